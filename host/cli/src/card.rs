@@ -1,0 +1,69 @@
+//! An approval on the screen. What a model or guest wrote stands behind a bar, apart from the host's words.
+
+use calzone_core::ApprovalKind;
+use calzone_engine::ApprovalView;
+use serde_json::Value;
+
+use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
+
+pub fn print(to: To, approval: &ApprovalView) {
+    let quoted = |style, text: &str| {
+        for line in text.lines() {
+            to.write(DIM, "  │ ");
+            to.line(style, line);
+        }
+    };
+    to.write(YELLOW.bold(), "? ");
+    to.line(BOLD, &one_line(&approval.card.title));
+    match (&approval.card.diff, approval.kind) {
+        (Some(diff), _) => diff.lines().for_each(|line| match line.as_bytes().first() {
+            Some(b'+') => quoted(GREEN, line),
+            Some(b'-') => quoted(RED, line),
+            _ => quoted(DIM, line),
+        }),
+        (None, ApprovalKind::Budget) => {}
+        (None, ApprovalKind::Question) => {
+            quoted(PLAIN, approval.arguments["question"].as_str().unwrap_or_default());
+            for (number, choice) in (1..).zip(choices(approval)) {
+                quoted(PLAIN, &format!("{number}. {choice}"));
+            }
+        }
+        (None, _) => quoted(PLAIN, &describe(&approval.arguments)),
+    }
+    for note in &approval.card.notes {
+        to.line(DIM, &format!("  {}", one_line(note)));
+    }
+}
+
+/// The commands that decide it.
+pub fn print_commands(to: To, approval: &ApprovalView) {
+    let commands: &[&str] = match approval.kind {
+        ApprovalKind::Call => &["approve ID [--edit [JSON]]", "reject ID [WHY]", "respond ID TEXT"],
+        ApprovalKind::Question => &["respond ID TEXT"],
+        ApprovalKind::Budget => &["approve ID", "reject ID"],
+        ApprovalKind::UnknownOutcome => &["approve ID    (run it again)", "reject ID     (skip it)"],
+    };
+    for command in commands {
+        to.line(PLAIN, &format!("  calzone {}", command.replace("ID", &approval.id.0)));
+    }
+}
+
+pub fn choices(approval: &ApprovalView) -> Vec<&str> {
+    approval.arguments["choices"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+}
+
+/// Arguments for reading: one on a line, and a list one item on a line.
+fn describe(arguments: &Value) -> String {
+    let item = |item: &Value| match (item.as_object().map(|it| it.len()), item["from"].as_str(), item["to"].as_str()) {
+        (Some(2), Some(from), Some(to)) => format!("\n  {}  →  {}", one_line(from), one_line(to)),
+        _ => format!("\n  {item}"),
+    };
+    let field = |(name, value): (&String, &Value)| match value {
+        Value::String(text) => format!("{}: {}\n", one_line(name), text.replace('\n', "\n  ")),
+        Value::Array(items) => {
+            format!("{} ({}):{}\n", one_line(name), items.len(), items.iter().map(item).collect::<String>())
+        }
+        other => format!("{}: {other}\n", one_line(name)),
+    };
+    arguments.as_object().into_iter().flatten().map(field).collect()
+}

@@ -1,0 +1,33 @@
+use std::process::ExitCode;
+
+use calzone_core::{Code, Result};
+use calzone_engine::CallOutput;
+use serde_json::json;
+
+use super::{Format, json_argument};
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  calzone call ls '{\"path\": \"/local\"}'\n  calzone call eval '{\"code\": \"6 * 7\"}'"
+)]
+pub struct Args {
+    tool: String,
+    /// The tool's arguments. - reads them from standard input
+    #[arg(value_name = "JSON")]
+    arguments: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn call(args: Args) -> Result<ExitCode> {
+    let body = json!({ "arguments": args.arguments.map(json_argument).transpose()? });
+    let called: CallOutput = Client::connect().await?.post(&["tools", &args.tool, "call"], &body).await?;
+    match (args.format.json, called.ok) {
+        (true, _) => terminal::json(&called),
+        (false, true) => terminal::say(&called.output),
+        (false, false) => return Err(Code::Failed.because(called.output)),
+    }
+    Ok(if called.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

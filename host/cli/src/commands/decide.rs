@@ -1,0 +1,129 @@
+//! `approve`, `reject` and `respond`.
+
+use calzone_core::{ApprovalKind, Code, DecisionKind, Result, ThreadId};
+use calzone_engine::{ApprovalView, Verdict};
+use reqwest::Method;
+use serde_json::Value;
+
+use super::{json_argument, text_argument};
+use crate::client::Client;
+use crate::prompt::{Prompt, verdict};
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone approve 3fhx81tkz0pw --edit '{\"content\": \"Dear team,\"}'")]
+pub struct Approve {
+    /// An approval, or a thread for all that it waits for
+    id: String,
+    /// Arguments that replace the call's own. null removes one. With no JSON, opens your editor
+    #[arg(long, value_name = "JSON")]
+    edit: Option<Option<String>>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone reject 3fhx81tkz0pw \"Keep the old version\"")]
+pub struct Reject {
+    /// An approval, or a thread for all that it waits for
+    id: String,
+    /// The agent is told
+    why: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone respond 3fhx81tkz0pw \"The blue one\"")]
+pub struct Respond {
+    /// An approval, or a thread that waits for just one
+    id: String,
+    /// - reads it from standard input
+    text: String,
+}
+
+pub async fn approve(Approve { id, edit }: Approve) -> Result<()> {
+    let client = Client::connect().await?;
+    let Some(edit) = edit else {
+        return decide_all(&client, &id, [DecisionKind::Approve, DecisionKind::Retry], None).await;
+    };
+    let approval = only_one(&client, &id).await?;
+    let verdict = match edit {
+        Some(json) => {
+            let arguments = Some(merged(approval.arguments.clone(), json_argument(json)?));
+            Verdict { decision: DecisionKind::Edit, arguments, message: None }
+        }
+        None => Prompt::new(&approval).edit()?,
+    };
+    decide(&client, &approval, &verdict).await
+}
+
+pub async fn reject(Reject { id, why }: Reject) -> Result<()> {
+    decide_all(&Client::connect().await?, &id, [DecisionKind::Reject, DecisionKind::Skip], why).await
+}
+
+pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
+    let (text, client) = (text_argument(text)?, Client::connect().await?);
+    decide(&client, &only_one(&client, &id).await?, &verdict(DecisionKind::Respond, Some(text))).await
+}
+
+fn merged(mut arguments: Value, edit: Value) -> Value {
+    if let (Value::Object(arguments), Value::Object(edit)) = (&mut arguments, edit) {
+        for (name, value) in edit {
+            let _ = if value.is_null() { arguments.shift_remove(&name) } else { arguments.insert(name, value) };
+        }
+    }
+    arguments
+}
+
+async fn decide_all(
+    client: &Client,
+    id: &str,
+    [usual, if_unknown]: [DecisionKind; 2],
+    message: Option<String>,
+) -> Result<()> {
+    let mut approvals = find(client, id).await?;
+    // A question takes words. If it is all there is, the server says so.
+    if approvals.iter().any(|approval| approval.kind != ApprovalKind::Question) {
+        approvals.retain(|approval| approval.kind != ApprovalKind::Question);
+    }
+    for approval in &approvals {
+        let kind = if approval.kind == ApprovalKind::UnknownOutcome { if_unknown } else { usual };
+        decide(client, approval, &verdict(kind, message.clone())).await?;
+    }
+    Ok(())
+}
+
+async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> Result<()> {
+    client.tell(Method::POST, &["approvals", &approval.id.0], verdict).await?;
+    let done = match verdict.decision {
+        DecisionKind::Approve => "Approved",
+        DecisionKind::Edit => "Approved with your edit",
+        DecisionKind::Reject => "Rejected",
+        DecisionKind::Respond => "Answered",
+        DecisionKind::Retry => "Running it again",
+        DecisionKind::Skip => "Skipped",
+    };
+    terminal::say(&format!("{done}, in thread {}: {}", approval.thread, terminal::one_line(&approval.card.title)));
+    Ok(())
+}
+
+/// The approval with this id, or the open ones of the thread with this id.
+async fn find(client: &Client, id: &str) -> Result<Vec<ApprovalView>> {
+    match client.get(&["approvals", id]).await {
+        Err(error) if error.code == Code::NotFound => {
+            match client.thread(&ThreadId(id.to_owned())).await.map_err(|_| error)? {
+                thread if thread.approvals.is_empty() => {
+                    Err(Code::Conflict.because(format!("Thread {id} waits for no decision.")))
+                }
+                thread => Ok(thread.approvals),
+            }
+        }
+        approval => Ok(vec![approval?]),
+    }
+}
+
+async fn only_one(client: &Client, id: &str) -> Result<ApprovalView> {
+    let several = |all: Vec<_>| {
+        Code::Conflict
+            .because(format!("Thread {id} waits for {} decisions.", all.len()))
+            .hint(format!("Pick one from: calzone show {id}"))
+    };
+    find(client, id).await?.try_into().map(|[approval]: [ApprovalView; 1]| approval).map_err(several)
+}

@@ -1,0 +1,98 @@
+use calzone_core::{Access, Grant, Result, lies_within};
+use calzone_engine::NewGrant;
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+
+use super::{Format, absolute};
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Grant a folder, as /local/NAME. Granting it again changes its grant
+    #[command(after_help = "Example:\n  calzone grant add ~/Documents/notes --ask")]
+    Add {
+        path: String,
+        /// By default the folder's own name
+        #[arg(long)]
+        name: Option<String>,
+        /// Allow changes too
+        #[arg(long)]
+        write: bool,
+        /// Allow changes, each only once you approve it
+        #[arg(long)]
+        ask: bool,
+        /// Grant it to this plugin alone, and not to the agent
+        #[arg(long, value_name = "ID")]
+        to: Option<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List the granted folders
+    List(Format),
+    /// Revoke a grant, at once
+    Remove { name: String },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Grants {
+    grants: Vec<Grant>,
+}
+
+pub async fn grant(command: Command) -> Result<()> {
+    let client = Client::connect().await?;
+    match command {
+        Command::Add { path, name, write, ask, to, format } => {
+            let access = if write || ask { Access::Write } else { Access::Read };
+            let grant: Grant = client
+                .post(&["grants"], &NewGrant { path: absolute(&path)?, name, access, ask: Some(ask), to })
+                .await?;
+            match format.json {
+                true => terminal::json(&grant),
+                false => terminal::say(&terminal::one_line(&format!(
+                    "Granted {} as /local/{}: {}.",
+                    grant.folder.path,
+                    grant.folder.name,
+                    terms(&grant)
+                ))),
+            }
+            warn_of_overlaps(&grant, &client.get::<Grants>(&["grants"]).await?.grants);
+        }
+        Command::List(Format { json: true }) => terminal::json(&client.get::<Grants>(&["grants"]).await?),
+        Command::List(_) => {
+            let Grants { grants } = client.get(&["grants"]).await?;
+            let rows = grants
+                .iter()
+                .map(|grant| [format!("/local/{}", grant.folder.name), terms(grant), grant.folder.path.clone()]);
+            terminal::table(rows, "No folder is granted. Grant one with: calzone grant add PATH");
+        }
+        Command::Remove { name } => {
+            let name = name.trim_start_matches("/local/").trim_end_matches('/');
+            client.send(client.request(Method::DELETE, &["grants", name])).await?;
+            terminal::say(&format!("Revoked /local/{name}."));
+        }
+    }
+    Ok(())
+}
+
+fn terms(Grant { folder, to }: &Grant) -> String {
+    let access = match (folder.access, folder.ask) {
+        (Access::Read, _) => "read",
+        (Access::Write, false) => "read and write",
+        (Access::Write, true) => "read, and ask before each change",
+    };
+    to.as_ref().map_or_else(|| access.to_owned(), |plugin| format!("{access}, for {plugin} only"))
+}
+
+fn warn_of_overlaps(new: &Grant, all: &[Grant]) {
+    let overlaps = |other: &Grant| {
+        lies_within(&new.folder.path, &other.folder.path) || lies_within(&other.folder.path, &new.folder.path)
+    };
+    for other in all.iter().filter(|other| other.to == new.to && terms(other) != terms(new) && overlaps(other)) {
+        terminal::note(&format!(
+            "It overlaps /local/{} ({}). Where they do, the stricter one holds.",
+            other.folder.name,
+            terms(other)
+        ));
+    }
+}

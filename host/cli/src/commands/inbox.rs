@@ -1,0 +1,75 @@
+use calzone_core::{Queue, Result, Status, ThreadPage, ThreadRow, limits};
+use reqwest::Method;
+
+use super::Format;
+use crate::client::Client;
+use crate::terminal::{self, To};
+use crate::transcript::local_time;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone inbox --action")]
+pub struct Args {
+    /// Only finished work that you have not read
+    #[arg(long, conflicts_with = "action")]
+    unread: bool,
+    /// Only threads that wait for a decision, with their approvals
+    #[arg(long)]
+    action: bool,
+    /// How many threads to list
+    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::PAGE_THREADS)))]
+    limit: u32,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn inbox(args: Args) -> Result<()> {
+    let (queue, none) = match (args.unread, args.action) {
+        (true, _) => (Queue::Unread, "Nothing is unread."),
+        (_, true) => (Queue::Action, "Nothing waits for you."),
+        _ => (Queue::All, "The inbox is empty. Hand over a task with: calzone run PROMPT"),
+    };
+    let client = Client::connect().await?;
+    let request = client.request(Method::GET, &["threads"]).query(&[("queue", queue)]).query(&[("limit", args.limit)]);
+    let page: ThreadPage = client.read(request).await?;
+    if args.format.json {
+        terminal::json(&page);
+        return Ok(());
+    }
+    if args.action && !page.threads.is_empty() {
+        for thread in &page.threads {
+            terminal::table([row(thread)], "");
+            for approval in client.thread(&thread.id).await?.approvals {
+                To::Output.line(
+                    terminal::YELLOW,
+                    &format!("     {}  {}", approval.id, terminal::one_line(&approval.card.title)),
+                );
+            }
+        }
+        terminal::note("See what each would do with: calzone show THREAD");
+    } else {
+        terminal::table(page.threads.iter().map(row), none);
+    }
+    if page.next.is_some() {
+        terminal::note(&format!(
+            "These are the newest {} of {}. See more with --limit.",
+            page.threads.len(),
+            page.total
+        ));
+    }
+    Ok(())
+}
+
+fn row(thread: &ThreadRow) -> [String; 5] {
+    let mark = match (thread.status, thread.unread) {
+        (Status::Waiting, _) => "?",
+        (_, true) => "●",
+        (_, false) => " ",
+    };
+    [
+        mark.into(),
+        thread.id.to_string(),
+        thread.status.name().into(),
+        local_time(thread.updated_at),
+        thread.title.clone(),
+    ]
+}

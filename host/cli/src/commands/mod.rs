@@ -1,0 +1,55 @@
+//! One file for each command, or for a few that belong together.
+
+pub mod call;
+pub mod decide;
+pub mod grant;
+pub mod inbox;
+pub mod plugin;
+pub mod run;
+pub mod serve;
+pub mod show;
+pub mod stop;
+
+use std::io::Read;
+
+use calzone_core::{Code, Result, limits, parse_json};
+use serde_json::Value;
+
+#[derive(clap::Args)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The argument itself, or standard input if it is `-`.
+fn text_argument(argument: String) -> Result<String> {
+    if argument != "-" {
+        return Ok(argument);
+    }
+    let mut bytes = Vec::new();
+    let read = std::io::stdin().take(limits::REQUEST_BODY.0 + 1).read_to_end(&mut bytes);
+    read.map_err(|error| Code::Invalid.because(format!("Standard input can't be read: {error}.")))?;
+    if bytes.len() > limits::REQUEST_BODY.bytes() {
+        return Err(Code::Limit.because(format!("Standard input is over the limit of {}.", limits::REQUEST_BODY)));
+    }
+    calzone_engine::decode_text(&bytes).ok_or_else(|| Code::Invalid.because("Standard input is binary, not text."))
+}
+
+fn json_argument(argument: String) -> Result<Value> {
+    let example = r#"Write an object in single quotes, like '{"path": "/"}', or - to read it from standard input."#;
+    match parse_json(&text_argument(argument)?).map_err(|error| error.hint(example))? {
+        value if value.is_object() => Ok(value),
+        _ => Err(Code::Invalid.because("The JSON is not an object.").hint(example)),
+    }
+}
+
+/// As the server needs it, since its working folder is not ours. It expands `~` itself.
+fn absolute(path: &str) -> Result<String> {
+    if path == "~" || path.starts_with("~/") {
+        return Ok(path.to_owned());
+    }
+    let path = std::path::absolute(path)
+        .map_err(|error| Code::Invalid.because(format!("The path can't be used: {error}.")))?;
+    Ok(path.display().to_string())
+}

@@ -1,0 +1,119 @@
+//! `run`, `retry` and `cancel`.
+
+use std::process::ExitCode;
+
+use calzone_core::{Recorded, Result, ThreadId};
+use calzone_engine::Sent;
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Format, json_argument, text_argument};
+use crate::client::Client;
+use crate::follow::Follower;
+use crate::home::variable;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  calzone run "Summarise /local/notes/todo.md"
+  calzone run --skill tidy --input '{"folder": "/local/Downloads"}'
+
+Exits 0 when done, 1 when failed, and 3 when a decision waits and there is no terminal to ask on."#)]
+pub struct Args {
+    /// What to do. - reads it from standard input
+    #[arg(required_unless_present = "skill", conflicts_with = "skill")]
+    prompt: Option<String>,
+    /// Start a skill instead of the agent
+    #[arg(long, value_name = "ID")]
+    skill: Option<String>,
+    /// The skill's input
+    #[arg(long, value_name = "JSON", conflicts_with = "prompt")]
+    input: Option<String>,
+    /// Write to this thread instead of starting one
+    #[arg(long, conflicts_with = "skill")]
+    thread: Option<String>,
+    #[command(flatten)]
+    manner: Manner,
+}
+
+#[derive(clap::Args)]
+pub struct Manner {
+    /// provider:model, such as ollama:qwen3
+    #[arg(long)]
+    model: Option<String>,
+    /// Print the thread's id and leave
+    #[arg(long)]
+    detach: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone retry 7k2m9xq4hb0c --model ollama:qwen3")]
+pub struct Retry {
+    thread: String,
+    #[command(flatten)]
+    manner: Manner,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone cancel 7k2m9xq4hb0c")]
+pub struct Cancel {
+    thread: String,
+}
+
+pub async fn run(Args { prompt, skill, input, thread, manner }: Args) -> Result<ExitCode> {
+    #[derive(Deserialize)]
+    struct Started {
+        id: ThreadId,
+    }
+    let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
+    let client = Client::connect().await?;
+    let Some(id) = thread.map(ThreadId) else {
+        // The server may have been started from another shell, with other variables.
+        let model = manner.model.clone().or_else(|| variable("CALZONE_MODEL").filter(|_| skill.is_none()));
+        let Started { id } = client
+            .post(&["threads"], &json!({ "prompt": prompt, "skill": skill, "input": input, "model": model }))
+            .await?;
+        return manner.go_on(client, id, &[]).await;
+    };
+    let earlier = client.entries(&id).await?;
+    let sent: Sent =
+        client.post(&["threads", &id.0, "messages"], &json!({ "prompt": prompt, "model": manner.model })).await?;
+    if sent.queued {
+        terminal::note("The message is kept, and the run takes it in at its next step.");
+    }
+    for title in sent.waiting_for {
+        terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
+    }
+    manner.go_on(client, id, &earlier).await
+}
+
+pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
+    let (client, id) = (Client::connect().await?, ThreadId(thread));
+    let earlier = client.entries(&id).await?;
+    client.tell(Method::POST, &["threads", &id.0, "retry"], &json!({ "model": manner.model })).await?;
+    manner.go_on(client, id, &earlier).await
+}
+
+pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
+    let (client, id) = (Client::connect().await?, ThreadId(thread));
+    client.send(client.request(Method::POST, &["threads", &id.0, "cancel"])).await?;
+    terminal::say(&format!("Thread {id} is {}.", client.thread(&id).await?.row.status.name()));
+    Ok(())
+}
+
+impl Manner {
+    async fn go_on(self, client: Client, id: ThreadId, earlier: &[Recorded]) -> Result<ExitCode> {
+        match (self.detach, self.format.json) {
+            (true, true) => terminal::json(&json!({ "id": id })),
+            (true, false) => terminal::say(&id.0),
+            (false, json) => {
+                terminal::note(&format!("Thread {id}"));
+                return Follower::new(client, id, earlier, json).follow().await;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

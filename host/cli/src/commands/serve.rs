@@ -1,0 +1,125 @@
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use calzone_core::{Code, Error, Result, limits};
+use calzone_engine::{Engine, GuestOptions, Options};
+use calzone_server::Guard;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use crate::home::{Home, variable};
+use crate::terminal;
+
+pub const COMPILE: &str = "compile-component";
+const USUAL_PORT: u16 = 7425;
+const BACKLOG: u32 = 4096;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone serve --port 8080")]
+pub struct Args {
+    /// The port to listen on. 0 is any free one [default: 7425 if it is free]
+    #[arg(long)]
+    port: Option<u16>,
+    /// The address to listen on. Any but loopback needs an allowed origin
+    #[arg(long, default_value = "127.0.0.1", value_parser = address)]
+    host: IpAddr,
+    /// Another address under which clients reach the server, such as https://calzone.example.org
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    /// Open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Outlive the terminal that started it
+    #[arg(long, hide = true)]
+    own_session: bool,
+}
+
+fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
+    if text == "localhost" { Ok(Ipv4Addr::LOCALHOST.into()) } else { text.parse() }
+}
+
+pub async fn serve(args: Args) -> Result<()> {
+    if args.own_session {
+        rustix::process::setsid().map_err(Error::internal)?;
+    }
+    tracing_subscriber::fmt().with_max_level(tracing::Level::ERROR).with_writer(std::io::stderr).init();
+    raise_open_file_limit();
+    let stop = stop_on_signal()?;
+    let home = Home::find()?;
+    home.create()?;
+    let lock = home.lock().await?;
+    let origins: Vec<String> = args.allow_origin.into_iter().chain(variable("CALZONE_PUBLIC_URL")).collect();
+    let guard = Guard::new(&home.token_or_new()?, args.host, &origins)?;
+    let listener = listen(args.host, args.port)?;
+    let engine = Engine::start(Options { home: home.0.clone(), guests: guest_options(&home)? }).await?;
+
+    let mut address = listener.local_addr().map_err(Error::internal)?;
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    home.announce(&lock, format!("http://{address}"))?;
+    terminal::say(&format!("Calzone is at http://{address}"));
+    if terminal::is_attended() {
+        terminal::note(
+            "Hand it a task from another terminal with `calzone run`. Ctrl-C stops it, and runs go on at the next start.",
+        );
+    }
+    let served = calzone_server::serve(listener, engine.clone(), guard, stop).await;
+    let _ = lock.set_len(0);
+    engine.stop().await.and(served.map_err(Error::internal))
+}
+
+fn guest_options(home: &Home) -> Result<GuestOptions> {
+    let seconds = |text: String| {
+        let cpu = text
+            .parse()
+            .ok()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .filter(|cpu| !cpu.is_zero());
+        cpu.ok_or_else(|| {
+            Code::Invalid.because(format!("CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
+        })
+    };
+    // On Linux this stays the running binary even after an upgrade has replaced its file.
+    let own = PathBuf::from("/proc/self/exe");
+    let program = if own.exists() { own } else { std::env::current_exe().map_err(Error::internal)? };
+    let cache = variable("CALZONE_CACHE").map_or_else(|| home.0.join("cache"), PathBuf::from);
+    Ok(GuestOptions {
+        cache: std::path::absolute(cache).map_err(Error::internal)?,
+        compiler: (program, COMPILE),
+        cpu: variable("CALZONE_GUEST_CPU_SECONDS").map_or(Ok(limits::GUEST_CPU), seconds)?,
+    })
+}
+
+fn listen(host: IpAddr, port: Option<u16>) -> Result<TcpListener> {
+    let bind = |port| {
+        let socket = if host.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(SocketAddr::new(host, port))?;
+        socket.listen(BACKLOG)
+    };
+    port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(|error| {
+        let address = SocketAddr::new(host, port.unwrap_or(USUAL_PORT));
+        Code::Unavailable
+            .because(format!("Calzone can't listen on {address}: {error}."))
+            .hint("Choose another --port or --host.")
+    })
+}
+
+fn stop_on_signal() -> Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut signal, stop) = (signal(kind).map_err(Error::internal)?, stop.clone());
+        tokio::spawn(async move { signal.recv().await.inspect(|()| stop.cancel()) });
+    }
+    Ok(stop)
+}
+
+/// Every run that waits for a model holds a connection. macOS reports no maximum, and refuses to set none.
+fn raise_open_file_limit() {
+    let limit = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum.or(Some(10_240)), ..limit });
+}

@@ -1,0 +1,36 @@
+use calzone_core::{Result, ThreadId};
+
+use super::Format;
+use crate::card;
+use crate::client::Client;
+use crate::terminal::{self, DIM, To};
+use crate::transcript::{Transcript, local_time};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone show 7k2m9xq4hb0c\n\nWith --json the thread stays unread.")]
+pub struct Args {
+    thread: String,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn show(args: Args) -> Result<()> {
+    let (client, id) = (Client::connect().await?, ThreadId(args.thread));
+    let view = client.thread(&id).await?;
+    if args.format.json {
+        terminal::json(&view);
+        return Ok(());
+    }
+    let wakes = view.wakes_at.map(|at| format!(", wakes at {}", local_time(at))).unwrap_or_default();
+    To::Output.line(DIM, &format!("Thread {id}, {}{wakes}\n\n", view.row.status.name()));
+    let mut transcript = Transcript::new(To::Output);
+    for recorded in client.entries(&id).await? {
+        transcript.print(&recorded.entry);
+    }
+    for approval in &view.approvals {
+        terminal::say("");
+        card::print(To::Output, approval);
+        card::print_commands(To::Output, approval);
+    }
+    if view.row.unread { client.mark_read(&id).await } else { Ok(()) }
+}

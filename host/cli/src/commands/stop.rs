@@ -1,0 +1,29 @@
+use std::time::{Duration, Instant};
+
+use calzone_core::{Code, Result};
+use reqwest::Method;
+
+use crate::client::Client;
+use crate::home::{Home, Lock, variable};
+use crate::terminal;
+
+const STOP_TIME: Duration = Duration::from_secs(30);
+
+pub async fn stop() -> Result<()> {
+    let Some(client) = Client::find()? else {
+        terminal::say("Calzone is not running.");
+        return Ok(());
+    };
+    client.send(client.request(Method::POST, &["stop"])).await?;
+    let (home, began) = (Home::find()?, Instant::now());
+    while variable("CALZONE_URL").is_none() && matches!(home.look(), Lock::Held(_)) {
+        if began.elapsed() > STOP_TIME {
+            return Err(Code::Unavailable
+                .because("The server was told to stop, and is still running.")
+                .hint("Killing it loses nothing."));
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    terminal::say("Stopped. Runs go on at the next start.");
+    Ok(())
+}

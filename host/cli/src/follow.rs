@@ -1,0 +1,181 @@
+//! Follows a run to its end, and puts its approvals to the person at the terminal.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use calzone_core::{Code, End, Event, Recorded, Result, Seq, Status, ThreadId};
+use calzone_engine::{ApprovalView, ThreadView};
+use eventsource_stream::Eventsource;
+use futures::StreamExt;
+use reqwest::Method;
+use tokio::time::Instant;
+
+use crate::card;
+use crate::client::Client;
+use crate::prompt::Prompt;
+use crate::terminal::{self, To};
+use crate::transcript::Transcript;
+
+const WAITING: u8 = 3;
+const INTERRUPTED: u8 = 130;
+/// Approvals come in bursts, so the first is shown once the run parks or after this long.
+const SETTLE: Duration = Duration::from_millis(500);
+const RECONNECT_TIME: Duration = Duration::from_secs(15);
+
+pub struct Follower {
+    client: Client,
+    thread: ThreadId,
+    transcript: Transcript,
+    cursor: Seq,
+    /// Print only the thread as JSON, at the end.
+    json: bool,
+    /// When to look at the open approvals.
+    look_at: Option<Instant>,
+    failure: Option<calzone_core::Error>,
+}
+
+impl Follower {
+    /// `earlier` are the thread's entries from before this command.
+    pub fn new(client: Client, thread: ThreadId, earlier: &[Recorded], json: bool) -> Self {
+        let mut transcript = Transcript::new(To::Remarks);
+        earlier.iter().for_each(|recorded| transcript.pass_over(&recorded.entry));
+        let cursor = earlier.last().map_or(Seq(0), |last| last.seq);
+        let look_at = (!earlier.is_empty()).then(|| Instant::now() + SETTLE);
+        Self { client, thread, transcript, cursor, json, look_at, failure: None }
+    }
+
+    pub async fn follow(mut self) -> Result<ExitCode> {
+        let id = self.thread.clone();
+        let view = tokio::select! {
+            view = self.until_it_rests() => view?,
+            _ = tokio::signal::ctrl_c() => {
+                terminal::note(&format!("\nThe run goes on. See it with `calzone show {id}`, or end it with `calzone cancel {id}`."));
+                return Ok(ExitCode::from(INTERRUPTED));
+            }
+        };
+        if self.json {
+            terminal::json(&view);
+        }
+        match view.row.status {
+            Status::Done if terminal::is_attended() && !self.json => {
+                self.client.mark_read(&id).await.map(|()| ExitCode::SUCCESS)
+            }
+            Status::Done => Ok(ExitCode::SUCCESS),
+            Status::Failed => {
+                terminal::error(&self.failure.unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default())));
+                terminal::note(&format!("To go on from here: calzone retry {id}"));
+                Ok(ExitCode::FAILURE)
+            }
+            Status::Cancelled => Ok(ExitCode::FAILURE),
+            Status::Running | Status::Waiting | Status::Sleeping => {
+                terminal::note(&format!("Thread {id} waits in Action."));
+                Ok(ExitCode::from(WAITING))
+            }
+        }
+    }
+
+    /// Until the run ends or waits for a decision that isn't made here. A restart of the server is sat out.
+    async fn until_it_rests(&mut self) -> Result<ThreadView> {
+        loop {
+            let lost = match self.listen().await {
+                Err(error) if error.code == Code::Unavailable => error,
+                other => return other,
+            };
+            self.transcript.finish_answer("");
+            terminal::note("Lost the server. Waiting for it to come back.");
+            let until = Instant::now() + RECONNECT_TIME;
+            self.client = loop {
+                tokio::time::sleep(Duration::from_millis(200)).await;
+                match Client::find()? {
+                    Some(client) if client.thread(&self.thread).await.is_ok() => break client,
+                    _ if Instant::now() > until => {
+                        return Err(lost.hint(format!("Thread {} goes on when it starts again.", self.thread)));
+                    }
+                    _ => {}
+                }
+            };
+        }
+    }
+
+    async fn listen(&mut self) -> Result<ThreadView> {
+        let query = [("thread", &*self.thread.0), ("after", &self.cursor.to_string()), ("deltas", "true")];
+        let response = self.client.send(self.client.request(Method::GET, &["events"]).query(&query)).await?;
+        let mut events = response.bytes_stream().eventsource();
+        loop {
+            let event = tokio::select! {
+                biased;
+                () = tokio::time::sleep_until(self.look_at.unwrap_or_else(Instant::now)), if self.look_at.is_some() => {
+                    let view = self.client.thread(&self.thread).await?;
+                    self.look_at = None;
+                    if !self.decide(&view.approvals).await {
+                        return Ok(view);
+                    }
+                    continue;
+                }
+                event = events.next() => event,
+            };
+            let event =
+                event.and_then(Result::ok).ok_or_else(|| self.client.lost(&std::io::Error::other("it has stopped")))?;
+            if self.take(&event.event, &event.data) {
+                let view = self.client.thread(&self.thread).await?;
+                if view.row.status.has_ended() {
+                    return Ok(view);
+                }
+            }
+        }
+    }
+
+    /// Gives whether a run ended. An event from a newer server that can't be read is passed over.
+    fn take(&mut self, name: &str, data: &str) -> bool {
+        if name == "delta" {
+            serde_json::from_str(data).iter().filter(|_| !self.json).for_each(|delta| self.transcript.stream(delta));
+            return false;
+        }
+        let Ok(Recorded { seq, entry, .. }) = serde_json::from_str(data) else {
+            return false;
+        };
+        self.cursor = seq;
+        if !self.json {
+            self.transcript.print(&entry);
+        }
+        match entry.event {
+            Event::Approval { .. } => self.look_at = self.look_at.or(Some(Instant::now() + SETTLE)),
+            Event::Parked { .. } => self.look_at = self.look_at.map(|_| Instant::now()),
+            Event::RunEnded { end } => {
+                self.failure = if let End::Failed { error } = end { Some(error) } else { None };
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Gives whether none is left waiting.
+    async fn decide(&self, approvals: &[ApprovalView]) -> bool {
+        let mut asking = terminal::is_attended() && !self.json;
+        for approval in approvals.iter().filter(|_| !self.json) {
+            card::print(To::Remarks, approval);
+            asking = asking && self.put_to_user(approval).await;
+            if !asking {
+                card::print_commands(To::Remarks, approval);
+            }
+        }
+        asking || approvals.is_empty()
+    }
+
+    async fn put_to_user(&self, approval: &ApprovalView) -> bool {
+        let mut prompt = Prompt::new(approval);
+        while let Some(verdict) = prompt.ask().await {
+            let Err(error) = self.client.tell(Method::POST, &["approvals", &approval.id.0], &verdict).await else {
+                return true;
+            };
+            terminal::error(&error);
+            match error.code {
+                Code::Conflict => return true,
+                Code::Unavailable => return false,
+                _ => {}
+            }
+        }
+        false
+    }
+}

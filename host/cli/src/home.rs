@@ -1,0 +1,113 @@
+//! The data folder: where it is, its token, and which server holds it.
+
+use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use calzone_core::{Code, Digest, Error, Result, random_bytes};
+use serde::{Deserialize, Serialize};
+
+pub struct Home(pub PathBuf);
+
+/// What the server that holds the lock wrote into it.
+#[derive(Serialize, Deserialize)]
+pub struct Holder {
+    pub pid: u32,
+    pub url: String,
+}
+
+pub enum Lock {
+    Free,
+    /// Without a holder while its server is starting or stopping.
+    Held(Option<Holder>),
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+impl Home {
+    pub fn find() -> Result<Self> {
+        let unknown = || Code::Unavailable.because("Your home folder is unknown.").hint("Set CALZONE_HOME.");
+        let path = PathBuf::from(variable("CALZONE_HOME").unwrap_or_else(|| "~/.calzone".into()));
+        match path.strip_prefix("~") {
+            Ok(rest) => Ok(Self(std::env::home_dir().ok_or_else(unknown)?.join(rest))),
+            Err(_) => std::path::absolute(path).map(Self).map_err(Error::internal),
+        }
+    }
+
+    pub fn create(&self) -> Result<()> {
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(self.0.join("logs"));
+        made.and_then(|()| fs::set_permissions(&self.0, Permissions::from_mode(0o700)))
+            .map_err(|error| self.unusable(&error))
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.0.join("logs/server.log")
+    }
+
+    /// The system releases the lock when its process ends, however that happens.
+    pub async fn lock(&self) -> Result<File> {
+        let file =
+            File::options().create(true).append(true).open(self.lock_file()).map_err(|error| self.unusable(&error))?;
+        // A client that looks at the lock holds it for a moment.
+        for _ in 0..25 {
+            match file.try_lock() {
+                Ok(()) => return file.set_len(0).map(|()| file).map_err(|error| self.unusable(&error)),
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(20)).await,
+                Err(TryLockError::Error(error)) => return Err(self.unusable(&error)),
+            }
+        }
+        let who = match self.look() {
+            Lock::Held(Some(Holder { pid, url })) => format!("the server at {url} (process {pid})"),
+            _ => "another server".to_owned(),
+        };
+        let error = Code::Conflict.because(format!("{} is held by {who}.", self.0.display()));
+        Err(error.hint("Use that one, end it with `calzone stop`, or set CALZONE_HOME to another folder."))
+    }
+
+    pub fn announce(&self, mut lock: &File, url: String) -> Result<()> {
+        let holder = serde_json::json!(Holder { pid: std::process::id(), url });
+        lock.write_all(holder.to_string().as_bytes()).map_err(|error| self.unusable(&error))
+    }
+
+    /// An address counts only while its lock is held, so the token never goes to a port that has changed hands.
+    pub fn look(&self) -> Lock {
+        match File::open(self.lock_file()) {
+            Ok(file) if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) => {
+                Lock::Held(serde_json::from_reader(file).ok())
+            }
+            _ => Lock::Free,
+        }
+    }
+
+    pub fn token(&self) -> Option<String> {
+        let stored =
+            || Some(fs::read_to_string(self.0.join("token")).ok()?.trim_start_matches('\u{feff}').trim().to_owned());
+        variable("CALZONE_TOKEN").or_else(stored).filter(|token| !token.is_empty())
+    }
+
+    pub fn token_or_new(&self) -> Result<String> {
+        let make = || -> io::Result<String> {
+            let token = Digest(random_bytes()).to_string();
+            // A temporary file has mode 0600.
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(token.as_bytes())?;
+            file.as_file().sync_all()?;
+            file.persist(self.0.join("token"))?;
+            Ok(token)
+        };
+        self.token().map_or_else(make, Ok).map_err(|error| self.unusable(&error))
+    }
+
+    fn lock_file(&self) -> PathBuf {
+        self.0.join("server.lock")
+    }
+
+    pub fn unusable(&self, error: &io::Error) -> Error {
+        let error = Code::Unavailable.because(format!("The data folder {} can't be used: {error}.", self.0.display()));
+        error.hint("Check its permissions and free space, or set CALZONE_HOME.")
+    }
+}

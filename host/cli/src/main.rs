@@ -1,0 +1,116 @@
+//! The `calzone` binary: the server, and a terminal client that holds no state of its own.
+//!
+//! Each command is a file in [`commands`]. All but `serve` go through the [`client`], which finds
+//! the server of the data folder or starts one. Whatever is printed goes through [`terminal`], so
+//! that no model, guest or file name can steer the screen.
+
+mod card;
+mod client;
+mod commands;
+mod follow;
+mod home;
+mod prompt;
+mod terminal;
+mod transcript;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use calzone_core::{Error, Result};
+use clap::{Parser, Subcommand};
+
+use crate::commands::{call, decide, grant, inbox, plugin, run, serve, show, stop};
+
+/// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
+///
+/// With no command, Calzone serves. Any other command starts a server in the background if none is running.
+#[derive(Parser)]
+#[command(name = "calzone", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server in the foreground
+    Serve(serve::Args),
+    /// Stop the server. Runs go on at its next start
+    Stop,
+    /// Hand over a task, or start a skill
+    Run(run::Args),
+    /// List threads
+    Inbox(inbox::Args),
+    /// Print a thread and what it waits for, and mark it read
+    Show(show::Args),
+    /// Let a call run, as it is or edited. If its outcome is unknown, run it again
+    Approve(decide::Approve),
+    /// Refuse a call. If its outcome is unknown, skip it
+    Reject(decide::Reject),
+    /// Answer a question, or answer a call with words instead of running it
+    Respond(decide::Respond),
+    /// End a thread's run
+    Cancel(run::Cancel),
+    /// Go on from the last step of a run that failed or was cancelled
+    Retry(run::Retry),
+    /// Grant, list and revoke folders
+    #[command(subcommand)]
+    Grant(grant::Command),
+    /// Call one tool yourself, with no model and no approval
+    Call(call::Args),
+    /// Install, list and remove plugins, and give them reach
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    /// List skills
+    #[command(subcommand)]
+    Skill(plugin::SkillCommand),
+    /// The server runs this in a child process
+    #[command(name = serve::COMPILE, hide = true)]
+    Compile { to: PathBuf },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
+    if let Command::Compile { to } = &command {
+        let compiled = calzone_engine::compile_from_stdin(to).inspect_err(|why| eprint!("{why}"));
+        return ExitCode::from(u8::from(compiled.is_err()));
+    }
+    let mut runtime = match command {
+        Command::Serve(_) => tokio::runtime::Builder::new_multi_thread(),
+        _ => tokio::runtime::Builder::new_current_thread(),
+    };
+    let ended = runtime.enable_all().build().map_err(Error::internal).and_then(|runtime| {
+        let ended = runtime.block_on(dispatch(command));
+        // Dropping it would wait for a read from the keyboard, or from a disk that hangs.
+        runtime.shutdown_background();
+        ended
+    });
+    ended.unwrap_or_else(|error| {
+        terminal::error(&error);
+        ExitCode::FAILURE
+    })
+}
+
+async fn dispatch(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Run(args) => return run::run(args).await,
+        Command::Retry(args) => return run::retry(args).await,
+        Command::Call(args) => return call::call(args).await,
+        Command::Serve(args) => serve::serve(args).await?,
+        Command::Stop => stop::stop().await?,
+        Command::Inbox(args) => inbox::inbox(args).await?,
+        Command::Show(args) => show::show(args).await?,
+        Command::Approve(args) => decide::approve(args).await?,
+        Command::Reject(args) => decide::reject(args).await?,
+        Command::Respond(args) => decide::respond(args).await?,
+        Command::Cancel(args) => run::cancel(args).await?,
+        Command::Grant(command) => grant::grant(command).await?,
+        Command::Plugin(command) => plugin::plugin(command).await?,
+        Command::Skill(command) => plugin::skill(command).await?,
+        Command::Compile { .. } => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}

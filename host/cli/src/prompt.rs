@@ -1,0 +1,123 @@
+//! Asks the person at the terminal for a decision.
+
+use std::io::Write;
+use std::process::Command;
+
+use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Result, parse_json};
+use calzone_engine::{ApprovalView, Verdict};
+use serde_json::Value;
+
+use crate::card;
+use crate::home::variable;
+use crate::terminal::{self, BOLD, To};
+
+pub struct Prompt<'a> {
+    approval: &'a ApprovalView,
+    /// What they last had in the editor, so that a refused edit is not lost.
+    draft: String,
+}
+
+impl<'a> Prompt<'a> {
+    pub fn new(approval: &'a ApprovalView) -> Self {
+        Self { approval, draft: editable(&approval.arguments) }
+    }
+
+    /// Absent if the person leaves it for later.
+    pub async fn ask(&mut self) -> Option<Verdict> {
+        // What was typed before the card appeared is no answer to it.
+        let _ = rustix::termios::tcflush(std::io::stdin(), rustix::termios::QueueSelector::IFlush);
+        if self.approval.kind == ApprovalKind::Question {
+            let answer = read_line("Your answer (empty for later): ").await.filter(|answer| !answer.is_empty())?;
+            let choices = card::choices(self.approval);
+            let by_number = answer.parse::<usize>().ok().filter(|_| !choices.contains(&&*answer));
+            let chosen = by_number.and_then(|number| choices.get(number.checked_sub(1)?));
+            return Some(verdict(DecisionKind::Respond, Some(chosen.map_or(answer, |it| (*it).to_owned()))));
+        }
+        let offered: Vec<&str> = self.approval.decisions.iter().map(|&kind| keys(kind).1).collect();
+        loop {
+            let typed = read_line(&format!("{}, or [l]ater: ", offered.join(", "))).await?.to_lowercase();
+            let chosen =
+                self.approval.decisions.iter().copied().find(|&kind| typed == keys(kind).0 || typed == kind.name());
+            return Some(match chosen {
+                None if typed == "l" || typed == "later" => return None,
+                None => continue,
+                Some(kind @ DecisionKind::Reject) => verdict(kind, Some(read_line("Why (optional): ").await?)),
+                Some(kind @ DecisionKind::Respond) => verdict(kind, Some(read_line("Your words: ").await?)),
+                Some(DecisionKind::Edit) => match self.edit() {
+                    Ok(verdict) => verdict,
+                    Err(error) => {
+                        terminal::error(&error);
+                        continue;
+                    }
+                },
+                Some(kind) => verdict(kind, None),
+            });
+        }
+    }
+
+    /// Opens the arguments in the person's editor.
+    pub fn edit(&mut self) -> Result<Verdict> {
+        let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or_else(|| "vi".into());
+        let mut file =
+            tempfile::Builder::new().prefix("calzone-").suffix(".json").tempfile().map_err(Error::internal)?;
+        file.write_all(self.draft.as_bytes()).map_err(Error::internal)?;
+        // The setting is a command line, such as `code --wait`. The file's name is passed apart from it.
+        let status = Command::new("sh").arg("-c").arg(format!("{editor} \"$1\"")).arg("sh").arg(file.path()).status();
+        if !status.is_ok_and(|status| status.success()) {
+            return Err(Code::Failed
+                .because(format!("The editor, {editor}, did not finish."))
+                .hint("Set EDITOR to one that works."));
+        }
+        self.draft = std::fs::read_to_string(file.path()).map_err(Error::internal)?;
+        let arguments = parse_json(&without_trailing_commas(self.draft.trim_start_matches('\u{feff}')))?;
+        Ok(Verdict { decision: DecisionKind::Edit, arguments: Some(arguments), message: None })
+    }
+}
+
+pub fn verdict(decision: DecisionKind, message: Option<String>) -> Verdict {
+    Verdict { decision, arguments: None, message }
+}
+
+fn keys(kind: DecisionKind) -> (&'static str, &'static str) {
+    match kind {
+        DecisionKind::Approve => ("a", "[a]pprove"),
+        DecisionKind::Edit => ("e", "[e]dit"),
+        DecisionKind::Reject => ("r", "[r]eject"),
+        DecisionKind::Respond => ("w", "respond in [w]ords"),
+        DecisionKind::Retry => ("r", "[r]etry"),
+        DecisionKind::Skip => ("s", "[s]kip"),
+    }
+}
+
+/// Absent at the end of input.
+async fn read_line(prompt: &str) -> Option<String> {
+    To::Remarks.write(BOLD, prompt);
+    let line = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
+    Some(line.trim().to_owned())
+}
+
+/// JSON with each item of a list on a line of its own, so that deleting a line drops one item.
+fn editable(arguments: &Value) -> String {
+    let field = |(name, value): (&String, &Value)| {
+        let name = Value::from(&**name);
+        match value.as_array().filter(|items| !items.is_empty()) {
+            Some(items) => format!(
+                "  {name}: [\n{}\n  ]",
+                items.iter().map(|item| format!("    {item}")).collect::<Vec<_>>().join(",\n")
+            ),
+            None => format!("  {name}: {value}"),
+        }
+    };
+    format!("{{\n{}\n}}\n", arguments.as_object().into_iter().flatten().map(field).collect::<Vec<_>>().join(",\n"))
+}
+
+/// Deleting a list's last line leaves one. No JSON string spans lines, so a line's end is outside them.
+fn without_trailing_commas(json: &str) -> String {
+    let lines: Vec<&str> = json.lines().map(str::trim_end).collect();
+    let closes = |from: usize| {
+        lines[from..].iter().find(|line| !line.is_empty()).is_some_and(|line| line.trim_start().starts_with([']', '}']))
+    };
+    let mended =
+        lines.iter().enumerate().map(|(index, line)| if closes(index + 1) { line.trim_end_matches(',') } else { line });
+    mended.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,91 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{ApprovalId, CallId, Digest, Expected, Payload};
+
+/// A decision that waits in Action. It belongs to one call and is used once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Approval {
+    pub id: ApprovalId,
+    pub kind: ApprovalKind,
+    /// Absent when the run itself asks, at the end of its budget.
+    pub call: Option<CallId>,
+    pub tool: Option<String>,
+    pub arguments: Payload,
+    pub card: Card,
+    /// The component that would run. An approval doesn't carry over to another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callee: Option<Digest>,
+    /// The files as they were when the card was written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<Expected>,
+}
+
+/// What the host tells the user about an approval. No guest or model words the title or the notes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Card {
+    /// Who asks, and for what.
+    pub title: String,
+    /// With what reach, and what else to know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// A unified diff, for a change to a text file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ApprovalKind {
+    Call,
+    Question,
+    Budget,
+    UnknownOutcome,
+}
+
+impl ApprovalKind {
+    pub fn decisions(self) -> &'static [DecisionKind] {
+        use DecisionKind::{Approve, Edit, Reject, Respond, Retry, Skip};
+        match self {
+            Self::Call => &[Approve, Edit, Reject, Respond],
+            Self::Question => &[Respond],
+            Self::Budget => &[Approve, Reject],
+            Self::UnknownOutcome => &[Retry, Skip],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DecisionKind {
+    Approve,
+    Edit,
+    Reject,
+    Respond,
+    Retry,
+    Skip,
+}
+
+impl DecisionKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Approve => "approve",
+            Self::Edit => "edit",
+            Self::Reject => "reject",
+            Self::Respond => "respond",
+            Self::Retry => "retry",
+            Self::Skip => "skip",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Decision {
+    pub kind: DecisionKind,
+    /// With `edit`: what runs instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Payload>,
+    /// With `respond`: the answer. With `reject` and `skip`: the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}

@@ -1,0 +1,127 @@
+use std::collections::BTreeMap;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Digest;
+use crate::limits::Size;
+
+/// One change to the file tree, with what was there before. It is journaled before it is made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Change {
+    Write {
+        at: Place,
+        before: Option<Node>,
+        after: Digest,
+        size: u64,
+    },
+    Delete {
+        at: Place,
+        /// By path below `at`. The empty path is `at` itself.
+        before: BTreeMap<String, Node>,
+    },
+    Move {
+        from: Place,
+        to: Place,
+        /// How the moved thing is recognised after a crash.
+        inode: u64,
+        replaced: Option<Node>,
+    },
+    MakeFolder {
+        at: Place,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Place {
+    /// As the caller spelled it.
+    pub path: String,
+    /// Where that led on the host, with links resolved.
+    pub host: String,
+}
+
+/// What stood at a path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Node {
+    File { blob: Digest, size: u64, mode: u32 },
+    Link { target: String },
+    Folder,
+}
+
+impl Node {
+    pub fn file(&self) -> Option<(Digest, u64)> {
+        match self {
+            Self::File { blob, size, .. } => Some((*blob, *size)),
+            Self::Link { .. } | Self::Folder => None,
+        }
+    }
+}
+
+/// A place and its contents when the user was asked. If they differ later, the approval is stale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Expected {
+    pub at: Place,
+    /// Absent where there was nothing, or nothing that the change could lose.
+    pub contents: Option<Digest>,
+}
+
+impl Change {
+    /// The files that this change replaces or deletes.
+    pub fn lost_files(&self) -> Vec<(Digest, u64)> {
+        let nodes: Vec<&Node> = match self {
+            Self::Write { before, .. } | Self::Move { replaced: before, .. } => before.iter().collect(),
+            Self::Delete { before, .. } => before.values().collect(),
+            Self::MakeFolder { .. } => Vec::new(),
+        };
+        nodes.into_iter().filter_map(Node::file).collect()
+    }
+
+    pub fn expected(&self) -> Vec<Expected> {
+        let of = |at: &Place, contents| Expected { at: at.clone(), contents };
+        let blob = |node: &Option<Node>| Some(node.as_ref()?.file()?.0);
+        match self {
+            Self::Write { at, before, .. } => vec![of(at, blob(before))],
+            Self::Delete { at, before } => vec![of(at, Some(crate::value::fingerprint(&serde_json::json!(before))))],
+            Self::Move { from, to, replaced, .. } => vec![of(from, None), of(to, blob(replaced))],
+            Self::MakeFolder { at } => vec![of(at, None)],
+        }
+    }
+
+    /// What the change would do, to follow "wants to".
+    pub fn proposed(&self) -> String {
+        match self {
+            Self::Write { at, before: None, .. } => format!("create {}", at.path),
+            Self::Write { at, .. } => format!("change {}", at.path),
+            Self::Delete { at, before } => format!("delete {}{}", at.path, with_contents(before)),
+            Self::Move { from, to, .. } => format!("move {} to {}", from.path, to.path),
+            Self::MakeFolder { at } => format!("make the folder {}", at.path),
+        }
+    }
+
+    /// The result of the call that made this change.
+    pub fn done(&self) -> String {
+        match self {
+            Self::Write { at, size, .. } => format!("Wrote {} ({}).", at.path, Size(*size)),
+            Self::Delete { at, before } => format!("Deleted {}{}.", at.path, with_contents(before)),
+            Self::Move { from, to, .. } => format!("Moved {} to {}.", from.path, to.path),
+            Self::MakeFolder { at } => format!("Made the folder {}.", at.path),
+        }
+    }
+}
+
+fn with_contents(before: &BTreeMap<String, Node>) -> String {
+    match before.len() {
+        0 | 1 => String::new(),
+        2 => " and the 1 item in it".to_owned(),
+        count => format!(" and the {} items in it", count - 1),
+    }
+}
+
+/// Where the file tree puts the bytes that a change is about to destroy.
+pub trait Keeper: Send + Sync {
+    /// Stores all of `bytes` durably, under their digest.
+    fn keep(&self, bytes: &mut dyn io::Read) -> io::Result<Digest>;
+}

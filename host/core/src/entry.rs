@@ -1,0 +1,181 @@
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    Answer, Approval, ApprovalId, CallId, Change, Decision, Digest, Error, Outcome, Payload, PluginRef, Principal,
+    RunId, Seq, ThreadId,
+};
+
+/// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Entry {
+    pub run: RunId,
+    /// The script or skill in which this happened. Absent at the top of the run.
+    pub parent: Option<CallId>,
+    #[schema(value_type = String, example = "plugin:tidy")]
+    pub principal: Principal,
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+/// An entry that is on disk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Recorded {
+    pub seq: Seq,
+    pub thread: ThreadId,
+    #[serde(flatten)]
+    pub entry: Entry,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// The first entry of every thread.
+    Opened {
+        title: String,
+        /// A call that the user makes directly has a journal, but no row in the inbox.
+        listed: bool,
+    },
+    /// The user wrote. The agent takes it in at its next step.
+    Message {
+        text: String,
+    },
+    RunStarted {
+        task: Task,
+        /// Absent for the server's default.
+        model: Option<String>,
+    },
+    Answer {
+        /// How many of the thread's messages the model had been given.
+        heard: usize,
+        answer: Arc<Answer>,
+    },
+    /// A program asks for a call.
+    Call {
+        call: CallId,
+        tool: String,
+        arguments: Payload,
+        /// Of the arguments as a guest gave them, to compare on replay.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hash: Option<Digest>,
+        /// Why the call can't be run at all.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        fault: Option<Error>,
+    },
+    Approval {
+        approval: Box<Approval>,
+    },
+    Decision {
+        approval: ApprovalId,
+        decision: Decision,
+    },
+    /// The call is about to have an effect.
+    Intent {
+        call: CallId,
+        /// Present when the host can tell afterwards, from the disk, whether the effect happened.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        change: Option<Box<Change>>,
+    },
+    /// A WASI tool is about to change a file.
+    Change {
+        call: CallId,
+        change: Box<Change>,
+    },
+    /// A script or component skill starts.
+    Program {
+        call: CallId,
+        pin: Arc<Pin>,
+    },
+    Timer {
+        call: CallId,
+        until: Timestamp,
+    },
+    /// Programs are given results in the order of these entries, live and on replay.
+    Result {
+        call: CallId,
+        outcome: Outcome,
+        /// The end of what a guest logged.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        log: String,
+        /// A script was cut off, so it is never replayed and the interpreter starts afresh.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        reset: bool,
+    },
+    /// Something that the user may want to know, such as a retry.
+    Notice {
+        text: String,
+    },
+    /// Only approvals and timers remain. The run holds nothing but rows from here on.
+    Parked {
+        until: Option<Timestamp>,
+    },
+    Resumed,
+    RunEnded {
+        end: End,
+    },
+}
+
+/// What a run does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// The main agent answers the thread's messages.
+    Agent,
+    /// The user's own call, which is the next entry. A skill is started with `task`.
+    Call,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum End {
+    Done {
+        /// The result of a run that was one call. An agent's reply is its last answer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reply: Option<String>,
+    },
+    Failed {
+        error: Error,
+    },
+    Cancelled,
+}
+
+/// All that a replay needs besides the program's results. Its clock starts at the entry's time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Pin {
+    /// The component's bytes are kept as a blob, so an upgrade strands no run.
+    pub component: Digest,
+    /// Absent for a script, which acts as its caller.
+    pub plugin: Option<PluginRef>,
+    pub seed: Digest,
+    pub setting: Setting,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Setting {
+    pub tools: Vec<String>,
+    pub time_zone: String,
+    pub locale: String,
+}
+
+impl Event {
+    /// The blobs that must outlive this entry.
+    pub fn blobs(&self) -> Vec<Digest> {
+        match self {
+            Self::Call { arguments, .. } => arguments.blob().into_iter().collect(),
+            Self::Approval { approval } => approval.arguments.blob().into_iter().collect(),
+            Self::Decision { decision, .. } => decision.arguments.iter().filter_map(Payload::blob).collect(),
+            Self::Intent { change: Some(change), .. } | Self::Change { change, .. } => {
+                change.lost_files().into_iter().map(|(blob, _)| blob).collect()
+            }
+            Self::Program { pin, .. } => vec![pin.component],
+            Self::Result { outcome: Outcome::Ok { value, files }, .. } => {
+                files.iter().map(|file| file.blob).chain(value.blob()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refused request, a failed call or a failed run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Error {
+    pub code: Code,
+    /// The cause.
+    pub message: String,
+    /// The next step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Invalid,
+    NotFound,
+    Unauthorized,
+    /// Outside the caller's reach.
+    Denied,
+    /// A person refused the call, or answered it with words.
+    Rejected,
+    Conflict,
+    Limit,
+    NotRun,
+    OutcomeUnknown,
+    /// Something that Calzone needs is missing or can't be reached.
+    Unavailable,
+    Failed,
+    /// A fault in Calzone or its storage.
+    Internal,
+}
+
+impl Code {
+    pub fn because(self, message: impl Into<String>) -> Error {
+        Error { code: self, message: message.into(), hint: None }
+    }
+}
+
+impl Error {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        let hint = Some(hint.into());
+        Self { hint, ..self }
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Code::Internal.because(cause.to_string())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, " {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,32 @@
+//! The vocabulary of Calzone, which every other host crate speaks. It does no I/O.
+//!
+//! The main type is [`Entry`], one line of a thread's journal. Its [`Event`] says what happened:
+//! a program asked for a call, the gate opened an [`Approval`], a file [`Change`] was intended, a
+//! result came. These types are stored and served as they serialise, so a change to their JSON is
+//! a change of format. [`Reach`] is what a principal may touch, [`Error`] the one shape of every
+//! refusal and failure, and [`limits`] every cap on an input.
+
+mod approval;
+mod change;
+mod entry;
+mod error;
+mod ids;
+mod inbox;
+pub mod limits;
+mod message;
+mod plugin;
+mod reach;
+pub mod schema;
+pub mod text;
+mod value;
+
+pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind};
+pub use change::{Change, Expected, Keeper, Node, Place};
+pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
+pub use error::{Code, Error, Result};
+pub use ids::{ApprovalId, CallId, Digest, Hasher, InstallationId, RunId, Seq, ThreadId, random_bytes};
+pub use inbox::{Queue, Status, ThreadPage, ThreadRow};
+pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
+pub use plugin::{Description, Files, Installation, PluginRef, Principal, SkillSpec, WasiToolSpec};
+pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within};
+pub use value::{FileRef, Outcome, Payload, check_depth, parse_json};

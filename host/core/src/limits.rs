@@ -1,0 +1,112 @@
+//! Every cap on an input. docs/limits.md states them for users.
+
+use std::fmt;
+use std::time::Duration;
+
+/// A number of bytes, which prints in binary units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size(pub u64);
+
+impl Size {
+    pub const fn bytes(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+        match units.into_iter().find(|(bits, _)| self.0 >> bits > 0) {
+            Some((bits, unit)) => {
+                let tenths = (self.0 as f64 / f64::from(1 << bits) * 10.0).round();
+                write!(f, "{} {unit}", tenths / 10.0)
+            }
+            None => write!(f, "{} byte{}", self.0, if self.0 == 1 { "" } else { "s" }),
+        }
+    }
+}
+
+const fn kib(count: u64) -> Size {
+    Size(count << 10)
+}
+
+const fn mib(count: u64) -> Size {
+    Size(count << 20)
+}
+
+// Requests
+pub const REQUEST_BODY: Size = mib(8);
+pub const REQUEST_TIME: Duration = Duration::from_secs(30);
+pub const PROMPT: Size = mib(1);
+pub const NAME_CHARS: usize = 64;
+pub const QUEUED_MESSAGES: usize = 100;
+pub const PAGE_THREADS: u32 = 500;
+/// Well under the 128 that `serde_json` reads, so that a value fits inside an entry or an answer.
+pub const JSON_DEPTH: usize = 64;
+
+// Runs
+pub const STEPS: u32 = 500;
+pub const CALLS_PER_RUN: usize = 50_000;
+/// The arguments and results of the calls that guests make.
+pub const DATA_PER_RUN: Size = mib(512);
+pub const OPEN_APPROVALS: usize = 1000;
+pub const OPEN_PROGRAMS: usize = 200;
+pub const NESTED_PROGRAMS: usize = 8;
+pub const CALLS_AT_ONCE: usize = 16;
+pub const QUESTION_CHARS: usize = 20_000;
+pub const SLEEP: Duration = Duration::from_secs(366 * 24 * 3600);
+
+// Models
+/// How much of one result a model is shown.
+pub const RESULT_CHARS: usize = 40_000;
+/// The reply of a skill that the user started, and the output of a direct call.
+pub const REPLY_CHARS: usize = 1_000_000;
+pub const MODEL_CALLS_PER_RUN: usize = 1000;
+pub const MODEL_ANSWER: Size = mib(8);
+pub const MODEL_ATTEMPTS: u32 = 6;
+pub const MODEL_SILENCE: Duration = Duration::from_secs(300);
+pub const RETRY_AFTER: Duration = Duration::from_secs(600);
+
+// Files
+pub const PATH: Size = kib(4);
+pub const LINKS_FOLLOWED: usize = 40;
+pub const FOLDER_DEPTH: usize = 100;
+pub const PAGE_LINES: usize = 2000;
+pub const PAGE_CHARS: usize = 30_000;
+/// A file that is edited, or read whole by a program.
+pub const TEXT_FILE: Size = mib(32);
+/// What one change may replace or delete, since the journal keeps it.
+pub const KEPT_PER_CHANGE: Size = mib(1024);
+pub const DELETED_ENTRIES: usize = 10_000;
+pub const LISTED_ENTRIES: usize = 100_000;
+pub const SEARCHED_ENTRIES: usize = 1_000_000;
+pub const SEARCH_TIME: Duration = Duration::from_secs(60);
+pub const SEARCHED_LINE: Size = mib(64);
+pub const MATCHED_LINE_CHARS: usize = 500;
+
+// Guests
+pub const GUEST_CPU: Duration = Duration::from_secs(30);
+pub const TOOL_TIME: Duration = Duration::from_secs(600);
+pub const GUEST_MEMORY: Size = mib(512);
+/// What each guest gets however much its neighbours have taken.
+pub const ASSURED_MEMORY: Size = mib(32);
+pub const SHARED_MEMORY: Size = mib(2048);
+pub const GUEST_STACK: Size = mib(4);
+pub const GUEST_LOG: Size = mib(1);
+pub const GUEST_VALUE: Size = mib(32);
+/// Of the message with which a guest fails, and of the log that is kept with its result.
+pub const FAILURE_CHARS: usize = 4000;
+pub const RESULT_FILES: usize = 100;
+pub const GUEST_HANDLES: usize = 1024;
+pub const OPEN_FILES: usize = 128;
+/// What one tool call may write, replace and delete, together.
+pub const TOOL_DISK: Size = mib(2048);
+pub const TOOL_CHANGES: usize = 25_000;
+pub const PROGRAM_SLOTS: usize = 64;
+pub const TOOL_SLOTS: usize = 16;
+pub const COMPONENT: Size = mib(64);
+pub const DESCRIPTION: Size = kib(256);
+/// Once its references are written out.
+pub const SCHEMA: Size = kib(256);
+pub const COMPILE_TIME: Duration = Duration::from_secs(300);
+pub const COMPILE_MEMORY: Size = mib(4096);

@@ -1,0 +1,155 @@
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{Code, Digest, InstallationId, Result, limits};
+
+/// On whose behalf a call is made. A script has its caller's principal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Principal {
+    User,
+    Agent,
+    Plugin(String),
+}
+
+impl fmt::Display for Principal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::User => f.write_str("user"),
+            Self::Agent => f.write_str("agent"),
+            Self::Plugin(id) => write!(f, "plugin:{id}"),
+        }
+    }
+}
+
+impl From<Principal> for String {
+    fn from(principal: Principal) -> Self {
+        principal.to_string()
+    }
+}
+
+impl TryFrom<String> for Principal {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match (&*text, text.strip_prefix("plugin:")) {
+            ("user", _) => Ok(Self::User),
+            ("agent", _) => Ok(Self::Agent),
+            (_, Some(id)) => Ok(Self::Plugin(id.to_owned())),
+            _ => Err(format!("{text} is no principal")),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct PluginRef {
+    pub id: String,
+    pub installation: InstallationId,
+}
+
+impl PluginRef {
+    /// A bundled plugin is the same installation in every release.
+    pub fn bundled(id: &str) -> Self {
+        Self { id: id.to_owned(), installation: InstallationId(format!("bundled-{id}")) }
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        self.installation.0.starts_with("bundled-")
+    }
+}
+
+/// A plugin that the user installed.
+#[derive(Clone, Debug)]
+pub struct Installation {
+    pub plugin: PluginRef,
+    pub component: Digest,
+    /// What the component's `describe` returned.
+    pub description: String,
+}
+
+/// What a component says that it holds. A key that we don't know might be a rule that we would
+/// not enforce, so it is refused.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Description {
+    #[serde(default)]
+    pub tools: Vec<WasiToolSpec>,
+    #[serde(default)]
+    pub skills: Vec<SkillSpec>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WasiToolSpec {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+    #[serde(default)]
+    pub files: Files,
+    /// Every call needs approval.
+    #[serde(default)]
+    pub ask: bool,
+    /// Only the plugin's own skills and the user may call it.
+    #[serde(default)]
+    pub private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SkillSpec {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+}
+
+/// The most that a tool declares it will do with files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Files {
+    #[default]
+    None,
+    Read,
+    Write,
+}
+
+impl Description {
+    pub fn parse(json: &str) -> Result<Self> {
+        let invalid = |why: String| Code::Invalid.because(format!("The plugin's description {why}."));
+        if json.len() > limits::DESCRIPTION.bytes() {
+            return Err(invalid(format!("is over the limit of {}", limits::DESCRIPTION)));
+        }
+        let mut description: Self = serde_json::from_value(crate::parse_json(json)?)
+            .map_err(|error| invalid(format!("can't be understood: {error}")))?;
+        let tools = description.tools.iter_mut().map(|tool| ("tool", &tool.name, &mut tool.schema));
+        let skills = description.skills.iter_mut().map(|skill| ("skill", &skill.name, &mut skill.schema));
+        let mut seen = BTreeSet::new();
+        for (kind, name, schema) in tools.chain(skills) {
+            if !Self::is_name(name) || !seen.insert((kind, name)) {
+                let rule = Self::NAME_RULE;
+                return Err(invalid(format!("has a {kind} {name:?}, but each needs a name of its own, of {rule}")));
+            }
+            *schema = crate::schema::flatten(schema)?;
+            if schema["type"] != "object" {
+                return Err(invalid(format!("gives the {kind} {name} a schema that is not of type object")));
+            }
+        }
+        Ok(description)
+    }
+
+    pub const NAME_RULE: &str =
+        "1 to 64 letters, digits, hyphens and single underscores, starting and ending with a letter or digit";
+
+    /// Whether `<id>__<tool>` can be taken apart again when this is either half.
+    pub fn is_name(name: &str) -> bool {
+        let plain = |it: char| it.is_ascii_alphanumeric();
+        name.len() <= limits::NAME_CHARS
+            && name.starts_with(plain)
+            && name.ends_with(plain)
+            && !name.contains("__")
+            && name.chars().all(|it| plain(it) || it == '-' || it == '_')
+    }
+}

@@ -1,0 +1,220 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use utoipa::ToSchema;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// A host folder that appears as `/local/<name>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Folder {
+    pub name: String,
+    /// Absolute, with links resolved.
+    pub path: String,
+    pub access: Access,
+    /// Every change needs approval.
+    pub ask: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Grant {
+    #[serde(flatten)]
+    pub folder: Folder,
+    /// The one plugin that it is for. Absent for the main agent.
+    pub to: Option<String>,
+}
+
+/// What the user gave one plugin.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PluginReach {
+    /// By the name of the grant.
+    pub folders: BTreeMap<String, Access>,
+    /// Other plugins' tools.
+    pub tools: BTreeSet<String>,
+    /// Other plugins' skills.
+    pub skills: BTreeSet<String>,
+    pub model: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Allowed {
+    All,
+    Only(BTreeSet<String>),
+}
+
+impl Allowed {
+    pub fn has(&self, name: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(names) => names.contains(name),
+        }
+    }
+
+    fn within(&self, ceiling: &Self) -> Self {
+        match self {
+            Self::All => ceiling.clone(),
+            Self::Only(names) => Self::Only(names.iter().filter(|it| ceiling.has(it)).cloned().collect()),
+        }
+    }
+}
+
+/// What a principal may touch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reach {
+    /// What it sees under `/local`.
+    pub folders: Vec<Folder>,
+    /// Folders that open nothing, but whose rules hold wherever they overlap `folders`.
+    pub rules: Vec<Folder>,
+    pub tools: Allowed,
+    pub skills: Allowed,
+    pub model: bool,
+}
+
+impl Reach {
+    /// What is left of this reach under a ceiling.
+    pub fn within(&self, ceiling: &Self) -> Self {
+        let covers =
+            |reach: &Self, folder: &Folder| reach.folders.iter().any(|outer| lies_below(&folder.path, &outer.path));
+        let mut folders: Vec<Folder> = Vec::new();
+        let ours = self.folders.iter().filter(|folder| covers(ceiling, folder));
+        let theirs = ceiling.folders.iter().filter(|folder| covers(self, folder));
+        for folder in ours.chain(theirs) {
+            if !folders.iter().any(|other| other.name == folder.name) {
+                folders.push(folder.clone());
+            }
+        }
+        Self {
+            folders,
+            rules: self.all_rules().chain(ceiling.all_rules()).cloned().collect(),
+            tools: self.tools.within(&ceiling.tools),
+            skills: self.skills.within(&ceiling.skills),
+            model: self.model && ceiling.model,
+        }
+    }
+
+    /// The grants whose rules hold at a host path. The strictest of them wins.
+    pub fn rules_at<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Folder> {
+        self.all_rules().filter(move |rule| lies_within(path, &rule.path))
+    }
+
+    /// The folders as they are once every rule around them is applied.
+    pub fn effective(&self) -> impl Iterator<Item = Folder> {
+        self.folders.iter().map(|folder| {
+            let rules = || self.rules_at(&folder.path);
+            Folder {
+                access: rules().map(|rule| rule.access).fold(folder.access, Access::min),
+                ask: rules().any(|rule| rule.ask),
+                ..folder.clone()
+            }
+        })
+    }
+
+    /// Whether something that may write anywhere in this reach could change an `ask` folder.
+    pub fn may_write_where_asked(&self) -> bool {
+        let asks_inside = |folder: &Folder| {
+            let mut rules = self.all_rules();
+            rules.any(|rule| rule.ask && rule.access == Access::Write && lies_within(&rule.path, &folder.path))
+        };
+        let mut writable = self.effective().filter(|folder| folder.access == Access::Write);
+        writable.any(|folder| folder.ask || asks_inside(&folder))
+    }
+
+    fn all_rules(&self) -> impl Iterator<Item = &Folder> {
+        self.folders.iter().chain(&self.rules)
+    }
+}
+
+/// Whether `path` is `folder` or lies in it, in any letter case or Unicode form. Some file systems
+/// ignore both, so a rule that restricts must too.
+pub fn lies_within(path: &str, folder: &str) -> bool {
+    let fold = |text: &str| match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect(),
+    };
+    lies_below(&fold(path), &fold(folder))
+}
+
+/// The same, to the letter. What opens a folder must not guess.
+fn lies_below(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `name=/path:flags`, where `w` is write and `a` is ask.
+    fn reach(folders: &str) -> Reach {
+        let folder = |text: &str| {
+            let (name, rest) = text.split_once('=').unwrap();
+            let (path, flags) = rest.split_once(':').unwrap();
+            Folder {
+                name: name.into(),
+                path: path.into(),
+                access: if flags.contains('w') { Access::Write } else { Access::Read },
+                ask: flags.contains('a'),
+            }
+        };
+        Reach {
+            folders: folders.split_whitespace().map(folder).collect(),
+            rules: Vec::new(),
+            tools: Allowed::All,
+            skills: Allowed::All,
+            model: true,
+        }
+    }
+
+    #[test]
+    fn a_ceiling_only_narrows_folders() {
+        for (own, ceiling, left) in [
+            ("a=/a:w", "", ""),
+            ("", "a=/a:w", ""),
+            ("a=/a:w b=/b:w", "a=/a:r", "a=/a:r"),
+            ("a=/a:r", "a=/a:w", "a=/a:r"),
+            ("a=/a:w", "a=/a:wa", "a=/a:wa"),
+            ("a=/a:w", "in=/a/in:w", "in=/a/in:w"),
+            ("in=/a/in:w", "a=/a:r", "in=/a/in:r"),
+            ("a=/a:w", "ab=/ab:w", ""),
+            ("a=/a:w", "upper=/A:w", ""),
+        ] {
+            let actual: Vec<_> = reach(own).within(&reach(ceiling)).effective().collect();
+            assert_eq!(actual, reach(left).folders, "{own} under {ceiling}");
+        }
+    }
+
+    #[test]
+    fn a_ceiling_only_narrows_tools_skills_and_model_use() {
+        let only = |names: &[&str]| Allowed::Only(names.iter().map(|it| it.to_string()).collect());
+        let own = Reach { tools: only(&["a", "b"]), ..reach("") };
+        let ceiling = Reach { tools: only(&["b", "c"]), skills: only(&["s"]), model: false, ..reach("") };
+        let left = own.within(&ceiling);
+        assert_eq!((left.tools, left.skills, left.model), (only(&["b"]), only(&["s"]), false));
+    }
+
+    #[test]
+    fn a_writer_is_asked_when_any_part_of_its_folders_asks() {
+        for (folders, asked) in [
+            ("a=/a:w", false),
+            ("a=/a:wa", true),
+            ("a=/a:ra", false),
+            ("a=/a:w in=/a/in:wa", true),
+            ("a=/a:r in=/a/in:wa", false),
+        ] {
+            assert_eq!(reach(folders).may_write_where_asked(), asked, "{folders}");
+        }
+    }
+
+    #[test]
+    fn rules_hold_in_any_case_and_unicode_form() {
+        assert!(lies_within("/Home/CAFE\u{301}/x", "/home/café"));
+        assert!(lies_within("/anything", "/"));
+        assert!(!lies_within("/home/cafés", "/home/café"));
+    }
+}

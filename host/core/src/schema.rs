@@ -1,0 +1,101 @@
+//! JSON Schemas from guests, made plain.
+
+use serde_json::{Map, Value, json};
+
+use crate::{Code, Payload, Result, limits};
+
+/// Writes out every `$ref` and drops `$schema`. Some providers take neither, and references let a
+/// small schema take forever to check. Where a schema refers to itself, anything is accepted.
+pub fn flatten(schema: &Value) -> Result<Value> {
+    let mut flattener = Flattener { root: schema, within: vec!["#"], left: limits::SCHEMA.0 };
+    flattener.visit(schema, 0)
+}
+
+struct Flattener<'a> {
+    root: &'a Value,
+    within: Vec<&'a str>,
+    left: u64,
+}
+
+impl<'a> Flattener<'a> {
+    fn visit(&mut self, value: &'a Value, depth: usize) -> Result<Value> {
+        let size = if value.is_object() || value.is_array() { 2 } else { Payload::size_of(value) };
+        self.spend(size, depth)?;
+        match value {
+            Value::Array(items) => items.iter().map(|item| self.visit(item, depth + 1)).collect(),
+            Value::Object(fields) => self.object(fields, depth).map(Value::Object),
+            plain => Ok(plain.clone()),
+        }
+    }
+
+    fn object(&mut self, fields: &'a Map<String, Value>, depth: usize) -> Result<Map<String, Value>> {
+        let mut flat = Map::new();
+        for (key, value) in fields {
+            // A keyword has a string for its value. A property of the same name has a schema.
+            match (&**key, value.as_str()) {
+                ("$ref" | "$dynamicRef" | "$recursiveRef", Some(target)) => {
+                    if let Value::Object(referred) = self.referred(target, depth)? {
+                        flat = referred.into_iter().chain(flat).collect();
+                    }
+                }
+                ("$schema" | "$id", Some(_)) => {}
+                ("$defs" | "definitions", _) if depth == 0 => {}
+                _ => {
+                    self.spend(key.len() as u64, depth)?;
+                    flat.insert(key.clone(), self.visit(value, depth + 1)?);
+                }
+            }
+        }
+        Ok(flat)
+    }
+
+    fn referred(&mut self, target: &'a str, depth: usize) -> Result<Value> {
+        if self.within.contains(&target) {
+            return Ok(json!({}));
+        }
+        let found = target.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
+        let found = found
+            .ok_or_else(|| Code::Invalid.because(format!("The schema refers to {target}, which is not in it.")))?;
+        self.within.push(target);
+        let flat = self.visit(found, depth + 1);
+        self.within.pop();
+        flat
+    }
+
+    fn spend(&mut self, size: u64, depth: usize) -> Result<()> {
+        let (most, deepest) = (limits::SCHEMA, limits::JSON_DEPTH);
+        let over =
+            || Code::Limit.because(format!("Written out, the schema is over the limit of {most} or {deepest} levels."));
+        self.left = self.left.checked_sub(size).filter(|_| depth <= deepest).ok_or_else(over)?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn references_are_written_out() {
+        let schema = json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "properties": { "to": { "description": "Who", "$ref": "#/$defs/person" }, "$ref": { "type": "string" } },
+            "$defs": { "person": { "description": "A person", "properties": { "boss": { "$ref": "#/$defs/person" } } } },
+        });
+        let flat = json!({
+            "properties": { "to": { "description": "Who", "properties": { "boss": {} } }, "$ref": { "type": "string" } },
+        });
+        assert_eq!(flatten(&schema).unwrap(), flat);
+    }
+
+    #[test]
+    fn a_schema_that_explodes_or_points_elsewhere_is_refused() {
+        let mut doubling = json!({ "$ref": "#/$defs/0", "$defs": { "18": {} } });
+        for level in 0..18 {
+            let next = json!({ "$ref": format!("#/$defs/{}", level + 1) });
+            doubling["$defs"][level.to_string()] = json!({ "allOf": [next, next] });
+        }
+        assert_eq!(flatten(&doubling).unwrap_err().code, Code::Limit);
+        assert_eq!(flatten(&json!({ "$ref": "other.json" })).unwrap_err().code, Code::Invalid);
+    }
+}

@@ -1,0 +1,25 @@
+//! Shortening text without splitting a character.
+
+/// The first `chars` characters.
+pub fn head(text: &str, chars: usize) -> &str {
+    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+}
+
+/// At most `chars` characters, with an ellipsis where more followed.
+pub fn clip(text: &str, chars: usize) -> String {
+    match head(text, chars).len() < text.len() {
+        true => format!("{}…", head(text, chars.saturating_sub(1))),
+        false => text.to_owned(),
+    }
+}
+
+/// Like [`clip`], on one line.
+pub fn line(text: &str, chars: usize) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(chars).collect();
+    clip(&words.join(" "), chars)
+}
+
+/// The last `bytes` bytes, or a little less.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}

@@ -1,0 +1,105 @@
+//! A built-in file change at the gate.
+
+use calzone_core::{ApprovalKind, Change, Code, Error, Expected, Outcome, Payload, Result};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Planned, Request};
+
+use super::{Passage, Passed, Question};
+
+impl Passage {
+    pub(super) async fn change(&self, request: Request) -> Result<Passed> {
+        let tree = self.engine().tree(&self.caller, false);
+        if let Some(Some(change)) = self.call.intent.clone() {
+            let (tree, intended) = (tree.clone(), change.clone());
+            match blocking(move || Ok(tree.was_made(&intended))).await? {
+                Some(true) => return Ok(Passed::Value(change.done().into())),
+                Some(false) => {}
+                None => return self.ask(unknown_outcome(&change)),
+            }
+        }
+
+        let is_edit = matches!(request, Request::Edit(..));
+        let planned = tree.plan(request).await.map_err(|error| {
+            match self.call.consent.is_some() && self.call.edited.is_none() && is_edit {
+                true if matches!(error.code, Code::NotFound | Code::Invalid) => {
+                    stale("The file").hint(error.to_string())
+                }
+                _ => error,
+            }
+        })?;
+        if planned.asks && !self.is_approved(None) {
+            let mut question = Question::new(
+                ApprovalKind::Call,
+                format!("{} wants to {}.", self.caller.name(), planned.change.proposed()),
+            );
+            question.expected = planned.change.expected();
+            question.card.notes = question
+                .expected
+                .iter()
+                .map(|it| format!("On this computer, {} is {}", it.at.path, it.at.host))
+                .collect();
+            question.card.diff = blocking(move || Ok(planned.diff())).await?;
+            return self.ask(question);
+        }
+        self.refuse_stale(&planned.change, is_edit)?;
+        self.make(planned).await
+    }
+
+    /// What the card showed must still be there, unless this run's own writes are all that changed it.
+    fn refuse_stale(&self, change: &Change, is_edit: bool) -> Result<()> {
+        let by_own_writes = |then: &Expected, now: &Expected| {
+            self.drive.thread.read(|state| {
+                let Some(run) = &state.run else { return false };
+                let next =
+                    |contents: &_| run.rewritten.get(&(then.at.host.clone(), *contents)).map(|after| Some(*after));
+                std::iter::successors(Some(then.contents), next)
+                    .take(run.rewritten.len() + 1)
+                    .any(|it| it == now.contents)
+            })
+        };
+        let shown = self.call.consent.iter().flat_map(|consent| &consent.expected);
+        for (then, now) in shown.zip(change.expected()).filter(|(then, now)| then.at.path == now.at.path) {
+            let same = then.contents == now.contents || (is_edit && by_own_writes(then, &now));
+            if then.at.host != now.at.host || !same {
+                return Err(stale(&now.at.path).hint("Read it again first."));
+            }
+        }
+        Ok(())
+    }
+
+    async fn make(&self, planned: Planned) -> Result<Passed> {
+        let blobs = self.engine().store.blobs.clone();
+        let planned = match planned.change.lost_files().is_empty() {
+            true => planned,
+            false => blocking(move || planned.keep(&*blobs).map(|()| planned)).await?,
+        };
+        let (thread, id, done) = (self.drive.thread.clone(), self.id, planned.change.done());
+        let guards = (self.engine().effects.clone().read_owned().await, thread.changing.clone().lock_owned().await);
+        if !self.intend(Some(planned.change.clone())).await? {
+            return Ok(Passed::Journaled);
+        }
+        // From here on it runs to its result, even if the run is cancelled.
+        blocking(move || {
+            let _guards = guards;
+            let made = planned.apply().map(|()| Outcome::Ok { value: Payload::Json(done.into()), files: Vec::new() });
+            thread.write(|pen| pen.settle(id, made.unwrap_or_else(Outcome::Error)));
+            Ok(Passed::Journaled)
+        })
+        .await
+    }
+}
+
+fn stale(what: &str) -> Error {
+    Code::Conflict.because(format!("{what} changed while this call waited for approval, so the call was not run."))
+}
+
+fn unknown_outcome(change: &Change) -> Question {
+    let mut question = Question::new(
+        ApprovalKind::UnknownOutcome,
+        format!("Calzone stopped as it was about to {}.", change.proposed()),
+    );
+    question.card.notes.push(
+        "The disk now shows neither the old state nor the new. A retry makes the change over what is there now.".into(),
+    );
+    question
+}

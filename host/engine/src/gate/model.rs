@@ -1,0 +1,49 @@
+//! A program's `model` call: one prompt, no tools and no history.
+
+use calzone_core::{Code, Message, Result, limits, parse_json, schema, text};
+use calzone_models::Request;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Passage, Passed};
+use crate::tools::{check_against, typed};
+
+impl Passage {
+    pub(super) async fn model(&self, arguments: Value) -> Result<Passed> {
+        #[derive(Deserialize)]
+        struct Arguments {
+            prompt: String,
+            schema: Option<Value>,
+        }
+        let Arguments { prompt, schema } = typed(arguments)?;
+        let schema = schema.as_ref().map(schema::flatten).transpose()?;
+        let (wanted, calls) =
+            self.drive.thread.read(|state| (state.model.clone(), state.run.as_ref().map_or(0, |run| run.model_calls)));
+        if calls > limits::MODEL_CALLS_PER_RUN {
+            return Err(Code::Limit
+                .because(format!("This run went over its limit of {} model calls.", limits::MODEL_CALLS_PER_RUN)));
+        }
+        // Not every server heeds the schema in the request.
+        let system = match &schema {
+            Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
+            None => "Answer with what is asked for, and nothing else.".to_owned(),
+        };
+        let request =
+            Request { system: &system, tools: &[], messages: &[Message::User(prompt)], schema: schema.as_ref() };
+
+        self.drive.thread.synced().await?;
+        let models = &self.engine().models;
+        let reply = models.answer(&models.choose(wanted.as_deref()).await?, &request, &mut |_| ()).await?;
+        if reply.cut_off {
+            return Err(Code::Limit.because("The model ran out of output tokens in mid-answer.").hint("Ask for less."));
+        }
+        let answer = reply.answer.text();
+        let Some(schema) = &schema else {
+            return Ok(Passed::Value(answer.into()));
+        };
+        let unfenced = answer.trim().trim_start_matches("```json").trim_matches('`');
+        let not_json =
+            |_| Code::Failed.because(format!("The model's answer is not JSON: {}", text::line(&answer, 200)));
+        check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await.map(Passed::Value)
+    }
+}

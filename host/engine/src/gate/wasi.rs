@@ -1,0 +1,105 @@
+//! A plugin's tool at the gate. It can't pause, so it is approved once, before it starts.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use calzone_core::{
+    Access, ApprovalKind, CallId, Change, Code, Event, Files, Keeper, Outcome, Reach, Result, WasiToolSpec,
+};
+use calzone_sandbox::files::Tree;
+use calzone_sandbox::guest::ToolHost;
+use serde_json::Value;
+
+use super::{Passage, Passed, Question};
+use crate::driver::Drive;
+use crate::registry::Plugin;
+use crate::standing::Caller;
+
+impl Passage {
+    pub(super) async fn wasi_tool(&self, plugin: &Plugin, tool: &WasiToolSpec, arguments: &Value) -> Result<Passed> {
+        let (engine, name, callee) = (self.engine(), &self.call.tool, Some(plugin.component));
+        let inside = self.caller.inside(Some((plugin.who.clone(), plugin.component)));
+        let reach = inside.reach(&engine.registry());
+        let writes = tool.files == Files::Write;
+        let question = |kind, title| {
+            let mut question = Question { callee, ..Question::new(kind, title) };
+            question.card.notes = notes(tool.files, &reach);
+            question
+        };
+        if self.call.intent.is_some() {
+            let title =
+                format!("Calzone stopped while {name} was running, after up to {} file changes.", self.call.changes);
+            return self.ask(question(ApprovalKind::UnknownOutcome, title));
+        }
+        let approved = self.is_approved(callee);
+        if !approved && (tool.ask || (writes && reach.may_write_where_asked())) {
+            return self.ask(question(ApprovalKind::Call, format!("{} wants to run {name}.", self.caller.name())));
+        }
+
+        let guest = engine.guest(plugin.component).await?;
+        let _effect = if writes { Some(engine.effects.read().await) } else { None };
+        if writes && !self.intend(None).await? {
+            return Ok(Passed::Journaled);
+        }
+        let host = Host { drive: self.drive.clone(), call: self.id, caller: inside, writes, approved };
+        let host = (tool.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
+        let mut exit = engine.runtime()?.call_tool(&guest, tool.name.clone(), arguments.to_string(), host).await;
+        let log = std::mem::take(&mut exit.log);
+        let outcome = async { engine.stash_output(exit.result()?).await }.await;
+        self.finish(outcome.unwrap_or_else(Outcome::Error), &log, false).await;
+        Ok(Passed::Journaled)
+    }
+}
+
+fn notes(files: Files, reach: &Reach) -> Vec<String> {
+    let folders = |access: Access| {
+        let within =
+            reach.effective().filter(|it| access == if files == Files::Write { it.access } else { Access::Read });
+        within.map(|folder| format!("/local/{}", folder.name)).collect::<Vec<_>>().join(", ")
+    };
+    let (writable, readable) = (folders(Access::Write), folders(Access::Read));
+    let mut notes = Vec::new();
+    if files != Files::None && !writable.is_empty() {
+        notes.push(format!(
+            "It may change any file in {writable}. It can't pause, so this one decision covers all its changes."
+        ));
+    }
+    if files != Files::None && !readable.is_empty() {
+        notes.push(format!("It may read {readable}."));
+    }
+    if notes.is_empty() {
+        notes.push("It reaches none of your folders.".into());
+    }
+    notes
+}
+
+struct Host {
+    drive: Arc<Drive>,
+    call: CallId,
+    caller: Caller,
+    writes: bool,
+    approved: bool,
+}
+
+#[async_trait]
+impl ToolHost for Host {
+    fn tree(&self) -> Arc<Tree> {
+        self.drive.engine.tree(&self.caller, !self.writes)
+    }
+
+    fn is_approved(&self) -> bool {
+        self.approved
+    }
+
+    fn keeper(&self) -> Arc<dyn Keeper> {
+        self.drive.engine.store.blobs.clone()
+    }
+
+    async fn journal(&self, change: Change) -> Result<()> {
+        let event = Event::Change { call: self.call, change: Box::new(change) };
+        match self.drive.write(|pen| pen.put_for(self.call, event)) {
+            Some(true) => self.drive.thread.synced().await,
+            _ => Err(Code::NotRun.because("The call has been stopped.")),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The gate, the programs and the runs: everything between the API and the disk.
+//!
+//! [`Engine`] is the one handle. A thread that something happens in is an `OpenThread`: the fold of
+//! its journal, plus the only way to append to it. While its run has work, a `driver` looks at that
+//! state and starts what is due: a step of the agent, or one call's passage through the `gate`.
+//! Each of those ends by appending entries, which make the next thing due. Nothing else is
+//! remembered anywhere, so parking a run is dropping its driver, and resuming is folding again.
+
+mod decisions;
+mod driver;
+mod gate;
+mod inbox;
+mod open_thread;
+mod payloads;
+mod permits;
+mod programs;
+mod registry;
+mod runs;
+mod standing;
+mod state;
+mod timers;
+mod tools;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
+
+use calzone_core::{Code, Digest, Error, Result, ThreadId};
+use calzone_models::Models;
+use calzone_sandbox::files::Disk;
+use calzone_sandbox::guest::{self, Guest, Runtime};
+use calzone_store::Store;
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::{Notify, broadcast};
+use tokio_util::sync::CancellationToken;
+
+pub use calzone_sandbox::files::decode_text;
+pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
+pub use decisions::Verdict;
+pub use inbox::{ApprovalView, ThreadView};
+pub use permits::{NewGrant, PluginView, SkillView};
+pub use programs::agent::Delta;
+pub use runs::{CallOutput, Sent};
+
+use crate::open_thread::OpenThread;
+use crate::registry::Registry;
+
+/// How long a clean stop waits for effects that are under way.
+const STOP_GRACE: Duration = Duration::from_secs(3);
+const DELTAS_BUFFERED: usize = 1024;
+
+pub struct Options {
+    /// The data folder, which exists and which the caller has locked.
+    pub home: PathBuf,
+    pub guests: guest::Options,
+}
+
+pub struct Engine {
+    store: Store,
+    disk: Arc<Disk>,
+    models: Models,
+    guest_options: guest::Options,
+    /// Made on first use: many runs never need a guest.
+    runtime: OnceLock<Result<Runtime>>,
+    registry: RwLock<Arc<Registry>>,
+    changing_permits: tokio::sync::Mutex<()>,
+    open: Mutex<HashMap<ThreadId, Weak<OpenThread>>>,
+    /// Shared by every call between its intent and its result. A clean stop takes it whole.
+    effects: Arc<tokio::sync::RwLock<()>>,
+    timer_set: Notify,
+    deltas: broadcast::Sender<Arc<Delta>>,
+    stopped: CancellationToken,
+}
+
+impl Engine {
+    /// Opens the data folder, and goes on with every run that was under way.
+    pub async fn start(options: Options) -> Result<Arc<Self>> {
+        let store = Store::open(&options.home)?;
+        let registry = Registry::new(store.permits().await?);
+        let (home, cache) = (real_folder(options.home)?, real_folder(options.guests.cache.clone())?);
+        // Through /proc a grant of / would reach the server's own environment and memory.
+        let hidden = vec![home.clone(), cache, "/proc".into(), "/sys".into()];
+        let scratch = real_folder(PathBuf::from(home).join("scratch"))?;
+        let engine = Arc::new(Self {
+            store,
+            disk: Arc::new(Disk::new(scratch.into(), hidden)),
+            models: Models::from_env()?,
+            guest_options: options.guests,
+            runtime: OnceLock::new(),
+            registry: RwLock::new(Arc::new(registry)),
+            changing_permits: tokio::sync::Mutex::default(),
+            open: Mutex::default(),
+            effects: Arc::default(),
+            timer_set: Notify::new(),
+            deltas: broadcast::Sender::new(DELTAS_BUFFERED),
+            stopped: CancellationToken::new(),
+        });
+        for thread in engine.store.active_threads().await? {
+            tokio::spawn(engine.clone().resume(thread));
+        }
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
+        Ok(engine)
+    }
+
+    /// Leaves every run where it is, to go on at the next start.
+    pub async fn stop(&self) -> Result<()> {
+        let _quiet = tokio::time::timeout(STOP_GRACE, self.effects.write()).await;
+        self.stopped.cancel();
+        self.store.close().await
+    }
+
+    fn registry(&self) -> Arc<Registry> {
+        self.registry.read().clone()
+    }
+
+    fn runtime(&self) -> Result<&Runtime> {
+        let runtime = self.runtime.get_or_init(|| Runtime::new(self.guest_options.clone()));
+        runtime.as_ref().map_err(Error::clone)
+    }
+
+    /// A component from the binary or the blobs, ready to run.
+    async fn guest(&self, digest: Digest) -> Result<Guest> {
+        let blobs = self.store.blobs.clone();
+        let bytes = move || bundled_bytes(digest).map_or_else(|| blobs.get(digest), |bytes| Ok(bytes.to_vec()));
+        self.runtime()?.load(digest, bytes).await
+    }
+}
+
+fn bundled_bytes(digest: Digest) -> Option<&'static [u8]> {
+    calzone_catalog::BUNDLED.iter().find(|guest| guest.digest() == digest).map(|guest| guest.bytes)
+}
+
+/// Makes the folder if need be, private to the user, and gives its path with links resolved.
+fn real_folder(path: PathBuf) -> Result<String> {
+    use std::os::unix::fs::DirBuilderExt;
+
+    let unusable =
+        |why: &dyn std::fmt::Display| Code::Unavailable.because(format!("{} can't be used: {why}.", path.display()));
+    let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&path);
+    let real = made.and_then(|()| path.canonicalize()).map_err(|error| unusable(&error))?;
+    real.into_os_string().into_string().map_err(|_| unusable(&"its name is not UTF-8"))
+}

@@ -1,0 +1,91 @@
+//! Values on their way into and out of the journal.
+
+use calzone_core::{Error, FileRef, Outcome, Payload, Result, limits, text};
+use calzone_sandbox::blocking;
+use calzone_sandbox::guest::{File, Output};
+use serde_json::Value;
+
+use crate::Engine;
+
+/// A larger value becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
+const MOST_INLINE: u64 = 16 << 10;
+
+impl Engine {
+    pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {
+        let size = Payload::size_of(&value);
+        if size <= MOST_INLINE {
+            return Ok(Payload::Json(value));
+        }
+        let blobs = self.store.blobs.clone();
+        let digest = blocking(move || blobs.put(value.to_string().as_bytes())).await?;
+        Ok(Payload::Blob { digest, size })
+    }
+
+    pub(crate) async fn fetch(&self, payload: &Payload) -> Result<Value> {
+        match *payload {
+            Payload::Json(ref value) => Ok(value.clone()),
+            Payload::Blob { digest, .. } => {
+                let blobs = self.store.blobs.clone();
+                blocking(move || serde_json::from_slice(&blobs.get(digest)?).map_err(Error::internal)).await
+            }
+        }
+    }
+
+    pub(crate) async fn stash_outcome(&self, value: Value) -> Result<Outcome> {
+        let (value, files) = (self.stash(value).await?, Vec::new());
+        Ok(Outcome::Ok { value, files })
+    }
+
+    pub(crate) async fn stash_output(&self, Output { json, files }: Output) -> Result<Outcome> {
+        let blobs = self.store.blobs.clone();
+        let (value, files) = blocking(move || {
+            let keep = |file: File| {
+                Ok(FileRef {
+                    name: text::line(&file.name, 255),
+                    media_type: text::line(&file.media_type, 255),
+                    blob: blobs.put(&file.bytes)?,
+                    size: file.bytes.len() as u64,
+                })
+            };
+            Ok((calzone_core::parse_json(&json)?, files.into_iter().map(keep).collect::<Result<_>>()?))
+        })
+        .await?;
+        Ok(Outcome::Ok { value: self.stash(value).await?, files })
+    }
+
+    /// A result as a program is given it. The outer error is ours, the inner one the call's.
+    pub(crate) async fn for_program(&self, outcome: Outcome) -> Result<Result<Output>> {
+        let (value, files) = match outcome {
+            Outcome::Ok { value, files } => (self.fetch(&value).await?, files),
+            Outcome::Error(error) => return Ok(Err(error)),
+        };
+        let blobs = self.store.blobs.clone();
+        let load = move |FileRef { name, media_type, blob, .. }| Ok(File { name, media_type, bytes: blobs.get(blob)? });
+        let files = match files.is_empty() {
+            true => Vec::new(),
+            false => blocking(move || files.into_iter().map(load).collect()).await?,
+        };
+        Ok(Ok(Output { json: value.to_string(), files }))
+    }
+
+    /// A result as a model or a person reads it, in at most about `chars` characters.
+    pub(crate) async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
+        let (mut whole, files) = match outcome {
+            Outcome::Error(error) => (error.to_string(), &[][..]),
+            Outcome::Ok { value, files } => match self.fetch(value).await? {
+                Value::String(text) => (text, &files[..]),
+                other => (other.to_string(), &files[..]),
+            },
+        };
+        let (length, kept) = (whole.len(), text::head(&whole, chars).len());
+        if kept < length {
+            whole.truncate(kept);
+            whole +=
+                &format!("\n[Cut off at {chars} characters, of {} in all. Ask for less.]", limits::Size(length as u64));
+        }
+        for FileRef { name, media_type, size, .. } in files {
+            whole += &format!("\n[With the file {name}: {media_type}, {}.]", limits::Size(*size));
+        }
+        Ok(whole)
+    }
+}

@@ -1,0 +1,54 @@
+//! The three programs. None does anything itself: each only asks for calls.
+
+pub mod agent;
+mod replay;
+pub mod script;
+pub mod skill;
+
+use std::sync::Arc;
+
+use calzone_core::{Code, Digest, Event, Pin, PluginRef, Result, Setting, limits, random_bytes};
+use calzone_sandbox::blocking;
+use calzone_sandbox::guest::Guest;
+
+use crate::gate::Passage;
+
+impl Passage {
+    /// Loads a guest program, and pins it if this is its first start. `component` counts only then.
+    async fn begin(&self, component: Digest, plugin: Option<PluginRef>) -> Result<Guest> {
+        let engine = self.engine();
+        if let Some(program) = &self.call.program {
+            return engine.guest(program.pin.component).await;
+        }
+        if self.caller.depth >= limits::NESTED_PROGRAMS {
+            return Err(Code::Limit.because(format!(
+                "Skills and scripts are nested deeper than the limit of {}.",
+                limits::NESTED_PROGRAMS
+            )));
+        }
+        let guest = engine.guest(component).await?;
+        // The next release may bundle other bytes.
+        if !engine.store.blobs.has(component)
+            && let Some(bytes) = crate::bundled_bytes(component)
+        {
+            let blobs = engine.store.blobs.clone();
+            blocking(move || blobs.put(bytes)).await?;
+        }
+        let inside = self.caller.inside(plugin.clone().map(|plugin| (plugin, component)));
+        let setting = Setting {
+            tools: inside.tools(&engine.registry()).into_iter().map(|tool| tool.name).collect(),
+            time_zone: jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned(),
+            locale: locale(),
+        };
+        let pin = Arc::new(Pin { component, plugin, seed: Digest(random_bytes()), setting });
+        self.drive.write(|pen| pen.put_for(self.id, Event::Program { call: self.id, pin }));
+        Ok(guest)
+    }
+}
+
+/// `it_IT.UTF-8` is `it-IT`.
+fn locale() -> String {
+    let set = ["LC_ALL", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
+    let tag = set.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
+    if matches!(&*tag, "" | "C" | "POSIX") { "en-US".into() } else { tag }
+}

@@ -1,0 +1,66 @@
+//! `task`: a component skill.
+
+use calzone_core::{Code, Outcome, Result, SkillSpec, parse_json};
+use calzone_sandbox::guest::Stop;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::replay::Replay;
+use crate::gate::{Passage, Passed};
+use crate::tools::{check_against, typed};
+
+#[derive(Deserialize)]
+struct Arguments {
+    subagent_type: String,
+    description: Option<String>,
+    input: Option<Value>,
+}
+
+impl Arguments {
+    /// A skill takes JSON. Words reach it as its `description`.
+    fn input(&self) -> Value {
+        let written = self.description.as_deref().unwrap_or_default();
+        let as_json = || parse_json(written).ok().filter(Value::is_object);
+        self.input.clone().or_else(as_json).unwrap_or_else(|| json!({ "description": written }))
+    }
+}
+
+pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
+    let (engine, arguments) = (passage.engine(), typed::<Arguments>(arguments)?);
+    let (id, input) = (&arguments.subagent_type, arguments.input());
+    // Once it has begun, it is its pin that counts, whatever has been installed or removed since.
+    let guest = match &passage.call.program {
+        Some(program) => passage.begin(program.pin.component, None).await?,
+        None => {
+            let registry = engine.registry();
+            let (plugin, skill) = registry.skill(id)?;
+            if !passage.caller.owns(plugin) && !passage.caller.reach(&registry).skills.has(id) {
+                return Err(Code::Denied.because(format!("The skill {id} is not in this caller's reach.")));
+            }
+            check_input(id, skill, input.clone()).await?;
+            passage.begin(plugin.component, Some(plugin.who.clone())).await?
+        }
+    };
+    let Some((replay, program)) = Replay::of(&passage.drive, passage.id) else {
+        return Ok(Passed::Journaled);
+    };
+    let name = id.rsplit("__").next().unwrap_or_default().to_owned();
+    let mut exit = engine.runtime()?.run_skill(&guest, name, input.to_string(), program).await;
+    replay.verify(&mut exit);
+    let outcome = match exit.returned {
+        Err(Stop::Dropped) => return Ok(Passed::Journaled),
+        Err(Stop::Diverged(error)) => return Ok(Passed::Fatal(error)),
+        Ok(Ok(output)) => engine.stash_output(output).await.unwrap_or_else(Outcome::Error),
+        Ok(Err(error)) | Err(Stop::Trapped(error)) => Outcome::Error(error),
+    };
+    passage.drive.interpreters.forget(passage.id);
+    passage.finish(outcome, &exit.log, false).await;
+    Ok(Passed::Journaled)
+}
+
+pub async fn check_input(id: &str, skill: &SkillSpec, input: Value) -> Result<Value> {
+    let form = calzone_core::text::clip(&skill.schema["properties"].to_string(), 2000);
+    check_against(&skill.schema, id, input)
+        .await
+        .map_err(|error| error.hint(format!("Its input has these properties: {form}")))
+}

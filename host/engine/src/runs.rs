@@ -1,0 +1,172 @@
+//! What the user does to runs: start, write to, retry and cancel them.
+//!
+//! Each returns only when what it did is on disk.
+
+use std::sync::Arc;
+
+use calzone_core::{Code, End, Event, Payload, Principal, Result, Task, ThreadId, check_depth, limits, text};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use crate::Engine;
+use crate::open_thread::{OpenThread, Pen};
+use crate::programs::skill::check_input;
+use crate::standing::Caller;
+use crate::tools::TASK;
+
+const TITLE_CHARS: usize = 80;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Sent {
+    /// A run was under way, which takes the message in at its next step.
+    pub queued: bool,
+    /// The titles of the approvals that come before that step.
+    pub waiting_for: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct CallOutput {
+    pub ok: bool,
+    pub output: String,
+}
+
+impl Engine {
+    pub async fn start_prompt(self: &Arc<Self>, prompt: String, model: Option<String>) -> Result<ThreadId> {
+        self.check_message(&prompt, model.as_deref())?;
+        let thread = self.open_new();
+        thread.write(|pen| {
+            pen.put(None, Principal::User, Event::Opened { title: text::line(&prompt, TITLE_CHARS), listed: true });
+            pen.put(None, Principal::User, Event::Message { text: prompt });
+            pen.start_run(Task::Agent, model);
+        });
+        thread.synced().await.map(|()| thread.id.clone())
+    }
+
+    pub async fn start_skill(self: &Arc<Self>, skill: &str, input: Value, model: Option<String>) -> Result<ThreadId> {
+        model.iter().try_for_each(|model| self.models.check(model))?;
+        let input = check_input(skill, self.registry().skill(skill)?.1, input).await?;
+        let words = input.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
+        let title = std::iter::once(skill).chain(words).collect::<Vec<_>>().join(" ");
+        let thread =
+            self.start_call(&title, true, TASK, json!({ "subagent_type": skill, "input": input }), model).await?;
+        thread.synced().await.map(|()| thread.id.clone())
+    }
+
+    /// The user's own call through the gate. It is cancelled if the caller stops waiting.
+    pub async fn call(self: &Arc<Self>, tool: &str, arguments: Value) -> Result<CallOutput> {
+        self.callee(&Caller::at_top(&ThreadId::random(), Principal::User, false), tool).await?;
+        let thread = self.start_call(tool, false, tool, arguments, None).await?;
+        let (_waiting, gone) = tokio::sync::oneshot::channel::<()>();
+        let watched = thread.clone();
+        tokio::spawn(async move {
+            let _ = gone.await;
+            cancel(&watched).await
+        });
+        let mut changes = thread.changes();
+        let end = loop {
+            thread.synced_to(0).await?;
+            match thread.read(|state| state.ended.clone()) {
+                Some(end) => break end,
+                None => drop(changes.changed().await),
+            }
+        };
+        thread.synced().await?;
+        Ok(match end {
+            End::Done { reply } => CallOutput { ok: true, output: reply.unwrap_or_default() },
+            End::Failed { error } => CallOutput { ok: false, output: error.to_string() },
+            End::Cancelled => CallOutput { ok: false, output: "The call was cancelled.".into() },
+        })
+    }
+
+    async fn start_call(
+        self: &Arc<Self>,
+        title: &str,
+        listed: bool,
+        tool: &str,
+        arguments: Value,
+        model: Option<String>,
+    ) -> Result<Arc<OpenThread>> {
+        check_depth(&arguments)?;
+        let arguments = self.stash(arguments).await?;
+        let thread = self.open_new();
+        thread.write(|pen| {
+            pen.put(None, Principal::User, Event::Opened { title: text::line(title, TITLE_CHARS), listed });
+            run_call(pen, tool.to_owned(), arguments, model);
+        });
+        Ok(thread)
+    }
+
+    pub async fn send(self: &Arc<Self>, id: &ThreadId, prompt: String, model: Option<String>) -> Result<Sent> {
+        self.check_message(&prompt, model.as_deref())?;
+        let thread = self.open(id).await?;
+        let sent = thread.write(|pen| {
+            if !pen.listed {
+                return Err(Code::Conflict.because("That is the journal of a direct call, which takes no messages."));
+            }
+            if pen.run.is_some() && pen.conversation.unheard.len() >= limits::QUEUED_MESSAGES {
+                let error = Code::Limit
+                    .because(format!("The thread is at its limit of {} queued messages.", limits::QUEUED_MESSAGES));
+                return Err(error.hint("Decide what it waits for, or cancel its run."));
+            }
+            let mut approvals: Vec<_> = pen.run.iter().flat_map(|run| run.approvals.values()).collect();
+            approvals.sort_by_key(|approval| approval.call);
+            let sent = Sent {
+                queued: pen.run.is_some(),
+                waiting_for: approvals.iter().map(|it| it.card.title.clone()).collect(),
+            };
+            pen.put(None, Principal::User, Event::Message { text: prompt });
+            if !sent.queued {
+                pen.start_run(Task::Agent, model);
+            }
+            Ok(sent)
+        })?;
+        thread.synced().await.map(|()| sent)
+    }
+
+    /// The agent goes on from its last step. A skill starts again.
+    pub async fn retry(self: &Arc<Self>, id: &ThreadId, model: Option<String>) -> Result<()> {
+        model.iter().try_for_each(|model| self.models.check(model))?;
+        let thread = self.open(id).await?;
+        thread.write(|pen| {
+            if !pen.listed || !matches!(pen.ended, Some(End::Failed { .. } | End::Cancelled)) {
+                return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
+            }
+            match pen.user_call.clone() {
+                Some((tool, arguments)) => run_call(pen, tool, arguments, model),
+                None => pen.start_run(Task::Agent, model),
+            }
+            Ok(())
+        })?;
+        thread.synced().await
+    }
+
+    /// Does nothing to a thread whose run has ended.
+    pub async fn cancel(self: &Arc<Self>, id: &ThreadId) -> Result<()> {
+        cancel(&self.open(id).await?).await
+    }
+
+    fn check_message(&self, prompt: &str, model: Option<&str>) -> Result<()> {
+        if prompt.trim().is_empty() {
+            return Err(Code::Invalid.because("The prompt is empty.").hint("Say what should be done."));
+        }
+        if prompt.len() > limits::PROMPT.bytes() {
+            let error = Code::Limit.because(format!("The prompt is over the limit of {}.", limits::PROMPT));
+            return Err(error.hint("Put the text in a granted folder and name the file."));
+        }
+        model.map_or(Ok(()), |model| self.models.check(model))
+    }
+}
+
+fn run_call(pen: &mut Pen<'_>, tool: String, arguments: Payload, model: Option<String>) {
+    pen.start_run(Task::Call, model);
+    let call = pen.next_call();
+    pen.put(None, Principal::User, Event::Call { call, tool, arguments, hash: None, fault: None });
+}
+
+async fn cancel(thread: &Arc<OpenThread>) -> Result<()> {
+    let quiet = thread.between_changes().await;
+    thread.write(|pen| pen.end_run(End::Cancelled));
+    drop(quiet);
+    thread.synced().await
+}

@@ -1,0 +1,75 @@
+//! The main agent's conversation, across all runs of a thread.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use calzone_core::{Answer, CallId, Entry, Event, Outcome, Payload, Principal};
+
+use super::Run;
+
+#[derive(Default)]
+pub struct Conversation {
+    pub turns: Vec<Turn>,
+    /// Messages that no model has been given. They join `turns` before the answer that took them in.
+    pub unheard: VecDeque<String>,
+    pub heard: usize,
+    pub answers: usize,
+}
+
+#[derive(Clone)]
+pub enum Turn {
+    User(String),
+    Answer(Arc<Answer>, Vec<Asked>),
+    /// A skill that the user ran in this thread.
+    UserCall(Box<Asked>),
+}
+
+#[derive(Clone)]
+pub struct Asked {
+    pub call: CallId,
+    pub tool: String,
+    pub arguments: Payload,
+    /// What ran instead, if the user edited the call.
+    pub edited: Option<Payload>,
+    pub outcome: Option<Outcome>,
+}
+
+impl Conversation {
+    /// `run` has not seen the entry yet.
+    pub fn apply(&mut self, entry: &Entry, run: Option<&Run>) {
+        match &entry.event {
+            Event::Message { text } => self.unheard.push_back(text.clone()),
+            Event::Answer { heard, answer } => {
+                let taken = heard.saturating_sub(self.heard).min(self.unheard.len());
+                self.turns.extend(self.unheard.drain(..taken).map(Turn::User));
+                self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
+                (self.heard, self.answers) = (*heard, self.answers + 1);
+            }
+            Event::Call { call, tool, arguments, .. } if entry.parent.is_none() => {
+                let asked = Asked {
+                    call: *call,
+                    tool: tool.clone(),
+                    arguments: arguments.clone(),
+                    edited: None,
+                    outcome: None,
+                };
+                match self.turns.last_mut() {
+                    Some(Turn::Answer(_, calls)) if entry.principal == Principal::Agent => calls.push(asked),
+                    _ => self.turns.push(Turn::UserCall(Box::new(asked))),
+                }
+            }
+            Event::Result { call, outcome, .. } if entry.parent.is_none() => {
+                let asked = match self.turns.last_mut() {
+                    Some(Turn::Answer(_, calls)) => calls.iter_mut().find(|asked| asked.call == *call),
+                    Some(Turn::UserCall(asked)) => Some(&mut **asked),
+                    _ => None,
+                };
+                if let Some(asked) = asked {
+                    asked.outcome = Some(outcome.clone());
+                    asked.edited = run.and_then(|run| run.calls.get(call)?.edited.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A thread's state, as a pure fold of its entries. Live appends and loading run the same code.
+
+mod conversation;
+mod run;
+
+use calzone_core::{CallId, End, Entry, Event, Payload, RunId, Task};
+
+pub use conversation::{Asked, Conversation, Turn};
+pub use run::{Call, Run, Settled};
+
+#[derive(Default)]
+pub struct State {
+    /// How many entries the thread has.
+    pub length: u64,
+    pub listed: bool,
+    pub conversation: Conversation,
+    /// The run that has started and not ended.
+    pub run: Option<Run>,
+    pub last_run: u32,
+    pub last_call: u32,
+    /// How the last run ended, if none has started since.
+    pub ended: Option<End>,
+    /// The tool and arguments of the last run, if it was the user's own call.
+    pub user_call: Option<(String, Payload)>,
+    /// The model that was chosen for this thread.
+    pub model: Option<String>,
+}
+
+impl State {
+    pub fn apply(&mut self, entry: &Entry) {
+        self.length += 1;
+        self.conversation.apply(entry, self.run.as_ref());
+        match &entry.event {
+            Event::Opened { listed, .. } => self.listed = *listed,
+            Event::RunStarted { task, model } => {
+                self.model.clone_from(model);
+                (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
+                self.run = Some(Run::new(entry.run, *task));
+            }
+            Event::RunEnded { end } => (self.run, self.ended) = (None, Some(end.clone())),
+            Event::Call { call, tool, arguments, .. } => {
+                self.last_call = call.0;
+                if entry.parent.is_none() && self.run.as_ref().is_some_and(|run| run.task == Task::Call) {
+                    self.user_call = Some((tool.clone(), arguments.clone()));
+                }
+            }
+            _ => {}
+        }
+        if let Some(run) = &mut self.run {
+            run.apply(entry, self.length);
+        }
+    }
+
+    pub fn run_id(&self) -> RunId {
+        RunId(self.last_run)
+    }
+
+    pub fn next_call(&self) -> CallId {
+        CallId(self.last_call + 1)
+    }
+
+    /// A call of the current run that has no result yet.
+    pub fn open_call(&self, id: CallId) -> Option<&Call> {
+        self.run.as_ref()?.calls.get(&id).filter(|call| call.result.is_none())
+    }
+}

@@ -1,0 +1,302 @@
+//! The calls of one run, and which of them can move.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use calzone_core::{
+    Approval, ApprovalId, CallId, Change, Decision, DecisionKind, Digest, Entry, Error, Event, Expected, Outcome,
+    Payload, Pin, Principal, RunId, Task, limits,
+};
+use jiff::Timestamp;
+
+use crate::tools::{EVAL, MODEL};
+
+pub struct Run {
+    pub id: RunId,
+    pub task: Task,
+    pub parked: bool,
+    pub calls: HashMap<CallId, Call>,
+    /// The calls that have no result.
+    pub open: BTreeSet<CallId>,
+    /// Open calls that may have something to do. The driver takes them from here.
+    pub ready: BTreeSet<CallId>,
+    pub timers: BTreeSet<(Timestamp, CallId)>,
+    /// The open ones.
+    pub approvals: HashMap<ApprovalId, Approval>,
+    /// By the skill that owns each. The agent's is under `None`.
+    pub interpreters: HashMap<Option<CallId>, Scripts>,
+    pub steps: u32,
+    pub steps_allowed: u32,
+    /// What the user refused since their last message, by tool and arguments, with the reason.
+    pub refused: HashMap<(String, Digest), Option<String>>,
+    /// What this run's own writes turned each file into, by host path and earlier contents.
+    pub rewritten: HashMap<(String, Option<Digest>), Digest>,
+    /// Of the calls that guests made.
+    pub data: u64,
+    pub model_calls: usize,
+    pub open_programs: usize,
+    open_at_top: usize,
+}
+
+#[derive(Default)]
+pub struct Scripts {
+    /// What a new instance replays to get its globals back.
+    pub finished: Vec<CallId>,
+    /// Only the first of these may run.
+    open: BTreeSet<CallId>,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub parent: Option<CallId>,
+    pub principal: Principal,
+    pub tool: String,
+    pub arguments: Payload,
+    pub hash: Option<Digest>,
+    pub fault: Option<Error>,
+    pub asked_at: Timestamp,
+    /// Its place among its program's calls.
+    pub ordinal: u32,
+    pub edited: Option<Payload>,
+    pub consent: Option<Consent>,
+    /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
+    pub intent: Option<Option<Box<Change>>>,
+    /// How many files a WASI tool has changed.
+    pub changes: usize,
+    pub program: Option<Program>,
+    pub result: Option<Settled>,
+    approval: Option<ApprovalId>,
+    timer: Option<Timestamp>,
+}
+
+/// What the user agreed to.
+#[derive(Clone)]
+pub struct Consent {
+    pub callee: Option<Digest>,
+    pub expected: Vec<Expected>,
+}
+
+#[derive(Clone)]
+pub struct Program {
+    pub pin: Arc<Pin>,
+    pub began: Timestamp,
+    /// In the order in which it made them.
+    pub calls: Vec<CallId>,
+    /// In the order of their results.
+    pub settled: Vec<CallId>,
+    /// It can do nothing until another of its calls has a result.
+    pub blocked: bool,
+}
+
+#[derive(Clone)]
+pub struct Settled {
+    pub outcome: Outcome,
+    pub at: Timestamp,
+    /// The thread's length with this result in it.
+    pub length: u64,
+}
+
+impl Call {
+    /// What runs.
+    pub fn final_arguments(&self) -> &Payload {
+        self.edited.as_ref().unwrap_or(&self.arguments)
+    }
+
+    pub fn is_blocked_program(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.blocked)
+    }
+}
+
+impl Run {
+    pub fn new(id: RunId, task: Task) -> Self {
+        Self {
+            id,
+            task,
+            parked: false,
+            calls: HashMap::new(),
+            open: BTreeSet::new(),
+            ready: BTreeSet::new(),
+            timers: BTreeSet::new(),
+            approvals: HashMap::new(),
+            interpreters: HashMap::new(),
+            steps: 0,
+            steps_allowed: limits::STEPS,
+            refused: HashMap::new(),
+            rewritten: HashMap::new(),
+            data: 0,
+            model_calls: 0,
+            open_programs: 0,
+            open_at_top: 0,
+        }
+    }
+
+    /// Whether the run itself has the next move: to ask the model, or to end.
+    pub fn is_due_a_step(&self) -> bool {
+        self.open_at_top == 0 && self.approvals.is_empty()
+    }
+
+    /// Whether an open call waits for nothing.
+    pub fn can_move(&self, id: CallId) -> bool {
+        self.calls.get(&id).is_some_and(|call| {
+            let first_script = || self.interpreters.get(&call.parent).and_then(|it| it.open.first());
+            let waits = call.approval.is_some() || call.timer.is_some() || call.is_blocked_program();
+            call.result.is_none() && !waits && (call.tool != EVAL || first_script() == Some(&id))
+        })
+    }
+
+    /// The programs that a call lies in, innermost first.
+    pub fn ancestors(&self, id: CallId) -> impl Iterator<Item = (CallId, &Call)> {
+        let parent = |id: CallId| self.calls.get(&self.calls.get(&id)?.parent?).zip(self.calls[&id].parent);
+        std::iter::successors(parent(id), move |(_, id)| parent(*id)).map(|(call, id)| (id, call))
+    }
+
+    pub fn program_mut(&mut self, id: CallId) -> Option<&mut Program> {
+        self.calls.get_mut(&id)?.program.as_mut()
+    }
+
+    pub(super) fn apply(&mut self, entry: &Entry, length: u64) {
+        match &entry.event {
+            Event::Message { .. } => self.refused.clear(),
+            Event::Answer { .. } => self.steps += 1,
+            Event::Call { .. } => self.asked(entry),
+            Event::Approval { approval } => {
+                self.approvals.insert(approval.id.clone(), (**approval).clone());
+                self.update(approval.call, |call| call.approval = Some(approval.id.clone()));
+            }
+            Event::Decision { approval, decision } => self.decided(approval, decision),
+            Event::Intent { call, change } => self.update(Some(*call), |call| call.intent = Some(change.clone())),
+            Event::Change { call, .. } => self.update(Some(*call), |call| call.changes += 1),
+            Event::Program { call, pin } => {
+                let program = Program {
+                    pin: pin.clone(),
+                    began: entry.at,
+                    calls: Vec::new(),
+                    settled: Vec::new(),
+                    blocked: false,
+                };
+                self.update(Some(*call), |call| call.program = Some(program));
+            }
+            Event::Timer { call, until } => {
+                self.timers.insert((*until, *call));
+                self.update(Some(*call), |call| call.timer = Some(*until));
+            }
+            Event::Result { call, outcome, reset, .. } => {
+                self.settled(*call, Settled { outcome: outcome.clone(), at: entry.at, length }, *reset);
+            }
+            // So that waking replays only the programs that have news.
+            Event::Parked { .. } => {
+                self.parked = true;
+                for id in &self.open {
+                    if let Some(Call { program: Some(program), .. }) = self.calls.get_mut(id) {
+                        program.blocked = true;
+                    }
+                }
+            }
+            Event::Resumed => self.parked = false,
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, id: Option<CallId>, change: impl FnOnce(&mut Call)) {
+        if let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) {
+            change(call);
+        }
+    }
+
+    fn asked(&mut self, entry: &Entry) {
+        let Event::Call { call: id, tool, arguments, hash, fault } = entry.event.clone() else { return };
+        let mut ordinal = 0;
+        if let Some(program) = entry.parent.and_then(|parent| self.program_mut(parent)) {
+            ordinal = program.calls.len() as u32;
+            program.calls.push(id);
+            self.data += arguments.size();
+        }
+        if tool == EVAL {
+            self.interpreters.entry(entry.parent).or_default().open.insert(id);
+        }
+        self.open_at_top += usize::from(entry.parent.is_none());
+        self.open_programs += usize::from(crate::tools::is_program(&tool));
+        self.model_calls += usize::from(tool == MODEL);
+        self.open.insert(id);
+        self.ready.insert(id);
+        let call = Call {
+            parent: entry.parent,
+            principal: entry.principal.clone(),
+            asked_at: entry.at,
+            tool,
+            arguments,
+            hash,
+            fault,
+            ordinal,
+            edited: None,
+            consent: None,
+            intent: None,
+            changes: 0,
+            program: None,
+            result: None,
+            approval: None,
+            timer: None,
+        };
+        self.calls.insert(id, call);
+    }
+
+    fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
+        let Some(Approval { call: id, callee, expected, .. }) = self.approvals.remove(id) else { return };
+        let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
+            self.steps_allowed += limits::STEPS;
+            return;
+        };
+        call.approval = None;
+        self.ready.extend(id);
+        match decision.kind {
+            DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => {
+                call.edited = decision.arguments.clone().or(call.edited.take());
+                (call.consent, call.intent, call.changes) = (Some(Consent { callee, expected }), None, 0);
+            }
+            DecisionKind::Reject => {
+                self.refused.insert((call.tool.clone(), call.arguments.fingerprint()), decision.message.clone());
+            }
+            DecisionKind::Respond | DecisionKind::Skip => {}
+        }
+    }
+
+    fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
+        let Some(call) = self.calls.get_mut(&id) else { return };
+        self.open.remove(&id);
+        self.ready.remove(&id);
+        if let Some(approval) = call.approval.take() {
+            self.approvals.remove(&approval);
+        }
+        if let Some(until) = call.timer.take() {
+            self.timers.remove(&(until, id));
+        }
+        if let Outcome::Ok { value, files } = &result.outcome {
+            if let Some(Change::Write { at, before, after, .. }) = call.intent.take().flatten().as_deref() {
+                let before = before.as_ref().and_then(|node| node.file()).map(|(blob, _)| blob);
+                self.rewritten.insert((at.host.clone(), before), *after);
+            }
+            if call.parent.is_some() {
+                self.data += value.size() + files.iter().map(|file| file.size).sum::<u64>();
+            }
+        }
+        if let Some(scripts) = self.interpreters.get_mut(&call.parent).filter(|_| call.tool == EVAL) {
+            scripts.open.remove(&id);
+            self.ready.extend(scripts.open.first());
+            match reset {
+                true => scripts.finished.clear(),
+                false => scripts.finished.extend(call.program.as_ref().map(|_| id)),
+            }
+        }
+        call.result = Some(result);
+        self.open_programs -= usize::from(crate::tools::is_program(&call.tool));
+        let Some(parent) = call.parent else {
+            self.open_at_top -= 1;
+            return;
+        };
+        self.ready.insert(parent);
+        if let Some(program) = self.program_mut(parent) {
+            program.settled.push(id);
+            program.blocked = false;
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The built-in tools, as a model is told of them. Small local models read all of this at every
+//! step, so each word has to earn its place.
+
+use std::sync::LazyLock;
+
+use calzone_core::{ToolSpec, limits};
+use jsonschema::Validator;
+use serde_json::{Value, json};
+
+use super::files::{self, ChangeTool, ReadTool};
+
+pub const EVAL: &str = "eval";
+pub const TASK: &str = "task";
+pub const MODEL: &str = "model";
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Read(ReadTool),
+    Change(ChangeTool),
+    Eval,
+    Task,
+    AskUser,
+    Sleep,
+    Model,
+}
+
+pub struct Builtin {
+    pub kind: Kind,
+    pub spec: ToolSpec,
+    pub validator: Validator,
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    ALL.iter().find(|builtin| builtin.spec.name == name)
+}
+
+fn tool(name: &str, kind: Kind, description: &str, required: &[&str], properties: Value) -> Builtin {
+    let schema =
+        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
+    Builtin {
+        kind,
+        validator: super::validator(&schema).expect("a built-in schema is valid"),
+        spec: ToolSpec { name: name.into(), description: description.into(), schema },
+    }
+}
+
+pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+    let text = json!({ "type": "string" });
+    let from = |minimum: u8| json!({ "type": "integer", "minimum": minimum });
+    let short = |most: usize| json!({ "type": "string", "maxLength": most });
+    vec![
+        tool("ls", Kind::Read(files::ls), "List a folder.", &[], json!({ "path": text })),
+        tool(
+            "read_file",
+            Kind::Read(files::read_file),
+            "Read a text file.",
+            &["file_path"],
+            json!({ "file_path": text, "offset": from(0), "limit": from(1), "column": from(0) }),
+        ),
+        tool(
+            "write_file",
+            Kind::Change(files::write_file),
+            "Create or replace a file.",
+            &["file_path", "content"],
+            json!({ "file_path": text, "content": text }),
+        ),
+        tool(
+            "edit_file",
+            Kind::Change(files::edit_file),
+            "Replace exact text in a file.",
+            &["file_path", "old_string", "new_string"],
+            json!({ "file_path": text, "old_string": text, "new_string": text, "replace_all": { "type": "boolean" } }),
+        ),
+        tool(
+            "delete",
+            Kind::Change(files::delete),
+            "Delete a file or folder.",
+            &["file_path"],
+            json!({ "file_path": text }),
+        ),
+        tool(
+            "move",
+            Kind::Change(files::move_file),
+            "Move or rename a file or folder.",
+            &["from", "to"],
+            json!({ "from": text, "to": text }),
+        ),
+        tool(
+            "glob",
+            Kind::Read(files::glob),
+            "Find files by a pattern like **/*.md.",
+            &["pattern"],
+            json!({ "pattern": short(1000), "path": text }),
+        ),
+        tool(
+            "grep",
+            Kind::Read(files::grep),
+            "Search files for literal text.",
+            &["pattern"],
+            json!({
+                "pattern": short(1000),
+                "path": text,
+                "glob": short(1000),
+                "max_count": from(1),
+                "output_mode": { "type": "string", "enum": ["content", "files_with_matches", "count"] },
+            }),
+        ),
+        tool(
+            EVAL,
+            Kind::Eval,
+            "Run JavaScript and get its last value. Call tools like: await tools.readFile({file_path})",
+            &["code"],
+            json!({ "code": text }),
+        ),
+        tool(
+            TASK,
+            Kind::Task,
+            "Run the skill named in subagent_type.",
+            &["subagent_type"],
+            json!({ "subagent_type": text, "description": text, "input": { "type": "object" } }),
+        ),
+        tool(
+            "ask_user",
+            Kind::AskUser,
+            "Ask the user a question.",
+            &["question"],
+            json!({ "question": short(limits::QUESTION_CHARS), "choices": { "type": "array", "items": short(1000), "maxItems": 100 } }),
+        ),
+        tool(
+            "sleep",
+            Kind::Sleep,
+            "Wait.",
+            &["ms"],
+            json!({ "ms": { "type": "number", "minimum": 0, "maximum": limits::SLEEP.as_millis() } }),
+        ),
+        tool(
+            MODEL,
+            Kind::Model,
+            "Ask the model once. With a schema, the answer is JSON of that form.",
+            &["prompt"],
+            json!({ "prompt": short(limits::PROMPT.bytes()), "schema": { "type": "object" } }),
+        ),
+    ]
+});

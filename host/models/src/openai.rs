@@ -1,0 +1,43 @@
+//! OpenAI's Chat Completions, and the many servers that speak it.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use calzone_core::Code;
+use rig_core::message::Origin;
+use rig_core::providers::openai::wire::OpenAIConfig;
+use rig_reqwest::ReqwestClient;
+
+use crate::{Endpoint, Fault, Listener, Provider, Reply, Request, variable, wire};
+
+const OPENAI: &str = "https://api.openai.com/v1";
+
+pub struct OpenAi {
+    endpoint: Endpoint,
+    key: Option<String>,
+}
+
+impl OpenAi {
+    pub fn from_env(silence: Duration) -> Self {
+        Self {
+            endpoint: Endpoint::new(variable("OPENAI_BASE_URL").as_deref().unwrap_or(OPENAI), silence),
+            key: variable("OPENAI_API_KEY"),
+        }
+    }
+}
+
+#[async_trait]
+impl Provider for OpenAi {
+    async fn answer(&self, model: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
+        if self.key.is_none() && self.endpoint.url == OPENAI {
+            let hint = "Set it, or OPENAI_BASE_URL for another server, and restart Calzone.";
+            return Err(Code::Unavailable.because("OPENAI_API_KEY is not set.").hint(hint).into());
+        }
+        // Local servers want no key, but some want the header.
+        let config = OpenAIConfig::new(self.key.as_deref().unwrap_or("none")).with_base_url(&self.endpoint.url);
+        let chat = config.connect(ReqwestClient::from(self.endpoint.client()?)).chat(model);
+        let origin = Origin::new("openai.chat", "openai", model);
+        let stream = chat.stream(wire::encode(request, &origin)?);
+        wire::collect(stream, request, &origin, &self.endpoint, listener).await
+    }
+}

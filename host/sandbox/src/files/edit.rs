@@ -1,0 +1,77 @@
+//! Replacing text while every other byte stays, and showing a change as a diff.
+
+use std::time::Duration;
+
+use calzone_core::{Code, Result, text};
+
+use super::encoding::{Text, decode};
+
+const DIFF_CHARS: usize = 20_000;
+const DIFF_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Edit {
+    pub old: String,
+    pub new: String,
+    pub all: bool,
+}
+
+impl Edit {
+    /// The file's new bytes, in its own encoding and with its own line endings.
+    pub(super) fn apply(&self, path: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+        let refused = |why: String| Code::Invalid.because(format!("{path} can't be edited: {why}."));
+        let Text { text, bom, encoding } = decode(bytes).ok_or_else(|| refused("it is a binary file".into()))?;
+        if encoding.encode(&text).as_deref() != Some(&bytes[bom.len()..]) {
+            return Err(refused("it mixes encodings, so saving it would change other text".into()));
+        }
+        let lacking = || refused(format!("it is saved as {}, which lacks a character of new_string", encoding.name()));
+        let body = encoding.encode(&self.replace(path, &text)?).ok_or_else(lacking)?;
+        Ok([bom, &body].concat())
+    }
+
+    fn replace(&self, path: &str, text: &str) -> Result<String> {
+        let (old, new) = (self.old.replace("\r\n", "\n"), self.new.replace("\r\n", "\n"));
+        if old.is_empty() {
+            return Err(Code::Invalid.because("old_string is empty.").hint("To write a whole file, use write_file."));
+        }
+        let plain = text.replace("\r\n", "\n");
+        let count = plain.matches(&old).count();
+        if count == 0 {
+            let error = Code::NotFound.because(format!("old_string is not in {path}."));
+            return Err(error.hint("Read the file and copy the text exactly."));
+        }
+        if count > 1 && !self.all {
+            let error = Code::Invalid.because(format!("old_string occurs {count} times in {path}."));
+            return Err(error.hint("Give more of the text around it, or set replace_all."));
+        }
+        super::read::within_text_limit(path, (plain.len() - count * old.len() + count * new.len()) as u64)?;
+
+        // Where in `plain` a line feed lost its carriage return.
+        let returns: Vec<usize> = text.match_indices("\r\n").enumerate().map(|(lost, (at, _))| at - lost).collect();
+        let in_text = |at: usize| at + returns.partition_point(|&lost| lost < at);
+        let feeds: Vec<usize> = plain.match_indices('\n').map(|(at, _)| at).collect();
+        let new_with_returns = new.replace('\n', "\r\n");
+        let (mut edited, mut from) = (String::new(), 0);
+        for (at, _) in plain.match_indices(&old) {
+            // New lines end as the line does in which the match starts.
+            let line_end = feeds.get(feeds.partition_point(|&feed| feed < at)).or(feeds.last());
+            let crlf = line_end.is_some_and(|feed| returns.binary_search(feed).is_ok());
+            edited += &text[from..in_text(at)];
+            edited += if crlf { &new_with_returns } else { &new };
+            from = in_text(at + old.len());
+        }
+        Ok(edited + &text[from..])
+    }
+}
+
+/// A unified diff. Absent when either side is binary.
+pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
+    let (before, after) = (decode(before)?.text, decode(after)?.text);
+    let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
+    let whole = lines.unified_diff().missing_newline_hint(false).to_string().replace("\r\n", "\n");
+    let shown = text::head(&whole, DIFF_CHARS);
+    Some(match shown.len() < whole.len() {
+        true => format!("{shown}\n@@ The diff goes on. The call's arguments hold the whole change. @@\n"),
+        false => whole,
+    })
+}

@@ -1,0 +1,53 @@
+//! From the path that a user typed to the folder that a grant holds.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use calzone_core::{Code, Result, limits};
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+
+use super::Disk;
+use super::locate::look_up;
+
+impl Disk {
+    /// The folder's absolute path, with `~` expanded and links resolved.
+    pub fn grantable(&self, typed: &str) -> Result<String> {
+        if typed.len() > limits::PATH.bytes() {
+            return Err(Code::Limit.because(format!("The path is longer than the limit of {}.", limits::PATH)));
+        }
+        let refused = |why: &str| Code::Invalid.because(format!("{typed} can't be granted: {why}."));
+        let path = match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(typed),
+        };
+        if !path.is_absolute() {
+            return Err(refused("it is not an absolute path").hint("Start it with / or ~."));
+        }
+        let path = as_stored(&path).canonicalize().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => refused("it does not exist").hint("Check the spelling, or create the folder."),
+            _ => refused(&error.to_string()),
+        })?;
+        if !path.is_dir() {
+            return Err(refused("it is not a folder").hint("Grant the folder that holds it."));
+        }
+        match path.into_os_string().into_string() {
+            Ok(path) if self.hides(&path) => Err(refused("it is private to Calzone or the system")),
+            Ok(path) => Ok(path),
+            Err(_) => Err(refused("its name is not UTF-8")),
+        }
+    }
+}
+
+/// The path with its accents in the form that the disk has them in.
+fn as_stored(path: &Path) -> PathBuf {
+    let stored = |folder: &Path, name: Component<'_>| {
+        let name = name.as_os_str().to_str().filter(|name| !name.is_ascii())?;
+        let folder = Dir::open_ambient_dir(folder, ambient_authority()).ok()?;
+        Some(look_up(&folder, name.to_owned()).ok()?.0)
+    };
+    path.components().fold(PathBuf::new(), |folder, name| match stored(&folder, name) {
+        Some(name) => folder.join(name),
+        None => folder.join(name),
+    })
+}

@@ -1,0 +1,135 @@
+//! What is in a folder.
+
+use calzone_core::{Access, Code, Result, limits};
+use cap_std::fs::{Dir, Metadata};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::locate::LastLink;
+use super::path::{join, normalise};
+use super::{Tree, about};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, socket or device, or something whose name is not UTF-8.
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Listed {
+    pub name: String,
+    pub path: String,
+    pub kind: Kind,
+    /// In bytes, for a file.
+    pub size: u64,
+    pub modified: Option<Timestamp>,
+    /// For a granted folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access: Option<Access>,
+}
+
+impl Listed {
+    fn new(path: String, kind: Kind) -> Self {
+        Self {
+            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
+            path,
+            kind,
+            size: 0,
+            modified: None,
+            access: None,
+        }
+    }
+
+    pub(crate) fn of(path: String, metadata: &Metadata) -> Self {
+        let kind = match metadata {
+            it if it.is_file() => Kind::File,
+            it if it.is_dir() => Kind::Folder,
+            it if it.is_symlink() => Kind::Link,
+            _ => Kind::Other,
+        };
+        Self {
+            size: if kind == Kind::File { metadata.len() } else { 0 },
+            modified: metadata.modified().ok().and_then(|time| time.into_std().try_into().ok()),
+            ..Self::new(path, kind)
+        }
+    }
+}
+
+impl Tree {
+    /// The entries of a folder by name, or a file by itself.
+    pub fn list(&self, path: &str) -> Result<Vec<Listed>> {
+        let path = normalise(path)?;
+        if path == "/local" {
+            let listed = |folder: calzone_core::Folder| Listed {
+                access: Some(folder.access),
+                ..Listed::new(join("/local", &folder.name), Kind::Folder)
+            };
+            return Ok(self.reach.effective().map(listed).collect());
+        }
+        let mut entries = Vec::new();
+        if path == "/" {
+            entries.push(Listed::new("/local".into(), Kind::Folder));
+            // Most threads never write to scratch, so looking must not create it.
+            if !self.scratch_folder().exists() {
+                return Ok(entries);
+            }
+        }
+        let location = self.locate(&path, LastLink::Follow)?;
+        if !location.is_folder() {
+            return Ok(vec![Listed::of(path, location.existing()?)]);
+        }
+        let host = (!location.in_scratch).then_some(&*location.place.host);
+        entries.extend(self.entries(&location.open_folder()?, &path, host)?);
+        Ok(entries)
+    }
+
+    pub(crate) fn stat(&self, path: &str, follow: bool) -> Result<Listed> {
+        let path = normalise(path)?;
+        if matches!(&*path, "/" | "/local") {
+            return Ok(Listed::new(path, Kind::Folder));
+        }
+        let location = self.locate(&path, if follow { LastLink::Follow } else { LastLink::Keep })?;
+        Ok(Listed::of(path, location.existing()?))
+    }
+
+    /// Where a link leads, as a path in this tree. One that leads out is refused.
+    pub(crate) fn link_target(&self, path: &str) -> Result<String> {
+        let host = self.locate(path, LastLink::Follow)?.place.host;
+        let path = normalise(path)?;
+        let top = match path.split('/').collect::<Vec<_>>()[..] {
+            ["", "local", grant, ..] => join("/local", grant),
+            _ => "/".to_owned(),
+        };
+        let root = self.locate(&top, LastLink::Keep)?.place.host;
+        normalise(&join(&top, host.strip_prefix(&root).unwrap_or_default()))
+    }
+
+    /// `host` is absent in scratch space, which lies in the hidden folder and has nothing to hide.
+    fn entries(&self, folder: &Dir, path: &str, host: Option<&str>) -> Result<Vec<Listed>> {
+        let mut entries = Vec::new();
+        for entry in folder.entries().map_err(about(path))? {
+            let entry = entry.map_err(about(path))?;
+            let name = entry.file_name();
+            let shown = name.to_string_lossy();
+            // An entry that vanished since it was listed has no metadata.
+            let Ok(metadata) = entry.metadata() else { continue };
+            if host.is_some_and(|host| self.disk.hides(&join(host, &shown))) {
+                continue;
+            }
+            if entries.len() == limits::LISTED_ENTRIES {
+                let limit = limits::LISTED_ENTRIES;
+                return Err(Code::Limit.because(format!("{path} holds more than the limit of {limit} entries.")));
+            }
+            entries.push(match name.to_str() {
+                Some(name) => Listed::of(join(path, name), &metadata),
+                None => Listed::new(join(path, &shown), Kind::Other),
+            });
+        }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+}

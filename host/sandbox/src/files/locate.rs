@@ -1,0 +1,276 @@
+//! From a caller's path to a directory handle and one name in it.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use calzone_core::{Code, Error, Folder, Place, Result, lies_within, limits};
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::ambient_authority;
+use cap_std::fs::{Dir, Metadata, OpenOptions};
+
+use super::path::{RESERVED, composed, join, normalise};
+use super::{Tree, about, missing};
+
+/// The name of a location that is a granted folder or the scratch space itself.
+const TOP: &str = ".";
+
+pub struct Location {
+    pub place: Place,
+    /// The deepest folder on the way that exists.
+    pub parent: Dir,
+    /// The folders between `parent` and `name` that don't exist yet.
+    pub unmade: Vec<String>,
+    pub name: String,
+    /// Of the thing itself, not of what it links to. Absent when nothing is there.
+    pub metadata: Option<Metadata>,
+    pub in_scratch: bool,
+}
+
+/// What to do with a link at the end of a path. Links on the way are always followed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LastLink {
+    Follow,
+    Keep,
+}
+
+impl Location {
+    pub fn is_top(&self) -> bool {
+        self.name == TOP
+    }
+
+    pub fn existing(&self) -> Result<&Metadata> {
+        self.metadata.as_ref().ok_or_else(|| missing(&self.place.path))
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.metadata.as_ref().is_some_and(Metadata::is_dir)
+    }
+
+    pub fn open_file(&self) -> Result<File> {
+        let path = &self.place.path;
+        match self.existing()? {
+            it if it.is_file() => open_file(&self.parent, &self.name).map_err(about(path)),
+            it if it.is_dir() => Err(Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")),
+            _ => Err(special(path)),
+        }
+    }
+
+    pub fn open_folder(&self) -> Result<Dir> {
+        let path = &self.place.path;
+        match self.existing()?.is_dir() {
+            true => self.parent.open_dir_nofollow(&self.name).map_err(about(path)),
+            false => Err(Code::Invalid.because(format!("{path} is not a folder."))),
+        }
+    }
+}
+
+/// Never waits, as opening a pipe would, and never follows a link.
+pub fn open_file(folder: &Dir, name: &str) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    let file = folder.open_with(name, options.read(true).follow(FollowSymlinks::No).nonblock(true))?;
+    match file.metadata()?.is_file() {
+        true => Ok(file.into_std()),
+        false => Err(io::Error::other("it is not an ordinary file")),
+    }
+}
+
+pub fn special(path: &str) -> Error {
+    Code::Invalid.because(format!("{path} is a pipe, socket or device, not a file."))
+}
+
+impl Tree {
+    pub(super) fn locate(&self, path: &str, last_link: LastLink) -> Result<Location> {
+        let path = normalise(path)?;
+        let names: Vec<&str> = path.split('/').skip(1).filter(|name| !name.is_empty()).collect();
+        let (top, root, below) = match names[..] {
+            ["local", grant, ref below @ ..] => {
+                let folder = self.folder(grant)?;
+                (open_grant(folder)?, folder.path.clone(), below)
+            }
+            [first, ..] if RESERVED.contains(&first) => return Err(self.not_granted(&path)),
+            _ => {
+                self.refuse_host_path(&path)?;
+                let root = self.scratch_folder();
+                let top =
+                    std::fs::create_dir_all(&root).and_then(|()| Dir::open_ambient_dir(&root, ambient_authority()));
+                (top.map_err(about("The scratch space"))?, root.display().to_string(), &names[..])
+            }
+        };
+        let walk = Walk {
+            tree: self,
+            in_scratch: names.first() != Some(&"local"),
+            ahead: below.iter().map(|name| (*name).to_owned()).collect(),
+            path: &path,
+            root,
+            top,
+            behind: Vec::new(),
+        };
+        walk.run(last_link)
+    }
+
+    pub(super) fn scratch_folder(&self) -> std::path::PathBuf {
+        self.disk.scratch.join(&self.scratch)
+    }
+
+    fn folder(&self, name: &str) -> Result<&Folder> {
+        let named = self.reach.folders.iter().find(|folder| composed(&folder.name) == composed(name));
+        named.ok_or_else(|| self.not_granted(&format!("/local/{name}")))
+    }
+
+    fn not_granted(&self, path: &str) -> Error {
+        let granted: Vec<String> = self.reach.folders.iter().map(|it| format!("/local/{}", it.name)).collect();
+        let hint = match granted.is_empty() {
+            true => "No folder is granted. The user can grant one with: calzone grant add PATH".to_owned(),
+            false => format!("Granted: {}.", granted.join(", ")),
+        };
+        Code::Denied.because(format!("{path} is not a granted folder.")).hint(hint)
+    }
+
+    /// A model that is told `/home/me/notes/a.md` must not write to scratch and call it done.
+    fn refuse_host_path(&self, path: &str) -> Result<()> {
+        let host_path = Code::Denied.because(format!("{path} is a path on the host, which can't be reached."));
+        let mut folders = self.reach.folders.iter().filter(|folder| folder.path != "/");
+        if let Some(folder) = folders.find(|folder| lies_within(path, &folder.path)) {
+            return Err(host_path.hint(format!("That folder is granted as /local/{}.", folder.name)));
+        }
+        match path.split('/').nth(1) {
+            Some("~" | "home" | "Users" | "root" | "etc") => Err(host_path.hint("Granted folders are under /local.")),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn open_grant(folder: &Folder) -> Result<Dir> {
+    let open = || match std::fs::canonicalize(&folder.path)? == Path::new(&folder.path) {
+        true => Dir::open_ambient_dir(&folder.path, ambient_authority()),
+        false => Err(io::Error::other("a link has taken its place")),
+    };
+    open().map_err(|error| {
+        let why = match error.kind() {
+            io::ErrorKind::NotFound => "it was moved, deleted or unplugged".to_owned(),
+            _ => error.to_string(),
+        };
+        let message = format!("The granted folder /local/{} is unavailable: {why}.", folder.name);
+        Code::Unavailable.because(message).hint("The user can bring it back or grant it again.")
+    })
+}
+
+struct Walk<'a> {
+    tree: &'a Tree,
+    path: &'a str,
+    in_scratch: bool,
+    root: String,
+    top: Dir,
+    behind: Vec<(String, Dir)>,
+    ahead: VecDeque<String>,
+}
+
+impl Walk<'_> {
+    fn run(mut self, last_link: LastLink) -> Result<Location> {
+        let mut links = 0;
+        while let Some(name) = self.ahead.pop_front() {
+            if name == ".." {
+                self.behind.pop().ok_or_else(|| self.leads_out())?;
+                continue;
+            }
+            let (name, metadata) = look_up(self.here(), name).map_err(about(self.path))?;
+            self.refuse_hidden(&self.host_of([&name]))?;
+            let is_last = self.ahead.is_empty();
+            match metadata {
+                Some(it) if it.is_symlink() && (!is_last || last_link == LastLink::Follow) => {
+                    links += 1;
+                    self.follow(&name, links)?;
+                }
+                Some(it) if !is_last && it.is_dir() => {
+                    let folder = self.here().open_dir_nofollow(&name).map_err(about(self.path))?;
+                    self.behind.push((name, folder));
+                }
+                Some(_) if !is_last => {
+                    return Err(Code::NotFound.because(format!("{} can't exist: {name} is not a folder.", self.path)));
+                }
+                metadata => return self.arrive(name, metadata),
+            }
+        }
+        // The path ends at a folder that is already open: the top, or one that a link climbed to.
+        let metadata = self.here().dir_metadata().map_err(about(self.path))?;
+        let name = self.behind.pop().map_or_else(|| TOP.to_owned(), |(name, _)| name);
+        self.arrive(name, Some(metadata))
+    }
+
+    fn follow(&mut self, name: &str, links: usize) -> Result<()> {
+        if links > limits::LINKS_FOLLOWED {
+            let (path, limit) = (self.path, limits::LINKS_FOLLOWED);
+            return Err(
+                Code::Invalid.because(format!("{path} goes through more than {limit} links, or a loop of them."))
+            );
+        }
+        let target = self.here().read_link_contents(name).map_err(about(self.path))?;
+        let target = match target.is_absolute() {
+            true => target.strip_prefix(&self.root).map_err(|_| self.leads_out()).inspect(|_| self.behind.clear())?,
+            false => &target,
+        };
+        let target = target.to_str().ok_or_else(|| missing(self.path))?;
+        for name in target.rsplit('/').filter(|name| !matches!(*name, "" | ".")) {
+            self.ahead.push_front(name.to_owned());
+        }
+        Ok(())
+    }
+
+    /// `first` is the last name, or the first one that doesn't exist.
+    fn arrive(mut self, first: String, metadata: Option<Metadata>) -> Result<Location> {
+        if self.ahead.iter().any(|name| name == "..") {
+            return Err(missing(self.path));
+        }
+        self.ahead.push_front(first);
+        let host = self.host_of(self.ahead.iter().filter(|name| *name != TOP));
+        self.refuse_hidden(&host)?;
+        Ok(Location {
+            place: Place { path: self.path.to_owned(), host },
+            name: self.ahead.pop_back().unwrap_or_default(),
+            unmade: self.ahead.into(),
+            parent: self.behind.pop().map_or(self.top, |(_, folder)| folder),
+            metadata,
+            in_scratch: self.in_scratch,
+        })
+    }
+
+    fn here(&self) -> &Dir {
+        self.behind.last().map_or(&self.top, |(_, folder)| folder)
+    }
+
+    /// For the rules and the journal. Nothing is ever opened by this string.
+    fn host_of<'n>(&'n self, last: impl IntoIterator<Item = &'n String>) -> String {
+        let names = self.behind.iter().map(|(name, _)| name).chain(last);
+        names.fold(self.root.clone(), |folder, name| join(&folder, name))
+    }
+
+    fn refuse_hidden(&self, host: &str) -> Result<()> {
+        match !self.in_scratch && self.tree.disk.hides(host) {
+            true => Err(Code::Denied
+                .because(format!("{} is private to Calzone or the system, so no grant covers it.", self.path))),
+            false => Ok(()),
+        }
+    }
+
+    fn leads_out(&self) -> Error {
+        Code::Denied.because(format!("{} goes through a link that leads out of its folder.", self.path))
+    }
+}
+
+/// Finds `name`, or else the entry that differs from it only in how its accents are stored.
+pub fn look_up(folder: &Dir, name: String) -> io::Result<(String, Option<Metadata>)> {
+    match folder.symlink_metadata(&name) {
+        Ok(metadata) => return Ok((name, Some(metadata))),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        Err(_) if name.is_ascii() => return Ok((name, None)),
+        Err(_) => {}
+    }
+    let wanted = composed(&name);
+    let mut names = folder.entries()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    match names.find(|other| composed(other) == wanted) {
+        Some(other) => folder.symlink_metadata(&other).map(|metadata| (other, Some(metadata))),
+        None => Ok((name, None)),
+    }
+}

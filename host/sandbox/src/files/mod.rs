@@ -1,0 +1,89 @@
+//! The file tree: `/` is scratch space and `/local/<name>` a granted folder.
+//!
+//! Every path is walked one name at a time through directory handles that follow no link by
+//! themselves, so the rules see where a path really leads, and a link that is swapped in
+//! afterwards leads nowhere. Reads happen at once. A change is a [`Request`] that becomes a
+//! [`Planned`] change, which the caller journals and then applies.
+
+mod apply;
+mod edit;
+mod encoding;
+mod grant;
+mod list;
+mod locate;
+mod locks;
+mod path;
+mod plan;
+mod read;
+mod rules;
+mod search;
+mod survey;
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use calzone_core::{Code, Error, Reach};
+
+pub use edit::Edit;
+pub use encoding::decode_text;
+pub use list::{Kind, Listed};
+pub(crate) use path::normalise;
+pub use plan::{Content, Planned, Request};
+pub use read::{Page, Position};
+pub use search::{Grep, Hit, Matches, Patience};
+
+/// What all trees of one server have in common.
+pub struct Disk {
+    scratch: PathBuf,
+    hidden: Vec<String>,
+    locks: Arc<locks::Locks>,
+}
+
+impl Disk {
+    /// `hidden` are folders that no grant reveals, such as Calzone's own. All paths have links resolved.
+    pub fn new(scratch: PathBuf, hidden: Vec<String>) -> Self {
+        let locks = Arc::default();
+        Self { scratch, hidden, locks }
+    }
+
+    fn hides(&self, host: &str) -> bool {
+        self.hidden.iter().any(|folder| calzone_core::lies_within(host, folder))
+    }
+}
+
+/// The files as one caller sees them. Its methods block, unless they are `async`.
+pub struct Tree {
+    pub disk: Arc<Disk>,
+    pub reach: Reach,
+    /// The name of the caller's scratch space.
+    pub scratch: String,
+    /// Whether the caller declared that it only reads, which holds for its scratch space too.
+    pub read_only: bool,
+    /// The host path of every grant, whoever holds it. None of them may be moved or deleted.
+    pub granted: Vec<String>,
+}
+
+impl Tree {
+    /// A nameless file beside the scratch spaces.
+    pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {
+        tempfile::tempfile_in(&self.disk.scratch)
+    }
+}
+
+fn missing(path: &str) -> Error {
+    Code::NotFound.because(format!("{path} does not exist."))
+}
+
+/// Words the system's error about `path`, which is as the caller knows it and never the host's.
+fn about(path: &str) -> impl Fn(io::Error) -> Error {
+    move |error| match error.downcast::<Error>() {
+        Ok(ours) => ours,
+        Err(error) => match error.kind() {
+            io::ErrorKind::NotFound => missing(path),
+            io::ErrorKind::AlreadyExists => Code::Conflict.because(format!("{path} already exists.")),
+            io::ErrorKind::PermissionDenied => Code::Denied.because(format!("The system denies access to {path}.")),
+            _ => Code::Failed.because(format!("{path}: {error}.")),
+        },
+    }
+}

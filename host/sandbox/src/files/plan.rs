@@ -1,0 +1,218 @@
+//! From a request to a change that is allowed, locked and ready to be journaled.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use calzone_core::{Change, Code, Hasher, Keeper, Node, Result, lies_within, limits};
+use cap_std::fs::MetadataExt;
+
+use super::edit::{Edit, diff};
+use super::locate::{LastLink, Location};
+use super::locks::Lock;
+use super::path::join;
+use super::read::within_text_limit;
+use super::survey::{Surveyed, survey};
+use super::{Tree, about};
+use crate::blocking;
+
+#[derive(Clone)]
+pub enum Request {
+    Write(String, Content),
+    Edit(String, Edit),
+    /// A folder goes with all that is in it.
+    Delete(String),
+    /// Never replaces. A folder as the destination means "into it".
+    Move(String, String),
+    /// As in POSIX: replaces a file at the destination.
+    Rename(String, String),
+    MakeFolder(String),
+}
+
+#[derive(Clone)]
+pub enum Content {
+    Bytes(Arc<[u8]>),
+    File(Arc<File>),
+}
+
+impl Content {
+    pub(super) fn reader(&self) -> Box<dyn Read + '_> {
+        match self {
+            Self::Bytes(bytes) => Box::new(&**bytes),
+            Self::File(file) => Box::new(FromStart(file, 0)),
+        }
+    }
+}
+
+struct FromStart<'a>(&'a File, u64);
+
+impl Read for FromStart<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.0.read_at(into, self.1).inspect(|&count| self.1 += count as u64)
+    }
+}
+
+/// No other change to its paths can start until this is applied or dropped.
+pub struct Planned {
+    pub change: Change,
+    /// Whether it lies in an `ask` folder.
+    pub asks: bool,
+    pub(super) target: Location,
+    pub(super) step: Step,
+    /// What stands at the target and will be lost.
+    pub(super) lost: Option<Surveyed>,
+    _lock: Lock,
+}
+
+pub(super) enum Step {
+    Write(Content),
+    Delete,
+    MoveFrom(Box<Location>),
+    MakeFolder,
+}
+
+pub(crate) struct Permitted {
+    target: Location,
+    source: Option<Location>,
+    pub asks: bool,
+}
+
+impl Permitted {
+    pub fn host(&self) -> &str {
+        &self.target.place.host
+    }
+
+    fn hosts(&self) -> Vec<String> {
+        let all = std::iter::once(&self.target).chain(&self.source);
+        all.map(|location| location.place.host.clone()).collect()
+    }
+}
+
+impl Tree {
+    /// Checks only that the request lies in this tree's reach.
+    pub fn check(&self, request: &Request) -> Result<()> {
+        self.permit(request).map(drop)
+    }
+
+    pub async fn plan(self: &Arc<Self>, request: Request) -> Result<Planned> {
+        let request = Arc::new(request);
+        let mut hosts = {
+            let (tree, request) = (self.clone(), request.clone());
+            blocking(move || Ok(tree.permit(&request)?.hosts())).await?
+        };
+        loop {
+            let lock = self.disk.locks.take(hosts).await;
+            let (tree, request) = (self.clone(), request.clone());
+            // Whoever held the lock may have changed where the paths lead.
+            let attempt = blocking(move || match tree.permit(&request)? {
+                permitted if permitted.hosts() == lock.paths => draw_up(&request, permitted, lock).map(Ok),
+                permitted => Ok(Err(permitted.hosts())),
+            });
+            match attempt.await? {
+                Ok(planned) => return Ok(planned),
+                Err(elsewhere) => hosts = elsewhere,
+            }
+        }
+    }
+
+    pub(crate) fn permit(&self, request: &Request) -> Result<Permitted> {
+        let keep = |path: &str| self.locate(path, LastLink::Keep);
+        let (target, source) = match request {
+            Request::Write(path, _) | Request::Edit(path, _) => (self.locate(path, LastLink::Follow)?, None),
+            Request::Delete(path) | Request::MakeFolder(path) => (keep(path)?, None),
+            Request::Rename(from, to) => (keep(to)?, Some(keep(from)?)),
+            Request::Move(from, to) => {
+                let source = keep(from)?;
+                let into = to.ends_with('/') || self.locate(to, LastLink::Follow).is_ok_and(|it| it.is_folder());
+                (keep(&if into { join(to, &source.name) } else { to.clone() })?, Some(source))
+            }
+        };
+        let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
+        Ok(Permitted { target, source, asks })
+    }
+}
+
+fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, lock: Lock) -> Result<Planned> {
+    let (at, path) = (target.place.clone(), &target.place.path);
+    let taken =
+        || Code::Conflict.because(format!("{path} already exists.")).hint("Choose another name, or delete it first.");
+    let (change, step, lost) = match (request, source) {
+        (Request::Write(_, content), _) => write(&target, |_| Ok(content.clone()))?,
+        (Request::Edit(_, edit), _) => {
+            write(&target, |target| Ok(Content::Bytes(edit.apply(path, &whole(target)?)?.into())))?
+        }
+        (Request::Delete(_), _) => {
+            target.existing()?;
+            let lost = survey(&target)?;
+            let before = lost.as_ref().map(Surveyed::nodes).unwrap_or_default();
+            (Change::Delete { at, before }, Step::Delete, lost)
+        }
+        (_, Some(source)) => {
+            let inode = source.existing()?.ino();
+            let replaces = matches!(request, Request::Rename(..)) && !source.is_folder() && !target.is_folder();
+            if target.metadata.as_ref().is_some_and(|there| !replaces || there.ino() == inode) {
+                return Err(taken());
+            }
+            if at.host.len() > source.place.host.len() && lies_within(&at.host, &source.place.host) {
+                return Err(Code::Invalid.because(format!("{} can't be moved into itself.", source.place.path)));
+            }
+            let lost = survey(&target)?;
+            let (from, replaced) = (source.place.clone(), lost.as_ref().map(|it| it.node.clone()));
+            (Change::Move { from, to: at, inode, replaced }, Step::MoveFrom(Box::new(source)), lost)
+        }
+        _ if target.metadata.is_some() => return Err(taken()),
+        _ => (Change::MakeFolder { at }, Step::MakeFolder, None),
+    };
+    Ok(Planned { change, asks, target, step, lost, _lock: lock })
+}
+
+fn write(
+    target: &Location,
+    content: impl FnOnce(&Location) -> Result<Content>,
+) -> Result<(Change, Step, Option<Surveyed>)> {
+    let path = &target.place.path;
+    if let Some(metadata) = &target.metadata {
+        target.open_file()?;
+        // Renaming over it would work, but the user marked it so for a reason.
+        if metadata.permissions().readonly() {
+            return Err(Code::Denied.because(format!("{path} is marked read-only on disk.")));
+        }
+    }
+    // Before the content: if the file changes in between, applying sees that and refuses.
+    let lost = survey(target)?;
+    let content = content(target)?;
+    let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
+    let (at, before) = (target.place.clone(), lost.as_ref().map(|it| it.node.clone()));
+    Ok((Change::Write { at, before, after, size }, Step::Write(content), lost))
+}
+
+fn whole(location: &Location) -> Result<Vec<u8>> {
+    let (path, mut bytes) = (&location.place.path, Vec::new());
+    within_text_limit(path, location.existing()?.len())?;
+    let mut file = location.open_file()?.take(limits::TEXT_FILE.0);
+    file.read_to_end(&mut bytes).map_err(about(path))?;
+    Ok(bytes)
+}
+
+impl Planned {
+    /// Stores a copy of all that the change destroys. This must come before it is journaled.
+    pub fn keep(&self, keeper: &dyn Keeper) -> Result<()> {
+        let kept = self.lost.iter().try_for_each(|lost| lost.keep(&self.target.parent, keeper));
+        kept.map_err(about(&self.target.place.path))
+    }
+
+    /// For an approval's card. Absent unless a text file is written or deleted.
+    pub fn diff(&self) -> Option<String> {
+        let before = match self.lost.as_ref().map(|lost| &lost.node) {
+            None => Vec::new(),
+            Some(Node::File { .. }) => whole(&self.target).ok()?,
+            Some(_) => return None,
+        };
+        match &self.step {
+            Step::Write(Content::Bytes(after)) => diff(&before, after),
+            Step::Delete => diff(&before, b""),
+            _ => None,
+        }
+    }
+}

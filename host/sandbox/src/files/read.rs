@@ -1,0 +1,110 @@
+//! Reading text, whole or a page at a time.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+
+use calzone_core::limits::{self, Size};
+use calzone_core::{Code, Result};
+
+use super::encoding::text_reader;
+use super::locate::LastLink;
+use super::{Patience, Tree, about};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    /// From 0.
+    pub line: usize,
+    /// Characters into that line.
+    pub char: usize,
+}
+
+#[derive(Debug)]
+pub struct Page {
+    pub text: String,
+    /// Where the next page starts. Absent at the end of the file.
+    pub next: Option<Position>,
+}
+
+impl Tree {
+    pub(crate) fn open(&self, path: &str) -> Result<File> {
+        self.locate(path, LastLink::Follow)?.open_file()
+    }
+
+    pub fn read_whole(&self, path: &str) -> Result<String> {
+        let file = self.open(path)?;
+        let size = file.metadata().map_err(about(path))?.len();
+        within_text_limit(path, size).map_err(|error| error.hint("Read it in parts, with offset and limit."))?;
+        let mut text = String::new();
+        as_text(path, size, file.take(size))?.read_to_string(&mut text).map_err(about(path))?;
+        Ok(text)
+    }
+
+    /// Up to `lines` lines and `chars` characters, in memory that doesn't grow with the file.
+    pub fn read_page(
+        &self,
+        path: &str,
+        from: Position,
+        lines: usize,
+        chars: usize,
+        patience: &Patience,
+    ) -> Result<Page> {
+        let file = self.open(path)?;
+        let size = file.metadata().map_err(about(path))?.len();
+        let mut reader = BufReader::new(as_text(path, size, patience.watch(file))?);
+        for line in 0..from.line {
+            if reader.skip_until(b'\n').map_err(about(path))? == 0 {
+                let offset = from.line;
+                return Err(
+                    Code::Invalid.because(format!("{path} has {line} lines, so offset {offset} is past its end."))
+                );
+            }
+        }
+        page(reader, from, lines, chars).map_err(about(path))
+    }
+}
+
+fn page(reader: impl BufRead, from: Position, lines: usize, most_chars: usize) -> io::Result<Page> {
+    let mut at = Position { char: 0, ..from };
+    let (mut bytes, mut chars, mut taking, mut next) = (Vec::new(), 0, false, None);
+    for byte in reader.bytes() {
+        let byte = byte?;
+        let starts_a_char = byte & 0xc0 != 0x80;
+        if starts_a_char {
+            if chars == most_chars || at.line - from.line == lines {
+                next = Some(at);
+                break;
+            }
+            taking |= at.char == from.char || byte == b'\n';
+            chars += usize::from(taking);
+            at = match byte {
+                b'\n' => Position { line: at.line + 1, char: 0 },
+                _ => Position { char: at.char + 1, ..at },
+            };
+        }
+        if taking {
+            bytes.push(byte);
+        }
+    }
+    // A page ends inside a line only when that line fills it.
+    if let (Some(next), Some(feed)) = (&mut next, bytes.iter().rposition(|&byte| byte == b'\n')) {
+        bytes.truncate(feed + 1);
+        next.char = 0;
+    }
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    Ok(Page { text, next })
+}
+
+fn as_text<'a>(path: &str, size: u64, file: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
+    let binary = || Code::Invalid.because(format!("{path} is a binary file ({}), not text.", Size(size)));
+    text_reader(file).map_err(about(path))?.ok_or_else(binary)
+}
+
+pub fn within_text_limit(path: &str, size: u64) -> Result<()> {
+    match Size(size) {
+        size if size <= limits::TEXT_FILE => Ok(()),
+        size => Err(Code::Limit.because(format!(
+            "{path} comes to {size}, over the limit of {} for text that is handled whole.",
+            limits::TEXT_FILE
+        ))),
+    }
+}

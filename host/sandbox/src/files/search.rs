@@ -1,0 +1,212 @@
+//! `glob` and `grep`, on ripgrep's libraries.
+
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Weak};
+use std::time::Instant;
+
+use calzone_core::{Code, Error, Result, limits, text};
+use globset::{GlobBuilder, GlobMatcher};
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_searcher::{Searcher, SearcherBuilder, sinks};
+use serde::Serialize;
+
+use super::encoding::text_reader;
+use super::path::{composed, join, normalise};
+use super::{Kind, Listed, Tree, about};
+
+/// Ends long reading at the time limit, or as soon as nobody waits for it.
+pub struct Patience {
+    until: Instant,
+    caller: Weak<()>,
+}
+
+impl Patience {
+    /// The work goes on only while `caller` lives.
+    pub fn of(caller: &Arc<()>) -> Self {
+        Self { until: Instant::now() + limits::SEARCH_TIME, caller: Arc::downgrade(caller) }
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.caller.strong_count() > 0 && Instant::now() < self.until {
+            return Ok(());
+        }
+        let seconds = limits::SEARCH_TIME.as_secs();
+        Err(Code::Limit
+            .because(format!("Reading took longer than the limit of {seconds} seconds."))
+            .hint("Try a narrower path."))
+    }
+
+    pub(super) fn watch<R: Read>(&self, reader: R) -> impl Read {
+        Watched(reader, self)
+    }
+}
+
+struct Watched<'a, R>(R, &'a Patience);
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.read(into)
+    }
+}
+
+#[derive(Debug)]
+pub struct Matches<T> {
+    pub found: Vec<T>,
+    /// Whether the search stopped before the end, with enough found.
+    pub more: bool,
+    /// What could not be searched, and why.
+    pub skipped: Vec<Error>,
+}
+
+impl<T> Matches<T> {
+    fn add(&mut self, item: T, most: usize) -> ControlFlow<()> {
+        self.more = self.found.len() == most;
+        if self.more {
+            return ControlFlow::Break(());
+        }
+        self.found.push(item);
+        ControlFlow::Continue(())
+    }
+}
+
+pub struct Grep {
+    pub literal: String,
+    pub path: String,
+    pub glob: Option<String>,
+    /// One hit for each file, with its count, instead of one for each line.
+    pub by_file: bool,
+    pub most: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Hit {
+    pub path: String,
+    /// From 1.
+    pub line: u64,
+    pub text: String,
+    /// The matching lines that this hit stands for.
+    #[serde(skip)]
+    pub count: u64,
+}
+
+impl Tree {
+    /// The files below `path` whose path from there matches `pattern`.
+    pub fn glob(&self, pattern: &str, path: &str, most: usize, patience: &Patience) -> Result<Matches<String>> {
+        // Walking starts after the last folder that the pattern names outright.
+        let wild = pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len());
+        let (plain, pattern) = pattern.split_at(pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
+        let start = normalise(&if plain.starts_with('/') { plain.to_owned() } else { join(path, plain) })?;
+        let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
+        let matcher = glob_matcher(pattern)?;
+        self.walk(&start, depth, patience, |file, matches| match matcher.is_match(below(&start, file)) {
+            true => Ok(matches.add(file.path.clone(), most)),
+            false => Ok(ControlFlow::Continue(())),
+        })
+    }
+
+    pub fn grep(&self, grep: &Grep, patience: &Patience) -> Result<Matches<Hit>> {
+        let start = normalise(&grep.path)?;
+        // As in ripgrep, a glob without a slash is for names at any depth.
+        let anywhere = |glob: &String| if glob.contains('/') { glob.clone() } else { format!("**/{glob}") };
+        let filter = grep.glob.as_ref().map(|glob| glob_matcher(&anywhere(glob))).transpose()?;
+        let matcher = RegexMatcherBuilder::new().fixed_strings(true).line_terminator(Some(b'\n')).build(&grep.literal);
+        let matcher = matcher.map_err(|_| Code::Invalid.because("The pattern must be one line of text."))?;
+        let mut searcher =
+            SearcherBuilder::new().heap_limit(Some(limits::SEARCHED_LINE.bytes())).bom_sniffing(false).build();
+        self.walk(&start, usize::MAX, patience, |file, matches| {
+            if filter.as_ref().is_some_and(|filter| !filter.is_match(below(&start, file))) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let room = grep.most - matches.found.len();
+            let reader = patience.watch(self.open(&file.path)?);
+            let hits = search(&mut searcher, &matcher, grep, &file.path, reader, room).map_err(about(&file.path))?;
+            Ok(hits.into_iter().try_for_each(|hit| matches.add(hit, grep.most)))
+        })
+    }
+
+    /// Visits files in the order of their paths. Links to folders and `.git` are not entered.
+    fn walk<T>(
+        &self,
+        start: &str,
+        depth: usize,
+        patience: &Patience,
+        mut visit: impl FnMut(&Listed, &mut Matches<T>) -> Result<ControlFlow<()>>,
+    ) -> Result<Matches<T>> {
+        let mut matches = Matches { found: Vec::new(), more: false, skipped: Vec::new() };
+        let mut ahead: Vec<(Listed, usize)> = self.list(start)?.into_iter().rev().map(|it| (it, 1)).collect();
+        let mut seen = 0;
+        while let Some((entry, level)) = ahead.pop() {
+            patience.check()?;
+            seen += 1;
+            if seen + ahead.len() > limits::SEARCHED_ENTRIES {
+                let limit = limits::SEARCHED_ENTRIES;
+                let error = Code::Limit.because(format!("{start} holds more than the limit of {limit} entries."));
+                return Err(error.hint("Try a narrower path."));
+            }
+            let links_to_a_file = || self.stat(&entry.path, true).is_ok_and(|it| it.kind == Kind::File);
+            let step = match entry.kind {
+                Kind::Folder if level < depth && entry.name != ".git" => self.list(&entry.path).map(|inside| {
+                    ahead.extend(inside.into_iter().rev().map(|it| (it, level + 1)));
+                    ControlFlow::Continue(())
+                }),
+                Kind::File => visit(&entry, &mut matches),
+                Kind::Link if links_to_a_file() => visit(&entry, &mut matches),
+                _ => continue,
+            };
+            match step {
+                Ok(ControlFlow::Break(())) => break,
+                Ok(ControlFlow::Continue(())) => {}
+                Err(error) => patience.check().map(|()| matches.skipped.push(error))?,
+            }
+        }
+        Ok(matches)
+    }
+}
+
+/// The hits in one file, up to one more than there is `room` for. A binary file has none.
+fn search(
+    searcher: &mut Searcher,
+    matcher: &RegexMatcher,
+    grep: &Grep,
+    path: &str,
+    file: impl Read,
+    room: usize,
+) -> io::Result<Vec<Hit>> {
+    let mut hits: Vec<Hit> = Vec::new();
+    let Some(reader) = text_reader(file)? else {
+        return Ok(hits);
+    };
+    let sink = sinks::Lossy(|line, text| {
+        match hits.last_mut() {
+            Some(hit) if grep.by_file => hit.count += 1,
+            _ => hits.push(Hit { path: path.to_owned(), line, text: around(text, &grep.literal), count: 1 }),
+        }
+        Ok(hits.len() <= room)
+    });
+    searcher.search_reader(matcher, reader, sink)?;
+    Ok(hits)
+}
+
+/// The line, or of a long one the part around the match.
+fn around(line: &str, literal: &str) -> String {
+    let (line, most) = (line.trim_end_matches(['\r', '\n']), limits::MATCHED_LINE_CHARS);
+    match line.find(literal) {
+        Some(at) if line.len() > most && at > most / 2 => {
+            format!("…{}", text::clip(&line[line.floor_char_boundary(at - most / 4)..], most))
+        }
+        _ => text::clip(line, most),
+    }
+}
+
+fn below(start: &str, file: &Listed) -> String {
+    let below = file.path[start.len()..].trim_start_matches('/');
+    composed(if below.is_empty() { &file.name } else { below })
+}
+
+fn glob_matcher(pattern: &str) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(&composed(pattern)).literal_separator(true).build();
+    let glob = glob.map_err(|error| Code::Invalid.because(format!("The glob is malformed: {}.", error.kind())))?;
+    Ok(glob.compile_matcher())
+}

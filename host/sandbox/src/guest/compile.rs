@@ -1,0 +1,193 @@
+//! Compiles each component once, in a child process, and keeps the result on disk.
+//!
+//! The child has limits on time and memory, so a component that is made to choke the compiler
+//! takes only the child down. It also keeps the compiler's memory out of the server.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+
+use calzone_core::{Code, Digest, Error, Result, limits, text};
+use futures::FutureExt;
+use futures::future::{BoxFuture, Shared};
+use parking_lot::Mutex;
+use rustix::process::{Resource, Rlimit, setrlimit};
+use tokio::io::AsyncWriteExt;
+use tokio::sync::Semaphore;
+use wasmtime::component::{Component, InstancePre, Linker};
+use wasmtime::{Config, Engine, PoolingAllocationConfig};
+
+use super::instance::{State, linker};
+use super::limiter::TABLE_ELEMENTS;
+use crate::blocking;
+
+const COMPILES_AT_ONCE: usize = 2;
+/// What the host's own frames may need on top of the guest's.
+const HOST_STACK: usize = 1 << 20;
+
+/// A compiled and linked component.
+#[derive(Clone)]
+pub struct Guest(pub(super) InstancePre<State>);
+
+fn config() -> Config {
+    let mut config = Config::new();
+    config.epoch_interruption(true).wasm_backtrace_max_frames(None);
+    config.max_wasm_stack(limits::GUEST_STACK.bytes()).async_stack_size(limits::GUEST_STACK.bytes() + HOST_STACK);
+    // So that a replay computes the same bits, on another processor too.
+    config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
+    config
+}
+
+fn pool() -> PoolingAllocationConfig {
+    // One spare for each slot that is being handed over.
+    let slots = (limits::PROGRAM_SLOTS + 2 * limits::TOOL_SLOTS) as u32;
+    let (modules, memories, tables) = (64, 2, 8);
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_component_instances(slots).total_stacks(slots);
+    pool.max_core_instances_per_component(modules).total_core_instances(slots * modules);
+    pool.max_memories_per_component(memories).total_memories(slots * memories);
+    pool.max_tables_per_component(tables).total_tables(slots * tables);
+    pool.max_memory_size(limits::GUEST_MEMORY.bytes()).table_elements(TABLE_ELEMENTS);
+    pool
+}
+
+pub struct Compiler {
+    workshop: Arc<Workshop>,
+    loaded: Mutex<HashMap<Digest, Shared<BoxFuture<'static, Result<Guest>>>>>,
+}
+
+struct Workshop {
+    linker: Linker<State>,
+    cache: PathBuf,
+    command: (PathBuf, &'static str),
+    turns: Semaphore,
+}
+
+impl Compiler {
+    pub fn new(cache: PathBuf, command: (PathBuf, &'static str)) -> Result<Self> {
+        // The pool reserves much address space, which some containers don't allow.
+        let engine = Engine::new(config().allocation_strategy(pool())).or_else(|_| Engine::new(&config()));
+        let linker = engine.and_then(|engine| linker(&engine)).map_err(Error::internal)?;
+        let turns = Semaphore::new(COMPILES_AT_ONCE);
+        Ok(Self { workshop: Arc::new(Workshop { linker, cache, command, turns }), loaded: Mutex::default() })
+    }
+
+    pub fn engine(&self) -> &Engine {
+        self.workshop.linker.engine()
+    }
+
+    pub async fn load(
+        &self,
+        digest: Digest,
+        bytes: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<Guest> {
+        // In a task of its own, so that cancelling one run doesn't stop a compile that others wait for.
+        let begin = || {
+            let task = tokio::spawn(self.workshop.clone().load(digest, bytes));
+            task.map(|joined| joined.map_err(Error::internal)?).boxed().shared()
+        };
+        let loading = self.loaded.lock().entry(digest).or_insert_with(begin).clone();
+        loading.await.inspect_err(|_| drop(self.loaded.lock().remove(&digest)))
+    }
+}
+
+impl Workshop {
+    async fn load(
+        self: Arc<Self>,
+        digest: Digest,
+        bytes: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<Guest> {
+        let mut engine = DefaultHasher::new();
+        self.linker.engine().precompile_compatibility_hash().hash(&mut engine);
+        let file = self.cache.join(format!("{digest}-{:016x}.cwasm", engine.finish()));
+        let cached = file.exists();
+        if cached && let Ok(guest) = self.clone().link(file.clone()).await {
+            return Ok(guest);
+        }
+        if cached {
+            let _ = std::fs::remove_file(&file);
+        }
+        self.compile(&blocking(bytes).await?, &file).await?;
+        self.link(file.clone()).await.inspect_err(|_| drop(std::fs::remove_file(&file)))
+    }
+
+    async fn link(self: Arc<Self>, file: PathBuf) -> Result<Guest> {
+        blocking(move || {
+            // SAFETY: only our own compiler writes to the cache. It is private to the user, hidden
+            // from every grant, and its files are complete before they get their names.
+            #[allow(unsafe_code)]
+            let component = unsafe { Component::deserialize_file(self.linker.engine(), file) };
+            let linked = component.and_then(|component| self.linker.instantiate_pre(&component));
+            linked.map(Guest).map_err(|error| unusable(&format!("{error:#}")))
+        })
+        .await
+    }
+
+    async fn compile(&self, bytes: &[u8], to: &Path) -> Result<()> {
+        let _turn = self.turns.acquire().await;
+        let (program, argument) = &self.command;
+        let run = async {
+            let mut command = tokio::process::Command::new(program);
+            command.arg(argument).arg(to).env_clear().kill_on_drop(true);
+            let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+            if let Some(mut input) = child.stdin.take() {
+                // If the child stops reading, its own message says why.
+                let _ = input.write_all(bytes).await;
+            }
+            child.wait_with_output().await
+        };
+        let (seconds, memory) = (limits::COMPILE_TIME.as_secs(), limits::COMPILE_MEMORY);
+        let too_much =
+            || Code::Limit.because(format!("Compiling the component went over the limit of {seconds} s or {memory}."));
+        let output = tokio::time::timeout(limits::COMPILE_TIME, run).await.map_err(|_| too_much())?;
+        let output = output.map_err(|error| Error::internal(format!("The compiler could not be started: {error}.")))?;
+        match output.status.code() {
+            Some(0) => Ok(()),
+            Some(_) => Err(unusable(&String::from_utf8_lossy(&output.stderr))),
+            None => Err(too_much()),
+        }
+    }
+}
+
+fn unusable(why: &str) -> Error {
+    let error = Code::Invalid.because(format!("The component can't be used: {}.", text::line(why, 500)));
+    error.hint("Build it again for wasm32-wasip2.")
+}
+
+/// The whole life of the child process: reads a component and writes its machine code to `to`.
+pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
+    let compile = || -> wasmtime::Result<()> {
+        // The CPU limit ends a child whose server was killed.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
+        let caps =
+            [(Resource::Data, limits::COMPILE_MEMORY.0), (Resource::Cpu, cores * limits::COMPILE_TIME.as_secs())];
+        for (resource, most) in caps {
+            // It fails only where a lower limit is already in force.
+            let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+        }
+        let _ = rustix::process::nice(5);
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes)?;
+
+        // Servers that share a cache compile each component once between them.
+        let cache = to.parent().unwrap_or(to);
+        std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(cache)?;
+        let lock_file = to.with_extension("lock");
+        let lock = std::fs::File::create(&lock_file)?;
+        lock.lock()?;
+        let write = || -> wasmtime::Result<()> {
+            let code = Engine::new(&config())?.precompile_component(&bytes)?;
+            let mut file = tempfile::NamedTempFile::new_in(cache)?;
+            file.write_all(&code)?;
+            file.as_file().sync_all()?;
+            Ok(file.persist(to).map(drop)?)
+        };
+        let written = if to.exists() { Ok(()) } else { write() };
+        let _ = std::fs::remove_file(lock_file);
+        written
+    };
+    compile().map_err(|error| format!("{error:#}"))
+}

@@ -1,0 +1,95 @@
+//! What an instance shares with its timers and with the task that runs it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use calzone_core::{Code, Pin};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+
+use super::admission::Admission;
+use super::log::Log;
+use super::{Delivery, Program, ProgramHost, Stop};
+
+pub struct Control {
+    pub log: Log,
+    /// Nanoseconds of CPU time since the guest started or was given a result.
+    pub cpu: AtomicU64,
+    /// A program's clock, in nanoseconds since 1970. It stands at its latest result.
+    pub now: AtomicU64,
+    /// When the timers that the guest is polling run out.
+    pub timers: Mutex<Vec<u64>>,
+    /// Set to end the guest from where no error can be returned.
+    pub stop: Mutex<Option<Stop>>,
+    program: Mutex<Option<Program>>,
+    admission: Arc<Admission>,
+}
+
+impl Control {
+    pub fn new(admission: Arc<Admission>) -> Self {
+        Self {
+            log: Log::default(),
+            cpu: AtomicU64::new(0),
+            now: AtomicU64::new(0),
+            timers: Mutex::default(),
+            stop: Mutex::default(),
+            program: Mutex::default(),
+            admission,
+        }
+    }
+
+    pub fn begin(&self, program: Program) {
+        self.advance(program.began);
+        *self.program.lock() = Some(program);
+    }
+
+    /// Lets go of the host, which may itself hold the idle instance.
+    pub fn end(&self) {
+        self.program.lock().take();
+    }
+
+    pub async fn pin(&self) -> Arc<Pin> {
+        self.of_program(|program| program.pin.clone()).await
+    }
+
+    pub async fn start(&self, tool: String, arguments: String) -> u32 {
+        self.unless_stopped(self.host().await.start(tool, arguments).await).await
+    }
+
+    pub async fn next(&self, only: Option<u32>) -> Option<Delivery> {
+        let host = self.host().await;
+        let next = tokio::select! {
+            biased;
+            next = host.next(only) => next,
+            () = self.admission.slot_wanted() => Err(Stop::Dropped),
+        };
+        self.unless_stopped(next).await.inspect(|delivery| self.advance(delivery.at))
+    }
+
+    fn advance(&self, to: Timestamp) {
+        self.now.fetch_max(to.as_nanosecond().try_into().unwrap_or(0), Relaxed);
+        self.cpu.store(0, Relaxed);
+    }
+
+    async fn host(&self) -> Arc<dyn ProgramHost> {
+        self.of_program(|program| program.host.clone()).await
+    }
+
+    async fn of_program<T>(&self, part: impl FnOnce(&Program) -> T) -> T {
+        let in_a_tool =
+            || Stop::Trapped(Code::Denied.because("A tool is one step and can't make calls. Only a skill can."));
+        let part = self.program.lock().as_ref().map(part);
+        self.unless_stopped(part.ok_or_else(in_a_tool)).await
+    }
+
+    /// Never returns on an error: the task that polls the guest sees `stop` and drops it.
+    pub async fn unless_stopped<T>(&self, result: Result<T, Stop>) -> T {
+        match result {
+            Ok(value) => value,
+            Err(stop) => {
+                *self.stop.lock() = Some(stop);
+                std::future::pending().await
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! How a tool's changes reach the disk.
+//!
+//! A tool never writes to the user's file. It writes to a draft, which is saved as one journaled,
+//! atomic change once the tool has closed or synced it, or needs to see it in its folder.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use calzone_core::{Change, Code, Digest, Error, Hasher, Result, limits};
+
+use super::ToolHost;
+use super::streams::{OpenFile, Quota};
+use crate::blocking;
+use crate::files::{Content, Request, Tree};
+
+struct Draft {
+    path: String,
+    host: String,
+    file: Arc<OpenFile>,
+    /// The bytes that the tool saw there and built on, which must still be there at the save.
+    based_on: Option<Digest>,
+}
+
+/// The file tree of one tool call.
+pub struct Files {
+    host: Arc<dyn ToolHost>,
+    drafts: Vec<Draft>,
+    changes: usize,
+    pub quota: Arc<Quota>,
+}
+
+impl Files {
+    pub fn new(host: Arc<dyn ToolHost>) -> Self {
+        Self { host, drafts: Vec::new(), changes: 0, quota: Arc::default() }
+    }
+
+    pub fn tree(&self) -> Arc<Tree> {
+        self.host.tree()
+    }
+
+    /// The draft of `path`, if the tool has it open for writing.
+    pub fn draft(&self, path: &str) -> Option<Arc<OpenFile>> {
+        self.drafts.iter().find(|draft| draft.path == path).map(|draft| draft.file.clone())
+    }
+
+    pub fn open_to_read(&self, path: &str) -> Result<Arc<OpenFile>> {
+        self.draft(path).map_or_else(|| self.wrap(self.tree().open(path)?, false), Ok)
+    }
+
+    /// With `keep`, the draft starts as a copy of the file.
+    pub fn open_to_write(&mut self, path: &str, keep: bool) -> Result<Arc<OpenFile>> {
+        let tree = self.tree();
+        let permitted = tree.permit(&Request::Write(path.to_owned(), Content::Bytes([].into())))?;
+        self.refuse_unapproved(permitted.asks)?;
+        if let Some(draft) = self.drafts.iter().find(|draft| draft.host == permitted.host()) {
+            if !keep {
+                draft.file.resize(0)?.map_err(no_draft)?;
+            }
+            return Ok(draft.file.clone());
+        }
+        let file = self.wrap(tree.temporary_file().map_err(no_draft)?, !keep)?;
+        let mut based_on = None;
+        if keep {
+            let mut original = tree.open(path)?;
+            self.quota.spend(original.metadata().map_err(no_draft)?.len())?;
+            based_on = Some(Hasher::copy(&mut original, &*file.file).map_err(no_draft)?.0);
+        }
+        let (path, host) = (path.to_owned(), permitted.host().to_owned());
+        self.drafts.push(Draft { path, host, file: file.clone(), based_on });
+        Ok(file)
+    }
+
+    /// Saves and forgets the drafts that the tool has closed.
+    pub async fn save_closed(&mut self) -> Result<()> {
+        while let Some(index) = self.drafts.iter().position(|draft| Arc::strong_count(&draft.file) == 1) {
+            let mut draft = self.drafts.remove(index);
+            self.save(&mut draft).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn save_all(&mut self) -> Result<()> {
+        for mut draft in std::mem::take(&mut self.drafts) {
+            self.save(&mut draft).await?;
+            self.drafts.push(draft);
+        }
+        self.save_closed().await
+    }
+
+    /// Makes a change to names. Open drafts follow a rename, and are lost with a deleted file.
+    pub async fn change(&mut self, request: Request) -> Result<()> {
+        let below = |draft: &Draft, host: &str| {
+            let rest = draft.host.strip_prefix(host)?;
+            (rest.is_empty() || rest.starts_with('/')).then(|| rest.to_owned())
+        };
+        match self.make(request, None).await? {
+            Change::Delete { at, .. } => self.drafts.retain(|draft| below(draft, &at.host).is_none()),
+            Change::Move { from, to, .. } => {
+                self.drafts.retain(|draft| below(draft, &to.host).is_none());
+                for draft in &mut self.drafts {
+                    if let Some(rest) = below(draft, &from.host) {
+                        (draft.path, draft.host) = (format!("{}{rest}", to.path), format!("{}{rest}", to.host));
+                    }
+                }
+            }
+            Change::Write { .. } | Change::MakeFolder { .. } => {}
+        }
+        Ok(())
+    }
+
+    async fn save(&mut self, draft: &mut Draft) -> Result<()> {
+        if !draft.file.unsaved.swap(false, Relaxed) {
+            return Ok(());
+        }
+        let request = Request::Write(draft.path.clone(), Content::File(draft.file.file.clone()));
+        if let Change::Write { after, .. } = self.make(request, draft.based_on).await? {
+            draft.based_on = Some(after);
+        }
+        Ok(())
+    }
+
+    async fn make(&mut self, request: Request, based_on: Option<Digest>) -> Result<Change> {
+        self.changes += 1;
+        if self.changes > limits::TOOL_CHANGES {
+            return Err(
+                Code::Limit.because(format!("The tool went over its limit of {} file changes.", limits::TOOL_CHANGES))
+            );
+        }
+        let planned = self.tree().plan(request).await?;
+        self.refuse_unapproved(planned.asks)?;
+        let (change, lost) = (planned.change.clone(), planned.change.lost_files());
+        if based_on.is_some() && based_on != lost.first().map(|(blob, _)| *blob) {
+            let what = change.proposed();
+            return Err(Code::Conflict
+                .because(format!("The tool could not {what}: someone else changed it while it was open.")));
+        }
+        self.quota.spend(lost.iter().map(|(_, size)| size).sum())?;
+
+        let keeper = self.host.keeper();
+        let planned = blocking(move || planned.keep(&*keeper).map(|()| planned)).await?;
+        self.host.journal(change.clone()).await?;
+        blocking(move || planned.apply()).await?;
+        Ok(change)
+    }
+
+    /// A tool can't pause, so this happens only if a folder became an `ask` folder while it ran.
+    fn refuse_unapproved(&self, asks: bool) -> Result<()> {
+        match asks && !self.host.is_approved() {
+            true => {
+                Err(Code::Denied.because("This change needs approval, which the tool did not get before it started."))
+            }
+            false => Ok(()),
+        }
+    }
+
+    fn wrap(&self, file: std::fs::File, unsaved: bool) -> Result<Arc<OpenFile>> {
+        Ok(Arc::new(OpenFile {
+            file: Arc::new(file),
+            unsaved: AtomicBool::new(unsaved),
+            quota: self.quota.for_one_more()?,
+        }))
+    }
+}
+
+fn no_draft(error: io::Error) -> Error {
+    Code::Failed.because(format!("A draft of the file could not be made: {error}."))
+}

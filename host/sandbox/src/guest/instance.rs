@@ -1,0 +1,184 @@
+//! One instance of a component: its store, what it is linked to, and its exports.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use calzone_core::{Code, Digest, Error, Pin, Result, limits};
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use wasmtime::component::{HasSelf, Linker, ResourceTable};
+use wasmtime::{Engine, Store, UpdateDeadline};
+use wasmtime_wasi::p2::bindings::{clocks, filesystem};
+use wasmtime_wasi::{WasiCtx, WasiCtxBuilder, WasiCtxView, WasiView};
+use wasmtime_wasi_http::WasiHttpCtx;
+
+use super::admission::Slot;
+use super::bindings::AnyGuest;
+use super::bindings::exports::calzone::plugin::{interpreter, plugin};
+use super::calls::within_value_limit;
+use super::clock::{Clock, WallClock};
+use super::control::Control;
+use super::drafts::Files;
+use super::limiter::Limiter;
+use super::network::{self, NoHosts};
+use super::{Guest, Output, ToolHost};
+
+const RANDOM_BYTES_AT_ONCE: u64 = 1 << 20;
+
+pub enum Role<'a> {
+    Tool(Option<Arc<dyn ToolHost>>),
+    Program(&'a Pin),
+}
+
+pub struct State {
+    pub table: ResourceTable,
+    pub control: Arc<Control>,
+    pub clock: Clock,
+    /// Absent for a program, and for a tool that declared none.
+    pub files: Option<Files>,
+    pub http: WasiHttpCtx,
+    pub no_hosts: NoHosts,
+    wasi: WasiCtx,
+    limiter: Limiter,
+}
+
+impl WasiView for State {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
+    }
+}
+
+pub fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
+    type Ours = HasSelf<State>;
+    let mut linker = Linker::new(engine);
+    wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
+    wasmtime_wasi_http::p2::add_only_http_to_linker_async(&mut linker)?;
+    AnyGuest::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
+
+    linker.allow_shadowing(true);
+    filesystem::types::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
+    filesystem::preopens::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
+    clocks::monotonic_clock::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
+    network::deny_requests(&mut linker)?;
+    Ok(linker)
+}
+
+/// What a guest returned, or its trap.
+pub type Called<T> = wasmtime::Result<Result<T>>;
+
+pub struct Instance {
+    store: Store<State>,
+    guest: Guest,
+    /// Once the first script has instantiated it.
+    interpreter: Option<interpreter::Guest>,
+}
+
+impl Instance {
+    /// Runs no guest code yet.
+    pub fn new(guest: &Guest, slot: Slot, role: Role<'_>) -> Self {
+        let control = Arc::new(Control::new(slot.admission.clone()));
+        let mut wasi = WasiCtxBuilder::new();
+        wasi.stdout(control.log.clone()).stderr(control.log.clone());
+        wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
+        wasi.max_random_size(RANDOM_BYTES_AT_ONCE);
+        let (clock, files) = match role {
+            Role::Tool(host) => (Clock::Real(Instant::now()), host.map(Files::new)),
+            Role::Program(pin) => {
+                seed(&mut wasi, pin.seed).wall_clock(WallClock(control.clone()));
+                (Clock::Journaled(control.clone()), None)
+            }
+        };
+        let mut table = ResourceTable::new();
+        table.set_max_capacity(limits::GUEST_HANDLES);
+        let state = State {
+            table,
+            control,
+            clock,
+            files,
+            http: WasiHttpCtx::new(),
+            no_hosts: NoHosts,
+            wasi: wasi.build(),
+            limiter: Limiter::new(slot),
+        };
+        let mut store = Store::new(guest.0.engine(), state);
+        store.limiter(|state| &mut state.limiter);
+        // Twice the limit, so that our own check, with its clearer message, mostly comes first.
+        store.set_hostcall_fuel(2 * limits::GUEST_VALUE.bytes());
+        store.epoch_deadline_callback(|_| Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now()))));
+        Self { store, guest: guest.clone(), interpreter: None }
+    }
+
+    pub fn control(&self) -> Arc<Control> {
+        self.store.data().control.clone()
+    }
+
+    pub async fn describe(&mut self) -> Called<String> {
+        Ok(Ok(self.plugin().await?.call_describe(&mut self.store).await?))
+    }
+
+    pub async fn call_tool(&mut self, name: String, arguments: String) -> Called<Output> {
+        let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
+        // After a trap, a file that is still open is half written, and stays as it was.
+        let saved = match &mut self.store.data_mut().files {
+            Some(files) if returned.is_ok() => files.save_all().await,
+            Some(files) => files.save_closed().await,
+            None => Ok(()),
+        };
+        let returned = returned?;
+        Ok(saved.and_then(|()| checked(returned?)))
+    }
+
+    pub async fn run_skill(&mut self, name: String, input: String) -> Called<Output> {
+        let returned = self.plugin().await?.call_run_skill(&mut self.store, &name, &input).await?;
+        Ok(returned.map_err(Error::from).and_then(checked))
+    }
+
+    pub async fn eval(&mut self, code: String) -> Called<String> {
+        self.store.set_epoch_deadline(1);
+        let exports = match self.interpreter.take() {
+            Some(exports) => exports,
+            None => {
+                let indices = interpreter::GuestIndices::new(&self.guest.0)?;
+                let instance = self.guest.0.instantiate_async(&mut self.store).await?;
+                indices.load(&mut self.store, &instance)?
+            }
+        };
+        let returned = exports.call_eval(&mut self.store, &code).await?;
+        self.interpreter = Some(exports);
+        let within_limit = |value: String| within_value_limit("The script's value is", value.len()).map(|()| value);
+        Ok(returned.map_err(Error::from).and_then(within_limit))
+    }
+
+    async fn plugin(&mut self) -> wasmtime::Result<plugin::Guest> {
+        self.store.set_epoch_deadline(1);
+        let indices = plugin::GuestIndices::new(&self.guest.0).map_err(|_| {
+            let error = Code::Invalid.because("The component does not export calzone:plugin/plugin@0.1.0.");
+            error.hint("Build it with the plugin SDK, or against wit/plugin.wit.")
+        })?;
+        let instance = self.guest.0.instantiate_async(&mut self.store).await?;
+        indices.load(&mut self.store, &instance)
+    }
+}
+
+fn checked(output: Output) -> Result<Output> {
+    if output.files.len() > limits::RESULT_FILES {
+        return Err(
+            Code::Limit.because(format!("The result holds more than the limit of {} files.", limits::RESULT_FILES))
+        );
+    }
+    let files = output.files.iter().map(|file| file.bytes.len());
+    within_value_limit("The result is", output.json.len() + files.sum::<usize>())?;
+    Ok(output)
+}
+
+/// All three of WASI's random sources, from one journaled seed.
+fn seed(wasi: &mut WasiCtxBuilder, seed: Digest) -> &mut WasiCtxBuilder {
+    let stream = |number| {
+        let mut generator = ChaCha20Rng::from_seed(seed.0);
+        generator.set_stream(number);
+        generator
+    };
+    let mut hash_seed = [0; 16];
+    stream(2).fill_bytes(&mut hash_seed);
+    wasi.secure_random(stream(0)).insecure_random(stream(1)).insecure_random_seed(u128::from_le_bytes(hash_seed))
+}

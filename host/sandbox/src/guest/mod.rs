@@ -1,0 +1,203 @@
+//! Runs components, each within limits, on threads that serve nothing else.
+
+mod admission;
+mod calls;
+mod clock;
+mod compile;
+mod control;
+mod drafts;
+mod filesystem;
+mod instance;
+mod limiter;
+mod log;
+mod network;
+mod streams;
+mod threads;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use calzone_core::{Change, Code, Digest, Error, Keeper, Pin, Result, limits};
+use jiff::Timestamp;
+
+pub use compile::{Guest, compile_from_stdin};
+
+use self::admission::Admission;
+use self::compile::Compiler;
+use self::instance::{Instance, Role};
+use self::threads::Threads;
+use crate::files::Tree;
+
+mod bindings {
+    // A guest exports only one of these, so each is looked up by itself.
+    wasmtime::component::bindgen!({
+        path: "../../wit",
+        inline: "
+            package calzone:host;
+            world any-guest {
+                import calzone:plugin/calls@0.1.0;
+                export calzone:plugin/plugin@0.1.0;
+                export calzone:plugin/interpreter@0.1.0;
+            }",
+        world: "calzone:host/any-guest",
+        imports: { default: async | trappable },
+        exports: { default: async },
+    });
+}
+
+pub use bindings::calzone::plugin::types::{File, Output};
+
+#[derive(Clone)]
+pub struct Options {
+    /// Where compiled components are kept.
+    pub cache: PathBuf,
+    /// A program and the argument that makes it call [`compile_from_stdin`] with the next one.
+    pub compiler: (PathBuf, &'static str),
+    /// The CPU time that a guest may use from its start or its last result.
+    pub cpu: Duration,
+}
+
+/// What a tool needs from the engine.
+#[async_trait]
+pub trait ToolHost: Send + Sync {
+    /// Asked for at every operation, so that a revoked grant closes at once.
+    fn tree(&self) -> Arc<Tree>;
+
+    /// Whether the user approved this call, which lets it change `ask` folders.
+    fn is_approved(&self) -> bool;
+
+    fn keeper(&self) -> Arc<dyn Keeper>;
+
+    /// Returns once the change is on record.
+    async fn journal(&self, change: Change) -> Result<()>;
+}
+
+/// What a program needs from the engine.
+#[async_trait]
+pub trait ProgramHost: Send + Sync {
+    async fn start(&self, tool: String, arguments: String) -> Result<u32, Stop>;
+
+    /// The next result in the journal's order, or the result of `only` that call, which leaves the
+    /// others for later. Absent when no call is open.
+    async fn next(&self, only: Option<u32>) -> Result<Option<Delivery>, Stop>;
+}
+
+pub struct Delivery {
+    pub call: u32,
+    pub outcome: Result<Output>,
+    pub at: Timestamp,
+}
+
+/// One script, or one run of a skill.
+pub struct Program {
+    pub host: Arc<dyn ProgramHost>,
+    pub pin: Arc<Pin>,
+    pub began: Timestamp,
+}
+
+/// Why a guest did not return. Its instance is gone.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    /// It trapped or ran into a limit.
+    Trapped(Error),
+    /// It asked for something else than the journal says it did.
+    Diverged(Error),
+    /// It was dropped while it waited, and can be replayed.
+    Dropped,
+}
+
+pub struct Exit<T> {
+    pub returned: Result<Result<T>, Stop>,
+    /// What it printed and logged.
+    pub log: String,
+}
+
+impl<T> Exit<T> {
+    fn trapped(error: Error) -> Self {
+        Self { returned: Err(Stop::Trapped(error)), log: String::new() }
+    }
+
+    /// For a guest that is never replayed.
+    pub fn result(self) -> Result<T> {
+        self.returned.unwrap_or_else(|stop| match stop {
+            Stop::Trapped(error) | Stop::Diverged(error) => Err(error),
+            Stop::Dropped => Err(Code::Failed.because("The guest was stopped.")),
+        })
+    }
+}
+
+/// A JavaScript instance between two scripts.
+pub struct Interpreter(Instance);
+
+pub struct Runtime {
+    compiler: Compiler,
+    admission: Arc<Admission>,
+    threads: Threads,
+}
+
+impl Runtime {
+    pub fn new(options: Options) -> Result<Self> {
+        let compiler = Compiler::new(options.cache, options.compiler)?;
+        Ok(Self {
+            threads: Threads::start(compiler.engine().clone(), options.cpu)?,
+            admission: Arc::default(),
+            compiler,
+        })
+    }
+
+    /// A component that is ready to run. `bytes` is called only if it has to be compiled.
+    pub async fn load(
+        &self,
+        digest: Digest,
+        bytes: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<Guest> {
+        self.compiler.load(digest, bytes).await
+    }
+
+    pub async fn describe(&self, guest: &Guest) -> Result<String> {
+        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(None));
+        self.threads.run(instance, Some(limits::TOOL_TIME), |it| Box::pin(it.describe())).await.0.result()
+    }
+
+    /// Without a `host` the tool has no files.
+    pub async fn call_tool(
+        &self,
+        guest: &Guest,
+        name: String,
+        arguments: String,
+        host: Option<Arc<dyn ToolHost>>,
+    ) -> Exit<Output> {
+        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(host));
+        self.threads.run(instance, Some(limits::TOOL_TIME), |it| Box::pin(it.call_tool(name, arguments))).await.0
+    }
+
+    pub async fn run_skill(&self, guest: &Guest, name: String, input: String, program: Program) -> Exit<Output> {
+        let instance = Instance::new(guest, self.admission.program().await, Role::Program(&program.pin));
+        instance.control().begin(program);
+        self.threads.run(instance, None, |it| Box::pin(it.run_skill(name, input))).await.0
+    }
+
+    /// Its random numbers follow from `first`, the pin of the first script that it will run.
+    pub async fn interpreter(&self, guest: &Guest, first: &Pin) -> Interpreter {
+        Interpreter(Instance::new(guest, self.admission.program().await, Role::Program(first)))
+    }
+
+    /// Gives the interpreter back if the script returned.
+    pub async fn eval(
+        &self,
+        Interpreter(instance): Interpreter,
+        code: String,
+        program: Program,
+    ) -> (Exit<String>, Option<Interpreter>) {
+        instance.control().begin(program);
+        let (exit, instance) = self.threads.run(instance, None, |it| Box::pin(it.eval(code))).await;
+        (exit, instance.map(Interpreter))
+    }
+
+    /// Returns when a program waits for a slot, and whoever holds an idle one should give it up.
+    pub async fn slot_wanted(&self) {
+        self.admission.slot_wanted().await;
+    }
+}

@@ -1,0 +1,16 @@
+//! The file tree and the guest runtime. No other crate opens a granted path or knows wasmtime.
+//!
+//! A [`files::Tree`] is the files as one caller sees them. It alone decides what may be read or
+//! changed, for the built-in tools and for guests alike. A [`guest::Runtime`] runs components: a
+//! tool gets a tree through our own `wasi:filesystem`, and a program gets nothing but calls, a
+//! clock and random numbers that its host can repeat.
+
+pub mod files;
+pub mod guest;
+
+use calzone_core::{Error, Result};
+
+/// Runs work that blocks away from the async threads.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}

@@ -1,0 +1,79 @@
+//! axum's extractors, with refusals in our shape that name the cause.
+
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_LENGTH;
+use axum::http::request::Parts;
+use calzone_core::{Code, limits, text};
+use futures::StreamExt;
+use serde::de::DeserializeOwned;
+
+use crate::refusal::Refusal;
+
+/// A JSON body, whatever its `Content-Type`. No body at all is `{}`.
+pub struct Json<T>(pub T);
+
+impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+        let seconds = limits::REQUEST_TIME.as_secs();
+        let slow = Code::Limit.because(format!("The body did not arrive within the limit of {seconds} s."));
+        let bytes = tokio::time::timeout(limits::REQUEST_TIME, body(request)).await;
+        let bytes = bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))??;
+        let json = std::str::from_utf8(&bytes).map_err(|_| Code::Invalid.because("The body is not UTF-8."))?;
+        // PowerShell and Notepad put a BOM in front.
+        let value = calzone_core::parse_json(json.trim_start_matches('\u{feff}'))?;
+        if !value.is_object() {
+            return Err(Code::Invalid.because("The body must be a JSON object.").into());
+        }
+        serde_path_to_error::deserialize(value).map(Self).map_err(|error| invalid("The body", &error))
+    }
+}
+
+async fn body(request: Request) -> Result<Vec<u8>, Refusal> {
+    let too_large = || Code::Limit.because(format!("The body is over the limit of {}.", limits::REQUEST_BODY));
+    let declared: Option<u64> = request.headers().get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
+    let mut chunks = request.into_body().into_data_stream();
+    let mut bytes = Vec::new();
+    while declared <= Some(limits::REQUEST_BODY.0) && bytes.len() <= limits::REQUEST_BODY.bytes() {
+        match chunks.next().await {
+            Some(chunk) => bytes.extend_from_slice(&chunk.map_err(|error| invalid("The body", &error))?),
+            None => return Ok(bytes),
+        }
+    }
+    // Closing on a client that is still sending would reset the connection, and lose it the answer.
+    tokio::spawn(tokio::time::timeout(
+        limits::REQUEST_TIME,
+        chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
+    ));
+    Err(too_large().into())
+}
+
+pub struct Query<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let query = axum::extract::Query::from_request_parts(parts, state).await;
+        query.map(|query| Self(query.0)).map_err(|error| invalid("The query", &error))
+    }
+}
+
+pub struct Path<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let path = axum::extract::Path::from_request_parts(parts, state).await;
+        path.map(|path| Self(path.0)).map_err(|error| invalid("The path", &error))
+    }
+}
+
+fn invalid(what: &str, cause: &dyn std::fmt::Display) -> Refusal {
+    let error =
+        Code::Invalid.because(format!("{what} doesn't fit this route: {}.", text::line(&cause.to_string(), 400)));
+    error.hint("See /api/openapi.json.").into()
+}

@@ -1,0 +1,48 @@
+//! The HTTP API, which every client uses.
+//!
+//! [`serve`] puts a [`Guard`] in front of the `routes`, each a few lines around one method of the
+//! engine. The OpenAPI document is generated from those same functions.
+
+mod extract;
+mod guard;
+mod refusal;
+mod routes;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::ListenerExt;
+use calzone_engine::Engine;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+pub use guard::Guard;
+
+/// How long a stop waits for requests that are being answered.
+const DRAIN: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+struct App {
+    engine: Arc<Engine>,
+    stop: CancellationToken,
+}
+
+/// Serves until `stop` is cancelled, which a client can ask for too.
+pub async fn serve(
+    listener: TcpListener,
+    engine: Arc<Engine>,
+    guard: Guard,
+    stop: CancellationToken,
+) -> std::io::Result<()> {
+    let guarded = axum::middleware::from_fn_with_state(Arc::new(guard), guard::check);
+    let router = routes::router().layer(guarded).with_state(App { engine, stop: stop.clone() });
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let drained = async {
+        stop.cancelled().await;
+        tokio::time::sleep(DRAIN).await;
+    };
+    tokio::select! {
+        served = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()) => served,
+        () = drained => Ok(()),
+    }
+}

@@ -1,0 +1,96 @@
+//! The journal as server-sent events.
+//!
+//! Each stream reads the database from its own position, so it misses and doubles nothing, and a
+//! client that stops reading holds up nobody.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use calzone_core::{Code, Error, Recorded, Seq, ThreadId};
+use calzone_engine::Delta;
+use futures::{Stream, StreamExt};
+use serde::Deserialize;
+use tokio::sync::broadcast;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::App;
+use crate::extract::Query;
+use crate::refusal::Refusal;
+
+const ENTRIES_PER_READ: u32 = 200;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(events))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Subscription {
+    /// Only this thread's events.
+    thread: Option<String>,
+    /// Where to start if there is no `Last-Event-ID`. By default, now.
+    after: Option<i64>,
+    /// Also send answers as they are written, as `delta` events with no id.
+    deltas: Option<bool>,
+}
+
+/// Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`.
+#[utoipa::path(get, path = "/api/events", params(Subscription), responses((status = OK, content_type = "text/event-stream", body = Recorded)))]
+async fn events(
+    State(App { engine, stop }): State<App>,
+    Query(wanted): Query<Subscription>,
+    headers: HeaderMap,
+) -> Result<Sse<impl Stream<Item = Result<Event, Error>>>, Refusal> {
+    let mut newest = engine.newest();
+    let now = *newest.borrow();
+    // An id from beyond the end comes from another data folder, and must not silence the stream.
+    let mut cursor = last_event_id(&headers)?.or(wanted.after).map_or(now, Seq).min(now);
+    let mut deltas = (wanted.deltas == Some(true)).then(|| engine.deltas());
+    let thread = wanted.thread.map(ThreadId);
+    let stream = async_stream::try_stream! {
+        yield Event::default().comment("open");
+        let mut delta: Option<Arc<Delta>> = None;
+        loop {
+            let target = *newest.borrow_and_update();
+            while cursor < target {
+                let page = engine.entries(thread.clone(), cursor, ENTRIES_PER_READ).await?;
+                let last = page.last().map_or(target, |last| last.seq);
+                cursor = if page.len() < ENTRIES_PER_READ as usize { last.max(target) } else { last };
+                for recorded in page {
+                    yield Event::default().id(recorded.seq.to_string()).json_data(recorded).map_err(Error::internal)?;
+                }
+            }
+            // Only now, so that it follows the entries which led to it.
+            if let Some(delta) = delta.take() {
+                yield Event::default().event("delta").json_data(&*delta).map_err(Error::internal)?;
+            }
+            tokio::select! {
+                biased;
+                next = next_delta(&mut deltas, thread.as_ref()) => delta = Some(next),
+                _ = newest.changed() => {}
+            }
+        }
+    };
+    Ok(Sse::new(stream.take_until(stop.cancelled_owned())).keep_alive(KeepAlive::default()))
+}
+
+fn last_event_id(headers: &HeaderMap) -> Result<Option<i64>, Error> {
+    let invalid = || Code::Invalid.because("Last-Event-ID is not the id of an event.");
+    let id = headers.get("last-event-id").filter(|id| !id.is_empty());
+    id.map(|id| id.to_str().ok().and_then(|id| id.trim().parse().ok()).ok_or_else(invalid)).transpose()
+}
+
+async fn next_delta(deltas: &mut Option<broadcast::Receiver<Arc<Delta>>>, thread: Option<&ThreadId>) -> Arc<Delta> {
+    while let Some(deltas) = deltas {
+        match deltas.recv().await {
+            Ok(delta) if thread.is_none_or(|thread| *thread == delta.thread) => return delta,
+            Err(broadcast::error::RecvError::Closed) => break,
+            // The answer's entry makes up for any that were missed.
+            _ => {}
+        }
+    }
+    std::future::pending().await
+}

@@ -1,0 +1,153 @@
+use axum::extract::State;
+use calzone_core::{Code, Queue, Recorded, Seq, ThreadId, ThreadPage};
+use calzone_engine::{Sent, ThreadView};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Done;
+use crate::App;
+use crate::extract::{Json, Path, Query};
+use crate::refusal::Answer;
+
+const ENTRIES_PER_PAGE: u32 = 500;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_threads, start_thread))
+        .routes(routes!(get_thread))
+        .routes(routes!(list_entries))
+        .routes(routes!(send_message))
+        .routes(routes!(cancel_run))
+        .routes(routes!(retry_run))
+        .routes(routes!(mark_read))
+}
+
+/// A prompt for the agent, or a skill with its input.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewThread {
+    prompt: Option<String>,
+    skill: Option<String>,
+    input: Option<Value>,
+    /// `provider:model`. By default the server's.
+    model: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Started {
+    id: ThreadId,
+}
+
+/// Starts a thread, and answers at once.
+#[utoipa::path(post, path = "/api/threads", request_body = NewThread, responses((status = OK, body = Started)))]
+async fn start_thread(State(app): State<App>, Json(new): Json<NewThread>) -> Answer<Started> {
+    let id = match (new.prompt, new.skill, new.input) {
+        (Some(prompt), None, None) => app.engine.start_prompt(prompt, new.model).await?,
+        (None, Some(skill), input) => app.engine.start_skill(&skill, input.unwrap_or(json!({})), new.model).await?,
+        _ => return Err(Code::Invalid.because("Give either a prompt, or a skill with its input.").into()),
+    };
+    Ok(Started { id }.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Listing {
+    queue: Option<Queue>,
+    /// Text that the title holds.
+    q: Option<String>,
+    /// The last page's `next`.
+    cursor: Option<String>,
+    /// From 1 to 500. By default 50.
+    limit: Option<u32>,
+}
+
+/// One page of a queue.
+#[utoipa::path(get, path = "/api/threads", params(Listing), responses((status = OK, body = ThreadPage)))]
+async fn list_threads(State(app): State<App>, Query(it): Query<Listing>) -> Answer<ThreadPage> {
+    let (words, cursor) = (it.q.unwrap_or_default(), it.cursor.unwrap_or_default());
+    Ok(app.engine.threads(it.queue.unwrap_or_default(), &words, &cursor, it.limit).await?.into())
+}
+
+/// A thread and its open approvals. This doesn't mark it read.
+#[utoipa::path(get, path = "/api/threads/{id}", responses((status = OK, body = ThreadView)))]
+async fn get_thread(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<ThreadView> {
+    Ok(app.engine.thread(&id).await?.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Following {
+    /// The last page's `next`.
+    after: Option<i64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Entries {
+    entries: Vec<Recorded>,
+    next: Option<Seq>,
+}
+
+/// One page of a thread's journal, oldest first.
+#[utoipa::path(get, path = "/api/threads/{id}/entries", params(Following), responses((status = OK, body = Entries)))]
+async fn list_entries(
+    State(app): State<App>,
+    Path(id): Path<ThreadId>,
+    Query(it): Query<Following>,
+) -> Answer<Entries> {
+    let entries = app.engine.entries(Some(id.clone()), Seq(it.after.unwrap_or(0)), ENTRIES_PER_PAGE).await?;
+    if entries.is_empty() {
+        app.engine.thread(&id).await?;
+    }
+    let next = entries.get(ENTRIES_PER_PAGE as usize - 1).map(|last| last.seq);
+    Ok(Entries { entries, next }.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewMessage {
+    prompt: String,
+    /// For the run that this message starts. By default the thread's.
+    model: Option<String>,
+}
+
+/// Writes to a thread. A run that is under way takes the message in at its next step.
+#[utoipa::path(post, path = "/api/threads/{id}/messages", request_body = NewMessage, responses((status = OK, body = Sent)))]
+async fn send_message(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewMessage>) -> Answer<Sent> {
+    Ok(app.engine.send(&id, new.prompt, new.model).await?.into())
+}
+
+/// Ends the thread's run, and closes its open calls and approvals.
+#[utoipa::path(post, path = "/api/threads/{id}/cancel", responses((status = OK, body = Done)))]
+async fn cancel_run(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Done> {
+    app.engine.cancel(&id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Retry {
+    model: Option<String>,
+}
+
+/// Goes on from the last step of a run that failed or was cancelled.
+#[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
+async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
+    app.engine.retry(&id, retry.model).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Mark {
+    /// True puts the thread back in Unread.
+    #[serde(default)]
+    unread: bool,
+}
+
+/// Takes a thread out of Unread.
+#[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
+async fn mark_read(State(app): State<App>, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
+    app.engine.set_unread(&id, mark.unread).await?;
+    Ok(Done {}.into())
+}

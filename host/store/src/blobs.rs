@@ -1,0 +1,80 @@
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use calzone_core::{Code, Digest, Error, Hasher, Keeper, Result};
+use tempfile::NamedTempFile;
+
+/// Large values, each stored once in a file named by its hash. Every method blocks.
+///
+/// A blob is on disk when `put` or `keep` returns, so an entry that names it may follow.
+pub struct Blobs {
+    folder: PathBuf,
+}
+
+impl Blobs {
+    pub(crate) fn open(folder: PathBuf) -> Result<Self> {
+        let blobs = Self { folder };
+        // Whatever is there was being written when the server died, and no entry names it.
+        let _ = fs::remove_dir_all(blobs.unfinished());
+        fs::create_dir_all(blobs.unfinished()).map_err(not_stored)?;
+        blobs.folder.parent().map_or(Ok(()), sync).map_err(not_stored)?;
+        Ok(blobs)
+    }
+
+    pub fn put(&self, mut bytes: &[u8]) -> Result<Digest> {
+        let digest = Digest::of(bytes);
+        match self.has(digest) {
+            true => sync(&self.folder).map(|()| digest),
+            false => self.keep(&mut bytes),
+        }
+        .map_err(not_stored)
+    }
+
+    pub fn has(&self, digest: Digest) -> bool {
+        self.path(digest).exists()
+    }
+
+    pub fn get(&self, digest: Digest) -> Result<Vec<u8>> {
+        let damaged = |why: &dyn std::fmt::Display| {
+            let error = Code::Internal.because(format!("The stored value {digest} can't be read: {why}."));
+            error.hint("Restore the blobs folder from a backup.")
+        };
+        let bytes = fs::read(self.path(digest)).map_err(|error| damaged(&error))?;
+        if Digest::of(&bytes) != digest {
+            return Err(damaged(&"its bytes have changed"));
+        }
+        Ok(bytes)
+    }
+
+    fn path(&self, digest: Digest) -> PathBuf {
+        self.folder.join(digest.to_string())
+    }
+
+    fn unfinished(&self) -> PathBuf {
+        self.folder.join("unfinished")
+    }
+}
+
+impl Keeper for Blobs {
+    fn keep(&self, bytes: &mut dyn Read) -> io::Result<Digest> {
+        let mut file = NamedTempFile::new_in(self.unfinished())?;
+        let (digest, _) = Hasher::copy(bytes, &mut file)?;
+        if !self.has(digest) {
+            file.as_file().sync_all()?;
+            file.persist(self.path(digest))?;
+        }
+        // Also when it was there: whoever put it there may not have got this far yet.
+        sync(&self.folder)?;
+        Ok(digest)
+    }
+}
+
+fn sync(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.sync_all()
+}
+
+fn not_stored(error: io::Error) -> Error {
+    let error = Code::Internal.because(format!("A value can't be stored: {error}."));
+    error.hint("Check the free space and permissions of the data folder.")
+}

@@ -1,0 +1,104 @@
+//! The journal on SQLite, and its blobs. No other crate holds SQL.
+//!
+//! [`Store`] is the database. Entries go in through a thread's [`Appender`] to one writer thread,
+//! which commits all that has gathered from every run in one synced transaction, together with the
+//! inbox rows that follow from it. Reads use other connections and see only what is on disk.
+//! [`Blobs`] holds large values as files named by their hash.
+
+mod blobs;
+mod inbox;
+mod journal;
+mod permits;
+mod projection;
+mod schema;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_core::{Code, Error, Result, Seq};
+use parking_lot::Mutex;
+use rusqlite::Connection;
+use tokio::sync::{Semaphore, watch};
+
+pub use blobs::Blobs;
+pub use inbox::{StoredApproval, StoredThread};
+pub use permits::Permits;
+pub use writer::Appender;
+
+use crate::writer::Writer;
+
+const READERS: usize = 4;
+
+pub struct Store {
+    file: PathBuf,
+    writer: Writer,
+    idle_readers: Mutex<Vec<Connection>>,
+    readers: Semaphore,
+    pub blobs: Arc<Blobs>,
+}
+
+impl Store {
+    /// Opens the database in a data folder, and brings its schema up to date.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join("calzone.sqlite");
+        let connection = schema::open(&file)?;
+        Ok(Self {
+            writer: Writer::start(connection)?,
+            blobs: Arc::new(Blobs::open(folder.join("blobs"))?),
+            file,
+            idle_readers: Mutex::default(),
+            readers: Semaphore::new(READERS),
+        })
+    }
+
+    /// The sequence number of the newest entry on disk.
+    pub fn newest(&self) -> watch::Receiver<Seq> {
+        self.writer.newest.clone()
+    }
+
+    /// Waits for every queued write, then folds the write-ahead log into the database.
+    pub async fn close(&self) -> Result<()> {
+        self.idle_readers.lock().clear();
+        let checkpoint = |db: &mut Connection| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+        self.writer.run(checkpoint).await
+    }
+
+    /// Runs queries on one snapshot, away from the async threads.
+    async fn read<T: Send + 'static>(
+        &self,
+        queries: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let _turn = self.readers.acquire().await.map_err(Error::internal)?;
+        let (idle, file) = (self.idle_readers.lock().pop(), self.file.clone());
+        let work = tokio::task::spawn_blocking(move || {
+            let mut connection = idle.map_or_else(|| schema::reader(&file), Ok)?;
+            let value = queries(&*connection.transaction()?)?;
+            Ok((connection, value))
+        });
+        let (connection, value) = work.await.map_err(Error::internal)?.map_err(failed)?;
+        self.idle_readers.lock().push(connection);
+        Ok(value)
+    }
+}
+
+fn failed(error: rusqlite::Error) -> Error {
+    let error = Code::Internal.because(format!("The database failed: {error}."));
+    error.hint("Check the free space and permissions of the data folder.")
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> rusqlite::Result<T> {
+    serde_json::from_str(json).map_err(unreadable)
+}
+
+fn to_json(value: &impl serde::Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+fn unreadable(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
+}
+
+fn timestamp(milliseconds: i64) -> rusqlite::Result<jiff::Timestamp> {
+    jiff::Timestamp::from_millisecond(milliseconds).map_err(unreadable)
+}

@@ -1,0 +1,67 @@
+//! What each entry means for the inbox.
+
+use calzone_core::{End, Entry, Event, Part, Seq, ThreadId};
+use rusqlite::{Connection, ToSql, params};
+
+/// The status of a thread whose run goes on.
+const LIVE_STATUS: &str = "CASE
+    WHEN EXISTS (SELECT 1 FROM approvals WHERE thread = ?1 AND open) THEN 'waiting'
+    WHEN wake_at IS NOT NULL THEN 'sleeping'
+    ELSE 'running' END";
+
+pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
+    let (id, seq, at) = (&thread.0, seq.0, entry.at.as_millisecond());
+    let run = |sql: &str, values: &[&dyn ToSql]| db.prepare_cached(sql)?.execute(values);
+    let set = |columns: &str, values: &[&dyn ToSql]| {
+        let sql = format!("UPDATE threads SET {columns} WHERE id = ?1");
+        run(&sql, &[params![id], values].concat()).map(drop)
+    };
+    let to_the_top = || set("sort_seq = ?2, updated_at = ?3", params![seq, at]);
+    let restate = || set(&format!("status = {LIVE_STATUS}"), &[]);
+
+    for blob in entry.event.blobs() {
+        run("INSERT OR IGNORE INTO thread_blobs VALUES (?, ?)", params![id, blob.0])?;
+    }
+    match &entry.event {
+        Event::Opened { title, listed } => {
+            let sql = "INSERT INTO threads (id, title, listed, status, unread, active, sort_seq, updated_at)
+                       VALUES (?, ?, ?, 'running', 0, 0, ?, ?)";
+            run(sql, params![id, title, listed, seq, at]).map(drop)
+        }
+        Event::Message { .. } => to_the_top(),
+        Event::RunStarted { .. } => set("status = 'running', active = 1, unread = 0, error = NULL", &[]),
+        Event::Answer { answer, .. } if answer.parts.iter().any(|it| matches!(it, Part::Text { .. })) => {
+            set("reply_seq = ?2", params![seq])
+        }
+        Event::Approval { approval } => {
+            let sql = "INSERT INTO approvals (id, thread, call, open, opened_seq) VALUES (?, ?, ?, 1, ?)";
+            run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq])?;
+            restate().and_then(|()| to_the_top())
+        }
+        Event::Decision { approval, .. } => {
+            run("UPDATE approvals SET open = 0, decided_seq = ? WHERE id = ?", params![seq, approval.0])?;
+            restate()
+        }
+        Event::Result { call, .. } => {
+            let sql = "UPDATE approvals SET open = 0 WHERE thread = ? AND call = ? AND open";
+            if run(sql, params![id, call.0])? > 0 { restate() } else { Ok(()) }
+        }
+        Event::Parked { until } => {
+            set("active = 0, wake_at = ?2", params![until.map(|it| it.as_millisecond())])?;
+            restate()
+        }
+        Event::Resumed => set("active = 1, wake_at = NULL", &[]).and_then(|()| restate()),
+        Event::RunEnded { end } => {
+            let (status, unread, reply, error) = match end {
+                End::Done { reply } => ("done", true, reply.as_ref().map(|_| seq), None),
+                End::Failed { error } => ("failed", true, None, Some(error.to_string())),
+                End::Cancelled => ("cancelled", false, None, None),
+            };
+            run("UPDATE approvals SET open = 0 WHERE thread = ? AND open", params![id])?;
+            let columns = "status = ?2, unread = ?3, reply_seq = coalesce(?4, reply_seq), error = ?5,
+                           active = 0, wake_at = NULL";
+            set(columns, params![status, unread, reply, error]).and_then(|()| to_the_top())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,125 @@
+//! The one thread that writes, and the grouping of commits.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+
+use calzone_core::{Entry, Error, Result, Seq, ThreadId};
+use rusqlite::Connection;
+use tokio::sync::{oneshot, watch};
+
+use crate::{Store, failed, journal, projection};
+
+/// Bounds how long the first of a group waits for the rest to be written.
+const MOST_PER_COMMIT: usize = 512;
+
+enum Job {
+    Append(Append),
+    Run(Box<dyn FnOnce(&mut Connection) + Send>),
+}
+
+struct Append {
+    to: Arc<Target>,
+    entries: Vec<Entry>,
+    done: Box<dyn FnOnce(Result<()>) + Send>,
+}
+
+struct Target {
+    thread: ThreadId,
+    broken: AtomicBool,
+}
+
+/// Appends to one thread's journal, in order. After a failed write it refuses all later ones,
+/// so that a journal never has a gap. A new appender starts again from what is on disk.
+pub struct Appender {
+    target: Arc<Target>,
+    jobs: mpsc::Sender<Job>,
+}
+
+impl Appender {
+    /// Queues entries that are written together or not at all. `done` hears when they are on
+    /// disk. It is called on the writer thread, so it must be brief.
+    pub fn append(&self, entries: Vec<Entry>, done: impl FnOnce(Result<()>) + Send + 'static) {
+        let (to, done) = (self.target.clone(), Box::new(done));
+        let sent = self.jobs.send(Job::Append(Append { to, entries, done }));
+        sent.expect("the writer runs while anything can send to it");
+    }
+}
+
+impl Store {
+    pub fn appender(&self, thread: ThreadId) -> Appender {
+        let broken = AtomicBool::new(false);
+        Appender { target: Arc::new(Target { thread, broken }), jobs: self.writer.jobs.clone() }
+    }
+}
+
+pub struct Writer {
+    jobs: mpsc::Sender<Job>,
+    pub newest: watch::Receiver<Seq>,
+}
+
+impl Writer {
+    pub fn start(mut db: Connection) -> Result<Self> {
+        let (announce, newest) = watch::channel(journal::newest(&db).map_err(failed)?);
+        let (jobs, queue) = mpsc::channel();
+        let work = move || {
+            while let Ok(first) = queue.recv() {
+                let mut group = Vec::new();
+                for job in std::iter::once(first).chain(queue.try_iter()).take(MOST_PER_COMMIT) {
+                    match job {
+                        Job::Append(append) => group.push(append),
+                        Job::Run(run) => {
+                            commit(&mut db, std::mem::take(&mut group), &announce);
+                            run(&mut db);
+                        }
+                    }
+                }
+                commit(&mut db, group, &announce);
+            }
+        };
+        std::thread::Builder::new().name("journal".into()).spawn(work).map_err(Error::internal)?;
+        Ok(Self { jobs, newest })
+    }
+
+    /// Runs `write` after everything that is already queued.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        write: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (answer, answered) = oneshot::channel();
+        let job = Job::Run(Box::new(move |db| drop(answer.send(write(db)))));
+        self.jobs.send(job).map_err(Error::internal)?;
+        answered.await.map_err(Error::internal)?.map_err(failed)
+    }
+}
+
+fn commit(db: &mut Connection, group: Vec<Append>, announce: &watch::Sender<Seq>) {
+    let (refused, group): (Vec<_>, Vec<_>) = group.into_iter().partition(|it| it.to.broken.load(Ordering::Relaxed));
+    for append in refused {
+        (append.done)(Err(Error::internal("An earlier write to this thread failed.")));
+    }
+    if group.is_empty() {
+        return;
+    }
+    let written = write(db, &group).map_err(failed);
+    if let Ok(Some(newest)) = written {
+        announce.send_replace(newest);
+    }
+    for append in group {
+        append.to.broken.fetch_or(written.is_err(), Ordering::Relaxed);
+        (append.done)(written.clone().map(drop));
+    }
+}
+
+fn write(db: &mut Connection, group: &[Append]) -> rusqlite::Result<Option<Seq>> {
+    let transaction = db.transaction()?;
+    let mut newest = None;
+    for Append { to, entries, .. } in group {
+        for entry in entries {
+            let seq = journal::insert(&transaction, &to.thread, entry)?;
+            projection::apply(&transaction, &to.thread, seq, entry)?;
+            newest = Some(seq);
+        }
+    }
+    transaction.commit()?;
+    Ok(newest)
+}

@@ -1,0 +1,130 @@
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{self, Poll, Wake, Waker};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::bindings::calls;
+use crate::bindings::types::Output;
+use crate::{Error, FailureKind, Result, Setting, WithFiles};
+
+/// A skill's only way to an effect. Any call may wait for days, across restarts of the host.
+///
+/// A call starts when it is made, not when it is awaited, so several can be under way at once.
+#[derive(Clone, Default)]
+pub struct Context(Rc<RefCell<Mailbox>>);
+
+#[derive(Default)]
+struct Mailbox {
+    arrived: BTreeMap<u32, Result<Output>>,
+    waiting: BTreeMap<u32, Waker>,
+}
+
+impl Context {
+    /// Calls a tool by name and reads its result as `T`.
+    pub fn call<T: DeserializeOwned>(&self, tool: &str, arguments: Value) -> impl Future<Output = Result<T>> + use<T> {
+        let call = self.call_with_files(tool, arguments);
+        async { Ok(call.await?.value) }
+    }
+
+    /// Like [`call`](Self::call), for a tool that returns files beside its value.
+    pub fn call_with_files<T: DeserializeOwned>(
+        &self,
+        tool: &str,
+        arguments: Value,
+    ) -> impl Future<Output = Result<WithFiles<T>>> + use<T> {
+        let call = calls::start(tool, &arguments.to_string());
+        let context = self.clone();
+        async move {
+            let Output { json, files } = poll_fn(|task| context.take(call, task)).await?;
+            let value = serde_json::from_str(&json)?;
+            Ok(WithFiles { value, files })
+        }
+    }
+
+    /// The whole text of a file.
+    pub async fn read_file(&self, path: &str) -> Result<String> {
+        self.call("read_file", json!({ "file_path": path })).await
+    }
+
+    /// Creates or replaces a file, and says what it did.
+    pub async fn write_file(&self, path: &str, content: &str) -> Result<String> {
+        let arguments = json!({ "file_path": path, "content": content });
+        self.call("write_file", arguments).await
+    }
+
+    /// Puts a question in Action and waits for the answer, which need not be one of the choices.
+    pub async fn ask(&self, question: &str, choices: &[impl Serialize]) -> Result<String> {
+        let arguments = json!({ "question": question, "choices": choices });
+        self.call("ask_user", arguments).await
+    }
+
+    /// Asks the model once, with no tools and no history.
+    pub async fn model(&self, prompt: &str) -> Result<String> {
+        self.call("model", json!({ "prompt": prompt })).await
+    }
+
+    /// Waits, at no cost to the host.
+    pub async fn sleep(&self, duration: Duration) -> Result<()> {
+        let ms = u64::try_from(duration.as_millis()).unwrap_or(u64::MAX);
+        self.call("sleep", json!({ "ms": ms })).await
+    }
+
+    /// The tools that this skill may call, and the user's time zone and locale.
+    pub fn setting(&self) -> Setting {
+        calls::get_setting()
+    }
+
+    fn take(&self, call: u32, task: &task::Context<'_>) -> Poll<Result<Output>> {
+        let mut mailbox = self.0.borrow_mut();
+        if let Some(outcome) = mailbox.arrived.remove(&call) {
+            return Poll::Ready(outcome);
+        }
+        mailbox.waiting.insert(call, task.waker().clone());
+        Poll::Pending
+    }
+
+    /// Drives a skill to its end, taking one result from the host whenever it is stuck.
+    pub(crate) fn run<T>(&self, skill: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut skill = pin!(skill);
+        let woken = Arc::new(Woken::default());
+        let waker = Waker::from(woken.clone());
+        loop {
+            if let Poll::Ready(end) = skill.as_mut().poll(&mut task::Context::from_waker(&waker)) {
+                return end;
+            }
+            while !woken.0.swap(false, Ordering::Relaxed) {
+                self.receive()?;
+            }
+        }
+    }
+
+    fn receive(&self) -> Result<()> {
+        let stuck = "The skill waits for something that is not a call, so it would wait forever.";
+        let settled = calls::next().ok_or_else(|| Error::new(FailureKind::Failed, stuck))?;
+        let mut mailbox = self.0.borrow_mut();
+        let outcome = settled.outcome.map_err(Error::from);
+        mailbox.arrived.insert(settled.call, outcome);
+        if let Some(waker) = mailbox.waiting.remove(&settled.call) {
+            waker.wake();
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,83 @@
+//! What a name says about a file or a folder.
+
+/// Where second copies go.
+pub const DUPLICATES: &str = "Duplicates";
+
+const KINDS: &[(&str, &str)] = &[
+    ("Documents", "pdf doc docx odt rtf txt md pages tex eml msg html htm ics vcf"),
+    ("Spreadsheets", "xls xlsx xlsm ods csv tsv numbers"),
+    ("Presentations", "ppt pptx odp"),
+    ("Books", "epub mobi azw3 djvu cbz cbr"),
+    ("Images", "jpg jpeg png gif webp avif heic heif bmp tif tiff svg ico psd ai dng cr2 cr3 nef arw xmp aae"),
+    ("Audio", "mp3 m4a wav flac ogg opus aac aiff wma"),
+    ("Video", "mp4 mov mkv avi webm m4v wmv mpg mpeg srt vtt"),
+    ("Archives", "zip tar gz tgz bz2 xz zst 7z rar"),
+    ("Installers", "dmg pkg exe msi deb rpm appimage apk iso flatpakref"),
+    ("Fonts", "ttf otf woff woff2"),
+    ("Code", "py js ts rs go c h cpp java rb php sh ps1 sql css ipynb patch diff"),
+    ("Data", "json jsonl xml yaml yml toml sqlite db parquet log"),
+];
+
+const UNFINISHED: &[&str] = &["part", "partial", "crdownload", "download", "tmp"];
+const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".jj"];
+const BUILD_FILES: &[&str] = &[
+    "Cargo.toml",
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "CMakeLists.txt",
+    "Makefile",
+    "Gemfile",
+];
+
+/// The name of the folder for files like this one.
+pub fn kind_of(name: &str) -> &'static str {
+    let extension = extension(name);
+    let listed = |(_, list): &&(&str, &str)| list.split(' ').any(|it| it == extension);
+    KINDS.iter().find(listed).map_or("Other", |(kind, _)| kind)
+}
+
+/// Whether moving the file would get in a program's way. `exists` looks up its neighbours.
+pub fn must_stay(name: &str, exists: impl Fn(&str) -> bool) -> bool {
+    let (stem, _) = split(name);
+    let extension = extension(name);
+    let of_the_system = matches!(&*name.to_lowercase(), "desktop.ini" | "thumbs.db" | "icon\r");
+    let is_lock = name.starts_with("~$");
+    let downloading = UNFINISHED.contains(&&*extension) || exists(&format!("{name}.part"));
+    let saved_page = extension.starts_with("htm") && exists(&format!("{stem}_files"));
+    name.starts_with('.') || of_the_system || is_lock || downloading || saved_page
+}
+
+pub fn is_version_control(name: &str) -> bool {
+    VERSION_CONTROL.contains(&name)
+}
+
+/// Whether an entry of this name makes its folder look like a project.
+pub fn marks_a_project(name: &str) -> bool {
+    is_version_control(name) || BUILD_FILES.contains(&name)
+}
+
+/// `name`, then `name (2)` and so on, until one is not `taken`.
+pub fn free_name(path: &str, taken: impl Fn(&str) -> bool) -> String {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let (stem, ending) = split(name);
+    let (mut candidate, mut number) = (path.to_owned(), 1);
+    while taken(&candidate) {
+        number += 1;
+        candidate = format!("{folder}{stem} ({number}){ending}");
+    }
+    candidate
+}
+
+/// `backup.tar.gz` is `backup` and `.tar.gz`.
+fn split(name: &str) -> (&str, &str) {
+    let dot = name.rfind('.').filter(|&dot| dot > 0).unwrap_or(name.len());
+    name.split_at(name[..dot].strip_suffix(".tar").map_or(dot, str::len))
+}
+
+fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or_else(String::new, |(_, it)| it.to_lowercase())
+}

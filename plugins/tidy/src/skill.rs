@@ -1,0 +1,94 @@
+//! The workflow: choose a folder, survey it, propose, report.
+
+use calzone_plugin::{Context, Error, FailureKind, Result};
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::apply::{Applied, Move, Plan};
+use crate::duplicates::Found;
+use crate::kinds::{is_version_control, marks_a_project};
+use crate::plan::{self, By, Entry};
+use crate::report::{self, code};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// The folder to sort, such as /local/downloads. Not needed when only one is granted.
+    folder: Option<String>,
+    /// Images/ (kind), Images/2026/ (year) or Images/2026-03/ (month).
+    #[serde(default)]
+    by: By,
+    /// The task in words, if it names the folder.
+    description: Option<String>,
+}
+
+pub async fn tidy(cx: Context, input: Input) -> Result<String> {
+    let grants = ls(&cx, "/local").await?;
+    let folder = choose_folder(&cx, &input, &grants).await?;
+    let entries = ls(&cx, &folder).await?;
+    if plan::movable(&entries).is_empty() {
+        return Ok(format!("{} is already tidy. Nothing was moved.", code(&folder)));
+    }
+    if stays_whole(&cx, &folder, &entries).await? {
+        return Ok(format!("{} is a project, so it stays whole. Nothing was moved.", code(&folder)));
+    }
+
+    let found: Found = cx.call("tidy__duplicates", json!({ "folder": folder })).await?;
+    let zone = TimeZone::get(&cx.setting().time_zone).unwrap_or(TimeZone::UTC);
+    let mut moves = Vec::<Move>::new();
+    for (target, files) in plan::sort(&entries, &found.groups, input.by, &zone) {
+        let there = ls(&cx, &format!("{folder}/{target}")).await.unwrap_or_default();
+        moves.extend(plan::moves_into(&target, files, &there));
+    }
+    let plan = Plan { folder, moves };
+
+    let holds_folder = |grant: &&Entry| plan.folder.split('/').nth(2) == Some(&grant.name);
+    if grants.iter().filter(holds_folder).any(|grant| grant.access.as_deref() == Some("read")) {
+        return Ok(report::read_only(&plan));
+    }
+    match cx.call::<Applied>("tidy__apply", serde_json::to_value(&plan)?).await {
+        Ok(applied) => Ok(report::done(&plan.folder, &applied, &found, &entries)),
+        Err(error) if error.kind == FailureKind::Rejected => Ok(format!("Nothing was moved. {error}")),
+        Err(error) => Err(error),
+    }
+}
+
+async fn ls(cx: &Context, path: &str) -> Result<Vec<Entry>> {
+    cx.call("ls", json!({ "path": path })).await
+}
+
+async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<String> {
+    let paths: Vec<String> = grants.iter().map(|grant| format!("/local/{}", grant.name)).collect();
+    let words = input.description.iter().flat_map(|text| text.split_whitespace());
+    let mut words = words.map(|word| word.trim_matches(['"', '\'', '`', '.', ',']));
+    let mentioned = words.find(|word| word.starts_with("/local/"));
+    let named = match (input.folder.as_deref().or(mentioned), &paths[..]) {
+        (Some(folder), _) => folder.to_owned(),
+        (None, [only]) => only.clone(),
+        (None, []) => {
+            let how = "No folder is granted. Grant one with: calzone grant add PATH --write";
+            return Err(Error::new(FailureKind::Denied, how));
+        }
+        (None, _) => cx.ask("Which folder should be tidied?", &paths).await?,
+    };
+    let named = named.trim().trim_end_matches('/');
+    Ok(match named.starts_with('/') {
+        true => named.to_owned(),
+        false => format!("/local/{named}"),
+    })
+}
+
+/// A repository always does. A build file alone may be a stray download, so the user decides.
+async fn stays_whole(cx: &Context, folder: &str, entries: &[Entry]) -> Result<bool> {
+    if entries.iter().any(|entry| is_version_control(&entry.name)) {
+        return Ok(true);
+    }
+    let Some(mark) = entries.iter().find(|entry| marks_a_project(&entry.name)) else {
+        return Ok(false);
+    };
+    let question = format!("{folder} holds {}, as a project would. Sort it anyway?", mark.name);
+    let answer = cx.ask(&question, &["Yes", "No"]).await?;
+    Ok(!matches!(&*answer.trim().to_lowercase(), "yes" | "y"))
+}
