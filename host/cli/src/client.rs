@@ -26,18 +26,14 @@ pub struct Client {
 impl Client {
     /// Starts a server in the background if none is running.
     pub async fn connect() -> Result<Self> {
-        let (began, mut started) = (Instant::now(), None::<Started>);
+        let (home, began, mut started) = (Home::find()?, Instant::now(), None::<Started>);
         loop {
             if let Some(client) = Self::find()? {
-                if started.is_some() {
-                    terminal::note(&format!(
-                        "Started Calzone in the background at {}. End it with: calzone stop",
-                        client.address()
-                    ));
+                if let Some(started) = started {
+                    started.announce(&home, client.address());
                 }
                 return Ok(client);
             }
-            let home = Home::find()?;
             match (home.look(), &mut started) {
                 (Lock::Free, None) => started = Some(Started::in_background(&home)?),
                 (Lock::Free, Some(started)) => started.check()?,
@@ -175,6 +171,16 @@ impl Started {
             Ok(Self { child, log })
         };
         start().map_err(|error| home.unusable(&error))
+    }
+
+    /// If another command's server got there first, ours must not wait around to take its place.
+    fn announce(mut self, home: &Home, address: &str) {
+        match home.look() {
+            Lock::Held(Some(holder)) if holder.pid == self.child.id() => {
+                terminal::note(&format!("Started Calzone in the background at {address}. End it with: calzone stop"));
+            }
+            _ => drop(self.child.kill()),
+        }
     }
 
     /// Passes on the last words of a server that has ended.

@@ -1,0 +1,159 @@
+//! `kill -9`, clean stops, and the data folder.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::harness::*;
+
+/// Leaves the journal as a crash would that came right after the thread's last intent.
+fn crash_after_intent(calzone: &Calzone, id: &str) {
+    let database = calzone.database();
+    let last_intent = "SELECT max(seq) FROM entries WHERE thread = ?1 AND event ->> 'type' = 'intent'";
+    database.execute(&format!("DELETE FROM entries WHERE thread = ?1 AND seq > ({last_intent})"), [id]).unwrap();
+    database.execute("UPDATE threads SET status = 'running', active = 1, reply_seq = NULL WHERE id = ?", [id]).unwrap();
+}
+
+#[tokio::test]
+async fn a_run_goes_on_by_itself_after_a_kill_or_a_clean_stop() {
+    let mut calzone = Calzone::start().await;
+    let step = |name: &str| call("write_file", json!({ "file_path": name, "content": "x" }));
+    let id = calzone.ask([step("/a"), Turn::Silence, step("/b"), Turn::Silence, call("ls", json!({}))]).await;
+    calzone.model.has_been_asked(2).await;
+    calzone.crash_and_restart().await;
+    calzone.model.has_been_asked(4).await;
+    assert!(calzone.terminate().await);
+    calzone.serve().await;
+    // The model is asked again before any client has said a word.
+    calzone.model.has_been_asked(6).await;
+    assert_eq!(calzone.reply(&id).await, "/local/\n/a (1 byte)\n/b (1 byte)");
+    assert_eq!(calzone.entries_of(&id, "intent").await.len(), 2);
+}
+
+#[tokio::test]
+async fn a_file_change_without_a_result_is_checked_on_disk() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    let (a, b) = (docs.join("a"), docs.join("b"));
+    let growing = ("edit_file", json!({ "file_path": "/local/docs/a", "old_string": "x", "new_string": "xy" }));
+    let moving = ("move", json!({ "from": "/local/docs/a", "to": "/local/docs/b" }));
+    let deleting = ("delete", json!({ "file_path": "/local/docs/a" }));
+    let contents = || [&a, &b].map(|file| std::fs::read_to_string(file).ok());
+    for was_made in [true, false] {
+        for change in [&growing, &moving, &deleting] {
+            write(&a, "x");
+            let _ = std::fs::remove_file(&b);
+            let id = calzone.ask([calls([change.clone()])]).await;
+            let (reply, end) = (calzone.reply(&id).await, contents());
+            calzone.kill().await;
+            crash_after_intent(&calzone, &id);
+            if !was_made && std::fs::rename(&b, &a).is_err() {
+                write(&a, "x");
+            }
+            calzone.serve().await;
+            assert_eq!((calzone.reply(&id).await, contents()), (reply, end), "{change:?}, made: {was_made}");
+        }
+    }
+
+    write(&a, "x");
+    let id = calzone.ask([calls([growing])]).await;
+    calzone.reply(&id).await;
+    calzone.kill().await;
+    crash_after_intent(&calzone, &id);
+    write(&a, "x, changed by hand");
+    calzone.serve().await;
+    let approval = calzone.approval(&id).await;
+    assert_eq!((&approval["kind"], read(&a)), (&json!("unknown-outcome"), "x, changed by hand".into()));
+    calzone.decide(&approval, json!({ "decision": "retry" })).await;
+    calzone.reply(&id).await;
+    assert_eq!(read(&a), "xy, changed by hand");
+}
+
+#[tokio::test]
+async fn a_writing_tool_that_was_cut_off_waits_for_retry_or_skip_and_a_reading_one_runs_again() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let wait = json!({ "wait_for": "/local/docs/go" });
+    let appending = |name: &str| {
+        write(docs.join(name), "");
+        ("probe__write", json!({ "steps": [{ "append": [format!("/local/docs/{name}"), "x"] }, wait] }))
+    };
+    let id = calzone
+        .ask([calls([appending("retried"), appending("skipped"), ("probe__read", json!({ "steps": [wait] }))])])
+        .await;
+    let contents = || ["retried", "skipped"].map(|name| read(docs.join(name)));
+    eventually("both appends", async || (contents() == ["x", "x"]).then_some(())).await;
+    calzone.kill().await;
+    write(docs.join("go"), "");
+    calzone.serve().await;
+
+    let approvals = calzone.approvals(&id).await;
+    assert_eq!(approvals.iter().map(|it| &it["decisions"]).collect::<Vec<_>>(), [&json!(["retry", "skip"]); 2]);
+    assert_eq!(contents(), ["x", "x"]);
+    calzone.decide(&approvals[0], json!({ "decision": "retry" })).await;
+    calzone.decide(&approvals[1], json!({ "decision": "skip" })).await;
+    calzone.reply(&id).await;
+    assert_eq!(contents(), ["xx", "x"]);
+    assert_has(&calzone.model.heard("tool")[1], "may or may not have had its effect");
+    assert_eq!(calzone.model.heard("tool")[2], r#"[{"ok":null}]"#);
+}
+
+#[tokio::test]
+async fn kills_at_any_moment_of_a_script_repeat_no_effect() {
+    let mut calzone = Calzone::start().await;
+    let file = calzone.grant("docs", "write").await.join("log");
+    write(&file, "END");
+    let code = "for (let i = 0; i < 300; i++) await tools.editFile({file_path: '/local/docs/log', old_string: 'END', new_string: `${i} END`}); 'finished'";
+    let id = calzone.ask([call("eval", json!({ "code": code }))]).await;
+    for steps in (10..250).step_by(20) {
+        eventually("more steps", async || (read(&file).split(' ').count() > steps).then_some(())).await;
+        calzone.crash_and_restart().await;
+    }
+    assert_eq!(calzone.reply(&id).await, "finished");
+    assert_eq!(read(&file), (0..300).map(|step| format!("{step} ")).collect::<String>() + "END");
+    assert_eq!(tree(file.parent().unwrap()), ["log"]);
+}
+
+#[tokio::test]
+async fn a_write_that_the_database_refuses_is_not_acknowledged_and_the_run_recovers() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "ask").await;
+    let id = calzone.ask([call("write_file", json!({ "file_path": "/local/docs/a", "content": "x" }))]).await;
+    let approval = calzone.approval(&id).await;
+    let full = "CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT RAISE(FAIL, 'disk is full'); END";
+    calzone.database().execute_batch(full).unwrap();
+    let (status, refusal) = calzone.try_decide(&approval, json!({ "decision": "approve" })).await;
+    assert_eq!(status, 500);
+    assert_has(refusal, "disk is full");
+    assert!(tree(&docs).is_empty(), "no effect without an intent on disk");
+
+    calzone.database().execute_batch("DROP TRIGGER full").unwrap();
+    calzone.approve(&approval).await;
+    calzone.reply(&id).await;
+    assert_eq!(tree(&docs), ["a"]);
+}
+
+#[tokio::test]
+async fn the_data_folder_is_private_and_has_one_server() {
+    let calzone = Calzone::start().await;
+    let mode = |name: &str| calzone.home().join(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode(""), mode("token")), (0o700, 0o600));
+    let (code, _, remarks) = calzone.cli(&["serve", "--port", "0"]).await;
+    assert_eq!(code, 1);
+    assert_has(remarks, &format!("is held by the server at {} (process ", calzone.url));
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_release_or_a_broken_one_is_refused_untouched() {
+    let mut calzone = Calzone::start().await;
+    assert!(calzone.terminate().await);
+    calzone.database().pragma_update(None, "user_version", 99).unwrap();
+    let file = calzone.home().join("calzone.sqlite");
+    let newer = std::fs::read(&file).unwrap();
+    for (bytes, told) in [(newer, "is from a newer Calzone"), (b"not a database at all".repeat(100), "can't be opened")]
+    {
+        write(&file, &bytes);
+        let (code, _, remarks) = calzone.cli(&["serve", "--port", "0"]).await;
+        assert_has(remarks, told);
+        assert!(code == 1 && std::fs::read(&file).unwrap() == bytes);
+    }
+}

@@ -1,0 +1,269 @@
+//! WASI tools that really try what is forbidden, and succeed where they are granted.
+
+use std::os::unix::fs::symlink;
+
+use reqwest::Method;
+
+use crate::harness::*;
+
+impl Calzone {
+    /// How each step went.
+    async fn probe(&self, tool: &str, steps: Value) -> Vec<Value> {
+        serde_json::from_str(&self.call(&format!("probe__{tool}"), json!({ "steps": steps })).await.unwrap()).unwrap()
+    }
+
+    async fn is_refused(&self, tool: &str, steps: Value) {
+        for (outcome, step) in self.probe(tool, steps.clone()).await.iter().zip(steps.as_array().unwrap()) {
+            assert!(outcome["error"].is_string(), "{step} gave {outcome}");
+        }
+    }
+
+    async fn succeeds(&self, tool: &str, steps: Value) -> Vec<Value> {
+        let outcomes = self.probe(tool, steps).await;
+        outcomes.iter().map(|outcome| outcome.get("ok").unwrap_or_else(|| panic!("{outcomes:?}")).clone()).collect()
+    }
+}
+
+#[tokio::test]
+async fn a_tool_writes_only_where_it_was_granted_and_declared() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for name in ["a", "b", "old/c"] {
+        write(docs.join(name), "text");
+    }
+    calzone.install("probe", json!({})).await;
+    let reads = json!([{ "read": "/local/docs/a" }, { "list": "/local/docs" }]);
+    let changes = json!([
+        { "write": ["/local/docs/new", "fresh"] },
+        { "append": ["/local/docs/a", "!"] },
+        { "patch": ["/local/docs/a", 1, "E"] },
+        { "make_folder": "/local/docs/x/y" },
+        { "rename": ["/local/docs/new", "/local/docs/x/y/moved"] },
+        { "remove": "/local/docs/b" },
+        { "remove_folder": "/local/docs/old" },
+    ]);
+    calzone.is_refused("write", reads.clone()).await;
+    calzone.is_refused("write", changes.clone()).await;
+
+    calzone.allow("probe", json!({ "folders": { "docs": "read" } })).await;
+    assert_eq!(calzone.succeeds("write", reads.clone()).await, [json!("text"), json!(["a", "b", "old"])]);
+    calzone.is_refused("write", changes.clone()).await;
+    calzone.is_refused("write", json!([{ "rename": ["/local/docs/a", "/taken"] }])).await;
+
+    calzone.allow("probe", json!({ "folders": { "docs": "write" } })).await;
+    calzone.is_refused("blind", reads).await;
+    calzone.is_refused("read", changes.clone()).await;
+    calzone.is_refused("read", json!([{ "write": ["/scratch-file", ""] }])).await;
+    assert_eq!((tree(&docs), read(docs.join("a"))), (vec!["a".into(), "b".into(), "old/c".into()], "text".into()));
+
+    assert_eq!(calzone.succeeds("write", changes).await[2], "tExt!");
+    assert_eq!((tree(&docs), read(docs.join("a"))), (vec!["a".into(), "x/y/moved".into()], "tExt!".into()));
+    let journaled =
+        "SELECT count(*) FROM entries WHERE event ->> 'type' = 'change' AND event ->> '$.change.op' = 'delete'";
+    assert_eq!(calzone.database().query_row(journaled, [], |row| row.get::<_, u32>(0)).unwrap(), 3);
+}
+
+#[tokio::test]
+async fn a_tool_cannot_leave_its_grant_or_make_links() {
+    let calzone = Calzone::start().await;
+    let (docs, outside) = (calzone.grant("docs", "write").await, calzone.grant("outside", "write").await);
+    write(outside.join("secret"), "secret");
+    write(docs.join("sub/a"), "inside");
+    symlink("../outside", docs.join("out")).unwrap();
+    symlink("sub", docs.join("in")).unwrap();
+    calzone.call("write_file", json!({ "file_path": "/private", "content": "x" })).await.unwrap();
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let steps = json!([
+        { "read": "/local/outside/secret" },
+        { "read": "/local/docs/../outside/secret" },
+        { "read": "/local/docs/out/secret" },
+        { "read": outside.join("secret") },
+        { "read": "/private" },
+        { "open_at": ["/local/docs", "../outside/secret"] },
+        { "open_at": ["/local/docs/sub", "../../../../outside/secret"] },
+        { "open_at": ["/local/docs", outside.join("secret")] },
+        { "write": ["/local/docs/out/new", "x"] },
+        { "rename": ["/local/docs/sub/a", "/local/docs/out/a"] },
+        { "hard_link": ["/local/docs/sub/a", "/local/docs/hard"] },
+        { "symlink": ["sub/a", "/local/docs/soft"] },
+    ]);
+    calzone.is_refused("write", steps).await;
+    assert_eq!((tree(&outside), tree(&docs).len()), (vec!["secret".into()], 3));
+
+    let inside = json!([{ "read": "/local/docs/in/a" }, { "open_at": ["/local/docs", "sub/a"] }, { "list": "/local" }]);
+    assert_eq!(calzone.succeeds("read", inside).await, [json!("inside"), json!("inside"), json!(["docs"])]);
+    calzone.allow("probe", json!({ "folders": { "outside": "read" } })).await;
+    assert_eq!(calzone.succeeds("read", json!([{ "read": "/local/outside/secret" }])).await, ["secret"]);
+}
+
+#[tokio::test]
+async fn no_guest_has_an_environment_or_a_network_and_no_program_has_files() {
+    let calzone = Calzone::start().await;
+    write(calzone.grant("docs", "write").await.join("a"), "text");
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let (tcp, udp) =
+        (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (tcp_at, udp_at) = (tcp.local_addr().unwrap(), udp.local_addr().unwrap());
+    let acts = [
+        json!("environment"),
+        json!({ "connect": tcp_at }),
+        json!({ "http": tcp_at }),
+        json!({ "udp": udp_at }),
+        json!("listen"),
+        json!({ "read": "/local/docs/a" }),
+    ];
+
+    let as_tool = calzone.probe("write", json!(acts)).await;
+    let id = calzone.skill("probe", json!({ "steps": acts.map(|act| json!({ "act": act })) })).await;
+    let as_program: Vec<Value> = serde_json::from_str(&calzone.reply(&id).await).unwrap();
+    for outcomes in [&as_tool, &as_program] {
+        assert_eq!(outcomes[0]["ok"], json!({ "variables": [], "arguments": [] }));
+        assert!(outcomes[1..5].iter().all(|outcome| outcome["error"].is_string()), "{outcomes:?}");
+        assert_has(&outcomes[2], "HttpRequestDenied");
+    }
+    assert_eq!(as_tool[5]["ok"], "text");
+    assert_has(&as_program[5]["error"], "Permission denied");
+
+    tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).unwrap();
+    assert!(tcp.accept().is_err() && udp.recv(&mut [0; 8]).is_err());
+    std::net::TcpStream::connect(tcp_at).expect("the listener could have been reached");
+}
+
+#[tokio::test]
+async fn a_guest_that_goes_over_a_limit_is_told_which_and_hurts_nobody() {
+    let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "3")]).await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a"), "whole");
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    for (step, told) in [
+        (json!("spin"), "CPU time limit of 3 s"),
+        (json!("allocate"), "memory limit of 512 MiB"),
+        (json!("recurse"), "stack limit"),
+        (json!("flood"), "output limit of 1 MiB"),
+        (json!({ "big": 33 << 20 }), "size limit of 32 MiB"),
+        (json!({ "big": 70 << 20 }), "size limit of 32 MiB"),
+        (json!({ "fill_disk": "/local/docs/a" }), "disk limit of 2 GiB"),
+        (json!({ "open_many": "/local/docs/a" }), "limit of 128 open files"),
+        (json!({ "open_many": "/local/docs" }), "limit of 1024 open handles"),
+        (json!({ "write_and_trap": ["/local/docs/a", "half"] }), "crashed"),
+        (json!({ "panic": "out of cheese" }), "out of cheese"),
+    ] {
+        assert_has(calzone.call("probe__write", json!({ "steps": [step] })).await.unwrap_err(), told);
+        assert_eq!((tree(&docs), read(docs.join("a"))), (vec!["a".into()], "whole".into()), "after {step}");
+    }
+}
+
+#[tokio::test]
+async fn while_guests_spin_the_api_answers_other_guests_run_and_cancel_frees_their_slots() {
+    // No limit can end these, so all that happens below happens while they spin.
+    let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "100000")]).await;
+    calzone.install("probe", json!({})).await;
+    for _ in 0..2 {
+        let spin = ("probe__write".to_owned(), json!({ "steps": ["spin"] }));
+        let id = calzone.ask([Turn::Calls(vec![spin; 15])]).await;
+        eventually("all to start", async || (calzone.entries_of(&id, "intent").await.len() == 15).then_some(())).await;
+        assert_eq!(calzone.succeeds("read", json!([{ "big": 1 }])).await, ["x"]);
+        calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
+        assert_eq!(calzone.thread(&id).await["status"], "cancelled");
+    }
+}
+
+#[tokio::test]
+async fn a_tool_that_may_write_to_an_ask_folder_is_approved_once_before_it_starts() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "ask").await;
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let writes = json!({ "steps": [{ "write": ["/local/docs/a", ""] }, { "write": ["/local/docs/b", ""] }] });
+    let id = calzone.ask([calls([("probe__read", json!({ "steps": [] })), ("probe__write", writes)])]).await;
+    let approval = calzone.approval(&id).await;
+    assert_eq!(approval["tool"], "probe__write");
+    assert_has(&approval["notes"], "It may change any file in /local/docs. It can't pause");
+    assert!(tree(&docs).is_empty());
+    calzone.approve(&approval).await;
+    calzone.reply(&id).await;
+    assert_eq!(tree(&docs), ["a", "b"]);
+}
+
+#[tokio::test]
+async fn a_grant_that_is_revoked_or_set_to_ask_closes_on_a_running_tool() {
+    let calzone = Calzone::start().await;
+    let (revoked, asks, signals) = (
+        calzone.grant("revoked", "write").await,
+        calzone.grant("asks", "write").await,
+        calzone.grant("signals", "write").await,
+    );
+    calzone.install("probe", json!({ "folders": { "revoked": "write", "asks": "write", "signals": "write" } })).await;
+    let steps = json!([{ "write": ["/local/signals/up", ""] }, { "wait_for": "/local/signals/go" }, { "write": ["/local/revoked/a", ""] }, { "write": ["/local/asks/a", ""] }]);
+    let id = calzone.ask([call("probe__write", json!({ "steps": steps }))]).await;
+    eventually("the tool", async || signals.join("up").exists().then_some(())).await;
+    calzone.expect(Method::DELETE, "/api/grants/revoked", json!({})).await;
+    calzone.grant("revoked", "write").await;
+    calzone.grant("asks", "ask").await;
+    write(signals.join("go"), "");
+    assert_eq!(calzone.reply(&id).await.matches("Permission denied").count(), 2);
+    assert!(tree(&revoked).is_empty() && tree(&asks).is_empty());
+}
+
+#[tokio::test]
+async fn reach_belongs_to_an_installation_and_not_to_its_name() {
+    let calzone = Calzone::start().await;
+    calzone.grant("shared", "read").await;
+    calzone.install("probe", json!({ "folders": { "shared": "read" } })).await;
+    write(calzone.root.join("own/a"), "text");
+    assert_eq!(calzone.cli(&["grant", "add", "own", "--to", "probe"]).await.0, 0);
+    assert_eq!(calzone.succeeds("read", json!([{ "list": "/local" }])).await, [json!(["own", "shared"])]);
+    assert_eq!(calzone.call("ls", json!({ "path": "/local" })).await.unwrap(), "/local/shared/ (read-only)");
+
+    for (reach, told) in [
+        (json!({ "folders": { "shared": "write" } }), "read-only"),
+        (json!({ "folders": { "absent": "read" } }), "no grant absent"),
+        (json!({ "hosts": ["example.org"] }), "can't be given hosts"),
+        (json!({ "everything": true }), "unknown field"),
+    ] {
+        assert_has(calzone.send(Method::PUT, "/api/plugins/probe/reach", reach).await.1, told);
+    }
+    assert_eq!(calzone.cli(&["plugin", "remove", "probe"]).await.0, 0);
+    assert_eq!(calzone.cli(&["plugin", "install", "probe.wasm"]).await.0, 0);
+    assert_eq!(calzone.succeeds("read", json!([{ "list": "/local" }])).await, [json!([])]);
+    assert_eq!(
+        calzone.cli(&["plugin", "allow", "probe", "--read", "shared"]).await.1,
+        "probe now has: /local/shared (read).\n"
+    );
+}
+
+#[tokio::test]
+async fn what_is_not_a_plugin_is_refused_with_the_cause() {
+    let calzone = Calzone::start().await;
+    let probe = std::fs::read(guest("probe")).unwrap();
+    for (name, bytes, told) in [
+        ("text.wasm", &b"hello"[..], "not WebAssembly"),
+        ("module.wasm", b"\0asm\x01\0\0\0", "a core module"),
+        ("empty.wasm", b"\0asm\x0d\0\x01\0", "does not export calzone:plugin/plugin"),
+        ("half.wasm", &probe[..probe.len() / 2], "can't be used"),
+        ("tidy.wasm", &probe, "already a plugin tidy"),
+        ("a__b.wasm", &probe, "Rename the file"),
+    ] {
+        write(calzone.root.join(name), bytes);
+        let (status, refusal) =
+            calzone.send(Method::POST, "/api/plugins", json!({ "source": calzone.root.join(name) })).await;
+        assert!((400..500).contains(&status), "{name}: {status}");
+        assert_has(refusal, told);
+    }
+    assert_eq!(calzone.get("/api/plugins").await["plugins"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_description_with_a_key_that_is_not_enforced_makes_its_plugin_unavailable() {
+    let mut calzone = Calzone::start().await;
+    calzone.install("probe", json!({})).await;
+    calzone.kill().await;
+    calzone
+        .database()
+        .execute_batch("UPDATE plugins SET description = json_set(description, '$.tools[0].confirm', 'always')")
+        .unwrap();
+    calzone.serve().await;
+    let skill = &calzone.get("/api/skills").await["skills"][1];
+    assert_eq!((&skill["id"], &skill["ready"]), (&json!("probe"), &json!(false)));
+    assert_has(&skill["reason"], "unknown field `confirm`");
+    assert_eq!(calzone.send(Method::POST, "/api/tools/probe__read/call", json!({})).await.0, 400);
+}

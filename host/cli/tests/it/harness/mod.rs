@@ -1,0 +1,73 @@
+mod model;
+mod server;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+pub use model::{Model, Turn, call, calls, say};
+pub use serde_json::{Value, json};
+pub use server::Calzone;
+
+/// Far beyond what anything takes. It only keeps a broken build from hanging.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = look().await {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(15)).await;
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "{part:?} is not in: {:.2000}", text);
+}
+
+pub fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_else(|| panic!("not a string: {value}")).to_owned()
+}
+
+pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    std::fs::write(path, bytes).unwrap();
+}
+
+#[track_caller]
+pub fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(path).unwrap()
+}
+
+/// Every file and link below a folder, by its path from there.
+pub fn tree(folder: &Path) -> Vec<String> {
+    let mut paths = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap().flatten() {
+        let name = entry.file_name().display().to_string();
+        match entry.file_type().unwrap().is_dir() {
+            true => paths.extend(tree(&entry.path()).iter().map(|path| format!("{name}/{path}"))),
+            false => paths.push(name),
+        }
+    }
+    paths.sort();
+    paths
+}
+
+/// Where the build put the guest of this name. The probe is built on first use.
+pub fn guest(name: &str) -> PathBuf {
+    static GUESTS: LazyLock<PathBuf> = LazyLock::new(|| {
+        let guests = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("guests");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../plugins"));
+        cargo.args(["build", "--locked", "--release", "--target", "wasm32-wasip2", "--package", "probe"]);
+        let built = cargo.arg("--target-dir").arg(&guests).env_remove("RUSTFLAGS").output().unwrap();
+        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        guests.join("wasm32-wasip2/release")
+    });
+    GUESTS.join(format!("{name}.wasm"))
+}

@@ -1,0 +1,150 @@
+//! The bundled skill, with no model.
+
+use std::fs::File;
+use std::path::Path;
+
+use calzone_core::Digest;
+
+use crate::harness::*;
+
+fn dated(path: &Path, content: &str, at: &str) {
+    write(path, content);
+    File::open(path).unwrap().set_modified(at.parse::<jiff::Timestamp>().unwrap().into()).unwrap();
+}
+
+fn mess(folder: &Path) {
+    for (name, content) in [
+        ("report.pdf", "the report"),
+        ("report (1).pdf", "the report"),
+        ("repord.pdf", "the repord"),
+        ("Photo é.JPG", "a new photo"),
+        ("Images/2024/photo é.jpg", "an old photo"),
+        ("scan.png", "an old photo"),
+        ("backup.tar.gz", "a backup"),
+        ("Archives/2024/backup.tar.gz", "an older backup"),
+        ("Other", "a file in the way of a folder"),
+        ("app/package.json", "{}"),
+        ("app/logo.pdf", "the report"),
+        ("film.mkv.crdownload", "half"),
+        (".hidden", ""),
+    ] {
+        dated(&folder.join(name), content, "2024-06-01T12:00:00Z");
+    }
+    // Already the new year in Rome.
+    dated(&folder.join("budget.xlsx"), "numbers", "2024-12-31T23:30:00Z");
+    std::os::unix::fs::symlink("report.pdf", folder.join("link.pdf")).unwrap();
+}
+
+#[tokio::test]
+async fn it_sorts_a_messy_folder_with_one_plan_across_a_restart_and_a_second_run_changes_nothing() {
+    let mut calzone = Calzone::start().await;
+    let downloads = calzone.grant("downloads", "ask").await;
+    mess(&downloads);
+    let before = tree(&downloads);
+    let id = calzone.skill("tidy", json!({})).await;
+    let approval = calzone.approval(&id).await;
+    assert_eq!(tree(&downloads), before);
+    calzone.crash_and_restart().await;
+    calzone.approve(&approval).await;
+
+    insta::assert_snapshot!(calzone.reply(&id).await + "\n\n" + &tree(&downloads).join("\n"));
+    assert_eq!(read(downloads.join("Archives/2024/backup.tar.gz")), "an older backup");
+    assert_eq!(calzone.entries_of(&id, "approval").await.len(), 1);
+
+    let after = tree(&downloads);
+    let again = calzone.skill("tidy", json!({ "folder": "downloads" })).await;
+    assert_has(calzone.reply(&again).await, "already tidy");
+    assert_eq!(tree(&downloads), after);
+    assert!(calzone.model.requests().is_empty());
+}
+
+#[tokio::test]
+async fn an_edited_plan_runs_as_edited_and_never_overwrites_or_leaves_the_folder() {
+    let calzone = Calzone::start().await;
+    let inbox = calzone.grant("docs", "write").await.join("inbox");
+    for name in ["a.txt", "b.txt", "c.txt", "d.txt", "e.txt"] {
+        dated(&inbox.join(name), name, "2024-06-01T12:00:00Z");
+    }
+    let id = calzone.skill("tidy", json!({ "folder": "/local/docs/inbox/", "by": "month" })).await;
+    let approval = calzone.approval(&id).await;
+    let mut plan = approval["arguments"].clone();
+    assert_eq!(plan["moves"][0], json!({ "from": "a.txt", "to": "Documents/2024-06/a.txt" }));
+    (plan["moves"][1]["to"], plan["moves"][2]["to"]) = (json!("Taxes/"), json!("../c.txt"));
+    plan["moves"].as_array_mut().unwrap().pop();
+    write(inbox.join("Documents/2024-06/a.txt"), "came while it waited");
+    std::fs::remove_file(inbox.join("d.txt")).unwrap();
+    calzone.decide(&approval, json!({ "decision": "edit", "arguments": plan })).await;
+
+    let report = calzone.reply(&id).await;
+    assert_has(&report, "`c.txt`: both paths must lie below the folder");
+    assert_has(&report, "`d.txt`: it is no longer there");
+    assert_eq!(
+        tree(&inbox),
+        ["Documents/2024-06/a (2).txt", "Documents/2024-06/a.txt", "Taxes/b.txt", "c.txt", "e.txt"]
+    );
+    assert_eq!(read(inbox.join("Documents/2024-06/a.txt")), "came while it waited");
+}
+
+#[tokio::test]
+async fn it_moves_nothing_when_it_may_not_or_should_not() {
+    let calzone = Calzone::start().await;
+    assert_has(&calzone.until(&calzone.skill("tidy", json!({})).await, "failed").await["error"], "calzone grant add");
+    let folders = [("repo", "write"), ("site", "write"), ("archive", "read"), ("loose", "write")];
+    for (name, terms) in folders {
+        write(calzone.grant(name, terms).await.join("a.txt"), "a");
+    }
+    write(calzone.root.join("repo/.git/HEAD"), "");
+    write(calzone.root.join("site/package.json"), "");
+    let start = async |folder: &str| calzone.skill("tidy", json!({ "folder": folder })).await;
+    assert_has(calzone.reply(&start("repo").await).await, "is a project");
+    assert_has(calzone.reply(&start("archive").await).await, "granted for reading only");
+    let id = start("site").await;
+    calzone.respond(&calzone.approval(&id).await, "No").await;
+    assert_has(calzone.reply(&id).await, "is a project");
+
+    let id = calzone.skill("tidy", json!({})).await;
+    calzone.respond(&calzone.approval(&id).await, "/local/loose").await;
+    calzone.decide(&calzone.approval(&id).await, json!({ "decision": "reject" })).await;
+    assert_has(calzone.reply(&id).await, "Nothing was moved");
+    assert!(folders.iter().all(|(name, _)| calzone.root.join(name).join("a.txt").exists()));
+
+    calzone.post(&format!("/api/threads/{id}/messages"), json!({ "prompt": "Why?" })).await;
+    calzone.reply(&id).await;
+    assert_has(calzone.model.heard("user").concat(), "Nothing was moved");
+}
+
+#[tokio::test]
+async fn a_waiting_run_goes_on_with_the_component_of_the_release_that_began_it() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a.txt"), "a");
+    let id = calzone.skill("tidy", json!({ "by": "kind" })).await;
+    let approval = calzone.approval(&id).await;
+    calzone.kill().await;
+
+    // Makes the journal an earlier release's, whose tidy had other words in its report.
+    let (blobs, current) =
+        (calzone.home().join("blobs"), text(&json!(Digest::of(std::fs::read(guest("tidy")).unwrap()))));
+    let mut earlier = std::fs::read(blobs.join(&current)).expect("the pinned bytes are kept");
+    let at = earlier.windows(6).position(|it| it == b"Moved ").unwrap();
+    earlier[at..at + 6].copy_from_slice(b"Filed ");
+    write(blobs.join(Digest::of(&earlier).to_string()), &earlier);
+    let repin = "UPDATE entries SET event = replace(event, ?, ?)";
+    calzone.database().execute(repin, [current, Digest::of(&earlier).to_string()]).unwrap();
+
+    calzone.serve().await;
+    calzone.approve(&approval).await;
+    assert_has(calzone.reply(&id).await, "Filed 1 file");
+    assert_eq!(tree(&docs), ["Documents/a.txt"]);
+}
+
+#[tokio::test]
+async fn its_bundled_description_is_what_the_component_says() {
+    let calzone = Calzone::start().await;
+    std::fs::copy(guest("tidy"), calzone.root.join("copy.wasm")).unwrap();
+    assert_eq!(calzone.cli(&["plugin", "install", "copy.wasm"]).await.0, 0);
+    let said: String = calzone.database().query_row("SELECT description FROM plugins", [], |row| row.get(0)).unwrap();
+    let said: Value = serde_json::from_str(&said).unwrap();
+    let bundled: Value = serde_json::from_str(include_str!("../../../../plugins/tidy/description.json")).unwrap();
+    assert!(said == bundled, "plugins/tidy/description.json should be:\n{said:#}");
+}
