@@ -133,7 +133,7 @@ pub enum Task {
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum End {
     Done {
-        /// The result of a run that was one call. An agent's reply is its last answer.
+        /// The result of a skill that the user started. An agent's reply is its last answer.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         reply: Option<String>,
     },

@@ -103,7 +103,8 @@ pub const OPEN_FILES: usize = 128;
 pub const TOOL_DISK: Size = mib(2048);
 pub const TOOL_CHANGES: usize = 25_000;
 pub const PROGRAM_SLOTS: usize = 64;
-pub const TOOL_SLOTS: usize = 16;
+pub const PROGRAM_SLOTS_PER_RUN: usize = 16;
+pub const TOOL_SLOTS: usize = 48;
 pub const COMPONENT: Size = mib(64);
 pub const DESCRIPTION: Size = kib(256);
 /// Once its references are written out.

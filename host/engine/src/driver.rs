@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use calzone_core::{CallId, End, Error, Event, Outcome, Payload, Result, limits};
+use calzone_sandbox::guest::Share;
 use futures::future::{AbortHandle, abortable};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
@@ -27,6 +28,7 @@ const NEAR_TIMER: Duration = Duration::from_secs(2);
 pub struct Drive {
     pub engine: Arc<Engine>,
     pub thread: Arc<OpenThread>,
+    pub share: Share,
     pub interpreters: Interpreters,
     pub transcript: tokio::sync::Mutex<Transcript>,
     over: CancellationToken,
@@ -56,6 +58,7 @@ pub fn start(thread: Arc<OpenThread>) -> CancellationToken {
     let drive = Arc::new(Drive {
         engine: thread.engine.clone(),
         thread,
+        share: Share::default(),
         interpreters: Interpreters::default(),
         transcript: tokio::sync::Mutex::default(),
         over: over.clone(),

@@ -73,7 +73,10 @@ impl Engine {
         };
         thread.synced().await?;
         Ok(match end {
-            End::Done { reply } => CallOutput { ok: true, output: reply.unwrap_or_default() },
+            End::Done { .. } => {
+                let outcome = thread.read(|state| state.conversation.user_call_outcome())?;
+                CallOutput { ok: true, output: self.for_reader(&outcome, limits::REPLY_CHARS).await? }
+            }
             End::Failed { error } => CallOutput { ok: false, output: error.to_string() },
             End::Cancelled => CallOutput { ok: false, output: "The call was cancelled.".into() },
         })
@@ -108,6 +111,10 @@ impl Engine {
                 let error = Code::Limit
                     .because(format!("The thread is at its limit of {} queued messages.", limits::QUEUED_MESSAGES));
                 return Err(error.hint("Decide what it waits for, or cancel its run."));
+            }
+            if pen.run.is_some() && model.is_some() && model != pen.model {
+                let error = Code::Conflict.because("A run that is under way keeps its model.");
+                return Err(error.hint("Send the message without one, or cancel the run first."));
             }
             let mut approvals: Vec<_> = pen.run.iter().flat_map(|run| run.approvals.values()).collect();
             approvals.sort_by_key(|approval| approval.call);

@@ -9,13 +9,16 @@ use crate::plan::Entry;
 
 const MOST_NAMES: usize = 20;
 
-pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry]) -> String {
+pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry], left: usize) -> String {
     let Applied { moved, skipped } = applied;
     let mut parts = vec![format!("Moved {} in {}.", files(moved.len()), code(folder)), tally(moved)];
 
     if moved.iter().any(|it| it.to.starts_with(DUPLICATES)) {
         parts
             .push(format!("Each file in `{DUPLICATES}` has the same bytes as one that was kept. Nothing was deleted."));
+    }
+    if left > 0 {
+        parts.push(format!("One plan can't hold them all. Run tidy again for the other {}.", files(left)));
     }
     if found.partial {
         parts.push("The folder was too large to compare every file, so it may hold more duplicates.".into());

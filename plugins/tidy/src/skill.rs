@@ -12,6 +12,9 @@ use crate::kinds::{is_version_control, marks_a_project};
 use crate::plan::{self, By, Entry};
 use crate::report::{self, code};
 
+/// Keeps a plan inside the limits of one tool call.
+const MOST_MOVES: usize = 10_000;
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
@@ -42,6 +45,7 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
         let there = ls(&cx, &format!("{folder}/{target}")).await.unwrap_or_default();
         moves.extend(plan::moves_into(&target, files, &there));
     }
+    let left = moves.split_off(moves.len().min(MOST_MOVES)).len();
     let plan = Plan { folder, moves };
 
     let holds_folder = |grant: &&Entry| plan.folder.split('/').nth(2) == Some(&grant.name);
@@ -49,7 +53,7 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
         return Ok(report::read_only(&plan));
     }
     match cx.call::<Applied>("tidy__apply", serde_json::to_value(&plan)?).await {
-        Ok(applied) => Ok(report::done(&plan.folder, &applied, &found, &entries)),
+        Ok(applied) => Ok(report::done(&plan.folder, &applied, &found, &entries, left)),
         Err(error) if error.kind == FailureKind::Rejected => Ok(format!("Nothing was moved. {error}")),
         Err(error) => Err(error),
     }

@@ -158,7 +158,8 @@ async fn while_guests_spin_the_api_answers_other_guests_run_and_cancel_frees_the
     // No limit can end these, so all that happens below happens while they spin.
     let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "100000")]).await;
     calzone.install("probe", json!({})).await;
-    for _ in 0..2 {
+    // More spinning tools in all than there are slots.
+    for _ in 0..4 {
         let spin = ("probe__write".to_owned(), json!({ "steps": ["spin"] }));
         let id = calzone.ask([Turn::Calls(vec![spin; 15])]).await;
         eventually("all to start", async || (calzone.entries_of(&id, "intent").await.len() == 15).then_some(())).await;

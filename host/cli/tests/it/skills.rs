@@ -163,6 +163,16 @@ async fn more_programs_than_slots_all_finish() {
 }
 
 #[tokio::test]
+async fn a_run_whose_programs_spin_leaves_slots_for_other_runs() {
+    let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "100000")]).await;
+    calzone.install("probe", json!({})).await;
+    let spinning = json!(["task", { "subagent_type": "probe", "input": { "steps": [{ "act": "spin" }] } }]);
+    let id = calzone.skill("probe", json!({ "steps": [{ "all": vec![spinning; 80] }] })).await;
+    eventually("all to begin", async || (calzone.entries_of(&id, "program").await.len() == 81).then_some(())).await;
+    assert_eq!(calzone.reply(&calzone.skill("probe", json!({ "steps": [] })).await).await, "[]");
+}
+
+#[tokio::test]
 async fn skills_nest_only_so_deep_and_what_one_leaves_open_is_closed() {
     let calzone = Calzone::start().await;
     calzone.install("probe", json!({})).await;

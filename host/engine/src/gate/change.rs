@@ -58,9 +58,11 @@ impl Passage {
             })
         };
         let shown = self.call.consent.iter().flat_map(|consent| &consent.expected);
-        for (then, now) in shown.zip(change.expected()).filter(|(then, now)| then.at.path == now.at.path) {
+        let is_the_users_own =
+            |then: &Expected, now: &Expected| self.call.edited.is_some() && then.at.path != now.at.path;
+        for (then, now) in shown.zip(change.expected()).filter(|(then, now)| !is_the_users_own(then, now)) {
             let same = then.contents == now.contents || (is_edit && by_own_writes(then, &now));
-            if then.at.host != now.at.host || !same {
+            if then.at != now.at || !same {
                 return Err(stale(&now.at.path).hint("Read it again first."));
             }
         }

@@ -14,7 +14,6 @@ use serde_json::Value;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::replay::Replay;
-use crate::Engine;
 use crate::gate::{Passage, Passed};
 
 /// The idle interpreters of a run, by the skill that owns each. The agent's is under `None`.
@@ -28,14 +27,13 @@ struct Idle {
 }
 
 impl Interpreters {
-    fn keep(&self, engine: &Arc<Engine>, owner: Option<CallId>, last_script: CallId, instance: Interpreter) {
+    fn keep(&self, owner: Option<CallId>, last_script: CallId, instance: Interpreter) {
+        let in_the_way = instance.is_in_the_way();
         let instance = Arc::new(Mutex::new(Some(instance)));
-        let (engine, held) = (engine.clone(), instance.clone());
+        let held = instance.clone();
         let gives_way = tokio::spawn(async move {
-            if let Ok(runtime) = engine.runtime() {
-                runtime.slot_wanted().await;
-                held.lock().take();
-            }
+            in_the_way.await;
+            held.lock().take();
         });
         self.0.lock().insert(owner, Idle { last_script, instance, _gives_way: AbortOnDropHandle::new(gives_way) });
     }
@@ -72,7 +70,7 @@ pub async fn eval(passage: &Passage) -> Result<Passed> {
     }
     let Exit { returned, log } = run(passage, &guest, &mut instance, passage.id).await?;
     if let Some(instance) = instance {
-        drive.interpreters.keep(&drive.engine, owner, passage.id, instance);
+        drive.interpreters.keep(owner, passage.id, instance);
     }
     let outcome = match returned {
         Ok(Ok(value)) => {
@@ -101,7 +99,7 @@ async fn run(
     let code = drive.engine.fetch(&arguments).await?["code"].as_str().unwrap_or_default().to_owned();
     let interpreter = match instance.take() {
         Some(interpreter) => interpreter,
-        None => runtime.interpreter(guest, &program.pin).await,
+        None => runtime.interpreter(guest, &program.pin, &drive.share).await,
     };
     let mut exit;
     (exit, *instance) = runtime.eval(interpreter, code, program).await;

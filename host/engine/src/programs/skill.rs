@@ -45,7 +45,7 @@ pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
         return Ok(Passed::Journaled);
     };
     let name = id.rsplit("__").next().unwrap_or_default().to_owned();
-    let mut exit = engine.runtime()?.run_skill(&guest, name, input.to_string(), program).await;
+    let mut exit = engine.runtime()?.run_skill(&guest, name, input.to_string(), program, &passage.drive.share).await;
     replay.verify(&mut exit);
     let outcome = match exit.returned {
         Err(Stop::Dropped) => return Ok(Passed::Journaled),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use calzone_core::{Answer, CallId, Entry, Event, Outcome, Payload, Principal};
+use calzone_core::{Answer, CallId, Entry, Error, Event, Outcome, Payload, Principal, Result};
 
 use super::Run;
 
@@ -35,6 +35,12 @@ pub struct Asked {
 }
 
 impl Conversation {
+    /// Of a run that is the user's own call, once that has ended.
+    pub fn user_call_outcome(&self) -> Result<Outcome> {
+        let outcome = if let Some(Turn::UserCall(asked)) = self.turns.last() { asked.outcome.clone() } else { None };
+        outcome.ok_or_else(|| Error::internal("The run's call has no result."))
+    }
+
     /// `run` has not seen the entry yet.
     pub fn apply(&mut self, entry: &Entry, run: Option<&Run>) {
         match &entry.event {

@@ -3,6 +3,7 @@
 use std::fs::{File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, fchown};
+use std::path::Path;
 
 use calzone_core::{Change, Code, Digest, Place, Result};
 use cap_fs_ext::DirExt;
@@ -21,7 +22,7 @@ impl Planned {
     }
 
     fn carry_out(&self) -> io::Result<()> {
-        let folder = make_folders(&self.target)?;
+        let folder = make_folders(self.target.parent.try_clone()?, &self.target.unmade)?;
         match &self.step {
             Step::Write(content) => {
                 self.put(&folder, &mut content.reader(), self.target.metadata.as_ref(), |_| Ok(()))?
@@ -102,11 +103,13 @@ impl Planned {
     }
 }
 
-fn make_folders(location: &Location) -> io::Result<Dir> {
-    location.unmade.iter().try_fold(location.parent.try_clone()?, |folder, name| {
-        match folder.create_dir(name) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-            _ => sync(&folder)?,
+/// Opens the last of these folders, each in the one before, and makes those that are missing.
+pub fn make_folders(top: Dir, names: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Dir> {
+    names.into_iter().try_fold(top, |folder, name| {
+        match folder.create_dir(&name) {
+            Ok(()) => sync(&folder)?,
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(error),
         }
         folder.open_dir_nofollow(name)
     })

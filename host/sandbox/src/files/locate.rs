@@ -10,6 +10,7 @@ use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncEx
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 
+use super::apply::make_folders;
 use super::path::{RESERVED, composed, join, normalise};
 use super::{Tree, about, missing};
 
@@ -92,10 +93,9 @@ impl Tree {
             [first, ..] if RESERVED.contains(&first) => return Err(self.not_granted(&path)),
             _ => {
                 self.refuse_host_path(&path)?;
-                let root = self.scratch_folder();
-                let top =
-                    std::fs::create_dir_all(&root).and_then(|()| Dir::open_ambient_dir(&root, ambient_authority()));
-                (top.map_err(about("The scratch space"))?, root.display().to_string(), &names[..])
+                let all = Dir::open_ambient_dir(&self.disk.scratch, ambient_authority());
+                let top = all.and_then(|all| make_folders(all, self.scratch.split('/')));
+                (top.map_err(about("The scratch space"))?, self.scratch_folder().display().to_string(), &names[..])
             }
         };
         let walk = Walk {

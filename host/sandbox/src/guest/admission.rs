@@ -9,38 +9,18 @@ use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 /// How long a program must have waited before it is dropped for another. Replay isn't free.
 const GRACE: Duration = Duration::from_millis(200);
 
-pub struct Admission {
-    programs: Arc<Semaphore>,
-    /// Kept apart, since programs wait for tools.
-    tools: Arc<Semaphore>,
+/// Room for some instances, and a way to ask their holders for it.
+struct Slots {
+    free: Arc<Semaphore>,
     wanted: Notify,
-    /// In bytes, beyond what each guest is assured of.
-    pub memory: Arc<Semaphore>,
 }
 
-impl Default for Admission {
-    fn default() -> Self {
-        Self {
-            programs: Arc::new(Semaphore::new(limits::PROGRAM_SLOTS)),
-            tools: Arc::new(Semaphore::new(limits::TOOL_SLOTS)),
-            wanted: Notify::new(),
-            memory: Arc::new(Semaphore::new(limits::SHARED_MEMORY.bytes())),
-        }
-    }
-}
-
-/// Room for one instance.
-pub struct Slot {
-    pub admission: Arc<Admission>,
-    _permit: OwnedSemaphorePermit,
-}
-
-impl Admission {
-    pub async fn tool(self: &Arc<Self>) -> Slot {
-        self.take(&self.tools).await
+impl Slots {
+    fn new(count: usize) -> Arc<Self> {
+        Arc::new(Self { free: Arc::new(Semaphore::new(count)), wanted: Notify::new() })
     }
 
-    pub async fn program(self: &Arc<Self>) -> Slot {
+    async fn take(&self) -> OwnedSemaphorePermit {
         let keep_asking = async {
             loop {
                 self.wanted.notify_one();
@@ -49,26 +29,81 @@ impl Admission {
         };
         tokio::select! {
             biased;
-            slot = self.take(&self.programs) => slot,
+            permit = self.free.clone().acquire_owned() => permit.expect("the semaphore is never closed"),
             never = keep_asking => never,
         }
     }
 
-    pub async fn slot_wanted(&self) {
-        tokio::time::sleep(GRACE).await;
+    async fn is_wanted(&self) {
         // A request is remembered until someone hears it, by when its maker may have been served.
         loop {
             self.wanted.notified().await;
-            if self.programs.available_permits() == 0 {
+            if self.free.available_permits() == 0 {
                 return;
             }
         }
     }
+}
 
-    async fn take(self: &Arc<Self>, slots: &Arc<Semaphore>) -> Slot {
-        Slot {
-            _permit: slots.clone().acquire_owned().await.expect("the semaphore is never closed"),
-            admission: self.clone(),
+pub struct Admission {
+    programs: Arc<Slots>,
+    /// Kept apart, since programs wait for tools.
+    tools: Arc<Slots>,
+    memory: Arc<Semaphore>,
+}
+
+impl Default for Admission {
+    fn default() -> Self {
+        Self {
+            programs: Slots::new(limits::PROGRAM_SLOTS),
+            tools: Slots::new(limits::TOOL_SLOTS),
+            memory: Arc::new(Semaphore::new(limits::SHARED_MEMORY.bytes())),
         }
+    }
+}
+
+/// One run's part of the program slots, so that it can't take them all.
+pub struct Share(Arc<Slots>);
+
+impl Default for Share {
+    fn default() -> Self {
+        Self(Slots::new(limits::PROGRAM_SLOTS_PER_RUN))
+    }
+}
+
+/// Room for one instance.
+pub struct Slot {
+    /// In bytes, beyond what each guest is assured of.
+    pub shared_memory: Arc<Semaphore>,
+    pub demand: Demand,
+    _permits: Vec<OwnedSemaphorePermit>,
+}
+
+/// Tells the holder of a slot that another guest needs it.
+#[derive(Clone)]
+pub struct Demand(Vec<Arc<Slots>>);
+
+impl Demand {
+    pub async fn arises(self) {
+        tokio::time::sleep(GRACE).await;
+        futures::future::select_all(self.0.iter().map(|slots| Box::pin(slots.is_wanted()))).await;
+    }
+}
+
+impl Admission {
+    pub async fn tool(&self) -> Slot {
+        self.admit(vec![self.tools.clone()]).await
+    }
+
+    pub async fn program(&self, share: &Share) -> Slot {
+        self.admit(vec![share.0.clone(), self.programs.clone()]).await
+    }
+
+    async fn admit(&self, through: Vec<Arc<Slots>>) -> Slot {
+        let mut permits = Vec::new();
+        for slots in &through {
+            permits.push(slots.take().await);
+        }
+        Slot { shared_memory: self.memory.clone(), demand: Demand(through), _permits: permits }
     }
 }

@@ -42,8 +42,8 @@ fn config() -> Config {
 }
 
 fn pool() -> PoolingAllocationConfig {
-    // One spare for each slot that is being handed over.
-    let slots = (limits::PROGRAM_SLOTS + 2 * limits::TOOL_SLOTS) as u32;
+    // A store gives up its slot just before its memory, so the pool needs some to spare.
+    let slots = (limits::PROGRAM_SLOTS + limits::TOOL_SLOTS) as u32 * 3 / 2;
     let (modules, memories, tables) = (64, 2, 8);
     let mut pool = PoolingAllocationConfig::new();
     pool.total_component_instances(slots).total_stacks(slots);
@@ -132,6 +132,8 @@ impl Workshop {
         let run = async {
             let mut command = tokio::process::Command::new(program);
             command.arg(argument).arg(to).env_clear().kill_on_drop(true);
+            // Ctrl-C is for the server. Were the child to die of it first, a call would fail for good.
+            command.process_group(0);
             let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
             if let Some(mut input) = child.stdin.take() {
                 // If the child stops reading, its own message says why.

@@ -7,7 +7,7 @@ use calzone_core::{Code, Pin};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use super::admission::Admission;
+use super::admission::Demand;
 use super::log::Log;
 use super::{Delivery, Program, ProgramHost, Stop};
 
@@ -22,11 +22,11 @@ pub struct Control {
     /// Set to end the guest from where no error can be returned.
     pub stop: Mutex<Option<Stop>>,
     program: Mutex<Option<Program>>,
-    admission: Arc<Admission>,
+    pub demand: Demand,
 }
 
 impl Control {
-    pub fn new(admission: Arc<Admission>) -> Self {
+    pub fn new(demand: Demand) -> Self {
         Self {
             log: Log::default(),
             cpu: AtomicU64::new(0),
@@ -34,7 +34,7 @@ impl Control {
             timers: Mutex::default(),
             stop: Mutex::default(),
             program: Mutex::default(),
-            admission,
+            demand,
         }
     }
 
@@ -61,7 +61,7 @@ impl Control {
         let next = tokio::select! {
             biased;
             next = host.next(only) => next,
-            () = self.admission.slot_wanted() => Err(Stop::Dropped),
+            () = self.demand.clone().arises() => Err(Stop::Dropped),
         };
         self.unless_stopped(next).await.inspect(|delivery| self.advance(delivery.at))
     }

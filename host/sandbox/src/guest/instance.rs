@@ -76,7 +76,7 @@ pub struct Instance {
 impl Instance {
     /// Runs no guest code yet.
     pub fn new(guest: &Guest, slot: Slot, role: Role<'_>) -> Self {
-        let control = Arc::new(Control::new(slot.admission.clone()));
+        let control = Arc::new(Control::new(slot.demand.clone()));
         let mut wasi = WasiCtxBuilder::new();
         wasi.stdout(control.log.clone()).stderr(control.log.clone());
         wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);

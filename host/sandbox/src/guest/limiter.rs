@@ -33,7 +33,7 @@ impl ResourceLimiter for Limiter {
         }
         let covered = limits::ASSURED_MEMORY.bytes() + self.shared.as_ref().map_or(0, |it| it.num_permits());
         let more = u32::try_from(self.used.saturating_sub(covered))?;
-        let permit = self.slot.admission.memory.clone().try_acquire_many_owned(more).map_err(|_| {
+        let permit = self.slot.shared_memory.clone().try_acquire_many_owned(more).map_err(|_| {
             let error =
                 Code::Limit.because(format!("Guests together are at their memory limit of {}.", limits::SHARED_MEMORY));
             error.hint("Try again when other runs have finished.")

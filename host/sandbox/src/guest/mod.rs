@@ -22,6 +22,7 @@ use async_trait::async_trait;
 use calzone_core::{Change, Code, Digest, Error, Keeper, Pin, Result, limits};
 use jiff::Timestamp;
 
+pub use admission::Share;
 pub use compile::{Guest, compile_from_stdin};
 
 use self::admission::Admission;
@@ -131,9 +132,16 @@ impl<T> Exit<T> {
 /// A JavaScript instance between two scripts.
 pub struct Interpreter(Instance);
 
+impl Interpreter {
+    /// Returns when another program waits for its slot. It should then be dropped.
+    pub fn is_in_the_way(&self) -> impl Future<Output = ()> + use<> {
+        self.0.control().demand.clone().arises()
+    }
+}
+
 pub struct Runtime {
     compiler: Compiler,
-    admission: Arc<Admission>,
+    admission: Admission,
     threads: Threads,
 }
 
@@ -142,7 +150,7 @@ impl Runtime {
         let compiler = Compiler::new(options.cache, options.compiler)?;
         Ok(Self {
             threads: Threads::start(compiler.engine().clone(), options.cpu)?,
-            admission: Arc::default(),
+            admission: Admission::default(),
             compiler,
         })
     }
@@ -173,15 +181,22 @@ impl Runtime {
         self.threads.run(instance, Some(limits::TOOL_TIME), |it| Box::pin(it.call_tool(name, arguments))).await.0
     }
 
-    pub async fn run_skill(&self, guest: &Guest, name: String, input: String, program: Program) -> Exit<Output> {
-        let instance = Instance::new(guest, self.admission.program().await, Role::Program(&program.pin));
+    pub async fn run_skill(
+        &self,
+        guest: &Guest,
+        name: String,
+        input: String,
+        program: Program,
+        share: &Share,
+    ) -> Exit<Output> {
+        let instance = Instance::new(guest, self.admission.program(share).await, Role::Program(&program.pin));
         instance.control().begin(program);
         self.threads.run(instance, None, |it| Box::pin(it.run_skill(name, input))).await.0
     }
 
     /// Its random numbers follow from `first`, the pin of the first script that it will run.
-    pub async fn interpreter(&self, guest: &Guest, first: &Pin) -> Interpreter {
-        Interpreter(Instance::new(guest, self.admission.program().await, Role::Program(first)))
+    pub async fn interpreter(&self, guest: &Guest, first: &Pin, share: &Share) -> Interpreter {
+        Interpreter(Instance::new(guest, self.admission.program(share).await, Role::Program(first)))
     }
 
     /// Gives the interpreter back if the script returned.
@@ -194,10 +209,5 @@ impl Runtime {
         instance.control().begin(program);
         let (exit, instance) = self.threads.run(instance, None, |it| Box::pin(it.eval(code))).await;
         (exit, instance.map(Interpreter))
-    }
-
-    /// Returns when a program waits for a slot, and whoever holds an idle one should give it up.
-    pub async fn slot_wanted(&self) {
-        self.admission.slot_wanted().await;
     }
 }
