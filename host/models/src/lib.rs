@@ -5,6 +5,7 @@
 //! between its types and ours, so nothing of the library reaches the journal.
 
 mod fault;
+mod memo;
 mod ollama;
 mod openai;
 mod wire;
@@ -15,6 +16,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use calzone_core::{Answer, Code, Error, Message, Result, ToolSpec, limits};
 use serde_json::Value;
+
+pub use memo::Memo;
 
 use crate::fault::Fault;
 use crate::ollama::Ollama;
@@ -27,6 +30,7 @@ pub struct Request<'a> {
     pub system: &'a str,
     pub tools: &'a [ToolSpec],
     pub messages: &'a [Message],
+    pub memo: &'a Memo,
     /// The form that the answer must have.
     pub schema: Option<&'a Value>,
 }

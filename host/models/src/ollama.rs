@@ -106,10 +106,11 @@ impl Provider for Ollama {
         let config = OllamaConfig::new().with_base_url(&self.endpoint.url);
         let chat = config.connect(ReqwestClient::from(self.endpoint.client()?)).native_completion(model);
         let origin = Origin::new("ollama.chat", "ollama", model);
-        let mut encoded = wire::encode(request, &origin)?;
+        let newest = request.memo.newest(request.messages);
+        let mut encoded = wire::encode(request, &newest, &origin)?;
         // By default Ollama drops the start of a long conversation without a word.
         encoded.additional_params = Some(json!({ "num_ctx": traits.window, "truncate": false, "shift": false }));
-        wire::collect(chat.stream(encoded), request, &origin, &self.endpoint, listener).await
+        wire::collect(newest.after_the_rest(chat).stream(encoded), request, &origin, &self.endpoint, listener).await
     }
 }
 

@@ -37,7 +37,8 @@ impl Provider for OpenAi {
         let config = OpenAIConfig::new(self.key.as_deref().unwrap_or("none")).with_base_url(&self.endpoint.url);
         let chat = config.connect(ReqwestClient::from(self.endpoint.client()?)).chat(model);
         let origin = Origin::new("openai.chat", "openai", model);
-        let stream = chat.stream(wire::encode(request, &origin)?);
+        let newest = request.memo.newest(request.messages);
+        let stream = newest.after_the_rest(chat).stream(wire::encode(request, &newest, &origin)?);
         wire::collect(stream, request, &origin, &self.endpoint, listener).await
     }
 }

@@ -11,14 +11,16 @@ use rig_core::message::{
 use rig_core::streaming::{CompletionStream, Item, StreamEvent};
 use serde_json::Value;
 
+use crate::memo::Newest;
 use crate::{Endpoint, Fault, Listener, Progress, Reply, Request};
 
 const LONGEST_TOOL_NAME: usize = 64;
 
-pub fn encode(request: &Request<'_>, origin: &Origin) -> Result<CompletionRequest> {
+pub fn encode(request: &Request<'_>, newest: &Newest<'_>, origin: &Origin) -> Result<CompletionRequest> {
     let own_name = name_of(origin);
     let mut encoded = CompletionRequest::new(rig::Message::system(request.system)).accept_unknown_finish_reasons(true);
-    for message in request.messages {
+    encoded.chat_history.extend(newest.follow_others.then(|| rig::Message::user("…")));
+    for message in newest.messages {
         match message {
             Message::User(text) => encoded.chat_history.push(rig::Message::user(text)),
             Message::Assistant(answer, exchanges) => {

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
-use calzone_core::{Entry, Error, Result, Seq, ThreadId};
+use calzone_core::{Entry, Error, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
@@ -11,6 +12,9 @@ use crate::{Store, failed, journal, projection};
 
 /// Bounds how long the first of a group waits for the rest to be written.
 const MOST_PER_COMMIT: usize = 512;
+/// A call is soon followed by its intent or its result, and nothing waits for it before that.
+/// Holding its commit this long at most lets the two share a sync.
+const LINGER: Duration = Duration::from_millis(2);
 
 enum Job {
     Append(Append),
@@ -21,6 +25,12 @@ struct Append {
     to: Arc<Target>,
     entries: Vec<Entry>,
     done: Box<dyn FnOnce(Result<()>) + Send>,
+}
+
+impl Append {
+    fn ends_with_a_call(&self) -> bool {
+        matches!(self.entries.last(), Some(Entry { event: Event::Call { .. }, .. }))
+    }
 }
 
 struct Target {
@@ -63,14 +73,20 @@ impl Writer {
         let (jobs, queue) = mpsc::channel();
         let work = move || {
             while let Ok(first) = queue.recv() {
-                let mut group = Vec::new();
-                for job in std::iter::once(first).chain(queue.try_iter()).take(MOST_PER_COMMIT) {
+                let (mut group, mut next, until) = (Vec::new(), Some(first), Instant::now() + LINGER);
+                while let Some(job) = next.take() {
                     match job {
                         Job::Append(append) => group.push(append),
                         Job::Run(run) => {
                             commit(&mut db, std::mem::take(&mut group), &announce);
                             run(&mut db);
                         }
+                    }
+                    if group.len() < MOST_PER_COMMIT {
+                        let lingers = group.iter().all(Append::ends_with_a_call);
+                        let wait =
+                            if lingers { until.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
+                        next = queue.recv_timeout(wait).ok();
                     }
                 }
                 commit(&mut db, group, &announce);

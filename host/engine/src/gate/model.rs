@@ -1,7 +1,7 @@
 //! A program's `model` call: one prompt, no tools and no history.
 
 use calzone_core::{Code, Message, Result, limits, parse_json, schema, text};
-use calzone_models::Request;
+use calzone_models::{Memo, Request};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -28,8 +28,8 @@ impl Passage {
             Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
             None => "Answer with what is asked for, and nothing else.".to_owned(),
         };
-        let request =
-            Request { system: &system, tools: &[], messages: &[Message::User(prompt)], schema: schema.as_ref() };
+        let (messages, memo) = (&[Message::User(prompt)], &Memo::default());
+        let request = Request { system: &system, tools: &[], messages, memo, schema: schema.as_ref() };
 
         self.drive.thread.synced().await?;
         let models = &self.engine().models;

@@ -7,7 +7,7 @@ use calzone_core::{
     Access, Approval, ApprovalId, ApprovalKind, Card, End, Error, Event, Exchange, Message, Outcome, Payload,
     Principal, Result, Task, ThreadId, ToolSpec, limits, text,
 };
-use calzone_models::{Progress, Reply, Request};
+use calzone_models::{Memo, Progress, Reply, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -38,6 +38,7 @@ pub struct Transcript {
     messages: Vec<Message>,
     /// How many of `messages` are turns. Messages that are not yet heard follow them.
     turns: usize,
+    memo: Memo,
 }
 
 /// The run's own next move. An error fails the run.
@@ -88,7 +89,7 @@ fn budget(steps: u32) -> Approval {
 
 async fn ask_model(drive: &Drive) -> Result<()> {
     let (engine, thread) = (&drive.engine, &drive.thread);
-    let Transcript { model, prefix, messages, turns } = &mut *drive.transcript.lock().await;
+    let Transcript { model, prefix, messages, turns, memo } = &mut *drive.transcript.lock().await;
     let wanted = model.take().or_else(|| thread.read(|state| state.model.clone()));
     let model = model.insert(engine.models.choose(wanted.as_deref()).await?);
     let (system, tools) = prefix.get_or_insert_with(|| {
@@ -131,7 +132,7 @@ async fn ask_model(drive: &Drive) -> Result<()> {
         *offset += text.len();
     };
     thread.synced().await?;
-    let request = Request { system, tools, messages, schema: None };
+    let request = Request { system, tools, messages, memo, schema: None };
     record(drive, engine.models.answer(model, &request, &mut listener).await?, heard).await
 }
 

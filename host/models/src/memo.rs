@@ -1,0 +1,104 @@
+//! Encodes each turn of a conversation once.
+//!
+//! rig builds every request from the whole history, which in a long thread costs more than the rest
+//! of a step. Both wires write a `messages` array, turn by turn. So rig is given only the newest
+//! turns, and what it wrote for the earlier ones is put in front as the request leaves.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_core::Message;
+use parking_lot::Mutex;
+use rig_core::ProviderError;
+use rig_core::driver::{Exchange, Model, Opening, Transport};
+use rig_core::wire::{Body, Encoded, Wire};
+use serde::Deserialize;
+use serde::de::Error;
+use serde_json::value::RawValue;
+
+/// For one conversation with one model, which may only grow after its last answer.
+#[derive(Clone, Default)]
+pub struct Memo(Arc<Mutex<Earlier>>);
+
+#[derive(Default)]
+struct Earlier {
+    /// How many messages `json` stands for. The next one is an answer.
+    count: usize,
+    /// Each with a comma in front.
+    json: String,
+}
+
+/// The messages of one request that rig has to encode.
+pub struct Newest<'a> {
+    pub messages: &'a [Message],
+    /// They start with an answer, so a stand-in for the earlier turns has to go before them.
+    pub follow_others: bool,
+    memo: Memo,
+    last_answer: Option<usize>,
+}
+
+impl Memo {
+    pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
+        let count = self.0.lock().count;
+        let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
+        Newest { messages: &all[count..], follow_others: count > 0, memo: self.clone(), last_answer }
+    }
+}
+
+impl Newest<'_> {
+    /// The model, sending whole conversations.
+    pub fn after_the_rest<W, T>(&self, Model { wire, transport }: Model<W, T>) -> Model<W, Splice<T>> {
+        let (memo, stand_ins) = (self.memo.clone(), usize::from(self.follow_others));
+        Model { wire, transport: Splice { transport, memo, stand_ins, last_answer: self.last_answer } }
+    }
+}
+
+#[derive(Clone)]
+pub struct Splice<T> {
+    transport: T,
+    memo: Memo,
+    stand_ins: usize,
+    last_answer: Option<usize>,
+}
+
+impl<W: Wire<Payload = Encoded>, T: Transport<W>> Transport<W> for Splice<T> {
+    fn send(&self, mut payload: Encoded, exchange: Exchange) -> Opening<W::Frame> {
+        if let Body::Bytes(body) = payload.request.body_mut() {
+            match self.whole(body) {
+                Ok(whole) => *body = whole.into_bytes(),
+                Err(error) => return Opening::failed(ProviderError::request(error)),
+            }
+        }
+        self.transport.send(payload, exchange)
+    }
+}
+
+impl<T> Splice<T> {
+    fn whole(&self, body: &[u8]) -> serde_json::Result<String> {
+        #[derive(Deserialize)]
+        struct Role<'a> {
+            role: &'a str,
+        }
+        let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_slice(body)?;
+        let messages = fields.remove("messages").ok_or_else(|| Error::missing_field("messages"))?;
+        let messages: Vec<&RawValue> = serde_json::from_str(messages.get())?;
+        let (system, rest) = messages.split_first().ok_or_else(|| Error::custom("no system prompt"))?;
+        let newest = rest.get(self.stand_ins..).unwrap_or_default();
+
+        let is_answer =
+            |it: &&RawValue| serde_json::from_str::<Role<'_>>(it.get()).is_ok_and(|it| it.role == "assistant");
+        let mut earlier = self.memo.0.lock();
+        let mut open = newest;
+        if let Some((count, at)) = self.last_answer.zip(newest.iter().rposition(is_answer)) {
+            earlier.json.extend(newest[..at].iter().flat_map(|message| [",", message.get()]));
+            (earlier.count, open) = (count, &newest[at..]);
+        }
+
+        let mut whole = String::with_capacity(earlier.json.len() + body.len());
+        whole.extend(["{\"messages\":[", system.get(), &earlier.json]);
+        whole.extend(open.iter().flat_map(|message| [",", message.get()]));
+        whole.push(']');
+        whole.extend(fields.iter().flat_map(|(name, value)| [",\"", name, "\":", value.get()]));
+        Ok(whole + "}")
+    }
+}
