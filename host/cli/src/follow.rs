@@ -49,7 +49,7 @@ impl Follower {
         let view = tokio::select! {
             view = self.until_it_rests() => view?,
             _ = tokio::signal::ctrl_c() => {
-                terminal::note(&format!("\nThe run goes on. See it with `calzone show {id}`, or end it with `calzone cancel {id}`."));
+                terminal::note(&format!("\nThe run goes on. To end it: calzone cancel {id}"));
                 return Ok(ExitCode::from(INTERRUPTED));
             }
         };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use calzone_core::limits::Size;
-use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, text};
+use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Principal, text};
 use calzone_engine::Delta;
 use serde_json::Value;
 
@@ -66,6 +66,8 @@ impl Transcript {
                 self.last = Some(*call);
                 return;
             }
+            // The run's end has the same words in full.
+            Event::Result { .. } if entry.parent.is_none() && entry.principal == Principal::User => return,
             Event::Result { call, outcome, .. } => {
                 let tool = self.tools.remove(call).filter(|_| self.last != Some(*call));
                 let tool = tool.map_or_else(String::new, |tool| format!("{tool}: "));

@@ -54,6 +54,8 @@ pub const OPEN_PROGRAMS: usize = 200;
 pub const NESTED_PROGRAMS: usize = 8;
 pub const CALLS_AT_ONCE: usize = 16;
 pub const QUESTION_CHARS: usize = 20_000;
+pub const CHOICES: usize = 100;
+pub const CHOICE_CHARS: usize = 1000;
 pub const SLEEP: Duration = Duration::from_secs(366 * 24 * 3600);
 
 // Models
@@ -79,6 +81,9 @@ pub const TEXT_FILE: Size = mib(32);
 pub const KEPT_PER_CHANGE: Size = mib(1024);
 pub const DELETED_ENTRIES: usize = 10_000;
 pub const LISTED_ENTRIES: usize = 100_000;
+/// How many entries or matches a model is shown unless it asks for more.
+pub const SHOWN_ENTRIES: usize = 500;
+pub const PATTERN_CHARS: usize = 1000;
 pub const SEARCHED_ENTRIES: usize = 1_000_000;
 pub const SEARCH_TIME: Duration = Duration::from_secs(60);
 pub const SEARCHED_LINE: Size = mib(64);

@@ -43,7 +43,8 @@ impl Ollama {
     pub async fn find_model(&self) -> Result<String> {
         let at = self.endpoint.shown();
         let none = |why: String, how: &str| {
-            let other = "For another server, set CALZONE_MODEL=openai:NAME with OPENAI_API_KEY or OPENAI_BASE_URL and restart Calzone.";
+            let other = "For another server, set CALZONE_MODEL=openai:NAME with OPENAI_API_KEY or \
+                OPENAI_BASE_URL and restart Calzone.";
             let hint = format!("{how} {other} The tidy skill needs no model: calzone run --skill tidy");
             Code::Unavailable.because(format!("No model is set, and {why}.")).hint(hint)
         };

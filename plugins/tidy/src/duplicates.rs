@@ -97,7 +97,7 @@ fn by_size(root: &Path, found: &mut Found) -> io::Result<BTreeMap<u64, Vec<Strin
             let name = name_of(&entry);
             let path = format!("{prefix}{name}");
             match entry.metadata() {
-                _ if name.starts_with('.') || path == DUPLICATES => {}
+                _ if name.starts_with('.') || path.eq_ignore_ascii_case(DUPLICATES) => {}
                 Ok(it) if it.is_dir() => folders.push_back(path + "/"),
                 Ok(it) if it.is_file() && it.len() > 0 => sizes.entry(it.len()).or_default().push(path),
                 _ => {}

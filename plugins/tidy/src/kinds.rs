@@ -11,7 +11,7 @@ const KINDS: &[(&str, &str)] = &[
     ("Images", "jpg jpeg png gif webp avif heic heif bmp tif tiff svg ico psd ai dng cr2 cr3 nef arw xmp aae"),
     ("Audio", "mp3 m4a wav flac ogg opus aac aiff wma"),
     ("Video", "mp4 mov mkv avi webm m4v wmv mpg mpeg srt vtt"),
-    ("Archives", "zip tar gz tgz bz2 xz zst 7z rar"),
+    ("Archives", "zip tar gz tgz bz2 xz zst 7z rar jar"),
     ("Installers", "dmg pkg exe msi deb rpm appimage apk iso flatpakref"),
     ("Fonts", "ttf otf woff woff2"),
     ("Code", "py js ts rs go c h cpp java rb php sh ps1 sql css ipynb patch diff"),

@@ -8,11 +8,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::apply::Move;
-use crate::duplicates::is_loose;
+use crate::duplicates::{Found, is_loose};
 use crate::kinds::{DUPLICATES, free_name, kind_of, must_stay};
 
 /// One entry of what `ls` gives a program.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub kind: String,
@@ -37,17 +37,24 @@ pub fn movable(entries: &[Entry]) -> Vec<&Entry> {
 }
 
 /// The loose files of each folder-to-be.
-pub fn sort(entries: &[Entry], twins: &[Vec<String>], by: By, zone: &TimeZone) -> BTreeMap<String, Vec<String>> {
-    let copies: BTreeSet<&str> = twins.iter().flat_map(|group| copies(group)).collect();
-    let not_folders = entries.iter().filter(|entry| entry.kind != "folder");
-    let blocked: BTreeSet<String> = not_folders.map(|entry| entry.name.to_lowercase()).collect();
-    let usable = |name: &str| free_name(name, |it| blocked.contains(&it.to_lowercase()));
+pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeMap<String, Vec<String>> {
+    let copies: BTreeSet<&str> = found.groups.iter().flat_map(|group| copies(group)).collect();
+    // A folder of that name is used as it is spelled, unless it is a project.
+    let same = |name: &str| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+    let in_the_way = |entry: &Entry| entry.kind != "folder" || found.projects.contains(&entry.name);
+    let usable = |kind: &str| {
+        let name = free_name(kind, |name| same(name).is_some_and(in_the_way));
+        same(&name).map_or(name, |folder| folder.name.clone())
+    };
+    let mut kinds = BTreeMap::<&str, String>::new();
 
     let mut folders = BTreeMap::<String, Vec<String>>::new();
     for file in movable(entries) {
-        let kind = usable(kind_of(&file.name));
+        let is_copy = copies.contains(&*file.name);
+        let kind = if is_copy { DUPLICATES } else { kind_of(&file.name) };
+        let kind = kinds.entry(kind).or_insert_with(|| usable(kind)).clone();
         let folder = match (by, file.modified.map(|at| zone.to_datetime(at))) {
-            _ if copies.contains(&*file.name) => usable(DUPLICATES),
+            _ if is_copy => kind,
             (By::Year, Some(at)) => format!("{kind}/{}", at.year()),
             (By::Month, Some(at)) => format!("{kind}/{}-{:02}", at.year(), at.month()),
             _ => kind,

@@ -1,6 +1,6 @@
 //! What the user reads afterwards, in Markdown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::apply::{Applied, Move, Plan};
 use crate::duplicates::Found;
@@ -13,7 +13,7 @@ pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry], l
     let Applied { moved, skipped } = applied;
     let mut parts = vec![format!("Moved {} in {}.", files(moved.len()), code(folder)), tally(moved)];
 
-    if moved.iter().any(|it| it.to.starts_with(DUPLICATES)) {
+    if moved.iter().any(|it| it.to.to_lowercase().starts_with(&DUPLICATES.to_lowercase())) {
         parts
             .push(format!("Each file in `{DUPLICATES}` has the same bytes as one that was kept. Nothing was deleted."));
     }
@@ -31,6 +31,8 @@ pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry], l
     parts.push(section("Not moved", skipped));
 
     let folders = entries.iter().filter(|it| it.kind == "folder" && !it.name.starts_with('.'));
+    let filled: BTreeSet<&str> = moved.iter().filter_map(|it| it.to.split('/').next()).collect();
+    let folders = folders.filter(|it| !filled.contains(&*it.name));
     let whole = folders.map(|it| match found.projects.contains(&it.name) {
         true => format!("{} (a project)", code(&it.name)),
         false => code(&it.name),

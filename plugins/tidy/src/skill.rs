@@ -41,8 +41,8 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
     let found: Found = cx.call("tidy__duplicates", json!({ "folder": folder })).await?;
     let zone = TimeZone::get(&cx.setting().time_zone).unwrap_or(TimeZone::UTC);
     let mut moves = Vec::<Move>::new();
-    for (target, files) in plan::sort(&entries, &found.groups, input.by, &zone) {
-        let there = ls(&cx, &format!("{folder}/{target}")).await.unwrap_or_default();
+    for (target, files) in plan::sort(&entries, &found, input.by, &zone) {
+        let there = contents(&cx, &folder, &entries, &target).await;
         moves.extend(plan::moves_into(&target, files, &there));
     }
     let left = moves.split_off(moves.len().min(MOST_MOVES)).len();
@@ -61,6 +61,19 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
 
 async fn ls(cx: &Context, path: &str) -> Result<Vec<Entry>> {
     cx.call("ls", json!({ "path": path })).await
+}
+
+/// What is in a folder that may not exist yet. It looks before it lists, so the thread shows no failures.
+async fn contents(cx: &Context, top: &str, entries: &[Entry], below: &str) -> Vec<Entry> {
+    let (mut path, mut listed) = (top.to_owned(), entries.to_vec());
+    for name in below.split('/') {
+        if !listed.iter().any(|entry| entry.name == name) {
+            return Vec::new();
+        }
+        path = format!("{path}/{name}");
+        listed = ls(cx, &path).await.unwrap_or_default();
+    }
+    listed
 }
 
 async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<String> {

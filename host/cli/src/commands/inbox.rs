@@ -1,4 +1,4 @@
-use calzone_core::{Queue, Result, Status, ThreadPage, ThreadRow, limits};
+use calzone_core::{Queue, Result, Status, ThreadPage, ThreadRow};
 use reqwest::Method;
 
 use super::Format;
@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(long)]
     action: bool,
     /// How many threads to list
-    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::PAGE_THREADS)))]
+    #[arg(long, default_value_t = 50)]
     limit: u32,
     #[command(flatten)]
     format: Format,

@@ -63,9 +63,7 @@ pub async fn serve(args: Args) -> Result<()> {
     home.announce(&lock, format!("http://{address}"))?;
     terminal::say(&format!("Calzone is at http://{address}"));
     if terminal::is_attended() {
-        terminal::note(
-            "Hand it a task from another terminal with `calzone run`. Ctrl-C stops it, and runs go on at the next start.",
-        );
+        terminal::note("Hand it a task from another terminal with `calzone run`. Ctrl-C stops it.");
     }
     let served = calzone_server::serve(listener, engine.clone(), guard, stop).await;
     let _ = lock.set_len(0);

@@ -42,14 +42,15 @@ async fn calls_of_one_turn_run_together_and_file_calls_keep_their_order() {
 #[tokio::test]
 async fn each_request_extends_the_one_before() {
     let calzone = Calzone::start().await;
-    let id = calzone.ask([call("ls", json!({})), Turn::Held(Box::new(call("ls", json!({})))), say("Done")]).await;
+    let ls = || call("ls", json!({}));
+    let id = calzone.ask([ls(), Turn::Held(Box::new(ls())), ls(), ls(), say("Done")]).await;
     calzone.model.has_been_asked(2).await;
     calzone.grant("late", "read").await;
     calzone.model.release();
     calzone.reply(&id).await;
     for pair in calzone.model.requests().windows(2) {
         let [before, after] = [&pair[0], &pair[1]].map(|request| request["messages"].as_array().unwrap());
-        assert_eq!(before[..], after[..before.len()]);
+        assert_eq!(before[..], after[..after.len() - 2], "one answer and one result are new");
         assert_eq!(pair[0]["tools"], pair[1]["tools"]);
     }
 }

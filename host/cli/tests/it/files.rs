@@ -49,7 +49,8 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[tokio::test]
 async fn text_is_read_searched_and_edited_however_it_was_saved() {
     let (calzone, docs) = with_docs().await;
-    let savers: [fn(&str) -> Vec<u8>; 7] = [
+    let savers: [fn(&str) -> Vec<u8>; 8] = [
+        |text| text.replace('\n', "\r").into(),
         |text| text.into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -70,7 +71,7 @@ async fn text_is_read_searched_and_edited_however_it_was_saved() {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o750);
     }
     assert_has(calzone.edit("/local/docs/menu.txt", "fin", "終").await.unwrap_err(), "saved as Windows-1252");
-    assert_eq!(fs::read(docs.join("menu.txt")).unwrap(), savers[6](after));
+    assert_eq!(fs::read(docs.join("menu.txt")).unwrap(), savers[7](after));
 }
 
 #[tokio::test]
@@ -86,6 +87,11 @@ async fn an_edit_changes_only_what_it_names() {
         .await
         .unwrap();
     assert_eq!(read(&file), "a\r\nx\ny\nc\r\nx\r\ny\r\n");
+
+    write(&file, "un cafe\u{301}");
+    assert_eq!(calzone.grep("café").await, "/local/docs/a:1: un cafe\u{301}");
+    calzone.edit(path, "café", "thé").await.unwrap();
+    assert_eq!(read(&file), "un the\u{301}");
 
     // The first accent comes long after any sample, and UTF-8 characters straddle the chunks.
     write(&file, [&b"x".repeat(100_000)[..], b"\ncaf\xe9\n"].concat());

@@ -153,13 +153,21 @@ async fn long_tool_names_are_mapped_without_collisions() {
 async fn with_no_model_set_a_local_ollama_model_that_calls_tools_is_used_with_its_whole_window() {
     let calzone = Calzone::start_with(&[("CALZONE_MODEL", "")]).await;
     let broken = Turn::Raw("{\"message\": {\"role\": \"assistant\", \"content\": \"Half\"}, \"done\": false}\n{\"error\": \"runner died\"}\n".into());
-    let id = calzone.ask([broken, calls([("ls", json!({})), ("ls", json!({ "path": "/local" }))])]).await;
+    let id = calzone
+        .ask([
+            broken,
+            call("ls", json!({})),
+            call("ls", json!({})),
+            calls([("ls", json!({})), ("ls", json!({ "path": "/local" }))]),
+        ])
+        .await;
     assert_eq!(calzone.reply(&id).await, "/local/\nThe folder is empty.");
     let request = calzone.model.requests().pop().unwrap();
     assert_eq!(
         (&request["model"], &request["options"]["num_ctx"], &request["truncate"]),
         (&json!("handy"), &json!(8192), &json!(false))
     );
+    assert_eq!((calzone.model.heard("user"), calzone.model.heard("tool").len()), (vec!["Do the task".into()], 4));
     let answer = &calzone.entries_of(&id, "answer").await[0]["answer"];
     assert_eq!((&answer["model"], &answer["usage"]["input_tokens"]), (&json!("ollama:handy"), &json!(7)));
 

@@ -23,6 +23,10 @@ fn mess(folder: &Path) {
         ("backup.tar.gz", "a backup"),
         ("Archives/2024/backup.tar.gz", "an older backup"),
         ("Other", "a file in the way of a folder"),
+        ("notes.json", "[]"),
+        ("Data/.git/HEAD", "a project with the name of a kind"),
+        ("song.mp3", "la"),
+        ("audio/old.mp3", "lo"),
         ("app/package.json", "{}"),
         ("app/logo.pdf", "the report"),
         ("film.mkv.crdownload", "half"),
@@ -50,6 +54,7 @@ async fn it_sorts_a_messy_folder_with_one_plan_across_a_restart_and_a_second_run
     insta::assert_snapshot!(calzone.reply(&id).await + "\n\n" + &tree(&downloads).join("\n"));
     assert_eq!(read(downloads.join("Archives/2024/backup.tar.gz")), "an older backup");
     assert_eq!(calzone.entries_of(&id, "approval").await.len(), 1);
+    assert!(calzone.entries_of(&id, "result").await.iter().all(|result| result["outcome"]["ok"].is_object()));
 
     let after = tree(&downloads);
     let again = calzone.skill("tidy", json!({ "folder": "downloads" })).await;

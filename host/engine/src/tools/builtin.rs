@@ -90,7 +90,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             Kind::Read(files::glob),
             "Find files by a pattern like **/*.md.",
             &["pattern"],
-            json!({ "pattern": short(1000), "path": text }),
+            json!({ "pattern": short(limits::PATTERN_CHARS), "path": text }),
         ),
         tool(
             "grep",
@@ -98,9 +98,9 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             "Search files for literal text.",
             &["pattern"],
             json!({
-                "pattern": short(1000),
+                "pattern": short(limits::PATTERN_CHARS),
                 "path": text,
-                "glob": short(1000),
+                "glob": short(limits::PATTERN_CHARS),
                 "max_count": from(1),
                 "output_mode": { "type": "string", "enum": ["content", "files_with_matches", "count"] },
             }),
@@ -124,7 +124,10 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             Kind::AskUser,
             "Ask the user a question.",
             &["question"],
-            json!({ "question": short(limits::QUESTION_CHARS), "choices": { "type": "array", "items": short(1000), "maxItems": 100 } }),
+            json!({
+                "question": short(limits::QUESTION_CHARS),
+                "choices": { "type": "array", "items": short(limits::CHOICE_CHARS), "maxItems": limits::CHOICES },
+            }),
         ),
         tool(
             "sleep",

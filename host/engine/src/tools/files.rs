@@ -11,9 +11,6 @@ use serde_json::{Value, json};
 
 use super::typed;
 
-/// How many entries or matches a reader gets unless it asks for more.
-const SHOWN: usize = 500;
-
 pub struct Reading<'a> {
     pub tree: &'a Tree,
     pub for_program: bool,
@@ -38,8 +35,8 @@ pub fn ls(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
     if reading.for_program {
         return Ok(json!(found));
     }
-    let more = found.len() > SHOWN;
-    found.truncate(SHOWN);
+    let more = found.len() > limits::SHOWN_ENTRIES;
+    found.truncate(limits::SHOWN_ENTRIES);
     let line = |entry: &Listed| match (entry.kind, entry.access) {
         (_, Some(Access::Read)) => format!("{}/ (read-only)", entry.path),
         (Kind::Folder, _) => format!("{}/", entry.path),
@@ -140,7 +137,7 @@ pub fn grep(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
 
 impl Reading<'_> {
     fn most(&self) -> usize {
-        if self.for_program { limits::LISTED_ENTRIES } else { SHOWN }
+        if self.for_program { limits::LISTED_ENTRIES } else { limits::SHOWN_ENTRIES }
     }
 }
 

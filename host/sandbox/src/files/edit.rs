@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use calzone_core::{Code, Result, text};
 
-use super::encoding::{Text, decode};
+use super::encoding::{Text, decode, has_lone_returns};
+use super::path::spellings;
 
 const DIFF_CHARS: usize = 20_000;
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -30,16 +31,19 @@ impl Edit {
     }
 
     fn replace(&self, path: &str, text: &str) -> Result<String> {
-        let (old, new) = (self.old.replace("\r\n", "\n"), self.new.replace("\r\n", "\n"));
-        if old.is_empty() {
+        if has_lone_returns(text.as_bytes()) && !self.old.contains('\r') {
+            return Ok(self.replace(path, &text.replace('\r', "\n"))?.replace('\n', "\r"));
+        }
+        if self.old.is_empty() {
             return Err(Code::Invalid.because("old_string is empty.").hint("To write a whole file, use write_file."));
         }
         let plain = text.replace("\r\n", "\n");
-        let count = plain.matches(&old).count();
-        if count == 0 {
+        let [olds, news] = [&self.old, &self.new].map(|typed| spellings(&typed.replace("\r\n", "\n")));
+        let Some((old, new)) = olds.into_iter().zip(news).find(|(old, _)| plain.contains(old)) else {
             let error = Code::NotFound.because(format!("old_string is not in {path}."));
             return Err(error.hint("Read the file and copy the text exactly."));
-        }
+        };
+        let count = plain.matches(&old).count();
         if count > 1 && !self.all {
             let error = Code::Invalid.because(format!("old_string occurs {count} times in {path}."));
             return Err(error.hint("Give more of the text around it, or set replace_all."));

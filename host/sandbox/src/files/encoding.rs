@@ -79,6 +79,33 @@ pub fn text_reader<'a>(mut file: impl Read + 'a) -> io::Result<Option<Box<dyn Re
     Ok(Some(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(wide)).build(bytes))))
 }
 
+/// The text with line feeds, if its lines end in a lone carriage return, as Excel for Mac saved them.
+pub fn by_lines<'a>(mut text: Box<dyn Read + 'a>) -> io::Result<impl Read + 'a> {
+    let mut sample = Vec::new();
+    text.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
+    let lone_returns = has_lone_returns(sample.strip_suffix(b"\r").unwrap_or(&sample));
+    Ok(Lines { text: Cursor::new(sample).chain(text), lone_returns })
+}
+
+pub fn has_lone_returns(text: &[u8]) -> bool {
+    text.contains(&b'\r') && !text.contains(&b'\n')
+}
+
+struct Lines<R> {
+    text: R,
+    lone_returns: bool,
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let count = self.text.read(into)?;
+        if self.lone_returns {
+            into[..count].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        Ok(count)
+    }
+}
+
 /// Reads UTF-8, and whatever is not UTF-8 as Windows-1252. A file can be plain ASCII for any
 /// length before its first accent, so no sample could tell the two apart.
 struct Lenient<R> {

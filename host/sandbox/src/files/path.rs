@@ -41,3 +41,8 @@ pub fn join(folder: &str, name: &str) -> String {
 pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
+
+/// The text as it is, composed and decomposed.
+pub fn spellings(text: &str) -> [String; 3] {
+    [text.to_owned(), composed(text), text.nfd().collect()]
+}

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use calzone_core::limits::{self, Size};
 use calzone_core::{Code, Result};
 
-use super::encoding::text_reader;
+use super::encoding::{by_lines, text_reader};
 use super::locate::LastLink;
 use super::{Patience, Tree, about};
 
@@ -50,7 +50,7 @@ impl Tree {
     ) -> Result<Page> {
         let file = self.open(path)?;
         let size = file.metadata().map_err(about(path))?.len();
-        let mut reader = BufReader::new(as_text(path, size, patience.watch(file))?);
+        let mut reader = BufReader::new(by_lines(as_text(path, size, patience.watch(file))?).map_err(about(path))?);
         for line in 0..from.line {
             if reader.skip_until(b'\n').map_err(about(path))? == 0 {
                 let offset = from.line;

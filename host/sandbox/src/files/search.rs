@@ -11,8 +11,8 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{Searcher, SearcherBuilder, sinks};
 use serde::Serialize;
 
-use super::encoding::text_reader;
-use super::path::{composed, join, normalise};
+use super::encoding::{by_lines, text_reader};
+use super::path::{composed, join, normalise, spellings};
 use super::{Kind, Listed, Tree, about};
 
 /// Ends long reading at the time limit, or as soon as nobody waits for it.
@@ -111,7 +111,10 @@ impl Tree {
         // As in ripgrep, a glob without a slash is for names at any depth.
         let anywhere = |glob: &String| if glob.contains('/') { glob.clone() } else { format!("**/{glob}") };
         let filter = grep.glob.as_ref().map(|glob| glob_matcher(&anywhere(glob))).transpose()?;
-        let matcher = RegexMatcherBuilder::new().fixed_strings(true).line_terminator(Some(b'\n')).build(&grep.literal);
+        let matcher = RegexMatcherBuilder::new()
+            .fixed_strings(true)
+            .line_terminator(Some(b'\n'))
+            .build_many(&spellings(&grep.literal));
         let matcher = matcher.map_err(|_| Code::Invalid.because("The pattern must be one line of text."))?;
         let mut searcher =
             SearcherBuilder::new().heap_limit(Some(limits::SEARCHED_LINE.bytes())).bom_sniffing(false).build();
@@ -185,15 +188,16 @@ fn search(
         }
         Ok(hits.len() <= room)
     });
-    searcher.search_reader(matcher, reader, sink)?;
+    searcher.search_reader(matcher, by_lines(reader)?, sink)?;
     Ok(hits)
 }
 
 /// The line, or of a long one the part around the match.
 fn around(line: &str, literal: &str) -> String {
     let (line, most) = (line.trim_end_matches(['\r', '\n']), limits::MATCHED_LINE_CHARS);
-    match line.find(literal) {
-        Some(at) if line.len() > most && at > most / 2 => {
+    let found = || spellings(literal).iter().find_map(|it| line.find(it));
+    match (line.len() > most).then(found).flatten() {
+        Some(at) if at > most / 2 => {
             format!("…{}", text::clip(&line[line.floor_char_boundary(at - most / 4)..], most))
         }
         _ => text::clip(line, most),

@@ -38,7 +38,11 @@ struct Subscription {
 }
 
 /// Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`.
-#[utoipa::path(get, path = "/api/events", params(Subscription), responses((status = OK, content_type = "text/event-stream", body = Recorded)))]
+#[utoipa::path(
+    get, path = "/api/events",
+    params(Subscription),
+    responses((status = OK, content_type = "text/event-stream", body = Recorded))
+)]
 async fn events(
     State(App { engine, stop }): State<App>,
     Query(wanted): Query<Subscription>,

@@ -109,7 +109,11 @@ struct NewCall {
 }
 
 /// The user's own call through the gate, with no model and no approval. A call below it that needs one fails.
-#[utoipa::path(post, path = "/api/tools/{name}/call", request_body = NewCall, responses((status = OK, body = CallOutput)))]
+#[utoipa::path(
+    post, path = "/api/tools/{name}/call",
+    request_body = NewCall,
+    responses((status = OK, body = CallOutput))
+)]
 async fn call_tool(State(app): State<App>, Path(name): Path<String>, Json(new): Json<NewCall>) -> Answer<CallOutput> {
     Ok(app.engine.call(&name, new.arguments.unwrap_or(json!({}))).await?.into())
 }

@@ -112,7 +112,11 @@ struct NewMessage {
 }
 
 /// Writes to a thread. A run that is under way takes the message in at its next step.
-#[utoipa::path(post, path = "/api/threads/{id}/messages", request_body = NewMessage, responses((status = OK, body = Sent)))]
+#[utoipa::path(
+    post, path = "/api/threads/{id}/messages",
+    request_body = NewMessage,
+    responses((status = OK, body = Sent))
+)]
 async fn send_message(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewMessage>) -> Answer<Sent> {
     Ok(app.engine.send(&id, new.prompt, new.model).await?.into())
 }
