@@ -54,8 +54,12 @@ pub fn choices(approval: &ApprovalView) -> Vec<&str> {
 
 /// Arguments for reading: one on a line, and a list one item on a line.
 fn describe(arguments: &Value) -> String {
-    let item = |item: &Value| match (item.as_object().map(|it| it.len()), item["from"].as_str(), item["to"].as_str()) {
-        (Some(2), Some(from), Some(to)) => format!("\n  {}  →  {}", one_line(from), one_line(to)),
+    let item = |item: &Value| match (item["from"].as_str(), item["to"].as_str()) {
+        (Some(from), Some(to)) => {
+            let others = item.as_object().into_iter().flatten().filter(|(name, _)| !matches!(&***name, "from" | "to"));
+            let others: String = others.map(|(name, value)| format!("  ({name}: {value})")).collect();
+            format!("\n  {}", one_line(&format!("{from}  →  {to}{others}")))
+        }
         _ => format!("\n  {item}"),
     };
     let field = |(name, value): (&String, &Value)| match value {

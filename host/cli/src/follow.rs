@@ -63,7 +63,7 @@ impl Follower {
             Status::Done => Ok(ExitCode::SUCCESS),
             Status::Failed => {
                 terminal::error(&self.failure.unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default())));
-                terminal::note(&format!("To go on from here: calzone retry {id}"));
+                terminal::note(&format!("To try again: calzone retry {id}"));
                 Ok(ExitCode::FAILURE)
             }
             Status::Cancelled => Ok(ExitCode::FAILURE),

@@ -53,7 +53,7 @@ enum Command {
     Respond(decide::Respond),
     /// End a thread's run
     Cancel(run::Cancel),
-    /// Go on from the last step of a run that failed or was cancelled
+    /// Go on from the last step of a failed or cancelled run. A skill starts over
     Retry(run::Retry),
     /// Grant, list and revoke folders
     #[command(subcommand)]

@@ -69,6 +69,11 @@ impl<'a> Prompt<'a> {
                 .hint("Set EDITOR to one that works."));
         }
         self.draft = std::fs::read_to_string(file.path()).map_err(Error::internal)?;
+        // Quitting without saving means no, and an editor that doesn't wait returns like this too.
+        if self.draft == editable(&self.approval.arguments) {
+            let error = Code::Invalid.because("Nothing was changed, so nothing was decided.");
+            return Err(error.hint("If your editor returns at once, give it its option to wait."));
+        }
         let arguments = parse_json(&without_trailing_commas(self.draft.trim_start_matches('\u{feff}')))?;
         Ok(Verdict { decision: DecisionKind::Edit, arguments: Some(arguments), message: None })
     }

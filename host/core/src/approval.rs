@@ -16,7 +16,7 @@ pub struct Approval {
     /// The component that would run. An approval doesn't carry over to another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callee: Option<Digest>,
-    /// The files as they were when the card was written.
+    /// The files and folders as they were when the card was written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expected: Vec<Expected>,
 }

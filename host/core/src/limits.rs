@@ -43,6 +43,8 @@ pub const QUEUED_MESSAGES: usize = 100;
 pub const PAGE_THREADS: u32 = 500;
 /// Well under the 128 that `serde_json` reads, so that a value fits inside an entry or an answer.
 pub const JSON_DEPTH: usize = 64;
+/// Parsed, a value takes some fifty times the two bytes that it can be written in.
+pub const JSON_VALUES: usize = 200_000;
 
 // Runs
 pub const STEPS: u32 = 500;

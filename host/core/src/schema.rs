@@ -2,12 +2,15 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Code, Payload, Result, limits};
+use crate::{Code, Result, limits};
+
+/// Each one that lies inside another doubles the time that checking takes.
+const MOST_UNEVALUATED: usize = 4;
 
 /// Writes out every `$ref` and drops `$schema`. Some providers take neither, and references let a
 /// small schema take forever to check. Where a schema refers to itself, anything is accepted.
 pub fn flatten(schema: &Value) -> Result<Value> {
-    let mut flattener = Flattener { root: schema, within: vec!["#"], left: limits::SCHEMA.0 };
+    let mut flattener = Flattener { root: schema, within: vec!["#"], left: limits::SCHEMA.0, unevaluated: 0 };
     flattener.visit(schema, 0)
 }
 
@@ -15,11 +18,12 @@ struct Flattener<'a> {
     root: &'a Value,
     within: Vec<&'a str>,
     left: u64,
+    unevaluated: usize,
 }
 
 impl<'a> Flattener<'a> {
     fn visit(&mut self, value: &'a Value, depth: usize) -> Result<Value> {
-        let size = if value.is_object() || value.is_array() { 2 } else { Payload::size_of(value) };
+        let size = 2 + value.as_str().map_or(2, str::len) as u64;
         self.spend(size, depth)?;
         match value {
             Value::Array(items) => items.iter().map(|item| self.visit(item, depth + 1)).collect(),
@@ -39,8 +43,14 @@ impl<'a> Flattener<'a> {
                     }
                 }
                 ("$schema" | "$id", Some(_)) => {}
+                ("unevaluatedProperties" | "unevaluatedItems", _) if self.unevaluated >= MOST_UNEVALUATED => {
+                    let error = Code::Limit
+                        .because(format!("The schema uses {key} over the limit of {MOST_UNEVALUATED} times."));
+                    return Err(error.hint("Use additionalProperties or items instead."));
+                }
                 ("$defs" | "definitions", _) if depth == 0 => {}
                 _ => {
+                    self.unevaluated += usize::from(key.starts_with("unevaluated"));
                     self.spend(key.len() as u64, depth)?;
                     flat.insert(key.clone(), self.visit(value, depth + 1)?);
                 }
@@ -95,6 +105,8 @@ mod tests {
             let next = json!({ "$ref": format!("#/$defs/{}", level + 1) });
             doubling["$defs"][level.to_string()] = json!({ "allOf": [next, next] });
         }
+        let nested = (0..20).fold(json!({}), |inner, _| json!({ "anyOf": [inner], "unevaluatedProperties": false }));
+        assert_eq!(flatten(&nested).unwrap_err().code, Code::Limit);
         assert_eq!(flatten(&doubling).unwrap_err().code, Code::Limit);
         assert_eq!(flatten(&json!({ "$ref": "other.json" })).unwrap_err().code, Code::Invalid);
     }

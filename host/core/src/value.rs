@@ -20,7 +20,7 @@ impl Payload {
         }
     }
 
-    /// About the length of its JSON.
+    /// About the bytes that it takes, in memory or as a blob.
     pub fn size(&self) -> u64 {
         match self {
             Self::Json(value) => Self::size_of(value),
@@ -28,15 +28,16 @@ impl Payload {
         }
     }
 
-    /// About the length of a value's JSON, without writing it out.
+    /// About the memory that a value takes.
     pub fn size_of(value: &Value) -> u64 {
         let field = |(key, value): (&String, &Value)| key.len() as u64 + Self::size_of(value);
-        4 + match value {
-            Value::String(text) => text.len() as u64,
-            Value::Array(items) => items.iter().map(Self::size_of).sum(),
-            Value::Object(fields) => fields.iter().map(field).sum(),
-            _ => 4,
-        }
+        size_of::<Value>() as u64
+            + match value {
+                Value::String(text) => text.len() as u64,
+                Value::Array(items) => items.iter().map(Self::size_of).sum(),
+                Value::Object(fields) => fields.iter().map(field).sum(),
+                _ => 0,
+            }
     }
 
     /// The same for the same value.
@@ -72,10 +73,29 @@ pub enum Outcome {
 /// Reads JSON that came from outside. Blank text is `{}`.
 pub fn parse_json(text: &str) -> Result<Value> {
     let text = if text.trim().is_empty() { "{}" } else { text };
+    if count_values(text) > limits::JSON_VALUES {
+        let error =
+            Code::Limit.because(format!("The JSON holds more than the limit of {} values.", limits::JSON_VALUES));
+        return Err(error.hint("Pass large data as a string, or through a file."));
+    }
     let invalid = |error| Code::Invalid.because(format!("The JSON is malformed: {error}."));
     let value = serde_json::from_str(text).map_err(invalid)?;
     check_depth(&value)?;
     Ok(value)
+}
+
+/// At least the number of values, counted without building any.
+fn count_values(json: &str) -> usize {
+    let (mut count, mut in_string, mut bytes) = (1, false, json.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 pub fn check_depth(value: &Value) -> Result<()> {

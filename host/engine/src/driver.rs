@@ -131,7 +131,7 @@ impl Schedule {
             self.active.remove(&work);
             // News for a call that came while it was still active was passed over.
             if let Work::Call(call) = work {
-                run.ready.insert(call);
+                run.mark_ready(call);
             }
         }
         for (work, (_, abort)) in &self.active {
@@ -155,16 +155,18 @@ impl Schedule {
     /// In the order in which the calls were made, as far as there is room.
     fn take_ready(&mut self, run: &mut Run) -> Vec<(Work, Lane)> {
         let mut due = Vec::new();
-        while let Some(&call) = run.ready.first() {
-            if run.can_move(call) && !self.active.contains_key(&Work::Call(call)) {
-                let lane = Lane::of(&run.calls[&call].tool);
-                if !self.has_room(lane) {
-                    break;
+        for queue in 0..run.ready.len() {
+            while let Some(&call) = run.ready[queue].first() {
+                if run.can_move(call) && !self.active.contains_key(&Work::Call(call)) {
+                    let lane = Lane::of(&run.calls[&call].tool);
+                    if !self.has_room(lane) {
+                        break;
+                    }
+                    self.active.insert(Work::Call(call), (lane, None));
+                    due.push((Work::Call(call), lane));
                 }
-                self.active.insert(Work::Call(call), (lane, None));
-                due.push((Work::Call(call), lane));
+                run.ready[queue].pop_first();
             }
-            run.ready.pop_first();
         }
         if run.is_due_a_step() && !self.active.contains_key(&Work::Step) {
             self.active.insert(Work::Step, (Lane::Program, None));
@@ -179,7 +181,7 @@ impl Schedule {
         let clashes = |other: Lane| {
             matches!((lane, other), (Lane::Change, Lane::Change | Lane::Read) | (Lane::Read, Lane::Change))
         };
-        lane == Lane::Program
-            || (!lanes().any(clashes) && lanes().filter(|it| *it != Lane::Program).count() < limits::CALLS_AT_ONCE)
+        let competes = |other: &Lane| *other != Lane::Program && other.does_work() == lane.does_work();
+        lane == Lane::Program || (!lanes().any(clashes) && lanes().filter(competes).count() < limits::CALLS_AT_ONCE)
     }
 }

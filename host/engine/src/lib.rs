@@ -14,6 +14,7 @@ mod open_thread;
 mod payloads;
 mod permits;
 mod programs;
+mod recovery;
 mod registry;
 mod runs;
 mod standing;
@@ -96,8 +97,12 @@ impl Engine {
             deltas: broadcast::Sender::new(DELTAS_BUFFERED),
             stopped: CancellationToken::new(),
         });
+        // These are cancelled, which must come before their timers can wake them.
+        for call in engine.store.unfinished_calls().await? {
+            engine.clone().resume(call, None).await;
+        }
         for thread in engine.store.active_threads().await? {
-            tokio::spawn(engine.clone().resume(thread));
+            tokio::spawn(engine.clone().resume(thread, None));
         }
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
         Ok(engine)

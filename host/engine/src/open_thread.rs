@@ -1,6 +1,7 @@
 //! A thread that is in memory, and the only way to append to its journal.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -11,12 +12,12 @@ use parking_lot::Mutex;
 use tokio::sync::{OnceCell, OwnedMutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
+use crate::recovery::Setback;
 use crate::state::State;
 use crate::tools::EVAL;
 use crate::{Engine, driver};
 
 const ENTRIES_PER_READ: u32 = 2000;
-const PAUSE_AFTER_FAILED_WRITE: Duration = Duration::from_secs(5);
 /// How long ending a call waits for a file change that is under way.
 const CHANGE_GRACE: Duration = Duration::from_secs(2);
 
@@ -32,6 +33,8 @@ pub struct OpenThread {
     changed: watch::Sender<()>,
     /// Held by a built-in file change from its intent to its result.
     pub changing: Arc<tokio::sync::Mutex<()>>,
+    /// How often its run has had to do work again because a write failed.
+    pub setbacks: AtomicU32,
 }
 
 #[derive(Default)]
@@ -66,20 +69,11 @@ impl Engine {
                 durable: watch::Sender::new(Ok(0)),
                 changed: watch::Sender::new(()),
                 changing: Arc::default(),
+                setbacks: AtomicU32::new(0),
             });
             open.insert(id.clone(), Arc::downgrade(&thread));
             thread
         })
-    }
-
-    /// Goes on with a run that was cut off.
-    pub(crate) async fn resume(self: Arc<Self>, id: ThreadId) {
-        match self.open(&id).await {
-            // Nobody waits for a direct call any more, and nobody could see or stop it.
-            Ok(thread) if !thread.read(|state| state.listed) => thread.write(|pen| pen.end_run(End::Cancelled)),
-            Ok(thread) => thread.write(|_| ()),
-            Err(error) => tracing::error!("Thread {id} can't be resumed: {error}"),
-        }
     }
 }
 
@@ -165,15 +159,11 @@ impl OpenThread {
         }
         tracing::error!("Thread {} is set back to its last entry on disk: {error}", self.id);
         self.engine.open.lock().remove(&self.id);
-        self.durable.send_modify(|durable| *durable = Err(error));
+        self.durable.send_modify(|durable| *durable = Err(error.clone()));
         self.inner.lock().driver.take().inspect(|(_, token)| token.cancel());
         self.announce();
-        let (engine, id) = (self.engine.clone(), self.id.clone());
-        tasks.spawn(async move {
-            tokio::time::sleep(PAUSE_AFTER_FAILED_WRITE).await;
-            engine.timer_set.notify_one();
-            engine.resume(id).await;
-        });
+        let setback = Setback { error, earlier: self.setbacks.load(Ordering::Relaxed) };
+        tasks.spawn(self.engine.clone().resume(self.id.clone(), Some(setback)));
     }
 }
 

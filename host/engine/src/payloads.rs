@@ -7,18 +7,20 @@ use serde_json::Value;
 
 use crate::Engine;
 
-/// A larger value becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
-const MOST_INLINE: u64 = 16 << 10;
+/// A value that takes more memory becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
+const MOST_INLINE: u64 = 32 << 10;
 
 impl Engine {
     pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {
-        let size = Payload::size_of(&value);
-        if size <= MOST_INLINE {
+        if Payload::size_of(&value) <= MOST_INLINE {
             return Ok(Payload::Json(value));
         }
         let blobs = self.store.blobs.clone();
-        let digest = blocking(move || blobs.put(value.to_string().as_bytes())).await?;
-        Ok(Payload::Blob { digest, size })
+        blocking(move || {
+            let json = value.to_string();
+            Ok(Payload::Blob { digest: blobs.put(json.as_bytes())?, size: json.len() as u64 })
+        })
+        .await
     }
 
     pub(crate) async fn fetch(&self, payload: &Payload) -> Result<Value> {

@@ -78,11 +78,14 @@ impl Caller {
     }
 
     /// Direct calls share one scratch space, so that one can read what another wrote. An installed
-    /// plugin has its own, which is all that anything below it sees.
-    fn scratch(&self) -> String {
+    /// plugin has its own, and another for each way in which other plugins call it, so that what it
+    /// saved there with its full reach can't be read under a lower ceiling.
+    pub fn scratch(&self) -> String {
         let thread = if self.can_wait { &self.thread.0 } else { "direct" };
-        let installed = self.chain.iter().rfind(|(plugin, _)| !plugin.is_bundled());
-        format!("{thread}/{}", installed.map_or("main", |(plugin, _)| &plugin.installation.0))
+        let installed = self.chain.iter().filter(|(plugin, _)| !plugin.is_bundled());
+        let mut owners: Vec<&str> = installed.map(|(plugin, _)| &*plugin.installation.0).collect();
+        owners.dedup();
+        format!("{thread}/{}", if owners.is_empty() { "main".to_owned() } else { owners.join("-") })
     }
 
     /// How a card names the caller.

@@ -96,10 +96,22 @@ impl Store {
         Ok(self.writer.run(move |db| db.execute(sql, params![unread, id.0])).await? > 0)
     }
 
-    /// The threads whose run had work to do when the server stopped.
+    /// The threads in the inbox whose run had work to do when the server stopped.
     pub async fn active_threads(&self) -> Result<Vec<ThreadId>> {
-        let sql = "SELECT id FROM threads WHERE active ORDER BY sort_seq";
-        self.read(|db| db.prepare(sql)?.query_map([], |row| row.get(0).map(ThreadId))?.collect()).await
+        self.ids("SELECT id FROM threads WHERE active AND listed ORDER BY sort_seq").await
+    }
+
+    /// The direct calls that were running or sleeping when the server stopped.
+    pub async fn unfinished_calls(&self) -> Result<Vec<ThreadId>> {
+        self.ids(
+            "SELECT id FROM threads WHERE active AND NOT listed
+             UNION ALL SELECT id FROM threads WHERE wake_at IS NOT NULL AND NOT listed",
+        )
+        .await
+    }
+
+    async fn ids(&self, sql: &'static str) -> Result<Vec<ThreadId>> {
+        self.read(move |db| db.prepare(sql)?.query_map([], |row| row.get(0).map(ThreadId))?.collect()).await
     }
 
     /// The parked threads whose timer has run out, and the time of the next one.

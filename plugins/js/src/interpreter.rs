@@ -61,7 +61,7 @@ impl Interpreter {
         loop {
             self.context.run_jobs()?;
             let pending = end.state() == PromiseState::Pending;
-            // A call that nobody awaits still has to happen, but a timer that lost a race needn't.
+
             if !pending && !self.prelude("busy", &[])?.to_boolean() {
                 break;
             }

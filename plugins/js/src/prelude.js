@@ -23,6 +23,7 @@ function install({ start, log }) {
   /** @type {Map<number, OpenCall>} */
   let open = new Map();
   let effects = 0;
+  let raced = false;
 
   /** @type {(tool: string, input: unknown) => Promise<unknown>} */
   const call = (tool, input) =>
@@ -58,21 +59,38 @@ function install({ start, log }) {
   /** @type {Record<string, (input: unknown) => Promise<unknown>>} */
   const tools = {};
 
-  Object.assign(globalThis, {
-    console: { log: print, info: print, warn: print, error: print, debug: print, table: print, dir: print },
-    tools,
-    /** @type {(input: { subagentType?: string }) => Promise<unknown>} */
-    task: ({ subagentType, ...rest }) => call("task", { subagent_type: subagentType, ...rest }),
-  });
+  /** @type {Record<string, (...values: unknown[]) => void>} */
+  const console = { assert: (holds, ...values) => holds || print("Assertion failed:", ...values) };
+  for (const name of ["log", "info", "warn", "error", "debug", "trace", "table", "dir", "group"]) console[name] = print;
+  // The clock stands still while a script computes, so there is nothing to time.
+  for (const name of ["time", "timeEnd", "timeLog", "groupEnd"]) console[name] = () => {};
+
+  /** @type {(input: { subagentType?: string, responseSchema?: object }) => Promise<unknown>} */
+  const task = ({ subagentType, responseSchema, ...rest }) =>
+    call("task", { subagent_type: subagentType, response_schema: responseSchema, ...rest });
+  Object.assign(globalThis, { task });
+
+  for (const name of /** @type {const} */ (["race", "any"])) {
+    const original = Promise[name];
+    /** @type {(this: PromiseConstructor, promises: Iterable<unknown>) => any} */
+    Promise[name] = function (promises) {
+      raced = true;
+      return original.call(this, promises);
+    };
+  }
 
   return {
     show,
-    busy: () => effects > 0,
+    // A call that nobody awaits still has to happen, but a timer that lost a race needn't.
+    busy: () => (raced ? effects : open.size) > 0,
 
     /** @param {string[]} names */
     begin(names) {
       open = new Map();
       effects = 0;
+      raced = false;
+      // An earlier script may have used these names for something of its own.
+      Object.assign(globalThis, { console, tools });
       for (const name of names) {
         const camel = name.replace(/[-_]+(.)/g, (_, letter) => letter.toUpperCase());
         tools[name] = (input) => call(name, input);

@@ -5,10 +5,12 @@
 //! script may declare again, and its last expression becomes the function's value. Boa's own
 //! syntax tree has no positions for statements, hence a second parser. No edit moves a line.
 
+use std::borrow::Cow;
+
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{Class, Expression, FunctionBody, Statement, VariableDeclaration, VariableDeclarationKind};
 use oxc_ast_visit::{Visit, walk};
-use oxc_parser::{ParseOptions, Parser};
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::{GetSpan, SourceType, Span};
 
 const VALUE: &str = "$calzone$value";
@@ -23,9 +25,9 @@ pub struct Script {
 
 pub fn rewrite(code: &str) -> Result<Script, String> {
     let code = code.strip_prefix('\u{feff}').unwrap_or(code);
+    let code = &*with_final_object(code).map_or(Cow::Borrowed(code), Cow::Owned);
     let allocator = Allocator::default();
-    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    let parsed = Parser::new(&allocator, code, SourceType::mjs()).with_options(options).parse();
+    let parsed = parse(&allocator, code);
     if let Some(error) = parsed.diagnostics.iter().next() {
         let at = error.labels.first().map_or(0, |label| label.offset() as usize);
         let line = 1 + code.bytes().take(at).filter(|&byte| byte == b'\n').count();
@@ -48,6 +50,23 @@ pub fn rewrite(code: &str) -> Result<Script, String> {
         (None, None) => {}
     }
     Ok(edits.finish())
+}
+
+fn parse<'a>(allocator: &'a Allocator, code: &'a str) -> ParserReturn<'a> {
+    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    Parser::new(allocator, code, SourceType::mjs()).with_options(options).parse()
+}
+
+/// A script that ends in `{ total, count }` means an object, though the language reads a block.
+fn with_final_object(code: &str) -> Option<String> {
+    let code = code.trim_end().trim_end_matches(';');
+    let parses = |code: &str| parse(&Allocator::default(), code).diagnostics.is_empty();
+    let starts_a_statement =
+        |before: &&str| before.is_empty() || before.ends_with('\n') || before.trim_end().ends_with(';');
+    let before = code.strip_suffix('}')?.rmatch_indices('{').map(|(at, _)| &code[..at]).find(starts_a_statement)?;
+    let wrapped = format!("{before};({})", &code[before.len()..]);
+    // What comes before must be whole by itself, as `if (x)` is not.
+    (parses(before) && parses(&wrapped)).then_some(wrapped)
 }
 
 struct Edits<'s> {

@@ -24,7 +24,7 @@ pub enum Act {
     Append(String, String),
     /// Writes at an offset, then reads the whole file through the same handle.
     Patch(String, u64, String),
-    /// Writes, and traps with the file still open.
+    /// Writes, lists the folder, and traps with the file still open.
     WriteAndTrap(String, String),
     Rename(String, String),
     Remove(String),
@@ -44,6 +44,7 @@ pub enum Act {
     WaitFor(String),
     /// The clocks and the random sources.
     Chance,
+    Count(usize),
     Spin,
     Allocate,
     Recurse,
@@ -76,9 +77,11 @@ impl Act {
                 json!(whole)
             }
             Self::WriteAndTrap(path, text) => {
-                let mut file = fs::File::create(path)?;
+                let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+                let mut file = fs::File::create(&path)?;
                 file.write_all(text.as_bytes())?;
-                std::process::abort()
+                let listed = fs::read_dir(folder)?.count();
+                panic!("{listed} entries")
             }
             Self::Rename(from, to) => json!(fs::rename(from, to)?),
             Self::Remove(path) => json!(fs::remove_file(path)?),
@@ -116,6 +119,7 @@ impl Act {
                 "insecure": wasip2::random::insecure::get_insecure_random_u64(),
                 "seeded": RandomState::new().hash_one(1),
             }),
+            Self::Count(to) => json!((0..to).fold(0, |count, _| black_box(count + 1))),
             Self::Spin => loop {
                 black_box(());
             },

@@ -7,7 +7,9 @@ use calzone_plugin::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::duplicates::same_bytes;
 use crate::kinds::free_name;
+use crate::report::code;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +27,9 @@ pub struct Move {
     pub from: String,
     /// Where it goes, below the folder. A name that is taken gets a number.
     pub to: String,
+    /// The file that it is a copy of. It moves only if the two still have the same bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -36,9 +41,11 @@ pub struct Applied {
 }
 
 /// Running a plan again is safe, so it can be retried after a crash.
-pub fn apply(plan: Plan) -> Result<Applied> {
+pub fn apply(mut plan: Plan) -> Result<Applied> {
     let root = Path::new(&plan.folder);
     let mut applied = Applied::default();
+    // Copies go first, while their originals are still in place to compare with.
+    plan.moves.sort_by_key(|step| step.copy_of.is_none());
     for step in plan.moves {
         match carry_out(root, &step) {
             Ok(to) => applied.moved.push(Move { to, ..step }),
@@ -48,22 +55,26 @@ pub fn apply(plan: Plan) -> Result<Applied> {
     Ok(applied)
 }
 
-fn carry_out(root: &Path, Move { from, to }: &Move) -> Result<String> {
-    if !is_below(from) || !is_below(to) {
-        return Err(Error::invalid("both paths must lie below the folder"));
-    }
+fn carry_out(root: &Path, step: &Move) -> Result<String> {
+    let (from, to) = (below(root, &step.from)?, below(root, &step.to)?);
     let exists = |path: &str| fs::symlink_metadata(root.join(path)).is_ok();
     if from == to {
         return Err(Error::invalid("the plan leaves it in place"));
     }
     if !exists(from) {
         let gone = || Error::invalid("it is no longer there");
-        return exists(to).then(|| to.clone()).ok_or_else(gone);
+        return exists(to).then(|| to.to_owned()).ok_or_else(gone);
     }
-    // People who edit a plan write `Taxes/` for "into Taxes".
-    let to = match to.ends_with('/') || root.join(to).is_dir() {
+    if let Some(original) = &step.copy_of
+        && !same_bytes(&root.join(from), &root.join(below(root, original)?)).unwrap_or(false)
+    {
+        return Err(Error::invalid(format!("it is no longer a copy of {}", code(original))));
+    }
+    // People who edit a plan write `Taxes` or `Taxes/` for "into Taxes".
+    let has_ending = |path: &str| Path::new(path).extension().is_some();
+    let to = match to.ends_with('/') || (has_ending(from) && !has_ending(to)) || root.join(to).is_dir() {
         true => format!("{}/{}", to.trim_end_matches('/'), from.rsplit('/').next().unwrap_or(from)),
-        false => to.clone(),
+        false => to.to_owned(),
     };
     let to = free_name(&to, exists);
     if let Some((folder, _)) = to.rsplit_once('/').filter(|(folder, _)| !exists(folder)) {
@@ -73,7 +84,11 @@ fn carry_out(root: &Path, Move { from, to }: &Move) -> Result<String> {
     Ok(to)
 }
 
-fn is_below(path: &str) -> bool {
-    let mut parts = Path::new(path).components();
-    !path.is_empty() && parts.all(|part| matches!(part, Component::Normal(_)))
+/// The path from the folder, however it was written.
+fn below<'a>(root: &Path, path: &'a str) -> Result<&'a str> {
+    let path = path.strip_prefix(&format!("{}/", root.display())).unwrap_or(path).trim_start_matches("./");
+    match !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+        true => Ok(path),
+        false => Err(Error::invalid("both paths must lie below the folder")),
+    }
 }

@@ -117,7 +117,7 @@ fn head(path: &Path) -> io::Result<u64> {
     Ok(hasher.finish())
 }
 
-fn same_bytes(left: &Path, right: &Path) -> io::Result<bool> {
+pub fn same_bytes(left: &Path, right: &Path) -> io::Result<bool> {
     let (left, right) = (File::open(left)?, File::open(right)?);
     loop {
         let bytes = chunk(&left, CHUNK)?;

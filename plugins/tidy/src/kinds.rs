@@ -18,7 +18,9 @@ const KINDS: &[(&str, &str)] = &[
     ("Data", "json jsonl xml yaml yml toml sqlite db parquet log"),
 ];
 
-const UNFINISHED: &[&str] = &["part", "partial", "crdownload", "download", "tmp"];
+const UNFINISHED: &[&str] = &["part", "partial", "crdownload", "download", "opdownload", "aria2", "!qb", "tmp"];
+/// Added to the name of a download that goes on, or of a database that is open.
+const COMPANIONS: &[&str] = &[".part", ".aria2", "-wal", "-shm", "-journal"];
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".jj"];
 const BUILD_FILES: &[&str] = &[
     "Cargo.toml",
@@ -45,10 +47,13 @@ pub fn must_stay(name: &str, exists: impl Fn(&str) -> bool) -> bool {
     let (stem, _) = split(name);
     let extension = extension(name);
     let of_the_system = matches!(&*name.to_lowercase(), "desktop.ini" | "thumbs.db" | "icon\r");
-    let is_lock = name.starts_with("~$");
-    let downloading = UNFINISHED.contains(&&*extension) || exists(&format!("{name}.part"));
+    // Word drops up to two letters of a long name for its lock file.
+    let mut lock_names = (0..3).map(|dropped| format!("~${}", name.chars().skip(dropped).collect::<String>()));
+    let in_an_office = name.starts_with("~$") || lock_names.any(|it| exists(&it)) || exists(&format!(".~lock.{name}#"));
+    let has_company = |end: &&str| exists(&format!("{name}{end}")) || name.strip_suffix(end).is_some_and(&exists);
+    let in_use = UNFINISHED.contains(&&*extension) || COMPANIONS.iter().any(has_company);
     let saved_page = extension.starts_with("htm") && exists(&format!("{stem}_files"));
-    name.starts_with('.') || of_the_system || is_lock || downloading || saved_page
+    name.starts_with('.') || of_the_system || in_an_office || in_use || saved_page
 }
 
 pub fn is_version_control(name: &str) -> bool {

@@ -36,9 +36,14 @@ pub fn movable(entries: &[Entry]) -> Vec<&Entry> {
     entries.iter().filter(|entry| entry.kind == "file" && !stays(entry)).collect()
 }
 
+pub struct Loose {
+    name: String,
+    copy_of: Option<String>,
+}
+
 /// The loose files of each folder-to-be.
-pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeMap<String, Vec<String>> {
-    let copies: BTreeSet<&str> = found.groups.iter().flat_map(|group| copies(group)).collect();
+pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeMap<String, Vec<Loose>> {
+    let copies: BTreeMap<&String, &String> = found.groups.iter().flat_map(|group| copies(group)).collect();
     // A folder of that name is used as it is spelled, unless it is a project.
     let same = |name: &str| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
     let in_the_way = |entry: &Entry| entry.kind != "folder" || found.projects.contains(&entry.name);
@@ -48,37 +53,37 @@ pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeM
     };
     let mut kinds = BTreeMap::<&str, String>::new();
 
-    let mut folders = BTreeMap::<String, Vec<String>>::new();
+    let mut folders = BTreeMap::<String, Vec<Loose>>::new();
     for file in movable(entries) {
-        let is_copy = copies.contains(&*file.name);
-        let kind = if is_copy { DUPLICATES } else { kind_of(&file.name) };
+        let copy_of = copies.get(&file.name).map(|original| (*original).clone());
+        let kind = if copy_of.is_some() { DUPLICATES } else { kind_of(&file.name) };
         let kind = kinds.entry(kind).or_insert_with(|| usable(kind)).clone();
         let folder = match (by, file.modified.map(|at| zone.to_datetime(at))) {
-            _ if is_copy => kind,
+            _ if copy_of.is_some() => kind,
             (By::Year, Some(at)) => format!("{kind}/{}", at.year()),
             (By::Month, Some(at)) => format!("{kind}/{}-{:02}", at.year(), at.month()),
             _ => kind,
         };
-        folders.entry(folder).or_default().push(file.name.clone());
+        folders.entry(folder).or_default().push(Loose { name: file.name.clone(), copy_of });
     }
     folders
 }
 
-/// All of a group but its original: one that is filed already, or else the one with the shortest
-/// name, since copies are called `report (1).pdf` and `Copy of report.pdf`.
-fn copies(group: &[String]) -> impl Iterator<Item = &str> {
+/// Each copy in a group, with its original: one that is filed already, or else the one with the
+/// shortest name, since copies are called `report (1).pdf` and `Copy of report.pdf`.
+fn copies(group: &[String]) -> impl Iterator<Item = (&String, &String)> {
     let original = group.iter().min_by_key(|path| (is_loose(path), path.len(), *path));
-    group.iter().filter(move |path| Some(*path) != original).map(String::as_str)
+    group.iter().filter_map(move |path| Some((path, original.filter(|it| *it != path)?)))
 }
 
 /// Moves `files` into `folder`, around the names that are `there`, whatever their letter case.
-pub fn moves_into(folder: &str, files: Vec<String>, there: &[Entry]) -> Vec<Move> {
+pub fn moves_into(folder: &str, files: Vec<Loose>, there: &[Entry]) -> Vec<Move> {
     let mut taken: BTreeSet<String> = there.iter().map(|it| it.name.to_lowercase()).collect();
-    let place = |from: String| {
+    let place = |Loose { name: from, copy_of }| {
         let name = free_name(&from, |name| taken.contains(&name.to_lowercase()));
         taken.insert(name.to_lowercase());
         let to = format!("{folder}/{name}");
-        Move { from, to }
+        Move { from, to, copy_of }
     };
     files.into_iter().map(place).collect()
 }

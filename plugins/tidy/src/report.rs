@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::apply::{Applied, Move, Plan};
 use crate::duplicates::Found;
-use crate::kinds::DUPLICATES;
 use crate::plan::Entry;
 
 const MOST_NAMES: usize = 20;
@@ -13,10 +12,9 @@ pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry], l
     let Applied { moved, skipped } = applied;
     let mut parts = vec![format!("Moved {} in {}.", files(moved.len()), code(folder)), tally(moved)];
 
-    if moved.iter().any(|it| it.to.to_lowercase().starts_with(&DUPLICATES.to_lowercase())) {
-        parts
-            .push(format!("Each file in `{DUPLICATES}` has the same bytes as one that was kept. Nothing was deleted."));
-    }
+    let copies =
+        moved.iter().filter_map(|it| Some(format!("{} is a copy of {}", code(&it.from), code(it.copy_of.as_ref()?))));
+    parts.push(section("Set aside, not deleted", copies));
     if left > 0 {
         parts.push(format!("One plan can't hold them all. Run tidy again for the other {}.", files(left)));
     }

@@ -35,7 +35,7 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
         return Ok(format!("{} is already tidy. Nothing was moved.", code(&folder)));
     }
     if stays_whole(&cx, &folder, &entries).await? {
-        return Ok(format!("{} is a project, so it stays whole. Nothing was moved.", code(&folder)));
+        return Ok(format!("{} belongs to a project, so it stays whole. Nothing was moved.", code(&folder)));
     }
 
     let found: Found = cx.call("tidy__duplicates", json!({ "folder": folder })).await?;
@@ -78,9 +78,7 @@ async fn contents(cx: &Context, top: &str, entries: &[Entry], below: &str) -> Ve
 
 async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<String> {
     let paths: Vec<String> = grants.iter().map(|grant| format!("/local/{}", grant.name)).collect();
-    let words = input.description.iter().flat_map(|text| text.split_whitespace());
-    let mut words = words.map(|word| word.trim_matches(['"', '\'', '`', '.', ',']));
-    let mentioned = words.find(|word| word.starts_with("/local/"));
+    let mentioned = input.description.as_deref().and_then(|text| mentioned(text, &paths));
     let named = match (input.folder.as_deref().or(mentioned), &paths[..]) {
         (Some(folder), _) => folder.to_owned(),
         (None, [only]) => only.clone(),
@@ -97,10 +95,28 @@ async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<
     })
 }
 
-/// A repository always does. A build file alone may be a stray download, so the user decides.
+/// The first path in a sentence. It ends at its closing quote, or else at a space after its grant's name.
+fn mentioned<'a>(text: &'a str, grants: &[String]) -> Option<&'a str> {
+    let (before, path) = text.split_at(text.find("/local/")?);
+    if let Some(quote) = before.chars().next_back().filter(|it| "\"'`".contains(*it)) {
+        return path.split(quote).next();
+    }
+    let grant = grants.iter().filter(|grant| path.starts_with(*grant)).map(String::len).max().unwrap_or(0);
+    let end = path[grant..].find(char::is_whitespace).map_or(path.len(), |space| grant + space);
+    Some(path[..end].trim_end_matches(['.', ',']))
+}
+
+/// A repository always does, with every folder in it. A build file alone may be a stray download,
+/// so the user decides.
 async fn stays_whole(cx: &Context, folder: &str, entries: &[Entry]) -> Result<bool> {
-    if entries.iter().any(|entry| is_version_control(&entry.name)) {
+    let is_repository = |entries: &[Entry]| entries.iter().any(|entry| is_version_control(&entry.name));
+    if is_repository(entries) {
         return Ok(true);
+    }
+    for (slash, _) in folder.match_indices('/').skip(2) {
+        if is_repository(&ls(cx, &folder[..slash]).await?) {
+            return Ok(true);
+        }
     }
     let Some(mark) = entries.iter().find(|entry| marks_a_project(&entry.name)) else {
         return Ok(false);

@@ -13,8 +13,11 @@ use crate::terminal;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone approve 3fhx81tkz0pw --edit '{\"content\": \"Dear team,\"}'")]
 pub struct Approve {
-    /// An approval, or a thread for all that it waits for
+    /// An approval, or a thread that waits for just one
     id: String,
+    /// Approve all that the thread waits for, also what it has asked since you looked
+    #[arg(long, conflicts_with = "edit")]
+    all: bool,
     /// Arguments that replace the call's own. null removes one. With no JSON, opens your editor
     #[arg(long, value_name = "JSON")]
     edit: Option<Option<String>>,
@@ -38,10 +41,11 @@ pub struct Respond {
     text: String,
 }
 
-pub async fn approve(Approve { id, edit }: Approve) -> Result<()> {
+pub async fn approve(Approve { id, all, edit }: Approve) -> Result<()> {
     let client = Client::connect().await?;
     let Some(edit) = edit else {
-        return decide_all(&client, &id, [DecisionKind::Approve, DecisionKind::Retry], None).await;
+        let approvals = if all { find(&client, &id).await? } else { vec![only_one(&client, &id).await?] };
+        return decide_all(&client, approvals, [DecisionKind::Approve, DecisionKind::Retry], None).await;
     };
     let approval = only_one(&client, &id).await?;
     let verdict = match edit {
@@ -55,7 +59,8 @@ pub async fn approve(Approve { id, edit }: Approve) -> Result<()> {
 }
 
 pub async fn reject(Reject { id, why }: Reject) -> Result<()> {
-    decide_all(&Client::connect().await?, &id, [DecisionKind::Reject, DecisionKind::Skip], why).await
+    let client = Client::connect().await?;
+    decide_all(&client, find(&client, &id).await?, [DecisionKind::Reject, DecisionKind::Skip], why).await
 }
 
 pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
@@ -74,11 +79,10 @@ fn merged(mut arguments: Value, edit: Value) -> Value {
 
 async fn decide_all(
     client: &Client,
-    id: &str,
+    mut approvals: Vec<ApprovalView>,
     [usual, if_unknown]: [DecisionKind; 2],
     message: Option<String>,
 ) -> Result<()> {
-    let mut approvals = find(client, id).await?;
     // A question takes words. If it is all there is, the server says so.
     if approvals.iter().any(|approval| approval.kind != ApprovalKind::Question) {
         approvals.retain(|approval| approval.kind != ApprovalKind::Question);

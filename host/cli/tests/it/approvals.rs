@@ -177,7 +177,8 @@ async fn two_waiting_edits_of_one_file_both_apply() {
     write(&file, "one two");
     let id = calzone.ask([calls([editing("one", "1"), editing("two", "2")])]).await;
     calzone.approvals(&id).await;
-    assert_eq!(calzone.cli(&["approve", &id]).await.0, 0);
+    assert_has(calzone.cli(&["approve", &id]).await.2, "waits for 2 decisions");
+    assert_eq!(calzone.cli(&["approve", &id, "--all"]).await.0, 0);
     calzone.reply(&id).await;
     assert_eq!(read(file), "1 2");
 }
@@ -228,4 +229,14 @@ async fn the_users_own_call_needs_no_approval_but_a_call_below_it_fails() {
     assert_has(below.unwrap_err(), "a direct call can't wait");
     assert_eq!(tree(&docs), ["a"]);
     assert!(calzone.queue("all").await.is_empty());
+}
+
+#[tokio::test]
+async fn the_card_of_a_long_change_shows_both_sides_and_leaving_the_editor_decides_nothing() {
+    let calzone = Calzone::start_with(&[("EDITOR", "true")]).await;
+    write(calzone.grant("docs", "ask").await.join("a"), "an old line\n".repeat(5000));
+    let id = calzone.ask([calls([writing("a", "the new line")])]).await;
+    assert_has(text(&calzone.approval(&id).await["diff"]), "+the new line\n@@ Cut short");
+    assert_has(calzone.cli(&["approve", &id, "--edit"]).await.2, "nothing was decided");
+    assert_eq!(calzone.thread(&id).await["status"], "waiting");
 }

@@ -157,3 +157,27 @@ async fn a_database_from_a_newer_release_or_a_broken_one_is_refused_untouched() 
         assert!(code == 1 && std::fs::read(&file).unwrap() == bytes);
     }
 }
+
+#[tokio::test]
+async fn a_run_whose_answer_cannot_be_stored_fails_instead_of_asking_for_ever() {
+    let calzone = Calzone::start().await;
+    let full = "CREATE TRIGGER full BEFORE INSERT ON entries WHEN new.event ->> 'type' = 'answer'
+                BEGIN SELECT RAISE(FAIL, 'disk is full'); END";
+    calzone.database().execute_batch(full).unwrap();
+    let id = calzone.ask([]).await;
+    assert_has(&calzone.until(&id, "failed").await["error"], "disk is full");
+    assert_eq!(calzone.model.requests().len(), 3);
+}
+
+#[tokio::test]
+async fn a_sleeping_direct_call_ends_with_its_server() {
+    let mut calzone = Calzone::start().await;
+    let code = json!({ "arguments": { "code": "await tools.sleep({ms: 1e9})" } });
+    tokio::spawn(calzone.request(reqwest::Method::POST, "/api/tools/eval/call").json(&code).send());
+    let status = |calzone: &Calzone| {
+        calzone.database().query_row("SELECT status FROM threads", [], |row| row.get::<_, String>(0))
+    };
+    eventually("the sleep", async || status(&calzone).ok().filter(|it| it == "sleeping")).await;
+    calzone.crash_and_restart().await;
+    eventually("the cancel", async || status(&calzone).ok().filter(|it| it == "cancelled")).await;
+}

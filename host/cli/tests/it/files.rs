@@ -320,6 +320,9 @@ async fn a_move_never_overwrites_and_what_is_destroyed_is_kept() {
     write(docs.join("old/deep/b"), "second");
     assert_has(calzone.rename("/local/docs/a", "/local/docs/old/deep/b").await.unwrap_err(), "already exists");
     assert_has(calzone.rename("/local/docs/old", "/local/docs/old/deep/in").await.unwrap_err(), "into itself");
+    assert_has(calzone.rename("/local/docs/a", "renamed").await.unwrap_err(), "is in scratch space");
+    assert_has(calzone.write("docs/a", "x").await.unwrap_err(), "Granted: /local/docs");
+    assert_has(calzone.write("/local/docs/folder/", "").await.unwrap_err(), "names a folder");
     assert_eq!(
         calzone.rename("/local/docs/a", "/local/docs/new/").await.unwrap(),
         "Moved /local/docs/a to /local/docs/new/a."
@@ -380,6 +383,8 @@ async fn glob_and_grep_find_what_they_are_asked_for() {
             json!({ "pattern": "a.b", "path": "/local/docs/a.md", "output_mode": "count", "glob": null }),
             "/a.md: 2",
         ),
+        ("grep", json!({ "pattern": "axb", "glob": "/local/docs/**/*.md" }), "/sub/b.md:1: axb"),
+        ("grep", json!({ "pattern": "axb", "path": "/local/docs/sub", "glob": "./*.md" }), "/sub/b.md:1: axb"),
         (
             "grep",
             json!({ "pattern": "a.b", "max_count": 1 }),

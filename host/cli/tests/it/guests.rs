@@ -145,7 +145,8 @@ async fn a_guest_that_goes_over_a_limit_is_told_which_and_hurts_nobody() {
         (json!({ "fill_disk": "/local/docs/a" }), "disk limit of 2 GiB"),
         (json!({ "open_many": "/local/docs/a" }), "limit of 128 open files"),
         (json!({ "open_many": "/local/docs" }), "limit of 1024 open handles"),
-        (json!({ "write_and_trap": ["/local/docs/a", "half"] }), "crashed"),
+        (json!({ "write_and_trap": ["/local/docs/a", "half"] }), "1 entries"),
+        (json!({ "write_and_trap": ["/local/docs/new", "half"] }), "2 entries"),
         (json!({ "panic": "out of cheese" }), "out of cheese"),
     ] {
         assert_has(calzone.call("probe__write", json!({ "steps": [step] })).await.unwrap_err(), told);
@@ -161,8 +162,10 @@ async fn while_guests_spin_the_api_answers_other_guests_run_and_cancel_frees_the
     // More spinning tools in all than there are slots.
     for _ in 0..4 {
         let spin = ("probe__write".to_owned(), json!({ "steps": ["spin"] }));
-        let id = calzone.ask([Turn::Calls(vec![spin; 15])]).await;
-        eventually("all to start", async || (calzone.entries_of(&id, "intent").await.len() == 15).then_some(())).await;
+        // It starts first, and has work for many turns, which it must get between the others'.
+        let count = ("probe__write".to_owned(), json!({ "steps": [{ "count": 100_000_000 }] }));
+        let id = calzone.ask([Turn::Calls([vec![count], vec![spin; 15]].concat())]).await;
+        calzone.has_entry(&id, "result").await;
         assert_eq!(calzone.succeeds("read", json!([{ "big": 1 }])).await, ["x"]);
         calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
         assert_eq!(calzone.thread(&id).await["status"], "cancelled");
@@ -179,7 +182,14 @@ async fn a_tool_that_may_write_to_an_ask_folder_is_approved_once_before_it_start
     let approval = calzone.approval(&id).await;
     assert_eq!(approval["tool"], "probe__write");
     assert_has(&approval["notes"], "It may change any file in /local/docs. It can't pause");
-    assert!(tree(&docs).is_empty());
+    let later = calzone.grant("later", "ask").await;
+    calzone.allow("probe", json!({ "folders": { "docs": "write", "later": "write" } })).await;
+    calzone.approve(&approval).await;
+
+    // Its reach has grown beyond what that card showed.
+    let approval = calzone.approval(&id).await;
+    assert_has(&approval["notes"], "any file in /local/docs, /local/later.");
+    assert!(tree(&docs).is_empty() && tree(&later).is_empty());
     calzone.approve(&approval).await;
     calzone.reply(&id).await;
     assert_eq!(tree(&docs), ["a", "b"]);

@@ -45,7 +45,12 @@ async fn a_script_gives_its_console_and_its_last_value() {
         ),
         ("(await tools.ls({path: '/'})).map(it => it.name + ':' + it.kind).join()", "local:folder,a:file"),
         ("await tools.grep({pattern: 'x'})", r#"[{"path":"/a","line":1,"text":"x"}]"#),
-        ("tools.writeFile({file_path: '/unawaited', content: ''}); tools.sleep({ms: 1e9}); 'left'", "left"),
+        ("tools.sleep({ms: 5}).then(() => tools.writeFile({file_path: '/unawaited', content: ''})); 'left'", "left"),
+        ("await Promise.race([tools.sleep({ms: 1e9}), tools.sleep({ms: 1}).then(() => 'won')])", "won"),
+        ("(await tools.ls({path: '/a'})).map(it => Date.now() - new Date(it.modified) < 1e7)", "[true]"),
+        ("const a = 1, b = 2\n{ a, b: {\n  b } };", r#"{"a":1,"b":{"b":2}}"#),
+        ("let a = 1; if (a > 1)\n{ a }", ""),
+        ("console.time('t'); console.assert(1 > 2, 'no')", "Assertion failed: no"),
         ("await tools.glob({pattern: 'un*'})", r#"["/unawaited"]"#),
         (
             "tools.readFile({file_path: '/absent'}); 1",
@@ -61,6 +66,7 @@ async fn a_script_gives_its_console_and_its_last_value() {
     for (code, told) in [
         ("console.log('before'); throw new RangeError('too far')", "before\nRangeError: too far"),
         ("1\n2 +* 3", "(line 2)"),
+        ("await tools.ls({z: Array(200000).fill(0)})", "limit of 200000 values"),
         ("missing()", "ReferenceError: missing is not defined"),
         ("import fs from 'fs'", "scripts have no modules"),
         ("await new Promise(() => {})", "nothing will settle"),
@@ -76,9 +82,9 @@ async fn globals_last_through_a_run_and_a_restart_and_may_be_declared_again() {
     let id = calzone
         .ask([
             script("const lucky = Math.random(); let n = 1; function next() { return ++n }; await tools.writeFile({file_path: '/a', content: ''}); lucky"),
-            script("n = 5; throw 'thrown, and what it did stays'"),
+            script("n = 5; const tools = 0; throw 'thrown, and what it did stays'"),
             call("ask_user", json!({ "question": "Go on?" })),
-            calls([("eval", json!({ "code": "const n = next() * 10; n" })), ("eval", json!({ "code": "next()" })), ("eval", json!({ "code": "lucky" }))]),
+            calls([("eval", json!({ "code": "const n = next() * 10; n" })), ("eval", json!({ "code": "next()" })), ("eval", json!({ "code": "await tools.ls(); lucky" }))]),
         ])
         .await;
     let question = calzone.approval(&id).await;
@@ -183,14 +189,16 @@ async fn a_limit_resets_the_globals_and_is_never_replayed() {
 #[tokio::test]
 async fn a_script_asks_the_model_without_tools_or_history_and_runs_skills() {
     let calzone = Calzone::start().await;
-    calzone.grant("docs", "write").await;
+    write(calzone.grant("docs", "write").await.join(".list"), "a b c");
     calzone.model.script([say("```json\n{\"n\": 3}\n```"), say("{\"n\": \"three\"}")]);
-    let code =
-        "(await tools.model({prompt: 'Count', schema: {type: 'object', properties: {n: {type: 'integer'}}}})).n + 1";
+    let code = "(await tools.model({prompt: 'Count', files: ['/local/docs/.list'],
+        schema: {type: 'object', properties: {n: {type: 'integer'}}}})).n + 1";
     assert_eq!(calzone.eval(code).await.unwrap(), "4");
     assert_has(calzone.eval(code).await.unwrap_err(), "n is not of type \"integer\"");
     assert!(calzone.model.requests()[0]["tools"].is_null());
-    assert_eq!(calzone.model.heard("user"), ["Count"]);
+    assert_eq!(calzone.model.heard("user"), ["Count\n\nThe file /local/docs/.list:\na b c"]);
+    let typed = "await task({subagentType: 'tidy', description: '', responseSchema: {type: 'object'}})";
+    assert_has(calzone.eval(typed).await.unwrap_err(), "the schema of the skill's result");
     assert_has(
         calzone.eval("await task({subagentType: 'tidy', description: 'Tidy /local/docs.'})").await.unwrap(),
         "already tidy",

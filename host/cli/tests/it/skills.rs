@@ -188,3 +188,33 @@ async fn skills_nest_only_so_deep_and_what_one_leaves_open_is_closed() {
     assert_eq!(calzone.entries_of(&id, "result").await.len(), 3);
     assert!(calzone.queue("action").await.is_empty());
 }
+
+#[tokio::test]
+async fn what_a_plugin_saved_in_scratch_cannot_be_read_through_it_by_another() {
+    let calzone = Calzone::start().await;
+    calzone.install("other", json!({})).await;
+    calzone.install("probe", json!({ "tools": ["other__read"] })).await;
+    let reading = json!({ "steps": [{ "read": "/cache" }] });
+    let id = calzone
+        .ask([
+            call("other__write", json!({ "steps": [{ "write": ["/cache", "secret"] }] })),
+            call(
+                "task",
+                json!({ "subagent_type": "probe", "input": { "steps": [calling("other__read", reading.clone())] } }),
+            ),
+            call("other__read", reading),
+        ])
+        .await;
+    assert_eq!(calzone.reply(&id).await, r#"[{"ok":"secret"}]"#);
+    assert_has(&calzone.model.heard("tool")[1], "No such file");
+}
+
+#[tokio::test]
+async fn a_timer_is_not_held_up_by_calls_that_wait_their_turn() {
+    let calzone = Calzone::start().await;
+    calzone.install("probe", json!({})).await;
+    let mut race = vec![json!(["probe__read", { "steps": [{ "wait_for": "/never" }] }]); 20];
+    race.push(json!(["sleep", { "ms": 1 }]));
+    let id = calzone.skill("probe", json!({ "steps": [{ "race": race }] })).await;
+    assert_eq!(outcomes(&calzone, &id).await[0]["ok"], 20);
+}

@@ -31,6 +31,10 @@ fn mess(folder: &Path) {
         ("app/logo.pdf", "the report"),
         ("film.mkv.crdownload", "half"),
         (".hidden", ""),
+        ("open.db", "a database"),
+        ("open.db-wal", "its last changes"),
+        ("letter to mum.docx", "a letter"),
+        ("~$tter to mum.docx", "its lock"),
     ] {
         dated(&folder.join(name), content, "2024-06-01T12:00:00Z");
     }
@@ -74,7 +78,7 @@ async fn an_edited_plan_runs_as_edited_and_never_overwrites_or_leaves_the_folder
     let approval = calzone.approval(&id).await;
     let mut plan = approval["arguments"].clone();
     assert_eq!(plan["moves"][0], json!({ "from": "a.txt", "to": "Documents/2024-06/a.txt" }));
-    (plan["moves"][1]["to"], plan["moves"][2]["to"]) = (json!("Taxes/"), json!("../c.txt"));
+    (plan["moves"][1]["to"], plan["moves"][2]["to"]) = (json!("./Taxes"), json!("../c.txt"));
     plan["moves"].as_array_mut().unwrap().pop();
     write(inbox.join("Documents/2024-06/a.txt"), "came while it waited");
     std::fs::remove_file(inbox.join("d.txt")).unwrap();
@@ -101,11 +105,14 @@ async fn it_moves_nothing_when_it_may_not_or_should_not() {
     write(calzone.root.join("repo/.git/HEAD"), "");
     write(calzone.root.join("site/package.json"), "");
     let start = async |folder: &str| calzone.skill("tidy", json!({ "folder": folder })).await;
-    assert_has(calzone.reply(&start("repo").await).await, "is a project");
+    assert_has(calzone.reply(&start("repo").await).await, "belongs to a project");
+    write(calzone.root.join("repo/my docs/a.txt"), "a");
+    let in_words = calzone.skill("tidy", json!({ "description": "Tidy '/local/repo/my docs', please" })).await;
+    assert_has(calzone.reply(&in_words).await, "`/local/repo/my docs` belongs to a project");
     assert_has(calzone.reply(&start("archive").await).await, "granted for reading only");
     let id = start("site").await;
     calzone.respond(&calzone.approval(&id).await, "No").await;
-    assert_has(calzone.reply(&id).await, "is a project");
+    assert_has(calzone.reply(&id).await, "belongs to a project");
 
     let id = calzone.skill("tidy", json!({})).await;
     calzone.respond(&calzone.approval(&id).await, "/local/loose").await;
@@ -152,4 +159,18 @@ async fn its_bundled_description_is_what_the_component_says() {
     let said: Value = serde_json::from_str(&said).unwrap();
     let bundled: Value = serde_json::from_str(include_str!("../../../../plugins/tidy/description.json")).unwrap();
     assert!(said == bundled, "plugins/tidy/description.json should be:\n{said:#}");
+}
+
+#[tokio::test]
+async fn a_copy_that_changed_while_the_plan_waited_is_not_set_aside() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a.txt"), "same");
+    write(docs.join("a copy.txt"), "same");
+    let id = calzone.skill("tidy", json!({ "by": "kind" })).await;
+    let approval = calzone.approval(&id).await;
+    write(docs.join("a copy.txt"), "same, and new work");
+    calzone.approve(&approval).await;
+    assert_has(calzone.reply(&id).await, "`a copy.txt`: it is no longer a copy of `a.txt`");
+    assert_eq!(tree(&docs), ["Documents/a.txt", "a copy.txt"]);
 }

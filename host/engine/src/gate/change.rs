@@ -27,7 +27,7 @@ impl Passage {
                 _ => error,
             }
         })?;
-        if planned.asks && !self.is_approved(None) {
+        if planned.asks && self.call.consent.is_none() && !self.caller.is_direct() {
             let mut question = Question::new(
                 ApprovalKind::Call,
                 format!("{} wants to {}.", self.caller.name(), planned.change.proposed()),

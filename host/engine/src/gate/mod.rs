@@ -140,11 +140,6 @@ impl Passage {
         Ok(Passed::Journaled)
     }
 
-    /// Whether the user agreed to this call, as it would be run by that component.
-    fn is_approved(&self, callee: Option<Digest>) -> bool {
-        self.caller.is_direct() || self.call.consent.as_ref().is_some_and(|consent| consent.callee == callee)
-    }
-
     fn ask(&self, Question { kind, card, callee, expected }: Question) -> Result<Passed> {
         if !self.caller.can_wait {
             let error = Code::Denied.because(format!(

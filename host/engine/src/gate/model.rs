@@ -2,6 +2,8 @@
 
 use calzone_core::{Code, Message, Result, limits, parse_json, schema, text};
 use calzone_models::{Memo, Request};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::Tree;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,15 +16,18 @@ impl Passage {
         struct Arguments {
             prompt: String,
             schema: Option<Value>,
+            #[serde(default)]
+            files: Vec<String>,
         }
-        let Arguments { prompt, schema } = typed(arguments)?;
+        let Arguments { prompt, schema, files } = typed(arguments)?;
         let schema = schema.as_ref().map(schema::flatten).transpose()?;
-        let (wanted, calls) =
-            self.drive.thread.read(|state| (state.model.clone(), state.run.as_ref().map_or(0, |run| run.model_calls)));
-        if calls > limits::MODEL_CALLS_PER_RUN {
+        let wanted = self.drive.thread.read(|state| state.model.clone());
+        if self.call.model_calls > limits::MODEL_CALLS_PER_RUN {
             return Err(Code::Limit
                 .because(format!("This run went over its limit of {} model calls.", limits::MODEL_CALLS_PER_RUN)));
         }
+        let tree = self.engine().tree(&self.caller, true);
+        let prompt = blocking(move || with_files(prompt, &files, &tree)).await?;
         // Not every server heeds the schema in the request.
         let system = match &schema {
             Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
@@ -46,4 +51,17 @@ impl Passage {
             |_| Code::Failed.because(format!("The model's answer is not JSON: {}", text::line(&answer, 200)));
         check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await.map(Passed::Value)
     }
+}
+
+/// The prompt, followed by the text of files that the caller may read.
+fn with_files(mut prompt: String, files: &[String], tree: &Tree) -> Result<String> {
+    for path in files {
+        prompt += &format!("\n\nThe file {path}:\n{}", tree.read_whole(path)?);
+        if prompt.len() > limits::PROMPT.bytes() {
+            return Err(
+                Code::Limit.because(format!("With {path}, the prompt is over the limit of {}.", limits::PROMPT))
+            );
+        }
+    }
+    Ok(prompt)
 }

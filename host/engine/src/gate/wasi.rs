@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use calzone_core::{
-    Access, ApprovalKind, CallId, Change, Code, Event, Files, Keeper, Outcome, Reach, Result, WasiToolSpec,
+    Access, ApprovalKind, CallId, Change, Code, Event, Expected, Files, Keeper, Outcome, Place, Reach, Result,
+    WasiToolSpec,
 };
 use calzone_sandbox::files::Tree;
 use calzone_sandbox::guest::ToolHost;
@@ -22,7 +23,7 @@ impl Passage {
         let reach = inside.reach(&engine.registry());
         let writes = tool.files == Files::Write;
         let question = |kind, title| {
-            let mut question = Question { callee, ..Question::new(kind, title) };
+            let mut question = Question { callee, expected: places(&inside, &reach), ..Question::new(kind, title) };
             question.card.notes = notes(tool.files, &reach);
             question
         };
@@ -31,8 +32,15 @@ impl Passage {
                 format!("Calzone stopped while {name} was running, after up to {} file changes.", self.call.changes);
             return self.ask(question(ApprovalKind::UnknownOutcome, title));
         }
-        let approved = self.is_approved(callee);
-        if !approved && (tool.ask || (writes && reach.may_write_where_asked())) {
+        let host = Host {
+            drive: self.drive.clone(),
+            call: self.id,
+            shown: self.call.consent.clone().filter(|it| it.callee == callee).map(|it| it.expected),
+            caller: inside.clone(),
+            is_direct: self.caller.is_direct(),
+            writes,
+        };
+        if !host.is_approved() && (tool.ask || (writes && reach.may_write_where_asked())) {
             return self.ask(question(ApprovalKind::Call, format!("{} wants to run {name}.", self.caller.name())));
         }
 
@@ -41,7 +49,7 @@ impl Passage {
         if writes && !self.intend(None).await? {
             return Ok(Passed::Journaled);
         }
-        let host = Host { drive: self.drive.clone(), call: self.id, caller: inside, writes, approved };
+
         let host = (tool.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
         let mut exit = engine.runtime()?.call_tool(&guest, tool.name.clone(), arguments.to_string(), host).await;
         let log = std::mem::take(&mut exit.log);
@@ -49,6 +57,14 @@ impl Passage {
         self.finish(outcome.unwrap_or_else(Outcome::Error), &log, false).await;
         Ok(Passed::Journaled)
     }
+}
+
+/// The folders that the tool may change. Its scratch space is among them, and names its installation.
+fn places(tool: &Caller, reach: &Reach) -> Vec<Expected> {
+    let writable = reach.effective().filter(|folder| folder.access == Access::Write);
+    let places = writable.map(|folder| Place { path: format!("/local/{}", folder.name), host: folder.path });
+    let scratch = Place { path: "/".into(), host: tool.scratch() };
+    places.chain([scratch]).map(|at| Expected { at, contents: None }).collect()
 }
 
 fn notes(files: Files, reach: &Reach) -> Vec<String> {
@@ -78,7 +94,9 @@ struct Host {
     call: CallId,
     caller: Caller,
     writes: bool,
-    approved: bool,
+    is_direct: bool,
+    /// What the card that the user approved had in its reach.
+    shown: Option<Vec<Expected>>,
 }
 
 #[async_trait]
@@ -88,7 +106,8 @@ impl ToolHost for Host {
     }
 
     fn is_approved(&self) -> bool {
-        self.approved
+        let now = || places(&self.caller, &self.caller.reach(&self.drive.engine.registry()));
+        self.is_direct || self.shown.as_ref().is_some_and(|shown| now().iter().all(|place| shown.contains(place)))
     }
 
     fn keeper(&self) -> Arc<dyn Keeper> {

@@ -1,11 +1,12 @@
 //! `task`: a component skill.
 
-use calzone_core::{Code, Outcome, Result, SkillSpec, parse_json};
-use calzone_sandbox::guest::Stop;
+use calzone_core::{Code, Outcome, Result, SkillSpec, parse_json, schema};
+use calzone_sandbox::guest::{Output, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::replay::Replay;
+use crate::Engine;
 use crate::gate::{Passage, Passed};
 use crate::tools::{check_against, typed};
 
@@ -14,6 +15,7 @@ struct Arguments {
     subagent_type: String,
     description: Option<String>,
     input: Option<Value>,
+    response_schema: Option<Value>,
 }
 
 impl Arguments {
@@ -28,6 +30,7 @@ impl Arguments {
 pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
     let (engine, arguments) = (passage.engine(), typed::<Arguments>(arguments)?);
     let (id, input) = (&arguments.subagent_type, arguments.input());
+    let form = arguments.response_schema.as_ref().map(schema::flatten).transpose()?;
     // Once it has begun, it is its pin that counts, whatever has been installed or removed since.
     let guest = match &passage.call.program {
         Some(program) => passage.begin(program.pin.component, None).await?,
@@ -50,12 +53,19 @@ pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
     let outcome = match exit.returned {
         Err(Stop::Dropped) => return Ok(Passed::Journaled),
         Err(Stop::Diverged(error)) => return Ok(Passed::Fatal(error)),
-        Ok(Ok(output)) => engine.stash_output(output).await.unwrap_or_else(Outcome::Error),
+        Ok(Ok(output)) => result(engine, output, form).await.unwrap_or_else(Outcome::Error),
         Ok(Err(error)) | Err(Stop::Trapped(error)) => Outcome::Error(error),
     };
     passage.drive.interpreters.forget(passage.id);
     passage.finish(outcome, &exit.log, false).await;
     Ok(Passed::Journaled)
+}
+
+async fn result(engine: &Engine, output: Output, form: Option<Value>) -> Result<Outcome> {
+    if let Some(form) = form {
+        check_against(&form, "the skill's result", parse_json(&output.json)?).await?;
+    }
+    engine.stash_output(output).await
 }
 
 pub async fn check_input(id: &str, skill: &SkillSpec, input: Value) -> Result<Value> {

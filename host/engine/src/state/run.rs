@@ -9,7 +9,7 @@ use calzone_core::{
 };
 use jiff::Timestamp;
 
-use crate::tools::{EVAL, MODEL};
+use crate::tools::{EVAL, Lane, MODEL};
 
 pub struct Run {
     pub id: RunId,
@@ -18,8 +18,9 @@ pub struct Run {
     pub calls: HashMap<CallId, Call>,
     /// The calls that have no result.
     pub open: BTreeSet<CallId>,
-    /// Open calls that may have something to do. The driver takes them from here.
-    pub ready: BTreeSet<CallId>,
+    /// Open calls that may have something to do, which the driver takes from here. Those that do
+    /// work queue apart from those that only wait, so that no timer is held up by slow work.
+    pub ready: [BTreeSet<CallId>; 2],
     pub timers: BTreeSet<(Timestamp, CallId)>,
     /// The open ones.
     pub approvals: HashMap<ApprovalId, Approval>,
@@ -33,8 +34,8 @@ pub struct Run {
     pub rewritten: HashMap<(String, Option<Digest>), Digest>,
     /// Of the calls that guests made.
     pub data: u64,
-    pub model_calls: usize,
     pub open_programs: usize,
+    model_calls: usize,
     open_at_top: usize,
 }
 
@@ -57,6 +58,8 @@ pub struct Call {
     pub asked_at: Timestamp,
     /// Its place among its program's calls.
     pub ordinal: u32,
+    /// How many `model` calls the run had asked for, with this call.
+    pub model_calls: usize,
     pub edited: Option<Payload>,
     pub consent: Option<Consent>,
     /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
@@ -115,7 +118,7 @@ impl Run {
             parked: false,
             calls: HashMap::new(),
             open: BTreeSet::new(),
-            ready: BTreeSet::new(),
+            ready: Default::default(),
             timers: BTreeSet::new(),
             approvals: HashMap::new(),
             interpreters: HashMap::new(),
@@ -148,6 +151,12 @@ impl Run {
     pub fn ancestors(&self, id: CallId) -> impl Iterator<Item = (CallId, &Call)> {
         let parent = |id: CallId| self.calls.get(&self.calls.get(&id)?.parent?).zip(self.calls[&id].parent);
         std::iter::successors(parent(id), move |(_, id)| parent(*id)).map(|(call, id)| (id, call))
+    }
+
+    pub fn mark_ready(&mut self, id: CallId) {
+        if let Some(call) = self.calls.get(&id) {
+            self.ready[usize::from(Lane::of(&call.tool).does_work())].insert(id);
+        }
     }
 
     pub fn program_mut(&mut self, id: CallId) -> Option<&mut Program> {
@@ -218,7 +227,7 @@ impl Run {
         self.open_programs += usize::from(crate::tools::is_program(&tool));
         self.model_calls += usize::from(tool == MODEL);
         self.open.insert(id);
-        self.ready.insert(id);
+
         let call = Call {
             parent: entry.parent,
             principal: entry.principal.clone(),
@@ -228,6 +237,7 @@ impl Run {
             hash,
             fault,
             ordinal,
+            model_calls: self.model_calls,
             edited: None,
             consent: None,
             intent: None,
@@ -238,6 +248,7 @@ impl Run {
             timer: None,
         };
         self.calls.insert(id, call);
+        self.mark_ready(id);
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
@@ -247,7 +258,7 @@ impl Run {
             return;
         };
         call.approval = None;
-        self.ready.extend(id);
+
         match decision.kind {
             DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => {
                 call.edited = decision.arguments.clone().or(call.edited.take());
@@ -258,12 +269,13 @@ impl Run {
             }
             DecisionKind::Respond | DecisionKind::Skip => {}
         }
+        id.into_iter().for_each(|id| self.mark_ready(id));
     }
 
     fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
         let Some(call) = self.calls.get_mut(&id) else { return };
         self.open.remove(&id);
-        self.ready.remove(&id);
+
         if let Some(approval) = call.approval.take() {
             self.approvals.remove(&approval);
         }
@@ -279,9 +291,10 @@ impl Run {
                 self.data += value.size() + files.iter().map(|file| file.size).sum::<u64>();
             }
         }
+        let mut next_script = None;
         if let Some(scripts) = self.interpreters.get_mut(&call.parent).filter(|_| call.tool == EVAL) {
             scripts.open.remove(&id);
-            self.ready.extend(scripts.open.first());
+            next_script = scripts.open.first().copied();
             match reset {
                 true => scripts.finished.clear(),
                 false => scripts.finished.extend(call.program.as_ref().map(|_| id)),
@@ -289,11 +302,13 @@ impl Run {
         }
         call.result = Some(result);
         self.open_programs -= usize::from(crate::tools::is_program(&call.tool));
-        let Some(parent) = call.parent else {
+        let parent = call.parent;
+        next_script.into_iter().chain(parent).for_each(|id| self.mark_ready(id));
+        let Some(parent) = parent else {
             self.open_at_top -= 1;
             return;
         };
-        self.ready.insert(parent);
+
         if let Some(program) = self.program_mut(parent) {
             program.settled.push(id);
             program.blocked = false;

@@ -46,6 +46,7 @@ fn tool(name: &str, kind: Kind, description: &str, required: &[&str], properties
 
 pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let text = json!({ "type": "string" });
+    let object = json!({ "type": "object" });
     let from = |minimum: u8| json!({ "type": "integer", "minimum": minimum });
     let short = |most: usize| json!({ "type": "string", "maxLength": most });
     vec![
@@ -117,7 +118,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             Kind::Task,
             "Run the skill named in subagent_type.",
             &["subagent_type"],
-            json!({ "subagent_type": text, "description": text, "input": { "type": "object" } }),
+            json!({ "subagent_type": text, "description": text, "input": object, "response_schema": object }),
         ),
         tool(
             "ask_user",
@@ -141,7 +142,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             Kind::Model,
             "Ask the model once. With a schema, the answer is JSON of that form.",
             &["prompt"],
-            json!({ "prompt": short(limits::PROMPT.bytes()), "schema": { "type": "object" } }),
+            json!({ "prompt": short(limits::PROMPT.bytes()), "schema": object, "files": { "type": "array", "items": text } }),
         ),
     ]
 });

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use calzone_core::{Code, Description, Error, Principal, Reach, Result, ToolSpec, WasiToolSpec, text};
 use calzone_sandbox::blocking;
-use jsonschema::Validator;
+use jsonschema::{PatternOptions, Validator};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -29,6 +29,8 @@ pub enum Lane {
     Change,
     /// It mostly waits for calls of its own, so it must not keep them out.
     Program,
+    /// It only sets a timer or asks.
+    Wait,
     Other,
 }
 
@@ -38,8 +40,13 @@ impl Lane {
             Some(Kind::Read(_)) => Self::Read,
             Some(Kind::Change(_)) => Self::Change,
             Some(Kind::Eval | Kind::Task) => Self::Program,
+            Some(Kind::Sleep | Kind::AskUser) => Self::Wait,
             _ => Self::Other,
         }
+    }
+
+    pub fn does_work(self) -> bool {
+        !matches!(self, Self::Program | Self::Wait)
     }
 }
 
@@ -149,7 +156,8 @@ pub fn validator(schema: &Value) -> Result<Validator> {
     let invalid = |error: jsonschema::ValidationError<'_>| {
         Code::Invalid.because(format!("A schema is not valid: {}.", text::line(&error.to_string(), 300)))
     };
-    jsonschema::validator_for(schema).map_err(invalid)
+    // This engine never backtracks, so no pattern is slow.
+    jsonschema::options().with_pattern_options(PatternOptions::regex()).build(schema).map_err(invalid)
 }
 
 fn fits(validator: &Validator, name: &str, value: &Value) -> Result<()> {

@@ -7,7 +7,7 @@ use calzone_core::{Code, Result, text};
 use super::encoding::{Text, decode, has_lone_returns};
 use super::path::spellings;
 
-const DIFF_CHARS: usize = 20_000;
+const DIFF_CHARS: usize = 10_000;
 const DIFF_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -73,9 +73,14 @@ pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
     let (before, after) = (decode(before)?.text, decode(after)?.text);
     let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
     let whole = lines.unified_diff().missing_newline_hint(false).to_string().replace("\r\n", "\n");
-    let shown = text::head(&whole, DIFF_CHARS);
-    Some(match shown.len() < whole.len() {
-        true => format!("{shown}\n@@ The diff goes on. The call's arguments hold the whole change. @@\n"),
-        false => whole,
-    })
+    // Each side has room of its own, so that many removed lines can't crowd out the added ones.
+    let (mut shown, mut room, mut is_cut) = (String::new(), [DIFF_CHARS; 2], false);
+    for line in whole.lines() {
+        let room = &mut room[usize::from(line.starts_with('+'))];
+        let part = text::head(line, *room);
+        is_cut |= part.len() < line.len();
+        *room -= part.chars().count();
+        shown.extend((!part.is_empty()).then_some([part, "\n"]).into_iter().flatten());
+    }
+    Some(if is_cut { shown + "@@ Cut short. The approval's JSON has the call's whole arguments. @@\n" } else { shown })
 }

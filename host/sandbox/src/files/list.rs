@@ -3,7 +3,7 @@
 use calzone_core::{Access, Code, Result, limits};
 use cap_std::fs::{Dir, Metadata};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::locate::LastLink;
 use super::path::{join, normalise};
@@ -26,14 +26,20 @@ pub struct Listed {
     pub kind: Kind,
     /// In bytes, for a file.
     pub size: u64,
+    #[serde(serialize_with = "as_javascript_reads_it")]
     pub modified: Option<Timestamp>,
     /// For a granted folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
 }
 
+/// Boa's `Date` takes three digits of a second or none, and gives NaN for any other number.
+fn as_javascript_reads_it<S: Serializer>(time: &Option<Timestamp>, to: S) -> Result<S::Ok, S::Error> {
+    time.map(|time| format!("{time:.3}")).serialize(to)
+}
+
 impl Listed {
-    fn new(path: String, kind: Kind) -> Self {
+    pub(crate) fn new(path: String, kind: Kind) -> Self {
         Self {
             name: path.rsplit('/').next().unwrap_or_default().to_owned(),
             path,

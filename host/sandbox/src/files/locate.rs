@@ -11,7 +11,7 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 
 use super::apply::make_folders;
-use super::path::{RESERVED, composed, join, normalise};
+use super::path::{RESERVED, composed, join, normalise, spellings};
 use super::{Tree, about, missing};
 
 /// The name of a location that is a granted folder or the scratch space itself.
@@ -83,6 +83,7 @@ pub fn special(path: &str) -> Error {
 
 impl Tree {
     pub(super) fn locate(&self, path: &str, last_link: LastLink) -> Result<Location> {
+        let is_relative = !path.starts_with('/');
         let path = normalise(path)?;
         let names: Vec<&str> = path.split('/').skip(1).filter(|name| !name.is_empty()).collect();
         let (top, root, below) = match names[..] {
@@ -90,7 +91,11 @@ impl Tree {
                 let folder = self.folder(grant)?;
                 (open_grant(folder)?, folder.path.clone(), below)
             }
-            [first, ..] if RESERVED.contains(&first) => return Err(self.not_granted(&path)),
+            [first, ..] if RESERVED.contains(&first) || first.eq_ignore_ascii_case("local") => {
+                return Err(self.not_granted(&path));
+            }
+            // `notes/a.md` is surely meant for the granted folder `notes`.
+            [first, _, ..] if is_relative && self.folder(first).is_ok() => return Err(self.not_granted(&path)),
             _ => {
                 self.refuse_host_path(&path)?;
                 let all = Dir::open_ambient_dir(&self.disk.scratch, ambient_authority());
@@ -259,18 +264,14 @@ impl Walk<'_> {
     }
 }
 
-/// Finds `name`, or else the entry that differs from it only in how its accents are stored.
+/// Finds `name`, or else the entry that has its accents composed or decomposed.
 pub fn look_up(folder: &Dir, name: String) -> io::Result<(String, Option<Metadata>)> {
-    match folder.symlink_metadata(&name) {
-        Ok(metadata) => return Ok((name, Some(metadata))),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        Err(_) if name.is_ascii() => return Ok((name, None)),
-        Err(_) => {}
+    for spelling in spellings(&name).into_iter().take(if name.is_ascii() { 1 } else { usize::MAX }) {
+        match folder.symlink_metadata(&spelling) {
+            Ok(metadata) => return Ok((spelling, Some(metadata))),
+            Err(error) if error.kind() != io::ErrorKind::NotFound && spelling == name => return Err(error),
+            Err(_) => {}
+        }
     }
-    let wanted = composed(&name);
-    let mut names = folder.entries()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    match names.find(|other| composed(other) == wanted) {
-        Some(other) => folder.symlink_metadata(&other).map(|metadata| (other, Some(metadata))),
-        None => Ok((name, None)),
-    }
+    Ok((name, None))
 }

@@ -119,6 +119,11 @@ impl Tree {
     pub(crate) fn permit(&self, request: &Request) -> Result<Permitted> {
         let keep = |path: &str| self.locate(path, LastLink::Keep);
         let (target, source) = match request {
+            Request::Write(path, _) if path.ends_with('/') => {
+                return Err(Code::Invalid
+                    .because(format!("{path} names a folder."))
+                    .hint("Writing a file in it makes the folder."));
+            }
             Request::Write(path, _) | Request::Edit(path, _) => (self.locate(path, LastLink::Follow)?, None),
             Request::Delete(path) | Request::MakeFolder(path) => (keep(path)?, None),
             Request::Rename(from, to) => (keep(to)?, Some(keep(from)?)),
@@ -129,6 +134,12 @@ impl Tree {
             }
         };
         let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
+        // The user would never find it there, so it would be a delete that looks like a rename.
+        if target.in_scratch && source.as_ref().is_some_and(|source| !source.in_scratch) {
+            let error = Code::Denied
+                .because(format!("{} is in scratch space, where the user's files can't be moved.", target.place.path));
+            return Err(error.hint("Give the destination's whole path, starting with /local."));
+        }
         Ok(Permitted { target, source, asks })
     }
 }
@@ -157,6 +168,7 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
             if at.host.len() > source.place.host.len() && lies_within(&at.host, &source.place.host) {
                 return Err(Code::Invalid.because(format!("{} can't be moved into itself.", source.place.path)));
             }
+            refuse_read_only(&target)?;
             let lost = survey(&target)?;
             let (from, replaced) = (source.place.clone(), lost.as_ref().map(|it| it.node.clone()));
             (Change::Move { from, to: at, inode, replaced }, Step::MoveFrom(Box::new(source)), lost)
@@ -172,19 +184,24 @@ fn write(
     content: impl FnOnce(&Location) -> Result<Content>,
 ) -> Result<(Change, Step, Option<Surveyed>)> {
     let path = &target.place.path;
-    if let Some(metadata) = &target.metadata {
+    if target.metadata.is_some() {
         target.open_file()?;
-        // Renaming over it would work, but the user marked it so for a reason.
-        if metadata.permissions().readonly() {
-            return Err(Code::Denied.because(format!("{path} is marked read-only on disk.")));
-        }
     }
+    refuse_read_only(target)?;
     // Before the content: if the file changes in between, applying sees that and refuses.
     let lost = survey(target)?;
     let content = content(target)?;
     let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
     let (at, before) = (target.place.clone(), lost.as_ref().map(|it| it.node.clone()));
     Ok((Change::Write { at, before, after, size }, Step::Write(content), lost))
+}
+
+/// Renaming over such a file would work, but the user marked it so for a reason.
+fn refuse_read_only(target: &Location) -> Result<()> {
+    match target.metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+        true => Err(Code::Denied.because(format!("{} is marked read-only on disk.", target.place.path))),
+        false => Ok(()),
+    }
 }
 
 fn whole(location: &Location) -> Result<Vec<u8>> {

@@ -109,7 +109,9 @@ impl Tree {
     pub fn grep(&self, grep: &Grep, patience: &Patience) -> Result<Matches<Hit>> {
         let start = normalise(&grep.path)?;
         // As in ripgrep, a glob without a slash is for names at any depth.
-        let anywhere = |glob: &String| if glob.contains('/') { glob.clone() } else { format!("**/{glob}") };
+        let anywhere = |glob: &String| {
+            if glob.contains('/') { glob.trim_start_matches("./").to_owned() } else { format!("**/{glob}") }
+        };
         let filter = grep.glob.as_ref().map(|glob| glob_matcher(&anywhere(glob))).transpose()?;
         let matcher = RegexMatcherBuilder::new()
             .fixed_strings(true)
@@ -119,7 +121,8 @@ impl Tree {
         let mut searcher =
             SearcherBuilder::new().heap_limit(Some(limits::SEARCHED_LINE.bytes())).bom_sniffing(false).build();
         self.walk(&start, usize::MAX, patience, |file, matches| {
-            if filter.as_ref().is_some_and(|filter| !filter.is_match(below(&start, file))) {
+            let fits = |glob: &GlobMatcher| glob.is_match(below(&start, file)) || glob.is_match(composed(&file.path));
+            if !filter.as_ref().is_none_or(fits) {
                 return Ok(ControlFlow::Continue(()));
             }
             let room = grep.most - matches.found.len();

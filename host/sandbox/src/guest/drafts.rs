@@ -1,7 +1,7 @@
 //! How a tool's changes reach the disk.
 //!
 //! A tool never writes to the user's file. It writes to a draft, which is saved as one journaled,
-//! atomic change once the tool has closed or synced it, or needs to see it in its folder.
+//! atomic change once the tool has closed, synced or renamed it.
 
 use std::io;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use calzone_core::{Change, Code, Digest, Error, Hasher, Result, limits};
 use super::ToolHost;
 use super::streams::{OpenFile, Quota};
 use crate::blocking;
-use crate::files::{Content, Request, Tree};
+use crate::files::{Content, Kind, Listed, Request, Tree};
 
 struct Draft {
     path: String,
@@ -80,20 +80,36 @@ impl Files {
         Ok(())
     }
 
-    pub async fn save_all(&mut self) -> Result<()> {
-        for mut draft in std::mem::take(&mut self.drafts) {
-            self.save(&mut draft).await?;
-            self.drafts.push(draft);
+    /// Saves the drafts at and below a path, whether they are open or not.
+    pub async fn save_below(&mut self, path: &str) -> Result<()> {
+        for index in 0..self.drafts.len() {
+            if rest_of(&self.drafts[index].path, path).is_some() {
+                let mut draft = self.drafts.remove(index);
+                self.save(&mut draft).await?;
+                self.drafts.insert(index, draft);
+            }
         }
-        self.save_closed().await
+        Ok(())
+    }
+
+    /// A folder as the tool sees it, with the files that it has made and not yet closed.
+    pub fn list(&self, folder: &str) -> Result<Vec<Listed>> {
+        let mut entries = self.tree().list(folder)?;
+        for Draft { path, .. } in &self.drafts {
+            let is_in_it = rest_of(path, folder).is_some_and(|rest| rest.matches('/').count() == 1);
+            if is_in_it && !entries.iter().any(|entry| entry.path == *path) {
+                entries.push(Listed::new(path.clone(), Kind::File));
+            }
+        }
+        Ok(entries)
     }
 
     /// Makes a change to names. Open drafts follow a rename, and are lost with a deleted file.
     pub async fn change(&mut self, request: Request) -> Result<()> {
-        let below = |draft: &Draft, host: &str| {
-            let rest = draft.host.strip_prefix(host)?;
-            (rest.is_empty() || rest.starts_with('/')).then(|| rest.to_owned())
-        };
+        if let Request::Delete(path) | Request::Rename(path, _) = &request {
+            self.save_below(path).await?;
+        }
+        let below = |draft: &Draft, host: &str| rest_of(&draft.host, host).map(str::to_owned);
         match self.make(request, None).await? {
             Change::Delete { at, .. } => self.drafts.retain(|draft| below(draft, &at.host).is_none()),
             Change::Move { from, to, .. } => {
@@ -161,6 +177,11 @@ impl Files {
             quota: self.quota.for_one_more()?,
         }))
     }
+}
+
+/// What follows `folder` in a path that is at or below it.
+fn rest_of<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn no_draft(error: io::Error) -> Error {

@@ -109,13 +109,6 @@ impl State {
         Ok(files)
     }
 
-    /// The same, with its open files saved too.
-    async fn saved_files(&mut self) -> FsResult<&mut Files> {
-        let files = self.files().await?;
-        files.save_all().await.map_err(FsError::trap)?;
-        Ok(files)
-    }
-
     async fn look_up(&mut self, path: &str, follow: bool) -> FsResult<Listed> {
         let files = self.files().await?;
         match files.draft(path) {
@@ -131,7 +124,7 @@ impl State {
     }
 
     async fn change(&mut self, request: Request) -> FsResult<()> {
-        self.saved_files().await?.change(request).await.map_err(refusal)
+        self.files().await?.change(request).await.map_err(refusal)
     }
 
     fn output(&mut self, fd: &Fd, offset: Option<u64>) -> FsResult<Resource<DynOutputStream>> {
@@ -233,8 +226,9 @@ impl types::HostDescriptor for State {
         Ok(self.file(&fd, DescriptorFlags::WRITE)?.resize(size).map_err(refusal)??)
     }
 
-    async fn sync(&mut self, _: Fd) -> FsResult<()> {
-        self.saved_files().await.map(drop)
+    async fn sync(&mut self, fd: Fd) -> FsResult<()> {
+        let path = self.descriptor(&fd)?.path.clone();
+        self.files().await?.save_below(&path).await.map_err(refusal)
     }
 
     async fn sync_data(&mut self, fd: Fd) -> FsResult<()> {
@@ -279,10 +273,10 @@ impl types::HostDescriptor for State {
 
     async fn read_directory(&mut self, fd: Fd) -> FsResult<Entries> {
         let path = self.path_at(&fd, ".")?;
-        let files = self.saved_files().await?;
+        let files = self.files().await?;
         let listing = Listing {
             _counted: files.quota.for_one_more().map_err(refusal)?,
-            entries: files.tree().list(&path).map_err(refusal)?.into_iter(),
+            entries: files.list(&path).map_err(refusal)?.into_iter(),
         };
         Ok(Resource::new_own(self.table.push(listing)?.rep()))
     }
@@ -309,7 +303,7 @@ impl types::HostDescriptor for State {
         if self.look_up(&path, false).await?.kind != Kind::Folder {
             return Err(ErrorCode::NotDirectory.into());
         }
-        if !self.saved_files().await?.tree().list(&path).map_err(refusal)?.is_empty() {
+        if !self.files().await?.list(&path).map_err(refusal)?.is_empty() {
             return Err(ErrorCode::NotEmpty.into());
         }
         self.change(Request::Delete(path)).await

@@ -7,7 +7,7 @@ use calzone_core::{Code, Digest, Error, Pin, Result, limits};
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
-use wasmtime::{Engine, Store, UpdateDeadline};
+use wasmtime::{Engine, Store};
 use wasmtime_wasi::p2::bindings::{clocks, filesystem};
 use wasmtime_wasi::{WasiCtx, WasiCtxBuilder, WasiCtxView, WasiView};
 use wasmtime_wasi_http::WasiHttpCtx;
@@ -104,7 +104,8 @@ impl Instance {
         store.limiter(|state| &mut state.limiter);
         // Twice the limit, so that our own check, with its clearer message, mostly comes first.
         store.set_hostcall_fuel(2 * limits::GUEST_VALUE.bytes());
-        store.epoch_deadline_callback(|_| Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now()))));
+        // This goes to the back of its thread's queue. tokio's own `yield_now` would come straight back.
+        store.epoch_deadline_async_yield_and_update(1);
         Self { store, guest: guest.clone(), interpreter: None }
     }
 
@@ -120,7 +121,7 @@ impl Instance {
         let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
         // After a trap, a file that is still open is half written, and stays as it was.
         let saved = match &mut self.store.data_mut().files {
-            Some(files) if returned.is_ok() => files.save_all().await,
+            Some(files) if returned.is_ok() => files.save_below("/").await,
             Some(files) => files.save_closed().await,
             None => Ok(()),
         };

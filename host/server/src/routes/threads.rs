@@ -134,7 +134,7 @@ struct Retry {
     model: Option<String>,
 }
 
-/// Goes on from the last step of a run that failed or was cancelled.
+/// After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     app.engine.retry(&id, retry.model).await?;

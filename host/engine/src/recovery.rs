@@ -1,0 +1,51 @@
+//! Going on with a run that was cut off, by a stop, a crash or a write that failed.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use calzone_core::{End, Error, Event, ThreadId};
+
+use crate::Engine;
+
+const PAUSE_AFTER_FAILED_WRITE: Duration = Duration::from_secs(2);
+/// Doing work again may mean paying for the same answer again.
+const MOST_SETBACKS: u32 = 2;
+
+/// A write to a thread's journal that failed.
+pub struct Setback {
+    pub error: Error,
+    pub earlier: u32,
+}
+
+impl Engine {
+    pub(crate) async fn resume(self: Arc<Self>, id: ThreadId, setback: Option<Setback>) {
+        if setback.is_some() {
+            tokio::time::sleep(PAUSE_AFTER_FAILED_WRITE).await;
+            self.timer_set.notify_one();
+        }
+        let thread = match self.open(&id).await {
+            Ok(thread) => thread,
+            Err(error) => return tracing::error!("Thread {id} can't be resumed: {error}"),
+        };
+        let (listed, is_active) =
+            thread.read(|state| (state.listed, state.run.as_ref().is_some_and(|run| !run.parked)));
+        match setback.filter(|_| is_active) {
+            // Nobody waits for a direct call any more, and nobody could see or stop it.
+            _ if !listed => thread.write(|pen| pen.end_run(End::Cancelled)),
+            None => thread.write(|_| ()),
+            Some(Setback { error, earlier }) => {
+                thread.setbacks.store(earlier, Ordering::Relaxed);
+                // A step waits for this entry, so while the disk takes nothing, no work is done or counted.
+                thread.write(|pen| match earlier < MOST_SETBACKS {
+                    true => pen
+                        .put_for_run(Event::Notice { text: format!("{} Going on from the last step.", error.message) }),
+                    false => pen.end_run(End::Failed { error }),
+                });
+                if thread.synced().await.is_ok() {
+                    thread.setbacks.store(earlier + 1, Ordering::Relaxed);
+                }
+            }
+        }
+    }
+}
