@@ -22,7 +22,8 @@ async fn a_replay_sees_the_same_clock_chance_race_and_files() {
     calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
     let steps = json!([
         { "act": "chance" },
-        { "race": [["sleep", { "ms": 400 }], ["sleep", { "ms": 1 }]] },
+        // The last of these ends during the next step, which waits for a timer of its own.
+        { "race": [["sleep", { "ms": 1e9 }], ["sleep", { "ms": 1 }], ["sleep", { "ms": 300 }]] },
         { "act": { "sleep": 500 } },
         calling("read_file", json!({ "file_path": "/local/docs/a" })),
         { "files": "probe__bytes" },
@@ -41,7 +42,7 @@ async fn a_replay_sees_the_same_clock_chance_race_and_files() {
     assert_eq!((&replayed[1]["ok"], &replayed[3]["ok"]), (&json!(1), &json!("as it was")));
     assert!(replayed[2]["ok"].as_u64().unwrap() >= 500);
     assert_eq!(replayed[4]["ok"][0], json!((0..=255).collect::<Vec<u8>>()));
-    assert_eq!(calzone.entries_of(&id, "timer").await.len(), 3, "blocking on a timer is a journaled sleep");
+    assert_eq!(calzone.entries_of(&id, "timer").await.len(), 4, "blocking on a timer is a journaled sleep");
 
     let other = outcomes(&calzone, &calzone.skill("probe", json!({ "steps": [{ "act": "chance" }] })).await).await;
     for source in ["random", "insecure", "seeded", "wall"] {

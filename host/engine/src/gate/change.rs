@@ -19,13 +19,11 @@ impl Passage {
         }
 
         let is_edit = matches!(request, Request::Edit(..));
-        let planned = tree.plan(request).await.map_err(|error| {
-            match self.call.consent.is_some() && self.call.edited.is_none() && is_edit {
-                true if matches!(error.code, Code::NotFound | Code::Invalid) => {
-                    stale("The file").hint(error.to_string())
-                }
-                _ => error,
-            }
+        // An edit that fitted its file when the card was written can fail only because the file changed.
+        let fitted = is_edit && self.call.consent.is_some() && self.call.edited.is_none();
+        let planned = tree.plan(request).await.map_err(|error| match error.code {
+            Code::NotFound | Code::Invalid if fitted => stale("The file").hint(error.to_string()),
+            _ => error,
         })?;
         if planned.asks && self.call.consent.is_none() && !self.caller.is_direct() {
             let mut question = Question::new(
