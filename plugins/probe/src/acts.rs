@@ -26,6 +26,8 @@ pub enum Act {
     Patch(String, u64, String),
     /// Writes, lists the folder, and traps with the file still open.
     WriteAndTrap(String, String),
+    /// Opens a file, waits for a second one, then appends around a sync whose failure it ignores.
+    AppendLate(String, String),
     Rename(String, String),
     Remove(String),
     MakeFolder(String),
@@ -82,6 +84,14 @@ impl Act {
                 file.write_all(text.as_bytes())?;
                 let listed = fs::read_dir(folder)?.count();
                 panic!("{listed} entries")
+            }
+            Self::AppendLate(path, signal) => {
+                let mut file = fs::File::options().append(true).open(&path)?;
+                fs::write(format!("{path}.open"), "")?;
+                Self::WaitFor(signal).attempt()?;
+                file.write_all(b"1")?;
+                let _ = file.sync_all();
+                json!(file.write_all(b"2")?)
             }
             Self::Rename(from, to) => json!(fs::rename(from, to)?),
             Self::Remove(path) => json!(fs::remove_file(path)?),

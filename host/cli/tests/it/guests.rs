@@ -278,3 +278,21 @@ async fn a_description_with_a_key_that_is_not_enforced_makes_its_plugin_unavaila
     assert_has(&skill["reason"], "unknown field `confirm`");
     assert_eq!(calzone.send(Method::POST, "/api/tools/probe__read/call", json!({})).await.0, 400);
 }
+
+#[tokio::test]
+async fn a_draft_that_cannot_be_saved_ends_its_tool_and_keeps_the_users_change() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a"), "old");
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let steps = json!([{ "append_late": ["/local/docs/a", "/local/docs/go"] }]);
+    let id = calzone.ask([call("probe__write", json!({ "steps": steps }))]).await;
+    eventually("the tool", async || docs.join("a.open").exists().then_some(())).await;
+    write(docs.join("a"), "mine");
+    write(docs.join("go"), "");
+    assert_has(calzone.reply(&id).await, "someone else changed it while it was open");
+    assert_eq!(read(docs.join("a")), "mine");
+
+    calzone.succeeds("write", steps).await;
+    assert_eq!(read(docs.join("a")), "mine12");
+}

@@ -106,9 +106,6 @@ impl Files {
 
     /// Makes a change to names. Open drafts follow a rename, and are lost with a deleted file.
     pub async fn change(&mut self, request: Request) -> Result<()> {
-        if let Request::Delete(path) | Request::Rename(path, _) = &request {
-            self.save_below(path).await?;
-        }
         let below = |draft: &Draft, host: &str| rest_of(&draft.host, host).map(str::to_owned);
         match self.make(request, None).await? {
             Change::Delete { at, .. } => self.drafts.retain(|draft| below(draft, &at.host).is_none()),

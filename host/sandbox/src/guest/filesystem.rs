@@ -123,7 +123,15 @@ impl State {
         self.look_up(parent, true).await.map(drop)
     }
 
+    /// Saves open files at and below a path. A draft that can't be saved is gone, so that ends the tool too.
+    async fn save(&mut self, path: &str) -> FsResult<()> {
+        self.files().await?.save_below(path).await.map_err(FsError::trap)
+    }
+
     async fn change(&mut self, request: Request) -> FsResult<()> {
+        if let Request::Delete(path) | Request::Rename(path, _) = &request {
+            self.save(path).await?;
+        }
         self.files().await?.change(request).await.map_err(refusal)
     }
 
@@ -228,7 +236,7 @@ impl types::HostDescriptor for State {
 
     async fn sync(&mut self, fd: Fd) -> FsResult<()> {
         let path = self.descriptor(&fd)?.path.clone();
-        self.files().await?.save_below(&path).await.map_err(refusal)
+        self.save(&path).await
     }
 
     async fn sync_data(&mut self, fd: Fd) -> FsResult<()> {
