@@ -28,5 +28,5 @@ pub use ids::{ApprovalId, CallId, Digest, Hasher, InstallationId, RunId, Seq, Th
 pub use inbox::{Queue, Status, ThreadPage, ThreadRow};
 pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
 pub use plugin::{Description, Files, Installation, PluginRef, Principal, SkillSpec, WasiToolSpec};
-pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within};
+pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
 pub use value::{FileRef, Outcome, Payload, check_depth, parse_json};

@@ -79,8 +79,9 @@ pub struct Reach {
 impl Reach {
     /// What is left of this reach under a ceiling.
     pub fn within(&self, ceiling: &Self) -> Self {
-        let covers =
-            |reach: &Self, folder: &Folder| reach.folders.iter().any(|outer| lies_below(&folder.path, &outer.path));
+        let covers = |reach: &Self, folder: &Folder| {
+            reach.folders.iter().any(|outer| rest_of(&folder.path, &outer.path).is_some())
+        };
         let mut folders: Vec<Folder> = Vec::new();
         let ours = self.folders.iter().filter(|folder| covers(ceiling, folder));
         let theirs = ceiling.folders.iter().filter(|folder| covers(self, folder));
@@ -137,13 +138,12 @@ pub fn lies_within(path: &str, folder: &str) -> bool {
         true => text.to_ascii_lowercase(),
         false => text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect(),
     };
-    lies_below(&fold(path), &fold(folder))
+    rest_of(&fold(path), &fold(folder)).is_some()
 }
 
-/// The same, to the letter. What opens a folder must not guess.
-fn lies_below(path: &str, folder: &str) -> bool {
-    let rest = path.strip_prefix(folder.trim_end_matches('/'));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+/// What follows `folder` in a path that is at or below it, to the letter. What opens a folder must not guess.
+pub fn rest_of<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[cfg(test)]

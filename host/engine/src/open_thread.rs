@@ -14,7 +14,6 @@ use tokio_util::sync::CancellationToken;
 
 use crate::recovery::Setback;
 use crate::state::State;
-use crate::tools::EVAL;
 use crate::{Engine, driver};
 
 const ENTRIES_PER_READ: u32 = 2000;
@@ -236,7 +235,7 @@ impl Pen<'_> {
                 (None, None) => Code::NotRun.because(format!("This call was not run: {why}.")),
                 _ => Code::OutcomeUnknown.because(format!("This call was cut off, and its outcome is unknown: {why}.")),
             };
-            let reset = call.tool == EVAL && call.program.is_some();
+            let reset = call.is_begun_script();
             self.put_for(id, Event::Result { call: id, outcome: Outcome::Error(error), log: String::new(), reset });
         }
     }

@@ -12,7 +12,7 @@ use crate::duplicates::{Found, is_loose};
 use crate::kinds::{DUPLICATES, free_name, kind_of, must_stay};
 
 /// One entry of what `ls` gives a program.
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 pub struct Entry {
     pub name: String,
     pub kind: String,

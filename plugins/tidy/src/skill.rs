@@ -65,15 +65,15 @@ async fn ls(cx: &Context, path: &str) -> Result<Vec<Entry>> {
 
 /// What is in a folder that may not exist yet. It looks before it lists, so the thread shows no failures.
 async fn contents(cx: &Context, top: &str, entries: &[Entry], below: &str) -> Vec<Entry> {
-    let (mut path, mut listed) = (top.to_owned(), entries.to_vec());
+    let (mut path, mut listed) = (top.to_owned(), None::<Vec<Entry>>);
     for name in below.split('/') {
-        if !listed.iter().any(|entry| entry.name == name) {
+        if !listed.as_deref().unwrap_or(entries).iter().any(|entry| entry.name == name) {
             return Vec::new();
         }
         path = format!("{path}/{name}");
-        listed = ls(cx, &path).await.unwrap_or_default();
+        listed = Some(ls(cx, &path).await.unwrap_or_default());
     }
-    listed
+    listed.unwrap_or_default()
 }
 
 async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<String> {

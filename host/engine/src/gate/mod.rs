@@ -24,7 +24,7 @@ use crate::programs::{script, skill};
 use crate::standing::Caller;
 use crate::state::Call;
 use crate::tools::files::{ReadTool, Reading};
-use crate::tools::{Callee, EVAL, Kind};
+use crate::tools::{Callee, Kind};
 
 /// One call on its way through.
 pub struct Passage {
@@ -68,9 +68,8 @@ pub async fn pass(drive: &Arc<Drive>, id: CallId) -> Result<()> {
         ),
         Err(error) => Outcome::Error(error),
     };
-    // A script that began and did not return can't be replayed.
-    let began = drive.thread.read(|state| state.open_call(id).is_some_and(|call| call.program.is_some()));
-    passage.finish(outcome, "", began && passage.call.tool == EVAL).await;
+    let reset = drive.thread.read(|state| state.open_call(id).is_some_and(Call::is_begun_script));
+    passage.finish(outcome, "", reset).await;
     Ok(())
 }
 

@@ -105,6 +105,11 @@ impl Call {
         self.edited.as_ref().unwrap_or(&self.arguments)
     }
 
+    /// Such a script can't be replayed unless it returns, so cutting it off resets its interpreter.
+    pub fn is_begun_script(&self) -> bool {
+        self.tool == EVAL && self.program.is_some()
+    }
+
     pub fn is_blocked_program(&self) -> bool {
         self.program.as_ref().is_some_and(|program| program.blocked)
     }
@@ -227,7 +232,6 @@ impl Run {
         self.open_programs += usize::from(crate::tools::is_program(&tool));
         self.model_calls += usize::from(tool == MODEL);
         self.open.insert(id);
-
         let call = Call {
             parent: entry.parent,
             principal: entry.principal.clone(),
@@ -258,7 +262,6 @@ impl Run {
             return;
         };
         call.approval = None;
-
         match decision.kind {
             DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => {
                 call.edited = decision.arguments.clone().or(call.edited.take());
@@ -275,7 +278,9 @@ impl Run {
     fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
         let Some(call) = self.calls.get_mut(&id) else { return };
         self.open.remove(&id);
-
+        for queue in &mut self.ready {
+            queue.remove(&id);
+        }
         if let Some(approval) = call.approval.take() {
             self.approvals.remove(&approval);
         }

@@ -266,12 +266,12 @@ impl Walk<'_> {
 
 /// Finds `name`, or else the entry that has its accents composed or decomposed.
 pub fn look_up(folder: &Dir, name: String) -> io::Result<(String, Option<Metadata>)> {
-    for spelling in spellings(&name).into_iter().take(if name.is_ascii() { 1 } else { usize::MAX }) {
-        match folder.symlink_metadata(&spelling) {
-            Ok(metadata) => return Ok((spelling, Some(metadata))),
-            Err(error) if error.kind() != io::ErrorKind::NotFound && spelling == name => return Err(error),
-            Err(_) => {}
-        }
+    match folder.symlink_metadata(&name) {
+        Ok(metadata) => return Ok((name, Some(metadata))),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        Err(_) => {}
     }
-    Ok((name, None))
+    let mut others = spellings(&name).into_iter().filter(|other| *other != name);
+    let found = others.find_map(|other| folder.symlink_metadata(&other).ok().map(|metadata| (other, Some(metadata))));
+    Ok(found.unwrap_or((name, None)))
 }

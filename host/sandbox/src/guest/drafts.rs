@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use calzone_core::{Change, Code, Digest, Error, Hasher, Result, limits};
+use calzone_core::{Change, Code, Digest, Error, Hasher, Result, limits, rest_of};
 
 use super::ToolHost;
 use super::streams::{OpenFile, Quota};
@@ -174,11 +174,6 @@ impl Files {
             quota: self.quota.for_one_more()?,
         }))
     }
-}
-
-/// What follows `folder` in a path that is at or below it.
-fn rest_of<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn no_draft(error: io::Error) -> Error {
