@@ -67,6 +67,11 @@ impl Follower {
                 Ok(ExitCode::FAILURE)
             }
             Status::Cancelled => Ok(ExitCode::FAILURE),
+            Status::Sleeping if view.row.needs_model => {
+                self.failure.iter().for_each(terminal::error);
+                terminal::note(&format!("Thread {id} waits, and starts once there is a model."));
+                Ok(ExitCode::from(WAITING))
+            }
             Status::Running | Status::Waiting | Status::Sleeping => {
                 terminal::note(&format!("Thread {id} waits in Action."));
                 Ok(ExitCode::from(WAITING))
@@ -107,7 +112,7 @@ impl Follower {
                 () = tokio::time::sleep_until(self.look_at.unwrap_or_else(Instant::now)), if self.look_at.is_some() => {
                     let view = self.client.thread(&self.thread).await?;
                     self.look_at = None;
-                    if !self.decide(&view.approvals).await {
+                    if view.row.needs_model || !self.decide(&view.approvals).await {
                         return Ok(view);
                     }
                     continue;
@@ -118,14 +123,14 @@ impl Follower {
                 event.and_then(Result::ok).ok_or_else(|| self.client.lost(&std::io::Error::other("it has stopped")))?;
             if self.take(&event.event, &event.data) {
                 let view = self.client.thread(&self.thread).await?;
-                if view.row.status.has_ended() {
+                if view.row.status.has_ended() || view.row.needs_model {
                     return Ok(view);
                 }
             }
         }
     }
 
-    /// Gives whether a run ended. An event from a newer server that can't be read is passed over.
+    /// Gives whether a run ended or lacks a model. An event from a newer server that can't be read is passed over.
     fn take(&mut self, name: &str, data: &str) -> bool {
         if name == "delta" {
             serde_json::from_str(data).iter().filter(|_| !self.json).for_each(|delta| self.transcript.stream(delta));
@@ -140,6 +145,10 @@ impl Follower {
         }
         match entry.event {
             Event::Approval { .. } => self.look_at = self.look_at.or(Some(Instant::now() + SETTLE)),
+            Event::Parked { no_model: Some(none), .. } => {
+                self.failure = Some(none);
+                return true;
+            }
             Event::Parked { .. } => self.look_at = self.look_at.map(|_| Instant::now()),
             Event::RunEnded { end } => {
                 self.failure = if let End::Failed { error } = end { Some(error) } else { None };

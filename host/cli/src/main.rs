@@ -4,6 +4,7 @@
 //! the server of the data folder or starts one. Whatever is printed goes through [`terminal`], so
 //! that no model, guest or file name can steer the screen.
 
+mod browser;
 mod card;
 mod client;
 mod commands;
@@ -19,11 +20,11 @@ use std::process::ExitCode;
 use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{call, decide, grant, inbox, plugin, run, serve, show, stop};
+use crate::commands::{call, decide, grant, inbox, open, plugin, run, serve, show, stop};
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
 ///
-/// With no command, Calzone serves. Any other command starts a server in the background if none is running.
+/// With no command, Calzone serves and opens the inbox. Any other command starts a server in the background if none is running.
 #[derive(Parser)]
 #[command(name = "calzone", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -37,6 +38,8 @@ struct Cli {
 enum Command {
     /// Run the server in the foreground
     Serve(serve::Args),
+    /// Open the inbox, and print a sign-in link and its QR code for another device
+    Open(open::Args),
     /// Stop the server. Runs go on at its next start
     Stop,
     /// Hand over a task, or start a skill
@@ -100,6 +103,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Retry(args) => return run::retry(args).await,
         Command::Call(args) => return call::call(args).await,
         Command::Serve(args) => serve::serve(args).await?,
+        Command::Open(args) => open::open(args).await?,
         Command::Stop => stop::stop().await?,
         Command::Inbox(args) => inbox::inbox(args).await?,
         Command::Show(args) => show::show(args).await?,

@@ -85,7 +85,10 @@ impl Transcript {
                     format!("  You decided: {} {}", decision.kind.name(), text::line(&words, LINE_CHARS)).trim_end(),
                 );
             }
-            Event::Parked { until: Some(until) } if steps == To::Remarks => {
+            Event::Parked { no_model: Some(none), .. } if steps == To::Output => {
+                step(DIM, &format!("Waiting for a model. {none}"))
+            }
+            Event::Parked { until: Some(until), .. } if steps == To::Remarks => {
                 step(DIM, &format!("Sleeping until {}.", local_time(*until)))
             }
             Event::Notice { text } => {

@@ -109,9 +109,12 @@ pub enum Event {
     Notice {
         text: String,
     },
-    /// Only approvals and timers remain. The run holds nothing but rows from here on.
+    /// All that remains is waiting. The run holds nothing but rows from here on.
     Parked {
         until: Option<Timestamp>,
+        /// Present when the run waits for there to be a model. It says how to get one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        no_model: Option<Error>,
     },
     Resumed,
     RunEnded {

@@ -54,6 +54,14 @@ id!(
     random InstallationId
 );
 id!(
+    /// A folder of the inbox, in which the user files threads.
+    random FolderId
+);
+id!(
+    /// One browser that is signed in.
+    random SessionId
+);
+id!(
     /// Counts the runs of a thread from 1.
     RunId(u32): Copy
 );

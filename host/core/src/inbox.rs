@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ThreadId;
+use crate::{FolderId, Seq, ThreadId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -49,14 +49,74 @@ pub struct ThreadRow {
     pub status: Status,
     pub unread: bool,
     pub updated_at: Timestamp,
+    /// One plain line: what it asks, why it failed, or else the last thing that was said.
+    pub snippet: String,
+    pub pinned: bool,
+    pub folder: Option<FolderId>,
+    /// It sleeps until there is a model.
+    pub needs_model: bool,
+    /// Where a search found it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hit: Option<Hit>,
+}
+
+/// A match in an entry, with a little of the text on each side.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Hit {
+    pub seq: Seq,
+    pub before: String,
+    pub text: String,
+    pub after: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ThreadPage {
-    /// Newest first.
+    /// The pinned ones first, and then the newest. In a search, the newest match comes first.
     pub threads: Vec<ThreadRow>,
-    /// In the whole queue.
+    /// In the whole queue. A search stops counting at 1,000.
     pub total: u32,
     /// The cursor of the next page.
     pub next: Option<String>,
+}
+
+/// Which threads to list.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    pub queue: Queue,
+    pub folder: Option<FolderId>,
+}
+
+/// What the user changes about a thread's row. What is left out stays as it is.
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Filing {
+    pub title: Option<String>,
+    pub unread: Option<bool>,
+    pub pinned: Option<bool>,
+    /// Null takes the thread out of its folder.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<FolderId>)]
+    pub folder: Option<Option<FolderId>>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
+}
+
+/// How many threads each queue and folder holds.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Overview {
+    pub all: u32,
+    pub unread: u32,
+    pub action: u32,
+    /// By name.
+    pub folders: Vec<InboxFolder>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct InboxFolder {
+    pub id: FolderId,
+    pub name: String,
+    pub total: u32,
+    pub unread: u32,
 }

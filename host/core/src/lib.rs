@@ -24,8 +24,10 @@ pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind};
 pub use change::{Change, Expected, Keeper, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result};
-pub use ids::{ApprovalId, CallId, Digest, Hasher, InstallationId, RunId, Seq, ThreadId, random_bytes};
-pub use inbox::{Queue, Status, ThreadPage, ThreadRow};
+pub use ids::{
+    ApprovalId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId, random_bytes,
+};
+pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow};
 pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
 pub use plugin::{Description, Files, Installation, PluginRef, Principal, SkillSpec, WasiToolSpec};
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};

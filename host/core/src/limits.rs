@@ -46,6 +46,26 @@ pub const JSON_DEPTH: usize = 64;
 /// Parsed, a value takes some fifty times the two bytes that it can be written in.
 pub const JSON_VALUES: usize = 200_000;
 
+// The inbox
+pub const TITLE_CHARS: usize = 200;
+pub const INBOX_FOLDERS: u32 = 200;
+pub const SEARCH_CHARS: usize = 500;
+pub const SEARCH_TERMS: usize = 16;
+pub const SEARCH_HITS: usize = 1000;
+/// How much of one message or answer can be found, and of one call's arguments.
+pub const INDEXED_CHARS: usize = 200_000;
+pub const INDEXED_CALL_CHARS: usize = 1000;
+pub const PREVIEW: Size = kib(256);
+/// The scratch files that a fork copies.
+pub const FORKED_FILES: Size = mib(1024);
+pub const BROWSED_FOLDERS: usize = 2000;
+
+// Signing in
+pub const LINK_TIME: Duration = Duration::from_secs(600);
+pub const OPEN_LINKS: usize = 100;
+pub const SESSION_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+pub const SESSIONS: usize = 100;
+
 // Runs
 pub const STEPS: u32 = 500;
 pub const CALLS_PER_RUN: usize = 50_000;

@@ -146,7 +146,7 @@ impl Schedule {
         let is_blocked =
             |work: &Work| matches!(work, Work::Call(id) if run.open.contains(id) && run.calls[id].is_blocked_program());
         if self.active.keys().all(is_blocked) && timer.is_none_or(|left| left > NEAR_TIMER) {
-            pen.put_for_run(Event::Parked { until });
+            pen.put_for_run(Event::Parked { until, no_model: None });
             return None;
         }
         Some(Due { work, timer })

@@ -1,20 +1,18 @@
 //! What clients read. All of it comes from the disk, so it is never ahead of what would survive a crash.
 
-use std::sync::Arc;
-
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, Card, Code, DecisionKind, Queue, Recorded, Result, Seq, ThreadId, ThreadPage,
-    ThreadRow, limits, text,
+    Approval, ApprovalId, ApprovalKind, Card, Code, DecisionKind, Overview, Recorded, Result, Selection, Seq, ThreadId,
+    ThreadPage, ThreadRow, limits, text,
 };
-use calzone_store::{StoredApproval, StoredThread};
+use calzone_store::{StoredApproval, StoredThread, Term};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::watch;
 use utoipa::ToSchema;
 
+use crate::Engine;
 use crate::open_thread::no_such_thread;
-use crate::{Delta, Engine};
 
 const DEFAULT_PAGE: u32 = 50;
 
@@ -39,13 +37,15 @@ pub struct ApprovalView {
     pub kind: ApprovalKind,
     pub tool: Option<String>,
     pub arguments: Value,
+    /// Of the tool's arguments, where they may be edited.
+    pub schema: Option<Value>,
     pub decisions: Vec<DecisionKind>,
     #[serde(flatten)]
     pub card: Card,
 }
 
 impl Engine {
-    pub async fn threads(&self, queue: Queue, words: &str, cursor: &str, most: Option<u32>) -> Result<ThreadPage> {
+    pub async fn threads(&self, within: Selection, words: &str, cursor: &str, most: Option<u32>) -> Result<ThreadPage> {
         let most = most.unwrap_or(DEFAULT_PAGE);
         if !(1..=limits::PAGE_THREADS).contains(&most) {
             return Err(Code::Invalid.because(format!("The limit must be from 1 to {}.", limits::PAGE_THREADS)));
@@ -53,8 +53,21 @@ impl Engine {
         let foreign = |_| {
             Code::Invalid.because("The cursor is not one that this server gave out.").hint("Pass the last page's next.")
         };
-        let cursor = (!cursor.is_empty()).then(|| cursor.parse().map_err(foreign)).transpose()?;
-        self.store.threads(queue, words.trim().to_owned(), cursor, most).await
+        let cursor = if cursor.is_empty() { i64::MAX } else { cursor.parse().map_err(foreign)? };
+        if words.trim().is_empty() {
+            return self.store.threads(within, cursor, most).await;
+        }
+        let terms = Term::parse(text::head(words, limits::SEARCH_CHARS));
+        if words.chars().count() > limits::SEARCH_CHARS || terms.len() > limits::SEARCH_TERMS {
+            let (chars, terms) = (limits::SEARCH_CHARS, limits::SEARCH_TERMS);
+            let error = Code::Limit.because(format!("A search is limited to {terms} terms and {chars} characters."));
+            return Err(error.hint("Put a passage in quotes to make it one term."));
+        }
+        self.store.search(within, terms, cursor, most).await
+    }
+
+    pub async fn overview(&self) -> Result<Overview> {
+        self.store.overview().await
     }
 
     pub async fn thread(&self, id: &ThreadId) -> Result<ThreadView> {
@@ -73,10 +86,6 @@ impl Engine {
         self.view(thread, approval).await
     }
 
-    pub async fn set_unread(&self, id: &ThreadId, unread: bool) -> Result<()> {
-        self.store.set_unread(id.clone(), unread).await?.then_some(()).ok_or_else(|| no_such_thread(id))
-    }
-
     /// Up to `most` entries that follow `after`, of one thread or of all.
     pub async fn entries(&self, thread: Option<ThreadId>, after: Seq, most: u32) -> Result<Vec<Recorded>> {
         self.store.entries(thread, after, most).await
@@ -87,8 +96,9 @@ impl Engine {
         self.store.newest()
     }
 
-    pub fn deltas(&self) -> broadcast::Receiver<Arc<Delta>> {
-        self.deltas.subscribe()
+    /// Hears of what changes without an entry: filing, deletion, grants and sessions.
+    pub fn rearranged(&self) -> watch::Receiver<()> {
+        self.store.rearranged()
     }
 
     pub(crate) async fn stored_approval(&self, id: &ApprovalId) -> Result<StoredApproval> {
@@ -106,6 +116,8 @@ impl Engine {
         Approval { id, kind, tool, arguments, card, .. }: Approval,
     ) -> Result<ApprovalView> {
         let (arguments, decisions) = (self.fetch(&arguments).await?, kind.decisions().to_vec());
-        Ok(ApprovalView { id, thread, kind, tool, arguments, decisions, card })
+        let editable = tool.as_deref().filter(|_| decisions.contains(&DecisionKind::Edit));
+        let schema = editable.and_then(|tool| crate::tools::schema_of(tool, &self.registry()));
+        Ok(ApprovalView { id, thread, kind, tool, arguments, schema, decisions, card })
     }
 }

@@ -7,16 +7,24 @@
 //! remembered anywhere, so parking a run is dropping its driver, and resuming is folding again.
 
 mod decisions;
+mod deletion;
 mod driver;
+mod filing;
+mod fork;
 mod gate;
 mod inbox;
+mod made;
+mod model_choice;
 mod open_thread;
+mod partial;
 mod payloads;
 mod permits;
 mod programs;
 mod recovery;
 mod registry;
 mod runs;
+mod sample;
+mod sessions;
 mod standing;
 mod state;
 mod timers;
@@ -31,18 +39,20 @@ use calzone_core::{Code, Digest, Error, Result, ThreadId};
 use calzone_models::Models;
 use calzone_sandbox::files::Disk;
 use calzone_sandbox::guest::{self, Guest, Runtime};
-use calzone_store::Store;
+use calzone_store::{Store, StoredSession};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
 
-pub use calzone_sandbox::files::decode_text;
+pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
 pub use decisions::Verdict;
 pub use inbox::{ApprovalView, ThreadView};
+pub use model_choice::ModelChoice;
+pub use partial::{Delta, Partial};
 pub use permits::{NewGrant, PluginView, SkillView};
-pub use programs::agent::Delta;
 pub use runs::{CallOutput, Sent};
+pub use sessions::SessionView;
 
 use crate::open_thread::OpenThread;
 use crate::registry::Registry;
@@ -66,10 +76,14 @@ pub struct Engine {
     runtime: OnceLock<Result<Runtime>>,
     registry: RwLock<Arc<Registry>>,
     changing_permits: tokio::sync::Mutex<()>,
+    sessions: tokio::sync::Mutex<Vec<StoredSession>>,
+    /// Held by a deletion and by a fork, which must not copy a thread whose blobs are going.
+    deleting: tokio::sync::Mutex<()>,
     open: Mutex<HashMap<ThreadId, Weak<OpenThread>>>,
     /// Shared by every call between its intent and its result. A clean stop takes it whole.
     effects: Arc<tokio::sync::RwLock<()>>,
     timer_set: Notify,
+    model_needed: Notify,
     deltas: broadcast::Sender<Arc<Delta>>,
     stopped: CancellationToken,
 }
@@ -84,6 +98,8 @@ impl Engine {
         let hidden = vec![home.clone(), cache, "/proc".into(), "/sys".into()];
         let scratch = real_folder(PathBuf::from(home).join("scratch"))?;
         let engine = Arc::new(Self {
+            sessions: store.sessions().await?.into(),
+            deleting: tokio::sync::Mutex::default(),
             store,
             disk: Arc::new(Disk::new(scratch.into(), hidden)),
             models: Models::from_env()?,
@@ -94,6 +110,7 @@ impl Engine {
             open: Mutex::default(),
             effects: Arc::default(),
             timer_set: Notify::new(),
+            model_needed: Notify::new(),
             deltas: broadcast::Sender::new(DELTAS_BUFFERED),
             stopped: CancellationToken::new(),
         });
@@ -105,6 +122,8 @@ impl Engine {
             tokio::spawn(engine.clone().resume(thread, None));
         }
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(model_choice::wake_for_model(engine.clone())));
+        tokio::spawn(engine.clone().finish_deletions());
         Ok(engine)
     }
 

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use tokio::sync::{OnceCell, OwnedMutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
+use crate::partial::Partial;
 use crate::recovery::Setback;
 use crate::state::State;
 use crate::{Engine, driver};
@@ -34,6 +35,8 @@ pub struct OpenThread {
     pub changing: Arc<tokio::sync::Mutex<()>>,
     /// How often its run has had to do work again because a write failed.
     pub setbacks: AtomicU32,
+    /// The answer that the model is writing.
+    pub partial: Mutex<Partial>,
 }
 
 #[derive(Default)]
@@ -69,6 +72,7 @@ impl Engine {
                 changed: watch::Sender::new(()),
                 changing: Arc::default(),
                 setbacks: AtomicU32::new(0),
+                partial: Mutex::default(),
             });
             open.insert(id.clone(), Arc::downgrade(&thread));
             thread
@@ -83,13 +87,16 @@ pub fn no_such_thread(id: &ThreadId) -> Error {
 
 impl OpenThread {
     async fn load(&self) -> Result<()> {
+        // A deleted thread's entries are erased only after its row.
+        if !self.engine.store.has_thread(self.id.clone()).await? {
+            return Err(no_such_thread(&self.id));
+        }
         let (mut state, mut after) = (State::default(), Seq(0));
         loop {
             let page = self.engine.store.entries(Some(self.id.clone()), after, ENTRIES_PER_READ).await?;
             page.iter().for_each(|recorded| state.apply(&recorded.entry));
             match page.last() {
                 Some(last) if page.len() == ENTRIES_PER_READ as usize => after = last.seq,
-                _ if state.length == 0 => return Err(no_such_thread(&self.id)),
                 _ => break,
             }
         }
@@ -203,7 +210,10 @@ impl Pen<'_> {
         };
         // As precise as the database, so that a program sees the same clock live and on replay.
         let at = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
-        let entry = Entry { run, parent, principal, at, event };
+        self.append(Entry { run, parent, principal, at, event });
+    }
+
+    pub fn append(&mut self, entry: Entry) {
         self.state.apply(&entry);
         self.entries.push(entry);
     }

@@ -7,6 +7,7 @@ use calzone_core::{
     Result, limits, text,
 };
 use calzone_sandbox::blocking;
+use calzone_sandbox::files::HostFolder;
 use calzone_store::Permits;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -54,6 +55,12 @@ pub struct SkillView {
 impl Engine {
     pub fn grants(&self) -> Vec<Grant> {
         self.registry().permits.grants.clone()
+    }
+
+    /// The folders in one of the server's, to choose one to grant.
+    pub async fn browse(&self, path: String) -> Result<HostFolder> {
+        let disk = self.disk.clone();
+        blocking(move || disk.browse(&path)).await
     }
 
     /// Granting a folder again changes its grant.

@@ -105,13 +105,14 @@ impl Engine {
         let thread = self.open(id).await?;
         let sent = thread.write(|pen| {
             if !pen.listed {
-                return Err(Code::Conflict.because("That is the journal of a direct call, which takes no messages."));
+                return Err(Code::Conflict.because("That thread is not in the inbox, so it takes no messages."));
             }
             if pen.run.is_some() && pen.conversation.unheard.len() >= limits::QUEUED_MESSAGES {
                 let error = Code::Limit
                     .because(format!("The thread is at its limit of {} queued messages.", limits::QUEUED_MESSAGES));
                 return Err(error.hint("Decide what it waits for, or cancel its run."));
             }
+            make_way_for(model.as_deref(), pen);
             if pen.run.is_some() && model.is_some() && model != pen.model {
                 let error = Code::Conflict.because("A run that is under way keeps its model.");
                 return Err(error.hint("Send the message without one, or cancel the run first."));
@@ -136,6 +137,7 @@ impl Engine {
         model.iter().try_for_each(|model| self.models.check(model))?;
         let thread = self.open(id).await?;
         thread.write(|pen| {
+            make_way_for(model.as_deref(), pen);
             if !pen.listed || !matches!(pen.ended, Some(End::Failed { .. } | End::Cancelled)) {
                 return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
             }
@@ -162,6 +164,13 @@ impl Engine {
             return Err(error.hint("Put the text in a granted folder and name the file."));
         }
         model.map_or(Ok(()), |model| self.models.check(model))
+    }
+}
+
+/// A run that waits for any model gives way to one with the model that the user names.
+fn make_way_for(model: Option<&str>, pen: &mut Pen<'_>) {
+    if model.is_some() && pen.run.as_ref().is_some_and(|run| run.needs_model) {
+        pen.end_run(End::Cancelled);
     }
 }
 

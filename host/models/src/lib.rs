@@ -25,6 +25,8 @@ use crate::openai::OpenAi;
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_NAME: usize = 200;
+/// For a question about which models there are.
+const LOOKUP_TIME: Duration = Duration::from_secs(10);
 
 pub struct Request<'a> {
     pub system: &'a str,
@@ -57,6 +59,8 @@ pub type Listener<'a> = &'a mut (dyn FnMut(Progress<'_>) + Send);
 
 #[async_trait]
 trait Provider: Send + Sync {
+    async fn list(&self) -> Vec<String>;
+
     /// One attempt.
     async fn answer(&self, model: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault>;
 }
@@ -89,6 +93,18 @@ impl Models {
             Some(name) => Ok(name.to_owned()),
             None => self.ollama.find_model().await.map(|model| format!("ollama:{model}")),
         }
+    }
+
+    /// Every model that a provider which is set up offers. One that doesn't answer offers none.
+    pub async fn list(&self) -> Vec<String> {
+        let (ollama, openai) = tokio::join!(self.ollama.list(), self.openai.list());
+        let named = |provider: &'static str| move |model: String| format!("{provider}:{model}");
+        let offered = ollama.into_iter().map(named("ollama")).chain(openai.into_iter().map(named("openai")));
+        let mut names: Vec<String> = offered.chain(self.default.clone()).collect();
+        names.retain(|name| self.check(name).is_ok());
+        names.sort();
+        names.dedup();
+        names
     }
 
     pub async fn answer(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply> {

@@ -12,11 +12,10 @@ use rig_core::providers::ollama::OllamaConfig;
 use rig_reqwest::ReqwestClient;
 use serde_json::{Value, json};
 
-use crate::{Endpoint, Fault, Listener, Provider, Reply, Request, number, variable, wire};
+use crate::{Endpoint, Fault, LOOKUP_TIME, Listener, Provider, Reply, Request, number, variable, wire};
 
 /// Ollama sets memory aside for the whole window, and a model's own may need more than a laptop has.
 const WIDEST_WINDOW: u64 = 32_768;
-const LOOKUP_TIME: Duration = Duration::from_secs(10);
 
 pub struct Ollama {
     endpoint: Endpoint,
@@ -98,6 +97,20 @@ impl Ollama {
 
 #[async_trait]
 impl Provider for Ollama {
+    /// Those that can call tools.
+    async fn list(&self) -> Vec<String> {
+        let tags = self.ask("tags", None).await.map(|(_, tags)| tags).unwrap_or_default();
+        let mut able = Vec::new();
+        for model in tags["models"].as_array().into_iter().flatten() {
+            if let Some(name) = model["name"].as_str()
+                && self.traits(name).await.is_ok_and(|traits| traits.calls_tools)
+            {
+                able.push(name.to_owned());
+            }
+        }
+        able
+    }
+
     async fn answer(&self, model: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
         let traits = self.traits(model).await?;
         if !traits.calls_tools && !request.tools.is_empty() {

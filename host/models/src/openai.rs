@@ -7,8 +7,9 @@ use calzone_core::Code;
 use rig_core::message::Origin;
 use rig_core::providers::openai::wire::OpenAIConfig;
 use rig_reqwest::ReqwestClient;
+use serde_json::Value;
 
-use crate::{Endpoint, Fault, Listener, Provider, Reply, Request, variable, wire};
+use crate::{Endpoint, Fault, LOOKUP_TIME, Listener, Provider, Reply, Request, variable, wire};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 
@@ -24,17 +25,35 @@ impl OpenAi {
             key: variable("OPENAI_API_KEY"),
         }
     }
+
+    fn is_set_up(&self) -> bool {
+        self.key.is_some() || self.endpoint.url != OPENAI
+    }
+
+    /// Local servers want no key, but some want the header.
+    fn key(&self) -> &str {
+        self.key.as_deref().unwrap_or("none")
+    }
 }
 
 #[async_trait]
 impl Provider for OpenAi {
+    async fn list(&self) -> Vec<String> {
+        let ask = async {
+            let client = self.is_set_up().then(|| self.endpoint.client().ok())??;
+            let request = client.get(format!("{}/models", self.endpoint.url)).bearer_auth(self.key());
+            request.timeout(LOOKUP_TIME).send().await.ok()?.json::<Value>().await.ok()
+        };
+        let listed = ask.await.unwrap_or_default();
+        listed["data"].as_array().into_iter().flatten().filter_map(|it| Some(it["id"].as_str()?.to_owned())).collect()
+    }
+
     async fn answer(&self, model: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
-        if self.key.is_none() && self.endpoint.url == OPENAI {
+        if !self.is_set_up() {
             let hint = "Set it, or OPENAI_BASE_URL for another server, and restart Calzone.";
             return Err(Code::Unavailable.because("OPENAI_API_KEY is not set.").hint(hint).into());
         }
-        // Local servers want no key, but some want the header.
-        let config = OpenAIConfig::new(self.key.as_deref().unwrap_or("none")).with_base_url(&self.endpoint.url);
+        let config = OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url);
         let chat = config.connect(ReqwestClient::from(self.endpoint.client()?)).chat(model);
         let origin = Origin::new("openai.chat", "openai", model);
         let newest = request.memo.newest(request.messages);

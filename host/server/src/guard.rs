@@ -1,19 +1,24 @@
 //! Who may ask. A web page can make a browser call loopback, and DNS rebinding can give that page
-//! our origin under another name, so the token is always needed and `Host` and `Origin` are checked.
+//! our origin under another name, so the API always needs the token or a session, and `Host` and
+//! `Origin` are checked.
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::path::Path;
 
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::uri::{Authority, Uri};
-use axum::http::{HeaderMap, HeaderValue};
+use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use calzone_core::{Code, Digest, Result, text};
+use calzone_core::{Code, Digest, Result, SessionId, text};
+use calzone_engine::Engine;
 use subtle::ConstantTimeEq;
 
+use crate::App;
+use crate::links::{Link, Links};
 use crate::refusal::Refusal;
+use crate::session::Cookies;
 
 const SHORTEST_REMOTE_TOKEN: usize = 32;
 
@@ -23,11 +28,28 @@ pub struct Guard {
     /// Each as its `scheme://authority` and its host.
     origins: Vec<(String, String)>,
     listens_on: IpAddr,
+    pub(crate) cookies: Cookies,
+    pub(crate) links: Links,
+}
+
+/// Who sent a request that was let in.
+#[derive(Clone)]
+pub enum Visitor {
+    /// With the token, or outside the API.
+    Client,
+    Browser(SessionId),
+}
+
+impl Visitor {
+    pub fn session(&self) -> Option<&SessionId> {
+        if let Self::Browser(session) = self { Some(session) } else { None }
+    }
 }
 
 impl Guard {
     /// `origins` are the addresses, other than loopback, under which clients reach this server.
-    pub fn new(token: &str, listens_on: IpAddr, origins: &[String]) -> Result<Self> {
+    /// Links use the first.
+    pub fn new(token: &str, home: &Path, listens_on: IpAddr, origins: &[String]) -> Result<Self> {
         if !listens_on.is_loopback() && (token.len() < SHORTEST_REMOTE_TOKEN || origins.is_empty()) {
             let needs =
                 format!("a token of {SHORTEST_REMOTE_TOKEN} characters or more, and the address that clients will use");
@@ -43,10 +65,22 @@ impl Guard {
             |origin| Code::Invalid.because(format!("{origin} is not an address like https://calzone.example.org."));
         let origins =
             origins.iter().map(|origin| parse(origin).ok_or_else(|| invalid(origin))).collect::<Result<_>>()?;
-        Ok(Self { token: Digest::of(token), origins, listens_on })
+        let token = Digest::of(token);
+        Ok(Self { token, origins, listens_on, cookies: Cookies::new(token, home), links: Links::default() })
     }
 
-    fn admit(&self, path: &str, headers: &HeaderMap) -> Result<()> {
+    /// A sign-in link for a browser that reaches the server as `host`, such as `127.0.0.1:7425`.
+    pub fn link_at(&self, host: &str) -> Link {
+        let is_local = host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
+        self.links.make(&format!("http://{host}"), is_local)
+    }
+
+    /// A sign-in link under the server's public address, if it has one.
+    pub fn public_link(&self) -> Option<Link> {
+        self.origins.first().map(|(origin, host)| self.links.make(origin, is_loopback(host)))
+    }
+
+    async fn admit(&self, engine: &Engine, path: &str, headers: &HeaderMap) -> Result<Visitor> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let foreign = |what: &str, value: &str| {
             let error = Code::Denied.because(format!("The {what} {:?} is not this server's.", text::clip(value, 200)));
@@ -65,29 +99,69 @@ impl Guard {
         let authorization = header(AUTHORIZATION).unwrap_or_default();
         let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let is_right = token.is_some_and(|(_, token)| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
-        if is_right || matches!(path, "/" | "/ping") {
-            return Ok(());
+        if is_right || !is_api(path) {
+            return Ok(Visitor::Client);
+        }
+        if token.is_none()
+            && let Some(session) = self.session(engine, headers).await
+        {
+            return Ok(Visitor::Browser(session));
         }
         let error =
             Code::Unauthorized.because(if token.is_some() { "The token is wrong." } else { "The token is missing." });
-        Err(error
-            .hint("Send Authorization: Bearer with CALZONE_TOKEN, or else with the file token in the data folder."))
+        Err(error.hint(
+            "Send Authorization: Bearer with CALZONE_TOKEN, or else with the file token in the data folder. \
+            To sign a browser in, run: calzone open",
+        ))
+    }
+
+    pub(crate) async fn session(&self, engine: &Engine, headers: &HeaderMap) -> Option<SessionId> {
+        // To SameSite, a page on another port is the same site. Its images and scripts come with no Origin.
+        let is_own_page = headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
+        for proof in self.cookies.proofs(headers).into_iter().filter(|_| is_own_page) {
+            if let Some(session) = engine.session(proof).await {
+                return Some(session);
+            }
+        }
+        None
     }
 
     fn is_ours(&self, host: &str) -> bool {
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        address.is_ok_and(|it| it.is_loopback() || it == self.listens_on)
-            || host == "localhost"
+        is_loopback(host)
+            || address_of(host) == Some(self.listens_on)
             || self.origins.iter().any(|(_, allowed)| allowed == host)
     }
 }
 
-pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.admit(request.uri().path(), request.headers()) {
-        Ok(()) => next.run(request).await,
+fn address_of(host: &str) -> Option<IpAddr> {
+    host.trim_matches(['[', ']']).parse().ok()
+}
+
+fn is_loopback(host: &str) -> bool {
+    host == "localhost" || address_of(host).is_some_and(|it| it.is_loopback())
+}
+
+/// All else is the page, and the routes that lead in: a route there must guard itself.
+pub fn is_api(path: &str) -> bool {
+    path == "/api" || path.starts_with("/api/")
+}
+
+pub async fn check(State(app): State<App>, request: Request, next: Next) -> Response {
+    let (mut head, body) = request.into_parts();
+    let mut response = match app.guard.admit(&app.engine, head.uri.path(), &head.headers).await {
+        Ok(visitor) => {
+            head.extensions.insert(visitor);
+            next.run(Request::from_parts(head, body)).await
+        }
         Err(error) => Refusal::from(error).into_response(),
     };
-    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    for (name, value) in [
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (CACHE_CONTROL, "no-store"),
+        (REFERRER_POLICY, "same-origin"),
+        (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
     response
 }

@@ -1,12 +1,17 @@
-//! The HTTP API, which every client uses.
+//! The HTTP API, which every client uses, and the inbox page.
 //!
 //! [`serve`] puts a [`Guard`] in front of the `routes`, each a few lines around one method of the
-//! engine. The OpenAPI document is generated from those same functions.
+//! engine. The OpenAPI document is generated from those same functions. The build script builds
+//! `host/web`, and `page` serves it from the binary.
 
+mod download;
 mod extract;
 mod guard;
+mod links;
+mod page;
 mod refusal;
 mod routes;
+mod session;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +22,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 pub use guard::Guard;
+pub use links::Link;
 
 /// How long a stop waits for requests that are being answered.
 const DRAIN: Duration = Duration::from_secs(1);
@@ -24,6 +30,7 @@ const DRAIN: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 struct App {
     engine: Arc<Engine>,
+    guard: Arc<Guard>,
     stop: CancellationToken,
 }
 
@@ -34,8 +41,9 @@ pub async fn serve(
     guard: Guard,
     stop: CancellationToken,
 ) -> std::io::Result<()> {
-    let guarded = axum::middleware::from_fn_with_state(Arc::new(guard), guard::check);
-    let router = routes::router().layer(guarded).with_state(App { engine, stop: stop.clone() });
+    let app = App { engine, guard: Arc::new(guard), stop: stop.clone() };
+    let guarded = axum::middleware::from_fn_with_state(app.clone(), guard::check);
+    let router = routes::router().layer(guarded).with_state(app);
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
     let drained = async {
         stop.cancelled().await;

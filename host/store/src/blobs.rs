@@ -1,8 +1,11 @@
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use calzone_core::{Code, Digest, Error, Hasher, Keeper, Result};
+use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
 /// Large values, each stored once in a file named by its hash. Every method blocks.
@@ -10,11 +13,13 @@ use tempfile::NamedTempFile;
 /// A blob is on disk when `put` or `keep` returns, so an entry that names it may follow.
 pub struct Blobs {
     folder: PathBuf,
+    /// How many entries are on their way to naming each blob. Until they do, it may not be removed.
+    awaited: Mutex<HashMap<Digest, u32>>,
 }
 
 impl Blobs {
     pub(crate) fn open(folder: PathBuf) -> Result<Self> {
-        let blobs = Self { folder };
+        let blobs = Self { folder, awaited: Mutex::default() };
         // Whatever is there was being written when the server died, and no entry names it.
         let _ = fs::remove_dir_all(blobs.unfinished());
         fs::create_dir_all(blobs.unfinished()).map_err(not_stored)?;
@@ -24,9 +29,10 @@ impl Blobs {
 
     pub fn put(&self, mut bytes: &[u8]) -> Result<Digest> {
         let digest = Digest::of(bytes);
+        self.await_entry(digest);
         match self.has(digest) {
             true => sync(&self.folder).map(|()| digest),
-            false => self.keep(&mut bytes),
+            false => self.keep(&mut bytes).inspect(|_| self.named(digest)),
         }
         .map_err(not_stored)
     }
@@ -47,6 +53,30 @@ impl Blobs {
         Ok(bytes)
     }
 
+    pub fn file(&self, digest: Digest) -> Result<File> {
+        let unreadable = |error| Error::internal(format!("The stored value {digest} can't be read: {error}."));
+        File::open(self.path(digest)).map_err(unreadable)
+    }
+
+    fn await_entry(&self, digest: Digest) {
+        *self.awaited.lock().entry(digest).or_default() += 1;
+    }
+
+    /// An entry that names the blob is on disk.
+    pub(crate) fn named(&self, digest: Digest) {
+        match self.awaited.lock().entry(digest) {
+            Entry::Occupied(last) if *last.get() == 1 => drop(last.remove()),
+            Entry::Occupied(mut count) => *count.get_mut() -= 1,
+            Entry::Vacant(_) => {}
+        }
+    }
+
+    /// Gives whether the blob is gone.
+    pub(crate) fn remove(&self, digest: Digest) -> bool {
+        let awaited = self.awaited.lock();
+        !awaited.contains_key(&digest) && (fs::remove_file(self.path(digest)).is_ok() || !self.has(digest))
+    }
+
     fn path(&self, digest: Digest) -> PathBuf {
         self.folder.join(digest.to_string())
     }
@@ -60,6 +90,7 @@ impl Keeper for Blobs {
     fn keep(&self, bytes: &mut dyn Read) -> io::Result<Digest> {
         let mut file = NamedTempFile::new_in(self.unfinished())?;
         let (digest, _) = Hasher::copy(bytes, &mut file)?;
+        self.await_entry(digest);
         if !self.has(digest) {
             file.as_file().sync_all()?;
             file.persist(self.path(digest))?;

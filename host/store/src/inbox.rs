@@ -1,13 +1,16 @@
 //! Reading the projections: queues, threads, approvals, and the runs that are due.
 
-use calzone_core::{Approval, ApprovalId, Decision, End, Event, Queue, Result, ThreadId, ThreadPage, ThreadRow};
+use calzone_core::{
+    Approval, ApprovalId, Decision, End, Event, FolderId, InboxFolder, Overview, Queue, Result, Selection, Status,
+    ThreadId, ThreadPage, ThreadRow, text,
+};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::journal::event_at;
-use crate::{Store, from_json, timestamp, unreadable};
+use crate::{Store, from_json, snippet, timestamp, unreadable};
 
-const ROW: &str = "id, title, status, unread, updated_at";
+pub const ROW: &str = "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model";
 
 pub struct StoredThread {
     pub row: ThreadRow,
@@ -26,31 +29,47 @@ pub struct StoredApproval {
 }
 
 impl Store {
-    /// One page of a queue: the threads before `cursor` whose title holds `words`.
-    pub async fn threads(&self, queue: Queue, words: String, cursor: Option<i64>, most: u32) -> Result<ThreadPage> {
-        let in_queue = match queue {
-            Queue::All => "listed",
-            Queue::Unread => "listed AND unread",
-            Queue::Action => "listed AND status = 'waiting'",
-        };
-        // Without words, the count comes from the queue's index alone.
-        let found = if words.is_empty() { "?1 = ''" } else { "instr(lower(title), lower(?1))" };
-        let from = format!("FROM threads WHERE {in_queue} AND {found}");
+    /// One page of a queue: the threads that come after `cursor`.
+    pub async fn threads(&self, within: Selection, cursor: i64, most: u32) -> Result<ThreadPage> {
         self.read(move |db| {
-            let mut count = db.prepare_cached(&format!("SELECT count(*) {from}"))?;
-            let total = count.query_row([&words], |row| row.get(0))?;
-            let sql = format!("SELECT {ROW}, sort_seq {from} AND sort_seq < ?2 ORDER BY sort_seq DESC LIMIT ?3");
-            let parameters = params![words, cursor.unwrap_or(i64::MAX), most + 1];
-            let with_cursor = |row: &Row<'_>| Ok((thread_row(row)?, row.get::<_, i64>(5)?));
+            let sql = format!(
+                "SELECT {ROW}, place FROM threads WHERE {} AND place < ?2 ORDER BY place DESC LIMIT ?3",
+                condition(&within)
+            );
+            let parameters = params![within.folder.as_ref().map(|id| &id.0), cursor, most + 1];
+            let with_cursor = |row: &Row<'_>| Ok((thread_row(db, row)?, row.get::<_, i64>("place")?));
             let mut query = db.prepare_cached(&sql)?;
             let mut rows = query.query_map(parameters, with_cursor)?.collect::<Result<Vec<_>, _>>()?;
             let more = rows.len() > most as usize;
             rows.truncate(most as usize);
             let next = rows.last().filter(|_| more).map(|(_, cursor)| cursor.to_string());
             let threads = rows.into_iter().map(|(row, _)| row).collect();
-            Ok(ThreadPage { threads, total, next })
+            Ok(ThreadPage { threads, total: count(db, &within)?, next })
         })
         .await
+    }
+
+    pub async fn overview(&self) -> Result<Overview> {
+        self.read(|db| {
+            let folder = |row: &Row<'_>| {
+                let id = FolderId(row.get(0)?);
+                let holds = |queue| count(db, &Selection { queue, folder: Some(id.clone()) });
+                Ok(InboxFolder { name: row.get(1)?, total: holds(Queue::All)?, unread: holds(Queue::Unread)?, id })
+            };
+            let mut folders = db.prepare_cached("SELECT id, name FROM folders ORDER BY name COLLATE NOCASE")?;
+            let holds = |queue| count(db, &Selection { queue, folder: None });
+            Ok(Overview {
+                all: holds(Queue::All)?,
+                unread: holds(Queue::Unread)?,
+                action: holds(Queue::Action)?,
+                folders: folders.query_map([], folder)?.collect::<Result<_, _>>()?,
+            })
+        })
+        .await
+    }
+
+    pub async fn has_thread(&self, id: ThreadId) -> Result<bool> {
+        self.read(move |db| db.prepare_cached("SELECT 1 FROM threads WHERE id = ?")?.exists([id.0])).await
     }
 
     pub async fn thread(&self, id: ThreadId) -> Result<Option<StoredThread>> {
@@ -58,11 +77,11 @@ impl Store {
             let sql = format!("SELECT {ROW}, reply_seq, error, wake_at FROM threads WHERE id = ?");
             let thread = |row: &Row<'_>| {
                 Ok(StoredThread {
-                    row: thread_row(row)?,
-                    reply: row.get::<_, Option<i64>>(5)?.map(|seq| reply_at(db, seq)).transpose()?,
-                    error: row.get(6)?,
-                    wakes_at: row.get::<_, Option<i64>>(7)?.map(timestamp).transpose()?,
-                    approvals: open_approvals(db, &id)?,
+                    row: thread_row(db, row)?,
+                    reply: row.get::<_, Option<i64>>("reply_seq")?.map(|seq| reply_at(db, seq)).transpose()?,
+                    error: row.get("error")?,
+                    wakes_at: row.get::<_, Option<i64>>("wake_at")?.map(timestamp).transpose()?,
+                    approvals: open_approvals(db, &id, u32::MAX)?,
                 })
             };
             db.prepare_cached(&sql)?.query_row([&id.0], thread).optional()
@@ -90,10 +109,8 @@ impl Store {
         .await
     }
 
-    /// Whether there is such a thread.
-    pub async fn set_unread(&self, id: ThreadId, unread: bool) -> Result<bool> {
-        let sql = "UPDATE threads SET unread = ? WHERE id = ?";
-        Ok(self.writer.run(move |db| db.execute(sql, params![unread, id.0])).await? > 0)
+    pub async fn threads_needing_a_model(&self) -> Result<Vec<ThreadId>> {
+        self.ids("SELECT id FROM threads WHERE needs_model ORDER BY sort_seq").await
     }
 
     /// The threads in the inbox whose run had work to do when the server stopped.
@@ -110,7 +127,7 @@ impl Store {
         .await
     }
 
-    async fn ids(&self, sql: &'static str) -> Result<Vec<ThreadId>> {
+    pub(crate) async fn ids(&self, sql: &'static str) -> Result<Vec<ThreadId>> {
         self.read(move |db| db.prepare(sql)?.query_map([], |row| row.get(0).map(ThreadId))?.collect()).await
     }
 
@@ -128,13 +145,35 @@ impl Store {
     }
 }
 
-fn thread_row(row: &Row<'_>) -> rusqlite::Result<ThreadRow> {
+/// Its one parameter is the folder, which may be null.
+pub fn condition(Selection { queue, folder }: &Selection) -> String {
+    let queue = match queue {
+        Queue::All => "",
+        Queue::Unread => "AND unread = 1",
+        Queue::Action => "AND status = 'waiting'",
+    };
+    format!("listed = 1 {queue} AND {}", if folder.is_some() { "folder = ?1" } else { "?1 IS NULL" })
+}
+
+fn count(db: &Connection, within: &Selection) -> rusqlite::Result<u32> {
+    let mut count = db.prepare_cached(&format!("SELECT count(*) FROM threads WHERE {}", condition(within)))?;
+    count.query_row([within.folder.as_ref().map(|id| &id.0)], |row| row.get(0))
+}
+
+pub fn thread_row(db: &Connection, row: &Row<'_>) -> rusqlite::Result<ThreadRow> {
+    let (id, status) = (ThreadId(row.get(0)?), from_json(&format!("{:?}", row.get_ref(2)?.as_str()?))?);
+    let asks = if status == Status::Waiting { open_approvals(db, &id, 1)?.pop() } else { None };
     Ok(ThreadRow {
-        id: ThreadId(row.get(0)?),
+        id,
         title: row.get(1)?,
-        status: from_json(&format!("{:?}", row.get_ref(2)?.as_str()?))?,
+        status,
         unread: row.get(3)?,
         updated_at: timestamp(row.get(4)?)?,
+        snippet: text::line(&asks.map_or_else(|| row.get(5), |it| Ok(snippet::of_approval(it)))?, snippet::CHARS),
+        pinned: row.get(6)?,
+        folder: row.get::<_, Option<String>>(7)?.map(FolderId),
+        needs_model: row.get(8)?,
+        hit: None,
     })
 }
 
@@ -153,7 +192,7 @@ fn approval_at(db: &Connection, seq: i64) -> rusqlite::Result<Approval> {
     }
 }
 
-fn open_approvals(db: &Connection, thread: &ThreadId) -> rusqlite::Result<Vec<Approval>> {
-    let sql = "SELECT opened_seq FROM approvals WHERE thread = ? AND open ORDER BY call";
-    db.prepare_cached(sql)?.query_map([&thread.0], |row| approval_at(db, row.get(0)?))?.collect()
+fn open_approvals(db: &Connection, thread: &ThreadId, most: u32) -> rusqlite::Result<Vec<Approval>> {
+    let sql = "SELECT opened_seq FROM approvals WHERE thread = ? AND open ORDER BY call LIMIT ?";
+    db.prepare_cached(sql)?.query_map(params![thread.0, most], |row| approval_at(db, row.get(0)?))?.collect()
 }

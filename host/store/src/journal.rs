@@ -1,6 +1,6 @@
 //! Entries as rows.
 
-use calzone_core::{CallId, Entry, Event, Recorded, Result, RunId, Seq, ThreadId};
+use calzone_core::{CallId, Digest, Entry, Event, Recorded, Result, RunId, Seq, ThreadId};
 use rusqlite::{Connection, Row, params};
 
 use crate::{Store, from_json, timestamp, to_json, unreadable};
@@ -12,14 +12,19 @@ const SELECT: &str = "SELECT seq, thread, run, parent, principal, at, event FROM
 impl Store {
     /// Up to `most` entries that follow `after`, of one thread or of all, oldest first.
     pub async fn entries(&self, thread: Option<ThreadId>, after: Seq, most: u32) -> Result<Vec<Recorded>> {
-        self.read(move |db| {
-            let of_thread = if thread.is_some() { "thread = ?1" } else { "?1 IS NULL" };
-            let sql = format!("{SELECT} WHERE {of_thread} AND seq > ?2 ORDER BY seq LIMIT ?3");
-            let parameters = params![thread.map(|id| id.0), after.0, most];
-            db.prepare_cached(&sql)?.query_map(parameters, recorded)?.collect()
-        })
-        .await
+        self.read(move |db| page(db, thread.as_ref(), after, most)).await
     }
+
+    pub async fn thread_names_blob(&self, thread: ThreadId, blob: Digest) -> Result<bool> {
+        let sql = "SELECT 1 FROM thread_blobs WHERE thread = ? AND blob = ?";
+        self.read(move |db| db.prepare_cached(sql)?.exists(params![thread.0, blob.0])).await
+    }
+}
+
+pub fn page(db: &Connection, thread: Option<&ThreadId>, after: Seq, most: u32) -> rusqlite::Result<Vec<Recorded>> {
+    let of_thread = if thread.is_some() { "thread = ?1" } else { "?1 IS NULL" };
+    let sql = format!("{SELECT} WHERE {of_thread} AND seq > ?2 ORDER BY seq LIMIT ?3");
+    db.prepare_cached(&sql)?.query_map(params![thread.map(|id| &id.0), after.0, most], recorded)?.collect()
 }
 
 pub fn insert(db: &Connection, thread: &ThreadId, entry: &Entry) -> rusqlite::Result<Seq> {

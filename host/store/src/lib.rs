@@ -2,15 +2,20 @@
 //!
 //! [`Store`] is the database. Entries go in through a thread's [`Appender`] to one writer thread,
 //! which commits all that has gathered from every run in one synced transaction, together with the
-//! inbox rows that follow from it. Reads use other connections and see only what is on disk.
-//! [`Blobs`] holds large values as files named by their hash.
+//! inbox rows and the search index that follow from it. Reads use other connections and see only
+//! what is on disk. [`Blobs`] holds large values as files named by their hash.
 
 mod blobs;
+mod deletion;
+mod filing;
 mod inbox;
 mod journal;
 mod permits;
 mod projection;
 mod schema;
+mod search;
+mod sessions;
+mod snippet;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +29,8 @@ use tokio::sync::{Semaphore, watch};
 pub use blobs::Blobs;
 pub use inbox::{StoredApproval, StoredThread};
 pub use permits::Permits;
+pub use search::Term;
+pub use sessions::StoredSession;
 pub use writer::Appender;
 
 use crate::writer::Writer;
@@ -35,6 +42,7 @@ pub struct Store {
     writer: Writer,
     idle_readers: Mutex<Vec<Connection>>,
     readers: Semaphore,
+    rearranged: watch::Sender<()>,
     pub blobs: Arc<Blobs>,
 }
 
@@ -43,9 +51,11 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join("calzone.sqlite");
         let connection = schema::open(&file)?;
+        let blobs = Arc::new(Blobs::open(folder.join("blobs"))?);
         Ok(Self {
-            writer: Writer::start(connection)?,
-            blobs: Arc::new(Blobs::open(folder.join("blobs"))?),
+            writer: Writer::start(connection, blobs.clone())?,
+            rearranged: watch::Sender::new(()),
+            blobs,
             file,
             idle_readers: Mutex::default(),
             readers: Semaphore::new(READERS),
@@ -55,6 +65,11 @@ impl Store {
     /// The sequence number of the newest entry on disk.
     pub fn newest(&self) -> watch::Receiver<Seq> {
         self.writer.newest.clone()
+    }
+
+    /// Hears of what changes without an entry: filing, deletion, grants and sessions.
+    pub fn rearranged(&self) -> watch::Receiver<()> {
+        self.rearranged.subscribe()
     }
 
     /// Waits for every queued write, then folds the write-ahead log into the database.

@@ -28,8 +28,7 @@ impl Store {
     }
 
     pub async fn set_permits(&self, permits: Permits) -> Result<()> {
-        let replace = move |db: &mut Connection| {
-            let db = db.transaction()?;
+        self.rearrange(move |db| {
             db.execute_batch("DELETE FROM grants; DELETE FROM plugins; DELETE FROM plugin_reach;")?;
             for Grant { folder, to } in &permits.grants {
                 let row = params![folder.name, folder.path, folder.access == Access::Write, folder.ask, to];
@@ -42,9 +41,9 @@ impl Store {
             for (installation, reach) in &permits.reach {
                 db.execute("INSERT INTO plugin_reach VALUES (?, ?)", params![installation.0, to_json(reach)?])?;
             }
-            db.commit()
-        };
-        self.writer.run(replace).await
+            Ok(Ok(()))
+        })
+        .await
     }
 }
 

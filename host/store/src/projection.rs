@@ -3,13 +3,37 @@
 use calzone_core::{End, Entry, Event, Part, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
+use crate::{journal, search, snippet};
+
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
     WHEN EXISTS (SELECT 1 FROM approvals WHERE thread = ?1 AND open) THEN 'waiting'
-    WHEN wake_at IS NOT NULL THEN 'sleeping'
+    WHEN wake_at IS NOT NULL OR needs_model THEN 'sleeping'
     ELSE 'running' END";
 
 pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
+    follow_state(db, thread, seq, entry)?;
+    follow_words(db, thread, seq, &entry.event)
+}
+
+/// Builds the snippets and the search index from the whole journal.
+pub fn catch_up(db: &Connection) -> rusqlite::Result<()> {
+    let mut page = journal::page(db, None, Seq(0), 1000)?;
+    while let Some(last) = page.last() {
+        page.iter().try_for_each(|it| follow_words(db, &it.thread, it.seq, &it.entry.event))?;
+        page = journal::page(db, None, last.seq, 1000)?;
+    }
+    Ok(())
+}
+
+fn follow_words(db: &Connection, thread: &ThreadId, seq: Seq, event: &Event) -> rusqlite::Result<()> {
+    if let Some(snippet) = snippet::of(event) {
+        db.prepare_cached("UPDATE threads SET snippet = ? WHERE id = ?")?.execute([&snippet, &thread.0])?;
+    }
+    search::add(db, thread, seq, event)
+}
+
+fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
     let (id, seq, at) = (&thread.0, seq.0, entry.at.as_millisecond());
     let run = |sql: &str, values: &[&dyn ToSql]| db.prepare_cached(sql)?.execute(values);
     let set = |columns: &str, values: &[&dyn ToSql]| {
@@ -46,11 +70,12 @@ pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rus
             let sql = "UPDATE approvals SET open = 0 WHERE thread = ? AND call = ? AND open";
             if run(sql, params![id, call.0])? > 0 { restate() } else { Ok(()) }
         }
-        Event::Parked { until } => {
-            set("active = 0, wake_at = ?2", params![until.map(|it| it.as_millisecond())])?;
+        Event::Parked { until, no_model } => {
+            let until = until.map(|it| it.as_millisecond());
+            set("active = 0, wake_at = ?2, needs_model = ?3", params![until, no_model.is_some()])?;
             restate()
         }
-        Event::Resumed => set("active = 1, wake_at = NULL", &[]).and_then(|()| restate()),
+        Event::Resumed => set("active = 1, wake_at = NULL, needs_model = 0", &[]).and_then(|()| restate()),
         Event::RunEnded { end } => {
             let (status, unread, reply, error) = match end {
                 End::Done { reply } => ("done", true, reply.as_ref().map(|_| seq), None),
@@ -59,7 +84,7 @@ pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rus
             };
             run("UPDATE approvals SET open = 0 WHERE thread = ? AND open", params![id])?;
             let columns = "status = ?2, unread = ?3, reply_seq = coalesce(?4, reply_seq), error = ?5,
-                           active = 0, wake_at = NULL";
+                           active = 0, wake_at = NULL, needs_model = 0";
             set(columns, params![status, unread, reply, error]).and_then(|()| to_the_top())
         }
         _ => Ok(()),

@@ -6,7 +6,9 @@ use calzone_core::{Code, Result};
 use rusqlite::{Connection, OpenFlags};
 
 /// `user_version` counts how many of these have run. A released one is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
+/// The snippets and the search index of a database older than this are built from its journal.
+const SEARCHABLE_SINCE: usize = 2;
 
 pub fn open(file: &Path) -> Result<Connection> {
     let unusable = |error| {
@@ -37,13 +39,17 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
         "PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON;
+         PRAGMA secure_delete = ON;
          PRAGMA journal_size_limit = 16777216;",
     )?;
-    db.set_prepared_statement_cache_capacity(32);
-    for (number, migration) in (1_u32..).zip(MIGRATIONS).skip(version) {
+    db.set_prepared_statement_cache_capacity(48);
+    if version < MIGRATIONS.len() {
         let transaction = db.transaction()?;
-        transaction.execute_batch(migration)?;
-        transaction.pragma_update(None, "user_version", number)?;
+        MIGRATIONS[version..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
+        if version < SEARCHABLE_SINCE {
+            crate::projection::catch_up(&transaction)?;
+        }
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         transaction.commit()?;
     }
     Ok(db)

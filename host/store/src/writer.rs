@@ -8,7 +8,7 @@ use calzone_core::{Entry, Error, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
-use crate::{Store, failed, journal, projection};
+use crate::{Blobs, Store, failed, journal, projection};
 
 /// Bounds how long the first of a group waits for the rest to be written.
 const MOST_PER_COMMIT: usize = 512;
@@ -68,7 +68,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn start(mut db: Connection) -> Result<Self> {
+    pub fn start(mut db: Connection, blobs: Arc<Blobs>) -> Result<Self> {
         let (announce, newest) = watch::channel(journal::newest(&db).map_err(failed)?);
         let (jobs, queue) = mpsc::channel();
         let work = move || {
@@ -78,7 +78,7 @@ impl Writer {
                     match job {
                         Job::Append(append) => group.push(append),
                         Job::Run(run) => {
-                            commit(&mut db, std::mem::take(&mut group), &announce);
+                            commit(&mut db, std::mem::take(&mut group), &announce, &blobs);
                             run(&mut db);
                         }
                     }
@@ -89,7 +89,7 @@ impl Writer {
                         next = queue.recv_timeout(wait).ok();
                     }
                 }
-                commit(&mut db, group, &announce);
+                commit(&mut db, group, &announce, &blobs);
             }
         };
         std::thread::Builder::new().name("journal".into()).spawn(work).map_err(Error::internal)?;
@@ -108,7 +108,7 @@ impl Writer {
     }
 }
 
-fn commit(db: &mut Connection, group: Vec<Append>, announce: &watch::Sender<Seq>) {
+fn commit(db: &mut Connection, group: Vec<Append>, announce: &watch::Sender<Seq>, blobs: &Blobs) {
     let (refused, group): (Vec<_>, Vec<_>) = group.into_iter().partition(|it| it.to.broken.load(Ordering::Relaxed));
     for append in refused {
         (append.done)(Err(Error::internal("An earlier write to this thread failed.")));
@@ -119,6 +119,9 @@ fn commit(db: &mut Connection, group: Vec<Append>, announce: &watch::Sender<Seq>
     let written = write(db, &group).map_err(failed);
     if let Ok(Some(newest)) = written {
         announce.send_replace(newest);
+        // An approval only repeats its call's arguments.
+        let events = group.iter().flat_map(|append| &append.entries).map(|entry| &entry.event);
+        events.filter(|it| !matches!(it, Event::Approval { .. })).flat_map(Event::blobs).for_each(|it| blobs.named(it));
     }
     for append in group {
         append.to.broken.fetch_or(written.is_err(), Ordering::Relaxed);

@@ -4,6 +4,7 @@ pub mod call;
 pub mod decide;
 pub mod grant;
 pub mod inbox;
+pub mod open;
 pub mod plugin;
 pub mod run;
 pub mod serve;

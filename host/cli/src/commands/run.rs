@@ -19,7 +19,7 @@ use crate::terminal;
   calzone run "Summarise /local/notes/todo.md"
   calzone run --skill tidy --input '{"folder": "/local/Downloads"}'
 
-Exits 0 when done, 1 when failed, and 3 when a decision waits and there is no terminal to ask on."#)]
+Exits 0 when done, 1 when failed, and 3 when it waits for a model, or for a decision with no terminal to ask on."#)]
 pub struct Args {
     /// What to do. - reads it from standard input
     #[arg(required_unless_present = "skill", conflicts_with = "skill")]

@@ -1,3 +1,4 @@
+use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use crate::home::{Home, variable};
-use crate::terminal;
+use crate::{browser, terminal};
 
 pub const COMPILE: &str = "compile-component";
 const USUAL_PORT: u16 = 7425;
@@ -51,8 +52,8 @@ pub async fn serve(args: Args) -> Result<()> {
     let home = Home::find()?;
     home.create()?;
     let lock = home.lock().await?;
-    let origins: Vec<String> = args.allow_origin.into_iter().chain(variable("CALZONE_PUBLIC_URL")).collect();
-    let guard = Guard::new(&home.token_or_new()?, args.host, &origins)?;
+    let origins: Vec<String> = variable("CALZONE_PUBLIC_URL").into_iter().chain(args.allow_origin).collect();
+    let guard = Guard::new(&home.token_or_new()?, &home.0, args.host, &origins)?;
     let listener = listen(args.host, args.port)?;
     let engine = Engine::start(Options { home: home.0.clone(), guests: guest_options(&home)? }).await?;
 
@@ -62,8 +63,14 @@ pub async fn serve(args: Args) -> Result<()> {
     }
     home.announce(&lock, format!("http://{address}"))?;
     terminal::say(&format!("Calzone is at http://{address}"));
-    if terminal::is_attended() {
-        terminal::note("Hand it a task from another terminal with `calzone run`. Ctrl-C stops it.");
+    // Not into a log, where others might read it.
+    if std::io::stdout().is_terminal() {
+        let link = guard.public_link().unwrap_or_else(|| guard.link_at(&address.to_string()));
+        terminal::say(&format!("Sign in with {}", link.url));
+    }
+    terminal::note("`calzone open` gives a fresh sign-in link. Ctrl-C or `calzone stop` ends the server.");
+    if !args.no_open && browser::is_at_hand() {
+        tokio::spawn(browser::open(guard.link_at(&address.to_string()).url));
     }
     let served = calzone_server::serve(listener, engine.clone(), guard, stop).await;
     let _ = lock.set_len(0);

@@ -14,13 +14,13 @@ async fn refusal(request: reqwest::RequestBuilder) -> (u16, String) {
 }
 
 #[tokio::test]
-async fn every_route_but_ping_needs_the_token_and_is_in_the_openapi_document() {
+async fn every_route_but_ping_and_sign_in_needs_the_token_and_is_in_the_openapi_document() {
     let calzone = Calzone::start().await;
     assert_eq!(calzone.http.get(format!("{}/ping", calzone.url)).send().await.unwrap().status(), 200);
     let document = calzone.get("/api/openapi.json").await;
     let paths = document["paths"].as_object().unwrap();
     assert!(paths.contains_key("/api/approvals/{id}"));
-    for (path, methods) in paths.iter().filter(|(path, _)| *path != "/ping") {
+    for (path, methods) in paths.iter().filter(|(path, _)| *path != "/ping" && *path != "/session") {
         for method in methods.as_object().unwrap().keys() {
             let request =
                 || calzone.http.request(method.to_uppercase().parse().unwrap(), format!("{}{path}", calzone.url));

@@ -185,7 +185,7 @@ async fn with_no_model_at_all_it_says_how_to_get_one() {
     let host = closed.local_addr().unwrap().to_string();
     let calzone = Calzone::start_with(&[("CALZONE_MODEL", ""), ("OLLAMA_HOST", &host)]).await;
     let (code, _, remarks) = calzone.cli(&["run", "Hello"]).await;
-    assert_eq!(code, 1);
+    assert_eq!(code, 3);
     for part in ["No model is set", "ollama pull", "CALZONE_MODEL=openai:", "calzone run --skill tidy"] {
         assert_has(&remarks, part);
     }

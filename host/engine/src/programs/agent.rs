@@ -5,30 +5,16 @@ use std::sync::Arc;
 
 use calzone_core::{
     Access, Approval, ApprovalId, ApprovalKind, Card, End, Error, Event, Exchange, Message, Outcome, Payload,
-    Principal, Result, Task, ThreadId, ToolSpec, limits, text,
+    Principal, Result, Task, ToolSpec, limits, text,
 };
 use calzone_models::{Memo, Progress, Reply, Request};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use utoipa::ToSchema;
 
 use crate::Engine;
 use crate::driver::Drive;
 use crate::registry::Registry;
 use crate::standing::Caller;
 use crate::state::{Asked, Turn};
-
-/// A piece of an answer that is still being written. It is not journaled, and may be missed.
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Delta {
-    pub thread: ThreadId,
-    /// How many answers the thread had before this one.
-    pub answer: usize,
-    pub reasoning: bool,
-    /// How many bytes of this attempt's text, or of its reasoning, came before.
-    pub offset: usize,
-    pub text: String,
-}
 
 /// What the model is sent, kept between steps. Only its end grows, so providers can cache the rest.
 #[derive(Default)]
@@ -91,7 +77,10 @@ async fn ask_model(drive: &Drive) -> Result<()> {
     let (engine, thread) = (&drive.engine, &drive.thread);
     let Transcript { model, prefix, messages, turns, memo } = &mut *drive.transcript.lock().await;
     let wanted = model.take().or_else(|| thread.read(|state| state.model.clone()));
-    let model = model.insert(engine.models.choose(wanted.as_deref()).await?);
+    let model = match engine.models.choose(wanted.as_deref()).await {
+        Ok(chosen) => model.insert(chosen),
+        Err(none) => return drive.wait_for_model(none).await,
+    };
     let (system, tools) = prefix.get_or_insert_with(|| {
         let registry = engine.registry();
         (system_prompt(&registry), Caller::at_top(&thread.id, Principal::Agent, true).tools(&registry))
@@ -107,29 +96,15 @@ async fn ask_model(drive: &Drive) -> Result<()> {
     *turns = messages.len();
     messages.extend(unheard.into_iter().map(Message::User));
 
-    let mut offsets = [0, 0];
-    let mut listener = |progress: Progress<'_>| {
-        let (reasoning, text) = match progress {
-            Progress::Text(text) => (false, text),
-            Progress::Reasoning(text) => (true, text),
-            Progress::Retrying { because, after } => {
-                let text = format!("{} Trying again in {:.1} s.", because.message, after.as_secs_f64());
-                drive.write(|pen| pen.put_for_run(Event::Notice { text }));
-                offsets = [0, 0];
-                return;
-            }
-        };
-        let offset = &mut offsets[usize::from(reasoning)];
-        if engine.deltas.receiver_count() > 0 {
-            let _ = engine.deltas.send(Arc::new(Delta {
-                thread: thread.id.clone(),
-                answer,
-                reasoning,
-                offset: *offset,
-                text: text.into(),
-            }));
+    thread.begin_answer(answer);
+    let mut listener = |progress: Progress<'_>| match progress {
+        Progress::Text(text) => thread.stream(text, false),
+        Progress::Reasoning(text) => thread.stream(text, true),
+        Progress::Retrying { because, after } => {
+            let text = format!("{} Trying again in {:.1} s.", because.message, after.as_secs_f64());
+            thread.begin_answer(answer);
+            drive.write(|pen| pen.put_for_run(Event::Notice { text }));
         }
-        *offset += text.len();
     };
     thread.synced().await?;
     let request = Request { system, tools, messages, memo, schema: None };

@@ -15,6 +15,8 @@ pub struct Run {
     pub id: RunId,
     pub task: Task,
     pub parked: bool,
+    /// It has parked until there is a model.
+    pub needs_model: bool,
     pub calls: HashMap<CallId, Call>,
     /// The calls that have no result.
     pub open: BTreeSet<CallId>,
@@ -121,6 +123,7 @@ impl Run {
             id,
             task,
             parked: false,
+            needs_model: false,
             calls: HashMap::new(),
             open: BTreeSet::new(),
             ready: Default::default(),
@@ -198,15 +201,15 @@ impl Run {
                 self.settled(*call, Settled { outcome: outcome.clone(), at: entry.at, length }, *reset);
             }
             // So that waking replays only the programs that have news.
-            Event::Parked { .. } => {
-                self.parked = true;
+            Event::Parked { no_model, .. } => {
+                (self.parked, self.needs_model) = (true, no_model.is_some());
                 for id in &self.open {
                     if let Some(Call { program: Some(program), .. }) = self.calls.get_mut(id) {
                         program.blocked = true;
                     }
                 }
             }
-            Event::Resumed => self.parked = false,
+            Event::Resumed => (self.parked, self.needs_model) = (false, false),
             _ => {}
         }
     }

@@ -58,6 +58,11 @@ pub fn is_program(tool: &str) -> bool {
     Lane::of(tool) == Lane::Program
 }
 
+pub fn schema_of(tool: &str, registry: &Registry) -> Option<Value> {
+    let of_plugin = || registry.plugin(plugin_of(tool)).ok()?.tools().find(|(name, _)| name == tool);
+    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&of_plugin()?.1.schema)).cloned()
+}
+
 impl Caller {
     fn may_call_builtin(&self, builtin: &Builtin, reach: &Reach) -> bool {
         let is_model = self.principal == Principal::Agent && !self.is_program();

@@ -13,10 +13,14 @@ use super::locate::look_up;
 impl Disk {
     /// The folder's absolute path, with `~` expanded and links resolved.
     pub fn grantable(&self, typed: &str) -> Result<String> {
+        self.resolve(typed, "granted")
+    }
+
+    pub(super) fn resolve(&self, typed: &str, to_be: &str) -> Result<String> {
         if typed.len() > limits::PATH.bytes() {
             return Err(Code::Limit.because(format!("The path is longer than the limit of {}.", limits::PATH)));
         }
-        let refused = |why: &str| Code::Invalid.because(format!("{typed} can't be granted: {why}."));
+        let refused = |why: &str| Code::Invalid.because(format!("{typed} can't be {to_be}: {why}."));
         let path = match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(typed),
@@ -29,7 +33,7 @@ impl Disk {
             _ => refused(&error.to_string()),
         })?;
         if !path.is_dir() {
-            return Err(refused("it is not a folder").hint("Grant the folder that holds it."));
+            return Err(refused("it is not a folder").hint("Give the folder that holds it."));
         }
         match path.into_os_string().into_string() {
             Ok(path) if self.hides(&path) => Err(refused("it is private to Calzone or the system")),

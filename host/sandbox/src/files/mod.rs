@@ -6,6 +6,7 @@
 //! [`Planned`] change, which the caller journals and then applies.
 
 mod apply;
+mod browse;
 mod edit;
 mod encoding;
 mod grant;
@@ -16,6 +17,7 @@ mod path;
 mod plan;
 mod read;
 mod rules;
+mod scratch;
 mod search;
 mod survey;
 
@@ -25,12 +27,13 @@ use std::sync::Arc;
 
 use calzone_core::{Code, Error, Reach};
 
+pub use browse::{HostFolder, Subfolder};
 pub use edit::Edit;
 pub use encoding::decode_text;
 pub use list::{Kind, Listed};
 pub(crate) use path::normalise;
 pub use plan::{Content, Planned, Request};
-pub use read::{Page, Position};
+pub use read::{Page, Position, Preview};
 pub use search::{Grep, Hit, Matches, Patience};
 
 /// What all trees of one server have in common.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Result};
+use calzone_core::{Code, Place, Result};
 
 use super::encoding::{by_lines, text_reader};
 use super::locate::LastLink;
@@ -25,7 +25,43 @@ pub struct Page {
     pub next: Option<Position>,
 }
 
+/// The start of a text file, for a person to look at.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct Preview {
+    /// Absent for a binary file.
+    pub text: Option<String>,
+    /// The file goes on.
+    pub cut: bool,
+    pub size: u64,
+}
+
+impl Preview {
+    pub fn of(file: File) -> Result<Self> {
+        let read = || {
+            let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+            let Some(text) = text_reader(file)? else { return Ok(Self { text: None, cut: false, size }) };
+            by_lines(text)?.take(limits::PREVIEW.0 + 1).read_to_end(&mut bytes)?;
+            let cut = bytes.len() > limits::PREVIEW.bytes();
+            // The cut may fall inside a character.
+            let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()).to_owned();
+            Ok(Self { text: Some(text), cut, size })
+        };
+        read().map_err(about("The file"))
+    }
+}
+
 impl Tree {
+    /// The file that a run left at `place`, unless its path now leads elsewhere.
+    pub fn reopen(&self, place: &Place) -> Result<File> {
+        let location = self.locate(&place.path, LastLink::Follow)?;
+        if !location.in_scratch && location.place.host != place.host {
+            let error =
+                Code::Conflict.because(format!("{} no longer leads to the file that the run made.", place.path));
+            return Err(error.hint(format!("That was {}.", place.host)));
+        }
+        location.open_file()
+    }
+
     pub(crate) fn open(&self, path: &str) -> Result<File> {
         self.locate(path, LastLink::Follow)?.open_file()
     }

@@ -5,20 +5,22 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use calzone_core::{Code, Error, Recorded, Seq, ThreadId};
 use calzone_engine::Delta;
 use futures::{Stream, StreamExt};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::App;
 use crate::extract::Query;
+use crate::guard::Visitor;
 use crate::refusal::Refusal;
 
 const ENTRIES_PER_READ: u32 = 200;
@@ -35,6 +37,29 @@ struct Subscription {
     after: Option<i64>,
     /// Also send answers as they are written, as `delta` events with no id.
     deltas: Option<bool>,
+    /// For a client that fetches what it shows. Each entry comes as a `Brief`, and a `rearranged` event
+    /// with no id follows whatever changes without an entry. After 15 s of quiet comes a `beat` event.
+    brief: Option<bool>,
+}
+
+/// That a thread has a new entry, and of which type.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Brief {
+    seq: Seq,
+    thread: ThreadId,
+    r#type: String,
+}
+
+fn event_of(recorded: &Recorded, brief: bool) -> Result<Event, Error> {
+    let event = Event::default().id(recorded.seq.to_string());
+    let event = match brief {
+        true => {
+            let whole = serde_json::to_value(recorded);
+            event.json_data(whole.and_then(Brief::deserialize).map_err(Error::internal)?)
+        }
+        false => event.json_data(recorded),
+    };
+    event.map_err(Error::internal)
 }
 
 /// Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`.
@@ -44,7 +69,8 @@ struct Subscription {
     responses((status = OK, content_type = "text/event-stream", body = Recorded))
 )]
 async fn events(
-    State(App { engine, stop }): State<App>,
+    State(App { engine, stop, .. }): State<App>,
+    Extension(visitor): Extension<Visitor>,
     Query(wanted): Query<Subscription>,
     headers: HeaderMap,
 ) -> Result<Sse<impl Stream<Item = Result<Event, Error>>>, Refusal> {
@@ -54,6 +80,7 @@ async fn events(
     let mut cursor = last_event_id(&headers)?.or(wanted.after).map_or(now, Seq).min(now);
     let mut deltas = (wanted.deltas == Some(true)).then(|| engine.deltas());
     let thread = wanted.thread.map(ThreadId);
+    let (brief, mut rearranged) = (wanted.brief == Some(true), engine.rearranged());
     let stream = async_stream::try_stream! {
         yield Event::default().comment("open");
         let mut delta: Option<Arc<Delta>> = None;
@@ -64,7 +91,7 @@ async fn events(
                 let last = page.last().map_or(target, |last| last.seq);
                 cursor = if page.len() < ENTRIES_PER_READ as usize { last.max(target) } else { last };
                 for recorded in page {
-                    yield Event::default().id(recorded.seq.to_string()).json_data(recorded).map_err(Error::internal)?;
+                    yield event_of(&recorded, brief)?;
                 }
             }
             // Only now, so that it follows the entries which led to it.
@@ -73,12 +100,23 @@ async fn events(
             }
             tokio::select! {
                 biased;
+                _ = rearranged.changed() => {
+                    let session = visitor.session();
+                    if session.is_some() && !engine.sessions(session).await.iter().any(|it| it.current) {
+                        break;
+                    }
+                    if brief {
+                        yield Event::default().event("rearranged").data("{}");
+                    }
+                }
                 next = next_delta(&mut deltas, thread.as_ref()) => delta = Some(next),
                 _ = newest.changed() => {}
             }
         }
     };
-    Ok(Sse::new(stream.take_until(stop.cancelled_owned())).keep_alive(KeepAlive::default()))
+    // A page can't see a comment, and needs some sign of life to notice a connection that has died.
+    let beat = if brief { Event::default().event("beat").data("{}") } else { Event::default().comment("") };
+    Ok(Sse::new(stream.take_until(stop.cancelled_owned())).keep_alive(KeepAlive::new().event(beat)))
 }
 
 fn last_event_id(headers: &HeaderMap) -> Result<Option<i64>, Error> {

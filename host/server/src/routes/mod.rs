@@ -2,18 +2,24 @@
 
 mod approvals;
 mod events;
+mod files;
 mod grants;
+mod inbox;
 mod plugins;
+mod sessions;
 mod threads;
 
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
+use axum::response::Response;
 use axum::routing::get;
 use axum::{Json, Router};
 use calzone_core::{Code, text};
+use calzone_engine::ModelChoice;
 use serde::Serialize;
+use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, Object, Ref, Required, ResponseBuilder, Type};
 use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -24,7 +30,7 @@ use crate::refusal::Refusal;
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Calzone", description = "An inbox for AI agents that work in the background."),
-    components(schemas(Refusal, calzone_core::Queue, calzone_engine::Delta)),
+    components(schemas(Refusal, calzone_core::Queue, calzone_engine::Delta, crate::download::View, events::Brief)),
     security(("token" = []))
 )]
 struct Document;
@@ -37,7 +43,11 @@ pub fn router() -> Router<App> {
     let (router, document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(ping))
         .routes(routes!(stop))
+        .routes(routes!(list_models))
         .merge(threads::routes())
+        .merge(inbox::routes())
+        .merge(files::routes())
+        .merge(sessions::routes())
         .merge(approvals::routes())
         .merge(events::routes())
         .merge(grants::routes())
@@ -45,23 +55,38 @@ pub fn router() -> Router<App> {
         .split_for_parts();
     router
         .route("/api/openapi.json", get(async || Json(complete(document))))
-        .route("/", get(async || "Calzone is running. In a terminal, try: calzone inbox\n"))
-        .fallback(async |method, uri| no_route(StatusCode::NOT_FOUND, &method, &uri))
+        .fallback(page_or_nothing)
         .method_not_allowed_fallback(async |method, uri| no_route(StatusCode::METHOD_NOT_ALLOWED, &method, &uri))
 }
 
-/// Adds what holds for every route: the token, and the shape of a refusal.
+async fn page_or_nothing(method: Method, uri: Uri) -> Result<Response, Refusal> {
+    let is_page = matches!(method, Method::GET | Method::HEAD) && !crate::guard::is_api(uri.path());
+    let page = is_page.then(|| crate::page::at(uri.path())).flatten();
+    page.ok_or_else(|| no_route(StatusCode::NOT_FOUND, &method, &uri))
+}
+
+/// Adds what holds for every route: the token, the parameters in its path, and the shape of a refusal.
 fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi {
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
     let content = Content::new(Some(Ref::from_schema_name("Refusal")));
     let refusal = ResponseBuilder::new().description("A refusal").content("application/json", content).build();
-    for path in document.paths.paths.values_mut() {
-        for operation in [&mut path.get, &mut path.post, &mut path.put, &mut path.delete].into_iter().flatten() {
+    for (template, path) in &mut document.paths.paths {
+        let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
+        for operation in operations.into_iter().flatten() {
             operation.responses.responses.insert("4XX".into(), refusal.clone().into());
+            operation.parameters.get_or_insert_default().extend(path_parameters(template).map(Into::into));
         }
     }
     document
+}
+
+fn path_parameters(template: &str) -> impl Iterator<Item = Parameter> {
+    template.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}')).map(|name| {
+        let schema = Object::with_type(if name == "seq" { Type::Integer } else { Type::String });
+        let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Path);
+        parameter.required(Required::True).schema(Some(schema)).build()
+    })
 }
 
 fn no_route(status: StatusCode, method: &Method, uri: &Uri) -> Refusal {
@@ -80,4 +105,10 @@ async fn ping() -> Json<Done> {
 async fn stop(State(app): State<App>) -> Json<Done> {
     app.stop.cancel();
     Json(Done {})
+}
+
+/// The models that the providers offer now, and the default among them.
+#[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
+async fn list_models(State(app): State<App>) -> Json<ModelChoice> {
+    Json(app.engine.model_choice().await)
 }

@@ -1,6 +1,6 @@
 use axum::extract::State;
-use calzone_core::{Code, Queue, Recorded, Seq, ThreadId, ThreadPage};
-use calzone_engine::{Sent, ThreadView};
+use calzone_core::{Code, Recorded, Seq, ThreadId};
+use calzone_engine::{Partial, Sent, ThreadView};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -16,13 +16,14 @@ const ENTRIES_PER_PAGE: u32 = 500;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .routes(routes!(list_threads, start_thread))
+        .routes(routes!(start_thread))
         .routes(routes!(get_thread))
         .routes(routes!(list_entries))
         .routes(routes!(send_message))
         .routes(routes!(cancel_run))
         .routes(routes!(retry_run))
-        .routes(routes!(mark_read))
+        .routes(routes!(fork_thread))
+        .routes(routes!(get_partial))
 }
 
 /// A prompt for the agent, or a skill with its input.
@@ -50,24 +51,6 @@ async fn start_thread(State(app): State<App>, Json(new): Json<NewThread>) -> Ans
         _ => return Err(Code::Invalid.because("Give either a prompt, or a skill with its input.").into()),
     };
     Ok(Started { id }.into())
-}
-
-#[derive(Deserialize, IntoParams)]
-struct Listing {
-    queue: Option<Queue>,
-    /// Text that the title holds.
-    q: Option<String>,
-    /// The last page's `next`.
-    cursor: Option<String>,
-    /// From 1 to 500. By default 50.
-    limit: Option<u32>,
-}
-
-/// One page of a queue.
-#[utoipa::path(get, path = "/api/threads", params(Listing), responses((status = OK, body = ThreadPage)))]
-async fn list_threads(State(app): State<App>, Query(it): Query<Listing>) -> Answer<ThreadPage> {
-    let (words, cursor) = (it.q.unwrap_or_default(), it.cursor.unwrap_or_default());
-    Ok(app.engine.threads(it.queue.unwrap_or_default(), &words, &cursor, it.limit).await?.into())
 }
 
 /// A thread and its open approvals. This doesn't mark it read.
@@ -135,6 +118,7 @@ struct Retry {
 }
 
 /// After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
+/// With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     app.engine.retry(&id, retry.model).await?;
@@ -143,15 +127,19 @@ async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry)
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Mark {
-    /// True puts the thread back in Unread.
-    #[serde(default)]
-    unread: bool,
+struct Fork {
+    /// An `answer` entry, or a `run_ended` entry that has a reply.
+    at: Seq,
 }
 
-/// Takes a thread out of Unread.
-#[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
-async fn mark_read(State(app): State<App>, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
-    app.engine.set_unread(&id, mark.unread).await?;
-    Ok(Done {}.into())
+/// Copies a thread up to one of its answers, with its scratch files as they are now.
+#[utoipa::path(post, path = "/api/threads/{id}/fork", request_body = Fork, responses((status = OK, body = Started)))]
+async fn fork_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(fork): Json<Fork>) -> Answer<Started> {
+    Ok(Started { id: app.engine.fork(id, fork.at).await? }.into())
+}
+
+/// The answer that the model is writing, as far as it has got. `delta` events go on from here.
+#[utoipa::path(get, path = "/api/threads/{id}/partial", responses((status = OK, body = Partial)))]
+async fn get_partial(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Partial> {
+    Ok(app.engine.partial(&id).into())
 }

@@ -1,0 +1,15 @@
+//! The user's browser.
+
+use crate::home::variable;
+
+/// Without a display, the system would start a text browser in this terminal, which can't show the inbox.
+pub fn is_at_hand() -> bool {
+    cfg!(target_os = "macos")
+        || ["BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].into_iter().any(|name| variable(name).is_some())
+}
+
+pub async fn open(url: String) {
+    if let Ok(Err(error)) = tokio::task::spawn_blocking(move || webbrowser::open(&url)).await {
+        crate::terminal::note(&format!("No browser opened: {error}. Use the link above."));
+    }
+}

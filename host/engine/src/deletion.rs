@@ -1,0 +1,53 @@
+//! Deleting a thread: its run, its journal, its scratch space and the blobs that only it names.
+
+use std::sync::Arc;
+
+use calzone_core::{End, Error, Result, ThreadId};
+use calzone_sandbox::blocking;
+
+use crate::Engine;
+
+impl Engine {
+    /// Returns once it is erased. What its runs did in granted folders stays.
+    pub async fn delete(self: &Arc<Self>, id: ThreadId) -> Result<()> {
+        let engine = self.clone();
+        // In a task of its own, so that it is not left half done if the client goes away.
+        let task = tokio::spawn(async move {
+            let _turn = engine.deleting.lock().await;
+            let thread = engine.open(&id).await?;
+            let quiet = thread.between_changes().await;
+            // Whoever still holds the thread can then start nothing in it.
+            let listed = thread.write(|pen| {
+                pen.end_run(End::Cancelled);
+                std::mem::take(&mut pen.listed)
+            });
+            drop(quiet);
+            thread.synced().await?;
+            engine.store.delete(id.clone()).await.inspect_err(|_| thread.write(|pen| pen.listed = listed))?;
+            engine.erase(vec![id]).await
+        });
+        task.await.map_err(Error::internal)?
+    }
+
+    /// Goes on with what a stop or a crash cut off.
+    pub(crate) async fn finish_deletions(self: Arc<Self>) {
+        let _turn = self.deleting.lock().await;
+        let finish = async {
+            let threads = self.store.deleted_threads().await?;
+            if threads.is_empty() && !self.store.has_loose_blobs().await? { Ok(()) } else { self.erase(threads).await }
+        };
+        if let Err(error) = finish.await {
+            tracing::error!("Deleted threads can't be erased: {error}");
+        }
+    }
+
+    async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
+        for id in threads {
+            let (disk, owner) = (self.disk.clone(), id.clone());
+            blocking(move || disk.remove_scratch(&owner)).await?;
+            self.store.erase(&id).await?;
+        }
+        // A program that starts pins the bundled component that it finds stored, without storing it again.
+        self.store.sweep(calzone_catalog::BUNDLED.iter().map(|guest| guest.digest()).collect()).await
+    }
+}

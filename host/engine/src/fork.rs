@@ -1,0 +1,72 @@
+//! A new thread that begins as a copy of another, up to one of its answers.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use calzone_core::{
+    ApprovalId, Code, End, Entry, Error, Event, Filing, Principal, Recorded, Result, Seq, ThreadId, limits, text,
+};
+use calzone_sandbox::blocking;
+
+use crate::Engine;
+
+impl Engine {
+    /// The copy has no run. Nothing is done again, and a call that was still open is closed in it.
+    pub async fn fork(self: &Arc<Self>, id: ThreadId, at: Seq) -> Result<ThreadId> {
+        let engine = self.clone();
+        let task = tokio::spawn(async move {
+            let _turn = engine.deleting.lock().await;
+            let source = engine.thread(&id).await?.row;
+            let entries = up_to(engine.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
+            let title =
+                text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
+            let fork = engine.open_new();
+            let (disk, to) = (engine.disk.clone(), fork.id.clone());
+            blocking(move || disk.copy_scratch(&id, &to)).await?;
+            fork.write(|pen| {
+                pen.put(None, Principal::User, Event::Opened { title, listed: true });
+                entries.into_iter().for_each(|entry| pen.append(entry));
+                pen.close_calls(None, "the thread was forked before it had a result");
+                pen.end_run(End::Done { reply: None });
+            });
+            fork.synced().await?;
+            let filing = Filing { unread: Some(false), folder: Some(source.folder), ..Filing::default() };
+            engine.file(&fork.id, filing).await.map(|()| fork.id.clone())
+        });
+        task.await.map_err(Error::internal)?
+    }
+}
+
+/// The entries through the answer at `at` and its calls, less the messages that no answer among them had heard.
+fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
+    let not_an_answer = || {
+        let error = Code::Invalid.because(format!("Entry {at} is not an answer of this thread."));
+        error.hint("Give the seq of an answer, or of the end of a run that has a reply.")
+    };
+    let start = journal.iter().position(|it| it.seq == at).ok_or_else(not_an_answer)?;
+    let is_next = |it: &Recorded| matches!(it.entry.event, Event::Answer { .. } | Event::RunEnded { .. });
+    let length = match journal[start].entry.event {
+        Event::Answer { .. } => start + 1 + journal[start + 1..].iter().take_while(|it| !is_next(it)).count(),
+        Event::RunEnded { end: End::Done { reply: Some(_) } } => start + 1,
+        _ => return Err(not_an_answer()),
+    };
+    let heard = |it: &Recorded| if let Event::Answer { heard, .. } = it.entry.event { Some(heard) } else { None };
+    let mut messages_left = journal[..length].iter().rev().find_map(heard).unwrap_or(0);
+    // Of all ids, only an approval's is not its thread's own.
+    let mut new_ids = HashMap::new();
+    let mut renew = |id: &mut ApprovalId| *id = new_ids.entry(id.clone()).or_insert_with(ApprovalId::random).clone();
+    let mut entries = Vec::new();
+    for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
+        match &mut entry.event {
+            Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
+            Event::Notice { .. } if seq > at => continue,
+            Event::Message { .. } if messages_left == 0 => continue,
+            Event::Message { .. } => messages_left -= 1,
+            Event::Approval { approval } => renew(&mut approval.id),
+            Event::Decision { approval, .. } => renew(approval),
+            _ => {}
+        }
+        entries.push(entry);
+    }
+    Ok(entries)
+}

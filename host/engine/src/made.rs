@@ -1,0 +1,45 @@
+//! The bytes behind a thread's entries, for the user to look at: files that it wrote, and its blobs.
+
+use std::fs::File;
+
+use calzone_core::{Change, Code, Digest, Event, Place, Reach, Result, Seq, ThreadId};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::Tree;
+
+use crate::Engine;
+
+impl Engine {
+    /// The file that the change at `seq` wrote or moved, as it is now, and its name. It must still be granted.
+    pub async fn made_file(&self, id: &ThreadId, seq: Seq) -> Result<(String, File)> {
+        let entry = self.store.entries(Some(id.clone()), Seq(seq.0.saturating_sub(1)), 1).await?.pop();
+        let place = entry.filter(|it| it.seq == seq).and_then(|it| destination(it.entry.event));
+        let place = place.ok_or_else(|| Code::NotFound.because(format!("Entry {seq} of that thread made no file.")))?;
+        // A scratch file lies at `<thread>/<owner>/<path>`. Its thread may be the one that this was forked from.
+        let owner = place.host.strip_suffix(&place.path).and_then(|space| space.rsplit('/').next()).unwrap_or("main");
+        let registry = self.registry();
+        let folders = registry.permits.grants.iter().map(|grant| grant.folder.clone()).collect();
+        let tree = Tree {
+            disk: self.disk.clone(),
+            reach: Reach { folders, ..registry.main_reach() },
+            scratch: format!("{id}/{owner}"),
+            read_only: true,
+            granted: Vec::new(),
+        };
+        blocking(move || Ok((place.path.rsplit('/').next().unwrap_or_default().to_owned(), tree.reopen(&place)?))).await
+    }
+
+    /// A large value, or a file that a tool returned.
+    pub async fn blob(&self, id: &ThreadId, digest: Digest) -> Result<File> {
+        if !self.store.thread_names_blob(id.clone(), digest).await? {
+            return Err(Code::NotFound.because(format!("That thread has no stored value {digest}.")));
+        }
+        let blobs = self.store.blobs.clone();
+        blocking(move || blobs.file(digest)).await
+    }
+}
+
+fn destination(event: Event) -> Option<Place> {
+    let (Event::Intent { change: Some(change), .. } | Event::Change { change, .. }) = event else { return None };
+    let (Change::Write { at: place, .. } | Change::Move { to: place, .. }) = *change else { return None };
+    Some(place)
+}

@@ -1,0 +1,60 @@
+//! An answer that is still being written. None of it is journaled.
+
+use std::sync::{Arc, Weak};
+
+use calzone_core::ThreadId;
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast;
+use utoipa::ToSchema;
+
+use crate::Engine;
+use crate::open_thread::OpenThread;
+
+/// One piece of it, which a client may miss.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Delta {
+    pub thread: ThreadId,
+    /// How many answers the thread had before this one.
+    pub answer: usize,
+    pub reasoning: bool,
+    /// How many bytes of this attempt's text, or of its reasoning, came before.
+    pub offset: usize,
+    pub text: String,
+}
+
+/// All of it so far, for a client that comes late. Both texts are empty while the model writes nothing.
+#[derive(Clone, Default, Serialize, ToSchema)]
+pub struct Partial {
+    /// How many answers the thread had before this one.
+    pub answer: usize,
+    pub text: String,
+    pub reasoning: String,
+}
+
+impl OpenThread {
+    pub fn begin_answer(&self, answer: usize) {
+        *self.partial.lock() = Partial { answer, ..Partial::default() };
+    }
+
+    pub fn stream(&self, text: &str, reasoning: bool) {
+        let partial = &mut *self.partial.lock();
+        let so_far = if reasoning { &mut partial.reasoning } else { &mut partial.text };
+        let (answer, offset) = (partial.answer, so_far.len());
+        so_far.push_str(text);
+        if self.engine.deltas.receiver_count() > 0 {
+            let delta = Delta { thread: self.id.clone(), answer, reasoning, offset, text: text.into() };
+            let _ = self.engine.deltas.send(Arc::new(delta));
+        }
+    }
+}
+
+impl Engine {
+    pub fn deltas(&self) -> broadcast::Receiver<Arc<Delta>> {
+        self.deltas.subscribe()
+    }
+
+    pub fn partial(&self, id: &ThreadId) -> Partial {
+        let thread = self.open.lock().get(id).and_then(Weak::upgrade);
+        thread.map(|thread| thread.partial.lock().clone()).unwrap_or_default()
+    }
+}

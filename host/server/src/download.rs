@@ -1,0 +1,69 @@
+//! Serving bytes that a guest or a model wrote, in forms that can't act as this origin or load anything.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+
+use axum::Json;
+use axum::body::Body;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::response::{Html, IntoResponse, Response};
+use calzone_core::{Error, Result};
+use calzone_engine::Preview;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use tokio_util::io::ReaderStream;
+use utoipa::ToSchema;
+
+/// `sandbox` gives the response an origin of its own, and no scripts, forms or pop-ups.
+const POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'";
+
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    /// Every byte, to save. Only an image has a media type of its own.
+    #[default]
+    Download,
+    /// Its start as a `Preview`, in whatever encoding it was saved.
+    Text,
+    /// The start of an HTML file, without scripts, links or anything that loads.
+    Page,
+}
+
+pub async fn respond(name: String, file: File, view: View) -> Result<Response> {
+    let work = tokio::task::spawn_blocking(move || match view {
+        View::Download => download(&name, file).map_err(Error::internal),
+        View::Text => Ok(Json(Preview::of(file)?).into_response()),
+        View::Page => Ok(Html(inert(&Preview::of(file)?.text.unwrap_or_default())).into_response()),
+    });
+    Ok(([(CONTENT_SECURITY_POLICY, POLICY)], work.await.map_err(Error::internal)??).into_response())
+}
+
+fn download(name: &str, mut file: File) -> io::Result<Response> {
+    let mut start = Vec::new();
+    file.by_ref().take(256).read_to_end(&mut start)?;
+    file.rewind()?;
+    let media_type = match infer::get(&start).filter(|it| it.matcher_type() == infer::MatcherType::Image) {
+        Some(image) => image.mime_type(),
+        None if name.to_lowercase().ends_with(".svg") => "image/svg+xml",
+        None => "application/octet-stream",
+    };
+    let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
+    let body = Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16));
+    Ok(([(CONTENT_TYPE, media_type), (CONTENT_DISPOSITION, &disposition)], body).into_response())
+}
+
+/// The policy stops scripts and loads, but not a `<link>` that only connects, or a link that is clicked.
+fn inert(html: &str) -> String {
+    let mut cleaner = ammonia::Builder::default();
+    cleaner
+        .rm_clean_content_tags(["style"])
+        .add_clean_content_tags(["title"])
+        .add_tags(["style", "main", "section", "tfoot"]);
+    cleaner.add_generic_attributes(["class", "id", "style"]).add_url_schemes(["data"]);
+    cleaner.attribute_filter(|_, name, value| match name {
+        "href" | "cite" => None,
+        "src" if !value.starts_with("data:") => None,
+        _ => Some(value.into()),
+    });
+    format!("<!doctype html>{}", cleaner.clean(html))
+}

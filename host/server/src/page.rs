@@ -1,0 +1,37 @@
+//! The inbox page, from the binary. It holds no data, so anyone may load it.
+
+use axum::http::HeaderName;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use include_dir::{Dir, include_dir};
+
+static PAGE: Dir<'_> = include_dir!("$OUT_DIR/page");
+
+/// Nothing inline and nothing from elsewhere, so a model's or a guest's text can neither run nor phone home.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; \
+    connect-src 'self'; worker-src 'self'; manifest-src 'self'; frame-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// A path that names no file is one of the page's own screens.
+pub fn at(path: &str) -> Option<Response> {
+    let name = if path.contains('.') { path.trim_start_matches('/') } else { "index.html" };
+    let media_type = match name.rsplit('.').next()? {
+        "html" => "text/html; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        "png" => "image/png",
+        "woff2" => "font/woff2",
+        "webmanifest" => "application/manifest+json",
+        _ => "text/plain; charset=utf-8",
+    };
+    // An asset's name holds its hash.
+    let caching = if name.starts_with("assets/") { "max-age=31536000, immutable" } else { "no-cache" };
+    let headers = [
+        (CONTENT_TYPE, media_type),
+        (CACHE_CONTROL, caching),
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (HeaderName::from_static("cross-origin-opener-policy"), "same-origin"),
+    ];
+    Some((headers, PAGE.get_file(name)?.contents()).into_response())
+}

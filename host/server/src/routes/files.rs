@@ -1,0 +1,62 @@
+//! The files and large values of a thread.
+
+use axum::extract::State;
+use axum::response::Response;
+use calzone_core::{Digest, Seq, ThreadId, text};
+use calzone_engine::Preview;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::App;
+use crate::download::{self, View};
+use crate::extract::{Path, Query};
+use crate::refusal::Refusal;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(get_file)).routes(routes!(get_blob))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Wanted {
+    view: Option<View>,
+    /// The name to save it under.
+    name: Option<String>,
+}
+
+impl Wanted {
+    async fn of(self, own_name: String, file: std::fs::File) -> Result<Response, Refusal> {
+        let name = text::line(&self.name.unwrap_or(own_name), 255);
+        Ok(download::respond(name, file, self.view.unwrap_or_default()).await?)
+    }
+}
+
+/// The file that an `intent` or `change` entry wrote or moved, as it is now. Its folder must still be granted.
+#[utoipa::path(
+    get, path = "/api/threads/{id}/files/{seq}",
+    params(Wanted),
+    responses((status = OK, content(("application/octet-stream"), (Preview = "application/json"), ("text/html"))))
+)]
+async fn get_file(
+    State(app): State<App>,
+    Path((id, seq)): Path<(ThreadId, Seq)>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Response, Refusal> {
+    let (name, file) = app.engine.made_file(&id, seq).await?;
+    wanted.of(name, file).await
+}
+
+/// A blob that one of the thread's entries names: a large value as JSON, or a file.
+#[utoipa::path(
+    get, path = "/api/threads/{id}/blobs/{digest}",
+    params(Wanted),
+    responses((status = OK, content(("application/octet-stream"), (Preview = "application/json"), ("text/html"))))
+)]
+async fn get_blob(
+    State(app): State<App>,
+    Path((id, digest)): Path<(ThreadId, Digest)>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Response, Refusal> {
+    wanted.of(digest.to_string(), app.engine.blob(&id, digest).await?).await
+}

@@ -1,0 +1,111 @@
+//! The queues, and how threads are arranged in them.
+
+use axum::extract::State;
+use calzone_core::{Filing, FolderId, Overview, Queue, Selection, ThreadId, ThreadPage};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Done;
+use crate::App;
+use crate::extract::{Json, Path, Query};
+use crate::refusal::Answer;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(get_overview))
+        .routes(routes!(list_threads))
+        .routes(routes!(file_thread, delete_thread))
+        .routes(routes!(mark_read))
+        .routes(routes!(add_folder))
+        .routes(routes!(rename_folder, remove_folder))
+}
+
+/// How many threads each queue holds, and the inbox's folders.
+#[utoipa::path(get, path = "/api/inbox", responses((status = OK, body = Overview)))]
+async fn get_overview(State(app): State<App>) -> Answer<Overview> {
+    Ok(app.engine.overview().await?.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Listing {
+    queue: Option<Queue>,
+    /// Only the threads in the folder with this id.
+    folder: Option<String>,
+    /// Terms that the thread holds, all of them. A passage in quotes is one term.
+    q: Option<String>,
+    /// The last page's `next`.
+    cursor: Option<String>,
+    /// From 1 to 500. By default 50.
+    limit: Option<u32>,
+}
+
+/// One page of a queue, or of a search in it.
+#[utoipa::path(get, path = "/api/threads", params(Listing), responses((status = OK, body = ThreadPage)))]
+async fn list_threads(State(app): State<App>, Query(it): Query<Listing>) -> Answer<ThreadPage> {
+    let (words, cursor) = (it.q.unwrap_or_default(), it.cursor.unwrap_or_default());
+    let folder = it.folder.filter(|id| !id.is_empty()).map(FolderId);
+    let within = Selection { queue: it.queue.unwrap_or_default(), folder };
+    Ok(app.engine.threads(within, &words, &cursor, it.limit).await?.into())
+}
+
+/// Renames, pins or files a thread, or marks it read or unread.
+#[utoipa::path(patch, path = "/api/threads/{id}", request_body = Filing, responses((status = OK, body = Done)))]
+async fn file_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(filing): Json<Filing>) -> Answer<Done> {
+    app.engine.file(&id, filing).await?;
+    Ok(Done {}.into())
+}
+
+/// Ends the thread's run and erases the thread for good. What it did in granted folders stays.
+#[utoipa::path(delete, path = "/api/threads/{id}", responses((status = OK, body = Done)))]
+async fn delete_thread(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Done> {
+    app.engine.delete(id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Mark {
+    /// True puts the thread back in Unread.
+    #[serde(default)]
+    unread: bool,
+}
+
+/// Takes a thread out of Unread.
+#[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
+async fn mark_read(State(app): State<App>, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
+    app.engine.file(&id, Filing { unread: Some(mark.unread), ..Filing::default() }).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct FolderName {
+    name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct NewFolder {
+    id: FolderId,
+}
+
+/// Makes a folder in the inbox.
+#[utoipa::path(post, path = "/api/folders", request_body = FolderName, responses((status = OK, body = NewFolder)))]
+async fn add_folder(State(app): State<App>, Json(new): Json<FolderName>) -> Answer<NewFolder> {
+    Ok(NewFolder { id: app.engine.name_folder(None, &new.name).await? }.into())
+}
+
+/// Renames a folder of the inbox.
+#[utoipa::path(patch, path = "/api/folders/{id}", request_body = FolderName, responses((status = OK, body = Done)))]
+async fn rename_folder(State(app): State<App>, Path(id): Path<FolderId>, Json(new): Json<FolderName>) -> Answer<Done> {
+    app.engine.name_folder(Some(id), &new.name).await?;
+    Ok(Done {}.into())
+}
+
+/// Removes a folder of the inbox. Its threads stay.
+#[utoipa::path(delete, path = "/api/folders/{id}", responses((status = OK, body = Done)))]
+async fn remove_folder(State(app): State<App>, Path(id): Path<FolderId>) -> Answer<Done> {
+    app.engine.remove_folder(id).await?;
+    Ok(Done {}.into())
+}

@@ -1,0 +1,67 @@
+//! The browser's session cookie.
+
+use axum::http::HeaderMap;
+use axum::http::header::{COOKIE, ORIGIN};
+use calzone_core::{Digest, limits, random_bytes};
+use cookie::{Cookie, SameSite};
+
+pub struct Cookies {
+    name: String,
+    token: Digest,
+}
+
+impl Cookies {
+    /// A cookie goes to every port of its host, so each data folder names its own.
+    pub fn new(token: Digest, home: &std::path::Path) -> Self {
+        let folder = Digest::of(home.as_os_str().as_encoded_bytes()).to_string();
+        Self { name: format!("calzone-{}", &folder[..8]), token }
+    }
+
+    /// A `Set-Cookie` value for the browser that sent `headers`, and its proof.
+    pub fn issue(&self, headers: &HeaderMap) -> (String, Digest) {
+        let secret = Digest(random_bytes()).to_string();
+        let is_https = headers.get(ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
+        let cookie = Cookie::build((&self.name, &secret))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Strict)
+            .secure(is_https)
+            .max_age(cookie::time::Duration::seconds(limits::SESSION_TIME.as_secs() as i64));
+        (cookie.to_string(), self.proof(&secret))
+    }
+
+    /// Of each cookie of our name. Another program on the same host may have set one too.
+    pub fn proofs(&self, headers: &HeaderMap) -> Vec<Digest> {
+        let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let ours = lines.flat_map(Cookie::split_parse).flatten().filter(|cookie| cookie.name() == self.name);
+        ours.map(|cookie| self.proof(cookie.value())).collect()
+    }
+
+    /// With the token in it, so that a new token signs every browser out.
+    fn proof(&self, secret: &str) -> Digest {
+        Digest::of([&self.token.0, secret.as_bytes()].concat())
+    }
+}
+
+/// Enough for a person to tell their devices apart. Each list has the names that imitate others first.
+pub fn device(user_agent: &str) -> String {
+    let first = |marks: &[(&str, &'static str)]| marks.iter().find(|it| user_agent.contains(it.0)).map(|it| it.1);
+    let browsers = [
+        ("Edg", "Edge"),
+        ("Firefox", "Firefox"),
+        ("FxiOS", "Firefox"),
+        ("Chrom", "Chrome"),
+        ("CriOS", "Chrome"),
+        ("Safari", "Safari"),
+    ];
+    let systems = [
+        ("iPhone", "iPhone"),
+        ("iPad", "iPad"),
+        ("Android", "Android"),
+        ("Windows", "Windows"),
+        ("Mac OS", "macOS"),
+        ("Linux", "Linux"),
+    ];
+    let browser = first(&browsers).unwrap_or("A browser");
+    first(&systems).map_or_else(|| browser.to_owned(), |system| format!("{browser} on {system}"))
+}

@@ -1,0 +1,93 @@
+//! Deleting a thread so that no file in the data folder holds it any more.
+//!
+//! One transaction takes it out of the inbox and notes what is left to erase. The rest is done in
+//! short turns at the writer, so other runs go on, and after a crash the notes say where to go on.
+
+use calzone_core::{Digest, Event, Result, Seq, ThreadId};
+use rusqlite::Connection;
+
+use crate::{Store, journal, search};
+
+const ENTRIES_PER_TURN: u32 = 50;
+
+impl Store {
+    /// From here on the thread doesn't exist. Nothing may be appending to it.
+    pub async fn delete(&self, id: ThreadId) -> Result<()> {
+        self.rearrange(move |db| {
+            search::remove_title(db, &id)?;
+            for sql in [
+                "INSERT INTO deleted_threads SELECT id, iif(listed, number, NULL) FROM threads WHERE id = ?",
+                "INSERT OR IGNORE INTO loose_blobs SELECT blob FROM thread_blobs WHERE thread = ?",
+                "DELETE FROM thread_blobs WHERE thread = ?",
+                "DELETE FROM approvals WHERE id IN (SELECT event ->> '$.approval.id' FROM entries WHERE thread = ?)",
+                "DELETE FROM threads WHERE id = ?",
+            ] {
+                db.execute(sql, [&id.0])?;
+            }
+            Ok(Ok(()))
+        })
+        .await
+    }
+
+    /// Those that are not yet erased.
+    pub async fn deleted_threads(&self) -> Result<Vec<ThreadId>> {
+        self.ids("SELECT id FROM deleted_threads").await
+    }
+
+    /// Erases a deleted thread's entries and their words.
+    pub async fn erase(&self, id: &ThreadId) -> Result<()> {
+        loop {
+            let id = id.clone();
+            if self.writer.run(move |db| erase_some(db, &id)).await? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Removes the blobs that only deleted threads named, but for `kept`, and empties the write-ahead log.
+    pub async fn sweep(&self, kept: Vec<Digest>) -> Result<()> {
+        let blobs = self.blobs.clone();
+        // On the writer, so that no entry can come to name a blob between the look and the removal.
+        let sweep = move |db: &mut Connection| {
+            db.execute(
+                "DELETE FROM loose_blobs WHERE blob IN (SELECT component FROM plugins)
+                 OR EXISTS (SELECT 1 FROM thread_blobs WHERE thread_blobs.blob = loose_blobs.blob)",
+                [],
+            )?;
+            let loose: Vec<Digest> = {
+                let mut query = db.prepare("SELECT blob FROM loose_blobs")?;
+                query.query_map([], |row| row.get(0).map(Digest))?.collect::<Result<_, _>>()?
+            };
+            let transaction = db.transaction()?;
+            for blob in loose.iter().filter(|blob| kept.contains(blob) || blobs.remove(**blob)) {
+                transaction.execute("DELETE FROM loose_blobs WHERE blob = ?", [blob.0])?;
+            }
+            transaction.commit()?;
+            db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        };
+        self.writer.run(sweep).await
+    }
+
+    pub async fn has_loose_blobs(&self) -> Result<bool> {
+        self.read(|db| db.prepare("SELECT 1 FROM loose_blobs")?.exists([])).await
+    }
+}
+
+/// Gives whether that was the last of it.
+fn erase_some(db: &mut Connection, id: &ThreadId) -> rusqlite::Result<bool> {
+    let db = db.transaction()?;
+    let number: Option<i64> =
+        db.query_row("SELECT max(number) FROM deleted_threads WHERE id = ?", [&id.0], |row| row.get(0))?;
+    let entries = journal::page(&db, Some(id), Seq(0), ENTRIES_PER_TURN)?;
+    for recorded in &entries {
+        if let Some(number) = number.filter(|_| !matches!(recorded.entry.event, Event::Opened { .. })) {
+            search::remove(&db, number, recorded.seq, &recorded.entry.event)?;
+        }
+        db.prepare_cached("DELETE FROM entries WHERE seq = ?")?.execute([recorded.seq.0])?;
+    }
+    let is_gone = entries.len() < ENTRIES_PER_TURN as usize;
+    if is_gone {
+        db.execute("DELETE FROM deleted_threads WHERE id = ?", [&id.0])?;
+    }
+    db.commit().map(|()| is_gone)
+}

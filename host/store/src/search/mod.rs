@@ -1,0 +1,82 @@
+//! The full-text index, which holds words and no text.
+//!
+//! A row is taken out by naming its words again. So what `text_of` and `words` make of an entry is
+//! a stored format: a release that changes it must empty the index and build it anew.
+
+mod find;
+mod words;
+
+use calzone_core::{End, Event, Payload, Seq, ThreadId, limits, text};
+use rusqlite::{Connection, OptionalExtension, params};
+use serde_json::Value;
+
+pub use words::Term;
+
+/// A row's id is its entry's sequence number above its thread's number. So rows arrive in order,
+/// which FTS5 writes fastest, and a match names its thread without a look-up.
+const THREAD_BITS: u32 = 28;
+
+fn row_id(seq: Seq, thread: i64) -> i64 {
+    seq.0 << THREAD_BITS | thread
+}
+
+fn parts(row: i64) -> (Seq, i64) {
+    (Seq(row >> THREAD_BITS), row & ((1 << THREAD_BITS) - 1))
+}
+
+/// What can be found of an entry. Results are left out: they are mostly the user's own files.
+fn text_of(event: &Event) -> Option<String> {
+    let mut text = match event {
+        Event::Opened { title: text, .. } | Event::Message { text } => text.clone(),
+        Event::RunEnded { end: End::Done { reply } } => reply.clone()?,
+        Event::RunEnded { end: End::Failed { error } } => error.message.clone(),
+        Event::Answer { answer, .. } => answer.text(),
+        Event::Decision { decision, .. } => {
+            decision.message.clone().or_else(|| decision.arguments.as_ref().map(strings_in))?
+        }
+        Event::Call { arguments, hash: None, .. } => strings_in(arguments),
+        Event::Approval { approval } => format!("{} {}", approval.card.title, strings_in(&approval.arguments)),
+        _ => return None,
+    };
+    text.truncate(text::head(&text, limits::INDEXED_CHARS).len());
+    Some(text).filter(|text| !text.trim().is_empty())
+}
+
+fn strings_in(arguments: &Payload) -> String {
+    fn gather(value: &Value, all: &mut String) {
+        match value {
+            Value::String(text) => all.extend([text, " "]),
+            Value::Array(items) => items.iter().for_each(|item| gather(item, all)),
+            Value::Object(fields) => fields.values().for_each(|field| gather(field, all)),
+            _ => {}
+        }
+    }
+    let mut all = String::new();
+    if let Payload::Json(value) = arguments {
+        gather(value, &mut all);
+    }
+    text::head(&all, limits::INDEXED_CALL_CHARS).to_owned()
+}
+
+pub fn add(db: &Connection, thread: &ThreadId, seq: Seq, event: &Event) -> rusqlite::Result<()> {
+    let Some(text) = text_of(event) else { return Ok(()) };
+    let mut listed = db.prepare_cached("SELECT number FROM threads WHERE id = ? AND listed")?;
+    let Some(number) = listed.query_row([&thread.0], |row| row.get(0)).optional()? else { return Ok(()) };
+    let mut insert = db.prepare_cached("INSERT INTO search (rowid, words) VALUES (?, ?)")?;
+    insert.execute(params![row_id(seq, number), words::indexed(&text)]).map(drop)
+}
+
+pub fn remove(db: &Connection, thread: i64, seq: Seq, event: &Event) -> rusqlite::Result<()> {
+    let Some(text) = text_of(event) else { return Ok(()) };
+    let mut delete = db.prepare_cached("INSERT INTO search (search, rowid, words) VALUES ('delete', ?, ?)")?;
+    delete.execute(params![row_id(seq, thread), words::indexed(&text)]).map(drop)
+}
+
+/// Takes out a thread's title, which stands in the index for its first entry, and gives that entry's number.
+pub fn remove_title(db: &Connection, thread: &ThreadId) -> rusqlite::Result<Option<Seq>> {
+    let sql = "SELECT number, title, (SELECT min(seq) FROM entries WHERE thread = id)
+               FROM threads WHERE id = ? AND listed";
+    let found = db.query_row(sql, [&thread.0], |row| Ok((row.get(0)?, row.get(1)?, Seq(row.get(2)?)))).optional()?;
+    let Some((number, title, seq)) = found else { return Ok(None) };
+    remove(db, number, seq, &Event::Opened { title, listed: true }).map(|()| Some(seq))
+}

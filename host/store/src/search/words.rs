@@ -1,0 +1,146 @@
+//! Text as the index holds it, and what a person typed as a query on that.
+//!
+//! SQLite's tokenizers drop punctuation and take a run of Chinese for one word, so the text is
+//! parted here. Each sign and each character of a script without spaces is a word of its own, and a
+//! term is the phrase of its words. That finds `C++`, `100%` and `会议` as they were typed.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Shorter beginnings match so many words that they find nothing in particular.
+const SHORTEST_BEGINNING: usize = 3;
+const LONGEST_WORD: usize = 64;
+
+pub struct Word {
+    pub folded: String,
+    /// Its bytes in the text.
+    pub at: Range<usize>,
+}
+
+pub fn words(text: &str) -> Vec<Word> {
+    let (mut words, mut open) = (Vec::<Word>::new(), false);
+    for (start, original) in text.char_indices() {
+        let end = start + original.len_utf8();
+        let mut take = |it: char| {
+            let joins = it.is_alphanumeric() && !stands_alone(it);
+            match words.last_mut() {
+                Some(word) if is_ignored(it) => word.at.end = end,
+                Some(word) if open && (joins || is_combining_mark(it)) => {
+                    word.folded.extend((word.folded.len() < LONGEST_WORD).then_some(it));
+                    word.at.end = end;
+                }
+                // The voicing marks of kana, and the vowels of Thai.
+                Some(word) if is_combining_mark(it) && word.at.end >= start => {
+                    word.folded.push(it);
+                    word.at.end = end;
+                }
+                _ if it.is_whitespace() || it.is_control() || is_ignored(it) => open = false,
+                _ => {
+                    open = joins;
+                    words.push(Word { folded: as_word_character(it).into(), at: start..end });
+                }
+            }
+        };
+        match original {
+            ascii if ascii.is_ascii() => take(ascii.to_ascii_lowercase()),
+            other => fold(other).chars().for_each(take),
+        }
+    }
+    words
+}
+
+/// Without case or accents, and with typographer's signs as a keyboard has them.
+fn fold(letter: char) -> String {
+    let lower: String = [letter].into_iter().nfkd().flat_map(char::to_lowercase).collect();
+    let plain = match &*lower {
+        "ß" => "ss",
+        "æ" => "ae",
+        "œ" => "oe",
+        "ø" => "o",
+        "ł" => "l",
+        "đ" => "d",
+        "ı" => "i",
+        "ς" => "σ",
+        "‘" | "’" => "'",
+        "“" | "”" | "„" => "\"",
+        "‐" | "–" | "—" | "−" => "-",
+        _ => return lower,
+    };
+    plain.to_owned()
+}
+
+/// Accents, Hebrew and Arabic vowel points, and characters that take no room.
+fn is_ignored(it: char) -> bool {
+    matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+        || (is_combining_mark(it) && matches!(it, '\u{300}'..='\u{6ff}'))
+}
+
+/// Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+fn stands_alone(it: char) -> bool {
+    matches!(it, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+        || matches!(it, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// To the `ascii` tokenizer an ASCII sign is a space, so it is stored as its full-width twin.
+fn as_word_character(it: char) -> char {
+    let twin = char::from_u32(u32::from(it) + 0xfee0).filter(|_| it.is_ascii_punctuation());
+    twin.unwrap_or(it)
+}
+
+pub fn indexed(text: &str) -> String {
+    words(text).iter().fold(String::new(), |all, word| all + &word.folded + " ")
+}
+
+/// Words that must follow each other.
+pub struct Term {
+    words: Vec<String>,
+    /// The last word may go on.
+    is_beginning: bool,
+}
+
+impl Term {
+    /// Spaces part the terms, except within quotes.
+    pub fn parse(typed: &str) -> Vec<Self> {
+        let mut terms = Vec::new();
+        for (at, part) in typed.split(['"', '“', '”']).enumerate() {
+            match at % 2 {
+                0 => terms.extend(part.split_whitespace().filter_map(|it| Self::new(without_stop(it), true))),
+                _ => terms.extend(Self::new(part, false)),
+            }
+        }
+        if terms.is_empty() {
+            terms.extend(Self::new(typed, false));
+        }
+        terms
+    }
+
+    fn new(text: &str, may_go_on: bool) -> Option<Self> {
+        let words: Vec<String> = words(text).into_iter().map(|word| word.folded).collect();
+        let is_beginning = words.last()?.chars().count() >= SHORTEST_BEGINNING && may_go_on;
+        Some(Self { words, is_beginning })
+    }
+
+    /// In FTS5's syntax. No word holds an ASCII sign, so none can end the quotes.
+    pub fn query(&self) -> String {
+        format!("\"{}\"{}", self.words.join(" "), if self.is_beginning { " *" } else { "" })
+    }
+
+    /// The bytes of its first match.
+    pub fn find(&self, text: &[Word]) -> Option<Range<usize>> {
+        let last = self.words.len() - 1;
+        let fits = |(at, word): (usize, &Word)| match self.is_beginning && at == last {
+            true => word.folded.starts_with(&self.words[at]),
+            false => word.folded == self.words[at],
+        };
+        let found = text.windows(last + 1).find(|run| run.iter().enumerate().all(fits))?;
+        Some(found[0].at.start..found[last].at.end)
+    }
+}
+
+/// Whoever types `milk?` means the milk.
+fn without_stop(term: &str) -> &str {
+    let bare = term.trim_end_matches(['.', ',', ';', ':', '!', '?', '。', '，', '！', '？']);
+    if bare.is_empty() { term } else { bare }
+}

@@ -1,0 +1,43 @@
+//! The line under a thread's title.
+
+use calzone_core::{Approval, ApprovalKind, End, Event, Payload, text};
+use pulldown_cmark::{Event as Markdown, Options, Parser, TagEnd};
+
+pub const CHARS: usize = 160;
+
+/// Absent for an entry in which nobody says anything.
+pub fn of(event: &Event) -> Option<String> {
+    let said = match event {
+        Event::Message { text } => text::line(text, CHARS),
+        Event::Answer { answer, .. } => plain(&answer.text()),
+        Event::RunEnded { end: End::Done { reply: Some(reply) } } => plain(reply),
+        _ => return None,
+    };
+    Some(said).filter(|said| !said.is_empty())
+}
+
+pub fn of_approval(Approval { kind, arguments, card, .. }: Approval) -> String {
+    match (kind, arguments) {
+        (ApprovalKind::Question, Payload::Json(asked)) => asked["question"].as_str().map_or(card.title, str::to_owned),
+        _ => card.title,
+    }
+}
+
+fn plain(markdown: &str) -> String {
+    text::line(&without_marks(text::head(markdown, 3 * CHARS)), CHARS)
+}
+
+/// The words of Markdown as they are read on the page.
+pub fn without_marks(markdown: &str) -> String {
+    let mut words = String::new();
+    for piece in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        match piece {
+            Markdown::Text(it) | Markdown::Code(it) | Markdown::Html(it) | Markdown::InlineHtml(it) => words += &it,
+            Markdown::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
+            Markdown::Start(pulldown_cmark::Tag::List(_)) | Markdown::End(_) => words.push(' '),
+            Markdown::SoftBreak | Markdown::HardBreak => words.push(' '),
+            _ => {}
+        }
+    }
+    words
+}

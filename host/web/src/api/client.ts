@@ -1,0 +1,54 @@
+import createClient from "openapi-fetch";
+import { create } from "zustand";
+import { isFields, parseJson } from "./json";
+import type { Code, paths, Refusal } from "./schema";
+
+/** Why a request came to nothing, in the server's words where it had any. */
+export class Problem extends Error {
+  constructor(
+    readonly code: Code | "away",
+    message: string,
+    readonly hint?: string | null,
+  ) {
+    super(message);
+  }
+}
+
+export const useSignedOut = create<boolean>(() => false);
+
+export const api = createClient<paths>();
+
+api.use({
+  onError: () =>
+    new Problem("away", "Calzone can't be reached.", "Nothing you typed is lost. Try again once it is back."),
+  async onResponse({ response }) {
+    if (response.ok) return;
+    if (response.status === 401) useSignedOut.setState(true);
+    const body: unknown = await response.json().catch(() => undefined);
+    if (!isFields(body) || !isFields(body.error)) {
+      const code = response.status >= 500 ? "away" : "failed";
+      throw new Problem(code, `The server answered with status ${response.status}.`, "Check the proxy in front of it.");
+    }
+    const { code, message, hint } = (body as Refusal).error;
+    throw new Problem(code, message, hint);
+  },
+});
+
+export function hasCode(error: unknown, code: Problem["code"]): boolean {
+  return error instanceof Problem && error.code === code;
+}
+
+/** The body of a success. Any other answer has been thrown as a `Problem`. */
+export async function body<T>(request: Promise<{ data?: T }>): Promise<T> {
+  return (await request).data as T;
+}
+
+/** For a request with `parseAs: "text"` whose answer holds a tool's arguments or results. */
+export async function exactBody<T>(request: Promise<{ data?: string }>): Promise<T> {
+  return parseJson(await body(request)) as T;
+}
+
+/** The parameters of a route with an `{id}`. */
+export function byId(id: string): { params: { path: { id: string } } } {
+  return { params: { path: { id } } };
+}

@@ -1,0 +1,2544 @@
+// Generated from the server's OpenAPI document by `npm run types`.
+
+export interface paths {
+    "/api/approvals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** An approval, whether it is open or not. */
+        get: operations["get_approval"];
+        put?: never;
+        /** Decides an approval. The same decision again succeeds, and another one is a 409. */
+        post: operations["decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/disk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The folders in one of the server's, to choose one to grant. */
+        get: operations["browse"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`. */
+        get: operations["events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a folder in the inbox. */
+        post: operations["add_folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/folders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes a folder of the inbox. Its threads stay. */
+        delete: operations["remove_folder"];
+        options?: never;
+        head?: never;
+        /** Renames a folder of the inbox. */
+        patch: operations["rename_folder"];
+        trace?: never;
+    };
+    "/api/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every granted folder. */
+        get: operations["list_grants"];
+        put?: never;
+        /** Grants a folder, or changes its grant. */
+        post: operations["add_grant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/grants/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revokes a grant at once, for calls that wait or are running too. */
+        delete: operations["remove_grant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How many threads each queue holds, and the inbox's folders. */
+        get: operations["get_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a link that signs one browser in. */
+        post: operations["make_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The models that the providers offer now, and the default among them. */
+        get: operations["list_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The bundled and installed plugins. */
+        get: operations["list_plugins"];
+        put?: never;
+        /** Installs a component, with no reach. `x.wasm` gets the id `x`. */
+        post: operations["install_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes a plugin with all that it was given. */
+        delete: operations["remove_plugin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/reach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replaces all that an installed plugin may reach. */
+        put: operations["set_reach"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sample": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes a messy folder among the server's temporary files, and grants it to tidy alone. */
+        post: operations["grant_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The browsers that are signed in. */
+        get: operations["list_sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Signs a browser out at once, and ends its events. */
+        delete: operations["end_session"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every skill, broken ones included. */
+        get: operations["list_skills"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stops the server. Runs go on at its next start. */
+        post: operations["stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One page of a queue, or of a search in it. */
+        get: operations["list_threads"];
+        put?: never;
+        /** Starts a thread, and answers at once. */
+        post: operations["start_thread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A thread and its open approvals. This doesn't mark it read. */
+        get: operations["get_thread"];
+        put?: never;
+        post?: never;
+        /** Ends the thread's run and erases the thread for good. What it did in granted folders stays. */
+        delete: operations["delete_thread"];
+        options?: never;
+        head?: never;
+        /** Renames, pins or files a thread, or marks it read or unread. */
+        patch: operations["file_thread"];
+        trace?: never;
+    };
+    "/api/threads/{id}/blobs/{digest}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A blob that one of the thread's entries names: a large value as JSON, or a file. */
+        get: operations["get_blob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends the thread's run, and closes its open calls and approvals. */
+        post: operations["cancel_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/entries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One page of a thread's journal, oldest first. */
+        get: operations["list_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/files/{seq}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The file that an `intent` or `change` entry wrote or moved, as it is now. Its folder must still be granted. */
+        get: operations["get_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Copies a thread up to one of its answers, with its scratch files as they are now. */
+        post: operations["fork_thread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Writes to a thread. A run that is under way takes the message in at its next step. */
+        post: operations["send_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/partial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The answer that the model is writing, as far as it has got. `delta` events go on from here. */
+        get: operations["get_partial"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes a thread out of Unread. */
+        post: operations["mark_read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
+         *     With a `model`, it also starts a run that waits for one.
+         */
+        post: operations["retry_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools/{name}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The user's own call through the gate, with no model and no approval. A call below it that needs one fails. */
+        post: operations["call_tool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ping": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Answers once the server serves. */
+        get: operations["ping"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Trades a link's code for the session cookie. A browser that is signed in keeps its session. */
+        post: operations["sign_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** @enum {string} */
+        Access: "read" | "write";
+        /** @description What a model answered. The request is never journaled: it follows from the entries before it. */
+        Answer: {
+            /** @description `provider:model`. */
+            model: string;
+            parts: components["schemas"]["Part"][];
+            usage: components["schemas"]["Usage"];
+        };
+        /** @description A decision that waits in Action. It belongs to one call and is used once. */
+        Approval: {
+            arguments: components["schemas"]["Payload"];
+            call?: components["schemas"]["CallId"] | null;
+            callee?: components["schemas"]["Digest"] | null;
+            card: components["schemas"]["Card"];
+            /** @description The files and folders as they were when the card was written. */
+            expected?: components["schemas"]["Expected"][];
+            id: components["schemas"]["ApprovalId"];
+            kind: components["schemas"]["ApprovalKind"];
+            tool?: string | null;
+        };
+        /** @description One decision that is put to the user. */
+        ApprovalId: string;
+        /** @enum {string} */
+        ApprovalKind: "call" | "question" | "budget" | "unknown-outcome";
+        ApprovalView: components["schemas"]["Card"] & {
+            arguments: unknown;
+            decisions: components["schemas"]["DecisionKind"][];
+            id: components["schemas"]["ApprovalId"];
+            kind: components["schemas"]["ApprovalKind"];
+            /** @description Of the tool's arguments, where they may be edited. */
+            schema?: unknown;
+            thread: components["schemas"]["ThreadId"];
+            tool?: string | null;
+        };
+        /** @description That a thread has a new entry, and of which type. */
+        Brief: {
+            seq: components["schemas"]["Seq"];
+            thread: components["schemas"]["ThreadId"];
+            type: string;
+        };
+        /**
+         * Format: int32
+         * @description Counts the calls of a thread from 1.
+         */
+        CallId: number;
+        CallOutput: {
+            ok: boolean;
+            output: string;
+        };
+        /** @description What the host tells the user about an approval. No guest or model words the title or the notes. */
+        Card: {
+            /** @description A unified diff, for a change to a text file. */
+            diff?: string | null;
+            /** @description With what reach, and what else to know. */
+            notes?: string[];
+            /** @description Who asks, and for what. */
+            title: string;
+        };
+        /** @description One change to the file tree, with what was there before. It is journaled before it is made. */
+        Change: {
+            after: components["schemas"]["Digest"];
+            at: components["schemas"]["Place"];
+            before?: components["schemas"]["Node"] | null;
+            /** @enum {string} */
+            op: "write";
+            /** Format: int64 */
+            size: number;
+        } | {
+            at: components["schemas"]["Place"];
+            /** @description By path below `at`. The empty path is `at` itself. */
+            before: {
+                [key: string]: components["schemas"]["Node"];
+            };
+            /** @enum {string} */
+            op: "delete";
+        } | {
+            from: components["schemas"]["Place"];
+            /**
+             * Format: int64
+             * @description How the moved thing is recognised after a crash.
+             */
+            inode: number;
+            /** @enum {string} */
+            op: "move";
+            replaced?: components["schemas"]["Node"] | null;
+            to: components["schemas"]["Place"];
+        } | {
+            at: components["schemas"]["Place"];
+            /** @enum {string} */
+            op: "make_folder";
+        };
+        /** @enum {string} */
+        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        Decision: {
+            arguments?: components["schemas"]["Payload"] | null;
+            kind: components["schemas"]["DecisionKind"];
+            /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
+            message?: string | null;
+        };
+        /** @enum {string} */
+        DecisionKind: "approve" | "edit" | "reject" | "respond" | "retry" | "skip";
+        /** @description One piece of it, which a client may miss. */
+        Delta: {
+            /** @description How many answers the thread had before this one. */
+            answer: number;
+            /** @description How many bytes of this attempt's text, or of its reasoning, came before. */
+            offset: number;
+            reasoning: boolean;
+            text: string;
+            thread: components["schemas"]["ThreadId"];
+        };
+        /** @description A SHA-256 hash, written in hexadecimal. */
+        Digest: string;
+        /** @description The answer of a route that has nothing to tell but its success. */
+        Done: Record<string, never>;
+        End: {
+            /** @description The result of a skill that the user started. An agent's reply is its last answer. */
+            reply?: string | null;
+            /** @enum {string} */
+            status: "done";
+        } | {
+            error: components["schemas"]["Error"];
+            /** @enum {string} */
+            status: "failed";
+        } | {
+            /** @enum {string} */
+            status: "cancelled";
+        };
+        Entries: {
+            entries: components["schemas"]["Recorded"][];
+            next?: components["schemas"]["Seq"] | null;
+        };
+        /** @description One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole. */
+        Entry: components["schemas"]["Event"] & {
+            /** Format: date-time */
+            at: string;
+            parent?: components["schemas"]["CallId"] | null;
+            /** @example plugin:tidy */
+            principal: string;
+            run: components["schemas"]["RunId"];
+        };
+        /** @description A refused request, a failed call or a failed run. */
+        Error: {
+            code: components["schemas"]["Code"];
+            /** @description The next step. */
+            hint?: string | null;
+            /** @description The cause. */
+            message: string;
+        };
+        Event: {
+            /** @description A call that the user makes directly has a journal, but no row in the inbox. */
+            listed: boolean;
+            title: string;
+            /** @enum {string} */
+            type: "opened";
+        } | {
+            text: string;
+            /** @enum {string} */
+            type: "message";
+        } | {
+            /** @description Absent for the server's default. */
+            model?: string | null;
+            task: components["schemas"]["Task"];
+            /** @enum {string} */
+            type: "run_started";
+        } | {
+            answer: components["schemas"]["Answer"];
+            /** @description How many of the thread's messages the model had been given. */
+            heard: number;
+            /** @enum {string} */
+            type: "answer";
+        } | {
+            arguments: components["schemas"]["Payload"];
+            call: components["schemas"]["CallId"];
+            fault?: components["schemas"]["Error"] | null;
+            hash?: components["schemas"]["Digest"] | null;
+            tool: string;
+            /** @enum {string} */
+            type: "call";
+        } | {
+            approval: components["schemas"]["Approval"];
+            /** @enum {string} */
+            type: "approval";
+        } | {
+            approval: components["schemas"]["ApprovalId"];
+            decision: components["schemas"]["Decision"];
+            /** @enum {string} */
+            type: "decision";
+        } | {
+            call: components["schemas"]["CallId"];
+            change?: components["schemas"]["Change"] | null;
+            /** @enum {string} */
+            type: "intent";
+        } | {
+            call: components["schemas"]["CallId"];
+            change: components["schemas"]["Change"];
+            /** @enum {string} */
+            type: "change";
+        } | {
+            call: components["schemas"]["CallId"];
+            pin: components["schemas"]["Pin"];
+            /** @enum {string} */
+            type: "program";
+        } | {
+            call: components["schemas"]["CallId"];
+            /** @enum {string} */
+            type: "timer";
+            /** Format: date-time */
+            until: string;
+        } | {
+            call: components["schemas"]["CallId"];
+            /** @description The end of what a guest logged. */
+            log?: string;
+            outcome: components["schemas"]["Outcome"];
+            /** @description A script was cut off, so it is never replayed and the interpreter starts afresh. */
+            reset?: boolean;
+            /** @enum {string} */
+            type: "result";
+        } | {
+            text: string;
+            /** @enum {string} */
+            type: "notice";
+        } | {
+            no_model?: components["schemas"]["Error"] | null;
+            /** @enum {string} */
+            type: "parked";
+            /** Format: date-time */
+            until?: string | null;
+        } | {
+            /** @enum {string} */
+            type: "resumed";
+        } | {
+            end: components["schemas"]["End"];
+            /** @enum {string} */
+            type: "run_ended";
+        };
+        /** @description A place and its contents when the user was asked. If they differ later, the approval is stale. */
+        Expected: {
+            at: components["schemas"]["Place"];
+            contents?: components["schemas"]["Digest"] | null;
+        };
+        /** @description Bytes that a tool returned beside its value. */
+        FileRef: {
+            blob: components["schemas"]["Digest"];
+            media_type: string;
+            name: string;
+            /** Format: int64 */
+            size: number;
+        };
+        /** @description What the user changes about a thread's row. What is left out stays as it is. */
+        Filing: {
+            folder?: components["schemas"]["FolderId"] | null;
+            pinned?: boolean | null;
+            title?: string | null;
+            unread?: boolean | null;
+        };
+        /** @description A host folder that appears as `/local/<name>`. */
+        Folder: {
+            access: components["schemas"]["Access"];
+            /** @description Every change needs approval. */
+            ask: boolean;
+            name: string;
+            /** @description Absolute, with links resolved. */
+            path: string;
+        };
+        /** @description A folder of the inbox, in which the user files threads. */
+        FolderId: string;
+        FolderName: {
+            name: string;
+        };
+        Fork: {
+            /** @description An `answer` entry, or a `run_ended` entry that has a reply. */
+            at: components["schemas"]["Seq"];
+        };
+        Grant: components["schemas"]["Folder"] & {
+            /** @description The one plugin that it is for. Absent for the main agent. */
+            to?: string | null;
+        };
+        Grants: {
+            grants: components["schemas"]["Grant"][];
+        };
+        /** @description A match in an entry, with a little of the text on each side. */
+        Hit: {
+            after: string;
+            before: string;
+            seq: components["schemas"]["Seq"];
+            text: string;
+        };
+        HostFolder: {
+            /** @description By name. */
+            folders: components["schemas"]["Subfolder"][];
+            /** @description There are more than are listed. */
+            more: boolean;
+            parent?: string | null;
+            /** @description Absolute, with links resolved. */
+            path: string;
+        };
+        InboxFolder: {
+            id: components["schemas"]["FolderId"];
+            name: string;
+            /** Format: int32 */
+            total: number;
+            /** Format: int32 */
+            unread: number;
+        };
+        /** @description One installation of a plugin. Reach belongs to it, and not to the plugin's name. */
+        InstallationId: string;
+        Installed: {
+            id: string;
+        };
+        Link: {
+            /** Format: date-time */
+            expires_at: string;
+            /** @description Its address is loopback, so no other device can open it. */
+            local: boolean;
+            url: string;
+        };
+        Mark: {
+            /** @description True puts the thread back in Unread. */
+            unread?: boolean;
+        };
+        ModelChoice: {
+            /** @description What a thread gets that names none. */
+            default?: string | null;
+            /** @description Each as `provider:model`. */
+            models: string[];
+            reason?: components["schemas"]["Error"] | null;
+        };
+        NewCall: {
+            arguments?: unknown;
+        };
+        NewFolder: {
+            id: components["schemas"]["FolderId"];
+        };
+        NewGrant: {
+            access: components["schemas"]["Access"];
+            /** @description Every change needs approval. */
+            ask?: boolean | null;
+            /** @description By default the folder's own name. */
+            name?: string | null;
+            /** @description On the server: absolute, or starting with `~`. */
+            path: string;
+            /** @description The id of the one plugin that it is for. */
+            to?: string | null;
+        };
+        NewLink: {
+            /** @description Under the address that this request came to, even if the server has a public one. */
+            here?: boolean;
+        };
+        NewMessage: {
+            /** @description For the run that this message starts. By default the thread's. */
+            model?: string | null;
+            prompt: string;
+        };
+        NewPlugin: {
+            /** @description The absolute path of a `.wasm` file on the server. */
+            source: string;
+        };
+        NewReach: {
+            /**
+             * @description By the name of the grant.
+             * @default {}
+             */
+            folders?: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            /**
+             * @description Must be empty: guests have no network.
+             * @default []
+             */
+            hosts?: string[];
+            /** @default false */
+            model?: boolean;
+            /**
+             * @description Must be empty: there are no secrets to give.
+             * @default []
+             */
+            secrets?: string[];
+            /**
+             * @description Other plugins' skills.
+             * @default []
+             */
+            skills?: string[];
+            /**
+             * @description Other plugins' tools.
+             * @default []
+             */
+            tools?: string[];
+        };
+        /** @description A prompt for the agent, or a skill with its input. */
+        NewThread: {
+            input?: unknown;
+            /** @description `provider:model`. By default the server's. */
+            model?: string | null;
+            prompt?: string | null;
+            skill?: string | null;
+        };
+        /** @description What stood at a path. */
+        Node: {
+            blob: components["schemas"]["Digest"];
+            /** Format: int32 */
+            mode: number;
+            /** Format: int64 */
+            size: number;
+            /** @enum {string} */
+            type: "file";
+        } | {
+            target: string;
+            /** @enum {string} */
+            type: "link";
+        } | {
+            /** @enum {string} */
+            type: "folder";
+        };
+        /** @description How a call ended, exactly as its caller was told. */
+        Outcome: {
+            ok: {
+                files?: components["schemas"]["FileRef"][];
+                value: components["schemas"]["Payload"];
+            };
+        } | {
+            error: components["schemas"]["Error"];
+        };
+        /** @description How many threads each queue and folder holds. */
+        Overview: {
+            /** Format: int32 */
+            action: number;
+            /** Format: int32 */
+            all: number;
+            /** @description By name. */
+            folders: components["schemas"]["InboxFolder"][];
+            /** Format: int32 */
+            unread: number;
+        };
+        /** @description `opaque` is the provider's own item, which goes back unchanged to the same model and no other. */
+        Part: {
+            text: string;
+            /** @enum {string} */
+            type: "text";
+        } | {
+            opaque?: unknown;
+            text: string;
+            /** @enum {string} */
+            type: "reasoning";
+        } | {
+            opaque?: unknown;
+            /** @enum {string} */
+            type: "call";
+        };
+        /** @description All of it so far, for a client that comes late. Both texts are empty while the model writes nothing. */
+        Partial: {
+            /** @description How many answers the thread had before this one. */
+            answer: number;
+            reasoning: string;
+            text: string;
+        };
+        /** @description A JSON value in the journal. A large one is stored once, as a blob. */
+        Payload: {
+            json: unknown;
+        } | {
+            blob: {
+                digest: components["schemas"]["Digest"];
+                /** Format: int64 */
+                size: number;
+            };
+        };
+        /** @description All that a replay needs besides the program's results. Its clock starts at the entry's time. */
+        Pin: {
+            /** @description The component's bytes are kept as a blob, so an upgrade strands no run. */
+            component: components["schemas"]["Digest"];
+            plugin?: components["schemas"]["PluginRef"] | null;
+            seed: components["schemas"]["Digest"];
+            setting: components["schemas"]["Setting"];
+        };
+        Place: {
+            /** @description Where that led on the host, with links resolved. */
+            host: string;
+            /** @description As the caller spelled it. */
+            path: string;
+        };
+        /** @description What the user gave one plugin. */
+        PluginReach: {
+            /** @description By the name of the grant. */
+            folders: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            model: boolean;
+            /** @description Other plugins' skills. */
+            skills: string[];
+            /** @description Other plugins' tools. */
+            tools: string[];
+        };
+        PluginRef: {
+            id: string;
+            installation: components["schemas"]["InstallationId"];
+        };
+        PluginView: {
+            bundled: boolean;
+            digest: components["schemas"]["Digest"];
+            id: string;
+            /** @description A bundled plugin has the main agent's reach as well. */
+            reach: components["schemas"]["PluginReach"];
+            skills: string[];
+            tools: string[];
+        };
+        Plugins: {
+            plugins: components["schemas"]["PluginView"][];
+        };
+        /** @description The start of a text file, for a person to look at. */
+        Preview: {
+            /** @description The file goes on. */
+            cut: boolean;
+            /** Format: int64 */
+            size: number;
+            /** @description Absent for a binary file. */
+            text?: string | null;
+        };
+        /** @enum {string} */
+        Queue: "all" | "unread" | "action";
+        /** @description An entry that is on disk. */
+        Recorded: components["schemas"]["Entry"] & {
+            seq: components["schemas"]["Seq"];
+            thread: components["schemas"]["ThreadId"];
+        };
+        Refusal: {
+            error: components["schemas"]["Error"];
+        };
+        Retry: {
+            model?: string | null;
+        };
+        /**
+         * Format: int32
+         * @description Counts the runs of a thread from 1.
+         */
+        RunId: number;
+        Sent: {
+            /** @description A run was under way, which takes the message in at its next step. */
+            queued: boolean;
+            /** @description The titles of the approvals that come before that step. */
+            waiting_for: string[];
+        };
+        /**
+         * Format: int64
+         * @description An entry's place in the whole journal, and its event id.
+         */
+        Seq: number;
+        /** @description One browser that is signed in. */
+        SessionId: string;
+        SessionView: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description It is the one that asks. */
+            current: boolean;
+            /** @description The browser and its system, as it named them. */
+            device: string;
+            id: components["schemas"]["SessionId"];
+        };
+        Sessions: {
+            sessions: components["schemas"]["SessionView"][];
+        };
+        Setting: {
+            locale: string;
+            time_zone: string;
+            tools: string[];
+        };
+        SignIn: {
+            /** @description The fragment of a link. */
+            code: string;
+        };
+        SkillView: {
+            description: string;
+            id: string;
+            ready: boolean;
+            /** @description Why it is not ready. */
+            reason?: string | null;
+            /** @description Of its input. */
+            schema: unknown;
+        };
+        Skills: {
+            skills: components["schemas"]["SkillView"][];
+        };
+        Started: {
+            id: components["schemas"]["ThreadId"];
+        };
+        /** @enum {string} */
+        Status: "running" | "waiting" | "sleeping" | "done" | "failed" | "cancelled";
+        Subfolder: {
+            name: string;
+            path: string;
+        };
+        /**
+         * @description What a run does.
+         * @enum {string}
+         */
+        Task: "agent" | "call";
+        /** @description One conversation or task in the inbox. */
+        ThreadId: string;
+        ThreadPage: {
+            /** @description The cursor of the next page. */
+            next?: string | null;
+            /** @description The pinned ones first, and then the newest. In a search, the newest match comes first. */
+            threads: components["schemas"]["ThreadRow"][];
+            /**
+             * Format: int32
+             * @description In the whole queue. A search stops counting at 1,000.
+             */
+            total: number;
+        };
+        ThreadRow: {
+            folder?: components["schemas"]["FolderId"] | null;
+            hit?: components["schemas"]["Hit"] | null;
+            id: components["schemas"]["ThreadId"];
+            /** @description It sleeps until there is a model. */
+            needs_model: boolean;
+            pinned: boolean;
+            /** @description One plain line: what it asks, why it failed, or else the last thing that was said. */
+            snippet: string;
+            status: components["schemas"]["Status"];
+            title: string;
+            unread: boolean;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        ThreadView: components["schemas"]["ThreadRow"] & {
+            /** @description The open ones, those of its scripts and skills included. */
+            approvals: components["schemas"]["ApprovalView"][];
+            /** @description Why the last run failed, and what to do. */
+            error?: string | null;
+            /** @description The text of the last answer. */
+            reply?: string | null;
+            /**
+             * Format: date-time
+             * @description When its first timer runs out.
+             */
+            wakes_at?: string | null;
+        };
+        Usage: {
+            /** Format: int64 */
+            input_tokens: number;
+            /** Format: int64 */
+            output_tokens: number;
+        };
+        Verdict: {
+            /** @description With `edit`: all of the call's new arguments. */
+            arguments?: unknown;
+            decision: components["schemas"]["DecisionKind"];
+            /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
+            message?: string | null;
+        };
+        /** @enum {string} */
+        View: "download" | "text" | "page";
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type Access = components['schemas']['Access'];
+export type Answer = components['schemas']['Answer'];
+export type Approval = components['schemas']['Approval'];
+export type ApprovalId = components['schemas']['ApprovalId'];
+export type ApprovalKind = components['schemas']['ApprovalKind'];
+export type ApprovalView = components['schemas']['ApprovalView'];
+export type Brief = components['schemas']['Brief'];
+export type CallId = components['schemas']['CallId'];
+export type CallOutput = components['schemas']['CallOutput'];
+export type Card = components['schemas']['Card'];
+export type Change = components['schemas']['Change'];
+export type Code = components['schemas']['Code'];
+export type Decision = components['schemas']['Decision'];
+export type DecisionKind = components['schemas']['DecisionKind'];
+export type Delta = components['schemas']['Delta'];
+export type Digest = components['schemas']['Digest'];
+export type Done = components['schemas']['Done'];
+export type End = components['schemas']['End'];
+export type Entries = components['schemas']['Entries'];
+export type Entry = components['schemas']['Entry'];
+export type Error = components['schemas']['Error'];
+export type Event = components['schemas']['Event'];
+export type Expected = components['schemas']['Expected'];
+export type FileRef = components['schemas']['FileRef'];
+export type Filing = components['schemas']['Filing'];
+export type Folder = components['schemas']['Folder'];
+export type FolderId = components['schemas']['FolderId'];
+export type FolderName = components['schemas']['FolderName'];
+export type Fork = components['schemas']['Fork'];
+export type Grant = components['schemas']['Grant'];
+export type Grants = components['schemas']['Grants'];
+export type Hit = components['schemas']['Hit'];
+export type HostFolder = components['schemas']['HostFolder'];
+export type InboxFolder = components['schemas']['InboxFolder'];
+export type InstallationId = components['schemas']['InstallationId'];
+export type Installed = components['schemas']['Installed'];
+export type Link = components['schemas']['Link'];
+export type Mark = components['schemas']['Mark'];
+export type ModelChoice = components['schemas']['ModelChoice'];
+export type NewCall = components['schemas']['NewCall'];
+export type NewFolder = components['schemas']['NewFolder'];
+export type NewGrant = components['schemas']['NewGrant'];
+export type NewLink = components['schemas']['NewLink'];
+export type NewMessage = components['schemas']['NewMessage'];
+export type NewPlugin = components['schemas']['NewPlugin'];
+export type NewReach = components['schemas']['NewReach'];
+export type NewThread = components['schemas']['NewThread'];
+export type Node = components['schemas']['Node'];
+export type Outcome = components['schemas']['Outcome'];
+export type Overview = components['schemas']['Overview'];
+export type Part = components['schemas']['Part'];
+export type Partial = components['schemas']['Partial'];
+export type Payload = components['schemas']['Payload'];
+export type Pin = components['schemas']['Pin'];
+export type Place = components['schemas']['Place'];
+export type PluginReach = components['schemas']['PluginReach'];
+export type PluginRef = components['schemas']['PluginRef'];
+export type PluginView = components['schemas']['PluginView'];
+export type Plugins = components['schemas']['Plugins'];
+export type Preview = components['schemas']['Preview'];
+export type Queue = components['schemas']['Queue'];
+export type Recorded = components['schemas']['Recorded'];
+export type Refusal = components['schemas']['Refusal'];
+export type Retry = components['schemas']['Retry'];
+export type RunId = components['schemas']['RunId'];
+export type Sent = components['schemas']['Sent'];
+export type Seq = components['schemas']['Seq'];
+export type SessionId = components['schemas']['SessionId'];
+export type SessionView = components['schemas']['SessionView'];
+export type Sessions = components['schemas']['Sessions'];
+export type Setting = components['schemas']['Setting'];
+export type SignIn = components['schemas']['SignIn'];
+export type SkillView = components['schemas']['SkillView'];
+export type Skills = components['schemas']['Skills'];
+export type Started = components['schemas']['Started'];
+export type Status = components['schemas']['Status'];
+export type Subfolder = components['schemas']['Subfolder'];
+export type Task = components['schemas']['Task'];
+export type ThreadId = components['schemas']['ThreadId'];
+export type ThreadPage = components['schemas']['ThreadPage'];
+export type ThreadRow = components['schemas']['ThreadRow'];
+export type ThreadView = components['schemas']['ThreadView'];
+export type Usage = components['schemas']['Usage'];
+export type Verdict = components['schemas']['Verdict'];
+export type View = components['schemas']['View'];
+export type $defs = Record<string, never>;
+export interface operations {
+    get_approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Verdict"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    browse: {
+        parameters: {
+            query?: {
+                /** @description Absolute, or starting with `~`. By default the home folder. */
+                path?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostFolder"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    events: {
+        parameters: {
+            query?: {
+                /** @description Only this thread's events. */
+                thread?: string | null;
+                /** @description Where to start if there is no `Last-Event-ID`. By default, now. */
+                after?: number | null;
+                /** @description Also send answers as they are written, as `delta` events with no id. */
+                deltas?: boolean | null;
+                /**
+                 * @description For a client that fetches what it shows. Each entry comes as a `Brief`, and a `rearranged` event
+                 *     with no id follows whatever changes without an entry. After 15 s of quiet comes a `beat` event.
+                 */
+                brief?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Recorded"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    add_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderName"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewFolder"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    rename_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderName"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_grants: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grants"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    add_grant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGrant"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grant"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_grant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    make_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLink"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelChoice"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_plugins: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugins"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    install_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlugin"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Installed"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_reach: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReach"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    grant_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grant"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sessions"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    end_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_skills: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skills"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    stop: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_threads: {
+        parameters: {
+            query?: {
+                queue?: components["schemas"]["Queue"] | null;
+                /** @description Only the threads in the folder with this id. */
+                folder?: string | null;
+                /** @description Terms that the thread holds, all of them. A passage in quotes is one term. */
+                q?: string | null;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                /** @description From 1 to 500. By default 50. */
+                limit?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadPage"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    start_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewThread"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    delete_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    file_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Filing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_blob: {
+        parameters: {
+            query?: {
+                view?: components["schemas"]["View"] | null;
+                /** @description The name to save it under. */
+                name?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+                digest: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                    "application/json": components["schemas"]["Preview"];
+                    "text/html": unknown;
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    cancel_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_entries: {
+        parameters: {
+            query?: {
+                /** @description The last page's `next`. */
+                after?: number | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entries"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_file: {
+        parameters: {
+            query?: {
+                view?: components["schemas"]["View"] | null;
+                /** @description The name to save it under. */
+                name?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+                seq: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                    "application/json": components["schemas"]["Preview"];
+                    "text/html": unknown;
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    fork_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fork"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    send_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_partial: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Partial"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    mark_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Mark"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    retry_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retry"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    call_tool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCall"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallOutput"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    ping: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+}

@@ -1,0 +1,75 @@
+import { CheckCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ApprovalView, ThreadView, Verdict } from "../api/schema";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { openDialog } from "../controls/Dialog";
+import { Portioned } from "../controls/Portioned";
+import { toast } from "../controls/toast";
+import { counted } from "../format";
+import { useCommand } from "../frame/commands";
+import { closeThread, here } from "../frame/place";
+import { stored } from "../stored";
+import { reveal } from "../text/reveal";
+import { ApprovalCard, type Draft } from "./ApprovalCard";
+import { decide, draftKey } from "./decide";
+import "./approvals.css";
+
+export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
+  const { approvals } = thread;
+
+  /** It decides what was on the screen, and never what has come since. */
+  async function decideEach(chosen: ApprovalView[], verdict: Verdict): Promise<void> {
+    for (const approval of chosen) await decide(approval, verdict);
+    // Working through Action, the user is done with this thread. It goes on, and comes back in Unread.
+    if (chosen.length < approvals.length || here().box !== "action" || here().thread !== thread.id) return;
+    closeThread();
+    toast({ message: `Decided: ${thread.title}` });
+  }
+
+  const takingAll = approvals.filter(({ decisions }) => decisions.includes("approve") && decisions.includes("reject"));
+
+  function askForAll(decision: "approve" | "reject"): void {
+    const isEdited = (it: ApprovalView): boolean => (stored(draftKey(it)) as Draft | undefined)?.mode === "edit";
+    const chosen = takingAll.filter((it) => decision === "reject" || !isEdited(it));
+    const verb = `${decision === "approve" ? "Approve" : "Reject"} ${counted(chosen.length, "request")}`;
+    const field = decision === "reject" ? { label: "Reason (optional)", isOptional: true } : undefined;
+    openDialog(
+      <Ask title={`${verb}?`} verb={verb} field={field} act={(message) => decideEach(chosen, { decision, message })}>
+        <ul className="all-titles" tabIndex={0}>
+          {chosen.map(({ id, title }) => (
+            <li key={id}>{reveal(title)}</li>
+          ))}
+        </ul>
+        {chosen.length < takingAll.length && <p className="faint">What you are editing is left for you to decide.</p>}
+      </Ask>,
+    );
+  }
+
+  useCommand("approveAll", takingAll.length > 0 && (() => askForAll("approve")));
+  if (approvals.length === 0) return null;
+  return (
+    <div className="approvals stack">
+      {takingAll.length > 1 && (
+        <div className="buttons">
+          <strong className="grow">{counted(approvals.length, "decision")}</strong>
+          <Button look="quiet" onPress={() => askForAll("reject")}>
+            Reject all
+          </Button>
+          <Button icon={CheckCheck} onPress={() => askForAll("approve")}>
+            Approve all
+          </Button>
+        </div>
+      )}
+      <Portioned total={approvals.length} first={20} noun="decision">
+        {(shown) =>
+          approvals
+            .slice(0, shown)
+            .map((it, index) => (
+              <ApprovalCard key={it.id} approval={it} index={index} decide={(verdict) => decideEach([it], verdict)} />
+            ))
+        }
+      </Portioned>
+    </div>
+  );
+}

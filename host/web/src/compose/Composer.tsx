@@ -1,0 +1,68 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUp } from "lucide-react";
+import type { KeyboardEvent, ReactNode, Ref } from "react";
+import { IconButton } from "../controls/Button";
+import { Trouble } from "../controls/Trouble";
+import { useDraft } from "./drafts";
+import "./compose.css";
+
+interface Props {
+  owner: string;
+  label: string;
+  placeholder: string;
+  verb: string;
+  send: (text: string) => Promise<unknown>;
+  ref: Ref<HTMLTextAreaElement>;
+  /** Beside the button that sends. */
+  children: ReactNode;
+}
+
+/** On a touch screen Enter makes a new line, since there is no Shift to hold. */
+function isSendKey({ key, shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): boolean {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Safari marks an input method's Enter in no other way.
+  if (key !== "Enter" || nativeEvent.isComposing || nativeEvent.keyCode === 229) return false;
+  return ctrlKey || metaKey || (!shiftKey && !matchMedia("(pointer: coarse)").matches);
+}
+
+/** The draft stays until the server has it. */
+export function Composer({ owner, label, placeholder, verb, send, ref, children }: Props): ReactNode {
+  const [text = "", setText] = useDraft<string>(owner, "message");
+  const { mutate, error, isPending, reset } = useMutation({ mutationFn: send, onSuccess: () => setText(undefined) });
+  const isEmpty = text.trim() === "";
+  const submit = (event: { preventDefault: () => void }): void => {
+    event.preventDefault();
+    if (!isEmpty && !isPending) mutate(text);
+  };
+  return (
+    <form className="stack" onSubmit={submit}>
+      <Trouble error={error} />
+      <div className="composer">
+        <textarea
+          ref={ref}
+          aria-label={label}
+          placeholder={placeholder}
+          dir="auto"
+          value={text}
+          readOnly={isPending}
+          onChange={({ target }) => {
+            if (error) reset();
+            setText(target.value || undefined);
+          }}
+          onKeyDown={(event) => isSendKey(event) && submit(event)}
+        />
+        <div className="composer-tools">
+          {children}
+          <IconButton
+            type="submit"
+            look="primary"
+            icon={ArrowUp}
+            label={verb}
+            shortcut="Enter"
+            isDisabled={isEmpty}
+            isPending={isPending}
+          />
+        </div>
+      </div>
+    </form>
+  );
+}

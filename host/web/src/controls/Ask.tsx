@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { Button } from "./Button";
+import { closeDialog, Dialog } from "./Dialog";
+import { Trouble } from "./Trouble";
+
+interface Props {
+  title: string;
+  children?: ReactNode;
+  /** One line of text to ask for. Without it, the dialog only asks whether to go on. */
+  field?: { label: string; value?: string; isOptional?: boolean };
+  verb: string;
+  isDangerous?: boolean;
+  act: (text: string) => Promise<unknown>;
+}
+
+/** A dialog that closes once `act` has succeeded, and otherwise shows why it has not. */
+export function Ask({ title, children, field, verb, isDangerous, act }: Props): ReactNode {
+  const [text, setText] = useState(field?.value ?? "");
+  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: closeDialog });
+  return (
+    <Dialog title={title}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isPending) mutate();
+        }}
+      >
+        {children}
+        {field && (
+          <label className="field">
+            <span>{field.label}</span>
+            <input
+              autoFocus
+              required={!field.isOptional}
+              value={text}
+              onFocus={({ target }) => target.select()}
+              onChange={({ target }) => setText(target.value)}
+            />
+          </label>
+        )}
+        <Trouble error={error} />
+        <div className="buttons end">
+          <Button onPress={closeDialog}>Cancel</Button>
+          <Button type="submit" look={isDangerous ? "danger" : "primary"} autoFocus={!field} isPending={isPending}>
+            {verb}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

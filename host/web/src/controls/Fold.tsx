@@ -1,0 +1,31 @@
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { create } from "zustand";
+
+/** A long list unmounts what scrolls away, so which folds are open is kept outside them. */
+const useFolds = create<Record<string, boolean>>(() => ({}));
+
+export function unfold(id: string): void {
+  useFolds.setState({ [id]: true });
+}
+
+interface Props {
+  id: string;
+  className: string;
+  summary: ReactNode;
+  children: ReactNode;
+}
+
+/** Its children are rendered only while it is open. */
+export function Fold({ id, className, summary, children }: Props): ReactNode {
+  const isOpen = useFolds((folds) => folds[id] ?? false);
+  return (
+    <div className={`fold ${className}`}>
+      <button type="button" aria-expanded={isOpen} onClick={() => useFolds.setState({ [id]: !isOpen })}>
+        {summary}
+        <ChevronRight className="chevron" />
+      </button>
+      {isOpen && <div className="fold-body">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import {
+  Text,
+  UNSTABLE_Toast as Toast,
+  UNSTABLE_ToastContent as ToastContent,
+  UNSTABLE_ToastQueue as ToastQueue,
+  UNSTABLE_ToastRegion as ToastRegion,
+} from "react-aria-components";
+import { IconButton } from "./Button";
+import type { Explained } from "./Trouble";
+
+const queue = new ToastQueue<Explained>({ maxVisibleToasts: 2 });
+
+export function toast(content: Explained): void {
+  queue.add(content, { timeout: content.hint ? 10_000 : 5000 });
+}
+
+/** For work that has no place of its own to show a failure in. */
+export function attempt(work: Promise<unknown>): void {
+  work.catch((error: unknown) => toast(error instanceof Error ? error : { message: String(error) }));
+}
+
+export function Toasts(): ReactNode {
+  return (
+    <ToastRegion queue={queue} className="toasts">
+      {({ toast: it }) => (
+        <Toast toast={it} className="toast">
+          <ToastContent>
+            <Text slot="title">{it.content.message}</Text>{" "}
+            {it.content.hint && <Text slot="description">{it.content.hint}</Text>}
+          </ToastContent>
+          <IconButton icon={X} label="Dismiss" slot="close" />
+        </Toast>
+      )}
+    </ToastRegion>
+  );
+}

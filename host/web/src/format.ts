@@ -1,0 +1,50 @@
+/** Times and amounts, as the browser's locale writes them. */
+
+const DAY_MS = 86_400_000;
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short" });
+const dayOfYear = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const date = new Intl.DateTimeFormat(undefined, { dateStyle: "short" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** As short as it can be without doubt, as in a mail client. */
+export function shortTime(at: string, now: number): string {
+  const [then, today] = [new Date(at), new Date(now)];
+  if (then.toDateString() === today.toDateString()) return clock.format(then);
+  if (Math.abs(now - then.getTime()) < 6 * DAY_MS) return weekday.format(then);
+  return (then.getFullYear() === today.getFullYear() ? dayOfYear : date).format(then);
+}
+
+export function fullTime(at: string): string {
+  return moment.format(new Date(at));
+}
+
+export function duration(ms: number): string {
+  const [seconds, minutes] = [Math.round(ms / 1000), Math.round(ms / 60_000)];
+  if (ms < 999.5) return `${Math.max(1, Math.round(ms))} ms`;
+  if (seconds < 10) return `${(ms / 1000).toFixed(1)} s`;
+  if (seconds < 120) return `${seconds} s`;
+  if (minutes < 120) return `${minutes} min`;
+  return ms < 2 * DAY_MS ? `${Math.round(minutes / 60)} h` : `${Math.round(ms / DAY_MS)} days`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  const amount = (bytes / 1024 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 });
+  return power === 0 ? counted(bytes, "byte") : `${amount} ${"KMG".charAt(power - 1)}iB`;
+}
+
+/** `file_path` and `filePath` as "File path". */
+export function label(name: string): string {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[_-]+/g, " ")
+    .trim()
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1) || JSON.stringify(name);
+}

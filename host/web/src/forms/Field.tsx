@@ -1,0 +1,100 @@
+import { Plus, X } from "lucide-react";
+import { useId, type ReactNode } from "react";
+import { isFields, isList } from "../api/json";
+import { Button, IconButton } from "../controls/Button";
+import { Portioned } from "../controls/Portioned";
+import { label } from "../format";
+import { ChoiceInput, ParsedInput, TextInput, type InputProps } from "./inputs";
+import { ANY, blank, fits, type Shape } from "./shape";
+
+type Props = Omit<InputProps, "id">;
+type Of<K> = Omit<Props, "shape" | "name"> & { shape: Extract<Shape, { kind: K }> };
+
+function Field({ shape: wanted, ...rest }: Props): ReactNode {
+  const id = useId();
+  const shape = fits(wanted, rest.value) ? wanted : ANY;
+  const about = shape.about && <small id={`${id}-about`}>{shape.about}</small>;
+  if (shape.kind === "list" || shape.kind === "record") {
+    return (
+      <fieldset className="field">
+        <legend>{label(rest.name)}</legend>
+        {about}
+        {shape.kind === "list" ? <Items {...rest} shape={shape} /> : <Members {...rest} shape={shape} />}
+      </fieldset>
+    );
+  }
+  const props = { ...rest, id, shape };
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label(rest.name)}</label>
+      {shape.kind === "text" && <TextInput {...props} />}
+      {shape.kind === "flag" && <ChoiceInput {...props} options={[true, false]} />}
+      {shape.kind === "choice" && <ChoiceInput {...props} options={shape.options} />}
+      {(shape.kind === "number" || shape.kind === "json") && <ParsedInput {...props} />}
+      {about}
+    </div>
+  );
+}
+
+/** Keys that the schema doesn't know are shown too, since they will be sent. */
+export function Members({ shape, value, isRequired, onChange }: Of<"record">): ReactNode {
+  const given = new Map(Object.entries(isFields(value) ? value : {}));
+  const names = [...new Set([...shape.fields.keys(), ...given.keys()])];
+  function set(name: string, member: unknown): void {
+    const members = [...new Map(given).set(name, member)].filter(([, it]) => it !== undefined);
+    onChange(members.length > 0 || isRequired ? Object.fromEntries(members) : undefined);
+  }
+  return (
+    <div className="members">
+      {names.map((name) => (
+        <Field
+          key={name}
+          name={name}
+          shape={shape.fields.get(name) ?? ANY}
+          value={given.get(name)}
+          isRequired={shape.required.has(name) && (isRequired || given.size > 0)}
+          onChange={(member) => set(name, member)}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Items({ shape: { item }, value, onChange }: Of<"list">): ReactNode {
+  const items = isList(value) ? value : [];
+  return (
+    <Portioned total={items.length} first={50} noun="item">
+      {(shown) => (
+        <>
+          {items.slice(0, shown).map((it, index) => {
+            // A stored draft has null where an item is still empty.
+            const props = {
+              value: it ?? undefined,
+              isRequired: true,
+              onChange: (next: unknown) => onChange(items.with(index, next)),
+            };
+            return (
+              <div key={index} className="item" role="group" aria-label={`Item ${index + 1}`}>
+                {item.kind === "record" && fits(item, it) ? (
+                  <Members {...props} shape={item} />
+                ) : (
+                  <Field {...props} name={`Item ${index + 1}`} shape={item} />
+                )}
+                <IconButton
+                  icon={X}
+                  label={`Remove item ${index + 1}`}
+                  onPress={() => onChange(items.toSpliced(index, 1))}
+                />
+              </div>
+            );
+          })}
+          {items.length < shown && (
+            <Button look="quiet" icon={Plus} onPress={() => onChange([...items, blank(item)])}>
+              Add an item
+            </Button>
+          )}
+        </>
+      )}
+    </Portioned>
+  );
+}

@@ -1,0 +1,79 @@
+/** The panes. A phone shows one of them at a time, and `data-shows` says which. */
+
+import { CloudOff } from "lucide-react";
+import { useEffect, type ReactNode } from "react";
+import { useRoute } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { useOverview } from "../api/queries";
+import { NewTask } from "../compose/NewTask";
+import { openDialog, OpenDialog } from "../controls/Dialog";
+import { Toasts } from "../controls/toast";
+import { askForFolder } from "../list/folders";
+import { ListPane } from "../list/ListPane";
+import { useLive } from "../live/useLive";
+import { SettingsList, SettingsPage } from "../settings/Settings";
+import { ThreadPane } from "../thread/ThreadPane";
+import { useBadge } from "./badge";
+import { listenToKeys, useCommand } from "./commands";
+import { useNotifications } from "./notifications";
+import { Palette } from "./Palette";
+import { go, usePlace } from "./place";
+import { Shortcuts } from "./Shortcuts";
+import { Sidebar, Tabs } from "./Sidebar";
+import { useThemeChoice } from "./theme";
+
+export function Frame(): ReactNode {
+  const place = usePlace();
+  const [inSettings, settings] = useRoute("/settings/:section?");
+  const isAway = useLive();
+  const isEmpty = useOverview().data?.all === 0;
+  useBadge();
+  useNotifications();
+  useGlobalCommands();
+
+  const isFirstRun = isEmpty && !inSettings && place.box === "all" && place.search === undefined;
+  const isOpen = Boolean(place.thread ?? settings?.section) || place.isNew;
+  return (
+    <div className="frame" data-shows={isOpen ? "main" : isFirstRun ? "welcome" : "list"}>
+      {isAway && (
+        <div className="away" role="alert">
+          <CloudOff />
+          <p>
+            <strong>Calzone can't be reached.</strong> Your drafts are safe, and this page catches up when it is back.
+          </p>
+        </div>
+      )}
+      <Sidebar />
+      {inSettings ? <SettingsList open={settings.section} /> : <ListPane key={place.box} place={place} />}
+      <main>
+        {inSettings && <SettingsPage id={settings.section} />}
+        {!inSettings && (place.thread ? <ThreadPane key={place.thread} id={place.thread} /> : <NewTask />)}
+      </main>
+      <Tabs />
+      <OpenDialog />
+      <Toasts />
+    </div>
+  );
+}
+
+function useGlobalCommands(): void {
+  const [theme, setTheme] = useThemeChoice();
+  const isDark = (): boolean =>
+    theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
+  const { box } = usePlace();
+  useEffect(listenToKeys, []);
+  useCommand("new", () => go({ box, isNew: true }));
+  useCommand("search", () => {
+    if (location.pathname.startsWith("/settings")) go({ box });
+    requestAnimationFrame(() => document.querySelector<HTMLInputElement>(".search input")?.select());
+    document.querySelector<HTMLInputElement>(".search input")?.focus();
+  });
+  useCommand("all", () => go({ box: "all" }));
+  useCommand("unread", () => go({ box: "unread" }));
+  useCommand("action", () => go({ box: "action" }));
+  useCommand("settings", () => navigate("/settings"));
+  useCommand("palette", () => openDialog(<Palette />));
+  useCommand("help", () => openDialog(<Shortcuts />));
+  useCommand("theme", () => setTheme(isDark() ? "light" : "dark"));
+  useCommand("folder", () => askForFolder());
+}

@@ -1,0 +1,55 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Folder, MessageSquare, Play } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, body } from "../api/client";
+import { useOverview, useSkills } from "../api/queries";
+import { chooseSkill } from "../compose/NewTask";
+import { Chooser, matches } from "../controls/Chooser";
+import { SECTIONS } from "../settings/Settings";
+import { availableCommands, choice } from "./commands";
+import { go } from "./place";
+
+export function Palette(): ReactNode {
+  const [text, setText] = useState("");
+  const [commands] = useState(() => availableCommands().filter((id) => id !== "palette"));
+  const folders = useOverview().data?.folders ?? [];
+  const skills = useSkills().data ?? [];
+  const search = text.trim();
+  const found = useQuery({
+    queryKey: ["threads", "palette", search],
+    queryFn: () => body(api.GET("/api/threads", { params: { query: { q: search, limit: 8 } } })),
+    enabled: search !== "",
+    placeholderData: keepPreviousData,
+  }).data;
+
+  const actions = [
+    ...commands.map(choice),
+    ...folders.map(({ id, name }) => ({
+      id,
+      label: `Go to ${name}`,
+      icon: Folder,
+      run: () => go({ box: `folder-${id}` }),
+    })),
+    ...skills.map(({ id }) => ({
+      id: `skill ${id}`,
+      label: `Run the skill ${id}`,
+      icon: Play,
+      run: () => chooseSkill(id),
+    })),
+    ...SECTIONS.map(({ id, title, icon }) => ({
+      id: `settings ${id}`,
+      label: `Settings: ${title}`,
+      icon,
+      run: () => navigate(`/settings/${id}`),
+    })),
+  ];
+  const threads = (search && found ? found.threads : []).map(({ id, title, hit }) => ({
+    id,
+    label: title,
+    icon: MessageSquare,
+    run: () => go({ box: "all", thread: id, search, at: hit?.seq }),
+  }));
+  const choices = [...actions.filter(({ label }) => matches(label, text)), ...threads];
+  return <Chooser title="Type a command or search" text={text} onText={setText} choices={choices} />;
+}

@@ -1,0 +1,87 @@
+import { Folder, Keyboard, Plus, Settings, SquarePen, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { useOverview } from "../api/queries";
+import type { Queue } from "../api/schema";
+import { Button, IconButton } from "../controls/Button";
+import { openDialog } from "../controls/Dialog";
+import { FolderChooser } from "../list/folders";
+import { COMMANDS, runCommand, shortcut } from "./commands";
+import { QUEUE_NAMES } from "./place";
+
+const QUEUES: Queue[] = ["all", "unread", "action"];
+
+interface Props {
+  to: string;
+  label: string;
+  icon: LucideIcon;
+  count?: number | undefined;
+}
+
+function Destination({ to, label, icon: Icon, count }: Props): ReactNode {
+  const [path] = useLocation();
+  const isHere = (path.split("/")[1] || "all") === to;
+  return (
+    <Link href={`/${to}`} className="destination" aria-current={isHere ? "page" : undefined}>
+      <Icon />
+      <span className="clip grow">{label}</span>
+      {count ? <span className={`count ${to}`}>{count.toLocaleString()}</span> : null}
+    </Link>
+  );
+}
+
+function Queues(): ReactNode {
+  const overview = useOverview().data;
+  return QUEUES.map((it) => (
+    <Destination key={it} to={it} label={QUEUE_NAMES[it]} icon={COMMANDS[it].icon} count={overview?.[it]} />
+  ));
+}
+
+export function Sidebar(): ReactNode {
+  const folders = useOverview().data?.folders ?? [];
+  return (
+    <nav className="sidebar" aria-label="Inbox">
+      <div className="brand">
+        <img src="/icon.svg" alt="" width={24} height={24} />
+        Calzone
+      </div>
+      <Button icon={SquarePen} shortcut={shortcut("new")} onPress={() => runCommand("new")}>
+        <span className="grow">New task</span>
+      </Button>
+      <Queues />
+      <div className="sidebar-title">
+        <span className="grow">Folders</span>
+        <IconButton icon={Plus} label="New folder" onPress={() => runCommand("folder")} />
+      </div>
+      <div className="sidebar-folders">
+        {folders.map(({ id, name, unread }) => (
+          <Destination key={id} to={`folder-${id}`} label={name} icon={Folder} count={unread} />
+        ))}
+      </div>
+      <div className="sidebar-foot">
+        <Destination to="settings" label="Settings" icon={Settings} />
+        <IconButton icon={Keyboard} label="Keyboard shortcuts" shortcut="?" onPress={() => runCommand("help")} />
+      </div>
+    </nav>
+  );
+}
+
+/** The sidebar's stand-in on a narrow screen. */
+export function Tabs(): ReactNode {
+  const [path] = useLocation();
+  return (
+    <nav className="tabs" aria-label="Inbox">
+      <Queues />
+      <button
+        type="button"
+        className="destination"
+        aria-current={path.startsWith("/folder-") ? "page" : undefined}
+        onClick={() => openDialog(<FolderChooser />)}
+      >
+        <Folder />
+        <span>Folders</span>
+      </button>
+      <Destination to="settings" label="Settings" icon={Settings} />
+    </nav>
+  );
+}

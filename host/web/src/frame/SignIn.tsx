@@ -1,0 +1,76 @@
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useState, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, useSignedOut } from "../api/client";
+import { Button } from "../controls/Button";
+import { Trouble } from "../controls/Trouble";
+import { Snippet } from "../text/Code";
+
+export function Notice({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <main className="notice-page stack">
+      <img src="/icon.svg" alt="" width={44} height={44} />
+      <h1>{title}</h1>
+      {children}
+    </main>
+  );
+}
+
+async function redeem(link: string): Promise<void> {
+  await api.POST("/session", { body: { code: link.slice(link.indexOf("#") + 1) } });
+  useSignedOut.setState(false);
+  if (location.pathname === "/sign-in") navigate("/all", { replace: true });
+}
+
+/** Where a one-time link leads. Its code is in the fragment, which no server log or link preview sees. */
+export function SignIn(): ReactNode {
+  const { mutate, error } = useMutation({ mutationFn: redeem });
+  useEffect(() => {
+    const take = (): void => {
+      const { hash } = location;
+      history.replaceState(null, "", "/sign-in");
+      if (hash) mutate(hash);
+      else navigate("/all", { replace: true });
+    };
+    take();
+    addEventListener("hashchange", take);
+    return () => removeEventListener("hashchange", take);
+  }, [mutate]);
+  return error && <SignedOut why={error} />;
+}
+
+export function SignedOut({ why }: { why?: Error }): ReactNode {
+  const [link, setLink] = useState("");
+  const { mutate, error } = useMutation({ mutationFn: redeem });
+  // The link that `calzone open` makes signs this browser in through another tab.
+  useEffect(() => {
+    const look = (): void =>
+      void api.GET("/api/inbox").then(
+        () => useSignedOut.setState(false),
+        () => undefined,
+      );
+    addEventListener("focus", look);
+    return () => removeEventListener("focus", look);
+  }, []);
+  return (
+    <Notice title="Sign in to Calzone">
+      <Trouble error={error ?? why} />
+      <p>On the computer that runs Calzone, this command opens the inbox signed in:</p>
+      <Snippet text="calzone open" />
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          mutate(link);
+        }}
+      >
+        <label className="field">
+          <span>Or paste a sign-in link</span>
+          <input required autoComplete="off" value={link} onChange={({ target }) => setLink(target.value)} />
+          <small>A browser that is signed in makes one in Settings, under Devices.</small>
+        </label>
+        <Button type="submit">Sign in</Button>
+      </form>
+    </Notice>
+  );
+}

@@ -1,0 +1,148 @@
+/** All that can be done by a key or from the palette. A command is there while some screen answers to it. */
+
+import {
+  ArrowDown,
+  ArrowUp,
+  Check,
+  CheckCheck,
+  CircleDot,
+  Command as CommandIcon,
+  FolderInput,
+  FolderPlus,
+  Hand,
+  Inbox,
+  Keyboard,
+  ListChecks,
+  ListTree,
+  Mail,
+  Pencil,
+  Pin,
+  Reply,
+  RotateCw,
+  Search,
+  Settings,
+  Square,
+  SquareCheck,
+  SquarePen,
+  SunMoon,
+  TextCursorInput,
+  Trash2,
+  X,
+  type LucideIcon,
+} from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
+import type { Choice } from "../controls/Menu";
+import { stored } from "../stored";
+
+export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+
+export interface Command {
+  label: string;
+  icon: LucideIcon;
+  group: "Anywhere" | "List" | "Thread" | "Decisions";
+  /** As `KeyboardEvent.key` has it. */
+  key?: string;
+}
+
+export const COMMANDS = {
+  new: { label: "New task", icon: SquarePen, group: "Anywhere", key: "c" },
+  search: { label: "Search", icon: Search, group: "Anywhere", key: "/" },
+  all: { label: "Go to All", icon: Inbox, group: "Anywhere", key: "1" },
+  unread: { label: "Go to Unread", icon: CircleDot, group: "Anywhere", key: "2" },
+  action: { label: "Go to Action", icon: Hand, group: "Anywhere", key: "3" },
+  settings: { label: "Settings", icon: Settings, group: "Anywhere", key: "," },
+  palette: { label: "Command palette", icon: CommandIcon, group: "Anywhere", key: `${MOD} K` },
+  help: { label: "Keyboard shortcuts", icon: Keyboard, group: "Anywhere", key: "?" },
+  theme: { label: "Switch between light and dark", icon: SunMoon, group: "Anywhere" },
+  folder: { label: "New folder", icon: FolderPlus, group: "Anywhere" },
+  next: { label: "Next thread", icon: ArrowDown, group: "List", key: "j" },
+  previous: { label: "Previous thread", icon: ArrowUp, group: "List", key: "k" },
+  select: { label: "Select thread", icon: SquareCheck, group: "List", key: "x" },
+  selectAll: { label: "Select all", icon: ListChecks, group: "List", key: "*" },
+  mark: { label: "Mark read or unread", icon: Mail, group: "List", key: "u" },
+  pin: { label: "Pin or unpin", icon: Pin, group: "List", key: "p" },
+  move: { label: "Move to folder", icon: FolderInput, group: "List", key: "m" },
+  delete: { label: "Delete", icon: Trash2, group: "List", key: "#" },
+  reply: { label: "Reply", icon: Reply, group: "Thread", key: "r" },
+  activity: { label: "Show or hide Activity", icon: ListTree, group: "Thread", key: "." },
+  rename: { label: "Rename", icon: TextCursorInput, group: "Thread", key: "F2" },
+  close: { label: "Close", icon: X, group: "Thread", key: "Escape" },
+  stop: { label: "Stop the run", icon: Square, group: "Thread" },
+  retry: { label: "Retry", icon: RotateCw, group: "Thread" },
+  approve: { label: "Approve", icon: Check, group: "Decisions", key: "a" },
+  approveAll: { label: "Approve all in the thread", icon: CheckCheck, group: "Decisions", key: "A" },
+  edit: { label: "Edit before approving", icon: Pencil, group: "Decisions", key: "e" },
+  reject: { label: "Reject", icon: X, group: "Decisions", key: "d" },
+} satisfies Record<string, Command>;
+
+export type CommandId = keyof typeof COMMANDS;
+
+const IDS = Object.keys(COMMANDS) as CommandId[];
+/** After a key that means nothing here, keys are taken for this long as typing that missed its field. */
+const TYPING_MS = 800;
+
+const handlers = new Map<CommandId, () => void>();
+
+export function useCommand(id: CommandId, run: (() => void) | false | undefined): void {
+  const latest = useEffectEvent(() => (run || undefined)?.());
+  const isThere = Boolean(run);
+  useEffect(() => {
+    if (!isThere) return;
+    const handler = (): void => latest();
+    handlers.set(id, handler);
+    return () => {
+      if (handlers.get(id) === handler) handlers.delete(id);
+    };
+  }, [id, isThere]);
+}
+
+export function shortcut(id: CommandId): string | undefined {
+  const { key }: Command = COMMANDS[id];
+  return key
+    ?.replace("Escape", "Esc")
+    .replace(/^[A-Z]$/, "⇧$&")
+    .replace(/^[a-z]$/, (letter) => letter.toUpperCase());
+}
+
+export function runCommand(id: CommandId): void {
+  handlers.get(id)?.();
+}
+
+export function choice(id: CommandId): Choice & { id: CommandId } {
+  return { id, ...COMMANDS[id], shortcut: shortcut(id), run: () => runCommand(id) };
+}
+
+export function availableCommands(): CommandId[] {
+  return IDS.filter((id) => handlers.has(id));
+}
+
+/** Listens until the result is called. */
+export function listenToKeys(): () => void {
+  let typedAt = -Infinity;
+  function press(event: KeyboardEvent): void {
+    const target = event.target instanceof HTMLElement ? event.target : document.body;
+    if (event.defaultPrevented || event.isComposing || document.querySelector(".backdrop, .popover")) return;
+    if ((event.metaKey || event.ctrlKey) && !event.altKey && event.key === "k") {
+      event.preventDefault();
+      runCommand("palette");
+    }
+    if (target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
+      if (event.key === "Escape") target.blur();
+      return;
+    }
+    // Some keyboards make `#` or `/` with AltGr, which Windows reports as Ctrl and Alt.
+    if (event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"))) return;
+    const isCharacter = event.key.length === 1;
+    if (isCharacter && stored("keys") === false) return;
+    // With Caps Lock on, "A" must not approve everything.
+    const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
+    const id = IDS.find((it) => (COMMANDS[it] as Command).key === (key === "Delete" ? "#" : key));
+    if (isCharacter && key !== " " && (!id || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
+    else if (id && handlers.has(id) && (!event.repeat || id === "next" || id === "previous")) {
+      event.preventDefault();
+      runCommand(id);
+    }
+  }
+  addEventListener("keydown", press);
+  return () => removeEventListener("keydown", press);
+}

@@ -1,0 +1,67 @@
+/** Tells of what lands in Action or Unread while the user looks elsewhere. It needs an open tab. */
+
+import { useEffect } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, body } from "../api/client";
+import type { ThreadRow } from "../api/schema";
+import { useNews } from "../live/news";
+import { paced } from "../live/pace";
+import { store, stored } from "../stored";
+import { href } from "./place";
+
+const MOST_AT_ONCE = 5;
+const TAB = Math.random();
+
+export const CAN_NOTIFY = "Notification" in window && "serviceWorker" in navigator;
+
+/** The server's time of the newest thread that was there at the last look. Absent before the first. */
+let seenUpTo: number | undefined;
+
+async function notify(box: "action" | "unread", { id, title, snippet, status }: ThreadRow): Promise<void> {
+  const what = box === "action" ? "Needs you" : status === "failed" ? "Failed" : "Finished";
+  const options = { body: snippet, icon: "/icon-192.png", tag: id, data: href({ box, thread: id }) };
+  // Tabs that tell of the same thread replace each other's notification, by its tag.
+  await (await navigator.serviceWorker.ready).showNotification(`${what}: ${title}`, options);
+}
+
+export const lookForArrivals = paced(async () => {
+  if (!CAN_NOTIFY || stored("notify") !== true || Notification.permission !== "granted") {
+    seenUpTo = undefined;
+    return;
+  }
+  const rows = [];
+  for (const box of ["unread", "action"] as const) {
+    const { threads } = await body(api.GET("/api/threads", { params: { query: { queue: box } } }));
+    rows.push(...threads.map((row) => ({ box, row, at: Date.parse(row.updated_at) })));
+  }
+  const since = seenUpTo ?? Infinity;
+  seenUpTo = Math.max(seenUpTo ?? 0, ...rows.map(({ at }) => at));
+  if (stored("watched by") !== undefined) return;
+  const hasLanded = (box: string, { status }: ThreadRow): boolean =>
+    box === "action" || status === "done" || status === "failed";
+  const arrivals = rows.filter(({ box, row, at }) => at > since && hasLanded(box, row)).sort((a, b) => a.at - b.at);
+  for (const { box, row } of arrivals.slice(-MOST_AT_ONCE)) await notify(box, row);
+}, 500);
+
+export function useNotifications(): void {
+  useNews((news) => {
+    if (news.kind === "up" || (news.kind === "entry" && ["approval", "run_ended"].includes(news.entry.type))) {
+      lookForArrivals();
+    }
+  });
+  useEffect(() => {
+    if (!CAN_NOTIFY) return;
+    const done = new AbortController();
+    const arrive = (): void => store("watched by", TAB);
+    const leave = (): void => {
+      if (stored("watched by") === TAB) store("watched by", undefined);
+    };
+    if (document.hasFocus()) arrive();
+    addEventListener("focus", arrive, done);
+    addEventListener("blur", leave, done);
+    addEventListener("pagehide", leave, done);
+    addEventListener("storage", ({ key }) => key === "notify" && lookForArrivals(), done);
+    navigator.serviceWorker.addEventListener("message", ({ data }) => navigate(String(data)), done);
+    return () => done.abort();
+  }, []);
+}

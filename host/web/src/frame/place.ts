@@ -1,0 +1,66 @@
+/**
+ * Where the user is, all of it in the address: `/<box>[/new | /<thread>]`, where a box is a queue or
+ * `folder-<id>`, with `?q=` for a search, `?at=` for an entry and `?activity=` for that panel.
+ */
+
+import { useMemo } from "react";
+import { navigate, usePathname, useSearch } from "wouter/use-browser-location";
+import type { Queue } from "../api/schema";
+
+export interface Place {
+  box: string;
+  thread?: string | undefined;
+  isNew?: boolean;
+  search?: string | undefined;
+  at?: number | undefined;
+  /** The id of the program whose transcript is open, or `tree`. */
+  activity?: string | undefined;
+}
+
+export const QUEUE_NAMES: Record<Queue, string> = { all: "All", unread: "Unread", action: "Action" };
+
+export function isQueue(box: string): box is Queue {
+  return Object.hasOwn(QUEUE_NAMES, box);
+}
+
+export function folderOf(box: string): string | undefined {
+  return /^folder-(.+)/.exec(box)?.[1];
+}
+
+function parse(path: string, query: string): Place {
+  const [, box = "", item] = path.split("/");
+  const get = (name: string): string | undefined => new URLSearchParams(query).get(name) ?? undefined;
+  return {
+    box: isQueue(box) || folderOf(box) ? box : "all",
+    thread: item && item !== "new" && box !== "settings" ? item : undefined,
+    isNew: item === "new",
+    search: get("q"),
+    at: Number(get("at")) || undefined,
+    activity: get("activity"),
+  };
+}
+
+export function href({ box, thread, isNew, search, at, activity }: Place): string {
+  const pairs = Object.entries({ q: search, at, activity }).filter(([, value]) => value);
+  const query = new URLSearchParams(pairs.map(([name, value]) => [name, String(value)])).toString();
+  const item = isNew ? "new" : thread;
+  return `/${box}${item ? `/${item}` : ""}${query && `?${query}`}`;
+}
+
+export function go(place: Place, options?: { replace: boolean }): void {
+  navigate(href(place), options);
+}
+
+export function here(): Place {
+  return parse(location.pathname, location.search);
+}
+
+export function closeThread(): void {
+  const { box, search } = here();
+  go({ box, search });
+}
+
+export function usePlace(): Place {
+  const [path, query] = [usePathname(), useSearch()];
+  return useMemo(() => parse(path, query), [path, query]);
+}

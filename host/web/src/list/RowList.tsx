@@ -1,0 +1,109 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { Pin } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import { Link } from "wouter";
+import { useOverview } from "../api/queries";
+import type { ThreadRow } from "../api/schema";
+import { Time } from "../controls/Time";
+import { folderOf, href, type Place } from "../frame/place";
+import { State } from "./State";
+import type { Rows } from "./useRows";
+
+interface Props extends Omit<Rows, "error"> {
+  place: Place;
+  picked: ReadonlySet<string> | undefined;
+  toggle: (id: string, isRange: boolean) => void;
+}
+
+export function RowList({ rows, total, more, place, picked, toggle }: Props): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 80,
+    overscan: 6,
+  });
+  const items = list.getVirtualItems();
+  const folders = useOverview().data?.folders;
+
+  const isNearEnd = (items.at(-1)?.index ?? 0) > rows.length - 40;
+  useEffect(() => (isNearEnd ? more?.() : undefined), [isNearEnd, more]);
+
+  const showOpen = useEffectEvent(() => {
+    const index = rows.findIndex(({ id }) => id === place.thread);
+    if (index >= 0) list.scrollToIndex(index);
+  });
+  useEffect(() => showOpen(), [place.thread]);
+
+  return (
+    <div className="scroller" ref={scroller}>
+      <ul className="rows" data-selecting={picked && ""} style={{ height: list.getTotalSize() }}>
+        {items.map(({ index, start }) => {
+          const row = rows[index];
+          if (!row) return null;
+          const folder = folderOf(place.box) ? undefined : folders?.find(({ id }) => id === row.folder);
+          return (
+            <li
+              key={row.id}
+              className="row"
+              style={{ translate: `0 ${start}px` }}
+              aria-posinset={index + 1}
+              aria-setsize={Math.max(total ?? 0, rows.length)}
+              data-unread={row.unread || undefined}
+            >
+              <label>
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${row.title}`}
+                  checked={picked?.has(row.id) ?? false}
+                  onChange={({ nativeEvent }) => toggle(row.id, (nativeEvent as MouseEvent).shiftKey)}
+                />
+              </label>
+              <Link
+                href={href({ box: place.box, search: place.search, thread: row.id, at: row.hit?.seq })}
+                aria-current={row.id === place.thread || undefined}
+                onClickCapture={(event) => {
+                  if (!picked && !event.shiftKey) return;
+                  event.preventDefault();
+                  event.stopPropagation();
+                  toggle(row.id, event.shiftKey);
+                }}
+              >
+                <Summary row={row} folder={folder?.name} />
+              </Link>
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
+
+function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }): ReactNode {
+  const { hit } = row;
+  return (
+    <>
+      <div className="row-line">
+        {row.unread && <span className="unseen">Unread:</span>}
+        <span className="row-title clip grow" dir="auto">
+          {row.title}
+        </span>
+        {row.pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} />}
+        <Time at={row.updated_at} />
+      </div>
+      <p className="row-snippet">
+        {row.status !== "done" && <State row={row} />}
+        {folder && <span className="state clip">{folder}</span>}
+        {hit ? (
+          <bdi>
+            {hit.before}
+            <mark>{hit.text}</mark>
+            {hit.after}
+          </bdi>
+        ) : (
+          <bdi>{row.snippet}</bdi>
+        )}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import { Check, CircleAlert, Hand, LoaderCircle, Moon, Square, Unplug, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Status, ThreadRow } from "../api/schema";
+
+const STATES: Record<Status, [string, LucideIcon]> = {
+  running: ["Running", LoaderCircle],
+  waiting: ["Needs you", Hand],
+  sleeping: ["Sleeping", Moon],
+  done: ["Done", Check],
+  failed: ["Failed", CircleAlert],
+  cancelled: ["Stopped", Square],
+};
+
+export function State({ row: { status, needs_model } }: { row: ThreadRow }): ReactNode {
+  const [name, Icon] = needs_model ? ["Waits for a model", Unplug] : STATES[status];
+  return (
+    <span className={`state ${status}`}>
+      <Icon className={status === "running" ? "spin" : undefined} />
+      {name}
+    </span>
+  );
+}

@@ -1,0 +1,50 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { api, body } from "../api/client";
+import { useThread } from "../api/queries";
+import type { ThreadRow } from "../api/schema";
+import { folderOf, isQueue, type Place } from "../frame/place";
+
+const PAGE = 100;
+
+export interface Rows {
+  rows: ThreadRow[];
+  /** Absent until the first answer. */
+  total: number | undefined;
+  error: Error | null;
+  /** Present while there is another page to ask for. */
+  more: (() => void) | undefined;
+}
+
+/** A box's threads. The open one keeps its place when it leaves the box, as it does Unread on being read. */
+export function useRows({ box, search, thread }: Place): Rows {
+  const within = { queue: isQueue(box) ? box : undefined, folder: folderOf(box), q: search };
+  const { data, error, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
+    queryKey: ["threads", within],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      body(api.GET("/api/threads", { params: { query: { ...within, cursor, limit: PAGE } }, signal })),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const open = useThread(thread).data;
+  const listed = useMemo(() => {
+    // A thread that moves between two fetches can be on both pages.
+    const byId = new Map(data?.pages.flatMap((page) => page.threads).map((row) => [row.id, row]));
+    return [...byId.values()];
+  }, [data]);
+
+  const [held, hold] = useState<{ id: string; index: number; search: string | undefined }>();
+  const index = listed.findIndex((row) => row.id === thread);
+  const isHeld = held?.id === thread && held?.search === search;
+  if (thread && index >= 0 && (index !== held?.index || !isHeld)) hold({ id: thread, index, search });
+  else if (held && !isHeld) hold(undefined);
+
+  return {
+    rows: open && held && isHeld && index < 0 && !search ? listed.toSpliced(held.index, 0, open) : listed,
+    total: data?.pages[0]?.total,
+    error,
+    more: hasNextPage && !isFetching && !error ? () => void fetchNextPage() : undefined,
+  };
+}

@@ -1,0 +1,59 @@
+/** This tab's end of the event stream. */
+
+import { useEffect, useEffectEvent } from "react";
+import { listen, type News } from "./stream";
+
+const listeners = new Set<(news: News) => void>();
+
+function tell(news: News): void {
+  for (const listener of listeners) listener(news);
+}
+
+export function useNews(listener: (news: News) => void): void {
+  const hear = useEffectEvent(listener);
+  useEffect(() => {
+    const own = (news: News): void => hear(news);
+    listeners.add(own);
+    return () => void listeners.delete(own);
+  }, []);
+}
+
+/** Without a shared worker, a tab holds a connection only while it can be seen. */
+function connectAlone(): () => void {
+  let stop: (() => void) | undefined;
+  const follow = (): void => {
+    stop?.();
+    stop = document.hidden ? undefined : listen(tell);
+  };
+  follow();
+  document.addEventListener("visibilitychange", follow);
+  return () => {
+    stop?.();
+    document.removeEventListener("visibilitychange", follow);
+  };
+}
+
+function connectShared(): () => void {
+  const worker = new SharedWorker(new URL("../workers/stream-worker.ts", import.meta.url));
+  let leave = (): void => {
+    worker.port.postMessage("leave");
+    worker.port.close();
+  };
+  worker.port.onmessage = ({ data }: MessageEvent<News>) => tell(data);
+  // As when the page came from the cache while the server was away.
+  worker.onerror = () => (leave = connectAlone());
+  return () => leave();
+}
+
+/** Lasts until the result is called. */
+export function connect(): () => void {
+  const join = typeof SharedWorker === "undefined" ? connectAlone : connectShared;
+  let leave = join();
+  const done = new AbortController();
+  addEventListener("pagehide", () => leave(), done);
+  addEventListener("pageshow", ({ persisted }) => persisted && (leave = join()), done);
+  return () => {
+    done.abort();
+    leave();
+  };
+}

@@ -1,0 +1,54 @@
+/** Events only say what is out of date. The page fetches that again, so it can't miss or double anything. */
+
+import { useEffect, useState } from "react";
+import { queries, refresh } from "../api/queries";
+import { connect, useNews } from "./news";
+import { paced } from "./pace";
+
+/** A restart that is over by then is not worth a banner. */
+const GRACE_MS = 1200;
+
+const staleThreads = new Set<string>();
+
+const refreshLists = paced(() => refresh(["inbox"], ["threads"]), 250);
+const refreshFiling = paced(() => refresh(["thread"], ["grants"], ["skills"], ["sessions"]), 250);
+const refreshAll = paced(() => refresh([]), 250);
+const refreshThreads = paced(() => {
+  const known = [...staleThreads].filter((id) => queries.getQueryState(["thread", id]));
+  staleThreads.clear();
+  return refresh(
+    ...known.flatMap((id) => [
+      ["thread", id],
+      ["entries", id],
+    ]),
+  );
+}, 60);
+
+/** Keeps the page current, and gives whether the server is away. */
+export function useLive(): boolean {
+  const [isDown, setDown] = useState(false);
+  const [isAway, setAway] = useState(false);
+
+  useNews((news) => {
+    if (news.kind === "delta") return;
+    setDown(news.kind === "down");
+    if (news.kind === "up") {
+      setAway(false);
+      refreshAll();
+      return;
+    }
+    // A stream can't say why it was refused. After `down`, this finds out whether the session has ended.
+    refreshLists();
+    if (news.kind === "rearranged") refreshFiling();
+    if (news.kind === "entry") {
+      staleThreads.add(news.entry.thread);
+      refreshThreads();
+    }
+  });
+  useEffect(connect, []);
+  useEffect(() => {
+    const timer = isDown ? setTimeout(() => setAway(true), GRACE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isDown]);
+  return isAway;
+}

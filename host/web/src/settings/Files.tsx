@@ -1,0 +1,106 @@
+import { Folder, FolderPlus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "../api/client";
+import { useGrants } from "../api/queries";
+import type { Grant, NewGrant } from "../api/schema";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { openDialog } from "../controls/Dialog";
+import { Segments } from "../controls/Segments";
+import { attempt } from "../controls/toast";
+import { Trouble } from "../controls/Trouble";
+import { FolderPicker } from "./FolderPicker";
+
+type Level = "read" | "ask" | "write";
+
+const LEVELS: { id: Level; label: string; means: string }[] = [
+  { id: "read", label: "Read", means: "It can look, and change nothing." },
+  { id: "ask", label: "Ask", means: "It can look, and each change waits for your approval." },
+  { id: "write", label: "Write", means: "It can change and delete files without asking." },
+];
+
+function grant(folder: Pick<NewGrant, "path" | "name" | "to">, level: Level): Promise<unknown> {
+  return api.POST("/api/grants", {
+    body: { ...folder, access: level === "read" ? "read" : "write", ask: level === "ask" },
+  });
+}
+
+function NewFolder(): ReactNode {
+  const [level, setLevel] = useState<Level>("read");
+  return (
+    <FolderPicker title="Grant a folder" verb="Grant" choose={(path) => grant({ path }, level)}>
+      <div className="buttons">
+        <Segments label="Access" value={level} options={LEVELS} onChange={setLevel} />
+        <span className="faint small">{LEVELS.find(({ id }) => id === level)?.means}</span>
+      </div>
+    </FolderPicker>
+  );
+}
+
+function Granted({ name, path, access, ask, to }: Grant): ReactNode {
+  const askToRevoke = (): void =>
+    openDialog(
+      <Ask
+        title={`Revoke ${name}?`}
+        verb="Revoke"
+        isDangerous
+        act={() => api.DELETE("/api/grants/{name}", { params: { path: { name } } })}
+      >
+        <p>Work that is under way loses the folder at once. The files in it stay as they are.</p>
+      </Ask>,
+    );
+  return (
+    <li>
+      <Folder />
+      <div className="grow">
+        <strong>/local/{name}</strong> {to && <span className="state">Only {to}</span>}
+        <small>{path}</small>
+      </div>
+      <div className="buttons">
+        <Segments
+          label={`Access to ${name}`}
+          value={access === "read" ? "read" : ask ? "ask" : "write"}
+          options={LEVELS}
+          onChange={(level) => attempt(grant({ path, name, to }, level))}
+        />
+        <Button look="quiet" aria-label={`Revoke ${name}`} onPress={askToRevoke}>
+          Revoke
+        </Button>
+      </div>
+    </li>
+  );
+}
+
+export function Files(): ReactNode {
+  const { data: grants, error } = useGrants();
+  return (
+    <>
+      <p>
+        The agent and the bundled skills reach only the folders that you grant here. They know each by its name under{" "}
+        <code>/local</code>.
+      </p>
+      <Trouble error={error} />
+      {grants && (
+        <ul className="entries">
+          {grants.map((it) => (
+            <Granted key={it.name} {...it} />
+          ))}
+          {grants.length === 0 && <li className="faint">No folder is granted.</li>}
+        </ul>
+      )}
+      <div className="buttons">
+        <Button look="primary" icon={FolderPlus} onPress={() => openDialog(<NewFolder />)}>
+          Grant a folder
+        </Button>
+      </div>
+      <dl className="properties small">
+        {LEVELS.map(({ id, label, means }) => (
+          <div key={id}>
+            <dt>{label}</dt>
+            <dd>{means}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}

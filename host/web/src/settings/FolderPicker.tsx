@@ -1,0 +1,104 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { ArrowUp, Folder } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { ListBox, ListBoxItem } from "react-aria-components";
+import { api, body } from "../api/client";
+import type { HostFolder } from "../api/schema";
+import { Button, IconButton } from "../controls/Button";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Trouble } from "../controls/Trouble";
+import { reveal } from "../text/reveal";
+
+interface Props {
+  title: string;
+  verb: string;
+  choose: (path: string) => Promise<unknown>;
+  children: ReactNode;
+}
+
+function browse(path: string): Promise<HostFolder> {
+  return body(api.GET("/api/disk", { params: { query: { path } } }));
+}
+
+/** Walks the server's folders. What it chooses is always what its field says. */
+export function FolderPicker({ title, verb, choose, children }: Props): ReactNode {
+  const [path, setPath] = useState("~");
+  const [typed, setTyped] = useState<string>();
+  const {
+    data: folder,
+    error,
+    isPlaceholderData,
+  } = useQuery({
+    queryKey: ["disk", path],
+    queryFn: () => browse(path),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const shown = typed ?? (folder && !isPlaceholderData ? folder.path : path);
+  const choice = useMutation({ mutationFn: async () => choose((await browse(shown)).path), onSuccess: closeDialog });
+
+  function enter(next: string): void {
+    setPath(next);
+    setTyped(undefined);
+    choice.reset();
+  }
+
+  return (
+    <Dialog title={title} size="medium">
+      <form
+        className="path"
+        onSubmit={(event) => {
+          event.preventDefault();
+          enter(shown);
+        }}
+      >
+        <IconButton
+          look="plain"
+          icon={ArrowUp}
+          label="Up one folder"
+          isDisabled={!folder?.parent}
+          onPress={() => enter(folder?.parent ?? "/")}
+        />
+        <div className="field grow">
+          <input
+            aria-label="Folder on the server"
+            spellCheck={false}
+            autoCapitalize="off"
+            value={shown}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+        </div>
+      </form>
+      <ListBox
+        aria-label="Folders in it"
+        className="options subfolders"
+        items={folder?.folders ?? []}
+        onAction={(key) => enter(String(key))}
+        renderEmptyState={() => <p className="faint">{folder && "It holds no other folders."}</p>}
+      >
+        {({ name, path: id }) => (
+          <ListBoxItem id={id} className="option" textValue={name}>
+            <Folder />
+            <span>{reveal(name)}</span>
+          </ListBoxItem>
+        )}
+      </ListBox>
+      {folder?.more && <p className="faint small">It holds more folders than these. Type the path of any other.</p>}
+      {children}
+      <Trouble error={choice.error ?? error} />
+      <div className="buttons end">
+        <Button onPress={closeDialog}>Cancel</Button>
+        <Button
+          look="primary"
+          isPending={choice.isPending}
+          isDisabled={shown.trim() === ""}
+          onPress={() => choice.mutate()}
+        >
+          <span className="clip">
+            {verb} {shown.split("/").findLast(Boolean) ?? shown}
+          </span>
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,107 @@
+import { useState, type ReactNode } from "react";
+import { create } from "zustand";
+import { Button } from "../controls/Button";
+import { Segments } from "../controls/Segments";
+import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
+import { useThemeChoice, type Theme } from "../frame/theme";
+import { useStored } from "../stored";
+
+const THEMES: { id: Theme; label: string }[] = [
+  { id: "system", label: "System" },
+  { id: "light", label: "Light" },
+  { id: "dark", label: "Dark" },
+];
+
+/** Chromium's offer to install the page. It comes once, early. */
+const useInstaller = create<{ offer?: Event & { prompt?: () => Promise<unknown> } }>(() => ({}));
+
+addEventListener("beforeinstallprompt", (offer) => useInstaller.setState({ offer }));
+addEventListener("appinstalled", () => useInstaller.setState({ offer: undefined }));
+
+function Setting({ title, about, children }: { title: string; about: string; children?: ReactNode }): ReactNode {
+  return (
+    <li>
+      <div className="grow">
+        <strong>{title}</strong>
+        <small>{about}</small>
+      </div>
+      {children}
+    </li>
+  );
+}
+
+function Switch({
+  label,
+  isOn,
+  onChange,
+}: {
+  label: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}): ReactNode {
+  return (
+    <input
+      type="checkbox"
+      role="switch"
+      className="switch"
+      aria-label={label}
+      checked={isOn}
+      onChange={() => onChange(!isOn)}
+    />
+  );
+}
+
+function Notifications(): ReactNode {
+  const [isWanted, setWanted] = useStored<boolean>("notify");
+  const [permission, setPermission] = useState(() => (CAN_NOTIFY ? Notification.permission : undefined));
+  async function change(isOn: boolean): Promise<void> {
+    if (isOn) setPermission(await Notification.requestPermission());
+    setWanted(isOn);
+    lookForArrivals();
+  }
+  const about = {
+    none: "This browser offers them only over HTTPS or on the server's own computer, and an iPhone only to an installed app.",
+    denied: "The browser blocks them for this site. Allow them in its site settings, then load this page again.",
+    usual: "When something lands in Action or Unread while you look elsewhere. A tab must be open.",
+  };
+  const state = permission === undefined ? "none" : permission === "denied" ? "denied" : "usual";
+  return (
+    <Setting title="Notifications" about={about[state]}>
+      {state === "usual" && (
+        <Switch
+          label="Notifications"
+          isOn={isWanted === true && permission === "granted"}
+          onChange={(isOn) => void change(isOn)}
+        />
+      )}
+    </Setting>
+  );
+}
+
+export function General(): ReactNode {
+  const [theme, setTheme] = useThemeChoice();
+  const [keys = true, setKeys] = useStored<boolean>("keys");
+  const { offer } = useInstaller();
+  return (
+    <>
+      <ul className="entries">
+        <Setting title="Theme" about="System follows the device.">
+          <Segments label="Theme" value={theme} options={THEMES} onChange={setTheme} />
+        </Setting>
+        <Notifications />
+        <Setting title="Single-key shortcuts" about="Such as j and k. The command palette works either way.">
+          <Switch label="Single-key shortcuts" isOn={keys} onChange={setKeys} />
+        </Setting>
+        <Setting
+          title="Install as an app"
+          about="For a window and an icon of its own, choose Install or Add to Home Screen in the browser's menu."
+        >
+          {offer && <Button onPress={() => void offer.prompt?.()}>Install</Button>}
+        </Setting>
+      </ul>
+      <p className="faint small">
+        This page is built with <a href="/licenses.txt">open-source software</a>.
+      </p>
+    </>
+  );
+}

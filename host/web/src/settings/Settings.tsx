@@ -1,0 +1,85 @@
+import { Cpu, FolderLock, MonitorSmartphone, SlidersHorizontal, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { BackButton } from "../frame/BackButton";
+import { Devices } from "./Devices";
+import { Files } from "./Files";
+import { General } from "./General";
+import { Models } from "./Models";
+import "./settings.css";
+
+interface Section {
+  id: string;
+  title: string;
+  about: string;
+  icon: LucideIcon;
+  Page: () => ReactNode;
+}
+
+/** A screen that is added here gets its address, its row and its place in the palette. */
+export const SECTIONS: [Section, ...Section[]] = [
+  { id: "files", title: "Files", about: "The folders that agents may reach", icon: FolderLock, Page: Files },
+  { id: "models", title: "Models", about: "What the agent thinks with", icon: Cpu, Page: Models },
+  {
+    id: "devices",
+    title: "Devices",
+    about: "Sign a phone in, or a browser out",
+    icon: MonitorSmartphone,
+    Page: Devices,
+  },
+  {
+    id: "general",
+    title: "This browser",
+    about: "Theme, notifications and keys",
+    icon: SlidersHorizontal,
+    Page: General,
+  },
+];
+
+function section(id: string | undefined): Section {
+  return SECTIONS.find((it) => it.id === id) ?? SECTIONS[0];
+}
+
+export function SettingsList({ open }: { open: string | undefined }): ReactNode {
+  return (
+    <nav className="pane list-pane" aria-label="Settings">
+      <div className="pane-head">
+        <h1>Settings</h1>
+      </div>
+      <div className="scroller">
+        {SECTIONS.map(({ id, title, about, icon: Icon }) => (
+          <Link
+            key={id}
+            href={`/settings/${id}`}
+            className="section-link"
+            aria-current={id === section(open).id ? "page" : undefined}
+          >
+            <Icon />
+            <span>
+              {title}
+              <small>{about}</small>
+            </span>
+          </Link>
+        ))}
+      </div>
+    </nav>
+  );
+}
+
+export function SettingsPage({ id }: { id: string | undefined }): ReactNode {
+  const { title, Page } = section(id);
+  return (
+    <div className="pane">
+      <div className="pane-head ruled">
+        <BackButton onPress={() => navigate("/settings")} />
+        <h2>{title}</h2>
+      </div>
+      <div className="scroller" tabIndex={0}>
+        <div className="column stack page">
+          <Page />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, type ReactNode } from "react";
+import { CopyButton } from "../controls/CopyButton";
+import { Portioned } from "../controls/Portioned";
+import { reveal } from "./reveal";
+import "./text.css";
+
+/** Colouring more than this would hold the page up. */
+const MOST_COLOURED = 50_000;
+
+function Coloured({ text, language }: { text: string; language: string }): ReactNode {
+  const { data } = useQuery({
+    queryKey: ["colours"],
+    queryFn: () => import("./colour"),
+    staleTime: "static",
+    gcTime: Infinity,
+  });
+  return useMemo(() => data?.colour(text, language) ?? text, [data, text, language]);
+}
+
+interface Props {
+  text: string;
+  /** Its name, or a file's extension. */
+  language?: string | undefined;
+}
+
+export function Code({ text, language }: Props): ReactNode {
+  return (
+    <Portioned total={text.length} first={MOST_COLOURED} noun="character">
+      {(shown) => {
+        const visible = reveal(text.slice(0, shown));
+        return (
+          <div className="code">
+            <pre tabIndex={0}>
+              <code>
+                {language && shown <= MOST_COLOURED ? <Coloured text={visible} language={language} /> : visible}
+              </code>
+            </pre>
+            <CopyButton text={text} label="Copy" />
+          </div>
+        );
+      }}
+    </Portioned>
+  );
+}
+
+/** One of the page's own commands or links, to copy. */
+export function Snippet({ text }: { text: string }): ReactNode {
+  return (
+    <div className="snippet">
+      <code>{text}</code>
+      <CopyButton text={text} label="Copy" />
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+/** A model's or a guest's Markdown. HTML in it stays text, and it loads nothing. */
+
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkBreaks from "remark-breaks";
+import remarkGfm from "remark-gfm";
+import { Boundary } from "../controls/Boundary";
+import { Portioned } from "../controls/Portioned";
+import { Code } from "./Code";
+import { reveal } from "./reveal";
+
+/** Parsing more than this at once would hold the page up. */
+const FIRST_CHARS = 30_000;
+const PLUGINS = [remarkGfm, remarkBreaks];
+
+/** Only the web and mail are links. Any other target is shown beside its text. */
+function Link({ href = "", children }: { href?: string | undefined; children?: ReactNode }): ReactNode {
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  img: ({ src, alt }) => (
+    <span className="faint">
+      [Image{alt && `: ${alt}`}] {typeof src === "string" && src}
+    </span>
+  ),
+  input: ({ checked }) => (
+    <input type="checkbox" aria-label={checked ? "Done" : "Not done"} checked={checked} disabled />
+  ),
+  table: ({ children }) => (
+    <div className="table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+  pre: ({ node }) => {
+    const code = node?.children[0];
+    if (code?.type !== "element") return null;
+    const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+    const language = /language-([^,]+)/.exec(String(code.properties.className))?.[1];
+    return <Code text={text.replace(/\n$/, "")} language={language} />;
+  },
+};
+
+export function Plain({ text }: { text: string }): ReactNode {
+  return (
+    <Portioned total={text.length} first={FIRST_CHARS} noun="character">
+      {(shown) => (
+        <div className="plain-text" dir="auto">
+          {reveal(text.slice(0, shown))}
+        </div>
+      )}
+    </Portioned>
+  );
+}
+
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+  return (
+    <Boundary instead={<Plain text={text} />}>
+      <Portioned total={text.length} first={FIRST_CHARS} noun="character">
+        {(shown) => (
+          <div className="markdown" dir="auto">
+            <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+              {reveal(text.slice(0, shown))}
+            </ReactMarkdown>
+          </div>
+        )}
+      </Portioned>
+    </Boundary>
+  );
+});

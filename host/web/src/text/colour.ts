@@ -1,0 +1,13 @@
+/** Syntax colours. They are large, so they load with the first piece of code. */
+
+import { toJsxRuntime } from "hast-util-to-jsx-runtime";
+import { common, createLowlight } from "lowlight";
+import type { ReactNode } from "react";
+import { Fragment, jsx, jsxs } from "react/jsx-runtime";
+
+const lowlight = createLowlight(common);
+
+export function colour(text: string, language: string): ReactNode {
+  if (!lowlight.registered(language)) return text;
+  return toJsxRuntime(lowlight.highlight(language, text), { Fragment, jsx, jsxs }) as ReactNode;
+}

@@ -1,0 +1,149 @@
+import { useQuery } from "@tanstack/react-query";
+import { Ban, Check, CircleAlert, Hand, ListTree, LoaderCircle, Moon, type LucideIcon } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api, exactBody } from "../api/client";
+import { isFields } from "../api/json";
+import type { DecisionKind, Payload } from "../api/schema";
+import { Button } from "../controls/Button";
+import { Fold } from "../controls/Fold";
+import { useClock } from "../controls/Time";
+import { Trouble } from "../controls/Trouble";
+import { counted, duration, fullTime, size } from "../format";
+import { Code } from "../text/Code";
+import { Diff } from "../text/Diff";
+import { reveal } from "../text/reveal";
+import { Value } from "../text/Value";
+import { showActivity } from "./Activity";
+import { useThreadId } from "./context";
+import { describe } from "./describe";
+import type { Call } from "./journal";
+
+/** A larger value is fetched only when the reader asks. */
+const LOADED_UNASKED = 1 << 20;
+
+const DECIDED: Record<DecisionKind, string> = {
+  approve: "You approved this.",
+  edit: "You edited this and approved it.",
+  reject: "You rejected this.",
+  respond: "You answered:",
+  retry: "You had it run again.",
+  skip: "You skipped this.",
+};
+
+function Elapsed({ since }: { since: string }): ReactNode {
+  const seconds = useClock((now) => Math.floor((now - Date.parse(since)) / 1000));
+  return seconds < 1 ? "Running" : duration(seconds * 1000).replace(/[.]0 /, " ");
+}
+
+function stateOf({ result, waits, sleepsUntil, startedAt }: Call): [string, LucideIcon, ReactNode] {
+  if (!result) {
+    if (waits > 0) return ["waiting", Hand, "Needs you"];
+    return sleepsUntil
+      ? ["sleeping", Moon, `Until ${fullTime(sleepsUntil)}`]
+      : ["running", LoaderCircle, <Elapsed since={startedAt} />];
+  }
+  const time = duration(Date.parse(result.at) - Date.parse(startedAt));
+  if ("ok" in result.outcome) return ["done", Check, time];
+  const { code } = result.outcome.error;
+  if (code === "rejected" || code === "not-run") return ["refused", Ban, code === "rejected" ? "Rejected" : "Not run"];
+  return ["failed", CircleAlert, `${code === "denied" ? "Denied" : "Failed"} · ${time}`];
+}
+
+export function CallSummary({ call }: { call: Call }): ReactNode {
+  const { icon: Icon, name, subject } = describe(call);
+  const [state, StateIcon, words] = stateOf(call);
+  return (
+    <>
+      <Icon className="faint" />
+      <span className="call-name clip">{name}</span>
+      <span className="clip grow faint">{subject}</span>
+      <span className={`call-state ${state}`}>
+        {words}
+        <StateIcon className={state === "running" ? "spin" : undefined} />
+      </span>
+    </>
+  );
+}
+
+function Stored({ payload, tool }: { payload: Payload; tool?: string }): ReactNode {
+  const id = useThreadId();
+  const blob = "blob" in payload ? payload.blob : undefined;
+  const [isWanted, setWanted] = useState((blob?.size ?? 0) <= LOADED_UNASKED);
+  const path = { id, digest: blob?.digest ?? "" };
+  const { data, error } = useQuery({
+    queryKey: ["blob", path],
+    queryFn: () => exactBody(api.GET("/api/threads/{id}/blobs/{digest}", { params: { path }, parseAs: "text" })),
+    enabled: blob !== undefined && isWanted,
+    gcTime: 30_000,
+  });
+  if (blob && !isWanted) return <Button onPress={() => setWanted(true)}>Load all {size(blob.size)}</Button>;
+  const value = "json" in payload ? payload.json : data;
+  if (value === undefined) return <Trouble error={error} />;
+  const code = tool === "eval" && isFields(value) && Object.keys(value).length === 1 && value.code;
+  return typeof code === "string" ? <Code text={code} language="javascript" /> : <Value value={value} />;
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <div className="part-title">{title}</div>
+      {children}
+    </div>
+  );
+}
+
+export function Arguments({ call }: { call: Call }): ReactNode {
+  return (
+    <Part title="Arguments">
+      <Stored payload={call.arguments} tool={call.tool} />
+    </Part>
+  );
+}
+
+export function Result({ call: { result } }: { call: Call }): ReactNode {
+  if (!result) return null;
+  const { outcome, log } = result;
+  return (
+    <>
+      <Part title="Result">
+        {"ok" in outcome ? (
+          <Stored payload={outcome.ok.value} />
+        ) : (
+          <Value value={`${outcome.error.message} ${outcome.error.hint ?? ""}`.trim()} />
+        )}
+      </Part>
+      {log && (
+        <Part title="Log">
+          <Code text={log} />
+        </Part>
+      )}
+    </>
+  );
+}
+
+export function CallCard({ call }: { call: Call }): ReactNode {
+  return (
+    <Fold id={`call ${call.seq}`} className="call" summary={<CallSummary call={call} />}>
+      <Arguments call={call} />
+      {call.approvals.map(
+        ({ approval: { id, card }, decision }) =>
+          decision && (
+            <Part key={id} title="Decision">
+              {card.diff && decision.kind !== "edit" && <Diff diff={card.diff} />}
+              <p className="plain-text">
+                {reveal(card.title)} <strong>{DECIDED[decision.kind]}</strong> {decision.message}
+              </p>
+            </Part>
+          ),
+      )}
+      <Result call={call} />
+      {call.steps && (
+        <div className="buttons">
+          <Button icon={ListTree} onPress={() => showActivity(String(call.id))}>
+            Open its transcript ({counted(call.steps.length, "step")})
+          </Button>
+        </div>
+      )}
+    </Fold>
+  );
+}

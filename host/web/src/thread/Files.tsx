@@ -1,0 +1,38 @@
+import { FileText, Image } from "lucide-react";
+import type { ReactNode } from "react";
+import { openDialog } from "../controls/Dialog";
+import { Portioned } from "../controls/Portioned";
+import { size } from "../format";
+import { reveal } from "../text/reveal";
+import { useThreadId } from "./context";
+import { nameOf, type Made } from "./made";
+import { DownloadLink, isImage, Preview } from "./Preview";
+
+export function Files({ files }: { files: Made[] }): ReactNode {
+  const thread = useThreadId();
+  if (files.length === 0) return null;
+  return (
+    <Portioned total={files.length} first={12} noun="file">
+      {(shown) => (
+        <ul className="files" aria-label="Files that it made">
+          {files.slice(0, shown).map((file) => (
+            <li key={`${file.seq} ${file.path}`}>
+              <button
+                type="button"
+                title={file.path}
+                onClick={() => openDialog(<Preview thread={thread} file={file} />)}
+              >
+                {isImage(file) ? <Image /> : <FileText />}
+                <span className="grow">
+                  <span className="clip">{reveal(nameOf(file))}</span>
+                  <small>{size(file.size)}</small>
+                </span>
+              </button>
+              <DownloadLink thread={thread} file={file} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Portioned>
+  );
+}

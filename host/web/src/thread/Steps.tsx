@@ -1,0 +1,107 @@
+import { GitFork, Info, Square } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { useMutation } from "@tanstack/react-query";
+import { api, body, byId } from "../api/client";
+import type { Seq } from "../api/schema";
+import { IconButton } from "../controls/Button";
+import { CopyButton } from "../controls/CopyButton";
+import { Fold } from "../controls/Fold";
+import { Time } from "../controls/Time";
+import { toast } from "../controls/toast";
+import { Trouble } from "../controls/Trouble";
+import { go } from "../frame/place";
+import { Markdown, Plain } from "../text/Markdown";
+import { CallCard } from "./CallCard";
+import { useThreadId } from "./context";
+import { Files } from "./Files";
+import type { Step } from "./journal";
+
+export function Message({ text, note }: { text: string; note: ReactNode }): ReactNode {
+  return (
+    <div className="message">
+      <div className="byline">
+        <strong>You</strong> {note}
+      </div>
+      <Plain text={text} />
+    </div>
+  );
+}
+
+export function Reasoning({ id, text }: { id: string; text: string }): ReactNode {
+  if (!text.trim()) return null;
+  return (
+    <Fold id={id} className="aside reasoning" summary="Reasoning">
+      <Plain text={text.trim()} />
+    </Fold>
+  );
+}
+
+interface ReplyProps {
+  seq: Seq;
+  at: string;
+  text: string;
+  model?: string;
+}
+
+function ReplyTools({ seq, at, text, model }: ReplyProps): ReactNode {
+  const id = useThreadId();
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => body(api.POST("/api/threads/{id}/fork", { ...byId(id), body: { at: seq } })),
+    onSuccess: (fork) => go({ box: "all", thread: fork.id }),
+    onError: (error) => toast(error),
+  });
+  return (
+    <div className="reply-tools">
+      <CopyButton text={text} label="Copy as Markdown" />
+      <IconButton icon={GitFork} label="Fork from here" isPending={isPending} onPress={() => mutate()} />
+      <span className="clip">
+        <Time at={at} /> {model && ` · ${model}`}
+      </span>
+    </div>
+  );
+}
+
+function Ending({ step: { seq, at, end, files } }: { step: Step & { kind: "ending" } }): ReactNode {
+  return (
+    <>
+      {end.status === "done" && end.reply && (
+        <div className="answer final">
+          <Markdown text={end.reply} />
+          <ReplyTools seq={seq} at={at} text={end.reply} />
+        </div>
+      )}
+      <Files files={files} />
+      {end.status === "failed" && <Trouble error={end.error} />}
+      {end.status === "cancelled" && (
+        <p className="notice">
+          <Square /> Stopped <Time at={at} />
+        </p>
+      )}
+    </>
+  );
+}
+
+export const StepView = memo(function StepView({ step }: { step: Step }): ReactNode {
+  switch (step.kind) {
+    case "message":
+      return <Message text={step.text} note={<Time at={step.at} />} />;
+    case "answer":
+      return (
+        <div className={step.isFinal ? "answer final" : "answer"}>
+          <Reasoning id={`reasoning ${step.seq}`} text={step.reasoning} />
+          <Markdown text={step.text} />
+          <ReplyTools {...step} />
+        </div>
+      );
+    case "call":
+      return <CallCard call={step.call} />;
+    case "notice":
+      return (
+        <p className="notice">
+          <Info /> {step.text}
+        </p>
+      );
+    case "ending":
+      return <Ending step={step} />;
+  }
+});

@@ -1,0 +1,53 @@
+import { ListTree } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ThreadView } from "../api/schema";
+import { IconButton } from "../controls/Button";
+import { Menu } from "../controls/Menu";
+import { BackButton } from "../frame/BackButton";
+import { choice, useCommand } from "../frame/commands";
+import { closeThread } from "../frame/place";
+import { askToRename, filingChoices } from "../list/filing";
+import { State } from "../list/State";
+import { showActivity } from "./Activity";
+
+interface Props {
+  thread: ThreadView | undefined;
+  isActivityOpen: boolean;
+}
+
+export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
+  const toggleActivity = (): void => showActivity(isActivityOpen ? undefined : "tree");
+  const { mark, pin, move, delete: erase } = filingChoices(thread ? [thread] : []);
+  useCommand("activity", toggleActivity);
+  useCommand("rename", thread && (() => askToRename(thread)));
+  return (
+    <header className="pane-head ruled">
+      <BackButton onPress={closeThread} />
+      {thread && (
+        <>
+          <div className="thread-title grow">
+            <h2 className="clip" dir="auto" title={thread.title}>
+              {thread.title}
+            </h2>
+            <span role="status">
+              <State row={thread} />
+            </span>
+          </div>
+          <span className="roomy">
+            {[mark, pin].map(({ label, icon, shortcut, run }) => (
+              <IconButton key={shortcut} {...{ label, icon, shortcut }} onPress={run} />
+            ))}
+          </span>
+          <IconButton
+            icon={ListTree}
+            label="Activity"
+            shortcut="."
+            aria-expanded={isActivityOpen}
+            onPress={toggleActivity}
+          />
+          <Menu label="Thread options" choices={[mark, pin, move, choice("rename"), erase]} />
+        </>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,98 @@
+import { SearchX } from "lucide-react";
+import { useEffect, useMemo, useRef, useSyncExternalStore, type ReactNode } from "react";
+import { hasCode } from "../api/client";
+import { useEntries, useThread } from "../api/queries";
+import type { ThreadView } from "../api/schema";
+import { Approvals } from "../approvals/Approvals";
+import { Button } from "../controls/Button";
+import { Empty } from "../controls/Empty";
+import { Trouble } from "../controls/Trouble";
+import { closeThread, usePlace } from "../frame/place";
+import { file } from "../list/filing";
+import { Activity } from "./Activity";
+import { ThreadContext } from "./context";
+import { Journal, type Step } from "./journal";
+import { Reply } from "./Reply";
+import { Retry, Underway } from "./Tail";
+import { ThreadHeader } from "./ThreadHeader";
+import { Transcript, type Aim } from "./Transcript";
+import { Message } from "./Steps";
+import "./thread.css";
+
+function watchVisibility(changed: () => void): () => void {
+  document.addEventListener("visibilitychange", changed);
+  return () => document.removeEventListener("visibilitychange", changed);
+}
+
+/** Each piece of news is read once, so a thread that is marked unread elsewhere stays so. */
+function useMarkRead(thread: ThreadView | undefined): void {
+  const isVisible = useSyncExternalStore(watchVisibility, () => !document.hidden);
+  const seen = useRef<string>(undefined);
+  useEffect(() => {
+    if (!thread || !isVisible || seen.current === thread.updated_at) return;
+    seen.current = thread.updated_at;
+    if (thread.unread) file(thread.id, { unread: false }).catch(() => (seen.current = undefined));
+  }, [thread, isVisible]);
+}
+
+/** A thread opens at what it wants from its reader: a decision, or the start of its reply. */
+function opening(thread: ThreadView, { steps, isRunning }: Journal): Aim {
+  if (thread.approvals.length > 0) return { at: "element", selector: ".approvals" };
+  const isReply = (step: Step): boolean => step.kind === "answer" || (step.kind === "ending" && "reply" in step.end);
+  const reply = thread.status === "done" && !isRunning ? steps.findLast(isReply) : undefined;
+  return reply ? { at: "step", seq: reply.seq } : { at: "end" };
+}
+
+export function ThreadPane({ id }: { id: string }): ReactNode {
+  const place = usePlace();
+  const view = useThread(id);
+  const entries = useEntries(id);
+  const journal = useMemo(() => entries.data && new Journal(entries.data), [entries.data]);
+  const thread = view.data;
+  useMarkRead(view.isFetchedAfterMount && journal ? thread : undefined);
+
+  if (hasCode(view.error, "not-found")) {
+    return (
+      <Empty icon={SearchX} title="This thread is gone">
+        <p>It was deleted, or its address is wrong.</p>
+        <Button onPress={closeThread}>Back to the list</Button>
+      </Empty>
+    );
+  }
+  const error = view.error ?? entries.error;
+  const found = journal?.find(place.at);
+  const hit: Aim | undefined = found && { at: "step", seq: found.seq, search: place.search };
+  const activity = found?.program ? String(found.program.id) : place.activity;
+  const isReady = thread && journal && view.isFetchedAfterMount && entries.isFetchedAfterMount;
+  return (
+    <ThreadContext value={id}>
+      <article className="pane thread" aria-label="Thread">
+        <ThreadHeader thread={thread} isActivityOpen={activity !== undefined} />
+        {isReady ? (
+          <Transcript
+            key={place.at}
+            label="Messages"
+            steps={journal.steps}
+            opensAt={(!found?.program && hit) || opening(thread, journal)}
+          >
+            {journal.isRunning ? <Underway thread={thread} journal={journal} /> : <Retry thread={thread} />}
+            <Approvals thread={thread} />
+            {journal.queued.map(
+              (step) =>
+                step.kind === "message" && <Message key={step.seq} text={step.text} note="Queued for the next step" />,
+            )}
+          </Transcript>
+        ) : (
+          <div className="scroller" />
+        )}
+        <div className="column reply stack">
+          {!hasCode(error, "away") && <Trouble error={error} />}
+          <Reply journal={journal} />
+        </div>
+      </article>
+      {activity !== undefined && journal && (
+        <Activity journal={journal} open={Number(activity)} hit={found?.program && hit} />
+      )}
+    </ThreadContext>
+  );
+}

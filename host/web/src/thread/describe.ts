@@ -1,0 +1,55 @@
+/** A call in a few words. */
+
+import {
+  Boxes,
+  Clock,
+  Cpu,
+  FilePen,
+  FilePlus,
+  FileText,
+  FolderInput,
+  FolderOpen,
+  FolderSearch,
+  MessageCircleQuestion,
+  SquareCode,
+  TextSearch,
+  Trash2,
+  Wrench,
+  type LucideIcon,
+} from "lucide-react";
+import { isFields, type Fields } from "../api/json";
+import { duration } from "../format";
+import { reveal } from "../text/reveal";
+import type { Call } from "./journal";
+
+export interface Description {
+  icon: LucideIcon;
+  name: string;
+  subject: string;
+}
+
+/** Each with the arguments that say most about a call of it. */
+const BUILT_IN = new Map<string, [LucideIcon, string, ...string[]]>([
+  ["ls", [FolderOpen, "List", "path"]],
+  ["read_file", [FileText, "Read", "file_path"]],
+  ["write_file", [FilePlus, "Write", "file_path"]],
+  ["edit_file", [FilePen, "Edit", "file_path"]],
+  ["delete", [Trash2, "Delete", "file_path"]],
+  ["move", [FolderInput, "Move", "from", "to"]],
+  ["glob", [FolderSearch, "Find files", "pattern"]],
+  ["grep", [TextSearch, "Search", "pattern"]],
+  ["eval", [SquareCode, "Script", "code"]],
+  ["task", [Boxes, "Skill", "subagent_type"]],
+  ["ask_user", [MessageCircleQuestion, "Question", "question"]],
+  ["sleep", [Clock, "Sleep"]],
+  ["model", [Cpu, "Ask the model", "prompt"]],
+]);
+
+export function describe({ tool, arguments: payload }: Call): Description {
+  const given: Fields = "json" in payload && isFields(payload.json) ? payload.json : {};
+  const firstText = Object.keys(given).find((key) => typeof given[key] === "string") ?? "";
+  const [icon, name, ...keys] = BUILT_IN.get(tool) ?? [Wrench, tool, firstText];
+  const words = keys.map((key) => given[key]).filter((value) => typeof value === "string");
+  const subject = tool === "sleep" && typeof given.ms === "number" ? duration(given.ms) : words.join(" → ");
+  return { icon, name: reveal(name), subject: reveal(subject.trim().slice(0, 200).replace(/\s+/g, " ")) };
+}

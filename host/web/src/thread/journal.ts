@@ -1,0 +1,181 @@
+/** A thread's entries, folded into what a reader sees: one transcript for the thread, and one for each program in it. */
+
+import type { Approval, CallId, Change, Decision, End, Error, Outcome, Payload, Recorded, Seq } from "../api/schema";
+import { noteChange, type Made } from "./made";
+
+export interface Call {
+  id: CallId;
+  seq: Seq;
+  tool: string;
+  parent: Call | undefined;
+  /** The user's, if they edited them. */
+  arguments: Payload;
+  /** When it was asked for, or last decided. Time spent waiting in Action is not its own. */
+  startedAt: string;
+  approvals: { approval: Approval; decision?: Decision }[];
+  /** How many approvals are open in it and below it. */
+  waits: number;
+  sleepsUntil?: string;
+  intent?: { seq: Seq; change: Change };
+  result?: { outcome: Outcome; log: string; at: string };
+  /** What it did, if it is a script, a skill or a specialist. */
+  steps?: Step[];
+}
+
+export type Step = { seq: Seq; at: string } & (
+  | { kind: "message"; text: string }
+  | { kind: "answer"; text: string; reasoning: string; model: string; isFinal: boolean }
+  | { kind: "call"; call: Call }
+  | { kind: "notice"; text: string }
+  | { kind: "ending"; end: End; files: Made[] }
+);
+
+export class Journal {
+  readonly steps: Step[] = [];
+  /** Messages that the agent takes in at its next step. */
+  readonly queued: Step[] = [];
+  readonly calls = new Map<CallId, Call>();
+  /** What the run that is under way has made so far, by where it lies. */
+  files = new Map<string, Made>();
+  answers = 0;
+  isRunning = false;
+  model: string | null | undefined;
+  /** Why the run waits for a model. */
+  noModel: Error | null | undefined;
+
+  readonly #asked = new Map<string, Call>();
+  /** The step that shows each entry, and the program in whose transcript that step is. */
+  readonly #shownBy = new Map<Seq, { seq: Seq; program: Call | undefined }>();
+  #messagesPlaced = 0;
+  #openAtTop = 0;
+
+  constructor(entries: Recorded[]) {
+    for (const entry of entries) this.#take(entry);
+  }
+
+  find(seq: Seq | undefined): { seq: Seq; program: Call | undefined } | undefined {
+    return seq === undefined ? undefined : this.#shownBy.get(seq);
+  }
+
+  #take(entry: Recorded): void {
+    const { seq, at } = entry;
+    const parent = this.calls.get(entry.parent ?? -1);
+    const add = (step: Step): void => {
+      (parent ? (parent.steps ??= []) : this.steps).push(step);
+      this.#shownBy.set(seq, { seq, program: parent });
+    };
+    switch (entry.type) {
+      case "message":
+        this.queued.push({ kind: "message", seq, at, text: entry.text });
+        this.#shownBy.set(seq, { seq, program: undefined });
+        if (!this.isRunning) this.#hear();
+        return;
+      case "run_started":
+        this.isRunning = true;
+        this.model = entry.model ?? this.model;
+        return;
+      case "answer": {
+        const { parts, model } = entry.answer;
+        const words = (type: string): string =>
+          parts.map((it) => (it.type === type && "text" in it ? it.text : "")).join("");
+        const [text, reasoning, isFinal] = [words("text"), words("reasoning"), parts.every((it) => it.type !== "call")];
+        if (!parent) this.#hear(entry.heard - this.#messagesPlaced);
+        if (text.trim() || reasoning.trim()) add({ kind: "answer", seq, at, text, reasoning, model, isFinal });
+        if (!parent) this.answers++;
+        if (!parent && isFinal) this.#hear();
+        return;
+      }
+      case "call": {
+        const { call: id, tool } = entry;
+        const call: Call = {
+          id,
+          seq,
+          tool,
+          parent,
+          arguments: entry.arguments,
+          startedAt: at,
+          approvals: [],
+          waits: 0,
+        };
+        this.calls.set(id, call);
+        if (!parent) this.#openAtTop++;
+        add({ kind: "call", seq, at, call });
+        return;
+      }
+      case "notice":
+        add({ kind: "notice", seq, at, text: entry.text });
+        return;
+      case "parked":
+        this.noModel = entry.no_model;
+        return;
+      case "resumed":
+        this.noModel = undefined;
+        return;
+      case "run_ended":
+        this.#hear();
+        add({ kind: "ending", seq, at, end: entry.end, files: [...this.files.values()] });
+        [this.isRunning, this.noModel, this.files] = [false, undefined, new Map<string, Made>()];
+        return;
+      default:
+        this.#update(entry);
+    }
+  }
+
+  /** Moves queued messages into the transcript, at the place where the agent takes them in. */
+  #hear(count = Infinity): void {
+    const heard = this.queued.splice(0, count);
+    this.steps.push(...heard);
+    this.#messagesPlaced += heard.length;
+  }
+
+  #callOf(entry: Recorded): Call | undefined {
+    if (entry.type === "decision") return this.#asked.get(entry.approval);
+    if (entry.type === "approval") return this.calls.get(entry.approval.call ?? -1);
+    return "call" in entry ? this.calls.get(entry.call) : undefined;
+  }
+
+  #update(entry: Recorded): void {
+    const call = this.#callOf(entry);
+    if (!call) return;
+    this.#shownBy.set(entry.seq, { seq: call.seq, program: call.parent });
+    const wait = (by: number): void => {
+      for (let it: Call | undefined = call; it; it = it.parent) it.waits += by;
+    };
+    switch (entry.type) {
+      case "approval":
+        this.#asked.set(entry.approval.id, call);
+        call.approvals.push({ approval: entry.approval });
+        wait(1);
+        return;
+      case "decision": {
+        const asked = call.approvals.find(({ approval }) => approval.id === entry.approval);
+        if (asked) asked.decision = entry.decision;
+        [call.arguments, call.startedAt] = [entry.decision.arguments ?? call.arguments, entry.at];
+        wait(-1);
+        return;
+      }
+      case "program":
+        call.steps ??= [];
+        return;
+      case "timer":
+        call.sleepsUntil = entry.until;
+        return;
+      case "intent":
+        if (entry.change) call.intent = { seq: entry.seq, change: entry.change };
+        return;
+      case "change":
+        noteChange(this.files, entry.seq, entry.change);
+        return;
+      case "result": {
+        const { outcome, log = "", at, seq } = entry;
+        call.result = { outcome, log, at };
+        wait(-call.waits);
+        if ("ok" in outcome && call.intent) noteChange(this.files, call.intent.seq, call.intent.change);
+        for (const { blob, name, size } of ("ok" in outcome && outcome.ok.files) || []) {
+          this.files.set(`${blob} ${name}`, { seq, blob, path: name, size });
+        }
+        if (!call.parent && --this.#openAtTop === 0) this.#hear();
+      }
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** The files that a run has made. */
+
+import type { Change, Digest, Seq } from "../api/schema";
+
+export interface Made {
+  /** The entry that the server finds it by. */
+  seq: Seq;
+  /** Present for a file that a tool returned. */
+  blob?: Digest;
+  path: string;
+  size: number;
+}
+
+/** `files` is keyed by where each lies on the server. A file that the run only moved is not its work. */
+export function noteChange(files: Map<string, Made>, seq: Seq, change: Change): void {
+  if (change.op === "write") files.set(change.at.host, { seq, path: change.at.path, size: change.size });
+  if (change.op !== "move" && change.op !== "delete") return;
+  const gone = change.op === "move" ? change.from.host : change.at.host;
+  const file = files.get(gone);
+  if (file) files.delete(gone);
+  else for (const host of files.keys()) if (host.startsWith(`${gone}/`)) files.delete(host);
+  if (file && change.op === "move") files.set(change.to.host, { ...file, seq, path: change.to.path });
+}
+
+export function nameOf({ path }: Made): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function urlOf(thread: string, file: Made, view: "download" | "text" | "page"): string {
+  const source = file.blob ? `blobs/${file.blob}` : `files/${file.seq}`;
+  return `/api/threads/${thread}/${source}?${new URLSearchParams({ view, name: nameOf(file) }).toString()}`;
+}

@@ -1,0 +1,59 @@
+/** Keeps the page itself, and none of its data, so that it opens with its drafts while the server is away. */
+
+declare const self: ServiceWorkerGlobalScope;
+
+const CACHE = "page";
+
+/** Replaces the kept page only once all that the new one needs has arrived. */
+async function keep(page: Response): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const html = await page.clone().text();
+  if (html === (await (await cache.match("/"))?.text())) return;
+  const needed = ["/icon.svg", ...new Set(html.match(/\/assets\/[^"]+/g))];
+  const stale = (await cache.keys()).filter(({ url }) => !["/", ...needed].includes(new URL(url).pathname));
+  await cache.addAll(needed);
+  await cache.put("/", page);
+  await Promise.all(stale.map((request) => cache.delete(request)));
+}
+
+async function openPage(event: FetchEvent): Promise<Response> {
+  const page = await fetch(event.request).catch(() => Response.error());
+  if (page.ok) event.waitUntil(keep(page.clone()));
+  // A proxy answers with a 5xx for a server that is away.
+  const isAway = page.type === "error" || page.status >= 500;
+  return (isAway ? await caches.match("/") : undefined) ?? page;
+}
+
+async function loadAsset(event: FetchEvent): Promise<Response> {
+  const cache = await caches.open(CACHE);
+  const kept = await cache.match(event.request);
+  if (kept) return kept;
+  const asset = await fetch(event.request);
+  if (asset.ok) event.waitUntil(cache.put(event.request, asset.clone()));
+  return asset;
+}
+
+async function show(path: string): Promise<void> {
+  const [tab] = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  tab?.postMessage(path);
+  await (tab ? tab.focus() : self.clients.openWindow(path));
+}
+
+self.addEventListener("install", (event) => {
+  event.waitUntil(fetch("/").then((page) => (page.ok ? keep(page) : undefined)));
+  void self.skipWaiting();
+});
+
+self.addEventListener("fetch", (event) => {
+  const { pathname } = new URL(event.request.url);
+  if (pathname.startsWith("/assets/") || pathname === "/icon.svg") event.respondWith(loadAsset(event));
+  else if (event.request.mode === "navigate" && !/^\/(api|ping)\b|\./.test(pathname))
+    event.respondWith(openPage(event));
+});
+
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(show(String(event.notification.data)));
+});
+
+export {};

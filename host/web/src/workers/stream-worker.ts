@@ -1,0 +1,24 @@
+/** One event stream for all tabs, since a browser gives a server only six connections. */
+
+import { listen, type News } from "../live/stream";
+
+declare const self: SharedWorkerGlobalScope;
+
+const tabs = new Set<MessagePort>();
+let stop: (() => void) | undefined;
+
+function tellAll(news: News): void {
+  for (const tab of tabs) tab.postMessage(news);
+}
+
+self.addEventListener("connect", ({ ports: [tab] }) => {
+  if (!tab) return;
+  tabs.add(tab);
+  tab.onmessage = () => {
+    tabs.delete(tab);
+    if (tabs.size === 0) stop?.();
+  };
+  // The new tab may have just signed in, and must hear that the stream is up.
+  stop?.();
+  stop = listen(tellAll);
+});

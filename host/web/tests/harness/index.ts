@@ -1,0 +1,53 @@
+import { test as base, expect } from "@playwright/test";
+import { Calzone } from "./calzone";
+
+export { expect };
+export { call, gate, think } from "./model";
+
+export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
+
+export const test = base.extend({
+  variables: [{}, { option: true }],
+
+  calzone: async ({ variables }, use) => {
+    const calzone = Object.assign(new Calzone(), { variables });
+    await calzone.model.start();
+    await calzone.serve();
+    await use(calzone);
+    await calzone.remove();
+  },
+
+  /** Any test fails whose page throws, breaks the content security policy or asks anything of another server. */
+  context: async ({ context, calzone }, use) => {
+    const faults = [];
+    context.on("weberror", (error) => faults.push(error.error().stack));
+    context.on("console", (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
+    context.on(
+      "request",
+      (request) =>
+        !/^(data|about):/.test(request.url()) && !request.url().startsWith(calzone.url) && faults.push(request.url()),
+    );
+    await use(context);
+    expect(faults).toEqual([]);
+  },
+
+  /** Signed in, as a user would be. */
+  page: async ({ page, calzone }, use) => {
+    await page.goto(await calzone.link());
+    await page.waitForURL("**/all");
+    await use(page);
+  },
+});
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const box = (page, name) => page.getByRole("navigation", { name: "Inbox" }).getByRole("link", { name });
+export const rows = (page) => page.getByRole("region", { name: "Threads" }).getByRole("listitem");
+export const row = (page, text) => rows(page).filter({ hasText: text }).getByRole("link");
+export const messages = (page) => page.getByRole("region", { name: "Messages" });
+export const cards = (page) => messages(page).getByRole("form");
+export const dialog = (page) => page.getByRole("dialog");
+
+export async function open(page, id, box = "all") {
+  await page.goto(new URL(`/${box}/${id}`, page.url()).href);
+  await expect(messages(page)).toBeVisible();
+}
