@@ -11,10 +11,11 @@ use serde_json::Value;
 use tokio::sync::watch;
 use utoipa::ToSchema;
 
-use crate::Engine;
 use crate::open_thread::no_such_thread;
+use crate::{Engine, tools};
 
 const DEFAULT_PAGE: u32 = 50;
+const DESCRIPTION_CHARS: usize = 200;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ThreadView {
@@ -36,6 +37,8 @@ pub struct ApprovalView {
     pub thread: ThreadId,
     pub kind: ApprovalKind,
     pub tool: Option<String>,
+    /// The start of what a plugin says of its tool. These are its words, and nobody has checked them.
+    pub description: Option<String>,
     pub arguments: Value,
     /// Of the tool's arguments, where they may be edited.
     pub schema: Option<Value>,
@@ -117,7 +120,10 @@ impl Engine {
     ) -> Result<ApprovalView> {
         let (arguments, decisions) = (self.fetch(&arguments).await?, kind.decisions().to_vec());
         let editable = tool.as_deref().filter(|_| decisions.contains(&DecisionKind::Edit));
-        let schema = editable.and_then(|tool| crate::tools::schema_of(tool, &self.registry()));
-        Ok(ApprovalView { id, thread, kind, tool, arguments, schema, decisions, card })
+        let registry = self.registry();
+        let schema = editable.and_then(|tool| tools::schema_of(tool, &registry));
+        let spec = tool.as_deref().and_then(|tool| tools::of_plugin(tool, &registry));
+        let description = spec.map(|it| text::line(&it.description, DESCRIPTION_CHARS));
+        Ok(ApprovalView { id, thread, kind, tool, description, arguments, schema, decisions, card })
     }
 }

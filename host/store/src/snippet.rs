@@ -18,7 +18,7 @@ pub fn of(event: &Event) -> Option<String> {
 
 pub fn of_approval(Approval { kind, arguments, card, .. }: Approval) -> String {
     match (kind, arguments) {
-        (ApprovalKind::Question, Payload::Json(asked)) => asked["question"].as_str().map_or(card.title, str::to_owned),
+        (ApprovalKind::Question, Payload::Json(asked)) => asked["question"].as_str().map_or(card.title, plain),
         _ => card.title,
     }
 }
@@ -34,6 +34,7 @@ pub fn without_marks(markdown: &str) -> String {
         match piece {
             Markdown::Text(it) | Markdown::Code(it) | Markdown::Html(it) | Markdown::InlineHtml(it) => words += &it,
             Markdown::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
+            Markdown::End(TagEnd::Heading(_)) if words.ends_with(char::is_alphanumeric) => words += ": ",
             Markdown::Start(pulldown_cmark::Tag::List(_)) | Markdown::End(_) => words.push(' '),
             Markdown::SoftBreak | Markdown::HardBreak => words.push(' '),
             _ => {}

@@ -2,6 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import "./base.css";
 import "./controls/controls.css";
+import "./frame/frame.css";
 import { queries } from "./api/queries";
 import { App } from "./frame/App";
 

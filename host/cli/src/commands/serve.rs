@@ -67,8 +67,8 @@ pub async fn serve(args: Args) -> Result<()> {
     if std::io::stdout().is_terminal() {
         let link = guard.public_link().unwrap_or_else(|| guard.link_at(&address.to_string()));
         terminal::say(&format!("Sign in with {}", link.url));
+        terminal::note("`calzone open` gives a fresh sign-in link. Ctrl-C or `calzone stop` ends the server.");
     }
-    terminal::note("`calzone open` gives a fresh sign-in link. Ctrl-C or `calzone stop` ends the server.");
     if !args.no_open && browser::is_at_hand() {
         tokio::spawn(browser::open(guard.link_at(&address.to_string()).url));
     }

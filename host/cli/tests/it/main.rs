@@ -3,12 +3,15 @@
 mod agent;
 mod api;
 mod approvals;
+mod browser;
 mod crashes;
 mod files;
+mod filing;
 mod guests;
 mod harness;
 mod providers;
 mod scripts;
+mod search;
 mod skills;
 mod terminal;
 mod tidy;

@@ -41,7 +41,9 @@ impl Passage {
             writes,
         };
         if !host.is_approved() && (tool.ask || (writes && reach.may_write_where_asked())) {
-            return self.ask(question(ApprovalKind::Call, format!("{} wants to run {name}.", self.caller.name())));
+            let is_own = self.caller.principal == inside.principal;
+            let what = if is_own { format!("its tool {}", tool.name) } else { name.clone() };
+            return self.ask(question(ApprovalKind::Call, format!("{} wants to run {what}.", self.caller.name())));
         }
 
         let guest = engine.guest(plugin.component).await?;

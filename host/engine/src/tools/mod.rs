@@ -59,8 +59,11 @@ pub fn is_program(tool: &str) -> bool {
 }
 
 pub fn schema_of(tool: &str, registry: &Registry) -> Option<Value> {
-    let of_plugin = || registry.plugin(plugin_of(tool)).ok()?.tools().find(|(name, _)| name == tool);
-    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&of_plugin()?.1.schema)).cloned()
+    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&of_plugin(tool, registry)?.schema)).cloned()
+}
+
+pub fn of_plugin<'a>(tool: &str, registry: &'a Registry) -> Option<&'a WasiToolSpec> {
+    Some(registry.plugin(plugin_of(tool)).ok()?.tools().find(|(name, _)| name == tool)?.1)
 }
 
 impl Caller {

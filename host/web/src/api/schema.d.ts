@@ -587,6 +587,8 @@ export interface components {
         ApprovalView: components["schemas"]["Card"] & {
             arguments: unknown;
             decisions: components["schemas"]["DecisionKind"][];
+            /** @description The start of what a plugin says of its tool. These are its words, and nobody has checked them. */
+            description?: string | null;
             id: components["schemas"]["ApprovalId"];
             kind: components["schemas"]["ApprovalKind"];
             /** @description Of the tool's arguments, where they may be edited. */

@@ -4,6 +4,7 @@ import type { ApprovalView } from "../api/schema";
 import { Fold } from "../controls/Fold";
 import { Diff } from "../text/Diff";
 import { Markdown } from "../text/Markdown";
+import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
 
 export function choicesOf({ arguments: given }: ApprovalView): string[] {
@@ -11,11 +12,22 @@ export function choicesOf({ arguments: given }: ApprovalView): string[] {
 }
 
 /** What will happen, in the form that is quickest to judge. */
-export function Request({ approval: { id, kind, diff, arguments: given } }: { approval: ApprovalView }): ReactNode {
+export function Request({
+  approval: { id, kind, diff, description, arguments: given },
+}: {
+  approval: ApprovalView;
+}): ReactNode {
   if (kind === "budget") return null;
   if (kind === "question" && isFields(given) && typeof given.question === "string")
     return <Markdown text={given.question} />;
-  if (!diff) return <Value value={given} />;
+  if (!diff) {
+    return (
+      <>
+        {description && <p className="faint">Its plugin says: {reveal(description)}</p>}
+        <Value value={given} />
+      </>
+    );
+  }
   return (
     <div>
       <Diff diff={diff} />

@@ -7,7 +7,6 @@ import { closeDialog } from "../controls/Dialog";
 import { Frame } from "./Frame";
 import { Notice, SignedOut, SignIn } from "./SignIn";
 import { useTheme } from "./theme";
-import "./frame.css";
 
 const BROKEN = (
   <Notice title="This page broke">

@@ -101,7 +101,7 @@ function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }
             {hit.after}
           </bdi>
         ) : (
-          <bdi>{row.snippet}</bdi>
+          <bdi>{row.snippet !== row.title && row.snippet}</bdi>
         )}
       </p>
     </>

@@ -1,4 +1,4 @@
-import { Check, CircleAlert, Hand, LoaderCircle, Moon, Square, Unplug, type LucideIcon } from "lucide-react";
+import { Check, CircleAlert, Hand, LoaderCircle, Moon, CircleStop, Unplug, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Status, ThreadRow } from "../api/schema";
 
@@ -8,7 +8,7 @@ const STATES: Record<Status, [string, LucideIcon]> = {
   sleeping: ["Sleeping", Moon],
   done: ["Done", Check],
   failed: ["Failed", CircleAlert],
-  cancelled: ["Stopped", Square],
+  cancelled: ["Stopped", CircleStop],
 };
 
 export function State({ row: { status, needs_model } }: { row: ThreadRow }): ReactNode {

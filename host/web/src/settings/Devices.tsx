@@ -43,7 +43,8 @@ function FreshLink({ link }: { link: Link }): ReactNode {
         {link.local && (
           <p className="faint small">
             This address works only on the computer that runs Calzone. For a phone, start Calzone with{" "}
-            <code>--host</code> and set <code>CALZONE_PUBLIC_URL</code> to the address that the phone can reach.
+            <code className="clip">--host</code> and set <code>CALZONE_PUBLIC_URL</code> to the address that the phone
+            can reach.
           </p>
         )}
       </div>

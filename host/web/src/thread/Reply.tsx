@@ -1,4 +1,4 @@
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 import { useRef, type ReactNode } from "react";
 import { api, byId } from "../api/client";
 import { Composer } from "../compose/Composer";
@@ -27,13 +27,13 @@ export function Reply({ journal }: { journal: Journal | undefined }): ReactNode 
       ref={field}
       owner={id}
       label="Reply"
-      placeholder={isRunning ? "Add a message for its next step" : "Reply"}
+      placeholder={isRunning ? "Queue a message" : "Reply"}
       verb={isRunning ? "Queue" : "Send"}
       send={(prompt) => api.POST("/api/threads/{id}/messages", { ...byId(id), body: { prompt, model } })}
     >
       <ModelPicker model={model ?? journal?.model} onChange={pick} isDisabled={isBusy} />
       {isRunning && (
-        <Button look="quiet" icon={Square} onPress={stop}>
+        <Button look="quiet" icon={CircleStop} onPress={stop}>
           Stop
         </Button>
       )}

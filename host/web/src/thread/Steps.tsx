@@ -1,4 +1,4 @@
-import { GitFork, Info, Square } from "lucide-react";
+import { GitFork, Info, CircleStop } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useMutation } from "@tanstack/react-query";
 import { api, body, byId } from "../api/client";
@@ -74,7 +74,7 @@ function Ending({ step: { seq, at, end, files } }: { step: Step & { kind: "endin
       {end.status === "failed" && <Trouble error={end.error} />}
       {end.status === "cancelled" && (
         <p className="notice">
-          <Square /> Stopped <Time at={at} />
+          <CircleStop /> Stopped <Time at={at} />
         </p>
       )}
     </>

@@ -48,6 +48,8 @@ export class Journal {
   readonly #shownBy = new Map<Seq, { seq: Seq; program: Call | undefined }>();
   #messagesPlaced = 0;
   #openAtTop = 0;
+  /** The place of the last ending, if that run never had a model. It only made way for the next. */
+  #unstarted: number | undefined;
 
   constructor(entries: Recorded[]) {
     for (const entry of entries) this.#take(entry);
@@ -71,6 +73,7 @@ export class Journal {
         if (!this.isRunning) this.#hear();
         return;
       case "run_started":
+        if (this.#unstarted !== undefined) this.steps.splice(this.#unstarted, 1);
         this.isRunning = true;
         this.model = entry.model ?? this.model;
         return;
@@ -113,6 +116,7 @@ export class Journal {
         return;
       case "run_ended":
         this.#hear();
+        this.#unstarted = this.noModel ? this.steps.length : undefined;
         add({ kind: "ending", seq, at, end: entry.end, files: [...this.files.values()] });
         [this.isRunning, this.noModel, this.files] = [false, undefined, new Map<string, Made>()];
         return;

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { env } from "node:process";
 
+export { chromium } from "@playwright/test";
+
 /** @returns {string} */
 export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];

@@ -9,11 +9,12 @@ export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, ha
 export const test = base.extend({
   variables: [{}, { option: true }],
 
-  calzone: async ({ variables }, use) => {
+  calzone: async ({ variables, browser }, use) => {
     const calzone = Object.assign(new Calzone(), { variables });
     await calzone.model.start();
     await calzone.serve();
     await use(calzone);
+    for (const context of browser.contexts()) await context.close();
     await calzone.remove();
   },
 

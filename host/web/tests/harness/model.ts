@@ -49,6 +49,7 @@ export class Model {
     if (request.url === "/v1/models") return json({ data: [{ id: "scripted" }, { id: "other" }] });
     if (request.url === "/api/tags") return json({ models: this.ollamaModels.map((name) => ({ name })) });
     if (request.url === "/api/show") return json({ capabilities: ["completion", "tools"], model_info: {} });
+    if (request.method !== "POST") return json({}, 404);
 
     this.requests.push(JSON.parse(body));
     const last = this.requests.at(-1).messages.at(-1).content;

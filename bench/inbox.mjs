@@ -1,0 +1,125 @@
+#!/usr/bin/env node
+// How a page of a queue and a search answer in a large inbox, beside one a hundredth its size, in one run.
+//
+//   node inbox.mjs [THREADS]      by default 50,000
+//
+// Needs `cargo build --release`.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { quantile, round, serveCalzone, serveModel } from "./servers.mjs";
+
+const [threads = 50_000] = process.argv.slice(2).map(Number);
+const REPEATS = 40;
+const COMMON = "the of and to a in is that it for on with as this they their there then these report invoice".split(
+  " ",
+);
+const SYLLABLES = "con pro re de in ta mi lo ver sen tion al ing ex pa ru".split(" ");
+const VOCABULARY = 60_000;
+
+let seed = 1;
+
+function random() {
+  seed = (seed * 48271) % 2147483647;
+  return seed / 2147483647;
+}
+
+/** @param {number} rank */
+function word(rank) {
+  return COMMON[rank] ?? [...rank.toString(16)].map((digit) => SYLLABLES[parseInt(digit, 16)]).join("");
+}
+
+/**
+ * Words by Zipf's law, as in prose, and a little Chinese.
+ * @param {number} count
+ */
+function prose(count) {
+  const any = () => (random() < 0.01 ? "明天的会议" : word(Math.floor(VOCABULARY ** random()) - 1));
+  return Array.from({ length: count }, any).join(" ");
+}
+
+/** @param {string} text */
+const search = (text) => `q=${encodeURIComponent(text)}`;
+
+/** @type {(folder: string, last: string) => Record<string, string>} */
+const requests = (folder, last) => ({
+  All: "",
+  "All, a page near its end": `cursor=${last}`,
+  Unread: "queue=unread",
+  Action: "queue=action",
+  "A folder": `folder=${folder}`,
+  "Search: a rare word": search(word(20_000)),
+  "Search: a common word": search("invoice"),
+  "Search: the commonest word": search("the"),
+  "Search: the start of many words": search("pro"),
+  "Search: a common and a rare word": search(`the ${word(20_000)}`),
+  "Search: three words": search(`report ${word(300)} ${word(900)}`),
+  "Search: a passage of common words": search('"report of the invoice"'),
+  "Search: Chinese": search("会议"),
+  "Search: nothing found": search("the zeppelin"),
+  "Search in Unread": `queue=unread&${search("invoice")}`,
+  "Search in Action": `queue=action&${search("the")}`,
+});
+
+const work = mkdtempSync(join(tmpdir(), "calzone-bench-"));
+const model = await serveModel();
+const { api, stop } = await serveCalzone(model.url, work);
+let made = 0;
+
+/**
+ * A tenth of the threads wait in Action, a tenth are in the folder, and the rest are unread.
+ * @param {number} total
+ * @param {string} folder
+ */
+async function fill(total, folder) {
+  async function worker() {
+    while (made < total) {
+      const kind = made++ % 10;
+      const turn = { say: prose(150), calls: kind === 0 ? [["ask_user", { question: prose(12) }]] : undefined };
+      const { id } = await api("threads", { prompt: `${prose(20)}\nSCRIPT ${JSON.stringify([turn])}` });
+      while (kind < 2 && (await api(`threads/${id}`)).status === "running") await setTimeout(10);
+      if (kind === 1) await api(`threads/${id}`, { folder, unread: false }, "PATCH");
+    }
+  }
+  await Promise.all(Array.from({ length: 32 }, worker));
+  while ((await api("inbox")).unread < total - 2 * Math.ceil(total / 10)) await setTimeout(100);
+}
+
+/** @param {Record<string, string>} queries */
+async function measure(queries) {
+  const figures = [];
+  for (const query of Object.values(queries)) {
+    const times = [];
+    let total = 0;
+    for (let i = 0; i < REPEATS; i++) {
+      const began = performance.now();
+      ({ total } = await api(`threads?limit=100&${query}`));
+      times.push(performance.now() - began);
+    }
+    figures.push({ total, median: quantile(times, 0.5), p95: quantile(times, 0.95) });
+  }
+  return figures;
+}
+
+try {
+  const { id: folder } = await api("folders", { name: "Filed" });
+  await fill(threads / 100, folder);
+  const queries = requests(folder, (await api(`threads?limit=${Math.ceil(threads / 200)}`)).next);
+  const small = await measure(queries);
+  await fill(threads, folder);
+  const rows = (await measure(queries)).map(({ total, median, p95 }, row) => [
+    Object.keys(queries)[row],
+    {
+      threads: total,
+      "median ms": round(median),
+      "p95 ms": round(p95),
+      "small inbox, ms": round(small[row].median),
+      ratio: round(median / small[row].median),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
+} finally {
+  await Promise.all([stop(), model.stop()]);
+  rmSync(work, { recursive: true });
+}

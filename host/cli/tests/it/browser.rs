@@ -1,0 +1,103 @@
+//! What the server does for a browser. The page itself is tested in host/web.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use reqwest::Method;
+
+use crate::harness::*;
+
+async fn redeem(calzone: &Calzone, link: &str) -> Result<String, u16> {
+    let code = link.trim().split_once('#').unwrap().1;
+    let request = calzone.http.post(format!("{}/session", calzone.url)).json(&json!({ "code": code }));
+    let response = request.send().await.unwrap();
+    let cookie = response.headers().get("set-cookie").ok_or(response.status().as_u16())?;
+    Ok(cookie.to_str().unwrap().split(';').next().unwrap().to_owned())
+}
+
+async fn with_cookie(calzone: &Calzone, cookie: &str, route: &str) -> reqwest::Response {
+    calzone.http.get(format!("{}{route}", calzone.url)).header("cookie", cookie).send().await.unwrap()
+}
+
+#[tokio::test]
+async fn starting_opens_a_browser_at_a_link_that_works_once() {
+    let mut calzone = Calzone::unstarted(&[]).await;
+    let (browser, opened) = (calzone.root.join("browser"), calzone.root.join("opened"));
+    write(&browser, "#!/bin/sh\necho \"$1\" > opening && mv opening opened\n");
+    std::fs::set_permissions(&browser, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let _server = calzone.command(&["serve", "--port", "0"]).env("BROWSER", browser).spawn().unwrap();
+    let link = eventually("the browser", async || std::fs::read_to_string(&opened).ok()).await;
+    calzone.url = link.split("/sign-in").next().unwrap().into();
+
+    let cookie = redeem(&calzone, &link).await.unwrap();
+    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 200);
+    assert_eq!(redeem(&calzone, &link).await, Err(401));
+    assert_eq!(redeem(&calzone, "#").await, Err(401));
+}
+
+#[tokio::test]
+async fn a_session_never_shows_the_token_and_ends_when_the_token_changes() {
+    let mut calzone = Calzone::start().await;
+    let (code, link, remarks) = calzone.cli(&["open"]).await;
+    assert_eq!(code, 0);
+    assert_has(remarks, "█");
+    let cookie = redeem(&calzone, &link).await.unwrap();
+    let token = read(calzone.home().join("token")).trim().to_owned();
+    let document = calzone.get("/api/openapi.json").await;
+    let routes = document["paths"].as_object().unwrap().keys().map(String::as_str).filter(|it| *it != "/api/events");
+    for route in routes.chain(["/", "/token", "/api/openapi.json", "/assets/../token"]) {
+        let response = with_cookie(&calzone, &cookie, route).await;
+        let headers = format!("{:?}", response.headers());
+        assert!(
+            ![&headers, &response.text().await.unwrap(), &link, &cookie].iter().any(|it| it.contains(&token)),
+            "{route}"
+        );
+    }
+    assert_eq!(with_cookie(&calzone, &format!("{cookie}0"), "/api/inbox").await.status(), 401);
+
+    calzone.crash_and_restart().await;
+    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 200);
+    write(calzone.home().join("token"), "another-token");
+    calzone.crash_and_restart().await;
+    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 401);
+}
+
+#[tokio::test]
+async fn a_link_for_another_device_has_the_public_address() {
+    let calzone = Calzone::start_with(&[("CALZONE_PUBLIC_URL", "https://inbox.example")]).await;
+    let link = calzone.post("/api/links", json!({})).await;
+    assert!(text(&link["url"]).starts_with("https://inbox.example/sign-in#") && link["local"] == false);
+    let code = text(&link["url"]).split_once('#').unwrap().1.to_owned();
+    let request = calzone.http.post(format!("{}/session", calzone.url)).header("origin", "https://inbox.example");
+    let response = request.json(&json!({ "code": code })).send().await.unwrap();
+    assert_has(response.headers()["set-cookie"].to_str().unwrap(), "; Secure");
+}
+
+#[tokio::test]
+async fn a_made_file_is_previewed_in_its_encoding_and_never_through_a_link_that_leaves_the_grant() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "write").await;
+    let id = calzone.ask([call("write_file", json!({ "file_path": "/local/notes/a.csv", "content": "x" }))]).await;
+    calzone.reply(&id).await;
+    let route = format!("/api/threads/{id}/files/{}?view=text", calzone.entries_of(&id, "intent").await[0]["seq"]);
+    let utf16: Vec<u8> = "\u{feff}größe;1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, shown) in [
+        (&b"\xef\xbb\xbfgr\xc3\xb6\xc3\x9fe;1"[..], json!("größe;1")),
+        (b"gr\xf6\xdfe;1", json!("größe;1")),
+        (&utf16, json!("größe;1")),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", Value::Null),
+    ] {
+        write(notes.join("a.csv"), bytes);
+        assert_eq!(calzone.get(&route).await, json!({ "text": shown, "cut": false, "size": bytes.len() }));
+    }
+    write(notes.join("a.csv"), "é".repeat(200_000));
+    let start = calzone.get(&route).await;
+    assert!(start["cut"] == true && text(&start["text"]).chars().all(|it| it == 'é'));
+
+    write(calzone.root.join("private.txt"), "private");
+    std::fs::remove_file(notes.join("a.csv")).unwrap();
+    symlink(calzone.root.join("private.txt"), notes.join("a.csv")).unwrap();
+    assert_eq!(calzone.send(Method::GET, &route, json!({})).await.0, 403);
+    assert_eq!(calzone.send(Method::GET, &format!("/api/threads/{id}/files/1"), json!({})).await.0, 404);
+    let digest = text(&calzone.get("/api/plugins").await["plugins"][0]["digest"]);
+    assert_eq!(calzone.send(Method::GET, &format!("/api/threads/{id}/blobs/{digest}"), json!({})).await.0, 404);
+}

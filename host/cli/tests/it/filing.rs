@@ -1,0 +1,165 @@
+use reqwest::Method;
+
+use crate::harness::*;
+
+/// The files of the data folder that hold these bytes.
+fn holders(calzone: &Calzone, secret: &str) -> Vec<String> {
+    let holds = |path: &String| {
+        let bytes = std::fs::read(calzone.home().join(path)).unwrap();
+        bytes.windows(secret.len()).any(|it| it == secret.as_bytes())
+    };
+    tree(&calzone.home()).into_iter().filter(holds).collect()
+}
+
+fn indexed(calzone: &Calzone, word: &str) -> bool {
+    calzone.database().prepare("SELECT 1 FROM search WHERE search MATCH ?").unwrap().exists([word]).unwrap()
+}
+
+#[tokio::test]
+async fn deleting_leaves_no_byte_of_a_thread_and_spares_what_another_shares() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "ask").await;
+    write(notes.join("old.txt"), "zzsecret replaced");
+    let write = |path: &str, content: &str| call("write_file", json!({ "file_path": path, "content": content }));
+    let (own, shared) = ("zzsecret large ".repeat(5000), "shared value ".repeat(5000));
+    let kept = calzone.ask([write("/shared.txt", &shared), say("Kept")]).await;
+    calzone.reply(&kept).await;
+    let turns = [write("/shared.txt", &shared), write("/own.txt", &own), write("/local/notes/old.txt", "new")];
+    let id = calzone.ask(turns).await;
+    calzone.model.script([call("ask_user", json!({ "question": "zzsecret question" }))]);
+    calzone.approve(&calzone.approval(&id).await).await;
+    let question = calzone.approval(&id).await;
+    let route = format!("/api/threads/{id}");
+    calzone.expect(Method::PATCH, &route, json!({ "title": "zzsecret title" })).await;
+    calzone.post(&format!("{route}/messages"), json!({ "prompt": "zzsecret message" })).await;
+    assert!(holders(&calzone, "zzsecret").len() >= 4 && indexed(&calzone, "zzsecret"));
+
+    calzone.expect(Method::DELETE, &route, json!({})).await;
+    assert_eq!((holders(&calzone, "zzsecret"), indexed(&calzone, "zzsecret")), (vec![], false));
+    assert_eq!(calzone.send(Method::GET, &route, json!({})).await.0, 404);
+    assert_eq!(calzone.try_decide(&question, json!({ "decision": "respond", "message": "x" })).await.0, 404);
+    assert_eq!(calzone.get("/api/inbox").await, json!({ "all": 1, "unread": 1, "action": 0, "folders": [] }));
+    assert_eq!(read(notes.join("old.txt")), "new");
+    let digest = text(&calzone.entries_of(&kept, "call").await[0]["arguments"]["blob"]["digest"]);
+    assert_eq!(calzone.get(&format!("/api/threads/{kept}/blobs/{digest}")).await["content"], shared);
+}
+
+#[tokio::test]
+async fn deleting_a_running_thread_ends_its_run() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "write").await;
+    let late = call("write_file", json!({ "file_path": "/local/notes/late.txt", "content": "x" }));
+    let id = calzone.ask([Turn::Held(Box::new(late))]).await;
+    calzone.model.has_been_asked(1).await;
+    calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
+    calzone.model.release();
+    let next = calzone.ask([say("Next")]).await;
+    calzone.reply(&next).await;
+    assert_eq!((calzone.queue("all").await, tree(&notes), holders(&calzone, &id)), (vec![next], vec![], vec![]));
+}
+
+#[tokio::test]
+async fn a_deletion_that_a_crash_cut_off_is_finished_at_the_next_start() {
+    let mut calzone = Calzone::start().await;
+    let id = calzone.ask([call("write_file", json!({ "file_path": "/a", "content": "zzsecret" })), say("Done")]).await;
+    calzone.reply(&id).await;
+    calzone.kill().await;
+    let first_step = "INSERT INTO deleted_threads SELECT id, number FROM threads; DELETE FROM threads;";
+    calzone.database().execute_batch(first_step).unwrap();
+    calzone.serve().await;
+    assert_eq!(calzone.get("/api/threads?q=zzsecret").await["total"], 0);
+    eventually("the erasure", async || holders(&calzone, "zzsecret").is_empty().then_some(())).await;
+}
+
+#[tokio::test]
+async fn pins_and_folders_last_and_page_in_order() {
+    let mut calzone = Calzone::start().await;
+    let mut ids = Vec::new();
+    for reply in ["One", "Two", "## Three\nIt is **done**."] {
+        ids.push(calzone.ask([say(reply)]).await);
+        calzone.reply(ids.last().unwrap()).await;
+    }
+    let folder = text(&calzone.post("/api/folders", json!({ "name": " Taxes " })).await["id"]);
+    let first = format!("/api/threads/{}", ids[0]);
+    calzone.expect(Method::PATCH, &first, json!({ "pinned": true, "folder": folder })).await;
+    calzone.crash_and_restart().await;
+
+    let top = calzone.get("/api/threads?limit=1").await;
+    let rest = calzone.get(&format!("/api/threads?cursor={}", text(&top["next"]))).await;
+    assert_eq!(
+        [&top["threads"][0], &rest["threads"][0], &rest["threads"][1]].map(|it| text(&it["snippet"])),
+        ["One", "Three: It is done.", "Two"]
+    );
+    let folders = calzone.get("/api/inbox").await["folders"].take();
+    assert_eq!(folders, json!([{ "id": folder, "name": "Taxes", "total": 1, "unread": 1 }]));
+    for (method, route, body, status, why) in [
+        (Method::POST, "/api/folders", json!({ "name": "taxes" }), 409, "already"),
+        (Method::POST, "/api/folders", json!({ "name": "x".repeat(65) }), 400, "64"),
+        (Method::PATCH, &first, json!({ "title": " " }), 400, "from 1 to 200"),
+        (Method::PATCH, &first, json!({ "folder": "nowhere", "pinned": false }), 404, "folder"),
+        (Method::PATCH, "/api/threads/nothing", json!({ "pinned": true }), 404, "thread"),
+    ] {
+        let (got, answer) = calzone.send(method, route, body).await;
+        assert_eq!(got, status, "{answer}");
+        assert_has(&answer["error"]["message"], why);
+    }
+    calzone.expect(Method::DELETE, &format!("/api/folders/{folder}"), json!({})).await;
+    let thread = calzone.thread(&ids[0]).await;
+    assert_eq!((&thread["pinned"], &thread["folder"]), (&json!(true), &Value::Null));
+}
+
+#[tokio::test]
+async fn a_fork_repeats_nothing_and_outlives_its_source() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "ask").await;
+    let write = |path: &str| call("write_file", json!({ "file_path": path, "content": "large ".repeat(9000) }));
+    let id = calzone.ask([write("/draft.txt"), write("/local/notes/a.txt")]).await;
+    let approval = calzone.approval(&id).await;
+    let route = format!("/api/threads/{id}/fork");
+    let (status, refusal) = calzone.send(Method::POST, &route, json!({ "at": 1 })).await;
+    assert_eq!((status, text(&refusal["error"]["message"])), (400, "Entry 1 is not an answer of this thread.".into()));
+
+    let at = calzone.entries_of(&id, "answer").await.remove(1)["seq"].take();
+    let fork = text(&calzone.post(&route, json!({ "at": at })).await["id"]);
+    assert_eq!(calzone.queue("action").await, [&*id]);
+    assert_eq!(calzone.approval(&id).await, approval);
+    calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
+
+    calzone.model.script([call("grep", json!({ "pattern": "large", "path": "/draft.txt", "output_mode": "count" }))]);
+    calzone.post(&format!("/api/threads/{fork}/messages"), json!({ "prompt": "Go on" })).await;
+    assert_has(calzone.reply(&fork).await, "/draft.txt");
+    assert_has(&calzone.model.heard("tool")[1], "forked before it had a result");
+    assert!(tree(&notes).is_empty());
+}
+
+#[tokio::test]
+async fn a_database_of_the_first_format_gains_snippets_and_search_and_its_run_goes_on() {
+    let mut calzone = Calzone::start().await;
+    let id = calzone.ask([call("ask_user", json!({ "question": "Which?" })), say("Gorgonzola")]).await;
+    let question = calzone.approval(&id).await;
+    let done = calzone.skill("tidy", json!({})).await;
+    calzone.until(&done, "failed").await;
+    let before = calzone.get("/api/threads").await;
+    assert!(calzone.terminate().await);
+
+    let (file, newer) = (calzone.home().join("calzone.sqlite"), calzone.root.join("newer.sqlite"));
+    calzone.database().execute("VACUUM INTO ?", [newer.to_str()]).unwrap();
+    std::fs::remove_file(file).unwrap();
+    let db = calzone.database();
+    db.execute_batch(concat!(include_str!("../../../store/migrations/1.sql"), "PRAGMA user_version = 1;")).unwrap();
+    db.execute("ATTACH ? AS newer", [newer.to_str()]).unwrap();
+    db.execute_batch(
+        "INSERT INTO entries SELECT * FROM newer.entries;
+         INSERT INTO approvals SELECT * FROM newer.approvals;
+         INSERT INTO threads (id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error)
+         SELECT id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error FROM newer.threads;",
+    )
+    .unwrap();
+    drop(db);
+
+    calzone.serve().await;
+    assert_eq!(calzone.get("/api/threads").await, before);
+    assert_eq!(calzone.get("/api/threads?q=which").await["threads"][0]["id"], id);
+    calzone.respond(&question, "The blue one").await;
+    assert_eq!(calzone.reply(&id).await, "Gorgonzola");
+}

@@ -1,0 +1,112 @@
+import { box, button, call, expect, gate, messages, open, rows, test } from "./harness";
+
+test("when the server goes away the page says so, keeps its draft even through a reload, and catches up", async ({
+  page,
+  calzone,
+}) => {
+  const id = await calzone.ask(
+    "Work",
+    [["Step one.", call("ls", {})], ["A lost half", gate()], "Step two.", "Sent at last."],
+    "running",
+  );
+  await open(page, id);
+  await expect(messages(page)).toContainText("A lost half");
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  const [reply, banner] = [page.getByRole("textbox", { name: "Reply" }), page.getByText("this page catches up")];
+  await reply.fill("My careful draft");
+  await calzone.kill();
+  await expect(banner).toBeVisible();
+  await reply.press("Enter");
+  await expect(page.getByText("Nothing you typed is lost")).toBeVisible();
+  await page.reload();
+  await expect(banner).toBeVisible();
+  await expect(reply).toHaveValue("My careful draft");
+
+  await calzone.serve();
+  await expect(banner).toBeHidden();
+  await expect(messages(page).locator(".markdown")).toHaveText(["Step one.", "Step two."]);
+  await reply.press("Enter");
+  await expect(messages(page).locator(".markdown")).toHaveText(["Step one.", "Step two.", "Sent at last."]);
+  await expect(reply).toHaveValue("");
+});
+
+test("an answer that a crash cut off is replaced by its second attempt, in a page that stayed open", async ({
+  page,
+  calzone,
+}) => {
+  const finish = gate();
+  await open(
+    page,
+    await calzone.ask(
+      "Work",
+      [
+        ["A lost half", gate()],
+        ["A new start", finish, " and an end."],
+      ],
+      "running",
+    ),
+  );
+  await expect(messages(page)).toContainText("A lost half");
+  await calzone.kill();
+  await calzone.serve();
+  await expect(messages(page).locator(".markdown")).toHaveText(["A new start"]);
+  finish.open();
+  await expect(messages(page).locator(".markdown")).toHaveText(["A new start and an end."]);
+});
+
+test("nine tabs all stay live, also after the first has closed", async ({ page, context, calzone }) => {
+  const tabs = [];
+  for (let i = 0; i < 8; i++) {
+    tabs.push(await context.newPage());
+    await tabs[i].goto(calzone.url);
+    await expect(box(tabs[i], "All")).toBeVisible();
+  }
+  await page.close();
+  await calzone.ask("News", ["Done."]);
+  for (const tab of tabs) await expect(rows(tab)).toHaveText([/News.*Done/]);
+});
+
+test("a browser without shared workers is live too", async ({ page, calzone }) => {
+  await page.addInitScript(() => delete window.SharedWorker);
+  await page.reload();
+  await expect(page.getByText("No threads yet")).toBeVisible();
+  await calzone.ask("News", ["Done."]);
+  await expect(rows(page)).toHaveText([/News.*Done/]);
+});
+
+test("what lands while the user is elsewhere makes a notification and a badge", async ({ page, context, calzone }) => {
+  await context.grantPermissions(["notifications"]);
+  await calzone.ask("Old news", ["Done."]);
+  await page.goto(`${calzone.url}/settings/general`);
+  const looked = page.waitForResponse("**/api/threads?queue=action");
+  await page.getByRole("switch", { name: "Notifications" }).click();
+  await looked;
+  // A headless tab never loses the focus by itself.
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  const done = await calzone.ask("Bake", ["It is baked."]);
+  const asking = await calzone.ask("Order", [[call("ask_user", { question: "How much?" })]], "waiting");
+  const shown = async () => {
+    const all = await (await navigator.serviceWorker.ready).getNotifications();
+    return all.map(({ title, body, data }) => [title, body, data]).sort();
+  };
+  await expect
+    .poll(() => page.evaluate(shown))
+    .toEqual([
+      ["Finished: Bake", "It is baked.", `/unread/${done}`],
+      ["Needs you: Order", "How much?", `/action/${asking}`],
+    ]);
+  await expect(page).toHaveTitle("(1 in Action, 2 unread) Calzone");
+  await expect(page.locator("link[rel=icon]")).toHaveAttribute("href", "/icon-action.svg");
+});
+
+test("Chromium finds the page fit to install", async ({ playwright, launchOptions, calzone }) => {
+  // It never offers that in the private window that other tests use.
+  const context = await playwright.chromium.launchPersistentContext(`${calzone.root}/profile`, launchOptions);
+  const page = await context.newPage();
+  await page.goto(await calzone.link());
+  await expect(button(page, "New task")).toBeVisible();
+  const devtools = await context.newCDPSession(page);
+  expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
+  expect(await devtools.send("Page.getAppManifest")).toMatchObject({ errors: [], manifest: { name: "Calzone" } });
+  await context.close();
+});

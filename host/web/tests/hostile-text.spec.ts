@@ -1,0 +1,69 @@
+/** The harness fails any test whose page asks anything of another server, and each trap here points at one. */
+
+import { button, call, cards, dialog, expect, messages, open, rows, test } from "./harness";
+
+test("HTML, images, script links and escapes from a model or a tool stay text", async ({ page, calzone }) => {
+  const html = `<img src="${calzone.model.url}/a" onerror="document.title='ran'"><script>document.title='ran'</script>`;
+  const markdown = `![logo](${calzone.model.url}/b) [one](javascript:alert(1)) [two](/api/grants) [three](https://example.org/) \x1b[31mred`;
+  await calzone.grant("notes", "ask", { "page.txt": html });
+  const turns = [
+    [call("read_file", { file_path: "/local/notes/page.txt" })],
+    [
+      `${html}\n\n${markdown}`,
+      call("write_file", { file_path: "/local/notes/a.sh", content: "echo \u202egnp.exe\u200b\n" }),
+    ],
+  ];
+  await open(page, await calzone.ask(html, turns, "waiting"));
+  await messages(page).getByRole("button", { name: /^Read/ }).click();
+  await expect(messages(page).getByText(html)).toHaveCount(3);
+  await expect(rows(page)).toContainText("<img src=");
+  await expect(messages(page)).toContainText(`[Image: logo] ${calzone.model.url}/b one two three ‹U+001B›[31mred`);
+  await expect(messages(page).getByRole("link")).toHaveText(["three"]);
+  await expect(page.locator("main img, main script")).toHaveCount(0);
+  await expect(cards(page).getByRole("insertion")).toHaveText("echo ‹U+202E›gnp.exe‹U+200B›");
+});
+
+test("Markdown that is nested without end doesn't take the page down", async ({ page, calzone }) => {
+  await open(page, await calzone.ask("Nest", [`${"> ".repeat(5000)}deep`]));
+  await expect(messages(page)).toContainText("deep");
+  await expect(button(page, "Fork from here")).toBeVisible();
+});
+
+test("a page or a drawing that a guest wrote runs nothing and loads nothing, in a preview or at its own address", async ({
+  browser,
+  calzone,
+}) => {
+  let loads = 0;
+  const [trap, act] = [calzone.model.url, "fetch('/api/folders',{method:'POST',body:JSON.stringify({name:'ran'})})"];
+  const html = `<meta http-equiv="refresh" content="0;url=${trap}"><link rel="preconnect" href="${trap}"><style>@import "${trap}/a"; h1 { color: rgb(1, 2, 3); background: url(${trap}/b) }</style><h1>Report</h1><img src="${trap}/c" onerror="${act}"><a href="${trap}">Go</a><script>${act}</script>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" onload="${act}"><image href="${trap}/d"/></svg>`;
+  const id = await calzone.ask("Write", [
+    [
+      call("write_file", { file_path: "/a.html", content: html }),
+      call("write_file", { file_path: "/b.svg", content: svg }),
+    ],
+    "Done.",
+  ]);
+  // The policy is meant to speak up here, so this is not the page that the harness watches.
+  const page = await browser.newPage();
+  await page.goto(await calzone.link());
+  await expect(page.getByRole("button", { name: "Model" })).toHaveText("openai:scripted");
+  calzone.model.server.on("request", (request) => request.headers["user-agent"]?.includes("Chrome") && loads++);
+  await open(page, id);
+
+  await page.getByRole("button", { name: "b.svg" }).last().click();
+  await expect(dialog(page).locator("img")).toHaveJSProperty("naturalWidth", 40);
+  const drawing = await dialog(page)
+    .locator("img")
+    .evaluate((image) => image.src);
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "a.html" }).last().click();
+  const frame = page.frameLocator("iframe");
+  await expect(frame.getByRole("heading")).toHaveCSS("color", "rgb(1, 2, 3)");
+  await frame.getByText("Go").click();
+  await page.goto(await page.locator("iframe").evaluate((it) => it.src), { waitUntil: "load" });
+  await expect(page.getByRole("heading")).toHaveText("Report");
+  expect(await page.evaluate(() => origin)).toBe("null");
+  await expect(page.goto(drawing)).rejects.toThrow("Download is starting");
+  expect([loads, (await calzone.api("/inbox")).folders]).toEqual([0, []]);
+});

@@ -1,0 +1,102 @@
+import { box, button, call, cards, dialog, expect, messages, open, rows, test } from "./harness";
+
+const title = (page) => page.getByRole("article").getByRole("heading").first();
+
+test("j and k walk Unread, where a thread that is read keeps its place while it is open", async ({ page, calzone }) => {
+  for (const name of ["Old", "Middle", "New"]) await calzone.ask(name, ["Done."]);
+  await page.keyboard.press("2");
+  await expect(page.getByRole("heading", { name: "Unread" })).toBeVisible();
+  await expect(rows(page)).toHaveCount(3);
+  await page.keyboard.press("j");
+  await expect(box(page, "Unread 2")).toBeVisible();
+  await expect(rows(page)).toHaveText([/^New/, /^Unread:Middle/, /^Unread:Old/]);
+  await page.keyboard.press("j");
+  await expect(rows(page)).toHaveText([/^Middle/, /^Unread:Old/]);
+  await page.keyboard.press("u");
+  await expect(rows(page)).toHaveText([/^Unread:Middle/, /^Unread:Old/]);
+  await page.keyboard.press("1");
+  await expect(rows(page)).toHaveCount(3);
+  await page.keyboard.type("jjjk");
+  await expect(title(page)).toHaveText("Middle");
+});
+
+test("a task is started, approved and answered with keys alone", async ({ page, calzone }) => {
+  await calzone.grant("notes", "ask");
+  calzone.model.script(
+    [call("write_file", { file_path: "/local/notes/a.txt", content: "a" })],
+    "Written.",
+    "You are welcome.",
+  );
+  await expect(box(page, "All")).toBeVisible();
+  await page.keyboard.press("c");
+  await expect(page.getByRole("textbox", { name: "Task" })).toBeFocused();
+  await page.keyboard.type("Write a file");
+  await page.keyboard.press("Shift+Enter");
+  await page.keyboard.type("please\n");
+  await expect(button(page, "Approve")).toBeEnabled();
+  await page.keyboard.press("a");
+  await expect(messages(page)).toContainText("Written.");
+  expect(calzone.read("notes/a.txt")).toBe("a");
+  await page.keyboard.press("r");
+  await page.keyboard.type("Thanks\n");
+  await expect(messages(page)).toContainText("You are welcome.");
+  expect(JSON.stringify(calzone.model.requests[0])).toContain("Write a file\\nplease");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("/");
+  await expect(page.getByRole("searchbox")).toBeFocused();
+  await expect(page.getByRole("searchbox")).toHaveValue("");
+});
+
+test("typing that misses its field approves nothing, and neither does a key that is switched off", async ({
+  page,
+  calzone,
+}) => {
+  await calzone.grant("notes", "ask");
+  const id = await calzone.ask(
+    "Write",
+    [[call("write_file", { file_path: "/local/notes/a.txt", content: "a" })]],
+    "waiting",
+  );
+  await open(page, id);
+  await expect(button(page, "Approve")).toBeEnabled();
+  // In one turn of the page, so that no load can stretch the gaps between the keys.
+  await page.evaluate(() =>
+    [..."what a day"].forEach((key) =>
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })),
+    ),
+  );
+  await page.goto(`${calzone.url}/settings/general`);
+  await page.getByRole("switch", { name: "Single-key shortcuts" }).uncheck();
+  await open(page, id);
+  await expect(button(page, "Approve")).toBeEnabled();
+  await page.keyboard.press("a");
+  await button(cards(page), "Reject").click();
+  await button(cards(page), "Reject").click();
+  await expect(messages(page)).toContainText("The user refused this call");
+});
+
+test("the palette runs commands and finds threads, and ? lists the keys", async ({ page, calzone }) => {
+  await calzone.ask("Count the olives", ["There are 412 kalamata."]);
+  await expect(rows(page)).toHaveCount(1);
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("kalamata");
+  await expect(page.getByRole("option")).toHaveText(["Count the olives"]);
+  await expect(page.getByRole("option")).toHaveAttribute("data-focused");
+  await page.keyboard.press("Enter");
+  await expect(title(page)).toHaveText("Count the olives");
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("light dark");
+  await expect(page.getByRole("option").first()).toHaveAttribute("data-focused");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(27, 26, 25)");
+  await page.reload();
+  await expect(title(page)).toBeVisible();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(27, 26, 25)");
+
+  await page.keyboard.press("?");
+  await expect(dialog(page)).toContainText("Next threadJ");
+  await page.keyboard.press("Escape");
+  await expect(dialog(page)).toBeHidden();
+  await expect(title(page)).toBeVisible();
+});
