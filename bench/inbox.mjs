@@ -53,8 +53,10 @@ const requests = (folder, last) => ({
   "Search: a common word": search("invoice"),
   "Search: the commonest word": search("the"),
   "Search: the start of many words": search("pro"),
+  "Search: the start of a few words": search("reprode"),
   "Search: a common and a rare word": search(`the ${word(20_000)}`),
   "Search: three words": search(`report ${word(300)} ${word(900)}`),
+  "Search: common words, few threads": search(`the of ${word(3000)}`),
   "Search: a passage of common words": search('"report of the invoice"'),
   "Search: Chinese": search("会议"),
   "Search: nothing found": search("the zeppelin"),
@@ -94,7 +96,7 @@ async function measure(queries) {
     let total = 0;
     for (let i = 0; i < REPEATS; i++) {
       const began = performance.now();
-      ({ total } = await api(`threads?limit=100&${query}`));
+      ({ total } = await api(`threads?limit=50&${query}`));
       times.push(performance.now() - began);
     }
     figures.push({ total, median: quantile(times, 0.5), p95: quantile(times, 0.95) });

@@ -73,10 +73,13 @@ pub struct Hit {
 pub struct ThreadPage {
     /// The pinned ones first, and then the newest. In a search, the newest match comes first.
     pub threads: Vec<ThreadRow>,
-    /// In the whole queue. A search stops counting at 1,000.
+    /// In the whole queue. A search stops counting once it is past both 100 and the end of this page.
     pub total: u32,
     /// The cursor of the next page.
     pub next: Option<String>,
+    /// The words of a search that begin too many others to find those, and were taken as whole words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub too_broad: Vec<String>,
 }
 
 /// Which threads to list.

@@ -51,7 +51,8 @@ pub const TITLE_CHARS: usize = 200;
 pub const INBOX_FOLDERS: u32 = 200;
 pub const SEARCH_CHARS: usize = 500;
 pub const SEARCH_TERMS: usize = 16;
-pub const SEARCH_HITS: usize = 1000;
+/// In a large inbox, how many words a term may begin and still find them.
+pub const SEARCH_ENDINGS: usize = 50;
 /// How much of one message or answer can be found, and of one call's arguments.
 pub const INDEXED_CHARS: usize = 200_000;
 pub const INDEXED_CALL_CHARS: usize = 1000;

@@ -40,6 +40,7 @@ CREATE TABLE folders (
 -- `words` are already folded and parted by spaces. A row's id holds its entry and its thread's number.
 CREATE VIRTUAL TABLE search USING fts5(words, content = '', columnsize = 0, tokenize = 'ascii');
 INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
+CREATE VIRTUAL TABLE search_words USING fts5vocab(search, instance);
 
 -- What a deletion has still to erase. A start finishes the work.
 CREATE TABLE deleted_threads (

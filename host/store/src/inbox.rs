@@ -44,7 +44,7 @@ impl Store {
             rows.truncate(most as usize);
             let next = rows.last().filter(|_| more).map(|(_, cursor)| cursor.to_string());
             let threads = rows.into_iter().map(|(row, _)| row).collect();
-            Ok(ThreadPage { threads, total: count(db, &within)?, next })
+            Ok(ThreadPage { threads, total: count(db, &within)?, next, too_broad: Vec::new() })
         })
         .await
     }

@@ -55,14 +55,63 @@ async fn terms_may_lie_in_different_entries_and_a_search_pages_within_its_queue(
 }
 
 #[tokio::test]
-async fn a_word_begins_others_however_many_there_are() {
+async fn in_a_large_inbox_a_word_that_begins_too_many_others_is_taken_whole_and_the_answer_says_so() {
     let calzone = Calzone::start().await;
-    for number in 0..6 {
-        let words: Vec<_> = (0..400).map(|it| format!("part{number}x{it}")).collect();
-        calzone.reply(&calzone.ask([say(&words.join(" "))]).await).await;
+    let mut numbers = (1..).map(|it: u64| it.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let mut add = async |words: &str| {
+        let filler: String = numbers.by_ref().take(5000).map(|it| format!(" part{it:x}{it:x}")).collect();
+        calzone.reply(&calzone.ask([say(&format!("{words}{filler}"))]).await).await;
+    };
+    let check = async |cases: &[(&str, u32, Value)]| {
+        for (words, total, too_broad) in cases {
+            let page = find(&calzone, words, "").await;
+            assert_eq!((&page["total"], &page["too_broad"]), (&json!(total), too_broad), "{words}");
+        }
+    };
+    add("a part of the invoice").await;
+    add("read_invoices").await;
+    check(&[("part", 2, Value::Null), ("invoi", 2, Value::Null)]).await;
+    for _ in 0..26 {
+        add("").await;
     }
-    for (words, total) in [("par", 6), ("part5", 1), ("part5x39", 1), ("part0x0-", 0), ("par part2x7", 1)] {
-        assert_eq!(find(&calzone, words, "").await["total"], total, "{words}");
+    check(&[
+        ("part", 1, json!(["part"])),
+        ("invoi", 2, Value::Null),
+        ("read_inv", 1, Value::Null),
+        ("zzz", 0, Value::Null),
+    ])
+    .await;
+}
+
+#[tokio::test]
+async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
+    let calzone = Calzone::start().await;
+    let has = |thread: usize, word: &str| thread.is_multiple_of(word[1..].parse().unwrap());
+    let words = |thread, words: &[&str]| {
+        words.iter().filter(|it| has(thread, it)).fold("x".to_owned(), |all, it| all + " " + it)
+    };
+    let mut ids = Vec::new();
+    for thread in 0..270 {
+        ids.push(calzone.ask([say(&words(thread, &["n1", "n2", "n50"]))]).await);
+        calzone.reply(&ids[thread]).await;
+        // Some go on much later, so that their entries lie around those of others.
+        if let Some(earlier) = thread.checked_sub(40).filter(|it| it % 3 == 0) {
+            calzone.post(&format!("/api/threads/{}/messages", ids[earlier]), json!({ "prompt": "n3" })).await;
+            calzone.reply(&ids[earlier]).await;
+        }
+    }
+    for search in ["n1", "n1 n2", "n1 n50", "n3 n1 n50", "n3 n1", "n1 n1"] {
+        let (mut found, mut cursor) = (Vec::new(), json!(""));
+        while let Some(from) = cursor.as_str() {
+            let mut page = find(&calzone, search, &format!("&limit=70&cursor={from}")).await;
+            found.extend(
+                page["threads"].as_array().unwrap().iter().map(|it| ids.iter().position(|id| it["id"] == *id).unwrap()),
+            );
+            cursor = page["next"].take();
+        }
+        found.sort_unstable();
+        let holds_all = |thread: &usize| search.split(' ').all(|it| has(*thread, it) && (it != "n3" || *thread < 230));
+        assert_eq!(found, (0..270).filter(holds_all).collect::<Vec<_>>(), "{search}");
     }
 }
 

@@ -4,6 +4,8 @@
 //! a stored format: a release that changes it must empty the index and build it anew.
 
 mod find;
+mod matches;
+mod query;
 mod words;
 
 use calzone_core::{End, Event, Payload, Seq, ThreadId, limits, text};

@@ -97,7 +97,7 @@ pub fn indexed(text: &str) -> String {
 pub struct Term {
     words: Vec<String>,
     /// The last word may go on.
-    is_beginning: bool,
+    pub(super) is_beginning: bool,
 }
 
 impl Term {
@@ -122,9 +122,13 @@ impl Term {
         Some(Self { words, is_beginning })
     }
 
-    /// In FTS5's syntax. No word holds an ASCII sign, so none can end the quotes.
-    pub fn query(&self) -> String {
-        format!("\"{}\"{}", self.words.join(" "), if self.is_beginning { " *" } else { "" })
+    pub(super) fn last_word(&self) -> &str {
+        &self.words[self.words.len() - 1]
+    }
+
+    /// In FTS5's syntax, with another last word. No word holds an ASCII sign, so none can end the quotes.
+    pub(super) fn phrase(&self, last: &str) -> String {
+        format!("\"{} {last}\"", self.words[..self.words.len() - 1].join(" "))
     }
 
     /// The bytes of its first match.

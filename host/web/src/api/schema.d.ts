@@ -1164,9 +1164,11 @@ export interface components {
             next?: string | null;
             /** @description The pinned ones first, and then the newest. In a search, the newest match comes first. */
             threads: components["schemas"]["ThreadRow"][];
+            /** @description The words of a search that begin too many others to find those, and were taken as whole words. */
+            too_broad?: string[];
             /**
              * Format: int32
-             * @description In the whole queue. A search stops counting at 1,000.
+             * @description In the whole queue. A search stops counting once it is past both 100 and the end of this page.
              */
             total: number;
         };

@@ -17,12 +17,9 @@ import { SearchField } from "./SearchField";
 import { useRows } from "./useRows";
 import "./list.css";
 
-/** The most threads that a search finds. */
-const SEARCH_HITS = 1000;
-
 export function ListPane({ place }: { place: Place }): ReactNode {
   const { box, search, thread } = place;
-  const { rows, total, error, more } = useRows(place);
+  const { rows, total, hasMore, tooBroad, error, more } = useRows(place);
   const open = useThread(thread).data;
   const folder = useOverview().data?.folders.find(({ id }) => id === folderOf(box));
   const name = isQueue(box) ? QUEUE_NAMES[box] : (folder?.name ?? "Folder");
@@ -79,7 +76,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
           <h1 className="grow clip">{name}</h1>
           {search && total !== undefined && (
             <span className="faint small" role="status">
-              {total >= SEARCH_HITS ? `The newest ${counted(total, "thread")}` : counted(total, "thread")}
+              {hasMore && total > 100 ? `Over ${counted(total - 1, "thread")}` : counted(total, "thread")}
             </span>
           )}
           <Menu
@@ -94,6 +91,11 @@ export function ListPane({ place }: { place: Place }): ReactNode {
       )}
       <SearchField name={name} search={search} onEnter={() => step(1)} />
       {!hasCode(error, "away") && <Trouble error={error} />}
+      {tooBroad.length > 0 && (
+        <p className="search-note">
+          Too many words begin with “{tooBroad.join("” and “")}”, so only the whole word is found.
+        </p>
+      )}
       {rows.length > 0 && <RowList key={search} {...{ rows, total, more, place, picked, toggle }} />}
       {rows.length === 0 && total !== undefined && <EmptyBox place={place} />}
       <span className="new-task">

@@ -9,7 +9,7 @@ import { folderOf, href, type Place } from "../frame/place";
 import { State } from "./State";
 import type { Rows } from "./useRows";
 
-interface Props extends Omit<Rows, "error"> {
+interface Props extends Pick<Rows, "rows" | "total" | "more"> {
   place: Place;
   picked: ReadonlySet<string> | undefined;
   toggle: (id: string, isRange: boolean) => void;
@@ -26,7 +26,7 @@ export function RowList({ rows, total, more, place, picked, toggle }: Props): Re
   const items = list.getVirtualItems();
   const folders = useOverview().data?.folders;
 
-  const isNearEnd = (items.at(-1)?.index ?? 0) > rows.length - 40;
+  const isNearEnd = (items.at(-1)?.index ?? 0) > rows.length - 25;
   useEffect(() => (isNearEnd ? more?.() : undefined), [isNearEnd, more]);
 
   const showOpen = useEffectEvent(() => {

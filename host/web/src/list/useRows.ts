@@ -5,12 +5,15 @@ import { useThread } from "../api/queries";
 import type { ThreadRow } from "../api/schema";
 import { folderOf, isQueue, type Place } from "../frame/place";
 
-const PAGE = 100;
+const PAGE = 50;
 
 export interface Rows {
   rows: ThreadRow[];
   /** Absent until the first answer. */
   total: number | undefined;
+  hasMore: boolean;
+  /** The words of a search that were taken whole. */
+  tooBroad: string[];
   error: Error | null;
   /** Present while there is another page to ask for. */
   more: (() => void) | undefined;
@@ -43,7 +46,9 @@ export function useRows({ box, search, thread }: Place): Rows {
 
   return {
     rows: open && held && isHeld && index < 0 && !search ? listed.toSpliced(held.index, 0, open) : listed,
-    total: data?.pages[0]?.total,
+    total: data?.pages.at(-1)?.total,
+    hasMore: hasNextPage,
+    tooBroad: data?.pages[0]?.too_broad ?? [],
     error,
     more: hasNextPage && !isFetching && !error ? () => void fetchNextPage() : undefined,
   };
