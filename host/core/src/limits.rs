@@ -57,6 +57,7 @@ pub const SEARCH_ENDINGS: usize = 50;
 pub const INDEXED_CHARS: usize = 200_000;
 pub const INDEXED_CALL_CHARS: usize = 1000;
 pub const PREVIEW: Size = kib(256);
+pub const PREVIEW_TAGS: usize = 10_000;
 /// The scratch files that a fork copies.
 pub const FORKED_FILES: Size = mib(1024);
 pub const BROWSED_FOLDERS: usize = 2000;

@@ -31,7 +31,7 @@ impl Engine {
     /// The same decision again succeeds and does nothing.
     pub async fn decide(self: &Arc<Self>, id: &ApprovalId, verdict: Verdict) -> Result<()> {
         let stored = self.stored_approval(id).await?;
-        let decision = self.decision(&verdict).await?;
+        let decision = Self::decision(&verdict)?;
         if stored.open && self.record(&stored, &decision, verdict.arguments).await? {
             return Ok(());
         }
@@ -49,7 +49,7 @@ impl Engine {
         }
     }
 
-    async fn decision(&self, Verdict { decision: kind, arguments, message }: &Verdict) -> Result<Decision> {
+    fn decision(Verdict { decision: kind, arguments, message }: &Verdict) -> Result<Decision> {
         let message = message.clone().filter(|message| !message.trim().is_empty());
         if message.as_ref().is_some_and(|message| message.len() > limits::PROMPT.bytes()) {
             return Err(Code::Limit.because(format!("The message is over the limit of {}.", limits::PROMPT)));
@@ -61,7 +61,7 @@ impl Engine {
             }
             (DecisionKind::Edit, Some(arguments)) => {
                 check_depth(arguments)?;
-                Some(self.stash(arguments.clone()).await?)
+                Some(crate::payloads::unstored(arguments))
             }
             (_, Some(_)) => {
                 return Err(Code::Invalid
@@ -89,7 +89,9 @@ impl Engine {
         let thread = self.open(&stored.thread).await?;
         let caller = approval.call.and_then(|call| thread.read(|state| Caller::of(&thread.id, state, call)));
         if let (Some(arguments), Some(caller), Some(tool)) = (edit, caller, &approval.tool) {
-            gate::check_edit(self, &caller, tool, arguments).await?;
+            gate::check_edit(self, &caller, tool, arguments.clone()).await?;
+            // Only now, since deleting the thread would not find an edit that was refused.
+            self.stash(arguments).await?;
         }
         let first = thread.write(|pen| {
             let is_open = pen.run.as_ref().is_some_and(|run| run.approvals.contains_key(&approval.id));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use calzone_core::{End, Error, Result, ThreadId};
+use calzone_core::{Digest, End, Error, Result, ThreadId};
 use calzone_sandbox::blocking;
 
 use crate::Engine;
@@ -29,25 +29,37 @@ impl Engine {
         task.await.map_err(Error::internal)?
     }
 
-    /// Goes on with what a stop or a crash cut off.
+    /// Goes on with what a stop or a crash cut off, and removes what was stored for an entry that never came.
     pub(crate) async fn finish_deletions(self: Arc<Self>) {
         let _turn = self.deleting.lock().await;
         let finish = async {
-            let threads = self.store.deleted_threads().await?;
-            if threads.is_empty() && !self.store.has_loose_blobs().await? { Ok(()) } else { self.erase(threads).await }
+            let (threads, disk) = (self.store.deleted_threads().await?, self.disk.clone());
+            if self.store.note_stray_blobs(bundled()).await? || !threads.is_empty() {
+                self.erase(threads).await?;
+            }
+            blocking(move || disk.remove_unfinished_copy()).await
         };
         if let Err(error) = finish.await {
             tracing::error!("Deleted threads can't be erased: {error}");
         }
     }
 
+    /// One that fails holds up no other, and is tried again at the next start.
     async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
+        let mut all = Ok(());
         for id in threads {
             let (disk, owner) = (self.disk.clone(), id.clone());
-            blocking(move || disk.remove_scratch(&owner)).await?;
-            self.store.erase(&id).await?;
+            let erase = async {
+                blocking(move || disk.remove_scratch(&owner)).await?;
+                self.store.erase(&id).await
+            };
+            all = all.and(erase.await);
         }
-        // A program that starts pins the bundled component that it finds stored, without storing it again.
-        self.store.sweep(calzone_catalog::BUNDLED.iter().map(|guest| guest.digest()).collect()).await
+        all.and(self.store.sweep(bundled()).await)
     }
+}
+
+/// A program that starts pins the bundled component that it finds stored, without storing it again.
+fn bundled() -> Vec<Digest> {
+    calzone_catalog::BUNDLED.iter().map(|guest| guest.digest()).collect()
 }

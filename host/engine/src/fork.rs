@@ -30,8 +30,10 @@ impl Engine {
                 pen.end_run(End::Done { reply: None });
             });
             fork.synced().await?;
-            let filing = Filing { unread: Some(false), folder: Some(source.folder), ..Filing::default() };
-            engine.file(&fork.id, filing).await.map(|()| fork.id.clone())
+            engine.file(&fork.id, Filing { unread: Some(false), ..Filing::default() }).await?;
+            // The fork stands even if that folder has just gone.
+            let _ = engine.file(&fork.id, Filing { folder: Some(source.folder), ..Filing::default() }).await;
+            Ok(fork.id.clone())
         });
         task.await.map_err(Error::internal)?
     }

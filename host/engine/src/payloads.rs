@@ -1,6 +1,6 @@
 //! Values on their way into and out of the journal.
 
-use calzone_core::{Error, FileRef, Outcome, Payload, Result, limits, text};
+use calzone_core::{Digest, Error, FileRef, Outcome, Payload, Result, limits, text};
 use calzone_sandbox::blocking;
 use calzone_sandbox::guest::{File, Output};
 use serde_json::Value;
@@ -9,6 +9,15 @@ use crate::Engine;
 
 /// A value that takes more memory becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
 const MOST_INLINE: u64 = 32 << 10;
+
+/// What `stash` would give, with nothing stored.
+pub fn unstored(value: &Value) -> Payload {
+    if Payload::size_of(value) <= MOST_INLINE {
+        return Payload::Json(value.clone());
+    }
+    let json = value.to_string();
+    Payload::Blob { digest: Digest::of(&json), size: json.len() as u64 }
+}
 
 impl Engine {
     pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {

@@ -14,6 +14,8 @@ use serde::Deserialize;
 use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 
+use crate::inert;
+
 /// `sandbox` gives the response an origin of its own, and no scripts, forms or pop-ups.
 const POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'";
 
@@ -33,7 +35,7 @@ pub async fn respond(name: String, file: File, view: View) -> Result<Response> {
     let work = tokio::task::spawn_blocking(move || match view {
         View::Download => download(&name, file).map_err(Error::internal),
         View::Text => Ok(Json(Preview::of(file)?).into_response()),
-        View::Page => Ok(Html(inert(&Preview::of(file)?.text.unwrap_or_default())).into_response()),
+        View::Page => Ok(Html(inert::page(&Preview::of(file)?.text.unwrap_or_default())).into_response()),
     });
     Ok(([(CONTENT_SECURITY_POLICY, POLICY)], work.await.map_err(Error::internal)??).into_response())
 }
@@ -50,20 +52,4 @@ fn download(name: &str, mut file: File) -> io::Result<Response> {
     let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
     let body = Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16));
     Ok(([(CONTENT_TYPE, media_type), (CONTENT_DISPOSITION, &disposition)], body).into_response())
-}
-
-/// The policy stops scripts and loads, but not a `<link>` that only connects, or a link that is clicked.
-fn inert(html: &str) -> String {
-    let mut cleaner = ammonia::Builder::default();
-    cleaner
-        .rm_clean_content_tags(["style"])
-        .add_clean_content_tags(["title"])
-        .add_tags(["style", "main", "section", "tfoot"]);
-    cleaner.add_generic_attributes(["class", "id", "style"]).add_url_schemes(["data"]);
-    cleaner.attribute_filter(|_, name, value| match name {
-        "href" | "cite" => None,
-        "src" if !value.starts_with("data:") => None,
-        _ => Some(value.into()),
-    });
-    format!("<!doctype html>{}", cleaner.clean(html))
 }

@@ -107,8 +107,11 @@ impl Guard {
         {
             return Ok(Visitor::Browser(session));
         }
-        let error =
-            Code::Unauthorized.because(if token.is_some() { "The token is wrong." } else { "The token is missing." });
+        let error = Code::Unauthorized.because(match token {
+            Some(_) => "The token is wrong.",
+            None if self.cookies.proofs(headers).is_empty() => "The token is missing.",
+            None => "This browser was signed out, or the request is from another page.",
+        });
         Err(error.hint(
             "Send Authorization: Bearer with CALZONE_TOKEN, or else with the file token in the data folder. \
             To sign a browser in, run: calzone open",

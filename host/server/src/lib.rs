@@ -7,6 +7,7 @@
 mod download;
 mod extract;
 mod guard;
+mod inert;
 mod links;
 mod page;
 mod refusal;

@@ -30,6 +30,10 @@ impl Links {
         Link { url: format!("{origin}/sign-in#{code}"), expires_at, local }
     }
 
+    pub fn void_all(&self) {
+        self.0.lock().clear();
+    }
+
     /// Gives whether the code was good. It never is again.
     pub fn redeem(&self, code: &str, now: Timestamp) -> bool {
         let (code, mut open) = (Digest::of(code), self.0.lock());

@@ -58,6 +58,11 @@ impl Blobs {
         File::open(self.path(digest)).map_err(unreadable)
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = Digest> + use<> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        files.filter_map(|file| serde_json::from_value(file.file_name().to_str()?.into()).ok())
+    }
+
     fn await_entry(&self, digest: Digest) {
         *self.awaited.lock().entry(digest).or_default() += 1;
     }

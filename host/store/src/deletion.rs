@@ -3,7 +3,7 @@
 //! One transaction takes it out of the inbox and notes what is left to erase. The rest is done in
 //! short turns at the writer, so other runs go on, and after a crash the notes say where to go on.
 
-use calzone_core::{Digest, Event, Result, Seq, ThreadId};
+use calzone_core::{Code, Digest, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 
 use crate::{Store, journal, search};
@@ -63,13 +63,38 @@ impl Store {
                 transaction.execute("DELETE FROM loose_blobs WHERE blob = ?", [blob.0])?;
             }
             transaction.commit()?;
-            db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+            db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))
         };
-        self.writer.run(sweep).await
+        if self.writer.run(sweep).await? {
+            let what = "The thread is deleted, but another program is reading the database, so its log still holds it.";
+            return Err(Code::Conflict.because(what).hint("Close that program, and restart Calzone."));
+        }
+        Ok(())
     }
 
-    pub async fn has_loose_blobs(&self) -> Result<bool> {
-        self.read(|db| db.prepare("SELECT 1 FROM loose_blobs")?.exists([])).await
+    /// Marks for the sweep each blob that nothing names, but for `kept`. Gives whether the sweep has any work.
+    pub async fn note_stray_blobs(&self, kept: Vec<Digest>) -> Result<bool> {
+        let blobs = self.blobs.clone();
+        let look = move |db: &Connection| {
+            let mut named = db.prepare(
+                "SELECT 1 FROM thread_blobs WHERE blob = ?1 UNION ALL SELECT 1 FROM plugins WHERE component = ?1",
+            )?;
+            let mut strays = Vec::new();
+            for blob in blobs.all().filter(|blob| !kept.contains(blob)) {
+                strays.extend((!named.exists([blob.0])?).then_some(blob));
+            }
+            Ok(strays)
+        };
+        let strays = self.read(look).await?;
+        let note = move |db: &mut Connection| {
+            let db = db.transaction()?;
+            for blob in strays {
+                db.execute("INSERT OR IGNORE INTO loose_blobs VALUES (?)", [blob.0])?;
+            }
+            let has_work = db.prepare("SELECT 1 FROM loose_blobs")?.exists([])?;
+            db.commit().map(|()| has_work)
+        };
+        self.writer.run(note).await
     }
 }
 

@@ -109,7 +109,7 @@ test("the files that a run made can be previewed and downloaded, until their fol
   const id = await calzone.ask("Make files", [
     [
       write("/local/out/draft.md", "# Größe"),
-      write("/scratch.csv", 'sep=;\r\na;b\r\n"1;5";2\r\n'),
+      write("/scratch.csv", 'sep=;\r\na;b\n"1;5";2\r\n'),
       write("/gone.txt", "x"),
     ],
     [

@@ -62,6 +62,17 @@ async fn a_session_never_shows_the_token_and_ends_when_the_token_changes() {
 }
 
 #[tokio::test]
+async fn a_browser_that_is_signed_out_cannot_return_by_a_link_that_it_kept() {
+    let calzone = Calzone::start().await;
+    let link = async || text(&calzone.post("/api/links", json!({})).await["url"]);
+    let (cookie, kept) = (redeem(&calzone, &link().await).await.unwrap(), link().await);
+    let session = text(&calzone.get("/api/sessions").await["sessions"][0]["id"]);
+    calzone.expect(Method::DELETE, &format!("/api/sessions/{session}"), json!({})).await;
+    assert_has(with_cookie(&calzone, &cookie, "/api/inbox").await.text().await.unwrap(), "signed out");
+    assert_eq!(redeem(&calzone, &kept).await, Err(401));
+}
+
+#[tokio::test]
 async fn a_link_for_another_device_has_the_public_address() {
     let calzone = Calzone::start_with(&[("CALZONE_PUBLIC_URL", "https://inbox.example")]).await;
     let link = calzone.post("/api/links", json!({})).await;

@@ -5,7 +5,7 @@ use crate::harness::*;
 /// The files of the data folder that hold these bytes.
 fn holders(calzone: &Calzone, secret: &str) -> Vec<String> {
     let holds = |path: &String| {
-        let bytes = std::fs::read(calzone.home().join(path)).unwrap();
+        let bytes = std::fs::read(calzone.home().join(path)).unwrap_or_default();
         bytes.windows(secret.len()).any(|it| it == secret.as_bytes())
     };
     tree(&calzone.home()).into_iter().filter(holds).collect()
@@ -27,7 +27,12 @@ async fn deleting_leaves_no_byte_of_a_thread_and_spares_what_another_shares() {
     let turns = [write("/shared.txt", &shared), write("/own.txt", &own), write("/local/notes/old.txt", "new")];
     let id = calzone.ask(turns).await;
     calzone.model.script([call("ask_user", json!({ "question": "zzsecret question" }))]);
-    calzone.approve(&calzone.approval(&id).await).await;
+    let approval = calzone.approval(&id).await;
+    let edit = |path: &str| json!({ "decision": "edit", "arguments": { "file_path": path, "content": format!("{own}{path}") } });
+    assert_eq!(calzone.try_decide(&approval, edit("/local/elsewhere/a")).await.0 / 100, 4);
+    for _twice in 0..2 {
+        calzone.decide(&approval, edit("/local/notes/old.txt")).await;
+    }
     let question = calzone.approval(&id).await;
     let route = format!("/api/threads/{id}");
     calzone.expect(Method::PATCH, &route, json!({ "title": "zzsecret title" })).await;
@@ -39,7 +44,7 @@ async fn deleting_leaves_no_byte_of_a_thread_and_spares_what_another_shares() {
     assert_eq!(calzone.send(Method::GET, &route, json!({})).await.0, 404);
     assert_eq!(calzone.try_decide(&question, json!({ "decision": "respond", "message": "x" })).await.0, 404);
     assert_eq!(calzone.get("/api/inbox").await, json!({ "all": 1, "unread": 1, "action": 0, "folders": [] }));
-    assert_eq!(read(notes.join("old.txt")), "new");
+    assert!(read(notes.join("old.txt")).starts_with(&own));
     let digest = text(&calzone.entries_of(&kept, "call").await[0]["arguments"]["blob"]["digest"]);
     assert_eq!(calzone.get(&format!("/api/threads/{kept}/blobs/{digest}")).await["content"], shared);
 }
@@ -66,9 +71,26 @@ async fn a_deletion_that_a_crash_cut_off_is_finished_at_the_next_start() {
     calzone.kill().await;
     let first_step = "INSERT INTO deleted_threads SELECT id, number FROM threads; DELETE FROM threads;";
     calzone.database().execute_batch(first_step).unwrap();
+    write(calzone.home().join("blobs").join("0".repeat(64)), "zzsecret of an entry that never came");
+    write(calzone.home().join("scratch/.unfinished/main/a"), "zzsecret of a fork that was cut off");
     calzone.serve().await;
     assert_eq!(calzone.get("/api/threads?q=zzsecret").await["total"], 0);
     eventually("the erasure", async || holders(&calzone, "zzsecret").is_empty().then_some(())).await;
+}
+
+#[tokio::test]
+async fn scratch_folders_nested_without_end_are_refused_by_a_fork_and_deleted() {
+    let calzone = Calzone::start().await;
+    let code = r#"await tools.writeFile({ file_path: "/d0/f", content: "x" });
+        for (let i = 0; i < 45; i++) await tools.move({ from: "/d" + i, to: "/d" + (i + 1) + "/a".repeat(97) + "/z" });
+        "nested""#;
+    let id = calzone.ask([call("eval", json!({ "code": code }))]).await;
+    assert_eq!(calzone.reply(&id).await, "nested");
+    let at = calzone.entries_of(&id, "answer").await.remove(1)["seq"].take();
+    let (_, refusal) = calzone.send(Method::POST, &format!("/api/threads/{id}/fork"), json!({ "at": at })).await;
+    assert_has(&refusal["error"]["message"], "100 folders deep");
+    calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
+    assert_eq!(std::fs::read_dir(calzone.home().join("scratch")).unwrap().count(), 0);
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ async fn find(calzone: &Calzone, words: &str, more: &str) -> Value {
 #[tokio::test]
 async fn text_is_found_as_it_is_typed() {
     let calzone = Calzone::start().await;
-    let cases: [(&str, &[&str], &[&str]); 11] = [
+    let cases: [(&str, &[&str], &[&str]); 12] = [
         ("Crème brûlée in Straße 5", &["creme", "BRÛLÉE", "cre\u{300}me", "strasse", "brul", "5 crème"], &["rulee"]),
         ("I like C++ and 100% of C#", &["c++", "100%", "C#", "%"], &["c--", "100$"]),
         ("我们明天去北京开会", &["北京", "京", "明天 开会", "北京。"], &["京北", "上海"]),
@@ -21,6 +21,7 @@ async fn text_is_found_as_it_is_typed() {
         ("red onions, green olives", &["\"green olives\"", "olives red"], &["\"red olives\"", "\"green oliv\""]),
         ("Привет, МИР", &["мир", "прив"], &["пока"]),
         ("A pizza 🍕 **boldly** made", &["🍕", "boldly"], &["🍔"]),
+        ("今天的**会议**纪要, the `cargo` build of my\\_app", &["会议纪要", "\"cargo build\"", "my_app"], &["*"]),
         ("A lone \" sign", &["\""], &["'; DROP TABLE threads; --", "\u{0}zz"]),
     ];
     for (reply, hits, misses) in cases {
@@ -30,7 +31,7 @@ async fn text_is_found_as_it_is_typed() {
         for words in hits {
             let found = &find(&calzone, words, "").await["threads"][0];
             assert_eq!((&found["id"], &found["hit"]["seq"]), (&json!(id), &answer["seq"]), "{words} in {reply}");
-            assert_has(reply, &text(&found["hit"]["text"]));
+            assert_has(reply.replace(['*', '`', '\\'], ""), &text(&found["hit"]["text"]));
         }
         for words in misses {
             assert_eq!(find(&calzone, words, "").await["total"], 0, "{words} in {reply}");
@@ -43,7 +44,15 @@ async fn terms_may_lie_in_different_entries_and_a_search_pages_within_its_queue(
     let calzone = Calzone::start().await;
     let mut ids = Vec::new();
     for _ in 0..5 {
-        ids.insert(0, calzone.ask([call("glob", json!({ "pattern": "anchovy*" })), say("No capers")]).await);
+        ids.insert(
+            0,
+            calzone
+                .ask([
+                    call("write_file", json!({ "content": "x ".repeat(900), "file_path": "/anchovy" })),
+                    say("No capers"),
+                ])
+                .await,
+        );
         calzone.reply(&ids[0]).await;
     }
     calzone.post(&format!("/api/threads/{}/read", ids.remove(2)), json!({})).await;

@@ -11,16 +11,31 @@ use cap_std::fs::Dir;
 use super::locate::open_file;
 use super::{Disk, about};
 
+/// Where a copy grows. No thread's id has a dot.
+const UNFINISHED: &str = ".unfinished";
+
 impl Disk {
     pub fn remove_scratch(&self, thread: &ThreadId) -> Result<()> {
-        unless_missing(self.spaces()?.remove_dir_all(&thread.0)).map_err(about("The scratch space"))
+        unless_missing(remove_folder(&self.spaces()?, &thread.0)).map_err(about("The scratch space"))
     }
 
-    /// Leaves nothing behind if it fails.
+    /// What a crash left of a copy.
+    pub fn remove_unfinished_copy(&self) -> Result<()> {
+        self.remove_scratch(&ThreadId(UNFINISHED.into()))
+    }
+
+    /// One at a time. Leaves nothing behind if it fails.
     pub fn copy_scratch(&self, from: &ThreadId, to: &ThreadId) -> Result<()> {
         let (spaces, mut room) = (self.spaces()?, limits::FORKED_FILES.0);
-        let copied = unless_missing(copy_folder(&spaces, &from.0, &spaces, &to.0, &mut room));
-        copied.map_err(about("The scratch space")).inspect_err(|_| drop(self.remove_scratch(to)))
+        let mut copy = || {
+            spaces.create_dir(UNFINISHED)?;
+            copy_folder(&spaces.open_dir_nofollow(&from.0)?, &spaces.open_dir(UNFINISHED)?, 0, &mut room)?;
+            spaces.rename(UNFINISHED, &spaces, &to.0)?;
+            spaces.open(".")?.sync_all()
+        };
+        self.remove_unfinished_copy()?;
+        let copied = unless_missing(copy()).map_err(about("The scratch space"));
+        self.remove_unfinished_copy().and(copied)
     }
 
     fn spaces(&self) -> Result<Dir> {
@@ -28,31 +43,56 @@ impl Disk {
     }
 }
 
-fn copy_folder(parent: &Dir, name: &str, new_parent: &Dir, new_name: &str, room: &mut u64) -> io::Result<()> {
-    let from = parent.open_dir_nofollow(name)?;
-    new_parent.create_dir(new_name)?;
-    let to = new_parent.open_dir_nofollow(new_name)?;
+/// By moving folders into each other, a guest can nest them deeper than any stack or open-file limit
+/// allows. So each level is lifted to the top before it is emptied.
+fn remove_folder(parent: &Dir, name: &str) -> io::Result<()> {
+    let top = parent.open_dir_nofollow(name)?;
+    let mut folders = vec![".".to_owned()];
+    while let Some(name) = folders.pop() {
+        let folder = top.open_dir_nofollow(&name)?;
+        for entry in folder.entries()?.collect::<io::Result<Vec<_>>>()? {
+            if entry.file_type()?.is_dir() {
+                let lifted = ThreadId::random().0;
+                folder.rename(entry.file_name(), &top, &lifted)?;
+                folders.push(lifted);
+            } else {
+                entry.remove_file()?;
+            }
+        }
+        if name != "." {
+            top.remove_dir(name)?;
+        }
+    }
+    parent.remove_dir(name)
+}
+
+fn over(limit: impl std::fmt::Display) -> io::Error {
+    let error = Code::Limit.because(format!("The thread's scratch files are over the limit of {limit} for a fork."));
+    io::Error::other(error.hint("Have it delete some first."))
+}
+
+fn copy_folder(from: &Dir, to: &Dir, depth: usize, room: &mut u64) -> io::Result<()> {
+    // The first level is not part of a path: it names whose space this is.
+    if depth > limits::FOLDER_DEPTH + 1 {
+        return Err(over(format!("{} folders deep", limits::FOLDER_DEPTH)));
+    }
     for entry in from.entries()? {
         let entry = entry?;
         let name = entry.file_name().display().to_string();
         // The thread may still be running, so a file can go while it is copied.
         unless_missing(match entry.file_type()?.is_dir() {
-            true => copy_folder(&from, &name, &to, &name, room),
-            false => open_file(&from, &name).and_then(|file| copy_file(file, &to, &name, room)),
+            true => from.open_dir_nofollow(&name).and_then(|inner| {
+                to.create_dir(&name)?;
+                copy_folder(&inner, &to.open_dir(&name)?, depth + 1, room)
+            }),
+            false => open_file(from, &name).and_then(|file| copy_file(file, to, &name, room)),
         })?;
     }
-    to.open(".")?.sync_all()?;
-    new_parent.open(".")?.sync_all()
+    to.open(".")?.sync_all()
 }
 
 fn copy_file(mut file: File, to: &Dir, name: &str, room: &mut u64) -> io::Result<()> {
-    let too_much = || {
-        let limit = limits::FORKED_FILES;
-        let error =
-            Code::Limit.because(format!("The thread's scratch files are over the limit of {limit} for a fork."));
-        io::Error::other(error.hint("Have it delete some first."))
-    };
-    *room = room.checked_sub(file.metadata()?.len()).ok_or_else(too_much)?;
+    *room = room.checked_sub(file.metadata()?.len()).ok_or_else(|| over(limits::FORKED_FILES))?;
     let mut copy = to.create(name)?.into_std();
     io::copy(&mut file, &mut copy)?;
     copy.sync_all()

@@ -82,9 +82,10 @@ async fn list_sessions(State(app): State<App>, Extension(visitor): Extension<Vis
     Ok(Sessions { sessions: app.engine.sessions(visitor.session()).await }.into())
 }
 
-/// Signs a browser out at once, and ends its events.
+/// Signs a browser out at once, and ends its events. Unused links are void, since it may have made them.
 #[utoipa::path(delete, path = "/api/sessions/{id}", responses((status = OK, body = Done)))]
 async fn end_session(State(app): State<App>, Path(id): Path<SessionId>) -> Answer<Done> {
     app.engine.end_session(&id).await?;
+    app.guard.links.void_all();
     Ok(Done {}.into())
 }

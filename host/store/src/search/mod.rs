@@ -45,19 +45,21 @@ fn text_of(event: &Event) -> Option<String> {
 }
 
 fn strings_in(arguments: &Payload) -> String {
-    fn gather(value: &Value, all: &mut String) {
+    fn gather<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
         match value {
-            Value::String(text) => all.extend([text, " "]),
+            Value::String(text) => all.push(text),
             Value::Array(items) => items.iter().for_each(|item| gather(item, all)),
             Value::Object(fields) => fields.values().for_each(|field| gather(field, all)),
             _ => {}
         }
     }
-    let mut all = String::new();
+    let mut all = Vec::new();
     if let Payload::Json(value) = arguments {
         gather(value, &mut all);
     }
-    text::head(&all, limits::INDEXED_CALL_CHARS).to_owned()
+    // A file's name comes before its contents, which would crowd it out.
+    all.sort_by_key(|text| text.len() > limits::INDEXED_CALL_CHARS / 4);
+    text::head(&all.join(" "), limits::INDEXED_CALL_CHARS).to_owned()
 }
 
 pub fn add(db: &Connection, thread: &ThreadId, seq: Seq, event: &Event) -> rusqlite::Result<()> {

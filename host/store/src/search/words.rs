@@ -36,7 +36,7 @@ pub fn words(text: &str) -> Vec<Word> {
                     word.folded.push(it);
                     word.at.end = end;
                 }
-                _ if it.is_whitespace() || it.is_control() || is_ignored(it) => open = false,
+                _ if it.is_whitespace() || it.is_control() || is_ignored(it) || is_markup(it) => open = false,
                 _ => {
                     open = joins;
                     words.push(Word { folded: as_word_character(it).into(), at: start..end });
@@ -75,6 +75,11 @@ fn fold(letter: char) -> String {
 fn is_ignored(it: char) -> bool {
     matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
         || (is_combining_mark(it) && matches!(it, '\u{300}'..='\u{6ff}'))
+}
+
+/// Markdown's marks are not on the page, so they must not part the words around them.
+fn is_markup(it: char) -> bool {
+    matches!(it, '*' | '`' | '\\')
 }
 
 /// Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.

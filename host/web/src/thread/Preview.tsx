@@ -54,10 +54,11 @@ function startOf({ thread: id, file: { blob, seq } }: Props): Promise<unknown> {
   return body(api.GET("/api/threads/{id}/files/{seq}", { params: { path: { id, seq }, query } }));
 }
 
-/** Excel may name the separator on a first line of its own. */
 function Spreadsheet({ text }: { text: string }): ReactNode {
-  const [named = "", delimiter] = /^sep=(.)\r?\n/.exec(text) ?? [];
-  const [head = [], ...rows] = Papa.parse<string[]>(text.slice(named.length), { delimiter, skipEmptyLines: true }).data;
+  // Papa takes the first kind of line end for the only one, and Excel may name the separator on a line of its own.
+  const lines = text.replace(/\r\n?/g, "\n");
+  const [named = "", delimiter] = /^sep=(.)\n/.exec(lines) ?? [];
+  const [head = [], ...rows] = Papa.parse<string[]>(lines.slice(named.length), { delimiter, skipEmptyLines: "greedy" }).data;
   return <Table head={head} rows={rows} />;
 }
 
