@@ -25,9 +25,13 @@ function random() {
   return seed / 2147483647;
 }
 
-/** @param {number} rank */
+/**
+ * Four neighbours in rank are the forms of one stem.
+ * @param {number} rank
+ */
 function word(rank) {
-  return COMMON[rank] ?? [...rank.toString(16)].map((digit) => SYLLABLES[parseInt(digit, 16)]).join("");
+  const stem = [...(rank >> 2).toString(16)].map((digit) => SYLLABLES[parseInt(digit, 16)]).join("");
+  return COMMON[rank] ?? `${stem}k${["", "s", "ed", "ing"][rank % 4]}`;
 }
 
 /**
@@ -56,6 +60,7 @@ const requests = (folder, last) => ({
   "Search: the start of a few words": search("reprode"),
   "Search: a common and a rare word": search(`the ${word(20_000)}`),
   "Search: three words": search(`report ${word(300)} ${word(900)}`),
+  "Search: words that seldom meet": search(`${word(1000)} ${word(1200)} ${word(1400)}`),
   "Search: common words, few threads": search(`the of ${word(3000)}`),
   "Search: a passage of common words": search('"report of the invoice"'),
   "Search: Chinese": search("会议"),

@@ -71,9 +71,9 @@ pub struct Hit {
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ThreadPage {
-    /// The pinned ones first, and then the newest. In a search, the newest match comes first.
+    /// The pinned ones first, and then the newest. In a search, by their newest use of the rarest term.
     pub threads: Vec<ThreadRow>,
-    /// In the whole queue. A search stops counting once it is past both 100 and the end of this page.
+    /// In the whole queue. A search stops counting once it is past both 50 and the end of this page.
     pub total: u32,
     /// The cursor of the next page.
     pub next: Option<String>,

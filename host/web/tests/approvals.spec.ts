@@ -8,6 +8,7 @@ test("a rejection's reason reaches the model, and the card stays in the record",
   await open(page, await calzone.ask("Write", [[write("a")]], "waiting"));
   await button(page, "Reject").click();
   await page.getByRole("textbox", { name: "Reason" }).fill("Not in my notes");
+  await expect(button(page, "Reject")).toBeEnabled();
   await page.keyboard.press("Control+Enter");
   await expect(messages(page)).toContainText("The reason: Not in my notes");
   expect(() => calzone.read("notes/a")).toThrow();
@@ -64,6 +65,18 @@ test("a bad edit is refused with its cause and stays to be mended, as a form or 
   expect(calzone.read("notes/dos.txt")).toBe("one\r\ntwo\r\nfour\r\n");
 });
 
+test("an edit that points at another file asks again, with that file's diff", async ({ page, calzone }) => {
+  await open(page, await calzone.ask("Write", [[write("new.txt", "one\r\ntwo\n")]], "waiting"));
+  await button(page, "Edit").click();
+  await page.getByRole("textbox", { name: "File path" }).fill("/local/notes/dos.txt");
+  await button(page, "Approve with changes").click();
+  await expect(cards(page).getByRole("deletion").locator("mark")).toHaveText("‹CR›");
+  expect(calzone.read("notes/dos.txt")).toBe("one\r\ntwo\r\n");
+  await button(page, "Approve").click();
+  await expect(page.getByRole("status")).toHaveText("Done");
+  expect(calzone.read("notes/dos.txt")).toBe("one\r\ntwo\n");
+});
+
 test("a question offers its choices and an answer, and nothing else", async ({ page, calzone }) => {
   const ask = (question, choices) => [call("ask_user", { question, choices })];
   await open(
@@ -73,7 +86,8 @@ test("a question offers its choices and an answer, and nothing else", async ({ p
   await expect(cards(page).getByRole("button")).toHaveText(["Monday", "Friday", "Send answer"]);
   await button(page, "Friday").click();
   await expect(cards(page)).toContainText("Why?");
-  await page.getByRole("textbox", { name: "Your answer" }).fill("It is payday");
+  await page.keyboard.press("r");
+  await page.keyboard.type("It is payday");
   await button(page, "Send answer").click();
   await expect(page.getByRole("status")).toHaveText("Done");
   expect(JSON.stringify(calzone.model.requests.at(-1).messages)).toMatch(/"Friday".*It is payday/);

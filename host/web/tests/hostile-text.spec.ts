@@ -1,6 +1,6 @@
 /** The harness fails any test whose page asks anything of another server, and each trap here points at one. */
 
-import { button, call, cards, dialog, expect, messages, open, rows, test } from "./harness";
+import { call, cards, dialog, expect, messages, open, rows, test } from "./harness";
 
 test("HTML, images, script links and escapes from a model or a tool stay text", async ({ page, calzone }) => {
   const html = `<img src="${calzone.model.url}/a" onerror="document.title='ran'"><script>document.title='ran'</script>`;
@@ -23,10 +23,17 @@ test("HTML, images, script links and escapes from a model or a tool stay text", 
   await expect(cards(page).getByRole("insertion")).toHaveText("echo ‹U+202E›gnp.exe‹U+200B›");
 });
 
-test("Markdown that is nested without end doesn't take the page down", async ({ page, calzone }) => {
-  await open(page, await calzone.ask("Nest", [`${"> ".repeat(5000)}deep`]));
-  await expect(messages(page)).toContainText("deep");
-  await expect(button(page, "Fork from here")).toBeVisible();
+test("Markdown that would take minutes to parse is shown as it is, and long ordinary Markdown is laid out", async ({
+  page,
+  calzone,
+}) => {
+  for (const text of ["> ".repeat(5000), "- ".repeat(5000), "*a\n".repeat(4000) + "b* ".repeat(4000)]) {
+    await open(page, await calzone.ask("Nest", [`${text}deep`]));
+    await expect(messages(page).locator(".answer .plain-text")).toContainText("deep");
+  }
+  const ordinary = `| a |\n|---|\n${"| **b** |\n".repeat(500)}\n${"- [x_y](z) **c**\n".repeat(500)}\n\`\`\`\n${"a_b[0]\n".repeat(900)}\`\`\``;
+  await open(page, await calzone.ask("List", [ordinary]));
+  await expect(messages(page).locator(".markdown strong")).toHaveCount(1000);
 });
 
 test("a page or a drawing that a guest wrote runs nothing and loads nothing, in a preview or at its own address", async ({

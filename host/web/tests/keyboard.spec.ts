@@ -14,9 +14,19 @@ test("j and k walk Unread, where a thread that is read keeps its place while it 
   await expect(rows(page)).toHaveText([/^Middle/, /^Unread:Old/]);
   await page.keyboard.press("u");
   await expect(rows(page)).toHaveText([/^Unread:Middle/, /^Unread:Old/]);
+  await page.keyboard.press("j");
+  await expect(title(page)).toHaveText("Old");
   await page.keyboard.press("1");
   await expect(rows(page)).toHaveCount(3);
-  await page.keyboard.type("jjjk");
+  for (const [key, name] of [
+    ["j", "New"],
+    ["j", "Middle"],
+    ["j", "Old"],
+  ]) {
+    await page.keyboard.press(key);
+    await expect(title(page)).toHaveText(name);
+  }
+  await page.keyboard.press("k");
   await expect(title(page)).toHaveText("Middle");
 });
 
@@ -60,19 +70,42 @@ test("typing that misses its field approves nothing, and neither does a key that
   await open(page, id);
   await expect(button(page, "Approve")).toBeEnabled();
   // In one turn of the page, so that no load can stretch the gaps between the keys.
-  await page.evaluate(() =>
-    [..."what a day"].forEach((key) =>
-      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })),
-    ),
-  );
+  for (const sentence of ["what a day", "actually", "Absolutely not", "# Notes"]) {
+    await page.evaluate(
+      (keys) =>
+        [...keys].forEach((key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }))),
+      sentence,
+    );
+    await page.waitForTimeout(900);
+    await expect(dialog(page)).toBeHidden();
+  }
   await page.goto(`${calzone.url}/settings/general`);
   await page.getByRole("switch", { name: "Single-key shortcuts" }).uncheck();
   await open(page, id);
   await expect(button(page, "Approve")).toBeEnabled();
   await page.keyboard.press("a");
+  await page.waitForTimeout(900);
   await button(cards(page), "Reject").click();
   await button(cards(page), "Reject").click();
   await expect(messages(page)).toContainText("The user refused this call");
+});
+
+test("a approves only a card whose start is in sight, and the one with the focus before the first", async ({
+  page,
+  calzone,
+}) => {
+  await calzone.grant("notes", "ask");
+  const write = (name) => call("write_file", { file_path: `/local/notes/${name}`, content: "line\n".repeat(60) });
+  await open(page, await calzone.ask("Write", [[write("a"), write("b"), write("c")]], "waiting"));
+  await expect(button(cards(page).first(), "Approve")).toBeEnabled();
+  await page.keyboard.press("End");
+  await expect(cards(page).last().getByRole("heading")).toBeInViewport();
+  await page.keyboard.press("a");
+  await expect(cards(page).first().getByRole("heading")).toBeInViewport();
+  await cards(page).last().getByRole("heading").click();
+  await messages(page).evaluate((it) => (it.scrollTop = it.scrollHeight));
+  await page.keyboard.press("a");
+  await expect(cards(page).getByRole("heading")).toHaveText([/notes\/a/, /notes\/b/]);
 });
 
 test("the palette runs commands and finds threads, and ? lists the keys", async ({ page, calzone }) => {

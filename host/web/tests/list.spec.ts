@@ -91,7 +91,7 @@ test("a search opens a long thread at its hit, and takes punctuation and Chinese
   for (let i = 0; i < 60; i++) {
     calzone.model.script(
       i === 20
-        ? `${"A line of filler.\n\n".repeat(60)}我们明天去北京开会 about C++ (and "AND" OR*)`
+        ? `${`${"Filler. ".repeat(80)}\n\n`.repeat(60)}我们明天去北京开会 about C++ (and "AND" OR*)`
         : `Answer ${i}. ${"Words. ".repeat(i * 5)}`,
     );
     await calzone.api(`/threads/${id}/messages`, { prompt: `Question ${i}` });

@@ -100,8 +100,8 @@ async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
         words.iter().filter(|it| has(thread, it)).fold("x".to_owned(), |all, it| all + " " + it)
     };
     let mut ids = Vec::new();
-    for thread in 0..270 {
-        ids.push(calzone.ask([say(&words(thread, &["n1", "n2", "n50"]))]).await);
+    for thread in 0..700 {
+        ids.push(calzone.ask([say(&words(thread, &["n1", "n2", "n7", "n50"]))]).await);
         calzone.reply(&ids[thread]).await;
         // Some go on much later, so that their entries lie around those of others.
         if let Some(earlier) = thread.checked_sub(40).filter(|it| it % 3 == 0) {
@@ -109,7 +109,7 @@ async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
             calzone.reply(&ids[earlier]).await;
         }
     }
-    for search in ["n1", "n1 n2", "n1 n50", "n3 n1 n50", "n3 n1", "n1 n1"] {
+    for search in ["n1", "n1 n2", "n1 n50", "n3 n1 n50", "n3 n1", "n2 n3", "n7 n2", "n1 n1"] {
         let (mut found, mut cursor) = (Vec::new(), json!(""));
         while let Some(from) = cursor.as_str() {
             let mut page = find(&calzone, search, &format!("&limit=70&cursor={from}")).await;
@@ -119,8 +119,8 @@ async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
             cursor = page["next"].take();
         }
         found.sort_unstable();
-        let holds_all = |thread: &usize| search.split(' ').all(|it| has(*thread, it) && (it != "n3" || *thread < 230));
-        assert_eq!(found, (0..270).filter(holds_all).collect::<Vec<_>>(), "{search}");
+        let holds_all = |thread: &usize| search.split(' ').all(|it| has(*thread, it) && (it != "n3" || *thread < 660));
+        assert_eq!(found, (0..700).filter(holds_all).collect::<Vec<_>>(), "{search}");
     }
 }
 

@@ -25,7 +25,8 @@ impl Passage {
             Code::NotFound | Code::Invalid if fitted => stale("The file").hint(error.to_string()),
             _ => error,
         })?;
-        if planned.asks && self.call.consent.is_none() && !self.caller.is_direct() {
+        let is_unseen = !is_edit && self.edit_replaces_another_file(&planned.change);
+        if is_unseen || (planned.asks && self.call.consent.is_none() && !self.caller.is_direct()) {
             let mut question = Question::new(
                 ApprovalKind::Call,
                 format!("{} wants to {}.", self.caller.name(), planned.change.proposed()),
@@ -41,6 +42,13 @@ impl Passage {
         }
         self.refuse_stale(&planned.change, is_edit)?;
         self.make(planned).await
+    }
+
+    /// The user changed the path to that of a file whose contents no card has shown them.
+    fn edit_replaces_another_file(&self, change: &Change) -> bool {
+        let Change::Write { at, before: Some(_), .. } = change else { return false };
+        let mut shown = self.call.consent.iter().flat_map(|consent| &consent.expected);
+        self.call.edited.is_some() && shown.all(|it| it.at.path != at.path)
     }
 
     /// What the card showed must still be there, unless this run's own writes are all that changed it.

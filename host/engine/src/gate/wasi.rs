@@ -42,7 +42,7 @@ impl Passage {
         };
         if !host.is_approved() && (tool.ask || (writes && reach.may_write_where_asked())) {
             let is_own = self.caller.principal == inside.principal;
-            let what = if is_own { format!("its tool {}", tool.name) } else { name.clone() };
+            let what = if is_own { format!("its “{}” tool", tool.name) } else { name.clone() };
             return self.ask(question(ApprovalKind::Call, format!("{} wants to run {what}.", self.caller.name())));
         }
 

@@ -72,10 +72,10 @@ impl Edit {
 pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
     let (before, after) = (decode(before)?.text, decode(after)?.text);
     let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
-    let whole = lines.unified_diff().missing_newline_hint(false).to_string().replace("\r\n", "\n");
+    let whole = lines.unified_diff().missing_newline_hint(false).to_string();
     // Each side has room of its own, so that many removed lines can't crowd out the added ones.
     let (mut shown, mut room, mut is_cut) = (String::new(), [DIFF_CHARS; 2], false);
-    for line in whole.lines() {
+    for line in whole.split_terminator('\n') {
         let room = &mut room[usize::from(line.starts_with('+'))];
         let part = text::head(line, *room);
         is_cut |= part.len() < line.len();

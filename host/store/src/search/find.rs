@@ -11,7 +11,7 @@ use crate::journal::event_at;
 use crate::{Store, snippet};
 
 const CHARS_BEFORE: usize = 24;
-const COUNTED_AT_LEAST: usize = 100;
+const COUNTED_AT_LEAST: usize = 50;
 
 impl Store {
     /// One page of the threads that hold every term, in any of their entries.

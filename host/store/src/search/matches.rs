@@ -1,94 +1,147 @@
 //! Which threads hold every term, reading as little of the index as will do.
 //!
-//! The terms' rows are read side by side from the newest, so common words fill a page early. A rare
-//! word never would, but it names the few stretches of the journal that are worth reading.
+//! The rarest term names the candidates, newest first. A term that nearly every thread holds is looked
+//! up where a candidate's entries lie. Any other has few enough rows to be read through.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use calzone_core::{Queue, Selection, Seq};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::query::Query;
 use super::{parts, row_id};
 use crate::inbox::condition;
 
-const ROWS: &str = "SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC";
-const ROWS_OF_A_RARE_TERM: usize = 250;
+/// Each term's newest rows, by which its frequency is judged.
+const SAMPLE: usize = 300;
+/// A term is common if it seems to be in more than one of this many entries.
+const ENTRIES_PER_COMMON_ROW: i64 = 6;
+/// Look-ups that find nothing are a sign that a term is not so common after all. Each of its words counts.
+const MISSES_BEFORE_READING: usize = 150;
 
-/// For each such thread, the row at which it is first seen to, newest first. It stops once it has `enough`.
+/// For each such thread, the newest row of the rarest term, newest first. It stops once it has `enough`.
 pub fn matches(
     db: &Connection,
     queries: &[Query],
     within: &Selection,
     enough: impl Fn(&[i64]) -> bool,
-) -> rusqlite::Result<Vec<i64>> {
+) -> Result<Vec<i64>> {
+    let mut samples =
+        queries.iter().map(|it| Ok((newest_rows(db, it, i64::MAX, SAMPLE)?, it))).collect::<Result<Vec<_>>>()?;
+    samples.sort_by_key(|(rows, _)| (rows.len(), rows.last().copied()));
+    let mut samples = samples.into_iter();
+    let Some((mut rows, rarest)) = samples.next() else { return Ok(Vec::new()) };
+    let mut others: Vec<Holders<'_>> = samples.map(|(rows, query)| Holders::new(query, &rows)).collect();
     let is_member = members(db, within)?;
-    let mut statements = queries.iter().map(|_| db.prepare_cached(ROWS)).collect::<Result<Vec<_>, _>>()?;
-    // A bit for each term that a thread has shown.
-    let (mut shown, all, mut found) = (HashMap::<i64, u32>::new(), (1 << queries.len()) - 1, Vec::new());
-    for stretch in stretches(db, queries)? {
-        let mut lists = Vec::new();
-        for (statement, query) in statements.iter_mut().zip(queries) {
-            let mut rows = statement.query_map(params![query.text, stretch.start(), stretch.end()], |it| it.get(0))?;
-            lists.push((rows.next().transpose()?, rows));
-        }
-        while let Some((row, at)) = (0..lists.len()).filter_map(|at| Some((lists[at].0?, at))).max() {
-            lists[at].0 = lists[at].1.next().transpose()?;
+    let (mut tried, mut found, mut asked) = (HashSet::new(), Vec::new(), SAMPLE);
+    loop {
+        'rows: for &row in &rows {
             let (_, thread) = parts(row);
-            let Some(bits) = is_member(thread).then(|| shown.entry(thread).or_default()) else { continue };
-            if std::mem::replace(bits, *bits | 1 << at) != all && *bits == all {
-                found.push(row);
-                if enough(&found) {
-                    return Ok(found);
+            if !is_member(thread) || !tried.insert(thread) {
+                continue;
+            }
+            for holders in &mut others {
+                if !holders.include(db, thread)? {
+                    continue 'rows;
                 }
             }
+            found.push(row);
+            if enough(&found) {
+                return Ok(found);
+            }
         }
+        let Some(last) = rows.get(asked - 1) else { return Ok(found) };
+        asked *= 8;
+        rows = newest_rows(db, rarest, *last, asked)?;
     }
-    Ok(found)
+}
+
+fn newest_rows(db: &Connection, query: &Query, before: i64, most: usize) -> Result<Vec<i64>> {
+    let sql = "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC";
+    db.prepare_cached(sql)?.query_map(params![query.text, before], |it| it.get(0))?.take(most).collect()
 }
 
 /// Tells by a thread's number whether it is in the selection.
-fn members(db: &Connection, within: &Selection) -> rusqlite::Result<impl Fn(i64) -> bool> {
+fn members(db: &Connection, within: &Selection) -> Result<impl Fn(i64) -> bool> {
     let is_everything = within.queue == Queue::All && within.folder.is_none();
     let sql = match is_everything {
         true => "SELECT number FROM deleted_threads WHERE number IS NOT NULL AND ? IS NULL".to_owned(),
         false => format!("SELECT number FROM threads WHERE {}", condition(within)),
     };
     let folder = within.folder.as_ref().map(|id| &id.0);
-    let mut listed: Vec<i64> =
-        db.prepare_cached(&sql)?.query_map([folder], |it| it.get(0))?.collect::<Result<_, _>>()?;
+    let mut listed: Vec<i64> = db.prepare_cached(&sql)?.query_map([folder], |it| it.get(0))?.collect::<Result<_>>()?;
     listed.sort_unstable();
     Ok(move |thread| listed.binary_search(&thread).is_ok() != is_everything)
 }
 
-/// Ranges of rows, newest first, outside which no thread that holds every term has an entry.
-fn stretches(db: &Connection, queries: &[Query]) -> rusqlite::Result<Vec<RangeInclusive<i64>>> {
-    let mut candidates: Option<BTreeSet<i64>> = None;
-    for query in queries.iter().filter(|_| queries.len() > 1) {
-        let mut statement = db.prepare_cached(ROWS)?;
-        let threads = statement.query_map(params![query.text, 0, i64::MAX], |it| Ok(parts(it.get(0)?).1))?;
-        let threads = threads.take(ROWS_OF_A_RARE_TERM + 1).collect::<Result<Vec<_>, _>>()?;
-        if threads.len() <= ROWS_OF_A_RARE_TERM {
-            let is_left = |thread: &i64| candidates.as_ref().is_none_or(|so_far| so_far.contains(thread));
-            candidates = Some(threads.into_iter().filter(is_left).collect());
+/// The threads that hold one term, as far as they are known.
+struct Holders<'a> {
+    query: &'a Query,
+    known: HashSet<i64>,
+    /// Whether `known` has them all.
+    is_whole: bool,
+    misses_left: usize,
+}
+
+impl<'a> Holders<'a> {
+    fn new(query: &'a Query, sample: &[i64]) -> Self {
+        let seq = |row: Option<&i64>| row.map_or(0, |row| parts(*row).0.0);
+        let (newest, oldest) = (seq(sample.first()), seq(sample.last()));
+        let is_common = newest - oldest < SAMPLE as i64 * ENTRIES_PER_COMMON_ROW;
+        let misses_left = if is_common { MISSES_BEFORE_READING / query.words } else { 0 };
+        Self {
+            query,
+            known: sample.iter().map(|row| parts(*row).1).collect(),
+            is_whole: sample.len() < SAMPLE,
+            misses_left,
         }
     }
-    let Some(candidates) = candidates else { return Ok(vec![0..=i64::MAX]) };
-    let mut span = db.prepare_cached(
-        "SELECT (SELECT max(seq) FROM entries WHERE thread = id), (SELECT min(seq) FROM entries WHERE thread = id)
-         FROM threads WHERE number = ?",
-    )?;
-    let mut spans = Vec::<(i64, i64)>::new();
-    for thread in candidates {
-        spans.extend(span.query_map([thread], |it| Ok((it.get(0)?, it.get(1)?)))?.next().transpose()?);
+
+    fn include(&mut self, db: &Connection, thread: i64) -> Result<bool> {
+        if self.is_whole || self.known.contains(&thread) {
+            return Ok(self.known.contains(&thread));
+        }
+        if self.misses_left == 0 {
+            any_thread(db, &self.query.text, &(0..=i64::MAX), |it| {
+                self.known.insert(it);
+                false
+            })?;
+            self.is_whole = true;
+            return Ok(self.known.contains(&thread));
+        }
+        let Some(rows) = rows_of(db, thread)? else { return Ok(false) };
+        for query in self.query.whole_word.iter().chain([&self.query.text]) {
+            if any_thread(db, query, &rows, |it| it == thread)? {
+                return Ok(true);
+            }
+        }
+        self.misses_left -= 1;
+        Ok(false)
     }
-    spans.sort_unstable_by(|a, b| b.cmp(a));
-    // One that overlaps the span before it becomes part of that.
-    spans.dedup_by(|(last, first), (_, joined)| {
-        let overlaps = *last >= *joined;
-        *joined = if overlaps { (*first).min(*joined) } else { *joined };
-        overlaps
-    });
-    Ok(spans.into_iter().map(|(last, first)| row_id(Seq(first), 0)..=row_id(Seq(last + 1), 0) - 1).collect())
+}
+
+/// The range in which a thread's rows lie.
+fn rows_of(db: &Connection, thread: i64) -> Result<Option<RangeInclusive<i64>>> {
+    let sql =
+        "SELECT (SELECT min(seq) FROM entries WHERE thread = id), (SELECT max(seq) FROM entries WHERE thread = id)
+               FROM threads WHERE number = ?";
+    let range = |row: &Row<'_>| Ok(row_id(Seq(row.get(0)?), thread)..=row_id(Seq(row.get(1)?), thread));
+    db.prepare_cached(sql)?.query_row([thread], range).optional()
+}
+
+/// Oldest first, since FTS5 finds its place several times sooner in that direction.
+fn any_thread(
+    db: &Connection,
+    query: &str,
+    rows: &RangeInclusive<i64>,
+    mut is_it: impl FnMut(i64) -> bool,
+) -> Result<bool> {
+    let mut statement = db.prepare_cached("SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ?")?;
+    for row in statement.query_map(params![query, rows.start(), rows.end()], |it| it.get(0))? {
+        if is_it(parts(row?).1) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -13,6 +13,10 @@ const PAGES_OF_A_SMALL_INDEX: u32 = 1000;
 
 pub struct Query {
     pub text: String,
+    /// How many words it asks for, which is what it costs.
+    pub words: usize,
+    /// A quicker query that finds some of the same rows.
+    pub whole_word: Option<String>,
     /// Its last word, if that begins too many others and so is taken as a whole word.
     pub too_broad: Option<String>,
 }
@@ -21,16 +25,17 @@ pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> 
     let is_large = db.prepare_cached("SELECT 1 FROM search_data LIMIT 1 OFFSET ?")?.exists([PAGES_OF_A_SMALL_INDEX])?;
     let query = |term: &Term| {
         let (last, whole) = (term.last_word(), term.phrase(term.last_word()));
-        let (text, too_broad) = match (term.is_beginning, is_large) {
-            (false, _) => (whole, None),
-            (true, false) => (format!("{whole} *"), None),
+        let only = |too_broad| Query { text: whole.clone(), words: 1, whole_word: None, too_broad };
+        let any = |text: String, words| Query { text, words, whole_word: Some(whole.clone()), too_broad: None };
+        Ok(match (term.is_beginning, is_large) {
+            (false, _) => only(None),
+            (true, false) => any(format!("{whole} *"), limits::SEARCH_ENDINGS),
             (true, true) => match words_from(db, last)? {
-                words if words.is_empty() => (whole, None),
-                words if words.len() > limits::SEARCH_ENDINGS => (whole, Some(last.to_owned())),
-                words => (words.iter().map(|word| term.phrase(word)).collect::<Vec<_>>().join(" OR "), None),
+                words if words.iter().all(|word| word == last) => only(None),
+                words if words.len() > limits::SEARCH_ENDINGS => only(Some(last.to_owned())),
+                words => any(words.iter().map(|it| term.phrase(it)).collect::<Vec<_>>().join(" OR "), words.len()),
             },
-        };
-        Ok(Query { text, too_broad })
+        })
     };
     terms.iter().map(query).collect()
 }

@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 /// Shorter beginnings match so many words that they find nothing in particular.
 const SHORTEST_BEGINNING: usize = 3;
@@ -21,7 +20,16 @@ pub struct Word {
 
 pub fn words(text: &str) -> Vec<Word> {
     let (mut words, mut open) = (Vec::<Word>::new(), false);
-    for (start, original) in text.char_indices() {
+    let mut letters = text.char_indices();
+    while let Some((start, original)) = letters.next() {
+        // Most of all text, and several times quicker in one piece.
+        if original.is_ascii_alphanumeric() && !open {
+            let length = text[start..].bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphanumeric).count();
+            words.push(Word { folded: text[start..start + length].to_ascii_lowercase(), at: start..start + length });
+            letters.by_ref().take(length - 1).for_each(drop);
+            open = true;
+            continue;
+        }
         let end = start + original.len_utf8();
         let mut take = |it: char| {
             let joins = it.is_alphanumeric() && !stands_alone(it);
@@ -69,6 +77,10 @@ fn fold(letter: char) -> String {
         _ => return lower,
     };
     plain.to_owned()
+}
+
+fn is_combining_mark(it: char) -> bool {
+    !it.is_ascii() && unicode_normalization::char::is_combining_mark(it)
 }
 
 /// Accents, Hebrew and Arabic vowel points, and characters that take no room.

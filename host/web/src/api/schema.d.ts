@@ -270,7 +270,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Signs a browser out at once, and ends its events. */
+        /** Signs a browser out at once, and ends its events. Unused links are void, since it may have made them. */
         delete: operations["end_session"];
         options?: never;
         head?: never;
@@ -1162,13 +1162,13 @@ export interface components {
         ThreadPage: {
             /** @description The cursor of the next page. */
             next?: string | null;
-            /** @description The pinned ones first, and then the newest. In a search, the newest match comes first. */
+            /** @description The pinned ones first, and then the newest. In a search, by their newest use of the rarest term. */
             threads: components["schemas"]["ThreadRow"][];
             /** @description The words of a search that begin too many others to find those, and were taken as whole words. */
             too_broad?: string[];
             /**
              * Format: int32
-             * @description In the whole queue. A search stops counting once it is past both 100 and the end of this page.
+             * @description In the whole queue. A search stops counting once it is past both 50 and the end of this page.
              */
             total: number;
         };

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Hand } from "lucide-react";
-import { useEffect, useId, useRef, useState, type ReactNode } from "react";
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { ApprovalView, DecisionKind, Verdict } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
@@ -12,7 +12,7 @@ import { draftKey } from "./decide";
 import { choicesOf, Request } from "./Request";
 
 /** A decision that is being written. It survives a reload. */
-export interface Draft {
+interface Draft {
   mode: DecisionKind;
   message?: string;
   editing?: Editing;
@@ -20,12 +20,14 @@ export interface Draft {
 
 interface Props {
   approval: ApprovalView;
-  /** Its place among the thread's cards. The first answers to the keys. */
+  /** Its place among the thread's cards. */
   index: number;
+  hasKeys: boolean;
+  onFocus: () => void;
   decide: (verdict: Verdict) => Promise<void>;
 }
 
-/** For this long after it appears or moves up, a card takes no decision: the press was meant for the one before. */
+/** For this long after it appears, moves up or changes its buttons, a card takes no decision: the press was meant for what was there. */
 const SETTLING_MS = 400;
 
 /** A decision with a `confirm` opens a form first. */
@@ -38,24 +40,26 @@ const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: 
   skip: { verb: "Skip", confirm: "Skip", field: "Reason (optional)" },
 };
 
-function useSettled(index: number): boolean {
-  const [settledAt, settle] = useState<number>();
+function useSettled(look: string): boolean {
+  const [state, setState] = useState({ look, isSettled: false });
+  if (state.look !== look) setState({ look, isSettled: false });
   useEffect(() => {
-    const timer = setTimeout(() => settle(index), SETTLING_MS);
+    const timer = setTimeout(() => setState({ look, isSettled: true }), SETTLING_MS);
     return () => clearTimeout(timer);
-  }, [index]);
-  return settledAt === index;
+  }, [look]);
+  return state.look === look && state.isSettled;
 }
 
-/** Brings a card into sight, and gives whether it was there already. */
+/** Brings the start of a card into sight, and gives whether it was there already. */
 function wasInSight(card: HTMLElement | null): boolean {
   const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
-  if (own && box && own.height > 0 && own.top < box.bottom - 120 && own.bottom > box.top + 120) return true;
-  card?.scrollIntoView({ block: "nearest" });
+  if (own && box && own.height > 0 && own.top >= box.top - 1 && Math.min(own.bottom, own.top + 200) <= box.bottom)
+    return true;
+  card?.scrollIntoView();
   return false;
 }
 
-export function ApprovalCard({ approval, index, decide }: Props): ReactNode {
+export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Props): ReactNode {
   const { title, notes = [], decisions, schema } = approval;
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
   const [draft, setDraft] = useStored<Draft>(draftKey(approval));
@@ -66,20 +70,46 @@ export function ApprovalCard({ approval, index, decide }: Props): ReactNode {
     mutationFn: (verdict: Verdict) =>
       decide(verdict.decision === "edit" ? { ...verdict, arguments: valueOf(editing) } : verdict),
   });
-  const isWaiting = !useSettled(index) || isPending || isSuccess;
+  const isWaiting = !useSettled(`${index} ${mode ?? ""}`) || isPending || isSuccess;
+
+  function focusField(): void {
+    const field =
+      [...(card.current?.querySelectorAll<HTMLElement>("textarea") ?? [])].at(-1) ??
+      card.current?.querySelector<HTMLElement>("input, select");
+    field?.focus({ preventScroll: true });
+    field?.scrollIntoView({ block: "nearest" });
+  }
 
   function start(decision: DecisionKind): void {
     if (isWaiting) return;
     if (DECISIONS[decision].confirm) {
       setDraft({ mode: decision });
-      requestAnimationFrame(() => card.current?.querySelector<HTMLElement>("input, textarea, select")?.focus());
+      requestAnimationFrame(focusField);
     } else mutate({ decision });
   }
 
-  const takesKey = (decision: DecisionKind): boolean => index === 0 && !mode && decisions.includes(decision);
+  function cancel(): void {
+    setDraft(undefined);
+    reset();
+    card.current?.focus({ preventScroll: true });
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+    // In a one-line field, Enter would approve.
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+    // Escape throws nothing away that was typed.
+    if (event.key === "Escape" && draft && !draft.editing && !draft.message) {
+      event.preventDefault();
+      cancel();
+    }
+  }
+
+  const takesKey = (decision: DecisionKind): boolean => hasKeys && !mode && decisions.includes(decision);
   useCommand("approve", takesKey("approve") && (() => wasInSight(card.current) && start("approve")));
   useCommand("edit", takesKey("edit") && (() => start("edit")));
   useCommand("reject", takesKey("reject") && (() => start("reject")));
+  useCommand("answer", hasKeys && isQuestion && focusField);
 
   const form = mode && DECISIONS[mode];
   return (
@@ -87,9 +117,10 @@ export function ApprovalCard({ approval, index, decide }: Props): ReactNode {
       ref={card}
       className="approval"
       aria-labelledby={titleId}
-      onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
-        key === "Enter" && (ctrlKey || metaKey) && currentTarget.requestSubmit()
-      }
+      tabIndex={-1}
+      data-writing={(draft && !isQuestion) || undefined}
+      onFocus={onFocus}
+      onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();
         if (mode && !isWaiting) mutate({ decision: mode, message: draft?.message });
@@ -150,7 +181,7 @@ export function ApprovalCard({ approval, index, decide }: Props): ReactNode {
                   key={decision}
                   look={at === 0 ? "primary" : decision === "respond" ? "quiet" : "plain"}
                   icon={decision === "approve" ? Check : undefined}
-                  shortcut={index === 0 && command ? shortcut(command) : undefined}
+                  shortcut={hasKeys && command ? shortcut(command) : undefined}
                   isPending={isWaiting}
                   onPress={() => start(decision)}
                 >
@@ -159,16 +190,7 @@ export function ApprovalCard({ approval, index, decide }: Props): ReactNode {
               );
             })
           )}
-          {form && !isQuestion && (
-            <Button
-              onPress={() => {
-                setDraft(undefined);
-                reset();
-              }}
-            >
-              Cancel
-            </Button>
-          )}
+          {form && !isQuestion && <Button onPress={cancel}>Cancel</Button>}
         </div>
       </div>
     </form>

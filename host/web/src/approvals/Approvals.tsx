@@ -1,5 +1,5 @@
 import { CheckCheck } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { ApprovalView, ThreadView, Verdict } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
@@ -11,12 +11,23 @@ import { useCommand } from "../frame/commands";
 import { closeThread, here } from "../frame/place";
 import { stored } from "../stored";
 import { reveal } from "../text/reveal";
-import { ApprovalCard, type Draft } from "./ApprovalCard";
+import { ApprovalCard } from "./ApprovalCard";
 import { decide, draftKey } from "./decide";
 import "./approvals.css";
 
+const DONE = {
+  approve: "Approved",
+  edit: "Approved with changes",
+  reject: "Rejected",
+  respond: "Answered",
+  retry: "Retried",
+  skip: "Skipped",
+};
+
 export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
   const { approvals } = thread;
+  const [focused, setFocused] = useState<string>();
+  const withKeys = approvals.find(({ id }) => id === focused) ?? approvals[0];
 
   /** It decides what was on the screen, and never what has come since. */
   async function decideEach(chosen: ApprovalView[], verdict: Verdict): Promise<void> {
@@ -24,14 +35,17 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
     // Working through Action, the user is done with this thread. It goes on, and comes back in Unread.
     if (chosen.length < approvals.length || here().box !== "action" || here().thread !== thread.id) return;
     closeThread();
-    toast({ message: `Decided: ${thread.title}` });
+    toast({ message: `${DONE[verdict.decision]}: ${thread.title}` });
   }
 
   const takingAll = approvals.filter(({ decisions }) => decisions.includes("approve") && decisions.includes("reject"));
 
   function askForAll(decision: "approve" | "reject"): void {
-    const isEdited = (it: ApprovalView): boolean => (stored(draftKey(it)) as Draft | undefined)?.mode === "edit";
-    const chosen = takingAll.filter((it) => decision === "reject" || !isEdited(it));
+    const chosen = takingAll.filter((it) => stored(draftKey(it)) === undefined);
+    if (chosen.length === 0) {
+      toast({ message: "You have begun a decision on each of these. Finish or cancel it there." });
+      return;
+    }
     const verb = `${decision === "approve" ? "Approve" : "Reject"} ${counted(chosen.length, "request")}`;
     const field = decision === "reject" ? { label: "Reason (optional)", isOptional: true } : undefined;
     openDialog(
@@ -41,7 +55,9 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
             <li key={id}>{reveal(title)}</li>
           ))}
         </ul>
-        {chosen.length < takingAll.length && <p className="faint">What you are editing is left for you to decide.</p>}
+        {chosen.length < takingAll.length && (
+          <p className="faint">A card on which you have begun a decision is left for you to finish.</p>
+        )}
       </Ask>,
     );
   }
@@ -66,7 +82,14 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
           approvals
             .slice(0, shown)
             .map((it, index) => (
-              <ApprovalCard key={it.id} approval={it} index={index} decide={(verdict) => decideEach([it], verdict)} />
+              <ApprovalCard
+                key={it.id}
+                approval={it}
+                index={index}
+                hasKeys={it === withKeys}
+                onFocus={() => setFocused(it.id)}
+                decide={(verdict) => decideEach([it], verdict)}
+              />
             ))
         }
       </Portioned>

@@ -43,6 +43,8 @@ export function Composer({ owner, label, placeholder, verb, send, ref, children 
           placeholder={placeholder}
           dir="auto"
           value={text}
+          // For browsers that don't size a field to its text.
+          rows={text.split("\n", 12).length + Math.min(6, Math.floor(text.length / 80))}
           readOnly={isPending}
           onChange={({ target }) => {
             if (error) reset();

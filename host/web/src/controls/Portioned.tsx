@@ -1,6 +1,9 @@
-import { useState, type ReactNode } from "react";
+import { createContext, use, useState, type ReactNode } from "react";
 import { counted } from "../format";
 import { Button } from "./Button";
+
+/** True around a search's hit, which may lie anywhere in what is indexed of a text. */
+export const ShowsMore = createContext(false);
 
 interface Props {
   total: number;
@@ -11,7 +14,7 @@ interface Props {
 
 /** The start of something that may be too long to draw, and a plain statement of how much is left. */
 export function Portioned({ total, first, noun, children }: Props): ReactNode {
-  const [shown, setShown] = useState(first);
+  const [shown, setShown] = useState(use(ShowsMore) ? first * 10 : first);
   return (
     <>
       {children(shown)}

@@ -18,7 +18,7 @@ function withoutNull(schema: Fields): Fields {
   const own = { ...schema, anyOf: undefined, oneOf: undefined, allOf: undefined };
   if (real.length === 1) return { ...withoutNull(real[0] ?? {}), ...own };
   const options = real.map((it) => ("const" in it ? [it.const] : it.enum));
-  return options.every(isList) ? { ...own, enum: options.flat() } : schema;
+  return options.length > 0 && options.every(isList) ? { ...own, enum: options.flat() } : schema;
 }
 
 export function shapeOf(given: unknown): Shape {

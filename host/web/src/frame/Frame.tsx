@@ -17,7 +17,7 @@ import { useBadge } from "./badge";
 import { listenToKeys, useCommand } from "./commands";
 import { useNotifications } from "./notifications";
 import { Palette } from "./Palette";
-import { go, usePlace } from "./place";
+import { go, here, usePlace } from "./place";
 import { Shortcuts } from "./Shortcuts";
 import { Sidebar, Tabs } from "./Sidebar";
 import { useThemeChoice } from "./theme";
@@ -62,7 +62,10 @@ function useGlobalCommands(): void {
     theme === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
   const { box } = usePlace();
   useEffect(listenToKeys, []);
-  useCommand("new", () => go({ box, isNew: true }));
+  useCommand("new", () => {
+    go({ box, isNew: true }, { replace: here().isNew === true });
+    document.querySelector<HTMLElement>(".new-page textarea")?.focus();
+  });
   useCommand("search", () => {
     if (location.pathname.startsWith("/settings")) go({ box });
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>(".search input")?.select());

@@ -73,6 +73,7 @@ export const COMMANDS = {
   approveAll: { label: "Approve all in the thread", icon: CheckCheck, group: "Decisions", key: "A" },
   edit: { label: "Edit before approving", icon: Pencil, group: "Decisions", key: "e" },
   reject: { label: "Reject", icon: X, group: "Decisions", key: "d" },
+  answer: { label: "Answer the question", icon: Reply, group: "Decisions", key: "r" },
 } satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof COMMANDS;
@@ -80,6 +81,10 @@ export type CommandId = keyof typeof COMMANDS;
 const IDS = Object.keys(COMMANDS) as CommandId[];
 /** After a key that means nothing here, keys are taken for this long as typing that missed its field. */
 const TYPING_MS = 800;
+
+/** These keys act only once this long has passed with no other: "actually" must not approve. */
+const GRAVE: CommandId[] = ["approve", "approveAll", "delete"];
+const GRAVE_MS = 450;
 
 const handlers = new Map<CommandId, () => void>();
 
@@ -119,7 +124,19 @@ export function availableCommands(): CommandId[] {
 /** Listens until the result is called. */
 export function listenToKeys(): () => void {
   let typedAt = -Infinity;
+  let held: ReturnType<typeof setTimeout> | undefined;
+  function hold(id: CommandId): void {
+    const handler = handlers.get(id);
+    held = setTimeout(() => {
+      held = undefined;
+      if (handlers.get(id) === handler) runCommand(id);
+    }, GRAVE_MS);
+  }
   function press(event: KeyboardEvent): void {
+    if (held !== undefined && !event.repeat) {
+      clearTimeout(held);
+      [held, typedAt] = [undefined, event.timeStamp];
+    }
     const target = event.target instanceof HTMLElement ? event.target : document.body;
     if (event.defaultPrevented || event.isComposing || document.querySelector(".backdrop, .popover")) return;
     if ((event.metaKey || event.ctrlKey) && !event.altKey && event.key === "k") {
@@ -136,11 +153,14 @@ export function listenToKeys(): () => void {
     if (isCharacter && stored("keys") === false) return;
     // With Caps Lock on, "A" must not approve everything.
     const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
-    const id = IDS.find((it) => (COMMANDS[it] as Command).key === (key === "Delete" ? "#" : key));
+    const meant = IDS.filter((it) => (COMMANDS[it] as Command).key === (key === "Delete" ? "#" : key));
+    // Of two that share a key, the later is the more particular.
+    const id = meant.findLast((it) => handlers.has(it)) ?? meant[0];
     if (isCharacter && key !== " " && (!id || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
     else if (id && handlers.has(id) && (!event.repeat || id === "next" || id === "previous")) {
       event.preventDefault();
-      runCommand(id);
+      if (isCharacter && GRAVE.includes(id)) hold(id);
+      else runCommand(id);
     }
   }
   addEventListener("keydown", press);

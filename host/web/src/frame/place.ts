@@ -60,6 +60,15 @@ export function closeThread(): void {
   go({ box, search });
 }
 
+/** The history's state for a thread that was opened straight from its list. */
+export const FROM_LIST = "from the list";
+
+/** Leaves no entry behind from which a phone's own Back would open the thread again. */
+export function backToList(): void {
+  if (history.state === FROM_LIST) history.back();
+  else closeThread();
+}
+
 export function usePlace(): Place {
   const [path, query] = [usePathname(), useSearch()];
   return useMemo(() => parse(path, query), [path, query]);

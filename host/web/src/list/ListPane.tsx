@@ -2,24 +2,24 @@ import { ListChecks, Pencil, SquareCheck, SquarePen, Trash2, X } from "lucide-re
 import { useState, type ReactNode } from "react";
 import { hasCode } from "../api/client";
 import { useOverview, useThread } from "../api/queries";
-import type { ThreadRow } from "../api/schema";
 import { IconButton } from "../controls/Button";
 import { Menu } from "../controls/Menu";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { choice, runCommand, useCommand } from "../frame/commands";
-import { closeThread, folderOf, go, isQueue, QUEUE_NAMES, type Place } from "../frame/place";
+import { closeThread, folderOf, isQueue, QUEUE_NAMES, type Place } from "../frame/place";
 import { EmptyBox } from "./EmptyBox";
 import { filingChoices } from "./filing";
 import { askToRemoveFolder, askToRenameFolder } from "./folders";
 import { RowList } from "./RowList";
 import { SearchField } from "./SearchField";
 import { useRows } from "./useRows";
+import { useStepping } from "./useStepping";
 import "./list.css";
 
 export function ListPane({ place }: { place: Place }): ReactNode {
   const { box, search, thread } = place;
-  const { rows, total, hasMore, tooBroad, error, more } = useRows(place);
+  const { rows, total, hasMore, areOutdated, tooBroad, error, more } = useRows(place);
   const open = useThread(thread).data;
   const folder = useOverview().data?.folders.find(({ id }) => id === folderOf(box));
   const name = isQueue(box) ? QUEUE_NAMES[box] : (folder?.name ?? "Folder");
@@ -36,11 +36,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
     pick(next.size > 0 ? next : undefined);
   }
 
-  function step(by: number): void {
-    const at = rows.findIndex(({ id }) => id === thread);
-    const row: ThreadRow | undefined = rows[at < 0 ? 0 : at + by];
-    if (row) go({ box, search, thread: row.id, at: row.hit?.seq }, { replace: at >= 0 });
-  }
+  const step = useStepping(place, rows, areOutdated);
 
   const targets = picked ? selected : open ? [open] : [];
   const filing = filingChoices(targets, () => pick(undefined));
@@ -48,8 +44,8 @@ export function ListPane({ place }: { place: Place }): ReactNode {
   useCommand("pin", targets.length > 0 && filing.pin.run);
   useCommand("move", targets.length > 0 && filing.move.run);
   useCommand("delete", targets.length > 0 && filing.delete.run);
-  useCommand("next", () => step(1));
-  useCommand("previous", () => step(-1));
+  useCommand("next", () => step.by(1));
+  useCommand("previous", () => step.by(-1));
   useCommand("select", thread !== undefined && (() => toggle(thread)));
   useCommand("selectAll", rows.length > 0 && (() => pick(new Set(rows.map(({ id }) => id)))));
   useCommand("close", picked ? () => pick(undefined) : (thread !== undefined || place.isNew) && closeThread);
@@ -60,7 +56,8 @@ export function ListPane({ place }: { place: Place }): ReactNode {
         <div className="pane-head selecting">
           <IconButton icon={X} label="Stop selecting" shortcut="Esc" onPress={() => pick(undefined)} />
           <h1 className="grow clip" aria-live="polite">
-            {selected.length.toLocaleString()} selected
+            {selected.length.toLocaleString()}{" "}
+            {hasMore && !search && total ? `of ${total.toLocaleString()}` : "selected"}
           </h1>
           {[choice("selectAll"), ...Object.values(filing)].map(({ label, icon, shortcut, run }) => (
             <IconButton
@@ -76,7 +73,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
           <h1 className="grow clip">{name}</h1>
           {search && total !== undefined && (
             <span className="faint small" role="status">
-              {hasMore && total > 100 ? `Over ${counted(total - 1, "thread")}` : counted(total, "thread")}
+              {hasMore ? `Over ${counted(total - 1, "thread")}` : counted(total, "thread")}
             </span>
           )}
           <Menu
@@ -89,7 +86,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
           />
         </div>
       )}
-      <SearchField name={name} search={search} onEnter={() => step(1)} />
+      <SearchField name={name} search={search} onEnter={step.toFirst} />
       {!hasCode(error, "away") && <Trouble error={error} />}
       {tooBroad.length > 0 && (
         <p className="search-note">

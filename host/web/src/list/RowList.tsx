@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { useOverview } from "../api/queries";
 import type { ThreadRow } from "../api/schema";
 import { Time } from "../controls/Time";
-import { folderOf, href, type Place } from "../frame/place";
+import { folderOf, FROM_LIST, href, type Place } from "../frame/place";
 import { State } from "./State";
 import type { Rows } from "./useRows";
 
@@ -61,6 +61,7 @@ export function RowList({ rows, total, more, place, picked, toggle }: Props): Re
               </label>
               <Link
                 href={href({ box: place.box, search: place.search, thread: row.id, at: row.hit?.seq })}
+                state={place.thread ? undefined : FROM_LIST}
                 aria-current={row.id === place.thread || undefined}
                 onClickCapture={(event) => {
                   if (!picked && !event.shiftKey) return;

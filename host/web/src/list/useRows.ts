@@ -12,6 +12,8 @@ export interface Rows {
   /** Absent until the first answer. */
   total: number | undefined;
   hasMore: boolean;
+  /** The rows are still those of the search before. */
+  areOutdated: boolean;
   /** The words of a search that were taken whole. */
   tooBroad: string[];
   error: Error | null;
@@ -22,7 +24,7 @@ export interface Rows {
 /** A box's threads. The open one keeps its place when it leaves the box, as it does Unread on being read. */
 export function useRows({ box, search, thread }: Place): Rows {
   const within = { queue: isQueue(box) ? box : undefined, folder: folderOf(box), q: search };
-  const { data, error, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
+  const { data, error, hasNextPage, isFetching, isPlaceholderData, fetchNextPage } = useInfiniteQuery({
     queryKey: ["threads", within],
     queryFn: ({ pageParam: cursor, signal }) =>
       body(api.GET("/api/threads", { params: { query: { ...within, cursor, limit: PAGE } }, signal })),
@@ -48,6 +50,7 @@ export function useRows({ box, search, thread }: Place): Rows {
     rows: open && held && isHeld && index < 0 && !search ? listed.toSpliced(held.index, 0, open) : listed,
     total: data?.pages.at(-1)?.total,
     hasMore: hasNextPage,
+    areOutdated: isPlaceholderData || !data,
     tooBroad: data?.pages[0]?.too_broad ?? [],
     error,
     more: hasNextPage && !isFetching && !error ? () => void fetchNextPage() : undefined,

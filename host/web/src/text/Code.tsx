@@ -5,8 +5,9 @@ import { Portioned } from "../controls/Portioned";
 import { reveal } from "./reveal";
 import "./text.css";
 
-/** Colouring more than this would hold the page up. */
-const MOST_COLOURED = 50_000;
+/** Some grammars take the square of the length, so the rest stays plain. */
+const MOST_COLOURED = 8000;
+const FIRST_CHARS = 50_000;
 
 function Coloured({ text, language }: { text: string; language: string }): ReactNode {
   const { data } = useQuery({
@@ -15,7 +16,13 @@ function Coloured({ text, language }: { text: string; language: string }): React
     staleTime: "static",
     gcTime: Infinity,
   });
-  return useMemo(() => data?.colour(text, language) ?? text, [data, text, language]);
+  const start = text.slice(0, MOST_COLOURED);
+  return (
+    <>
+      {useMemo(() => data?.colour(start, language) ?? start, [data, start, language])}
+      {text.slice(MOST_COLOURED)}
+    </>
+  );
 }
 
 interface Props {
@@ -26,15 +33,13 @@ interface Props {
 
 export function Code({ text, language }: Props): ReactNode {
   return (
-    <Portioned total={text.length} first={MOST_COLOURED} noun="character">
+    <Portioned total={text.length} first={FIRST_CHARS} noun="character">
       {(shown) => {
         const visible = reveal(text.slice(0, shown));
         return (
           <div className="code">
             <pre tabIndex={0}>
-              <code>
-                {language && shown <= MOST_COLOURED ? <Coloured text={visible} language={language} /> : visible}
-              </code>
+              <code>{language ? <Coloured text={visible} language={language} /> : visible}</code>
             </pre>
             <CopyButton text={text} label="Copy" />
           </div>

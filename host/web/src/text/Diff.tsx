@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import { Portioned } from "../controls/Portioned";
 import { counted } from "../format";
 import { reveal } from "./reveal";
@@ -8,6 +8,8 @@ interface Line {
   text: string;
   /** In the new file, or for a removed line in the old. */
   number?: number;
+  /** How much of its start and of its end it shares with the line that it replaces or is replaced by. */
+  shared?: [number, number];
 }
 
 function parse(diff: string): Line[] {
@@ -15,7 +17,7 @@ function parse(diff: string): Line[] {
   let [before, after, isInHunk] = [0, 0, false];
   for (const line of diff.replace(/\n$/, "").split("\n")) {
     const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
-    const text = line.slice(1).replace(/\r$/, "");
+    const text = line.slice(1);
     if (hunk) {
       [before, after] = [Number(hunk[1]), Number(hunk[2])];
       if (isInHunk) lines.push({ kind: "gap", text: "⋯" });
@@ -28,14 +30,46 @@ function parse(diff: string): Line[] {
       before++;
     } else lines.push({ kind: "gap", text: line.replace(/^\\ /, "") });
   }
+  pairUp(lines);
   return lines;
+}
+
+/** Where a run of lines is replaced by as many, finds what differs within each pair. */
+function pairUp(lines: Line[]): void {
+  const kinds = lines.map(({ kind }) => kind[0]).join("");
+  for (const { index, 1: removed = "", 2: added = "" } of kinds.matchAll(/(r+)(a*)/g)) {
+    for (let at = index; added.length === removed.length && at < index + removed.length; at++) {
+      const [old, now] = [lines[at], lines[at + removed.length]];
+      if (!old || !now) continue;
+      const [before, after] = [Array.from(old.text), Array.from(now.text)];
+      const most = Math.min(before.length, after.length);
+      let [start, end] = [0, 0];
+      while (start < most && before[start] === after[start]) start++;
+      while (start + end < most && before.at(-1 - end) === after.at(-1 - end)) end++;
+      if (start + end >= most / 3) old.shared = now.shared = [start, end];
+    }
+  }
+}
+
+function Text({ line: { text, shared } }: { line: Line }): ReactNode {
+  const show = (part: string): string => reveal(part.replace(/\r$/, ""));
+  if (!shared) return show(text);
+  const letters = Array.from(text);
+  const [from, to] = [shared[0], letters.length - shared[1]];
+  return (
+    <>
+      {show(letters.slice(0, from).join(""))}
+      {to > from && <mark>{show(letters.slice(from, to).join("").replace(/\r$/, "‹CR›"))}</mark>}
+      {show(letters.slice(to).join(""))}
+    </>
+  );
 }
 
 const TAGS = { added: "ins", removed: "del", same: "span", gap: "span" } as const;
 
 /** A unified diff. */
 export function Diff({ diff }: { diff: string }): ReactNode {
-  const lines = parse(diff);
+  const lines = useMemo(() => parse(diff), [diff]);
   const count = (kind: Line["kind"]): number => lines.filter((line) => line.kind === kind).length;
   return (
     <div>
@@ -46,11 +80,14 @@ export function Diff({ diff }: { diff: string }): ReactNode {
               {counted(count("added"), "line")} added, {count("removed").toLocaleString()} removed
             </figcaption>
             <div tabIndex={0}>
-              {lines.slice(0, shown).map(({ kind, text, number }, index) => {
+              {lines.slice(0, shown).map((line, index) => {
+                const { kind, number } = line;
                 const Tag = TAGS[kind];
                 return (
                   <div key={index} className={kind} data-number={number}>
-                    <Tag>{reveal(text)}</Tag>
+                    <Tag>
+                      <Text line={line} />
+                    </Tag>
                   </div>
                 );
               })}

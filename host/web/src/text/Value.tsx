@@ -40,7 +40,9 @@ export function Table({ head, rows }: { head: string[]; rows: string[][] }): Rea
               {rows.slice(0, shown).map((cells, row) => (
                 <tr key={row}>
                   {cells.map((cell, column) => (
-                    <td key={column}>{reveal(cell)}</td>
+                    <td key={column} data-name={head[column]}>
+                      {reveal(cell)}
+                    </td>
                   ))}
                 </tr>
               ))}

@@ -58,7 +58,10 @@ function Spreadsheet({ text }: { text: string }): ReactNode {
   // Papa takes the first kind of line end for the only one, and Excel may name the separator on a line of its own.
   const lines = text.replace(/\r\n?/g, "\n");
   const [named = "", delimiter] = /^sep=(.)\n/.exec(lines) ?? [];
-  const [head = [], ...rows] = Papa.parse<string[]>(lines.slice(named.length), { delimiter, skipEmptyLines: "greedy" }).data;
+  const [head = [], ...rows] = Papa.parse<string[]>(lines.slice(named.length), {
+    delimiter,
+    skipEmptyLines: "greedy",
+  }).data;
   return <Table head={head} rows={rows} />;
 }
 

@@ -5,7 +5,7 @@ import { IconButton } from "../controls/Button";
 import { Menu } from "../controls/Menu";
 import { BackButton } from "../frame/BackButton";
 import { choice, useCommand } from "../frame/commands";
-import { closeThread } from "../frame/place";
+import { backToList } from "../frame/place";
 import { askToRename, filingChoices } from "../list/filing";
 import { State } from "../list/State";
 import { showActivity } from "./Activity";
@@ -22,7 +22,7 @@ export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
   useCommand("rename", thread && (() => askToRename(thread)));
   return (
     <header className="pane-head ruled">
-      <BackButton onPress={closeThread} />
+      <BackButton onPress={backToList} />
       {thread && (
         <>
           <div className="thread-title grow">

@@ -1,5 +1,5 @@
-import { SearchX } from "lucide-react";
-import { useEffect, useMemo, useRef, useSyncExternalStore, type ReactNode } from "react";
+import { CloudOff, SearchX } from "lucide-react";
+import { useEffect, useMemo, useRef, useState, useSyncExternalStore, type ReactNode } from "react";
 import { hasCode } from "../api/client";
 import { useEntries, useThread } from "../api/queries";
 import type { ThreadView } from "../api/schema";
@@ -19,25 +19,37 @@ import { Transcript, type Aim } from "./Transcript";
 import { Message } from "./Steps";
 import "./thread.css";
 
-function watchVisibility(changed: () => void): () => void {
-  document.addEventListener("visibilitychange", changed);
-  return () => document.removeEventListener("visibilitychange", changed);
+function watchAttention(changed: () => void): () => void {
+  const done = new AbortController();
+  for (const name of ["focus", "blur", "visibilitychange"]) addEventListener(name, changed, done);
+  return () => done.abort();
 }
 
 /** Each piece of news is read once, so a thread that is marked unread elsewhere stays so. */
 function useMarkRead(thread: ThreadView | undefined): void {
-  const isVisible = useSyncExternalStore(watchVisibility, () => !document.hidden);
+  const isWatched = useSyncExternalStore(watchAttention, () => !document.hidden && document.hasFocus());
   const seen = useRef<string>(undefined);
   useEffect(() => {
-    if (!thread || !isVisible || seen.current === thread.updated_at) return;
+    if (!thread || !isWatched || seen.current === thread.updated_at) return;
     seen.current = thread.updated_at;
     if (thread.unread) file(thread.id, { unread: false }).catch(() => (seen.current = undefined));
-  }, [thread, isVisible]);
+  }, [thread, isWatched]);
+}
+
+const CARDS: Aim = { at: "element", selector: ".approvals" };
+
+/** What to bring into sight as it comes: a message that the user has queued, else a card, else their last message. */
+function newsOf(
+  { approvals: [card] }: ThreadView,
+  { steps, queued }: Journal,
+): { key: string | number; aim: Aim } | undefined {
+  const message = queued.at(-1) ?? (card ? undefined : steps.findLast(({ kind }) => kind === "message"));
+  return message ? { key: message.seq, aim: { at: "end" } } : card && { key: card.id, aim: CARDS };
 }
 
 /** A thread opens at what it wants from its reader: a decision, or the start of its reply. */
 function opening(thread: ThreadView, { steps, isRunning }: Journal): Aim {
-  if (thread.approvals.length > 0) return { at: "element", selector: ".approvals" };
+  if (thread.approvals.length > 0) return CARDS;
   const isReply = (step: Step): boolean => step.kind === "answer" || (step.kind === "ending" && "reply" in step.end);
   const reply = thread.status === "done" && !isRunning ? steps.findLast(isReply) : undefined;
   return reply ? { at: "step", seq: reply.seq } : { at: "end" };
@@ -49,6 +61,9 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
   const entries = useEntries(id);
   const journal = useMemo(() => entries.data && new Journal(entries.data), [entries.data]);
   const thread = view.data;
+  // A new hit opens the transcript anew. The end of a search leaves it where it is.
+  const [lastHit, setLastHit] = useState(place.at);
+  if (place.at !== undefined && place.at !== lastHit) setLastHit(place.at);
   useMarkRead(view.isFetchedAfterMount && journal ? thread : undefined);
 
   if (hasCode(view.error, "not-found")) {
@@ -70,7 +85,9 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
         <ThreadHeader thread={thread} isActivityOpen={activity !== undefined} />
         {isReady ? (
           <Transcript
-            key={place.at}
+            key={lastHit}
+            takesFocus
+            news={newsOf(thread, journal)}
             label="Messages"
             steps={journal.steps}
             opensAt={(!found?.program && hit) || opening(thread, journal)}
@@ -79,11 +96,19 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
             <Approvals thread={thread} />
             {journal.queued.map(
               (step) =>
-                step.kind === "message" && <Message key={step.seq} text={step.text} note="Queued for the next step" />,
+                step.kind === "message" && (
+                  <Message
+                    key={step.seq}
+                    text={step.text}
+                    note={thread.approvals.length > 0 ? "Queued until you have decided" : "Queued for the next step"}
+                  />
+                ),
             )}
           </Transcript>
         ) : (
-          <div className="scroller" />
+          <div className="pane">
+            {hasCode(error, "away") && <Empty icon={CloudOff} title="This thread shows once Calzone is back" />}
+          </div>
         )}
         <div className="column reply stack">
           {!hasCode(error, "away") && <Trouble error={error} />}

@@ -4,6 +4,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useCallback, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import type { Seq } from "../api/schema";
 import { unfold } from "../controls/Fold";
+import { ShowsMore } from "../controls/Portioned";
 import { markHits } from "./hits";
 import type { Step } from "./journal";
 import { StepView } from "./Steps";
@@ -16,6 +17,9 @@ interface Props {
   steps: Step[];
   /** Read once. It holds until the reader scrolls, and scrolling to the end follows what comes. */
   opensAt: Aim;
+  /** When this changes to another that is there, it becomes the aim, unless the reader is busy further up. */
+  news?: { key: string | number; aim: Aim } | undefined;
+  takesFocus?: boolean;
   /** What follows the steps. */
   children?: ReactNode;
 }
@@ -25,7 +29,7 @@ const FEW_STEPS = 80;
 const MARGIN = 16;
 const HEIGHTS = { message: 80, answer: 140, call: 38, notice: 30, ending: 30 };
 
-export function Transcript({ label, steps, opensAt, children }: Props): ReactNode {
+export function Transcript({ label, steps, opensAt, news, takesFocus, children }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [first] = useState(opensAt);
@@ -59,13 +63,18 @@ export function Transcript({ label, steps, opensAt, children }: Props): ReactNod
     held.current = { top: box.scrollTop, height: box.scrollHeight };
   });
 
-  // Whoever writes to the thread wants to see what comes of it.
-  const newest = steps.findLast(({ kind }) => kind === "message")?.seq;
-  const [newestAtFirst] = useState(newest);
+  const told = useRef(news?.key);
   useLayoutEffect(() => {
-    if (newest !== newestAtFirst && (aim.current || document.activeElement?.closest(".composer")))
-      aim.current = { at: "end" };
-  }, [newest, newestAtFirst]);
+    const isFollowing = aim.current ?? document.activeElement?.closest(".composer");
+    if (news && news.key !== told.current && isFollowing) aim.current = news.aim;
+    told.current = news?.key;
+  }, [news]);
+
+  // So that Space and the arrows scroll it.
+  useLayoutEffect(() => {
+    if (takesFocus && !document.activeElement?.closest("input, textarea, .modal"))
+      scroller.current?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
+  }, [takesFocus]);
 
   useLayoutEffect(() => {
     const [box, inner] = [scroller.current, content.current];
@@ -79,11 +88,7 @@ export function Transcript({ label, steps, opensAt, children }: Props): ReactNod
 
   const release = (): void => (aim.current = undefined);
 
-  function onScroll({
-    currentTarget: { scrollTop, scrollHeight, clientHeight },
-  }: {
-    currentTarget: HTMLElement;
-  }): void {
+  function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     // The list scrolls too, to make up for a step whose height it has learnt.
     const isReaders = scrollHeight === held.current.height && Math.abs(scrollTop - held.current.top) > 2;
     if (isReaders) aim.current = scrollHeight - scrollTop - clientHeight < 24 ? { at: "end" } : undefined;
@@ -97,7 +102,7 @@ export function Transcript({ label, steps, opensAt, children }: Props): ReactNod
       role="region"
       aria-label={label}
       tabIndex={0}
-      onScroll={onScroll}
+      onScroll={({ currentTarget }) => onScroll(currentTarget)}
       onWheel={({ deltaY }) => deltaY < 0 && release()}
       onTouchMove={release}
       onClickCapture={({ target }) => (target as Element).closest(".fold, .more") && release()}
@@ -116,7 +121,9 @@ export function Transcript({ label, steps, opensAt, children }: Props): ReactNod
                   data-seq={step.seq}
                   style={{ translate: `0 ${start}px` }}
                 >
-                  <StepView step={step} />
+                  <ShowsMore value={first.at === "step" && first.seq === step.seq && first.search !== undefined}>
+                    <StepView step={step} />
+                  </ShowsMore>
                 </div>
               )
             );

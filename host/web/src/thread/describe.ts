@@ -51,5 +51,6 @@ export function describe({ tool, arguments: payload }: Call): Description {
   const [icon, name, ...keys] = BUILT_IN.get(tool) ?? [Wrench, tool, firstText];
   const words = keys.map((key) => given[key]).filter((value) => typeof value === "string");
   const subject = tool === "sleep" && typeof given.ms === "number" ? duration(given.ms) : words.join(" → ");
-  return { icon, name: reveal(name), subject: reveal(subject.trim().slice(0, 200).replace(/\s+/g, " ")) };
+  const plain = tool === "ask_user" ? subject.replace(/[*`]/g, "") : subject;
+  return { icon, name: reveal(name), subject: reveal(plain.trim().slice(0, 200).replace(/\s+/g, " ")) };
 }
