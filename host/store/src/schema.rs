@@ -57,5 +57,7 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
 
 pub fn reader(file: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    Connection::open_with_flags(file, flags)
+    let db = Connection::open_with_flags(file, flags)?;
+    // In KiB. The rows of a few common words overflow the usual 2 MB.
+    db.pragma_update(None, "cache_size", -8192).map(|()| db)
 }

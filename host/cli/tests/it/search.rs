@@ -101,7 +101,8 @@ async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
     };
     let mut ids = Vec::new();
     for thread in 0..700 {
-        ids.push(calzone.ask([say(&words(thread, &["n1", "n2", "n7", "n50"]))]).await);
+        let prompt = words(thread, &["n1", "n2", "n02", "n7", "n50"]);
+        ids.push(text(&calzone.post("/api/threads", json!({ "prompt": prompt })).await["id"]));
         calzone.reply(&ids[thread]).await;
         // Some go on much later, so that their entries lie around those of others.
         if let Some(earlier) = thread.checked_sub(40).filter(|it| it % 3 == 0) {
@@ -109,7 +110,7 @@ async fn common_and_rare_terms_find_the_same_threads_as_reading_them_all() {
             calzone.reply(&ids[earlier]).await;
         }
     }
-    for search in ["n1", "n1 n2", "n1 n50", "n3 n1 n50", "n3 n1", "n2 n3", "n7 n2", "n1 n1"] {
+    for search in ["n1", "n1 n2", "n1 n50", "n3 n1 n50", "n3 n1", "n2 n3", "n7 n2", "n7 n02", "n1 n1"] {
         let (mut found, mut cursor) = (Vec::new(), json!(""));
         while let Some(from) = cursor.as_str() {
             let mut page = find(&calzone, search, &format!("&limit=70&cursor={from}")).await;

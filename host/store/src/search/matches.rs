@@ -9,14 +9,10 @@ use std::ops::RangeInclusive;
 use calzone_core::{Queue, Selection, Seq};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
-use super::query::Query;
+use super::query::{Query, SAMPLE, is_common, newest_rows};
 use super::{parts, row_id};
 use crate::inbox::condition;
 
-/// Each term's newest rows, by which its frequency is judged.
-const SAMPLE: usize = 300;
-/// A term is common if it seems to be in more than one of this many entries.
-const ENTRIES_PER_COMMON_ROW: i64 = 6;
 /// Look-ups that find nothing are a sign that a term is not so common after all. Each of its words counts.
 const MISSES_BEFORE_READING: usize = 150;
 
@@ -28,7 +24,7 @@ pub fn matches(
     enough: impl Fn(&[i64]) -> bool,
 ) -> Result<Vec<i64>> {
     let mut samples =
-        queries.iter().map(|it| Ok((newest_rows(db, it, i64::MAX, SAMPLE)?, it))).collect::<Result<Vec<_>>>()?;
+        queries.iter().map(|it| Ok((newest_rows(db, &it.text, i64::MAX, SAMPLE)?, it))).collect::<Result<Vec<_>>>()?;
     samples.sort_by_key(|(rows, _)| (rows.len(), rows.last().copied()));
     let mut samples = samples.into_iter();
     let Some((mut rows, rarest)) = samples.next() else { return Ok(Vec::new()) };
@@ -53,13 +49,8 @@ pub fn matches(
         }
         let Some(last) = rows.get(asked - 1) else { return Ok(found) };
         asked *= 8;
-        rows = newest_rows(db, rarest, *last, asked)?;
+        rows = newest_rows(db, &rarest.text, *last, asked)?;
     }
-}
-
-fn newest_rows(db: &Connection, query: &Query, before: i64, most: usize) -> Result<Vec<i64>> {
-    let sql = "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC";
-    db.prepare_cached(sql)?.query_map(params![query.text, before], |it| it.get(0))?.take(most).collect()
 }
 
 /// Tells by a thread's number whether it is in the selection.
@@ -86,10 +77,7 @@ struct Holders<'a> {
 
 impl<'a> Holders<'a> {
     fn new(query: &'a Query, sample: &[i64]) -> Self {
-        let seq = |row: Option<&i64>| row.map_or(0, |row| parts(*row).0.0);
-        let (newest, oldest) = (seq(sample.first()), seq(sample.last()));
-        let is_common = newest - oldest < SAMPLE as i64 * ENTRIES_PER_COMMON_ROW;
-        let misses_left = if is_common { MISSES_BEFORE_READING / query.words } else { 0 };
+        let misses_left = if is_common(sample) { MISSES_BEFORE_READING / query.words } else { 0 };
         Self {
             query,
             known: sample.iter().map(|row| parts(*row).1).collect(),

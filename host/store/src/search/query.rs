@@ -4,12 +4,17 @@
 //! half a second, so there the words are looked up and asked for by name.
 
 use calzone_core::limits;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Term;
+use super::words::SHORTEST_BEGINNING;
+use super::{Term, parts};
 
 /// About a million words.
 const PAGES_OF_A_SMALL_INDEX: u32 = 1000;
+/// How many of a term's newest rows its frequency is judged by.
+pub const SAMPLE: usize = 300;
+/// A term is common if it is in more than one of this many entries.
+const ENTRIES_PER_COMMON_ROW: i64 = 10;
 
 pub struct Query {
     pub text: String,
@@ -30,6 +35,12 @@ pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> 
         Ok(match (term.is_beginning, is_large) {
             (false, _) => only(None),
             (true, false) => any(format!("{whole} *"), limits::SEARCH_ENDINGS),
+            // Whoever types `the` doesn't mean `theory`.
+            (true, true)
+                if last.len() == SHORTEST_BEGINNING && is_common(&newest_rows(db, &whole, i64::MAX, SAMPLE)?) =>
+            {
+                only(None)
+            }
             (true, true) => match words_from(db, last)? {
                 words if words.iter().all(|word| word == last) => only(None),
                 words if words.len() > limits::SEARCH_ENDINGS => only(Some(last.to_owned())),
@@ -52,4 +63,14 @@ fn words_from(db: &Connection, beginning: &str) -> rusqlite::Result<Vec<String>>
         words.push(word);
     }
     Ok(words)
+}
+
+pub fn newest_rows(db: &Connection, query: &str, before: i64, most: usize) -> rusqlite::Result<Vec<i64>> {
+    let sql = "SELECT rowid FROM search WHERE search MATCH ? AND rowid < ? ORDER BY rowid DESC";
+    db.prepare_cached(sql)?.query_map(params![query, before], |it| it.get(0))?.take(most).collect()
+}
+
+pub fn is_common(sample: &[i64]) -> bool {
+    let seq = |at: usize| parts(sample[at]).0.0;
+    sample.len() == SAMPLE && seq(0) - seq(SAMPLE - 1) < SAMPLE as i64 * ENTRIES_PER_COMMON_ROW
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 /// Shorter beginnings match so many words that they find nothing in particular.
-const SHORTEST_BEGINNING: usize = 3;
+pub const SHORTEST_BEGINNING: usize = 3;
 const LONGEST_WORD: usize = 64;
 
 pub struct Word {
