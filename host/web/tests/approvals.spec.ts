@@ -105,7 +105,9 @@ test("a card that is decided elsewhere goes, and a double click decides only one
   await page.evaluate(async () => {
     const approve = () => document.querySelector(".approval .primary").click();
     approve();
-    while (document.querySelectorAll(".approval").length > 1) await new Promise(requestAnimationFrame);
+    await new Promise((gone) =>
+      new MutationObserver(gone).observe(document.querySelector(".approvals"), { childList: true }),
+    );
     approve();
   });
   await button(cards(page), "Reject").click();

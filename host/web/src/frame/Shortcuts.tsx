@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Dialog } from "../controls/Dialog";
-import { choice, COMMANDS, type CommandId } from "./commands";
+import { choice, COMMANDS, IDS } from "./commands";
 
-const KEYED = (Object.keys(COMMANDS) as CommandId[]).filter((id) => choice(id).shortcut);
+const KEYED = IDS.filter((id) => choice(id).shortcut);
 const GROUPS = [...new Set(KEYED.map((id) => COMMANDS[id].group))];
 
 export function Shortcuts(): ReactNode {

@@ -32,7 +32,6 @@ import {
 } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
 import type { Choice } from "../controls/Menu";
-import { stored } from "../stored";
 
 export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
@@ -78,15 +77,9 @@ export const COMMANDS = {
 
 export type CommandId = keyof typeof COMMANDS;
 
-const IDS = Object.keys(COMMANDS) as CommandId[];
-/** After a key that means nothing here, keys are taken for this long as typing that missed its field. */
-const TYPING_MS = 800;
+export const IDS = Object.keys(COMMANDS) as CommandId[];
 
-/** These keys act only once this long has passed with no other: "actually" must not approve. */
-const GRAVE: CommandId[] = ["approve", "approveAll", "delete"];
-const GRAVE_MS = 450;
-
-const handlers = new Map<CommandId, () => void>();
+export const handlers = new Map<CommandId, () => void>();
 
 export function useCommand(id: CommandId, run: (() => void) | false | undefined): void {
   const latest = useEffectEvent(() => (run || undefined)?.());
@@ -119,50 +112,4 @@ export function choice(id: CommandId): Choice & { id: CommandId } {
 
 export function availableCommands(): CommandId[] {
   return IDS.filter((id) => handlers.has(id));
-}
-
-/** Listens until the result is called. */
-export function listenToKeys(): () => void {
-  let typedAt = -Infinity;
-  let held: ReturnType<typeof setTimeout> | undefined;
-  function hold(id: CommandId): void {
-    const handler = handlers.get(id);
-    held = setTimeout(() => {
-      held = undefined;
-      if (handlers.get(id) === handler) runCommand(id);
-    }, GRAVE_MS);
-  }
-  function press(event: KeyboardEvent): void {
-    if (held !== undefined && !event.repeat) {
-      clearTimeout(held);
-      [held, typedAt] = [undefined, event.timeStamp];
-    }
-    const target = event.target instanceof HTMLElement ? event.target : document.body;
-    if (event.defaultPrevented || event.isComposing || document.querySelector(".backdrop, .popover")) return;
-    if ((event.metaKey || event.ctrlKey) && !event.altKey && event.key === "k") {
-      event.preventDefault();
-      runCommand("palette");
-    }
-    if (target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
-      if (event.key === "Escape") target.blur();
-      return;
-    }
-    // Some keyboards make `#` or `/` with AltGr, which Windows reports as Ctrl and Alt.
-    if (event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"))) return;
-    const isCharacter = event.key.length === 1;
-    if (isCharacter && stored("keys") === false) return;
-    // With Caps Lock on, "A" must not approve everything.
-    const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
-    const meant = IDS.filter((it) => (COMMANDS[it] as Command).key === (key === "Delete" ? "#" : key));
-    // Of two that share a key, the later is the more particular.
-    const id = meant.findLast((it) => handlers.has(it)) ?? meant[0];
-    if (isCharacter && key !== " " && (!id || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
-    else if (id && handlers.has(id) && (!event.repeat || id === "next" || id === "previous")) {
-      event.preventDefault();
-      if (isCharacter && GRAVE.includes(id)) hold(id);
-      else runCommand(id);
-    }
-  }
-  addEventListener("keydown", press);
-  return () => removeEventListener("keydown", press);
 }
