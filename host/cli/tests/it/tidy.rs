@@ -143,6 +143,7 @@ async fn a_waiting_run_goes_on_with_the_component_of_the_release_that_began_it()
     write(blobs.join(Digest::of(&earlier).to_string()), &earlier);
     let repin = "UPDATE entries SET event = replace(event, ?, ?)";
     calzone.database().execute(repin, [current, Digest::of(&earlier).to_string()]).unwrap();
+    calzone.database().execute("UPDATE thread_blobs SET blob = ?", [Digest::of(&earlier).0]).unwrap();
 
     calzone.serve().await;
     calzone.approve(&approval).await;
