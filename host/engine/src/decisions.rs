@@ -61,7 +61,7 @@ impl Engine {
             }
             (DecisionKind::Edit, Some(arguments)) => {
                 check_depth(arguments)?;
-                Some(crate::payloads::unstored(arguments))
+                Some(crate::payloads::unstored(arguments)?)
             }
             (_, Some(_)) => {
                 return Err(Code::Invalid

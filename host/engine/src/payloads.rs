@@ -11,25 +11,26 @@ use crate::Engine;
 const MOST_INLINE: u64 = 32 << 10;
 
 /// What `stash` would give, with nothing stored.
-pub fn unstored(value: &Value) -> Payload {
-    if Payload::size_of(value) <= MOST_INLINE {
-        return Payload::Json(value.clone());
-    }
+pub fn unstored(value: &Value) -> Result<Payload> {
+    if is_inline(value) { Ok(Payload::Json(value.clone())) } else { as_blob(value, |json| Ok(Digest::of(json))) }
+}
+
+fn is_inline(value: &Value) -> bool {
+    Payload::size_of(value) <= MOST_INLINE
+}
+
+fn as_blob(value: &Value, digest_of: impl FnOnce(&[u8]) -> Result<Digest>) -> Result<Payload> {
     let json = value.to_string();
-    Payload::Blob { digest: Digest::of(&json), size: json.len() as u64 }
+    Ok(Payload::Blob { digest: digest_of(json.as_bytes())?, size: json.len() as u64 })
 }
 
 impl Engine {
     pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {
-        if Payload::size_of(&value) <= MOST_INLINE {
+        if is_inline(&value) {
             return Ok(Payload::Json(value));
         }
         let blobs = self.store.blobs.clone();
-        blocking(move || {
-            let json = value.to_string();
-            Ok(Payload::Blob { digest: blobs.put(json.as_bytes())?, size: json.len() as u64 })
-        })
-        .await
+        blocking(move || as_blob(&value, |json| blobs.put(json))).await
     }
 
     pub(crate) async fn fetch(&self, payload: &Payload) -> Result<Value> {

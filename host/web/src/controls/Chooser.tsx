@@ -2,7 +2,7 @@ import { Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { Autocomplete, Dialog, Input, ListBox, ListBoxItem, TextField } from "react-aria-components";
 import { closeDialog, Overlay } from "./Dialog";
-import type { Choice } from "./Menu";
+import { ChoiceFace, type Choice } from "./Menu";
 
 interface Props {
   title: string;
@@ -35,11 +35,15 @@ export function Chooser({ title, text, onText, choices }: Props): ReactNode {
             className="options"
             renderEmptyState={() => <p className="faint">Nothing matches.</p>}
           >
-            {choices.map(({ id, label, icon: Icon, run, shortcut }) => (
-              <ListBoxItem key={id} id={id} className="option" textValue={label} onAction={() => choose(run)}>
-                <Icon />
-                <span>{label}</span>
-                {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+            {choices.map(({ id, ...choice }) => (
+              <ListBoxItem
+                key={id}
+                id={id}
+                className="option"
+                textValue={choice.label}
+                onAction={() => choose(choice.run)}
+              >
+                <ChoiceFace {...choice} />
               </ListBoxItem>
             ))}
           </ListBox>

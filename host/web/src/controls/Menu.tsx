@@ -10,6 +10,16 @@ export interface Choice {
   shortcut?: string | undefined;
 }
 
+export function ChoiceFace({ label, icon: Icon, shortcut }: Choice): ReactNode {
+  return (
+    <>
+      <Icon />
+      <span>{label}</span>
+      {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+    </>
+  );
+}
+
 /** `false` among the choices leaves one out. */
 export function Menu({ label, choices }: { label: string; choices: (Choice | false)[] }): ReactNode {
   return (
@@ -19,11 +29,9 @@ export function Menu({ label, choices }: { label: string; choices: (Choice | fal
         <AriaMenu className="options">
           {choices
             .filter((choice) => choice !== false)
-            .map(({ label: text, icon: Icon, run, shortcut }) => (
-              <MenuItem key={text} className="option" textValue={text} onAction={run}>
-                <Icon />
-                <span>{text}</span>
-                {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
+            .map((choice) => (
+              <MenuItem key={choice.label} className="option" textValue={choice.label} onAction={choice.run}>
+                <ChoiceFace {...choice} />
               </MenuItem>
             ))}
         </AriaMenu>

@@ -8,7 +8,7 @@ import { chooseSkill } from "../compose/NewTask";
 import { Chooser, matches } from "../controls/Chooser";
 import { SECTIONS } from "../settings/Settings";
 import { availableCommands, choice } from "./commands";
-import { go } from "./place";
+import { boxOf, go } from "./place";
 
 export function Palette(): ReactNode {
   const [text, setText] = useState("");
@@ -29,7 +29,7 @@ export function Palette(): ReactNode {
       id,
       label: `Go to ${name}`,
       icon: Folder,
-      run: () => go({ box: `folder-${id}` }),
+      run: () => go({ box: boxOf(id) }),
     })),
     ...skills.map(({ id }) => ({
       id: `skill ${id}`,

@@ -7,7 +7,7 @@ import { Button, IconButton } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { FolderChooser } from "../list/folders";
 import { COMMANDS, runCommand, shortcut } from "./commands";
-import { QUEUE_NAMES } from "./place";
+import { boxOf, QUEUE_NAMES } from "./place";
 
 const QUEUES: Queue[] = ["all", "unread", "action"];
 
@@ -55,7 +55,7 @@ export function Sidebar(): ReactNode {
       </div>
       <div className="sidebar-folders">
         {folders.map(({ id, name, unread }) => (
-          <Destination key={id} to={`folder-${id}`} label={name} icon={Folder} count={unread} />
+          <Destination key={id} to={boxOf(id)} label={name} icon={Folder} count={unread} />
         ))}
       </div>
       <div className="sidebar-foot">

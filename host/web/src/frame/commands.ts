@@ -33,7 +33,7 @@ import {
 import { useEffect, useEffectEvent } from "react";
 import type { Choice } from "../controls/Menu";
 
-export const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
 export interface Command {
   label: string;

@@ -23,6 +23,10 @@ export function isQueue(box: string): box is Queue {
   return Object.hasOwn(QUEUE_NAMES, box);
 }
 
+export function boxOf(folder: string): string {
+  return `folder-${folder}`;
+}
+
 export function folderOf(box: string): string | undefined {
   return /^folder-(.+)/.exec(box)?.[1];
 }

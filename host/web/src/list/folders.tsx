@@ -9,10 +9,10 @@ import { Ask } from "../controls/Ask";
 import { Chooser, matches } from "../controls/Chooser";
 import { openDialog } from "../controls/Dialog";
 import { attempt } from "../controls/toast";
-import { go } from "../frame/place";
+import { boxOf, go } from "../frame/place";
 
 function visit(id: string | null): void {
-  go({ box: id ? `folder-${id}` : "all" });
+  go({ box: id ? boxOf(id) : "all" });
 }
 
 async function add(name: string): Promise<string> {
