@@ -16,7 +16,7 @@ const FOLLOW = { symlinkFollow: true };
 const KINDS = { "regular-file": "file", directory: "folder", "symbolic-link": "link" };
 
 /** @type {[FailureKind, string]} */
-const DENIED = ["denied", "that is beyond the plugin's grants or the tool's `files` option"];
+const DENIED = ["denied", "only a tool has files, within its plugin's grants and its `files` option"];
 
 /** @type {Record<string, [FailureKind, string]>} */
 const REASONS = {
@@ -42,11 +42,7 @@ let root;
  * @param {(root: Descriptor, path: string) => T} act
  */
 function at(verb, path, act) {
-  root ??= getDirectories()[0]?.[0];
-  if (!root) {
-    const advice = 'A skill uses cx.readFile and cx.writeFile, and a tool needs files: "read" or "write".';
-    throw new Failure(`Can't ${verb} ${path}: there are no files here. ${advice}`, "denied");
-  }
+  root ??= getDirectories()[0][0];
   try {
     return act(root, fromRoot(path));
   } catch (error) {
