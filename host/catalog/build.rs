@@ -4,12 +4,15 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use sha2::{Digest, Sha256};
+
 const TARGET: &str = "wasm32-wasip2";
-const BUNDLED: [&str; 2] = ["js", "tidy"];
+const BUNDLED: [&str; 4] = ["js", "tidy", "fetch", "documents"];
 
 fn main() -> Result<(), String> {
     let root = variable("CARGO_MANIFEST_DIR")?.join("../..");
-    let sources = ["wit", "plugin-sdk", "plugins/Cargo.toml", "plugins/Cargo.lock"].map(PathBuf::from);
+    let sources =
+        ["wit", "plugin-sdk", "plugins/Cargo.toml", "plugins/Cargo.lock", "plugins/html-text"].map(PathBuf::from);
     for source in sources.into_iter().chain(BUNDLED.map(|id| Path::new("plugins").join(id))) {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
@@ -30,9 +33,60 @@ fn main() -> Result<(), String> {
 
     for id in BUNDLED {
         let built = guests.join(TARGET).join(format!("release/{id}.wasm"));
-        std::fs::copy(built, out.join(format!("{id}.wasm"))).map_err(|error| format!("{id}.wasm: {error}"))?;
+        let bytes = std::fs::read(built).map_err(|error| format!("{id}.wasm: {error}"))?;
+        write(&out.join(format!("{id}.sha256")), &Sha256::digest(&bytes))?;
+        write(&out.join(format!("{id}.wasm")), &bytes)?;
+    }
+    gather_sdk(&root, &out.join("sdk"))
+}
+
+/// What `plugin new` copies into a project, without what a build or an editor left beside it.
+fn gather_sdk(root: &Path, to: &Path) -> Result<(), String> {
+    let _ = std::fs::remove_dir_all(to);
+    for name in ["Cargo.toml", "src", "macros/Cargo.toml", "macros/src"] {
+        copy(&root.join("plugin-sdk").join(name), &to.join("rust").join(name))?;
+    }
+    for name in ["js", "python", "templates"] {
+        copy(&root.join("plugin-sdk").join(name), &to.join(name))?;
+    }
+    copy(&root.join("wit"), &to.join("wit"))?;
+    copy(&wasi_wit(root)?, &to.join("wasi"))
+}
+
+/// WASI's own WIT files, which the JavaScript and Python SDKs build against. The `wasip2` crate has them.
+fn wasi_wit(root: &Path) -> Result<PathBuf, String> {
+    let mut cargo = Command::new(variable("CARGO")?);
+    cargo.current_dir(root.join("plugins")).args([
+        "metadata",
+        "--locked",
+        "--format-version",
+        "1",
+        "--filter-platform",
+        TARGET,
+    ]);
+    let metadata: serde_json::Value = serde_json::from_str(&run(&mut cargo)?).map_err(|error| error.to_string())?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let manifest = packages.find(|it| it["name"] == "wasip2").and_then(|it| it["manifest_path"].as_str());
+    Ok(Path::new(manifest.ok_or("The guests don't depend on the wasip2 crate.")?).with_file_name("wit/deps"))
+}
+
+fn copy(from: &Path, to: &Path) -> Result<(), String> {
+    let failed = |error| format!("{}: {error}", from.display());
+    if !from.is_dir() {
+        return write(to, &std::fs::read(from).map_err(failed)?);
+    }
+    for entry in from.read_dir().map_err(failed)? {
+        let name = entry.map_err(failed)?.file_name().display().to_string();
+        if !name.starts_with('.') && !["node_modules", "__pycache__", "target"].contains(&&*name) {
+            copy(&from.join(&name), &to.join(&name))?;
+        }
     }
     Ok(())
+}
+
+fn write(file: &Path, bytes: &[u8]) -> Result<(), String> {
+    let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(file, bytes));
+    written.map_err(|error| format!("{}: {error}", file.display()))
 }
 
 fn add_target() -> Result<(), String> {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{self, Poll, Wake, Waker};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -29,7 +30,7 @@ struct Mailbox {
 }
 
 impl Context {
-    /// Calls a tool by name and reads its result as `T`.
+    /// Calls a tool by name and reads its result as `T`. This plugin's own are `self__<tool>`.
     pub fn call<T: DeserializeOwned>(&self, tool: &str, arguments: Value) -> impl Future<Output = Result<T>> + use<T> {
         let call = self.call_with_files(tool, arguments);
         async { Ok(call.await?.value) }
@@ -50,32 +51,53 @@ impl Context {
         }
     }
 
+    /// Runs another skill. This plugin's own are `self__<skill>`.
+    pub fn skill<T: DeserializeOwned>(&self, id: &str, input: Value) -> impl Future<Output = Result<T>> + use<T> {
+        self.call("task", json!({ "subagent_type": id, "input": input }))
+    }
+
     /// The whole text of a file.
-    pub async fn read_file(&self, path: &str) -> Result<String> {
-        self.call("read_file", json!({ "file_path": path })).await
+    pub fn read_file(&self, path: impl AsRef<str>) -> impl Future<Output = Result<String>> {
+        self.call("read_file", json!({ "file_path": path.as_ref() }))
     }
 
     /// Creates or replaces a file, and says what it did.
-    pub async fn write_file(&self, path: &str, content: &str) -> Result<String> {
-        let arguments = json!({ "file_path": path, "content": content });
-        self.call("write_file", arguments).await
+    pub fn write_file(&self, path: impl AsRef<str>, content: impl AsRef<str>) -> impl Future<Output = Result<String>> {
+        self.call("write_file", json!({ "file_path": path.as_ref(), "content": content.as_ref() }))
     }
 
     /// Puts a question in Action and waits for the answer, which need not be one of the choices.
-    pub async fn ask(&self, question: &str, choices: &[impl Serialize]) -> Result<String> {
-        let arguments = json!({ "question": question, "choices": choices });
-        self.call("ask_user", arguments).await
+    pub fn ask(&self, question: impl AsRef<str>, choices: &[impl Serialize]) -> impl Future<Output = Result<String>> {
+        self.call("ask_user", json!({ "question": question.as_ref(), "choices": choices }))
+    }
+
+    /// Asks for Yes or No. Any other answer counts as no.
+    pub fn confirm(&self, question: impl AsRef<str>) -> impl Future<Output = Result<bool>> {
+        let answer = self.ask(question, &["Yes", "No"]);
+        async { Ok(answer.await?.trim().eq_ignore_ascii_case("yes")) }
     }
 
     /// Asks the model once, with no tools and no history.
-    pub async fn model(&self, prompt: &str) -> Result<String> {
-        self.call("model", json!({ "prompt": prompt })).await
+    pub fn model(&self, prompt: impl AsRef<str>) -> impl Future<Output = Result<String>> {
+        self.call("model", json!({ "prompt": prompt.as_ref() }))
+    }
+
+    /// Like [`model`](Self::model), for an answer of the type `T`.
+    pub fn model_json<T: DeserializeOwned + JsonSchema>(
+        &self,
+        prompt: impl AsRef<str>,
+    ) -> impl Future<Output = Result<T>> {
+        self.call("model", json!({ "prompt": prompt.as_ref(), "schema": crate::export::schema_of::<T>() }))
     }
 
     /// Waits, at no cost to the host.
-    pub async fn sleep(&self, duration: Duration) -> Result<()> {
-        let ms = u64::try_from(duration.as_millis()).unwrap_or(u64::MAX);
-        self.call("sleep", json!({ "ms": ms })).await
+    pub fn sleep(&self, duration: Duration) -> impl Future<Output = Result<()>> + use<> {
+        self.call("sleep", json!({ "ms": u64::try_from(duration.as_millis()).unwrap_or(u64::MAX) }))
+    }
+
+    /// Runs futures side by side, and gives their values in order. The first error ends the rest.
+    pub async fn all<T>(&self, futures: impl IntoIterator<Item = impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
+        futures_util::future::try_join_all(futures).await
     }
 
     /// The tools that this skill may call, and the user's time zone and locale.

@@ -6,6 +6,8 @@ use crate::bindings::types::{Failure, FailureKind};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a tool, a skill or a call failed. Its message is shown to people and models.
+///
+/// `?` turns any standard error into one, which is why this can't be a `std::error::Error` itself.
 #[derive(Clone, Debug)]
 pub struct Error {
     /// What a caller can match on.
@@ -17,13 +19,17 @@ pub struct Error {
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { kind, message }
+        Self { kind, message: message.into() }
     }
 
     /// The arguments don't fit.
     pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(FailureKind::Invalid, message)
+    }
+
+    /// Anything else went wrong.
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(FailureKind::Failed, message)
     }
 }
 
@@ -33,29 +39,20 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        let kind = match error.kind() {
-            io::ErrorKind::NotFound => FailureKind::NotFound,
-            io::ErrorKind::PermissionDenied => FailureKind::Denied,
-            io::ErrorKind::AlreadyExists => FailureKind::Conflict,
+impl<E: std::error::Error + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
+        let any: &(dyn std::error::Error + 'static) = &error;
+        if let Some(Failure { kind, message }) = any.downcast_ref() {
+            return Self::new(*kind, message);
+        }
+        let kind = match any.downcast_ref().map(io::Error::kind) {
+            Some(io::ErrorKind::NotFound) => FailureKind::NotFound,
+            Some(io::ErrorKind::PermissionDenied) => FailureKind::Denied,
+            Some(io::ErrorKind::AlreadyExists) => FailureKind::Conflict,
+            None if any.is::<serde_json::Error>() => FailureKind::Invalid,
             _ => FailureKind::Failed,
         };
         Self::new(kind, error.to_string())
-    }
-}
-
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self::invalid(error.to_string())
-    }
-}
-
-impl From<Failure> for Error {
-    fn from(Failure { kind, message }: Failure) -> Self {
-        Self { kind, message }
     }
 }
 

@@ -1,26 +1,33 @@
 //! An approval on the screen. What a model or guest wrote stands behind a bar, apart from the host's words.
 
-use calzone_core::ApprovalKind;
+use anstyle::Style;
+use calzone_core::{ApprovalKind, DecisionKind};
 use calzone_engine::ApprovalView;
 use serde_json::Value;
 
 use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
 
+fn quote(to: To, style: Style, text: &str) {
+    for line in text.lines() {
+        to.write(DIM, "  │ ");
+        to.line(style, line);
+    }
+}
+
+pub fn print_diff(to: To, diff: &str) {
+    diff.lines().for_each(|line| match line.as_bytes().first() {
+        Some(b'+') => quote(to, GREEN, line),
+        Some(b'-') => quote(to, RED, line),
+        _ => quote(to, DIM, line),
+    });
+}
+
 pub fn print(to: To, approval: &ApprovalView) {
-    let quoted = |style, text: &str| {
-        for line in text.lines() {
-            to.write(DIM, "  │ ");
-            to.line(style, line);
-        }
-    };
+    let quoted = |style, text: &str| quote(to, style, text);
     to.write(YELLOW.bold(), "? ");
     to.line(BOLD, &one_line(&approval.card.title));
     match (&approval.card.diff, approval.kind) {
-        (Some(diff), _) => diff.lines().for_each(|line| match line.as_bytes().first() {
-            Some(b'+') => quoted(GREEN, line),
-            Some(b'-') => quoted(RED, line),
-            _ => quoted(DIM, line),
-        }),
+        (Some(diff), _) => print_diff(to, diff),
         (None, ApprovalKind::Budget) => {}
         (None, ApprovalKind::Question) => {
             quoted(PLAIN, approval.arguments["question"].as_str().unwrap_or_default());
@@ -33,17 +40,30 @@ pub fn print(to: To, approval: &ApprovalView) {
     for note in &approval.card.notes {
         to.line(DIM, &format!("  {}", one_line(note)));
     }
+    if let Some(at) = approval.expires_at {
+        to.line(DIM, &format!("  It is rejected on {} if you have not decided.", crate::transcript::local_time(at)));
+    }
 }
 
 /// The commands that decide it.
 pub fn print_commands(to: To, approval: &ApprovalView) {
-    let commands: &[&str] = match approval.kind {
-        ApprovalKind::Call => &["approve ID [--edit [JSON]]", "reject ID [WHY]", "respond ID TEXT"],
-        ApprovalKind::Question => &["respond ID TEXT"],
-        ApprovalKind::Budget => &["approve ID", "reject ID"],
-        ApprovalKind::UnknownOutcome => &["approve ID    (run it again)", "reject ID     (skip it)"],
+    let can_edit = approval.decisions.contains(&DecisionKind::Edit);
+    let command = |decision: &DecisionKind| match decision {
+        DecisionKind::Approve if approval.offer.is_some() => {
+            Some("approve ID [--always]    (for this thread, or for good)")
+        }
+        DecisionKind::Approve if approval.switch.is_some() && can_edit => Some("approve ID [--edit [JSON] | --always]"),
+        DecisionKind::Approve if approval.switch.is_some() => Some("approve ID [--always]"),
+        DecisionKind::Approve => Some(if can_edit { "approve ID [--edit [JSON]]" } else { "approve ID" }),
+        DecisionKind::Edit => {
+            (!approval.decisions.contains(&DecisionKind::Approve)).then_some("approve ID --edit [JSON]")
+        }
+        DecisionKind::Reject => Some("reject ID [WHY]"),
+        DecisionKind::Respond => Some("respond ID TEXT"),
+        DecisionKind::Retry => Some("approve ID    (run it again)"),
+        DecisionKind::Skip => Some("reject ID     (skip it)"),
     };
-    for command in commands {
+    for command in approval.decisions.iter().filter_map(command) {
         to.line(PLAIN, &format!("  calzone {}", command.replace("ID", &approval.id.0)));
     }
 }

@@ -1,6 +1,6 @@
 //! The `calzone` binary: the server, and a terminal client that holds no state of its own.
 //!
-//! Each command is a file in [`commands`]. All but `serve` go through the [`client`], which finds
+//! Each command is a file in [`commands`]. All but `serve` and an author's go through the [`client`], which finds
 //! the server of the data folder or starts one. Whatever is printed goes through [`terminal`], so
 //! that no model, guest or file name can steer the screen.
 
@@ -20,7 +20,9 @@ use std::process::ExitCode;
 use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
-use crate::commands::{call, decide, grant, inbox, open, plugin, run, serve, show, stop};
+use crate::commands::{
+    Format, access, call, decide, grant, inbox, open, plugin, run, secret, serve, show, skill, stop, undo,
+};
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
 ///
@@ -58,17 +60,28 @@ enum Command {
     Cancel(run::Cancel),
     /// Go on from the last step of a failed or cancelled run. A skill starts over
     Retry(run::Retry),
+    /// Show each file that a thread changed, as a diff
+    Changes(undo::Changes),
+    /// Put back the files that a thread changed, moved or deleted
+    Undo(undo::Undo),
+    /// Show who can reach what, what each used, and what was denied
+    Access(Format),
+    /// Show or change what is hidden and protected in every grant, and when approvals expire
+    Rules(access::RuleArgs),
+    /// Set, list and remove plugins' secrets
+    #[command(subcommand)]
+    Secret(secret::Command),
     /// Grant, list and revoke folders
     #[command(subcommand)]
     Grant(grant::Command),
     /// Call one tool yourself, with no model and no approval
     Call(call::Args),
-    /// Install, list and remove plugins, and give them reach
+    /// Write, test, publish and install plugins, and give them reach
     #[command(subcommand)]
     Plugin(plugin::Command),
     /// List skills
     #[command(subcommand)]
-    Skill(plugin::SkillCommand),
+    Skill(skill::Command),
     /// The server runs this in a child process
     #[command(name = serve::COMPILE, hide = true)]
     Compile { to: PathBuf },
@@ -112,8 +125,13 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Respond(args) => decide::respond(args).await?,
         Command::Cancel(args) => run::cancel(args).await?,
         Command::Grant(command) => grant::grant(command).await?,
-        Command::Plugin(command) => plugin::plugin(command).await?,
-        Command::Skill(command) => plugin::skill(command).await?,
+        Command::Plugin(command) => return plugin::plugin(command).await,
+        Command::Skill(command) => skill::skill(command).await?,
+        Command::Changes(args) => undo::changes(args).await?,
+        Command::Undo(args) => undo::undo(args).await?,
+        Command::Access(format) => access::access(format).await?,
+        Command::Rules(args) => access::rules(args).await?,
+        Command::Secret(command) => secret::secret(command).await?,
         Command::Compile { .. } => {}
     }
     Ok(ExitCode::SUCCESS)

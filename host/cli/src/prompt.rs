@@ -33,13 +33,24 @@ impl<'a> Prompt<'a> {
             let chosen = by_number.and_then(|number| choices.get(number.checked_sub(1)?));
             return Some(verdict(DecisionKind::Respond, Some(chosen.map_or(answer, |it| (*it).to_owned()))));
         }
-        let offered: Vec<&str> = self.approval.decisions.iter().map(|&kind| keys(kind).1).collect();
+        let mut offered: Vec<&str> = self.approval.decisions.iter().map(|&kind| keys(kind).1).collect();
+        let can_last = self.approval.offer.is_some()
+            || (self.approval.switch.is_some() && self.approval.decisions.contains(&DecisionKind::Approve));
+        if self.approval.offer.is_some() {
+            offered[0] = "[a]pprove for this thread";
+        }
+        if can_last {
+            offered.insert(1, "approve [f]or always");
+        }
         loop {
             let typed = read_line(&format!("{}, or [l]ater: ", offered.join(", "))).await?.to_lowercase();
             let chosen =
                 self.approval.decisions.iter().copied().find(|&kind| typed == keys(kind).0 || typed == kind.name());
             return Some(match chosen {
                 None if typed == "l" || typed == "later" => return None,
+                None if can_last && (typed == "f" || typed == "always") => {
+                    Verdict { always: true, ..verdict(DecisionKind::Approve, None) }
+                }
                 None => continue,
                 Some(kind @ DecisionKind::Reject) => verdict(kind, Some(read_line("Why (optional): ").await?)),
                 Some(kind @ DecisionKind::Respond) => verdict(kind, Some(read_line("Your words: ").await?)),
@@ -75,12 +86,16 @@ impl<'a> Prompt<'a> {
             return Err(error.hint("If your editor returns at once, give it its option to wait."));
         }
         let arguments = parse_json(&without_trailing_commas(self.draft.trim_start_matches('\u{feff}')))?;
-        Ok(Verdict { decision: DecisionKind::Edit, arguments: Some(arguments), message: None })
+        Ok(Verdict { arguments: Some(arguments), ..verdict(DecisionKind::Edit, None) })
     }
 }
 
 pub fn verdict(decision: DecisionKind, message: Option<String>) -> Verdict {
-    Verdict { decision, arguments: None, message }
+    Verdict { decision, arguments: None, message, always: false }
+}
+
+pub async fn agrees(question: &str) -> bool {
+    read_line(&format!("{question} [y/N] ")).await.is_some_and(|answer| matches!(&*answer.to_lowercase(), "y" | "yes"))
 }
 
 fn keys(kind: DecisionKind) -> (&'static str, &'static str) {

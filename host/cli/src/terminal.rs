@@ -94,6 +94,46 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>, none: 
     }
 }
 
+/// As it must be typed in a shell to stay one word.
+pub fn shell_word(text: &str) -> String {
+    match text.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it)) {
+        true => text.to_owned(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
+/// One line of progress that is written over, and gone at the end. Into a pipe it writes each stage once.
+pub struct Meter {
+    stage: &'static str,
+    began: std::time::Instant,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self { stage: "", began: std::time::Instant::now() }
+    }
+}
+
+impl Meter {
+    pub fn show(&mut self, stage: &'static str, amount: &str) {
+        if std::io::stderr().is_terminal() {
+            let _ =
+                write!(std::io::stderr(), "\r{:60}", format!("{stage} {amount}… {} s", self.began.elapsed().as_secs()));
+        } else if stage != self.stage {
+            note(&format!("{stage}…"));
+        }
+        self.stage = stage;
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if !self.stage.is_empty() && std::io::stderr().is_terminal() {
+            let _ = write!(std::io::stderr(), "\r{:60}\r", "");
+        }
+    }
+}
+
 /// Whether there is a person to ask.
 pub fn is_attended() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()

@@ -91,6 +91,11 @@ impl Transcript {
             Event::Parked { until: Some(until), .. } if steps == To::Remarks => {
                 step(DIM, &format!("Sleeping until {}.", local_time(*until)))
             }
+            Event::Reached { holder, need, denied: true, .. } => {
+                let who = holder.as_ref().map_or("the agent", |it| &it.id);
+                step(RED, &format!("  Denied: {who} may not {need}."));
+                return;
+            }
             Event::Notice { text } => {
                 self.finish_answer("");
                 step(DIM, text);

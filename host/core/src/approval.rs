@@ -1,7 +1,8 @@
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, CallId, Digest, Expected, Payload};
+use crate::{ApprovalId, CallId, Calls, Digest, Expected, InstallationId, Loan, Payload};
 
 /// A decision that waits in Action. It belongs to one call and is used once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -19,6 +20,44 @@ pub struct Approval {
     /// The files and folders as they were when the card was written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expected: Vec<Expected>,
+    /// Where a rule allows fewer than its kind has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<Vec<DecisionKind>>,
+    /// What approving gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Loan>,
+    /// The plugin with a network that approving lets the model hand private data to, in this thread.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trusts: Option<InstallationId>,
+    /// The switch that deciding for always sets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switch: Option<Calls>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+}
+
+impl Approval {
+    pub fn new(kind: ApprovalKind, title: String) -> Self {
+        Self {
+            id: ApprovalId::random(),
+            kind,
+            call: None,
+            tool: None,
+            arguments: Payload::Json(serde_json::json!({})),
+            card: Card { title, ..Card::default() },
+            callee: None,
+            expected: Vec::new(),
+            decisions: None,
+            offer: None,
+            trusts: None,
+            switch: None,
+            expires_at: None,
+        }
+    }
+
+    pub fn decisions(&self) -> &[DecisionKind] {
+        self.decisions.as_deref().unwrap_or(self.kind.decisions())
+    }
 }
 
 /// What the host tells the user about an approval. No guest or model words the title or the notes.
@@ -39,6 +78,7 @@ pub struct Card {
 pub enum ApprovalKind {
     Call,
     Question,
+    Access,
     Budget,
     UnknownOutcome,
 }
@@ -49,7 +89,7 @@ impl ApprovalKind {
         match self {
             Self::Call => &[Approve, Edit, Reject, Respond],
             Self::Question => &[Respond],
-            Self::Budget => &[Approve, Reject],
+            Self::Access | Self::Budget => &[Approve, Reject],
             Self::UnknownOutcome => &[Retry, Skip],
         }
     }
@@ -88,4 +128,10 @@ pub struct Decision {
     /// With `respond`: the answer. With `reject` and `skip`: the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// It is to hold beyond this call or thread.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub always: bool,
+    /// Nobody decided in time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub expired: bool,
 }

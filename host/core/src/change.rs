@@ -16,6 +16,9 @@ pub enum Change {
         before: Option<Node>,
         after: Digest,
         size: u64,
+        /// How many of the folders above it had to be made.
+        #[serde(default)]
+        made: usize,
     },
     Delete {
         at: Place,
@@ -28,6 +31,9 @@ pub enum Change {
         /// How the moved thing is recognised after a crash.
         inode: u64,
         replaced: Option<Node>,
+        /// How many of the folders above `to` had to be made.
+        #[serde(default)]
+        made: usize,
     },
     MakeFolder {
         at: Place,
@@ -69,6 +75,15 @@ pub struct Expected {
 }
 
 impl Change {
+    /// Where it leaves something, or took something away.
+    pub fn target(&self) -> &Place {
+        match self {
+            Self::Write { at, .. } | Self::Delete { at, .. } | Self::MakeFolder { at } | Self::Move { to: at, .. } => {
+                at
+            }
+        }
+    }
+
     /// The files that this change replaces or deletes.
     pub fn lost_files(&self) -> Vec<(Digest, u64)> {
         let nodes: Vec<&Node> = match self {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Answer, Approval, ApprovalId, CallId, Change, Decision, Digest, Error, Outcome, Payload, PluginRef, Principal,
-    RunId, Seq, ThreadId,
+    Answer, Approval, ApprovalId, CallId, Change, Decision, Digest, Error, Loan, Need, Outcome, Payload, PluginRef,
+    Principal, RunId, Seq, ThreadId,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -105,6 +105,28 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         reset: bool,
     },
+    /// A call used a piece of reach, or was denied it. A thread has each such entry once.
+    Reached {
+        call: CallId,
+        /// Whose reach it is. Absent for the main agent's.
+        holder: Option<PluginRef>,
+        need: Need,
+        denied: bool,
+    },
+    Lent {
+        loan: Loan,
+    },
+    Recalled {
+        loan: ApprovalId,
+    },
+    /// The user had a file change put back.
+    Undone {
+        /// Counts the thread's entries that hold a change, from 0.
+        change: usize,
+        /// The file that the undo replaced or removed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kept: Option<Digest>,
+    },
     /// Something that the user may want to know, such as a retry.
     Notice {
         text: String,
@@ -153,6 +175,9 @@ pub struct Pin {
     pub component: Digest,
     /// Absent for a script, which acts as its caller.
     pub plugin: Option<PluginRef>,
+    /// The id of the skill.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<String>,
     pub seed: Digest,
     pub setting: Setting,
 }
@@ -175,6 +200,7 @@ impl Event {
                 change.lost_files().into_iter().map(|(blob, _)| blob).collect()
             }
             Self::Program { pin, .. } => vec![pin.component],
+            Self::Undone { kept, .. } => kept.iter().copied().collect(),
             Self::Result { outcome: Outcome::Ok { value, files }, .. } => {
                 files.iter().map(|file| file.blob).chain(value.blob()).collect()
             }

@@ -24,6 +24,8 @@ pub enum Code {
     Unauthorized,
     /// Outside the caller's reach.
     Denied,
+    /// A tool failed after it was denied a host that the user could grant.
+    NeedsAccess,
     /// A person refused the call, or answered it with words.
     Rejected,
     Conflict,

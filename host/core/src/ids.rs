@@ -75,7 +75,7 @@ id!(
 );
 
 /// A SHA-256 hash, written in hexadecimal.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[schema(value_type = String)]
 pub struct Digest(#[serde(with = "hex")] pub [u8; 32]);
 

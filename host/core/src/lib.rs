@@ -10,12 +10,16 @@ mod approval;
 mod change;
 mod entry;
 mod error;
+pub mod hosts;
 mod ids;
 mod inbox;
 pub mod limits;
+pub mod manifest;
 mod message;
+mod need;
 mod plugin;
 mod reach;
+mod rules;
 pub mod schema;
 pub mod text;
 mod value;
@@ -24,11 +28,18 @@ pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind};
 pub use change::{Change, Expected, Keeper, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result};
+pub use hosts::{Destination, HostRule};
 pub use ids::{
     ApprovalId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId, random_bytes,
 };
 pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow};
+pub use manifest::{Manifest, SecretSpec};
 pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
-pub use plugin::{Description, Files, Installation, PluginRef, Principal, SkillSpec, WasiToolSpec};
+pub use need::{Lent, Loan, Need};
+pub use plugin::{
+    Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,
+    WasiToolSpec,
+};
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
+pub use rules::{Calls, Mode, Rules, Switch};
 pub use value::{FileRef, Outcome, Payload, check_depth, parse_json};

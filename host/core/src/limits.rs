@@ -140,3 +140,30 @@ pub const DESCRIPTION: Size = kib(256);
 pub const SCHEMA: Size = kib(256);
 pub const COMPILE_TIME: Duration = Duration::from_secs(300);
 pub const COMPILE_MEMORY: Size = mib(4096);
+
+// Plugins
+/// A ZIP as it is, and all that it holds once unpacked.
+pub const ARCHIVE: Size = mib(128);
+pub const ARCHIVE_ENTRIES: usize = 10_000;
+pub const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
+pub const MANIFEST: Size = kib(64);
+/// In each list of a manifest.
+pub const MANIFEST_ITEMS: usize = 100;
+pub const MANIFEST_TEXT_CHARS: usize = 1000;
+/// Of a function that is called by reflection. The host holds each byte of a list as a value of its own.
+pub const REFLECTED_BYTES: Size = mib(4);
+pub const COMPILED_CACHE: Size = mib(2048);
+pub const TEST_FILE: Size = mib(8);
+
+// Reach
+pub const HOSTS: usize = 1000;
+pub const PATTERNS: usize = 500;
+pub const SECRET: Size = kib(8);
+pub const LENT_FILES: usize = 100;
+/// How many different denials one thread keeps of each holder, and how many hosts that it used.
+pub const NOTED_PER_HOLDER: usize = 100;
+pub const REQUESTS_PER_CALL: usize = 1000;
+pub const REQUESTS_AT_ONCE: usize = 16;
+pub const CONNECT_TIME: Duration = Duration::from_secs(30);
+/// For the start of a response.
+pub const RESPONSE_TIME: Duration = Duration::from_secs(300);

@@ -1,11 +1,11 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Code, Digest, InstallationId, Result, limits};
+use crate::{Code, Digest, InstallationId, Result, SecretSpec, limits};
 
 /// On whose behalf a call is made. A script has its caller's principal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl TryFrom<String> for Principal {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct PluginRef {
     pub id: String,
     pub installation: InstallationId,
@@ -66,23 +66,67 @@ impl PluginRef {
 #[derive(Clone, Debug)]
 pub struct Installation {
     pub plugin: PluginRef,
+    pub release: Release,
+    /// An update that wants more, and waits for consent.
+    pub pending: Option<Release>,
+    /// It is updated whenever its source, a local file or folder, changes.
+    pub watch: bool,
+    pub secrets: BTreeMap<String, Secret>,
+}
+
+/// One version of a plugin.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Release {
+    /// Of the component with its manifest inside.
     pub component: Digest,
-    /// What the component's `describe` returned.
+    /// What the component's `describe` returned, or what reflection found in it.
     pub description: String,
+    /// As JSON.
+    pub manifest: Option<String>,
+    pub imports: Vec<String>,
+    pub source: String,
+}
+
+/// Where a secret goes and where it is kept. Its value is never part of this.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Secret {
+    pub spec: SecretSpec,
+    pub source: SecretSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum SecretSource {
+    /// The system's secret store.
+    Store,
+    /// The server's environment.
+    Env { variable: String },
+    /// A file that the user named, in plain text.
+    File { path: String },
 }
 
 /// What a component says that it holds. A key that we don't know might be a rule that we would
 /// not enforce, so it is refused.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Description {
     #[serde(default)]
     pub tools: Vec<WasiToolSpec>,
     #[serde(default)]
     pub skills: Vec<SkillSpec>,
+    #[serde(default)]
+    pub skipped: Vec<Skipped>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+/// An exported function that can't be a tool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WasiToolSpec {
     pub name: String,
@@ -98,7 +142,7 @@ pub struct WasiToolSpec {
     pub private: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SkillSpec {
     pub name: String,
@@ -107,7 +151,7 @@ pub struct SkillSpec {
 }
 
 /// The most that a tool declares it will do with files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Files {
     #[default]

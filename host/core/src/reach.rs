@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
+use crate::HostRule;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Access {
@@ -26,7 +28,7 @@ pub struct Folder {
 pub struct Grant {
     #[serde(flatten)]
     pub folder: Folder,
-    /// The one plugin that it is for. Absent for the main agent.
+    /// The one plugin or skill that it is for. Absent for the main agent.
     pub to: Option<String>,
 }
 
@@ -35,6 +37,14 @@ pub struct Grant {
 pub struct PluginReach {
     /// By the name of the grant.
     pub folders: BTreeMap<String, Access>,
+    /// The grant that is bound to each of its manifest's slots.
+    #[serde(default)]
+    pub slots: BTreeMap<String, String>,
+    #[serde(default)]
+    pub hosts: BTreeSet<HostRule>,
+    /// Its own by name, and as `plugin/name` those that the plugins which it calls may use.
+    #[serde(default)]
+    pub secrets: BTreeSet<String>,
     /// Other plugins' tools.
     pub tools: BTreeSet<String>,
     /// Other plugins' skills.

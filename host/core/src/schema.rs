@@ -14,6 +14,25 @@ pub fn flatten(schema: &Value) -> Result<Value> {
     flattener.visit(schema, 0)
 }
 
+/// The strings in `value` that a flattened schema marks with `"format": "path"`.
+pub fn paths<'a>(schema: &Value, value: &'a Value) -> Vec<&'a str> {
+    let mut found = match value {
+        _ if !schema.is_object() => return Vec::new(),
+        Value::String(path) if schema["format"] == "path" => return vec![path],
+        Value::Array(items) => items.iter().flat_map(|item| paths(&schema["items"], item)).collect(),
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(name, field)| paths(&schema["properties"][name], field)).collect()
+        }
+        _ => Vec::new(),
+    };
+    for branch in ["anyOf", "oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten() {
+        found.extend(paths(branch, value));
+        found.sort_unstable();
+        found.dedup();
+    }
+    found
+}
+
 struct Flattener<'a> {
     root: &'a Value,
     within: Vec<&'a str>,

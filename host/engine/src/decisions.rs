@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, Code, Decision, DecisionKind, End, Event, Outcome, Payload, Principal, Result,
-    check_depth, limits,
+    Approval, ApprovalId, ApprovalKind, Code, Decision, DecisionKind, End, Event, Lent, Mode, Outcome, Payload,
+    Principal, Result, check_depth, limits,
 };
 use calzone_store::StoredApproval;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::Engine;
 use crate::gate::{self, refusal};
 use crate::standing::Caller;
+use crate::{Engine, NewGrant};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +25,10 @@ pub struct Verdict {
     /// With `respond`: the answer. With `reject` and `skip`: the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// On a card with an `offer`, approving is then for good and not for this thread. On one with a
+    /// `switch`, approving sets that to allow, and rejecting to off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub always: bool,
 }
 
 impl Engine {
@@ -32,15 +36,24 @@ impl Engine {
     pub async fn decide(self: &Arc<Self>, id: &ApprovalId, verdict: Verdict) -> Result<()> {
         let stored = self.stored_approval(id).await?;
         let decision = Self::decision(&verdict)?;
-        if stored.open && self.record(&stored, &decision, verdict.arguments).await? {
-            return Ok(());
+        if stored.approval.expires_at.is_some_and(|at| at <= jiff::Timestamp::now()) {
+            self.expire(id).await?;
+        }
+        if stored.open && self.check_and_record(&stored, &decision, verdict.arguments).await? {
+            return self.make_lasting(stored, &decision).await;
         }
         let fingerprint = |decision: &Decision| decision.arguments.as_ref().map(Payload::fingerprint);
         let repeats = |first: &Decision| {
             let same_words = first.message == decision.message || first.kind != DecisionKind::Respond;
-            first.kind == decision.kind && fingerprint(first) == fingerprint(&decision) && same_words
+            first.kind == decision.kind
+                && first.always == decision.always
+                && fingerprint(first) == fingerprint(&decision)
+                && same_words
         };
         match self.stored_approval(id).await?.decision {
+            Some(first) if first.expired => {
+                Err(Code::Conflict.because("That ran out before it was decided, and so was rejected."))
+            }
             Some(first) if repeats(&first) => Ok(()),
             Some(first) => {
                 Err(Code::Conflict.because(format!("That was already decided, with {}.", first.kind.name())))
@@ -49,7 +62,61 @@ impl Engine {
         }
     }
 
-    fn decision(Verdict { decision: kind, arguments, message }: &Verdict) -> Result<Decision> {
+    pub(crate) async fn expire(self: &Arc<Self>, id: &ApprovalId) -> Result<()> {
+        let stored = self.stored_approval(id).await?;
+        let kind = if stored.approval.kind == ApprovalKind::UnknownOutcome {
+            DecisionKind::Skip
+        } else {
+            DecisionKind::Reject
+        };
+        self.record(&stored, &Decision { kind, arguments: None, message: None, always: false, expired: true })
+            .await
+            .map(drop)
+    }
+
+    /// Comes after the decision, so that only the one which won has this effect. If it is cut off, the user has given less.
+    async fn make_lasting(
+        self: &Arc<Self>,
+        StoredApproval { thread, approval, .. }: StoredApproval,
+        decision: &Decision,
+    ) -> Result<()> {
+        match (approval.offer, approval.switch) {
+            _ if !decision.always => Ok(()),
+            (Some(loan), _) => {
+                let to = loan
+                    .to
+                    .map(|who| {
+                        self.registry()
+                            .installed_as(&who)
+                            .map(|_| who.id.clone())
+                            .ok_or_else(|| Code::Conflict.because("That plugin has been removed."))
+                    })
+                    .transpose()?;
+                match loan.what {
+                    Lent::Host(host) => self.widen(to, calzone_core::Need::Host { host }, None).await?,
+                    Lent::Folder(it) => {
+                        self.grant(NewGrant {
+                            path: it.path,
+                            name: Some(it.name),
+                            access: it.access,
+                            ask: Some(it.ask),
+                            to,
+                            slot: None,
+                        })
+                        .await?;
+                    }
+                }
+                self.recall(&thread, loan.id).await
+            }
+            (None, calls) => {
+                let mode = if decision.kind == DecisionKind::Reject { Mode::Off } else { Mode::Allow };
+                let Some(calls) = calls else { return Ok(()) };
+                self.set_switch(calls, Some(mode)).await
+            }
+        }
+    }
+
+    fn decision(Verdict { decision: kind, arguments, message, always }: &Verdict) -> Result<Decision> {
         let message = message.clone().filter(|message| !message.trim().is_empty());
         if message.as_ref().is_some_and(|message| message.len() > limits::PROMPT.bytes()) {
             return Err(Code::Limit.because(format!("The message is over the limit of {}.", limits::PROMPT)));
@@ -70,19 +137,28 @@ impl Engine {
             }
             (_, None) => None,
         };
-        Ok(Decision { kind: *kind, arguments, message })
+        Ok(Decision { kind: *kind, arguments, message, always: *always, expired: false })
     }
 
     /// Gives whether this decision was the first.
-    async fn record(
+    async fn check_and_record(
         self: &Arc<Self>,
         stored: &StoredApproval,
         decision: &Decision,
         edit: Option<Value>,
     ) -> Result<bool> {
         let approval = &stored.approval;
-        if !approval.kind.decisions().contains(&decision.kind) {
-            let allowed: Vec<_> = approval.kind.decisions().iter().map(|kind| kind.name()).collect();
+        let can_last = match decision.kind {
+            DecisionKind::Approve => approval.offer.is_some() || approval.switch.is_some(),
+            kind => kind == DecisionKind::Reject && approval.switch.is_some(),
+        };
+        if decision.always && !can_last {
+            return Err(Code::Invalid
+                .because("That decision can't be made for always.")
+                .hint("Make it for this once."));
+        }
+        if !approval.decisions().contains(&decision.kind) {
+            let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();
             let error = Code::Invalid.because(format!("That can't be decided with {}.", decision.kind.name()));
             return Err(error.hint(format!("It takes: {}.", allowed.join(", "))));
         }
@@ -93,6 +169,11 @@ impl Engine {
             // Only now, since deleting the thread would not find an edit that was refused.
             self.stash(arguments).await?;
         }
+        self.record(stored, decision).await
+    }
+
+    async fn record(self: &Arc<Self>, stored: &StoredApproval, decision: &Decision) -> Result<bool> {
+        let (thread, approval) = (self.open(&stored.thread).await?, &stored.approval);
         let first = thread.write(|pen| {
             let is_open = pen.run.as_ref().is_some_and(|run| run.approvals.contains_key(&approval.id));
             if is_open {
@@ -102,6 +183,9 @@ impl Engine {
                     Principal::User,
                     Event::Decision { approval: approval.id.clone(), decision: decision.clone() },
                 );
+                if let Some(loan) = approval.offer.clone().filter(|_| decision.kind == DecisionKind::Approve) {
+                    pen.put(parent, Principal::User, Event::Lent { loan });
+                }
                 pen.unpark();
                 match (approval.call, result_of(approval, decision)) {
                     (Some(call), Some(outcome)) => pen.settle(call, outcome),
@@ -127,10 +211,15 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
         DecisionKind::Respond => {
             Code::Rejected.because(format!("The user did not run this call, and answered: {words}"))
         }
+        DecisionKind::Reject if decision.expired => {
+            Code::Rejected.because("The user did not decide in time, which counts as a no.")
+        }
+        DecisionKind::Reject if let Some(offer) = &approval.offer => {
+            Code::Rejected.because(format!("The user refused access to {}. {words}", offer.what.need()).trim_end())
+        }
         DecisionKind::Reject => refusal("The user refused this call", message),
         DecisionKind::Skip => {
-            let what =
-                "This call was cut off, and may or may not have had its effect. The user chose not to run it again.";
+            let what = "This call was cut off, and may or may not have had its effect. It was not run again.";
             Code::OutcomeUnknown.because(format!("{what} {words}").trim_end())
         }
     }))

@@ -44,6 +44,16 @@ impl Engine {
         }
     }
 
+    /// Removes the components that no plugin or thread has any more. A skill that was about to pin one has done so by then.
+    pub(crate) fn sweep_later(self: &Arc<Self>) {
+        let engine = self.clone();
+        let sweep = async move {
+            tokio::time::sleep(2 * calzone_core::limits::COMPILE_TIME).await;
+            engine.finish_deletions().await;
+        };
+        tokio::spawn(self.stopped.clone().run_until_cancelled_owned(sweep));
+    }
+
     /// One that fails holds up no other, and is tried again at the next start.
     async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
         let mut all = Ok(());
@@ -61,5 +71,5 @@ impl Engine {
 
 /// A program that starts pins the bundled component that it finds stored, without storing it again.
 fn bundled() -> Vec<Digest> {
-    calzone_catalog::BUNDLED.iter().map(|guest| guest.digest()).collect()
+    calzone_catalog::BUNDLED.iter().map(|guest| guest.digest).collect()
 }

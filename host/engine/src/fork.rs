@@ -61,10 +61,15 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
+            // What was lent was for that thread.
+            Event::Lent { .. } | Event::Recalled { .. } => continue,
             Event::Notice { .. } if seq > at => continue,
             Event::Message { .. } if messages_left == 0 => continue,
             Event::Message { .. } => messages_left -= 1,
-            Event::Approval { approval } => renew(&mut approval.id),
+            Event::Approval { approval } => {
+                approval.trusts = None;
+                renew(&mut approval.id);
+            }
             Event::Decision { approval, .. } => renew(approval),
             _ => {}
         }

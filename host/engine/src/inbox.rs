@@ -1,8 +1,8 @@
 //! What clients read. All of it comes from the disk, so it is never ahead of what would survive a crash.
 
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, Card, Code, DecisionKind, Overview, Recorded, Result, Selection, Seq, ThreadId,
-    ThreadPage, ThreadRow, limits, text,
+    Approval, ApprovalId, ApprovalKind, Calls, Card, Code, DecisionKind, Need, Overview, Recorded, Result, Selection,
+    Seq, ThreadId, ThreadPage, ThreadRow, limits, text,
 };
 use calzone_store::{StoredApproval, StoredThread, Term};
 use jiff::Timestamp;
@@ -43,6 +43,12 @@ pub struct ApprovalView {
     /// Of the tool's arguments, where they may be edited.
     pub schema: Option<Value>,
     pub decisions: Vec<DecisionKind>,
+    /// What approving gives, for this thread or with `always` for good.
+    pub offer: Option<Need>,
+    /// The switch that deciding with `always` sets: to allow with approve, and to off with reject.
+    pub switch: Option<Calls>,
+    /// When it is rejected if nobody has decided.
+    pub expires_at: Option<Timestamp>,
     #[serde(flatten)]
     pub card: Card,
 }
@@ -113,17 +119,27 @@ impl Engine {
         self.store.approval(id.clone()).await?.ok_or_else(missing)
     }
 
-    async fn view(
-        &self,
-        thread: ThreadId,
-        Approval { id, kind, tool, arguments, card, .. }: Approval,
-    ) -> Result<ApprovalView> {
-        let (arguments, decisions) = (self.fetch(&arguments).await?, kind.decisions().to_vec());
+    async fn view(&self, thread: ThreadId, approval: Approval) -> Result<ApprovalView> {
+        let (arguments, decisions) = (self.fetch(&approval.arguments).await?, approval.decisions().to_vec());
+        let Approval { id, kind, tool, card, offer, switch, expires_at, .. } = approval;
         let editable = tool.as_deref().filter(|_| decisions.contains(&DecisionKind::Edit));
         let registry = self.registry();
         let schema = editable.and_then(|tool| tools::schema_of(tool, &registry));
-        let spec = tool.as_deref().and_then(|tool| tools::of_plugin(tool, &registry));
+        let spec = tool.as_deref().and_then(|tool| registry.tool(tool).ok());
         let description = spec.map(|it| text::line(&it.description, DESCRIPTION_CHARS));
-        Ok(ApprovalView { id, thread, kind, tool, description, arguments, schema, decisions, card })
+        Ok(ApprovalView {
+            id,
+            thread,
+            kind,
+            tool,
+            description,
+            arguments,
+            schema,
+            decisions,
+            offer: offer.map(|it| it.what.need()),
+            switch,
+            expires_at,
+            card,
+        })
     }
 }

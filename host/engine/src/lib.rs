@@ -6,12 +6,17 @@
 //! Each of those ends by appending entries, which make the next thing due. Nothing else is
 //! remembered anywhere, so parking a run is dropping its driver, and resuming is folding again.
 
+mod access;
+mod changes;
 mod decisions;
 mod deletion;
 mod driver;
 mod filing;
 mod fork;
 mod gate;
+mod giving;
+mod grants;
+mod holdings;
 mod inbox;
 mod made;
 mod model_choice;
@@ -19,11 +24,14 @@ mod open_thread;
 mod partial;
 mod payloads;
 mod permits;
+mod plugins;
 mod programs;
 mod recovery;
 mod registry;
+mod rehearsal;
 mod runs;
 mod sample;
+mod secrets;
 mod sessions;
 mod standing;
 mod state;
@@ -44,14 +52,20 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
 
+pub use access::{Held, Holder, Remedy, Use};
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
+pub use changes::{ChangedFile, FileDiff, Happened, Undone};
 pub use decisions::Verdict;
+pub use giving::{NewReach, needs};
+pub use grants::NewGrant;
 pub use inbox::{ApprovalView, ThreadView};
 pub use model_choice::ModelChoice;
 pub use partial::{Delta, Partial};
-pub use permits::{NewGrant, PluginView, SkillView};
+pub use plugins::{Examining, Inspection, Installed, NewRelease, PluginView, SkillView, Updated, Wanted};
+pub use rehearsal::{Case, Rehearsal};
 pub use runs::{CallOutput, Sent};
+pub use secrets::{NewSecret, SecretView, Secrets};
 pub use sessions::SessionView;
 
 use crate::open_thread::OpenThread;
@@ -76,6 +90,9 @@ pub struct Engine {
     runtime: OnceLock<Result<Runtime>>,
     registry: RwLock<Arc<Registry>>,
     changing_permits: tokio::sync::Mutex<()>,
+    workbench: plugins::Workbench,
+    /// Present in a rehearsal.
+    stage: Option<rehearsal::Stage>,
     sessions: tokio::sync::Mutex<Vec<StoredSession>>,
     /// Held by a deletion and by a fork, which must not copy a thread whose blobs are going.
     deleting: tokio::sync::Mutex<()>,
@@ -91,8 +108,12 @@ pub struct Engine {
 impl Engine {
     /// Opens the data folder, and goes on with every run that was under way.
     pub async fn start(options: Options) -> Result<Arc<Self>> {
+        Self::start_on(options, None).await
+    }
+
+    async fn start_on(options: Options, stage: Option<rehearsal::Stage>) -> Result<Arc<Self>> {
         let store = Store::open(&options.home)?;
-        let registry = Registry::new(store.permits().await?);
+        let registry = Registry::new(store.permits().await?, None)?;
         let (home, cache) = (real_folder(options.home)?, real_folder(options.guests.cache.clone())?);
         // Through /proc a grant of / would reach the server's own environment and memory.
         let hidden = vec![home.clone(), cache, "/proc".into(), "/sys".into()];
@@ -107,6 +128,8 @@ impl Engine {
             runtime: OnceLock::new(),
             registry: RwLock::new(Arc::new(registry)),
             changing_permits: tokio::sync::Mutex::default(),
+            workbench: plugins::Workbench::default(),
+            stage,
             open: Mutex::default(),
             effects: Arc::default(),
             timer_set: Notify::new(),
@@ -123,6 +146,7 @@ impl Engine {
         }
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(model_choice::wake_for_model(engine.clone())));
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(plugins::reload_watched(engine.clone())));
         tokio::spawn(engine.clone().finish_deletions());
         Ok(engine)
     }
@@ -152,7 +176,7 @@ impl Engine {
 }
 
 fn bundled_bytes(digest: Digest) -> Option<&'static [u8]> {
-    calzone_catalog::BUNDLED.iter().find(|guest| guest.digest() == digest).map(|guest| guest.bytes)
+    calzone_catalog::BUNDLED.iter().find(|guest| guest.digest == digest).map(|guest| guest.bytes)
 }
 
 /// Makes the folder if need be, private to the user, and gives its path with links resolved.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use calzone_core::{Change, Code, Digest, Event, Place, Reach, Result, Seq, ThreadId};
+use calzone_core::{Change, Code, Digest, Event, Place, Result, Seq, ThreadId, rest_of};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::Tree;
 
@@ -10,21 +10,29 @@ use crate::Engine;
 
 impl Engine {
     /// The file that the change at `seq` wrote or moved, as it is now, and its name. It must still be granted.
-    pub async fn made_file(&self, id: &ThreadId, seq: Seq) -> Result<(String, File)> {
+    pub async fn made_file(self: &std::sync::Arc<Self>, id: &ThreadId, seq: Seq) -> Result<(String, File)> {
         let entry = self.store.entries(Some(id.clone()), Seq(seq.0.saturating_sub(1)), 1).await?.pop();
         let place = entry.filter(|it| it.seq == seq).and_then(|it| destination(it.entry.event));
         let place = place.ok_or_else(|| Code::NotFound.because(format!("Entry {seq} of that thread made no file.")))?;
         // A scratch file lies at `<thread>/<owner>/<path>`. Its thread may be the one that this was forked from.
-        let owner = place.host.strip_suffix(&place.path).and_then(|space| space.rsplit('/').next()).unwrap_or("main");
+        let owner = place
+            .host
+            .strip_suffix(&place.path)
+            .and_then(|space| space.rsplit('/').next())
+            .unwrap_or("main")
+            .to_owned();
         let registry = self.registry();
-        let folders = registry.permits.grants.iter().map(|grant| grant.folder.clone()).collect();
-        let tree = Tree {
-            disk: self.disk.clone(),
-            reach: Reach { folders, ..registry.main_reach() },
-            scratch: format!("{id}/{owner}"),
-            read_only: true,
-            granted: Vec::new(),
+        let mut folders =
+            registry.main_reach(&self.open(id).await?.read(|state| state.access.loans.read().clone())).folders;
+        folders.extend(registry.permits.grants.iter().map(|grant| grant.folder.clone()));
+        // A plugin may have known its folder by the name of a slot.
+        let grant =
+            folders.iter().find_map(|it| Some(format!("/local/{}{}", it.name, rest_of(&place.host, &it.path)?)));
+        let place = Place {
+            path: grant.filter(|_| place.path.starts_with("/local/")).unwrap_or(place.path.clone()),
+            host: place.host.clone(),
         };
+        let tree = Tree::over(self.disk.clone(), folders, format!("{id}/{owner}"));
         blocking(move || Ok((place.path.rsplit('/').next().unwrap_or_default().to_owned(), tree.reopen(&place)?))).await
     }
 

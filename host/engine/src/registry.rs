@@ -1,40 +1,72 @@
 //! The grants and plugins in force, as one snapshot that a change replaces.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use calzone_core::{
-    Allowed, Code, Description, Digest, Folder, PluginReach, PluginRef, Reach, Result, SkillSpec, WasiToolSpec,
-    lies_within, text,
+    Code, Description, Digest, Installation, Manifest, Mode, PluginReach, PluginRef, Release, Result, Rules,
+    SecretSource, SkillSpec, WasiToolSpec, text,
 };
+use calzone_sandbox::files::Patterns;
 use calzone_store::Permits;
 
 pub struct Registry {
     pub permits: Permits,
     pub plugins: Vec<Arc<Plugin>>,
+    pub rules: Rules,
+    pub patterns: Arc<Patterns>,
 }
 
 pub struct Plugin {
     pub who: PluginRef,
-    pub component: Digest,
-    /// An error makes the plugin unavailable, and is the reason shown.
-    pub description: Result<Description>,
+    pub release: Release,
+    /// Read on first use, so that a start takes no longer with many plugins.
+    read: OnceLock<Result<(Description, Option<Manifest>)>>,
 }
 
 impl Plugin {
+    pub fn new(who: PluginRef, release: Release) -> Self {
+        Self { who, release, read: OnceLock::new() }
+    }
+
+    pub fn component(&self) -> Digest {
+        self.release.component
+    }
+
+    /// An error makes the plugin unavailable, and is the reason shown.
+    pub fn read(&self) -> Result<(&Description, Option<&Manifest>)> {
+        let read = self.read.get_or_init(|| {
+            let Release { description, manifest, .. } = &self.release;
+            let manifest = manifest.as_deref().map(|text| match self.who.is_bundled() {
+                true => calzone_catalog::from_toml(&self.who.id, text.as_bytes()),
+                false => Manifest::parse(text),
+            });
+            Ok((Description::parse(description)?, manifest.transpose()?))
+        });
+        read.as_ref().map(|(description, manifest)| (description, manifest.as_ref())).map_err(Clone::clone)
+    }
+
+    /// Without one, a plugin may have whatever the user gives it. One that can't be read may have nothing.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        static NOTHING: OnceLock<Manifest> = OnceLock::new();
+        self.read().map_or(Some(NOTHING.get_or_init(Manifest::default)), |(_, manifest)| manifest)
+    }
+
     /// Each with the name that callers use.
     pub fn tools(&self) -> impl Iterator<Item = (String, &WasiToolSpec)> {
-        let tools = self.description.iter().flat_map(|description| &description.tools);
+        let tools = self.read().into_iter().flat_map(|(description, _)| &description.tools);
         tools.map(|tool| (format!("{}__{}", self.who.id, tool.name), tool))
     }
 
-    /// Each with its id. The skill that is named like its plugin goes by that name alone.
+    /// Each with its id.
     pub fn skills(&self) -> impl Iterator<Item = (String, &SkillSpec)> {
-        let skills = self.description.iter().flat_map(|description| &description.skills);
-        skills.map(|skill| match skill.name == self.who.id {
-            true => (skill.name.clone(), skill),
-            false => (format!("{}__{}", self.who.id, skill.name), skill),
-        })
+        let skills = self.read().into_iter().flat_map(|(description, _)| &description.skills);
+        skills.map(|skill| (skill_id(&self.who.id, &skill.name), skill))
     }
+}
+
+/// The skill that is named like its plugin goes by that name alone.
+pub fn skill_id(plugin: &str, name: &str) -> String {
+    if name == plugin { name.to_owned() } else { format!("{plugin}__{name}") }
 }
 
 /// The id of the plugin that a tool or skill belongs to.
@@ -43,16 +75,38 @@ pub fn plugin_of(name: &str) -> &str {
 }
 
 impl Registry {
-    pub fn new(permits: Permits) -> Self {
+    /// Takes over from `earlier` what it has read already.
+    pub fn new(permits: Permits, earlier: Option<&Self>) -> Result<Self> {
         let bundled = calzone_catalog::BUNDLED.iter().filter_map(|guest| {
-            let description = guest.description?;
-            Some((PluginRef::bundled(guest.id), guest.digest(), description))
+            let (manifest, description) = guest.plugin?;
+            let release = Release {
+                component: guest.digest,
+                description: description.into(),
+                manifest: Some(manifest.into()),
+                ..Release::default()
+            };
+            Some((PluginRef::bundled(guest.id), release))
         });
-        let installed = permits.plugins.iter().map(|it| (it.plugin.clone(), it.component, &*it.description));
-        let plugin =
-            |(who, component, json)| Arc::new(Plugin { who, component, description: Description::parse(json) });
-        let plugins = bundled.chain(installed).map(plugin).collect();
-        Self { permits, plugins }
+        let installed = permits.plugins.iter().map(|it| (it.plugin.clone(), it.release.clone()));
+        let plugin = |(who, release): (PluginRef, Release)| {
+            let known = earlier.and_then(|it| it.installed_as(&who)).filter(|it| it.release == release);
+            known.cloned().unwrap_or_else(|| Arc::new(Plugin::new(who, release)))
+        };
+        // A plugin that was installed before Calzone had one of its name keeps that name.
+        let is_free = |(who, _): &(PluginRef, Release)| permits.plugins.iter().all(|it| it.plugin.id != who.id);
+        let plugins = bundled.filter(is_free).chain(installed).map(plugin).collect();
+
+        let rules = permits.rules.clone().unwrap_or_default();
+        let mut patterns = Patterns::new(&rules)?;
+        for installation in &permits.plugins {
+            let file = |source: &SecretSource| {
+                if let SecretSource::File { path } = source { Some(path.clone()) } else { None }
+            };
+            patterns.hidden_paths.extend(installation.secrets.values().filter_map(|secret| file(&secret.source)));
+            // Whoever could write there could run code of their own with this plugin's reach.
+            patterns.protected_paths.extend(installation.watch.then(|| installation.release.source.clone()));
+        }
+        Ok(Self { permits, plugins, rules, patterns: Arc::new(patterns) })
     }
 
     pub fn plugin(&self, id: &str) -> Result<&Arc<Plugin>> {
@@ -64,54 +118,54 @@ impl Registry {
         self.plugins.iter().find(|plugin| plugin.who.id == id).ok_or_else(missing)
     }
 
+    /// Absent once that installation is removed, whatever has its name now.
+    pub fn installed_as(&self, who: &PluginRef) -> Option<&Arc<Plugin>> {
+        self.plugins.iter().find(|plugin| plugin.who == *who)
+    }
+
+    /// Absent for a bundled plugin.
+    pub fn installation(&self, who: &PluginRef) -> Option<&Installation> {
+        self.permits.plugins.iter().find(|it| it.plugin == *who)
+    }
+
+    /// What the user gave it, whatever it declared.
+    pub fn given(&self, who: &PluginRef) -> &PluginReach {
+        static NOTHING: OnceLock<PluginReach> = OnceLock::new();
+        self.permits.reach.get(&who.installation).unwrap_or_else(|| NOTHING.get_or_init(PluginReach::default))
+    }
+
     pub fn skill(&self, id: &str) -> Result<(&Arc<Plugin>, &SkillSpec)> {
         if let Ok(plugin) = self.plugin(plugin_of(id)) {
-            plugin.description.as_ref().map_err(Clone::clone)?;
+            plugin.read()?;
             if let Some((_, skill)) = plugin.skills().find(|(other, _)| other == id) {
                 return Ok((plugin, skill));
             }
         }
         let known: Vec<String> = self.plugins.iter().flat_map(|plugin| plugin.skills()).map(|(id, _)| id).collect();
         let error = Code::NotFound.because(format!("There is no skill {}.", text::line(id, 100)));
-        Err(error.hint(format!("The skills are: {}.", known.join(", "))))
+        Err(error.hint(format!("The skills are: {}.", text::clip(&known.join(", "), 2000))))
     }
 
-    /// What the user granted the main agent.
-    pub fn main_reach(&self) -> Reach {
-        let shared = self.permits.grants.iter().filter(|grant| grant.to.is_none());
-        Reach {
-            folders: shared.map(|grant| grant.folder.clone()).collect(),
-            rules: Vec::new(),
-            tools: Allowed::All,
-            skills: Allowed::All,
-            model: true,
-        }
+    pub fn tool(&self, name: &str) -> Result<&WasiToolSpec> {
+        let found =
+            self.plugin(plugin_of(name)).ok().and_then(|plugin| plugin.tools().find(|(other, _)| other == name));
+        let missing = || {
+            Code::NotFound
+                .because(format!("No plugin has a tool {}.", text::line(name, 200)))
+                .hint("Install its plugin first.")
+        };
+        found.map(|(_, tool)| tool).ok_or_else(missing)
     }
 
-    /// What the user granted a plugin. A bundled one has the main agent's reach as well.
-    pub fn reach_of(&self, plugin: &PluginRef) -> Reach {
-        let given = self.permits.reach.get(&plugin.installation).cloned().unwrap_or_default();
-        let PluginReach { folders, tools, skills, model } = given;
-        let mut main = self.main_reach();
-        let own: Vec<(Folder, bool)> = (self.permits.grants.iter())
-            .filter_map(|grant| {
-                let access = grant.folder.access.min(*folders.get(&grant.folder.name)?);
-                Some((Folder { access, ..grant.folder.clone() }, grant.to.is_none()))
-            })
-            .collect();
-        if plugin.is_bundled() {
-            main.folders.extend(own.into_iter().filter(|(_, shared)| !shared).map(|(folder, _)| folder));
-            return main;
-        }
-        // A folder that is shared with the main agent comes with the rules in and around it.
-        let overlaps = |a: &Folder, b: &Folder| lies_within(&a.path, &b.path) || lies_within(&b.path, &a.path);
-        main.folders.retain(|rule| own.iter().any(|(folder, shared)| *shared && overlaps(rule, folder)));
-        Reach {
-            folders: own.into_iter().map(|(folder, _)| folder).collect(),
-            rules: main.folders,
-            tools: Allowed::Only(tools),
-            skills: Allowed::Only(skills),
-            model,
-        }
+    /// The strictest switch of the skills that a call lies in, or else the general one.
+    pub fn mode<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<Mode> {
+        let within = |skill: Option<&str>| {
+            self.permits
+                .switches
+                .iter()
+                .find(|it| it.calls.tool == tool && it.calls.within.as_deref() == skill)
+                .map(|it| it.mode)
+        };
+        skills.filter_map(|skill| within(Some(skill))).max().or_else(|| within(None))
     }
 }

@@ -55,7 +55,8 @@ impl Engine {
 
     /// The user's own call through the gate. It is cancelled if the caller stops waiting.
     pub async fn call(self: &Arc<Self>, tool: &str, arguments: Value) -> Result<CallOutput> {
-        self.callee(&Caller::at_top(&ThreadId::random(), Principal::User, false), tool).await?;
+        self.callee(&Caller::at_top(&ThreadId::random(), &crate::state::State::default(), Principal::User), tool)
+            .await?;
         let thread = self.start_call(tool, false, tool, arguments, None).await?;
         let (_waiting, gone) = tokio::sync::oneshot::channel::<()>();
         let watched = thread.clone();
@@ -82,7 +83,7 @@ impl Engine {
         })
     }
 
-    async fn start_call(
+    pub(crate) async fn start_call(
         self: &Arc<Self>,
         title: &str,
         listed: bool,

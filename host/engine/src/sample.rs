@@ -39,7 +39,8 @@ impl Engine {
             error.hint("Check that the system's temporary folder has room, or choose a folder of your own.")
         };
         let path = blocking(move || make().map_err(failed)).await?;
-        self.grant(NewGrant { path, name: None, access: Access::Write, ask: None, to: Some("tidy".into()) }).await
+        self.grant(NewGrant { path, name: None, access: Access::Write, ask: None, to: Some("tidy".into()), slot: None })
+            .await
     }
 }
 

@@ -2,56 +2,99 @@
 
 use std::sync::Arc;
 
-use calzone_core::{CallId, Digest, PluginRef, Principal, Reach, ThreadId};
+use calzone_core::{CallId, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, ThreadId};
 use calzone_sandbox::files::Tree;
 
 use crate::Engine;
 use crate::registry::Registry;
-use crate::state::State;
+use crate::state::{Loans, State};
 
 /// A call's place in its run. It is fixed when the call is made, while its reach is worked out
 /// afresh from the grants whenever it is needed.
 #[derive(Clone)]
 pub struct Caller {
     pub principal: Principal,
-    /// The plugins that the call comes through, outermost first, each with its pinned component.
-    chain: Vec<(PluginRef, Digest)>,
+    /// The plugins that the call comes through, outermost first.
+    pub chain: Vec<Link>,
     /// How many programs it lies in.
     pub depth: usize,
     pub in_script: bool,
     /// A direct call has no thread in the inbox to wait in.
     pub can_wait: bool,
     thread: ThreadId,
+    loans: Loans,
+}
+
+#[derive(Clone)]
+pub struct Link {
+    pub who: PluginRef,
+    /// As it is pinned.
+    pub component: Digest,
+    /// The skill that runs here, or that called this tool of its own plugin.
+    pub skill: Option<String>,
+}
+
+impl Link {
+    /// Absent for a script.
+    pub fn of(pin: &Pin) -> Option<Self> {
+        pin.plugin.clone().map(|who| Self { who, component: pin.component, skill: pin.skill.clone() })
+    }
 }
 
 impl Caller {
-    pub fn at_top(thread: &ThreadId, principal: Principal, can_wait: bool) -> Self {
-        Self { principal, chain: Vec::new(), depth: 0, in_script: false, can_wait, thread: thread.clone() }
+    pub fn at_top(thread: &ThreadId, state: &State, principal: Principal) -> Self {
+        let (thread, loans) = (thread.clone(), state.access.loans.clone());
+        Self { principal, chain: Vec::new(), depth: 0, in_script: false, can_wait: state.listed, thread, loans }
     }
 
     pub fn of(thread: &ThreadId, state: &State, id: CallId) -> Option<Self> {
-        let mut caller = Self::at_top(thread, Principal::User, state.listed);
+        let mut caller = Self::at_top(thread, state, Principal::User);
         let run = state.run.as_ref()?;
         let programs: Vec<_> = run.ancestors(id).filter_map(|(_, call)| call.program.as_ref()).collect();
         for program in programs.into_iter().rev() {
-            caller = caller.inside(program.pin.plugin.clone().map(|plugin| (plugin, program.pin.component)));
+            caller = caller.inside(Link::of(&program.pin));
         }
         Some(Self { principal: run.calls.get(&id)?.principal.clone(), ..caller })
     }
 
     /// The caller of what a plugin's tool or skill does, or without one, of what a script does.
-    pub fn inside(&self, plugin: Option<(PluginRef, Digest)>) -> Self {
-        let mut inner = Self { depth: self.depth + 1, in_script: plugin.is_none(), ..self.clone() };
-        if let Some((plugin, component)) = plugin {
-            inner.principal = Principal::Plugin(plugin.id.clone());
-            inner.chain.push((plugin, component));
+    pub fn inside(&self, link: Option<Link>) -> Self {
+        let mut inner = Self { depth: self.depth + 1, in_script: link.is_none(), ..self.clone() };
+        if let Some(mut link) = link {
+            link.skill = link.skill.or_else(|| self.plugin().filter(|outer| outer.who == link.who)?.skill.clone());
+            inner.principal = Principal::Plugin(link.who.id.clone());
+            inner.chain.push(link);
         }
         inner
     }
 
     /// The plugin whose call this is.
-    pub fn plugin(&self) -> Option<&(PluginRef, Digest)> {
+    pub fn plugin(&self) -> Option<&Link> {
         self.chain.last()
+    }
+
+    /// Whose reach decides: that of the nearest installed plugin, since a bundled one only passes it on.
+    pub fn holder(&self) -> Option<&PluginRef> {
+        self.chain.iter().rfind(|link| !link.who.is_bundled()).or(self.plugin()).map(|link| &link.who)
+    }
+
+    /// The plugins that must each have been granted a host or a secret: the caller, and every ceiling.
+    pub fn bounds(&self) -> impl Iterator<Item = &PluginRef> {
+        let ceilings = self.chain.iter().rev().skip(1).rev().filter(|link| !link.who.is_bundled());
+        ceilings.chain(self.plugin()).map(|link| &link.who)
+    }
+
+    pub fn skills(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.chain.iter().filter_map(|link| link.skill.as_deref())
+    }
+
+    /// How the user set the switch for this caller's calls to a plugin's tool or skill.
+    pub fn mode(&self, tool: &str, registry: &Registry) -> Option<Mode> {
+        registry.mode(tool, self.skills())
+    }
+
+    pub fn loans(&self) -> Vec<Loan> {
+        self.loans.read().clone()
     }
 
     pub fn is_program(&self) -> bool {
@@ -66,11 +109,12 @@ impl Caller {
     /// What the principal was granted, within the ceiling. The ceiling passes unchanged through
     /// the main agent and bundled plugins. Below an installed plugin it is that plugin's reach.
     pub fn reach(&self, registry: &Registry) -> Reach {
-        let (mut reach, mut ceiling) = (registry.main_reach(), None);
-        for (plugin, _) in &self.chain {
-            let granted = registry.reach_of(plugin);
+        let loans = self.loans.read();
+        let (mut reach, mut ceiling) = (registry.main_reach(&loans), None);
+        for Link { who, skill, .. } in &self.chain {
+            let granted = registry.reach_of(who, skill.as_deref(), &loans);
             reach = ceiling.as_ref().map_or_else(|| granted.clone(), |ceiling| granted.within(ceiling));
-            if !plugin.is_bundled() {
+            if !who.is_bundled() {
                 ceiling = Some(reach.clone());
             }
         }
@@ -82,8 +126,8 @@ impl Caller {
     /// saved there with its full reach can't be read under a lower ceiling.
     pub fn scratch(&self) -> String {
         let thread = if self.can_wait { &self.thread.0 } else { "direct" };
-        let installed = self.chain.iter().filter(|(plugin, _)| !plugin.is_bundled());
-        let mut owners: Vec<&str> = installed.map(|(plugin, _)| &*plugin.installation.0).collect();
+        let installed = self.chain.iter().filter(|link| !link.who.is_bundled());
+        let mut owners: Vec<&str> = installed.map(|link| &*link.who.installation.0).collect();
         owners.dedup();
         format!("{thread}/{}", if owners.is_empty() { "main".to_owned() } else { owners.join("-") })
     }
@@ -100,15 +144,20 @@ impl Caller {
 }
 
 impl Engine {
-    /// The files as `caller` may see them at this moment.
-    pub(crate) fn tree(&self, caller: &Caller, read_only: bool) -> Arc<Tree> {
+    /// The files as `caller` may see them at this moment, with nobody to witness.
+    pub(crate) fn tree(&self, caller: &Caller, read_only: bool) -> Tree {
         let registry = self.registry();
-        Arc::new(Tree {
+        let reach = caller.reach(&registry);
+        let grants = registry.permits.grants.iter().map(|grant| &grant.folder);
+        Tree {
             disk: self.disk.clone(),
-            reach: caller.reach(&registry),
+            granted: grants.chain(&reach.folders).map(|folder| folder.path.clone()).collect(),
+            reach,
             scratch: caller.scratch(),
             read_only,
-            granted: registry.permits.grants.iter().map(|grant| grant.folder.path.clone()).collect(),
-        })
+            patterns: Arc::clone(&registry.patterns),
+            witness: None,
+            lent: None,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Wakes parked runs whose timer has run out.
+//! Wakes parked runs whose timer has run out, and closes the approvals that have.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,5 +28,9 @@ async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
             Err(error) => tracing::error!("Thread {id} can't be woken: {error}"),
         }
     }
-    Ok(next)
+    let (expired, next_expiry) = engine.store.expired_approvals(Timestamp::now()).await?;
+    for id in expired {
+        let _ = engine.expire(&id).await.inspect_err(|error| tracing::error!("Approval {id} can't be closed: {error}"));
+    }
+    Ok(next.into_iter().chain(next_expiry).min())
 }

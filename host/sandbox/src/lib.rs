@@ -2,9 +2,10 @@
 //!
 //! A [`files::Tree`] is the files as one caller sees them. It alone decides what may be read or
 //! changed, for the built-in tools and for guests alike. A [`guest::Runtime`] runs components: a
-//! tool gets a tree through our own `wasi:filesystem`, and a program gets nothing but calls, a
-//! clock and random numbers that its host can repeat.
+//! tool gets a tree through our own `wasi:filesystem` and granted hosts through [`egress`], and a
+//! program gets nothing but calls, a clock and random numbers that its host can repeat.
 
+pub mod egress;
 pub mod files;
 pub mod guest;
 

@@ -67,8 +67,8 @@ impl Blobs {
         *self.awaited.lock().entry(digest).or_default() += 1;
     }
 
-    /// An entry that names the blob is on disk.
-    pub(crate) fn named(&self, digest: Digest) {
+    /// What was to name the blob is on disk, or will never be.
+    pub fn named(&self, digest: Digest) {
         match self.awaited.lock().entry(digest) {
             Entry::Occupied(last) if *last.get() == 1 => drop(last.remove()),
             Entry::Occupied(mut count) => *count.get_mut() -= 1,

@@ -20,6 +20,8 @@ impl Store {
                 "INSERT OR IGNORE INTO loose_blobs SELECT blob FROM thread_blobs WHERE thread = ?",
                 "DELETE FROM thread_blobs WHERE thread = ?",
                 "DELETE FROM approvals WHERE id IN (SELECT event ->> '$.approval.id' FROM entries WHERE thread = ?)",
+                "DELETE FROM reached WHERE thread = ?",
+                "DELETE FROM loans WHERE thread = ?",
                 "DELETE FROM threads WHERE id = ?",
             ] {
                 db.execute(sql, [&id.0])?;
@@ -50,7 +52,7 @@ impl Store {
         // On the writer, so that no entry can come to name a blob between the look and the removal.
         let sweep = move |db: &mut Connection| {
             db.execute(
-                "DELETE FROM loose_blobs WHERE blob IN (SELECT component FROM plugins)
+                "DELETE FROM loose_blobs WHERE blob IN (SELECT blob FROM plugin_blobs)
                  OR EXISTS (SELECT 1 FROM thread_blobs WHERE thread_blobs.blob = loose_blobs.blob)",
                 [],
             )?;
@@ -77,7 +79,7 @@ impl Store {
         let blobs = self.blobs.clone();
         let look = move |db: &Connection| {
             let mut named = db.prepare(
-                "SELECT 1 FROM thread_blobs WHERE blob = ?1 UNION ALL SELECT 1 FROM plugins WHERE component = ?1",
+                "SELECT 1 FROM thread_blobs WHERE blob = ?1 UNION ALL SELECT 1 FROM plugin_blobs WHERE blob = ?1",
             )?;
             let mut strays = Vec::new();
             for blob in blobs.all().filter(|blob| !kept.contains(blob)) {

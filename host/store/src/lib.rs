@@ -5,6 +5,7 @@
 //! inbox rows and the search index that follow from it. Reads use other connections and see only
 //! what is on disk. [`Blobs`] holds large values as files named by their hash.
 
+mod access;
 mod blobs;
 mod deletion;
 mod filing;
@@ -14,6 +15,7 @@ mod permits;
 mod projection;
 mod schema;
 mod search;
+pub mod secrets;
 mod sessions;
 mod snippet;
 mod writer;
@@ -26,6 +28,7 @@ use parking_lot::Mutex;
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
 
+pub use access::StoredUse;
 pub use blobs::Blobs;
 pub use inbox::{StoredApproval, StoredThread};
 pub use permits::Permits;
@@ -70,6 +73,11 @@ impl Store {
     /// Hears of what changes without an entry: filing, deletion, grants and sessions.
     pub fn rearranged(&self) -> watch::Receiver<()> {
         self.rearranged.subscribe()
+    }
+
+    /// Tells of such a change that is kept in memory only.
+    pub fn announce(&self) {
+        self.rearranged.send_replace(());
     }
 
     /// Waits for every queued write, then folds the write-ahead log into the database.

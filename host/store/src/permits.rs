@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use calzone_core::{Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Result};
+use calzone_core::{
+    Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Release, Result, Rules, Switch,
+};
 use rusqlite::{Connection, Row, params};
 
 use crate::{Store, from_json, to_json};
@@ -13,14 +15,22 @@ pub struct Permits {
     pub grants: Vec<Grant>,
     pub plugins: Vec<Installation>,
     pub reach: BTreeMap<InstallationId, PluginReach>,
+    pub switches: Vec<Switch>,
+    /// Absent until the user changes them, so that a new release's defaults hold.
+    pub rules: Option<Rules>,
 }
+
+const PLUGIN_COLUMNS: &str =
+    "id, installation, component, description, manifest, imports, source, watch, secrets, pending";
 
 impl Store {
     pub async fn permits(&self) -> Result<Permits> {
         self.read(|db| {
             Ok(Permits {
                 grants: all(db, "SELECT name, path, writable, ask, only_for FROM grants ORDER BY name", grant)?,
-                plugins: all(db, "SELECT id, installation, component, description FROM plugins ORDER BY id", plugin)?,
+                plugins: all(db, &format!("SELECT {PLUGIN_COLUMNS} FROM plugins ORDER BY id"), plugin)?,
+                switches: setting(db, "switches")?,
+                rules: setting(db, "rules")?,
                 reach: all(db, "SELECT installation, reach FROM plugin_reach", reach)?,
             })
         })
@@ -34,9 +44,29 @@ impl Store {
                 let row = params![folder.name, folder.path, folder.access == Access::Write, folder.ask, to];
                 db.execute("INSERT INTO grants VALUES (?, ?, ?, ?, ?)", row)?;
             }
-            for it in &permits.plugins {
-                let row = params![it.plugin.id, it.plugin.installation.0, it.component.0, it.description];
-                db.execute("INSERT INTO plugins VALUES (?, ?, ?, ?)", row)?;
+            for Installation { plugin, release, pending, watch, secrets } in &permits.plugins {
+                let Release { component, description, manifest, imports, source } = release;
+                let (imports, secrets, pending) =
+                    (to_json(imports)?, to_json(secrets)?, pending.as_ref().map(to_json).transpose()?);
+                let row = params![
+                    plugin.id,
+                    plugin.installation.0,
+                    component.0,
+                    description,
+                    manifest,
+                    imports,
+                    source,
+                    watch,
+                    secrets,
+                    pending
+                ];
+                db.execute(
+                    &format!("INSERT INTO plugins ({PLUGIN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+                    row,
+                )?;
+            }
+            for setting in [("switches", to_json(&permits.switches)?), ("rules", to_json(&permits.rules)?)] {
+                db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", setting)?;
             }
             for (installation, reach) in &permits.reach {
                 db.execute("INSERT INTO plugin_reach VALUES (?, ?)", params![installation.0, to_json(reach)?])?;
@@ -47,7 +77,13 @@ impl Store {
     }
 }
 
-fn all<T, C: FromIterator<T>>(
+fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<T> {
+    let mut query = db.prepare("SELECT value FROM settings WHERE name = ?")?;
+    let mut values = query.query_map([name], |row| from_json(row.get_ref(0)?.as_str()?))?;
+    values.next().unwrap_or_else(|| Ok(T::default()))
+}
+
+pub fn all<T, C: FromIterator<T>>(
     db: &Connection,
     sql: &str,
     item: fn(&Row<'_>) -> rusqlite::Result<T>,
@@ -67,7 +103,15 @@ fn grant(row: &Row<'_>) -> rusqlite::Result<Grant> {
 
 fn plugin(row: &Row<'_>) -> rusqlite::Result<Installation> {
     let plugin = PluginRef { id: row.get(0)?, installation: InstallationId(row.get(1)?) };
-    Ok(Installation { plugin, component: Digest(row.get(2)?), description: row.get(3)? })
+    let release = Release {
+        component: Digest(row.get(2)?),
+        description: row.get(3)?,
+        manifest: row.get(4)?,
+        imports: from_json(row.get_ref(5)?.as_str()?)?,
+        source: row.get(6)?,
+    };
+    let pending = row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?;
+    Ok(Installation { plugin, release, pending, watch: row.get(7)?, secrets: from_json(row.get_ref(8)?.as_str()?)? })
 }
 
 fn reach(row: &Row<'_>) -> rusqlite::Result<(InstallationId, PluginReach)> {

@@ -3,7 +3,7 @@
 use calzone_core::{End, Entry, Event, Part, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
-use crate::{journal, search, snippet};
+use crate::{journal, search, snippet, to_json};
 
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
@@ -58,8 +58,10 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             set("reply_seq = ?2", params![seq])
         }
         Event::Approval { approval } => {
-            let sql = "INSERT INTO approvals (id, thread, call, open, opened_seq) VALUES (?, ?, ?, 1, ?)";
-            run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq])?;
+            let sql =
+                "INSERT INTO approvals (id, thread, call, open, opened_seq, expires_at) VALUES (?, ?, ?, 1, ?, ?)";
+            let expires_at = approval.expires_at.map(|it| it.as_millisecond());
+            run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq, expires_at])?;
             restate().and_then(|()| to_the_top())
         }
         Event::Decision { approval, .. } => {
@@ -70,6 +72,15 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             let sql = "UPDATE approvals SET open = 0 WHERE thread = ? AND call = ? AND open";
             if run(sql, params![id, call.0])? > 0 { restate() } else { Ok(()) }
         }
+        Event::Reached { holder, need, denied, .. } => {
+            let holder = holder.as_ref().map_or("", |it| &it.installation.0);
+            run("INSERT OR IGNORE INTO reached VALUES (?, ?, ?, ?, ?)", params![id, holder, to_json(need)?, denied, at])
+                .map(drop)
+        }
+        Event::Lent { loan } => {
+            run("INSERT OR IGNORE INTO loans VALUES (?, ?, ?)", params![loan.id.0, id, to_json(loan)?]).map(drop)
+        }
+        Event::Recalled { loan } => run("DELETE FROM loans WHERE id = ?", params![loan.0]).map(drop),
         Event::Parked { until, no_model } => {
             let until = until.map(|it| it.as_millisecond());
             set("active = 0, wake_at = ?2, needs_model = ?3", params![until, no_model.is_some()])?;

@@ -41,6 +41,8 @@ pub enum Act {
     Listen,
     Udp(String),
     Http(String),
+    /// A method, a URL, headers and a body, through the SDK's client. Gives the whole response.
+    Request(String, String, Vec<(String, String)>, String),
     Sleep(u64),
     /// Until this file is there.
     WaitFor(String),
@@ -111,6 +113,11 @@ impl Act {
             Self::Listen => json!(net::TcpListener::bind("127.0.0.1:0")?.local_addr()?),
             Self::Udp(to) => json!(net::UdpSocket::bind("127.0.0.1:0")?.send_to(b"hello", to)?),
             Self::Http(authority) => http(&authority)?,
+            Self::Request(method, url, headers, body) => {
+                let request = calzone_plugin::http::request(&method, url).body(body);
+                let response = headers.iter().fold(request, |it, (name, value)| it.header(name, value)).send()?;
+                json!({ "status": response.status, "headers": response.headers, "body": response.text() })
+            }
             Self::Sleep(ms) => {
                 let start = Instant::now();
                 std::thread::sleep(Duration::from_millis(ms));

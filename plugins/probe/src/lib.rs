@@ -6,15 +6,10 @@
 mod acts;
 mod skill;
 
-use calzone_plugin::{File, Files, Plugin, Result, Skill, Tool, WithFiles, export_plugin};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use calzone_plugin::{File, FilePath, Result, WithFiles, tool};
 use serde_json::{Value, json};
 
-#[derive(Deserialize, JsonSchema)]
-struct Steps<Step> {
-    steps: Vec<Step>,
-}
+use crate::acts::Act;
 
 fn outcome(result: Result<Value>) -> Value {
     match result {
@@ -23,21 +18,38 @@ fn outcome(result: Result<Value>) -> Value {
     }
 }
 
-fn attempt(Steps { steps }: Steps<acts::Act>) -> Result<Vec<Value>> {
+fn attempt(steps: Vec<Act>) -> Result<Vec<Value>> {
     Ok(steps.into_iter().map(|act| outcome(act.attempt())).collect())
 }
 
-fn bytes(_: serde_json::Map<String, Value>) -> Result<WithFiles<&'static str>> {
+/// Tries steps, and may write.
+#[tool(writes)]
+fn write(steps: Vec<Act>, #[serde(rename = "lent")] _lent: Option<Vec<FilePath>>) -> Result<Vec<Value>> {
+    attempt(steps)
+}
+
+/// Tries steps, and may read.
+#[tool]
+fn read(steps: Vec<Act>) -> Result<Vec<Value>> {
+    attempt(steps)
+}
+
+/// Tries steps, with no files.
+#[tool(no_files)]
+fn blind(steps: Vec<Act>) -> Result<Vec<Value>> {
+    attempt(steps)
+}
+
+/// Takes steps, and fails with the first that does.
+#[tool]
+fn insist(steps: Vec<Act>) -> Result<Vec<Value>> {
+    steps.into_iter().map(Act::attempt).collect()
+}
+
+/// Returns a file.
+#[tool(no_files, private)]
+fn bytes() -> Result<WithFiles<&'static str>> {
     let file =
         File { name: "all.bin".into(), media_type: "application/octet-stream".into(), bytes: (0..=255).collect() };
     Ok(WithFiles { value: "every byte", files: vec![file] })
 }
-
-export_plugin!(
-    Plugin::new()
-        .tool(Tool::new("write", "Tries steps, and may write.", attempt).files(Files::Write))
-        .tool(Tool::new("read", "Tries steps, and may read.", attempt).files(Files::Read))
-        .tool(Tool::new("blind", "Tries steps, with no files.", attempt))
-        .tool(Tool::new("bytes", "Returns a file.", bytes).private())
-        .skill(Skill::new("probe", "Tries steps as a program.", skill::probe))
-);

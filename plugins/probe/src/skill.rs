@@ -1,6 +1,6 @@
 //! What the probe can try as a program.
 
-use calzone_plugin::{Context, Result};
+use calzone_plugin::{Context, Result, skill};
 use futures::FutureExt;
 use futures::future::{join_all, select_all};
 use schemars::JsonSchema;
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::acts::Act;
-use crate::{Steps, outcome};
+use crate::outcome;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -24,7 +24,9 @@ pub enum Step {
     Record(String),
 }
 
-pub async fn probe(cx: Context, Steps { steps }: Steps<Step>) -> Result<Vec<Value>> {
+/// Tries steps as a program.
+#[skill]
+async fn probe(cx: Context, steps: Vec<Step>) -> Result<Vec<Value>> {
     let start = |(tool, arguments): (String, Value)| cx.call::<Value>(&tool, arguments);
     let mut outcomes = Vec::new();
     for step in steps {

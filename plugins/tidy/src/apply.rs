@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path};
 
-use calzone_plugin::{Error, Result};
+use calzone_plugin::{Error, Result, tool};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +40,10 @@ pub struct Applied {
     pub skipped: Vec<(String, String)>,
 }
 
-/// Running a plan again is safe, so it can be retried after a crash.
-pub fn apply(mut plan: Plan) -> Result<Applied> {
+// Running a plan again is safe, so it can be retried after a crash.
+/// Moves files inside a folder. It never overwrites or deletes.
+#[tool(writes, ask, private)]
+fn apply(#[arguments] mut plan: Plan) -> Result<Applied> {
     let root = Path::new(&plan.folder);
     let mut applied = Applied::default();
     // Copies go first, while their originals are still in place to compare with.

@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
 
-use calzone_plugin::Result;
-use schemars::JsonSchema;
+use calzone_plugin::{Result, tool};
+
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::{DUPLICATES, marks_a_project};
@@ -19,13 +19,6 @@ const MOST_BYTES_COMPARED: u64 = 4 << 30;
 const CHUNK: u64 = 1 << 20;
 const HEAD: u64 = 4096;
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Arguments {
-    /// The folder to search, such as /local/downloads.
-    folder: String,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct Found {
     /// Paths below the folder. Each group has the same bytes, and holds a loose file.
@@ -36,8 +29,13 @@ pub struct Found {
     pub partial: bool,
 }
 
-pub fn find(arguments: Arguments) -> Result<Found> {
-    let root = Path::new(&arguments.folder);
+/// Finds files in a folder that have the same bytes.
+#[tool(private)]
+fn duplicates(
+    /// The folder to search, such as /local/downloads.
+    folder: String,
+) -> Result<Found> {
+    let root = Path::new(&folder);
     let mut found = Found::default();
     let mut budget = MOST_BYTES_COMPARED;
     for (size, paths) in by_size(root, &mut found)? {

@@ -1,6 +1,6 @@
 //! The workflow: choose a folder, survey it, propose, report.
 
-use calzone_plugin::{Context, Error, FailureKind, Result};
+use calzone_plugin::{Context, Error, FailureKind, Result, skill};
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -27,7 +27,9 @@ pub struct Input {
     description: Option<String>,
 }
 
-pub async fn tidy(cx: Context, input: Input) -> Result<String> {
+/// Sorts a folder's loose files by kind and date and sets duplicates aside. Asks first.
+#[skill]
+async fn tidy(cx: Context, #[arguments] input: Input) -> Result<String> {
     let grants = ls(&cx, "/local").await?;
     let folder = choose_folder(&cx, &input, &grants).await?;
     let entries = ls(&cx, &folder).await?;
@@ -38,7 +40,7 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
         return Ok(format!("{} belongs to a project, so it stays whole. Nothing was moved.", code(&folder)));
     }
 
-    let found: Found = cx.call("tidy__duplicates", json!({ "folder": folder })).await?;
+    let found: Found = cx.call("self__duplicates", json!({ "folder": folder })).await?;
     let zone = TimeZone::get(&cx.setting().time_zone).unwrap_or(TimeZone::UTC);
     let mut moves = Vec::<Move>::new();
     for (target, files) in plan::sort(&entries, &found, input.by, &zone) {
@@ -52,7 +54,7 @@ pub async fn tidy(cx: Context, input: Input) -> Result<String> {
     if grants.iter().filter(holds_folder).any(|grant| grant.access.as_deref() == Some("read")) {
         return Ok(report::read_only(&plan));
     }
-    match cx.call::<Applied>("tidy__apply", serde_json::to_value(&plan)?).await {
+    match cx.call::<Applied>("self__apply", serde_json::to_value(&plan)?).await {
         Ok(applied) => Ok(report::done(&plan.folder, &applied, &found, &entries, left)),
         Err(error) if error.kind == FailureKind::Rejected => Ok(format!("Nothing was moved. {error}")),
         Err(error) => Err(error),

@@ -18,6 +18,9 @@ pub struct Approve {
     /// Approve all that the thread waits for, also what it has asked since you looked
     #[arg(long, conflicts_with = "edit")]
     all: bool,
+    /// Grant the folder or host for good, not for this thread. For a plugin's tool, stop asking
+    #[arg(long, conflicts_with_all = ["edit", "all"])]
+    always: bool,
     /// Arguments that replace the call's own. null removes one. With no JSON, opens your editor
     #[arg(long, value_name = "JSON")]
     edit: Option<Option<String>>,
@@ -30,6 +33,9 @@ pub struct Reject {
     id: String,
     /// The agent is told
     why: Option<String>,
+    /// Also switch the plugin's tool off
+    #[arg(long)]
+    always: bool,
 }
 
 #[derive(clap::Args)]
@@ -41,26 +47,26 @@ pub struct Respond {
     text: String,
 }
 
-pub async fn approve(Approve { id, all, edit }: Approve) -> Result<()> {
+pub async fn approve(Approve { id, all, always, edit }: Approve) -> Result<()> {
     let client = Client::connect().await?;
     let Some(edit) = edit else {
         let approvals = if all { find(&client, &id).await? } else { vec![only_one(&client, &id).await?] };
-        return decide_all(&client, approvals, [DecisionKind::Approve, DecisionKind::Retry], None).await;
+        return decide_all(&client, approvals, [DecisionKind::Approve, DecisionKind::Retry], None, always).await;
     };
     let approval = only_one(&client, &id).await?;
     let verdict = match edit {
         Some(json) => {
             let arguments = Some(merged(approval.arguments.clone(), json_argument(json)?));
-            Verdict { decision: DecisionKind::Edit, arguments, message: None }
+            Verdict { arguments, ..verdict(DecisionKind::Edit, None) }
         }
         None => Prompt::new(&approval).edit()?,
     };
     decide(&client, &approval, &verdict).await
 }
 
-pub async fn reject(Reject { id, why }: Reject) -> Result<()> {
+pub async fn reject(Reject { id, why, always }: Reject) -> Result<()> {
     let client = Client::connect().await?;
-    decide_all(&client, find(&client, &id).await?, [DecisionKind::Reject, DecisionKind::Skip], why).await
+    decide_all(&client, find(&client, &id).await?, [DecisionKind::Reject, DecisionKind::Skip], why, always).await
 }
 
 pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
@@ -82,6 +88,7 @@ async fn decide_all(
     mut approvals: Vec<ApprovalView>,
     [usual, if_unknown]: [DecisionKind; 2],
     message: Option<String>,
+    always: bool,
 ) -> Result<()> {
     // A question takes words. If it is all there is, the server says so.
     if approvals.iter().any(|approval| approval.kind != ApprovalKind::Question) {
@@ -89,7 +96,7 @@ async fn decide_all(
     }
     for approval in &approvals {
         let kind = if approval.kind == ApprovalKind::UnknownOutcome { if_unknown } else { usual };
-        decide(client, approval, &verdict(kind, message.clone())).await?;
+        decide(client, approval, &Verdict { always, ..verdict(kind, message.clone()) }).await?;
     }
     Ok(())
 }
@@ -97,6 +104,8 @@ async fn decide_all(
 async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> Result<()> {
     client.tell(Method::POST, &["approvals", &approval.id.0], verdict).await?;
     let done = match verdict.decision {
+        DecisionKind::Approve if verdict.always => "Approved for always",
+        DecisionKind::Reject if verdict.always => "Rejected and switched off",
         DecisionKind::Approve => "Approved",
         DecisionKind::Edit => "Approved with your edit",
         DecisionKind::Reject => "Rejected",

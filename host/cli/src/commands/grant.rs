@@ -22,7 +22,7 @@ pub enum Command {
         /// Allow changes, each only once you approve it
         #[arg(long)]
         ask: bool,
-        /// Grant it to this plugin alone, and not to the agent
+        /// Grant it to this plugin or skill alone, and not to the agent
         #[arg(long, value_name = "ID")]
         to: Option<String>,
         #[command(flatten)]
@@ -45,7 +45,7 @@ pub async fn grant(command: Command) -> Result<()> {
         Command::Add { path, name, write, ask, to, format } => {
             let access = if write || ask { Access::Write } else { Access::Read };
             let grant: Grant = client
-                .post(&["grants"], &NewGrant { path: absolute(&path)?, name, access, ask: Some(ask), to })
+                .post(&["grants"], &NewGrant { path: absolute(&path)?, name, access, ask: Some(ask), to, slot: None })
                 .await?;
             match format.json {
                 true => terminal::json(&grant),

@@ -1,5 +1,6 @@
 //! One file for each command, or for a few that belong together.
 
+pub mod access;
 pub mod call;
 pub mod decide;
 pub mod grant;
@@ -7,9 +8,12 @@ pub mod inbox;
 pub mod open;
 pub mod plugin;
 pub mod run;
+pub mod secret;
 pub mod serve;
 pub mod show;
+pub mod skill;
 pub mod stop;
+pub mod undo;
 
 use std::io::Read;
 

@@ -77,7 +77,7 @@ pub async fn serve(args: Args) -> Result<()> {
     engine.stop().await.and(served.map_err(Error::internal))
 }
 
-fn guest_options(home: &Home) -> Result<GuestOptions> {
+pub fn guest_options(home: &Home) -> Result<GuestOptions> {
     let seconds = |text: String| {
         let cpu = text
             .parse()

@@ -1,14 +1,16 @@
 //! A built-in file change at the gate.
 
-use calzone_core::{ApprovalKind, Change, Code, Error, Expected, Outcome, Payload, Result};
+use std::sync::Arc;
+
+use calzone_core::{Approval, ApprovalKind, Change, Code, Error, Expected, Outcome, Payload, Result};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{Planned, Request};
 
-use super::{Passage, Passed, Question};
+use super::{Passage, Passed};
 
 impl Passage {
     pub(super) async fn change(&self, request: Request) -> Result<Passed> {
-        let tree = self.engine().tree(&self.caller, false);
+        let tree = Arc::new(self.witness().tree(&self.caller, false));
         if let Some(Some(change)) = self.call.intent.clone() {
             let (tree, intended) = (tree.clone(), change.clone());
             match blocking(move || Ok(tree.was_made(&intended))).await? {
@@ -26,11 +28,12 @@ impl Passage {
             _ => error,
         })?;
         let is_unseen = !is_edit && self.edit_replaces_another_file(&planned.change);
-        if is_unseen || (planned.asks && self.call.consent.is_none() && !self.caller.is_direct()) {
-            let mut question = Question::new(
-                ApprovalKind::Call,
-                format!("{} wants to {}.", self.caller.name(), planned.change.proposed()),
-            );
+        let by_rule = self.rule_for(&self.call.tool, None);
+        if is_unseen || ((planned.asks || by_rule.is_some()) && self.call.consent.is_none() && !self.caller.is_direct())
+        {
+            let title = format!("{} wants to {}.", self.caller.name(), planned.change.proposed());
+            let mut question =
+                Approval { decisions: by_rule.and_then(|it| it.decisions), ..Approval::new(ApprovalKind::Call, title) };
             question.expected = planned.change.expected();
             question.card.notes = question
                 .expected
@@ -101,8 +104,8 @@ fn stale(what: &str) -> Error {
     Code::Conflict.because(format!("{what} changed while this call waited for approval, so the call was not run."))
 }
 
-fn unknown_outcome(change: &Change) -> Question {
-    let mut question = Question::new(
+fn unknown_outcome(change: &Change) -> Approval {
+    let mut question = Approval::new(
         ApprovalKind::UnknownOutcome,
         format!("Calzone stopped as it was about to {}.", change.proposed()),
     );

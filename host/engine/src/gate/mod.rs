@@ -3,21 +3,24 @@
 //! A call passes from the top each time that it can move, so its reach is checked again after a
 //! decision or a restart, and what it does next follows from its entries alone.
 
+mod access;
+mod asking;
 mod change;
+mod egress;
 mod model;
 mod wasi;
+mod witness;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, CallId, Card, Change, Code, Digest, Error, Event, Expected, Outcome, Result,
-    limits,
-};
+use calzone_core::{Approval, ApprovalKind, CallId, Change, Code, Error, Event, Outcome, Principal, Result, limits};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::Patience;
 use serde_json::Value;
 
+pub use self::asking::{Asking, refusal};
+use self::witness::Witness;
 use crate::Engine;
 use crate::driver::Drive;
 use crate::programs::{script, skill};
@@ -41,14 +44,6 @@ pub enum Passed {
     Journaled,
     /// The run can't go on.
     Fatal(Error),
-}
-
-/// What is put to the user.
-struct Question {
-    kind: ApprovalKind,
-    card: Card,
-    callee: Option<Digest>,
-    expected: Vec<Expected>,
 }
 
 /// An error fails the whole run. The call's own failure is its result.
@@ -91,27 +86,56 @@ impl Passage {
         &self.drive.engine
     }
 
+    pub fn witness(&self) -> Witness {
+        Witness { drive: self.drive.clone(), call: self.id }
+    }
+
     async fn attempt(&self) -> Result<Passed> {
         if let Some(fault) = &self.call.fault {
             return Err(fault.clone());
         }
         self.within_data_limit()?;
-        let callee = self.engine().callee(&self.caller, &self.call.tool).await?;
-        let arguments = callee.check(self.engine().fetch(self.call.final_arguments()).await?).await?;
+        let arguments = self.engine().fetch(self.call.final_arguments()).await?;
+        if let Some(passed) = self.scripted(&arguments) {
+            return passed;
+        }
+        let callee = self
+            .engine()
+            .callee(&self.caller, &self.call.tool)
+            .await
+            .inspect_err(|error| self.note_refused_tool(error))?;
+        let arguments = callee.check(arguments).await?;
+        // A change has a card of its own, and a skill is known only from its arguments.
+        if let Callee::Builtin(builtin) = &callee
+            && !matches!(builtin.kind, Kind::Change(_) | Kind::Task)
+            && let Some(asked) = self.ask_first(&self.call.tool, None)
+        {
+            return asked;
+        }
         match callee {
             Callee::Wasi(plugin, tool) => self.wasi_tool(&plugin, &tool, &arguments).await,
             Callee::Builtin(builtin) => match builtin.kind {
                 Kind::Read(tool) => self.read(tool, arguments).await,
                 Kind::Change(tool) => self.change(tool(arguments)?).await,
+                Kind::RequestAccess => self.request_access(arguments).await,
                 Kind::Eval => script::eval(self).await,
                 Kind::Task => skill::run(self, arguments).await,
                 Kind::Model => self.model(arguments).await,
                 Kind::Sleep => self.sleep(&arguments),
-                Kind::AskUser => {
-                    self.ask(Question::new(ApprovalKind::Question, format!("{} has a question.", self.caller.name())))
-                }
+                Kind::AskUser => self.ask(self.question()),
             },
         }
+    }
+
+    fn question(&self) -> Approval {
+        let mut question = Approval::new(ApprovalKind::Question, format!("{} has a question.", self.caller.name()));
+        if let Principal::Plugin(id) = &self.caller.principal {
+            question
+                .card
+                .notes
+                .push(format!("These words are {id}'s own, not Calzone's. No answer grants it anything."));
+        }
+        question
     }
 
     /// Not for a program that has begun: whether it gets to go on must not depend on when it is replayed.
@@ -125,7 +149,7 @@ impl Passage {
     }
 
     async fn read(&self, tool: ReadTool, arguments: Value) -> Result<Passed> {
-        let (tree, for_program) = (self.engine().tree(&self.caller, true), self.caller.is_program());
+        let (tree, for_program) = (self.witness().tree(&self.caller, true), self.caller.is_program());
         let waiting = Arc::new(());
         let patience = Patience::of(&waiting);
         let read = move || tool(&Reading { tree: &tree, for_program, patience: &patience }, arguments);
@@ -139,46 +163,9 @@ impl Passage {
         Ok(Passed::Journaled)
     }
 
-    fn ask(&self, Question { kind, card, callee, expected }: Question) -> Result<Passed> {
-        if !self.caller.can_wait {
-            let error = Code::Denied.because(format!(
-                "{} needs the user's approval or answer, and a direct call can't wait for that.",
-                self.call.tool
-            ));
-            return Err(error.hint("Start it as a thread, with calzone run."));
-        }
-        let (tool, arguments) = (self.call.tool.clone(), self.call.final_arguments().clone());
-        let key = (tool.clone(), arguments.fingerprint());
-        let approval = Approval {
-            id: ApprovalId::random(),
-            kind,
-            call: Some(self.id),
-            tool: Some(tool),
-            arguments,
-            card,
-            callee,
-            expected,
-        };
-        let asked = self.drive.write(|pen| {
-            let Some(run) = &pen.run else { return Ok(()) };
-            if let Some(reason) = run.refused.get(&key).filter(|_| kind == ApprovalKind::Call) {
-                return Err(refusal("The user has already refused this same call", reason.as_deref()));
-            }
-            if run.approvals.len() >= limits::OPEN_APPROVALS {
-                return Err(Code::Limit
-                    .because(format!("This run is at its limit of {} open approvals.", limits::OPEN_APPROVALS)));
-            }
-            pen.put_for(self.id, Event::Approval { approval: Box::new(approval) });
-            Ok(())
-        });
-        asked.unwrap_or(Ok(())).map(|()| Passed::Journaled)
-    }
-
     /// Gives whether the effect may start: the call is still open, and its intent is on disk.
     async fn intend(&self, change: Option<Change>) -> Result<bool> {
-        let intent = Event::Intent { call: self.id, change: change.map(Box::new) };
-        let is_open = self.drive.write(|pen| pen.put_for(self.id, intent)) == Some(true);
-        self.drive.thread.synced().await.map(|()| is_open)
+        self.witness().record(Event::Intent { call: self.id, change: change.map(Box::new) }).await
     }
 
     /// Gives the call its result, after closing whatever it left open as a program.
@@ -193,17 +180,4 @@ impl Passage {
             pen.put_for(self.id, Event::Result { call: self.id, outcome, log, reset });
         });
     }
-}
-
-impl Question {
-    fn new(kind: ApprovalKind, title: String) -> Self {
-        Self { kind, card: Card { title, ..Card::default() }, callee: None, expected: Vec::new() }
-    }
-}
-
-pub fn refusal(what: &str, reason: Option<&str>) -> Error {
-    Code::Rejected.because(match reason {
-        Some(reason) => format!("{what}, so it was not run. The reason: {reason}"),
-        None => format!("{what}, so it was not run."),
-    })
 }

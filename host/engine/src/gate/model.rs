@@ -26,7 +26,8 @@ impl Passage {
             return Err(Code::Limit
                 .because(format!("This run went over its limit of {} model calls.", limits::MODEL_CALLS_PER_RUN)));
         }
-        let tree = self.engine().tree(&self.caller, true);
+        self.note(calzone_core::Need::Model, false);
+        let tree = self.witness().tree(&self.caller, true);
         let prompt = blocking(move || with_files(prompt, &files, &tree)).await?;
         // Not every server heeds the schema in the request.
         let system = match &schema {

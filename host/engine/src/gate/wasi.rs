@@ -4,60 +4,125 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use calzone_core::{
-    Access, ApprovalKind, CallId, Change, Code, Event, Expected, Files, Keeper, Outcome, Place, Reach, Result,
-    WasiToolSpec,
+    Access, Approval, ApprovalKind, Change, Code, Error, Event, Expected, Files, Keeper, Need, Outcome, Place, Reach,
+    Result, WasiToolSpec, limits, schema,
 };
-use calzone_sandbox::files::Tree;
-use calzone_sandbox::guest::ToolHost;
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Tree, normalise};
+use calzone_sandbox::guest::{ToolHost, ToolReach};
 use serde_json::Value;
 
-use super::{Passage, Passed, Question};
-use crate::driver::Drive;
+use super::egress::{Course, Requests};
+use super::witness::Witness;
+use super::{Asking, Passage, Passed};
 use crate::registry::Plugin;
-use crate::standing::Caller;
+use crate::standing::{Caller, Link};
 
 impl Passage {
     pub(super) async fn wasi_tool(&self, plugin: &Plugin, tool: &WasiToolSpec, arguments: &Value) -> Result<Passed> {
-        let (engine, name, callee) = (self.engine(), &self.call.tool, Some(plugin.component));
-        let inside = self.caller.inside(Some((plugin.who.clone(), plugin.component)));
-        let reach = inside.reach(&engine.registry());
-        let writes = tool.files == Files::Write;
-        let question = |kind, title| {
-            let mut question = Question { callee, expected: places(&inside, &reach), ..Question::new(kind, title) };
-            question.card.notes = notes(tool.files, &reach);
-            question
-        };
-        if self.call.intent.is_some() {
-            let title =
-                format!("Calzone stopped while {name} was running, after up to {} file changes.", self.call.changes);
-            return self.ask(question(ApprovalKind::UnknownOutcome, title));
-        }
+        let (engine, name, component) = (self.engine(), &self.call.tool, plugin.component());
+        let inside = self.caller.inside(Some(Link { who: plugin.who.clone(), component, skill: None }));
         let host = Host {
-            drive: self.drive.clone(),
-            call: self.id,
-            shown: self.call.consent.clone().filter(|it| it.callee == callee).map(|it| it.expected),
-            caller: inside.clone(),
-            is_direct: self.caller.is_direct(),
-            writes,
+            witness: self.witness(),
+            shown: self.call.consent.clone().filter(|it| it.callee == Some(component)).map(|it| it.expected),
+            lent: self.lendable(tool, arguments).await?,
+            lender: self.caller.clone(),
+            tool: inside.clone(),
+            writes: tool.files == Files::Write,
         };
-        if !host.is_approved() && (tool.ask || (writes && reach.may_write_where_asked())) {
-            let is_own = self.caller.principal == inside.principal;
-            let what = if is_own { format!("its “{}” tool", tool.name) } else { name.clone() };
-            return self.ask(question(ApprovalKind::Call, format!("{} wants to run {what}.", self.caller.name())));
+        if let Some(approval) = self.needed_approval(plugin, tool, &host) {
+            return self.ask(approval);
         }
-
-        let guest = engine.guest(plugin.component).await?;
-        let _effect = if writes { Some(engine.effects.read().await) } else { None };
-        if writes && !self.intend(None).await? {
+        if !self.caller.owns(plugin) {
+            self.note(Need::Tool { name: name.clone() }, false);
+        }
+        let (guest, requests) = (engine.guest(component).await?, Arc::new(Requests::new(self.witness(), inside)));
+        if host.writes && !requests.intend().await? {
             return Ok(Passed::Journaled);
         }
-
-        let host = (tool.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
-        let mut exit = engine.runtime()?.call_tool(&guest, tool.name.clone(), arguments.to_string(), host).await;
+        let files = (tool.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
+        let reach = ToolReach { files, egress: Some(requests.clone()) };
+        let mut exit = engine.runtime()?.call_tool(&guest, tool.name.clone(), arguments.to_string(), reach).await;
         let log = std::mem::take(&mut exit.log);
-        let outcome = async { engine.stash_output(exit.result()?).await }.await;
+        let outcome = match exit.result() {
+            Ok(output) => engine.stash_output(output).await,
+            Err(error) => match self.ask_for_host(&requests.course(), error) {
+                Ok(passed) => return Ok(passed),
+                Err(error) => Err(error),
+            },
+        };
         self.finish(outcome.unwrap_or_else(Outcome::Error), &log, false).await;
         Ok(Passed::Journaled)
+    }
+
+    fn needed_approval(&self, plugin: &Plugin, tool: &WasiToolSpec, host: &Host) -> Option<Approval> {
+        let (name, registry) = (&self.call.tool, self.engine().registry());
+        let reach = host.tool.reach(&registry);
+        let mut approval = if self.call.intent.is_some() {
+            let title =
+                format!("Calzone stopped while {name} was running, after up to {} file changes.", self.call.changes);
+            Approval::new(ApprovalKind::UnknownOutcome, title)
+        } else if host.is_approved() {
+            return None;
+        } else {
+            let lends = host.lent.iter().any(|path| path.starts_with("/local/"));
+            let by_rule = self.rule_for(name, Some(&Asking { plugin, asks: tool.ask, lends }));
+            let mut approval = match (by_rule, host.writes && reach.may_write_where_asked()) {
+                (by_rule, false) => by_rule?,
+                // No switch lifts what a folder asks.
+                (by_rule, true) => Approval {
+                    switch: None,
+                    ..by_rule.unwrap_or_else(|| Approval::new(ApprovalKind::Call, String::new()))
+                },
+            };
+            let what = if self.caller.principal == host.tool.principal {
+                format!("its “{}” tool", tool.name)
+            } else {
+                name.clone()
+            };
+            approval.card.title = format!("{} wants to run {what}.", self.caller.name());
+            approval
+        };
+        (approval.callee, approval.expected) = (Some(plugin.component()), places(&host.tool, &reach));
+        let hosts: Vec<String> =
+            registry.hosts_of(&plugin.who, &self.caller.loans()).take(20).map(ToString::to_string).collect();
+        approval.card.notes.extend(notes(tool.files, &reach, &host.lent, &hosts));
+        Some(approval)
+    }
+
+    /// The files that the arguments name where the schema says `"format": "path"`, if the caller may read them.
+    async fn lendable(&self, tool: &WasiToolSpec, arguments: &Value) -> Result<Vec<String>> {
+        let mut paths: Vec<String> =
+            schema::paths(&tool.schema, arguments).into_iter().filter_map(|path| normalise(path).ok()).collect();
+        if paths.is_empty() || tool.files == Files::None {
+            return Ok(Vec::new());
+        } else if paths.len() > limits::LENT_FILES {
+            return Err(
+                Code::Limit.because(format!("The arguments name more than the limit of {} files.", limits::LENT_FILES))
+            );
+        }
+        let tree = self.engine().tree(&self.caller, true);
+        blocking(move || {
+            paths.retain(|path| tree.lends(path));
+            Ok(paths)
+        })
+        .await
+    }
+
+    /// After a tool has failed. An error is its result.
+    fn ask_for_host(&self, course: &Course, mut error: Error) -> Result<Passed> {
+        let (changes, is_private) = self
+            .drive
+            .thread
+            .read(|state| (state.open_call(self.id).map_or(0, |it| it.changes), state.access.has_private_data));
+        error.message.extend(course.trouble.iter().flat_map(|trouble| [" ", trouble]));
+        match (course.offer(&self.call.tool, changes, is_private), &course.wanted) {
+            (Some(approval), _) if self.caller.can_wait => self.ask(approval),
+            (_, Some((who, _, host))) => Err(Code::NeedsAccess
+                .because(error.message)
+                .hint(format!("Grant it with: calzone plugin allow {} --host {host}", who.id))),
+            _ => Err(error),
+        }
     }
 }
 
@@ -69,34 +134,39 @@ fn places(tool: &Caller, reach: &Reach) -> Vec<Expected> {
     places.chain([scratch]).map(|at| Expected { at, contents: None }).collect()
 }
 
-fn notes(files: Files, reach: &Reach) -> Vec<String> {
+fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<String> {
     let folders = |access: Access| {
         let within =
             reach.effective().filter(|it| access == if files == Files::Write { it.access } else { Access::Read });
-        within.map(|folder| format!("/local/{}", folder.name)).collect::<Vec<_>>().join(", ")
+        within.filter(|_| files != Files::None).map(|folder| format!("/local/{}", folder.name)).collect::<Vec<_>>()
     };
-    let (writable, readable) = (folders(Access::Write), folders(Access::Read));
+    let (writable, readable) = (folders(Access::Write), [&folders(Access::Read), lent].concat());
     let mut notes = Vec::new();
-    if files != Files::None && !writable.is_empty() {
+    if !writable.is_empty() {
         notes.push(format!(
-            "It may change any file in {writable}. It can't pause, so this one decision covers all its changes."
+            "It may change any file in {}. It can't pause, so this one decision covers all its changes.",
+            writable.join(", ")
         ));
     }
-    if files != Files::None && !readable.is_empty() {
-        notes.push(format!("It may read {readable}."));
+    if !readable.is_empty() {
+        notes.push(format!("It may read {}.", readable.join(", ")));
     }
     if notes.is_empty() {
         notes.push("It reaches none of your folders.".into());
+    }
+    if !hosts.is_empty() {
+        notes.push(format!("It may reach {}.", hosts.join(", ")));
     }
     notes
 }
 
 struct Host {
-    drive: Arc<Drive>,
-    call: CallId,
-    caller: Caller,
+    witness: Witness,
+    /// The tool, as the caller of what it does.
+    tool: Caller,
+    lender: Caller,
+    lent: Vec<String>,
     writes: bool,
-    is_direct: bool,
     /// What the card that the user approved had in its reach.
     shown: Option<Vec<Expected>>,
 }
@@ -104,23 +174,25 @@ struct Host {
 #[async_trait]
 impl ToolHost for Host {
     fn tree(&self) -> Arc<Tree> {
-        self.drive.engine.tree(&self.caller, !self.writes)
+        let lent =
+            (!self.lent.is_empty()).then(|| (self.lent.clone(), Arc::new(self.witness.tree(&self.lender, true))));
+        Arc::new(Tree { lent, ..self.witness.tree(&self.tool, !self.writes) })
     }
 
     fn is_approved(&self) -> bool {
-        let now = || places(&self.caller, &self.caller.reach(&self.drive.engine.registry()));
-        self.is_direct || self.shown.as_ref().is_some_and(|shown| now().iter().all(|place| shown.contains(place)))
+        let now = || places(&self.tool, &self.tool.reach(&self.witness.drive.engine.registry()));
+        self.lender.is_direct()
+            || self.shown.as_ref().is_some_and(|shown| now().iter().all(|place| shown.contains(place)))
     }
 
     fn keeper(&self) -> Arc<dyn Keeper> {
-        self.drive.engine.store.blobs.clone()
+        self.witness.drive.engine.store.blobs.clone()
     }
 
     async fn journal(&self, change: Change) -> Result<()> {
-        let event = Event::Change { call: self.call, change: Box::new(change) };
-        match self.drive.write(|pen| pen.put_for(self.call, event)) {
-            Some(true) => self.drive.thread.synced().await,
-            _ => Err(Code::NotRun.because("The call has been stopped.")),
+        match self.witness.record(Event::Change { call: self.witness.call, change: Box::new(change) }).await? {
+            true => Ok(()),
+            false => Err(Code::NotRun.because("The call has been stopped.")),
         }
     }
 }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use calzone_core::{
-    Access, Approval, ApprovalId, ApprovalKind, Card, End, Error, Event, Exchange, Message, Outcome, Payload,
-    Principal, Result, Task, ToolSpec, limits, text,
+    Access, Approval, ApprovalKind, End, Error, Event, Exchange, Message, Mode, Outcome, Payload, Principal, Result,
+    Task, ToolSpec, limits, text,
 };
 use calzone_models::{Memo, Progress, Reply, Request};
 use serde_json::json;
@@ -39,7 +39,7 @@ pub async fn step(drive: &Arc<Drive>) -> Result<()> {
         (Task::Call, _) => conclude_call(drive).await,
         (Task::Agent, None) => ask_model(drive).await,
         (Task::Agent, Some(steps)) => {
-            drive.write(|pen| pen.put_for_run(Event::Approval { approval: Box::new(budget(steps)) }));
+            drive.write(|pen| pen.put_for_run(drive.opening(budget(steps))));
             Ok(())
         }
     }
@@ -58,19 +58,8 @@ async fn conclude_call(drive: &Drive) -> Result<()> {
 }
 
 fn budget(steps: u32) -> Approval {
-    Approval {
-        id: ApprovalId::random(),
-        kind: ApprovalKind::Budget,
-        call: None,
-        tool: None,
-        arguments: Payload::Json(json!({ "steps": steps })),
-        card: Card {
-            title: format!("The agent has taken {steps} steps. Allow {} more?", limits::STEPS),
-            ..Card::default()
-        },
-        callee: None,
-        expected: Vec::new(),
-    }
+    let title = format!("The agent has taken {steps} steps. Allow {} more?", limits::STEPS);
+    Approval { arguments: Payload::Json(json!({ "steps": steps })), ..Approval::new(ApprovalKind::Budget, title) }
 }
 
 async fn ask_model(drive: &Drive) -> Result<()> {
@@ -83,7 +72,8 @@ async fn ask_model(drive: &Drive) -> Result<()> {
     };
     let (system, tools) = prefix.get_or_insert_with(|| {
         let registry = engine.registry();
-        (system_prompt(&registry), Caller::at_top(&thread.id, Principal::Agent, true).tools(&registry))
+        let agent = thread.read(|state| Caller::at_top(&thread.id, state, Principal::Agent));
+        (system_prompt(&registry), agent.tools(&registry))
     });
     let (new_turns, unheard, heard, answer) = thread.read(|state| {
         let it = &state.conversation;
@@ -177,7 +167,8 @@ const ROLE: &str = "You are Calzone, a helpful assistant. Call a tool only when 
 /// It holds no clock, so that providers can cache it.
 fn system_prompt(registry: &Registry) -> String {
     let mut prompt = format!("{ROLE}\nPaths are absolute. / is scratch space. The user's folders:");
-    let reach = registry.main_reach();
+    // A folder that is lent to this thread is named in the result that brought it.
+    let reach = registry.main_reach(&[]);
     for folder in reach.effective() {
         prompt +=
             &format!("\n- /local/{}{}", folder.name, if folder.access == Access::Read { " (read-only)" } else { "" });
@@ -186,7 +177,8 @@ fn system_prompt(registry: &Registry) -> String {
         prompt += " none yet.";
     }
     prompt += "\nSkills for the task tool:";
-    for (id, skill) in registry.plugins.iter().flat_map(|plugin| plugin.skills()) {
+    let skills = registry.plugins.iter().flat_map(|plugin| plugin.skills());
+    for (id, skill) in skills.filter(|(id, _)| registry.mode(id, std::iter::empty()) != Some(Mode::Off)) {
         prompt += &format!("\n- {id}: {}", text::line(&skill.description, 300));
     }
     prompt

@@ -7,15 +7,16 @@ pub mod skill;
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Digest, Event, Pin, PluginRef, Result, Setting, limits, random_bytes};
+use calzone_core::{Code, Digest, Event, Pin, Result, Setting, limits, random_bytes};
 use calzone_sandbox::blocking;
 use calzone_sandbox::guest::Guest;
 
 use crate::gate::Passage;
+use crate::standing::Link;
 
 impl Passage {
     /// Loads a guest program, and pins it if this is its first start. `component` counts only then.
-    async fn begin(&self, component: Digest, plugin: Option<PluginRef>) -> Result<Guest> {
+    async fn begin(&self, component: Digest, link: Option<Link>) -> Result<Guest> {
         let engine = self.engine();
         if let Some(program) = &self.call.program {
             return engine.guest(program.pin.component).await;
@@ -34,13 +35,14 @@ impl Passage {
             let blobs = engine.store.blobs.clone();
             blocking(move || blobs.put(bytes)).await?;
         }
-        let inside = self.caller.inside(plugin.clone().map(|plugin| (plugin, component)));
+        let inside = self.caller.inside(link.clone());
         let setting = Setting {
             tools: inside.tools(&engine.registry()).into_iter().map(|tool| tool.name).collect(),
             time_zone: jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned(),
             locale: locale(),
         };
-        let pin = Arc::new(Pin { component, plugin, seed: Digest(random_bytes()), setting });
+        let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));
+        let pin = Arc::new(Pin { component, plugin, skill, seed: Digest(random_bytes()), setting });
         self.drive.write(|pen| pen.put_for(self.id, Event::Program { call: self.id, pin }));
         Ok(guest)
     }

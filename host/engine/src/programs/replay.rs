@@ -16,6 +16,7 @@ use serde_json::json;
 use crate::driver::Drive;
 use crate::open_thread::Pen;
 use crate::state::{Run, Settled};
+use crate::tools::own_name;
 
 pub struct Replay {
     drive: Arc<Drive>,
@@ -117,6 +118,10 @@ impl Replay {
 impl ProgramHost for Replay {
     async fn start(&self, tool: String, arguments: String) -> Result<u32, Stop> {
         let hash = Digest::of(format!("{}{}", Digest::of(&tool), Digest::of(&arguments)));
+        let tool = match (&self.principal, own_name(&tool)) {
+            (Principal::Plugin(id), Some(name)) => format!("{id}__{name}"),
+            _ => tool,
+        };
         let (tool, ordinal) = (text::line(&tool, 200), self.cursor.lock().started);
         let known = self
             .drive
@@ -150,6 +155,9 @@ impl ProgramHost for Replay {
                 Next::Wait => changes.changed().await.map_err(|_| Stop::Dropped)?,
                 Next::Result(call, Settled { outcome, at, length }) => {
                     self.drive.thread.synced_to(length).await.map_err(|_| Stop::Dropped)?;
+                    if self.drive.engine.stage.as_ref().is_some_and(|stage| stage.replays_at(self.program, call)) {
+                        return Err(Stop::Dropped);
+                    }
                     let outcome = self.drive.engine.for_program(outcome).await.map_err(Stop::Trapped)?;
                     return Ok(Some(Delivery { call, outcome, at }));
                 }

@@ -1,14 +1,16 @@
 //! `task`: a component skill.
 
-use calzone_core::{Code, Outcome, Result, SkillSpec, parse_json, schema};
+use calzone_core::{Code, Mode, Need, Outcome, Result, SkillSpec, parse_json, schema};
 use calzone_sandbox::guest::{Output, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::replay::Replay;
 use crate::Engine;
-use crate::gate::{Passage, Passed};
-use crate::tools::{check_against, typed};
+use crate::gate::{Asking, Passage, Passed};
+use crate::registry::skill_id;
+use crate::standing::Link;
+use crate::tools::{check_against, own_name, typed};
 
 #[derive(Deserialize)]
 struct Arguments {
@@ -29,7 +31,12 @@ impl Arguments {
 
 pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
     let (engine, arguments) = (passage.engine(), typed::<Arguments>(arguments)?);
-    let (id, input) = (&arguments.subagent_type, arguments.input());
+    let own = passage
+        .caller
+        .plugin()
+        .zip(own_name(&arguments.subagent_type))
+        .map(|(link, name)| skill_id(&link.who.id, name));
+    let (id, input) = (own.as_ref().unwrap_or(&arguments.subagent_type), arguments.input());
     let form = arguments.response_schema.as_ref().map(schema::flatten).transpose()?;
     // Once it has begun, it is its pin that counts, whatever has been installed or removed since.
     let guest = match &passage.call.program {
@@ -37,11 +44,26 @@ pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
         None => {
             let registry = engine.registry();
             let (plugin, skill) = registry.skill(id)?;
-            if !passage.caller.owns(plugin) && !passage.caller.reach(&registry).skills.has(id) {
-                return Err(Code::Denied.because(format!("The skill {id} is not in this caller's reach.")));
+            let (is_own, need) = (passage.caller.owns(plugin), Need::Skill { name: id.clone() });
+            let is_off = passage.caller.mode(id, &registry) == Some(Mode::Off);
+            if is_off || (!is_own && !passage.caller.reach(&registry).skills.has(id)) {
+                passage.note(need, true);
+                let why = if is_off { "switched off" } else { "not in this caller's reach" };
+                return Err(Code::Denied.because(format!("The skill {id} is {why}.")));
             }
             check_input(id, skill, input.clone()).await?;
-            passage.begin(plugin.component, Some(plugin.who.clone())).await?
+            if let Some(asked) = passage.ask_first(id, Some(&Asking { plugin, asks: false, lends: false })) {
+                return asked;
+            }
+            if !is_own && passage.call.parent.is_some() {
+                passage.note(need, false);
+            }
+            passage
+                .begin(
+                    plugin.component(),
+                    Some(Link { who: plugin.who.clone(), component: plugin.component(), skill: Some(id.clone()) }),
+                )
+                .await?
         }
     };
     let Some((replay, program)) = Replay::of(&passage.drive, passage.id) else {

@@ -14,6 +14,8 @@ pub struct Conversation {
     pub unheard: VecDeque<String>,
     pub heard: usize,
     pub answers: usize,
+    /// The user has had files put back, which their next message is to say.
+    undid: bool,
 }
 
 #[derive(Clone)]
@@ -44,7 +46,12 @@ impl Conversation {
     /// `run` has not seen the entry yet.
     pub fn apply(&mut self, entry: &Entry, run: Option<&Run>) {
         match &entry.event {
-            Event::Message { text } => self.unheard.push_back(text.clone()),
+            Event::Undone { .. } => self.undid = true,
+            Event::Message { text } => {
+                let remark =
+                    if std::mem::take(&mut self.undid) { "(I undid this thread's changes to my files.)\n" } else { "" };
+                self.unheard.push_back(format!("{remark}{text}"));
+            }
             Event::Answer { heard, answer } => {
                 let taken = heard.saturating_sub(self.heard).min(self.unheard.len());
                 self.turns.extend(self.unheard.drain(..taken).map(Turn::User));

@@ -1,10 +1,12 @@
 //! A thread's state, as a pure fold of its entries. Live appends and loading run the same code.
 
+mod access;
 mod conversation;
 mod run;
 
 use calzone_core::{CallId, End, Entry, Event, Payload, RunId, Task};
 
+pub use access::{Access, Loans};
 pub use conversation::{Asked, Conversation, Turn};
 pub use run::{Call, Run, Settled};
 
@@ -14,6 +16,7 @@ pub struct State {
     pub length: u64,
     pub listed: bool,
     pub conversation: Conversation,
+    pub access: Access,
     /// The run that has started and not ended.
     pub run: Option<Run>,
     pub last_run: u32,
@@ -29,6 +32,7 @@ pub struct State {
 impl State {
     pub fn apply(&mut self, entry: &Entry) {
         self.length += 1;
+        self.access.apply(&entry.event, self.run.as_ref());
         self.conversation.apply(entry, self.run.as_ref());
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use calzone_core::{
-    Approval, ApprovalId, CallId, Change, Decision, DecisionKind, Digest, Entry, Error, Event, Expected, Outcome,
-    Payload, Pin, Principal, RunId, Task, limits,
+    Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Error, Event, Expected,
+    Loan, Outcome, Payload, Pin, Principal, RunId, Task, limits,
 };
 use jiff::Timestamp;
 
@@ -32,6 +32,8 @@ pub struct Run {
     pub steps_allowed: u32,
     /// What the user refused since their last message, by tool and arguments, with the reason.
     pub refused: HashMap<(String, Digest), Option<String>>,
+    /// The reach that they refused in that time.
+    pub refused_offers: Vec<Loan>,
     /// What this run's own writes turned each file into, by host path and earlier contents.
     pub rewritten: HashMap<(String, Option<Digest>), Digest>,
     /// Of the calls that guests made.
@@ -64,6 +66,8 @@ pub struct Call {
     pub model_calls: usize,
     pub edited: Option<Payload>,
     pub consent: Option<Consent>,
+    /// The user has granted the reach that it asked for.
+    pub was_granted: bool,
     /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
     pub intent: Option<Option<Box<Change>>>,
     /// How many files a WASI tool has changed.
@@ -133,6 +137,7 @@ impl Run {
             steps: 0,
             steps_allowed: limits::STEPS,
             refused: HashMap::new(),
+            refused_offers: Vec::new(),
             rewritten: HashMap::new(),
             data: 0,
             model_calls: 0,
@@ -173,7 +178,7 @@ impl Run {
 
     pub(super) fn apply(&mut self, entry: &Entry, length: u64) {
         match &entry.event {
-            Event::Message { .. } => self.refused.clear(),
+            Event::Message { .. } => (self.refused, self.refused_offers) = Default::default(),
             Event::Answer { .. } => self.steps += 1,
             Event::Call { .. } => self.asked(entry),
             Event::Approval { approval } => {
@@ -247,6 +252,7 @@ impl Run {
             model_calls: self.model_calls,
             edited: None,
             consent: None,
+            was_granted: false,
             intent: None,
             changes: 0,
             program: None,
@@ -259,13 +265,18 @@ impl Run {
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
-        let Some(Approval { call: id, callee, expected, .. }) = self.approvals.remove(id) else { return };
+        let Some(Approval { call: id, kind, callee, expected, offer, .. }) = self.approvals.remove(id) else { return };
         let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
             self.steps_allowed += limits::STEPS;
             return;
         };
         call.approval = None;
         match decision.kind {
+            // What was approved for the call itself stands as it was.
+            DecisionKind::Approve if kind == ApprovalKind::Access => {
+                (call.was_granted, call.intent, call.changes) = (true, None, 0)
+            }
+            DecisionKind::Reject if kind == ApprovalKind::Access => self.refused_offers.extend(offer),
             DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => {
                 call.edited = decision.arguments.clone().or(call.edited.take());
                 (call.consent, call.intent, call.changes) = (Some(Consent { callee, expected }), None, 0);

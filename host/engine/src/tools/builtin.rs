@@ -20,6 +20,7 @@ pub enum Kind {
     Eval,
     Task,
     AskUser,
+    RequestAccess,
     Sleep,
     Model,
 }
@@ -129,6 +130,13 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
                 "question": short(limits::QUESTION_CHARS),
                 "choices": { "type": "array", "items": short(limits::CHOICE_CHARS), "maxItems": limits::CHOICES },
             }),
+        ),
+        tool(
+            "request_access",
+            Kind::RequestAccess,
+            "Ask the user for a folder on their computer, such as ~/Documents.",
+            &["path"],
+            json!({ "path": text, "access": { "type": "string", "enum": ["read", "write"] }, "reason": short(limits::CHOICE_CHARS) }),
         ),
         tool(
             "sleep",

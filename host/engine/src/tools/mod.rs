@@ -5,7 +5,8 @@ pub mod files;
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Description, Error, Principal, Reach, Result, ToolSpec, WasiToolSpec, text};
+use calzone_core::manifest::SELF;
+use calzone_core::{Code, Mode, Principal, Reach, Release, Result, ToolSpec, WasiToolSpec, text};
 use calzone_sandbox::blocking;
 use jsonschema::{PatternOptions, Validator};
 use serde::de::DeserializeOwned;
@@ -40,7 +41,7 @@ impl Lane {
             Some(Kind::Read(_)) => Self::Read,
             Some(Kind::Change(_)) => Self::Change,
             Some(Kind::Eval | Kind::Task) => Self::Program,
-            Some(Kind::Sleep | Kind::AskUser) => Self::Wait,
+            Some(Kind::Sleep | Kind::AskUser | Kind::RequestAccess) => Self::Wait,
             _ => Self::Other,
         }
     }
@@ -54,16 +55,21 @@ pub fn is_builtin(tool: &str) -> bool {
     builtin::find(tool).is_some()
 }
 
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+    builtin::ALL.iter().map(|builtin| &*builtin.spec.name)
+}
+
+/// What follows `self__`, by which a plugin calls its own tools and skills.
+pub fn own_name(name: &str) -> Option<&str> {
+    name.strip_prefix(SELF)?.strip_prefix("__")
+}
+
 pub fn is_program(tool: &str) -> bool {
     Lane::of(tool) == Lane::Program
 }
 
 pub fn schema_of(tool: &str, registry: &Registry) -> Option<Value> {
-    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&of_plugin(tool, registry)?.schema)).cloned()
-}
-
-pub fn of_plugin<'a>(tool: &str, registry: &'a Registry) -> Option<&'a WasiToolSpec> {
-    Some(registry.plugin(plugin_of(tool)).ok()?.tools().find(|(name, _)| name == tool)?.1)
+    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&registry.tool(tool).ok()?.schema)).cloned()
 }
 
 impl Caller {
@@ -80,7 +86,7 @@ impl Caller {
 
     /// A plugin's own code adds nothing to its reach, so it may always call that.
     pub fn owns(&self, plugin: &Plugin) -> bool {
-        self.plugin().is_some_and(|(own, _)| *own == plugin.who)
+        self.plugin().is_some_and(|link| link.who == plugin.who)
     }
 
     fn may_call_tool(&self, plugin: &Plugin, name: &str, tool: &WasiToolSpec, reach: &Reach) -> bool {
@@ -93,7 +99,9 @@ impl Caller {
         let builtins = builtin::ALL.iter().filter(|builtin| self.may_call_builtin(builtin, &reach));
         let mut tools: Vec<ToolSpec> = builtins.map(|builtin| builtin.spec.clone()).collect();
         for plugin in &registry.plugins {
-            for (name, tool) in plugin.tools().filter(|(name, tool)| self.may_call_tool(plugin, name, tool, &reach)) {
+            for (name, tool) in plugin.tools().filter(|(name, tool)| {
+                self.may_call_tool(plugin, name, tool, &reach) && self.mode(name, registry) != Some(Mode::Off)
+            }) {
                 tools.push(ToolSpec { name, description: tool.description.clone(), schema: tool.schema.clone() });
             }
         }
@@ -110,7 +118,10 @@ impl Engine {
             return caller.may_call_builtin(builtin, &reach).then_some(Callee::Builtin(builtin)).ok_or_else(denied);
         }
         if let Some(plugin) = self.plugin_for(caller, &registry, plugin_of(name)).await? {
-            plugin.description.as_ref().map_err(Error::clone)?;
+            plugin.read()?;
+            if caller.mode(name, &registry) == Some(Mode::Off) {
+                return Err(Code::Denied.because(format!("The tool {name} is switched off.")));
+            }
             if let Some((_, tool)) = plugin.tools().find(|(other, _)| other == name) {
                 let allowed = caller.may_call_tool(&plugin, name, tool, &reach);
                 return allowed.then(|| Callee::Wasi(plugin.clone(), Box::new(tool.clone()))).ok_or_else(denied);
@@ -125,13 +136,10 @@ impl Engine {
     async fn plugin_for(&self, caller: &Caller, registry: &Registry, id: &str) -> Result<Option<Arc<Plugin>>> {
         let current = registry.plugin(id).ok().cloned();
         match (caller.plugin(), &current) {
-            (Some((who, component)), Some(plugin)) if *who == plugin.who && *component != plugin.component => {
-                let described = self.runtime()?.describe(&self.guest(*component).await?).await?;
-                Ok(Some(Arc::new(Plugin {
-                    who: who.clone(),
-                    component: *component,
-                    description: Description::parse(&described),
-                })))
+            (Some(link), Some(plugin)) if link.who == plugin.who && link.component != plugin.component() => {
+                let description = self.runtime()?.describe(&self.guest(link.component).await?).await?;
+                let release = Release { component: link.component, description, ..plugin.release.clone() };
+                Ok(Some(Arc::new(Plugin::new(link.who.clone(), release))))
             }
             _ => Ok(current),
         }

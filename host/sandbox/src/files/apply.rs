@@ -58,6 +58,9 @@ impl Planned {
                 let _ = fchown(&file, Some(like.uid()), Some(like.gid()));
                 let _ = file.set_permissions(Permissions::from_mode(like.mode() & 0o777));
             }
+            if let Some(mode) = self.mode {
+                let _ = file.set_permissions(Permissions::from_mode(mode));
+            }
             io::copy(bytes, &mut file)?;
             finish(&file)?;
             file.sync_all()?;

@@ -123,7 +123,7 @@ impl Tree {
             let shown = name.to_string_lossy();
             // An entry that vanished since it was listed has no metadata.
             let Ok(metadata) = entry.metadata() else { continue };
-            if host.is_some_and(|host| self.disk.hides(&join(host, &shown))) {
+            if host.is_some_and(|host| self.hides(&join(host, &shown))) {
                 continue;
             }
             if entries.len() == limits::LISTED_ENTRIES {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use calzone_core::{Code, Error, Folder, Place, Result, lies_within, limits};
+use calzone_core::{Access, Code, Error, Folder, Need, Place, Result, lies_within, limits, text};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
@@ -16,6 +16,7 @@ use super::{Tree, about, missing};
 
 /// The name of a location that is a granted folder or the scratch space itself.
 const TOP: &str = ".";
+pub const NOTED_PATH_CHARS: usize = 300;
 
 pub struct Location {
     pub place: Place,
@@ -82,13 +83,43 @@ pub fn special(path: &str) -> Error {
 }
 
 impl Tree {
+    /// For reading.
     pub(super) fn locate(&self, path: &str, last_link: LastLink) -> Result<Location> {
+        match &self.lent {
+            Some((paths, lender)) if paths.contains(&normalise(path)?) => {
+                let location = lender.locate(path, LastLink::Follow)?;
+                match location.is_folder() {
+                    true => Err(Code::Denied.because(format!("{path} is a folder, and only a file can be lent."))),
+                    false => Ok(location),
+                }
+            }
+            _ => self.locate_to(Access::Read, path, last_link),
+        }
+    }
+
+    /// Whether a tool that is given this path should read it through this tree. It should also where
+    /// that fails in a folder of ours, since our error is then the true one.
+    pub fn lends(&self, path: &str) -> bool {
+        match self.locate(path, LastLink::Follow) {
+            Ok(location) => !location.is_folder() && (!location.in_scratch || location.metadata.is_some()),
+            Err(_) => grant_of(path).is_some_and(|grant| self.folder(grant).is_ok()),
+        }
+    }
+
+    pub(super) fn locate_to(&self, access: Access, path: &str, last_link: LastLink) -> Result<Location> {
         let is_relative = !path.starts_with('/');
         let path = normalise(path)?;
         let names: Vec<&str> = path.split('/').skip(1).filter(|name| !name.is_empty()).collect();
         let (top, root, below) = match names[..] {
             ["local", grant, ref below @ ..] => {
-                let folder = self.folder(grant)?;
+                let folder = self.folder(grant);
+                // A change is noted once it is allowed. Even one that is refused tells what is there.
+                let access = if folder.is_ok() { Access::Read } else { access };
+                self.note(
+                    Need::Folder { name: text::head(grant, limits::NAME_CHARS).to_owned(), access },
+                    folder.is_err(),
+                );
+                let folder = folder?;
                 (open_grant(folder)?, folder.path.clone(), below)
             }
             [first, ..] if RESERVED.contains(&first) || first.eq_ignore_ascii_case("local") => {
@@ -145,6 +176,11 @@ impl Tree {
             _ => Ok(()),
         }
     }
+}
+
+/// The name of the grant that a normalised path lies in.
+pub fn grant_of(path: &str) -> Option<&str> {
+    path.strip_prefix("/local/")?.split('/').next()
 }
 
 fn open_grant(folder: &Folder) -> Result<Dir> {
@@ -252,11 +288,13 @@ impl Walk<'_> {
     }
 
     fn refuse_hidden(&self, host: &str) -> Result<()> {
-        match !self.in_scratch && self.tree.disk.hides(host) {
-            true => Err(Code::Denied
-                .because(format!("{} is private to Calzone or the system, so no grant covers it.", self.path))),
-            false => Ok(()),
-        }
+        let why = match self.in_scratch {
+            false if self.tree.disk.hides(host) => "is private to Calzone or the system",
+            false if self.tree.patterns.hides(host) => "is hidden by the user's rules",
+            _ => return Ok(()),
+        };
+        self.tree.note(Need::Hidden { path: text::clip(self.path, NOTED_PATH_CHARS) }, true);
+        Err(Code::Denied.because(format!("{} {why}, so no grant covers it.", self.path)))
     }
 
     fn leads_out(&self) -> Error {

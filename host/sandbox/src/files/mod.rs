@@ -14,27 +14,31 @@ mod list;
 mod locate;
 mod locks;
 mod path;
+mod patterns;
 mod plan;
 mod read;
 mod rules;
 mod scratch;
 mod search;
 mod survey;
+mod undo;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Reach};
+use calzone_core::{Code, Error, Need, Reach};
 
 pub use browse::{HostFolder, Subfolder};
-pub use edit::Edit;
+pub use edit::{Edit, diff};
 pub use encoding::decode_text;
 pub use list::{Kind, Listed};
-pub(crate) use path::normalise;
+pub use path::normalise;
+pub use patterns::Patterns;
 pub use plan::{Content, Planned, Request};
 pub use read::{Page, Position, Preview};
 pub use search::{Grep, Hit, Matches, Patience};
+pub use undo::Undoer;
 
 /// What all trees of one server have in common.
 pub struct Disk {
@@ -55,6 +59,9 @@ impl Disk {
     }
 }
 
+/// Hears of each piece of reach that is used, or with `true`, denied.
+pub type Witness = Arc<dyn Fn(Need, bool) + Send + Sync>;
+
 /// The files as one caller sees them. Its methods block, unless they are `async`.
 pub struct Tree {
     pub disk: Arc<Disk>,
@@ -65,9 +72,36 @@ pub struct Tree {
     pub read_only: bool,
     /// The host path of every grant, whoever holds it. None of them may be moved or deleted.
     pub granted: Vec<String>,
+    pub patterns: Arc<Patterns>,
+    pub witness: Option<Witness>,
+    /// Files that are read through the tree of whoever called, by their normalised paths.
+    pub lent: Option<(Vec<String>, Arc<Tree>)>,
 }
 
 impl Tree {
+    /// For the user's own look at folders, which no pattern limits and nobody witnesses.
+    pub fn over(disk: Arc<Disk>, folders: Vec<calzone_core::Folder>, scratch: String) -> Self {
+        let none = || calzone_core::Allowed::Only([].into());
+        let reach = Reach { folders, rules: Vec::new(), tools: none(), skills: none(), model: false };
+        Self {
+            disk,
+            reach,
+            scratch,
+            read_only: false,
+            granted: Vec::new(),
+            patterns: Arc::default(),
+            witness: None,
+            lent: None,
+        }
+    }
+
+    fn note(&self, need: Need, denied: bool) {
+        self.witness.iter().for_each(|witness| witness(need.clone(), denied));
+    }
+
+    fn hides(&self, host: &str) -> bool {
+        self.disk.hides(host) || self.patterns.hides(host)
+    }
     /// A nameless file beside the scratch spaces.
     pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {
         tempfile::tempfile_in(&self.disk.scratch)

@@ -42,6 +42,14 @@ pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
+/// One spelling for names that some file system takes to be the same.
+pub fn folded(path: &str) -> String {
+    match path.is_ascii() {
+        true => path.to_ascii_lowercase(),
+        false => path.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect(),
+    }
+}
+
 /// The text as it is, composed and decomposed.
 pub fn spellings(text: &str) -> [String; 3] {
     [text.to_owned(), composed(text), text.nfd().collect()]

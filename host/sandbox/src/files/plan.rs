@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use calzone_core::{Change, Code, Hasher, Keeper, Node, Result, lies_within, limits};
+use calzone_core::{Access, Change, Code, Hasher, Keeper, Node, Result, lies_within, limits};
 use cap_std::fs::MetadataExt;
 
 use super::edit::{Edit, diff};
@@ -62,6 +62,8 @@ pub struct Planned {
     pub(super) step: Step,
     /// What stands at the target and will be lost.
     pub(super) lost: Option<Surveyed>,
+    /// For a new file that is not to get the usual mode.
+    pub(super) mode: Option<u32>,
     _lock: Lock,
 }
 
@@ -92,7 +94,7 @@ impl Permitted {
 impl Tree {
     /// Checks only that the request lies in this tree's reach.
     pub fn check(&self, request: &Request) -> Result<()> {
-        self.permit(request).map(drop)
+        self.permit_all(request).map(drop)
     }
 
     pub async fn plan(self: &Arc<Self>, request: Request) -> Result<Planned> {
@@ -105,7 +107,7 @@ impl Tree {
             let lock = self.disk.locks.take(hosts).await;
             let (tree, request) = (self.clone(), request.clone());
             // Whoever held the lock may have changed where the paths lead.
-            let attempt = blocking(move || match tree.permit(&request)? {
+            let attempt = blocking(move || match tree.permit_all(&request)? {
                 permitted if permitted.hosts() == lock.paths => draw_up(&request, permitted, lock).map(Ok),
                 permitted => Ok(Err(permitted.hosts())),
             });
@@ -116,24 +118,38 @@ impl Tree {
         }
     }
 
+    fn permit_all(&self, request: &Request) -> Result<Permitted> {
+        let permitted = self.permit(request)?;
+        match (&permitted.source, request) {
+            (Some(source), _) => self.may_take_along(source, Some(&permitted.target))?,
+            (None, Request::Delete(_)) => self.may_take_along(&permitted.target, None)?,
+            (None, _) => {}
+        }
+        Ok(permitted)
+    }
+
+    /// Looks at the paths themselves, and not into a folder.
     pub(crate) fn permit(&self, request: &Request) -> Result<Permitted> {
-        let keep = |path: &str| self.locate(path, LastLink::Keep);
+        let keep = |path: &str| self.locate_to(Access::Write, path, LastLink::Keep);
+        let follow = |path: &str| self.locate_to(Access::Write, path, LastLink::Follow);
         let (target, source) = match request {
             Request::Write(path, _) if path.ends_with('/') => {
                 return Err(Code::Invalid
                     .because(format!("{path} names a folder."))
                     .hint("Writing a file in it makes the folder."));
             }
-            Request::Write(path, _) | Request::Edit(path, _) => (self.locate(path, LastLink::Follow)?, None),
+            Request::Write(path, _) | Request::Edit(path, _) => (follow(path)?, None),
             Request::Delete(path) | Request::MakeFolder(path) => (keep(path)?, None),
             Request::Rename(from, to) => (keep(to)?, Some(keep(from)?)),
             Request::Move(from, to) => {
                 let source = keep(from)?;
-                let into = to.ends_with('/') || self.locate(to, LastLink::Follow).is_ok_and(|it| it.is_folder());
+                let into = to.ends_with('/') || follow(to).is_ok_and(|it| it.is_folder());
                 (keep(&if into { join(to, &source.name) } else { to.clone() })?, Some(source))
             }
         };
-        let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
+        let is_folder = matches!(request, Request::MakeFolder(_)) || source.as_ref().unwrap_or(&target).is_folder();
+        let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source, is_folder))?
+            | self.may_change(&target, is_folder)?;
         // The user would never find it there, so it would be a delete that looks like a rename.
         if target.in_scratch && source.as_ref().is_some_and(|source| !source.in_scratch) {
             let error = Code::Denied
@@ -171,12 +187,16 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
             refuse_read_only(&target)?;
             let lost = survey(&target)?;
             let (from, replaced) = (source.place.clone(), lost.as_ref().map(|it| it.node.clone()));
-            (Change::Move { from, to: at, inode, replaced }, Step::MoveFrom(Box::new(source)), lost)
+            (
+                Change::Move { from, to: at, inode, replaced, made: target.unmade.len() },
+                Step::MoveFrom(Box::new(source)),
+                lost,
+            )
         }
         _ if target.metadata.is_some() => return Err(taken()),
         _ => (Change::MakeFolder { at }, Step::MakeFolder, None),
     };
-    Ok(Planned { change, asks, target, step, lost, _lock: lock })
+    Ok(Planned { change, asks, target, step, lost, mode: None, _lock: lock })
 }
 
 fn write(
@@ -193,7 +213,7 @@ fn write(
     let content = content(target)?;
     let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
     let (at, before) = (target.place.clone(), lost.as_ref().map(|it| it.node.clone()));
-    Ok((Change::Write { at, before, after, size }, Step::Write(content), lost))
+    Ok((Change::Write { at, before, after, size, made: target.unmade.len() }, Step::Write(content), lost))
 }
 
 /// Renaming over such a file would work, but the user marked it so for a reason.

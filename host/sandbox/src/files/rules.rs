@@ -1,13 +1,17 @@
 //! Whether a location may be changed.
 
-use calzone_core::{Access, Code, Result, lies_within};
+use calzone_core::{Access, Code, Error, Need, Result, lies_within, limits, text};
+use cap_fs_ext::DirExt;
+use cap_std::fs::Dir;
 
-use super::Tree;
-use super::locate::Location;
+use super::locate::{Location, NOTED_PATH_CHARS, grant_of};
+use super::path::join;
+use super::{Tree, about};
 
 impl Tree {
     /// Gives whether the change needs approval. Of overlapping grants the strictest wins.
-    pub(super) fn may_change(&self, location: &Location) -> Result<bool> {
+    /// `is_folder` is about what comes there or goes.
+    pub(super) fn may_change(&self, location: &Location, is_folder: bool) -> Result<bool> {
         let (path, host) = (&location.place.path, &location.place.host);
         let denied = |why: String| Code::Denied.because(format!("{path} can't be changed: {why}."));
         if self.read_only {
@@ -19,7 +23,9 @@ impl Tree {
         if location.in_scratch {
             return Ok(false);
         }
+        let need = Need::Folder { name: grant_of(path).unwrap_or_default().to_owned(), access: Access::Write };
         if let Some(rule) = self.reach.rules_at(host).find(|rule| rule.access == Access::Read) {
+            self.note(need, true);
             let hint = "The user can grant it again with --write.";
             return Err(denied(format!("/local/{} is granted read-only", rule.name)).hint(hint));
         }
@@ -27,6 +33,52 @@ impl Tree {
         if self.granted.iter().chain(&self.disk.hidden).any(|inner| lies_within(inner, host)) {
             return Err(denied("it is or holds another granted folder, or Calzone's own data".into()));
         }
+        // As it is spelled too, since `.git/hooks` is often a link to an ordinary folder.
+        let spelled = path.splitn(4, '/').nth(3).unwrap_or_default();
+        if self.patterns.protects(host, is_folder) || self.patterns.protects(spelled, is_folder) {
+            return Err(self.protected(path, "the user's rules protect it"));
+        }
+        self.note(need, false);
         Ok(self.reach.rules_at(host).any(|rule| rule.ask))
+    }
+
+    /// A folder is moved or deleted with all that is in it, so none of that may be hidden or
+    /// protected, where it is or where it would arrive.
+    pub(super) fn may_take_along(&self, folder: &Location, to: Option<&Location>) -> Result<()> {
+        let ends = [Some(folder), to].into_iter().flatten().filter(|end| !end.in_scratch);
+        let hosts: Vec<&str> = ends.map(|end| &*end.place.host).collect();
+        if hosts.is_empty() || !folder.is_folder() {
+            return Ok(());
+        }
+        let mut left = limits::SEARCHED_ENTRIES;
+        self.look_through(&folder.open_folder()?, "", &hosts, &folder.place.path, &mut left)
+    }
+
+    fn look_through(&self, folder: &Dir, below: &str, hosts: &[&str], path: &str, left: &mut usize) -> Result<()> {
+        for entry in folder.entries().map_err(about(path))? {
+            let entry = entry.map_err(about(path))?;
+            let is_folder = entry.file_type().map_err(about(path))?.is_dir();
+            let below = join(below, &entry.file_name().to_string_lossy());
+            let is_guarded = |host: String| self.patterns.hides(&host) || self.patterns.protects(&host, is_folder);
+            if hosts.iter().any(|host| is_guarded(format!("{host}{below}"))) {
+                return Err(self.protected(path, "the user's rules hide or protect something in it"));
+            }
+            *left = left.checked_sub(1).filter(|_| below.matches('/').count() <= limits::FOLDER_DEPTH).ok_or_else(
+                || {
+                    let (entries, levels) = (limits::SEARCHED_ENTRIES, limits::FOLDER_DEPTH);
+                    Code::Limit.because(format!("{path} is over the limit of {entries} entries or {levels} levels."))
+                },
+            )?;
+            if is_folder {
+                let inner = folder.open_dir_nofollow(entry.file_name()).map_err(about(path))?;
+                self.look_through(&inner, &below, hosts, path, left)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn protected(&self, path: &str, why: &str) -> Error {
+        self.note(Need::Protected { path: text::clip(path, NOTED_PATH_CHARS) }, true);
+        Code::Denied.because(format!("{path} can't be changed: {why}."))
     }
 }

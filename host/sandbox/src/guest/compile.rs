@@ -9,6 +9,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use calzone_core::{Code, Digest, Error, Result, limits, text};
 use futures::FutureExt;
@@ -17,11 +18,14 @@ use parking_lot::Mutex;
 use rustix::process::{Resource, Rlimit, setrlimit};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Semaphore;
+use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, InstancePre, Linker};
 use wasmtime::{Config, Engine, PoolingAllocationConfig};
 
+use super::bindings::exports::calzone::plugin::plugin;
 use super::instance::{State, linker};
 use super::limiter::TABLE_ELEMENTS;
+use super::reflect::{self, Function};
 use crate::blocking;
 
 const COMPILES_AT_ONCE: usize = 2;
@@ -30,7 +34,46 @@ const HOST_STACK: usize = 1 << 20;
 
 /// A compiled and linked component.
 #[derive(Clone)]
-pub struct Guest(pub(super) InstancePre<State>);
+pub struct Guest(pub(super) InstancePre<State>, pub(super) Arc<Exports>);
+
+/// How a component's tools are called.
+pub enum Exports {
+    Plugin(plugin::GuestIndices),
+    Reflected(Vec<Function>),
+}
+
+impl Guest {
+    fn new(linked: InstancePre<State>) -> Result<Self> {
+        let component = linked.component();
+        let ours = component
+            .component_type()
+            .exports(component.engine())
+            .map(|(name, _)| name.to_owned())
+            .find(|name| name.starts_with("calzone:plugin/plugin"));
+        let exports = match (plugin::GuestIndices::new(&linked), ours) {
+            (Ok(indices), _) => Exports::Plugin(indices),
+            (Err(_), None) => Exports::Reflected(reflect::functions(component)),
+            (Err(_), Some(name)) => {
+                let error = Code::Invalid.because(format!(
+                    "The component exports {}, which this Calzone doesn't know.",
+                    text::line(&name, 100)
+                ));
+                return Err(error.hint("Upgrade Calzone, or build it against this release's WIT."));
+            }
+        };
+        Ok(Self(linked, Arc::new(exports)))
+    }
+
+    /// The names of the interfaces and functions that it imports.
+    pub fn imports(&self) -> Vec<String> {
+        let ty = self.0.component().component_type();
+        let is_type = |item: &ComponentItem| matches!(item, ComponentItem::Type(_) | ComponentItem::Resource(_));
+        ty.imports(self.0.engine())
+            .filter(|(_, item)| !is_type(&item.ty))
+            .map(|(name, _)| text::line(name, 200))
+            .collect()
+    }
+}
 
 fn config() -> Config {
     let mut config = Config::new();
@@ -79,6 +122,11 @@ impl Compiler {
         self.workshop.linker.engine()
     }
 
+    /// Lets go of its machine code, which stays on disk.
+    pub fn forget(&self, digest: Digest) {
+        self.loaded.lock().remove(&digest);
+    }
+
     pub async fn load(
         &self,
         digest: Digest,
@@ -119,9 +167,11 @@ impl Workshop {
             // SAFETY: only our own compiler writes to the cache. It is private to the user, hidden
             // from every grant, and its files are complete before they get their names.
             #[allow(unsafe_code)]
-            let component = unsafe { Component::deserialize_file(self.linker.engine(), file) };
-            let linked = component.and_then(|component| self.linker.instantiate_pre(&component));
-            linked.map(Guest).map_err(|error| unusable(&format!("{error:#}")))
+            let component = unsafe { Component::deserialize_file(self.linker.engine(), &file) };
+            // The cache gives up first what was used longest ago.
+            let _ = std::fs::File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
+            let component = component.map_err(|error| unusable(&format!("{error:#}")))?;
+            Guest::new(self.linker.instantiate_pre(&component).map_err(|error| unlinkable(&format!("{error:#}")))?)
         })
         .await
     }
@@ -156,7 +206,30 @@ impl Workshop {
 
 fn unusable(why: &str) -> Error {
     let error = Code::Invalid.because(format!("The component can't be used: {}.", text::line(why, 500)));
-    error.hint("Build it again for wasm32-wasip2.")
+    error.hint("Get the file again, or build it again for wasm32-wasip2.")
+}
+
+fn unlinkable(why: &str) -> Error {
+    let import = text::line(why.split('`').nth(1).unwrap_or(why), 200);
+    let error =
+        Code::Invalid.because(format!("The component imports {import}, which Calzone doesn't provide in that form."));
+    error.hint("Guests get WASI 0.2 and calzone:plugin. Build it without that import, or fill it in from another component with `wac plug`.")
+}
+
+/// Brings the cache down to its limit. A server that has a file mapped can go on using it.
+fn prune(cache: &Path) -> std::io::Result<()> {
+    let compiled =
+        std::fs::read_dir(cache)?.flatten().filter(|it| it.path().extension().is_some_and(|it| it == "cwasm"));
+    let mut files: Vec<_> = compiled.filter_map(|it| Some((it.metadata().ok()?, it.path()))).collect();
+    files.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+    let mut total = 0;
+    for (metadata, path) in files {
+        total += metadata.len();
+        if total > limits::COMPILED_CACHE.0 {
+            std::fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }
 
 /// The whole life of the child process: reads a component and writes its machine code to `to`.
@@ -182,6 +255,7 @@ pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
         lock.lock()?;
         let write = || -> wasmtime::Result<()> {
             let code = Engine::new(&config())?.precompile_component(&bytes)?;
+            let _ = prune(cache);
             let mut file = tempfile::NamedTempFile::new_in(cache)?;
             file.write_all(&code)?;
             file.as_file().sync_all()?;

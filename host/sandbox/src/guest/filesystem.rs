@@ -18,7 +18,7 @@ use wasmtime_wasi::p2::{DynInputStream, DynOutputStream, FsError, FsResult};
 use super::drafts::Files;
 use super::instance::State;
 use super::streams::{OpenFile, Quota, Stream};
-use crate::files::{Kind, Listed, Request, normalise};
+use crate::files::{Content, Kind, Listed, Request, normalise};
 
 // wasmtime-wasi's bindings name its own types for these resources. To the linker they are only
 // tags, so the table holds ours under the same numbers.
@@ -177,12 +177,17 @@ impl types::HostDescriptor for State {
         flags: DescriptorFlags,
     ) -> FsResult<Fd> {
         let path = self.path_at(&fd, &path)?;
+        let truncates = open.contains(OpenFlags::TRUNCATE);
+        let writes = flags.contains(DescriptorFlags::WRITE) || truncates;
+        if writes {
+            // Before the look, so that a denial is one of writing.
+            let request = Request::Write(path.clone(), Content::Bytes([].into()));
+            self.files().await?.tree().check(&request).map_err(refusal)?;
+        }
         let kind = match self.look_up(&path, path_flags.contains(PathFlags::SYMLINK_FOLLOW)).await {
             Err(error) if error.downcast_ref() == Some(&ErrorCode::NoEntry) && open.contains(OpenFlags::CREATE) => None,
             found => Some(found?.kind),
         };
-        let truncates = open.contains(OpenFlags::TRUNCATE);
-        let writes = flags.contains(DescriptorFlags::WRITE) || truncates;
         let file = match kind {
             Some(_) if open.contains(OpenFlags::CREATE | OpenFlags::EXCLUSIVE) => return Err(ErrorCode::Exist.into()),
             Some(Kind::Link) => return Err(ErrorCode::Loop.into()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use calzone_core::{Code, Digest, Error, Pin, Result, limits};
+use calzone_core::{Code, Description, Digest, Error, Pin, Result, limits};
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
@@ -17,16 +17,18 @@ use super::bindings::AnyGuest;
 use super::bindings::exports::calzone::plugin::{interpreter, plugin};
 use super::calls::within_value_limit;
 use super::clock::{Clock, WallClock};
+use super::compile::Exports;
 use super::control::Control;
 use super::drafts::Files;
 use super::limiter::Limiter;
-use super::network::{self, NoHosts};
-use super::{Guest, Output, ToolHost};
+use super::network::{self, Network};
+use super::reflect::{self, Function};
+use super::{Guest, Output, ToolReach};
 
 const RANDOM_BYTES_AT_ONCE: u64 = 1 << 20;
 
 pub enum Role<'a> {
-    Tool(Option<Arc<dyn ToolHost>>),
+    Tool(ToolReach),
     Program(&'a Pin),
 }
 
@@ -37,7 +39,7 @@ pub struct State {
     /// Absent for a program, and for a tool that declared none.
     pub files: Option<Files>,
     pub http: WasiHttpCtx,
-    pub no_hosts: NoHosts,
+    pub network: Network,
     wasi: WasiCtx,
     limiter: Limiter,
 }
@@ -59,7 +61,7 @@ pub fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     filesystem::types::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
     filesystem::preopens::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
     clocks::monotonic_clock::add_to_linker::<_, Ours>(&mut linker, |state| state)?;
-    network::deny_requests(&mut linker)?;
+    network::link(&mut linker)?;
     Ok(linker)
 }
 
@@ -81,11 +83,11 @@ impl Instance {
         wasi.stdout(control.log.clone()).stderr(control.log.clone());
         wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
         wasi.max_random_size(RANDOM_BYTES_AT_ONCE);
-        let (clock, files) = match role {
-            Role::Tool(host) => (Clock::Real(Instant::now()), host.map(Files::new)),
+        let (clock, ToolReach { files, egress }) = match role {
+            Role::Tool(reach) => (Clock::Real(Instant::now()), reach),
             Role::Program(pin) => {
                 seed(&mut wasi, pin.seed).wall_clock(WallClock(control.clone()));
-                (Clock::Journaled(control.clone()), None)
+                (Clock::Journaled(control.clone()), ToolReach::default())
             }
         };
         let mut table = ResourceTable::new();
@@ -94,9 +96,9 @@ impl Instance {
             table,
             control,
             clock,
-            files,
+            files: files.map(Files::new),
             http: WasiHttpCtx::new(),
-            no_hosts: NoHosts,
+            network: Network::new(egress),
             wasi: wasi.build(),
             limiter: Limiter::new(slot),
         };
@@ -114,11 +116,25 @@ impl Instance {
     }
 
     pub async fn describe(&mut self) -> Called<String> {
-        Ok(Ok(self.plugin().await?.call_describe(&mut self.store).await?))
+        let Exports::Reflected(functions) = &*self.guest.1.clone() else {
+            return Ok(Ok(self.plugin().await?.call_describe(&mut self.store).await?));
+        };
+        let imports_files = self.guest.imports().iter().any(|name| name.starts_with("wasi:filesystem/"));
+        let as_json = |description: Description| serde_json::json!(description).to_string();
+        Ok(reflect::describe(functions, imports_files).map(as_json))
     }
 
     pub async fn call_tool(&mut self, name: String, arguments: String) -> Called<Output> {
-        let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
+        let returned = match &*self.guest.1.clone() {
+            Exports::Reflected(functions) => match functions.iter().find(|function| function.name == name) {
+                Some(function) => self.call_function(function, &arguments).await,
+                None => Ok(Err(Code::NotFound.because(format!("The component has no function {name}.")))),
+            },
+            Exports::Plugin(_) => {
+                let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
+                returned.map(|returned| returned.map_err(Error::from))
+            }
+        };
         // After a trap, a file that is still open is half written, and stays as it was.
         let saved = match &mut self.store.data_mut().files {
             Some(files) if returned.is_ok() => files.save_below("/").await,
@@ -150,12 +166,33 @@ impl Instance {
         Ok(returned.map_err(Error::from).and_then(within_limit))
     }
 
+    async fn call_function(&mut self, function: &Function, arguments: &str) -> Called<Output> {
+        let (parameters, mut results) = function.lower(arguments)?;
+        self.store.set_epoch_deadline(1);
+        let instance = self.guest.0.instantiate_async(&mut self.store).await?;
+        let export =
+            instance.get_func(&mut self.store, function.index).ok_or_else(|| Error::internal("An export is gone."))?;
+        self.store.set_hostcall_fuel(
+            limits::REFLECTED_BYTES.bytes() * size_of::<wasmtime::component::Val>() + limits::GUEST_VALUE.bytes(),
+        );
+        let called = export.call_async(&mut self.store, &parameters, &mut results).await;
+        let log = self.control().log.clone();
+        let value = match called.as_ref().map_err(|trap| trap.downcast_ref()) {
+            Err(Some(wasmtime_wasi::I32Exit(0))) => function.lift(Vec::new(), || log.take()),
+            Err(Some(_)) => Err(Code::Failed.because(format!(
+                "The function exited with an error. {}",
+                calzone_core::text::tail(&log.take(), limits::FAILURE_CHARS)
+            ))),
+            _ => called.map(|()| function.lift(results, || log.take()))?,
+        };
+        Ok(value.map(|value| Output { json: value.to_string(), files: Vec::new() }))
+    }
+
     async fn plugin(&mut self) -> wasmtime::Result<plugin::Guest> {
         self.store.set_epoch_deadline(1);
-        let indices = plugin::GuestIndices::new(&self.guest.0).map_err(|_| {
-            let error = Code::Invalid.because("The component does not export calzone:plugin/plugin@0.1.0.");
-            error.hint("Build it with the plugin SDK, or against wit/plugin.wit.")
-        })?;
+        let Exports::Plugin(indices) = &*self.guest.1 else {
+            return Err(Code::Invalid.because("The component has no skills.").into());
+        };
         let instance = self.guest.0.instantiate_async(&mut self.store).await?;
         indices.load(&mut self.store, &instance)
     }

@@ -11,6 +11,7 @@ mod instance;
 mod limiter;
 mod log;
 mod network;
+mod reflect;
 mod streams;
 mod threads;
 
@@ -29,6 +30,7 @@ use self::admission::Admission;
 use self::compile::Compiler;
 use self::instance::{Instance, Role};
 use self::threads::Threads;
+use crate::egress::Egress;
 use crate::files::Tree;
 
 mod bindings {
@@ -60,7 +62,14 @@ pub struct Options {
     pub cpu: Duration,
 }
 
-/// What a tool needs from the engine.
+/// By default, nothing.
+#[derive(Default)]
+pub struct ToolReach {
+    pub files: Option<Arc<dyn ToolHost>>,
+    pub egress: Option<Arc<dyn Egress>>,
+}
+
+/// What a tool's files need from the engine.
 #[async_trait]
 pub trait ToolHost: Send + Sync {
     /// Asked for at every operation, so that a revoked grant closes at once.
@@ -164,20 +173,19 @@ impl Runtime {
         self.compiler.load(digest, bytes).await
     }
 
+    /// Frees the memory of a component that is not likely to run again.
+    pub fn forget(&self, digest: Digest) {
+        self.compiler.forget(digest);
+    }
+
+    /// The guest runs with no reach.
     pub async fn describe(&self, guest: &Guest) -> Result<String> {
-        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(None));
+        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(ToolReach::default()));
         self.threads.run(instance, Some(limits::TOOL_TIME), |it| Box::pin(it.describe())).await.0.result()
     }
 
-    /// Without a `host` the tool has no files.
-    pub async fn call_tool(
-        &self,
-        guest: &Guest,
-        name: String,
-        arguments: String,
-        host: Option<Arc<dyn ToolHost>>,
-    ) -> Exit<Output> {
-        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(host));
+    pub async fn call_tool(&self, guest: &Guest, name: String, arguments: String, reach: ToolReach) -> Exit<Output> {
+        let instance = Instance::new(guest, self.admission.tool().await, Role::Tool(reach));
         self.threads.run(instance, Some(limits::TOOL_TIME), |it| Box::pin(it.call_tool(name, arguments))).await.0
     }
 

@@ -43,7 +43,7 @@ impl Threads {
             // One poll of a busy guest takes a whole tick, so new work and timers must be seen after each.
             .global_queue_interval(2)
             .event_interval(1)
-            .enable_time()
+            .enable_all()
             .build()
             .map_err(Error::internal)?;
         let running = Arc::new(());

@@ -1,6 +1,8 @@
 //! The routes, and the document that describes them.
 
+mod access;
 mod approvals;
+mod changes;
 mod events;
 mod files;
 mod grants;
@@ -8,6 +10,7 @@ mod inbox;
 mod plugins;
 mod sessions;
 mod threads;
+mod tools;
 
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
@@ -52,6 +55,9 @@ pub fn router() -> Router<App> {
         .merge(events::routes())
         .merge(grants::routes())
         .merge(plugins::routes())
+        .merge(tools::routes())
+        .merge(access::routes())
+        .merge(changes::routes())
         .split_for_parts();
     router
         .route("/api/openapi.json", get(async || Json(complete(document))))

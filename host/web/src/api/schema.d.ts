@@ -1,6 +1,57 @@
 // Generated from the server's OpenAPI document by `npm run types`.
 
 export interface paths {
+    "/api/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the main agent and each plugin may reach, has used and was denied. */
+        get: operations["get_access"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/access/grant": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Adds one thing to what a holder may reach. */
+        post: operations["grant_need"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/access/revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes one thing away, at once. */
+        post: operations["revoke_need"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/approvals/{id}": {
         parameters: {
             query?: never;
@@ -140,6 +191,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/inspections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The downloads and compiles that are under way, for an inspection, an install or an update. */
+        get: operations["list_inspections"];
+        put?: never;
+        /** Says what a plugin holds, wants and imports. It runs with no reach to say so, and is not installed. */
+        post: operations["inspect_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/links": {
         parameters: {
             query?: never;
@@ -184,7 +253,7 @@ export interface paths {
         /** The bundled and installed plugins. */
         get: operations["list_plugins"];
         put?: never;
-        /** Installs a component, with no reach. `x.wasm` gets the id `x`. */
+        /** Installs a plugin, with no reach. With the digest of an inspection, it is what that showed. */
         post: operations["install_plugin"];
         delete?: never;
         options?: never;
@@ -209,6 +278,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/plugins/{id}/consent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Takes or drops the update that waits. Taking it grants nothing. */
+        post: operations["consent_to_update"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/plugins/{id}/reach": {
         parameters: {
             query?: never;
@@ -217,10 +303,64 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Replaces all that an installed plugin may reach. */
+        /** Replaces all that a plugin may reach. */
         put: operations["set_reach"];
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets a secret, and lets its plugin use it. */
+        put: operations["set_secret"];
+        post?: never;
+        /** Removes a secret, from the system's store too. */
+        delete: operations["remove_secret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plugins/{id}/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replaces a plugin's code, and keeps what it was given. An update that wants more waits for consent. */
+        post: operations["update_plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The hidden and protected patterns, and the expiry of approvals. */
+        get: operations["get_rules"];
+        /** Replaces the rules. Patterns hold at once, and an expiry for the approvals that open from now on. */
+        put: operations["set_rules"];
+        post?: never;
+        /** Goes back to the default rules. */
+        delete: operations["reset_rules"];
         options?: never;
         head?: never;
         patch?: never;
@@ -237,6 +377,23 @@ export interface paths {
         put?: never;
         /** Makes a messy folder among the server's temporary files, and grants it to tidy alone. */
         post: operations["grant_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every secret that a plugin wants or has, and where it is kept. No route gives a value. */
+        get: operations["list_secrets"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -382,6 +539,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/threads/{id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each of the user's files that the thread created, changed, moved or deleted. */
+        get: operations["list_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/changes/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One of those files, from before the thread to after it. */
+        get: operations["get_diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/denials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What was denied in a thread, each with what would lift it. */
+        get: operations["list_denials"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/threads/{id}/entries": {
         parameters: {
             query?: never;
@@ -428,6 +636,23 @@ export interface paths {
         /** Copies a thread up to one of its answers, with its scratch files as they are now. */
         post: operations["fork_thread"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/loans/{loan}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Ends what was granted for one thread, at once. */
+        delete: operations["recall_loan"];
         options?: never;
         head?: never;
         patch?: never;
@@ -504,6 +729,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/threads/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Puts back all that the thread changed. If any of it has changed since, that is a 409 and nothing is touched. */
+        post: operations["undo_thread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tools/{name}/call": {
         parameters: {
             query?: never;
@@ -515,6 +757,23 @@ export interface paths {
         put?: never;
         /** The user's own call through the gate, with no model and no approval. A call below it that needs one fails. */
         post: operations["call_tool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools/{name}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets the switch of a plugin's tool or skill. */
+        put: operations["set_switch"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -574,25 +833,39 @@ export interface components {
             call?: components["schemas"]["CallId"] | null;
             callee?: components["schemas"]["Digest"] | null;
             card: components["schemas"]["Card"];
+            /** @description Where a rule allows fewer than its kind has. */
+            decisions?: components["schemas"]["DecisionKind"][] | null;
             /** @description The files and folders as they were when the card was written. */
             expected?: components["schemas"]["Expected"][];
+            /** Format: date-time */
+            expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
             kind: components["schemas"]["ApprovalKind"];
+            offer?: components["schemas"]["Loan"] | null;
+            switch?: components["schemas"]["Calls"] | null;
             tool?: string | null;
+            trusts?: components["schemas"]["InstallationId"] | null;
         };
         /** @description One decision that is put to the user. */
         ApprovalId: string;
         /** @enum {string} */
-        ApprovalKind: "call" | "question" | "budget" | "unknown-outcome";
+        ApprovalKind: "call" | "question" | "access" | "budget" | "unknown-outcome";
         ApprovalView: components["schemas"]["Card"] & {
             arguments: unknown;
             decisions: components["schemas"]["DecisionKind"][];
             /** @description The start of what a plugin says of its tool. These are its words, and nobody has checked them. */
             description?: string | null;
+            /**
+             * Format: date-time
+             * @description When it is rejected if nobody has decided.
+             */
+            expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
             kind: components["schemas"]["ApprovalKind"];
+            offer?: components["schemas"]["Need"] | null;
             /** @description Of the tool's arguments, where they may be edited. */
             schema?: unknown;
+            switch?: components["schemas"]["Calls"] | null;
             thread: components["schemas"]["ThreadId"];
             tool?: string | null;
         };
@@ -611,6 +884,13 @@ export interface components {
             ok: boolean;
             output: string;
         };
+        /** @description Which calls a switch is about. */
+        Calls: {
+            /** @description A plugin's tool, or its skill. */
+            tool: string;
+            /** @description Only those that are made within this skill. */
+            within?: string | null;
+        };
         /** @description What the host tells the user about an approval. No guest or model words the title or the notes. */
         Card: {
             /** @description A unified diff, for a change to a text file. */
@@ -625,6 +905,8 @@ export interface components {
             after: components["schemas"]["Digest"];
             at: components["schemas"]["Place"];
             before?: components["schemas"]["Node"] | null;
+            /** @description How many of the folders above it had to be made. */
+            made?: number;
             /** @enum {string} */
             op: "write";
             /** Format: int64 */
@@ -644,6 +926,8 @@ export interface components {
              * @description How the moved thing is recognised after a crash.
              */
             inode: number;
+            /** @description How many of the folders above `to` had to be made. */
+            made?: number;
             /** @enum {string} */
             op: "move";
             replaced?: components["schemas"]["Node"] | null;
@@ -653,10 +937,35 @@ export interface components {
             /** @enum {string} */
             op: "make_folder";
         };
+        ChangedFile: {
+            /** @description Where it was moved from. */
+            from?: string | null;
+            happened: components["schemas"]["Happened"];
+            has_diff: boolean;
+            /** @description The same on the server. */
+            host: string;
+            /** @description For its diff. */
+            key: string;
+            /** @description Where the thread left it, or deleted it. */
+            path: string;
+            undone: boolean;
+        };
+        Changes: {
+            files: components["schemas"]["ChangedFile"][];
+        };
         /** @enum {string} */
-        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "needs-access" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        Consent: {
+            accept: boolean;
+            /** @description Of the update that the user looked at. */
+            digest: components["schemas"]["Digest"];
+        };
         Decision: {
+            /** @description It is to hold beyond this call or thread. */
+            always?: boolean;
             arguments?: components["schemas"]["Payload"] | null;
+            /** @description Nobody decided in time. */
+            expired?: boolean;
             kind: components["schemas"]["DecisionKind"];
             /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
             message?: string | null;
@@ -672,6 +981,18 @@ export interface components {
             reasoning: boolean;
             text: string;
             thread: components["schemas"]["ThreadId"];
+        };
+        Denials: {
+            denials: components["schemas"]["Use"][];
+        };
+        /**
+         * @description What a component says that it holds. A key that we don't know might be a rule that we would
+         *     not enforce, so it is refused.
+         */
+        Description: {
+            skills?: components["schemas"]["SkillSpec"][];
+            skipped?: components["schemas"]["Skipped"][];
+            tools?: components["schemas"]["WasiToolSpec"][];
         };
         /** @description A SHA-256 hash, written in hexadecimal. */
         Digest: string;
@@ -781,6 +1102,27 @@ export interface components {
             /** @enum {string} */
             type: "result";
         } | {
+            call: components["schemas"]["CallId"];
+            denied: boolean;
+            holder?: components["schemas"]["PluginRef"] | null;
+            need: components["schemas"]["Need"];
+            /** @enum {string} */
+            type: "reached";
+        } | {
+            loan: components["schemas"]["Loan"];
+            /** @enum {string} */
+            type: "lent";
+        } | {
+            loan: components["schemas"]["ApprovalId"];
+            /** @enum {string} */
+            type: "recalled";
+        } | {
+            /** @description Counts the thread's entries that hold a change, from 0. */
+            change: number;
+            kept?: components["schemas"]["Digest"] | null;
+            /** @enum {string} */
+            type: "undone";
+        } | {
             text: string;
             /** @enum {string} */
             type: "notice";
@@ -798,10 +1140,26 @@ export interface components {
             /** @enum {string} */
             type: "run_ended";
         };
+        /** @description How far the work on one source has come. */
+        Examining: {
+            /** Format: int64 */
+            bytes: number;
+            /** @description It has all come, and is being compiled. */
+            compiling: boolean;
+            source: string;
+            /** Format: int64 */
+            total?: number | null;
+        };
         /** @description A place and its contents when the user was asked. If they differ later, the approval is stale. */
         Expected: {
             at: components["schemas"]["Place"];
             contents?: components["schemas"]["Digest"] | null;
+        };
+        FileDiff: {
+            /** @description What the thread left is gone, so the diff leads to the file as it is now. */
+            changed_since: boolean;
+            /** @description Unified. Absent for what is no text file, or is too large. */
+            diff?: string | null;
         };
         /** @description Bytes that a tool returned beside its value. */
         FileRef: {
@@ -811,6 +1169,11 @@ export interface components {
             /** Format: int64 */
             size: number;
         };
+        /**
+         * @description The most that a tool declares it will do with files.
+         * @enum {string}
+         */
+        Files: "none" | "read" | "write";
         /** @description What the user changes about a thread's row. What is left out stays as it is. */
         Filing: {
             folder?: components["schemas"]["FolderId"] | null;
@@ -837,11 +1200,22 @@ export interface components {
             at: components["schemas"]["Seq"];
         };
         Grant: components["schemas"]["Folder"] & {
-            /** @description The one plugin that it is for. Absent for the main agent. */
+            /** @description The one plugin or skill that it is for. Absent for the main agent. */
             to?: string | null;
         };
         Grants: {
             grants: components["schemas"]["Grant"][];
+        };
+        /** @enum {string} */
+        Happened: "created" | "changed" | "deleted" | "moved";
+        Held: {
+            loan?: components["schemas"]["LoanView"] | null;
+            /** @description What to pass to take it away, unless it is a loan. */
+            need: components["schemas"]["Need"];
+            /** @description A folder's path on the server. */
+            path?: string | null;
+            /** @description To follow "may". */
+            text: string;
         };
         /** @description A match in an entry, with a little of the text on each side. */
         Hit: {
@@ -849,6 +1223,19 @@ export interface components {
             before: string;
             seq: components["schemas"]["Seq"];
             text: string;
+        };
+        /** @description The main agent, a plugin, or a skill that has a grant of its own. */
+        Holder: {
+            /** @description It has the main agent's folders as well. */
+            bundled: boolean;
+            holds: components["schemas"]["Held"][];
+            /** @description Absent for the main agent. */
+            id?: string | null;
+            /** @description Newest first. A skill's are listed with its plugin. */
+            uses: components["schemas"]["Use"][];
+        };
+        Holders: {
+            holders: components["schemas"]["Holder"][];
         };
         HostFolder: {
             /** @description By name. */
@@ -859,6 +1246,7 @@ export interface components {
             /** @description Absolute, with links resolved. */
             path: string;
         };
+        HostRule: string;
         InboxFolder: {
             id: components["schemas"]["FolderId"];
             name: string;
@@ -867,10 +1255,33 @@ export interface components {
             /** Format: int32 */
             unread: number;
         };
+        /** @description One release of a plugin. But for its digest and imports, all of it is the plugin's own word. */
+        Inspection: {
+            /** @description Its tools and skills, and the functions that are skipped. */
+            contents: components["schemas"]["Description"];
+            digest: components["schemas"]["Digest"];
+            id: string;
+            /** @description The interfaces that the component really imports. Empty for a bundled plugin. */
+            imports: string[];
+            manifest?: components["schemas"]["Manifest"] | null;
+            /** @description Present if it is not installed and another release has its id: what it wants beyond that one. */
+            more?: string[] | null;
+            /** @description Empty for a bundled plugin. */
+            source: string;
+        };
         /** @description One installation of a plugin. Reach belongs to it, and not to the plugin's name. */
         InstallationId: string;
         Installed: {
+            digest: components["schemas"]["Digest"];
             id: string;
+        };
+        Interrupt: boolean | {
+            allowedDecisions: components["schemas"]["DecisionKind"][];
+        };
+        Lent: {
+            folder: components["schemas"]["Folder"];
+        } | {
+            host: components["schemas"]["HostRule"];
         };
         Link: {
             /** Format: date-time */
@@ -879,16 +1290,96 @@ export interface components {
             local: boolean;
             url: string;
         };
+        /** @description Reach that the user gave for one thread. A fork doesn't inherit it. */
+        Loan: {
+            /** @description Of the approval that asked for it. */
+            id: components["schemas"]["ApprovalId"];
+            to?: components["schemas"]["PluginRef"] | null;
+            what: components["schemas"]["Lent"];
+        };
+        /** @description It holds in one thread only. */
+        LoanView: {
+            id: components["schemas"]["ApprovalId"];
+            thread: components["schemas"]["ThreadId"];
+            title: string;
+        };
+        /** @description A key that we don't know might be a rule that we would not enforce, so it is refused. */
+        Manifest: {
+            description?: string;
+            /** @description The plugin sees the folder that the user binds to each as `/local/<slot>`. */
+            folders?: {
+                [key: string]: components["schemas"]["Slot"];
+            };
+            hosts?: components["schemas"]["HostRule"][];
+            id: string;
+            /** @description By a tool's name, or the start of one and `*`. */
+            interruptOn?: {
+                [key: string]: components["schemas"]["Interrupt"];
+            };
+            model?: boolean;
+            secrets?: {
+                [key: string]: components["schemas"]["SecretSpec"];
+            };
+            /** @description Other plugins' skills. */
+            skills?: string[];
+            /** @description Other plugins' tools. */
+            tools?: string[];
+            version?: string;
+        };
         Mark: {
             /** @description True puts the thread back in Unread. */
             unread?: boolean;
         };
+        /**
+         * @description In order of strictness.
+         * @enum {string}
+         */
+        Mode: "allow" | "ask" | "off";
         ModelChoice: {
             /** @description What a thread gets that names none. */
             default?: string | null;
             /** @description Each as `provider:model`. */
             models: string[];
             reason?: components["schemas"]["Error"] | null;
+        };
+        /** @description One piece of reach, which a call used or was denied. */
+        Need: {
+            access: components["schemas"]["Access"];
+            name: string;
+            /** @enum {string} */
+            type: "folder";
+        } | {
+            host: components["schemas"]["HostRule"];
+            /** @enum {string} */
+            type: "host";
+        } | {
+            address: components["schemas"]["HostRule"];
+            of: components["schemas"]["HostRule"];
+            /** @enum {string} */
+            type: "address";
+        } | {
+            name: string;
+            /** @enum {string} */
+            type: "tool";
+        } | {
+            name: string;
+            /** @enum {string} */
+            type: "skill";
+        } | {
+            /** @enum {string} */
+            type: "model";
+        } | {
+            name: string;
+            /** @enum {string} */
+            type: "secret";
+        } | {
+            path: string;
+            /** @enum {string} */
+            type: "hidden";
+        } | {
+            path: string;
+            /** @enum {string} */
+            type: "protected";
         };
         NewCall: {
             arguments?: unknown;
@@ -904,7 +1395,9 @@ export interface components {
             name?: string | null;
             /** @description On the server: absolute, or starting with `~`. */
             path: string;
-            /** @description The id of the one plugin that it is for. */
+            /** @description The slot of that plugin's manifest to bind it to. */
+            slot?: string | null;
+            /** @description The id of the one plugin or skill that it is for. */
             to?: string | null;
         };
         NewLink: {
@@ -916,10 +1409,6 @@ export interface components {
             model?: string | null;
             prompt: string;
         };
-        NewPlugin: {
-            /** @description The absolute path of a `.wasm` file on the server. */
-            source: string;
-        };
         NewReach: {
             /**
              * @description By the name of the grant.
@@ -928,28 +1417,61 @@ export interface components {
             folders?: {
                 [key: string]: components["schemas"]["Access"];
             };
-            /**
-             * @description Must be empty: guests have no network.
-             * @default []
-             */
-            hosts?: string[];
+            /** @default [] */
+            hosts?: components["schemas"]["HostRule"][];
             /** @default false */
             model?: boolean;
             /**
-             * @description Must be empty: there are no secrets to give.
-             * @default []
+             * @description Its own by name, and as `plugin/name` those of plugins that it calls. Left out, they stay.
+             * @default null
              */
-            secrets?: string[];
+            secrets?: string[] | null;
             /**
              * @description Other plugins' skills.
              * @default []
              */
             skills?: string[];
             /**
+             * @description Which of those grants is bound to each slot. Left out, the bindings stay.
+             * @default null
+             */
+            slots?: {
+                [key: string]: string;
+            } | null;
+            /**
              * @description Other plugins' tools.
              * @default []
              */
             tools?: string[];
+        };
+        NewRelease: {
+            /** @default null */
+            digest?: string | null;
+            /**
+             * @description By default where it came from.
+             * @default null
+             */
+            source?: string | null;
+            /**
+             * @description By default as it was.
+             * @default null
+             */
+            watch?: boolean | null;
+        };
+        /** @description It has just one of `value`, `env` and `file`. */
+        NewSecret: {
+            /** @description A variable in the server's environment. */
+            env?: string | null;
+            /** @description The absolute path of a file on the server. No grant then reveals it. */
+            file?: string | null;
+            spec?: components["schemas"]["SecretSpec"] | null;
+            /** @description To keep in the system's secret store. */
+            value?: string | null;
+        };
+        NewSwitch: {
+            mode?: components["schemas"]["Mode"] | null;
+            /** @description Only for calls that are made within this skill. */
+            within?: string | null;
         };
         /** @description A prompt for the agent, or a skill with its input. */
         NewThread: {
@@ -975,6 +1497,13 @@ export interface components {
         } | {
             /** @enum {string} */
             type: "folder";
+        };
+        OneNeed: {
+            /** @description Absent for the main agent. */
+            holder?: string | null;
+            need: components["schemas"]["Need"];
+            /** @description The folder to grant, for a slot or a name that no grant has. */
+            path?: string | null;
         };
         /** @description How a call ended, exactly as its caller was told. */
         Outcome: {
@@ -1035,6 +1564,8 @@ export interface components {
             plugin?: components["schemas"]["PluginRef"] | null;
             seed: components["schemas"]["Digest"];
             setting: components["schemas"]["Setting"];
+            /** @description The id of the skill. */
+            skill?: string | null;
         };
         Place: {
             /** @description Where that led on the host, with links resolved. */
@@ -1048,9 +1579,16 @@ export interface components {
             folders: {
                 [key: string]: components["schemas"]["Access"];
             };
+            hosts?: components["schemas"]["HostRule"][];
             model: boolean;
+            /** @description Its own by name, and as `plugin/name` those that the plugins which it calls may use. */
+            secrets?: string[];
             /** @description Other plugins' skills. */
             skills: string[];
+            /** @description The grant that is bound to each of its manifest's slots. */
+            slots?: {
+                [key: string]: string;
+            };
             /** @description Other plugins' tools. */
             tools: string[];
         };
@@ -1058,14 +1596,20 @@ export interface components {
             id: string;
             installation: components["schemas"]["InstallationId"];
         };
-        PluginView: {
+        PluginView: components["schemas"]["Inspection"] & {
             bundled: boolean;
-            digest: components["schemas"]["Digest"];
-            id: string;
-            /** @description A bundled plugin has the main agent's reach as well. */
+            pending?: components["schemas"]["Inspection"] | null;
+            /** @description A bundled plugin has the main agent's folders as well. */
             reach: components["schemas"]["PluginReach"];
+            secrets: components["schemas"]["SecretView"][];
             skills: string[];
+            /** @description Those of its tools and skills. */
+            switches: components["schemas"]["Switch"][];
+            /** @description By the names that callers use. */
             tools: string[];
+            trouble?: components["schemas"]["Error"] | null;
+            /** @description It is reloaded when its source changes. */
+            watch: boolean;
         };
         Plugins: {
             plugins: components["schemas"]["PluginView"][];
@@ -1089,14 +1633,85 @@ export interface components {
         Refusal: {
             error: components["schemas"]["Error"];
         };
+        /** @description What would lift a denial. */
+        Remedy: {
+            /** @enum {string} */
+            type: "granted";
+        } | {
+            /** @enum {string} */
+            type: "grant";
+        } | {
+            need: components["schemas"]["Need"];
+            /** @enum {string} */
+            type: "choose_folder";
+        } | {
+            name: string;
+            plugin: string;
+            /** @enum {string} */
+            type: "set_secret";
+        } | {
+            /** @enum {string} */
+            type: "none";
+            why: string;
+        };
         Retry: {
             model?: string | null;
+        };
+        /** @description What holds in every grant and for every approval. */
+        Rules: {
+            /**
+             * Format: int32
+             * @description After this long, an approval is rejected. Absent for never.
+             */
+            expiry_seconds?: number | null;
+            /** @description Patterns of what can't be read, listed, found or changed. */
+            hidden: string[];
+            /** @description Patterns of what can't be changed. */
+            protected: string[];
         };
         /**
          * Format: int32
          * @description Counts the runs of a thread from 1.
          */
         RunId: number;
+        SecretSource: {
+            /** @enum {string} */
+            type: "store";
+        } | {
+            /** @enum {string} */
+            type: "env";
+            variable: string;
+        } | {
+            path: string;
+            /** @enum {string} */
+            type: "file";
+        };
+        /**
+         * @description The one host that a secret belongs to, and where in a request it goes. It has just one of
+         *     `header`, `query` and `basic`.
+         */
+        SecretSpec: {
+            /** @description The user name whose password it is. */
+            basic?: string | null;
+            description?: string;
+            /** @description The name of a header. */
+            header?: string | null;
+            host: components["schemas"]["HostRule"];
+            /** @description What comes before the secret in that header, such as `Bearer `. */
+            prefix?: string | null;
+            /** @description The name of a query parameter. */
+            query?: string | null;
+        };
+        SecretView: {
+            name: string;
+            plugin: string;
+            source?: components["schemas"]["SecretSource"] | null;
+            spec: components["schemas"]["SecretSpec"];
+        };
+        Secrets: {
+            no_store?: components["schemas"]["Error"] | null;
+            secrets: components["schemas"]["SecretView"][];
+        };
         Sent: {
             /** @description A run was under way, which takes the message in at its next step. */
             queued: boolean;
@@ -1131,6 +1746,11 @@ export interface components {
             /** @description The fragment of a link. */
             code: string;
         };
+        SkillSpec: {
+            description: string;
+            name: string;
+            schema: unknown;
+        };
         SkillView: {
             description: string;
             id: string;
@@ -1143,6 +1763,15 @@ export interface components {
         Skills: {
             skills: components["schemas"]["SkillView"][];
         };
+        /** @description An exported function that can't be a tool. */
+        Skipped: {
+            name: string;
+            reason: string;
+        };
+        Slot: {
+            access: components["schemas"]["Access"];
+            description?: string;
+        };
         Started: {
             id: components["schemas"]["ThreadId"];
         };
@@ -1151,6 +1780,9 @@ export interface components {
         Subfolder: {
             name: string;
             path: string;
+        };
+        Switch: components["schemas"]["Calls"] & {
+            mode: components["schemas"]["Mode"];
         };
         /**
          * @description What a run does.
@@ -1200,13 +1832,57 @@ export interface components {
              */
             wakes_at?: string | null;
         };
+        UnderWay: {
+            sources: components["schemas"]["Examining"][];
+        };
+        Undo: {
+            /**
+             * @description Leave what has changed since as it is, and undo the rest.
+             * @default false
+             */
+            skip_changed?: boolean;
+        };
+        Undone: {
+            /** @description Why others were left as they are. */
+            skipped: string[];
+            /** @description How many changes were put back. */
+            undone: number;
+        };
+        Updated: {
+            changed: boolean;
+            /** @description Of the release that the source holds. */
+            digest: components["schemas"]["Digest"];
+            /** @description If it wants anything more, it waits for consent and the old one goes on running. */
+            more: string[];
+        };
         Usage: {
             /** Format: int64 */
             input_tokens: number;
             /** Format: int64 */
             output_tokens: number;
         };
+        Use: {
+            /** @description A plugin's id. Absent for the main agent. */
+            holder?: string | null;
+            /** Format: date-time */
+            last_at: string;
+            last_thread?: components["schemas"]["ThreadId"] | null;
+            need: components["schemas"]["Need"];
+            remedy?: components["schemas"]["Remedy"] | null;
+            /** @description To follow "wanted to". */
+            text: string;
+            /**
+             * Format: int32
+             * @description In how many threads and direct calls.
+             */
+            threads: number;
+        };
         Verdict: {
+            /**
+             * @description On a card with an `offer`, approving is then for good and not for this thread. On one with a
+             *     `switch`, approving sets that to allow, and rejecting to off.
+             */
+            always?: boolean;
             /** @description With `edit`: all of the call's new arguments. */
             arguments?: unknown;
             decision: components["schemas"]["DecisionKind"];
@@ -1215,6 +1891,26 @@ export interface components {
         };
         /** @enum {string} */
         View: "download" | "text" | "page";
+        Wanted: {
+            /** @description `sha256:…`, of the component, or of the ZIP or OCI manifest that holds it. Anything else is refused. */
+            digest?: string | null;
+            /** @description By default the manifest's, or else the file's name. */
+            id?: string | null;
+            /** @description The absolute path of a `.wasm`, ZIP or folder on the server, an https URL, or an OCI reference. */
+            source: string;
+            /** @description Update it whenever the file or folder changes. */
+            watch?: boolean;
+        };
+        WasiToolSpec: {
+            /** @description Every call needs approval. */
+            ask?: boolean;
+            description: string;
+            files?: components["schemas"]["Files"];
+            name: string;
+            /** @description Only the plugin's own skills and the user may call it. */
+            private?: boolean;
+            schema: unknown;
+        };
     };
     responses: never;
     parameters: never;
@@ -1231,12 +1927,18 @@ export type ApprovalView = components['schemas']['ApprovalView'];
 export type Brief = components['schemas']['Brief'];
 export type CallId = components['schemas']['CallId'];
 export type CallOutput = components['schemas']['CallOutput'];
+export type Calls = components['schemas']['Calls'];
 export type Card = components['schemas']['Card'];
 export type Change = components['schemas']['Change'];
+export type ChangedFile = components['schemas']['ChangedFile'];
+export type Changes = components['schemas']['Changes'];
 export type Code = components['schemas']['Code'];
+export type Consent = components['schemas']['Consent'];
 export type Decision = components['schemas']['Decision'];
 export type DecisionKind = components['schemas']['DecisionKind'];
 export type Delta = components['schemas']['Delta'];
+export type Denials = components['schemas']['Denials'];
+export type Description = components['schemas']['Description'];
 export type Digest = components['schemas']['Digest'];
 export type Done = components['schemas']['Done'];
 export type End = components['schemas']['End'];
@@ -1244,8 +1946,11 @@ export type Entries = components['schemas']['Entries'];
 export type Entry = components['schemas']['Entry'];
 export type Error = components['schemas']['Error'];
 export type Event = components['schemas']['Event'];
+export type Examining = components['schemas']['Examining'];
 export type Expected = components['schemas']['Expected'];
+export type FileDiff = components['schemas']['FileDiff'];
 export type FileRef = components['schemas']['FileRef'];
+export type Files = components['schemas']['Files'];
 export type Filing = components['schemas']['Filing'];
 export type Folder = components['schemas']['Folder'];
 export type FolderId = components['schemas']['FolderId'];
@@ -1253,23 +1958,39 @@ export type FolderName = components['schemas']['FolderName'];
 export type Fork = components['schemas']['Fork'];
 export type Grant = components['schemas']['Grant'];
 export type Grants = components['schemas']['Grants'];
+export type Happened = components['schemas']['Happened'];
+export type Held = components['schemas']['Held'];
 export type Hit = components['schemas']['Hit'];
+export type Holder = components['schemas']['Holder'];
+export type Holders = components['schemas']['Holders'];
 export type HostFolder = components['schemas']['HostFolder'];
+export type HostRule = components['schemas']['HostRule'];
 export type InboxFolder = components['schemas']['InboxFolder'];
+export type Inspection = components['schemas']['Inspection'];
 export type InstallationId = components['schemas']['InstallationId'];
 export type Installed = components['schemas']['Installed'];
+export type Interrupt = components['schemas']['Interrupt'];
+export type Lent = components['schemas']['Lent'];
 export type Link = components['schemas']['Link'];
+export type Loan = components['schemas']['Loan'];
+export type LoanView = components['schemas']['LoanView'];
+export type Manifest = components['schemas']['Manifest'];
 export type Mark = components['schemas']['Mark'];
+export type Mode = components['schemas']['Mode'];
 export type ModelChoice = components['schemas']['ModelChoice'];
+export type Need = components['schemas']['Need'];
 export type NewCall = components['schemas']['NewCall'];
 export type NewFolder = components['schemas']['NewFolder'];
 export type NewGrant = components['schemas']['NewGrant'];
 export type NewLink = components['schemas']['NewLink'];
 export type NewMessage = components['schemas']['NewMessage'];
-export type NewPlugin = components['schemas']['NewPlugin'];
 export type NewReach = components['schemas']['NewReach'];
+export type NewRelease = components['schemas']['NewRelease'];
+export type NewSecret = components['schemas']['NewSecret'];
+export type NewSwitch = components['schemas']['NewSwitch'];
 export type NewThread = components['schemas']['NewThread'];
 export type Node = components['schemas']['Node'];
+export type OneNeed = components['schemas']['OneNeed'];
 export type Outcome = components['schemas']['Outcome'];
 export type Overview = components['schemas']['Overview'];
 export type Part = components['schemas']['Part'];
@@ -1285,8 +2006,14 @@ export type Preview = components['schemas']['Preview'];
 export type Queue = components['schemas']['Queue'];
 export type Recorded = components['schemas']['Recorded'];
 export type Refusal = components['schemas']['Refusal'];
+export type Remedy = components['schemas']['Remedy'];
 export type Retry = components['schemas']['Retry'];
+export type Rules = components['schemas']['Rules'];
 export type RunId = components['schemas']['RunId'];
+export type SecretSource = components['schemas']['SecretSource'];
+export type SecretSpec = components['schemas']['SecretSpec'];
+export type SecretView = components['schemas']['SecretView'];
+export type Secrets = components['schemas']['Secrets'];
 export type Sent = components['schemas']['Sent'];
 export type Seq = components['schemas']['Seq'];
 export type SessionId = components['schemas']['SessionId'];
@@ -1294,21 +2021,124 @@ export type SessionView = components['schemas']['SessionView'];
 export type Sessions = components['schemas']['Sessions'];
 export type Setting = components['schemas']['Setting'];
 export type SignIn = components['schemas']['SignIn'];
+export type SkillSpec = components['schemas']['SkillSpec'];
 export type SkillView = components['schemas']['SkillView'];
 export type Skills = components['schemas']['Skills'];
+export type Skipped = components['schemas']['Skipped'];
+export type Slot = components['schemas']['Slot'];
 export type Started = components['schemas']['Started'];
 export type Status = components['schemas']['Status'];
 export type Subfolder = components['schemas']['Subfolder'];
+export type Switch = components['schemas']['Switch'];
 export type Task = components['schemas']['Task'];
 export type ThreadId = components['schemas']['ThreadId'];
 export type ThreadPage = components['schemas']['ThreadPage'];
 export type ThreadRow = components['schemas']['ThreadRow'];
 export type ThreadView = components['schemas']['ThreadView'];
+export type UnderWay = components['schemas']['UnderWay'];
+export type Undo = components['schemas']['Undo'];
+export type Undone = components['schemas']['Undone'];
+export type Updated = components['schemas']['Updated'];
 export type Usage = components['schemas']['Usage'];
+export type Use = components['schemas']['Use'];
 export type Verdict = components['schemas']['Verdict'];
 export type View = components['schemas']['View'];
+export type Wanted = components['schemas']['Wanted'];
+export type WasiToolSpec = components['schemas']['WasiToolSpec'];
 export type $defs = Record<string, never>;
 export interface operations {
+    get_access: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Holders"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    grant_need: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneNeed"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    revoke_need: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneNeed"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     get_approval: {
         parameters: {
             query?: never;
@@ -1658,6 +2488,66 @@ export interface operations {
             };
         };
     };
+    list_inspections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnderWay"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    inspect_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Wanted"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inspection"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     make_link: {
         parameters: {
             query?: never;
@@ -1755,7 +2645,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewPlugin"];
+                "application/json": components["schemas"]["Wanted"];
             };
         };
         responses: {
@@ -1788,6 +2678,40 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    consent_to_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Consent"];
+            };
+        };
         responses: {
             200: {
                 headers: {
@@ -1842,6 +2766,194 @@ export interface operations {
             };
         };
     };
+    set_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSecret"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    update_plugin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelease"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Updated"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rules"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    reset_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     grant_sample: {
         parameters: {
             query?: never;
@@ -1857,6 +2969,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Grant"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_secrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secrets"];
                 };
             };
             /** @description A refusal */
@@ -2215,6 +3355,97 @@ export interface operations {
             };
         };
     };
+    list_changes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Changes"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_diff: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileDiff"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_denials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Denials"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     list_entries: {
         parameters: {
             query?: {
@@ -2306,6 +3537,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    recall_loan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                loan: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description A refusal */
@@ -2451,6 +3713,40 @@ export interface operations {
             };
         };
     };
+    undo_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Undo"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     call_tool: {
         parameters: {
             query?: never;
@@ -2472,6 +3768,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CallOutput"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_switch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSwitch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description A refusal */

@@ -1,0 +1,62 @@
+//! A plugin from a URL.
+
+use calzone_core::limits::{self, Size};
+use calzone_core::{Code, Error, Result, text};
+use futures::{Stream, StreamExt};
+use reqwest::Url;
+use reqwest::redirect::{Attempt, Policy};
+
+use crate::package::too_large;
+use crate::source::{Progress, is_safe};
+
+const MOST_REDIRECTS: usize = 10;
+
+pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {
+    let follow = |attempt: Attempt<'_>| {
+        let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
+        match attempt.url() {
+            _ if attempt.previous().len() > MOST_REDIRECTS => attempt.error("it redirects too often"),
+            next if is_safe(next) && (next.scheme() == "https" || !was_secure) => attempt.follow(),
+            _ => attempt.error("it redirects to an address that is not https"),
+        }
+    };
+    let client = reqwest::Client::builder()
+        .redirect(Policy::custom(follow))
+        .connect_timeout(limits::CONNECT_TIME)
+        .user_agent("Calzone");
+    let response =
+        client.build().map_err(Error::internal)?.get(url.clone()).send().await.map_err(|error| failed(&error))?;
+    if !response.status().is_success() {
+        return Err(Code::Unavailable
+            .because(format!("{url} answered {}.", response.status()))
+            .hint("Check the address."));
+    }
+    collect(response.content_length(), response.bytes_stream(), limits::ARCHIVE, progress).await
+}
+
+pub async fn collect<B: AsRef<[u8]>, E: std::error::Error>(
+    length: Option<u64>,
+    chunks: impl Stream<Item = Result<B, E>>,
+    limit: Size,
+    progress: Progress<'_>,
+) -> Result<Vec<u8>> {
+    let (mut chunks, mut bytes) = (std::pin::pin!(chunks), Vec::new());
+    while length <= Some(limit.0) && bytes.len() <= limit.bytes() {
+        progress(bytes.len() as u64, length);
+        match chunks.next().await {
+            Some(chunk) => bytes.extend_from_slice(chunk.map_err(|error| failed(&error))?.as_ref()),
+            None => return Ok(bytes),
+        }
+    }
+    Err(too_large("The download", limit))
+}
+
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    text::line(&std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string(), 400)
+}
+
+fn failed(error: &dyn std::error::Error) -> Error {
+    Code::Unavailable
+        .because(format!("The download failed: {}.", root_cause(error)))
+        .hint("Check the address, and try again.")
+}

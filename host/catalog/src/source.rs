@@ -1,0 +1,111 @@
+//! What a user may type to name a plugin.
+
+use std::path::PathBuf;
+
+use calzone_core::{Code, Destination, Digest, Error, Result, limits, text};
+use oci_client::Reference;
+use reqwest::Url;
+
+use crate::package::{Package, read_file};
+use crate::{download, registry};
+
+/// Hears how many bytes have come, and of how many.
+pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Send + Sync);
+
+pub enum Source {
+    Local(PathBuf),
+    Url(Url),
+    Registry(Reference),
+}
+
+impl Source {
+    pub fn parse(typed: &str) -> Result<Self> {
+        let (typed, shown) = (typed.trim(), text::clip(typed, 200));
+        let invalid = |why: &str| {
+            let error = Code::Invalid.because(format!("{shown:?} is no source of a plugin: {why}."));
+            error.hint("Give the absolute path of a .wasm, ZIP or folder, an https URL, or a reference like registry.example/name:1.0.")
+        };
+        if typed.len() > limits::PATH.bytes() {
+            return Err(invalid(&format!("it is over the limit of {}", limits::PATH)));
+        }
+        let first = typed.split('/').next().unwrap_or_default();
+        let is_file = typed.starts_with('.') || typed.ends_with(".wasm") || typed.ends_with(".zip");
+        match typed.split_once("://") {
+            _ if first == "~" => {
+                Ok(Self::Local(std::env::home_dir().unwrap_or_default().join(typed[1..].trim_start_matches('/'))))
+            }
+            _ if typed.starts_with('/') => Ok(Self::Local(typed.into())),
+            Some(("oci", reference)) => {
+                reference.parse().map(Self::Registry).map_err(|error| invalid(&error.to_string()))
+            }
+            Some(_) => match Url::parse(typed).map_err(|error| invalid(&error.to_string()))? {
+                url if url.password().is_some() => Err(Code::Invalid
+                    .because("The URL holds a password, which would be stored.")
+                    .hint("Download the file, and install that.")),
+                url if is_safe(&url) => Ok(Self::Url(url)),
+                _ => Err(invalid("only https is safe to install from")),
+            },
+            // Without its registry's name, a reference would go to one that the user never chose.
+            None if is_file || first == typed || !(first.contains(['.', ':']) || first == "localhost") => {
+                Err(invalid("it is not an absolute path"))
+            }
+            None => Self::parse(&format!("oci://{typed}")),
+        }
+    }
+}
+
+/// Plain HTTP is for this computer alone.
+pub(crate) fn is_safe(url: &Url) -> bool {
+    let to = url.host_str().and_then(|host| Destination::new(host, None, false));
+    let is_here = |to: Destination| {
+        to.host.to_string() == "localhost"
+            || calzone_core::hosts::address_of(&to.host).is_some_and(|it| it.is_loopback())
+    };
+    url.scheme() == "https" || (url.scheme() == "http" && to.is_some_and(is_here))
+}
+
+/// With a `digest`, such as `sha256:…`, anything else is refused.
+pub async fn fetch(source: Source, digest: Option<&str>, progress: Progress<'_>) -> Result<Package> {
+    let wanted = digest.map(parse_digest).transpose()?;
+    let fetching = async {
+        match source {
+            Source::Local(path) if path.is_dir() => apart(move || Package::from_folder(&path)).await,
+            Source::Local(path) => {
+                let name = path.file_name().unwrap_or_default().display().to_string();
+                apart(move || Package::from_file(&name, read_file(&path, limits::ARCHIVE)?)).await
+            }
+            Source::Url(url) => {
+                let name = url.path().rsplit('/').next().unwrap_or_default().to_owned();
+                let bytes = download::get(url, progress).await?;
+                apart(move || Package::from_file(&name, bytes)).await
+            }
+            Source::Registry(reference) => registry::pull(&reference, progress).await,
+        }
+    };
+    let slow = |_| {
+        Code::Limit
+            .because(format!("The download took longer than the limit of {} s.", limits::DOWNLOAD_TIME.as_secs()))
+    };
+    let package = tokio::time::timeout(limits::DOWNLOAD_TIME, fetching).await.map_err(slow)??;
+    match wanted.filter(|wanted| !package.digests.contains(wanted)) {
+        None => Ok(package),
+        Some(wanted) => {
+            let error = Code::Conflict
+                .because(format!("The plugin's digest is sha256:{}, not sha256:{wanted}.", package.digest()));
+            Err(error.hint("It is not the file that you meant. Ask its author before you trust it."))
+        }
+    }
+}
+
+pub(crate) fn parse_digest(typed: &str) -> Result<Digest> {
+    let invalid = |_| {
+        Code::Invalid
+            .because(format!("{:?} is no digest.", text::clip(typed, 100)))
+            .hint("Write sha256: and 64 hexadecimal digits.")
+    };
+    serde_json::from_value(typed.trim().trim_start_matches("sha256:").into()).map_err(invalid)
+}
+
+pub(crate) async fn apart<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}

@@ -1,0 +1,119 @@
+//! `access` and `rules`.
+
+use calzone_core::{Code, Result, Rules};
+use calzone_engine::{Holder, Remedy};
+use jiff::{Span, SpanRelativeTo};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+
+use super::Format;
+use crate::client::Client;
+use crate::terminal::{self, BOLD, DIM, PLAIN, RED, To, one_line};
+use crate::transcript::local_time;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  calzone rules --hide '*.kdbx' --unhide '*.key'\n  calzone rules --expire 3d")]
+pub struct RuleArgs {
+    /// Hide what matches, in every grant
+    #[arg(long, value_name = "PATTERN")]
+    hide: Vec<String>,
+    #[arg(long, value_name = "PATTERN")]
+    unhide: Vec<String>,
+    /// Let nothing change what matches
+    #[arg(long, value_name = "PATTERN")]
+    protect: Vec<String>,
+    #[arg(long, value_name = "PATTERN")]
+    unprotect: Vec<String>,
+    /// Reject new approvals that nobody decides within this long, such as 90m or 3d, or never
+    #[arg(long, value_name = "TIME")]
+    expire: Option<String>,
+    /// First go back to the defaults
+    #[arg(long)]
+    reset: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn access(format: Format) -> Result<()> {
+    #[derive(Serialize, Deserialize)]
+    struct Holders {
+        holders: Vec<Holder>,
+    }
+    let all: Holders = Client::connect().await?.get(&["access"]).await?;
+    if format.json {
+        terminal::json(&all);
+        return Ok(());
+    }
+    for Holder { id, bundled, holds, uses } in all.holders {
+        let line = |style, text: String| To::Output.line(style, &format!("  {}", one_line(&text)));
+        To::Output.line(BOLD, id.as_deref().unwrap_or("The agent"));
+        if bundled || holds.is_empty() {
+            line(PLAIN, if bundled { "has the agent's folders" } else { "has no reach" }.into());
+        }
+        for held in holds {
+            let thread = held.loan.map(|loan| format!(", in thread {} only", loan.thread)).unwrap_or_default();
+            line(
+                PLAIN,
+                format!("may {}{}{thread}", held.text, held.path.map(|path| format!(" ({path})")).unwrap_or_default()),
+            );
+        }
+        for used in uses {
+            let when = format!(
+                "{}, last on {}",
+                if used.threads == 1 { "once".into() } else { format!("in {} threads", used.threads) },
+                local_time(used.last_at)
+            );
+            match used.remedy {
+                None => line(DIM, format!("did {} ({when})", used.text)),
+                Some(Remedy::Granted) => line(DIM, format!("was not allowed to {} ({when}), and now is", used.text)),
+                Some(_) => line(RED, format!("was not allowed to {} ({when})", used.text)),
+            }
+        }
+    }
+    Ok(())
+}
+
+pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, format }: RuleArgs) -> Result<()> {
+    let client = Client::connect().await?;
+    let before: Rules =
+        client.read(client.request(if reset { Method::DELETE } else { Method::GET }, &["rules"])).await?;
+    let rules = Rules {
+        hidden: edited(&before.hidden, hide, &unhide)?,
+        protected: edited(&before.protected, protect, &unprotect)?,
+        expiry_seconds: expire.as_deref().map_or(Ok(before.expiry_seconds), seconds)?,
+    };
+    if rules != before {
+        client.tell(Method::PUT, &["rules"], &rules).await?;
+    }
+    let expiry = rules
+        .expiry_seconds
+        .map_or("never".into(), |it| format!("after {:#}", jiff::SignedDuration::from_secs(it.into())));
+    let rows =
+        [("Hidden", rules.hidden.join(" ")), ("Protected", rules.protected.join(" ")), ("Approvals expire", expiry)];
+    if format.json {
+        terminal::json(&rules)
+    } else {
+        terminal::table(rows.map(|(name, value)| [name.to_owned(), value]), "")
+    }
+    Ok(())
+}
+
+fn edited(patterns: &[String], added: Vec<String>, removed: &[String]) -> Result<Vec<String>> {
+    if let Some(unknown) = removed.iter().find(|it| !patterns.contains(it)) {
+        return Err(Code::NotFound
+            .because(format!("{unknown} is not among those patterns."))
+            .hint("List them with: calzone rules"));
+    }
+    let new = added.into_iter().filter(|it| !patterns.contains(it));
+    Ok(patterns.iter().filter(|it| !removed.contains(it)).cloned().chain(new).collect())
+}
+
+fn seconds(typed: &str) -> Result<Option<u32>> {
+    let seconds = typed.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    match seconds.ok().and_then(|it| it.as_secs().try_into().ok()) {
+        None if typed != "never" => Err(Code::Invalid
+            .because(format!("{typed} is no length of time."))
+            .hint("Write it like 90m, 12h, 3d or never.")),
+        seconds => Ok(seconds),
+    }
+}

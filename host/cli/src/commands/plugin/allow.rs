@@ -1,0 +1,133 @@
+//! `allow` and `switch`.
+
+use calzone_core::{Access, Grant, HostRule, Mode, PluginReach, Result};
+use calzone_engine::{NewGrant, PluginView};
+use reqwest::Method;
+use serde_json::json;
+
+use super::{find, show};
+use crate::client::Client;
+use crate::commands::absolute;
+use crate::terminal::{self, To, YELLOW};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  calzone plugin allow words --read notes\n  calzone plugin allow invoices --write invoices=~/Invoices --host api.example.org --model"
+)]
+pub struct Args {
+    id: String,
+    /// A folder that it may read: a grant's name, or a path with a slash in it, which is then granted to it alone
+    #[arg(long, value_name = "[SLOT=]FOLDER")]
+    read: Vec<String>,
+    /// A folder that it may change
+    #[arg(long, value_name = "[SLOT=]FOLDER")]
+    write: Vec<String>,
+    /// A host that its tools may reach: example.org, example.org:8443 or *.example.org
+    #[arg(long, value_parser = |typed: &str| HostRule::try_from(typed.to_owned()))]
+    host: Vec<HostRule>,
+    /// Another plugin's tool that it may call
+    #[arg(long)]
+    tool: Vec<String>,
+    /// Another plugin's skill that it may run
+    #[arg(long)]
+    skill: Vec<String>,
+    /// Another plugin's secret, which that plugin may then use when this one calls it
+    #[arg(long, value_name = "PLUGIN/NAME")]
+    secret: Vec<String>,
+    /// Let it ask the model
+    #[arg(long)]
+    model: bool,
+    /// First take away all that it has
+    #[arg(long)]
+    only: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone plugin switch fetch__page ask")]
+pub struct Switch {
+    /// As callers name it, such as fetch__page
+    tool: String,
+    #[arg(value_enum)]
+    position: Position,
+    /// Only for calls that this skill makes
+    #[arg(long, value_name = "SKILL")]
+    within: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Position {
+    /// Never ask, but for a folder that asks
+    Allow,
+    Ask,
+    Off,
+    /// As the plugin's own rules have it
+    Default,
+}
+
+pub async fn allow(Args { id, read, write, host, tool, skill, secret, model, only }: Args) -> Result<()> {
+    let client = Client::connect().await?;
+    let plugin = find(&client, &id).await?;
+    let mut reach = if only { PluginReach::default() } else { plugin.reach.clone() };
+    reach.hosts.extend(host);
+    reach.tools.extend(tool);
+    reach.skills.extend(skill);
+    reach.secrets.extend(secret);
+    reach.model |= model;
+    let mut new_grants = Vec::new();
+    for (typed, access) in read.iter().map(|it| (it, Access::Read)).chain(write.iter().map(|it| (it, Access::Write))) {
+        match (slot_and_folder(&plugin, typed), access) {
+            ((slot, path), access)
+                if !path.starts_with("/local/") && (path.contains('/') || matches!(path, "." | ".." | "~")) =>
+            {
+                new_grants.push(NewGrant {
+                    path: absolute(path)?,
+                    name: None,
+                    access,
+                    ask: None,
+                    to: Some(id.clone()),
+                    slot,
+                });
+            }
+            ((slot, name), access) => {
+                let name = name.trim_start_matches("/local/").trim_end_matches('/').to_owned();
+                reach.slots.extend(slot.map(|slot| (slot, name.clone())));
+                reach.folders.insert(name, access);
+            }
+        }
+    }
+    client.tell(Method::PUT, &["plugins", &id, "reach"], &reach).await?;
+    for grant in new_grants {
+        client.post::<Grant>(&["grants"], &grant).await?;
+    }
+    let reach = find(&client, &id).await?.reach;
+    terminal::say(&terminal::one_line(&format!("{id} now has: {}.", show::describe(&reach))));
+    if !reach.folders.is_empty() && !reach.hosts.is_empty() {
+        To::Remarks.line(YELLOW, "With both a folder and a host, it can send those files out.");
+    }
+    Ok(())
+}
+
+/// A plugin's only slot needs no naming.
+fn slot_and_folder<'a>(plugin: &PluginView, typed: &'a str) -> (Option<String>, &'a str) {
+    let slots: Vec<&String> = plugin.release.manifest.iter().flat_map(|it| it.folders.keys()).collect();
+    match (typed.split_once('=').filter(|(slot, _)| !slot.contains('/') && !slots.is_empty()), &slots[..]) {
+        (Some((slot, folder)), _) => (Some(slot.to_owned()), folder),
+        (None, [only]) if !plugin.reach.slots.contains_key(*only) => (Some((*only).clone()), typed),
+        (None, _) => (None, typed),
+    }
+}
+
+pub async fn switch(Switch { tool, position, within }: Switch) -> Result<()> {
+    let (mode, what) = match position {
+        Position::Allow => (Some(Mode::Allow), "runs without asking"),
+        Position::Ask => (Some(Mode::Ask), "asks before each call"),
+        Position::Off => (Some(Mode::Off), "is off"),
+        Position::Default => (None, "follows its plugin's rules"),
+    };
+    Client::connect()
+        .await?
+        .tell(Method::PUT, &["tools", &tool, "switch"], &json!({ "mode": mode, "within": within }))
+        .await?;
+    terminal::say(&format!("{tool} {what}{}.", within.map(|skill| format!(" within {skill}")).unwrap_or_default()));
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! `build`, `pack` and `push`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use calzone_catalog::project::Language;
+use calzone_catalog::{COMPONENT_FILE, MANIFEST_FILE, Package, Source};
+use calzone_core::limits::{self, Size};
+use calzone_core::{Code, Manifest, Result};
+use serde_json::Value;
+
+use crate::terminal;
+
+const TARGET: &str = "wasm32-wasip2";
+
+#[derive(clap::Args)]
+pub struct Project {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone plugin pack --output ~/invoices.wasm")]
+pub struct Pack {
+    #[command(flatten)]
+    project: Project,
+    /// By default <id>.wasm in the project
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  calzone plugin push registry.example/me/invoices:0.1.0\n\nIt signs in as `docker login` did."
+)]
+pub struct Push {
+    /// Where to, with the registry's name
+    reference: String,
+    /// A project, which is built first, or a packed .wasm file
+    #[arg(default_value = ".")]
+    from: PathBuf,
+}
+
+pub async fn build(project: Project) -> Result<()> {
+    let package = read(project.built()?).await?;
+    terminal::say(&format!("Built {}: {COMPONENT_FILE}, {}.", package.id, Size(package.bytes.len() as u64)));
+    Ok(())
+}
+
+pub async fn pack(Pack { project, output }: Pack) -> Result<()> {
+    let package = read(project.built()?).await?;
+    let file = output.unwrap_or_else(|| project.folder.join(format!("{}.wasm", package.id)));
+    replace(&file, &package.bytes)?;
+    terminal::say(&format!(
+        "Packed {} ({}).\nsha256:{}",
+        file.display(),
+        Size(package.bytes.len() as u64),
+        package.digest()
+    ));
+    Ok(())
+}
+
+pub async fn push(Push { reference, from }: Push) -> Result<()> {
+    Source::parse(&reference)?;
+    let package = read(if from.is_dir() { Project { folder: from }.built()? } else { from }).await?;
+    terminal::note(&format!("Uploading {}…", Size(package.bytes.len() as u64)));
+    let pinned = calzone_catalog::push(&package, &reference).await?;
+    terminal::say(&format!("Pushed {}. Install exactly this with:\n  calzone plugin install {pinned}", package.id));
+    Ok(())
+}
+
+async fn read(path: PathBuf) -> Result<Package> {
+    calzone_catalog::fetch(Source::Local(path), None, &|_, _| ()).await
+}
+
+impl Project {
+    /// Gives its absolute path. One in another language must have its component there already.
+    pub fn built(&self) -> Result<PathBuf> {
+        let no_project = || {
+            let error = Code::Invalid
+                .because(format!("{} holds no {MANIFEST_FILE}, so it is no plugin's project.", self.folder.display()));
+            error.hint("Go to one, or make one with: calzone plugin new NAME")
+        };
+        let folder =
+            self.folder.canonicalize().ok().filter(|it| it.join(MANIFEST_FILE).is_file()).ok_or_else(no_project)?;
+        // Before a build that may take minutes.
+        let manifest = calzone_catalog::read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST)?;
+        calzone_catalog::from_toml::<Manifest>(MANIFEST_FILE, &manifest)?.checked()?;
+        match Language::of(&folder) {
+            Some(Language::Rust) => build_rust(&folder)?,
+            Some(Language::JavaScript) => drop(run(&folder, "node", &["sdk/js/build.mjs"], false)?),
+            Some(Language::Python) => drop(run(&folder, "python3", &["sdk/python/build.py"], false)?),
+            None => {}
+        }
+        Ok(folder)
+    }
+}
+
+fn build_rust(folder: &Path) -> Result<()> {
+    if !Path::new(run(folder, "rustc", &["--print", "target-libdir", "--target", TARGET], true)?.trim()).exists() {
+        run(folder, "rustup", &["target", "add", TARGET], false)?;
+    }
+    let messages = run(
+        folder,
+        "cargo",
+        &["build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics"],
+        true,
+    )?;
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let ours = artifacts.filter(|it| it["manifest_path"].as_str().map(Path::new) == Some(&folder.join("Cargo.toml")));
+    let mut files = ours.flat_map(|it| it["filenames"].as_array().cloned().unwrap_or_default());
+    let none = || {
+        Code::Invalid.because("The crate made no .wasm file.").hint(r#"Give it crate-type = ["cdylib"] under [lib]."#)
+    };
+    let built =
+        files.find_map(|file| file.as_str().filter(|it| it.ends_with(".wasm")).map(PathBuf::from)).ok_or_else(none)?;
+    replace(&folder.join(COMPONENT_FILE), &calzone_catalog::read_file(&built, limits::COMPONENT)?)
+}
+
+/// What it prints is a remark, unless it is `captured`.
+fn run(folder: &Path, program: &str, arguments: &[&str], captured: bool) -> Result<String> {
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(folder).stderr(Stdio::inherit());
+    command.stdout(if captured { Stdio::piped() } else { std::io::stderr().into() });
+    let missing = |error| {
+        Code::Unavailable
+            .because(format!("{program} did not start: {error}."))
+            .hint("Install it, and see that it is on your PATH.")
+    };
+    match command.output().map_err(missing)? {
+        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        _ => Err(Code::Failed.because("The build failed, with the message above.")),
+    }
+}
+
+/// Whole or not at all, since a server may be watching it.
+fn replace(file: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut draft = tempfile::Builder::new();
+        draft.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut draft = draft.tempfile_in(std::path::absolute(file)?.parent().unwrap_or(file))?;
+        draft.write_all(bytes)?;
+        Ok(draft.persist(file).map(drop)?)
+    };
+    write().map_err(|error: std::io::Error| {
+        Code::Unavailable.because(format!("{} can't be written: {error}.", file.display()))
+    })
+}

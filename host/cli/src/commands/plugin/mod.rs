@@ -1,0 +1,89 @@
+//! `plugin`: an author's commands, which need no server, and an installer's.
+
+mod allow;
+mod build;
+mod install;
+mod new;
+mod show;
+mod test;
+
+use std::process::ExitCode;
+
+use calzone_core::{Code, Result};
+use calzone_engine::PluginView;
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+
+use super::Format;
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Start a project in Rust, JavaScript or Python
+    New(new::Args),
+    /// Build a project's component.wasm
+    Build(build::Project),
+    /// Build a project, and run its tests.toml on the real component
+    Test(test::Args),
+    /// Build a project, and make one .wasm file with its manifest inside
+    Pack(build::Pack),
+    /// Upload a plugin to an OCI registry
+    Push(build::Push),
+    /// Show what a plugin holds, wants and imports, without installing it
+    Inspect(install::Inspect),
+    /// Install a plugin. It starts with no reach
+    Install(install::Install),
+    /// Replace a plugin's code, and keep what it was given
+    Update(install::Update),
+    /// List the plugins and what each was given
+    List(Format),
+    /// Add to what a plugin may reach
+    Allow(allow::Args),
+    /// Allow a plugin's tool or skill, have it ask, or switch it off
+    Switch(allow::Switch),
+    /// Remove a plugin, with all that it was given
+    Remove { id: String },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Plugins {
+    plugins: Vec<PluginView>,
+}
+
+pub async fn plugin(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Test(args) => return test::test(args).await,
+        Command::New(args) => new::new(args)?,
+        Command::Build(project) => build::build(project).await?,
+        Command::Pack(args) => build::pack(args).await?,
+        Command::Push(args) => build::push(args).await?,
+        Command::Inspect(args) => install::inspect(args).await?,
+        Command::Install(args) => install::install(args).await?,
+        Command::Update(args) => return install::update(args).await,
+        Command::Allow(args) => allow::allow(args).await?,
+        Command::Switch(args) => allow::switch(args).await?,
+        Command::List(format) => {
+            let plugins: Plugins = Client::connect().await?.get(&["plugins"]).await?;
+            if format.json { terminal::json(&plugins) } else { show::list(&plugins.plugins) }
+        }
+        Command::Remove { id } => {
+            let client = Client::connect().await?;
+            client.send(client.request(Method::DELETE, &["plugins", &id])).await?;
+            terminal::say(&format!("Removed {id}."));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn find(client: &Client, id: &str) -> Result<PluginView> {
+    let missing =
+        || Code::NotFound.because(format!("There is no plugin {id}.")).hint("List them with: calzone plugin list");
+    client
+        .get::<Plugins>(&["plugins"])
+        .await?
+        .plugins
+        .into_iter()
+        .find(|plugin| plugin.release.id == id)
+        .ok_or_else(missing)
+}

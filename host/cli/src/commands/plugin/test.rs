@@ -1,0 +1,70 @@
+use std::process::ExitCode;
+
+use calzone_core::{Code, Result, limits};
+use calzone_engine::{Case, Rehearsal};
+use serde::Deserialize;
+
+use super::build::Project;
+use crate::commands::serve::guest_options;
+use crate::home::Home;
+use crate::terminal::{self, DIM, GREEN, PLAIN, RED, To, one_line};
+
+const TEST_FILE: &str = "tests.toml";
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone plugin test --only report --verbose")]
+pub struct Args {
+    #[command(flatten)]
+    project: Project,
+    /// Only the tests with this in their names
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Show the calls and the log of tests that pass too
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tests {
+    #[serde(default)]
+    test: Vec<Case>,
+}
+
+pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
+    let folder = project.built()?;
+    let Tests { test: mut cases } = calzone_catalog::from_toml(
+        TEST_FILE,
+        &calzone_catalog::read_file(&folder.join(TEST_FILE), limits::TEST_FILE)?,
+    )?;
+    cases.retain(|case| case.name.contains(only.as_deref().unwrap_or_default()));
+    if cases.is_empty() {
+        return Err(Code::NotFound
+            .because(format!("{TEST_FILE} holds no such test."))
+            .hint("Each begins with [[test]] and has a name."));
+    }
+    terminal::note("Compiling the component…");
+    let (rehearsal, total, mut failed) =
+        (Rehearsal::of(&folder, guest_options(&Home::find()?)?).await?, cases.len(), 0);
+    for case in cases {
+        let name = one_line(&case.name);
+        let (faults, replays, transcript) = match rehearsal.run(case).await {
+            Ok(report) => (report.faults, report.replays, report.transcript),
+            Err(error) => (vec![error.to_string()], 0, Vec::new()),
+        };
+        failed += usize::from(!faults.is_empty());
+        if faults.is_empty() {
+            To::Output.write(GREEN, "ok      ")
+        } else {
+            To::Output.write(RED.bold(), "FAILED  ")
+        }
+        To::Output.write(PLAIN, &name);
+        To::Output.line(DIM, &if replays > 0 { format!(" (replays: {replays})") } else { String::new() });
+        for line in transcript.iter().filter(|_| verbose || !faults.is_empty()) {
+            To::Output.line(DIM, &format!("        {}", one_line(line)));
+        }
+        faults.iter().for_each(|fault| To::Output.line(RED, &format!("        {}", one_line(fault))));
+    }
+    terminal::say(&format!("{} of {total} passed.", total - failed));
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}

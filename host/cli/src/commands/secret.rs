@@ -1,0 +1,109 @@
+use std::io::IsTerminal;
+
+use calzone_core::{Code, HostRule, Result, SecretSource, SecretSpec};
+use calzone_engine::{NewSecret, SecretView, Secrets};
+use reqwest::Method;
+
+use super::{Format, absolute, text_argument};
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Set a plugin's secret. It is asked for, or read from standard input, and kept in the system's store
+    #[command(
+        after_help = "Examples:\n  calzone secret set invoices api_key\n  calzone secret set invoices api_key --env RATES_KEY\n  calzone secret set weather key --host api.example.org --header Authorization --prefix 'Bearer '"
+    )]
+    Set(Box<Set>),
+    /// List the secrets that plugins want or have, and where each is kept
+    List(Format),
+    /// Remove a secret
+    Remove { plugin: String, name: String },
+}
+
+#[derive(clap::Args)]
+pub struct Set {
+    plugin: String,
+    name: String,
+    /// Store nothing, and read it from this variable of the server's environment
+    #[arg(long, value_name = "VARIABLE", conflicts_with = "file")]
+    env: Option<String>,
+    /// Store nothing, and read it from this file on the server
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+    /// For a plugin with no manifest: the one host that it goes to
+    #[arg(long, value_parser = |typed: &str| HostRule::try_from(typed.to_owned()))]
+    host: Option<HostRule>,
+    /// The header that it goes in
+    #[arg(long, requires = "host")]
+    header: Option<String>,
+    /// What comes before it in that header
+    #[arg(long, requires = "header")]
+    prefix: Option<String>,
+    /// The query parameter that it goes in
+    #[arg(long, requires = "host")]
+    query: Option<String>,
+    /// The user whose password it is, for basic authentication
+    #[arg(long, value_name = "USER", requires = "host")]
+    basic: Option<String>,
+}
+
+pub async fn secret(command: Command) -> Result<()> {
+    let client = Client::connect().await?;
+    match command {
+        Command::Set(args) => set(&client, *args).await?,
+        Command::List(format) => {
+            let all: Secrets = client.get(&["secrets"]).await?;
+            let row = |it: &SecretView| [it.plugin.clone(), it.name.clone(), it.spec.host.to_string(), kept(it)];
+            if format.json {
+                terminal::json(&all)
+            } else {
+                terminal::table(all.secrets.iter().map(row), "No plugin wants a secret.")
+            }
+        }
+        Command::Remove { plugin, name } => {
+            client.send(client.request(Method::DELETE, &["plugins", &plugin, "secrets", &name])).await?;
+            terminal::say(&format!("Removed the secret {name} of {plugin}."));
+        }
+    }
+    Ok(())
+}
+
+async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefix, query, basic }: Set) -> Result<()> {
+    let spec = host.map(|host| SecretSpec { host, header, prefix, query, basic, description: String::new() });
+    let value = match (&env, &file) {
+        (None, None) => {
+            // Before anyone types it for nothing.
+            client.get::<Secrets>(&["secrets"]).await?.no_store.map_or(Ok(()), Err)?;
+            Some(read_value(&name)?)
+        }
+        _ => None,
+    };
+    let new = NewSecret { value, env, file: file.as_deref().map(absolute).transpose()?, spec };
+    let set: SecretView =
+        client.read(client.request(Method::PUT, &["plugins", &plugin, "secrets", &name]).json(&new)).await?;
+    terminal::say(&format!(
+        "The secret {name} of {plugin} is {}. It goes only to {}, and the plugin never sees it.",
+        kept(&set),
+        set.spec.host
+    ));
+    Ok(())
+}
+
+/// Never from an argument, which other users and the shell's history would see.
+fn read_value(name: &str) -> Result<String> {
+    match std::io::stdin().is_terminal() {
+        true => rpassword::prompt_password(format!("{name} (not shown): "))
+            .map_err(|error| Code::Invalid.because(format!("It can't be read: {error}."))),
+        false => text_argument("-".into()),
+    }
+}
+
+fn kept(secret: &SecretView) -> String {
+    match &secret.source {
+        None => "not set".into(),
+        Some(SecretSource::Store) => "in the system's secret store".into(),
+        Some(SecretSource::Env { variable }) => format!("read from {variable} in the server's environment"),
+        Some(SecretSource::File { path }) => format!("read from {path}, where it lies in plain text"),
+    }
+}

@@ -1,0 +1,75 @@
+//! `changes` and `undo`.
+
+use calzone_core::Result;
+use calzone_engine::{ChangedFile, FileDiff, Happened, Undone};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Format;
+use crate::card;
+use crate::client::Client;
+use crate::terminal::{self, BOLD, To, one_line};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone changes 7k2m9xq4hb0c")]
+pub struct Changes {
+    thread: String,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone undo 7k2m9xq4hb0c\n\nIf a file has changed since, nothing is touched.")]
+pub struct Undo {
+    thread: String,
+    /// Leave what has changed since as it is, and undo the rest
+    #[arg(long)]
+    skip_changed: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Files {
+    files: Vec<ChangedFile>,
+}
+
+pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
+    let client = Client::connect().await?;
+    let changed: Files = client.get(&["threads", &thread, "changes"]).await?;
+    if format.json {
+        terminal::json(&changed);
+        return Ok(());
+    } else if changed.files.is_empty() {
+        terminal::note("It changed none of your files.");
+    }
+    for ChangedFile { key, happened, path, from, has_diff, undone, .. } in changed.files {
+        let what = match happened {
+            Happened::Created => "Created".to_owned(),
+            Happened::Changed => "Changed".to_owned(),
+            Happened::Deleted => "Deleted".to_owned(),
+            Happened::Moved => format!("Moved {} to", from.unwrap_or_default()),
+        };
+        To::Output.line(BOLD, &one_line(&format!("{what} {path}{}", if undone { " (undone)" } else { "" })));
+        if has_diff {
+            let FileDiff { diff, changed_since } = client.get(&["threads", &thread, "changes", &key]).await?;
+            if changed_since {
+                terminal::say("  It has changed since. This leads to the file as it is now.");
+            }
+            card::print_diff(To::Output, diff.as_deref().unwrap_or("It is no text, or too large to show."));
+        }
+    }
+    Ok(())
+}
+
+pub async fn undo(Undo { thread, skip_changed, format }: Undo) -> Result<()> {
+    let done: Undone =
+        Client::connect().await?.post(&["threads", &thread, "undo"], &json!({ "skip_changed": skip_changed })).await?;
+    match done.undone {
+        _ if format.json => terminal::json(&done),
+        0 if done.skipped.is_empty() => terminal::say("There is nothing to undo."),
+        count => terminal::say(&format!("Undid {count} change{}.", if count == 1 { "" } else { "s" })),
+    }
+    done.skipped.iter().for_each(|why| terminal::note(&format!("Left as it is: {}", one_line(why))));
+    Ok(())
+}

@@ -1,0 +1,329 @@
+//! What a plugin says that it wants. It opens nothing: a plugin has what the user gave it, within this.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Access, ApprovalKind, Code, DecisionKind, Description, HostRule, Need, Result, limits, text};
+
+/// How a plugin names itself in a call, whatever id it was installed under.
+pub const SELF: &str = "self";
+
+/// A key that we don't know might be a rule that we would not enforce, so it is refused.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub id: String,
+    #[serde(default)]
+    pub version: String,
+    #[serde(default)]
+    pub description: String,
+    /// The plugin sees the folder that the user binds to each as `/local/<slot>`.
+    #[serde(default)]
+    pub folders: BTreeMap<String, Slot>,
+    #[serde(default)]
+    pub hosts: BTreeSet<HostRule>,
+    #[serde(default)]
+    pub secrets: BTreeMap<String, SecretSpec>,
+    /// Other plugins' tools.
+    #[serde(default)]
+    pub tools: BTreeSet<String>,
+    /// Other plugins' skills.
+    #[serde(default)]
+    pub skills: BTreeSet<String>,
+    #[serde(default)]
+    pub model: bool,
+    /// By a tool's name, or the start of one and `*`.
+    #[serde(default, rename = "interruptOn")]
+    pub interrupt_on: BTreeMap<String, Interrupt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Slot {
+    pub access: Access,
+    #[serde(default)]
+    pub description: String,
+}
+
+/// The one host that a secret belongs to, and where in a request it goes. It has just one of
+/// `header`, `query` and `basic`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SecretSpec {
+    pub host: HostRule,
+    /// The name of a header.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    /// What comes before the secret in that header, such as `Bearer `.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prefix: Option<String>,
+    /// The name of a query parameter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    /// The user name whose password it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basic: Option<String>,
+    #[serde(default)]
+    pub description: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected true, false, or allowedDecisions with some of approve, edit, reject and respond"
+)]
+pub enum Interrupt {
+    Always(bool),
+    Limited {
+        #[serde(rename = "allowedDecisions")]
+        allowed_decisions: Vec<DecisionKind>,
+    },
+}
+
+impl Interrupt {
+    /// Absent if it doesn't ask.
+    fn decisions(&self) -> Option<&[DecisionKind]> {
+        match self {
+            Self::Always(asks) => asks.then(|| ApprovalKind::Call.decisions()),
+            Self::Limited { allowed_decisions } => Some(allowed_decisions),
+        }
+    }
+}
+
+/// Whether a key of `interruptOn` is about this tool.
+pub fn key_matches(key: &str, tool: &str) -> bool {
+    key.strip_suffix('*').map_or(key == tool, |start| tool.starts_with(start))
+}
+
+/// Rules add up: what two of them leave to decide is what both do.
+pub fn stricter(one: Option<Vec<DecisionKind>>, other: Option<Vec<DecisionKind>>) -> Option<Vec<DecisionKind>> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.into_iter().filter(|it| other.contains(it)).collect()),
+        (one, other) => one.or(other),
+    }
+}
+
+impl SecretSpec {
+    pub fn check(&self, name: &str) -> Result<()> {
+        let is_token = |text: &String| {
+            !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it))
+        };
+        let is_plain = |text: &String| text.len() <= 200 && text.bytes().all(|it| (b' '..=b'~').contains(&it));
+        let frames_the_request = |header: &String| {
+            let header = header.to_ascii_lowercase();
+            ["host", "connection", "upgrade", "te", "accept-encoding", "transfer-encoding"].contains(&&*header)
+                || header.starts_with("content-")
+        };
+        let fault = match (&self.header, &self.query, &self.basic) {
+            _ if !Description::is_name(name) => format!("needs a name of {}", Description::NAME_RULE),
+            _ if self.host.is_wildcard() => "must belong to one host, with no *".into(),
+            (Some(it), None, None) | (None, Some(it), None) if !is_token(it) || !is_plain(it) => {
+                format!("can't go in {:?}", text::clip(it, 60))
+            }
+            (Some(header), None, None) if frames_the_request(header) => format!("can't go in the header {header}"),
+            (Some(_), None, None) if self.prefix.iter().all(is_plain) => return Ok(()),
+            _ if self.prefix.is_some() => "takes a prefix only with a header, and of up to 200 ASCII characters".into(),
+            (None, Some(_), None) => return Ok(()),
+            (None, None, Some(user)) if is_plain(user) && !user.contains(':') => return Ok(()),
+            _ => "needs just one of header, query and basic (a user name, with no colon)".into(),
+        };
+        Err(Code::Invalid.because(format!("The secret {} {fault}.", text::line(name, 100))))
+    }
+
+    /// Whether a secret that was given for this would go to the same place as one for `other`.
+    pub fn goes_like(&self, other: &Self) -> bool {
+        *self == Self { description: self.description.clone(), ..other.clone() }
+    }
+}
+
+impl Manifest {
+    /// From the JSON that a packed component holds.
+    pub fn parse(json: &str) -> Result<Self> {
+        if json.len() > limits::MANIFEST.bytes() {
+            return Err(Code::Limit.because(format!("The manifest is over the limit of {}.", limits::MANIFEST)));
+        }
+        let unknown = |error: serde_json::Error| {
+            Code::Invalid.because(format!("The manifest can't be understood: {}.", text::line(&error.to_string(), 500)))
+        };
+        serde_json::from_str::<Self>(json).map_err(unknown)?.checked()
+    }
+
+    pub fn checked(self) -> Result<Self> {
+        let invalid = |why: String| Code::Invalid.because(format!("The manifest {why}."));
+        check_id(&self.id)?;
+        let counts = [
+            self.folders.len(),
+            self.hosts.len(),
+            self.secrets.len(),
+            self.tools.len(),
+            self.skills.len(),
+            self.interrupt_on.len(),
+        ];
+        if counts.iter().any(|count| *count > limits::MANIFEST_ITEMS) {
+            return Err(invalid(format!("has a list that is over the limit of {} items", limits::MANIFEST_ITEMS)));
+        }
+        let slots = self.folders.values().map(|it| &it.description);
+        let words = slots.chain(self.secrets.values().map(|it| &it.description)).chain([&self.description]);
+        if words.map(|it| it.chars().count()).max() > Some(limits::MANIFEST_TEXT_CHARS)
+            || self.version.chars().count() > limits::NAME_CHARS
+        {
+            return Err(invalid(format!(
+                "has a description over {} characters or a version over {}",
+                limits::MANIFEST_TEXT_CHARS,
+                limits::NAME_CHARS
+            )));
+        }
+        let halves = self.tools.iter().chain(&self.skills).flat_map(|name| name.splitn(2, "__"));
+        if let Some(name) = self.folders.keys().map(|it| &**it).chain(halves).find(|name| !Description::is_name(name)) {
+            return Err(invalid(format!(
+                "has the name {:?}, but each needs {}",
+                text::clip(name, 100),
+                Description::NAME_RULE
+            )));
+        }
+        if let Some(name) = self.tools.iter().find(|name| !name.contains("__")) {
+            return Err(
+                invalid(format!("lists the tool {name}")).hint("List only other plugins' tools, as <plugin>__<tool>.")
+            );
+        }
+        for (name, secret) in &self.secrets {
+            secret.check(name)?;
+            if !self.hosts.iter().any(|host| host.admits(&secret.host)) {
+                return Err(invalid(format!("has a secret for {}, which is not among its hosts", secret.host)));
+            }
+        }
+        for (key, decisions) in self.interrupt_on.iter().filter_map(|(key, rule)| Some((key, rule.decisions()?))) {
+            if decisions.is_empty() || decisions.iter().any(|it| !ApprovalKind::Call.decisions().contains(it)) {
+                return Err(invalid(format!(
+                    "must allow some of approve, edit, reject and respond for {}",
+                    text::line(key, 100)
+                )));
+            }
+        }
+        Ok(self)
+    }
+
+    /// What the user may decide about a call to this tool. Absent if no rule asks.
+    pub fn interrupts(&self, tool: &str) -> Option<Vec<DecisionKind>> {
+        let rules = self.interrupt_on.iter().filter(|(key, _)| key_matches(key, tool));
+        rules.map(|(_, rule)| rule.decisions().map(<[_]>::to_vec)).fold(None, stricter)
+    }
+
+    /// The most that it may do with a folder that is bound to no slot.
+    pub fn most_access(&self) -> Option<Access> {
+        self.folders.values().map(|slot| slot.access).max()
+    }
+
+    pub fn declares(&self, need: &Need) -> bool {
+        match need {
+            Need::Folder { name, access } => {
+                self.folders.get(name).map(|slot| slot.access).or(self.most_access()) >= Some(*access)
+            }
+            Need::Host { host } | Need::Address { of: host, .. } => self.hosts.iter().any(|it| it.admits(host)),
+            Need::Tool { name } => self.tools.contains(name),
+            Need::Skill { name } => self.skills.contains(name),
+            Need::Model => self.model,
+            Need::Secret { name } => match name.split_once('/') {
+                Some((owner, _)) => {
+                    self.tools.iter().chain(&self.skills).any(|it| it.split("__").next() == Some(owner))
+                }
+                None => self.secrets.contains_key(name),
+            },
+            Need::Hidden { .. } | Need::Protected { .. } => false,
+        }
+    }
+
+    /// What this wants that `old` didn't, each to follow "wants".
+    pub fn more_than(&self, old: &Self) -> Vec<String> {
+        let is_new = |name: &String, slot: &Slot| old.folders.get(name).is_none_or(|was| was.access < slot.access);
+        let folders = self.folders.iter().filter(|(name, slot)| is_new(name, slot));
+        let mut needs: Vec<Need> =
+            folders.map(|(name, slot)| Need::Folder { name: name.clone(), access: slot.access }).collect();
+        let hosts = self.hosts.iter().filter(|host| !old.hosts.iter().any(|was| was.includes(host)));
+        needs.extend(hosts.map(|host| Need::Host { host: host.clone() }));
+        let secrets =
+            self.secrets.iter().filter(|(name, it)| !old.secrets.get(*name).is_some_and(|was| was.goes_like(it)));
+        needs.extend(secrets.map(|(name, it)| Need::Secret { name: format!("{name} at {}", it.host) }));
+        needs.extend(self.tools.difference(&old.tools).map(|name| Need::Tool { name: name.clone() }));
+        needs.extend(self.skills.difference(&old.skills).map(|name| Need::Skill { name: name.clone() }));
+        needs.extend((self.model && !old.model).then_some(Need::Model));
+        let lifted =
+            old.interrupt_on.keys().filter(|key| old.interrupts(key).is_some() && self.interrupts(key).is_none());
+        needs
+            .iter()
+            .map(|need| format!("to {need}"))
+            .chain(lifted.map(|key| format!("to call {key} without asking")))
+            .collect()
+    }
+}
+
+pub fn check_id(id: &str) -> Result<()> {
+    match Description::is_name(id) && id != SELF {
+        true => Ok(()),
+        false => Err(Code::Invalid.because(format!(
+            "{:?} can't be a plugin's id, which needs {}, and is not {SELF}.",
+            text::clip(id, 100),
+            Description::NAME_RULE
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn parse(mut keys: Value) -> Result<Manifest> {
+        keys["id"] = json!("p");
+        Manifest::parse(&keys.to_string())
+    }
+
+    #[test]
+    fn a_rule_that_would_not_be_enforced_is_refused() {
+        let secret = |spec: Value| json!({ "hosts": ["a.example"], "secrets": { "key": spec } });
+        for (keys, told) in [
+            (json!({ "network": true }), "unknown field `network`"),
+            (json!({ "folders": { "a": { "access": "execute" } } }), "unknown variant `execute`"),
+            (json!({ "folders": { "../a": { "access": "read" } } }), "has the name"),
+            (json!({ "hosts": ["https://a.example"] }), "is not a host"),
+            (json!({ "tools": ["write_file"] }), "only other plugins' tools"),
+            (json!({ "interruptOn": { "a": { "allowedDecision": ["approve"] } } }), "allowedDecisions"),
+            (json!({ "interruptOn": { "a": { "allowedDecisions": ["retry"] } } }), "must allow some of"),
+            (secret(json!({ "host": "b.example", "query": "k" })), "not among its hosts"),
+            (secret(json!({ "host": "*.example", "query": "k" })), "one host"),
+            (secret(json!({ "host": "a.example" })), "just one of"),
+            (secret(json!({ "host": "a.example", "header": "Host" })), "can't go in"),
+            (secret(json!({ "host": "a.example", "header": "K", "prefix": "a\r\nb: " })), "prefix"),
+        ] {
+            let error = parse(keys.clone()).unwrap_err().to_string();
+            assert!(error.contains(told), "{keys}: {error}");
+        }
+    }
+
+    #[test]
+    fn overlapping_rules_give_the_stricter_one_and_false_lifts_nothing() {
+        let rules =
+            json!({ "write_*": true, "write_file": { "allowedDecisions": ["approve", "reject"] }, "w*": false });
+        let manifest = parse(json!({ "interruptOn": rules })).unwrap();
+        assert_eq!(manifest.interrupts("write_file").unwrap(), [DecisionKind::Approve, DecisionKind::Reject]);
+        assert_eq!(manifest.interrupts("write_other").unwrap().len(), 4);
+        assert_eq!(manifest.interrupts("wait"), None);
+    }
+
+    #[test]
+    fn an_update_wants_more_only_where_it_widens() {
+        let old = json!({ "hosts": ["*.a.example"], "folders": { "in": { "access": "read" } }, "interruptOn": { "delete": true } });
+        let less = json!({ "hosts": ["x.a.example:443"], "interruptOn": { "*": true } });
+        let more = json!({ "hosts": ["a.example"], "folders": { "in": { "access": "write" } }, "model": true });
+        let [old, less, more] = [old, less, more].map(|keys| parse(keys).unwrap());
+        assert_eq!(less.more_than(&old), [""; 0]);
+        assert_eq!(
+            more.more_than(&old),
+            ["to change /local/in", "to reach a.example", "to ask the model", "to call delete without asking"]
+        );
+    }
+}

@@ -1,0 +1,87 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Access, ApprovalId, Folder, HostRule, PluginRef};
+
+/// One piece of reach, which a call used or was denied.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Need {
+    /// By the name of a grant or a slot.
+    Folder {
+        name: String,
+        access: Access,
+    },
+    Host {
+        host: HostRule,
+    },
+    /// The private address that a granted name led to.
+    Address {
+        address: HostRule,
+        of: HostRule,
+    },
+    Tool {
+        name: String,
+    },
+    Skill {
+        name: String,
+    },
+    Model,
+    /// `name`, or `plugin/name` for another plugin's.
+    Secret {
+        name: String,
+    },
+    Hidden {
+        path: String,
+    },
+    Protected {
+        path: String,
+    },
+}
+
+/// To follow "wants to".
+impl fmt::Display for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder { name, access: Access::Read } => write!(f, "read /local/{name}"),
+            Self::Folder { name, access: Access::Write } => write!(f, "change /local/{name}"),
+            Self::Host { host } if host.to_string() == "*" => f.write_str("reach any public host"),
+            Self::Host { host } => write!(f, "reach {host}"),
+            Self::Address { address, of } => write!(f, "reach {of} at the private address {address}"),
+            Self::Tool { name } => write!(f, "call {name}"),
+            Self::Skill { name } => write!(f, "run the skill {name}"),
+            Self::Model => f.write_str("ask the model"),
+            Self::Secret { name } => write!(f, "use the secret {name}"),
+            Self::Hidden { path } => write!(f, "open the hidden {path}"),
+            Self::Protected { path } => write!(f, "change the protected {path}"),
+        }
+    }
+}
+
+/// Reach that the user gave for one thread. A fork doesn't inherit it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Loan {
+    /// Of the approval that asked for it.
+    pub id: ApprovalId,
+    /// Absent for the main agent.
+    pub to: Option<PluginRef>,
+    pub what: Lent,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Lent {
+    Folder(Folder),
+    Host(HostRule),
+}
+
+impl Lent {
+    pub fn need(&self) -> Need {
+        match self {
+            Self::Folder(folder) => Need::Folder { name: folder.name.clone(), access: folder.access },
+            Self::Host(host) => Need::Host { host: host.clone() },
+        }
+    }
+}

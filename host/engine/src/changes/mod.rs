@@ -1,0 +1,164 @@
+//! What a thread changed in the user's folders, and putting it back.
+
+mod net;
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::Read;
+use std::sync::Arc;
+
+use calzone_core::{Change, Code, Digest, Error, Event, Outcome, Principal, Result, Seq, ThreadId, limits};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Undoer, diff};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::net::{ChangedFile, Happened};
+use crate::Engine;
+
+const ENTRIES_PER_READ: u32 = 2000;
+const NAMED_CONFLICTS: usize = 5;
+
+/// One change on record.
+struct Made {
+    /// Counts the thread's entries that hold a change.
+    number: usize,
+    change: Change,
+    undone: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct FileDiff {
+    /// Unified. Absent for what is no text file, or is too large.
+    pub diff: Option<String>,
+    /// What the thread left is gone, so the diff leads to the file as it is now.
+    pub changed_since: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Undone {
+    /// How many changes were put back.
+    pub undone: usize,
+    /// Why others were left as they are.
+    pub skipped: Vec<String>,
+}
+
+impl Engine {
+    /// Each file once, with all that the thread did to it.
+    pub async fn changes(&self, id: &ThreadId) -> Result<Vec<ChangedFile>> {
+        Ok(net::of(&self.made(id).await?).into_iter().map(|it| it.view).collect())
+    }
+
+    pub async fn change_diff(&self, id: &ThreadId, key: &str) -> Result<FileDiff> {
+        let file = net::of(&self.made(id).await?).into_iter().find(|it| it.view.key == key);
+        let file = file.ok_or_else(|| Code::NotFound.because("That thread has no such change."))?;
+        let (blobs, disk) = (self.store.blobs.clone(), Undoer::new(self.disk.clone()));
+        blocking(move || {
+            let whole = |file: std::fs::File| {
+                let mut bytes = Vec::new();
+                file.take(limits::TEXT_FILE.0 + 1)
+                    .read_to_end(&mut bytes)
+                    .ok()
+                    .filter(|size| *size <= limits::TEXT_FILE.bytes())
+                    .map(|_| bytes)
+            };
+            let kept =
+                |digest: Option<Digest>| digest.map_or(Some(Vec::new()), |digest| whole(blobs.file(digest).ok()?));
+            if file.before == file.after {
+                return Ok(FileDiff { diff: None, changed_since: false });
+            }
+            let now = || disk.open(&file.view.host).map_or(Some(Vec::new()), whole);
+            let after = kept(file.after).or_else(now);
+            let changed_since = file.after.zip(after.as_ref()).is_some_and(|(left, now)| left != Digest::of(now));
+            Ok(FileDiff {
+                diff: kept(file.before).zip(after).and_then(|(before, after)| diff(&before, &after)),
+                changed_since,
+            })
+        })
+        .await
+    }
+
+    /// If anything has changed since, nothing is put back, unless `skip_changed` says to do the rest.
+    pub async fn undo(self: &Arc<Self>, id: ThreadId, skip_changed: bool) -> Result<Undone> {
+        let engine = self.clone();
+        // In a task of its own, so that it is not left half done if the client goes away.
+        tokio::spawn(async move { engine.put_back(&id, skip_changed).await }).await.map_err(Error::internal)?
+    }
+
+    async fn put_back(self: &Arc<Self>, id: &ThreadId, skip_changed: bool) -> Result<Undone> {
+        // Deleting the thread would take away the copies.
+        let _turn = self.deleting.lock().await;
+        let thread = self.open(id).await?;
+        let _quiet = thread.changing.lock().await;
+        if thread.read(|state| state.run.is_some()) {
+            return Err(Code::Conflict
+                .because("The thread's run has not ended.")
+                .hint("Wait for it, or cancel it, and then undo."));
+        }
+        thread.synced().await?;
+        let (numbers, changes): (Vec<_>, Vec<_>) =
+            self.made(id).await?.into_iter().rev().filter(|it| !it.undone).map(|it| (it.number, it.change)).unzip();
+        let (undoer, blobs) = (Undoer::new(self.disk.clone()), &self.store.blobs);
+        let rehearsal = undoer.clone();
+        let (conflicts, changes) = blocking(move || Ok((rehearsal.rehearse(&changes), changes))).await?;
+        let skipped: BTreeSet<String> = conflicts.iter().flatten().map(|error| error.message.clone()).collect();
+        if !skip_changed && !skipped.is_empty() {
+            let mut named: Vec<String> = skipped.iter().take(NAMED_CONFLICTS).cloned().collect();
+            named.extend(
+                (skipped.len() > NAMED_CONFLICTS).then(|| format!("So have {} more.", skipped.len() - NAMED_CONFLICTS)),
+            );
+            let error = Code::Conflict.because(format!("Nothing was undone. {}", named.join(" ")));
+            return Err(error.hint("To leave those as they are and undo the rest, add --skip-changed."));
+        }
+        let mut undone = 0;
+        for ((number, change), _) in
+            numbers.into_iter().zip(changes).zip(conflicts).filter(|(_, conflict)| conflict.is_none())
+        {
+            let _effect = self.effects.read().await;
+            let kept = undoer.reverse(change, |digest| blobs.file(digest), blobs.clone()).await.map_err(|error| {
+                error
+                    .code
+                    .because(format!("The undo stopped after {undone} changes. {}", error.message))
+                    .hint("Undo again to go on.")
+            })?;
+            thread.write(|pen| pen.put(None, Principal::User, Event::Undone { change: number, kept }));
+            thread.synced().await?;
+            undone += 1;
+        }
+        Ok(Undone { undone, skipped: skipped.into_iter().collect() })
+    }
+
+    /// Oldest first, without scratch files and without changes that are known to have failed.
+    async fn made(&self, id: &ThreadId) -> Result<Vec<Made>> {
+        self.thread(id).await?;
+        let (mut all, mut by_call, mut after) = (Vec::<Option<Made>>::new(), HashMap::new(), Some(Seq(0)));
+        while let Some(seq) = after {
+            let page = self.store.entries(Some(id.clone()), seq, ENTRIES_PER_READ).await?;
+            after = page.last().map(|last| last.seq);
+            for event in page.into_iter().map(|it| it.entry.event) {
+                // A built-in tool's change is its whole call. A WASI tool's stands whatever becomes of its call.
+                if let Event::Intent { call, change: Some(_) } = &event {
+                    by_call.insert(*call, all.len());
+                }
+                match event {
+                    Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
+                        let is_the_users = change.target().path.starts_with("/local/");
+                        all.push(is_the_users.then(|| Made { number: all.len(), change: *change, undone: false }));
+                    }
+                    Event::Result { call, outcome: Outcome::Error(error), .. }
+                        if error.code != Code::OutcomeUnknown =>
+                    {
+                        // A delete that fails may have got some way.
+                        by_call
+                            .get(&call)
+                            .and_then(|number| all[*number].take_if(|it| !matches!(it.change, Change::Delete { .. })));
+                    }
+                    Event::Undone { change, .. } => {
+                        all.get_mut(change).into_iter().flatten().for_each(|made| made.undone = true)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(all.into_iter().flatten().collect())
+    }
+}

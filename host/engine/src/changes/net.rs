@@ -1,0 +1,165 @@
+//! From a thread's changes in order to what became of each file in the end.
+
+use std::collections::BTreeMap;
+
+use calzone_core::{Change, Digest, Node, Place};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Made;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Happened {
+    Created,
+    Changed,
+    Deleted,
+    /// It may have been changed too.
+    Moved,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ChangedFile {
+    /// For its diff.
+    pub key: String,
+    pub happened: Happened,
+    /// Where the thread left it, or deleted it.
+    pub path: String,
+    /// The same on the server.
+    pub host: String,
+    /// Where it was moved from.
+    pub from: Option<String>,
+    pub has_diff: bool,
+    pub undone: bool,
+}
+
+pub struct Net {
+    pub view: ChangedFile,
+    pub before: Option<Digest>,
+    pub after: Option<Digest>,
+}
+
+struct Track {
+    /// The change that first touched it, and its place among what that touched.
+    first: (usize, usize),
+    at: Place,
+    /// Absent if the thread made it.
+    origin: Option<Place>,
+    /// Its first and last bytes, once it has been written to or deleted.
+    contents: Option<(Option<Digest>, Option<Digest>)>,
+}
+
+#[derive(Default)]
+struct Tracks {
+    /// By where each is now.
+    living: BTreeMap<String, Track>,
+    deleted: Vec<Track>,
+}
+
+pub fn of(made: &[Made]) -> Vec<Net> {
+    let mut all = Vec::new();
+    for undone in [false, true] {
+        let mut tracks = Tracks::default();
+        made.iter().filter(|it| it.undone == undone).for_each(|it| tracks.follow(it.number, &it.change));
+        let ends =
+            tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_iter().map(|it| (it, true)));
+        all.extend(ends.filter_map(|(track, is_deleted)| Some((track.first, track.net(is_deleted, undone)?))));
+    }
+    all.sort_by_key(|(first, _)| *first);
+    all.into_iter().map(|(_, net)| net).collect()
+}
+
+fn digest(node: Option<&Node>) -> Option<Digest> {
+    Some(node?.file()?.0)
+}
+
+fn below(place: &Place, rest: &str) -> Place {
+    Place { path: format!("{}{rest}", place.path), host: format!("{}{rest}", place.host) }
+}
+
+impl Tracks {
+    fn take(&mut self, first: (usize, usize), at: &Place, exists: bool) -> Track {
+        self.living.remove(&at.host).unwrap_or_else(|| Track {
+            first,
+            at: at.clone(),
+            origin: exists.then(|| at.clone()),
+            contents: None,
+        })
+    }
+
+    fn delete(&mut self, first: (usize, usize), at: &Place, node: &Node) {
+        let track = self.take(first, at, true);
+        let before = track.contents.map_or(digest(Some(node)), |(before, _)| before);
+        self.deleted.push(Track { contents: Some((before, None)), ..track });
+    }
+
+    fn follow(&mut self, number: usize, change: &Change) {
+        match change {
+            Change::Write { at, before, after, .. } => {
+                let track = self.take((number, 0), at, before.is_some());
+                let before = track.contents.map_or(digest(before.as_ref()), |(before, _)| before);
+                self.living.insert(at.host.clone(), Track { contents: Some((before, Some(*after))), ..track });
+            }
+            Change::Delete { at, before } => {
+                // A folder is listed only where no file stands for it.
+                for (index, (rest, node)) in
+                    before.iter().enumerate().filter(|(_, (_, node))| before.len() == 1 || **node != Node::Folder)
+                {
+                    self.delete(
+                        (number, index),
+                        &below(at, if rest.is_empty() { String::new() } else { format!("/{rest}") }.as_str()),
+                        node,
+                    );
+                }
+            }
+            Change::Move { from, to, replaced, .. } => {
+                let mut track = self.take((number, 0), from, true);
+                match (replaced, track.contents) {
+                    // Writing beside a file and renaming is how careful programs change it.
+                    (Some(old), Some((_, after))) if track.origin.is_none() => {
+                        let old_track = self.take((number, 0), to, true);
+                        track = Track {
+                            contents: Some((old_track.contents.map_or(digest(Some(old)), |(before, _)| before), after)),
+                            ..old_track
+                        };
+                    }
+                    (Some(old), _) => self.delete((number, 1), to, old),
+                    (None, _) => {}
+                }
+                self.living.insert(to.host.clone(), Track { at: to.clone(), ..track });
+                // `0` is the character after `/`.
+                let inside: Vec<_> =
+                    self.living.extract_if(format!("{}/", from.host)..format!("{}0", from.host), |_, _| true).collect();
+                for (host, track) in inside {
+                    let at = below(to, &host[from.host.len()..]);
+                    self.living.insert(at.host.clone(), Track { at, ..track });
+                }
+            }
+            Change::MakeFolder { at } => {
+                let track = self.take((number, 0), at, false);
+                self.living.insert(at.host.clone(), track);
+            }
+        }
+    }
+}
+
+impl Track {
+    /// Absent if all came to nothing, and for a folder that was only made.
+    fn net(self, is_deleted: bool, undone: bool) -> Option<Net> {
+        let (before, after) = self.contents.unwrap_or_default();
+        let (happened, at, from) = match self.origin {
+            None if is_deleted || after.is_none() => return None,
+            None => (Happened::Created, self.at, None),
+            Some(origin) if is_deleted => (Happened::Deleted, origin, None),
+            Some(origin) if origin.host != self.at.host => (Happened::Moved, self.at, Some(origin.path)),
+            Some(_) if before == after => return None,
+            Some(_) => (Happened::Changed, self.at, None),
+        };
+        let key = format!("{}-{}", self.first.0, self.first.1);
+        Some(Net {
+            view: ChangedFile { key, happened, path: at.path, host: at.host, from, has_diff: before != after, undone },
+            before,
+            after,
+        })
+    }
+}

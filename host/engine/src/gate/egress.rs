@@ -1,0 +1,205 @@
+//! What one call of a tool may reach on the network, and with which secrets.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use async_trait::async_trait;
+use calzone_core::hosts::is_public;
+use calzone_core::{
+    Approval, ApprovalKind, Destination, Error, Event, HostRule, Lent, Loan, Need, PluginRef, Result, Secret,
+};
+use calzone_sandbox::blocking;
+use calzone_sandbox::egress::{Credential, Egress};
+use parking_lot::Mutex;
+use tokio::sync::{OnceCell, OwnedRwLockReadGuard};
+
+use super::witness::Witness;
+use crate::registry::Registry;
+use crate::standing::Caller;
+
+pub struct Requests {
+    witness: Witness,
+    /// The tool, as the caller of what it does.
+    tool: Caller,
+    /// Set once the call's intent is on disk. Absent inside if the call was closed by then.
+    intended: OnceCell<Option<OwnedRwLockReadGuard<()>>>,
+    /// So that the system's store is asked once for each.
+    values: tokio::sync::Mutex<BTreeMap<String, String>>,
+    course: Mutex<Course>,
+}
+
+#[derive(Clone, Default)]
+pub struct Course {
+    pub sent: usize,
+    /// The first denial that the user could lift.
+    pub wanted: Option<(PluginRef, Need, HostRule)>,
+    /// Why a request was denied or went without a secret. The guest is told only that it failed.
+    pub trouble: Option<String>,
+}
+
+impl Requests {
+    pub fn new(witness: Witness, tool: Caller) -> Self {
+        Self { witness, tool, intended: OnceCell::new(), values: Default::default(), course: Mutex::default() }
+    }
+
+    pub fn course(&self) -> Course {
+        self.course.lock().clone()
+    }
+
+    /// A call with no intent runs again after a crash, so this must come before its first effect.
+    /// Gives whether that may follow.
+    pub async fn intend(&self) -> Result<bool> {
+        let intend = async || {
+            let effect = self.witness.drive.engine.effects.clone().read_owned().await;
+            Ok::<_, Error>(
+                self.witness.record(Event::Intent { call: self.witness.call, change: None }).await?.then_some(effect),
+            )
+        };
+        Ok(self.intended.get_or_try_init(intend).await?.is_some())
+    }
+
+    fn registry(&self) -> std::sync::Arc<Registry> {
+        self.witness.drive.engine.registry()
+    }
+
+    fn explain(&self, trouble: String) {
+        self.course.lock().trouble.get_or_insert(trouble);
+    }
+
+    fn deny(&self, who: &PluginRef, need: Need, grant: Option<HostRule>) {
+        self.witness.note(Some(who), need.clone(), true);
+        self.explain(format!(
+            "The plugin {} may not {need}{}.",
+            who.id,
+            if grant.is_none() { ", which its manifest doesn't ask for" } else { "" }
+        ));
+        let mut course = self.course.lock();
+        course.wanted = course.wanted.take().or(grant.map(|host| (who.clone(), need, host)));
+    }
+
+    /// The first of the plugins on the way that has no such grant.
+    fn lacking(&self, suffices: impl Fn(&HostRule) -> bool) -> Option<&PluginRef> {
+        let (registry, loans) = (self.registry(), self.tool.loans());
+        self.tool.bounds().find(|who| !registry.hosts_of(who, &loans).any(&suffices))
+    }
+
+    /// The tool's own secrets for this host, where every plugin above it may have them used.
+    fn secrets_for(&self, to: &Destination) -> Vec<(PluginRef, String, Secret)> {
+        let (registry, mut found) = (self.registry(), Vec::new());
+        let Some(owner) = self.tool.plugin().map(|link| &link.who) else { return found };
+        for (name, (_, secret)) in registry.secrets_of(owner).into_iter().filter(|(_, (spec, _))| spec.host.covers(to))
+        {
+            let name_for = |who: &PluginRef| if who == owner { name.clone() } else { format!("{}/{name}", owner.id) };
+            let has = |who: &PluginRef| {
+                registry.given(who).secrets.contains(&name_for(who))
+                    && registry.declares(who, &Need::Secret { name: name_for(who) })
+            };
+            match (self.tool.bounds().find(|who| !has(who)), secret) {
+                (None, Some(secret)) => found.push((owner.clone(), name, secret.clone())),
+                (lacking, secret) => {
+                    let who = lacking.filter(|_| secret.is_some()).unwrap_or(owner);
+                    self.witness.note(Some(who), Need::Secret { name: name_for(who) }, true);
+                    self.explain(match secret {
+                        None => format!(
+                            "Its secret {name} is not set. The user can set it with: calzone secret set {} {name}",
+                            owner.id
+                        ),
+                        Some(_) => format!("The plugin {} may not use the secret {}.", who.id, name_for(who)),
+                    });
+                }
+            }
+        }
+        found
+    }
+
+    async fn credential(
+        &self,
+        to: &Destination,
+        (owner, name, secret): (PluginRef, String, Secret),
+    ) -> Result<Credential> {
+        if !to.secure && !to.is_private() {
+            return Err(
+                calzone_core::Code::Denied.because(format!("The secret {name} goes to {} only over https.", to.rule()))
+            );
+        }
+        let mut values = self.values.lock().await;
+        if !values.contains_key(&name) {
+            let (installation, key) = (owner.installation.clone(), name.clone());
+            values.insert(
+                name.clone(),
+                blocking(move || calzone_store::secrets::read(&installation, &key, &secret.source)).await?,
+            );
+        }
+        self.witness.note(Some(&owner), Need::Secret { name: name.clone() }, false);
+        Ok(Credential { spec: secret.spec, value: values[&name].clone() })
+    }
+}
+
+#[async_trait]
+impl Egress for Requests {
+    fn may_name(&self, to: &Destination) -> bool {
+        let (registry, need) = (self.registry(), Need::Host { host: to.rule() });
+        let is_declared = |who: &PluginRef| {
+            registry
+                .installed_as(who)
+                .is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
+        };
+        let undeclared = self.tool.bounds().find(|who| !is_declared(who)).map(|who| (who, None));
+        let obstacle = undeclared.or_else(|| Some((self.lacking(|host| host.covers(to))?, Some(to.rule()))));
+        obstacle.map(|(who, grant)| self.deny(who, need, grant)).is_none()
+    }
+
+    fn may_dial(&self, to: &Destination, address: IpAddr) -> bool {
+        is_public(address) || self.lacking(|host| host.names(address, to.port)).is_none()
+    }
+
+    fn was_kept_from(&self, to: &Destination, address: IpAddr) {
+        let Some(who) = self.lacking(|host| host.names(address, to.port)) else { return };
+        let (need, grant) = match (to.is_private(), to.at(address).rule()) {
+            (true, _) => (Need::Host { host: to.rule() }, to.rule()),
+            (false, address) => (Need::Address { address: address.clone(), of: to.rule() }, address),
+        };
+        self.deny(who, need, Some(grant));
+    }
+
+    async fn depart(&self, to: &Destination) -> Option<Vec<Credential>> {
+        let mut credentials = Vec::new();
+        for secret in self.secrets_for(to) {
+            credentials.push(self.credential(to, secret).await.map_err(|error| self.explain(error.to_string())).ok()?);
+        }
+        self.witness.note(self.tool.plugin().map(|link| &link.who), Need::Host { host: to.rule() }, false);
+        self.intend().await.ok()?.then(|| self.course.lock().sent += 1)?;
+        Some(credentials)
+    }
+
+    fn stand_in(&self, url: &str) -> Option<(u16, String)> {
+        self.witness.drive.engine.stage.as_ref().map(|stage| stage.response(url))
+    }
+}
+
+impl Course {
+    /// The card that asks for the host which the tool failed without.
+    pub fn offer(&self, tool: &str, changes: usize, has_private_data: bool) -> Option<Approval> {
+        let (who, need, host) = self.wanted.clone()?;
+        let mut approval = Approval::new(ApprovalKind::Access, format!("The plugin {} wants to {need}.", who.id));
+        let notes = &mut approval.card.notes;
+        notes.push(format!("{tool} failed without it. Approving runs it again from its start."));
+        if self.sent + changes > 0 {
+            notes.push(format!(
+                "It had already sent requests ({}) or changed files ({changes}), and may do so again.",
+                self.sent
+            ));
+        }
+        if host.is_private() {
+            notes.push("That is on this computer or its own network, where services often ask for no password.".into());
+        }
+        if has_private_data {
+            notes.push(
+                "This thread has read your files. What the plugin has or is given can then leave this computer.".into(),
+            );
+            approval.trusts = Some(who.installation.clone());
+        }
+        approval.offer = Some(Loan { id: approval.id.clone(), to: Some(who), what: Lent::Host(host) });
+        Some(approval)
+    }
+}

@@ -1,0 +1,109 @@
+//! What one holder has, with no ceiling: what the user granted it, within what it declared.
+
+use std::collections::BTreeSet;
+
+use calzone_core::{Allowed, Folder, HostRule, Lent, Loan, Need, PluginRef, Reach, lies_within};
+
+use crate::registry::Registry;
+
+fn lent_to<'a>(holder: Option<&'a PluginRef>, loans: &'a [Loan]) -> impl Iterator<Item = &'a Lent> {
+    loans.iter().filter(move |loan| loan.to.as_ref() == holder).map(|loan| &loan.what)
+}
+
+/// A loan of a folder that is granted already takes that grant's place, or the stricter one would win.
+fn add_loans(reach: &mut Reach, holder: Option<&PluginRef>, loans: &[Loan]) {
+    for lent in lent_to(holder, loans) {
+        let Lent::Folder(lent) = lent else { continue };
+        for same in reach.folders.iter_mut().chain(&mut reach.rules).filter(|it| it.path == lent.path) {
+            same.access = same.access.max(lent.access);
+        }
+        if reach.folders.iter().all(|it| it.name != lent.name) {
+            reach.folders.push(lent.clone());
+        }
+    }
+}
+
+impl Registry {
+    /// What the user granted the main agent.
+    pub fn main_reach(&self, loans: &[Loan]) -> Reach {
+        let shared = self.permits.grants.iter().filter(|grant| grant.to.is_none());
+        let folders = shared.map(|grant| grant.folder.clone()).collect();
+        let mut reach = Reach { folders, rules: Vec::new(), tools: Allowed::All, skills: Allowed::All, model: true };
+        add_loans(&mut reach, None, loans);
+        reach
+    }
+
+    /// What a plugin has, or one of its skills. A bundled one has the main agent's reach as well.
+    pub fn reach_of(&self, who: &PluginRef, skill: Option<&str>, loans: &[Loan]) -> Reach {
+        let (given, main, plugin) = (self.given(who), self.main_reach(loans), self.installed_as(who));
+        let mut own: Vec<(Folder, bool)> = Vec::new();
+        for grant in self.permits.grants.iter().filter(|_| plugin.is_some()) {
+            let is_for_skill = skill.is_some_and(|skill| skill != who.id && grant.to.as_deref() == Some(skill));
+            let access =
+                if is_for_skill { Some(grant.folder.access) } else { given.folders.get(&grant.folder.name).copied() };
+            own.extend(access.map(|it| {
+                (Folder { access: it.min(grant.folder.access), ..grant.folder.clone() }, grant.to.is_none())
+            }));
+        }
+        if who.is_bundled() {
+            let mut reach = main;
+            reach.folders.extend(own.into_iter().filter(|(_, shared)| !shared).map(|(folder, _)| folder));
+            add_loans(&mut reach, Some(who), loans);
+            return reach;
+        }
+        // A folder that is shared with the main agent comes with the rules in and around it.
+        let overlaps = |a: &Folder, b: &Folder| lies_within(&a.path, &b.path) || lies_within(&b.path, &a.path);
+        let rules = main
+            .folders
+            .into_iter()
+            .filter(|rule| own.iter().any(|(folder, shared)| *shared && overlaps(rule, folder)))
+            .collect();
+        let manifest = plugin.and_then(|plugin| plugin.manifest());
+        let declared = |names: &BTreeSet<String>, need: fn(String) -> Need| {
+            Allowed::Only(
+                names
+                    .iter()
+                    .filter(|name| manifest.is_none_or(|it| it.declares(&need((*name).clone()))))
+                    .cloned()
+                    .collect(),
+            )
+        };
+        let mut reach = Reach {
+            folders: own.into_iter().map(|(folder, _)| folder).collect(),
+            rules,
+            tools: declared(&given.tools, |name| Need::Tool { name }),
+            skills: declared(&given.skills, |name| Need::Skill { name }),
+            model: given.model && manifest.is_none_or(|it| it.model),
+        };
+        add_loans(&mut reach, Some(who), if plugin.is_some() { loans } else { &[] });
+        let Some(manifest) = manifest else { return reach };
+
+        let (mut named, mut aliases) = (Vec::new(), Vec::new());
+        for folder in reach.folders {
+            // A grant that is named like a slot fills it, unless another is bound to it.
+            let slots =
+                manifest.folders.iter().filter(|(slot, _)| *given.slots.get(*slot).unwrap_or(slot) == folder.name);
+            let Some(most) = slots.clone().map(|(_, slot)| slot.access).max().or(manifest.most_access()) else {
+                continue;
+            };
+            let folder = Folder { access: folder.access.min(most), ..folder.clone() };
+            aliases.extend(slots.map(|(slot, _)| Folder { name: slot.clone(), ..folder.clone() }));
+            named.extend((!manifest.folders.contains_key(&folder.name)).then_some(folder));
+        }
+        Reach { folders: [aliases, named].concat(), ..reach }
+    }
+
+    /// The hosts that the user granted a plugin.
+    pub fn hosts_of<'a>(&'a self, who: &'a PluginRef, loans: &'a [Loan]) -> impl Iterator<Item = &'a HostRule> {
+        let lent =
+            lent_to(Some(who), loans).filter_map(|lent| if let Lent::Host(host) = lent { Some(host) } else { None });
+        self.given(who).hosts.iter().chain(lent.filter(|_| self.installed_as(who).is_some()))
+    }
+
+    /// Whether a plugin may be given this at all.
+    pub fn declares(&self, who: &PluginRef, need: &Need) -> bool {
+        let is_the_agents = who.is_bundled() && matches!(need, Need::Folder { .. });
+        self.installed_as(who)
+            .is_some_and(|plugin| is_the_agents || plugin.manifest().is_none_or(|it| it.declares(need)))
+    }
+}

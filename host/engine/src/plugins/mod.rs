@@ -1,0 +1,204 @@
+//! Installing, updating and removing plugins. A plugin is whole in one commit, or not there.
+
+mod examine;
+mod views;
+mod watch;
+
+use std::sync::Arc;
+
+use calzone_catalog::Source;
+use calzone_core::{Code, Digest, Installation, InstallationId, PluginRef, Release, Result, SecretSource, manifest};
+use calzone_sandbox::blocking;
+use calzone_store::Permits;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use self::examine::{Candidate, wants_more};
+pub use self::examine::{Examining, Wanted, Workbench};
+pub use self::views::{Inspection, PluginView, SkillView};
+pub use self::watch::reload_watched;
+use crate::Engine;
+use crate::registry::{Plugin, Registry, plugin_of};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Installed {
+    pub id: String,
+    pub digest: Digest,
+}
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewRelease {
+    /// By default where it came from.
+    pub source: Option<String>,
+    pub digest: Option<String>,
+    /// By default as it was.
+    pub watch: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Updated {
+    pub changed: bool,
+    /// Of the release that the source holds.
+    pub digest: Digest,
+    /// If it wants anything more, it waits for consent and the old one goes on running.
+    pub more: Vec<String>,
+}
+
+impl Engine {
+    /// Looks at a plugin, and keeps nothing of it but for a while, in case it is installed next.
+    pub async fn inspect(self: &Arc<Self>, wanted: Wanted) -> Result<Inspection> {
+        let candidate = self.examine(&wanted.source, wanted.digest.as_deref(), None).await?;
+        let inspection = self.registry().inspection(wanted.id.unwrap_or(candidate.package.id.clone()), &candidate);
+        self.keep_at_hand(candidate);
+        inspection
+    }
+
+    /// It starts with no reach.
+    pub async fn install(self: &Arc<Self>, wanted: Wanted) -> Result<Installed> {
+        let (source, watch) = (watchable(wanted.source, wanted.watch)?, wanted.watch);
+        let candidate = self.examine(&source, wanted.digest.as_deref(), None).await?;
+        let id = wanted.id.unwrap_or(candidate.package.id.clone());
+        manifest::check_id(&id).map_err(|error| error.hint("Rename the file, or give an id."))?;
+        refuse_taken(&id, &self.registry())?;
+        self.adopt(candidate, move |permits, registry, release| {
+            refuse_taken(&id, registry)?;
+            let (plugin, digest) =
+                (PluginRef { id: id.clone(), installation: InstallationId::random() }, release.component);
+            permits.plugins.push(Installation { plugin, release, pending: None, watch, secrets: Default::default() });
+            permits.plugins.sort_by(|a, b| a.plugin.id.cmp(&b.plugin.id));
+            Ok(Installed { id, digest })
+        })
+        .await
+    }
+
+    /// The installation keeps what it was given. Runs that have begun keep their component.
+    pub async fn update(self: &Arc<Self>, id: &str, new: NewRelease) -> Result<Updated> {
+        let registry = self.registry();
+        let who = registry.plugin(id)?.who.clone();
+        let old = registry.installation(&who).ok_or_else(|| is_bundled(id))?;
+        let watch = new.watch.unwrap_or(old.watch && new.source.is_none());
+        let source = watchable(new.source.unwrap_or(old.release.source.clone()), watch)?;
+        let candidate = self.examine(&source, new.digest.as_deref(), Some(&old.release)).await?;
+        let was_called = registry.plugin(id)?.read().ok().and_then(|(_, manifest)| manifest).map(|it| &it.id);
+        if let Some((old, new)) =
+            was_called.zip(candidate.package.manifest.as_ref()).filter(|(old, new)| **old != new.id)
+        {
+            let error = Code::Conflict.because(format!("That is the plugin {}, and {id} is the plugin {old}.", new.id));
+            return Err(error.hint("Install it by itself, or remove this one first."));
+        }
+        self.adopt(candidate, move |permits, _, release| {
+            let installation = installation_mut(permits, &who)?;
+            let plugin = |release: &Release| Plugin::new(who.clone(), release.clone());
+            let (digest, more) = (release.component, wants_more(&plugin(&installation.release), &plugin(&release)));
+            let changed = more.is_empty() && digest != installation.release.component;
+            (installation.watch, installation.release.source) = (watch, release.source.clone());
+            match more.is_empty() {
+                true => (installation.release, installation.pending) = (release, None),
+                false => installation.pending = Some(release),
+            }
+            Ok(Updated { changed, digest, more })
+        })
+        .await
+        .inspect(|_| self.let_go(old))
+    }
+
+    /// Takes or drops the update that waits, if it still is the one with this digest. Taking it grants nothing.
+    pub async fn consent(self: &Arc<Self>, id: &str, digest: Digest, accept: bool) -> Result<()> {
+        let who = self.registry().plugin(id)?.who.clone();
+        let old = self.change_permits(move |permits, _| {
+            let installation = installation_mut(permits, &who)?;
+            let old = installation.clone();
+            let other = || {
+                Code::Conflict
+                    .because(format!("No update of {} with that digest waits.", who.id))
+                    .hint("Look at it again.")
+            };
+            let pending = installation.pending.take().filter(|it| it.component == digest).ok_or_else(other)?;
+            if accept {
+                installation.release = pending;
+            }
+            Ok(old)
+        });
+        old.await.map(|old| self.let_go(&old))
+    }
+
+    /// Takes along all that was given to it or allowed of it, so a plugin of the same name inherits nothing.
+    pub async fn uninstall(self: &Arc<Self>, id: String) -> Result<()> {
+        let old = self.change_permits(move |permits, registry| {
+            let old = installation_mut(permits, &registry.plugin(&id)?.who)?.clone();
+            let is_its = |name: &str| plugin_of(name) == id;
+            permits.plugins.retain(|other| other.plugin != old.plugin);
+            permits.grants.retain(|grant| !grant.to.as_deref().is_some_and(is_its));
+            permits.switches.retain(|it| !is_its(&it.calls.tool) && !it.calls.within.as_deref().is_some_and(is_its));
+            permits.reach.remove(&old.plugin.installation);
+            for reach in permits.reach.values_mut() {
+                reach.tools.retain(|name| !is_its(name));
+                reach.skills.retain(|name| !is_its(name));
+                reach.secrets.retain(|name| name.split_once('/').is_none_or(|(owner, _)| owner != id));
+            }
+            Ok(old)
+        });
+        let old = old.await?;
+        self.let_go(&old);
+        let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);
+        let forget =
+            move || stored.try_for_each(|(name, _)| calzone_store::secrets::forget(&old.plugin.installation, &name));
+        blocking(forget).await.map_err(crate::secrets::left_in_store)
+    }
+
+    /// Stores the component, and then lets `change` name it.
+    async fn adopt<T: Send + 'static>(
+        self: &Arc<Self>,
+        candidate: Arc<Candidate>,
+        change: impl FnOnce(&mut Permits, &Registry, Release) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (blobs, release) = (self.store.blobs.clone(), candidate.release.clone());
+        let digest = blocking(move || blobs.put(&candidate.package.bytes)).await?;
+        let changed = self.change_permits(move |permits, registry| change(permits, registry, release)).await;
+        self.store.blobs.named(digest);
+        changed.inspect_err(|_| self.sweep_later())
+    }
+
+    fn let_go(self: &Arc<Self>, old: &Installation) {
+        if self.registry().plugins.iter().all(|plugin| plugin.component() != old.release.component) {
+            self.runtime.get().into_iter().flatten().for_each(|runtime| runtime.forget(old.release.component));
+        }
+        self.sweep_later();
+    }
+}
+
+pub fn installation_mut<'a>(permits: &'a mut Permits, who: &PluginRef) -> Result<&'a mut Installation> {
+    let missing = || {
+        if who.is_bundled() {
+            is_bundled(&who.id)
+        } else {
+            Code::NotFound.because(format!("{} has been removed.", who.id))
+        }
+    };
+    permits.plugins.iter_mut().find(|it| it.plugin == *who).ok_or_else(missing)
+}
+
+fn is_bundled(id: &str) -> calzone_core::Error {
+    Code::Conflict
+        .because(format!("{id} is part of Calzone."))
+        .hint("You can switch its tools off, with: calzone plugin switch")
+}
+
+/// A source that is watched has its links resolved, so that it can be protected.
+fn watchable(source: String, watch: bool) -> Result<String> {
+    match Source::parse(&source)? {
+        _ if !watch => Ok(source),
+        Source::Local(path) => Ok(path.canonicalize().map_or(source, |path| path.display().to_string())),
+        _ => Err(Code::Invalid.because("Only a file or folder on the server can be watched.")),
+    }
+}
+
+fn refuse_taken(id: &str, registry: &Registry) -> Result<()> {
+    match registry.plugin(id).is_ok() || calzone_catalog::BUNDLED.iter().any(|guest| guest.id == id) {
+        true => Err(Code::Conflict.because(format!("There is already a plugin {id}.")).hint(format!(
+            "If this is a new version of it, use: calzone plugin update {id}. If not, give it another id."
+        ))),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,78 @@
+//! One test of a plugin, as its author writes it in `tests.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::Verdict;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub name: String,
+    pub tool: Option<String>,
+    pub skill: Option<String>,
+    pub input: Option<Value>,
+    /// What is there at the start, by paths below `/local`.
+    #[serde(default)]
+    pub files: BTreeMap<String, Fixture>,
+    #[serde(default)]
+    pub results: Vec<ScriptedResult>,
+    #[serde(default)]
+    pub http: Vec<ScriptedResponse>,
+    /// One for each card, in order.
+    #[serde(default)]
+    pub decisions: Vec<Verdict>,
+    pub expect: Expectation,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a file's text, or { from = \"a path in the project\" }")]
+pub enum Fixture {
+    Text(String),
+    Copy { from: String },
+}
+
+/// Stands in for one call.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptedResult {
+    pub tool: String,
+    /// Only for a call with this text in its arguments.
+    #[serde(default)]
+    pub when: String,
+    #[serde(default)]
+    pub value: Value,
+    pub error: Option<String>,
+}
+
+/// Answers every request whose URL begins so.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptedResponse {
+    pub url: String,
+    pub status: Option<u16>,
+    /// Text as it is, and anything else as JSON.
+    #[serde(default)]
+    pub body: Value,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expectation {
+    pub result: Option<Value>,
+    /// Text that the result holds.
+    pub contains: Option<String>,
+    /// Text that the failure holds. Without this, it must succeed.
+    pub error: Option<String>,
+    /// The whole text of each, or whether it exists.
+    pub files: BTreeMap<String, Ending>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected a file's text, or true or false for whether it exists")]
+pub enum Ending {
+    Text(String),
+    Exists(bool),
+}

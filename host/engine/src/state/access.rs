@@ -1,0 +1,50 @@
+//! What a thread has been lent, has used and has been denied, across all its runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use calzone_core::{DecisionKind, Event, InstallationId, Loan, Need, PluginRef, limits};
+use parking_lot::RwLock;
+
+use super::Run;
+
+/// Shared with the calls that are under way, so that a recalled loan closes on them at once.
+pub type Loans = Arc<RwLock<Vec<Loan>>>;
+
+#[derive(Default)]
+pub struct Access {
+    pub loans: Loans,
+    /// Something in the thread has looked into one of the user's folders.
+    pub has_private_data: bool,
+    /// The plugins with a network that the user has let the model call since.
+    pub trusted: BTreeSet<InstallationId>,
+    /// By holder, and by whether they were denied.
+    noted: BTreeMap<(Option<PluginRef>, bool), BTreeSet<Need>>,
+}
+
+impl Access {
+    /// A guest can make up any number of names, but a folder that it used is always news.
+    pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
+        let always = !denied && matches!(need, Need::Folder { .. });
+        let noted = self.noted.get(&(holder.cloned(), denied));
+        noted.is_none_or(|noted| !noted.contains(need) && (always || noted.len() < limits::NOTED_PER_HOLDER))
+    }
+
+    /// `run` has not seen the entry yet.
+    pub(super) fn apply(&mut self, event: &Event, run: Option<&Run>) {
+        match event {
+            Event::Reached { holder, need, denied, .. } => {
+                self.has_private_data |= !denied && matches!(need, Need::Folder { .. });
+                self.noted.entry((holder.clone(), *denied)).or_default().insert(need.clone());
+            }
+            Event::Decision { approval, decision }
+                if matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit) =>
+            {
+                self.trusted.extend(run.and_then(|run| run.approvals.get(approval)?.trusts.clone()));
+            }
+            Event::Lent { loan } => self.loans.write().push(loan.clone()),
+            Event::Recalled { loan } => self.loans.write().retain(|it| it.id != *loan),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Adding secrets to a request, and masking them where its response repeats them.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use bytes::Bytes;
+use calzone_core::SecretSpec;
+use futures::{StreamExt, stream};
+use http::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING};
+use http::{HeaderMap, HeaderName, HeaderValue, Response};
+use http_body_util::{BodyExt, StreamBody};
+use hyper::body::Frame;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use wasmtime_wasi_http::{Error, WasiBody};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// It has no `Debug`, so that it can't find its way into a log.
+pub struct Credential {
+    pub spec: SecretSpec,
+    pub value: String,
+}
+
+/// The spellings of the secrets that went out.
+pub struct Mask(Vec<Vec<u8>>);
+
+/// What the guest put in a secret's place gives way.
+pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut String) -> Result<Mask, Error> {
+    let mut spellings = Vec::new();
+    for Credential { spec, value } in credentials {
+        let encoded = utf8_percent_encode(value, RESERVED).to_string();
+        let mut set = |name: HeaderName, text: String| {
+            let mut value = HeaderValue::from_bytes(text.as_bytes()).map_err(|_| Error::ConfigurationError)?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+            Ok::<_, Error>(())
+        };
+        if let Some(header) = &spec.header {
+            let name = header.try_into().map_err(|_| Error::ConfigurationError)?;
+            set(name, format!("{}{value}", spec.prefix.as_deref().unwrap_or_default()))?;
+        } else if let Some(user) = &spec.basic {
+            let pair = BASE64_STANDARD.encode(format!("{user}:{value}"));
+            set(AUTHORIZATION, format!("Basic {pair}"))?;
+            spellings.push(pair.trim_end_matches('=').to_owned());
+        } else if let Some(name) = &spec.query {
+            let (path, query) = target.split_once('?').unwrap_or((target, ""));
+            let is_ours = |pair: &str| percent_decode_str(pair.split('=').next().unwrap_or_default()).eq(name.bytes());
+            let others: String = query
+                .split('&')
+                .filter(|pair| !pair.is_empty() && !is_ours(pair))
+                .flat_map(|pair| [pair, "&"])
+                .collect();
+            *target = format!("{path}?{others}{name}={encoded}");
+        }
+        // A compressed echo could not be masked.
+        set(ACCEPT_ENCODING, "identity".into())?;
+        let in_json = serde_json::Value::from(&**value).to_string();
+        let in_json = &in_json[1..in_json.len() - 1];
+        spellings.extend([value.clone(), encoded, in_json.replace('/', "\\/"), in_json.to_owned()]);
+    }
+    spellings.sort();
+    spellings.dedup();
+    Ok(Mask(spellings.into_iter().map(String::into_bytes).collect()))
+}
+
+impl Mask {
+    pub fn over(self, response: Response<WasiBody>) -> Result<Response<WasiBody>, Error> {
+        if self.0.is_empty() {
+            return Ok(response);
+        }
+        let (mut head, body) = response.into_parts();
+        if head.headers.get_all(CONTENT_ENCODING).iter().any(|coding| coding != "identity") {
+            return Err(Error::HttpResponseContentCoding(None));
+        }
+        for value in head.headers.values_mut() {
+            let mut bytes = value.as_bytes().to_vec();
+            self.cover(&mut bytes);
+            *value = HeaderValue::from_bytes(&bytes).map_err(|_| Error::HttpProtocolError)?;
+        }
+        let chunks = stream::unfold(Some((self, body.into_data_stream(), Vec::new())), async |state| {
+            let (mask, mut chunks, mut held) = state?;
+            match chunks.next().await {
+                Some(Ok(chunk)) => Some((Ok(mask.pass(&mut held, &chunk)), Some((mask, chunks, held)))),
+                Some(Err(error)) => Some((Err(error), None)),
+                None => Some((Ok(held.into()), None)),
+            }
+        });
+        Ok(Response::from_parts(head, StreamBody::new(chunks.map(|chunk| chunk.map(Frame::data))).boxed_unsync()))
+    }
+
+    /// Holds back the end, where a secret may have begun.
+    fn pass(&self, held: &mut Vec<u8>, chunk: &[u8]) -> Bytes {
+        held.extend_from_slice(chunk);
+        self.cover(held);
+        let longest = self.0.iter().map(Vec::len).max().unwrap_or(0);
+        held.drain(..held.len().saturating_sub(longest)).collect()
+    }
+
+    /// With as many stars as it had bytes, so that the response's length stays true.
+    fn cover(&self, bytes: &mut [u8]) {
+        for secret in &self.0 {
+            for at in memchr::memmem::find_iter(bytes, secret).collect::<Vec<_>>() {
+                bytes[at..at + secret.len()].fill(b'*');
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_is_masked_wherever_the_chunks_part() {
+        let (mask, body) = (Mask(vec![b"s3cret".to_vec()]), b"s3cret, s3c and s3cret");
+        for size in 1..body.len() {
+            let mut held = Vec::new();
+            let passed: Vec<u8> = body.chunks(size).flat_map(|chunk| mask.pass(&mut held, chunk)).collect();
+            assert_eq!([passed, held].concat(), b"******, s3c and ******", "in chunks of {size}");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Tools from the exported functions of a component that knows nothing of Calzone.
+
+mod schema;
+mod values;
+
+use calzone_core::{Code, Description, Files, Result, Skipped, WasiToolSpec, limits, parse_json, text};
+use serde_json::Value;
+use wasmtime::component::types::{ComponentFunc, ComponentItem};
+use wasmtime::component::{Component, ComponentExportIndex, Val};
+
+use self::schema::Schemas;
+use self::values::{Lowering, to_json};
+
+pub struct Function {
+    /// As a tool.
+    pub name: String,
+    /// As the component has it, with its interface.
+    origin: String,
+    pub index: ComponentExportIndex,
+    ty: ComponentFunc,
+}
+
+/// `read-file` is `read_file`.
+fn snake(name: &str) -> String {
+    name.replace('-', "_")
+}
+
+/// Where two have one name, each has its interface's name in front.
+pub fn functions(component: &Component) -> Vec<Function> {
+    let (engine, mut found) = (component.engine(), Vec::new());
+    for (outer, export) in component.component_type().exports(engine) {
+        let index = component.get_export_index(None, outer);
+        match export.ty {
+            ComponentItem::ComponentFunc(ty) => found.extend(index.map(|index| (None, outer.to_owned(), index, ty))),
+            ComponentItem::ComponentInstance(interface) => {
+                for (name, export) in interface.exports(engine) {
+                    if let (ComponentItem::ComponentFunc(ty), Some(index)) =
+                        (export.ty, component.get_export_index(index.as_ref(), name))
+                    {
+                        found.push((Some(outer.to_owned()), name.to_owned(), index, ty));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut names: Vec<String> = found.iter().map(|(_, name, ..)| name.clone()).collect();
+    names.sort();
+    let is_shared = |name: &String| names.get(names.partition_point(|it| it < name) + 1) == Some(name);
+    let function = |(interface, name, index, ty): (Option<String>, String, _, _)| {
+        let short = interface.as_deref().and_then(|it| it.split('@').next()?.rsplit(['/', ':']).next());
+        Function {
+            name: snake(
+                &short.filter(|_| is_shared(&name)).map_or_else(|| name.clone(), |short| format!("{short}-{name}")),
+            ),
+            origin: interface.map_or_else(|| name.clone(), |interface| format!("{interface}#{name}")),
+            index,
+            ty,
+        }
+    };
+    found.into_iter().map(function).collect()
+}
+
+/// Nothing says what such a function does with files, so it may do all that its plugin was granted.
+pub fn describe(functions: &[Function], imports_files: bool) -> Result<Description> {
+    let (mut description, mut schemas) = (Description::default(), Schemas::default());
+    let files = if imports_files { Files::Write } else { Files::None };
+    for Function { name, origin, ty, .. } in functions {
+        let schema = schemas.of_function(ty).and_then(|schema| match () {
+            () if name.starts_with('[') => Err("it belongs to a resource"),
+            () if !Description::is_name(name) => Err("its name is too long"),
+            () if description.tools.iter().any(|tool| tool.name == *name) => Err("another function has its name"),
+            () => Ok(schema),
+        });
+        match schema {
+            Ok(schema) => {
+                let (name, about) = (name.clone(), format!("The component's function {}.", text::line(origin, 200)));
+                description.tools.push(WasiToolSpec {
+                    name,
+                    description: about,
+                    schema,
+                    files,
+                    ask: false,
+                    private: false,
+                });
+            }
+            Err(reason) => description.skipped.push(Skipped { name: text::line(origin, 200), reason: reason.into() }),
+        }
+    }
+    if description.tools.is_empty() {
+        let why = description.skipped.first().map(|it| format!(" {} is skipped, since {}.", it.name, it.reason));
+        let error = Code::Invalid
+            .because(format!("The component exports no function that can be a tool.{}", why.unwrap_or_default()));
+        return Err(error.hint("Export functions of plain values, or build it with the plugin SDK."));
+    }
+    Ok(description)
+}
+
+impl Function {
+    /// The parameters, and room for the results.
+    pub fn lower(&self, arguments: &str) -> Result<(Vec<Val>, Vec<Val>)> {
+        let (arguments, mut lowering) =
+            (parse_json(arguments)?, Lowering { bytes_left: limits::REFLECTED_BYTES.bytes() });
+        let lower = |(name, ty): (&str, _)| {
+            let name = snake(name);
+            lowering
+                .value(&ty, &arguments[&name])
+                .map_err(|why| Code::Invalid.because(format!("The argument {name} {why}.")))
+        };
+        Ok((self.ty.params().map(lower).collect::<Result<_>>()?, self.ty.results().map(|_| Val::Bool(false)).collect()))
+    }
+
+    /// A function that returns nothing, as a command's `run`, gives what it printed.
+    pub fn lift(&self, results: Vec<Val>, printed: impl FnOnce() -> String) -> Result<Value> {
+        use wasmtime::component::Type;
+        let nothing = || Some(printed()).filter(|text| !text.is_empty()).map_or(Value::Null, Value::from);
+        let inner = |ty: Option<Type>, value: Option<Box<Val>>| {
+            ty.zip(value).map_or_else(nothing, |(ty, value)| to_json(&ty, *value))
+        };
+        match self.ty.results().zip(results).next() {
+            Some((Type::Result(ty), Val::Result(Ok(value)))) => Ok(inner(ty.ok(), value)),
+            Some((Type::Result(ty), Val::Result(Err(error)))) => {
+                let message = match inner(ty.err(), error) {
+                    Value::Null => "The function failed, and gave no reason.".to_owned(),
+                    Value::String(text) => text,
+                    other => other.to_string(),
+                };
+                Err(Code::Failed.because(text::clip(&message, limits::FAILURE_CHARS)))
+            }
+            Some((ty, value)) => Ok(to_json(&ty, value)),
+            None => Ok(inner(None, None)),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A Word document as Markdown: headings, lists, tables and text boxes, then its notes, headers and footers.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+
+use calzone_plugin::Result;
+use roxmltree::{Document, Node};
+use zip::ZipArchive;
+
+use crate::{damaged, over_limit, table, within_text_limit};
+
+/// Parsed, XML takes several times its size.
+const MOST_XML: usize = 48 << 20;
+const WIDEST_CELL: usize = 63;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+pub fn text(archive: &mut Archive<'_>, main: &str) -> Result<String> {
+    let styles = Styles::read(&part(archive, "word/styles.xml").unwrap_or_default());
+    let names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
+    let mut text = styles.blocks(parse(&part(archive, main)?)?.root_element());
+    for (start, title) in
+        [("footnotes", "Footnotes"), ("endnotes", "Endnotes"), ("header", "Page header"), ("footer", "Page footer")]
+    {
+        for name in names.iter().filter(|name| name.starts_with(&format!("word/{start}"))) {
+            let words = styles.blocks(parse(&part(archive, name)?)?.root_element());
+            if !words.trim().is_empty() && !text.contains(&format!("[{title}]\n{words}")) {
+                text += &format!("[{title}]\n{words}");
+            }
+            within_text_limit(&text)?;
+        }
+    }
+    within_text_limit(&text).map(|()| text)
+}
+
+fn part(archive: &mut Archive<'_>, name: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    archive.by_name(name).map_err(damaged)?.take(MOST_XML as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() > MOST_XML {
+        Err(over_limit("unpacked, it is", MOST_XML))
+    } else {
+        Ok(html_text::decode(&bytes, "charset=utf-8"))
+    }
+}
+
+fn parse(xml: &str) -> Result<Document<'_>> {
+    Document::parse(xml).map_err(damaged)
+}
+
+// By local names alone, since the strict and the transitional format differ in their namespaces.
+fn child<'a>(node: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
+    node.children().find(|it| it.tag_name().name() == name)
+}
+
+fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
+    node.attributes().find(|it| it.name() == name).map(|it| it.value())
+}
+
+fn setting<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<&'a str> {
+    attribute(path.iter().try_fold(node, |node, name| child(node, name))?, "val")
+}
+
+/// The descendants of this name that lie in no other of it. Content controls wrap rows and cells.
+fn outermost<'a>(node: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
+    node.children().flat_map(|it| if it.tag_name().name() == name { vec![it] } else { outermost(it, name) }).collect()
+}
+
+/// What a paragraph of each style begins with. A style's id is in the user's language, but its name is not.
+struct Styles(HashMap<String, String>);
+
+impl Styles {
+    fn read(xml: &str) -> Self {
+        let mark = |style: Node<'_, '_>| {
+            let name = setting(style, &["name"])?.to_lowercase();
+            let mark = match name.strip_prefix("heading ").and_then(|level| level.parse::<usize>().ok()) {
+                Some(level) => "#".repeat(level.clamp(1, 6)) + " ",
+                None if name == "title" => "# ".into(),
+                None => setting(style, &["pPr", "numPr", "numId"]).map(|_| "- ".into())?,
+            };
+            Some((attribute(style, "styleId")?.to_owned(), mark))
+        };
+        Self(Document::parse(xml).map(|it| it.root_element().children().filter_map(mark).collect()).unwrap_or_default())
+    }
+
+    fn blocks(&self, node: Node<'_, '_>) -> String {
+        let block = |it: Node<'_, '_>| match it.tag_name().name() {
+            "p" => self.paragraph(it),
+            "tbl" => {
+                table::markdown(&outermost(it, "tr").into_iter().map(|row| self.row(row)).collect::<Vec<_>>()) + "\n"
+            }
+            "footnote" | "endnote" if attribute(it, "type").is_some_and(|kind| kind != "normal") => String::new(),
+            "footnote" | "endnote" => format!("[^{}]: {}", attribute(it, "id").unwrap_or_default(), self.blocks(it)),
+            "del" | "moveFrom" | "Fallback" => String::new(),
+            _ => self.blocks(it),
+        };
+        node.children().map(block).collect()
+    }
+
+    fn row(&self, row: Node<'_, '_>) -> Vec<String> {
+        let cells = outermost(row, "tc").into_iter().flat_map(|cell| {
+            let span = setting(cell, &["tcPr", "gridSpan"]).and_then(|it| it.parse().ok()).unwrap_or(1_usize);
+            std::iter::once(self.blocks(cell)).chain(vec![String::new(); span.clamp(1, WIDEST_CELL) - 1])
+        });
+        cells.collect()
+    }
+
+    fn paragraph(&self, paragraph: Node<'_, '_>) -> String {
+        let words = self.words(paragraph);
+        let styled = setting(paragraph, &["pPr", "pStyle"]).and_then(|style| self.0.get(style)).cloned();
+        let listed = setting(paragraph, &["pPr", "numPr", "numId"]).filter(|list| *list != "0").map(|_| {
+            let level = setting(paragraph, &["pPr", "numPr", "ilvl"]).and_then(|it| it.parse().ok()).unwrap_or(0_usize);
+            "  ".repeat(level.min(8)) + "- "
+        });
+        let mark = styled.clone().filter(|it| it.starts_with('#')).or(listed).or(styled).unwrap_or_default();
+        if words.trim().is_empty() { String::new() } else { format!("{mark}{}\n\n", words.trim()) }
+    }
+
+    /// With tracked changes accepted.
+    fn words(&self, node: Node<'_, '_>) -> String {
+        let piece = |it: Node<'_, '_>| match it.tag_name().name() {
+            "t" => it.text().unwrap_or_default().to_owned(),
+            "tab" => "\t".into(),
+            "br" | "cr" => "\n".into(),
+            "noBreakHyphen" => "-".into(),
+            "footnoteReference" | "endnoteReference" => format!("[^{}]", attribute(it, "id").unwrap_or_default()),
+            "txbxContent" => format!("\n{}", self.blocks(it)),
+            "pPr" | "del" | "moveFrom" | "Fallback" => String::new(),
+            _ => self.words(it),
+        };
+        node.children().map(piece).collect()
+    }
+}

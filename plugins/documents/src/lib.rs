@@ -1,0 +1,80 @@
+//! The text of a document, so that the parsers of these formats run in the sandbox.
+//!
+//! A file is known by its bytes, not its name. [`pdf`] finds where each glyph stands and [`layout`]
+//! makes lines and columns of them. [`docx`] and [`xlsx`] give Markdown, with tables.
+
+mod docx;
+mod layout;
+mod pdf;
+mod table;
+mod xlsx;
+
+use std::io::Cursor;
+
+use calzone_plugin::{Error, FailureKind, FilePath, Result, tool};
+use zip::ZipArchive;
+
+const MOST_BYTES: u64 = 100 << 20;
+const MOST_TEXT: usize = 24 << 20;
+/// How old Office files begin, and new ones that have a password.
+const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// Read the text of a PDF, DOCX, XLSX or HTML file.
+#[tool]
+fn text(path: FilePath, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
+    let text =
+        read(&path).map_err(|error| Error { message: format!("{path} can't be read: {}.", error.message), ..error })?;
+    match text.trim() {
+        "" => Ok("[The document has no text.]".into()),
+        text => html_text::part(text, offset, limit),
+    }
+}
+
+fn read(path: &FilePath) -> Result<String> {
+    if std::fs::metadata(path)?.len() > MOST_BYTES {
+        return Err(over_limit("it is", MOST_BYTES as usize));
+    }
+    let (bytes, name) = (std::fs::read(path)?, path.to_lowercase());
+    if bytes.is_empty() {
+        return Err(Error::invalid("it is empty"));
+    }
+    if bytes.starts_with(b"PK") {
+        let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(damaged)?;
+        let main = |folder: &str| {
+            archive.file_names().flatten().find(|it| it.starts_with(folder) && it.ends_with(".xml")).map(String::from)
+        };
+        return match (main("word/document"), main("xl/workbook")) {
+            (Some(main), _) => docx::text(&mut archive, &main),
+            (_, Some(_)) => xlsx::text(&bytes),
+            _ => Err(Error::invalid("it is a ZIP file, but neither DOCX nor XLSX. Save it as one of those, or as PDF")),
+        };
+    }
+    if bytes.starts_with(COMPOUND) {
+        return Err(Error::invalid(
+            "it is in Office's old format, or has a password. Save it as DOCX or XLSX, without one",
+        ));
+    }
+    // Some programs write a few bytes before the header.
+    if bytes.windows(5).take(if name.ends_with(".pdf") { 1024 } else { 4 }).any(|it| it == b"%PDF-") {
+        return pdf::text(bytes);
+    }
+    match html_text::decode(&bytes, "") {
+        text if text.contains('\0') => Err(Error::invalid("it is not a PDF, DOCX, XLSX or HTML file")),
+        text if html_text::looks_like_html(&text) || name.ends_with(".html") || name.ends_with(".htm") => {
+            html_text::markdown(&text, None)
+        }
+        text => Ok(text),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("it is damaged or incomplete ({cause}). Save or download it again"))
+}
+
+fn over_limit(what: &str, bytes: usize) -> Error {
+    Error::new(FailureKind::Limit, format!("{what} over the limit of {} MiB. Split it into smaller files", bytes >> 20))
+}
+
+fn within_text_limit(text: &str) -> Result<()> {
+    if text.len() <= MOST_TEXT { Ok(()) } else { Err(over_limit("its text is", MOST_TEXT)) }
+}

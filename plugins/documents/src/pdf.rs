@@ -1,0 +1,113 @@
+//! Draws each page on a device that only notes where the glyphs stand, and how much is picture.
+
+use calzone_plugin::{Error, Result};
+use hayro_interpret::font::{Glyph, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+use hayro_interpret::kurbo::{BezPath, Point, Rect, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
+    InterpreterSettings, SoftMask, TransformExt, interpret_page,
+};
+
+use crate::layout::{self, Mark};
+use crate::{damaged, within_text_limit};
+
+/// Glyphs are drawn on a square of this many units.
+const EM: f64 = 1000.0;
+/// A scanner's app may stamp its name or a page number on the picture.
+const STAMP_CHARS: usize = 40;
+
+pub fn text(bytes: Vec<u8>) -> Result<String> {
+    let pdf = Pdf::new(bytes).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => Error::invalid("it has a password. Save a copy without one"),
+        LoadPdfError::Invalid => damaged("it has no pages that can be found"),
+    })?;
+    let (cache, pages) = (InterpreterCache::new(), pdf.pages());
+    let (mut text, mut scans, mut read) = (String::new(), 0, 0);
+    for (number, page) in (1..).zip(pages.iter()) {
+        let (width, height) = page.render_dimensions();
+        let area = Rect::new(0.0, 0.0, width.into(), height.into());
+        let mut context = Context::new(
+            page.initial_transform(true).to_kurbo(),
+            area,
+            &cache,
+            pdf.xref(),
+            InterpreterSettings::default(),
+        );
+        let mut seen = Seen::default();
+        interpret_page(page, &mut context, &mut seen);
+
+        let words = layout::lines(seen.marks);
+        let letters = words.chars().filter(|it| !it.is_whitespace()).count();
+        let is_scan =
+            seen.pictured > 0.0 && (letters == 0 || (letters < STAMP_CHARS && seen.pictured > area.area() / 2.0));
+        let remark = match () {
+            () if is_scan => ": a scan or a picture, whose text can't be read",
+            () if words.matches(char::REPLACEMENT_CHARACTER).count() * 2 > letters => {
+                ": its fonts don't say which letters they show"
+            }
+            () if letters == 0 => ": no text",
+            () => "",
+        };
+        (scans, read) = (scans + usize::from(is_scan), read + usize::from(remark.is_empty()));
+        text += &format!("[Page {number} of {}{remark}]\n{words}\n", pages.len());
+        within_text_limit(&text)?;
+    }
+    match (scans, read) {
+        (1.., 0) => {
+            Err(Error::invalid("it is a scan, whose pages are pictures and hold no text. Run it through OCR first"))
+        }
+        _ => Ok(text),
+    }
+}
+
+#[derive(Default)]
+struct Seen {
+    marks: Vec<Mark>,
+    /// The area that images cover.
+    pictured: f64,
+}
+
+impl<'a> Device<'a> for Seen {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        for glyph in run.glyphs() {
+            let text = match glyph.as_unicode() {
+                Some(BfString::Char(letter)) => letter.to_string(),
+                Some(BfString::String(letters)) => letters,
+                None => char::REPLACEMENT_CHARACTER.to_string(),
+            };
+            let advance = match &**glyph {
+                Glyph::Outline(glyph) => glyph.advance_width(),
+                Glyph::Type3(glyph) => glyph.advance_width(),
+            };
+            let place = props.transform * glyph.transform();
+            let at = place * Point::ZERO;
+            let along: Vec2 = place * Point::new(EM, 0.0) - at;
+            let size = (place * Point::new(0.0, EM) - at).hypot();
+            let width = along.hypot() * advance.map_or(0.5, |advance| f64::from(advance) / EM);
+            // Turned so that it reads from left to right.
+            let (turn, x, y) = match (along.x.abs() >= along.y.abs(), along.x >= 0.0, along.y >= 0.0) {
+                (true, true, _) => (0, at.x, at.y),
+                (true, false, _) => (2, -at.x, -at.y),
+                (false, _, true) => (1, at.y, -at.x),
+                (false, _, false) => (3, -at.y, at.x),
+            };
+            self.marks.push(Mark { text, turn, x, y, width, size });
+        }
+    }
+
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        self.pictured += props.transform.determinant().abs() * f64::from(image.width()) * f64::from(image.height());
+    }
+
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
+
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+
+    fn pop_clip(&mut self) {}
+
+    fn pop_transparency_group(&mut self) {}
+}

@@ -1,0 +1,69 @@
+//! Reads a web page as Markdown. It has no hosts until the user grants them, one by one.
+
+use std::io::Read;
+
+use calzone_plugin::http::{self, Response};
+use calzone_plugin::{Error, FailureKind, Result, tool};
+
+const MOST_UNPACKED: u64 = 32 << 20;
+
+/// Read a web page as Markdown.
+#[tool(no_files)]
+fn page(url: String, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
+    let url = if url.contains("://") { url } else { format!("https://{}", url.trim()) };
+    let request = http::get(url)
+        .header("user-agent", "Calzone")
+        .header("accept", "text/html, text/markdown, text/*;q=0.9, */*;q=0.8");
+    let mut response = request.send()?;
+    unpack(&mut response)?;
+    let text = text_of(&response);
+    if !(200..300).contains(&response.status) {
+        let start: String = text.unwrap_or_default().chars().take(300).collect();
+        return Err(Error::failed(
+            format!("{} answered with status {}. {start}", response.url, response.status).trim_end(),
+        ));
+    }
+    match text? {
+        text if text.trim().is_empty() => Ok("[The page has no text. It may need JavaScript to show any.]".into()),
+        text => html_text::part(&text, offset, limit),
+    }
+}
+
+/// Some servers compress without being asked to.
+fn unpack(response: &mut Response) -> Result<()> {
+    match response.header("content-encoding").map(str::to_ascii_lowercase).as_deref() {
+        None | Some("identity") => {}
+        Some("gzip" | "x-gzip") => {
+            let mut body = Vec::new();
+            if flate2::read::MultiGzDecoder::new(&*response.body).take(MOST_UNPACKED + 1).read_to_end(&mut body)? as u64
+                > MOST_UNPACKED
+            {
+                return Err(Error::new(
+                    FailureKind::Limit,
+                    format!("Unpacked, {} is over the limit of {} MiB.", response.url, MOST_UNPACKED >> 20),
+                ));
+            }
+            response.body = body;
+        }
+        Some(other) => {
+            return Err(Error::failed(format!("{} is compressed with {other}, which can't be read.", response.url)));
+        }
+    }
+    Ok(())
+}
+
+fn text_of(response: &Response) -> Result<String> {
+    let content_type = response.header("content-type").unwrap_or_default();
+    let kind = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let text = html_text::decode(&response.body, content_type);
+    if text.contains('\0') || text.starts_with("%PDF-") {
+        let (url, size) = (&response.url, response.body.len());
+        return Err(Error::invalid(format!(
+            "{url} is not a page but a file ({kind}, {size} bytes). The user can save it in a granted folder."
+        )));
+    }
+    match kind.contains("html") || (kind.is_empty() && html_text::looks_like_html(&text)) {
+        true => html_text::markdown(&text, Some(response.url.clone())),
+        false => Ok(text),
+    }
+}
