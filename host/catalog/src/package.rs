@@ -127,7 +127,9 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
             return Err(refused("is a core module, not a component").hint(hint));
         }
         _ => {
-            return Err(refused("is not WebAssembly").hint("Give a .wasm component, or a ZIP or folder that holds one."));
+            return Err(
+                refused("is not WebAssembly").hint("Give a .wasm component, or a ZIP or folder that holds one.")
+            );
         }
     }
     let (mut reader, mut found) = (BinaryReader::new(&bytes[PREAMBLE..], PREAMBLE), Vec::new());

@@ -51,6 +51,9 @@ impl Transcript {
         self.pass_over(entry);
         let (steps, indent) = (self.steps, "  ".repeat(self.depth(entry)));
         let step = |style, line: &str| steps.line(style, &format!("{indent}{}", one_line(line)));
+        if let Event::Result { log, .. } = &entry.event {
+            log.lines().for_each(|line| step(DIM, &format!("  │ {}", text::clip(line, 3 * LINE_CHARS))));
+        }
         match &entry.event {
             Event::Message { text } if steps == To::Output => {
                 text.lines().for_each(|line| steps.line(BOLD, &format!("> {line}")))

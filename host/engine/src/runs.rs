@@ -29,6 +29,9 @@ pub struct Sent {
 pub struct CallOutput {
     pub ok: bool,
     pub output: String,
+    /// The end of what a plugin printed and logged.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
 }
 
 impl Engine {
@@ -73,14 +76,16 @@ impl Engine {
             }
         };
         thread.synced().await?;
-        Ok(match end {
+        let log = thread.read(|state| state.last_log.clone());
+        let (ok, output) = match end {
             End::Done { .. } => {
                 let outcome = thread.read(|state| state.conversation.user_call_outcome())?;
-                CallOutput { ok: true, output: self.for_reader(&outcome, limits::REPLY_CHARS).await? }
+                (true, self.for_reader(&outcome, limits::REPLY_CHARS).await?)
             }
-            End::Failed { error } => CallOutput { ok: false, output: error.to_string() },
-            End::Cancelled => CallOutput { ok: false, output: "The call was cancelled.".into() },
-        })
+            End::Failed { error } => (false, error.to_string()),
+            End::Cancelled => (false, "The call was cancelled.".into()),
+        };
+        Ok(CallOutput { ok, output, log })
     }
 
     pub(crate) async fn start_call(

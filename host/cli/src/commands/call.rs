@@ -24,6 +24,7 @@ pub struct Args {
 pub async fn call(args: Args) -> Result<ExitCode> {
     let body = json!({ "arguments": args.arguments.map(json_argument).transpose()? });
     let called: CallOutput = Client::connect().await?.post(&["tools", &args.tool, "call"], &body).await?;
+    called.log.lines().filter(|_| !args.format.json).for_each(terminal::note);
     match (args.format.json, called.ok) {
         (true, _) => terminal::json(&called),
         (false, true) => terminal::say(&called.output),

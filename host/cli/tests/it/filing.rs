@@ -172,7 +172,7 @@ async fn a_database_of_the_first_format_gains_snippets_and_search_and_its_run_go
     db.execute("ATTACH ? AS newer", [newer.to_str()]).unwrap();
     db.execute_batch(
         "INSERT INTO entries SELECT * FROM newer.entries;
-         INSERT INTO approvals SELECT * FROM newer.approvals;
+         INSERT INTO approvals SELECT id, thread, call, open, opened_seq, decided_seq FROM newer.approvals;
          INSERT INTO threads (id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error)
          SELECT id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error FROM newer.threads;",
     )

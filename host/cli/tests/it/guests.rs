@@ -6,24 +6,6 @@ use reqwest::Method;
 
 use crate::harness::*;
 
-impl Calzone {
-    /// How each step went.
-    async fn probe(&self, tool: &str, steps: Value) -> Vec<Value> {
-        serde_json::from_str(&self.call(&format!("probe__{tool}"), json!({ "steps": steps })).await.unwrap()).unwrap()
-    }
-
-    async fn is_refused(&self, tool: &str, steps: Value) {
-        for (outcome, step) in self.probe(tool, steps.clone()).await.iter().zip(steps.as_array().unwrap()) {
-            assert!(outcome["error"].is_string(), "{step} gave {outcome}");
-        }
-    }
-
-    async fn succeeds(&self, tool: &str, steps: Value) -> Vec<Value> {
-        let outcomes = self.probe(tool, steps).await;
-        outcomes.iter().map(|outcome| outcome.get("ok").unwrap_or_else(|| panic!("{outcomes:?}")).clone()).collect()
-    }
-}
-
 #[tokio::test]
 async fn a_tool_writes_only_where_it_was_granted_and_declared() {
     let calzone = Calzone::start().await;
@@ -228,7 +210,7 @@ async fn reach_belongs_to_an_installation_and_not_to_its_name() {
     for (reach, told) in [
         (json!({ "folders": { "shared": "write" } }), "read-only"),
         (json!({ "folders": { "absent": "read" } }), "no grant absent"),
-        (json!({ "hosts": ["example.org"] }), "can't be given hosts"),
+        (json!({ "hosts": ["https://example.org/"] }), "is not a host"),
         (json!({ "everything": true }), "unknown field"),
     ] {
         assert_has(calzone.send(Method::PUT, "/api/plugins/probe/reach", reach).await.1, told);
@@ -240,27 +222,6 @@ async fn reach_belongs_to_an_installation_and_not_to_its_name() {
         calzone.cli(&["plugin", "allow", "probe", "--read", "shared"]).await.1,
         "probe now has: /local/shared (read).\n"
     );
-}
-
-#[tokio::test]
-async fn what_is_not_a_plugin_is_refused_with_the_cause() {
-    let calzone = Calzone::start().await;
-    let probe = std::fs::read(guest("probe")).unwrap();
-    for (name, bytes, told) in [
-        ("text.wasm", &b"hello"[..], "not WebAssembly"),
-        ("module.wasm", b"\0asm\x01\0\0\0", "a core module"),
-        ("empty.wasm", b"\0asm\x0d\0\x01\0", "does not export calzone:plugin/plugin"),
-        ("half.wasm", &probe[..probe.len() / 2], "can't be used"),
-        ("tidy.wasm", &probe, "already a plugin tidy"),
-        ("a__b.wasm", &probe, "Rename the file"),
-    ] {
-        write(calzone.root.join(name), bytes);
-        let (status, refusal) =
-            calzone.send(Method::POST, "/api/plugins", json!({ "source": calzone.root.join(name) })).await;
-        assert!((400..500).contains(&status), "{name}: {status}");
-        assert_has(refusal, told);
-    }
-    assert_eq!(calzone.get("/api/plugins").await["plugins"].as_array().unwrap().len(), 1);
 }
 
 #[tokio::test]

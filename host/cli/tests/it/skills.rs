@@ -2,16 +2,8 @@
 
 use crate::harness::*;
 
-fn calling(tool: &str, arguments: Value) -> Value {
-    json!({ "call": [tool, arguments] })
-}
-
 fn question() -> Value {
     calling("ask_user", json!({ "question": "Go on?" }))
-}
-
-async fn outcomes(calzone: &Calzone, id: &str) -> Vec<Value> {
-    serde_json::from_str(&calzone.reply(id).await).unwrap()
 }
 
 #[tokio::test]
@@ -37,14 +29,14 @@ async fn a_replay_sees_the_same_clock_chance_race_and_files() {
     calzone.crash_and_restart().await;
     calzone.approve(&approval).await;
 
-    let replayed = outcomes(&calzone, &id).await;
+    let replayed = calzone.outcomes(&id).await;
     assert_eq!(json!(replayed[..6]).to_string(), read(docs.join("record")));
     assert_eq!((&replayed[1]["ok"], &replayed[3]["ok"]), (&json!(1), &json!("as it was")));
     assert!(replayed[2]["ok"].as_u64().unwrap() >= 500);
     assert_eq!(replayed[4]["ok"][0], json!((0..=255).collect::<Vec<u8>>()));
     assert_eq!(calzone.entries_of(&id, "timer").await.len(), 4, "blocking on a timer is a journaled sleep");
 
-    let other = outcomes(&calzone, &calzone.skill("probe", json!({ "steps": [{ "act": "chance" }] })).await).await;
+    let other = calzone.outcomes(&calzone.skill("probe", json!({ "steps": [{ "act": "chance" }] })).await).await;
     for source in ["random", "insecure", "seeded", "wall"] {
         assert_ne!(other[0]["ok"][source], replayed[0]["ok"][source], "{source}");
     }
@@ -81,7 +73,7 @@ async fn a_waiting_skill_outlives_its_plugin_and_the_cache_but_not_its_reach() {
     std::fs::remove_dir_all(calzone.home().join("cache")).unwrap();
     calzone.serve().await;
     calzone.respond(&approval, "Yes").await;
-    let outcomes = outcomes(&calzone, &id).await;
+    let outcomes = calzone.outcomes(&id).await;
     assert_eq!(outcomes[0]["ok"], "Yes");
     assert_has(&outcomes[1]["error"], "not a granted folder");
     assert!(tree(&docs).is_empty());
@@ -102,7 +94,7 @@ async fn nobody_borrows_reach_by_calling_someone_else() {
         calling("task", json!({ "subagent_type": "other__probe", "input": { "steps": [calling("model", json!({ "prompt": "Hi" }))] } })),
         calling("task", json!({ "subagent_type": "tidy", "input": { "folder": "/local/docs" } })),
     ] });
-    let run = async || outcomes(&calzone, &calzone.skill("probe", steps.clone()).await).await;
+    let run = async || calzone.outcomes(&calzone.skill("probe", steps.clone()).await).await;
     assert!(run().await.iter().all(|outcome| outcome["error"].is_string()));
 
     let mut reach = json!({ "tools": ["other__read"], "skills": ["other__probe", "tidy"] });
@@ -160,7 +152,7 @@ async fn more_programs_than_slots_all_finish() {
     let id = calzone.skill("probe", json!({ "steps": [{ "all": vec![inner; 80] }] })).await;
     eventually("all to call", async || (calzone.entries_of(&id, "call").await.len() == 1 + 2 * 80).then_some(())).await;
     write(signals.join("go"), "");
-    assert_eq!(outcomes(&calzone, &id).await[0]["ok"], json!(vec![json!({ "ok": [{ "ok": [{ "ok": null }] }] }); 80]));
+    assert_eq!(calzone.outcomes(&id).await[0]["ok"], json!(vec![json!({ "ok": [{ "ok": [{ "ok": null }] }] }); 80]));
 }
 
 #[tokio::test]
@@ -185,7 +177,7 @@ async fn skills_nest_only_so_deep_and_what_one_leaves_open_is_closed() {
 
     let race = json!({ "steps": [{ "race": [["ask_user", { "question": "Quick?" }], ["sleep", { "ms": 200 }]] }] });
     let id = calzone.skill("probe", race).await;
-    assert_eq!(outcomes(&calzone, &id).await[0]["ok"], 1);
+    assert_eq!(calzone.outcomes(&id).await[0]["ok"], 1);
     assert_eq!(calzone.entries_of(&id, "result").await.len(), 3);
     assert!(calzone.queue("action").await.is_empty());
 }
@@ -217,5 +209,5 @@ async fn a_timer_is_not_held_up_by_calls_that_wait_their_turn() {
     let mut race = vec![json!(["probe__read", { "steps": [{ "wait_for": "/never" }] }]); 20];
     race.push(json!(["sleep", { "ms": 1 }]));
     let id = calzone.skill("probe", json!({ "steps": [{ "race": race }] })).await;
-    assert_eq!(outcomes(&calzone, &id).await[0]["ok"], 20);
+    assert_eq!(calzone.outcomes(&id).await[0]["ok"], 20);
 }

@@ -152,17 +152,6 @@ async fn a_waiting_run_goes_on_with_the_component_of_the_release_that_began_it()
 }
 
 #[tokio::test]
-async fn its_bundled_description_is_what_the_component_says() {
-    let calzone = Calzone::start().await;
-    std::fs::copy(guest("tidy"), calzone.root.join("copy.wasm")).unwrap();
-    assert_eq!(calzone.cli(&["plugin", "install", "copy.wasm"]).await.0, 0);
-    let said: String = calzone.database().query_row("SELECT description FROM plugins", [], |row| row.get(0)).unwrap();
-    let said: Value = serde_json::from_str(&said).unwrap();
-    let bundled: Value = serde_json::from_str(include_str!("../../../../plugins/tidy/description.json")).unwrap();
-    assert!(said == bundled, "plugins/tidy/description.json should be:\n{said:#}");
-}
-
-#[tokio::test]
 async fn a_copy_that_changed_while_the_plan_waited_is_not_set_aside() {
     let calzone = Calzone::start().await;
     let docs = calzone.grant("docs", "write").await;

@@ -108,6 +108,7 @@ impl Engine {
         }
         let (parsed, listed) = (Source::parse(source)?, Listed(&self.workbench, source));
         let _turn = self.workbench.turns.acquire().await;
+        listed.report(matches!(parsed, Source::Local(_)), 0, None);
         let package =
             calzone_catalog::fetch(parsed, digest, &|bytes, total| listed.report(false, bytes, total)).await?;
         let (component, size, source) = (package.digest(), package.bytes.len() as u64, source.to_owned());

@@ -25,6 +25,8 @@ pub struct State {
     pub ended: Option<End>,
     /// The tool and arguments of the last run, if it was the user's own call.
     pub user_call: Option<(String, Payload)>,
+    /// What that call logged.
+    pub last_log: String,
     /// The model that was chosen for this thread.
     pub model: Option<String>,
 }
@@ -42,6 +44,9 @@ impl State {
                 self.run = Some(Run::new(entry.run, *task));
             }
             Event::RunEnded { end } => (self.run, self.ended) = (None, Some(end.clone())),
+            Event::Result { log, .. } if entry.parent.is_none() && self.user_call.is_some() => {
+                self.last_log.clone_from(log)
+            }
             Event::Call { call, tool, arguments, .. } => {
                 self.last_call = call.0;
                 if entry.parent.is_none() && self.run.as_ref().is_some_and(|run| run.task == Task::Call) {

@@ -35,7 +35,8 @@ pub async fn resolve(to: &Destination) -> Result<Vec<IpAddr>, Error> {
     let name = to.host.to_string();
     if let Some(address) = address_of(&to.host) {
         return Ok(vec![address]);
-    } else if name == "localhost" {
+    } else if name.rsplit('.').next() == Some("localhost") {
+        // RFC 6761 reserves these names for this computer, whatever a resolver says.
         return Ok(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]);
     }
     let found = tokio::time::timeout(limits::CONNECT_TIME, tokio::net::lookup_host((name, to.port))).await;

@@ -1,5 +1,7 @@
 mod model;
+mod probe;
 mod server;
+mod site;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,8 +9,10 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use model::{Model, Turn, call, calls, say};
+pub use probe::{calling, getting};
 pub use serde_json::{Value, json};
 pub use server::Calzone;
+pub use site::Site;
 
 /// Far beyond what anything takes. It only keeps a broken build from hanging.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -58,13 +62,13 @@ pub fn tree(folder: &Path) -> Vec<String> {
     paths
 }
 
-/// Where the build put the guest of this name. The probe is built on first use.
+/// Where the build put the guest of this name. Those that only tests use are built on first use.
 pub fn guest(name: &str) -> PathBuf {
     static GUESTS: LazyLock<PathBuf> = LazyLock::new(|| {
         let guests = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("guests");
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../plugins"));
-        cargo.args(["build", "--locked", "--release", "--target", "wasm32-wasip2", "--package", "probe"]);
+        cargo.args(["build", "--locked", "--release", "--target", "wasm32-wasip2", "-p", "probe", "-p", "plain"]);
         let built = cargo.arg("--target-dir").arg(&guests).env_remove("RUSTFLAGS").output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         guests.join("wasm32-wasip2/release")

@@ -1,0 +1,162 @@
+//! A thread's changes, as diffs and put back.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use reqwest::Method;
+
+use crate::harness::*;
+
+/// Every name with its mode and its bytes or target, empty folders too.
+fn snapshot(folder: &Path) -> BTreeMap<PathBuf, String> {
+    let mut all = BTreeMap::new();
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let metadata = path.symlink_metadata().unwrap();
+        let what = match metadata.file_type() {
+            kind if kind.is_symlink() => format!("-> {:?}", path.read_link().unwrap()),
+            kind if kind.is_file() => {
+                format!("{:o} {:?}", metadata.permissions().mode(), std::fs::read(&path).unwrap())
+            }
+            _ => {
+                all.extend(snapshot(&path));
+                "folder".into()
+            }
+        };
+        all.insert(path, what);
+    }
+    all
+}
+
+fn at(name: &str) -> String {
+    format!("/local/docs/{name}")
+}
+
+fn writing(name: &str, content: &str) -> (&'static str, Value) {
+    ("write_file", json!({ "file_path": at(name), "content": content }))
+}
+
+fn moving(from: &str, to: &str) -> (&'static str, Value) {
+    ("move", json!({ "from": at(from), "to": at(to) }))
+}
+
+fn deleting(name: &str) -> (&'static str, Value) {
+    ("delete", json!({ "file_path": at(name) }))
+}
+
+#[tokio::test]
+async fn undo_puts_back_writes_deletes_and_moves_of_tools_and_guests_alike() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for name in ["letter.txt", "old/run.sh", "old/deep/a", "project/notes", "becomes-folder", "saved", "kept"] {
+        write(docs.join(name), format!("{name}\n"));
+    }
+    write(docs.join("photo"), [0, 159, 146, 150]);
+    std::fs::set_permissions(docs.join("old/run.sh"), PermissionsExt::from_mode(0o750)).unwrap();
+    symlink("deep/a", docs.join("old/link")).unwrap();
+    std::fs::create_dir(docs.join("old/empty")).unwrap();
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let before = snapshot(&docs);
+
+    let as_guest = json!({ "steps": [
+        { "write": [at("saved.tmp"), "saved\nagain\n"] }, { "rename": [at("saved.tmp"), at("saved")] },
+        { "make_folder": at("made/inner") }, { "rename": [at("photo"), at("made/inner/photo")] },
+    ] });
+    let builtin = calls([
+        writing("letter.txt", "first\n"),
+        writing("letter.txt", "second\n"),
+        writing("new/er/file", "new\n"),
+        deleting("old"),
+        writing("project/notes", "changed\n"),
+        moving("project", "archive/2026/project"),
+        writing("project", "now a file\n"),
+        deleting("becomes-folder"),
+        writing("becomes-folder/inside", "x\n"),
+        moving("kept", "letter.txt"),
+        ("write_file", json!({ "file_path": "/scratch", "content": "x" })),
+    ]);
+    let id = calzone.ask([builtin, call("probe__write", as_guest)]).await;
+    calzone.reply(&id).await;
+    insta::assert_snapshot!(calzone.run(&["changes", &id]).await);
+
+    // The copies are the journal's, and need neither the grant nor the same server.
+    calzone.run(&["grant", "remove", "docs"]).await;
+    calzone.crash_and_restart().await;
+    assert_eq!(calzone.run(&["undo", &id]).await, "Undid 14 changes.\n");
+    assert_eq!(snapshot(&docs), before);
+    assert_has(
+        calzone.run(&["changes", &id]).await,
+        "Changed /local/docs/letter.txt (undone)\n  │ @@ -1 +1 @@\n  │ -letter.txt\n  │ +second",
+    );
+    assert_eq!(calzone.run(&["undo", &id]).await, "There is nothing to undo.\n");
+
+    calzone.post(&format!("/api/threads/{id}/messages"), json!({ "prompt": "Try again" })).await;
+    calzone.reply(&id).await;
+    assert_has(calzone.model.heard("user").pop().unwrap(), "I undid");
+}
+
+#[tokio::test]
+async fn undo_overwrites_nothing_that_changed_since() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for name in ["edited", "deleted", "moved", "plain", "sub/swapped"] {
+        write(docs.join(name), "old");
+    }
+    let changes = [
+        writing("edited", "1"),
+        writing("edited", "2"),
+        deleting("deleted"),
+        moving("moved", "there"),
+        writing("plain", "new"),
+        writing("made/a", "new"),
+        writing("sub/swapped", "new"),
+    ];
+    let id = calzone.ask([calls(changes)]).await;
+    calzone.reply(&id).await;
+    for name in ["edited", "deleted", "moved", "made/mine"] {
+        write(docs.join(name), "mine");
+    }
+    std::fs::rename(docs.join("sub"), calzone.root.join("outside")).unwrap();
+    symlink("../outside", docs.join("sub")).unwrap();
+    let (route, before) = (format!("/api/threads/{id}/undo"), snapshot(&docs));
+
+    let refusal = calzone.refusal(Method::POST, &route, json!({})).await;
+    for told in [
+        "edited has changed since",
+        "deleted has been made anew since",
+        "moved has been made anew",
+        "leads through a link",
+    ] {
+        assert_has(&refusal, told);
+    }
+    assert_eq!(snapshot(&docs), before);
+    assert_has(calzone.run(&["changes", &id]).await, "It has changed since");
+
+    assert_eq!(calzone.post(&route, json!({ "skip_changed": true })).await["undone"], 2);
+    assert_eq!(tree(&docs), ["deleted", "edited", "made/mine", "moved", "plain", "sub", "there"]);
+    assert_eq!(
+        ["edited", "deleted", "moved", "plain", "sub/swapped"].map(|name| read(docs.join(name))),
+        ["mine", "mine", "mine", "old", "new"]
+    );
+
+    write(docs.join("edited"), "2");
+    assert_eq!(calzone.post(&route, json!({ "skip_changed": true })).await["undone"], 2);
+    assert_eq!(read(docs.join("edited")), "old");
+}
+
+#[tokio::test]
+async fn a_tidy_is_undone_once_its_run_has_ended() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for (name, content) in [("a.txt", "same"), ("a copy.txt", "same"), ("b.png", "picture")] {
+        write(docs.join(name), content);
+    }
+    let (before, id) = (snapshot(&docs), calzone.skill("tidy", json!({})).await);
+    let plan = calzone.approval(&id).await;
+    assert_has(calzone.cli(&["undo", &id]).await.2, "has not ended");
+    calzone.approve(&plan).await;
+    calzone.reply(&id).await;
+    assert_ne!(snapshot(&docs), before);
+    calzone.run(&["undo", &id]).await;
+    assert_eq!(snapshot(&docs), before);
+}
