@@ -40,7 +40,7 @@ impl<'a> Prompt<'a> {
             offered[0] = "[a]pprove for this thread";
         }
         if can_last {
-            offered.insert(1, "approve [f]or always");
+            offered.push("approve [f]or always");
         }
         loop {
             let typed = read_line(&format!("{}, or [l]ater: ", offered.join(", "))).await?.to_lowercase();

@@ -142,9 +142,9 @@ async fn long_tool_names_are_mapped_without_collisions() {
         .map(|it| text(&it["function"]["name"]))
         .filter(|it| it.starts_with("ppp"))
         .collect();
-    assert_eq!(mapped.iter().filter(|name| name.len() <= 64).collect::<std::collections::HashSet<_>>().len(), 3);
+    assert_eq!(mapped.iter().filter(|name| name.len() <= 64).collect::<std::collections::HashSet<_>>().len(), 4);
 
-    let id = calzone.ask([call(&mapped[1], json!({ "steps": [{ "big": 2 }] }))]).await;
+    let id = calzone.ask([call(&mapped[2], json!({ "steps": [{ "big": 2 }] }))]).await;
     assert_eq!(calzone.reply(&id).await, r#"[{"ok":"xx"}]"#);
     assert_eq!(calzone.entries_of(&id, "call").await[0]["tool"], format!("{long}__read"));
 }

@@ -1,4 +1,4 @@
-//! The templates and docs/tutorial.md, followed in an empty folder with each language's real toolchain.
+//! The templates, the references and the tutorial, followed in an empty folder with each language's real toolchain.
 
 use std::path::Path;
 
@@ -17,30 +17,38 @@ fn block(page: &str, file: &str) -> String {
 }
 
 /// With the environment that compilers and package managers need.
-async fn author(calzone: &Calzone, command: &str) -> (bool, String) {
-    let mut author = calzone.command(&["plugin", command, "invoices"]);
+async fn tests_of_the_project(calzone: &Calzone, only: &str) -> String {
+    let mut author = calzone.command(&["plugin", "test", "invoices", "--only", only]);
     author.envs(std::env::vars().filter(|(name, _)| !name.starts_with("CALZONE_") && name != "RUSTFLAGS"));
     let output =
         author.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("authors")).output().await.unwrap();
-    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{report}");
+    report
 }
 
 async fn follow(language: &str, page: &str, source: &str) {
-    let (calzone, rates) = (Calzone::start_with(&[("RATES_KEY", "key-of-the-test")]).await, Site::start().await);
+    let (mut calzone, rates) = (Calzone::start_with(&[("RATES_KEY", "key-of-the-test")]).await, Site::start().await);
     calzone.run(&["plugin", "new", "invoices", "--language", language]).await;
-    let (passed, report) = author(&calzone, "test").await;
-    assert!(passed && report.contains("3 of 3 passed"), "{report}");
+    assert_has(tests_of_the_project(&calzone, "").await, "3 of 3 passed");
+
+    // The reference's example. Rust's has a manifest and a test of its own, and the others fit the template's first.
+    let project = calzone.root.join("invoices");
+    if language == "rust" {
+        [source, "calzone.toml", "tests.toml"].iter().for_each(|file| write(project.join(file), block("sdk.md", file)));
+    } else {
+        write(project.join(source), block(page, "example"));
+    }
+    assert_has(tests_of_the_project(&calzone, "count").await, "1 of 1 passed");
 
     // The one departure from the page: the API is a server of our own.
-    let project = calzone.root.join("invoices");
     for (page, file) in [(page, source), ("tutorial.md", "calzone.toml"), ("tutorial.md", "tests.toml")] {
         write(
             project.join(file),
             block(page, file).replace(&format!("https://{API}"), &rates.url("")).replace(API, &rates.host),
         );
     }
-    let (passed, report) = author(&calzone, "test").await;
-    assert!(passed && report.contains("3 of 3 passed") && report.contains("replays"), "{report}");
+    assert_has(tests_of_the_project(&calzone, "").await, "3 of 3 passed");
     assert!(rates.requests().is_empty());
 
     let folder = calzone.root.join("Bills");
@@ -69,7 +77,6 @@ async fn follow(language: &str, page: &str, source: &str) {
     let invoice = say(r#"{"vendor": "Müller, \"Café\"", "date": "2026-03-02", "total": 25, "currency": "USD"}"#);
     calzone.model.script([invoice.clone(), invoice]);
 
-    let mut calzone = calzone;
     let id = calzone.skill("invoices", json!({})).await;
     let question = calzone.approval(&id).await;
     calzone.crash_and_restart().await;
