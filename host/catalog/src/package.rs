@@ -58,21 +58,20 @@ impl Package {
             return Err(too_large(&name, limits::COMPONENT));
         }
         let inside = manifest_sections(&name, &bytes)?;
-        let manifest = match (beside, &inside[..]) {
+        if inside.len() > 1 {
+            return Err(Code::Invalid
+                .because(format!("{name} holds more than one manifest."))
+                .hint("Build and pack it again."));
+        }
+        let manifest = match (beside, inside.first()) {
             (Some(toml), _) => {
                 let manifest = from_toml::<Manifest>(MANIFEST_FILE, toml)?.checked()?;
-                inside.iter().rev().for_each(|(whole, _)| drop(bytes.drain(whole.clone())));
+                inside.iter().for_each(|(whole, _)| drop(bytes.drain(whole.clone())));
                 let json = serde_json::to_string(&manifest).map_err(Error::internal)?;
                 CustomSection { name: SECTION.into(), data: json.as_bytes().into() }.append_to_component(&mut bytes);
                 Some(Manifest::parse(&json)?)
             }
-            (None, []) => None,
-            (None, [(_, json)]) => Some(Manifest::parse(json)?),
-            (None, _) => {
-                return Err(Code::Invalid
-                    .because(format!("{name} holds more than one manifest."))
-                    .hint("Pack it again."));
-            }
+            (None, inside) => inside.map(|(_, json)| Manifest::parse(json)).transpose()?,
         };
         let id = manifest.as_ref().map_or_else(|| name.trim_end_matches(".wasm").to_owned(), |it| it.id.clone());
         Ok(Self { id, digests: vec![Digest::of(&bytes)], bytes, manifest })
@@ -134,7 +133,7 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
     }
     let (mut reader, mut found) = (BinaryReader::new(&bytes[PREAMBLE..], PREAMBLE), Vec::new());
     let mut read = || {
-        while !reader.eof() {
+        while !reader.eof() && found.len() < 2 {
             let (start, id, mut section) = (reader.original_position(), reader.read_u8()?, reader.read_reader()?);
             if id == 0 && section.read_unlimited_string()? == SECTION {
                 let json = String::from_utf8_lossy(section.read_bytes(section.bytes_remaining())?);

@@ -34,6 +34,9 @@ pub enum Change {
         /// How many of the folders above `to` had to be made.
         #[serde(default)]
         made: usize,
+        /// For a move out of scratch space, which to the user is no move: all that arrives, as in a delete.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        brought: BTreeMap<String, Node>,
     },
     MakeFolder {
         at: Place,
@@ -48,20 +51,38 @@ pub struct Place {
     pub host: String,
 }
 
+impl Place {
+    /// The empty path is the place itself.
+    pub fn below(&self, rest: &str) -> Self {
+        let [path, host] =
+            [&self.path, &self.host].map(|top| if rest.is_empty() { top.clone() } else { format!("{top}/{rest}") });
+        Self { path, host }
+    }
+}
+
 /// What stood at a path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Node {
-    File { blob: Digest, size: u64, mode: u32 },
-    Link { target: String },
-    Folder,
+    File {
+        blob: Digest,
+        size: u64,
+        mode: u32,
+    },
+    Link {
+        target: String,
+    },
+    Folder {
+        #[serde(default)]
+        mode: Option<u32>,
+    },
 }
 
 impl Node {
     pub fn file(&self) -> Option<(Digest, u64)> {
         match self {
             Self::File { blob, size, .. } => Some((*blob, *size)),
-            Self::Link { .. } | Self::Folder => None,
+            Self::Link { .. } | Self::Folder { .. } => None,
         }
     }
 }
@@ -81,6 +102,34 @@ impl Change {
             Self::Write { at, .. } | Self::Delete { at, .. } | Self::MakeFolder { at } | Self::Move { to: at, .. } => {
                 at
             }
+        }
+    }
+
+    /// The same as changes to one name each, in order, so that each can be put back by itself.
+    /// The journal numbers these, so their order is part of its format.
+    pub fn parts(self) -> Vec<Self> {
+        match self {
+            Self::Delete { at, before } => {
+                let part = |(rest, node): (String, Node)| Self::Delete {
+                    at: at.below(&rest),
+                    before: [(String::new(), node)].into(),
+                };
+                before.into_iter().rev().map(part).collect()
+            }
+            Self::Move { to, replaced, made, brought, .. } if !brought.is_empty() => {
+                let above = (0..made).rev().filter_map(|up| {
+                    let [path, host] = [&to.path, &to.host].map(|it| it.rsplitn(up + 2, '/').last().map(str::to_owned));
+                    Some(Self::MakeFolder { at: Place { path: path?, host: host? } })
+                });
+                let part = |(rest, node): (&String, &Node)| match node.file() {
+                    Some((after, size)) => {
+                        Self::Write { at: to.below(rest), before: replaced.clone(), after, size, made: 0 }
+                    }
+                    None => Self::MakeFolder { at: to.below(rest) },
+                };
+                above.chain(brought.iter().map(part)).collect()
+            }
+            whole => vec![whole],
         }
     }
 

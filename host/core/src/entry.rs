@@ -123,6 +123,8 @@ pub enum Event {
     Undone {
         /// Counts the thread's entries that hold a change, from 0.
         change: usize,
+        /// Counts that change's parts.
+        part: usize,
         /// The file that the undo replaced or removed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         kept: Option<Digest>,

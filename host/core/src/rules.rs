@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 const HIDDEN: &str = ".env* .ssh .gnupg .aws .netrc .git-credentials id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p12 *.pfx *.ppk";
-const PROTECTED: &str = ".git/hooks .git/config* .git/commondir .git/modules .gitconfig .mcp.json \
+// All of `.git`, since whoever can break or replace it can have git look for its hooks and settings elsewhere.
+const PROTECTED: &str = ".git *.git/hooks *.git/config .gitconfig .mcp.json \
     .profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zshenv .zprofile .zlogin .zlogout .config/fish";
 
 /// What holds in every grant and for every approval.

@@ -1,5 +1,7 @@
 //! JSON Schemas from guests, made plain.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use crate::{Code, Result, limits};
@@ -15,22 +17,42 @@ pub fn flatten(schema: &Value) -> Result<Value> {
 }
 
 /// The strings in `value` that a flattened schema marks with `"format": "path"`.
-pub fn paths<'a>(schema: &Value, value: &'a Value) -> Vec<&'a str> {
-    let mut found = match value {
-        _ if !schema.is_object() => return Vec::new(),
-        Value::String(path) if schema["format"] == "path" => return vec![path],
-        Value::Array(items) => items.iter().flat_map(|item| paths(&schema["items"], item)).collect(),
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, field)| paths(&schema["properties"][name], field)).collect()
+pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> {
+    let (mut found, mut ahead) = (BTreeSet::new(), Vec::from_iter(marks_a_path(schema).then_some((schema, value))));
+    // Each branch of a schema may look at every item of a list.
+    let mut left = limits::JSON_VALUES * 5;
+    while let Some((schema, value)) = ahead.pop() {
+        let known = ahead.len();
+        match value {
+            _ if !schema.is_object() => continue,
+            Value::String(path) if schema["format"] == "path" => drop(found.insert(&**path)),
+            Value::Array(items) => ahead.extend(items.iter().map(|item| (&schema["items"], item))),
+            Value::Object(fields) => {
+                ahead.extend(fields.iter().map(|(name, field)| (&schema["properties"][name], field)))
+            }
+            _ => {}
         }
-        _ => Vec::new(),
-    };
-    for branch in ["anyOf", "oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten() {
-        found.extend(paths(branch, value));
-        found.sort_unstable();
-        found.dedup();
+        ahead.extend(
+            ["anyOf", "oneOf", "allOf"]
+                .iter()
+                .filter_map(|key| schema[key].as_array())
+                .flatten()
+                .map(|branch| (branch, value)),
+        );
+        let over = || {
+            Code::Limit.because("The arguments are too large to look through for paths.").hint("Pass fewer at once.")
+        };
+        left = left.checked_sub(ahead.len() - known).ok_or_else(over)?;
     }
-    found
+    Ok(found)
+}
+
+pub fn marks_a_path(schema: &Value) -> bool {
+    match schema {
+        Value::Array(items) => items.iter().any(marks_a_path),
+        Value::Object(fields) => schema["format"] == "path" || fields.values().any(marks_a_path),
+        _ => false,
+    }
 }
 
 struct Flattener<'a> {
@@ -115,6 +137,15 @@ mod tests {
             "properties": { "to": { "description": "Who", "properties": { "boss": {} } }, "$ref": { "type": "string" } },
         });
         assert_eq!(flatten(&schema).unwrap(), flat);
+    }
+
+    #[test]
+    fn paths_are_found_in_lists_and_branches_with_bounded_work() {
+        let path = json!({ "type": "string", "format": "path" });
+        let schema =
+            json!({ "properties": { "in": { "items": { "anyOf": vec![path; 2000] } }, "name": { "type": "string" } } });
+        assert_eq!(paths(&schema, &json!({ "in": ["/a", "/b"], "name": "/c" })).unwrap(), ["/a", "/b"].into());
+        assert_eq!(paths(&schema, &json!({ "in": vec![0; 2000] })).unwrap_err().code, Code::Limit);
     }
 
     #[test]

@@ -91,7 +91,7 @@ impl Engine {
         };
         let mut holders = vec![holder(None, false, grants_to(None))];
         for plugin in &registry.plugins {
-            holders.push(holder(Some(&plugin.who.id), plugin.who.is_bundled(), registry.held_by(plugin)));
+            holders.push(holder(Some(&plugin.who.id), plugin.has_the_agents_folders(), registry.held_by(plugin)));
             let mut skills: Vec<&str> =
                 registry.permits.grants.iter().filter_map(|grant| grant.to.as_deref()).collect();
             skills.retain(|id| *id != plugin.who.id && plugin_of(id) == plugin.who.id);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, Code, Decision, DecisionKind, End, Event, Lent, Mode, Outcome, Payload,
+    Approval, ApprovalId, ApprovalKind, Calls, Code, Decision, DecisionKind, End, Event, Lent, Mode, Outcome, Payload,
     Principal, Result, check_depth, limits,
 };
 use calzone_store::StoredApproval;
@@ -12,6 +12,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::gate::{self, refusal};
+use crate::registry::plugin_of;
 use crate::standing::Caller;
 use crate::{Engine, NewGrant};
 
@@ -156,6 +157,12 @@ impl Engine {
             return Err(Code::Invalid
                 .because("That decision can't be made for always.")
                 .hint("Make it for this once."));
+        }
+        let callee_now = |calls: &Calls| self.registry().plugin(plugin_of(&calls.tool)).ok().map(|it| it.component());
+        if decision.always && approval.switch.as_ref().is_some_and(|calls| callee_now(calls) != approval.callee) {
+            return Err(Code::Conflict
+                .because("That plugin has been replaced since this card was written.")
+                .hint("Decide for this once."));
         }
         if !approval.decisions().contains(&decision.kind) {
             let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();

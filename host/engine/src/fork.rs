@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::{
-    ApprovalId, Code, End, Entry, Error, Event, Filing, Principal, Recorded, Result, Seq, ThreadId, limits, text,
+    ApprovalId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, Seq, ThreadId, limits, text,
 };
 use calzone_sandbox::blocking;
 
@@ -58,6 +58,10 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let mut new_ids = HashMap::new();
     let mut renew = |id: &mut ApprovalId| *id = new_ids.entry(id.clone()).or_insert_with(ApprovalId::random).clone();
     let mut entries = Vec::new();
+    // Its scratch files are copied as they are now, and may hold what the thread read later.
+    let is_a_read =
+        |it: &&Recorded| matches!(it.entry.event, Event::Reached { need: Need::Folder { .. }, denied: false, .. });
+    entries.extend(journal[length..].iter().find(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,

@@ -43,8 +43,8 @@ impl Engine {
     /// The folder's absolute path, with links resolved. Blocks.
     pub(crate) fn grantable(&self, typed: &str) -> Result<String> {
         match self.disk.grantable(typed)? {
-            path if self.registry().patterns.hides(&path) => {
-                let error = Code::Invalid.because(format!("{typed} can't be granted: a pattern hides it."));
+            path if let Some(rule) = self.registry().patterns.hidden.rule_for(&path) => {
+                let error = Code::Invalid.because(format!("{typed} can't be granted: {rule} hides it."));
                 Err(error.hint("The user can see and change the patterns with: calzone rules"))
             }
             path => Ok(path),

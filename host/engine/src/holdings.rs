@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use calzone_core::{Allowed, Folder, HostRule, Lent, Loan, Need, PluginRef, Reach, lies_within};
+use calzone_core::{Access, Allowed, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, lies_within};
 
-use crate::registry::Registry;
+use crate::registry::{Plugin, Registry};
 
 fn lent_to<'a>(holder: Option<&'a PluginRef>, loans: &'a [Loan]) -> impl Iterator<Item = &'a Lent> {
     loans.iter().filter(move |loan| loan.to.as_ref() == holder).map(|loan| &loan.what)
@@ -98,6 +98,41 @@ impl Registry {
         let lent =
             lent_to(Some(who), loans).filter_map(|lent| if let Lent::Host(host) = lent { Some(host) } else { None });
         self.given(who).hosts.iter().chain(lent.filter(|_| self.installed_as(who).is_some()))
+    }
+
+    /// What a plugin was given, less what its manifest has kept it from and that of its `next` release would not.
+    /// With this, consent to an update grants nothing.
+    pub fn in_use_by(&self, next: &Plugin) -> PluginReach {
+        let (who, mut given) = (&next.who, self.given(&next.who).clone());
+        let Some(old) = self.installed_as(who).and_then(|it| it.manifest()) else { return given };
+        let reach = self.reach_of(who, None, &[]);
+        let in_use = |(name, access): (String, Access)| {
+            let path = &self.permits.grants.iter().find(|it| it.folder.name == name)?.folder.path;
+            Some((name, reach.folders.iter().filter(|it| it.path == *path).map(|it| it.access).max()?.min(access)))
+        };
+        given.folders = given.folders.into_iter().filter_map(in_use).collect();
+        given.slots.retain(|slot, _| old.folders.contains_key(slot));
+        given.tools.retain(|name| reach.tools.has(name));
+        given.skills.retain(|name| reach.skills.has(name));
+        given.secrets.retain(|name| old.declares(&Need::Secret { name: name.clone() }));
+        given.model = reach.model;
+
+        let was_declared = |host: &HostRule| old.hosts.iter().any(|it| it.includes(host));
+        let meets_a_new_one = |host: &HostRule| {
+            next.manifest().is_none_or(|next| {
+                next.hosts.iter().any(|new| !was_declared(new) && (new.admits(host) || host.admits(new)))
+            })
+        };
+        let narrowed = |host: HostRule| match was_declared(&host) || !meets_a_new_one(&host) {
+            true => vec![host],
+            false => old
+                .hosts
+                .iter()
+                .filter(|it| host.includes(it) && !(host.is_wildcard() && it.is_private()))
+                .cloned()
+                .collect(),
+        };
+        PluginReach { hosts: given.hosts.into_iter().flat_map(narrowed).collect(), ..given }
     }
 
     /// Whether a plugin may be given this at all.

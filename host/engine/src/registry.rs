@@ -51,6 +51,12 @@ impl Plugin {
         self.read().map_or(Some(NOTHING.get_or_init(Manifest::default)), |(_, manifest)| manifest)
     }
 
+    /// A bundled plugin has, unless it holds only tools that see no files.
+    pub fn has_the_agents_folders(&self) -> bool {
+        self.who.is_bundled()
+            && (self.skills().next().is_some() || self.tools().any(|(_, tool)| tool.files != calzone_core::Files::None))
+    }
+
     /// Each with the name that callers use.
     pub fn tools(&self) -> impl Iterator<Item = (String, &WasiToolSpec)> {
         let tools = self.read().into_iter().flat_map(|(description, _)| &description.tools);
@@ -102,9 +108,9 @@ impl Registry {
             let file = |source: &SecretSource| {
                 if let SecretSource::File { path } = source { Some(path.clone()) } else { None }
             };
-            patterns.hidden_paths.extend(installation.secrets.values().filter_map(|secret| file(&secret.source)));
+            patterns.hidden.paths.extend(installation.secrets.values().filter_map(|secret| file(&secret.source)));
             // Whoever could write there could run code of their own with this plugin's reach.
-            patterns.protected_paths.extend(installation.watch.then(|| installation.release.source.clone()));
+            patterns.protected.paths.extend(installation.watch.then(|| installation.release.source.clone()));
         }
         Ok(Self { permits, plugins, rules, patterns: Arc::new(patterns) })
     }
@@ -152,7 +158,7 @@ impl Registry {
         let missing = || {
             Code::NotFound
                 .because(format!("No plugin has a tool {}.", text::line(name, 200)))
-                .hint("Install its plugin first.")
+                .hint("List the tools with: calzone plugin list")
         };
         found.map(|(_, tool)| tool).ok_or_else(missing)
     }

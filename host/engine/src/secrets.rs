@@ -87,6 +87,11 @@ impl Engine {
     ) -> Result<SecretView> {
         let who = self.registry().plugin(id)?.who.clone();
         let spec = self.spec_for(&who, &name, spec)?;
+        // Or for a moment the new value would go to the old host.
+        if value.is_some() && self.registry().secrets_of(&who).get(&name).is_some_and(|(old, _)| !old.goes_like(&spec))
+        {
+            self.replace_secret(who.clone(), name.clone(), None).await?;
+        }
         let (owner, key) = (who.installation.clone(), name.clone());
         let source = blocking(move || {
             let source = match (value, env, file) {

@@ -1,13 +1,16 @@
 //! A Word document as Markdown: headings, lists, tables and text boxes, then its notes, headers and footers.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use calzone_plugin::Result;
+use html_text::table;
 use roxmltree::{Document, Node};
 use zip::ZipArchive;
 
-use crate::{damaged, over_limit, table, within_text_limit};
+use crate::numbering::Numbering;
+use crate::{damaged, over_limit, within_text_limit};
 
 /// Parsed, XML takes several times its size.
 const MOST_XML: usize = 48 << 20;
@@ -16,12 +19,18 @@ const WIDEST_CELL: usize = 63;
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub fn text(archive: &mut Archive<'_>, main: &str) -> Result<String> {
-    let styles = Styles::read(&part(archive, "word/styles.xml").unwrap_or_default());
+    let [styles, numbering] =
+        ["word/styles.xml", "word/numbering.xml"].map(|name| part(archive, name).unwrap_or_default());
+    let styles = Styles::read(&styles, &numbering);
     let names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
     let mut text = styles.blocks(parse(&part(archive, main)?)?.root_element());
-    for (start, title) in
-        [("footnotes", "Footnotes"), ("endnotes", "Endnotes"), ("header", "Page header"), ("footer", "Page footer")]
-    {
+    for (start, title) in [
+        ("footnotes", "Footnotes"),
+        ("endnotes", "Endnotes"),
+        ("comments.", "Comments"),
+        ("header", "Page header"),
+        ("footer", "Page footer"),
+    ] {
         for name in names.iter().filter(|name| name.starts_with(&format!("word/{start}"))) {
             let words = styles.blocks(parse(&part(archive, name)?)?.root_element());
             if !words.trim().is_empty() && !text.contains(&format!("[{title}]\n{words}")) {
@@ -52,11 +61,11 @@ fn child<'a>(node: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
     node.children().find(|it| it.tag_name().name() == name)
 }
 
-fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
+pub fn attribute<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
     node.attributes().find(|it| it.name() == name).map(|it| it.value())
 }
 
-fn setting<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<&'a str> {
+pub fn setting<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<&'a str> {
     attribute(path.iter().try_fold(node, |node, name| child(node, name))?, "val")
 }
 
@@ -65,21 +74,40 @@ fn outermost<'a>(node: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
     node.children().flat_map(|it| if it.tag_name().name() == name { vec![it] } else { outermost(it, name) }).collect()
 }
 
-/// What a paragraph of each style begins with. A style's id is in the user's language, but its name is not.
-struct Styles(HashMap<String, String>);
+struct Styles {
+    by_id: HashMap<String, Style>,
+    numbering: RefCell<Numbering>,
+}
+
+#[derive(Clone, Default)]
+struct Style {
+    heading: Option<usize>,
+    /// Its id, and the level in it.
+    list: Option<(String, usize)>,
+}
+
+fn list_of(node: Node<'_, '_>) -> Option<(String, usize)> {
+    let level = setting(node, &["pPr", "numPr", "ilvl"]).and_then(|it| it.parse().ok());
+    Some((setting(node, &["pPr", "numPr", "numId"])?.to_owned(), level.unwrap_or(0)))
+}
+
+fn is_on(run: Node<'_, '_>, property: &str) -> bool {
+    child(run, "rPr")
+        .and_then(|it| child(it, property))
+        .is_some_and(|it| !matches!(attribute(it, "val"), Some("0" | "false")))
+}
 
 impl Styles {
-    fn read(xml: &str) -> Self {
-        let mark = |style: Node<'_, '_>| {
+    fn read(styles: &str, numbering: &str) -> Self {
+        // A style's id is in the user's language, but its name is not.
+        let style = |style: Node<'_, '_>| {
             let name = setting(style, &["name"])?.to_lowercase();
-            let mark = match name.strip_prefix("heading ").and_then(|level| level.parse::<usize>().ok()) {
-                Some(level) => "#".repeat(level.clamp(1, 6)) + " ",
-                None if name == "title" => "# ".into(),
-                None => setting(style, &["pPr", "numPr", "numId"]).map(|_| "- ".into())?,
-            };
-            Some((attribute(style, "styleId")?.to_owned(), mark))
+            let heading =
+                name.strip_prefix("heading ").and_then(|level| level.parse().ok()).or((name == "title").then_some(1));
+            Some((attribute(style, "styleId")?.to_owned(), Style { heading, list: list_of(style) }))
         };
-        Self(Document::parse(xml).map(|it| it.root_element().children().filter_map(mark).collect()).unwrap_or_default())
+        let by_id = Document::parse(styles).map(|it| it.root_element().children().filter_map(style).collect());
+        Self { by_id: by_id.unwrap_or_default(), numbering: Numbering::read(numbering).into() }
     }
 
     fn blocks(&self, node: Node<'_, '_>) -> String {
@@ -106,12 +134,12 @@ impl Styles {
 
     fn paragraph(&self, paragraph: Node<'_, '_>) -> String {
         let words = self.words(paragraph);
-        let styled = setting(paragraph, &["pPr", "pStyle"]).and_then(|style| self.0.get(style)).cloned();
-        let listed = setting(paragraph, &["pPr", "numPr", "numId"]).filter(|list| *list != "0").map(|_| {
-            let level = setting(paragraph, &["pPr", "numPr", "ilvl"]).and_then(|it| it.parse().ok()).unwrap_or(0_usize);
-            "  ".repeat(level.min(8)) + "- "
-        });
-        let mark = styled.clone().filter(|it| it.starts_with('#')).or(listed).or(styled).unwrap_or_default();
+        let style =
+            setting(paragraph, &["pPr", "pStyle"]).and_then(|id| self.by_id.get(id)).cloned().unwrap_or_default();
+        let list = list_of(paragraph).or(style.list).filter(|(id, _)| id != "0");
+        let indent = || "  ".repeat(list.as_ref().map_or(0, |(_, level)| *level).min(8));
+        let mut mark = style.heading.map_or_else(indent, |level| "#".repeat(level.clamp(1, 6)) + " ");
+        mark.extend(list.map(|(id, level)| self.numbering.borrow_mut().next(&id, level) + " "));
         if words.trim().is_empty() { String::new() } else { format!("{mark}{}\n\n", words.trim()) }
     }
 
@@ -123,6 +151,11 @@ impl Styles {
             "br" | "cr" => "\n".into(),
             "noBreakHyphen" => "-".into(),
             "footnoteReference" | "endnoteReference" => format!("[^{}]", attribute(it, "id").unwrap_or_default()),
+            "r" if is_on(it, "vanish") => String::new(),
+            "r" if is_on(it, "strike") => format!("~~{}~~", self.words(it)),
+            "r" if setting(it, &["rPr", "vertAlign"]) == Some("superscript") && child(it, "t").is_some() => {
+                format!("^{}", self.words(it))
+            }
             "txbxContent" => format!("\n{}", self.blocks(it)),
             "pPr" | "del" | "moveFrom" | "Fallback" => String::new(),
             _ => self.words(it),

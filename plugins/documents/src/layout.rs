@@ -1,10 +1,12 @@
 //! From glyphs at points to lines of text. A PDF knows no tables, so what stood in a column is
 //! padded to stand in one again, and an empty cell stays empty.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// One glyph. `y` is its baseline, and grows down the page.
 pub struct Mark {
     pub text: String,
-    /// Quarter turns. Text of each is laid out by itself.
+    /// The angle that it reads at. Text of each is laid out by itself.
     pub turn: u8,
     pub x: f64,
     pub y: f64,
@@ -21,11 +23,56 @@ const PARAGRAPH_GAP: f64 = 1.9;
 const CHARACTER: f64 = 0.45;
 
 const WIDEST: usize = 400;
+/// Two columns are prose, and no table, if this many lines of each are unbroken and this many font sizes long.
+const PROSE_LINES: usize = 8;
+const PROSE_WIDTH: f64 = 12.0;
 
 pub fn lines(mut marks: Vec<Mark>) -> String {
     marks.retain(|mark| (mark.x + mark.y + mark.width).is_finite() && mark.size > 0.0);
     marks.sort_by(|a, b| a.turn.cmp(&b.turn).then(a.y.total_cmp(&b.y)));
-    marks.chunk_by_mut(|a, b| a.turn == b.turn).map(upright).collect()
+    marks.chunk_by_mut(|a, b| a.turn == b.turn).map(in_columns).collect()
+}
+
+/// Prose in two columns is read down the one and then down the other, between the lines that run across both.
+fn in_columns(marks: &mut [Mark]) -> String {
+    let Some(gutter) = gutter(marks) else { return upright(marks) };
+    let crosses = |row: &[Mark]| cells(row).iter().any(|(from, to)| *from < gutter && *to > gutter);
+    let mut runs: Vec<(bool, usize)> = Vec::new();
+    for (across, length) in marks.chunk_by(|a, b| b.y - a.y < SAME_LINE * a.size).map(|row| (crosses(row), row.len())) {
+        match runs.last_mut().filter(|(last, _)| *last == across) {
+            Some((_, total)) => *total += length,
+            None => runs.push((across, length)),
+        }
+    }
+    let (mut text, mut rest) = (Vec::new(), marks);
+    for (across, length) in runs {
+        let run;
+        (run, rest) = rest.split_at_mut(length);
+        run.sort_by_key(|mark| !across && mark.x > gutter);
+        text.extend(run.chunk_by_mut(|a, b| across || (a.x > gutter) == (b.x > gutter)).map(upright));
+    }
+    text.join("\n")
+}
+
+/// Where each stretch of a row that has no wide gap begins and ends.
+fn cells(row: &[Mark]) -> Vec<(f64, f64)> {
+    let mut inked: Vec<&Mark> = row.iter().filter(|mark| !mark.text.trim().is_empty()).collect();
+    inked.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let cells = inked.chunk_by(|a, b| b.x - a.x - a.width <= COLUMN_GAP * a.size);
+    cells.map(|cell| (cell[0].x, cell[cell.len() - 1].x + cell[cell.len() - 1].width)).collect()
+}
+
+fn gutter(marks: &[Mark]) -> Option<f64> {
+    let rows: Vec<&[Mark]> = marks.chunk_by(|a, b| b.y - a.y < SAME_LINE * a.size).collect();
+    let all: Vec<(f64, f64, f64)> =
+        rows.iter().flat_map(|row| cells(row).into_iter().map(|(from, to)| (from, to, row[0].size))).collect();
+    let long: Vec<_> = all.iter().filter(|(from, to, size)| to - from > PROSE_WIDTH * size).collect();
+    let middle =
+        f64::midpoint(long.iter().map(|it| it.0).reduce(f64::min)?, long.iter().map(|it| it.1).reduce(f64::max)?);
+    let (left, right): (Vec<_>, Vec<_>) =
+        (long.iter().filter(|it| it.1 < middle + it.2).collect(), long.iter().filter(|it| it.0 > middle).collect());
+    let is_prose = left.len().min(right.len()) >= PROSE_LINES && 3 * (left.len() + right.len()) >= 2 * all.len();
+    is_prose.then(|| right.iter().map(|it| it.0 - it.2 / 4.0).fold(f64::INFINITY, f64::min))
 }
 
 fn upright(mut marks: &mut [Mark]) -> String {
@@ -49,7 +96,8 @@ fn upright(mut marks: &mut [Mark]) -> String {
 }
 
 fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
-    let (mut line, mut last, mut spaced) = (String::new(), None::<&Mark>, false);
+    let (mut line, mut last, mut spaced) = (Vec::<String>::new(), None::<&Mark>, false);
+    let mut length = 0;
     for mark in row {
         if mark.text.trim().is_empty() {
             spaced = true;
@@ -61,18 +109,41 @@ fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
         }
         let gap = last.map_or(f64::INFINITY, |last| (mark.x - last.x - last.width) / mark.size.max(last.size));
         let spaces = match gap > COLUMN_GAP {
-            true => column_of(mark.x).saturating_sub(line.chars().count()).max(if last.is_some() { 2 } else { 0 }),
+            true => column_of(mark.x).saturating_sub(length).max(if last.is_some() { 2 } else { 0 }),
             false => usize::from(spaced || gap > WORD_GAP),
         };
-        line += &" ".repeat(spaces);
-        line.extend(mark.text.chars().flat_map(without_ligature));
+        // Or a footnote's mark would make 100 into 1002.
+        let is_raised =
+            spaces == 0 && last.is_some_and(|last| mark.size < 0.9 * last.size && last.y - mark.y > 0.2 * last.size);
+        let pieces = [" ".repeat(spaces), if is_raised { "^" } else { "" }.to_owned(), plain(&mark.text)];
+        length += pieces.iter().map(|it| it.chars().count()).sum::<usize>();
+        line.extend(pieces.into_iter().filter(|it| !it.is_empty()));
         (last, spaced) = (Some(mark), false);
     }
-    line
+    in_reading_order(&mut line);
+    line.concat()
 }
 
-/// So that a search for "office" finds it.
-fn without_ligature(letter: char) -> Vec<char> {
-    let letters = ["ff", "fi", "fl", "ffi", "ffl"].get((letter as usize).wrapping_sub(0xfb00));
-    letters.map_or_else(|| vec![letter], |letters| letters.chars().collect())
+/// Without ligatures and Arabic's presentation forms, so that a search for "office" finds it.
+fn plain(text: &str) -> String {
+    if text.contains(|it| matches!(it, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')) {
+        text.nfkc().collect()
+    } else {
+        text.to_owned()
+    }
+}
+
+/// Hebrew and Arabic are drawn from their ends. Numbers among their words are not.
+fn in_reading_order(pieces: &mut [String]) {
+    let is_backward = |it: &String| it.contains(|it: char| it.is_alphabetic() && ('\u{590}'..='\u{8ff}').contains(&it));
+    let breaks = |it: &String| it.starts_with("  ") || (!is_backward(it) && it.contains(char::is_alphabetic));
+    for stretch in pieces.split_mut(breaks) {
+        let Some((first, last)) = stretch.iter().position(is_backward).zip(stretch.iter().rposition(is_backward))
+        else {
+            continue;
+        };
+        stretch[first..=last].reverse();
+        let is_numeric = |it: &String| it.contains(|it: char| it.is_numeric() || ".,:".contains(it));
+        stretch[first..=last].split_mut(|it| !is_numeric(it)).for_each(<[_]>::reverse);
+    }
 }

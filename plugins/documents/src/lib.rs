@@ -5,8 +5,9 @@
 
 mod docx;
 mod layout;
+mod numbering;
 mod pdf;
-mod table;
+
 mod xlsx;
 
 use std::io::Cursor;

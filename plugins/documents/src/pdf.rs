@@ -4,7 +4,7 @@ use calzone_plugin::{Error, Result};
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
-use hayro_interpret::kurbo::{BezPath, Point, Rect, Vec2};
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
     InterpreterSettings, SoftMask, TransformExt, interpret_page,
@@ -17,6 +17,8 @@ use crate::{damaged, within_text_limit};
 const EM: f64 = 1000.0;
 /// A scanner's app may stamp its name or a page number on the picture.
 const STAMP_CHARS: usize = 40;
+/// Text at another angle, such as a watermark, is kept apart.
+const TURN_DEGREES: f64 = 5.0;
 
 pub fn text(bytes: Vec<u8>) -> Result<String> {
     let pdf = Pdf::new(bytes).map_err(|error| match error {
@@ -87,12 +89,8 @@ impl<'a> Device<'a> for Seen {
             let size = (place * Point::new(0.0, EM) - at).hypot();
             let width = along.hypot() * advance.map_or(0.5, |advance| f64::from(advance) / EM);
             // Turned so that it reads from left to right.
-            let (turn, x, y) = match (along.x.abs() >= along.y.abs(), along.x >= 0.0, along.y >= 0.0) {
-                (true, true, _) => (0, at.x, at.y),
-                (true, false, _) => (2, -at.x, -at.y),
-                (false, _, true) => (1, at.y, -at.x),
-                (false, _, false) => (3, -at.y, at.x),
-            };
+            let turn = (along.atan2().to_degrees() / TURN_DEGREES).round().rem_euclid(360.0 / TURN_DEGREES);
+            let (Point { x, y }, turn) = (Affine::rotate(-(turn * TURN_DEGREES).to_radians()) * at, turn as u8);
             self.marks.push(Mark { text, turn, x, y, width, size });
         }
     }

@@ -6,7 +6,9 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use calzone_plugin::Result;
 
-use crate::{MOST_TEXT, damaged, over_limit, table, within_text_limit};
+use html_text::table;
+
+use crate::{MOST_TEXT, damaged, over_limit, within_text_limit};
 
 pub fn text(bytes: &[u8]) -> Result<String> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -16,8 +18,12 @@ pub fn text(bytes: &[u8]) -> Result<String> {
         let mut reader = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         let (mut rows, mut size) = (BTreeMap::<u32, BTreeMap<u32, String>>::new(), 0);
         while let Some(cell) = reader.next_cell_with_formula().map_err(damaged)? {
-            // A file that a program wrote may hold a formula and no value for it yet.
-            let shown = shown(&cell.value).or(cell.formula.map(|formula| format!("={formula}")));
+            // A program that calculates nothing saves a formula with no value, or with 0.
+            let shown = match (shown(&cell.value), cell.formula) {
+                (None, Some(formula)) => Some(format!("={formula}")),
+                (Some(value), Some(formula)) if value == "0" => Some(format!("0 (={formula})")),
+                (value, _) => value,
+            };
             if let Some(shown) = shown.filter(|it| !it.is_empty()) {
                 size += shown.len() + 8;
                 rows.entry(cell.pos.0).or_default().insert(cell.pos.1, shown);

@@ -24,7 +24,9 @@ fn page(url: String, offset: Option<usize>, limit: Option<usize>) -> Result<Stri
         ));
     }
     match text? {
-        text if text.trim().is_empty() => Ok("[The page has no text. It may need JavaScript to show any.]".into()),
+        text if text.lines().all(|line| line.trim().is_empty() || line.starts_with(html_text::TITLE)) => {
+            Ok(format!("{text}\n[The page has no text. It may need JavaScript to show any.]").trim_start().into())
+        }
         text => html_text::part(&text, offset, limit),
     }
 }

@@ -17,11 +17,13 @@ pub struct RuleArgs {
     /// Hide what matches, in every grant
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<String>,
+    /// Take a pattern off that list
     #[arg(long, value_name = "PATTERN")]
     unhide: Vec<String>,
     /// Let nothing change what matches
     #[arg(long, value_name = "PATTERN")]
     protect: Vec<String>,
+    /// Take a pattern off that list
     #[arg(long, value_name = "PATTERN")]
     unprotect: Vec<String>,
     /// Reject new approvals that nobody decides within this long, such as 90m or 3d, or never
@@ -89,7 +91,7 @@ pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, f
         .expiry_seconds
         .map_or("never".into(), |it| format!("after {:#}", jiff::SignedDuration::from_secs(it.into())));
     let rows =
-        [("Hidden", rules.hidden.join(" ")), ("Protected", rules.protected.join(" ")), ("Approvals expire", expiry)];
+        [("Hidden", rules.hidden.join(", ")), ("Protected", rules.protected.join(", ")), ("Approvals expire", expiry)];
     if format.json {
         terminal::json(&rules)
     } else {

@@ -1,6 +1,6 @@
 //! `approve`, `reject` and `respond`.
 
-use calzone_core::{ApprovalKind, Code, DecisionKind, Result, ThreadId};
+use calzone_core::{ApprovalKind, Calls, Code, DecisionKind, Result, ThreadId};
 use calzone_engine::{ApprovalView, Verdict};
 use reqwest::Method;
 use serde_json::Value;
@@ -114,6 +114,14 @@ async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> 
         DecisionKind::Skip => "Skipped",
     };
     terminal::say(&format!("{done}, in thread {}: {}", approval.thread, terminal::one_line(&approval.card.title)));
+    match &approval.switch {
+        _ if !verdict.always => {}
+        None => terminal::note("Settings > Access takes it back."),
+        Some(Calls { tool, within }) => {
+            let within = within.as_ref().map(|skill| format!(" --within {skill}")).unwrap_or_default();
+            terminal::note(&format!("Take it back with: calzone plugin switch {tool} default{within}"));
+        }
+    }
     Ok(())
 }
 

@@ -172,6 +172,27 @@ async fn request_access_gives_a_folder_for_one_thread_for_always_or_not_at_all()
 }
 
 #[tokio::test]
+async fn a_plugins_request_keeps_what_a_folder_asks_gets_a_name_of_its_own_and_learns_nothing_unseen() {
+    let calzone = Calzone::start().await;
+    calzone.grant("one/data", "ask").await;
+    write(calzone.root.join("two/data/file"), "");
+    calzone.install("probe", json!({})).await;
+    let requests = ["~/one/data", "~/two/data", "~/two/data/file", "~/two/absent"]
+        .map(|path| json!(["request_access", { "path": path, "access": "write" }]));
+    let id = calzone.skill("probe", json!({ "steps": [{ "all": requests }] })).await;
+    for card in calzone.approvals(&id).await {
+        assert_has(
+            &card["notes"],
+            if text(&card["title"]).contains("one/data") { "will still ask" } else { "will not ask" },
+        );
+        calzone.approve(&card).await;
+    }
+    let outcomes = calzone.outcomes(&id).await[0]["ok"].take();
+    assert!(outcomes[0]["ok"].is_string() && outcomes[1]["ok"].is_string() && outcomes[0] != outcomes[1], "{outcomes}");
+    assert_eq!((&outcomes[2], calzone.denials(&id).await.len()), (&outcomes[3], 2));
+}
+
+#[tokio::test]
 async fn a_plugins_question_is_labelled_as_its_own_and_grants_nothing() {
     let calzone = Calzone::start().await;
     write(calzone.root.join("Taxes/a"), "owed");

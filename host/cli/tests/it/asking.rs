@@ -19,7 +19,7 @@ async fn once_a_thread_has_read_private_files_a_plugin_with_a_network_asks_once(
     let by_script =
         format!("await tools.readFile({{file_path: '/local/docs/a'}}); await tools.probe__blind({sending})");
     let by_skill = json!({ "subagent_type": "probe", "input": { "steps": [calling("self__blind", sending.clone())] } });
-    let by_lending = json!({ "lent": ["/local/docs/a"], "steps": sending["steps"] });
+    let by_lending = |path: &str| json!({ "lent": [path], "steps": sending["steps"] });
 
     for turns in [
         vec![
@@ -31,15 +31,25 @@ async fn once_a_thread_has_read_private_files_a_plugin_with_a_network_asks_once(
         vec![call("eval", json!({ "code": by_script }))],
         vec![call("grep", json!({ "pattern": "priv", "path": "/local" })), call("task", by_skill)],
         vec![call("documents__text", json!({ "path": "/local/docs/a" })), call("probe__blind", sending.clone())],
-        vec![call("probe__write", by_lending)],
+        vec![call("probe__write", by_lending("/local/docs/a"))],
+        vec![call("write_file", json!({ "file_path": "/x", "content": "" })), call("probe__write", by_lending("/x"))],
     ] {
         let id = calzone.ask(turns).await;
         let card = calzone.approval(&id).await;
-        assert_has(&card["notes"], "This thread has read your files, and probe has a network");
+        assert_has(&card["notes"], ", and probe has a network");
         assert_has(&card["arguments"], "/private");
         calzone.decide(&card, json!({ "decision": "reject" })).await;
         calzone.reply(&id).await;
     }
+    // A fork has the scratch files as they are now, with whatever was copied there after its last answer.
+    let id = calzone.ask([call("ls", json!({})), reading()]).await;
+    calzone.reply(&id).await;
+    let fork = calzone
+        .post(&format!("/api/threads/{id}/fork"), json!({ "at": calzone.entries_of(&id, "answer").await[0]["seq"] }))
+        .await;
+    calzone.model.script([call("probe__blind", sending.clone())]);
+    calzone.post(&format!("/api/threads/{}/messages", text(&fork["id"])), json!({ "prompt": "Go on" })).await;
+    assert_has(&calzone.approval(&text(&fork["id"])).await["notes"], "This thread has read your files");
     assert!(site.requests().is_empty());
 
     let twice = || [reading(), call("probe__blind", sending.clone()), call("probe__read", sending.clone())];
@@ -75,8 +85,14 @@ async fn a_switch_holds_for_all_or_within_one_skill_and_is_set_from_its_card() {
     assert!(offered.contains("kit__read") && !offered.contains("kit__blind"));
     assert_eq!(calzone.outcomes(&by_skill().await).await, [json!({ "ok": [] })]);
 
+    calzone.run(&["plugin", "switch", "kit__read", "ask"]).await;
+    let old_card = calzone.approval(&calzone.ask([call("kit__read", nothing())]).await).await;
     calzone.run(&["plugin", "remove", "kit"]).await;
-    calzone.install("kit", json!({})).await;
+    calzone.install_with("kit", "", json!({})).await;
+    assert_has(
+        calzone.try_decide(&old_card, json!({ "decision": "approve", "always": true })).await.1,
+        "has been replaced",
+    );
     assert_eq!(calzone.plugin("kit").await["switches"], json!([]));
     assert_has(
         calzone.refusal(Method::PUT, "/api/tools/write_file/switch", json!({ "mode": "allow" })).await,

@@ -34,7 +34,7 @@ async fn fetch_asks_for_each_new_host_and_gives_markdown() {
         calzone.decide(&card, json!({ "decision": "approve", "always": true })).await;
     }
     let expected = format!(
-        "Title: Menú\n\n# Café\n\nSee [our **prices**]({}).(Image: Oven)\n\n| Dish    | Price |\n| ------- | ----- |\n| Calzone | 9 €   |",
+        "Title: Menú\n\n# Café\n\nSee [our **prices**]({}).(Image: Oven)\n\n| Dish | Price |\n| --- | --- |\n| Calzone | 9 € |",
         other.url("/prices?a=1")
     );
     assert_eq!(calzone.reply(&id).await, expected);
@@ -98,6 +98,35 @@ async fn documents_keeps_each_row_of_a_table_whole_whoever_wrote_the_file() {
             assert_eq!(column("Order 3 "), column("Order 4 "), "{name}:\n{text}");
         }
     }
+}
+
+#[tokio::test]
+async fn documents_changes_no_figure_and_moves_no_cell() {
+    let (calzone, docs) = with_documents().await;
+    for (html, expected) in [
+        (
+            "<table><tr><th>Born<td>1815<tr><th>Died<td>1852</table>",
+            "|  |  |\n| --- | --- |\n| Born | 1815 |\n| Died | 1852 |",
+        ),
+        (
+            "<table><tr><td>a<td>b<td>c<tr><th rowspan=2>d<td colspan=2>e<tr><td><td>f|g</table>",
+            "| d | e |  |\n| d |  | f\\|g |",
+        ),
+        ("<table><tr><td><h1>Menu</h1><td><p>Open</p></table>", "# Menu\n\nOpen"),
+        ("<p>10<sup>2</sup> at <del>$50</del> $40", "10^2 at ~~$50~~ $40"),
+    ] {
+        write(docs.join("page.html"), html);
+        assert_has(text_of(&calzone, "page.html").await.unwrap(), expected);
+    }
+    let paper = text_of(&calzone, "paper.pdf").await.unwrap();
+    let lines: Vec<&str> =
+        paper.lines().map(str::trim).filter(|it| it.contains(" column")).map(|it| &it[..6]).collect();
+    assert_eq!(lines, [["Left c"; 12], ["Right "; 12]].concat(), "{paper}");
+    ["It cost 100^2 in all", "DRAFT", "שלום 2026 עולם"].iter().for_each(|part| assert_has(&paper, part));
+    assert_has(
+        text_of(&calzone, "contract.docx").await.unwrap(),
+        "1. Pay 10^2\n\n  a. Soon\n\n  b. In full\n\n2. See clause 1[^",
+    );
 }
 
 #[tokio::test]

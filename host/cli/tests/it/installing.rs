@@ -180,6 +180,27 @@ async fn an_update_keeps_its_grants_and_one_that_wants_more_waits_for_consent() 
 }
 
 #[tokio::test]
+async fn a_dropped_update_leaves_no_trace_and_an_accepted_one_wakes_no_grant() {
+    let (calzone, site, other) = (Calzone::start().await, Site::start().await, Site::start().await);
+    calzone
+        .install_with("probe", &format!("hosts = ['{}']", site.host), json!({ "hosts": [site.host, other.host] }))
+        .await;
+    let (before, elsewhere) = (calzone.plugin("probe").await, calzone.project("elsewhere", ""));
+    write(elsewhere.join("calzone.toml"), "id = 'probe'\nhosts = ['*']");
+    for accept in [false, true] {
+        assert_eq!(calzone.plugin("probe").await, before);
+        let waiting = calzone.post("/api/plugins/probe/update", json!({ "source": elsewhere, "watch": true })).await;
+        calzone.post("/api/plugins/probe/consent", json!({ "digest": waiting["digest"], "accept": accept })).await;
+    }
+    calzone.succeeds("blind", json!([getting(&site.url("/"))])).await;
+    calzone.is_refused("blind", json!([getting(&other.url("/"))])).await;
+
+    std::fs::remove_file(elsewhere.join("component.wasm")).unwrap();
+    std::os::unix::fs::symlink(guest("probe"), elsewhere.join("component.wasm")).unwrap();
+    assert_has(calzone.cli(&["plugin", "update", "probe", "--watch"]).await.2, "is a link");
+}
+
+#[tokio::test]
 async fn a_watched_plugin_reloads_survives_a_bad_build_and_cannot_be_replaced_through_a_grant() {
     let calzone = Calzone::start().await;
     let file = calzone.grant("docs", "write").await.join("kit.wasm");

@@ -136,7 +136,9 @@ async fn a_request_that_a_crash_cut_off_is_never_sent_again_by_itself() {
     let id = calzone.ask([call("probe__blind", json!({ "steps": [getting(&site.url("/hang"))] }))]).await;
     eventually("the request", async || site.requests().pop()).await;
     calzone.crash_and_restart().await;
-    assert_eq!((&calzone.approval(&id).await["kind"], site.requests().len()), (&json!("unknown-outcome"), 1));
+    let card = calzone.approval(&id).await;
+    assert_eq!((&card["kind"], site.requests().len()), (&json!("unknown-outcome"), 1));
+    assert_has(&card["notes"], "may already have sent requests");
 }
 
 #[tokio::test]

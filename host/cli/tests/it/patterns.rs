@@ -30,7 +30,7 @@ async fn what_is_hidden_is_not_read_listed_found_or_moved_into_view() {
     }
     assert_has(
         calzone.call("delete", json!({ "file_path": at("app") })).await.unwrap_err(),
-        "hide or protect something in it",
+        "the pattern .env* hides or protects something in it",
     );
     calzone.is_refused("write", json!([{ "remove_folder": at("app") }, { "list": at(".ssh") }])).await;
     assert_eq!(calzone.succeeds("read", json!([{ "list": at("keys") }])).await, [json!([])]);
@@ -44,7 +44,7 @@ async fn what_is_hidden_is_not_read_listed_found_or_moved_into_view() {
     assert_eq!(calzone.call("glob", json!({ "pattern": "**/*", "path": at("") })).await.unwrap(), at("plain.txt"));
     assert_has(
         calzone.refusal(Method::POST, "/api/grants", json!({ "path": docs.join(".ssh"), "access": "read" })).await,
-        "a pattern hides it",
+        "the pattern .ssh hides it",
     );
     assert_eq!((tree(&docs), read(docs.join(".env"))), (before, "needle".into()));
 
@@ -81,6 +81,7 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
         "shortcut/new",
         "linked/.git/hooks/new",
         "staged/.git",
+        "repo/.git/HEAD",
         ".bashrc",
         ".mcp.json",
     ];
@@ -98,9 +99,10 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
     assert!(calzone.call("delete", json!({ "file_path": at("repo") })).await.is_err());
     calzone.is_refused("write", json!([{ "remove": at(".bashrc") }])).await;
     assert_eq!((tree(&docs), read(docs.join("repo/.git/config"))), (before, "mine".into()));
-    calzone.succeeds("write", json!([{ "read": at(".bashrc") }, { "write": [at("repo/.git/HEAD"), "x"] }])).await;
+    calzone.succeeds("write", json!([{ "read": at(".bashrc") }, { "write": [at("repo/.gitignore"), "x"] }])).await;
 
     assert_has(calzone.cli(&["rules", "--hide", "[a"]).await.2, "malformed");
+    assert_has(calzone.cli(&["rules", "--hide", "/local/docs/loose"]).await.2, "would match nothing");
     calzone.run(&["rules", "--unprotect", ".bashrc", "--protect", "loose"]).await;
     calzone.crash_and_restart().await;
     calzone.succeeds("write", json!([{ "write": [at(".bashrc"), "x"] }])).await;

@@ -44,12 +44,13 @@ async fn the_host_adds_a_secret_for_its_one_host_and_masks_its_echo() {
             calzone.run(&["secret", "set", "probe", "key", "--env", "RATES_KEY"]).await,
             "read from RATES_KEY in the server's environment",
         );
-        let echo = json!({ "request": ["GET", site.url("/echo?key=mine&a=1"), [["authorization", "mine"]], ""] });
+        let echo = json!({ "request": ["GET", site.url("/echo?key=mine&a=1"), [["authorization", "mine"], ["range", "bytes=0-9"]], ""] });
         let steps = json!([getting(&site.url("/away")), getting(&site.url("/packed")), "environment", echo]);
         let id = calzone.ask([call("probe__blind", json!({ "steps": steps }))]).await;
         let outcomes = calzone.outcomes(&id).await;
 
         assert_eq!(site.requests().pop().unwrap().pointer(pointer), Some(&json!(sent)));
+        assert!(site.requests().pop().unwrap()["headers"]["range"].is_null());
         assert_has(&outcomes[1]["error"], "ContentCoding");
         assert_has(&outcomes[3]["ok"]["body"], "********");
         told.extend(

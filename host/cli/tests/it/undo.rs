@@ -20,7 +20,7 @@ fn snapshot(folder: &Path) -> BTreeMap<PathBuf, String> {
             }
             _ => {
                 all.extend(snapshot(&path));
-                "folder".into()
+                format!("{:o} folder", metadata.permissions().mode())
             }
         };
         all.insert(path, what);
@@ -54,13 +54,14 @@ async fn undo_puts_back_writes_deletes_and_moves_of_tools_and_guests_alike() {
     write(docs.join("photo"), [0, 159, 146, 150]);
     std::fs::set_permissions(docs.join("old/run.sh"), PermissionsExt::from_mode(0o750)).unwrap();
     symlink("deep/a", docs.join("old/link")).unwrap();
+    std::fs::set_permissions(docs.join("old/deep"), PermissionsExt::from_mode(0o700)).unwrap();
     std::fs::create_dir(docs.join("old/empty")).unwrap();
     calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
     let before = snapshot(&docs);
 
     let as_guest = json!({ "steps": [
         { "write": [at("saved.tmp"), "saved\nagain\n"] }, { "rename": [at("saved.tmp"), at("saved")] },
-        { "make_folder": at("made/inner") }, { "rename": [at("photo"), at("made/inner/photo")] },
+        { "write": ["/draft", "drafted\n"] }, { "rename": ["/draft", at("kept")] }, { "make_folder": at("made/inner") }, { "rename": [at("photo"), at("made/inner/photo")] },
     ] });
     let builtin = calls([
         writing("letter.txt", "first\n"),
@@ -74,6 +75,8 @@ async fn undo_puts_back_writes_deletes_and_moves_of_tools_and_guests_alike() {
         writing("becomes-folder/inside", "x\n"),
         moving("kept", "letter.txt"),
         ("write_file", json!({ "file_path": "/scratch", "content": "x" })),
+        ("write_file", json!({ "file_path": "/work/sub/a", "content": "a\n" })),
+        ("move", json!({ "from": "/work", "to": at("from/scratch") })),
     ]);
     let id = calzone.ask([builtin, call("probe__write", as_guest)]).await;
     calzone.reply(&id).await;
@@ -82,7 +85,7 @@ async fn undo_puts_back_writes_deletes_and_moves_of_tools_and_guests_alike() {
     // The copies are the journal's, and need neither the grant nor the same server.
     calzone.run(&["grant", "remove", "docs"]).await;
     calzone.crash_and_restart().await;
-    assert_eq!(calzone.run(&["undo", &id]).await, "Undid 14 changes.\n");
+    assert_eq!(calzone.run(&["undo", &id]).await, "Undid 24 changes.\n");
     assert_eq!(snapshot(&docs), before);
     assert_has(
         calzone.run(&["changes", &id]).await,
@@ -142,6 +145,62 @@ async fn undo_overwrites_nothing_that_changed_since() {
     write(docs.join("edited"), "2");
     assert_eq!(calzone.post(&route, json!({ "skip_changed": true })).await["undone"], 2);
     assert_eq!(read(docs.join("edited")), "old");
+}
+
+#[tokio::test]
+async fn what_is_skipped_stays_as_and_where_it_is_and_holds_up_no_more_than_it_must() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for name in ["report", "locked", "restored", "gone/a", "gone/.DS_Store"] {
+        write(docs.join(name), "old");
+    }
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let saving =
+        json!({ "steps": [{ "write": [at("report.tmp"), "new"] }, { "rename": [at("report.tmp"), at("report")] }] });
+    let changes = [writing("locked", "new"), writing("restored", "1"), writing("restored", "2"), deleting("gone")];
+    let id = calzone.ask([call("probe__write", saving), calls(changes)]).await;
+    calzone.reply(&id).await;
+    for (name, content) in [("report", "mine"), ("restored", "old"), ("gone/.DS_Store", "mine")] {
+        write(docs.join(name), content);
+    }
+    std::fs::set_permissions(docs.join("locked"), PermissionsExt::from_mode(0o444)).unwrap();
+
+    let skipped =
+        calzone.post(&format!("/api/threads/{id}/undo"), json!({ "skip_changed": true })).await["skipped"].take();
+    let why = [
+        "gone/.DS_Store has been made anew since.",
+        "locked has been marked read-only since.",
+        "report has changed since.",
+    ];
+    assert_eq!(skipped, json!(why.map(at)));
+    let left: Vec<String> = tree(&docs).iter().map(|name| format!("{name}={}", read(docs.join(name)))).collect();
+    assert_eq!(left, ["gone/.DS_Store=mine", "gone/a=old", "locked=new", "report=mine", "restored=old"]);
+}
+
+#[tokio::test]
+async fn the_list_of_changes_names_only_what_the_user_had_or_has() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    ["p/x", "r/x", "same"].iter().for_each(|name| write(docs.join(name), "old"));
+    let changes = [
+        moving("p", "q"),
+        deleting("q"),
+        moving("r", "s"),
+        writing("s/x", "new"),
+        moving("s", "r"),
+        writing("t/x", ""),
+        deleting("t/x"),
+        deleting("t"),
+        deleting("same"),
+        writing("same", "old"),
+    ];
+    let id = calzone.ask([calls(changes)]).await;
+    calzone.reply(&id).await;
+    let listed = calzone.run(&["changes", &id]).await;
+    assert_eq!(
+        listed.lines().filter(|it| !it.starts_with(' ')).collect::<Vec<_>>(),
+        ["Deleted /local/docs/p/x", "Changed /local/docs/r/x"]
+    );
 }
 
 #[tokio::test]

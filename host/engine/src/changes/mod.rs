@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use calzone_core::{Change, Code, Digest, Error, Event, Outcome, Principal, Result, Seq, ThreadId, limits};
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::{Undoer, diff};
+use calzone_sandbox::files::{Prospect, Undoer, diff};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -18,10 +18,11 @@ use crate::Engine;
 const ENTRIES_PER_READ: u32 = 2000;
 const NAMED_CONFLICTS: usize = 5;
 
-/// One change on record.
+/// One part of a change on record.
 struct Made {
     /// Counts the thread's entries that hold a change.
     number: usize,
+    part: usize,
     change: Change,
     undone: bool,
 }
@@ -95,12 +96,20 @@ impl Engine {
                 .hint("Wait for it, or cancel it, and then undo."));
         }
         thread.synced().await?;
-        let (numbers, changes): (Vec<_>, Vec<_>) =
-            self.made(id).await?.into_iter().rev().filter(|it| !it.undone).map(|it| (it.number, it.change)).unzip();
+        let (numbers, changes): (Vec<_>, Vec<_>) = self
+            .made(id)
+            .await?
+            .into_iter()
+            .rev()
+            .filter(|it| !it.undone)
+            .map(|it| ((it.number, it.part), it.change))
+            .unzip();
         let (undoer, blobs) = (Undoer::new(self.disk.clone()), &self.store.blobs);
         let rehearsal = undoer.clone();
-        let (conflicts, changes) = blocking(move || Ok((rehearsal.rehearse(&changes), changes))).await?;
-        let skipped: BTreeSet<String> = conflicts.iter().flatten().map(|error| error.message.clone()).collect();
+        let (prospects, changes) = blocking(move || Ok((rehearsal.rehearse(&changes), changes))).await?;
+        let why_stuck =
+            |prospect: &Prospect| if let Prospect::Stuck(why) = prospect { Some(why.message.clone()) } else { None };
+        let mut skipped: BTreeSet<String> = prospects.iter().filter_map(why_stuck).collect();
         if !skip_changed && !skipped.is_empty() {
             let mut named: Vec<String> = skipped.iter().take(NAMED_CONFLICTS).cloned().collect();
             named.extend(
@@ -110,17 +119,27 @@ impl Engine {
             return Err(error.hint("To leave those as they are and undo the rest, add --skip-changed."));
         }
         let mut undone = 0;
-        for ((number, change), _) in
-            numbers.into_iter().zip(changes).zip(conflicts).filter(|(_, conflict)| conflict.is_none())
-        {
+        for (((number, part), change), prospect) in numbers.into_iter().zip(changes).zip(prospects) {
             let _effect = self.effects.read().await;
-            let kept = undoer.reverse(change, |digest| blobs.file(digest), blobs.clone()).await.map_err(|error| {
-                error
-                    .code
-                    .because(format!("The undo stopped after {undone} changes. {}", error.message))
-                    .hint("Undo again to go on.")
-            })?;
-            thread.write(|pen| pen.put(None, Principal::User, Event::Undone { change: number, kept }));
+            let reversed = match prospect {
+                Prospect::Reversible => undoer.reverse(change, |digest| blobs.file(digest), blobs.clone()).await,
+                Prospect::Overtaken => Ok(None),
+                Prospect::Stuck(_) => continue,
+            };
+            match reversed {
+                Ok(kept) => {
+                    thread.write(|pen| pen.put(None, Principal::User, Event::Undone { change: number, part, kept }))
+                }
+                Err(error) if skip_changed => {
+                    skipped.insert(error.message);
+                    continue;
+                }
+                Err(error) => {
+                    let error =
+                        Code::Conflict.because(format!("The undo stopped after {undone} changes. {}", error.message));
+                    return Err(error.hint("Mend that and undo again, or add --skip-changed."));
+                }
+            }
             thread.synced().await?;
             undone += 1;
         }
@@ -130,7 +149,7 @@ impl Engine {
     /// Oldest first, without scratch files and without changes that are known to have failed.
     async fn made(&self, id: &ThreadId) -> Result<Vec<Made>> {
         self.thread(id).await?;
-        let (mut all, mut by_call, mut after) = (Vec::<Option<Made>>::new(), HashMap::new(), Some(Seq(0)));
+        let (mut all, mut by_call, mut after) = (Vec::<Vec<Made>>::new(), HashMap::new(), Some(Seq(0)));
         while let Some(seq) = after {
             let page = self.store.entries(Some(id.clone()), seq, ENTRIES_PER_READ).await?;
             after = page.last().map(|last| last.seq);
@@ -141,19 +160,30 @@ impl Engine {
                 }
                 match event {
                     Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
-                        let is_the_users = change.target().path.starts_with("/local/");
-                        all.push(is_the_users.then(|| Made { number: all.len(), change: *change, undone: false }));
+                        let parts = change
+                            .parts()
+                            .into_iter()
+                            .enumerate()
+                            .filter(|(_, it)| it.target().path.starts_with("/local/"));
+                        all.push(
+                            parts
+                                .map(|(part, change)| Made { number: all.len(), part, change, undone: false })
+                                .collect(),
+                        );
                     }
                     Event::Result { call, outcome: Outcome::Error(error), .. }
                         if error.code != Code::OutcomeUnknown =>
                     {
                         // A delete that fails may have got some way.
-                        by_call
-                            .get(&call)
-                            .and_then(|number| all[*number].take_if(|it| !matches!(it.change, Change::Delete { .. })));
+                        if let Some(number) = by_call.get(&call) {
+                            all[*number].retain(|it| matches!(it.change, Change::Delete { .. }));
+                        }
                     }
-                    Event::Undone { change, .. } => {
-                        all.get_mut(change).into_iter().flatten().for_each(|made| made.undone = true)
+                    Event::Undone { change, part, .. } => {
+                        all.get_mut(change)
+                            .and_then(|parts| parts.get_mut(part))
+                            .into_iter()
+                            .for_each(|made| made.undone = true);
                     }
                     _ => {}
                 }

@@ -40,7 +40,7 @@ pub struct Net {
 }
 
 struct Track {
-    /// The change that first touched it, and its place among what that touched.
+    /// The change that first touched it, and which part of that.
     first: (usize, usize),
     at: Place,
     /// Absent if the thread made it.
@@ -53,16 +53,19 @@ struct Track {
 struct Tracks {
     /// By where each is now.
     living: BTreeMap<String, Track>,
-    deleted: Vec<Track>,
+    /// By where each was at first.
+    deleted: BTreeMap<String, Track>,
+    /// Where the last thing was deleted.
+    last_deleted: String,
 }
 
 pub fn of(made: &[Made]) -> Vec<Net> {
     let mut all = Vec::new();
     for undone in [false, true] {
         let mut tracks = Tracks::default();
-        made.iter().filter(|it| it.undone == undone).for_each(|it| tracks.follow(it.number, &it.change));
+        made.iter().filter(|it| it.undone == undone).for_each(|it| tracks.follow((it.number, 2 * it.part), &it.change));
         let ends =
-            tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_iter().map(|it| (it, true)));
+            tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_values().map(|it| (it, true)));
         all.extend(ends.filter_map(|(track, is_deleted)| Some((track.first, track.net(is_deleted, undone)?))));
     }
     all.sort_by_key(|(first, _)| *first);
@@ -73,57 +76,51 @@ fn digest(node: Option<&Node>) -> Option<Digest> {
     Some(node?.file()?.0)
 }
 
-fn below(place: &Place, rest: &str) -> Place {
-    Place { path: format!("{}{rest}", place.path), host: format!("{}{rest}", place.host) }
-}
-
 impl Tracks {
+    /// What is first touched in a moved folder came from where that did. What is made where something was deleted goes on from that.
     fn take(&mut self, first: (usize, usize), at: &Place, exists: bool) -> Track {
-        self.living.remove(&at.host).unwrap_or_else(|| Track {
-            first,
+        let in_moved_folder = at.host.rmatch_indices('/').find_map(|(slash, _)| {
+            Some(self.living.get(&at.host[..slash])?.origin.as_ref()?.below(&at.host[slash + 1..]))
+        });
+        let origin = in_moved_folder.unwrap_or(at.clone());
+        let known =
+            self.living.remove(&at.host).or_else(|| if exists { None } else { self.deleted.remove(&origin.host) });
+        Track {
             at: at.clone(),
-            origin: exists.then(|| at.clone()),
-            contents: None,
-        })
+            ..known.unwrap_or(Track { first, at: at.clone(), origin: exists.then_some(origin), contents: None })
+        }
     }
 
     fn delete(&mut self, first: (usize, usize), at: &Place, node: &Node) {
         let track = self.take(first, at, true);
         let before = track.contents.map_or(digest(Some(node)), |(before, _)| before);
-        self.deleted.push(Track { contents: Some((before, None)), ..track });
+        // A folder is listed only where nothing in it stands for it.
+        let is_told = std::mem::replace(&mut self.last_deleted, at.host.clone()).starts_with(&format!("{}/", at.host));
+        if let Some(origin) = track.origin.clone().filter(|_| !is_told) {
+            self.deleted.insert(origin.host, Track { contents: Some((before, None)), ..track });
+        }
     }
 
-    fn follow(&mut self, number: usize, change: &Change) {
+    fn follow(&mut self, first: (usize, usize), change: &Change) {
         match change {
             Change::Write { at, before, after, .. } => {
-                let track = self.take((number, 0), at, before.is_some());
+                let track = self.take(first, at, before.is_some());
                 let before = track.contents.map_or(digest(before.as_ref()), |(before, _)| before);
                 self.living.insert(at.host.clone(), Track { contents: Some((before, Some(*after))), ..track });
             }
-            Change::Delete { at, before } => {
-                // A folder is listed only where no file stands for it.
-                for (index, (rest, node)) in
-                    before.iter().enumerate().filter(|(_, (_, node))| before.len() == 1 || **node != Node::Folder)
-                {
-                    self.delete(
-                        (number, index),
-                        &below(at, if rest.is_empty() { String::new() } else { format!("/{rest}") }.as_str()),
-                        node,
-                    );
-                }
-            }
+            Change::Delete { at, before } => before.values().for_each(|node| self.delete(first, at, node)),
             Change::Move { from, to, replaced, .. } => {
-                let mut track = self.take((number, 0), from, true);
+                let mut track = self.take(first, from, true);
                 match (replaced, track.contents) {
                     // Writing beside a file and renaming is how careful programs change it.
                     (Some(old), Some((_, after))) if track.origin.is_none() => {
-                        let old_track = self.take((number, 0), to, true);
+                        let old_track = self.take(first, to, true);
                         track = Track {
                             contents: Some((old_track.contents.map_or(digest(Some(old)), |(before, _)| before), after)),
                             ..old_track
                         };
                     }
-                    (Some(old), _) => self.delete((number, 1), to, old),
+                    (Some(old), _) => self.delete((first.0, first.1 + 1), to, old),
                     (None, _) => {}
                 }
                 self.living.insert(to.host.clone(), Track { at: to.clone(), ..track });
@@ -131,13 +128,12 @@ impl Tracks {
                 let inside: Vec<_> =
                     self.living.extract_if(format!("{}/", from.host)..format!("{}0", from.host), |_, _| true).collect();
                 for (host, track) in inside {
-                    let at = below(to, &host[from.host.len()..]);
+                    let at = to.below(&host[from.host.len() + 1..]);
                     self.living.insert(at.host.clone(), Track { at, ..track });
                 }
             }
             Change::MakeFolder { at } => {
-                let track = self.take((number, 0), at, false);
-                self.living.insert(at.host.clone(), track);
+                drop(self.living.insert(at.host.clone(), Track { first, at: at.clone(), origin: None, contents: None }))
             }
         }
     }
@@ -148,7 +144,7 @@ impl Track {
     fn net(self, is_deleted: bool, undone: bool) -> Option<Net> {
         let (before, after) = self.contents.unwrap_or_default();
         let (happened, at, from) = match self.origin {
-            None if is_deleted || after.is_none() => return None,
+            None if after.is_none() => return None,
             None => (Happened::Created, self.at, None),
             Some(origin) if is_deleted => (Happened::Deleted, origin, None),
             Some(origin) if origin.host != self.at.host => (Happened::Moved, self.at, Some(origin.path)),

@@ -1,6 +1,8 @@
 //! `request_access`: a card that asks the user for a folder.
 
-use calzone_core::{Access, Approval, ApprovalKind, Code, Folder, Lent, Loan, Need, Reach, Result, rest_of};
+use calzone_core::{
+    Access, Approval, ApprovalKind, Code, Folder, Lent, Loan, Need, Reach, Result, lies_within, rest_of,
+};
 use calzone_sandbox::blocking;
 use serde::Deserialize;
 use serde_json::Value;
@@ -26,7 +28,14 @@ impl Passage {
             );
         }
         let typed_path = on_the_host(&path, &reach)?;
-        let path = blocking(move || engine.grantable(&typed_path)).await?;
+        let path = blocking(move || engine.grantable(&typed_path)).await.map_err(|error| match holder {
+            None => error,
+            // The cause would tell a plugin what is on the disk, with no card to show that it had asked.
+            Some(_) => {
+                self.note(Need::Folder { name: free_name(&path, &[]), access }, true);
+                Code::Denied.because("That can't be granted.")
+            }
+        })?;
 
         let around = reach.effective().find_map(|folder| Some((rest_of(&path, &folder.path)?, folder)));
         let is_read_only = |rule: &&Folder| access == Access::Write && rule.access == Access::Read;
@@ -54,8 +63,17 @@ impl Passage {
             .iter()
             .find(|grant| grant.folder.path == path && grant.to.as_deref() == id)
             .map(|grant| &grant.folder);
+        // Held until the card is written, so that no two cards promise one name.
+        let _turn = self.drive.thread.changing.lock().await;
+        let offered = self.drive.thread.read(|state| {
+            let offers = state.run.iter().flat_map(|run| run.approvals.values()).filter_map(|it| it.offer.as_ref());
+            offers
+                .filter_map(|it| if let Lent::Folder(folder) = &it.what { Some(folder.clone()) } else { None })
+                .collect::<Vec<_>>()
+        });
+        let others = offered.iter().filter(|it| it.path != path);
         let taken: Vec<&str> =
-            grants.iter().map(|grant| &grant.folder).chain(&reach.folders).map(|it| &*it.name).collect();
+            grants.iter().map(|grant| &grant.folder).chain(&reach.folders).chain(others).map(|it| &*it.name).collect();
         let name = same.map_or_else(|| free_name(&path, &taken), |same| same.name.clone());
         let how = if access == Access::Write { "read and change" } else { "read" };
         let mut approval =
@@ -64,7 +82,15 @@ impl Passage {
         if holder.is_some_and(|who| registry.hosts_of(who, &self.caller.loans()).next().is_some()) {
             approval.card.notes.push("This plugin has a network, so it could send those files out.".into());
         }
-        let folder = Folder { name, path, access, ask: same.is_some_and(|same| same.ask) };
+        let overlaps = |other: &str| lies_within(&path, other) || (holder.is_some() && lies_within(other, &path));
+        let ask = grants.iter().any(|grant| grant.folder.ask && overlaps(&grant.folder.path));
+        if access == Access::Write {
+            approval
+                .card
+                .notes
+                .push(if ask { "Each change will still ask." } else { "Its changes there will not ask." }.into());
+        }
+        let folder = Folder { name, path, access, ask };
         approval.offer = Some(Loan { id: approval.id.clone(), to: holder.cloned(), what: Lent::Folder(folder) });
         self.ask(approval)
     }

@@ -15,7 +15,7 @@ pub struct Asking<'a> {
     pub plugin: &'a Plugin,
     /// The tool says that every call needs approval.
     pub asks: bool,
-    /// The call itself hands over one of the user's files.
+    /// The call itself hands over a file.
     pub lends: bool,
 }
 
@@ -58,8 +58,13 @@ impl Passage {
             .map(|_| Calls { tool: name.to_owned(), within: self.caller.skills().next_back().map(str::to_owned) });
         if let Some(who) = trusts {
             approval.trusts = Some(who.installation.clone());
+            let why = if callee.is_some_and(|it| it.lends) {
+                "This call hands over a file"
+            } else {
+                "This thread has read your files"
+            };
             approval.card.notes.push(format!(
-                "This thread has read your files, and {} has a network, so what it is given can leave this computer. Approving also lets the agent call it again in this thread.",
+                "{why}, and {} has a network, so what it is given can leave this computer. Approving also lets the agent call it again in this thread.",
                 who.id
             ));
         }

@@ -24,7 +24,7 @@ pub struct Requests {
     /// Set once the call's intent is on disk. Absent inside if the call was closed by then.
     intended: OnceCell<Option<OwnedRwLockReadGuard<()>>>,
     /// So that the system's store is asked once for each.
-    values: tokio::sync::Mutex<BTreeMap<String, String>>,
+    values: tokio::sync::Mutex<BTreeMap<String, (Secret, String)>>,
     course: Mutex<Course>,
 }
 
@@ -123,15 +123,13 @@ impl Requests {
             );
         }
         let mut values = self.values.lock().await;
-        if !values.contains_key(&name) {
-            let (installation, key) = (owner.installation.clone(), name.clone());
-            values.insert(
-                name.clone(),
-                blocking(move || calzone_store::secrets::read(&installation, &key, &secret.source)).await?,
-            );
+        if values.get(&name).is_none_or(|(read_as, _)| *read_as != secret) {
+            let (installation, key, source) = (owner.installation.clone(), name.clone(), secret.source.clone());
+            let value = blocking(move || calzone_store::secrets::read(&installation, &key, &source)).await?;
+            values.insert(name.clone(), (secret.clone(), value));
         }
         self.witness.note(Some(&owner), Need::Secret { name: name.clone() }, false);
-        Ok(Credential { spec: secret.spec, value: values[&name].clone() })
+        Ok(Credential { spec: secret.spec, value: values[&name].1.clone() })
     }
 }
 

@@ -87,7 +87,7 @@ impl Passage {
     }
 
     pub fn witness(&self) -> Witness {
-        Witness { drive: self.drive.clone(), call: self.id }
+        Witness { drive: self.drive.clone(), call: self.id, last_denial: Arc::default() }
     }
 
     async fn attempt(&self) -> Result<Passed> {

@@ -22,8 +22,9 @@ impl Passage {
     pub(super) async fn wasi_tool(&self, plugin: &Plugin, tool: &WasiToolSpec, arguments: &Value) -> Result<Passed> {
         let (engine, name, component) = (self.engine(), &self.call.tool, plugin.component());
         let inside = self.caller.inside(Some(Link { who: plugin.who.clone(), component, skill: None }));
+        let witness = self.witness();
         let host = Host {
-            witness: self.witness(),
+            witness: witness.clone(),
             shown: self.call.consent.clone().filter(|it| it.callee == Some(component)).map(|it| it.expected),
             lent: self.lendable(tool, arguments).await?,
             lender: self.caller.clone(),
@@ -36,7 +37,7 @@ impl Passage {
         if !self.caller.owns(plugin) {
             self.note(Need::Tool { name: name.clone() }, false);
         }
-        let (guest, requests) = (engine.guest(component).await?, Arc::new(Requests::new(self.witness(), inside)));
+        let (guest, requests) = (engine.guest(component).await?, Arc::new(Requests::new(witness.clone(), inside)));
         if host.writes && !requests.intend().await? {
             return Ok(Passed::Journaled);
         }
@@ -46,7 +47,7 @@ impl Passage {
         let log = std::mem::take(&mut exit.log);
         let outcome = match exit.result() {
             Ok(output) => engine.stash_output(output).await,
-            Err(error) => match self.ask_for_host(&requests.course(), error) {
+            Err(error) => match self.ask_for_host(&requests.course(), witness.last_denial.lock().take(), error) {
                 Ok(passed) => return Ok(passed),
                 Err(error) => Err(error),
             },
@@ -65,7 +66,8 @@ impl Passage {
         } else if host.is_approved() {
             return None;
         } else {
-            let lends = host.lent.iter().any(|path| path.starts_with("/local/"));
+            // A scratch file too, since the caller can write to it while the tool runs.
+            let lends = !host.lent.is_empty();
             let by_rule = self.rule_for(name, Some(&Asking { plugin, asks: tool.ask, lends }));
             let mut approval = match (by_rule, host.writes && reach.may_write_where_asked()) {
                 (by_rule, false) => by_rule?,
@@ -86,36 +88,41 @@ impl Passage {
         (approval.callee, approval.expected) = (Some(plugin.component()), places(&host.tool, &reach));
         let hosts: Vec<String> =
             registry.hosts_of(&plugin.who, &self.caller.loans()).take(20).map(ToString::to_string).collect();
+        if approval.kind == ApprovalKind::UnknownOutcome && !hosts.is_empty() {
+            approval.card.notes.push("It may already have sent requests, and a retry sends them again.".into());
+        }
         approval.card.notes.extend(notes(tool.files, &reach, &host.lent, &hosts));
         Some(approval)
     }
 
     /// The files that the arguments name where the schema says `"format": "path"`, if the caller may read them.
     async fn lendable(&self, tool: &WasiToolSpec, arguments: &Value) -> Result<Vec<String>> {
-        let mut paths: Vec<String> =
-            schema::paths(&tool.schema, arguments).into_iter().filter_map(|path| normalise(path).ok()).collect();
-        if paths.is_empty() || tool.files == Files::None {
+        if tool.files == Files::None || !schema::marks_a_path(&tool.schema) {
             return Ok(Vec::new());
-        } else if paths.len() > limits::LENT_FILES {
-            return Err(
-                Code::Limit.because(format!("The arguments name more than the limit of {} files.", limits::LENT_FILES))
-            );
         }
-        let tree = self.engine().tree(&self.caller, true);
-        blocking(move || {
-            paths.retain(|path| tree.lends(path));
-            Ok(paths)
+        let (tree, schema, arguments) =
+            (self.engine().tree(&self.caller, true), tool.schema.clone(), arguments.clone());
+        blocking(move || match schema::paths(&schema, &arguments)? {
+            paths if paths.len() > limits::LENT_FILES => {
+                Err(Code::Limit
+                    .because(format!("The arguments name more than the limit of {} files.", limits::LENT_FILES)))
+            }
+            paths => {
+                Ok(paths.into_iter().filter_map(|path| normalise(path).ok()).filter(|path| tree.lends(path)).collect())
+            }
         })
         .await
     }
 
     /// After a tool has failed. An error is its result.
-    fn ask_for_host(&self, course: &Course, mut error: Error) -> Result<Passed> {
+    fn ask_for_host(&self, course: &Course, denial: Option<Need>, mut error: Error) -> Result<Passed> {
         let (changes, is_private) = self
             .drive
             .thread
             .read(|state| (state.open_call(self.id).map_or(0, |it| it.changes), state.access.has_private_data));
-        error.message.extend(course.trouble.iter().flat_map(|trouble| [" ", trouble]));
+        if let Some(why) = course.trouble.clone().or(denial.map(|need| format!("It may not {need}."))) {
+            error.message = format!("{}. {why}", error.message.trim_end_matches('.'));
+        }
         match (course.offer(&self.call.tool, changes, is_private), &course.wanted) {
             (Some(approval), _) if self.caller.can_wait => self.ask(approval),
             (_, Some((who, _, host))) => Err(Code::NeedsAccess

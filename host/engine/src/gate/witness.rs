@@ -14,11 +14,16 @@ use crate::tools::{MODEL, is_builtin};
 pub struct Witness {
     pub drive: Arc<Drive>,
     pub call: CallId,
+    /// Shared by its clones. A guest is told no more than that it was denied.
+    pub last_denial: Arc<parking_lot::Mutex<Option<Need>>>,
 }
 
 impl Witness {
     /// The entry comes before the call's result, so nobody is told of a file before the thread knows that it was read.
     pub fn note(&self, holder: Option<&PluginRef>, need: Need, denied: bool) {
+        if denied {
+            *self.last_denial.lock() = Some(need.clone());
+        }
         if self.drive.thread.read(|state| state.access.is_news(holder, &need, denied)) {
             self.drive.write(|pen| {
                 if pen.access.is_news(holder, &need, denied) {

@@ -92,9 +92,9 @@ impl Engine {
             let plugin = |release: &Release| Plugin::new(who.clone(), release.clone());
             let (digest, more) = (release.component, wants_more(&plugin(&installation.release), &plugin(&release)));
             let changed = more.is_empty() && digest != installation.release.component;
-            (installation.watch, installation.release.source) = (watch, release.source.clone());
+
             match more.is_empty() {
-                true => (installation.release, installation.pending) = (release, None),
+                true => (installation.release, installation.pending, installation.watch) = (release, None, watch),
                 false => installation.pending = Some(release),
             }
             Ok(Updated { changed, digest, more })
@@ -106,7 +106,7 @@ impl Engine {
     /// Takes or drops the update that waits, if it still is the one with this digest. Taking it grants nothing.
     pub async fn consent(self: &Arc<Self>, id: &str, digest: Digest, accept: bool) -> Result<()> {
         let who = self.registry().plugin(id)?.who.clone();
-        let old = self.change_permits(move |permits, _| {
+        let old = self.change_permits(move |permits, registry| {
             let installation = installation_mut(permits, &who)?;
             let old = installation.clone();
             let other = || {
@@ -116,7 +116,9 @@ impl Engine {
             };
             let pending = installation.pending.take().filter(|it| it.component == digest).ok_or_else(other)?;
             if accept {
-                installation.release = pending;
+                installation.watch &= pending.source == old.release.source;
+                installation.release = pending.clone();
+                permits.reach.insert(who.installation.clone(), registry.in_use_by(&Plugin::new(who.clone(), pending)));
             }
             Ok(old)
         });
@@ -189,6 +191,13 @@ fn is_bundled(id: &str) -> calzone_core::Error {
 fn watchable(source: String, watch: bool) -> Result<String> {
     match Source::parse(&source)? {
         _ if !watch => Ok(source),
+        Source::Local(path)
+            if let Some(link) = watch::files(&path).iter().find(|file| **file != path && file.is_symlink()) =>
+        {
+            let error = Code::Invalid
+                .because(format!("{} is a link, and what it leads to could not be protected.", link.display()));
+            Err(error.hint("Put a copy there."))
+        }
         Source::Local(path) => Ok(path.canonicalize().map_or(source, |path| path.display().to_string())),
         _ => Err(Code::Invalid.because("Only a file or folder on the server can be watched.")),
     }

@@ -1,7 +1,7 @@
 //! Reloads a plugin when its file or folder changes.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -50,11 +50,16 @@ pub async fn reload_watched(engine: Arc<Engine>) {
 }
 
 fn stamp(source: &Path) -> Stamp {
+    files(source).iter().filter_map(|file| file.metadata().ok()).map(|it| (it.len(), it.modified().ok())).collect()
+}
+
+/// Those that a plugin may be read from.
+pub(super) fn files(source: &Path) -> Vec<PathBuf> {
     let inside = source.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = inside
         .filter(|path| path.ends_with(MANIFEST_FILE) || path.extension().is_some_and(|it| it == "wasm"))
         .collect();
     files.extend(source.is_file().then(|| source.to_owned()));
     files.sort();
-    files.iter().filter_map(|file| file.metadata().ok()).map(|it| (it.len(), it.modified().ok())).collect()
+    files
 }

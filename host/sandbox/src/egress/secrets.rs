@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use calzone_core::SecretSpec;
 use futures::{StreamExt, stream};
-use http::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING};
+use http::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, RANGE};
 use http::{HeaderMap, HeaderName, HeaderValue, Response};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::Frame;
@@ -51,8 +51,9 @@ pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut Str
                 .collect();
             *target = format!("{path}?{others}{name}={encoded}");
         }
-        // A compressed echo could not be masked.
+        // An echo could not be masked if it came compressed or in parts.
         set(ACCEPT_ENCODING, "identity".into())?;
+        headers.remove(RANGE);
         let in_json = serde_json::Value::from(&**value).to_string();
         let in_json = &in_json[1..in_json.len() - 1];
         spellings.extend([value.clone(), encoded, in_json.replace('/', "\\/"), in_json.to_owned()]);

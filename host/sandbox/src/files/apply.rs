@@ -7,7 +7,7 @@ use std::path::Path;
 
 use calzone_core::{Change, Code, Digest, Place, Result};
 use cap_fs_ext::DirExt;
-use cap_std::fs::{Dir, Metadata, MetadataExt, OpenOptions};
+use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, Metadata, MetadataExt, OpenOptions};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
 
@@ -28,7 +28,12 @@ impl Planned {
                 self.put(&folder, &mut content.reader(), self.target.metadata.as_ref(), |_| Ok(()))?
             }
             Step::Delete => self.lost.iter().try_for_each(|lost| lost.remove(&folder))?,
-            Step::MakeFolder => folder.create_dir(&self.target.name)?,
+            Step::MakeFolder => {
+                // Its owner must be able to fill it.
+                let mut builder = DirBuilder::new();
+                folder
+                    .create_dir_with(&self.target.name, builder.mode(self.mode.map_or(0o777, |mode| mode | 0o700)))?;
+            }
             Step::MoveFrom(source) => {
                 match self.rename(&source.parent, &source.name, &folder) {
                     Err(error) if error.kind() == io::ErrorKind::CrossesDevices => self.copy_over(source, &folder)?,

@@ -289,8 +289,8 @@ impl Walk<'_> {
 
     fn refuse_hidden(&self, host: &str) -> Result<()> {
         let why = match self.in_scratch {
-            false if self.tree.disk.hides(host) => "is private to Calzone or the system",
-            false if self.tree.patterns.hides(host) => "is hidden by the user's rules",
+            false if self.tree.disk.hides(host) => "is private to Calzone or the system".to_owned(),
+            false if let Some(rule) = self.tree.patterns.hidden.rule_for(host) => format!("is hidden by {rule}"),
             _ => return Ok(()),
         };
         self.tree.note(Need::Hidden { path: text::clip(self.path, NOTED_PATH_CHARS) }, true);

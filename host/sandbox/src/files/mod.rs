@@ -38,7 +38,7 @@ pub use patterns::Patterns;
 pub use plan::{Content, Planned, Request};
 pub use read::{Page, Position, Preview};
 pub use search::{Grep, Hit, Matches, Patience};
-pub use undo::Undoer;
+pub use undo::{Prospect, Undoer};
 
 /// What all trees of one server have in common.
 pub struct Disk {
@@ -100,7 +100,7 @@ impl Tree {
     }
 
     fn hides(&self, host: &str) -> bool {
-        self.disk.hides(host) || self.patterns.hides(host)
+        self.disk.hides(host) || self.patterns.hidden.rule_for(host).is_some()
     }
     /// A nameless file beside the scratch spaces.
     pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {

@@ -62,7 +62,7 @@ pub struct Planned {
     pub(super) step: Step,
     /// What stands at the target and will be lost.
     pub(super) lost: Option<Surveyed>,
-    /// For a new file that is not to get the usual mode.
+    /// For a new file or folder that is not to get the usual mode.
     pub(super) mode: Option<u32>,
     _lock: Lock,
 }
@@ -147,9 +147,7 @@ impl Tree {
                 (keep(&if into { join(to, &source.name) } else { to.clone() })?, Some(source))
             }
         };
-        let is_folder = matches!(request, Request::MakeFolder(_)) || source.as_ref().unwrap_or(&target).is_folder();
-        let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source, is_folder))?
-            | self.may_change(&target, is_folder)?;
+        let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
         // The user would never find it there, so it would be a delete that looks like a rename.
         if target.in_scratch && source.as_ref().is_some_and(|source| !source.in_scratch) {
             let error = Code::Denied
@@ -187,8 +185,10 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
             refuse_read_only(&target)?;
             let lost = survey(&target)?;
             let (from, replaced) = (source.place.clone(), lost.as_ref().map(|it| it.node.clone()));
+            let brought = if source.in_scratch && !target.in_scratch { survey(&source)? } else { None };
+            let brought = brought.as_ref().map(Surveyed::nodes).unwrap_or_default();
             (
-                Change::Move { from, to: at, inode, replaced, made: target.unmade.len() },
+                Change::Move { from, to: at, inode, replaced, made: target.unmade.len(), brought },
                 Step::MoveFrom(Box::new(source)),
                 lost,
             )

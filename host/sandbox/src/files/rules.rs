@@ -10,8 +10,7 @@ use super::{Tree, about};
 
 impl Tree {
     /// Gives whether the change needs approval. Of overlapping grants the strictest wins.
-    /// `is_folder` is about what comes there or goes.
-    pub(super) fn may_change(&self, location: &Location, is_folder: bool) -> Result<bool> {
+    pub(super) fn may_change(&self, location: &Location) -> Result<bool> {
         let (path, host) = (&location.place.path, &location.place.host);
         let denied = |why: String| Code::Denied.because(format!("{path} can't be changed: {why}."));
         if self.read_only {
@@ -35,8 +34,9 @@ impl Tree {
         }
         // As it is spelled too, since `.git/hooks` is often a link to an ordinary folder.
         let spelled = path.splitn(4, '/').nth(3).unwrap_or_default();
-        if self.patterns.protects(host, is_folder) || self.patterns.protects(spelled, is_folder) {
-            return Err(self.protected(path, "the user's rules protect it"));
+        if let Some(rule) = self.patterns.protected.rule_for(host).or_else(|| self.patterns.protected.rule_for(spelled))
+        {
+            return Err(self.protected(path, &format!("{rule} protects it")));
         }
         self.note(need, false);
         Ok(self.reach.rules_at(host).any(|rule| rule.ask))
@@ -59,9 +59,11 @@ impl Tree {
             let entry = entry.map_err(about(path))?;
             let is_folder = entry.file_type().map_err(about(path))?.is_dir();
             let below = join(below, &entry.file_name().to_string_lossy());
-            let is_guarded = |host: String| self.patterns.hides(&host) || self.patterns.protects(&host, is_folder);
-            if hosts.iter().any(|host| is_guarded(format!("{host}{below}"))) {
-                return Err(self.protected(path, "the user's rules hide or protect something in it"));
+            let guards = [&self.patterns.hidden, &self.patterns.protected];
+            if let Some(rule) =
+                hosts.iter().find_map(|host| guards.iter().find_map(|it| it.rule_for(&format!("{host}{below}"))))
+            {
+                return Err(self.protected(path, &format!("{rule} hides or protects something in it")));
             }
             *left = left.checked_sub(1).filter(|_| below.matches('/').count() <= limits::FOLDER_DEPTH).ok_or_else(
                 || {
@@ -79,6 +81,8 @@ impl Tree {
 
     fn protected(&self, path: &str, why: &str) -> Error {
         self.note(Need::Protected { path: text::clip(path, NOTED_PATH_CHARS) }, true);
-        Code::Denied.because(format!("{path} can't be changed: {why}."))
+        Code::Denied
+            .because(format!("{path} can't be changed: {why}."))
+            .hint("The user can see the patterns with: calzone rules")
     }
 }

@@ -62,7 +62,7 @@ impl Tally<'_> {
                 let name = self.unicode(entry.map_err(&failed)?.file_name())?;
                 inside.push(self.visit(&folder, name, depth + 1)?);
             }
-            Node::Folder
+            Node::Folder { mode: Some(metadata.mode() & 0o777) }
         } else {
             return Err(special(&if depth == 0 { self.path.to_owned() } else { format!("{name} in {}", self.path) }));
         };
@@ -112,7 +112,7 @@ impl Surveyed {
                 Err(self.changed())
             }
             Node::File { .. } | Node::Link { .. } => Ok(()),
-            Node::Folder => {
+            Node::Folder { .. } => {
                 let folder = parent.open_dir_nofollow(&self.name)?;
                 self.inside.iter().try_for_each(|child| child.keep(&folder, keeper))
             }
@@ -130,7 +130,7 @@ impl Surveyed {
     /// Removes what was surveyed and nothing that came since.
     pub fn remove(&self, parent: &Dir) -> io::Result<()> {
         self.confirm(parent)?;
-        if self.node != Node::Folder {
+        if !matches!(self.node, Node::Folder { .. }) {
             return parent.remove_file(&self.name);
         }
         let folder = parent.open_dir_nofollow(&self.name)?;

@@ -130,6 +130,11 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
             return Ok(ExitCode::from(WAITS));
         }
         client.tell(Method::POST, &["plugins", &id, "consent"], &json!({ "digest": digest, "accept": true })).await?;
+        if watch.is_some() {
+            client
+                .tell(Method::POST, &["plugins", &id, "update"], &NewRelease { watch, ..NewRelease::default() })
+                .await?;
+        }
     }
     match changed || !more.is_empty() {
         true => terminal::say(&format!("Updated {id} to sha256:{digest}.")),

@@ -101,7 +101,11 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
 
 pub fn list(plugins: &[PluginView]) {
     let row = |it: &PluginView| {
-        let reach = match (it.bundled, describe(&it.reach)) {
+        let reach = match (
+            it.bundled
+                && (!it.skills.is_empty() || it.release.contents.tools.iter().any(|tool| tool.files != Files::None)),
+            describe(&it.reach),
+        ) {
             (true, _) if it.reach == PluginReach::default() => "the agent's folders".to_owned(),
             (true, reach) => format!("the agent's folders, {reach}"),
             (false, reach) => reach,

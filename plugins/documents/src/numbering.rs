@@ -1,0 +1,86 @@
+//! The numbers of a Word document's lists, which its text doesn't hold and often refers to.
+
+use std::collections::HashMap;
+
+use roxmltree::{Document, Node};
+
+use crate::docx::{attribute, setting};
+
+const LEVELS: usize = 9;
+
+#[derive(Clone, Default)]
+struct Level {
+    start: u32,
+    format: String,
+    /// Such as `%1.%2.`
+    pattern: String,
+}
+
+#[derive(Default)]
+pub struct Numbering {
+    /// By each list's id.
+    levels: HashMap<String, Vec<Level>>,
+    /// How many items each level has had since the one above it moved on.
+    counts: HashMap<String, [u32; LEVELS]>,
+}
+
+fn named<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.children().filter(move |it| it.tag_name().name() == name)
+}
+
+impl Numbering {
+    pub fn read(xml: &str) -> Self {
+        let Ok(document) = Document::parse(xml) else { return Self::default() };
+        let root = document.root_element();
+        let kinds: HashMap<_, _> = named(root, "abstractNum").map(|it| (attribute(it, "abstractNumId"), it)).collect();
+        let list = |list: Node<'_, '_>| {
+            let mut levels = vec![Level::default(); LEVELS];
+            let index = |node| attribute(node, "ilvl")?.parse::<usize>().ok().filter(|it| *it < LEVELS);
+            for (node, index) in
+                named(*kinds.get(&setting(list, &["abstractNumId"]))?, "lvl").filter_map(|it| Some((it, index(it)?)))
+            {
+                let [start, format, pattern] =
+                    ["start", "numFmt", "lvlText"].map(|name| setting(node, &[name]).unwrap_or_default().to_owned());
+                levels[index] = Level { start: start.parse().unwrap_or(1), format, pattern };
+            }
+            for (start, index) in named(list, "lvlOverride")
+                .filter_map(|it| Some((setting(it, &["startOverride"])?.parse().ok()?, index(it)?)))
+            {
+                levels[index].start = start;
+            }
+            Some((attribute(list, "numId")?.to_owned(), levels))
+        };
+        Self { levels: named(root, "num").filter_map(list).collect(), counts: HashMap::new() }
+    }
+
+    /// What the list's next item at this level begins with.
+    pub fn next(&mut self, list: &str, level: usize) -> String {
+        let level = level.min(LEVELS - 1);
+        let Some(levels) = self.levels.get(list).filter(|it| !matches!(&*it[level].format, "bullet" | "")) else {
+            return "-".into();
+        };
+        let counts = self.counts.entry(list.to_owned()).or_default();
+        counts[level] += 1;
+        counts[level + 1..].fill(0);
+        levels.iter().zip(counts).enumerate().fold(levels[level].pattern.clone(), |label, (index, (level, count))| {
+            label.replace(
+                &format!("%{}", index + 1),
+                &spelled(level.start.saturating_add((*count).max(1) - 1), &level.format),
+            )
+        })
+    }
+}
+
+fn spelled(number: u32, format: &str) -> String {
+    let lower = match (format.trim_start_matches("upper").trim_start_matches("lower"), number) {
+        ("Letter", 1..=260) => {
+            char::from(b'a' + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26) as usize)
+        }
+        ("Roman", 1..=39) => {
+            "x".repeat(number as usize / 10)
+                + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][number as usize % 10]
+        }
+        _ => number.to_string(),
+    };
+    if format.starts_with("upper") { lower.to_uppercase() } else { lower }
+}
