@@ -44,7 +44,8 @@ pub fn markdown(html: &str, address: Option<Url>) -> Result<String> {
         .add_handler(vec!["sup"], around("^", ""))
         .add_handler(vec!["del", "s", "strike"], around("~~", "~~"))
         .add_handler(vec!["table"], table);
-    Ok(converter.build().convert(html)?)
+    // htmd guards against a dollar sign being read as mathematics, which only makes prices harder to read.
+    Ok(converter.build().convert(html)?.replace(" \\$", " $").replace("~\\$", "~$"))
 }
 
 fn inside(handlers: &dyn Handlers, element: &Element<'_>) -> String {

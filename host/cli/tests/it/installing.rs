@@ -211,6 +211,10 @@ async fn a_watched_plugin_reloads_survives_a_bad_build_and_cannot_be_replaced_th
     write(&file, "half a build");
     assert_has(eventually("the trouble", async || calzone.plugin("kit").await["trouble"].as_object().cloned()).await["message"].clone(), "not WebAssembly");
     assert_eq!(calzone.call("kit__greet", json!({})).await.unwrap(), "Hello, stranger.");
+    calzone.run(&["plugin", "update", "kit", "--watch=false"]).await;
+    assert_eq!(calzone.plugin("kit").await["watch"], false);
+    std::fs::copy(guest("plain"), &file).unwrap();
+    calzone.run(&["plugin", "update", "kit", "--watch"]).await;
 
     std::fs::copy(guest("tidy"), &file).unwrap();
     eventually("the reload", async || {

@@ -32,7 +32,7 @@ pub struct NewRelease {
     /// By default where it came from.
     pub source: Option<String>,
     pub digest: Option<String>,
-    /// By default as it was.
+    /// By default as it was. `false` by itself only ends the watch.
     pub watch: Option<bool>,
 }
 
@@ -77,6 +77,11 @@ impl Engine {
         let registry = self.registry();
         let who = registry.plugin(id)?.who.clone();
         let old = registry.installation(&who).ok_or_else(|| is_bundled(id))?;
+        // Its source may be broken, which is just when someone wants to stop watching it.
+        if new.watch == Some(false) && new.source.is_none() && old.watch {
+            self.change_permits(move |permits, _| installation_mut(permits, &who).map(|it| it.watch = false)).await?;
+            return Ok(Updated { changed: false, digest: old.release.component, more: Vec::new() });
+        }
         let watch = new.watch.unwrap_or(old.watch && new.source.is_none());
         let source = watchable(new.source.unwrap_or(old.release.source.clone()), watch)?;
         let candidate = self.examine(&source, new.digest.as_deref(), Some(&old.release)).await?;

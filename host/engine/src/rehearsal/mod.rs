@@ -70,6 +70,7 @@ impl Rehearsal {
         };
         let thread = engine.start_call(&case.name, true, &tool, arguments, None).await?;
         let mut faults = self.decide_until_it_ends(&thread, case.decisions).await?;
+        thread.synced().await?;
         let outcome = thread.read(|state| match &state.ended {
             Some(End::Failed { error }) => Ok(Outcome::Error(error.clone())),
             _ => state.conversation.user_call_outcome(),
