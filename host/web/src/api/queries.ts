@@ -2,7 +2,17 @@
 
 import { QueryClient, useQuery, type QueryKey, type UseQueryResult } from "@tanstack/react-query";
 import { api, body, byId, exactBody } from "./client";
-import type { Entries, Grant, ModelChoice, Overview, Recorded, SkillView, ThreadView } from "./schema";
+import type {
+  Entries,
+  Grant,
+  Holder,
+  ModelChoice,
+  Overview,
+  PluginView,
+  Recorded,
+  SkillView,
+  ThreadView,
+} from "./schema";
 
 export const queries = new QueryClient({
   defaultOptions: {
@@ -62,4 +72,17 @@ export function useSkills(): UseQueryResult<SkillView[]> {
 
 export function useGrants(): UseQueryResult<Grant[]> {
   return useQuery({ queryKey: ["grants"], queryFn: async () => (await body(api.GET("/api/grants"))).grants });
+}
+
+export function usePlugins(): UseQueryResult<PluginView[]> {
+  return useQuery({ queryKey: ["plugins"], queryFn: async () => (await body(api.GET("/api/plugins"))).plugins });
+}
+
+export const ACCESS = {
+  queryKey: ["access"],
+  queryFn: async (): Promise<Holder[]> => (await body(api.GET("/api/access"))).holders,
+};
+
+export function useAccess(): UseQueryResult<Holder[]> {
+  return useQuery(ACCESS);
 }

@@ -19,15 +19,27 @@ export function OpenDialog(): ReactNode {
   return useOpenDialog().dialog;
 }
 
-export function Overlay({ kind, children }: { kind: string; children: ReactNode }): ReactNode {
+interface Closing {
+  /** For a dialog that stands over another, which stays open. */
+  onClose?: (() => void) | undefined;
+  /** It holds too much of the user's work to be closed by a stray press beside it. */
+  isSticky?: boolean;
+}
+
+export function Overlay({
+  kind,
+  onClose = closeDialog,
+  isSticky,
+  children,
+}: Closing & { kind: string; children: ReactNode }): ReactNode {
   return (
-    <ModalOverlay className="backdrop" isOpen isDismissable onOpenChange={closeDialog}>
+    <ModalOverlay className="backdrop" isOpen isDismissable={!isSticky} onOpenChange={onClose}>
       <Modal className={`modal ${kind}`}>{children}</Modal>
     </ModalOverlay>
   );
 }
 
-interface Props {
+interface Props extends Closing {
   title: string;
   size?: "small" | "medium" | "large";
   /** Beside the title. */
@@ -35,9 +47,9 @@ interface Props {
   children: ReactNode;
 }
 
-export function Dialog({ title, size = "small", tools, children }: Props): ReactNode {
+export function Dialog({ title, size = "small", tools, children, ...closing }: Props): ReactNode {
   return (
-    <Overlay kind={size}>
+    <Overlay kind={size} {...closing}>
       <AriaDialog className="dialog">
         <div className="dialog-head">
           <Heading slot="title">{title}</Heading>

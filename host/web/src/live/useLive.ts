@@ -8,10 +8,19 @@ import { paced } from "./pace";
 /** A restart that is over by then is not worth a banner. */
 const GRACE_MS = 1200;
 
+const ABOUT_ACCESS = ["reached", "lent", "recalled"];
+const ABOUT_CHANGES = ["change", "result", "undone"];
+
 const staleThreads = new Set<string>();
 
 const refreshLists = paced(() => refresh(["inbox"], ["threads"]), 250);
-const refreshFiling = paced(() => refresh(["thread"], ["grants"], ["skills"], ["sessions"]), 250);
+const refreshFiling = paced(
+  () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"]),
+  250,
+);
+const refreshAccess = paced(() => refresh(["access"], ["denials"]), 250);
+// The server reads a thread's whole journal to list its changes.
+const refreshChanges = paced(() => refresh(["changes"]), 1000);
 const refreshAll = paced(() => refresh([]), 250);
 const refreshThreads = paced(() => {
   const known = [...staleThreads].filter((id) => queries.getQueryState(["thread", id]));
@@ -39,8 +48,13 @@ export function useLive(): boolean {
     }
     // A stream can't say why it was refused. After `down`, this finds out whether the session has ended.
     refreshLists();
-    if (news.kind === "rearranged") refreshFiling();
+    if (news.kind === "rearranged") {
+      refreshFiling();
+      refreshAccess();
+    }
     if (news.kind === "entry") {
+      if (ABOUT_ACCESS.includes(news.entry.type)) refreshAccess();
+      if (ABOUT_CHANGES.includes(news.entry.type)) refreshChanges();
       staleThreads.add(news.entry.thread);
       refreshThreads();
     }

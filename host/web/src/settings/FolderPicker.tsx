@@ -13,7 +13,8 @@ interface Props {
   title: string;
   verb: string;
   choose: (path: string) => Promise<unknown>;
-  children: ReactNode;
+  onClose?: () => void;
+  children?: ReactNode;
 }
 
 function browse(path: string): Promise<HostFolder> {
@@ -21,7 +22,7 @@ function browse(path: string): Promise<HostFolder> {
 }
 
 /** Walks the server's folders. What it chooses is always what its field says. */
-export function FolderPicker({ title, verb, choose, children }: Props): ReactNode {
+export function FolderPicker({ title, verb, choose, onClose = closeDialog, children }: Props): ReactNode {
   const [path, setPath] = useState("~");
   const [typed, setTyped] = useState<string>();
   const {
@@ -35,7 +36,7 @@ export function FolderPicker({ title, verb, choose, children }: Props): ReactNod
     gcTime: 0,
   });
   const shown = typed ?? (folder && !isPlaceholderData ? folder.path : path);
-  const choice = useMutation({ mutationFn: async () => choose((await browse(shown)).path), onSuccess: closeDialog });
+  const choice = useMutation({ mutationFn: async () => choose((await browse(shown)).path), onSuccess: onClose });
 
   function enter(next: string): void {
     setPath(next);
@@ -44,11 +45,13 @@ export function FolderPicker({ title, verb, choose, children }: Props): ReactNod
   }
 
   return (
-    <Dialog title={title} size="medium">
+    <Dialog title={title} size="medium" onClose={onClose}>
       <form
         className="path"
         onSubmit={(event) => {
           event.preventDefault();
+          // React would pass it on to the form of a dialog below this one.
+          event.stopPropagation();
           enter(shown);
         }}
       >
@@ -87,7 +90,7 @@ export function FolderPicker({ title, verb, choose, children }: Props): ReactNod
       {children}
       <Trouble error={choice.error ?? error} />
       <div className="buttons end">
-        <Button onPress={closeDialog}>Cancel</Button>
+        <Button onPress={onClose}>Cancel</Button>
         <Button
           look="primary"
           isPending={choice.isPending}

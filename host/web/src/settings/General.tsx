@@ -2,6 +2,7 @@ import { useState, type ReactNode } from "react";
 import { create } from "zustand";
 import { Button } from "../controls/Button";
 import { Segments } from "../controls/Segments";
+import { Switch } from "../controls/Switch";
 import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
 import { useThemeChoice, type Theme } from "../frame/theme";
 import { useStored } from "../stored";
@@ -27,27 +28,6 @@ function Setting({ title, about, children }: { title: string; about: string; chi
       </div>
       {children}
     </li>
-  );
-}
-
-function Switch({
-  label,
-  isOn,
-  onChange,
-}: {
-  label: string;
-  isOn: boolean;
-  onChange: (isOn: boolean) => void;
-}): ReactNode {
-  return (
-    <input
-      type="checkbox"
-      role="switch"
-      className="switch"
-      aria-label={label}
-      checked={isOn}
-      onChange={() => onChange(!isOn)}
-    />
   );
 }
 
