@@ -25,7 +25,7 @@ import { useThemeChoice } from "./theme";
 
 export function Frame(): ReactNode {
   const place = usePlace();
-  const [inSettings, settings] = useRoute("/settings/:section?");
+  const [inSettings, settings] = useRoute("/settings/:section?/:item?");
   const isAway = useLive();
   const isEmpty = useOverview().data?.all === 0;
   useBadge();
@@ -47,7 +47,7 @@ export function Frame(): ReactNode {
       <Sidebar />
       {inSettings ? <SettingsList open={settings.section} /> : <ListPane key={place.box} place={place} />}
       <main>
-        {inSettings && <SettingsPage id={settings.section} />}
+        {inSettings && <SettingsPage id={settings.section} item={settings.item} />}
         {!inSettings && (place.thread ? <ThreadPane key={place.thread} id={place.thread} /> : <NewTask />)}
       </main>
       <Tabs />

@@ -1,8 +1,18 @@
-import { Cpu, FolderLock, MonitorSmartphone, SlidersHorizontal, type LucideIcon } from "lucide-react";
+import {
+  Cpu,
+  FolderLock,
+  MonitorSmartphone,
+  Puzzle,
+  ShieldCheck,
+  SlidersHorizontal,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { Access } from "../access/Access";
 import { BackButton } from "../frame/BackButton";
+import { Plugins } from "../plugins/Plugins";
 import { Devices } from "./Devices";
 import { Files } from "./Files";
 import { General } from "./General";
@@ -14,12 +24,15 @@ interface Section {
   title: string;
   about: string;
   icon: LucideIcon;
-  Page: () => ReactNode;
+  /** `item` is what follows the section in the address. */
+  Page: (props: { item: string | undefined }) => ReactNode;
 }
 
 /** A screen that is added here gets its address, its row and its place in the palette. */
 export const SECTIONS: [Section, ...Section[]] = [
   { id: "files", title: "Files", about: "The folders that agents may reach", icon: FolderLock, Page: Files },
+  { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: Plugins },
+  { id: "access", title: "Access", about: "Who can reach what, and what was denied", icon: ShieldCheck, Page: Access },
   { id: "models", title: "Models", about: "What the agent thinks with", icon: Cpu, Page: Models },
   {
     id: "devices",
@@ -67,17 +80,17 @@ export function SettingsList({ open }: { open: string | undefined }): ReactNode 
   );
 }
 
-export function SettingsPage({ id }: { id: string | undefined }): ReactNode {
+export function SettingsPage({ id, item }: { id: string | undefined; item: string | undefined }): ReactNode {
   const { title, Page } = section(id);
   return (
     <div className="pane">
       <div className="pane-head ruled">
-        <BackButton onPress={() => navigate("/settings")} />
+        <BackButton onPress={() => navigate(item ? `/settings/${section(id).id}` : "/settings")} />
         <h2>{title}</h2>
       </div>
-      <div className="scroller" tabIndex={0}>
+      <div key={item} className="scroller" tabIndex={0}>
         <div className="column stack page">
-          <Page />
+          <Page item={item} />
         </div>
       </div>
     </div>

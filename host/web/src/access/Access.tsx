@@ -1,0 +1,45 @@
+import { useState, type ReactNode } from "react";
+import { navigate, useSearch } from "wouter/use-browser-location";
+import { useAccess } from "../api/queries";
+import { Filter } from "../controls/Filter";
+import { Segments } from "../controls/Segments";
+import { Trouble } from "../controls/Trouble";
+import { Holders, type Question } from "./Holders";
+import { Rules } from "./Rules";
+import "./access.css";
+
+const VIEWS: { id: Question | "rules"; label: string }[] = [
+  { id: "reach", label: "Reach" },
+  { id: "used", label: "Used" },
+  { id: "denied", label: "Denied" },
+  { id: "rules", label: "Rules" },
+];
+
+export function Access(): ReactNode {
+  const { data: holders, error } = useAccess();
+  const [filter, setFilter] = useState("");
+  // In the address, so that Back from a thread comes to the same view.
+  const asked = new URLSearchParams(useSearch()).get("show");
+  const view = VIEWS.find(({ id }) => id === asked)?.id ?? "reach";
+  return (
+    <>
+      <div className="buttons">
+        <Segments
+          label="Show"
+          value={view}
+          options={VIEWS}
+          onChange={(id) => navigate(`/settings/access?show=${id}`, { replace: true })}
+        />
+        {view !== "rules" && <Filter label="Filter by plugin, folder or host" value={filter} onChange={setFilter} />}
+      </div>
+      {view === "rules" ? (
+        <Rules />
+      ) : (
+        <>
+          <Trouble error={error} />
+          {holders && <Holders key={view} holders={holders} question={view} filter={filter} />}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+/** The agent and each plugin, with what it may reach, has used or was denied. */
+
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Held, Holder, Use } from "../api/schema";
+import { matches } from "../controls/Chooser";
+import { Portioned } from "../controls/Portioned";
+import { Time } from "../controls/Time";
+import { counted } from "../format";
+import { href } from "../frame/place";
+import { pluginPath } from "../plugins/names";
+import { HeldRow, keyOfHeld } from "./HeldRow";
+import { keyOf } from "./Need";
+import { UseRow } from "./UseRow";
+
+export type Question = "reach" | "used" | "denied";
+
+const NOTHING: Record<Question, string> = {
+  reach: "Nothing is granted.",
+  used: "Nothing has been used yet.",
+  denied: "Nothing has been denied.",
+};
+
+function rowsOf({ id, holds, uses }: Holder, question: Question, filter: string): (Held | Use)[] {
+  const rows = question === "reach" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (question === "denied"));
+  return rows.filter((it) => matches(`${id ?? "the agent"} ${it.text} ${("path" in it && it.path) || ""}`, filter));
+}
+
+function Used({ use }: { use: Use }): ReactNode {
+  const { threads, last_at, last_thread, remedy } = use;
+  return (
+    <UseRow use={use} lead={remedy ? "Wanted to" : "Did"}>
+      <small>
+        <Time at={last_at} />, in{" "}
+        {last_thread ? <Link href={href({ box: "all", thread: last_thread })}>this thread</Link> : "a direct call"}
+        {threads > 1 && ` and ${counted(threads - 1, "other")}`}
+      </small>
+    </UseRow>
+  );
+}
+
+function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)[] }): ReactNode {
+  return (
+    <section className="group" aria-label={id ?? "The agent"}>
+      <h3>{id ? <Link href={pluginPath(id)}>{id}</Link> : "The agent"}</h3>
+      <Portioned total={rows.length} first={10} noun="item">
+        {(shown) => (
+          <ul className="entries tight">
+            {rows
+              .slice(0, shown)
+              .map((it) =>
+                "threads" in it ? (
+                  <Used key={keyOf(id, it.need)} use={it} />
+                ) : (
+                  <HeldRow key={keyOfHeld(it)} holder={id} held={it} />
+                ),
+              )}
+          </ul>
+        )}
+      </Portioned>
+    </section>
+  );
+}
+
+export function Holders({
+  holders,
+  question,
+  filter,
+}: {
+  holders: Holder[];
+  question: Question;
+  filter: string;
+}): ReactNode {
+  const groups = holders
+    .map((it) => ({ id: it.id, rows: rowsOf(it, question, filter) }))
+    .filter((it) => it.rows.length > 0);
+  const bundled = holders.filter((it) => it.bundled).map(({ id }) => id);
+  const idle = holders.filter((it) => it.id && !it.bundled && it.holds.length === 0).length;
+  return (
+    <>
+      {groups.length === 0 && <p className="faint">{filter.trim() ? "Nothing matches." : NOTHING[question]}</p>}
+      <Portioned total={groups.length} first={25} noun="plugin">
+        {(shown) => groups.slice(0, shown).map((it) => <Group key={it.id ?? ""} {...it} />)}
+      </Portioned>
+      {question === "reach" && (
+        <p className="faint small">
+          The bundled plugins ({bundled.join(", ")}) have the agent's folders as well.
+          {idle > 0 && ` ${counted(idle, "installed plugin")} can reach nothing.`}
+        </p>
+      )}
+    </>
+  );
+}

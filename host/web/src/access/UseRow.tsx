@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import type { Use } from "../api/schema";
+import { reveal } from "../text/reveal";
+import { NeedIcon, NeedText } from "./Need";
+import { Remedy } from "./Remedy";
+
+/** One thing that was used or denied. `lead` is what comes before its verb. */
+export function UseRow({ use, lead, children }: { use: Use; lead: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <li>
+      <NeedIcon need={use.need} />
+      <div className="grow">
+        {lead} <NeedText need={use.need} text={use.text} />
+        {use.remedy?.type === "none" && <small>{reveal(use.remedy.why)}</small>}
+        {children}
+      </div>
+      <Remedy use={use} />
+    </li>
+  );
+}

@@ -1,0 +1,164 @@
+/** What a release holds and imports. */
+
+import type { ReactNode } from "react";
+import type { Description, Inspection, Interrupt, SkillSpec, WasiToolSpec } from "../api/schema";
+import { Fold } from "../controls/Fold";
+import { Portioned } from "../controls/Portioned";
+import { counted } from "../format";
+import { reveal } from "../text/reveal";
+import { Name, Words } from "../text/Words";
+
+export type Callable = (WasiToolSpec & { kind: "tool" }) | (SkillSpec & { kind: "skill" });
+
+const FILES = { none: "No files", read: "Reads files", write: "Changes files" };
+
+const IMPORTS = [
+  ["wasi:filesystem/", "Files: only in the folders that you give it."],
+  ["wasi:http/", "HTTP: only to the hosts that you give it."],
+  ["wasi:sockets/", "Sockets: always denied."],
+] as const;
+
+export function callablesOf({ tools = [], skills = [] }: Description): Callable[] {
+  return [
+    ...skills.map((it) => ({ ...it, kind: "skill" as const })),
+    ...tools.map((it) => ({ ...it, kind: "tool" as const })),
+  ];
+}
+
+export function holdings({ tools = [], skills = [] }: Description): string {
+  const counts = [
+    tools.length > 0 && counted(tools.length, "tool"),
+    skills.length > 0 && counted(skills.length, "skill"),
+  ];
+  return counts.filter(Boolean).join(" and ") || "Nothing to call";
+}
+
+export function CallableFace({ it }: { it: Callable }): ReactNode {
+  const tags =
+    it.kind === "skill" ? ["Skill"] : [it.files && FILES[it.files], it.ask && "Asks first", it.private && "Private"];
+  return (
+    <div className="grow lines">
+      <p>
+        <Name>{it.name}</Name>
+        {tags.map(
+          (tag) =>
+            tag && (
+              <span key={tag} className="state">
+                {tag}
+              </span>
+            ),
+        )}
+      </p>
+      <Words>{it.description}</Words>
+    </div>
+  );
+}
+
+export function Callables({ contents }: { contents: Description }): ReactNode {
+  const all = callablesOf(contents);
+  return (
+    <Portioned total={all.length} first={8} noun="tool">
+      {(shown) => (
+        <ul className="entries tight">
+          {all.slice(0, shown).map((it) => (
+            <li key={`${it.kind} ${it.name}`}>
+              <CallableFace it={it} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Portioned>
+  );
+}
+
+export function Skipped({ release: { digest, contents } }: { release: Inspection }): ReactNode {
+  const { skipped = [] } = contents;
+  if (skipped.length === 0) return null;
+  return (
+    <Fold
+      id={`skipped ${digest}`}
+      className="aside"
+      summary={`${counted(skipped.length, "function")} can't be used as a tool`}
+    >
+      <Portioned total={skipped.length} first={50} noun="function">
+        {(shown) => (
+          <ul className="entries tight">
+            {skipped.slice(0, shown).map(({ name, reason }, at) => (
+              <li key={at}>
+                <div className="grow lines">
+                  <p>
+                    <Name>{name}</Name>
+                  </p>
+                  <Words>{reason}</Words>
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Portioned>
+    </Fold>
+  );
+}
+
+export function Interrupts({ rules = {} }: { rules: Record<string, Interrupt> | undefined }): ReactNode {
+  return Object.entries(rules).map(
+    ([tool, rule]) =>
+      rule && (
+        <p key={tool}>
+          It asks you before <Name>{tool}</Name> runs
+          {rule !== true && `, and you can ${[...new Set([...rule.allowedDecisions, "reject"])].join(" or ")}`}.
+        </p>
+      ),
+  );
+}
+
+export function Imports({ release: { digest, imports } }: { release: Inspection }): ReactNode {
+  const kinds = IMPORTS.filter(([start]) => imports.some((it) => it.startsWith(start)));
+  return (
+    <div className="lines">
+      {kinds.map(([start, meaning]) => (
+        <p key={start}>{meaning}</p>
+      ))}
+      {kinds.length === 0 && <p>Nothing for files or the network.</p>}
+      {imports.length > 0 && (
+        <Fold id={`imports ${digest}`} className="aside" summary={`All ${counted(imports.length, "import")}`}>
+          <ul className="imports">
+            {imports.map((name) => (
+              <li key={name}>
+                <Name>{name}</Name>
+              </li>
+            ))}
+          </ul>
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+export function Facts({ release: { manifest, source, digest } }: { release: Inspection }): ReactNode {
+  const facts = { Version: manifest?.version, Source: source, Digest: `sha256:${digest}` };
+  return (
+    <dl className="properties small facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{name === "Version" ? <Name>{value}</Name> : <code>{reveal(value)}</code>}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** What one release wants beyond another. The host words each, around names that the plugin chose. */
+export function More({ more }: { more: string[] }): ReactNode {
+  return (
+    <ul className="all-titles" aria-label="What it wants more" tabIndex={0}>
+      {more.map((it) => (
+        <li key={it}>{reveal(it)}</li>
+      ))}
+    </ul>
+  );
+}

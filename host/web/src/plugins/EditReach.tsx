@@ -1,0 +1,30 @@
+import { useState, type ReactNode } from "react";
+import { LeakWarning } from "../access/leak";
+import type { Grant, PluginView } from "../api/schema";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { canSendFilesOut, give, presentGiving } from "./reach";
+import { ReachFields } from "./ReachFields";
+import { useSteps } from "./useSteps";
+
+export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Grant[] }): ReactNode {
+  const { id, manifest } = plugin;
+  const [giving, setGiving] = useState(() => presentGiving(plugin, grants));
+  const [work, account] = useSteps((done) => give(id, giving, done).then(closeDialog));
+  return (
+    <Dialog title={`What ${id} may reach`} size="medium" isSticky>
+      <Form
+        verb="Save"
+        work={work}
+        foot={
+          <>
+            {canSendFilesOut(giving) && <LeakWarning />}
+            {account}
+          </>
+        }
+      >
+        <ReachFields id={id} manifest={manifest} giving={giving} onChange={setGiving} />
+      </Form>
+    </Dialog>
+  );
+}

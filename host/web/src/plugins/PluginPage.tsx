@@ -1,0 +1,96 @@
+import { useMutation } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, byId } from "../api/client";
+import type { PluginView } from "../api/schema";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { openDialog } from "../controls/Dialog";
+import { Switch } from "../controls/Switch";
+import { Trouble } from "../controls/Trouble";
+import { reveal } from "../text/reveal";
+import { Words } from "../text/Words";
+import { Facts, Imports, Interrupts, Skipped } from "./Contents";
+import { Pending } from "./Pending";
+import { Reach } from "./Reach";
+import { Secrets } from "./Secrets";
+import { isLocal } from "./Source";
+import { Switches } from "./Switches";
+import { Update } from "./Update";
+
+function askToRemove(id: string): void {
+  async function act(): Promise<void> {
+    await api.DELETE("/api/plugins/{id}", byId(id));
+    navigate("/settings/plugins", { replace: true });
+  }
+  openDialog(
+    <Ask title={`Remove ${id}?`} verb="Remove" isDangerous act={act}>
+      <p>Its grants, hosts, secrets and switches go with it. Your files and threads stay as they are.</p>
+    </Ask>,
+  );
+}
+
+function Watch({ plugin: { id, watch } }: { plugin: PluginView }): ReactNode {
+  const { mutate, error } = useMutation({
+    mutationFn: (isOn: boolean) => api.POST("/api/plugins/{id}/update", { ...byId(id), body: { watch: isOn } }),
+  });
+  return (
+    <>
+      <ul className="entries">
+        <li>
+          <div className="grow">
+            <strong>Watch its source</strong>
+            <small>Reloads it on every change, and also as you flip this.</small>
+          </div>
+          <Switch label="Watch its source" isOn={watch} onChange={mutate} />
+        </li>
+      </ul>
+      <Trouble error={error} />
+    </>
+  );
+}
+
+export function PluginPage({ plugin }: { plugin: PluginView }): ReactNode {
+  const { id, manifest, bundled, source, pending, trouble } = plugin;
+  return (
+    <>
+      <div className="group">
+        <div className="buttons">
+          <h3 className="grow plugin-title">
+            {id} {bundled && <span className="state">Bundled</span>}
+          </h3>
+          {!bundled && (
+            <>
+              <Button icon={RefreshCw} onPress={() => openDialog(<Update plugin={plugin} />)}>
+                Update
+              </Button>
+              <Button look="quiet" aria-label={`Remove ${id}`} onPress={() => askToRemove(id)}>
+                Remove
+              </Button>
+            </>
+          )}
+        </div>
+        <Words by="It says of itself">{manifest?.description}</Words>
+        <Facts release={plugin} />
+      </div>
+      <Trouble error={trouble && { ...trouble, message: reveal(trouble.message) }} />
+      {pending && <Pending key={pending.digest} release={pending} />}
+      <Reach plugin={plugin} />
+      <Secrets plugin={plugin} />
+      <section className="group" aria-label="Tools and skills">
+        <h3>Tools and skills</h3>
+        <Switches plugin={plugin} />
+        <Skipped release={plugin} />
+        <Interrupts rules={manifest?.interruptOn} />
+      </section>
+      {!bundled && (
+        <section className="group" aria-label="What it imports">
+          <h3>Its code really imports</h3>
+          <Imports release={plugin} />
+        </section>
+      )}
+      {isLocal(source) && <Watch plugin={plugin} />}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { usePlugins } from "../api/queries";
+import type { PluginView } from "../api/schema";
+import { Button } from "../controls/Button";
+import { matches } from "../controls/Chooser";
+import { openDialog } from "../controls/Dialog";
+import { Filter } from "../controls/Filter";
+import { Trouble } from "../controls/Trouble";
+import { Name, Words } from "../text/Words";
+import { holdings } from "./Contents";
+import { Install } from "./Install";
+import { pluginPath } from "./names";
+import { PluginPage } from "./PluginPage";
+import "./plugins.css";
+
+const FEW_PLUGINS = 8;
+
+function Row({
+  plugin: { id, manifest, contents, bundled, watch, pending, trouble, secrets },
+}: {
+  plugin: PluginView;
+}): ReactNode {
+  return (
+    <li className="plugin-row">
+      <div className="grow lines">
+        <p>
+          <Link href={pluginPath(id)}>{id}</Link> {manifest?.version && <Name>{manifest.version}</Name>}
+          {bundled && <span className="state">Bundled</span>}
+          {watch && <span className="state">Watched</span>}
+          {pending && <span className="state waiting">Update waits</span>}
+          {secrets.some(({ source }) => !source) && <span className="state waiting">Secret not set</span>}
+          {trouble && <span className="state failed">Trouble</span>}
+        </p>
+        <Words>{manifest?.description}</Words>
+        <small>{holdings(contents)}</small>
+      </div>
+      <ChevronRight />
+    </li>
+  );
+}
+
+function List({ plugins }: { plugins: PluginView[] }): ReactNode {
+  const [filter, setFilter] = useState("");
+  const found = plugins.filter((it) =>
+    matches([it.id, it.manifest?.description, ...it.tools, ...it.skills].join(" "), filter),
+  );
+  return (
+    <>
+      <p>A plugin adds tools and skills. It runs in a sandbox, and reaches only what you give it.</p>
+      <div className="buttons">
+        <Button look="primary" icon={Plus} onPress={() => openDialog(<Install />)}>
+          Install a plugin
+        </Button>
+        {(plugins.length > FEW_PLUGINS || filter) && (
+          <Filter label="Filter by name or tool" value={filter} onChange={setFilter} />
+        )}
+      </div>
+      <ul className="entries" aria-label="Plugins">
+        {found.map((it) => (
+          <Row key={it.id} plugin={it} />
+        ))}
+        {found.length === 0 && <li className="faint">Nothing matches.</li>}
+      </ul>
+    </>
+  );
+}
+
+export function Plugins({ item }: { item: string | undefined }): ReactNode {
+  const { data: plugins, error } = usePlugins();
+  if (!plugins) return <Trouble error={error} />;
+  if (item === undefined) return <List plugins={plugins} />;
+  const plugin = plugins.find(({ id }) => id === item);
+  return (
+    <>
+      <Link href="/settings/plugins" className="way-back">
+        <ChevronLeft /> All plugins
+      </Link>
+      {plugin ? (
+        <PluginPage plugin={plugin} />
+      ) : (
+        <p className="faint">That plugin has been removed, or its address is wrong.</p>
+      )}
+    </>
+  );
+}

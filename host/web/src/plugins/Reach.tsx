@@ -1,0 +1,49 @@
+import { Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { HeldRow, keyOfHeld } from "../access/HeldRow";
+import { LeakWarning } from "../access/leak";
+import { useAccess, useGrants } from "../api/queries";
+import type { PluginView } from "../api/schema";
+import { Button } from "../controls/Button";
+import { openDialog } from "../controls/Dialog";
+import { Trouble } from "../controls/Trouble";
+import { EditReach } from "./EditReach";
+
+export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
+  const { id, bundled, manifest } = plugin;
+  const [access, grants] = [useAccess(), useGrants()];
+  const holds = access.data?.find((it) => it.id === id)?.holds;
+  const has = (type: string): boolean => holds?.some(({ need }) => need.type === type) ?? false;
+  return (
+    <section className="group" aria-label="Reach">
+      <h3>Reach</h3>
+      <Trouble error={access.error ?? grants.error} />
+      {bundled && (
+        <p className="faint">
+          It is part of Calzone, and has <Link href="/settings/files">the agent's folders</Link>.
+        </p>
+      )}
+      {holds?.length === 0 && !bundled && <p className="faint">It can reach nothing.</p>}
+      {holds && holds.length > 0 && (
+        <ul className="entries tight">
+          {holds.map((held) => (
+            <HeldRow key={keyOfHeld(held)} holder={id} held={held} />
+          ))}
+        </ul>
+      )}
+      {has("folder") && has("host") && <LeakWarning />}
+      {(!bundled || Boolean(manifest?.hosts?.length)) && (
+        <div className="buttons">
+          <Button
+            icon={Pencil}
+            isDisabled={!grants.data}
+            onPress={() => openDialog(<EditReach plugin={plugin} grants={grants.data ?? []} />)}
+          >
+            {bundled ? "Choose its hosts" : "Change its reach"}
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,110 @@
+/** What a plugin wants, as fields in which the user may give less. */
+
+import { useState, type ReactNode } from "react";
+import { usePlugins } from "../api/queries";
+import type { Manifest } from "../api/schema";
+import { Line } from "../controls/Line";
+import { Tick } from "../controls/Tick";
+import { Name } from "../text/Words";
+import { FolderChoices } from "./FolderChoices";
+import { pluginOf } from "./names";
+import { callable, type Giving } from "./reach";
+
+interface Props {
+  id: string;
+  manifest: Manifest | null | undefined;
+  giving: Giving;
+  onChange: (giving: Giving) => void;
+}
+
+type List = "hosts" | "tools" | "skills" | "secrets";
+
+export function Wants({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className="wants">
+      <legend className="part-title">{title}</legend>
+      {children}
+    </fieldset>
+  );
+}
+
+export function ReachFields({ id, manifest, giving, onChange }: Props): ReactNode {
+  const plugins = usePlugins().data ?? [];
+  // What it has stays on offer once it is unticked, even if the manifest doesn't list it.
+  const [had] = useState(giving);
+  const offered = (list: List, wanted: string[] = []): string[] => [...new Set([...wanted, ...had[list]])];
+  const [hosts, tools, skills] = [
+    offered("hosts", manifest?.hosts),
+    offered("tools", manifest?.tools),
+    offered("skills", manifest?.skills),
+  ];
+  const called = new Set([...tools, ...skills].map(pluginOf));
+  const theirs = plugins
+    .flatMap((it) => (called.has(it.id) && it.id !== id ? it.secrets : []))
+    .flatMap(({ plugin, name, source }) => (source ? [`${plugin}/${name}`] : []));
+  const secrets = offered("secrets", theirs).filter((name) => name.includes("/"));
+  const there = callable(plugins);
+  const takesAnyHost = manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest;
+  const wantsFolders = !manifest || Object.keys(manifest.folders ?? {}).length + had.folders.length > 0;
+  const wantsModel = !manifest || manifest.model === true || had.model;
+  const wantsCalls = wantsModel || tools.length + skills.length + secrets.length > 0;
+
+  function tick(list: List, name: string, verb: string, isThere = true): ReactNode {
+    const isOn = giving[list].includes(name);
+    const others = giving[list].filter((it) => it !== name);
+    return (
+      <Tick
+        key={name}
+        isOn={isOn}
+        isDisabled={!isThere && !isOn}
+        onChange={() => onChange({ ...giving, [list]: isOn ? others : [...others, name] })}
+      >
+        {verb} {name === "*" ? <strong>any public host</strong> : <Name>{name}</Name>}
+        {!isThere && <span className="faint"> (no installed plugin offers it)</span>}
+      </Tick>
+    );
+  }
+
+  return (
+    <>
+      {wantsFolders && (
+        <Wants title="Folders">
+          <FolderChoices
+            id={id}
+            manifest={manifest}
+            folders={giving.folders}
+            onChange={(folders) => onChange({ ...giving, folders })}
+          />
+        </Wants>
+      )}
+      {(takesAnyHost || hosts.length > 0) && (
+        <Wants title="Hosts">
+          {hosts.map((host) => tick("hosts", host, "Reach"))}
+          {takesAnyHost && (
+            <Line
+              label={hosts.length > 0 ? "Other hosts" : "Hosts that it may reach"}
+              about="Such as example.org, *.example.org or localhost:8080, with spaces between them."
+              value={giving.otherHosts}
+              onChange={(otherHosts) => onChange({ ...giving, otherHosts })}
+            />
+          )}
+        </Wants>
+      )}
+      {wantsCalls && (
+        <Wants title="Calls">
+          {tools.map((name) => tick("tools", name, "Call", there.tools.includes(name)))}
+          {skills.map((name) => tick("skills", name, "Run the skill", there.skills.includes(name)))}
+          {secrets.map((name) => tick("secrets", name, "Have those calls use the secret"))}
+          {wantsModel && (
+            <Tick isOn={giving.model} onChange={(model) => onChange({ ...giving, model })}>
+              Ask the model, which sees what it sends and may cost money
+            </Tick>
+          )}
+        </Wants>
+      )}
+      {!wantsFolders && !wantsCalls && hosts.length === 0 && (
+        <p className="faint">It asks for no folder, host, tool or model.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+/** A plugin that has been inspected: what it holds and wants, and what the user gives it as it is installed. */
+
+import { ArrowLeft } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { LeakWarning } from "../access/leak";
+import { api } from "../api/client";
+import { refresh } from "../api/queries";
+import type { Inspection, PluginView } from "../api/schema";
+import { IconButton } from "../controls/Button";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { Line } from "../controls/Line";
+import { Tick } from "../controls/Tick";
+import { Name, Words } from "../text/Words";
+import { Callables, Facts, holdings, Imports, Interrupts, Skipped } from "./Contents";
+import { pluginPath } from "./names";
+import { canSendFilesOut, firstGiving, give } from "./reach";
+import { ReachFields, Wants } from "./ReachFields";
+import { Destination, putSecret, SecretFields, type Filled } from "./SecretFields";
+import { isLocal } from "./Source";
+import { Taken } from "./Taken";
+import { useSteps } from "./useSteps";
+
+interface Props {
+  release: Inspection;
+  plugins: PluginView[];
+  onBack: () => void;
+}
+
+export function Review({ release, plugins, onBack }: Props): ReactNode {
+  const { manifest, contents, source, digest } = release;
+  const [typedId, setId] = useState(release.id);
+  const [watch, setWatch] = useState(false);
+  const [giving, setGiving] = useState(() => firstGiving(release, plugins));
+  const [filled, setFilled] = useState(new Map<string, Filled>());
+  const [isInstalled, setInstalled] = useState(false);
+  const id = typedId.trim();
+  const secrets = Object.entries(manifest?.secrets ?? {});
+
+  const [work, account] = useSteps(async (done) => {
+    if (!isInstalled) await api.POST("/api/plugins", { body: { source, digest: `sha256:${digest}`, id, watch } });
+    setInstalled(true);
+    done(`${id} is installed.`);
+    await give(id, giving, done);
+    for (const [name, secret] of [...filled].filter(([, { text }]) => text)) {
+      await putSecret(id, name, secret);
+      done(`The secret ${name} is set.`);
+    }
+    await refresh(["plugins"]);
+    closeDialog();
+    navigate(pluginPath(id));
+  });
+  const other = isInstalled || work.isPending ? undefined : plugins.find((it) => it.id === id);
+
+  return (
+    <Dialog
+      title={`Install ${release.id}?`}
+      size="medium"
+      isSticky
+      tools={!isInstalled && <IconButton icon={ArrowLeft} label="Choose another source" onPress={onBack} />}
+    >
+      <Form
+        verb={isInstalled ? "Finish" : "Install"}
+        cancel={isInstalled ? "Finish later" : "Cancel"}
+        work={work}
+        isDisabled={other !== undefined}
+        foot={
+          <>
+            {canSendFilesOut(giving) && <LeakWarning />}
+            {account}
+          </>
+        }
+      >
+        <Words by="It says of itself">{manifest?.description}</Words>
+        <Facts release={release} />
+        {other && <Taken release={release} other={other} />}
+        <Line label="Id" required disabled={isInstalled} value={typedId} onChange={setId} />
+        {isLocal(source) && (
+          <Tick isOn={watch} isDisabled={isInstalled} onChange={setWatch}>
+            Reload it whenever its source changes
+          </Tick>
+        )}
+        <section className="group ruled-off" aria-label="What it holds">
+          <h3>It holds {holdings(contents)}</h3>
+          <Callables contents={contents} />
+          <Skipped release={release} />
+          <Interrupts rules={manifest?.interruptOn} />
+        </section>
+        <section className="group ruled-off" aria-label="What it imports">
+          <h3>Its code really imports</h3>
+          <Imports release={release} />
+        </section>
+        <section className="group ruled-off" aria-label="What it wants">
+          <h3>{manifest ? "It wants" : "Give it"}</h3>
+          <p className="faint small">
+            {manifest ? "You may give less" : "It has no manifest to say what it wants. It gets only what you choose"},
+            and you can change that later.
+          </p>
+          <ReachFields id={id} manifest={manifest} giving={giving} onChange={setGiving} />
+          {secrets.length > 0 && (
+            <Wants title="Secrets">
+              {secrets.map(([name, spec]) => (
+                <div key={name} className="want" role="group" aria-label={`Secret ${name}`}>
+                  <p>
+                    <Name>{name}</Name> <span className="faint">(can be set later)</span>
+                  </p>
+                  <Words>{spec.description}</Words>
+                  <p className="small">
+                    <Destination spec={spec} />
+                  </p>
+                  <SecretFields
+                    filled={filled.get(name)}
+                    onChange={(secret) => setFilled(new Map(filled).set(name, secret))}
+                  />
+                </div>
+              ))}
+            </Wants>
+          )}
+        </section>
+      </Form>
+    </Dialog>
+  );
+}

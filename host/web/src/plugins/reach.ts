@@ -1,0 +1,105 @@
+/** What the user is about to give a plugin, and the requests that give it. */
+
+import { api, body, byId } from "../api/client";
+import type { Access, Grant, Inspection, PluginView } from "../api/schema";
+import { toolName } from "./names";
+
+export interface GivenFolder {
+  slot?: string | undefined;
+  /** Absent for a folder that has just been picked. */
+  grant?: string | undefined;
+  path: string;
+  access: Access;
+}
+
+export interface Giving {
+  folders: GivenFolder[];
+  hosts: string[];
+  /** As typed, beside the hosts that can be ticked. */
+  otherHosts: string;
+  tools: string[];
+  skills: string[];
+  secrets: string[];
+  model: boolean;
+}
+
+/** Private tools are left out, since no other plugin can be given them. */
+export function callable(plugins: PluginView[]): { tools: string[]; skills: string[] } {
+  const open = ({ id, contents }: PluginView): string[] =>
+    (contents.tools ?? []).filter((it) => !it.private).map(({ name }) => toolName(id, name));
+  return { tools: plugins.flatMap(open), skills: plugins.flatMap(({ skills }) => skills) };
+}
+
+/** No folder, no host and no write access: those the user gives one by one. */
+export function firstGiving({ manifest }: Inspection, plugins: PluginView[]): Giving {
+  const there = callable(plugins);
+  return {
+    folders: [],
+    hosts: [],
+    otherHosts: "",
+    tools: manifest?.tools?.filter((it) => there.tools.includes(it)) ?? [],
+    skills: manifest?.skills?.filter((it) => there.skills.includes(it)) ?? [],
+    secrets: [],
+    model: manifest?.model ?? false,
+  };
+}
+
+export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]): Giving {
+  const { hosts = [], secrets = [], slots = {}, tools, skills, model } = reach;
+  const folders = grants.flatMap(({ name: grant, path }): GivenFolder[] => {
+    const access = Object.hasOwn(reach.folders, grant) ? reach.folders[grant] : undefined;
+    if (!access) return [];
+    // An update may have dropped a slot.
+    const bound = Object.keys(manifest?.folders ?? {}).filter((slot) => slots[slot] === grant);
+    if (bound.length === 0) return [{ grant, path, access }];
+    return bound.map((slot) => ({
+      slot,
+      grant,
+      path,
+      access: manifest?.folders?.[slot]?.access === "read" ? "read" : access,
+    }));
+  });
+  return { folders, hosts, otherHosts: "", tools, skills, secrets, model };
+}
+
+export function hostsOf({ hosts, otherHosts }: Giving): string[] {
+  return [...hosts, ...otherHosts.split(/[\s,]+/).filter(Boolean)];
+}
+
+export function canSendFilesOut(giving: Giving): boolean {
+  return giving.folders.length > 0 && hostsOf(giving).length > 0;
+}
+
+export function isSameFolder(one: GivenFolder, other: GivenFolder): boolean {
+  return one.path === other.path && one.grant === other.grant;
+}
+
+/**
+ * Takes away before it adds folders, so a failure half way leaves the plugin with less, and doing it all again is
+ * harmless. `done` hears of each step that has held.
+ */
+export async function give(id: string, giving: Giving, done: (step: string) => void): Promise<void> {
+  const own = (await body(api.GET("/api/grants"))).grants.filter(({ to }) => to === id);
+  const ownOf = ({ grant, path }: GivenFolder): Grant | undefined =>
+    own.find((it) => (grant === undefined ? it.path === path : it.name === grant));
+  // Slots that share a folder share its access, and the last one sets it.
+  const all = giving.folders.toSorted((a, b) => a.access.localeCompare(b.access));
+  const granted = all.flatMap((it) => (it.grant === undefined ? [] : [{ ...it, grant: it.grant }]));
+  const folders = Object.fromEntries(
+    granted.map((it) => [it.grant, ownOf(it)?.access === "read" ? "read" : it.access] as const),
+  );
+  const slots = Object.fromEntries(granted.flatMap(({ slot, grant }) => (slot ? [[slot, grant] as const] : [])));
+  const { tools, skills, secrets, model } = giving;
+  await api.PUT("/api/plugins/{id}/reach", {
+    ...byId(id),
+    body: { folders, slots, hosts: hostsOf(giving), tools, skills, secrets, model },
+  });
+  done(granted.length < all.length ? "All but its new folders is given." : "Its reach is saved.");
+  for (const { name } of own.filter((grant) => !all.some((it) => ownOf(it) === grant)))
+    await api.DELETE("/api/grants/{name}", { params: { path: { name } } });
+  for (const folder of all.filter((it) => it.grant === undefined || ownOf(it))) {
+    const { path, access, slot } = folder;
+    await api.POST("/api/grants", { body: { path, access, slot, to: id, ask: ownOf(folder)?.ask } });
+    if (folder.grant === undefined) done(`It has the folder ${path}.`);
+  }
+}
