@@ -9,6 +9,9 @@ import { shortcut, useCommand, type CommandId } from "../frame/commands";
 import { useStored } from "../stored";
 import { reveal } from "../text/reveal";
 import { draftKey } from "./decide";
+import { Expiry } from "./Expiry";
+import { OfferChoices, SwitchChoices } from "./Lasting";
+import { OfferWarning } from "./OfferWarning";
 import { choicesOf, Request } from "./Request";
 
 /** A decision that is being written. It survives a reload. */
@@ -60,7 +63,7 @@ function wasInSight(card: HTMLElement | null): boolean {
 }
 
 export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Props): ReactNode {
-  const { title, notes = [], decisions, schema } = approval;
+  const { title, notes = [], decisions, schema, offer, expires_at } = approval;
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
   const [draft, setDraft] = useStored<Draft>(draftKey(approval));
   const isQuestion = decisions.length === 1 && decisions[0] === "respond";
@@ -111,6 +114,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
   useCommand("reject", takesKey("reject") && (() => start("reject")));
   useCommand("answer", hasKeys && isQuestion && focusField);
 
+  const choosing = { approval, isWaiting, decide: mutate };
   const form = mode && DECISIONS[mode];
   return (
     <form
@@ -133,6 +137,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
           {notes.map((note, at) => (
             <p key={at}>{reveal(note)}</p>
           ))}
+          {expires_at && <Expiry at={expires_at} counts={decisions.includes("skip") ? "skipped" : "rejected"} />}
         </div>
       </div>
       <div className="approval-body stack">
@@ -146,6 +151,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
         ) : (
           <Request approval={approval} />
         )}
+        {offer && <OfferWarning approval={approval} />}
         {isQuestion && choicesOf(approval).length > 0 && (
           <div className="buttons choices">
             {choicesOf(approval).map((message, at) => (
@@ -173,6 +179,8 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
             <Button key="confirm" type="submit" look="primary" isPending={isWaiting}>
               {form.confirm}
             </Button>
+          ) : offer ? (
+            <OfferChoices {...choosing} shortcut={hasKeys ? shortcut("approve") : undefined} />
           ) : (
             decisions.map((decision, at) => {
               const { verb, command } = DECISIONS[decision];
@@ -192,6 +200,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
           )}
           {form && !isQuestion && <Button onPress={cancel}>Cancel</Button>}
         </div>
+        {!form && <SwitchChoices {...choosing} />}
       </div>
     </form>
   );

@@ -4,8 +4,8 @@ import type { ApprovalView } from "../api/schema";
 import { Fold } from "../controls/Fold";
 import { Diff } from "../text/Diff";
 import { Markdown } from "../text/Markdown";
-import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
+import { Words } from "../text/Words";
 
 export function choicesOf({ arguments: given }: ApprovalView): string[] {
   return isFields(given) && isList(given.choices) ? given.choices.filter((it) => typeof it === "string") : [];
@@ -13,17 +13,26 @@ export function choicesOf({ arguments: given }: ApprovalView): string[] {
 
 /** What will happen, in the form that is quickest to judge. */
 export function Request({
-  approval: { id, kind, diff, description, arguments: given },
+  approval: { id, kind, tool, diff, description, arguments: given },
 }: {
   approval: ApprovalView;
 }): ReactNode {
   if (kind === "budget") return null;
   if (kind === "question" && isFields(given) && typeof given.question === "string")
     return <Markdown text={given.question} />;
+  if (tool === "request_access" && isFields(given) && typeof given.reason === "string") {
+    const { reason, ...rest } = given;
+    return (
+      <>
+        <Words by="The reason that it gives">{reason}</Words>
+        <Value value={rest} />
+      </>
+    );
+  }
   if (!diff) {
     return (
       <>
-        {description && <p className="faint">Its plugin says: {reveal(description)}</p>}
+        <Words by="Its plugin says">{description}</Words>
         <Value value={given} />
       </>
     );

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ban, Check, CircleAlert, Hand, ListTree, LoaderCircle, Moon, type LucideIcon } from "lucide-react";
+import { Ban, Check, CircleAlert, Hand, ListTree, LoaderCircle, Moon, TimerOff, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, exactBody } from "../api/client";
 import { isFields } from "../api/json";
-import type { DecisionKind, Payload } from "../api/schema";
+import type { Approval, Decision, DecisionKind, Payload } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Fold } from "../controls/Fold";
 import { useClock } from "../controls/Time";
@@ -30,12 +30,19 @@ const DECIDED: Record<DecisionKind, string> = {
   skip: "You skipped this.",
 };
 
+function decided({ offer }: Approval, { kind, always, expired }: Decision): string {
+  if (expired) return "This expired before you decided.";
+  if (offer && kind === "approve") return always ? "You granted this for good." : "You granted this for this thread.";
+  if (always) return kind === "approve" ? "You approved this, and always allowed it." : "You switched it off.";
+  return DECIDED[kind];
+}
+
 function Elapsed({ since }: { since: string }): ReactNode {
   const seconds = useClock((now) => Math.floor((now - Date.parse(since)) / 1000));
   return seconds < 1 ? "Running" : duration(seconds * 1000).replace(/[.]0 /, " ");
 }
 
-function stateOf({ result, waits, sleepsUntil, startedAt }: Call): [string, LucideIcon, ReactNode] {
+function stateOf({ result, waits, sleepsUntil, startedAt, approvals }: Call): [string, LucideIcon, ReactNode] {
   if (!result) {
     if (waits > 0) return ["waiting", Hand, "Needs you"];
     return sleepsUntil
@@ -44,6 +51,7 @@ function stateOf({ result, waits, sleepsUntil, startedAt }: Call): [string, Luci
   }
   const time = duration(Date.parse(result.at) - Date.parse(startedAt));
   if ("ok" in result.outcome) return ["done", Check, time];
+  if (approvals.at(-1)?.decision?.expired) return ["refused", TimerOff, "Expired"];
   const { code } = result.outcome.error;
   if (code === "rejected" || code === "not-run") return ["refused", Ban, code === "rejected" ? "Rejected" : "Not run"];
   return ["failed", CircleAlert, `${code === "denied" ? "Denied" : "Failed"} · ${time}`];
@@ -126,12 +134,12 @@ export function CallCard({ call }: { call: Call }): ReactNode {
     <Fold id={`call ${call.seq}`} className="call" summary={<CallSummary call={call} />}>
       <Arguments call={call} />
       {call.approvals.map(
-        ({ approval: { id, card }, decision }) =>
+        ({ approval, decision }) =>
           decision && (
-            <Part key={id} title="Decision">
-              {card.diff && decision.kind !== "edit" && <Diff diff={card.diff} />}
+            <Part key={approval.id} title="Decision">
+              {approval.card.diff && decision.kind !== "edit" && <Diff diff={approval.card.diff} />}
               <p className="plain-text">
-                {reveal(card.title)} <strong>{DECIDED[decision.kind]}</strong> {decision.message}
+                {reveal(approval.card.title)} <strong>{decided(approval, decision)}</strong> {decision.message}
               </p>
             </Part>
           ),

@@ -1,9 +1,11 @@
 import { CloudOff, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef, useState, useSyncExternalStore, type ReactNode } from "react";
+import { Denials } from "../access/Denials";
 import { hasCode } from "../api/client";
 import { useEntries, useThread } from "../api/queries";
 import type { ThreadView } from "../api/schema";
 import { Approvals } from "../approvals/Approvals";
+import { ChangeSummary } from "../changes/ChangeSummary";
 import { Button } from "../controls/Button";
 import { Empty } from "../controls/Empty";
 import { Trouble } from "../controls/Trouble";
@@ -92,6 +94,8 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
             steps={journal.steps}
             opensAt={(!found?.program && hit) || opening(thread, journal)}
           >
+            {journal.hasChanges && <ChangeSummary thread={id} />}
+            {journal.wasDenied && <Denials thread={thread} />}
             {journal.isRunning ? <Underway thread={thread} journal={journal} /> : <Retry thread={thread} />}
             <Approvals thread={thread} />
             {journal.queued.map(

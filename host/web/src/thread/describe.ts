@@ -10,6 +10,7 @@ import {
   FolderInput,
   FolderOpen,
   FolderSearch,
+  KeyRound,
   MessageCircleQuestion,
   SquareCode,
   TextSearch,
@@ -41,6 +42,7 @@ const BUILT_IN = new Map<string, [LucideIcon, string, ...string[]]>([
   ["eval", [SquareCode, "Script", "code"]],
   ["task", [Boxes, "Skill", "subagent_type"]],
   ["ask_user", [MessageCircleQuestion, "Question", "question"]],
+  ["request_access", [KeyRound, "Ask for access", "path"]],
   ["sleep", [Clock, "Sleep"]],
   ["model", [Cpu, "Ask the model", "prompt"]],
 ]);

@@ -1,6 +1,7 @@
 /** A thread's entries, folded into what a reader sees: one transcript for the thread, and one for each program in it. */
 
 import type { Approval, CallId, Change, Decision, End, Error, Outcome, Payload, Recorded, Seq } from "../api/schema";
+import { counted } from "../format";
 import { noteChange, type Made } from "./made";
 
 export interface Call {
@@ -38,6 +39,7 @@ export class Journal {
   /** What the run that is under way has made so far, by where it lies. */
   files = new Map<string, Made>();
   answers = 0;
+  wasDenied = false;
   isRunning = false;
   model: string | null | undefined;
   /** Why the run waits for a model. */
@@ -46,6 +48,11 @@ export class Journal {
   readonly #asked = new Map<string, Call>();
   /** The step that shows each entry, and the program in whose transcript that step is. */
   readonly #shownBy = new Map<Seq, { seq: Seq; program: Call | undefined }>();
+  /** The entries that hold a change. An undo names one by its place here. */
+  readonly #changes: Seq[] = [];
+  readonly #undone = new Set<Seq | undefined>();
+  /** The notice of the last undo, which grows with each change that it puts back. */
+  #undo: { step: Step & { kind: "notice" }; count: number } | undefined;
   #messagesPlaced = 0;
   #openAtTop = 0;
   /** The place of the last ending, if that run never had a model. It only made way for the next. */
@@ -53,6 +60,12 @@ export class Journal {
 
   constructor(entries: Recorded[]) {
     for (const entry of entries) this.#take(entry);
+    for (const step of this.steps)
+      if (step.kind === "ending") step.files = step.files.filter(({ seq }) => !this.#undone.has(seq));
+  }
+
+  get hasChanges(): boolean {
+    return this.#changes.length > 0;
   }
 
   find(seq: Seq | undefined): { seq: Seq; program: Call | undefined } | undefined {
@@ -66,6 +79,7 @@ export class Journal {
       (parent ? (parent.steps ??= []) : this.steps).push(step);
       this.#shownBy.set(seq, { seq, program: parent });
     };
+    if ((entry.type === "intent" || entry.type === "change") && entry.change) this.#changes.push(seq);
     switch (entry.type) {
       case "message":
         this.queued.push({ kind: "message", seq, at, text: entry.text });
@@ -107,6 +121,23 @@ export class Journal {
       }
       case "notice":
         add({ kind: "notice", seq, at, text: entry.text });
+        return;
+      case "reached":
+        this.wasDenied ||= entry.denied;
+        return;
+      case "undone":
+        this.#undone.add(this.#changes[entry.change]);
+        if (!this.#undo || this.#undo.step !== this.steps.at(-1)) {
+          this.#undo = { step: { kind: "notice", seq, at, text: "" }, count: 0 };
+          add(this.#undo.step);
+        }
+        this.#undo.step.text = `You undid ${counted(++this.#undo.count, "change")}.`;
+        return;
+      case "decision":
+        // With no call, it has no card to say so.
+        if (entry.decision.expired && !this.#asked.has(entry.approval))
+          add({ kind: "notice", seq, at, text: "The request to go on expired before you decided." });
+        this.#update(entry);
         return;
       case "parked":
         this.noModel = entry.no_model;

@@ -1,0 +1,70 @@
+/** The decisions that hold beyond one call. */
+
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ApprovalView, Verdict } from "../api/schema";
+import { Button } from "../controls/Button";
+import { Name } from "../text/Words";
+
+interface Props {
+  approval: ApprovalView;
+  isWaiting: boolean;
+  decide: (verdict: Verdict) => void;
+}
+
+export function OfferChoices({
+  approval,
+  isWaiting,
+  decide,
+  shortcut,
+}: Props & { shortcut: string | undefined }): ReactNode {
+  return (
+    <>
+      {approval.decisions.includes("approve") && (
+        <>
+          <Button
+            look="primary"
+            icon={Check}
+            shortcut={shortcut}
+            isPending={isWaiting}
+            onPress={() => decide({ decision: "approve" })}
+          >
+            For this thread
+          </Button>
+          <Button isPending={isWaiting} onPress={() => decide({ decision: "approve", always: true })}>
+            Always
+          </Button>
+        </>
+      )}
+      <Button isPending={isWaiting} onPress={() => decide({ decision: "reject" })}>
+        No
+      </Button>
+    </>
+  );
+}
+
+export function SwitchChoices({ approval: { switch: calls, decisions }, isWaiting, decide }: Props): ReactNode {
+  if (!calls) return null;
+  return (
+    <div className="buttons lasting">
+      <span>
+        From now on, for <Name>{calls.tool}</Name>
+        {calls.within && (
+          <>
+            {" "}
+            within <Name>{calls.within}</Name>
+          </>
+        )}
+        :
+      </span>
+      {decisions.includes("approve") && (
+        <Button look="quiet" isPending={isWaiting} onPress={() => decide({ decision: "approve", always: true })}>
+          Always allow
+        </Button>
+      )}
+      <Button look="quiet" isPending={isWaiting} onPress={() => decide({ decision: "reject", always: true })}>
+        Switch off
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, body, byId, hasCode } from "../api/client";
+import type { ChangedFile, Undone } from "../api/schema";
+import { Button } from "../controls/Button";
+import { Caution } from "../controls/Caution";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Portioned } from "../controls/Portioned";
+import { toast } from "../controls/toast";
+import { Trouble } from "../controls/Trouble";
+import { counted } from "../format";
+import { reveal } from "../text/reveal";
+import { tally } from "./useChanges";
+
+/** A run that has not ended is a 409 too, and only the message tells the two apart. */
+function isChangedSince(error: Error | null): error is Error {
+  return hasCode(error, "conflict") && error?.message.startsWith("Nothing was undone.") === true;
+}
+
+function LeftAlone({ undone, skipped }: Undone): ReactNode {
+  return (
+    <Dialog title={`Undid ${counted(undone, "change")}`} size="medium">
+      <p>These were left as they are:</p>
+      <Portioned total={skipped.length} first={50} noun="file">
+        {(shown) => (
+          <ul className="all-titles" tabIndex={0}>
+            {skipped.slice(0, shown).map((why) => (
+              <li key={why}>{reveal(why)}</li>
+            ))}
+          </ul>
+        )}
+      </Portioned>
+      <div className="buttons end">
+        <Button look="primary" autoFocus onPress={closeDialog}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function Undo({ thread, files }: { thread: string; files: ChangedFile[] }): ReactNode {
+  const undo = (skip_changed: boolean): Promise<Undone> =>
+    body(api.POST("/api/threads/{id}/undo", { ...byId(thread), body: { skip_changed } }));
+  function onSuccess({ undone, skipped }: Undone): void {
+    if (skipped.length > 0) return;
+    closeDialog();
+    toast({ message: `Undid ${counted(undone, "change")}.` });
+  }
+  const all = useMutation({ mutationFn: () => undo(false), onSuccess });
+  const rest = useMutation({ mutationFn: () => undo(true), onSuccess });
+  const conflict = isChangedSince(all.error) ? all.error : undefined;
+  const next = conflict ? rest : all;
+  if (rest.data) return <LeftAlone {...rest.data} />;
+  return (
+    <Dialog title="Undo this thread's changes?">
+      <p>
+        {counted(files.length, "file")} ({tally(files)}) will be put back as{" "}
+        {files.length === 1 ? "it was" : "they were"} before the thread. Whatever it sent to a host stays sent.
+      </p>
+      {conflict && (
+        <>
+          <Caution>{reveal(conflict.message)}</Caution>
+          <p>You can leave those as they are, and undo the rest.</p>
+        </>
+      )}
+      <Trouble error={next.error} />
+      <div className="buttons end">
+        <Button autoFocus onPress={closeDialog}>
+          Cancel
+        </Button>
+        <Button look="danger" isPending={next.isPending} onPress={() => next.mutate()}>
+          {conflict ? "Undo the rest" : "Undo"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
