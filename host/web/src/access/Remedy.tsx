@@ -42,7 +42,7 @@ function ChooseFolder({ use, need, leaks }: { use: Use; need: Need & { type: "fo
 /** Always asks first: the plugin chose what was denied, and a list may move under the pointer. */
 async function offer(use: Use): Promise<void> {
   const { holder, need, text, remedy } = use;
-  const leaks = opensWayOut(await queries.fetchQuery({ ...ACCESS, staleTime: 0 }), holder, need);
+  const leaks = opensWayOut(await queries.query({ ...ACCESS, staleTime: 0 }), holder, need);
   openDialog(
     remedy?.type === "choose_folder" && remedy.need.type === "folder" ? (
       <ChooseFolder use={use} need={remedy.need} leaks={leaks} />

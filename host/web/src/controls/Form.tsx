@@ -8,31 +8,29 @@ interface Props {
   cancel?: string;
   work: { mutate: () => void; isPending: boolean; error: Explained | null };
   isDisabled?: boolean;
-  /** What must be in sight beside the button, however long the form is. */
+  /** What the user should read just before the button. */
   foot?: ReactNode;
   children: ReactNode;
 }
 
-/** The body of a dialog with several fields. They stay as they are when the work fails. */
+/** The body of a dialog with several fields. Its button comes after them all, so none is agreed to unseen. */
 export function Form({ verb, cancel = "Cancel", work, isDisabled, foot, children }: Props): ReactNode {
   return (
     <form
-      className="dialog-form"
+      className="stack"
       onSubmit={(event) => {
         event.preventDefault();
         if (!work.isPending && !isDisabled) work.mutate();
       }}
     >
-      <div className="stack">{children}</div>
-      <div className="stack dialog-foot">
-        {foot}
-        <Trouble error={work.error} />
-        <div className="buttons end">
-          <Button onPress={closeDialog}>{cancel}</Button>
-          <Button type="submit" look="primary" isPending={work.isPending} isDisabled={isDisabled}>
-            {verb}
-          </Button>
-        </div>
+      {children}
+      {foot}
+      <Trouble error={work.error} />
+      <div className="buttons end">
+        <Button onPress={closeDialog}>{cancel}</Button>
+        <Button type="submit" look="primary" isPending={work.isPending} isDisabled={isDisabled}>
+          {verb}
+        </Button>
       </div>
     </form>
   );

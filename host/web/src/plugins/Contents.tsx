@@ -75,11 +75,7 @@ export function Skipped({ release: { digest, contents } }: { release: Inspection
   const { skipped = [] } = contents;
   if (skipped.length === 0) return null;
   return (
-    <Fold
-      id={`skipped ${digest}`}
-      className="aside"
-      summary={`${counted(skipped.length, "function")} can't be used as a tool`}
-    >
+    <Fold id={`skipped ${digest}`} className="aside" summary={`${counted(skipped.length, "function")} can't be used`}>
       <Portioned total={skipped.length} first={50} noun="function">
         {(shown) => (
           <ul className="entries tight">
@@ -105,7 +101,8 @@ export function Interrupts({ rules = {} }: { rules: Record<string, Interrupt> | 
     ([tool, rule]) =>
       rule && (
         <p key={tool}>
-          It asks you before <Name>{tool}</Name> runs
+          It asks you before {tool.startsWith("self__") && "its own "}
+          <Name>{tool.replace(/^self__/, "")}</Name> runs
           {rule !== true && `, and you can ${[...new Set([...rule.allowedDecisions, "reject"])].join(" or ")}`}.
         </p>
       ),

@@ -75,7 +75,15 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
         <Words by="It says of itself">{manifest?.description}</Words>
         <Facts release={release} />
         {other && <Taken release={release} other={other} />}
-        <Line label="Id" required disabled={isInstalled} value={typedId} onChange={setId} />
+        <Line
+          label="Id"
+          required
+          disabled={isInstalled}
+          value={typedId}
+          onChange={setId}
+          // Enter would install it with ticks that are still out of sight.
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
         {isLocal(source) && (
           <Tick isOn={watch} isDisabled={isInstalled} onChange={setWatch}>
             Reload it whenever its source changes
