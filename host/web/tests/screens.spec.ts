@@ -1,8 +1,9 @@
 /** Every screen, at two sizes and in both themes: axe checks it, and its picture goes to test-results/screens. */
 
 import axe from "axe-core";
-import { button, cards, dialog, expect, messages, open, PHONE, row, rows, test } from "./harness";
+import { button, call, cards, dialog, expect, item, messages, open, PHONE, region, row, rows, test } from "./harness";
 import { bakery } from "./harness/bakery";
+import { get, guest, inspect, install, ledger, pack } from "./harness/plugins";
 
 async function look(page, name) {
   const size = page.viewportSize().width < 760 ? "phone" : "desktop";
@@ -10,7 +11,8 @@ async function look(page, name) {
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await page.evaluate("axe.run()");
+    // What React Aria has announced of a button lingers there for seconds after that button has gone.
+    const { violations } = await page.evaluate("axe.run({ exclude: '[data-live-announcer]' })");
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     expect
       .soft(
@@ -125,6 +127,102 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await calzone.kill();
       await expect(page.getByRole("alert")).toBeVisible();
       await look(page, "away");
+    });
+
+    test("plugins", async ({ page, calzone, site }) => {
+      await calzone.grant("notes", "write");
+      await inspect(page, calzone, pack(calzone, ledger(site)));
+      await look(page, "install");
+      await page.getByRole("button", { name: "Folder for books" }).click();
+      await page.getByRole("option", { name: "/local/notes" }).click();
+      await page.getByLabel(`Reach ${site.host}`).check();
+      await page.getByRole("group", { name: "Slot books" }).evaluate((it) => it.scrollIntoView({ block: "center" }));
+      await look(page, "install-wants");
+      await page.getByLabel("Environment variable").fill("NOT_THERE");
+      await button(page, "Install").click();
+      await expect(button(page, "Finish")).toBeEnabled();
+      await expect(dialog(page).getByRole("alert")).toBeVisible();
+      await button(page, "Finish").scrollIntoViewIfNeeded();
+      await look(page, "install-failed");
+      await button(page, "Finish later").click();
+
+      await install(calzone, guest("plain"));
+      await calzone.api("/tools/ledger__write/switch", { mode: "ask", within: "tidy" }, "PUT");
+      const wider = pack(calzone, ledger(site, { version: "2.0.0", more: 'skills = ["tidy"]' }));
+      await inspect(page, calzone, wider);
+      await look(page, "install-taken");
+      await button(page, "Update ledger").click();
+      await expect(region(page, "An update waits")).toBeVisible();
+      await look(page, "plugin");
+      await region(page, "Secrets").evaluate((it) => it.scrollIntoView());
+      await look(page, "plugin-switches");
+      await page.goto(`${calzone.url}/settings/plugins`);
+      await expect(page.getByText("Update waits")).toBeVisible();
+      await look(page, "plugins");
+      await button(page, "Install a plugin").click();
+      await look(page, "install-source");
+      await page.goto(`${calzone.url}/settings/plugins/plain`);
+      await page.getByRole("button", { name: /can't be used/ }).click();
+      await look(page, "plugin-plain");
+      await button(page, "Add a secret").click();
+      await expect(page.getByLabel("Environment variable")).toBeVisible();
+      await look(page, "secret");
+      await button(page, "Cancel").click();
+      await button(page, "Change its reach").click();
+      await look(page, "reach");
+    });
+
+    test("access and changes", async ({ page, calzone, site }) => {
+      await calzone.grant("notes", "write", { "menu.md": "Calzone 11\nMarinara 7\n", "old.md": "Old", "a.md": "A" });
+      await install(calzone, pack(calzone, ledger(site)));
+      await calzone.api("/rules", { ...(await calzone.api("/rules")), expiry_seconds: 7200 }, "PUT");
+      const reason = "The invoices that you asked about are there.";
+      const steps = [{ read: "/local/books/2025.csv" }, get(site)];
+      const id = await calzone.ask(
+        "Bring the menu up to date",
+        [
+          [call("ledger__read", { steps }), call("read_file", { file_path: "/local/notes/.env" })],
+          [
+            call("edit_file", { file_path: "/local/notes/menu.md", old_string: "11", new_string: "12" }),
+            call("write_file", { file_path: "/local/notes/winter.md", content: "Chestnut calzone\n" }),
+            call("move", { from: "/local/notes/a.md", to: "/local/notes/archive/a.md" }),
+            call("delete", { file_path: "/local/notes/old.md" }),
+          ],
+          "The menu is up to date, but I could not check the books.",
+        ],
+        "done",
+      );
+      await open(page, id);
+      await region(page, "Denied").scrollIntoViewIfNeeded();
+      await look(page, "denials");
+      await button(page, "Changes").click();
+      await item(dialog(page), "menu.md").getByRole("button").click();
+      await expect(dialog(page).getByRole("figure")).toBeVisible();
+      await look(page, "changes");
+      calzone.write("notes/winter.md", "Mine");
+      await button(page, "Undo all").click();
+      await button(page, "Undo").click();
+      await expect(button(page, "Undo the rest")).toBeVisible();
+      await look(page, "undo");
+
+      calzone.write("Invoices/1.txt", "");
+      const asks = [call("request_access", { path: "~/Invoices", reason }), call("ledger__write", { steps: [] })];
+      await open(page, await calzone.ask("Check the invoices", [asks], "waiting"));
+      await expect(button(page, "Always")).toBeEnabled();
+      await look(page, "access-card");
+      await button(page, "For this thread").click();
+      await expect(button(page, "Always")).toBeHidden();
+      await expect(button(page, "Always allow")).toBeEnabled();
+      await look(page, "switch-card");
+      await calzone.api("/access/grant", { holder: "fetch", need: { type: "host", host: site.host } });
+      await page.goto(`${calzone.url}/settings/access`);
+      await expect(page.getByText("Only in the thread")).toBeVisible();
+      await look(page, "access");
+      for (const name of ["Used", "Denied", "Rules"]) {
+        await page.getByRole("radio", { name }).click();
+        await expect(name === "Rules" ? page.getByLabel("Hidden") : region(page, "The agent")).toBeVisible();
+        await look(page, `access-${name.toLowerCase()}`);
+      }
     });
 
     test.describe("with no model", () => {

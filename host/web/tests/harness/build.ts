@@ -1,8 +1,28 @@
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-/** Builds the binary, page and all, unless CALZONE_BINARY names one. */
+/** Builds the binary unless CALZONE_BINARY names one, and the test guests unless CALZONE_GUESTS names their folder. */
 export default function build() {
-  if (process.env.CALZONE_BINARY) return;
+  process.env.CALZONE_BINARY ||= buildBinary();
+  process.env.CALZONE_GUESTS ||= buildGuests();
+}
+
+/** Into the folder that the Rust tests use, so that one build serves both. */
+function buildGuests() {
+  const root = fileURLToPath(new URL("../../../..", import.meta.url));
+  const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version", "1"], { cwd: root });
+  const guests = join(JSON.parse(String(metadata)).target_directory, "guests");
+  const what = ["--target", "wasm32-wasip2", "--package", "probe", "--package", "plain"];
+  execFileSync("cargo", ["build", "--locked", "--release", ...what, "--target-dir", guests], {
+    cwd: join(root, "plugins"),
+    env: { ...process.env, RUSTFLAGS: undefined },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  return join(guests, "wasm32-wasip2/release");
+}
+
+function buildBinary() {
   const messages = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics"], {
     cwd: new URL("../../../..", import.meta.url),
     stdio: ["ignore", "pipe", "inherit"],
@@ -12,5 +32,5 @@ export default function build() {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  process.env.CALZONE_BINARY = artifacts.find((it) => it.executable && it.target.name === "calzone").executable;
+  return artifacts.find((it) => it.executable && it.target.name === "calzone").executable;
 }

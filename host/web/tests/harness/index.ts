@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { Calzone } from "./calzone";
+import { Site } from "./site";
 
 export { expect };
 export { call, gate, think } from "./model";
@@ -16,6 +17,15 @@ export const test = base.extend({
     await use(calzone);
     for (const context of browser.contexts()) await context.close();
     await calzone.remove();
+  },
+
+  /** A host for plugins to reach, or to come from. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const site = new Site();
+    await site.start();
+    await use(site);
+    site.stop();
   },
 
   /** Any test fails whose page throws, breaks the content security policy or asks anything of another server. */
@@ -47,6 +57,9 @@ export const row = (page, text) => rows(page).filter({ hasText: text }).getByRol
 export const messages = (page) => page.getByRole("region", { name: "Messages" });
 export const cards = (page) => messages(page).getByRole("form");
 export const dialog = (page) => page.getByRole("dialog");
+
+export const region = (scope, name) => scope.getByRole("region", { name, exact: true });
+export const item = (scope, text) => scope.getByRole("listitem").filter({ hasText: text });
 
 export async function open(page, id, box = "all") {
   await page.goto(new URL(`/${box}/${id}`, page.url()).href);
