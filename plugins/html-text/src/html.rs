@@ -44,8 +44,16 @@ pub fn markdown(html: &str, address: Option<Url>) -> Result<String> {
         .add_handler(vec!["sup"], around("^", ""))
         .add_handler(vec!["del", "s", "strike"], around("~~", "~~"))
         .add_handler(vec!["table"], table);
-    // htmd guards against a dollar sign being read as mathematics, which only makes prices harder to read.
-    Ok(converter.build().convert(html)?.replace(" \\$", " $").replace("~\\$", "~$"))
+    Ok(with_plain_dollars(&converter.build().convert(html)?))
+}
+
+/// Outside code, htmd guards a dollar sign against being read as mathematics, which only garbles prices.
+fn with_plain_dollars(markdown: &str) -> String {
+    let pieces = markdown.split('`').enumerate();
+    pieces
+        .map(|(index, it)| if index % 2 == 0 { it.replace("\\$", "$") } else { it.to_owned() })
+        .collect::<Vec<_>>()
+        .join("`")
 }
 
 fn inside(handlers: &dyn Handlers, element: &Element<'_>) -> String {

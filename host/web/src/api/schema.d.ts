@@ -881,6 +881,8 @@ export interface components {
          */
         CallId: number;
         CallOutput: {
+            /** @description The end of what a plugin printed and logged. */
+            log?: string;
             ok: boolean;
             output: string;
         };
@@ -920,6 +922,10 @@ export interface components {
             /** @enum {string} */
             op: "delete";
         } | {
+            /** @description For a move out of scratch space, which to the user is no move: all that arrives, as in a delete. */
+            brought?: {
+                [key: string]: components["schemas"]["Node"];
+            };
             from: components["schemas"]["Place"];
             /**
              * Format: int64
@@ -1120,6 +1126,8 @@ export interface components {
             /** @description Counts the thread's entries that hold a change, from 0. */
             change: number;
             kept?: components["schemas"]["Digest"] | null;
+            /** @description Counts that change's parts. */
+            part: number;
             /** @enum {string} */
             type: "undone";
         } | {
@@ -1453,7 +1461,7 @@ export interface components {
              */
             source?: string | null;
             /**
-             * @description By default as it was.
+             * @description By default as it was. `false` by itself only ends the watch.
              * @default null
              */
             watch?: boolean | null;
@@ -1495,6 +1503,8 @@ export interface components {
             /** @enum {string} */
             type: "link";
         } | {
+            /** Format: int32 */
+            mode?: number | null;
             /** @enum {string} */
             type: "folder";
         };

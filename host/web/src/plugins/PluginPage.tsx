@@ -41,7 +41,7 @@ function Watch({ plugin: { id, watch } }: { plugin: PluginView }): ReactNode {
         <li>
           <div className="grow">
             <strong>Watch its source</strong>
-            <small>Reloads it on every change, and also as you flip this.</small>
+            <small>Reloads it now, and on every change.</small>
           </div>
           <Switch label="Watch its source" isOn={watch} onChange={mutate} />
         </li>
