@@ -87,7 +87,8 @@ fn config() -> Config {
 fn pool() -> PoolingAllocationConfig {
     // A store gives up its slot just before its memory, so the pool needs some to spare.
     let slots = (limits::PROGRAM_SLOTS + limits::TOOL_SLOTS) as u32 * 3 / 2;
-    let (modules, memories, tables) = (64, 2, 8);
+    // Enough for a few components that were composed into one.
+    let (modules, memories, tables) = (64, 4, 12);
     let mut pool = PoolingAllocationConfig::new();
     pool.total_component_instances(slots).total_stacks(slots);
     pool.max_core_instances_per_component(modules).total_core_instances(slots * modules);
