@@ -80,7 +80,7 @@ pub struct Release {
     /// Of the component with its manifest inside.
     pub component: Digest,
     /// What the component's `describe` returned, or what reflection found in it.
-    pub description: String,
+    pub description: std::sync::Arc<str>,
     /// As JSON.
     pub manifest: Option<String>,
     pub imports: Vec<String>,

@@ -105,10 +105,14 @@ impl Engine {
             let path = if let Lent::Folder(folder) = &loan.what { Some(folder.path.clone()) } else { None };
             let (need, id) = (loan.what.need(), loan.to.map(|who| who.id));
             let held = Held { text: need.to_string(), need, path, loan: Some(LoanView { id: loan.id, thread, title }) };
-            holders.iter_mut().find(|it| it.id == id).map(|it| it.holds.push(held));
+            if let Some(holder) = holders.iter_mut().find(|it| it.id == id) {
+                holder.holds.push(held);
+            }
         }
         for used in uses.into_iter().filter_map(|used| registry.view_use(used, &[])) {
-            holders.iter_mut().find(|it| it.id == used.holder).map(|it| it.uses.push(used));
+            if let Some(holder) = holders.iter_mut().find(|it| it.id == used.holder) {
+                holder.uses.push(used);
+            }
         }
         Ok(holders)
     }

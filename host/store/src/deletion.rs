@@ -3,9 +3,12 @@
 //! One transaction takes it out of the inbox and notes what is left to erase. The rest is done in
 //! short turns at the writer, so other runs go on, and after a crash the notes say where to go on.
 
+use std::collections::HashSet;
+
 use calzone_core::{Code, Digest, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 
+use crate::permits::all;
 use crate::{Store, journal, search};
 
 const ENTRIES_PER_TURN: u32 = 50;
@@ -78,9 +81,9 @@ impl Store {
     pub async fn note_stray_blobs(&self, kept: Vec<Digest>) -> Result<bool> {
         let blobs = self.blobs.clone();
         let look = move |db: &Connection| {
-            let mut named = db.prepare(
-                "SELECT 1 FROM thread_blobs WHERE blob = ?1 UNION ALL SELECT 1 FROM plugin_blobs WHERE blob = ?1",
-            )?;
+            let mut named = db.prepare("SELECT 1 FROM thread_blobs WHERE blob = ?")?;
+            let mut kept: HashSet<Digest> = kept.into_iter().collect();
+            kept.extend(all::<_, Vec<_>>(db, "SELECT blob FROM plugin_blobs", |row| row.get(0).map(Digest))?);
             let mut strays = Vec::new();
             for blob in blobs.all().filter(|blob| !kept.contains(blob)) {
                 strays.extend((!named.exists([blob.0])?).then_some(blob));

@@ -119,7 +119,7 @@ impl Engine {
         let (runtime, bytes) = (self.runtime()?, package.bytes.clone());
         let guest = runtime.load(component, || Ok(bytes)).await?;
         runtime.forget(component);
-        let description = runtime.describe(&guest).await?;
+        let description: Arc<str> = runtime.describe(&guest).await?.into();
         let (contents, manifest) = (Description::parse(&description)?, package.manifest.clone());
         blocking(move || check(&contents, manifest.as_ref())).await?;
         let manifest = package.manifest.as_ref().map(|it| serde_json::json!(it).to_string());

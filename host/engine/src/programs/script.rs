@@ -59,7 +59,7 @@ pub async fn eval(passage: &Passage) -> Result<Passed> {
             Some((earlier, pinned))
         })
         .unwrap_or_default();
-    let guest = passage.begin(pinned.unwrap_or_else(|| INTERPRETER.digest), None).await?;
+    let guest = passage.begin(pinned.unwrap_or(INTERPRETER.digest), None).await?;
 
     let mut instance = drive.interpreters.take(owner, earlier.last());
     let replayed = if instance.is_some() { &[][..] } else { &earlier };

@@ -137,7 +137,7 @@ impl Engine {
         let current = registry.plugin(id).ok().cloned();
         match (caller.plugin(), &current) {
             (Some(link), Some(plugin)) if link.who == plugin.who && link.component != plugin.component() => {
-                let description = self.runtime()?.describe(&self.guest(link.component).await?).await?;
+                let description = self.runtime()?.describe(&self.guest(link.component).await?).await?.into();
                 let release = Release { component: link.component, description, ..plugin.release.clone() };
                 Ok(Some(Arc::new(Plugin::new(link.who.clone(), release))))
             }
