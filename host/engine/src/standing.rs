@@ -156,6 +156,7 @@ impl Engine {
             scratch: caller.scratch(),
             read_only,
             patterns: Arc::clone(&registry.patterns),
+            plugin: caller.holder().filter(|who| !who.is_bundled()).map(|who| who.id.clone()),
             witness: None,
             lent: None,
         }

@@ -24,6 +24,7 @@ async fn a_plugin_that_is_given_less_runs_and_each_denial_has_its_remedy() {
     ] });
     let id = calzone.skill("probe", steps.clone()).await;
     assert!(calzone.outcomes(&id).await.iter().all(|outcome| outcome.to_string().contains("error")));
+    assert_has(&calzone.outcomes(&id).await[2], "calzone plugin allow probe");
     let expected = [
         "ask the model (grant)",
         "call documents__text (grant)",
@@ -208,7 +209,7 @@ async fn a_plugins_question_is_labelled_as_its_own_and_grants_nothing() {
         .await;
     let card = calzone.approval(&id).await;
     assert_eq!((&card["title"], &card["decisions"]), (&json!("The plugin probe has a question."), &json!(["respond"])));
-    assert_has(&card["notes"], "probe's own, not Calzone's");
+    assert_has(&card["notes"], "the plugin's own words, not Calzone's");
     assert_eq!(
         calzone.try_decide(&card, json!({ "decision": "respond", "message": "approve", "always": true })).await.0,
         400

@@ -129,11 +129,11 @@ impl Passage {
 
     fn question(&self) -> Approval {
         let mut question = Approval::new(ApprovalKind::Question, format!("{} has a question.", self.caller.name()));
-        if let Principal::Plugin(id) = &self.caller.principal {
+        if matches!(self.caller.principal, Principal::Plugin(_)) {
             question
                 .card
                 .notes
-                .push(format!("These words are {id}'s own, not Calzone's. No answer grants it anything."));
+                .push("These are the plugin's own words, not Calzone's. No answer grants it anything.".into());
         }
         question
     }

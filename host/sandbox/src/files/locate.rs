@@ -158,6 +158,9 @@ impl Tree {
     fn not_granted(&self, path: &str) -> Error {
         let granted: Vec<String> = self.reach.folders.iter().map(|it| format!("/local/{}", it.name)).collect();
         let hint = match granted.is_empty() {
+            true if let Some(id) = &self.plugin => {
+                format!("The user can give it one with: calzone plugin allow {id} --read FOLDER, or --write")
+            }
             true => "No folder is granted. The user can grant one with: calzone grant add PATH".to_owned(),
             false => format!("Granted: {}.", granted.join(", ")),
         };

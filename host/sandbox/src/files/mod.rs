@@ -73,6 +73,8 @@ pub struct Tree {
     /// The host path of every grant, whoever holds it. None of them may be moved or deleted.
     pub granted: Vec<String>,
     pub patterns: Arc<Patterns>,
+    /// The installed plugin whose reach this is, so that a refusal can say how to give it more.
+    pub plugin: Option<String>,
     pub witness: Option<Witness>,
     /// Files that are read through the tree of whoever called, by their normalised paths.
     pub lent: Option<(Vec<String>, Arc<Tree>)>,
@@ -90,6 +92,7 @@ impl Tree {
             read_only: false,
             granted: Vec::new(),
             patterns: Arc::default(),
+            plugin: None,
             witness: None,
             lent: None,
         }

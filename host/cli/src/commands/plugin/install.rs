@@ -123,7 +123,9 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
     if !more.is_empty() {
         terminal::say(&format!("This version of {id} also wants:"));
         more.iter().for_each(|what| terminal::say(&format!("  {}", terminal::one_line(what))));
-        if !accept && !(terminal::is_attended() && prompt::agrees("Take it? That grants it nothing yet.").await) {
+        let agreed =
+            accept || (terminal::is_attended() && prompt::agrees("Take it? That grants it nothing yet.").await);
+        if !agreed {
             terminal::say(&format!(
                 "The old version goes on running. To take the new one:\n  calzone plugin update {id} --accept --digest sha256:{digest}"
             ));
