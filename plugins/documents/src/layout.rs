@@ -38,7 +38,7 @@ fn in_columns(marks: &mut [Mark]) -> String {
     let Some(gutter) = gutter(marks) else { return upright(marks) };
     let crosses = |row: &[Mark]| cells(row).iter().any(|(from, to)| *from < gutter && *to > gutter);
     let mut runs: Vec<(bool, usize)> = Vec::new();
-    for (across, length) in marks.chunk_by(|a, b| b.y - a.y < SAME_LINE * a.size).map(|row| (crosses(row), row.len())) {
+    for (across, length) in marks.chunk_by(share_a_row).map(|row| (crosses(row), row.len())) {
         match runs.last_mut().filter(|(last, _)| *last == across) {
             Some((_, total)) => *total += length,
             None => runs.push((across, length)),
@@ -54,6 +54,11 @@ fn in_columns(marks: &mut [Mark]) -> String {
     text.join("\n")
 }
 
+/// `lower` follows `upper` down the page.
+fn share_a_row(upper: &Mark, lower: &Mark) -> bool {
+    lower.y - upper.y <= SAME_LINE * upper.size.max(lower.size)
+}
+
 /// Where each stretch of a row that has no wide gap begins and ends.
 fn cells(row: &[Mark]) -> Vec<(f64, f64)> {
     let mut inked: Vec<&Mark> = row.iter().filter(|mark| !mark.text.trim().is_empty()).collect();
@@ -63,7 +68,7 @@ fn cells(row: &[Mark]) -> Vec<(f64, f64)> {
 }
 
 fn gutter(marks: &[Mark]) -> Option<f64> {
-    let rows: Vec<&[Mark]> = marks.chunk_by(|a, b| b.y - a.y < SAME_LINE * a.size).collect();
+    let rows: Vec<&[Mark]> = marks.chunk_by(share_a_row).collect();
     let all: Vec<(f64, f64, f64)> =
         rows.iter().flat_map(|row| cells(row).into_iter().map(|(from, to)| (from, to, row[0].size))).collect();
     let long: Vec<_> = all.iter().filter(|(from, to, size)| to - from > PROSE_WIDTH * size).collect();
