@@ -68,7 +68,7 @@ pub fn of(made: &[Made]) -> Vec<Net> {
             tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_values().map(|it| (it, true)));
         all.extend(ends.filter_map(|(track, is_deleted)| Some((track.first, track.net(is_deleted, undone)?))));
     }
-    all.sort_by_key(|(first, _)| *first);
+    all.sort_by(|(a, one), (b, other)| (a.0, &one.view.host).cmp(&(b.0, &other.view.host)));
     all.into_iter().map(|(_, net)| net).collect()
 }
 
