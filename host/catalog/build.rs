@@ -11,8 +11,17 @@ const BUNDLED: [&str; 4] = ["js", "tidy", "fetch", "documents"];
 
 fn main() -> Result<(), String> {
     let root = variable("CARGO_MANIFEST_DIR")?.join("../..");
-    let sources =
-        ["wit", "plugin-sdk", "plugins/Cargo.toml", "plugins/Cargo.lock", "plugins/html-text"].map(PathBuf::from);
+    let sources = [
+        "wit",
+        "skills",
+        "docs",
+        "README.md",
+        "plugin-sdk",
+        "plugins/Cargo.toml",
+        "plugins/Cargo.lock",
+        "plugins/html-text",
+    ]
+    .map(PathBuf::from);
     for source in sources.into_iter().chain(BUNDLED.map(|id| Path::new("plugins").join(id))) {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
@@ -37,7 +46,18 @@ fn main() -> Result<(), String> {
         write(&out.join(format!("{id}.sha256")), &Sha256::digest(&bytes))?;
         write(&out.join(format!("{id}.wasm")), &bytes)?;
     }
+    gather_skills(&root, &out.join("skills"))?;
     gather_sdk(&root, &out.join("sdk"))
+}
+
+/// The guide answers from the manual of the release that it is part of.
+fn gather_skills(root: &Path, to: &Path) -> Result<(), String> {
+    let _ = std::fs::remove_dir_all(to);
+    copy(&root.join("skills"), to)?;
+    copy(&root.join("README.md"), &to.join("guide/README.md"))?;
+    let pages = root.join("docs").read_dir().map_err(|error| format!("docs: {error}"))?.flatten();
+    let mut pages = pages.filter(|page| page.path().extension().is_some_and(|it| it == "md"));
+    pages.try_for_each(|page| copy(&page.path(), &to.join("guide/docs").join(page.file_name())))
 }
 
 /// What `plugin new` copies into a project, without what a build or an editor left beside it.

@@ -1,4 +1,14 @@
+//! What is built into the binary.
+
 use calzone_core::Digest;
+use include_dir::{Dir, include_dir};
+
+use crate::Contents;
+use crate::servers::{self, SERVERS_FILE, ServerEntry};
+use crate::shelf::{Found, SKILL_FILE};
+
+/// `skills/`, with the manual copied into the guide's folder.
+static SKILLS: Dir<'_> = include_dir!("$OUT_DIR/skills");
 
 pub struct Bundled {
     pub id: &'static str,
@@ -31,3 +41,28 @@ macro_rules! guest {
 
 pub static INTERPRETER: Bundled = guest!("js", None);
 pub static BUNDLED: [&Bundled; 4] = [&guest!("tidy"), &guest!("documents"), &guest!("fetch"), &INTERPRETER];
+
+/// Their folders lie under `root`, once someone has written [`bundled_skill_files`] there.
+pub fn bundled_skills(root: &std::path::Path) -> Vec<Found> {
+    let skill = |folder: &Dir<'_>| {
+        let (id, file) = (folder.path().display().to_string(), folder.path().join(SKILL_FILE));
+        let read = crate::skill::parse(SKILLS.get_file(&file)?.contents_utf8()?).map_err(|it| it.in_file(&id));
+        Some(Found { file: root.join(file), folder: Some(root.join(&id)), id, read })
+    };
+    SKILLS.dirs().filter_map(skill).collect()
+}
+
+pub fn bundled_skill_files() -> Contents {
+    let (mut contents, mut ahead) = (Contents::default(), vec![&SKILLS]);
+    while let Some(folder) = ahead.pop() {
+        ahead.extend(folder.dirs());
+        contents
+            .files
+            .extend(folder.files().map(|it| (it.path().display().to_string(), (it.contents().into(), false))));
+    }
+    contents
+}
+
+pub fn bundled_servers() -> Vec<ServerEntry> {
+    servers::parse(SERVERS_FILE, include_str!("../../../skills/servers.json")).unwrap_or_default()
+}

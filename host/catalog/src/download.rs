@@ -6,7 +6,7 @@ use futures::{Stream, StreamExt};
 use reqwest::Url;
 use reqwest::redirect::{Attempt, Policy};
 
-use crate::package::too_large;
+use crate::files::too_large;
 use crate::source::{Progress, is_safe};
 
 const MOST_REDIRECTS: usize = 10;
@@ -52,7 +52,7 @@ pub async fn collect<B: AsRef<[u8]>, E: std::error::Error>(
 }
 
 pub fn root_cause(error: &dyn std::error::Error) -> String {
-    text::line(&std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string(), 400)
+    text::line(&calzone_core::root_cause(error).to_string(), 400)
 }
 
 fn failed(error: &dyn std::error::Error) -> Error {

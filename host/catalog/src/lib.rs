@@ -1,19 +1,28 @@
-//! Where plugins come from, and what their authors hand on.
+//! Where plugins, skills and MCP configs come from, and how each is read.
 //!
-//! A [`Package`] is one component with its manifest inside. [`fetch`] makes one from a [`Source`]:
-//! a file, a folder, a ZIP, a URL or an OCI reference. Nothing is ever unpacked to the disk, and
-//! nothing here runs or compiles a component. A [`Bundled`] guest is built from `plugins/` by this
-//! crate's build script and embedded, as is what [`project`] starts a new plugin with.
+//! A [`Package`] is one component with its manifest inside, or a [`bundle`] in Claude Code's
+//! layout. [`fetch`] makes one from a [`Source`]: a file, a folder, a ZIP, a URL or an OCI
+//! reference. A [`shelf::Shelf`] is the [`skill`] files and the [`servers`] in one folder. Nothing
+//! here runs or compiles anything. A [`Bundled`] guest is built from `plugins/` by this crate's
+//! build script and embedded, as are the bundled skills and what [`project`] starts a plugin with.
 
 mod archive;
+pub mod bundle;
 mod bundled;
 mod download;
+pub mod env_file;
+pub mod files;
+mod folder;
 mod package;
 pub mod project;
 mod registry;
+pub mod servers;
+pub mod shelf;
+pub mod skill;
 mod source;
 
-pub use bundled::{BUNDLED, Bundled, INTERPRETER};
-pub use package::{COMPONENT_FILE, MANIFEST_FILE, Package, from_toml, read_file};
+pub use bundled::{BUNDLED, Bundled, INTERPRETER, bundled_servers, bundled_skill_files, bundled_skills};
+pub use folder::Contents;
+pub use package::{COMPONENT_FILE, MANIFEST_FILE, Package, from_toml};
 pub use registry::push;
 pub use source::{Progress, Source, fetch};

@@ -1,16 +1,16 @@
-//! A component, and the manifest in its custom section.
+//! A component with the manifest in its custom section, or a bundle in a ZIP.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Digest, Error, Manifest, Result, text};
+use calzone_core::manifest::id_from;
+use calzone_core::{Bundle, Code, Digest, Error, Manifest, Result, limits, text};
 use serde::de::DeserializeOwned;
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser, Payload};
 
-use crate::archive;
+use crate::bundle::{self, BUNDLE_FILE};
+use crate::files::{decode, read_file, too_large};
+use crate::folder::Contents;
 
 pub const MANIFEST_FILE: &str = "calzone.toml";
 /// What `plugin build` leaves in a project.
@@ -23,6 +23,8 @@ pub struct Package {
     pub id: String,
     pub bytes: Vec<u8>,
     pub manifest: Option<Manifest>,
+    /// Present when `bytes` are a ZIP of skills and servers, and no component.
+    pub bundle: Option<Bundle>,
     /// Of `bytes` first, and then of what they came in. A user may know it by any of them.
     pub digests: Vec<Digest>,
 }
@@ -33,12 +35,58 @@ impl Package {
         if !bytes.starts_with(b"PK") {
             return Self::new(name, bytes, None);
         }
-        let mut package = archive::unpack(&bytes)?;
+        let mut package = Self::from_contents(&Contents::of_zip(&bytes)?)?;
         package.digests.push(Digest::of(bytes));
         Ok(package)
     }
 
+    /// Zipping a folder puts all in one more.
+    fn from_contents(all: &Contents) -> Result<Self> {
+        let nearest = |is_it: fn(&str) -> Option<&str>| {
+            all.files.keys().filter_map(|it| is_it(it)).min_by_key(|it| it.matches('/').count())
+        };
+        if let Some(top) =
+            nearest(|path| path.strip_suffix(BUNDLE_FILE).filter(|it| it.is_empty() || it.ends_with('/')))
+        {
+            return Self::from_bundle(&all.below(top));
+        }
+        let top = nearest(|path| {
+            (path.ends_with(".wasm") || path.ends_with(MANIFEST_FILE)).then(|| path.trim_end_matches(|it| it != '/'))
+        });
+        let mut files = all.below(top.unwrap_or_default()).files;
+        let beside: Vec<String> = files.keys().filter(|it| !it.contains('/')).cloned().collect();
+        let (name, manifest) = (choose_component(&beside)?, files.remove(MANIFEST_FILE).map(|(bytes, _)| bytes));
+        if manifest.as_ref().is_some_and(|it| it.len() > limits::MANIFEST.bytes()) {
+            return Err(too_large(MANIFEST_FILE, limits::MANIFEST));
+        }
+        Self::new(name, files.remove(name).unwrap_or_default().0, manifest.as_deref())
+    }
+
+    fn from_bundle(contents: &Contents) -> Result<Self> {
+        let place = tempfile::tempdir().map_err(Error::internal)?;
+        let root = place.path().join("plugin");
+        contents.write(&root)?;
+        let (mut bundle, _) = bundle::read(&root)?;
+        if bundle.skills.is_empty() && bundle.servers.is_empty() {
+            let why = format!("The plugin has no skills, agents or MCP servers. {}", bundle.ignored.join(" "));
+            return Err(Code::Invalid.because(why.trim_end()));
+        }
+        let links = contents.skipped.iter().filter(|it| !it.contains("node_modules/.bin/")).take(10);
+        bundle.ignored.extend(links.map(|link| format!("The link {} is left out.", text::line(link, 200))));
+        let bytes = contents.zipped()?;
+        Ok(Self {
+            id: id_from(&bundle.name),
+            digests: vec![Digest::of(&bytes)],
+            bytes,
+            manifest: None,
+            bundle: Some(bundle),
+        })
+    }
+
     pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
+        if folder.join(BUNDLE_FILE).exists() {
+            return Self::from_bundle(&Contents::of_folder(folder)?);
+        }
         let entries = folder
             .read_dir()
             .map_err(|error| Code::Invalid.because(format!("{} can't be read: {error}.", folder.display())))?;
@@ -74,7 +122,7 @@ impl Package {
             (None, inside) => inside.map(|(_, json)| Manifest::parse(json)).transpose()?,
         };
         let id = manifest.as_ref().map_or_else(|| name.trim_end_matches(".wasm").to_owned(), |it| it.id.clone());
-        Ok(Self { id, digests: vec![Digest::of(&bytes)], bytes, manifest })
+        Ok(Self { id, digests: vec![Digest::of(&bytes)], bytes, manifest, bundle: None })
     }
 
     pub fn digest(&self) -> Digest {
@@ -107,9 +155,9 @@ pub(crate) fn choose_component(names: &[String]) -> Result<&String> {
     let components: Vec<&String> = names.iter().filter(|it| it.ends_with(".wasm") && !it.starts_with('.')).collect();
     match (components.iter().find(|it| **it == COMPONENT_FILE), &components[..]) {
         (Some(name), _) | (None, [name]) => Ok(name),
-        (None, []) => {
-            Err(Code::Invalid.because("It holds no .wasm file.").hint("Build it first, with: calzone plugin build"))
-        }
+        (None, []) => Err(Code::Invalid
+            .because(format!("It holds no .wasm file and no {BUNDLE_FILE}."))
+            .hint("Build it first, with: calzone plugin build. For a SKILL.md, use: calzone skill import")),
         (None, _) => Err(Code::Invalid
             .because("It holds several .wasm files.")
             .hint(format!("Name the plugin's {COMPONENT_FILE}."))),
@@ -148,37 +196,9 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
     Ok(found)
 }
 
-pub(crate) fn too_large(what: &str, limit: Size) -> Error {
-    Code::Limit.because(format!("{what} is over the limit of {limit}."))
-}
-
-/// Blocks.
-pub fn read_file(path: &Path, limit: Size) -> Result<Vec<u8>> {
-    let unreadable =
-        |why: &dyn std::fmt::Display| Code::Invalid.because(format!("{} can't be read: {why}.", path.display()));
-    let metadata = path.metadata().map_err(|error| unreadable(&error).hint("Check the path."))?;
-    if !metadata.is_file() {
-        return Err(unreadable(&"it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    if metadata.len() <= limit.0 {
-        File::open(path)
-            .and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(&error))?;
-    }
-    if metadata.len().max(bytes.len() as u64) <= limit.0 {
-        Ok(bytes)
-    } else {
-        Err(too_large(&path.display().to_string(), limit))
-    }
-}
-
-/// As editors save it: UTF-8 or UTF-16, with a BOM or none, and with any line ends.
 pub fn from_toml<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
-    let (text, _, is_mangled) = encoding_rs::UTF_8.decode(bytes);
-    let text = if is_mangled { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text }
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let text =
+        decode(bytes).ok_or_else(|| Code::Invalid.because(format!("{name} is not text.")).hint("Save it as UTF-8."))?;
     toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error
             .span()

@@ -6,7 +6,8 @@ use calzone_core::{Code, Destination, Digest, Error, Result, limits, text};
 use oci_client::Reference;
 use reqwest::Url;
 
-use crate::package::{Package, read_file};
+use crate::files::read_file;
+use crate::package::Package;
 use crate::{download, registry};
 
 /// Hears how many bytes have come, and of how many.

@@ -31,6 +31,7 @@ pub fn print(to: To, approval: &ApprovalView) {
         (None, ApprovalKind::Budget) => {}
         (None, ApprovalKind::Question) => {
             quoted(PLAIN, approval.arguments["question"].as_str().unwrap_or_default());
+            approval.inquiry.iter().flat_map(asked_for).for_each(|line| quoted(PLAIN, &line));
             for (number, choice) in (1..).zip(choices(approval)) {
                 quoted(PLAIN, &format!("{number}. {choice}"));
             }
@@ -70,6 +71,26 @@ pub fn print_commands(to: To, approval: &ApprovalView) {
 
 pub fn choices(approval: &ApprovalView) -> Vec<&str> {
     approval.arguments["choices"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+}
+
+/// The page that a server wants visited, or the fields that it wants filled in.
+fn asked_for(inquiry: &calzone_core::Inquiry) -> Vec<String> {
+    let Some(schema) = &inquiry.schema else {
+        return inquiry.url.iter().map(|url| format!("Visit {url}, then answer: done")).collect();
+    };
+    let field = |(name, field): (&String, &Value)| {
+        let is_required = schema["required"].as_array().is_some_and(|it| it.contains(&Value::from(&**name)));
+        let parts = ["type", "enum", "oneOf", "default", "description"]
+            .map(|key| field.get(key).map(|it| format!("{key} {it}")));
+        one_line(&format!(
+            "{name}{}: {}",
+            if is_required { " (required)" } else { "" },
+            parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        ))
+    };
+    let mut lines: Vec<String> = schema["properties"].as_object().into_iter().flatten().map(field).collect();
+    lines.extend((lines.len() > 1).then(|| "Answer with a JSON object of these.".to_owned()));
+    lines
 }
 
 /// Arguments for reading: one on a line, and a list one item on a line.

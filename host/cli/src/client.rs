@@ -145,7 +145,7 @@ impl Client {
     }
 
     pub fn lost(&self, error: &dyn std::error::Error) -> Error {
-        let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        let cause = calzone_core::root_cause(error);
         Code::Unavailable
             .because(format!("The server at {} did not answer: {cause}.", self.address()))
             .hint("Check that it is running.")

@@ -21,7 +21,7 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, call, decide, grant, inbox, open, plugin, run, secret, serve, show, skill, stop, undo,
+    Format, access, call, decide, grant, import, inbox, mcp, open, plugin, run, secret, serve, show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -79,9 +79,18 @@ enum Command {
     /// Write, test, publish and install plugins, and give them reach
     #[command(subcommand)]
     Plugin(plugin::Command),
-    /// List skills
+    /// List, import and remove skills
     #[command(subcommand)]
     Skill(skill::Command),
+    /// Add MCP servers and give them reach, or be one
+    #[command(subcommand)]
+    Mcp(mcp::Command),
+    /// Move in from another product
+    #[command(subcommand)]
+    Import(import::Command),
+    /// The server runs this around each native program
+    #[command(name = serve::KEEP, hide = true)]
+    Keep,
     /// The server runs this in a child process
     #[command(name = serve::COMPILE, hide = true)]
     Compile { to: PathBuf },
@@ -93,6 +102,9 @@ fn main() -> ExitCode {
     if let Command::Compile { to } = &command {
         let compiled = calzone_engine::compile_from_stdin(to).inspect_err(|why| eprint!("{why}"));
         return ExitCode::from(u8::from(compiled.is_err()));
+    }
+    if let Command::Keep = &command {
+        return ExitCode::from(calzone_engine::keep());
     }
     let mut runtime = match command {
         Command::Serve(_) => tokio::runtime::Builder::new_multi_thread(),
@@ -132,7 +144,9 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Access(format) => access::access(format).await?,
         Command::Rules(args) => access::rules(args).await?,
         Command::Secret(command) => secret::secret(command).await?,
-        Command::Compile { .. } => {}
+        Command::Mcp(command) => mcp::mcp(command).await?,
+        Command::Import(command) => import::import(command).await?,
+        Command::Compile { .. } | Command::Keep => {}
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -99,6 +99,10 @@ impl Transcript {
                 step(RED, &format!("  Denied: {who} may not {need}."));
                 return;
             }
+            Event::SpecialistAnswer { answer, .. } if !answer.text().is_empty() => {
+                step(DIM, &format!("“{}”", text::line(&answer.text(), LINE_CHARS)))
+            }
+            Event::Progress { text, .. } => step(DIM, &format!("  … {text}")),
             Event::Notice { text } => {
                 self.finish_answer("");
                 step(DIM, text);

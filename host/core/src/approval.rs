@@ -34,6 +34,21 @@ pub struct Approval {
     pub switch: Option<Calls>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
+    /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inquiry: Option<Inquiry>,
+}
+
+/// A server's request for input. All of it is the server's own words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Inquiry {
+    pub message: String,
+    /// Of a flat object, to which the answer is held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schema: Option<serde_json::Value>,
+    /// A page that it wants the user to visit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 impl Approval {
@@ -52,6 +67,7 @@ impl Approval {
             trusts: None,
             switch: None,
             expires_at: None,
+            inquiry: None,
         }
     }
 

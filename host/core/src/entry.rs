@@ -90,6 +90,28 @@ pub enum Event {
         call: CallId,
         pin: Arc<Pin>,
     },
+    /// A specialist starts. It is not pinned: its file counts as it is at each step.
+    Specialist {
+        call: CallId,
+        skill: String,
+        /// Absent for the user's own skill and a bundled one.
+        plugin: Option<PluginRef>,
+    },
+    /// The calls that follow it, with `call` as their parent, are its own.
+    SpecialistAnswer {
+        call: CallId,
+        answer: Arc<Answer>,
+    },
+    /// An MCP server has ended its work on a call, and takes it up again once it has some answers.
+    InputNeeded {
+        call: CallId,
+        round: Payload,
+    },
+    /// How far an MCP server says that it has come, in its own words.
+    Progress {
+        call: CallId,
+        text: String,
+    },
     Timer {
         call: CallId,
         until: Timestamp,
@@ -195,7 +217,7 @@ impl Event {
     /// The blobs that must outlive this entry.
     pub fn blobs(&self) -> Vec<Digest> {
         match self {
-            Self::Call { arguments, .. } => arguments.blob().into_iter().collect(),
+            Self::Call { arguments: it, .. } | Self::InputNeeded { round: it, .. } => it.blob().into_iter().collect(),
             Self::Approval { approval } => approval.arguments.blob().into_iter().collect(),
             Self::Decision { decision, .. } => decision.arguments.iter().filter_map(Payload::blob).collect(),
             Self::Intent { change: Some(change), .. } | Self::Change { change, .. } => {

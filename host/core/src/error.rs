@@ -26,6 +26,8 @@ pub enum Code {
     Denied,
     /// A tool failed after it was denied a host that the user could grant.
     NeedsAccess,
+    /// It must be put to the user, and there is no thread in the inbox to wait in.
+    NeedsApproval,
     /// A person refused the call, or answered it with words.
     Rejected,
     Conflict,
@@ -64,3 +66,8 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// A library's error mostly names the step that failed, and leaves the reason to its innermost source.
+pub fn root_cause<'a>(error: &'a (dyn std::error::Error + 'a)) -> &'a (dyn std::error::Error + 'a) {
+    std::iter::successors(Some(error), |error| error.source().map(|it| it as _)).last().unwrap_or(error)
+}

@@ -21,13 +21,15 @@ mod plugin;
 mod reach;
 mod rules;
 pub mod schema;
+mod server;
+mod skill;
 pub mod text;
 mod value;
 
-pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind};
+pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Inquiry};
 pub use change::{Change, Expected, Keeper, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Result, root_cause};
 pub use hosts::{Destination, HostRule};
 pub use ids::{
     ApprovalId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId, random_bytes,
@@ -37,9 +39,11 @@ pub use manifest::{Manifest, SecretSpec};
 pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
 pub use need::{Lent, Loan, Need};
 pub use plugin::{
-    Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,
+    Bundle, Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,
     WasiToolSpec,
 };
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
 pub use rules::{Calls, Mode, Rules, Switch};
+pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};
+pub use skill::{Sight, SkillFile, SkillForm, SkillRule};
 pub use value::{FileRef, Outcome, Payload, check_depth, parse_json};

@@ -167,3 +167,33 @@ pub const REQUESTS_AT_ONCE: usize = 16;
 pub const CONNECT_TIME: Duration = Duration::from_secs(30);
 /// For the start of a response.
 pub const RESPONSE_TIME: Duration = Duration::from_secs(300);
+
+// Skills
+pub const SKILL_FILE: Size = mib(1);
+pub const FRONT_MATTER: Size = kib(64);
+pub const SKILLS: usize = 5000;
+/// Of the list in an agent's prompt. `find_skills` finds the rest.
+pub const SKILL_LIST_CHARS: usize = 4000;
+pub const SKILL_UPLOAD: Size = mib(32);
+pub const SCRIPT_TIME: Duration = Duration::from_secs(600);
+/// Of each of a script's two streams.
+pub const SCRIPT_OUTPUT: Size = mib(8);
+
+// MCP servers
+pub const SERVERS: usize = 200;
+pub const SERVER_CONFIG: Size = mib(1);
+/// It may have to download itself first.
+pub const SERVER_START: Duration = Duration::from_secs(120);
+/// For a call's result or its next sign of progress.
+pub const SERVER_SILENCE: Duration = Duration::from_secs(600);
+pub const SERVER_CALL: Duration = Duration::from_secs(6 * 3600);
+pub const SERVER_MESSAGE: Size = mib(32);
+pub const SERVER_TOOLS: usize = 1000;
+pub const SERVER_LOG_LINES: usize = 500;
+pub const SERVER_FILES: usize = 100;
+pub const VARIABLE: Size = kib(64);
+/// How often one call may ask for input.
+pub const INQUIRIES: usize = 20;
+/// How long an older server's call is held open for an answer.
+pub const INQUIRY_TIME: Duration = Duration::from_secs(600);
+pub const PROXY_CONNECTIONS: usize = 256;

@@ -9,6 +9,8 @@ use crate::{Access, ApprovalKind, Code, DecisionKind, Description, HostRule, Nee
 
 /// How a plugin names itself in a call, whatever id it was installed under.
 pub const SELF: &str = "self";
+/// The id under which the clients of `calzone mcp serve` are given folders and switches.
+pub const CLIENT: &str = "mcp-client";
 
 /// A key that we don't know might be a rule that we would not enforce, so it is refused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -85,7 +87,7 @@ pub enum Interrupt {
 
 impl Interrupt {
     /// Absent if it doesn't ask.
-    fn decisions(&self) -> Option<&[DecisionKind]> {
+    pub fn decisions(&self) -> Option<&[DecisionKind]> {
         match self {
             Self::Always(asks) => asks.then(|| ApprovalKind::Call.decisions()),
             Self::Limited { allowed_decisions } => Some(allowed_decisions),
@@ -260,11 +262,23 @@ impl Manifest {
     }
 }
 
+/// Other products let a plugin or a server be called anything.
+pub fn id_from(name: &str) -> String {
+    if Description::is_name(name) {
+        return name.to_owned();
+    }
+    let words: Vec<&str> = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    match text::tail(&words.join("-"), limits::NAME_CHARS).trim_start_matches('-') {
+        "" => format!("id-{:.8}", crate::Digest::of(name).to_string()),
+        id => id.to_owned(),
+    }
+}
+
 pub fn check_id(id: &str) -> Result<()> {
-    match Description::is_name(id) && id != SELF {
+    match Description::is_name(id) && id != SELF && id != CLIENT {
         true => Ok(()),
         false => Err(Code::Invalid.because(format!(
-            "{:?} can't be a plugin's id, which needs {}, and is not {SELF}.",
+            "{:?} can't be a plugin's id, which needs {}, and is not {SELF} or {CLIENT}.",
             text::clip(id, 100),
             Description::NAME_RULE
         ))),

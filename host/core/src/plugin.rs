@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use crate::manifest::{CLIENT, SELF};
 use crate::{Code, Digest, InstallationId, Result, SecretSpec, limits};
 
 /// On whose behalf a call is made. A script has its caller's principal.
@@ -14,6 +15,10 @@ pub enum Principal {
     User,
     Agent,
     Plugin(String),
+    /// A specialist.
+    Skill(String),
+    /// Whoever uses `calzone mcp serve`.
+    Client,
 }
 
 impl fmt::Display for Principal {
@@ -22,6 +27,8 @@ impl fmt::Display for Principal {
             Self::User => f.write_str("user"),
             Self::Agent => f.write_str("agent"),
             Self::Plugin(id) => write!(f, "plugin:{id}"),
+            Self::Skill(id) => write!(f, "skill:{id}"),
+            Self::Client => f.write_str(CLIENT),
         }
     }
 }
@@ -36,10 +43,12 @@ impl TryFrom<String> for Principal {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        match (&*text, text.strip_prefix("plugin:")) {
+        match (&*text, text.split_once(':')) {
             ("user", _) => Ok(Self::User),
             ("agent", _) => Ok(Self::Agent),
-            (_, Some(id)) => Ok(Self::Plugin(id.to_owned())),
+            (CLIENT, _) => Ok(Self::Client),
+            (_, Some(("plugin", id))) => Ok(Self::Plugin(id.to_owned())),
+            (_, Some(("skill", id))) => Ok(Self::Skill(id.to_owned())),
             _ => Err(format!("{text} is no principal")),
         }
     }
@@ -57,13 +66,18 @@ impl PluginRef {
         Self { id: id.to_owned(), installation: InstallationId(format!("bundled-{id}")) }
     }
 
+    /// Stands behind the user's own skills and the bundled ones, which have no plugin.
+    pub fn host() -> Self {
+        Self::bundled(SELF)
+    }
+
     pub fn is_bundled(&self) -> bool {
         self.installation.0.starts_with("bundled-")
     }
 }
 
 /// A plugin that the user installed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Installation {
     pub plugin: PluginRef,
     pub release: Release,
@@ -77,7 +91,7 @@ pub struct Installation {
 /// One version of a plugin.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Release {
-    /// Of the component with its manifest inside.
+    /// Of the component with its manifest inside, or of a bundle's ZIP.
     pub component: Digest,
     /// What the component's `describe` returned, or what reflection found in it.
     pub description: std::sync::Arc<str>,
@@ -85,6 +99,22 @@ pub struct Release {
     pub manifest: Option<String>,
     pub imports: Vec<String>,
     pub source: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bundle: Option<Bundle>,
+}
+
+/// What a plugin in Claude Code's layout holds in place of a component.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Bundle {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    /// Its skills and agents, each with its description.
+    pub skills: BTreeMap<String, String>,
+    /// Its MCP servers, each with what it runs or connects to.
+    pub servers: BTreeMap<String, String>,
+    /// What it holds that Calzone never runs or can't read, each as a sentence.
+    pub ignored: Vec<String>,
 }
 
 /// Where a secret goes and where it is kept. Its value is never part of this.
@@ -99,6 +129,8 @@ pub struct Secret {
 pub enum SecretSource {
     /// The system's secret store.
     Store,
+    /// A private file in the data folder, in plain text, where the system has no store.
+    DataFolder,
     /// The server's environment.
     Env { variable: String },
     /// A file that the user named, in plain text.

@@ -1,10 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+
 use utoipa::ToSchema;
 
 use crate::HostRule;
+use crate::manifest::key_matches;
+use crate::text::folded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +57,7 @@ pub struct PluginReach {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Allowed {
     All,
+    /// Each a name, or the start of one and `*`.
     Only(BTreeSet<String>),
 }
 
@@ -62,14 +65,21 @@ impl Allowed {
     pub fn has(&self, name: &str) -> bool {
         match self {
             Self::All => true,
-            Self::Only(names) => names.contains(name),
+            Self::Only(names) => names.iter().any(|key| key_matches(key, name)),
         }
     }
 
+    /// Whether it has any name that starts so.
+    pub fn has_any_of(&self, start: &str) -> bool {
+        self.has(start) || matches!(self, Self::Only(names) if names.iter().any(|it| it.starts_with(start)))
+    }
+
     fn within(&self, ceiling: &Self) -> Self {
-        match self {
-            Self::All => ceiling.clone(),
-            Self::Only(names) => Self::Only(names.iter().filter(|it| ceiling.has(it)).cloned().collect()),
+        match (self, ceiling) {
+            (Self::All, narrower) | (narrower, Self::All) => narrower.clone(),
+            (Self::Only(ours), Self::Only(theirs)) => {
+                Self::Only(ours.union(theirs).filter(|it| self.has(it) && ceiling.has(it)).cloned().collect())
+            }
         }
     }
 }
@@ -136,6 +146,12 @@ impl Reach {
         writable.any(|folder| folder.ask || asks_inside(&folder))
     }
 
+    /// Whether no rule in or around a host path stands in the way of any change there.
+    pub fn may_write_all_of(&self, path: &str) -> bool {
+        let mut rules = self.all_rules().filter(|rule| lies_within(path, &rule.path) || lies_within(&rule.path, path));
+        rules.all(|rule| rule.access == Access::Write && !rule.ask)
+    }
+
     fn all_rules(&self) -> impl Iterator<Item = &Folder> {
         self.folders.iter().chain(&self.rules)
     }
@@ -144,11 +160,7 @@ impl Reach {
 /// Whether `path` is `folder` or lies in it, in any letter case or Unicode form. Some file systems
 /// ignore both, so a rule that restricts must too.
 pub fn lies_within(path: &str, folder: &str) -> bool {
-    let fold = |text: &str| match text.is_ascii() {
-        true => text.to_ascii_lowercase(),
-        false => text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfd().collect(),
-    };
-    rest_of(&fold(path), &fold(folder)).is_some()
+    rest_of(&folded(path), &folded(folder)).is_some()
 }
 
 /// What follows `folder` in a path that is at or below it, to the letter. What opens a folder must not guess.

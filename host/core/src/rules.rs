@@ -37,7 +37,7 @@ pub enum Mode {
 /// Which calls a switch is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Calls {
-    /// A plugin's tool, or its skill.
+    /// A plugin's or server's tool, a skill, or `<server>__*` for all of a server's tools.
     pub tool: String,
     /// Only those that are made within this skill.
     pub within: Option<String>,
@@ -48,4 +48,7 @@ pub struct Switch {
     #[serde(flatten)]
     pub calls: Calls,
     pub mode: Mode,
+    /// Stands for whoever had those names when it was set. It allows nobody else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owners: Option<crate::Digest>,
 }

@@ -1,4 +1,6 @@
-//! Shortening text without splitting a character.
+//! Shortening text without splitting a character, and comparing it.
+
+use unicode_normalization::UnicodeNormalization;
 
 /// The first `chars` characters.
 pub fn head(text: &str, chars: usize) -> &str {
@@ -22,4 +24,12 @@ pub fn line(text: &str, chars: usize) -> String {
 /// The last `bytes` bytes, or a little less.
 pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+/// One spelling for names that some file system takes to be the same.
+pub fn folded(path: &str) -> String {
+    match path.is_ascii() {
+        true => path.to_ascii_lowercase(),
+        false => path.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect(),
+    }
 }

@@ -11,7 +11,7 @@ use crate::giving::{check_declared, check_new, needs};
 use crate::grants::find_grant;
 use crate::registry::{Plugin, Registry, plugin_of};
 
-/// The main agent, a plugin, or a skill that has a grant of its own.
+/// The main agent, a plugin, or a skill or MCP server that has a folder of its own.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Holder {
     /// Absent for the main agent.
@@ -99,6 +99,20 @@ impl Engine {
             skills.dedup();
             holders.extend(skills.into_iter().map(|id| holder(Some(id), false, grants_to(Some(id)))));
         }
+        for server in registry.servers.iter().filter(|it| !it.is_shadowed) {
+            let held = |it: &calzone_core::Folder| {
+                Some(held_folder(find_grant(&registry.permits, &it.name).ok()?, it.access, &[]))
+            };
+            let holds: Vec<Held> = server.plan.folders.iter().filter_map(held).collect();
+            if !holds.is_empty() && registry.plugin(&server.who.id).is_err() {
+                holders.push(holder(Some(&server.who.id), false, holds));
+            }
+        }
+        for id in registry.permits.grants.iter().filter_map(|grant| grant.to.as_deref()) {
+            if holders.iter().all(|it| it.id.as_deref() != Some(id)) {
+                holders.push(holder(Some(id), false, grants_to(Some(id))));
+            }
+        }
         for (thread, title, loan) in
             loans.into_iter().filter(|(.., loan)| loan.to.iter().all(|who| registry.installed_as(who).is_some()))
         {
@@ -180,14 +194,20 @@ impl Registry {
         let has_host = |who: &PluginRef, host| {
             self.hosts_of(who, loans).any(|it| it.includes(host) && !(host.is_private() && it.is_wildcard()))
         };
-        let is_switched_off =
-            |name: &str| self.permits.switches.iter().any(|it| it.calls.tool == name && it.mode == Mode::Off);
+        let is_switched_off = |name: &str| {
+            self.permits
+                .switches
+                .iter()
+                .any(|it| calzone_core::manifest::key_matches(&it.calls.tool, name) && it.mode == Mode::Off)
+        };
         let has = match (need, plugin) {
             (Need::Hidden { .. } | Need::Protected { .. }, _) => return none("The rules for every grant guard it."),
             (Need::Tool { name } | Need::Skill { name }, _) if is_switched_off(name) => {
                 return none("You switched it off.");
             }
-            (Need::Tool { name }, _) if self.tool(name)?.private => return none("It is private to its plugin."),
+            (Need::Tool { name }, _) if !self.is_served(name) && self.tool(name)?.private => {
+                return none("It is private to its plugin.");
+            }
             (Need::Folder { name, access }, _) => {
                 match reach.effective().any(|it| it.name == *name && it.access >= *access) {
                     true => true,

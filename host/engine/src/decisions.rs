@@ -12,7 +12,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::gate::{self, refusal};
-use crate::registry::plugin_of;
+
 use crate::standing::Caller;
 use crate::{Engine, NewGrant};
 
@@ -158,16 +158,24 @@ impl Engine {
                 .because("That decision can't be made for always.")
                 .hint("Make it for this once."));
         }
-        let callee_now = |calls: &Calls| self.registry().plugin(plugin_of(&calls.tool)).ok().map(|it| it.component());
-        if decision.always && approval.switch.as_ref().is_some_and(|calls| callee_now(calls) != approval.callee) {
+        let is_replaced =
+            |calls: &Calls| self.registry().digests_of(&calls.tool).all(|now| Some(now) != approval.callee);
+        if decision.always && approval.switch.as_ref().is_some_and(is_replaced) {
             return Err(Code::Conflict
-                .because("That plugin has been replaced since this card was written.")
+                .because("What this card is about has been replaced since it was written, or is not connected.")
                 .hint("Decide for this once."));
         }
         if !approval.decisions().contains(&decision.kind) {
             let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();
             let error = Code::Invalid.because(format!("That can't be decided with {}.", decision.kind.name()));
             return Err(error.hint(format!("It takes: {}.", allowed.join(", "))));
+        }
+        if let Some(inquiry) = &approval.inquiry
+            && let Some((schema, content)) =
+                inquiry.schema.as_ref().zip(calzone_mcp::inquiry::answer(inquiry, decision)?.get("content"))
+            && let Ok(schema) = calzone_core::schema::flatten(schema)
+        {
+            crate::tools::check_against(&schema, "the server's question", content.clone()).await?;
         }
         let thread = self.open(&stored.thread).await?;
         let caller = approval.call.and_then(|call| thread.read(|state| Caller::of(&thread.id, state, call)));
@@ -211,6 +219,7 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
     let message = decision.message.as_deref();
     let words = message.unwrap_or_default();
     Some(Outcome::Error(match decision.kind {
+        _ if approval.inquiry.is_some() => return None,
         DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => return None,
         DecisionKind::Respond if approval.kind == ApprovalKind::Question => {
             return Some(Outcome::Ok { value: Payload::Json(words.into()), files: Vec::new() });

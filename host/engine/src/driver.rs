@@ -15,8 +15,9 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::open_thread::{OpenThread, Pen};
-use crate::programs::agent::{self, Transcript};
+use crate::programs::agent;
 use crate::programs::script::Interpreters;
+use crate::programs::transcript::Transcript;
 use crate::state::Run;
 use crate::tools::Lane;
 use crate::{Engine, gate};
@@ -31,6 +32,8 @@ pub struct Drive {
     pub share: Share,
     pub interpreters: Interpreters,
     pub transcript: tokio::sync::Mutex<Transcript>,
+    /// Those of its specialists, between their steps.
+    pub transcripts: parking_lot::Mutex<HashMap<CallId, Transcript>>,
     over: CancellationToken,
 }
 
@@ -61,6 +64,7 @@ pub fn start(thread: Arc<OpenThread>) -> CancellationToken {
         share: Share::default(),
         interpreters: Interpreters::default(),
         transcript: tokio::sync::Mutex::default(),
+        transcripts: Default::default(),
         over: over.clone(),
     });
     tokio::spawn(async move {

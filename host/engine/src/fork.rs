@@ -61,7 +61,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     // Its scratch files are copied as they are now, and may hold what the thread read later.
     let is_a_read =
         |it: &&Recorded| matches!(it.entry.event, Event::Reached { need: Need::Folder { .. }, denied: false, .. });
-    entries.extend(journal[length..].iter().find(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
+    entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,

@@ -33,6 +33,7 @@ pub struct NewReach {
 
 impl Engine {
     pub async fn set_reach(self: &Arc<Self>, id: String, new: NewReach) -> Result<()> {
+        self.look_at_disk().await;
         self.change_permits(move |permits, registry| {
             let plugin = registry.plugin(&id)?;
             let (NewReach { folders, slots, hosts, mut tools, skills, secrets, model }, old) =
@@ -101,6 +102,18 @@ impl Engine {
             && find_grant(&self.registry().permits, name)?.to == holder
         {
             return self.revoke(name.clone()).await;
+        }
+        if let (Need::Folder { name, .. }, Some(id)) =
+            (need.clone(), holder.as_ref().filter(|id| self.registry().server(id).is_some()))
+        {
+            self.edit_terms(id, move |terms, _, _| {
+                terms.folders.remove(&name);
+                Ok(())
+            })
+            .await?;
+            if self.registry().plugin(id).is_err() {
+                return Ok(());
+            }
         }
         self.edit_reach(holder, move |reach| {
             match need {
@@ -214,7 +227,7 @@ pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need
         {
             return Ok(());
         }
-        Need::Tool { name } if registry.tool(name)?.private => {
+        Need::Tool { name } if !registry.is_served(name) && registry.tool(name)?.private => {
             return Err(Code::Conflict.because(format!("{name} is private to its plugin.")));
         }
         Need::Skill { name } => drop(registry.skill(name)?),

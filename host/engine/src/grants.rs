@@ -11,7 +11,8 @@ use utoipa::ToSchema;
 
 use crate::Engine;
 use crate::giving::{check_declared, check_slot};
-use crate::registry::plugin_of;
+use crate::registry::{Plugin, Registry, plugin_of};
+use crate::skills::Skill;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,10 +24,27 @@ pub struct NewGrant {
     pub access: Access,
     /// Every change needs approval.
     pub ask: Option<bool>,
-    /// The id of the one plugin or skill that it is for.
+    /// The id of the one plugin, MCP server or skill that it is for, or `mcp-client`.
     pub to: Option<String>,
     /// The slot of that plugin's manifest to bind it to.
     pub slot: Option<String>,
+}
+
+impl Registry {
+    /// The plugin that a grant to this id concerns, and whether the id is only one of its skills.
+    fn plugin_behind(&self, id: &str) -> Result<(Option<&Arc<Plugin>>, bool)> {
+        match (self.plugin(id), self.skill(id)) {
+            (Ok(plugin), _) => Ok((Some(plugin), false)),
+            _ if id == calzone_core::manifest::CLIENT || self.server(id).is_some() => Ok((None, false)),
+            (_, Ok(Skill::Component(plugin, _))) => Ok((Some(plugin), true)),
+            (_, Ok(Skill::Specialist(it))) if it.owner.is_bundled() => Ok((None, true)),
+            (_, Ok(Skill::Specialist(it))) => Err(Code::Invalid
+                .because(format!("The skill {id} has the folders of its plugin."))
+                .hint(format!("Grant it to {}.", it.owner.id))),
+            (_, Err(error)) if self.plugin(plugin_of(id)).is_ok() => Err(error),
+            (Err(error), _) => Err(error),
+        }
+    }
 }
 
 impl Engine {
@@ -53,11 +71,13 @@ impl Engine {
 
     /// Granting a folder again changes its grant.
     pub async fn grant(self: &Arc<Self>, NewGrant { path, name, access, ask, to, slot }: NewGrant) -> Result<Grant> {
-        let engine = self.clone();
+        self.look_at_disk().await;
+        let (engine, checker) = (self.clone(), self.clone());
         let path = blocking(move || engine.grantable(&path)).await?;
         self.change_permits(move |permits, registry| {
-            let holder = to.as_deref().map(|id| registry.plugin(plugin_of(id))).transpose()?;
-            let skill = to.as_deref().filter(|id| *id != plugin_of(id)).map(|id| registry.skill(id)).transpose()?;
+            let server = to.as_deref().and_then(|id| registry.server(id));
+            server.map_or(Ok(()), |_| checker.refuse_for_process(&path))?;
+            let (holder, skill) = to.as_deref().map(|id| registry.plugin_behind(id)).transpose()?.unwrap_or_default();
             let is_same = |grant: &Grant| grant.folder.path == path && grant.to == to;
             let name = match (name, permits.grants.iter().find(|grant| is_same(grant))) {
                 (Some(name), _) => checked_name(name)?,
@@ -69,7 +89,7 @@ impl Engine {
                     .because(format!("The name {name} is taken by another grant, of {}.", other.folder.path));
                 return Err(error.hint("Choose another name, or remove that grant."));
             }
-            if slot.is_some() && (holder.is_none() || skill.is_some()) {
+            if slot.is_some() && (holder.is_none() || skill) {
                 return Err(Code::Invalid.because("Only a grant to a plugin can be bound to a slot."));
             }
             if let Some(plugin) = holder {
@@ -80,8 +100,16 @@ impl Engine {
                     &Need::Folder { name: slot.clone().unwrap_or_default(), access },
                 )?;
                 let reach = permits.reach.entry(plugin.who.installation.clone()).or_default();
-                reach.folders.extend(skill.is_none().then(|| (name.clone(), access)));
+                reach.folders.extend((!skill).then(|| (name.clone(), access)));
                 reach.slots.extend(slot.map(|slot| (slot, name.clone())));
+            }
+            if let Some(server) = server {
+                permits
+                    .servers
+                    .entry(server.who.installation.clone())
+                    .or_default()
+                    .folders
+                    .insert(name.clone(), access);
             }
             let grant = Grant { folder: Folder { name, path, access, ask: ask.unwrap_or(false) }, to };
             permits.grants.retain(|other| other.folder.name != grant.folder.name);

@@ -1,10 +1,13 @@
 //! What one holder has, with no ceiling: what the user granted it, within what it declared.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use calzone_core::{Access, Allowed, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, lies_within};
+use calzone_core::{
+    Access, Allowed, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight, lies_within,
+};
 
 use crate::registry::{Plugin, Registry};
+use crate::skills::Specialist;
 
 fn lent_to<'a>(holder: Option<&'a PluginRef>, loans: &'a [Loan]) -> impl Iterator<Item = &'a Lent> {
     loans.iter().filter(move |loan| loan.to.as_ref() == holder).map(|loan| &loan.what)
@@ -23,6 +26,13 @@ fn add_loans(reach: &mut Reach, holder: Option<&PluginRef>, loans: &[Loan]) {
     }
 }
 
+/// A folder that is shared with the main agent comes with the rules in and around it.
+fn rules_around(own: &[(Folder, bool)], mut main: Vec<Folder>) -> Vec<Folder> {
+    let overlaps = |a: &Folder, b: &Folder| lies_within(&a.path, &b.path) || lies_within(&b.path, &a.path);
+    main.retain(|rule| own.iter().any(|(folder, is_shared)| *is_shared && overlaps(rule, folder)));
+    main
+}
+
 impl Registry {
     /// What the user granted the main agent.
     pub fn main_reach(&self, loans: &[Loan]) -> Reach {
@@ -31,6 +41,55 @@ impl Registry {
         let mut reach = Reach { folders, rules: Vec::new(), tools: Allowed::All, skills: Allowed::All, model: true };
         add_loans(&mut reach, None, loans);
         reach
+    }
+
+    /// What the user granted to this id alone, which is no plugin's or server's.
+    pub fn reach_by_name(&self, id: &str) -> Reach {
+        let is_anothers = self.server(id).is_some() || self.plugin(id).is_ok();
+        let own = self.permits.grants.iter().filter(|grant| grant.to.as_deref() == Some(id) && !is_anothers);
+        Reach { folders: own.map(|grant| grant.folder.clone()).collect(), ..self.main_reach(&[]) }
+    }
+
+    /// Of these grants, with the main agent's rules in and around those that it shares.
+    pub fn reach_of_grants(&self, given: &BTreeMap<String, Access>) -> Reach {
+        let own = self.permits.grants.iter().filter_map(|grant| {
+            let access = grant.folder.access.min(*given.get(&grant.folder.name)?);
+            Some((Folder { access, ..grant.folder.clone() }, grant.to.is_none()))
+        });
+        let (own, main): (Vec<_>, _) = (own.collect(), self.main_reach(&[]));
+        Reach {
+            rules: rules_around(&own, main.folders),
+            folders: own.into_iter().map(|(folder, _)| folder).collect(),
+            ..main
+        }
+    }
+
+    /// The user's own and the bundled ones have the main agent's folders. A plugin's has the plugin's
+    /// reach, and the servers and skills that it ships. Which tools it declares is checked apart.
+    pub fn reach_of_specialist(&self, specialist: &Specialist, loans: &[Loan]) -> Reach {
+        let owner = &specialist.owner;
+        let mut reach = if owner.is_bundled() { self.main_reach(loans) } else { self.reach_of(owner, None, loans) };
+        if owner.is_bundled() {
+            reach.folders.extend(self.reach_by_name(&specialist.id).folders);
+        } else if let (Allowed::Only(tools), Allowed::Only(skills)) = (&mut reach.tools, &mut reach.skills) {
+            tools.extend(
+                self.servers
+                    .iter()
+                    .filter(|it| it.owner == *owner && !it.is_shadowed)
+                    .map(|it| format!("{}__*", it.who.id)),
+            );
+            skills.extend(self.specialists.values().filter(|it| it.owner == *owner).map(|it| it.id.clone()));
+        }
+        match specialist.file().map_or(Sight::None, |it| it.form.folders) {
+            Sight::All => {}
+            Sight::Read => reach.folders.iter_mut().for_each(|it| it.access = Access::Read),
+            Sight::None => reach.folders.clear(),
+        }
+        reach
+    }
+
+    pub fn has_network(&self, who: &PluginRef, loans: &[Loan]) -> bool {
+        self.hosts_of(who, loans).next().is_some() || self.servers.iter().any(|it| it.owner == *who && it.has_network())
     }
 
     /// What a plugin has, or one of its skills. A bundled one has the main agent's reach as well.
@@ -51,13 +110,7 @@ impl Registry {
             add_loans(&mut reach, Some(who), loans);
             return reach;
         }
-        // A folder that is shared with the main agent comes with the rules in and around it.
-        let overlaps = |a: &Folder, b: &Folder| lies_within(&a.path, &b.path) || lies_within(&b.path, &a.path);
-        let rules = main
-            .folders
-            .into_iter()
-            .filter(|rule| own.iter().any(|(folder, shared)| *shared && overlaps(rule, folder)))
-            .collect();
+        let rules = rules_around(&own, main.folders);
         let manifest = plugin.and_then(|plugin| plugin.manifest());
         let declared = |names: &BTreeSet<String>, need: fn(String) -> Need| {
             Allowed::Only(

@@ -37,7 +37,7 @@ pub struct ApprovalView {
     pub thread: ThreadId,
     pub kind: ApprovalKind,
     pub tool: Option<String>,
-    /// The start of what a plugin says of its tool. These are its words, and nobody has checked them.
+    /// The start of what a plugin or server says of its tool. These are its words, and nobody has checked them.
     pub description: Option<String>,
     pub arguments: Value,
     /// Of the tool's arguments, where they may be edited.
@@ -49,6 +49,8 @@ pub struct ApprovalView {
     pub switch: Option<Calls>,
     /// When it is rejected if nobody has decided.
     pub expires_at: Option<Timestamp>,
+    /// Present when an MCP server asks. Respond with a JSON object that fits its schema, or with words if it needs just one thing.
+    pub inquiry: Option<calzone_core::Inquiry>,
     #[serde(flatten)]
     pub card: Card,
 }
@@ -121,12 +123,11 @@ impl Engine {
 
     async fn view(&self, thread: ThreadId, approval: Approval) -> Result<ApprovalView> {
         let (arguments, decisions) = (self.fetch(&approval.arguments).await?, approval.decisions().to_vec());
-        let Approval { id, kind, tool, card, offer, switch, expires_at, .. } = approval;
-        let editable = tool.as_deref().filter(|_| decisions.contains(&DecisionKind::Edit));
-        let registry = self.registry();
-        let schema = editable.and_then(|tool| tools::schema_of(tool, &registry));
-        let spec = tool.as_deref().and_then(|tool| registry.tool(tool).ok());
-        let description = spec.map(|it| text::line(&it.description, DESCRIPTION_CHARS));
+        let Approval { id, kind, tool, card, offer, switch, expires_at, inquiry, .. } = approval;
+        let spec = tool.as_deref().and_then(|tool| tools::spec_of(tool, &self.registry()));
+        let is_theirs = |it: &&calzone_core::ToolSpec| !tools::is_builtin(&it.name) && inquiry.is_none();
+        let description = spec.as_ref().filter(is_theirs).map(|it| text::line(&it.description, DESCRIPTION_CHARS));
+        let schema = spec.filter(|_| decisions.contains(&DecisionKind::Edit)).map(|it| it.schema);
         Ok(ApprovalView {
             id,
             thread,
@@ -139,6 +140,7 @@ impl Engine {
             offer: offer.map(|it| it.what.need()),
             switch,
             expires_at,
+            inquiry,
             card,
         })
     }

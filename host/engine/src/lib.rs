@@ -17,6 +17,7 @@ mod gate;
 mod giving;
 mod grants;
 mod holdings;
+mod import;
 mod inbox;
 mod made;
 mod model_choice;
@@ -32,21 +33,26 @@ mod rehearsal;
 mod runs;
 mod sample;
 mod secrets;
+mod servers;
 mod sessions;
+mod shelves;
+mod skills;
 mod standing;
 mod state;
+mod switches;
 mod timers;
 mod tools;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use calzone_core::{Code, Digest, Error, Result, ThreadId};
 use calzone_models::Models;
 use calzone_sandbox::files::Disk;
 use calzone_sandbox::guest::{self, Guest, Runtime};
+use calzone_sandbox::process::{self, Warden};
 use calzone_store::{Store, StoredSession};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, broadcast};
@@ -55,18 +61,23 @@ use tokio_util::sync::CancellationToken;
 pub use access::{Held, Holder, Remedy, Use};
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
+pub use calzone_sandbox::process::{Level, Options as ProcessOptions, keep};
 pub use changes::{ChangedFile, FileDiff, Happened, Undone};
 pub use decisions::Verdict;
 pub use giving::{NewReach, needs};
 pub use grants::NewGrant;
+pub use import::{Import, Report};
 pub use inbox::{ApprovalView, ThreadView};
 pub use model_choice::ModelChoice;
 pub use partial::{Delta, Partial};
-pub use plugins::{Examining, Inspection, Installed, NewRelease, PluginView, SkillView, Updated, Wanted};
+pub use plugins::{Examining, Inspection, Installed, NewRelease, PluginView, Updated, Wanted};
 pub use rehearsal::{Case, Rehearsal};
 pub use runs::{CallOutput, Sent};
 pub use secrets::{NewSecret, SecretView, Secrets};
+pub use servers::{Added, NO_STORE, NewServerReach, NewVariable, Pasted, ServerView, Servers, State as ServerState};
 pub use sessions::SessionView;
+pub use shelves::Origin;
+pub use skills::{Draft, Imported, NewSkill, SkillDetail, SkillView, ToolChoice, Wish};
 
 use crate::open_thread::OpenThread;
 use crate::registry::Registry;
@@ -79,9 +90,19 @@ pub struct Options {
     /// The data folder, which exists and which the caller has locked.
     pub home: PathBuf,
     pub guests: guest::Options,
+    pub processes: process::Options,
 }
 
 pub struct Engine {
+    /// The data folder and the cache, with links resolved.
+    home: PathBuf,
+    cache: PathBuf,
+    warden: Warden,
+    /// When the last look at the skills and configs began.
+    looked_at_disk: tokio::sync::Mutex<Instant>,
+    /// Held by whoever changes one of those files.
+    editing: tokio::sync::Mutex<()>,
+    sign_ins: servers::SignIns,
     store: Store,
     disk: Arc<Disk>,
     models: Models,
@@ -113,12 +134,21 @@ impl Engine {
 
     async fn start_on(options: Options, stage: Option<rehearsal::Stage>) -> Result<Arc<Self>> {
         let store = Store::open(&options.home)?;
-        let registry = Registry::new(store.permits().await?, None)?;
+
         let (home, cache) = (real_folder(options.home)?, real_folder(options.guests.cache.clone())?);
         // Through /proc a grant of / would reach the server's own environment and memory.
-        let hidden = vec![home.clone(), cache, "/proc".into(), "/sys".into()];
-        let scratch = real_folder(PathBuf::from(home).join("scratch"))?;
+        let hidden = vec![home.clone(), cache.clone(), "/proc".into(), "/sys".into()];
+        let (home, cache, permits, looked) =
+            (PathBuf::from(home), PathBuf::from(cache), store.permits().await?, Instant::now());
+        let shelves = shelves::Shelves::read(&home, &cache, &store.blobs, &permits, None);
+        let (registry, scratch) = (Registry::new(permits, shelves, None)?, real_folder(home.join("scratch"))?);
         let engine = Arc::new(Self {
+            warden: Warden::new(options.processes, vec![home.clone(), cache.clone()]),
+            home,
+            cache,
+            looked_at_disk: looked.into(),
+            editing: tokio::sync::Mutex::default(),
+            sign_ins: servers::SignIns::default(),
             sessions: store.sessions().await?.into(),
             deleting: tokio::sync::Mutex::default(),
             store,
@@ -137,6 +167,9 @@ impl Engine {
             deltas: broadcast::Sender::new(DELTAS_BUFFERED),
             stopped: CancellationToken::new(),
         });
+        let prober = engine.clone();
+        tokio::spawn(async move { prober.warden.confinement().await.level });
+        engine.tend_servers(&[], &engine.registry()).await;
         // These are cancelled, which must come before their timers can wake them.
         for call in engine.store.unfinished_calls().await? {
             engine.clone().resume(call, None).await;
@@ -147,6 +180,7 @@ impl Engine {
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(model_choice::wake_for_model(engine.clone())));
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(plugins::reload_watched(engine.clone())));
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(shelves::watch(engine.clone())));
         tokio::spawn(engine.clone().finish_deletions());
         Ok(engine)
     }
@@ -155,6 +189,7 @@ impl Engine {
     pub async fn stop(&self) -> Result<()> {
         let _quiet = tokio::time::timeout(STOP_GRACE, self.effects.write()).await;
         self.stopped.cancel();
+        self.end_servers().await;
         self.store.close().await
     }
 

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Calls, Code, Error, Mode, Result, Rules, Switch};
+use calzone_core::{Code, Error, Result, Rules};
+use calzone_sandbox::blocking;
 use calzone_store::Permits;
 
 use crate::Engine;
 use crate::registry::Registry;
+use crate::shelves::Shelves;
 
 const LONGEST_EXPIRY: u32 = 366 * 24 * 3600;
 
 impl Engine {
+    /// It takes in the skills and configs as they are on the disk, too.
+    ///
     /// In a task of its own, so that the disk and the registry agree even if the client goes away.
     pub(crate) async fn change_permits<T: Send + 'static>(
         self: &Arc<Self>,
@@ -27,11 +31,30 @@ impl Engine {
                 reach.folders.retain(|name, _| permits.grants.iter().any(|grant| grant.folder.name == *name));
                 reach.slots.retain(|_, grant| reach.folders.contains_key(grant));
             }
-            let next = Registry::new(permits, Some(&registry))?;
-            engine.store.set_permits(next.permits.clone()).await?;
-            *engine.registry.write() = Arc::new(next);
+            for terms in permits.servers.values_mut() {
+                terms.folders.retain(|name, _| permits.grants.iter().any(|grant| grant.folder.name == *name));
+            }
+            let (reader, old) = (engine.clone(), registry.clone());
+            let next = Arc::new(
+                blocking(move || {
+                    let shelves =
+                        Shelves::read(&reader.home, &reader.cache, &reader.store.blobs, &permits, Some(&old.shelves));
+                    Registry::new(permits, shelves, Some(&old))
+                })
+                .await?,
+            );
+            if next.permits != registry.permits {
+                engine.store.set_permits(next.permits.clone()).await?;
+            }
+            *engine.registry.write() = next.clone();
+            engine.tend_servers(&registry.servers, &next).await;
             // Whoever heard of the write may have looked before the swap.
             engine.store.announce();
+            blocking(move || {
+                next.shelves.tidy();
+                Ok(())
+            })
+            .await?;
             Ok(value)
         });
         task.await.map_err(Error::internal)?
@@ -54,20 +77,6 @@ impl Engine {
         }
         self.change_permits(move |permits, _| {
             permits.rules = rules;
-            Ok(())
-        })
-        .await
-    }
-
-    /// Without a `mode`, the plugin's own rules hold again.
-    pub async fn set_switch(self: &Arc<Self>, calls: Calls, mode: Option<Mode>) -> Result<()> {
-        self.change_permits(move |permits, registry| {
-            if mode.is_some() {
-                registry.skill(&calls.tool).map(drop).or_else(|_| registry.tool(&calls.tool).map(drop))?;
-                calls.within.iter().try_for_each(|skill| registry.skill(skill).map(drop))?;
-            }
-            permits.switches.retain(|switch| switch.calls != calls);
-            permits.switches.extend(mode.map(|mode| Switch { calls, mode }));
             Ok(())
         })
         .await

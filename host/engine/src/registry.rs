@@ -1,17 +1,26 @@
-//! The grants and plugins in force, as one snapshot that a change replaces.
+//! The grants, plugins, skills and servers in force, as one snapshot that a change replaces.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use calzone_core::{
-    Code, Description, Digest, Installation, Manifest, Mode, PluginReach, PluginRef, Release, Result, Rules,
-    SecretSource, SkillSpec, WasiToolSpec, text,
+    Code, Description, Digest, Installation, Manifest, PluginReach, PluginRef, Release, Result, Rules, SecretSource,
+    SkillSpec, WasiToolSpec, text,
 };
 use calzone_sandbox::files::Patterns;
+
 use calzone_store::Permits;
+
+use crate::servers::{Server, YIELDING_PLUGIN};
+use crate::shelves::Shelves;
+use crate::skills::Specialist;
 
 pub struct Registry {
     pub permits: Permits,
     pub plugins: Vec<Arc<Plugin>>,
+    pub shelves: Shelves,
+    pub servers: Vec<Arc<Server>>,
+    pub specialists: BTreeMap<String, Arc<Specialist>>,
     pub rules: Rules,
     pub patterns: Arc<Patterns>,
 }
@@ -82,7 +91,7 @@ pub fn plugin_of(name: &str) -> &str {
 
 impl Registry {
     /// Takes over from `earlier` what it has read already.
-    pub fn new(permits: Permits, earlier: Option<&Self>) -> Result<Self> {
+    pub fn new(permits: Permits, shelves: Shelves, earlier: Option<&Self>) -> Result<Self> {
         let bundled = calzone_catalog::BUNDLED.iter().filter_map(|guest| {
             let (manifest, description) = guest.plugin?;
             let release = Release {
@@ -100,7 +109,10 @@ impl Registry {
         };
         // A plugin that was installed before Calzone had one of its name keeps that name.
         let is_free = |(who, _): &(PluginRef, Release)| permits.plugins.iter().all(|it| it.plugin.id != who.id);
-        let plugins = bundled.filter(is_free).chain(installed).map(plugin).collect();
+        let stays = |(who, _): &(PluginRef, Release)| {
+            who.id != YIELDING_PLUGIN || shelves.own.servers.iter().all(|it| it.id != who.id)
+        };
+        let plugins = bundled.filter(is_free).filter(stays).chain(installed).map(plugin).collect();
 
         let rules = permits.rules.clone().unwrap_or_default();
         let mut patterns = Patterns::new(&rules)?;
@@ -112,7 +124,19 @@ impl Registry {
             // Whoever could write there could run code of their own with this plugin's reach.
             patterns.protected.paths.extend(installation.watch.then(|| installation.release.source.clone()));
         }
-        Ok(Self { permits, plugins, rules, patterns: Arc::new(patterns) })
+        patterns.protected.paths.extend(shelves.own.set_up.iter().cloned());
+        let mut registry = Self {
+            permits,
+            plugins,
+            shelves,
+            servers: Vec::new(),
+            specialists: BTreeMap::new(),
+            rules,
+            patterns: Arc::new(patterns),
+        };
+        registry.servers = registry.gather_servers(earlier);
+        registry.specialists = registry.gather_specialists();
+        Ok(registry)
     }
 
     pub fn plugin(&self, id: &str) -> Result<&Arc<Plugin>> {
@@ -140,18 +164,6 @@ impl Registry {
         self.permits.reach.get(&who.installation).unwrap_or_else(|| NOTHING.get_or_init(PluginReach::default))
     }
 
-    pub fn skill(&self, id: &str) -> Result<(&Arc<Plugin>, &SkillSpec)> {
-        if let Ok(plugin) = self.plugin(plugin_of(id)) {
-            plugin.read()?;
-            if let Some((_, skill)) = plugin.skills().find(|(other, _)| other == id) {
-                return Ok((plugin, skill));
-            }
-        }
-        let known: Vec<String> = self.plugins.iter().flat_map(|plugin| plugin.skills()).map(|(id, _)| id).collect();
-        let error = Code::NotFound.because(format!("There is no skill {}.", text::line(id, 100)));
-        Err(error.hint(format!("The skills are: {}.", text::clip(&known.join(", "), 2000))))
-    }
-
     pub fn tool(&self, name: &str) -> Result<&WasiToolSpec> {
         let found =
             self.plugin(plugin_of(name)).ok().and_then(|plugin| plugin.tools().find(|(other, _)| other == name));
@@ -161,17 +173,5 @@ impl Registry {
                 .hint("List the tools with: calzone plugin list")
         };
         found.map(|(_, tool)| tool).ok_or_else(missing)
-    }
-
-    /// The strictest switch of the skills that a call lies in, or else the general one.
-    pub fn mode<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<Mode> {
-        let within = |skill: Option<&str>| {
-            self.permits
-                .switches
-                .iter()
-                .find(|it| it.calls.tool == tool && it.calls.within.as_deref() == skill)
-                .map(|it| it.mode)
-        };
-        skills.filter_map(|skill| within(Some(skill))).max().or_else(|| within(None))
     }
 }

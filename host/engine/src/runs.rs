@@ -11,7 +11,8 @@ use utoipa::ToSchema;
 
 use crate::Engine;
 use crate::open_thread::{OpenThread, Pen};
-use crate::programs::skill::check_input;
+use crate::programs::component::check_input;
+use crate::skills::{Readiness, Skill};
 use crate::standing::Caller;
 use crate::tools::TASK;
 
@@ -48,19 +49,66 @@ impl Engine {
 
     pub async fn start_skill(self: &Arc<Self>, skill: &str, input: Value, model: Option<String>) -> Result<ThreadId> {
         model.iter().try_for_each(|model| self.models.check(model))?;
-        let input = check_input(skill, self.registry().skill(skill)?.1, input).await?;
+        self.look_at_disk().await;
+        let registry = self.registry();
+        let input = match registry.skill(skill)? {
+            Skill::Component(_, spec) => check_input(skill, spec, input).await?,
+            found if let Readiness::Unavailable(error) = self.readiness(&registry, skill, found) => {
+                return Err(calzone_core::Error {
+                    code: Code::Conflict,
+                    message: format!("The skill {skill} can't run. {}", error.message),
+                    ..error
+                });
+            }
+            _ if !input.is_object() => return Err(Code::Invalid.because("A skill's input is a JSON object.")),
+            _ => input,
+        };
         let words = input.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
         let title = std::iter::once(skill).chain(words).collect::<Vec<_>>().join(" ");
-        let thread =
-            self.start_call(&title, true, TASK, json!({ "subagent_type": skill, "input": input }), model).await?;
+        let thread = self
+            .start_call(Principal::User, &title, true, TASK, json!({ "subagent_type": skill, "input": input }), model)
+            .await?;
         thread.synced().await.map(|()| thread.id.clone())
     }
 
     /// The user's own call through the gate. It is cancelled if the caller stops waiting.
     pub async fn call(self: &Arc<Self>, tool: &str, arguments: Value) -> Result<CallOutput> {
-        self.callee(&Caller::at_top(&ThreadId::random(), &crate::state::State::default(), Principal::User), tool)
-            .await?;
-        let thread = self.start_call(tool, false, tool, arguments, None).await?;
+        self.call_as(Principal::User, false, tool, arguments).await.map(|(output, _)| output)
+    }
+
+    /// What a client of `calzone mcp serve` is offered.
+    pub fn client_tools(&self) -> Vec<calzone_core::ToolSpec> {
+        outside_any_thread(Principal::Client).tools(&self.registry())
+    }
+
+    /// Such a client's call. Only one that needs approval, and so has not begun, becomes a thread in the inbox.
+    pub async fn client_call(self: &Arc<Self>, tool: &str, arguments: Value) -> Result<CallOutput> {
+        match self.call_as(Principal::Client, false, tool, arguments.clone()).await? {
+            (_, Some(Code::NeedsApproval)) => {
+                self.call_as(Principal::Client, true, tool, arguments).await.map(|(output, _)| output)
+            }
+            (output, _) => Ok(output),
+        }
+    }
+
+    async fn call_as(
+        self: &Arc<Self>,
+        who: Principal,
+        listed: bool,
+        tool: &str,
+        arguments: Value,
+    ) -> Result<(CallOutput, Option<Code>)> {
+        if !crate::tools::is_builtin(tool) && self.registry().tool(tool).is_err() {
+            self.look_at_disk().await;
+        }
+        // That a server is down is the call's result, and no fault of the request.
+        self.callee(&outside_any_thread(who.clone()), tool)
+            .await
+            .err()
+            .filter(|it| it.code != Code::Unavailable)
+            .map_or(Ok(()), Err)?;
+        let title = if listed { format!("{tool}, for an MCP client") } else { tool.to_owned() };
+        let thread = self.start_call(who, &title, listed, tool, arguments, None).await?;
         let (_waiting, gone) = tokio::sync::oneshot::channel::<()>();
         let watched = thread.clone();
         tokio::spawn(async move {
@@ -77,6 +125,7 @@ impl Engine {
         };
         thread.synced().await?;
         let log = thread.read(|state| state.last_log.clone());
+        let code = if let End::Failed { error } = &end { Some(error.code) } else { None };
         let (ok, output) = match end {
             End::Done { .. } => {
                 let outcome = thread.read(|state| state.conversation.user_call_outcome())?;
@@ -85,11 +134,12 @@ impl Engine {
             End::Failed { error } => (false, error.to_string()),
             End::Cancelled => (false, "The call was cancelled.".into()),
         };
-        Ok(CallOutput { ok, output, log })
+        Ok((CallOutput { ok, output, log }, code))
     }
 
     pub(crate) async fn start_call(
         self: &Arc<Self>,
+        who: Principal,
         title: &str,
         listed: bool,
         tool: &str,
@@ -101,7 +151,7 @@ impl Engine {
         let thread = self.open_new();
         thread.write(|pen| {
             pen.put(None, Principal::User, Event::Opened { title: text::line(title, TITLE_CHARS), listed });
-            run_call(pen, tool.to_owned(), arguments, model);
+            run_call(pen, who, tool.to_owned(), arguments, model);
         });
         Ok(thread)
     }
@@ -148,7 +198,7 @@ impl Engine {
                 return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
             }
             match pen.user_call.clone() {
-                Some((tool, arguments)) => run_call(pen, tool, arguments, model),
+                Some((who, tool, arguments)) => run_call(pen, who, tool, arguments, model),
                 None => pen.start_run(Task::Agent, model),
             }
             Ok(())
@@ -180,10 +230,14 @@ fn make_way_for(model: Option<&str>, pen: &mut Pen<'_>) {
     }
 }
 
-fn run_call(pen: &mut Pen<'_>, tool: String, arguments: Payload, model: Option<String>) {
+fn outside_any_thread(who: Principal) -> Caller {
+    Caller::at_top(&ThreadId::random(), &crate::state::State::default(), who)
+}
+
+fn run_call(pen: &mut Pen<'_>, who: Principal, tool: String, arguments: Payload, model: Option<String>) {
     pen.start_run(Task::Call, model);
     let call = pen.next_call();
-    pen.put(None, Principal::User, Event::Call { call, tool, arguments, hash: None, fault: None });
+    pen.put(None, who, Event::Call { call, tool, arguments, hash: None, fault: None });
 }
 
 async fn cancel(thread: &Arc<OpenThread>) -> Result<()> {

@@ -92,15 +92,17 @@ impl Engine {
         {
             self.replace_secret(who.clone(), name.clone(), None).await?;
         }
-        let (owner, key) = (who.installation.clone(), name.clone());
+        let (owner, key, vault) = (who.installation.clone(), name.clone(), self.store.vault.clone());
         let source = blocking(move || {
             let source = match (value, env, file) {
-                (Some(value), None, None) => return secrets::save(&owner, &key, &value).map(|()| SecretSource::Store),
+                (Some(value), None, None) => {
+                    return vault.save(&owner, &key, secrets::one_line(&value)?).map(|()| SecretSource::Store);
+                }
                 (None, Some(variable), None) => SecretSource::Env { variable: checked_variable(variable)? },
                 (None, None, Some(path)) => SecretSource::File { path: real_path(&path)? },
                 _ => return Err(Code::Invalid.because("Give just one of value, env and file.")),
             };
-            secrets::read(&owner, &key, &source).map(|_| source)
+            secrets::one_line(&vault.read(&owner, &key, &source)?).map(|_| source)
         })
         .await?;
         let view =
@@ -140,7 +142,8 @@ impl Engine {
         });
         let old = old.await?;
         if !is_stored && old.as_ref().is_some_and(|old| old.source == SecretSource::Store) {
-            blocking(move || secrets::forget(&owner, &key)).await.map_err(left_in_store)?;
+            let vault = self.store.vault.clone();
+            blocking(move || vault.forget(&owner, &key, &SecretSource::Store)).await.map_err(left_in_store)?;
         }
         Ok(old)
     }
@@ -176,7 +179,7 @@ pub fn left_in_store(error: Error) -> Error {
         .hint("Delete it there yourself, under “calzone”.")
 }
 
-fn checked_variable(variable: String) -> Result<String> {
+pub fn checked_variable(variable: String) -> Result<String> {
     match (1..=200).contains(&variable.len()) && variable.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') {
         true => Ok(variable),
         false => Err(Code::Invalid

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use calzone_core::{CallId, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, ThreadId};
+use calzone_core::manifest::CLIENT;
+use calzone_core::{
+    Allowed, CallId, Code, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
+};
 use calzone_sandbox::files::Tree;
 
 use crate::Engine;
 use crate::registry::Registry;
+use crate::skills::Specialist;
 use crate::state::{Loans, State};
 
 /// A call's place in its run. It is fixed when the call is made, while its reach is worked out
@@ -14,13 +18,15 @@ use crate::state::{Loans, State};
 #[derive(Clone)]
 pub struct Caller {
     pub principal: Principal,
-    /// The plugins that the call comes through, outermost first.
+    /// The plugins and specialists that the call comes through, outermost first.
     pub chain: Vec<Link>,
     /// How many programs it lies in.
     pub depth: usize,
     pub in_script: bool,
     /// A direct call has no thread in the inbox to wait in.
     pub can_wait: bool,
+    /// It began with a client of `calzone mcp serve`, and not with the user or the agent.
+    pub is_clients: bool,
     thread: ThreadId,
     loans: Loans,
 }
@@ -28,8 +34,8 @@ pub struct Caller {
 #[derive(Clone)]
 pub struct Link {
     pub who: PluginRef,
-    /// As it is pinned.
-    pub component: Digest,
+    /// As it is pinned. Absent for a specialist.
+    pub component: Option<Digest>,
     /// The skill that runs here, or that called this tool of its own plugin.
     pub skill: Option<String>,
 }
@@ -37,24 +43,42 @@ pub struct Link {
 impl Link {
     /// Absent for a script.
     pub fn of(pin: &Pin) -> Option<Self> {
-        pin.plugin.clone().map(|who| Self { who, component: pin.component, skill: pin.skill.clone() })
+        pin.plugin.clone().map(|who| Self { who, component: Some(pin.component), skill: pin.skill.clone() })
+    }
+
+    /// As its file is now. Absent too if that is gone, or another's skill has taken its id.
+    pub fn specialist<'a>(&self, registry: &'a Registry) -> Option<&'a Arc<Specialist>> {
+        registry
+            .specialists
+            .get(self.skill.as_ref().filter(|_| self.component.is_none())?)
+            .filter(|it| it.owner == self.who)
     }
 }
 
 impl Caller {
     pub fn at_top(thread: &ThreadId, state: &State, principal: Principal) -> Self {
         let (thread, loans) = (thread.clone(), state.access.loans.clone());
-        Self { principal, chain: Vec::new(), depth: 0, in_script: false, can_wait: state.listed, thread, loans }
+        Self {
+            is_clients: principal == Principal::Client,
+            principal,
+            chain: Vec::new(),
+            depth: 0,
+            in_script: false,
+            can_wait: state.listed,
+            thread,
+            loans,
+        }
     }
 
     pub fn of(thread: &ThreadId, state: &State, id: CallId) -> Option<Self> {
-        let mut caller = Self::at_top(thread, state, Principal::User);
         let run = state.run.as_ref()?;
-        let programs: Vec<_> = run.ancestors(id).filter_map(|(_, call)| call.program.as_ref()).collect();
-        for program in programs.into_iter().rev() {
-            caller = caller.inside(Link::of(&program.pin));
+        let (principal, around) = (&run.calls.get(&id)?.principal, run.ancestors(id).collect::<Vec<_>>());
+        let mut caller =
+            Self::at_top(thread, state, around.last().map_or(principal, |(_, call)| &call.principal).clone());
+        for (_, call) in around.into_iter().rev() {
+            caller = caller.inside(call.specialist.clone().or_else(|| Link::of(&call.program.as_ref()?.pin)));
         }
-        Some(Self { principal: run.calls.get(&id)?.principal.clone(), ..caller })
+        Some(Self { principal: principal.clone(), ..caller })
     }
 
     /// The caller of what a plugin's tool or skill does, or without one, of what a script does.
@@ -62,7 +86,10 @@ impl Caller {
         let mut inner = Self { depth: self.depth + 1, in_script: link.is_none(), ..self.clone() };
         if let Some(mut link) = link {
             link.skill = link.skill.or_else(|| self.plugin().filter(|outer| outer.who == link.who)?.skill.clone());
-            inner.principal = Principal::Plugin(link.who.id.clone());
+            inner.principal = match link.skill.clone().filter(|_| link.component.is_none()) {
+                Some(skill) => Principal::Skill(skill),
+                None => Principal::Plugin(link.who.id.clone()),
+            };
             inner.chain.push(link);
         }
         inner
@@ -70,7 +97,25 @@ impl Caller {
 
     /// The plugin whose call this is.
     pub fn plugin(&self) -> Option<&Link> {
-        self.chain.last()
+        self.chain.last().filter(|link| link.component.is_some())
+    }
+
+    /// The specialist whose call this is, or whose script's.
+    pub fn specialist<'a>(&self, registry: &'a Registry) -> Option<&'a Arc<Specialist>> {
+        self.chain.last()?.specialist(registry)
+    }
+
+    /// Fails if a specialist on the way has lost its file, since nobody then knows its rules. Gives the innermost.
+    pub fn check<'a>(&self, registry: &'a Registry) -> Result<Option<&'a Arc<Specialist>>> {
+        for link in self.chain.iter().filter(|link| link.component.is_none()) {
+            let id = link.skill.as_deref().unwrap_or_default();
+            let gone = || Code::Unavailable.because(format!("The skill {id} was removed or replaced while it ran."));
+            link.specialist(registry).ok_or_else(gone)?.file()?;
+            if registry.mode(id, std::iter::empty()) == Some(Mode::Off) {
+                return Err(Code::Denied.because(format!("The skill {id} was switched off while it ran.")));
+            }
+        }
+        Ok(self.specialist(registry))
     }
 
     /// Whose reach decides: that of the nearest installed plugin, since a bundled one only passes it on.
@@ -85,7 +130,7 @@ impl Caller {
     }
 
     pub fn skills(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.chain.iter().filter_map(|link| link.skill.as_deref())
+        self.is_clients.then_some(CLIENT).into_iter().chain(self.chain.iter().filter_map(|link| link.skill.as_deref()))
     }
 
     /// How the user set the switch for this caller's calls to a plugin's tool or skill.
@@ -97,24 +142,41 @@ impl Caller {
         self.loans.read().clone()
     }
 
+    /// A guest, as against a model or a person.
     pub fn is_program(&self) -> bool {
-        self.depth > 0
+        self.in_script || self.plugin().is_some()
     }
 
     /// The user's own call with no thread around it, which needs no approval.
     pub fn is_direct(&self) -> bool {
-        !self.can_wait && !self.is_program()
+        !self.can_wait && self.depth == 0 && !self.is_clients
     }
 
     /// What the principal was granted, within the ceiling. The ceiling passes unchanged through
     /// the main agent and bundled plugins. Below an installed plugin it is that plugin's reach.
     pub fn reach(&self, registry: &Registry) -> Reach {
         let loans = self.loans.read();
-        let (mut reach, mut ceiling) = (registry.main_reach(&loans), None);
-        for Link { who, skill, .. } in &self.chain {
-            let granted = registry.reach_of(who, skill.as_deref(), &loans);
+        let base = if self.is_clients { registry.reach_by_name(CLIENT) } else { registry.main_reach(&loans) };
+        let (mut reach, mut ceiling) = (base.clone(), None::<Reach>);
+        for link in &self.chain {
+            let specialist = link.specialist(registry);
+            let granted = match (link.component, specialist) {
+                (Some(_), _) if self.is_clients && link.who.is_bundled() => base.clone(),
+                (Some(_), _) => registry.reach_of(&link.who, link.skill.as_deref(), &loans),
+                (None, Some(specialist)) => registry.reach_of_specialist(specialist, &loans),
+                (None, None) => Reach {
+                    tools: Allowed::Only([].into()),
+                    skills: Allowed::Only([].into()),
+                    folders: Vec::new(),
+                    rules: Vec::new(),
+                    model: false,
+                },
+            };
             reach = ceiling.as_ref().map_or_else(|| granted.clone(), |ceiling| granted.within(ceiling));
-            if !who.is_bundled() {
+            // A skill that declares less must not get the rest through a bundled tool.
+            if !link.who.is_bundled()
+                || specialist.is_some_and(|it| it.file().is_ok_and(|it| it.form.folders != Sight::All))
+            {
                 ceiling = Some(reach.clone());
             }
         }
@@ -129,7 +191,10 @@ impl Caller {
         let installed = self.chain.iter().filter(|link| !link.who.is_bundled());
         let mut owners: Vec<&str> = installed.map(|link| &*link.who.installation.0).collect();
         owners.dedup();
-        format!("{thread}/{}", if owners.is_empty() { "main".to_owned() } else { owners.join("-") })
+        format!(
+            "{thread}/{}",
+            if owners.is_empty() { if self.is_clients { CLIENT } else { "main" }.to_owned() } else { owners.join("-") }
+        )
     }
 
     /// How a card names the caller.
@@ -137,6 +202,9 @@ impl Caller {
         match (&self.principal, self.in_script) {
             (Principal::Plugin(id), false) => format!("The plugin {id}"),
             (Principal::Plugin(id), true) => format!("A script of the plugin {id}"),
+            (Principal::Skill(id), false) => format!("The skill {id}"),
+            (Principal::Skill(id), true) => format!("A script of the skill {id}"),
+            (Principal::Client, _) => "An MCP client".to_owned(),
             (_, false) => "The agent".to_owned(),
             (_, true) => "The agent's script".to_owned(),
         }
@@ -159,6 +227,7 @@ impl Engine {
             plugin: caller.holder().filter(|who| !who.is_bundled()).map(|who| who.id.clone()),
             witness: None,
             lent: None,
+            skills: caller.specialist(&registry).map(|it| it.folders()).unwrap_or_default(),
         }
     }
 }

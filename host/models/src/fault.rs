@@ -35,7 +35,7 @@ impl Fault {
     }
 
     pub fn unreachable(at: &str, error: &dyn std::error::Error) -> Self {
-        let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        let cause = calzone_core::root_cause(error);
         let error = Code::Unavailable.because(format!("The connection to the model at {at} failed: {cause}."));
         Self::Passing(error.hint("Check that its server is running."), None)
     }

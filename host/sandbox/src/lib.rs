@@ -1,13 +1,15 @@
-//! The file tree and the guest runtime. No other crate opens a granted path or knows wasmtime.
+//! The file tree, the guest runtime and confined processes. No other crate opens a granted path or knows wasmtime.
 //!
 //! A [`files::Tree`] is the files as one caller sees them. It alone decides what may be read or
 //! changed, for the built-in tools and for guests alike. A [`guest::Runtime`] runs components: a
 //! tool gets a tree through our own `wasi:filesystem` and granted hosts through [`egress`], and a
-//! program gets nothing but calls, a clock and random numbers that its host can repeat.
+//! program gets nothing but calls, a clock and random numbers that its host can repeat. A
+//! [`process::Warden`] starts a native program that sees only what it was given.
 
 pub mod egress;
 pub mod files;
 pub mod guest;
+pub mod process;
 
 use calzone_core::{Error, Result};
 

@@ -17,10 +17,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
-        let seconds = limits::REQUEST_TIME.as_secs();
-        let slow = Code::Limit.because(format!("The body did not arrive within the limit of {seconds} s."));
-        let bytes = tokio::time::timeout(limits::REQUEST_TIME, body(request)).await;
-        let bytes = bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))??;
+        let bytes = body(request, limits::REQUEST_BODY).await?;
         let json = std::str::from_utf8(&bytes).map_err(|_| Code::Invalid.because("The body is not UTF-8."))?;
         // PowerShell and Notepad put a BOM in front.
         let value = calzone_core::parse_json(json.trim_start_matches('\u{feff}'))?;
@@ -31,12 +28,19 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     }
 }
 
-async fn body(request: Request) -> Result<Vec<u8>, Refusal> {
-    let too_large = || Code::Limit.because(format!("The body is over the limit of {}.", limits::REQUEST_BODY));
+pub async fn body(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusal> {
+    let seconds = limits::REQUEST_TIME.as_secs();
+    let slow = Code::Limit.because(format!("The body did not arrive within the limit of {seconds} s."));
+    let bytes = tokio::time::timeout(limits::REQUEST_TIME, gather(request, limit)).await;
+    bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))?
+}
+
+async fn gather(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusal> {
+    let too_large = || Code::Limit.because(format!("The body is over the limit of {limit}."));
     let declared: Option<u64> = request.headers().get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
     let mut chunks = request.into_body().into_data_stream();
     let mut bytes = Vec::new();
-    while declared <= Some(limits::REQUEST_BODY.0) && bytes.len() <= limits::REQUEST_BODY.bytes() {
+    while declared <= Some(limit.0) && bytes.len() <= limit.bytes() {
         match chunks.next().await {
             Some(chunk) => bytes.extend_from_slice(&chunk.map_err(|error| invalid("The body", &error))?),
             None => return Ok(bytes),

@@ -80,6 +80,11 @@ impl Guard {
         self.origins.first().map(|(origin, host)| self.links.make(origin, is_loopback(host)))
     }
 
+    /// Where a browser finds this server: at its public address, or else under the `host` that a request named.
+    pub(crate) fn origin_for(&self, host: &str) -> String {
+        self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
+    }
+
     async fn admit(&self, engine: &Engine, path: &str, headers: &HeaderMap) -> Result<Visitor> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let foreign = |what: &str, value: &str| {

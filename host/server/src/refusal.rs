@@ -27,7 +27,7 @@ impl From<Error> for Refusal {
         let status = match error.code {
             Code::Invalid => StatusCode::BAD_REQUEST,
             Code::Unauthorized => StatusCode::UNAUTHORIZED,
-            Code::Denied | Code::NeedsAccess => StatusCode::FORBIDDEN,
+            Code::Denied | Code::NeedsAccess | Code::NeedsApproval => StatusCode::FORBIDDEN,
             Code::NotFound => StatusCode::NOT_FOUND,
             Code::Conflict => StatusCode::CONFLICT,
             Code::Limit => StatusCode::PAYLOAD_TOO_LARGE,

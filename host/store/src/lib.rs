@@ -47,6 +47,7 @@ pub struct Store {
     readers: Semaphore,
     rearranged: watch::Sender<()>,
     pub blobs: Arc<Blobs>,
+    pub vault: secrets::Vault,
 }
 
 impl Store {
@@ -58,6 +59,7 @@ impl Store {
         Ok(Self {
             writer: Writer::start(connection, blobs.clone())?,
             rearranged: watch::Sender::new(()),
+            vault: secrets::Vault::in_folder(folder),
             blobs,
             file,
             idle_readers: Mutex::default(),

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use calzone_core::{
-    Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Release, Result, Rules, Switch,
+    Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Release, Result, Rules,
+    SecretSource, ServerTerms, Switch,
 };
 use rusqlite::{Connection, Row, params};
 
 use crate::{Store, from_json, to_json};
 
 /// Small and seldom changed, so it is read and written whole.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Permits {
     pub grants: Vec<Grant>,
     pub plugins: Vec<Installation>,
@@ -18,10 +19,13 @@ pub struct Permits {
     pub switches: Vec<Switch>,
     /// Absent until the user changes them, so that a new release's defaults hold.
     pub rules: Option<Rules>,
+    pub servers: BTreeMap<InstallationId, ServerTerms>,
+    /// Those that any of the user's own MCP configs may name.
+    pub variables: BTreeMap<String, SecretSource>,
 }
 
 const PLUGIN_COLUMNS: &str =
-    "id, installation, component, description, manifest, imports, source, watch, secrets, pending";
+    "id, installation, component, description, manifest, imports, source, watch, secrets, pending, bundle";
 
 impl Store {
     pub async fn permits(&self) -> Result<Permits> {
@@ -31,6 +35,8 @@ impl Store {
                 plugins: all(db, &format!("SELECT {PLUGIN_COLUMNS} FROM plugins ORDER BY id"), plugin)?,
                 switches: setting(db, "switches")?,
                 rules: setting(db, "rules")?,
+                servers: setting(db, "servers")?,
+                variables: setting(db, "variables")?,
                 reach: all(db, "SELECT installation, reach FROM plugin_reach", reach)?,
             })
         })
@@ -45,7 +51,8 @@ impl Store {
                 db.execute("INSERT INTO grants VALUES (?, ?, ?, ?, ?)", row)?;
             }
             for Installation { plugin, release, pending, watch, secrets } in &permits.plugins {
-                let Release { component, description, manifest, imports, source } = release;
+                let Release { component, description, manifest, imports, source, bundle } = release;
+                let bundle = bundle.as_ref().map(to_json).transpose()?;
                 let (imports, secrets, pending) =
                     (to_json(imports)?, to_json(secrets)?, pending.as_ref().map(to_json).transpose()?);
                 let row = params![
@@ -58,14 +65,20 @@ impl Store {
                     source,
                     watch,
                     secrets,
-                    pending
+                    pending,
+                    bundle
                 ];
                 db.execute(
-                    &format!("INSERT INTO plugins ({PLUGIN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+                    &format!("INSERT INTO plugins ({PLUGIN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
                     row,
                 )?;
             }
-            for setting in [("switches", to_json(&permits.switches)?), ("rules", to_json(&permits.rules)?)] {
+            for setting in [
+                ("switches", to_json(&permits.switches)?),
+                ("rules", to_json(&permits.rules)?),
+                ("servers", to_json(&permits.servers)?),
+                ("variables", to_json(&permits.variables)?),
+            ] {
                 db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", setting)?;
             }
             for (installation, reach) in &permits.reach {
@@ -109,6 +122,7 @@ fn plugin(row: &Row<'_>) -> rusqlite::Result<Installation> {
         manifest: row.get(4)?,
         imports: from_json(row.get_ref(5)?.as_str()?)?,
         source: row.get(6)?,
+        bundle: row.get_ref(10)?.as_str_or_null()?.map(from_json).transpose()?,
     };
     let pending = row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?;
     Ok(Installation { plugin, release, pending, watch: row.get(7)?, secrets: from_json(row.get_ref(8)?.as_str()?)? })

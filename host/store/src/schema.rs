@@ -6,8 +6,12 @@ use calzone_core::{Code, Result};
 use rusqlite::{Connection, OpenFlags};
 
 /// `user_version` counts how many of these have run. A released one is never edited.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql"), include_str!("../migrations/3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/1.sql"),
+    include_str!("../migrations/2.sql"),
+    include_str!("../migrations/3.sql"),
+    include_str!("../migrations/4.sql"),
+];
 /// The snippets and the search index of a database older than this are built from its journal.
 const SEARCHABLE_SINCE: usize = 2;
 

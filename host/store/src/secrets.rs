@@ -1,53 +1,102 @@
 //! The values of secrets, which are never in the database. Every function blocks.
 
-use std::io::Read;
+use std::io::{Read, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
 
-use calzone_core::{Code, Error, InstallationId, Result, SecretSource, limits};
+use calzone_core::{Code, Digest, Error, InstallationId, Result, SecretSource, limits};
 use keyring::Entry;
 
 const SERVICE: &str = "calzone";
+
+#[derive(Clone)]
+pub struct Vault {
+    /// For what must be kept where the system has no store.
+    folder: PathBuf,
+}
 
 /// Why the system's store can't be used, if it can't.
 pub fn store_trouble() -> Option<Error> {
     Entry::store_status().as_ref().err().map(unavailable)
 }
 
-pub fn save(owner: &InstallationId, name: &str, value: &str) -> Result<()> {
-    entry(owner, name)?.set_password(checked(value)?).map_err(|error| unavailable(&error))
-}
+impl Vault {
+    pub fn in_folder(data: &Path) -> Self {
+        Self { folder: data.join("secrets") }
+    }
 
-pub fn forget(owner: &InstallationId, name: &str) -> Result<()> {
-    match entry(owner, name)?.delete_credential() {
-        Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
-        Err(error) => Err(unavailable(&error)),
+    /// In the system's store, or not at all.
+    pub fn save(&self, owner: &InstallationId, name: &str, value: &str) -> Result<()> {
+        entry(owner, name)?.set_password(value).map_err(|error| unavailable(&error))
+    }
+
+    /// In the system's store if there is one. The caller must tell the user when there is not.
+    pub fn keep(&self, owner: &InstallationId, name: &str, value: &str) -> Result<SecretSource> {
+        if store_trouble().is_none() {
+            self.save(owner, name, value)?;
+            return self.forget(owner, name, &SecretSource::DataFolder).map(|()| SecretSource::Store);
+        }
+        let write = || {
+            std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            file.write_all(value.as_bytes()).and_then(|()| file.as_file().sync_all())?;
+            file.persist(self.file(owner, name))?;
+            std::fs::File::open(&self.folder)?.sync_all()
+        };
+        write().map(|()| SecretSource::DataFolder).map_err(unwritable)
+    }
+
+    /// What `keep` kept, wherever that was.
+    pub fn find(&self, owner: &InstallationId, name: &str) -> Option<(String, SecretSource)> {
+        let read = |source: SecretSource| Some((self.read(owner, name, &source).ok()?, source));
+        read(SecretSource::DataFolder).or_else(|| read(SecretSource::Store))
+    }
+
+    pub fn forget(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> Result<()> {
+        match source {
+            SecretSource::Store => match entry(owner, name)?.delete_credential() {
+                Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
+                Err(error) => Err(unavailable(&error)),
+            },
+            SecretSource::DataFolder if self.file(owner, name).exists() => {
+                std::fs::remove_file(self.file(owner, name)).map_err(unwritable)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn read(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> Result<String> {
+        let missing = |why: String| Code::Unavailable.because(format!("The secret {name} can't be read: {why}."));
+        let of_file = |path: &Path| read_file(path).map_err(|error| missing(format!("its file: {error}")));
+        match source {
+            SecretSource::Store => entry(owner, name)?.get_password().map_err(|error| match error {
+                keyring::Error::NoEntry => missing("the system's store no longer has it".into()).hint("Set it again."),
+                other => unavailable(&other),
+            }),
+            SecretSource::Env { variable } => std::env::var(variable).map_err(|_| {
+                missing(format!("the server's environment has no {variable}"))
+                    .hint("Set it, and start the server again.")
+            }),
+            SecretSource::File { path } => of_file(Path::new(path)),
+            SecretSource::DataFolder => of_file(&self.file(owner, name)),
+        }
+    }
+
+    fn file(&self, owner: &InstallationId, name: &str) -> PathBuf {
+        self.folder.join(Digest::of(format!("{owner}/{name}")).to_string())
     }
 }
 
-pub fn read(owner: &InstallationId, name: &str, source: &SecretSource) -> Result<String> {
-    let missing = |why: String| Code::Unavailable.because(format!("The secret {name} can't be read: {why}."));
-    let value = match source {
-        SecretSource::Store => entry(owner, name)?.get_password().map_err(|error| match error {
-            keyring::Error::NoEntry => missing("the system's store no longer has it".into()).hint("Set it again."),
-            other => unavailable(&other),
-        })?,
-        SecretSource::Env { variable } => std::env::var(variable).map_err(|_| {
-            missing(format!("the server's environment has no {variable}")).hint("Set it, and start the server again.")
-        })?,
-        SecretSource::File { path } => read_file(path).map_err(|error| missing(format!("its file: {error}")))?,
-    };
-    checked(&value).map(str::to_owned)
-}
-
-fn read_file(path: &str) -> std::io::Result<String> {
+fn read_file(path: &Path) -> std::io::Result<String> {
     // Opening a pipe would wait.
-    if !std::fs::metadata(path)?.is_file() {
+    if !path.metadata()?.is_file() {
         return Err(std::io::Error::other("it is not an ordinary file"));
     }
-    std::io::read_to_string(std::fs::File::open(path)?.take(limits::SECRET.0 + 16))
+    std::io::read_to_string(std::fs::File::open(path)?.take(2 * limits::VARIABLE.0))
 }
 
-/// Without the BOM and the line end that an editor adds. No message repeats the value.
-fn checked(value: &str) -> Result<&str> {
+/// A value that fits in a request, without the BOM and the line end that an editor adds. No message repeats it.
+pub fn one_line(value: &str) -> Result<&str> {
     let value = value.trim_start_matches('\u{feff}').trim();
     match !value.is_empty() && value.len() <= limits::SECRET.bytes() && !value.contains(char::is_control) {
         true => Ok(value),
@@ -64,4 +113,9 @@ fn entry(owner: &InstallationId, name: &str) -> Result<Entry> {
 fn unavailable(error: &keyring::Error) -> Error {
     let error = Code::Unavailable.because(format!("The system's secret store can't be used: {error}."));
     error.hint("Unlock it, or have the secret read from the server's environment (--env) or from a file (--file).")
+}
+
+fn unwritable(error: std::io::Error) -> Error {
+    let error = Code::Internal.because(format!("The data folder's secrets can't be changed: {error}."));
+    error.hint("Check its free space and permissions.")
 }

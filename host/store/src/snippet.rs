@@ -16,8 +16,9 @@ pub fn of(event: &Event) -> Option<String> {
     Some(said).filter(|said| !said.is_empty())
 }
 
-pub fn of_approval(Approval { kind, arguments, card, .. }: Approval) -> String {
+pub fn of_approval(Approval { kind, arguments, card, inquiry, .. }: Approval) -> String {
     match (kind, arguments) {
+        _ if inquiry.is_some() => card.title,
         (ApprovalKind::Question, Payload::Json(asked)) => asked["question"].as_str().map_or(card.title, plain),
         _ => card.title,
     }

@@ -22,9 +22,9 @@ use crate::terminal;
 Exits 0 when done, 1 when failed, and 3 when it waits for a model, or for a decision with no terminal to ask on."#)]
 pub struct Args {
     /// What to do. - reads it from standard input
-    #[arg(required_unless_present = "skill", conflicts_with = "skill")]
+    #[arg(required_unless_present = "skill")]
     prompt: Option<String>,
-    /// Start a skill instead of the agent
+    /// Start a skill instead of the agent. A prompt is then its task
     #[arg(long, value_name = "ID")]
     skill: Option<String>,
     /// The skill's input
@@ -69,6 +69,10 @@ pub async fn run(Args { prompt, skill, input, thread, manner }: Args) -> Result<
         id: ThreadId,
     }
     let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
+    let (prompt, input) = match prompt {
+        Some(words) if skill.is_some() => (None, Some(json!({ "description": words }))),
+        prompt => (prompt, input),
+    };
     let client = Client::connect().await?;
     let Some(id) = thread.map(ThreadId) else {
         // The server may have been started from another shell, with other variables.

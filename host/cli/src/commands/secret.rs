@@ -91,7 +91,7 @@ async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefi
 }
 
 /// Never from an argument, which other users and the shell's history would see.
-fn read_value(name: &str) -> Result<String> {
+pub fn read_value(name: &str) -> Result<String> {
     match std::io::stdin().is_terminal() {
         true => rpassword::prompt_password(format!("{name} (not shown): "))
             .map_err(|error| Code::Invalid.because(format!("It can't be read: {error}."))),
@@ -102,6 +102,7 @@ fn read_value(name: &str) -> Result<String> {
 fn kept(secret: &SecretView) -> String {
     match &secret.source {
         None => "not set".into(),
+        Some(SecretSource::DataFolder) => "in a private file in the data folder, in plain text".into(),
         Some(SecretSource::Store) => "in the system's secret store".into(),
         Some(SecretSource::Env { variable }) => format!("read from {variable} in the server's environment"),
         Some(SecretSource::File { path }) => format!("read from {path}, where it lies in plain text"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use calzone_core::{Code, Error, Result, limits};
-use calzone_engine::{Engine, GuestOptions, Options};
+use calzone_engine::{Engine, GuestOptions, Level, Options, ProcessOptions};
 use calzone_server::Guard;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
@@ -15,6 +15,7 @@ use crate::home::{Home, variable};
 use crate::{browser, terminal};
 
 pub const COMPILE: &str = "compile-component";
+pub const KEEP: &str = "keep-process";
 const USUAL_PORT: u16 = 7425;
 const BACKLOG: u32 = 4096;
 
@@ -55,9 +56,9 @@ pub async fn serve(args: Args) -> Result<()> {
     let origins: Vec<String> = variable("CALZONE_PUBLIC_URL").into_iter().chain(args.allow_origin).collect();
     let guard = Guard::new(&home.token_or_new()?, &home.0, args.host, &origins)?;
     let listener = listen(args.host, args.port)?;
-    let engine = Engine::start(Options { home: home.0.clone(), guests: guest_options(&home)? }).await?;
-
     let mut address = listener.local_addr().map_err(Error::internal)?;
+    let processes = process_options(address.port())?;
+    let engine = Engine::start(Options { home: home.0.clone(), guests: guest_options(&home)?, processes }).await?;
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }
@@ -88,15 +89,36 @@ pub fn guest_options(home: &Home) -> Result<GuestOptions> {
             Code::Invalid.because(format!("CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
         })
     };
-    // On Linux this stays the running binary even after an upgrade has replaced its file.
-    let own = PathBuf::from("/proc/self/exe");
-    let program = if own.exists() { own } else { std::env::current_exe().map_err(Error::internal)? };
     let cache = variable("CALZONE_CACHE").map_or_else(|| home.0.join("cache"), PathBuf::from);
     Ok(GuestOptions {
         cache: std::path::absolute(cache).map_err(Error::internal)?,
-        compiler: (program, COMPILE),
+        compiler: (own_program()?, COMPILE),
         cpu: variable("CALZONE_GUEST_CPU_SECONDS").map_or(Ok(limits::GUEST_CPU), seconds)?,
     })
+}
+
+fn process_options(port: u16) -> Result<ProcessOptions> {
+    let setting = variable("CALZONE_CONFINEMENT");
+    let (level, landlock) = match setting.as_deref() {
+        None | Some("full") => (Level::Full, None),
+        Some("off") => (Level::None, None),
+        Some("landlock") => (Level::Landlock, None),
+        Some(other) if let Some(version @ 3..) = other.strip_prefix("landlock-").and_then(|it| it.parse().ok()) => {
+            (Level::Landlock, Some(version))
+        }
+        Some(other) => {
+            return Err(Code::Invalid
+                .because(format!("CALZONE_CONFINEMENT is {other}."))
+                .hint("Use full, landlock, landlock-N from 3 up, or off."));
+        }
+    };
+    Ok(ProcessOptions { keeper: (own_program()?, KEEP), port: Some(port), level, landlock })
+}
+
+/// On Linux this stays the running binary even after an upgrade has replaced its file.
+fn own_program() -> Result<PathBuf> {
+    let own = PathBuf::from("/proc/self/exe");
+    if own.exists() { Ok(own) } else { std::env::current_exe().map_err(Error::internal) }
 }
 
 fn listen(host: IpAddr, port: Option<u16>) -> Result<TcpListener> {

@@ -1,29 +1,111 @@
-use calzone_core::Result;
-use calzone_engine::SkillView;
+use std::path::PathBuf;
+
+use calzone_catalog::Contents;
+use calzone_core::{Result, limits, text};
+use calzone_engine::{Imported, SkillDetail, SkillView};
+use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
 use crate::client::Client;
-use crate::terminal;
+use crate::terminal::{self, one_line};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the skills. With --json, each has the schema of its input
     List(Format),
+    /// Show a skill: whether it is ready, its tools and its scripts
+    Show {
+        id: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Copy in a SKILL.md, a skill's folder or a ZIP, as your own
+    #[command(after_help = "Example:\n  calzone skill import ~/.claude/skills")]
+    Import {
+        path: PathBuf,
+        /// By default its folder's name
+        #[arg(long)]
+        id: Option<String>,
+        /// Take the place of a skill with that id
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Delete one of your own skills, with its folder
+    Remove { id: String },
 }
 
-pub async fn skill(Command::List(format): Command) -> Result<()> {
-    #[derive(Serialize, Deserialize)]
-    struct Skills {
-        skills: Vec<SkillView>,
-    }
-    let skills: Skills = Client::connect().await?.get(&["skills"]).await?;
-    let row = |skill: SkillView| {
-        [skill.id, skill.reason.map_or(skill.description, |reason| format!("Unavailable: {reason}"))]
-    };
-    match format.json {
-        true => terminal::json(&skills),
-        false => terminal::table(skills.skills.into_iter().map(row), ""),
+#[derive(Serialize, Deserialize)]
+struct Skills {
+    skills: Vec<SkillView>,
+}
+
+pub async fn skill(command: Command) -> Result<()> {
+    let client = Client::connect().await?;
+    match command {
+        Command::List(format) => {
+            let skills: Skills = client.get(&["skills"]).await?;
+            if format.json { terminal::json(&skills) } else { list(skills.skills) }
+        }
+        Command::Show { id, format } => {
+            let detail: SkillDetail = client.get(&["skills", &id]).await?;
+            if format.json { terminal::json(&detail) } else { show(&detail) }
+        }
+        Command::Import { path, id, replace } => {
+            let (name, bytes) = upload(path)?;
+            let request = client.request(Method::POST, &["skill-imports"]).query(&[
+                ("name", Some(name)),
+                ("id", id),
+                ("replace", Some(replace.to_string())),
+            ]);
+            let Imported { skills } = client.read(request.body(bytes)).await?;
+            skills.iter().for_each(show);
+            terminal::note("As your own, a skill has the agent's folders and the tools that it names.");
+        }
+        Command::Remove { id } => {
+            client.send(client.request(Method::DELETE, &["skills", &id])).await?;
+            terminal::say(&format!("Removed {id}."));
+        }
     }
     Ok(())
+}
+
+/// The server may be on another computer, so a folder goes as a ZIP.
+fn upload(path: PathBuf) -> Result<(String, Vec<u8>)> {
+    let real = path.canonicalize().unwrap_or(path);
+    let name = real.file_name().unwrap_or_default().display().to_string();
+    if !real.is_dir() {
+        return Ok((name, calzone_catalog::files::read_file(&real, limits::SKILL_UPLOAD)?));
+    }
+    let Contents { files, skipped } = Contents::of_folder(&real)?;
+    skipped.iter().for_each(|link| {
+        terminal::note(&one_line(&format!("{link} is left out, since it is no file in that folder.")))
+    });
+    let files = files.into_iter().map(|(path, file)| (format!("{name}/{path}"), file)).collect();
+    Ok((name, Contents { files, skipped }.zipped()?))
+}
+
+fn list(skills: Vec<SkillView>) {
+    let warned = skills.iter().filter(|it| !it.warnings.is_empty()).count();
+    let row = |skill: SkillView| {
+        [
+            skill.id,
+            skill.reason.map_or_else(|| text::line(&skill.description, 200), |reason| format!("Unavailable: {reason}")),
+        ]
+    };
+    terminal::table(skills.into_iter().map(row), "");
+    if warned > 0 {
+        terminal::note(&format!(
+            "Skills that do without something they ask for: {warned}. See what with: calzone skill show ID"
+        ));
+    }
+}
+
+fn show(SkillDetail { skill, file, tools, scripts, .. }: &SkillDetail) {
+    let state = skill.reason.as_ref().map_or_else(|| "ready".to_owned(), |reason| format!("unavailable. {reason}"));
+    terminal::To::Output.line(terminal::BOLD, &one_line(&format!("{}: {state}", skill.id)));
+    let listed = |title: &str, names: &[String]| (!names.is_empty()).then(|| format!("{title}: {}", names.join(", ")));
+    let about = (!skill.description.is_empty()).then(|| format!("“{}”", text::line(&skill.description, 300)));
+    let lines = [about, file.clone(), listed("Tools", tools), listed("Scripts", scripts)].into_iter().flatten();
+    lines.chain(skill.warnings.iter().cloned()).for_each(|line| terminal::say(&format!("  {}", one_line(&line))));
 }

@@ -79,7 +79,7 @@ impl Passage {
         let mut approval =
             Approval::new(ApprovalKind::Access, format!("{} asks to {how} the folder {path}.", self.caller.name()));
         approval.card.notes.push(format!("It would see that folder and all below it as /local/{name}."));
-        if holder.is_some_and(|who| registry.hosts_of(who, &self.caller.loans()).next().is_some()) {
+        if holder.is_some_and(|who| registry.has_network(who, &self.caller.loans())) {
             approval.card.notes.push("This plugin has a network, so it could send those files out.".into());
         }
         let overlaps = |other: &str| lies_within(&path, other) || (holder.is_some() && lies_within(other, &path));

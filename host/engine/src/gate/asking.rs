@@ -3,16 +3,21 @@
 use std::time::Duration;
 
 use calzone_core::manifest::{SELF, stricter};
-use calzone_core::{Approval, ApprovalKind, Calls, Code, DecisionKind, Error, Event, Mode, Principal, Result, limits};
+use calzone_core::{
+    Approval, ApprovalKind, Calls, Code, DecisionKind, Digest, Error, Event, Mode, PluginRef, Principal, Result, limits,
+};
 use jiff::Timestamp;
 
 use super::{Passage, Passed};
-use crate::registry::{Plugin, plugin_of};
+use crate::registry::{Registry, plugin_of};
 use crate::standing::Link;
 
-/// A call to a plugin's tool or skill.
+/// A call to a skill, or to a plugin's or server's tool.
 pub struct Asking<'a> {
-    pub plugin: &'a Plugin,
+    pub who: &'a PluginRef,
+    /// What an approval belongs to.
+    pub digest: Digest,
+    pub has_network: bool,
     /// The tool says that every call needs approval.
     pub asks: bool,
     /// The call itself hands over a file.
@@ -28,18 +33,8 @@ impl Passage {
         if self.caller.is_direct() || mode == Some(Mode::Allow) {
             return None;
         }
-        let above = self.caller.chain.iter().filter_map(|Link { who, .. }| registry.installed_as(who).map(|it| &**it));
-        let interrupts = above.chain(callee.map(|it| it.plugin)).filter_map(|plugin| {
-            let own = (plugin_of(name) == plugin.who.id && callee.is_some())
-                .then(|| format!("{SELF}__{}", name.rsplit("__").next().unwrap_or(name)));
-            let manifest = plugin.manifest()?;
-            // What a plugin asks about its own calls doesn't hold for whoever calls it.
-            let is_above = self.caller.chain.iter().any(|link| link.who == plugin.who);
-            let as_task = (is_above && name != self.call.tool).then(|| manifest.interrupts(&self.call.tool)).flatten();
-            stricter(manifest.interrupts(own.as_deref().unwrap_or(name)), as_task)
-        });
-        let decisions = interrupts.map(Some).fold(None, stricter);
-        let trusts = callee.filter(|callee| self.may_send_private_data(callee)).map(|callee| &callee.plugin.who);
+        let decisions = self.interrupts(&registry, name, callee);
+        let trusts = callee.filter(|callee| self.may_send_private_data(callee)).map(|callee| callee.who);
         if decisions.is_none() && trusts.is_none() && mode != Some(Mode::Ask) && !callee.is_some_and(|it| it.asks) {
             return None;
         }
@@ -53,7 +48,7 @@ impl Passage {
                 .filter(|it| allowed.contains(it) || *it == DecisionKind::Reject)
                 .collect()
         });
-        approval.callee = callee.map(|it| it.plugin.component());
+        approval.callee = callee.map(|it| it.digest);
         approval.switch = callee
             .map(|_| Calls { tool: name.to_owned(), within: self.caller.skills().next_back().map(str::to_owned) });
         if let Some(who) = trusts {
@@ -71,36 +66,57 @@ impl Passage {
         Some(approval)
     }
 
-    /// A plugin can talk a model into handing it whatever the model has read.
-    fn may_send_private_data(&self, callee: &Asking<'_>) -> bool {
-        let who = &callee.plugin.who;
-        let is_exposed = self.drive.thread.read(|state| {
-            (state.access.has_private_data || callee.lends) && !state.access.trusted.contains(&who.installation)
+    /// What the `interruptOn` of the callee and of all above it leave to decide. Absent if none asks.
+    fn interrupts(&self, registry: &Registry, name: &str, callee: Option<&Asking<'_>>) -> Option<Vec<DecisionKind>> {
+        let above = self.caller.chain.iter().map(|Link { who, .. }| who);
+        let plugins = above.chain(callee.map(|it| it.who)).filter_map(|who| registry.installed_as(who));
+        let of_plugins = plugins.map(|plugin| {
+            let own = (plugin_of(name) == plugin.who.id && callee.is_some())
+                .then(|| format!("{SELF}__{}", name.rsplit("__").next().unwrap_or(name)));
+            let manifest = plugin.manifest()?;
+            // What a plugin asks about its own calls doesn't hold for whoever calls it.
+            let is_above = self.caller.chain.iter().any(|link| link.who == plugin.who);
+            let as_task = (is_above && name != self.call.tool).then(|| manifest.interrupts(&self.call.tool)).flatten();
+            stricter(manifest.interrupts(own.as_deref().unwrap_or(name)), as_task)
         });
-        self.caller.principal == Principal::Agent
+        let specialists = self.caller.chain.iter().filter_map(|link| link.specialist(registry));
+        of_plugins
+            .chain(specialists.map(|it| stricter(it.interrupts(name), it.interrupts(&self.call.tool))))
+            .fold(None, stricter)
+    }
+
+    /// A plugin or a server can talk a model into handing it whatever the model has read.
+    fn may_send_private_data(&self, callee: &Asking<'_>) -> bool {
+        let is_exposed = self.drive.thread.read(|state| {
+            (state.access.has_private_data_for(callee.who) || callee.lends)
+                && !state.access.trusted.contains(&callee.who.installation)
+        });
+        matches!(self.caller.principal, Principal::Agent | Principal::Skill(_) | Principal::Client)
             && is_exposed
-            && self.engine().registry().hosts_of(who, &self.caller.loans()).next().is_some()
+            && callee.has_network
     }
 
     /// Absent if the call may go on: no rule asks, or the user has approved it. A program that has begun always may.
-    pub fn ask_first(&self, name: &str, callee: Option<&Asking<'_>>) -> Option<Result<Passed>> {
-        let component = callee.map(|it| it.plugin.component());
-        if self.call.program.is_some() || self.call.consent.as_ref().is_some_and(|consent| consent.callee == component)
-        {
-            return None;
-        }
-        self.rule_for(name, callee).map(|approval| self.ask(approval))
+    pub fn needs_consent(&self, name: &str, callee: Option<&Asking<'_>>) -> Option<Approval> {
+        let is_approved =
+            self.call.consent.as_ref().is_some_and(|consent| consent.callee == callee.map(|it| it.digest));
+        (!self.call.has_begun() && !is_approved).then(|| self.rule_for(name, callee)).flatten()
     }
 
-    pub(super) fn ask(&self, approval: Approval) -> Result<Passed> {
+    pub fn ask_first(&self, name: &str, callee: Option<&Asking<'_>>) -> Option<Result<Passed>> {
+        self.needs_consent(name, callee).map(|approval| self.ask(approval))
+    }
+
+    pub fn ask(&self, approval: Approval) -> Result<Passed> {
         if !self.caller.can_wait {
             let tool = &self.call.tool;
-            let error = Code::Denied
+            let error = Code::NeedsApproval
                 .because(format!("{tool} needs the user's approval or answer, and a direct call can't wait for that."));
             return Err(error.hint("Start it as a thread, with calzone run."));
         }
         let (tool, arguments) = (self.call.tool.clone(), self.call.final_arguments().clone());
         let key = (tool.clone(), arguments.fingerprint());
+        let arguments = if approval.inquiry.is_some() { approval.arguments.clone() } else { arguments };
         let approval = Approval { call: Some(self.id), tool: Some(tool), arguments, ..approval };
         let asked = self.drive.write(|pen| {
             let Some(run) = &pen.run else { return Ok(()) };
@@ -131,6 +147,7 @@ impl crate::driver::Drive {
         let expiry = self.engine.registry().rules.expiry_seconds;
         let expires_at =
             expiry.and_then(|seconds| Timestamp::now().checked_add(Duration::from_secs(seconds.into())).ok());
+        let expires_at = expires_at.into_iter().chain(approval.expires_at).min();
         if expires_at.is_some() {
             let thread = self.thread.clone();
             // This runs under the thread's lock, so the task's wait takes in the entry.

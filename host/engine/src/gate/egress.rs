@@ -10,6 +10,7 @@ use calzone_core::{
 };
 use calzone_sandbox::blocking;
 use calzone_sandbox::egress::{Credential, Egress};
+use calzone_store::secrets::one_line;
 use parking_lot::Mutex;
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard};
 
@@ -125,7 +126,9 @@ impl Requests {
         let mut values = self.values.lock().await;
         if values.get(&name).is_none_or(|(read_as, _)| *read_as != secret) {
             let (installation, key, source) = (owner.installation.clone(), name.clone(), secret.source.clone());
-            let value = blocking(move || calzone_store::secrets::read(&installation, &key, &source)).await?;
+            let vault = self.witness.drive.engine.store.vault.clone();
+            let value =
+                blocking(move || one_line(&vault.read(&installation, &key, &source)?).map(str::to_owned)).await?;
             values.insert(name.clone(), (secret.clone(), value));
         }
         self.witness.note(Some(&owner), Need::Secret { name: name.clone() }, false);

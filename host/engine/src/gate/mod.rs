@@ -8,6 +8,8 @@ mod asking;
 mod change;
 mod egress;
 mod model;
+mod native;
+mod server;
 mod wasi;
 mod witness;
 
@@ -16,14 +18,16 @@ use std::time::Duration;
 
 use calzone_core::{Approval, ApprovalKind, CallId, Change, Code, Error, Event, Outcome, Principal, Result, limits};
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::Patience;
+use calzone_sandbox::files::{Patience, Tree};
 use serde_json::Value;
 
 pub use self::asking::{Asking, refusal};
+pub use self::model::in_form;
+pub use self::server::Served;
 use self::witness::Witness;
 use crate::Engine;
 use crate::driver::Drive;
-use crate::programs::{script, skill};
+use crate::programs::{script, task};
 use crate::standing::Caller;
 use crate::state::Call;
 use crate::tools::files::{ReadTool, Reading};
@@ -81,6 +85,16 @@ pub async fn check_edit(engine: &Engine, caller: &Caller, tool: &str, arguments:
     Ok(())
 }
 
+/// Blocks. A model is shown only the start of a result, and can read on in the file.
+fn with_rest_in_a_file(tree: &Tree, call: CallId, whole: String) -> Result<String> {
+    let start = calzone_core::text::head(&whole, limits::PAGE_CHARS);
+    if start.len() == whole.len() {
+        return Ok(whole);
+    }
+    let (path, size) = (tree.keep_result(&format!("{call}.txt"), whole.as_bytes())?, limits::Size(whole.len() as u64));
+    Ok(format!("{start}\n[This is the start. All {size} are in {path}.]"))
+}
+
 impl Passage {
     pub fn engine(&self) -> &Arc<Engine> {
         &self.drive.engine
@@ -105,21 +119,28 @@ impl Passage {
             .await
             .inspect_err(|error| self.note_refused_tool(error))?;
         let arguments = callee.check(arguments).await?;
-        // A change has a card of its own, and a skill is known only from its arguments.
+        // A change and a script have cards of their own, and a skill is known only from its arguments.
         if let Callee::Builtin(builtin) = &callee
-            && !matches!(builtin.kind, Kind::Change(_) | Kind::Task)
+            && !matches!(builtin.kind, Kind::Change(_) | Kind::Task | Kind::RunScript)
             && let Some(asked) = self.ask_first(&self.call.tool, None)
         {
             return asked;
         }
         match callee {
             Callee::Wasi(plugin, tool) => self.wasi_tool(&plugin, &tool, &arguments).await,
+            Callee::Server(served) => self.server_tool(&served, arguments).await,
             Callee::Builtin(builtin) => match builtin.kind {
                 Kind::Read(tool) => self.read(tool, arguments).await,
                 Kind::Change(tool) => self.change(tool(arguments)?).await,
                 Kind::RequestAccess => self.request_access(arguments).await,
                 Kind::Eval => script::eval(self).await,
-                Kind::Task => skill::run(self, arguments).await,
+                Kind::Task => task::run(self, arguments).await,
+                Kind::RunScript => self.run_script(arguments).await,
+                Kind::FindSkills => {
+                    let found =
+                        self.engine().find_skills(&self.caller, arguments["query"].as_str().unwrap_or_default());
+                    Ok(Passed::Value(found.into()))
+                }
                 Kind::Model => self.model(arguments).await,
                 Kind::Sleep => self.sleep(&arguments),
                 Kind::AskUser => self.ask(self.question()),
@@ -129,7 +150,9 @@ impl Passage {
 
     fn question(&self) -> Approval {
         let mut question = Approval::new(ApprovalKind::Question, format!("{} has a question.", self.caller.name()));
-        if matches!(self.caller.principal, Principal::Plugin(_)) {
+        if matches!(self.caller.principal, Principal::Plugin(_))
+            || self.caller.holder().is_some_and(|it| !it.is_bundled())
+        {
             question
                 .card
                 .notes
@@ -141,7 +164,7 @@ impl Passage {
     /// Not for a program that has begun: whether it gets to go on must not depend on when it is replayed.
     fn within_data_limit(&self) -> Result<()> {
         let used = self.drive.thread.read(|state| state.run.as_ref().map_or(0, |run| run.data));
-        if self.caller.is_program() && self.call.program.is_none() && used > limits::DATA_PER_RUN.0 {
+        if self.caller.is_program() && !self.call.has_begun() && used > limits::DATA_PER_RUN.0 {
             return Err(Code::Limit
                 .because(format!("This run's calls went over their data limit of {}.", limits::DATA_PER_RUN)));
         }

@@ -11,6 +11,13 @@ use super::{Passage, Passed};
 use crate::tools::{check_against, typed};
 
 impl Passage {
+    /// That of the nearest specialist which names one, or else the thread's.
+    pub fn wanted_model(&self) -> Option<String> {
+        let registry = self.engine().registry();
+        let named =
+            self.caller.chain.iter().rev().find_map(|link| link.specialist(&registry)?.file().ok()?.form.model.clone());
+        named.or_else(|| self.drive.thread.read(|state| state.model.clone()))
+    }
     pub(super) async fn model(&self, arguments: Value) -> Result<Passed> {
         #[derive(Deserialize)]
         struct Arguments {
@@ -21,7 +28,7 @@ impl Passage {
         }
         let Arguments { prompt, schema, files } = typed(arguments)?;
         let schema = schema.as_ref().map(schema::flatten).transpose()?;
-        let wanted = self.drive.thread.read(|state| state.model.clone());
+        let wanted = self.wanted_model();
         if self.call.model_calls > limits::MODEL_CALLS_PER_RUN {
             return Err(Code::Limit
                 .because(format!("This run went over its limit of {} model calls.", limits::MODEL_CALLS_PER_RUN)));
@@ -29,6 +36,14 @@ impl Passage {
         self.note(calzone_core::Need::Model, false);
         let tree = self.witness().tree(&self.caller, true);
         let prompt = blocking(move || with_files(prompt, &files, &tree)).await?;
+        self.drive.thread.synced().await?;
+        self.engine().ask_once(wanted.as_deref(), prompt, schema).await.map(Passed::Value)
+    }
+}
+
+impl crate::Engine {
+    /// Gives text, or with a flattened `schema`, JSON of that form.
+    pub(crate) async fn ask_once(&self, model: Option<&str>, prompt: String, schema: Option<Value>) -> Result<Value> {
         // Not every server heeds the schema in the request.
         let system = match &schema {
             Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
@@ -36,22 +51,20 @@ impl Passage {
         };
         let (messages, memo) = (&[Message::User(prompt)], &Memo::default());
         let request = Request { system: &system, tools: &[], messages, memo, schema: schema.as_ref() };
-
-        self.drive.thread.synced().await?;
-        let models = &self.engine().models;
-        let reply = models.answer(&models.choose(wanted.as_deref()).await?, &request, &mut |_| ()).await?;
+        let reply = self.models.answer(&self.models.choose(model).await?, &request, &mut |_| ()).await?;
         if reply.cut_off {
             return Err(Code::Limit.because("The model ran out of output tokens in mid-answer.").hint("Ask for less."));
         }
-        let answer = reply.answer.text();
-        let Some(schema) = &schema else {
-            return Ok(Passed::Value(answer.into()));
-        };
-        let unfenced = answer.trim().trim_start_matches("```json").trim_matches('`');
-        let not_json =
-            |_| Code::Failed.because(format!("The model's answer is not JSON: {}", text::line(&answer, 200)));
-        check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await.map(Passed::Value)
+        in_form(reply.answer.text(), schema.as_ref()).await
     }
+}
+
+/// A model's answer as text, or as the JSON that was asked for.
+pub async fn in_form(answer: String, schema: Option<&Value>) -> Result<Value> {
+    let Some(schema) = schema else { return Ok(answer.into()) };
+    let unfenced = answer.trim().trim_start_matches("```json").trim_matches('`');
+    let not_json = |_| Code::Failed.because(format!("The model's answer is not JSON: {}", text::line(&answer, 200)));
+    check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await
 }
 
 /// The prompt, followed by the text of files that the caller may read.

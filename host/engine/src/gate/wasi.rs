@@ -21,7 +21,8 @@ use crate::standing::{Caller, Link};
 impl Passage {
     pub(super) async fn wasi_tool(&self, plugin: &Plugin, tool: &WasiToolSpec, arguments: &Value) -> Result<Passed> {
         let (engine, name, component) = (self.engine(), &self.call.tool, plugin.component());
-        let inside = self.caller.inside(Some(Link { who: plugin.who.clone(), component, skill: None }));
+        let inside =
+            self.caller.inside(Some(Link { who: plugin.who.clone(), component: Some(component), skill: None }));
         let witness = self.witness();
         let host = Host {
             witness: witness.clone(),
@@ -56,6 +57,11 @@ impl Passage {
         Ok(Passed::Journaled)
     }
 
+    pub fn asking<'a>(&self, plugin: &'a Plugin) -> Asking<'a> {
+        let has_network = self.engine().registry().has_network(&plugin.who, &self.caller.loans());
+        Asking { who: &plugin.who, digest: plugin.component(), has_network, asks: false, lends: false }
+    }
+
     fn needed_approval(&self, plugin: &Plugin, tool: &WasiToolSpec, host: &Host) -> Option<Approval> {
         let (name, registry) = (&self.call.tool, self.engine().registry());
         let reach = host.tool.reach(&registry);
@@ -68,7 +74,7 @@ impl Passage {
         } else {
             // A scratch file too, since the caller can write to it while the tool runs.
             let lends = !host.lent.is_empty();
-            let by_rule = self.rule_for(name, Some(&Asking { plugin, asks: tool.ask, lends }));
+            let by_rule = self.rule_for(name, Some(&Asking { asks: tool.ask, lends, ..self.asking(plugin) }));
             let mut approval = match (by_rule, host.writes && reach.may_write_where_asked()) {
                 (by_rule, false) => by_rule?,
                 // No switch lifts what a folder asks.

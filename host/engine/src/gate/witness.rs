@@ -7,6 +7,7 @@ use calzone_sandbox::files::Tree;
 
 use super::Passage;
 use crate::driver::Drive;
+use crate::registry::plugin_of;
 use crate::standing::Caller;
 use crate::tools::{MODEL, is_builtin};
 
@@ -53,8 +54,13 @@ impl Passage {
     }
 
     pub(super) fn note_refused_tool(&self, error: &Error) {
+        let registry = self.engine().registry();
+        // No grant gives a skill a tool that it doesn't declare, or the agent a server's.
+        let is_past_help = self.caller.specialist(&registry).is_some_and(|it| !it.declares(&self.call.tool))
+            || (self.caller.holder().is_none_or(PluginRef::is_bundled)
+                && registry.server(plugin_of(&self.call.tool)).is_some());
         match &*self.call.tool {
-            _ if error.code != Code::Denied => {}
+            _ if error.code != Code::Denied || is_past_help => {}
             MODEL if self.caller.is_program() => self.note(Need::Model, true),
             name if !is_builtin(name) => self.note(Need::Tool { name: name.to_owned() }, true),
             _ => {}

@@ -115,6 +115,11 @@ impl Engine {
         if let Some(known) = known.filter(|known| known.component == component) {
             return Ok(Arc::new(Candidate { package, release: Release { source, ..known.clone() } }));
         }
+        if let Some(bundle) = package.bundle.clone() {
+            let release =
+                Release { component, description: "{}".into(), source, bundle: Some(bundle), ..Release::default() };
+            return Ok(Arc::new(Candidate { package, release }));
+        }
         listed.report(true, size, Some(size));
         let (runtime, bytes) = (self.runtime()?, package.bytes.clone());
         let guest = runtime.load(component, || Ok(bytes)).await?;
@@ -125,7 +130,7 @@ impl Engine {
         let manifest = package.manifest.as_ref().map(|it| serde_json::json!(it).to_string());
         Ok(Arc::new(Candidate {
             package,
-            release: Release { component, description, manifest, imports: guest.imports(), source },
+            release: Release { component, description, manifest, imports: guest.imports(), source, bundle: None },
         }))
     }
 
@@ -189,6 +194,9 @@ pub fn wants_more(old: &Plugin, new: &Plugin) -> Vec<String> {
                 .collect()
         }
     };
+    let servers = |plugin: &Plugin| plugin.release.bundle.clone().unwrap_or_default().servers;
+    let changed = servers(new).into_iter().filter(|(id, runs)| servers(old).get(id) != Some(runs));
+    more.extend(changed.map(|(id, runs)| format!("to run the MCP server {id}: {runs}")));
     for (name, tool) in new.tools() {
         let Some((_, was)) = old.tools().find(|(other, _)| *other == name) else { continue };
         more.extend((was.ask && !tool.ask).then(|| format!("to run {name} without asking")));

@@ -15,10 +15,11 @@ use utoipa::ToSchema;
 
 use self::examine::{Candidate, wants_more};
 pub use self::examine::{Examining, Wanted, Workbench};
-pub use self::views::{Inspection, PluginView, SkillView};
+pub use self::views::{Inspection, PluginView};
 pub use self::watch::reload_watched;
 use crate::Engine;
 use crate::registry::{Plugin, Registry, plugin_of};
+use crate::shelves::Origin;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Installed {
@@ -60,9 +61,11 @@ impl Engine {
         let candidate = self.examine(&source, wanted.digest.as_deref(), None).await?;
         let id = wanted.id.unwrap_or(candidate.package.id.clone());
         manifest::check_id(&id).map_err(|error| error.hint("Rename the file, or give an id."))?;
+        self.look_at_disk().await;
         refuse_taken(&id, &self.registry())?;
         self.adopt(candidate, move |permits, registry, release| {
             refuse_taken(&id, registry)?;
+            check_bundle(&release, &id, watch, registry)?;
             let (plugin, digest) =
                 (PluginRef { id: id.clone(), installation: InstallationId::random() }, release.component);
             permits.plugins.push(Installation { plugin, release, pending: None, watch, secrets: Default::default() });
@@ -85,11 +88,19 @@ impl Engine {
         let watch = new.watch.unwrap_or(old.watch && new.source.is_none());
         let source = watchable(new.source.unwrap_or(old.release.source.clone()), watch)?;
         let candidate = self.examine(&source, new.digest.as_deref(), Some(&old.release)).await?;
-        let was_called = registry.plugin(id)?.read().ok().and_then(|(_, manifest)| manifest).map(|it| &it.id);
-        if let Some((old, new)) =
-            was_called.zip(candidate.package.manifest.as_ref()).filter(|(old, new)| **old != new.id)
+        let name_of = |release: &Release| {
+            let plugin = Plugin::new(who.clone(), release.clone());
+            release.bundle.as_ref().map(|it| it.name.clone()).or_else(|| plugin.read().ok()?.1.map(|it| it.id.clone()))
+        };
+        check_bundle(&candidate.release, id, watch, &registry)?;
+        if old.release.bundle.is_some() != candidate.release.bundle.is_some() {
+            return Err(Code::Conflict
+                .because("A component and a plugin in Claude Code's layout can't replace one another.")
+                .hint("Remove this one first."));
+        } else if let Some((old, new)) =
+            name_of(&old.release).zip(name_of(&candidate.release)).filter(|(old, new)| old != new)
         {
-            let error = Code::Conflict.because(format!("That is the plugin {}, and {id} is the plugin {old}.", new.id));
+            let error = Code::Conflict.because(format!("That is the plugin {new}, and {id} is the plugin {old}."));
             return Err(error.hint("Install it by itself, or remove this one first."));
         }
         self.adopt(candidate, move |permits, _, release| {
@@ -134,9 +145,11 @@ impl Engine {
     pub async fn uninstall(self: &Arc<Self>, id: String) -> Result<()> {
         let old = self.change_permits(move |permits, registry| {
             let old = installation_mut(permits, &registry.plugin(&id)?.who)?.clone();
-            let is_its = |name: &str| plugin_of(name) == id;
+            let is_its =
+                |name: &str| registry.specialists.get(name).map_or(plugin_of(name) == id, |it| it.owner == old.plugin);
+            let servers: Vec<_> = registry.servers.iter().filter(|it| it.owner == old.plugin).cloned().collect();
             permits.plugins.retain(|other| other.plugin != old.plugin);
-            permits.grants.retain(|grant| !grant.to.as_deref().is_some_and(is_its));
+            permits.grants.retain(|grant| !grant.to.as_deref().is_some_and(|to| plugin_of(to) == id));
             permits.switches.retain(|it| !is_its(&it.calls.tool) && !it.calls.within.as_deref().is_some_and(is_its));
             permits.reach.remove(&old.plugin.installation);
             for reach in permits.reach.values_mut() {
@@ -144,13 +157,15 @@ impl Engine {
                 reach.skills.retain(|name| !is_its(name));
                 reach.secrets.retain(|name| name.split_once('/').is_none_or(|(owner, _)| owner != id));
             }
-            Ok(old)
+            Ok((old, servers))
         });
-        let old = old.await?;
+        let (old, servers) = old.await?;
+        self.forget_servers(servers).await?;
         self.let_go(&old);
         let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);
+        let vault = self.store.vault.clone();
         let forget =
-            move || stored.try_for_each(|(name, _)| calzone_store::secrets::forget(&old.plugin.installation, &name));
+            move || stored.try_for_each(|(name, it)| vault.forget(&old.plugin.installation, &name, &it.source));
         blocking(forget).await.map_err(crate::secrets::left_in_store)
     }
 
@@ -208,7 +223,30 @@ fn watchable(source: String, watch: bool) -> Result<String> {
     }
 }
 
+fn check_bundle(release: &Release, id: &str, watch: bool, registry: &Registry) -> Result<()> {
+    let Some(bundle) = &release.bundle else { return Ok(()) };
+    if watch {
+        return Err(Code::Invalid
+            .because("Only a component can be watched.")
+            .hint("Use calzone plugin update after each change."));
+    }
+    let is_its_own = |server: &str| server == id || registry.server(server).is_some_and(|it| it.owner.id == id);
+    for server in bundle.servers.keys().filter(|it| !is_its_own(it)) {
+        if registry.plugin(server).is_ok() || registry.server(server).is_some_and(|it| it.origin != Origin::Bundled) {
+            let error = Code::Conflict
+                .because(format!("Its MCP server {server} has the id of a plugin or server that is here already."));
+            return Err(error.hint("Remove or rename that one first."));
+        }
+    }
+    Ok(())
+}
+
 fn refuse_taken(id: &str, registry: &Registry) -> Result<()> {
+    if registry.server(id).is_some_and(|it| it.origin != Origin::Bundled) {
+        return Err(Code::Conflict
+            .because(format!("There is already an MCP server {id}."))
+            .hint("Give the plugin another id."));
+    }
     match registry.plugin(id).is_ok() || calzone_catalog::BUNDLED.iter().any(|guest| guest.id == id) {
         true => Err(Code::Conflict.because(format!("There is already a plugin {id}.")).hint(format!(
             "If this is a new version of it, use: calzone plugin update {id}. If not, give it another id."

@@ -1,8 +1,10 @@
-//! Plugins and skills as clients see them.
+//! Plugins as clients see them.
 
-use calzone_core::{Description, Digest, Error, InstallationId, Manifest, PluginReach, PluginRef, Result, Switch};
+use calzone_core::{
+    Bundle, Description, Digest, Error, InstallationId, Manifest, PluginReach, PluginRef, Result, Switch,
+};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
 use utoipa::ToSchema;
 
 use super::examine::{Candidate, wants_more};
@@ -21,6 +23,8 @@ pub struct Inspection {
     pub manifest: Option<Manifest>,
     /// Its tools and skills, and the functions that are skipped.
     pub contents: Description,
+    /// Present for a plugin in Claude Code's layout, which has these in place of a component.
+    pub bundle: Option<Bundle>,
     /// The interfaces that the component really imports. Empty for a bundled plugin.
     pub imports: Vec<String>,
     /// Present if it is not installed and another release has its id: what it wants beyond that one.
@@ -35,7 +39,7 @@ pub struct PluginView {
     /// By the names that callers use.
     pub tools: Vec<String>,
     pub skills: Vec<String>,
-    /// A bundled plugin has the main agent's folders as well.
+    pub has_the_agents_folders: bool,
     pub reach: PluginReach,
     pub secrets: Vec<SecretView>,
     /// Those of its tools and skills.
@@ -48,17 +52,6 @@ pub struct PluginView {
     pub trouble: Option<Error>,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct SkillView {
-    pub id: String,
-    pub description: String,
-    pub ready: bool,
-    /// Why it is not ready.
-    pub reason: Option<String>,
-    /// Of its input.
-    pub schema: Value,
-}
-
 fn inspection(plugin: &Plugin, beside: Option<&Plugin>) -> Inspection {
     let (contents, manifest) =
         plugin.read().map(|(contents, manifest)| (contents.clone(), manifest.cloned())).unwrap_or_default();
@@ -68,6 +61,7 @@ fn inspection(plugin: &Plugin, beside: Option<&Plugin>) -> Inspection {
         source: plugin.release.source.clone(),
         manifest,
         contents,
+        bundle: plugin.release.bundle.clone(),
         imports: plugin.release.imports.clone(),
         more: beside.map(|old| wants_more(old, plugin)),
     }
@@ -89,11 +83,13 @@ impl Engine {
             let pending =
                 installation.and_then(|it| it.pending.clone()).map(|release| Plugin::new(who.clone(), release));
             let watch = installation.is_some_and(|it| it.watch);
+            let specialists = registry.specialists.values().filter(|it| it.owner == *who && !it.is_retired);
             PluginView {
                 release: inspection(plugin, None),
                 bundled: who.is_bundled(),
                 tools: plugin.tools().map(|(name, _)| name).collect(),
-                skills: plugin.skills().map(|(id, _)| id).collect(),
+                skills: plugin.skills().map(|(id, _)| id).chain(specialists.map(|it| it.id.clone())).collect(),
+                has_the_agents_folders: plugin.has_the_agents_folders(),
                 reach: registry.given(who).clone(),
                 secrets: registry.secret_views(who),
                 switches: registry
@@ -108,31 +104,10 @@ impl Engine {
                 trouble: plugin
                     .read()
                     .err()
+                    .or_else(|| registry.shelves.of_bundle(plugin.component())?.trouble.clone())
                     .or_else(|| self.workbench.troubles.lock().get(&who.installation).filter(|_| watch).cloned()),
             }
         };
         registry.plugins.iter().map(|plugin| view(plugin)).collect()
-    }
-
-    pub fn skills(&self) -> Vec<SkillView> {
-        let (registry, mut views) = (self.registry(), Vec::new());
-        for plugin in &registry.plugins {
-            if let Err(error) = plugin.read() {
-                let (id, reason) = (plugin.who.id.clone(), Some(error.to_string()));
-                views.push(SkillView { id, description: String::new(), ready: false, reason, schema: Value::Null });
-            }
-            for (id, skill) in plugin.skills() {
-                let is_off = registry.mode(&id, std::iter::empty()) == Some(calzone_core::Mode::Off);
-                let reason = is_off.then(|| "It is switched off.".to_owned());
-                views.push(SkillView {
-                    id,
-                    description: skill.description.clone(),
-                    ready: !is_off,
-                    reason,
-                    schema: skill.schema.clone(),
-                });
-            }
-        }
-        views
     }
 }

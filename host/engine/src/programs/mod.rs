@@ -1,9 +1,13 @@
-//! The three programs. None does anything itself: each only asks for calls.
+//! The programs: the agent, a specialist, a component skill and a script.
+//! None does anything itself: each only asks for calls.
 
 pub mod agent;
+pub mod component;
 mod replay;
 pub mod script;
-pub mod skill;
+mod specialist;
+pub mod task;
+pub mod transcript;
 
 use std::sync::Arc;
 
@@ -15,18 +19,22 @@ use crate::gate::Passage;
 use crate::standing::Link;
 
 impl Passage {
+    fn within_nesting(&self) -> Result<()> {
+        match self.caller.depth < limits::NESTED_PROGRAMS {
+            true => Ok(()),
+            false => Err(Code::Limit.because(format!(
+                "Skills and scripts are nested deeper than the limit of {}.",
+                limits::NESTED_PROGRAMS
+            ))),
+        }
+    }
     /// Loads a guest program, and pins it if this is its first start. `component` counts only then.
     async fn begin(&self, component: Digest, link: Option<Link>) -> Result<Guest> {
         let engine = self.engine();
         if let Some(program) = &self.call.program {
             return engine.guest(program.pin.component).await;
         }
-        if self.caller.depth >= limits::NESTED_PROGRAMS {
-            return Err(Code::Limit.because(format!(
-                "Skills and scripts are nested deeper than the limit of {}.",
-                limits::NESTED_PROGRAMS
-            )));
-        }
+        self.within_nesting()?;
         let guest = engine.guest(component).await?;
         // The next release may bundle other bytes.
         if !engine.store.blobs.has(component)

@@ -45,7 +45,12 @@ fn temporary() -> Result<TempDir> {
 impl Rehearsal {
     pub async fn of(project: &Path, guests: GuestOptions) -> Result<Self> {
         let home = temporary()?;
-        let engine = Engine::start_on(Options { home: home.path().to_owned(), guests }, Some(Stage::default())).await?;
+        // With no confinement, no server can start.
+        let processes =
+            crate::ProcessOptions { keeper: Default::default(), port: None, level: crate::Level::None, landlock: None };
+        let engine =
+            Engine::start_on(Options { home: home.path().to_owned(), guests, processes }, Some(Stage::default()))
+                .await?;
         let id = engine.install(Wanted { source: project.display().to_string(), ..Wanted::default() }).await?.id;
         Ok(Self { engine, id, project: project.to_owned(), _home: home })
     }
@@ -68,7 +73,7 @@ impl Rehearsal {
             }
             _ => return Err(Code::Invalid.because("It needs either a tool or a skill.")),
         };
-        let thread = engine.start_call(&case.name, true, &tool, arguments, None).await?;
+        let thread = engine.start_call(calzone_core::Principal::User, &case.name, true, &tool, arguments, None).await?;
         let mut faults = self.decide_until_it_ends(&thread, case.decisions).await?;
         thread.synced().await?;
         let outcome = thread.read(|state| match &state.ended {
@@ -101,7 +106,7 @@ impl Rehearsal {
         for (path, fixture) in &case.files {
             let bytes = match fixture {
                 Fixture::Text(text) => text.clone().into_bytes(),
-                Fixture::Copy { from } => calzone_catalog::read_file(&self.project.join(from), limits::ARCHIVE)?,
+                Fixture::Copy { from } => calzone_catalog::files::read_file(&self.project.join(from), limits::ARCHIVE)?,
             };
             let file = root.join(below_local(path)?);
             file.parent()

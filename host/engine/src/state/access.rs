@@ -23,6 +23,18 @@ pub struct Access {
 }
 
 impl Access {
+    /// What a server read in its own folders, it has had all along.
+    pub fn has_private_data_for(&self, callee: &PluginRef) -> bool {
+        let is_anothers = |holder: &Option<PluginRef>| {
+            holder.as_ref() != Some(callee) || !callee.installation.0.starts_with(crate::servers::PREFIX)
+        };
+        let mut used = self
+            .noted
+            .iter()
+            .filter(|((holder, denied), _)| !denied && is_anothers(holder))
+            .flat_map(|(_, needs)| needs);
+        used.any(|need| matches!(need, Need::Folder { .. }))
+    }
     /// A guest can make up any number of names, but a folder that it used is always news.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
         let always = !denied && matches!(need, Need::Folder { .. });

@@ -1,11 +1,11 @@
-//! The main agent's conversation, across all runs of a thread.
+//! The main agent's conversation across all runs of a thread, or a specialist's within its call.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use calzone_core::{Answer, CallId, Entry, Error, Event, Outcome, Payload, Principal, Result};
 
-use super::Run;
+use super::Call;
 
 #[derive(Default)]
 pub struct Conversation {
@@ -43,8 +43,13 @@ impl Conversation {
         outcome.ok_or_else(|| Error::internal("The run's call has no result."))
     }
 
-    /// `run` has not seen the entry yet.
-    pub fn apply(&mut self, entry: &Entry, run: Option<&Run>) {
+    /// Whether a call of its last answer has no result yet.
+    pub fn waits(&self) -> bool {
+        matches!(self.turns.last(), Some(Turn::Answer(_, calls)) if calls.iter().any(|it| it.outcome.is_none()))
+    }
+
+    /// `within` is the specialist's call. `calls` have not seen the entry yet.
+    pub fn apply(&mut self, entry: &Entry, within: Option<CallId>, calls: Option<&HashMap<CallId, Call>>) {
         match &entry.event {
             Event::Undone { .. } => self.undid = true,
             Event::Message { text } => {
@@ -58,7 +63,10 @@ impl Conversation {
                 self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
                 (self.heard, self.answers) = (*heard, self.answers + 1);
             }
-            Event::Call { call, tool, arguments, .. } if entry.parent.is_none() => {
+            Event::SpecialistAnswer { answer, .. } if entry.parent == within => {
+                self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
+            }
+            Event::Call { call, tool, arguments, .. } if entry.parent == within => {
                 let asked = Asked {
                     call: *call,
                     tool: tool.clone(),
@@ -67,11 +75,16 @@ impl Conversation {
                     outcome: None,
                 };
                 match self.turns.last_mut() {
-                    Some(Turn::Answer(_, calls)) if entry.principal == Principal::Agent => calls.push(asked),
+                    Some(Turn::Answer(_, calls))
+                        if matches!(entry.principal, Principal::Agent | Principal::Skill(_)) =>
+                    {
+                        calls.push(asked)
+                    }
                     _ => self.turns.push(Turn::UserCall(Box::new(asked))),
                 }
             }
-            Event::Result { call, outcome, .. } if entry.parent.is_none() => {
+            Event::Result { call, outcome, .. } if entry.parent == within => {
+                let edited = calls.and_then(|calls| calls.get(call)?.edited.clone());
                 let asked = match self.turns.last_mut() {
                     Some(Turn::Answer(_, calls)) => calls.iter_mut().find(|asked| asked.call == *call),
                     Some(Turn::UserCall(asked)) => Some(&mut **asked),
@@ -79,7 +92,7 @@ impl Conversation {
                 };
                 if let Some(asked) = asked {
                     asked.outcome = Some(outcome.clone());
-                    asked.edited = run.and_then(|run| run.calls.get(call)?.edited.clone());
+                    asked.edited = edited;
                 }
             }
             _ => {}

@@ -1,14 +1,16 @@
 //! A thread's state, as a pure fold of its entries. Live appends and loading run the same code.
 
 mod access;
+mod call;
 mod conversation;
 mod run;
 
-use calzone_core::{CallId, End, Entry, Event, Payload, RunId, Task};
+use calzone_core::{CallId, End, Entry, Event, Payload, Principal, RunId, Task};
 
 pub use access::{Access, Loans};
+pub use call::{Call, Settled};
 pub use conversation::{Asked, Conversation, Turn};
-pub use run::{Call, Run, Settled};
+pub use run::Run;
 
 #[derive(Default)]
 pub struct State {
@@ -23,8 +25,8 @@ pub struct State {
     pub last_call: u32,
     /// How the last run ended, if none has started since.
     pub ended: Option<End>,
-    /// The tool and arguments of the last run, if it was the user's own call.
-    pub user_call: Option<(String, Payload)>,
+    /// The caller, tool and arguments of the last run, if it was one call.
+    pub user_call: Option<(Principal, String, Payload)>,
     /// What that call logged.
     pub last_log: String,
     /// The model that was chosen for this thread.
@@ -35,7 +37,7 @@ impl State {
     pub fn apply(&mut self, entry: &Entry) {
         self.length += 1;
         self.access.apply(&entry.event, self.run.as_ref());
-        self.conversation.apply(entry, self.run.as_ref());
+        self.conversation.apply(entry, None, self.run.as_ref().map(|run| &run.calls));
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,
             Event::RunStarted { task, model } => {
@@ -50,7 +52,7 @@ impl State {
             Event::Call { call, tool, arguments, .. } => {
                 self.last_call = call.0;
                 if entry.parent.is_none() && self.run.as_ref().is_some_and(|run| run.task == Task::Call) {
-                    self.user_call = Some((tool.clone(), arguments.clone()));
+                    self.user_call = Some((entry.principal.clone(), tool.clone(), arguments.clone()));
                 }
             }
             _ => {}

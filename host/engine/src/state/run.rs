@@ -1,14 +1,16 @@
 //! The calls of one run, and which of them can move.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Error, Event, Expected,
-    Loan, Outcome, Payload, Pin, Principal, RunId, Task, limits,
+    Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Event, Loan, Outcome,
+    PluginRef, RunId, Task, limits,
 };
 use jiff::Timestamp;
 
+use super::Conversation;
+use super::call::{Call, Consent, Program, Settled};
+use crate::standing::Link;
 use crate::tools::{EVAL, Lane, MODEL};
 
 pub struct Run {
@@ -28,6 +30,9 @@ pub struct Run {
     pub approvals: HashMap<ApprovalId, Approval>,
     /// By the skill that owns each. The agent's is under `None`.
     pub interpreters: HashMap<Option<CallId>, Scripts>,
+    /// Those that have begun and have no result.
+    pub specialists: HashMap<CallId, Conversation>,
+    /// Its specialists' too.
     pub steps: u32,
     pub steps_allowed: u32,
     /// What the user refused since their last message, by tool and arguments, with the reason.
@@ -51,76 +56,6 @@ pub struct Scripts {
     open: BTreeSet<CallId>,
 }
 
-#[derive(Clone)]
-pub struct Call {
-    pub parent: Option<CallId>,
-    pub principal: Principal,
-    pub tool: String,
-    pub arguments: Payload,
-    pub hash: Option<Digest>,
-    pub fault: Option<Error>,
-    pub asked_at: Timestamp,
-    /// Its place among its program's calls.
-    pub ordinal: u32,
-    /// How many `model` calls the run had asked for, with this call.
-    pub model_calls: usize,
-    pub edited: Option<Payload>,
-    pub consent: Option<Consent>,
-    /// The user has granted the reach that it asked for.
-    pub was_granted: bool,
-    /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
-    pub intent: Option<Option<Box<Change>>>,
-    /// How many files a WASI tool has changed.
-    pub changes: usize,
-    pub program: Option<Program>,
-    pub result: Option<Settled>,
-    approval: Option<ApprovalId>,
-    timer: Option<Timestamp>,
-}
-
-/// What the user agreed to.
-#[derive(Clone)]
-pub struct Consent {
-    pub callee: Option<Digest>,
-    pub expected: Vec<Expected>,
-}
-
-#[derive(Clone)]
-pub struct Program {
-    pub pin: Arc<Pin>,
-    pub began: Timestamp,
-    /// In the order in which it made them.
-    pub calls: Vec<CallId>,
-    /// In the order of their results.
-    pub settled: Vec<CallId>,
-    /// It can do nothing until another of its calls has a result.
-    pub blocked: bool,
-}
-
-#[derive(Clone)]
-pub struct Settled {
-    pub outcome: Outcome,
-    pub at: Timestamp,
-    /// The thread's length with this result in it.
-    pub length: u64,
-}
-
-impl Call {
-    /// What runs.
-    pub fn final_arguments(&self) -> &Payload {
-        self.edited.as_ref().unwrap_or(&self.arguments)
-    }
-
-    /// Such a script can't be replayed unless it returns, so cutting it off resets its interpreter.
-    pub fn is_begun_script(&self) -> bool {
-        self.tool == EVAL && self.program.is_some()
-    }
-
-    pub fn is_blocked_program(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| program.blocked)
-    }
-}
-
 impl Run {
     pub fn new(id: RunId, task: Task) -> Self {
         Self {
@@ -134,6 +69,7 @@ impl Run {
             timers: BTreeSet::new(),
             approvals: HashMap::new(),
             interpreters: HashMap::new(),
+            specialists: HashMap::new(),
             steps: 0,
             steps_allowed: limits::STEPS,
             refused: HashMap::new(),
@@ -151,11 +87,16 @@ impl Run {
         self.open_at_top == 0 && self.approvals.is_empty()
     }
 
+    pub fn asks_for_steps(&self) -> bool {
+        self.approvals.values().any(|approval| approval.call.is_none())
+    }
+
     /// Whether an open call waits for nothing.
     pub fn can_move(&self, id: CallId) -> bool {
         self.calls.get(&id).is_some_and(|call| {
             let first_script = || self.interpreters.get(&call.parent).and_then(|it| it.open.first());
             let waits = call.approval.is_some() || call.timer.is_some() || call.is_blocked_program();
+            let waits = waits || self.specialists.get(&id).is_some_and(|it| it.waits() || self.asks_for_steps());
             call.result.is_none() && !waits && (call.tool != EVAL || first_script() == Some(&id))
         })
     }
@@ -177,9 +118,25 @@ impl Run {
     }
 
     pub(super) fn apply(&mut self, entry: &Entry, length: u64) {
+        if let Some(conversation) = entry.parent.and_then(|parent| self.specialists.get_mut(&parent)) {
+            conversation.apply(entry, entry.parent, Some(&self.calls));
+        }
         match &entry.event {
             Event::Message { .. } => (self.refused, self.refused_offers) = Default::default(),
-            Event::Answer { .. } => self.steps += 1,
+            Event::Answer { .. } | Event::SpecialistAnswer { .. } => self.steps += 1,
+            Event::Specialist { call, skill, plugin } => {
+                let link = Link {
+                    who: plugin.clone().unwrap_or_else(PluginRef::host),
+                    component: None,
+                    skill: Some(skill.clone()),
+                };
+                self.specialists.insert(*call, Conversation::default());
+                self.update(Some(*call), |call| call.specialist = Some(link));
+            }
+            Event::InputNeeded { call, round } => self.update(Some(*call), |call| {
+                call.inquiries += std::mem::take(&mut call.replies).len().max(1);
+                (call.round, call.intent) = (Some(round.clone()), None);
+            }),
             Event::Call { .. } => self.asked(entry),
             Event::Approval { approval } => {
                 self.approvals.insert(approval.id.clone(), (**approval).clone());
@@ -256,6 +213,10 @@ impl Run {
             intent: None,
             changes: 0,
             program: None,
+            specialist: None,
+            round: None,
+            replies: Vec::new(),
+            inquiries: 0,
             result: None,
             approval: None,
             timer: None,
@@ -265,13 +226,17 @@ impl Run {
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
-        let Some(Approval { call: id, kind, callee, expected, offer, .. }) = self.approvals.remove(id) else { return };
+        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, .. }) = self.approvals.remove(id) else {
+            return;
+        };
         let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
             self.steps_allowed += limits::STEPS;
+            self.specialists.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.mark_ready(id));
             return;
         };
         call.approval = None;
         match decision.kind {
+            _ if inquiry.is_some() => call.replies.push(decision.clone()),
             // What was approved for the call itself stands as it was.
             DecisionKind::Approve if kind == ApprovalKind::Access => {
                 (call.was_granted, call.intent, call.changes) = (true, None, 0)
@@ -291,6 +256,8 @@ impl Run {
 
     fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
         let Some(call) = self.calls.get_mut(&id) else { return };
+        let is_a_guests = call.hash.is_some();
+        self.specialists.remove(&id);
         self.open.remove(&id);
         for queue in &mut self.ready {
             queue.remove(&id);
@@ -306,7 +273,7 @@ impl Run {
                 let before = before.as_ref().and_then(|node| node.file()).map(|(blob, _)| blob);
                 self.rewritten.insert((at.host.clone(), before), *after);
             }
-            if call.parent.is_some() {
+            if is_a_guests {
                 self.data += value.size() + files.iter().map(|file| file.size).sum::<u64>();
             }
         }

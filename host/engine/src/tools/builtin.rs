@@ -13,6 +13,9 @@ pub const EVAL: &str = "eval";
 pub const TASK: &str = "task";
 pub const MODEL: &str = "model";
 
+pub const RUN_SCRIPT: &str = "run_script";
+pub const FIND_SKILLS: &str = "find_skills";
+
 #[derive(Clone, Copy)]
 pub enum Kind {
     Read(ReadTool),
@@ -23,6 +26,8 @@ pub enum Kind {
     RequestAccess,
     Sleep,
     Model,
+    RunScript,
+    FindSkills,
 }
 
 pub struct Builtin {
@@ -137,6 +142,20 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             "Ask the user for a folder on their computer, such as ~/Documents.",
             &["path"],
             json!({ "path": text, "access": { "type": "string", "enum": ["read", "write"] }, "reason": short(limits::CHOICE_CHARS) }),
+        ),
+        tool(
+            FIND_SKILLS,
+            Kind::FindSkills,
+            "Search the skills by a few words.",
+            &["query"],
+            json!({ "query": short(limits::SEARCH_CHARS) }),
+        ),
+        tool(
+            RUN_SCRIPT,
+            Kind::RunScript,
+            "Run one of this skill's own scripts, offline, in /. Name each file that it needs in args.",
+            &["script"],
+            json!({ "script": text, "args": { "type": "array", "items": short(100_000), "maxItems": limits::LENT_FILES }, "input": text }),
         ),
         tool(
             "sleep",

@@ -12,15 +12,17 @@ use jsonschema::{PatternOptions, Validator};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use builtin::{Builtin, EVAL, Kind, MODEL, TASK};
+pub use builtin::{Builtin, EVAL, FIND_SKILLS, Kind, MODEL, RUN_SCRIPT, TASK};
 
 use crate::Engine;
+use crate::gate::Served;
 use crate::registry::{Plugin, Registry, plugin_of};
-use crate::standing::Caller;
+use crate::standing::{Caller, Link};
 
 pub enum Callee {
     Builtin(&'static Builtin),
     Wasi(Arc<Plugin>, Box<WasiToolSpec>),
+    Server(Box<Served>),
 }
 
 /// Which calls of a run may be under way together.
@@ -59,6 +61,16 @@ pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     builtin::ALL.iter().map(|builtin| &*builtin.spec.name)
 }
 
+/// Every specialist has the file tools.
+pub fn is_everyones(tool: &str) -> bool {
+    calzone_catalog::skill::FILE_TOOLS.contains(&tool)
+}
+
+/// Those that a skill's file may have use for.
+pub fn builtins_for_models() -> impl Iterator<Item = &'static ToolSpec> {
+    builtin::ALL.iter().filter(|it| !matches!(it.kind, Kind::Sleep | Kind::Model | Kind::FindSkills)).map(|it| &it.spec)
+}
+
 /// What follows `self__`, by which a plugin calls its own tools and skills.
 pub fn own_name(name: &str) -> Option<&str> {
     name.strip_prefix(SELF)?.strip_prefix("__")
@@ -68,20 +80,47 @@ pub fn is_program(tool: &str) -> bool {
     Lane::of(tool) == Lane::Program
 }
 
-pub fn schema_of(tool: &str, registry: &Registry) -> Option<Value> {
-    builtin::find(tool).map(|it| &it.spec.schema).or_else(|| Some(&registry.tool(tool).ok()?.schema)).cloned()
+pub fn spec_of(name: &str, registry: &Registry) -> Option<ToolSpec> {
+    let spec = |description: &String, schema: &Value| ToolSpec {
+        name: name.to_owned(),
+        description: description.clone(),
+        schema: schema.clone(),
+    };
+    let served = || registry.server(plugin_of(name))?.tool(name).map(|it| spec(&it.description, &it.schema));
+    builtin::find(name)
+        .map(|it| it.spec.clone())
+        .or_else(served)
+        .or_else(|| registry.tool(name).ok().map(|it| spec(&it.description, &it.schema)))
 }
 
 impl Caller {
-    fn may_call_builtin(&self, builtin: &Builtin, reach: &Reach) -> bool {
-        let is_model = self.principal == Principal::Agent && !self.is_program();
+    /// A specialist has only what its file declares, and so has its script.
+    fn declares(&self, name: &str, registry: &Registry) -> bool {
+        !matches!(self.principal, Principal::Skill(_)) || self.specialist(registry).is_some_and(|it| it.declares(name))
+    }
+
+    fn may_call_builtin(&self, builtin: &Builtin, reach: &Reach, registry: &Registry) -> bool {
+        let is_model = self.principal != Principal::User && !self.is_program();
         match builtin.kind {
+            _ if self.is_clients => false,
             Kind::Sleep => !is_model,
             Kind::Model => !is_model && reach.model,
             // Its interpreter is busy with the script that asks.
-            Kind::Eval => !self.in_script,
-            _ => true,
+            Kind::Eval if self.in_script => false,
+            Kind::RunScript if self.specialist(registry).is_none() => false,
+            Kind::FindSkills => self.plugin().is_none() && self.declares(TASK, registry),
+            _ => self.declares(&builtin.spec.name, registry),
         }
+    }
+
+    /// The main agent has a server's tools only through a specialist, whose rules it can't go around.
+    fn may_call_served(&self, name: &str, reach: &Reach, registry: &Registry) -> bool {
+        let is_named = match &self.principal {
+            Principal::User | Principal::Skill(_) => self.declares(name, registry),
+            Principal::Plugin(_) => self.plugin().is_some_and(|link| !link.who.is_bundled()),
+            Principal::Agent | Principal::Client => false,
+        };
+        is_named && reach.tools.has(name)
     }
 
     /// A plugin's own code adds nothing to its reach, so it may always call that.
@@ -89,21 +128,35 @@ impl Caller {
         self.plugin().is_some_and(|link| link.who == plugin.who)
     }
 
-    fn may_call_tool(&self, plugin: &Plugin, name: &str, tool: &WasiToolSpec, reach: &Reach) -> bool {
-        self.owns(plugin) || (reach.tools.has(name) && (!tool.private || self.is_direct()))
+    fn may_call_tool(
+        &self,
+        plugin: &Plugin,
+        name: &str,
+        tool: &WasiToolSpec,
+        reach: &Reach,
+        registry: &Registry,
+    ) -> bool {
+        self.owns(plugin)
+            || (reach.tools.has(name) && self.declares(name, registry) && (!tool.private || self.is_direct()))
     }
 
     /// Every tool that this caller may use, in an order that doesn't change.
     pub fn tools(&self, registry: &Registry) -> Vec<ToolSpec> {
         let reach = self.reach(registry);
-        let builtins = builtin::ALL.iter().filter(|builtin| self.may_call_builtin(builtin, &reach));
+        let builtins = builtin::ALL.iter().filter(|builtin| self.may_call_builtin(builtin, &reach, registry));
         let mut tools: Vec<ToolSpec> = builtins.map(|builtin| builtin.spec.clone()).collect();
         for plugin in &registry.plugins {
             for (name, tool) in plugin.tools().filter(|(name, tool)| {
-                self.may_call_tool(plugin, name, tool, &reach) && self.mode(name, registry) != Some(Mode::Off)
+                self.may_call_tool(plugin, name, tool, &reach, registry) && self.mode(name, registry) != Some(Mode::Off)
             }) {
                 tools.push(ToolSpec { name, description: tool.description.clone(), schema: tool.schema.clone() });
             }
+        }
+        if !matches!(self.principal, Principal::Agent | Principal::Client) {
+            let served = registry.servers.iter().flat_map(|server| server.tools());
+            tools.extend(served.filter(|it| {
+                self.may_call_served(&it.name, &reach, registry) && self.mode(&it.name, registry) != Some(Mode::Off)
+            }));
         }
         tools
     }
@@ -112,18 +165,42 @@ impl Caller {
 impl Engine {
     pub(crate) async fn callee(&self, caller: &Caller, name: &str) -> Result<Callee> {
         let registry = self.registry();
+        caller.check(&registry)?;
         let reach = caller.reach(&registry);
         let denied = || Code::Denied.because(format!("The tool {name} is not in this caller's reach."));
         if let Some(builtin) = builtin::find(name) {
-            return caller.may_call_builtin(builtin, &reach).then_some(Callee::Builtin(builtin)).ok_or_else(denied);
+            return caller
+                .may_call_builtin(builtin, &reach, &registry)
+                .then_some(Callee::Builtin(builtin))
+                .ok_or_else(denied);
+        }
+        let switched_off = || Code::Denied.because(format!("The tool {name} is switched off."));
+        if let Some(server) = registry.server(plugin_of(name)).filter(|_| name.contains("__")) {
+            if !caller.may_call_served(name, &reach, &registry) {
+                let error = denied();
+                return Err(if caller.principal == Principal::Agent {
+                    error.hint("Hand the work to a skill that has it, with task.")
+                } else {
+                    error
+                });
+            } else if caller.mode(name, &registry) == Some(Mode::Off) {
+                return Err(switched_off());
+            }
+            let (server, connection) = self.connected(&server.who.id).await?;
+            // Connecting may have taken minutes.
+            if !Arc::ptr_eq(&registry, &self.registry()) {
+                return Box::pin(self.callee(caller, name)).await;
+            } else if let Some(tool) = server.tool(name) {
+                return Ok(Callee::Server(Box::new(Served { server, connection, tool })));
+            }
         }
         if let Some(plugin) = self.plugin_for(caller, &registry, plugin_of(name)).await? {
             plugin.read()?;
             if caller.mode(name, &registry) == Some(Mode::Off) {
-                return Err(Code::Denied.because(format!("The tool {name} is switched off.")));
+                return Err(switched_off());
             }
             if let Some((_, tool)) = plugin.tools().find(|(other, _)| other == name) {
-                let allowed = caller.may_call_tool(&plugin, name, tool, &reach);
+                let allowed = caller.may_call_tool(&plugin, name, tool, &reach, &registry);
                 return allowed.then(|| Callee::Wasi(plugin.clone(), Box::new(tool.clone()))).ok_or_else(denied);
             }
         }
@@ -136,10 +213,12 @@ impl Engine {
     async fn plugin_for(&self, caller: &Caller, registry: &Registry, id: &str) -> Result<Option<Arc<Plugin>>> {
         let current = registry.plugin(id).ok().cloned();
         match (caller.plugin(), &current) {
-            (Some(link), Some(plugin)) if link.who == plugin.who && link.component != plugin.component() => {
-                let description = self.runtime()?.describe(&self.guest(link.component).await?).await?.into();
-                let release = Release { component: link.component, description, ..plugin.release.clone() };
-                Ok(Some(Arc::new(Plugin::new(link.who.clone(), release))))
+            (Some(Link { who, component: Some(component), .. }), Some(plugin))
+                if *who == plugin.who && *component != plugin.component() =>
+            {
+                let description = self.runtime()?.describe(&self.guest(*component).await?).await?.into();
+                let release = Release { component: *component, description, ..plugin.release.clone() };
+                Ok(Some(Arc::new(Plugin::new(who.clone(), release))))
             }
             _ => Ok(current),
         }
@@ -151,6 +230,17 @@ impl Callee {
     pub async fn check(&self, mut arguments: Value) -> Result<Value> {
         match self {
             Self::Wasi(_, tool) => check_against(&tool.schema, &tool.name, arguments).await,
+            // A server checks for itself too, so a schema in a dialect that we can't read stands in nobody's way.
+            Self::Server(served) => {
+                let (schema, name) = (served.tool.schema.clone(), served.tool.name.clone());
+                let fitting = move || {
+                    validator(&schema)
+                        .or_else(|_| validator(&serde_json::json!({ "type": "object" })))
+                        .and_then(|it| fits(&it, &name, &arguments))
+                        .map(|()| arguments)
+                };
+                blocking(fitting).await
+            }
             Self::Builtin(builtin) => {
                 // Models write null for an argument that they mean to leave out.
                 if let Value::Object(fields) = &mut arguments {

@@ -45,10 +45,7 @@ pub async fn resolve(to: &Destination) -> Result<Vec<IpAddr>, Error> {
 }
 
 /// `addresses` is not empty.
-pub async fn connect(
-    to: &Destination,
-    addresses: &[IpAddr],
-) -> Result<(SendRequest<WasiBody>, http1::Connection<Stream, WasiBody>), Error> {
+pub async fn open(to: &Destination, addresses: &[IpAddr]) -> io::Result<TcpStream> {
     let attempts = (0..).zip(addresses).map(|(turn, address)| {
         Box::pin(async move {
             if turn > 0 {
@@ -57,8 +54,16 @@ pub async fn connect(
             TcpStream::connect((*address, to.port)).await
         })
     });
-    let (tcp, _) = select_ok(attempts).await.map_err(Error::Connect)?;
+    let (tcp, _) = select_ok(attempts).await?;
     let _ = tcp.set_nodelay(true);
+    Ok(tcp)
+}
+
+pub async fn connect(
+    to: &Destination,
+    addresses: &[IpAddr],
+) -> Result<(SendRequest<WasiBody>, http1::Connection<Stream, WasiBody>), Error> {
+    let tcp = open(to, addresses).await.map_err(Error::Connect)?;
     let stream = if to.secure { Either::Right(Box::new(secure(to, tcp).await?)) } else { Either::Left(tcp) };
     Ok(http1::handshake(TokioIo::new(stream)).await?)
 }

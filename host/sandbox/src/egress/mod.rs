@@ -4,7 +4,7 @@
 //! was checked. No connection is shared and no redirect is followed here, so a guest that follows
 //! one comes through again.
 
-mod dial;
+pub(crate) mod dial;
 mod secrets;
 
 use std::net::IpAddr;

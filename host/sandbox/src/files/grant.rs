@@ -16,7 +16,8 @@ impl Disk {
         self.resolve(typed, "granted")
     }
 
-    pub(super) fn resolve(&self, typed: &str, to_be: &str) -> Result<String> {
+    /// `to_be` ends the refusal's "can't be".
+    pub fn resolve(&self, typed: &str, to_be: &str) -> Result<String> {
         if typed.len() > limits::PATH.bytes() {
             return Err(Code::Limit.because(format!("The path is longer than the limit of {}.", limits::PATH)));
         }

@@ -76,8 +76,12 @@ impl Tree {
             };
             return Ok(self.reach.effective().map(listed).collect());
         }
+        if path == "/skills" && !self.skills.is_empty() {
+            return Ok(self.skills.iter().map(|it| Listed::new(join("/skills", &it.name), Kind::Folder)).collect());
+        }
         let mut entries = Vec::new();
         if path == "/" {
+            entries.extend(self.skills.first().map(|_| Listed::new("/skills".into(), Kind::Folder)));
             entries.push(Listed::new("/local".into(), Kind::Folder));
             // Most threads never write to scratch, so looking must not create it.
             if !self.scratch_folder().exists() {

@@ -97,6 +97,12 @@ impl Tree {
         }
     }
 
+    /// For a process, which knows only the host's paths: where this one leads, and what is there.
+    pub fn on_host(&self, path: &str) -> Result<(String, Option<super::Kind>)> {
+        let Location { place, metadata, .. } = self.locate_to(Access::Read, path, LastLink::Follow)?;
+        Ok((place.host, metadata.map(|it| super::Listed::of(place.path, &it).kind)))
+    }
+
     /// Whether a tool that is given this path should read it through this tree. It should also where
     /// that fails in a folder of ours, since our error is then the true one.
     pub fn lends(&self, path: &str) -> bool {
@@ -122,6 +128,14 @@ impl Tree {
                 let folder = folder?;
                 (open_grant(folder)?, folder.path.clone(), below)
             }
+            ["skills", id, ref below @ ..] if let Some(skill) = self.skills.iter().find(|it| it.name == id) => {
+                if access == Access::Write {
+                    let error = Code::Denied.because(format!("{path} is a skill's own file, and can't be changed."));
+                    return Err(error.hint("Write to / or to a granted folder."));
+                }
+                let top = Dir::open_ambient_dir(&skill.path, ambient_authority()).map_err(about(&path))?;
+                (top, skill.path.clone(), below)
+            }
             [first, ..] if RESERVED.contains(&first) || first.eq_ignore_ascii_case("local") => {
                 return Err(self.not_granted(&path));
             }
@@ -136,7 +150,7 @@ impl Tree {
         };
         let walk = Walk {
             tree: self,
-            in_scratch: names.first() != Some(&"local"),
+            in_scratch: !matches!(names.first(), Some(&("local" | "skills"))),
             ahead: below.iter().map(|name| (*name).to_owned()).collect(),
             path: &path,
             root,
@@ -292,7 +306,7 @@ impl Walk<'_> {
 
     fn refuse_hidden(&self, host: &str) -> Result<()> {
         let why = match self.in_scratch {
-            false if self.tree.disk.hides(host) => "is private to Calzone or the system".to_owned(),
+            false if self.tree.is_private(host) => "is private to Calzone or the system".to_owned(),
             false if let Some(rule) = self.tree.patterns.hidden.rule_for(host) => format!("is hidden by {rule}"),
             _ => return Ok(()),
         };

@@ -1,4 +1,4 @@
-//! The file tree: `/` is scratch space and `/local/<name>` a granted folder.
+//! The file tree: `/` is scratch space, `/local/<name>` a granted folder and `/skills/<id>` a skill's own.
 //!
 //! Every path is walked one name at a time through directory handles that follow no link by
 //! themselves, so the rules see where a path really leads, and a link that is swapped in
@@ -54,7 +54,7 @@ impl Disk {
         Self { scratch, hidden, locks }
     }
 
-    fn hides(&self, host: &str) -> bool {
+    pub fn hides(&self, host: &str) -> bool {
         self.hidden.iter().any(|folder| calzone_core::lies_within(host, folder))
     }
 }
@@ -78,6 +78,8 @@ pub struct Tree {
     pub witness: Option<Witness>,
     /// Files that are read through the tree of whoever called, by their normalised paths.
     pub lent: Option<(Vec<String>, Arc<Tree>)>,
+    /// What it sees under `/skills`, which it can only read.
+    pub skills: Vec<calzone_core::Folder>,
 }
 
 impl Tree {
@@ -95,6 +97,7 @@ impl Tree {
             plugin: None,
             witness: None,
             lent: None,
+            skills: Vec::new(),
         }
     }
 
@@ -103,7 +106,12 @@ impl Tree {
     }
 
     fn hides(&self, host: &str) -> bool {
-        self.disk.hides(host) || self.patterns.hidden.rule_for(host).is_some()
+        self.is_private(host) || self.patterns.hidden.rule_for(host).is_some()
+    }
+
+    /// A skill's own files lie in the data folder.
+    fn is_private(&self, host: &str) -> bool {
+        self.disk.hides(host) && self.skills.iter().all(|skill| calzone_core::rest_of(host, &skill.path).is_none())
     }
     /// A nameless file beside the scratch spaces.
     pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {

@@ -17,7 +17,7 @@ pub fn normalise(path: &str) -> Result<String> {
     }
     let mut names: Vec<&str> = Vec::new();
     for name in path.split('/').filter(|name| !matches!(*name, "" | ".")) {
-        let floor = if names.first() == Some(&"local") { 2 } else { 0 };
+        let floor = if matches!(names.first(), Some(&("local" | "skills"))) { 2 } else { 0 };
         match name {
             ".." if names.len() <= floor => {
                 return Err(Code::Denied.because(format!("{path} climbs out of its folder.")));
@@ -40,14 +40,6 @@ pub fn join(folder: &str, name: &str) -> String {
 /// One spelling for names that look alike: macOS and archives store accents apart from their letters.
 pub fn composed(name: &str) -> String {
     name.nfc().collect()
-}
-
-/// One spelling for names that some file system takes to be the same.
-pub fn folded(path: &str) -> String {
-    match path.is_ascii() {
-        true => path.to_ascii_lowercase(),
-        false => path.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect(),
-    }
 }
 
 /// The text as it is, composed and decomposed.

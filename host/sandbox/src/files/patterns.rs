@@ -1,9 +1,8 @@
 //! What is hidden, and what is never writable, inside every grant.
 
+use calzone_core::text::folded;
 use calzone_core::{Code, Result, Rules, lies_within, limits, text};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-
-use super::path::folded;
 
 #[derive(Default)]
 pub struct Patterns {
@@ -61,8 +60,12 @@ impl Guard {
     pub fn rule_for(&self, host: &str) -> Option<String> {
         let by_pattern =
             self.globs.matches(folded(host)).first().map(|glob| format!("the pattern {}", self.patterns[glob / 2]));
-        by_pattern
-            .or_else(|| self.paths.iter().any(|path| lies_within(host, path)).then(|| "a plugin's set-up".to_owned()))
+        by_pattern.or_else(|| {
+            self.paths
+                .iter()
+                .any(|path| lies_within(host, path))
+                .then(|| "the set-up of a plugin, skill or server".to_owned())
+        })
     }
 }
 

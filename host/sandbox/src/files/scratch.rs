@@ -14,6 +14,25 @@ use super::{Disk, about};
 /// Where a copy grows. No thread's id has a dot.
 const UNFINISHED: &str = ".unfinished";
 
+impl super::Tree {
+    /// Keeps what a result was too large or too binary to hold, and gives its path. No change is journaled.
+    pub fn keep_result(&self, name: &str, bytes: &[u8]) -> Result<String> {
+        let path = format!("/results/{name}");
+        let write = || {
+            let folder = super::apply::make_folders(
+                self.disk.spaces().map_err(io::Error::other)?,
+                self.scratch.split('/').chain(["results"]),
+            )?;
+            unless_missing(folder.remove_file(name))?;
+            io::Write::write_all(
+                &mut folder.open_with(name, cap_std::fs::OpenOptions::new().write(true).create_new(true))?,
+                bytes,
+            )
+        };
+        write().map_err(about(&path)).map(|()| path)
+    }
+}
+
 impl Disk {
     pub fn remove_scratch(&self, thread: &ThreadId) -> Result<()> {
         unless_missing(remove_folder(&self.spaces()?, &thread.0)).map_err(about("The scratch space"))
@@ -85,6 +104,8 @@ fn copy_folder(from: &Dir, to: &Dir, depth: usize, room: &mut u64) -> io::Result
                 to.create_dir(&name)?;
                 copy_folder(&inner, &to.open_dir(&name)?, depth + 1, room)
             }),
+            // A skill's script may have left a link or a pipe.
+            false if !entry.file_type()?.is_file() => Ok(()),
             false => open_file(from, &name).and_then(|file| copy_file(file, to, &name, room)),
         })?;
     }

@@ -45,7 +45,7 @@ impl From<Error> for Failure {
         let kind = match error.code {
             Code::Invalid => FailureKind::Invalid,
             Code::NotFound => FailureKind::NotFound,
-            Code::Denied | Code::NeedsAccess | Code::Unauthorized => FailureKind::Denied,
+            Code::Denied | Code::NeedsApproval | Code::NeedsAccess | Code::Unauthorized => FailureKind::Denied,
             Code::Rejected => FailureKind::Rejected,
             Code::Conflict => FailureKind::Conflict,
             Code::Limit => FailureKind::Limit,

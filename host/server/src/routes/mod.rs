@@ -8,7 +8,9 @@ mod files;
 mod grants;
 mod inbox;
 mod plugins;
+mod servers;
 mod sessions;
+mod skills;
 mod threads;
 mod tools;
 
@@ -56,6 +58,8 @@ pub fn router() -> Router<App> {
         .merge(grants::routes())
         .merge(plugins::routes())
         .merge(tools::routes())
+        .merge(skills::routes())
+        .merge(servers::routes())
         .merge(access::routes())
         .merge(changes::routes())
         .split_for_parts();

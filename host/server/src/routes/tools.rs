@@ -1,8 +1,8 @@
-//! Skills, the user's own calls, and the switches of tools.
+//! The user's own calls, those of an MCP client, and the switches of tools.
 
 use axum::extract::State;
-use calzone_core::{Calls, Mode};
-use calzone_engine::{CallOutput, SkillView};
+use calzone_core::{Calls, Mode, ToolSpec};
+use calzone_engine::CallOutput;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -15,18 +15,32 @@ use crate::extract::{Json, Path};
 use crate::refusal::Answer;
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(list_skills)).routes(routes!(call_tool)).routes(routes!(set_switch))
+    OpenApiRouter::new()
+        .routes(routes!(call_tool))
+        .routes(routes!(list_client_tools))
+        .routes(routes!(call_as_client))
+        .routes(routes!(set_switch))
 }
 
 #[derive(Serialize, ToSchema)]
-struct Skills {
-    skills: Vec<SkillView>,
+struct ClientTools {
+    tools: Vec<ToolSpec>,
 }
 
-/// Every skill, broken ones included.
-#[utoipa::path(get, path = "/api/skills", responses((status = OK, body = Skills)))]
-async fn list_skills(State(app): State<App>) -> Answer<Skills> {
-    Ok(Skills { skills: app.engine.skills() }.into())
+/// The plugins' tools that `calzone mcp serve` offers.
+#[utoipa::path(get, path = "/api/mcp-client/tools", responses((status = OK, body = ClientTools)))]
+async fn list_client_tools(State(app): State<App>) -> Answer<ClientTools> {
+    Ok(ClientTools { tools: app.engine.client_tools() }.into())
+}
+
+/// A call by one of its clients. If it needs approval, it waits in Action, and so does this request.
+#[utoipa::path(post, path = "/api/mcp-client/tools/{name}/call", request_body = NewCall, responses((status = OK, body = CallOutput)))]
+async fn call_as_client(
+    State(app): State<App>,
+    Path(name): Path<String>,
+    Json(new): Json<NewCall>,
+) -> Answer<CallOutput> {
+    Ok(app.engine.client_call(&name, new.arguments.unwrap_or(json!({}))).await?.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -44,13 +58,13 @@ async fn call_tool(State(app): State<App>, Path(name): Path<String>, Json(new): 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewSwitch {
-    /// Without one, the plugin's own rules hold again.
+    /// Without one, its own rules hold again.
     mode: Option<Mode>,
     /// Only for calls that are made within this skill.
     within: Option<String>,
 }
 
-/// Sets the switch of a plugin's tool or skill.
+/// Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's.
 #[utoipa::path(put, path = "/api/tools/{name}/switch", request_body = NewSwitch, responses((status = OK, body = Done)))]
 async fn set_switch(State(app): State<App>, Path(tool): Path<String>, Json(new): Json<NewSwitch>) -> Answer<Done> {
     app.engine.set_switch(Calls { tool, within: new.within }, new.mode).await?;

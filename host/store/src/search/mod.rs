@@ -32,7 +32,7 @@ fn text_of(event: &Event) -> Option<String> {
         Event::Opened { title: text, .. } | Event::Message { text } => text.clone(),
         Event::RunEnded { end: End::Done { reply } } => reply.clone()?,
         Event::RunEnded { end: End::Failed { error } } => error.message.clone(),
-        Event::Answer { answer, .. } => answer.text(),
+        Event::Answer { answer, .. } | Event::SpecialistAnswer { answer, .. } => answer.text(),
         Event::Decision { decision, .. } => {
             decision.message.clone().or_else(|| decision.arguments.as_ref().map(strings_in))?
         }

@@ -86,7 +86,7 @@ impl Project {
         let folder =
             self.folder.canonicalize().ok().filter(|it| it.join(MANIFEST_FILE).is_file()).ok_or_else(no_project)?;
         // Before a build that may take minutes.
-        let manifest = calzone_catalog::read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST)?;
+        let manifest = calzone_catalog::files::read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST)?;
         calzone_catalog::from_toml::<Manifest>(MANIFEST_FILE, &manifest)?.checked()?;
         match Language::of(&folder) {
             Some(Language::Rust) => build_rust(&folder)?,
@@ -116,7 +116,7 @@ fn build_rust(folder: &Path) -> Result<()> {
     };
     let built =
         files.find_map(|file| file.as_str().filter(|it| it.ends_with(".wasm")).map(PathBuf::from)).ok_or_else(none)?;
-    replace(&folder.join(COMPONENT_FILE), &calzone_catalog::read_file(&built, limits::COMPONENT)?)
+    replace(&folder.join(COMPONENT_FILE), &calzone_catalog::files::read_file(&built, limits::COMPONENT)?)
 }
 
 /// What it prints is a remark, unless it is `captured`.

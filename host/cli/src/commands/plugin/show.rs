@@ -21,10 +21,19 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) {
     }
 }
 
-pub fn inspection(Inspection { id, digest, manifest, contents, imports, .. }: &Inspection) {
-    let about = manifest.as_ref().map(|it| format!(" {}{}", it.version, quoted(&it.description)));
+pub fn inspection(Inspection { id, digest, manifest, contents, imports, bundle, .. }: &Inspection) {
+    let about = manifest
+        .as_ref()
+        .map(|it| (&it.version, &it.description))
+        .or(bundle.as_ref().map(|it| (&it.version, &it.description)));
+    let about = about.map(|(version, description)| format!(" {version}{}", quoted(description)));
     To::Output.line(BOLD, one_line(&format!("{id}{}", about.unwrap_or_default())).trim_end());
     terminal::say(&format!("sha256:{digest}"));
+    if let Some(bundle) = bundle {
+        section("Skills", bundle.skills.iter().map(|(id, about)| format!("{id}{}", quoted(about))));
+        section("MCP servers", bundle.servers.iter().map(|(id, runs)| format!("{id}: {runs}")));
+        return section("Left out", bundle.ignored.iter().cloned());
+    }
     let tools = contents.tools.iter().map(|tool| {
         let marks = [(tool.files == Files::Write, " (writes)"), (tool.ask, " (asks)"), (tool.private, " (private)")];
         let marks: String = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
@@ -74,6 +83,9 @@ fn wants(manifest: &Manifest) -> Vec<String> {
 
 /// The commands that would give it the rest of what it wants.
 pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
+    if release.bundle.as_ref().is_some_and(|it| !it.servers.is_empty()) {
+        terminal::say("Its servers have no folders and no network. See what each needs with: calzone mcp list");
+    }
     let (id, Some(manifest)) = (&release.id, &release.manifest) else {
         return terminal::say("See what you can give it with: calzone plugin allow --help");
     };
@@ -101,11 +113,7 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
 
 pub fn list(plugins: &[PluginView]) {
     let row = |it: &PluginView| {
-        let reach = match (
-            it.bundled
-                && (!it.skills.is_empty() || it.release.contents.tools.iter().any(|tool| tool.files != Files::None)),
-            describe(&it.reach),
-        ) {
+        let reach = match (it.has_the_agents_folders, describe(&it.reach)) {
             (true, _) if it.reach == PluginReach::default() => "the agent's folders".to_owned(),
             (true, reach) => format!("the agent's folders, {reach}"),
             (false, reach) => reach,

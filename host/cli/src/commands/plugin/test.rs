@@ -35,7 +35,7 @@ pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
     let folder = project.built()?;
     let Tests { test: mut cases } = calzone_catalog::from_toml(
         TEST_FILE,
-        &calzone_catalog::read_file(&folder.join(TEST_FILE), limits::TEST_FILE)?,
+        &calzone_catalog::files::read_file(&folder.join(TEST_FILE), limits::TEST_FILE)?,
     )?;
     cases.retain(|case| case.name.contains(only.as_deref().unwrap_or_default()));
     if cases.is_empty() {

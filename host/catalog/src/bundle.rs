@@ -1,0 +1,109 @@
+//! A plugin in Claude Code's layout: skills, agents and MCP servers under `.claude-plugin/plugin.json`.
+
+use std::path::{Component, Path, PathBuf};
+
+use calzone_core::{Bundle, Code, Result, limits, text};
+use serde_json::Value;
+
+use crate::files::read_text;
+use crate::servers::{self, SERVERS_FILE};
+use crate::shelf::{self, Found, Shelf};
+
+pub const BUNDLE_FILE: &str = ".claude-plugin/plugin.json";
+
+/// Its key in the manifest, its usual file, and what the user is told.
+const NEVER_RUN: [(&str, &str, &str); 4] = [
+    ("/hooks", "hooks/hooks.json", "Its hooks are never run."),
+    ("/extensions/dev.pizzabot.materializer", "", "Its materializer is never run."),
+    ("/commands", "commands", "Its slash commands are not loaded."),
+    ("/lspServers", ".lsp.json", "Its language servers are never run."),
+];
+
+/// `root` holds no links. Blocks.
+pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
+    let manifest = servers::read_json(BUNDLE_FILE, &read_text(&root.join(BUNDLE_FILE), limits::SERVER_CONFIG)?)?;
+    let words = |key: &str| text::line(manifest[key].as_str().unwrap_or_default(), limits::MANIFEST_TEXT_CHARS);
+    let mut bundle = Bundle {
+        name: words("name"),
+        version: words("version"),
+        description: words("description"),
+        ..Bundle::default()
+    };
+    if bundle.name.is_empty() {
+        return Err(Code::Invalid.because(format!("{BUNDLE_FILE} has no name.")).hint("Give it one."));
+    }
+    let is_there = |(key, file, _): &&(&str, &str, &str)| {
+        manifest.pointer(key).is_some() || (!file.is_empty() && root.join(file).exists())
+    };
+    bundle.ignored.extend(NEVER_RUN.iter().filter(is_there).map(|(.., words)| (*words).to_owned()));
+
+    let mut skills: Vec<Found> = Vec::new();
+    for path in places(root, &manifest["agents"], "agents", &mut bundle)? {
+        skills.extend(if path.is_dir() {
+            shelf::agents_in(&path)
+        } else {
+            shelf::agent_at(&path).into_iter().collect()
+        });
+    }
+    for path in places(root, &manifest["skills"], "skills", &mut bundle)? {
+        let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
+        let named = |found: Found| if folder == root { Found { id: bundle.name.clone(), ..found } } else { found };
+        skills.extend(shelf::skill_at(folder).map_or_else(|| shelf::skills_in(folder), |it| vec![named(it)]));
+    }
+    let mut seen = std::collections::HashSet::new();
+    skills.retain(|it| seen.insert(it.file.clone()));
+
+    let mut entries = Vec::new();
+    let files = places(root, &manifest["mcpServers"], SERVERS_FILE, &mut bundle)?;
+    let inline = items(&manifest["mcpServers"]).filter(|it| it.is_object());
+    for read in
+        inline.map(|it| servers::of_json(BUNDLE_FILE, it.clone())).chain(files.iter().map(|it| shelf::servers_in(it)))
+    {
+        match read {
+            Ok(more) => entries.extend(more.into_iter().filter(|it| seen.insert(it.id.clone().into()))),
+            Err(error) => bundle.ignored.push(error.to_string().replace(&format!("{}/", root.display()), "")),
+        }
+    }
+    entries.truncate(limits::SERVERS);
+    entries.iter_mut().for_each(|it| it.enabled &= manifest["enabled"] != false);
+
+    for Found { id, read, .. } in &mut skills {
+        read.as_mut()
+            .err()
+            .into_iter()
+            .for_each(|it| it.message = it.message.replace(&format!("{}/", root.display()), ""));
+        let about =
+            read.as_ref().map_or_else(|error| format!("Unavailable: {error}"), |it| it.form.description.clone());
+        bundle.skills.entry(id.clone()).or_insert(text::line(&about, 300));
+    }
+    let runs = |it: &servers::ServerEntry| {
+        it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), servers::shown)
+    };
+    bundle.servers =
+        entries.iter().map(|it| (it.id.clone(), text::clip(&runs(it), limits::MANIFEST_TEXT_CHARS))).collect();
+    Ok((bundle, Shelf { skills, servers: Ok(entries) }))
+}
+
+fn items(listed: &Value) -> impl Iterator<Item = &Value> {
+    listed.as_array().map_or(std::slice::from_ref(listed), |it| it).iter().take(limits::ARCHIVE_ENTRIES)
+}
+
+/// The paths that the manifest lists, and the usual one.
+fn places(root: &Path, listed: &Value, usual: &str, bundle: &mut Bundle) -> Result<Vec<PathBuf>> {
+    let mut places = Vec::new();
+    for typed in items(listed).filter_map(Value::as_str).chain([usual]) {
+        let below = Path::new(typed.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/").trim_start_matches("${PLUGIN_ROOT}/"));
+        if below.components().any(|it| !matches!(it, Component::Normal(_) | Component::CurDir)) {
+            let error = Code::Invalid
+                .because(format!("{BUNDLE_FILE} names {:?}, which leads out of the plugin.", text::clip(typed, 100)));
+            return Err(error.hint("Don't trust this plugin."));
+        }
+        match root.join(below).components().collect::<PathBuf>() {
+            place if places.contains(&place) => {}
+            place if place.exists() => places.push(place),
+            _ if typed == usual => {}
+            _ => bundle.ignored.push(format!("It names {}, which it doesn't hold.", text::line(typed, 100))),
+        }
+    }
+    Ok(places)
+}

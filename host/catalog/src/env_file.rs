@@ -1,0 +1,43 @@
+//! A `.env` file as Node reads it. Rust's libraries would expand a `$` in a password.
+
+use std::collections::BTreeMap;
+
+/// Gives the variables, and the numbers of the lines that are none.
+pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
+    let (mut variables, mut unread, mut lines) = (BTreeMap::new(), Vec::new(), (1..).zip(whole.lines()));
+    while let Some((number, line)) = lines.next() {
+        let line = line.trim_start();
+        let pair = line
+            .strip_prefix("export ")
+            .unwrap_or(line)
+            .split_once('=')
+            .map(|(name, it)| (name.trim(), it.trim_start()));
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it));
+        let Some((name, start)) = pair.filter(|(name, _)| is_name(name)) else {
+            unread.extend((!line.is_empty() && !line.starts_with('#')).then_some(number));
+            continue;
+        };
+        let value = match start.chars().next().filter(|it| "\"'`".contains(*it)) {
+            None => start.split('#').next().map(|it| it.trim_end().to_owned()),
+            Some(mark) => {
+                let end =
+                    |text: &str| text.match_indices(mark).map(|(at, _)| at).find(|at| !text[..*at].ends_with('\\'));
+                let (mut text, mut ahead) = (start[1..].to_owned(), lines.clone());
+                let mut found = end(&text);
+                while let Some((_, more)) = found.is_none().then(|| ahead.next()).flatten() {
+                    found = end(more).map(|at| text.len() + 1 + at);
+                    text += &format!("\n{more}");
+                }
+                found
+                    .inspect(|_| lines = ahead)
+                    .map(|at| if mark == '"' { text[..at].replace("\\n", "\n") } else { text[..at].to_owned() })
+            }
+        };
+        match value {
+            Some(value) => drop(variables.insert(name.to_owned(), value)),
+            None => unread.push(number),
+        }
+    }
+    (variables, unread)
+}

@@ -1,0 +1,63 @@
+//! Reading and replacing one of the user's files. Every function blocks.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use calzone_core::limits::Size;
+use calzone_core::{Code, Error, Result};
+
+pub(crate) fn too_large(what: &str, limit: Size) -> Error {
+    Code::Limit.because(format!("{what} is over the limit of {limit}."))
+}
+
+pub(crate) fn unreadable(path: &Path, why: impl std::fmt::Display) -> Error {
+    Code::Invalid.because(format!("{} can't be read: {why}.", path.display()))
+}
+
+pub fn unwritable(path: &Path, why: impl std::fmt::Display) -> Error {
+    let error = Code::Unavailable.because(format!("{} can't be written: {why}.", path.display()));
+    error.hint("Check the free space and the permissions there.")
+}
+
+pub fn read_file(path: &Path, limit: Size) -> Result<Vec<u8>> {
+    let metadata = path.metadata().map_err(|error| unreadable(path, error).hint("Check the path."))?;
+    if !metadata.is_file() {
+        return Err(unreadable(path, "it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    if metadata.len() <= limit.0 {
+        let read = File::open(path).and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(path, error))?;
+    }
+    match metadata.len().max(bytes.len() as u64) <= limit.0 {
+        true => Ok(bytes),
+        false => Err(too_large(&path.display().to_string(), limit)),
+    }
+}
+
+pub fn read_text(path: &Path, limit: Size) -> Result<String> {
+    decode(&read_file(path, limit)?).ok_or_else(|| unreadable(path, "it is not text").hint("Save it as UTF-8."))
+}
+
+/// As editors save it: UTF-8, UTF-16 with a BOM, or Windows-1252, with any line ends. Absent for what is binary.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_mangled) = encoding_rs::UTF_8.decode(bytes);
+    let text = if is_mangled { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text };
+    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Whole or not at all. A link stays a link, and the file keeps its mode.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = real.parent().unwrap_or(&real);
+    let write = || {
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        real.metadata().ok().iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+        file.write_all(bytes).and_then(|()| file.as_file().sync_all())?;
+        file.persist(&real)?;
+        File::open(folder)?.sync_all()
+    };
+    write().map_err(|error: std::io::Error| unwritable(path, error))
+}

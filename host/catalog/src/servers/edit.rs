@@ -1,0 +1,52 @@
+//! Changes a config's entries, and leaves its comments and layout as they are.
+
+use calzone_core::{Code, Result};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use serde_json::Value;
+
+use super::{LISTS, SERVERS_FILE, ServerEntry, is_entry, malformed};
+
+/// An entry takes the place of one with its name.
+pub fn with_entries(whole: &str, entries: &[ServerEntry]) -> Result<String> {
+    edit(whole, |list| {
+        for ServerEntry { name, json, .. } in entries {
+            match list.get(name) {
+                Some(old) => old.set_value(input(json)),
+                None => drop(list.append(name, input(json))),
+            }
+        }
+    })
+}
+
+pub fn without_entry(whole: &str, name: &str) -> Result<String> {
+    edit(whole, |list| std::iter::from_fn(|| list.get(name)).for_each(|entry| entry.remove()))
+}
+
+fn edit(whole: &str, change: impl FnOnce(&CstObject)) -> Result<String> {
+    let root = CstRootNode::parse(whole, &ParseOptions::default()).map_err(|error| malformed(SERVERS_FILE, &error))?;
+    let not_a_map = || Code::Invalid.because(format!("{SERVERS_FILE} is not a map of servers."));
+    let mut list = root.object_value_or_create().ok_or_else(not_a_map)?;
+    if list.properties().is_empty() || list.get(LISTS[0]).is_some() {
+        list.object_value_or_set(LISTS[0]);
+    }
+    let is_list = |it: &CstObject| it.to_serde_value().is_some_and(|json| !is_entry(&json));
+    while let Some(inner) = LISTS.iter().find_map(|key| list.object_value(key).filter(is_list)) {
+        list = inner;
+    }
+    change(&list);
+    Ok(format!("{}\n", root.to_string().trim_end()))
+}
+
+fn input(json: &Value) -> CstInputValue {
+    match json {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(it) => CstInputValue::Bool(*it),
+        Value::Number(it) => CstInputValue::Number(it.to_string()),
+        Value::String(it) => CstInputValue::String(it.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => {
+            CstInputValue::Object(fields.iter().map(|(key, it)| (key.clone(), input(it))).collect())
+        }
+    }
+}

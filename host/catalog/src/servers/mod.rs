@@ -1,0 +1,162 @@
+//! `.mcp.json`, in the dialects of Claude Code, Claude Desktop, Cursor, VS Code and OpenCode.
+
+mod edit;
+mod secrets;
+mod variables;
+
+use std::collections::BTreeMap;
+
+use calzone_core::manifest::id_from;
+use calzone_core::{Code, Error, Launch, OAuthClient, Remote, Result, Transport, limits, text};
+use jsonc_parser::ParseOptions;
+use serde_json::{Map, Value};
+
+pub use self::edit::{with_entries, without_entry};
+pub use self::secrets::{is_secret, shown, take_secrets};
+pub use self::variables::{expand, variables};
+
+pub const SERVERS_FILE: &str = ".mcp.json";
+const LISTS: [&str; 3] = ["mcpServers", "servers", "mcp"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ServerEntry {
+    pub id: String,
+    /// As the file has it.
+    pub name: String,
+    pub json: Value,
+    pub enabled: bool,
+    pub transport: Result<Transport>,
+}
+
+/// An error is about the whole file. One entry's own is in that entry.
+pub fn parse(file: &str, whole: &str) -> Result<Vec<ServerEntry>> {
+    // A README often shows one entry without the braces around it.
+    let whole = if whole.trim_start().starts_with('"') { &format!("{{{whole}\n}}") } else { whole };
+    of_json(file, read_json(file, whole)?)
+}
+
+pub fn read_json(file: &str, whole: &str) -> Result<Value> {
+    let parsed = jsonc_parser::parse_to_ast(whole, &Default::default(), &ParseOptions::default());
+    Ok(parsed.map_err(|error| malformed(file, &error))?.value.map_or_else(|| Map::new().into(), Value::from))
+}
+
+fn malformed(file: &str, error: &jsonc_parser::errors::ParseError) -> Error {
+    Code::Invalid.because(format!("{file}, line {}: the JSON can't be read: {}.", error.line_display(), error.kind()))
+}
+
+pub fn of_json(file: &str, json: Value) -> Result<Vec<ServerEntry>> {
+    let invalid = |why: &str| Code::Invalid.because(format!("{file} {why}."));
+    let example = r#"Write it like {"mcpServers": {"name": {"command": "npx", "args": ["-y", "package"]}}}."#;
+    let mut list = &json;
+    while let Some(inner) = LISTS.iter().find_map(|key| list.get(key).filter(|it| !is_entry(it))) {
+        list = inner;
+    }
+    let entries = match list {
+        _ if is_entry(list) => return Err(invalid("doesn't name its server").hint(example)),
+        Value::Object(entries) if entries.len() > limits::SERVERS => {
+            return Err(invalid(&format!("has more than the limit of {} servers", limits::SERVERS)));
+        }
+        Value::Object(entries) => entries,
+        Value::Null => return Ok(Vec::new()),
+        _ => return Err(invalid("is not a map of servers").hint(example)),
+    };
+    let named = entries.iter().filter(|(name, _)| !name.starts_with(['$', '/']) && *name != "inputs");
+    Ok(named.map(|(name, json)| ServerEntry::new(name, json.clone())).collect())
+}
+
+fn is_entry(json: &Value) -> bool {
+    json["command"].is_string() || json["command"].is_array() || json["url"].is_string()
+}
+
+impl ServerEntry {
+    pub fn new(name: &str, json: Value) -> Self {
+        let enabled = json["enabled"] != false && json["disabled"] != true;
+        Self { id: id_from(name), name: name.to_owned(), enabled, transport: transport(&json), json }
+    }
+
+    /// What it runs or where it is, without the versions and options that change while it stays the same server.
+    pub fn identity(&self) -> String {
+        match &self.transport {
+            Ok(Transport::Stdio(Launch { command, args, .. })) => {
+                let is_verb = |it: &&String| it.starts_with('-') || ["run", "exec", "dlx", "tool"].contains(&&***it);
+                let is_runner = ["npx", "uv", "node", "python", "bun", "deno", "pnpm", "pipx", "java", "sh", "bash"]
+                    .iter()
+                    .any(|it| command.rsplit('/').next().is_some_and(|name| name.starts_with(it)));
+                let program = args.iter().find(|it| is_runner && !is_verb(it)).map_or("", |it| it);
+                let version = program.rfind('@').filter(|at| *at > 0 && !program[*at..].contains('/'));
+                format!("{command} {}", &program[..version.or(program.find("==")).unwrap_or(program.len())])
+            }
+            Ok(Transport::Remote(Remote { url, .. })) => url.split('?').take(1).collect(),
+            Err(_) => String::new(),
+        }
+    }
+}
+
+fn transport(json: &Value) -> Result<Transport> {
+    let invalid = |why: &str| Code::Invalid.because(format!("Its entry {why}."));
+    let first = |keys: &[&str]| keys.iter().find_map(|key| json.get(key).filter(|it| !it.is_null()));
+    let kind = first(&["type", "transport", "transportType"]).and_then(Value::as_str).unwrap_or_default();
+    let (command, url) = (first(&["command"]), first(&["url", "serverUrl", "httpUrl"]));
+    let is_sse = match &*kind.to_lowercase().replace(['-', '_'], "") {
+        "" if command.is_some() => return launch(json).map(Transport::Stdio),
+        "stdio" | "local" => return launch(json).map(Transport::Stdio),
+        "" if url.is_none() => return Err(invalid("has no command and no url").hint("Give one of them.")),
+        "" | "remote" => None,
+        "http" | "streamablehttp" => Some(false),
+        "sse" => Some(true),
+        _ => return Err(invalid(&format!("has the type {}", text::line(kind, 60))).hint("Use stdio, http or sse.")),
+    };
+    let url = url.and_then(Value::as_str).map(str::trim).filter(|it| !it.is_empty());
+    let url = url.ok_or_else(|| invalid("has an empty url").hint("Set url to the server's address."))?.to_owned();
+    let field = |key: &str| json["oauth"][key].as_str().map(str::to_owned);
+    let scopes = strings(&json["oauth"]["scopes"], "oauth.scopes")?.join(" ");
+    let oauth = OAuthClient {
+        id: field("clientId"),
+        secret: field("clientSecret"),
+        metadata_url: field("clientMetadataUrl"),
+        scopes: scopes.split_whitespace().map(str::to_owned).collect(),
+    };
+    Ok(Transport::Remote(Remote { url, headers: pairs(&json["headers"], "headers")?, is_sse, oauth }))
+}
+
+fn launch(json: &Value) -> Result<Launch> {
+    let (mut words, args) = (strings(&json["command"], "command")?, strings(&json["args"], "args")?);
+    // Cursor takes a whole command line. A path may hold spaces, so only a bare name is split off.
+    if let [line] = &words[..]
+        && line.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']))
+    {
+        words = shlex::split(line).unwrap_or(words);
+    }
+    let mut words = words.into_iter().chain(args);
+    let empty = || Code::Invalid.because("Its entry has an empty command.").hint("Set command to the program to run.");
+    let command = words.next().filter(|it| !it.trim().is_empty()).ok_or_else(empty)?;
+    let env = pairs(json.get("env").unwrap_or(&json["environment"]), "env")?;
+    Ok(Launch { command, args: words.collect(), env, cwd: json["cwd"].as_str().map(str::to_owned) })
+}
+
+fn scalar(json: &Value) -> Option<String> {
+    match json {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(json.to_string()),
+        _ => None,
+    }
+}
+
+fn strings(json: &Value, key: &str) -> Result<Vec<String>> {
+    let read = match json {
+        Value::Null => Some(Vec::new()),
+        Value::Array(items) => items.iter().map(scalar).collect(),
+        other => scalar(other).map(|it| vec![it]),
+    };
+    read.ok_or_else(|| Code::Invalid.because(format!("Its entry's {key} is not a list of strings.")))
+}
+
+fn pairs(json: &Value, key: &str) -> Result<BTreeMap<String, String>> {
+    let pair = |(name, value): (&String, &Value)| Some((name.clone(), scalar(value)?));
+    let read = match json {
+        Value::Null => Some(BTreeMap::new()),
+        Value::Object(fields) => fields.iter().filter(|(_, value)| !value.is_null()).map(pair).collect(),
+        _ => None,
+    };
+    read.ok_or_else(|| Code::Invalid.because(format!("Its entry's {key} is not a map of strings.")))
+}

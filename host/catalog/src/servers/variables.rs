@@ -1,0 +1,74 @@
+//! `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `${input:name}`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use calzone_core::Transport;
+
+struct Mention<'a> {
+    whole: Range<usize>,
+    name: &'a str,
+    default: Option<&'a str>,
+}
+
+fn mentions(text: &str) -> Vec<Mention<'_>> {
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(start) = text[from..].find("${").map(|at| from + at) {
+        let mut depth = 0;
+        let closes = |it: char| {
+            depth += i32::from(it == '{') - i32::from(it == '}');
+            it == '}' && depth == 0
+        };
+        let Some(end) = text[start..].find(closes).map(|at| start + at) else { break };
+        let inner = &text[start + 2..end];
+        let (name, default) = inner.split_once(":-").map_or((inner, None), |(name, default)| (name, Some(default)));
+        let name = name.strip_prefix("env:").or(name.strip_prefix("input:")).unwrap_or(name);
+        from = end + 1;
+        found.extend((!name.is_empty()).then_some(Mention { whole: start..from, name, default }));
+    }
+    found
+}
+
+/// The variables that a config names, each with whether it must be set.
+pub fn variables(transport: &Transport) -> BTreeMap<String, bool> {
+    let mut names = BTreeMap::new();
+    for text in transport.clone().strings_mut() {
+        for Mention { name, default, .. } in mentions(text) {
+            *names.entry(name.to_owned()).or_default() |= default.is_none();
+            names.extend(
+                mentions(default.unwrap_or_default())
+                    .iter()
+                    .map(|it| (it.name.to_owned(), false))
+                    .filter(|(name, _)| !names.contains_key(name))
+                    .collect::<Vec<_>>(),
+            );
+        }
+    }
+    names
+}
+
+/// An error has the names that are not set. A value is never expanded in its turn.
+pub fn expand(transport: &Transport, values: &BTreeMap<String, String>) -> Result<Transport, Vec<String>> {
+    let (mut transport, mut unset) = (transport.clone(), Vec::new());
+    for text in transport.strings_mut() {
+        *text = fill(text, values, &mut unset, true);
+    }
+    unset.sort();
+    unset.dedup();
+    if unset.is_empty() { Ok(transport) } else { Err(unset) }
+}
+
+fn fill(text: &str, values: &BTreeMap<String, String>, unset: &mut Vec<String>, is_outer: bool) -> String {
+    let (mut filled, mut from) = (String::new(), 0);
+    for Mention { whole, name, default } in mentions(text) {
+        filled += &text[from..whole.start];
+        match (values.get(name).filter(|value| default.is_none() || !value.is_empty()), default) {
+            (Some(value), _) => filled += value,
+            (None, Some(default)) if is_outer => filled += &fill(default, values, unset, false),
+            (None, Some(default)) => filled += default,
+            (None, None) => unset.push(name.to_owned()),
+        }
+        from = whole.end;
+    }
+    filled + &text[from..]
+}

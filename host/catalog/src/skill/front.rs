@@ -1,0 +1,214 @@
+//! The YAML between a file's first two `---` lines, as text that knows its lines.
+
+use calzone_core::limits;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::Fault;
+
+const DEEPEST: usize = 32;
+/// Keys whose value is prose, which people write without minding YAML.
+const PROSE: [&str; 8] =
+    ["name", "description", "argument-hint", "when_to_use", "license", "compatibility", "author", "title"];
+
+pub struct Parts<'a> {
+    /// With the number of each.
+    pub front: Vec<(usize, &'a str)>,
+    pub body: &'a str,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    pub value: Value,
+    pub line: usize,
+}
+
+#[derive(Clone)]
+pub enum Value {
+    /// Any scalar as it is written, with null as nothing.
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    pub fn text(&self) -> String {
+        match &self.value {
+            Value::Text(text) => text.trim().to_owned(),
+            Value::List(items) => items.iter().map(Self::text).collect::<Vec<_>>().join(", "),
+            Value::Map(pairs) => {
+                pairs.iter().map(|(key, it)| format!("{}: {}", key.text(), it.text())).collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+
+    pub fn pairs(&self) -> &[(Self, Self)] {
+        if let Value::Map(pairs) = &self.value { pairs } else { &[] }
+    }
+
+    /// A list's items, a text's words, or the keys of a map that are true, each with its line.
+    pub fn words(&self) -> Result<Vec<(String, usize)>, Fault> {
+        let whole = |node: &Self| (node.text(), node.line);
+        Ok(match &self.value {
+            Value::List(items) => items.iter().map(whole).filter(|(word, _)| !word.is_empty()).collect(),
+            Value::Map(pairs) if pairs.iter().all(|(_, it)| matches!(&*it.text(), "true" | "false")) => {
+                pairs.iter().filter(|(_, it)| it.text() == "true").map(|(key, _)| whole(key)).collect()
+            }
+            Value::Map(_) => return Err(Fault::at(self.line, "this must be a list of names")),
+            Value::Text(text) => {
+                // The space in `Bash(git add:*)` parts nothing.
+                let mut depth = 0_usize;
+                let parts = |it: char| {
+                    depth = (depth + usize::from(it == '(')).saturating_sub(usize::from(it == ')'));
+                    depth == 0 && (it == ',' || it.is_whitespace())
+                };
+                text.split(parts).filter(|it| !it.is_empty()).map(|it| (it.to_owned(), self.line)).collect()
+            }
+        })
+    }
+
+    fn size(&self) -> usize {
+        1 + match &self.value {
+            Value::Text(text) => text.len(),
+            Value::List(items) => items.iter().map(Self::size).sum(),
+            Value::Map(pairs) => pairs.iter().map(|(key, it)| key.size() + it.size()).sum(),
+        }
+    }
+}
+
+/// `whole` has no BOM, and its lines end in `\n`.
+pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
+    let is_fence = |line: &str| line.trim_end().len() >= 3 && line.trim_end().bytes().all(|it| it == b'-');
+    let mut lines = (1..).zip(whole.split_inclusive('\n')).skip_while(|(_, line)| line.trim().is_empty());
+    let Some((opened, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
+        let stray = (1..).zip(whole.lines()).find(|(_, line)| line.starts_with("interruptOn:"));
+        return match stray.filter(|_| !whole.contains("```")) {
+            Some((line, _)) => Err(Fault::at(line, "interruptOn counts only between two --- lines that open the file")),
+            None => Ok(Parts { front: Vec::new(), body: whole }),
+        };
+    };
+    let (mut front, mut size) = (Vec::new(), 0);
+    for (number, line) in lines {
+        if is_fence(line) {
+            let taken: usize = whole.split_inclusive('\n').take(number).map(str::len).sum();
+            return Ok(Parts { front, body: &whole[taken..] });
+        }
+        size += line.len();
+        if size > limits::FRONT_MATTER.bytes() {
+            return Err(Fault::at(number, format!("the front matter is over the limit of {}", limits::FRONT_MATTER)));
+        }
+        front.push((number, line.trim_end_matches('\n')));
+    }
+    Err(Fault::at(opened, "the front matter has no closing --- line"))
+}
+
+/// The top-level key that a line begins, and what follows it.
+pub fn key_of(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':')?;
+    let key = key.trim_end().trim_matches(['"', '\'']);
+    let is_name =
+        key.starts_with(char::is_alphabetic) && key.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+    is_name.then_some((key, rest))
+}
+
+/// The top-level pairs. A key that is there twice is given twice.
+pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
+    let first = parts.front.first().map_or(1, |(number, _)| *number);
+    let lines: Vec<&str> = parts.front.iter().map(|(_, line)| *line).collect();
+    let node = load(&lines.join("\n"), first).or_else(|_| load(&with_prose_quoted(&lines), first))?;
+    match node.value {
+        Value::Map(pairs) => Ok(pairs),
+        Value::Text(text) if text.is_empty() => Ok(Vec::new()),
+        _ => Err(Fault::at(node.line, "the front matter must be keys with values")),
+    }
+}
+
+/// Mends `description: Use when: asked`, keeping every line's number.
+fn with_prose_quoted(lines: &[&str]) -> String {
+    // An indented key may be a rule that slipped, which must not pass for prose.
+    let is_rule = |line: &str| line.to_lowercase().contains("interrupt") && key_of(line.trim_start()).is_some();
+    let goes_on = |line: &&&str| (key_of(line).is_none() || is_example(line)) && !is_rule(line);
+    let (mut mended, mut rest) = (String::new(), lines);
+    while let [line, after @ ..] = rest {
+        rest = after;
+        let prose =
+            key_of(line).filter(|(key, text)| PROSE.contains(key) && !text.trim_start().starts_with(['|', '>']));
+        let Some((key, start)) = prose else {
+            mended += &format!("{line}\n");
+            continue;
+        };
+        let more;
+        (more, rest) = rest.split_at(rest.iter().take_while(goes_on).count());
+        let text = [start].iter().chain(more).map(|it| it.trim()).collect::<Vec<_>>().join(" ");
+        let bare = ['"', '\''].iter().find_map(|mark| text.trim().strip_prefix(*mark)?.strip_suffix(*mark));
+        mended += &format!("{key}: {}{}", serde_json::Value::from(bare.unwrap_or(&text)), "\n".repeat(1 + more.len()));
+    }
+    mended
+}
+
+/// Claude Code's agents quote a dialogue in their description, unindented.
+fn is_example(line: &str) -> bool {
+    key_of(line).is_some_and(|(key, _)| ["user", "assistant", "context", "examples"].contains(&&*key.to_lowercase()))
+}
+
+fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
+    let (mut open, mut anchors) = (vec![(Vec::new(), 0, first_line)], Vec::<(usize, Node)>::new());
+    let mut room = 16 * limits::FRONT_MATTER.bytes();
+    for event in Parser::new_from_str(yaml) {
+        let unreadable = |error: saphyr_parser::ScanError| {
+            let last = first_line + yaml.lines().count().saturating_sub(1);
+            Fault::at(
+                last.min(first_line + error.marker().line() - 1),
+                format!("the YAML can't be read: {}", error.info()),
+            )
+        };
+        let (event, span) = event.map_err(unreadable)?;
+        let line = first_line + span.start.line().saturating_sub(1);
+        let (node, anchor) = match event {
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => {
+                return Err(Fault::at(line, format!("it is nested deeper than the limit of {DEEPEST} levels")));
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                open.push((Vec::new(), anchor, line));
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some((items, anchor, line)) = open.pop() else { continue };
+                (
+                    Node { value: if event == Event::SequenceEnd { Value::List(items) } else { map(items) }, line },
+                    anchor,
+                )
+            }
+            Event::Scalar(text, style, anchor, _) => {
+                let is_null = style == ScalarStyle::Plain && matches!(&*text, "~" | "null");
+                (Node { value: Value::Text(if is_null { String::new() } else { text.into_owned() }), line }, anchor)
+            }
+            Event::Alias(id) => {
+                let target = anchors.iter().find(|(anchor, _)| *anchor == id);
+                (target.ok_or_else(|| Fault::at(line, "an alias lies in what it names"))?.1.clone(), usize::MAX)
+            }
+            _ => continue,
+        };
+        if anchor > 0 {
+            room = room.checked_sub(node.size()).ok_or_else(|| Fault::at(line, "its aliases make it too large"))?;
+            anchors.push((anchor, node.clone()));
+        }
+        open.last_mut().into_iter().for_each(|(items, ..)| items.push(node.clone()));
+    }
+    let mut documents = open.pop().map(|(items, ..)| items).unwrap_or_default();
+    match documents.get(1) {
+        Some(second) => Err(Fault::at(second.line, "the front matter holds a second YAML document")),
+        None => Ok(documents.pop().unwrap_or(Node { value: Value::Text(String::new()), line: first_line })),
+    }
+}
+
+/// From keys and values in turn, with `<<` written out.
+fn map(items: Vec<Node>) -> Value {
+    let (mut pairs, mut items) = (Vec::new(), items.into_iter());
+    while let Some((key, node)) = items.next().zip(items.next()) {
+        match node.value {
+            Value::Map(merged) if key.text() == "<<" => pairs.extend(merged),
+            _ => pairs.push((key, node)),
+        }
+    }
+    Value::Map(pairs)
+}

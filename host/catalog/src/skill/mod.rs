@@ -1,0 +1,201 @@
+//! A SKILL.md or an agent's file, as people really write them.
+//!
+//! What can't change a skill's rules is read leniently. What might be a rule and can't be
+//! understood is an error with its line, and the skill is unavailable.
+
+mod edit;
+mod front;
+mod refs;
+
+use std::collections::BTreeMap;
+
+use calzone_core::manifest::{Interrupt, key_matches, stricter};
+use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Sight, SkillFile, SkillRule, limits, text};
+
+pub use self::edit::rewrite;
+use self::front::{Node, Value};
+pub use self::refs::FILE_TOOLS;
+
+const DESCRIPTION_CHARS: usize = 4000;
+
+pub struct Fault {
+    pub line: usize,
+    pub why: String,
+}
+
+impl Fault {
+    fn at(line: usize, why: impl Into<String>) -> Self {
+        Self { line, why: why.into() }
+    }
+
+    pub fn in_file(self, file: &str) -> Error {
+        let why = text::line(&self.why, 500);
+        Code::Invalid.because(format!("{file}, line {}: {}.", self.line, why.trim_end_matches('.')))
+    }
+}
+
+pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
+    let parts = front::split(whole)?;
+    let (mut skill, mut rules) = (SkillFile::default(), Vec::new());
+    skill.form.prompt = parts.body.trim().to_owned();
+    for (key, node) in front::read(&parts)? {
+        match &*key.text() {
+            "name" => skill.name = Some(node.text()).filter(|it| !it.is_empty()),
+            "description" => skill.form.description = node.text(),
+            "model" => read_model(&mut skill, node.text()),
+            "tools" | "mcp" | "allowed-tools" => read_tools(&mut skill, &node)?,
+            "disallowedTools" | "disallowed-tools" => {
+                let refuse = Interrupt::Limited { allowed_decisions: vec![DecisionKind::Reject] };
+                let named = node.words()?.into_iter().map(|(name, line)| (name, refuse.clone(), line));
+                rules.extend(named.map(|rule| (rule, false)));
+            }
+            "skills" => skill.skills = node.words()?.into_iter().map(|(id, _)| id).collect(),
+            "folders" => skill.form.folders = read_sight(&node)?,
+            "interruptOn" => rules.extend(read_rules(&node)?.into_iter().map(|rule| (rule, true))),
+            "hooks" => skill.warnings.push("It has hooks, which Calzone never runs.".into()),
+            "metadata" => {
+                for (key, node) in node.pairs() {
+                    match &*key.text() {
+                        "pizza-bot-tools" => read_tools(&mut skill, node)?,
+                        "pizza-bot-interrupt-on" => {
+                            rules.extend(read_rules_in_line(node)?.into_iter().map(|rule| (rule, true)))
+                        }
+                        _ => refuse_near_miss(key)?,
+                    }
+                }
+            }
+            _ => refuse_near_miss(&key)?,
+        }
+    }
+    for ((name, interrupt, line), must_match) in rules {
+        match add_rule(&mut skill, &name, &interrupt, line) {
+            Ok(()) if must_match => keep_stricter(&mut skill.form.interrupt_on, name, interrupt),
+            Err(fault) if must_match => return Err(fault),
+            // It forbids what the skill doesn't have.
+            _ => {}
+        }
+    }
+    if skill.form.description.is_empty() {
+        skill.form.description = opening_of(&skill.form.prompt);
+    }
+    skill.form.description = text::clip(&skill.form.description, DESCRIPTION_CHARS);
+    match skill.form.description.is_empty() && skill.form.prompt.is_empty() {
+        true => Err(Fault::at(1, "it has no instructions")),
+        false => Ok(skill),
+    }
+}
+
+/// Claude Code names a model without its provider, as `sonnet`.
+fn read_model(skill: &mut SkillFile, model: String) {
+    if model.contains(':') {
+        skill.form.model = Some(model);
+    } else if !matches!(&*model, "" | "inherit") {
+        let model = text::line(&model, 100);
+        skill.warnings.push(format!("Its model, {model}, names no provider, so it runs on its thread's model."));
+    }
+}
+
+fn read_sight(node: &Node) -> Result<Sight, Fault> {
+    serde_json::from_value(node.text().into()).map_err(|_| Fault::at(node.line, "folders is all, read or none"))
+}
+
+fn read_tools(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
+    for (name, line) in node.words()? {
+        if skill.form.tools.contains(&name) {
+            continue;
+        } else if skill.form.tools.len() == limits::SERVER_TOOLS {
+            return Err(Fault::at(line, format!("it names more than the limit of {} tools", limits::SERVER_TOOLS)));
+        }
+        let meaning = refs::meaning(&name).map_err(|why| Fault::at(line, why))?;
+        skill.warnings.extend(meaning.warning.filter(|it| !skill.warnings.contains(it)));
+        skill.needed.extend(meaning.tool.clone().filter(|_| name.starts_with("mcp:") || name.starts_with("plugin:")));
+        skill.tools.extend(meaning.tool.filter(|it| !skill.tools.contains(it)));
+        skill.form.tools.push(name);
+    }
+    Ok(())
+}
+
+type Written = (String, Interrupt, usize);
+
+fn read_rules(node: &Node) -> Result<Vec<Written>, Fault> {
+    let wrong = |node: &Node| Fault::at(node.line, "a rule is true, false, or has only allowedDecisions");
+    let rule = |(key, node): &(Node, Node)| {
+        let interrupt = match (&*node.text(), node.pairs()) {
+            ("true" | "True" | "TRUE", []) => Interrupt::Always(true),
+            ("false" | "False" | "FALSE", []) => Interrupt::Always(false),
+            (_, [(key, allowed)]) if key.text() == "allowedDecisions" => decisions(allowed.words()?, key.line)?,
+            (_, pairs) => return Err(wrong(pairs.last().map_or(key, |(key, _)| key))),
+        };
+        Ok((key.text(), interrupt, key.line))
+    };
+    match &node.value {
+        Value::Map(pairs) => pairs.iter().map(rule).collect(),
+        Value::Text(text) if text.is_empty() => Ok(Vec::new()),
+        _ => Err(Fault::at(node.line, "interruptOn must give a rule for each tool, like mcp:mail:send: true")),
+    }
+}
+
+/// `ref ref=approve,reject`.
+fn read_rules_in_line(node: &Node) -> Result<Vec<Written>, Fault> {
+    let Value::Text(text) = &node.value else { return Err(Fault::at(node.line, "pizza-bot-interrupt-on is text")) };
+    let rule = |word: &str| match word.split_once('=') {
+        None => Ok((word.to_owned(), Interrupt::Always(true), node.line)),
+        Some((name, allowed)) => {
+            let allowed = allowed.split(',').map(|it| (it.to_owned(), node.line)).collect();
+            Ok((name.to_owned(), decisions(allowed, node.line)?, node.line))
+        }
+    };
+    text.split_whitespace().map(rule).collect()
+}
+
+fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Fault> {
+    let decision = |(word, line): (String, usize)| {
+        let known = ApprovalKind::Call.decisions().iter().find(|it| it.name() == word);
+        known.copied().ok_or_else(|| Fault::at(line, format!("{word:?} is not approve, edit, reject or respond")))
+    };
+    match words.into_iter().map(decision).collect::<Result<Vec<_>, _>>()? {
+        none if none.is_empty() => Err(Fault::at(line, "allowedDecisions is empty")),
+        allowed_decisions => Ok(Interrupt::Limited { allowed_decisions }),
+    }
+}
+
+/// A rule about no tool of the skill is surely mistyped, and the tool that was meant would run ungated.
+fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usize) -> Result<(), Fault> {
+    let unmatched = || Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools"));
+    let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool.ok_or_else(unmatched)?;
+    let mut own = skill.tools.iter().map(|it| &**it).chain(FILE_TOOLS).chain([refs::RUN_SCRIPT]);
+    if !own.any(|own| key_matches(own, &tool) || key_matches(&tool, own)) {
+        return Err(unmatched());
+    }
+    skill.rules.push(SkillRule { tool, interrupt: interrupt.clone(), line });
+    Ok(())
+}
+
+fn keep_stricter(rules: &mut BTreeMap<String, Interrupt>, name: String, new: Interrupt) {
+    let allowed = |rule: &Interrupt| rule.decisions().map(<[_]>::to_vec);
+    let both = rules.get(&name).and_then(|old| stricter(allowed(old), allowed(&new)));
+    rules.insert(name, both.map_or(new, |allowed_decisions| Interrupt::Limited { allowed_decisions }));
+}
+
+/// Any other unknown key is somebody else's, and is passed over.
+fn refuse_near_miss(key: &Node) -> Result<(), Fault> {
+    let letters: String = key.text().to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
+    let letters = letters.trim_start_matches("pizzabot");
+    let is_near = |meant: &str| strsim::damerau_levenshtein(text::head(letters, 30), meant) <= 2;
+    match is_near("interrupton") || is_near("alloweddecisions") {
+        true => Err(Fault::at(key.line, format!("{} looks like a mistyped or misplaced interruptOn", key.text()))),
+        false => Ok(()),
+    }
+}
+
+/// The first heading or paragraph.
+fn opening_of(body: &str) -> String {
+    let mut lines = body.lines().map(str::trim).skip_while(|line| !line.contains(char::is_alphanumeric));
+    match lines.next() {
+        Some(heading) if heading.starts_with('#') => heading.trim_matches(['#', ' ']).to_owned(),
+        first => {
+            let paragraph: Vec<&str> = first.into_iter().chain(lines.take_while(|line| !line.is_empty())).collect();
+            text::line(&paragraph.join(" "), 300)
+        }
+    }
+}

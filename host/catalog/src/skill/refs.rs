@@ -1,0 +1,70 @@
+//! From the names that skills give to tools, to ours.
+
+use calzone_core::manifest::id_from;
+use calzone_core::text;
+
+/// What every specialist has.
+pub const FILE_TOOLS: [&str; 8] = ["ls", "read_file", "write_file", "edit_file", "delete", "move", "glob", "grep"];
+pub const RUN_SCRIPT: &str = "run_script";
+const OTHERS: [&str; 8] = ["eval", "task", "ask_user", "request_access", "sleep", "model", "find_skills", RUN_SCRIPT];
+
+const CLAUDE_CODE: [(&str, &str); 11] = [
+    ("Read", "read_file"),
+    ("Write", "write_file"),
+    ("Edit", "edit_file"),
+    ("MultiEdit", "edit_file"),
+    ("LS", "ls"),
+    ("Glob", "glob"),
+    ("Grep", "grep"),
+    ("Task", "task"),
+    ("Agent", "task"),
+    ("AskUserQuestion", "ask_user"),
+    ("WebFetch", "fetch__*"),
+];
+
+pub struct Meaning {
+    /// Whole, or ending in `*`.
+    pub tool: Option<String>,
+    pub warning: Option<String>,
+}
+
+/// An error is for a name in our own form that is malformed.
+pub fn meaning(name: &str) -> Result<Meaning, String> {
+    let ours = |tool: &str| Ok(Meaning { tool: Some(tool.to_owned()), warning: None });
+    let is_builtin = |name: &str| FILE_TOOLS.contains(&name) || OTHERS.contains(&name);
+    let malformed = || format!("{name:?} is not like mcp:server:tool, mcp:server:*, plugin:id:tool or builtin:eval");
+    let of = |owner: &str, tool: &str| match owner.is_empty()
+        || owner.contains('*')
+        || tool.trim_end_matches('*').contains('*')
+    {
+        false if !tool.is_empty() && !tool.ends_with("**") => ours(&format!("{}__{tool}", id_from(owner))),
+        _ => Err(malformed()),
+    };
+    let bare = name.strip_prefix("builtin:").unwrap_or(name);
+    let called = bare.split('(').next().unwrap_or_default();
+    if let Some(rest) = name.strip_prefix("mcp:").or(name.strip_prefix("plugin:")) {
+        let (owner, tool) = rest.split_once(':').ok_or_else(malformed)?;
+        of(owner, tool)
+    } else if let Some(rest) = name.strip_prefix("mcp__") {
+        let (server, tool) = rest.split_once("__").unwrap_or((rest, "*"));
+        // Claude Code calls a plugin's server `plugin_<plugin>_<server>`.
+        let shipped = server.strip_prefix("plugin_").and_then(|it| it.split_once('_'));
+        of(shipped.map_or(server, |(_, server)| server), tool).or_else(|_| Ok(lacking(name)))
+    } else if is_builtin(bare) {
+        ours(bare)
+    } else if let Some((_, tool)) = CLAUDE_CODE.iter().find(|(theirs, _)| *theirs == called) {
+        let warning = format!("Calzone doesn't hold {} to what is in its brackets.", text::line(name, 100));
+        Ok(Meaning { tool: Some((*tool).to_owned()), warning: (called != bare).then_some(warning) })
+    } else if ["bash", "execute", "shell"].contains(&&*called.to_lowercase()) {
+        let warning = "It asks for a shell, which Calzone doesn't have. It can run only its own scripts.";
+        Ok(Meaning { tool: None, warning: Some(warning.into()) })
+    } else if let Some((owner, tool)) = name.split_once("__").filter(|_| called == name) {
+        of(owner, tool)
+    } else {
+        Ok(lacking(name))
+    }
+}
+
+fn lacking(name: &str) -> Meaning {
+    Meaning { tool: None, warning: Some(format!("It asks for {}, which Calzone doesn't have.", text::line(name, 100))) }
+}

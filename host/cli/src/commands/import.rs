@@ -1,0 +1,41 @@
+use calzone_core::Result;
+use calzone_engine::{Import, Report};
+
+use super::{Format, absolute};
+use crate::client::Client;
+use crate::terminal::{self, BOLD, To};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Bring Pizza Bot's skills, agents, plugins, MCP servers, memories and variables. Nothing changes there
+    #[command(after_help = "Example:\n  calzone import pizza-bot --dry-run")]
+    PizzaBot {
+        /// Its data folder
+        #[arg(default_value = "~/.pizza-bot-oss")]
+        path: String,
+        /// Only say what would be brought
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+pub async fn import(Command::PizzaBot { path, dry_run, format }: Command) -> Result<()> {
+    let report: Report =
+        Client::connect().await?.post(&["imports", "pizza-bot"], &Import { path: absolute(&path)?, dry_run }).await?;
+    if format.json {
+        terminal::json(&report);
+        return Ok(());
+    }
+    let titles = if dry_run { ["Would bring", "Would leave"] } else { ["Brought", "Left"] };
+    for (title, items) in titles.into_iter().zip([report.brought, report.left]).filter(|(_, items)| !items.is_empty()) {
+        To::Output.line(BOLD, title);
+        terminal::table(
+            items.into_iter().map(|it| [format!("  {}", it.kind), it.name, it.note.unwrap_or_default()]),
+            "",
+        );
+    }
+    report.notes.iter().for_each(|note| terminal::say(note));
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! `mcp`: the servers that Calzone uses, and Calzone as a server.
+
+mod allow;
+mod serve;
+mod show;
+
+use std::time::Duration;
+
+use calzone_core::{Code, Result, SecretSource, limits};
+use calzone_engine::{Added, NO_STORE, NewVariable, Pasted, ServerState, ServerView, Servers};
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Format, secret, text_argument};
+use crate::client::Client;
+use crate::terminal::{self, Meter};
+use crate::{browser, prompt};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the servers, and the confinement that is in force
+    List(Format),
+    /// Show a server: its state, reach, variables and tools
+    Show { id: String },
+    /// Add the servers of a config. They get the network and no folders, and their secrets are kept apart
+    #[command(after_help = "Example:\n  calzone mcp add ~/project/.mcp.json")]
+    Add {
+        /// A file, the JSON itself, or - for standard input
+        config: String,
+        /// Take the place of a server with the same name
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Add to a server's folders, files or hosts, or choose its network
+    Allow(allow::Args),
+    /// Set a variable that a server's config names. The value is asked for, or read from standard input
+    #[command(after_help = "Example:\n  calzone mcp set github GITHUB_TOKEN")]
+    Set {
+        id: String,
+        name: String,
+        /// Take it from this variable in the server's environment
+        #[arg(long, value_name = "VARIABLE")]
+        env: Option<String>,
+    },
+    /// Sign in to a remote server, in a browser
+    SignIn { id: String },
+    /// Forget a server's sign-in
+    SignOut { id: String },
+    /// Let a server run unconfined, with all your rights, until its config changes
+    Trust {
+        id: String,
+        /// Confine it again
+        #[arg(long)]
+        revoke: bool,
+    },
+    /// Print what a server last logged
+    Log { id: String },
+    /// Start a server again
+    Reconnect { id: String },
+    /// Switch a server on
+    On { id: String },
+    /// Switch a server off
+    Off { id: String },
+    /// Remove a server, with its grants, secrets and private home
+    Remove { id: String },
+    /// Offer the plugins' tools to another MCP client, on standard input and output
+    #[command(
+        after_help = "Example, in that client's config:\n  {\"command\": \"calzone\", \"args\": [\"mcp\", \"serve\"]}"
+    )]
+    Serve,
+}
+
+pub async fn mcp(command: Command) -> Result<()> {
+    let (client, nothing) = (Client::connect().await?, json!({}));
+    let id = match command {
+        Command::Serve => return serve::serve().await,
+        Command::List(format) => {
+            let servers: Servers = client.get(&["mcp-servers"]).await?;
+            if format.json {
+                terminal::json(&servers)
+            } else {
+                show::list(&servers)
+            }
+            return Ok(());
+        }
+        Command::Add { config, replace } => return add(&client, config, replace).await,
+        Command::Log { id } => {
+            #[derive(Deserialize)]
+            struct Log {
+                lines: Vec<String>,
+            }
+            client.get::<Log>(&["mcp-servers", &id, "log"]).await?.lines.iter().for_each(|line| terminal::say(line));
+            return Ok(());
+        }
+        Command::Remove { id } => {
+            client.tell(Method::DELETE, &["mcp-servers", &id], &nothing).await?;
+            terminal::say(&format!("Removed {id}."));
+            return Ok(());
+        }
+        Command::Show { id } => id,
+        Command::Allow(args) => allow::allow(&client, args).await?,
+        Command::Set { id, name, env } => set(&client, &id, &name, env).await.map(|()| id)?,
+        Command::SignIn { id } => sign_in(&client, &id).await.map(|()| id)?,
+        Command::Trust { id, revoke } => trust(&client, &id, revoke).await.map(|()| id)?,
+        Command::SignOut { id } => {
+            client.tell(Method::DELETE, &["mcp-servers", &id, "sign-in"], &nothing).await.map(|()| id)?
+        }
+        Command::Reconnect { id } => {
+            client.tell(Method::POST, &["mcp-servers", &id, "reconnect"], &nothing).await.map(|()| id)?
+        }
+        Command::On { id } => switch(&client, &id, true).await.map(|()| id)?,
+        Command::Off { id } => switch(&client, &id, false).await.map(|()| id)?,
+    };
+    show::server(&settled(&client, &id).await?);
+    Ok(())
+}
+
+async fn find(client: &Client, id: &str) -> Result<ServerView> {
+    let missing =
+        || Code::NotFound.because(format!("There is no MCP server {id}.")).hint("List them with: calzone mcp list");
+    client.get::<Servers>(&["mcp-servers"]).await?.servers.into_iter().find(|it| it.id == id).ok_or_else(missing)
+}
+
+async fn settled(client: &Client, id: &str) -> Result<ServerView> {
+    let mut meter = Meter::default();
+    loop {
+        match find(client, id).await? {
+            server if server.state == ServerState::Connecting => meter.show("Connecting", id),
+            server => return Ok(server),
+        }
+        tokio::time::sleep(LOOK_EVERY).await;
+    }
+}
+
+async fn add(client: &Client, config: String, replace: bool) -> Result<()> {
+    let text = match config == "-" || config.trim_start().starts_with(['{', '"']) {
+        true => text_argument(config)?,
+        false => calzone_catalog::files::read_text(config.as_ref(), limits::SERVER_CONFIG)?,
+    };
+    let Added { ids, secrets, warning } =
+        client.post(&["mcp-servers"], &Pasted { config: text.into(), replace }).await?;
+    if !secrets.is_empty() {
+        terminal::say(&format!(
+            "Its secrets were moved out of the config: {}. {}",
+            secrets.join(", "),
+            warning.unwrap_or_default()
+        ));
+    }
+    for id in ids {
+        show::server(&settled(client, &id).await?);
+    }
+    Ok(())
+}
+
+async fn set(client: &Client, id: &str, name: &str, env: Option<String>) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Kept {
+        source: Option<SecretSource>,
+    }
+    find(client, id).await?;
+    let value = if env.is_some() { None } else { Some(secret::read_value(name)?) };
+    let kept: Kept = client
+        .read(client.request(Method::PUT, &["mcp-servers", id, "variables", name]).json(&NewVariable { value, env }))
+        .await?;
+    if kept.source == Some(SecretSource::DataFolder) {
+        terminal::say(&format!("Values are kept apart from the config. {NO_STORE}"));
+    }
+    Ok(())
+}
+
+async fn switch(client: &Client, id: &str, enabled: bool) -> Result<()> {
+    client.tell(Method::PUT, &["mcp-servers", id, "switch"], &json!({ "enabled": enabled })).await
+}
+
+async fn trust(client: &Client, id: &str, revoke: bool) -> Result<()> {
+    let server = find(client, id).await?;
+    let question = format!("Run {} with all your rights?", terminal::one_line(&server.runs));
+    if !revoke && terminal::is_attended() && !prompt::agrees(&question).await {
+        return Err(Code::Rejected.because("Nothing was changed."));
+    }
+    client
+        .tell(Method::PUT, &["mcp-servers", id, "trust"], &json!({ "digest": (!revoke).then_some(server.digest) }))
+        .await
+}
+
+async fn sign_in(client: &Client, id: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Page {
+        url: String,
+    }
+    let Page { url } = client.post(&["mcp-servers", id, "sign-in"], &json!({})).await?;
+    terminal::say(&format!("Sign in at {url}"));
+    if client.get::<Servers>(&["mcp-servers"]).await?.no_store {
+        terminal::note(&format!("Calzone keeps the tokens. {NO_STORE}"));
+    }
+    if browser::is_at_hand() {
+        tokio::spawn(browser::open(url));
+    }
+    let signed_in = async {
+        while find(client, id).await?.wants_sign_in {
+            tokio::time::sleep(5 * LOOK_EVERY).await;
+        }
+        Ok(())
+    };
+    let late = Code::Unavailable.because("The sign-in was not finished in time.").hint("Begin it again.");
+    tokio::time::timeout(limits::LINK_TIME, signed_in).await.unwrap_or(Err(late))
+}

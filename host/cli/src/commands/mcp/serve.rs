@@ -1,0 +1,36 @@
+//! Passes an MCP client's calls on to the server, where the gate is.
+
+use async_trait::async_trait;
+use calzone_core::{Code, Result, ToolSpec};
+use calzone_engine::CallOutput;
+use calzone_mcp::Toolbox;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::client::Client;
+
+/// It finds the server anew for each request, since it lives for days and a restart may change the port.
+struct Relay;
+
+pub async fn serve() -> Result<()> {
+    calzone_mcp::serve(Relay).await
+}
+
+#[async_trait]
+impl Toolbox for Relay {
+    async fn tools(&self) -> Result<Vec<ToolSpec>> {
+        #[derive(Deserialize)]
+        struct Tools {
+            tools: Vec<ToolSpec>,
+        }
+        Ok(Client::connect().await?.get::<Tools>(&["mcp-client", "tools"]).await?.tools)
+    }
+
+    async fn call(&self, tool: &str, arguments: Value) -> Result<String> {
+        let called: CallOutput = Client::connect()
+            .await?
+            .post(&["mcp-client", "tools", tool, "call"], &json!({ "arguments": arguments }))
+            .await?;
+        if called.ok { Ok(called.output) } else { Err(Code::Failed.because(called.output)) }
+    }
+}

@@ -1,0 +1,97 @@
+//! An MCP server: how its config says to reach it, and what the user lets it do.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Access, Digest, HostRule, SecretSource};
+
+/// As a config has it, with its `${VARIABLES}`, or as it is once they are filled in.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Transport {
+    Stdio(Launch),
+    Remote(Remote),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub command: String,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub cwd: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Remote {
+    pub url: String,
+    pub headers: BTreeMap<String, String>,
+    /// The transport of revision 2024-11-05. Absent if the config doesn't say, and both are tried.
+    pub is_sse: Option<bool>,
+    pub oauth: OAuthClient,
+}
+
+/// Without any of these, Calzone registers itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct OAuthClient {
+    pub id: Option<String>,
+    pub secret: Option<String>,
+    pub metadata_url: Option<String>,
+    pub scopes: Vec<String>,
+}
+
+impl Transport {
+    /// Every string that may hold a variable.
+    pub fn strings_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Stdio(Launch { command, args, env, cwd }) => {
+                [command].into_iter().chain(args).chain(env.values_mut()).chain(cwd).collect()
+            }
+            Self::Remote(Remote { url, headers, oauth: OAuthClient { id, secret, metadata_url, .. }, .. }) => {
+                [url].into_iter().chain(headers.values_mut()).chain(id).chain(secret).chain(metadata_url).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged, expecting = "expected \"off\", \"open\" or a list of hosts like example.org:443")]
+pub enum Network {
+    All(Openness),
+    Hosts(BTreeSet<HostRule>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Openness {
+    Off,
+    Open,
+}
+
+impl Network {
+    pub const OFF: Self = Self::All(Openness::Off);
+    pub const OPEN: Self = Self::All(Openness::Open);
+
+    pub fn is_off(&self) -> bool {
+        *self == Self::OFF || matches!(self, Self::Hosts(hosts) if hosts.is_empty())
+    }
+}
+
+/// What the user decided about one server.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ServerTerms {
+    /// By the name of the grant.
+    pub folders: BTreeMap<String, Access>,
+    /// Single files, by their paths with links resolved.
+    pub files: BTreeMap<String, Access>,
+    /// Absent for the default of its origin.
+    pub network: Option<Network>,
+    /// Of the config that may run unconfined.
+    pub trusted: Option<Digest>,
+    /// Absent for what its config says.
+    pub enabled: Option<bool>,
+    pub variables: BTreeMap<String, SecretSource>,
+    /// Counts changes to those, whose values are not here.
+    pub revision: u32,
+}

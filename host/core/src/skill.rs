@@ -1,0 +1,57 @@
+//! A SKILL.md, or an agent's file, once it is read.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::manifest::Interrupt;
+
+/// The parts that an editor changes. Tools are named as the file names them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SkillForm {
+    pub description: String,
+    /// The body, which is its system prompt.
+    pub prompt: String,
+    /// Absent for its thread's.
+    pub model: Option<String>,
+    /// Such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
+    pub tools: Vec<String>,
+    /// By the same kind of name.
+    pub interrupt_on: BTreeMap<String, Interrupt>,
+    pub folders: Sight,
+}
+
+/// How much it takes of the folders that it could have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Sight {
+    #[default]
+    All,
+    Read,
+    None,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SkillFile {
+    pub name: Option<String>,
+    pub form: SkillForm,
+    /// In our names, each whole or ending in `*`.
+    pub tools: Vec<String>,
+    /// Those of them that it can't run without. The others are named as Claude Code permits a tool.
+    pub needed: Vec<String>,
+    pub rules: Vec<SkillRule>,
+    /// The skills whose instructions and files an agent has as well.
+    pub skills: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// One key of `interruptOn`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SkillRule {
+    /// In our names, whole or ending in `*`.
+    pub tool: String,
+    pub interrupt: Interrupt,
+    pub line: usize,
+}

@@ -1,0 +1,265 @@
+//! Brings over what a Pizza Bot data folder holds. It only reads there, and replaces nothing here.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_catalog::bundle::BUNDLE_FILE;
+use calzone_catalog::files::{read_file, read_text, replace_file};
+use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, variables};
+use calzone_catalog::shelf::{Found, Shelf, entries};
+use calzone_catalog::{Contents, env_file};
+use calzone_core::{Code, Error, InstallationId, Network, Result, SecretSource, limits};
+use calzone_sandbox::blocking;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::servers::{NO_STORE, NewVariable, SHARED};
+use crate::{Engine, Wanted};
+
+/// The later one wins.
+const ENV_FILES: [&str; 2] = [".env", ".env.local"];
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Import {
+    /// Pizza Bot's data folder, on the server.
+    pub path: String,
+    /// Only report what would be done.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    pub brought: Vec<Item>,
+    pub left: Vec<Item>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportItem)]
+pub struct Item {
+    /// `skill`, `agent`, `plugin`, `server`, `memory`, `variable` or `file`.
+    pub kind: String,
+    pub name: String,
+    /// Why it was left, or what to know about it.
+    pub note: Option<String>,
+}
+
+impl Report {
+    fn add(&mut self, kind: &str, name: impl std::fmt::Display, done: Result<Option<String>>) {
+        let item = |note| Item { kind: kind.into(), name: name.to_string(), note };
+        match done {
+            Ok(note) => self.brought.push(item(note)),
+            Err(error) => self.left.push(item(Some(error.message))),
+        }
+    }
+}
+
+fn already_here() -> Error {
+    Code::Conflict.because("Calzone already has one of that name.")
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+impl Engine {
+    pub async fn import_pizza_bot(self: &Arc<Self>, Import { path, dry_run }: Import) -> Result<Report> {
+        self.look_at_disk().await;
+        let engine = self.clone();
+        let (from, mut report, servers, values) = blocking(move || {
+            let from = engine.source_folder(&path)?;
+            let (Shelf { skills, servers }, mut report) = (Shelf::in_folder(&from), Report::default());
+            skills.iter().for_each(|found| engine.bring_skill(found, dry_run, &mut report));
+            engine.bring_memories(&from.join("memories"), dry_run, &mut report);
+            let values = read_variables(&from, &mut report);
+            report_the_rest(&from, &skills, &mut report);
+            Ok((from, report, servers, values))
+        })
+        .await?;
+
+        for (name, value) in &values {
+            let done = self.bring_variable(name.clone(), value.clone(), dry_run).await;
+            report.add("variable", name, done);
+        }
+        for entry in
+            servers.inspect_err(|error| report.add("file", SERVERS_FILE, Err(error.clone()))).unwrap_or_default()
+        {
+            report.add("server", entry.id.clone(), self.bring_server(entry, dry_run).await);
+        }
+        for folder in entries(&from.join("plugins")) {
+            report.add("plugin", name_of(&folder), self.bring_plugin(folder, &values, dry_run).await);
+        }
+        self.look_at_disk().await;
+
+        let has = |kinds: &[&str]| report.brought.iter().any(|it| kinds.contains(&&*it.kind));
+        let lacks_store =
+            has(&["variable", "server"]) && blocking(|| Ok(calzone_store::secrets::store_trouble().is_some())).await?;
+        let notes = [
+            (
+                has(&["server", "plugin"]),
+                "MCP servers get the network and no folders. See what each asks for with: calzone mcp list".to_owned(),
+            ),
+            (
+                has(&["variable"]),
+                "The variables are for MCP configs. A model provider's key must be in Calzone's environment."
+                    .to_owned(),
+            ),
+            (lacks_store, format!("Secrets are kept apart from the configs. {NO_STORE}")),
+        ];
+        report.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));
+        Ok(report)
+    }
+
+    fn source_folder(&self, typed: &str) -> Result<PathBuf> {
+        let from = PathBuf::from(self.disk.resolve(typed, "imported")?);
+        let signs =
+            ["skills", "agents", "plugins", "memories", SERVERS_FILE, "app.sqlite"].into_iter().chain(ENV_FILES);
+        match signs.into_iter().any(|it| from.join(it).exists()) {
+            _ if self.home.starts_with(&from) => {
+                Err(Code::Invalid.because(format!("{typed} holds Calzone's own data folder.")))
+            }
+            true => Ok(from),
+            false => Err(Code::Invalid
+                .because(format!("{typed} holds nothing of Pizza Bot's."))
+                .hint("Its data folder is usually ~/.pizza-bot-oss.")),
+        }
+    }
+
+    /// One that can't be understood is brought too, so that it can be mended here.
+    fn bring_skill(&self, found: &Found, dry_run: bool, report: &mut Report) {
+        let copy = || match &found.folder {
+            Some(folder) => {
+                let (to, contents) = (self.home.join("skills").join(&found.id), Contents::of_folder(folder)?);
+                to.symlink_metadata().map_or(Ok(()), |_| Err(already_here()))?;
+                let skipped = (!contents.skipped.is_empty())
+                    .then(|| format!("Without the links {}.", contents.skipped.join(", ")));
+                (if dry_run { Ok(()) } else { contents.write(&to) }).map(|()| skipped)
+            }
+            None => copy_file(
+                &self.home.join("agents").join(name_of(&found.file)),
+                &read_file(&found.file, limits::SKILL_FILE)?,
+                dry_run,
+            ),
+        };
+        let remark = found
+            .read
+            .as_ref()
+            .map_or_else(|it| Some(format!("It is unavailable: {}", it.message)), |it| it.warnings.first().cloned());
+        report.add(
+            if found.folder.is_some() { "skill" } else { "agent" },
+            &found.id,
+            copy().map(|note| remark.or(note)),
+        );
+    }
+
+    fn bring_memories(&self, folder: &Path, dry_run: bool, report: &mut Report) {
+        let contents = if folder.exists() { Contents::of_folder(folder) } else { Ok(Contents::default()) };
+        let Contents { files, skipped } =
+            contents.inspect_err(|error| report.add("file", "memories", Err(error.clone()))).unwrap_or_default();
+        for (name, (bytes, _)) in files {
+            report.add("memory", &name, copy_file(&self.home.join("memories").join(&name), &bytes, dry_run));
+        }
+        skipped.iter().for_each(|name| {
+            report.add("memory", name, Err(Code::Invalid.because("It is a link that leads elsewhere.")))
+        });
+    }
+
+    async fn bring_variable(self: &Arc<Self>, name: String, value: String, dry_run: bool) -> Result<Option<String>> {
+        if self.registry().permits.variables.contains_key(&name) {
+            return Err(already_here());
+        } else if value.is_empty() || value.len() > limits::VARIABLE.bytes() {
+            return Err(Code::Invalid.because(format!("It is empty, or over the limit of {}.", limits::VARIABLE)));
+        } else if !dry_run {
+            let (vault, key) = (self.store.vault.clone(), name.clone());
+            let source: SecretSource =
+                blocking(move || vault.keep(&InstallationId(SHARED.into()), &key, &value)).await?;
+            self.change_permits(move |permits, _| Ok(permits.variables.insert(name, source))).await?;
+        }
+        Ok(None)
+    }
+
+    async fn bring_server(self: &Arc<Self>, entry: ServerEntry, dry_run: bool) -> Result<Option<String>> {
+        entry.transport.clone().and_then(|_| self.registry().refuse_taken_server(&entry.id, false))?;
+        if dry_run { Ok(None) } else { self.add_entries(vec![entry], false).await.map(|_| None) }
+    }
+
+    /// It had all of the user's rights there, so here its servers keep the network and the variables that they name.
+    async fn bring_plugin(
+        self: &Arc<Self>,
+        folder: PathBuf,
+        values: &BTreeMap<String, String>,
+        dry_run: bool,
+    ) -> Result<Option<String>> {
+        if !folder.join(BUNDLE_FILE).exists() {
+            return Err(Code::Invalid.because(format!("It has no {BUNDLE_FILE}.")));
+        }
+        let source = folder.display().to_string();
+        let inspection = self.inspect(Wanted { source: source.clone(), ..Wanted::default() }).await?;
+        let note = inspection.bundle.map(|it| it.ignored.join(" ")).filter(|it| !it.is_empty());
+        if inspection.more.is_some() {
+            return Err(already_here());
+        } else if dry_run {
+            return Ok(note);
+        }
+        let id =
+            self.install(Wanted { source, digest: Some(inspection.digest.to_string()), ..Wanted::default() }).await?.id;
+        for server in self.registry().servers.iter().filter(|it| it.owner.id == id && !it.is_shadowed) {
+            let named = server.plan.entry.transport.as_ref().map(variables).unwrap_or_default();
+            for (name, value) in values.iter().filter(|(name, value)| named.contains_key(*name) && !value.is_empty()) {
+                self.set_variable(&server.who.id, name.clone(), NewVariable { value: Some(value.clone()), env: None })
+                    .await?;
+            }
+            self.edit_terms(&server.who.id, |terms, _, _| {
+                terms.network = Some(Network::OPEN);
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(note)
+    }
+}
+
+fn copy_file(to: &Path, bytes: &[u8], dry_run: bool) -> Result<Option<String>> {
+    to.symlink_metadata().map_or(Ok(()), |_| Err(already_here()))?;
+    (if dry_run { Ok(()) } else { replace_file(to, bytes) }).map(|()| None)
+}
+
+fn read_variables(from: &Path, report: &mut Report) -> BTreeMap<String, String> {
+    let mut values = BTreeMap::new();
+    for name in ENV_FILES.into_iter().filter(|name| from.join(name).exists()) {
+        let text = read_text(&from.join(name), limits::SERVER_CONFIG)
+            .inspect_err(|error| report.add("file", name, Err(error.clone())));
+        let (variables, unread) = env_file::parse(&text.unwrap_or_default());
+        unread.iter().for_each(|line| {
+            report.add("file", format!("{name}, line {line}"), Err(Code::Invalid.because("It is not like NAME=value.")))
+        });
+        values.extend(variables);
+    }
+    values
+}
+
+fn report_the_rest(from: &Path, skills: &[Found], report: &mut Report) {
+    let strays = ["skills", "agents"].into_iter().flat_map(|it| entries(&from.join(it)));
+    for path in strays.filter(|path| skills.iter().all(|it| !it.file.starts_with(path))) {
+        report.add(
+            "file",
+            path.strip_prefix(from).unwrap_or(&path).display(),
+            Err(Code::Invalid.because("It is no skill and no agent.")),
+        );
+    }
+    for name in entries(from)
+        .iter()
+        .map(|it| name_of(it))
+        .filter(|it| !["skills", "agents", "plugins", "memories"].contains(&&**it))
+    {
+        let why = if name.contains(".sqlite") {
+            "Threads, settings and triggers are not brought."
+        } else {
+            "Calzone has no use for it."
+        };
+        report.add("file", name, Err(Code::Invalid.because(why)));
+    }
+}

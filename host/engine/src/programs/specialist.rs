@@ -1,0 +1,210 @@
+//! A specialist: an agent loop inside a `task` call, with a conversation of its own.
+//!
+//! Its call can move whenever none of its own calls is open, and each move is one step. So it waits,
+//! parks and survives a crash as the main agent does.
+
+use std::sync::Arc;
+
+use calzone_core::{Approval, Code, Error, Event, Principal, Result, ToolSpec, limits, text};
+use calzone_models::{Progress, Request};
+use calzone_sandbox::blocking;
+
+use super::agent::budget;
+use super::task::Task;
+use super::transcript::{folder_list, stash_calls};
+use crate::Engine;
+use crate::gate::{Asking, Passage, Passed, in_form};
+use crate::registry::Registry;
+use crate::shelves::Origin;
+use crate::skills::{Readiness, Skill, Specialist};
+use crate::standing::{Caller, Link};
+use crate::state::Turn;
+use crate::tools::{FIND_SKILLS, RUN_SCRIPT, TASK};
+
+const MOST_SCRIPTS_NAMED: usize = 30;
+
+fn unavailable(id: &str, cause: Error) -> Error {
+    Error { code: Code::Unavailable, message: format!("The skill {id} can't run. {}", cause.message), hint: cause.hint }
+}
+
+pub fn approval_to_start(
+    passage: &Passage,
+    registry: &Registry,
+    specialist: &Arc<Specialist>,
+) -> Result<Option<Approval>> {
+    let (id, skill) = (&specialist.id, Skill::Specialist(specialist));
+    specialist.file().map_err(|error| unavailable(id, error))?;
+    // Nobody has agreed yet to that download, or to a browser that the model can point anywhere.
+    let is_unchosen = |id: &&str| {
+        registry.server(id).is_some_and(|it| it.origin == Origin::Bundled && it.plan.terms.network.is_none())
+    };
+    let asks = passage.caller.principal != Principal::User && specialist.depends_on().iter().any(is_unchosen);
+    let mut approval = passage.needs_consent(
+        id,
+        Some(&Asking { who: skill.owner(), digest: skill.digest(), has_network: false, asks, lends: false }),
+    );
+    if let Some(approval) = approval.as_mut().filter(|_| asks) {
+        if let Readiness::Unavailable(error) = passage.engine().readiness(registry, id, skill) {
+            return Err(unavailable(id, error));
+        }
+        let note = "This downloads Playwright's MCP server from npm, and starts a browser that can reach any host, on your own network too.";
+        approval.card.notes.push(note.into());
+    }
+    Ok(approval)
+}
+
+pub fn begin(passage: &Passage, specialist: &Specialist) -> Result<Passed> {
+    passage.within_nesting()?;
+    let (call, skill, plugin) =
+        (passage.id, specialist.id.clone(), Some(specialist.owner.clone()).filter(|it| !it.is_bundled()));
+    let begun = passage.drive.write(|pen| {
+        if pen.run.as_ref().is_some_and(|run| run.specialists.len() >= limits::OPEN_PROGRAMS) {
+            return Err(Code::Limit
+                .because(format!("The run is at its limit of {} specialists at once.", limits::OPEN_PROGRAMS)));
+        }
+        pen.put_for(call, Event::Specialist { call, skill, plugin });
+        Ok(())
+    });
+    begun.unwrap_or(Ok(())).map(|()| Passed::Journaled)
+}
+
+pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed> {
+    let (drive, engine, id) = (&passage.drive, passage.engine(), passage.id);
+    let mut transcript = drive.transcripts.lock().remove(&id).unwrap_or_default();
+    let Some((new_turns, last, spent)) = drive.thread.read(|state| {
+        let run = state.run.as_ref()?;
+        let turns = &run.specialists.get(&id)?.turns;
+        Some((
+            turns[transcript.turns..].to_vec(),
+            turns.last().cloned(),
+            (run.steps >= run.steps_allowed).then_some(run.steps),
+        ))
+    }) else {
+        return Ok(Passed::Journaled);
+    };
+    if let Some(Turn::Answer(answer, calls)) = last
+        && calls.is_empty()
+    {
+        drive.interpreters.forget(id);
+        return in_form(answer.text(), task.response_schema.as_ref()).await.map(Passed::Value);
+    } else if let Some(steps) = spent {
+        return ask_for_steps(passage, steps);
+    }
+
+    let inside = Passage {
+        caller: passage.caller.inside(Some(link.clone())),
+        drive: drive.clone(),
+        id,
+        call: passage.call.clone(),
+    };
+    if transcript.prefix.is_none() {
+        transcript.prefix = Some(engine.brief(&inside.caller, link, task).await?);
+        transcript.messages.push(calzone_core::Message::User(task.words()));
+    }
+    inside.caller.check(&engine.registry())?;
+    transcript.take_in(engine, new_turns).await?;
+    let model = engine.models.choose(inside.wanted_model().as_deref()).await?;
+    let mut listener = |progress: Progress<'_>| {
+        if let Progress::Retrying { because, after } = progress {
+            let text = format!("{} Trying again in {:.1} s.", because.message, after.as_secs_f64());
+            drive.write(|pen| pen.put_for(id, Event::Progress { call: id, text }));
+        }
+    };
+    drive.thread.synced().await?;
+    let (system, tools) = transcript.prefix.get_or_insert_default();
+    let request = Request { system, tools, messages: &transcript.messages, memo: &transcript.memo, schema: None };
+    let reply = engine.models.answer(&model, &request, &mut listener).await?;
+    if reply.cut_off && reply.calls.is_empty() {
+        let start = text::clip(&reply.answer.text(), limits::FAILURE_CHARS);
+        return Err(
+            Code::Limit.because(format!("The specialist ran out of output tokens in mid-answer. It began: {start}"))
+        );
+    }
+
+    let (calls, principal) = (stash_calls(engine, reply.calls).await?, inside.caller.principal);
+    drive.transcripts.lock().insert(id, transcript);
+    drive.write(|pen| {
+        if pen.open_call(id).is_some() {
+            pen.put(Some(id), principal.clone(), Event::SpecialistAnswer { call: id, answer: Arc::new(reply.answer) });
+            for (tool, arguments, fault) in calls {
+                let call = pen.next_call();
+                pen.put(Some(id), principal.clone(), Event::Call { call, tool, arguments, hash: None, fault });
+            }
+        }
+    });
+    Ok(Passed::Journaled)
+}
+
+/// The run has one budget, so one card holds up all of its specialists.
+fn ask_for_steps(passage: &Passage, steps: u32) -> Result<Passed> {
+    if !passage.caller.can_wait {
+        return Err(Code::Limit
+            .because(format!("The skill has taken {steps} steps."))
+            .hint("Start it as a thread, which can ask for more."));
+    }
+    passage.drive.write(|pen| {
+        if pen.run.as_ref().is_some_and(|run| run.steps >= run.steps_allowed && !run.asks_for_steps()) {
+            pen.put_for_run(passage.drive.opening(budget(steps)));
+        }
+    });
+    Ok(Passed::Journaled)
+}
+
+impl Engine {
+    /// Its system prompt and its tools, once its servers are up.
+    async fn brief(self: &Arc<Self>, inside: &Caller, link: &Link, task: &Task) -> Result<(String, Vec<ToolSpec>)> {
+        let registry = self.registry();
+        let specialist =
+            inside.check(&registry)?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
+        let (id, reach) = (link.skill.as_deref().unwrap_or_default(), inside.reach(&registry));
+        let servers = specialist
+            .depends_on()
+            .into_iter()
+            .filter(|id| registry.server(id).is_some() && reach.tools.has_any_of(&format!("{id}__")));
+        futures::future::join_all(servers.map(|id| self.connected(id))).await;
+
+        let (engine, inside, form) = (self.clone(), inside.clone(), task.response_schema.clone());
+        let registry = self.registry();
+        if let Readiness::Unavailable(error) = self.readiness(&registry, id, Skill::Specialist(&specialist)) {
+            return Err(unavailable(id, error));
+        }
+        blocking(move || {
+            if specialist.folders().iter().any(|it| std::path::Path::new(&it.path).starts_with(&registry.shelves.bundled.root)) {
+                registry.shelves.unpack_bundled()?;
+            }
+            let (mut prompt, mut tools, scripts) = (instructions(&registry, &specialist)?, inside.tools(&registry), specialist.scripts());
+            prompt += "\n\nYou were handed one task. Call a tool only when you need one. Your last answer is all that its sender sees.";
+            prompt += &form.map(|form| format!(" It must be JSON that fits this schema, and nothing else: {form}")).unwrap_or_default();
+            prompt += &folder_list(&inside.reach(&registry));
+            prompt.extend(specialist.folders().iter().map(|it| format!("\nThe files that come with {0} are in /skills/{0}.", it.name)));
+            if !scripts.is_empty() {
+                prompt += &format!("\nThere is no shell. Use {RUN_SCRIPT} for these: {}", scripts[..scripts.len().min(MOST_SCRIPTS_NAMED)].join(", "));
+            }
+            let (skills, has_more) = if specialist.declares(TASK) { engine.skill_list(&registry, &inside) } else { Default::default() };
+            tools.retain(|tool| (tool.name != RUN_SCRIPT || !scripts.is_empty()) && (tool.name != FIND_SKILLS || has_more));
+            Ok((prompt + &skills, tools))
+        })
+        .await
+    }
+}
+
+fn instructions(registry: &Registry, specialist: &Specialist) -> Result<String> {
+    let mounted = specialist.mounted.iter().filter_map(|(id, found)| Some((id, found.as_ref()?)));
+    let mut parts = Vec::new();
+    for (id, found) in [(&specialist.found.id, &specialist.found)].into_iter().chain(mounted) {
+        let (form, own) = (&found.read.as_ref().map_err(Error::clone)?.form, format!("/skills/{id}"));
+        let body = if form.prompt.is_empty() { &form.description } else { &form.prompt };
+        let body = body
+            .replace(&format!("${{CLAUDE_PLUGIN_ROOT}}{own}"), &own)
+            .replace("${CLAUDE_SKILL_DIR}", &own)
+            .replace("{baseDir}", &own);
+        parts.push(if parts.is_empty() { body } else { format!("Follow the skill {id} where it applies:\n\n{body}") });
+    }
+    let offer = specialist.server.as_ref().and_then(|who| registry.server(&who.id)?.live.offer());
+    parts.extend(
+        offer
+            .filter(|it| !it.instructions.is_empty())
+            .map(|it| format!("The server says this of itself:\n{}", it.instructions)),
+    );
+    Ok(parts.join("\n\n"))
+}

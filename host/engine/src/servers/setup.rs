@@ -1,0 +1,197 @@
+//! Adding a server to the user's `.mcp.json`, and removing one with all that it had.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_catalog::files::{read_text, replace_file};
+use calzone_catalog::servers::{self, SERVERS_FILE, ServerEntry};
+use calzone_core::{Code, Error, PluginRef, Result, SecretSource, limits, manifest};
+use calzone_sandbox::blocking;
+use calzone_store::Permits;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::sign_in::TOKENS;
+use super::{Server, YIELDING_PLUGIN, installation_of};
+use crate::Engine;
+use crate::registry::{Registry, plugin_of};
+use crate::shelves::Origin;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pasted {
+    /// An `.mcp.json`, as text or as JSON.
+    pub config: Value,
+    /// An entry then takes the place of one of the user's own with its name.
+    #[serde(default)]
+    pub replace: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Added {
+    pub ids: Vec<String>,
+    /// The variables that now stand for its secrets.
+    pub secrets: Vec<String>,
+    /// Present if the system has no secret store. It says where they are instead.
+    pub warning: Option<String>,
+}
+
+pub const NO_STORE: &str =
+    "This system has no secret store, so they are in plain text, in files of the data folder that only you can read.";
+
+impl Registry {
+    pub fn refuse_taken_server(&self, id: &str, replace: bool) -> Result<()> {
+        manifest::check_id(id)?;
+        let taken =
+            |by: &str, hint: &str| Err(Code::Conflict.because(format!("There is already {by} {id}.")).hint(hint));
+        match (self.plugin(id), self.server(id).map(|it| it.origin)) {
+            (Ok(plugin), _) if plugin.who != PluginRef::bundled(YIELDING_PLUGIN) => {
+                taken("a plugin", "Give the server another name.")
+            }
+            (_, Some(Origin::Plugin)) => taken("a plugin's MCP server", "Give yours another name."),
+            (_, Some(Origin::User)) if !replace => taken("an MCP server", "Replace it, or give this one another name."),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Engine {
+    /// All or nothing.
+    pub async fn add_servers(self: &Arc<Self>, Pasted { config, replace }: Pasted) -> Result<Added> {
+        const NAME: &str = "The config";
+        let text =
+            config.as_str().map_or_else(|| config.to_string(), |it| it.trim_start_matches('\u{feff}').to_owned());
+        if text.len() > limits::SERVER_CONFIG.bytes() {
+            return Err(Code::Limit.because(format!("{NAME} is over the limit of {}.", limits::SERVER_CONFIG)));
+        }
+        let entries = servers::parse(NAME, &text)?;
+        if entries.is_empty() {
+            return Err(Code::Invalid.because(format!("{NAME} has no servers.")));
+        }
+        for entry in &entries {
+            entry
+                .transport
+                .clone()
+                .map_err(|it| Error { message: format!("{} can't be added. {}", entry.id, it.message), ..it })?;
+        }
+        self.add_entries(entries, replace).await
+    }
+
+    /// The secrets are kept and named first, so that a crash leaves no entry without them.
+    pub(crate) async fn add_entries(self: &Arc<Self>, entries: Vec<ServerEntry>, replace: bool) -> Result<Added> {
+        let _turn = self.editing.lock().await;
+        self.look_at_disk().await;
+        let registry = self.registry();
+        entries.iter().try_for_each(|entry| registry.refuse_taken_server(&entry.id, replace))?;
+        let (vault, file) = (self.store.vault.clone(), self.home.join(SERVERS_FILE));
+        let (whole, kept) = blocking(move || {
+            let (entries, secrets): (Vec<_>, Vec<_>) = entries.iter().map(servers::take_secrets).unzip();
+            let old = if file.exists() { read_text(&file, limits::SERVER_CONFIG)? } else { String::new() };
+            let whole = servers::with_entries(&old, &entries)?;
+            servers::parse(SERVERS_FILE, &whole)?;
+            if whole.len() > limits::SERVER_CONFIG.bytes()
+                || secrets.iter().flat_map(BTreeMap::values).any(|it| it.len() > limits::VARIABLE.bytes())
+            {
+                return Err(Code::Limit.because(format!(
+                    "That is over the limit of {} for {SERVERS_FILE}, or of {} for a secret.",
+                    limits::SERVER_CONFIG,
+                    limits::VARIABLE
+                )));
+            }
+            let mut kept = Vec::new();
+            for (entry, secrets) in entries.iter().zip(secrets) {
+                let owner = installation_of(&PluginRef::host(), Origin::User, entry);
+                let keep =
+                    |(name, value): (String, String)| vault.keep(&owner, &name, &value).map(|source| (name, source));
+                kept.push((
+                    entry.id.clone(),
+                    secrets.into_iter().map(keep).collect::<Result<BTreeMap<_, _>>>()?,
+                    owner,
+                ));
+            }
+            Ok((whole, kept))
+        })
+        .await?;
+
+        let sources = || kept.iter().flat_map(|(_, variables, _)| variables);
+        let warning = sources().any(|(_, it)| *it == SecretSource::DataFolder).then(|| NO_STORE.to_owned());
+        let added = Added {
+            ids: kept.iter().map(|(id, ..)| id.clone()).collect(),
+            secrets: sources().map(|(name, _)| name.clone()).collect(),
+            warning,
+        };
+        let is_replaced = |it: &&Arc<Server>| {
+            it.origin == Origin::User && kept.iter().any(|(id, _, new)| *id == it.who.id && *new != it.who.installation)
+        };
+        let replaced: Vec<Arc<Server>> = registry.servers.iter().filter(is_replaced).cloned().collect();
+        self.change_permits(move |permits, _| {
+            for (_, variables, owner) in kept {
+                let terms = permits.servers.entry(owner).or_default();
+                terms.variables.extend(variables);
+                terms.revision += 1;
+            }
+            Ok(())
+        })
+        .await?;
+        let file = self.home.join(SERVERS_FILE);
+        blocking(move || replace_file(&file, whole.as_bytes())).await?;
+        self.forget_servers(replaced).await.map(|()| added)
+    }
+
+    pub async fn remove_server(self: &Arc<Self>, id: &str) -> Result<()> {
+        let _turn = self.editing.lock().await;
+        self.look_at_disk().await;
+        let server = self.registry().listed_server(id)?.clone();
+        if server.origin != Origin::User {
+            return Err(Code::Conflict
+                .because(format!("{id} is part of a plugin or of Calzone."))
+                .hint("You can switch it off."));
+        }
+        let (file, name) = (self.home.join(SERVERS_FILE), server.plan.entry.name.clone());
+        blocking(move || {
+            replace_file(&file, servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?.as_bytes())
+        })
+        .await?;
+        self.forget_servers(vec![server]).await
+    }
+
+    /// Their terms, grants, switches, secrets and private homes. They are in no config any more.
+    pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
+        let named = gone.clone();
+        self.change_permits(move |permits, _| {
+            named.iter().for_each(|server| take_back(permits, server));
+            Ok(())
+        })
+        .await?;
+        let engine = self.clone();
+        blocking(move || {
+            for server in &gone {
+                let _ = std::fs::remove_dir_all(engine.folder_of(server));
+                let (vault, owner) = (&engine.store.vault, &server.who.installation);
+                let tokens = server
+                    .is_remote()
+                    .then(|| vault.find(owner, TOKENS))
+                    .flatten()
+                    .map(|(_, source)| (TOKENS.to_owned(), source));
+                let mut secrets = server.plan.terms.variables.clone().into_iter().chain(tokens);
+                secrets
+                    .try_for_each(|(name, source)| vault.forget(owner, &name, &source))
+                    .map_err(crate::secrets::left_in_store)?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+fn take_back(permits: &mut Permits, server: &Server) {
+    permits.servers.remove(&server.who.installation);
+    // Otherwise what has these names is another's.
+    if !server.is_shadowed {
+        let is_its = |name: &str| plugin_of(name) == server.who.id;
+        permits.grants.retain(|grant| grant.to.as_ref() != Some(&server.who.id));
+        permits.switches.retain(|it| !(is_its(&it.calls.tool) && it.calls.tool.contains("__")));
+        permits.reach.values_mut().for_each(|reach| reach.tools.retain(|name| !is_its(name)));
+    }
+}

@@ -1,0 +1,215 @@
+//! What the user decides about one server. Each returns once a process with the old terms has ended.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use calzone_core::{Access, Code, Digest, Network, Result, SecretSource, ServerTerms, lies_within, limits, text};
+use calzone_sandbox::blocking;
+use calzone_sandbox::process::Level;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Server;
+use crate::Engine;
+use crate::grants::find_grant;
+use crate::registry::Registry;
+use crate::secrets::checked_variable;
+
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewServerReach {
+    /// By the name of the grant.
+    pub folders: BTreeMap<String, Access>,
+    /// Left out, it stays.
+    pub network: Option<Network>,
+    /// Single files such as credentials, by their paths on the server. Left out, they stay.
+    pub files: Option<BTreeMap<String, Access>>,
+}
+
+/// It has at most one of these. With neither, the variable is unset.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewVariable {
+    /// To keep as a secret.
+    pub value: Option<String>,
+    /// A variable in the server's environment.
+    pub env: Option<String>,
+}
+
+impl Engine {
+    /// Landlock can't leave a part of a folder out.
+    pub(crate) fn refuse_for_process(&self, path: &str) -> Result<()> {
+        match [&self.home, &self.cache].iter().any(|own| lies_within(&own.to_string_lossy(), path)) {
+            true => Err(Code::Conflict
+                .because(format!("{path} holds Calzone's data folder, which can't be hidden from a native program."))
+                .hint("Give it a folder inside that one.")),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) async fn edit_terms(
+        self: &Arc<Self>,
+        id: &str,
+        edit: impl FnOnce(&mut ServerTerms, &Server, &Registry) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.look_at_disk().await;
+        let id = id.to_owned();
+        self.change_permits(move |permits, registry| {
+            let server = registry.listed_server(&id)?;
+            edit(permits.servers.entry(server.who.installation.clone()).or_default(), server, registry)
+        })
+        .await
+    }
+
+    pub async fn set_server_reach(
+        self: &Arc<Self>,
+        id: &str,
+        NewServerReach { folders, network, files }: NewServerReach,
+    ) -> Result<()> {
+        let (engine, has_namespaces) = (self.clone(), self.warden.confinement().await.level == Level::Full);
+        let files = blocking(move || files.map(|files| engine.real_files(files)).transpose()).await?;
+        let engine = self.clone();
+        self.edit_terms(id, move |terms, server, registry| {
+            for (name, access) in &folders {
+                let grant = find_grant(&registry.permits, name)?;
+                engine.refuse_for_process(&grant.folder.path)?;
+                if grant.to.as_ref().is_some_and(|to| *to != server.who.id && *to != server.owner.id) {
+                    return Err(Code::Conflict
+                        .because(format!("The grant {name} is for another plugin, skill or server only.")));
+                } else if *access > grant.folder.access {
+                    return Err(Code::Conflict
+                        .because(format!("The grant {name} is read-only."))
+                        .hint("Grant it again with write access first."));
+                }
+            }
+            match &network {
+                Some(Network::Hosts(hosts)) if hosts.len() > limits::HOSTS => {
+                    return Err(Code::Limit.because(format!("That is over the limit of {} hosts.", limits::HOSTS)));
+                }
+                Some(Network::Hosts(hosts)) if !hosts.is_empty() && !server.is_remote() && !has_namespaces => {
+                    return Err(Code::Conflict
+                        .because("This system has no namespaces, so a network can't be limited to hosts.")
+                        .hint("Choose off or open."));
+                }
+                _ => {}
+            }
+            (terms.folders, terms.network) = (folders, network.or(terms.network.take()));
+            terms.files = files.unwrap_or(std::mem::take(&mut terms.files));
+            Ok(())
+        })
+        .await
+    }
+
+    /// Blocks. The patterns don't hide these, since a credential is just what the user means to give.
+    fn real_files(&self, files: BTreeMap<String, Access>) -> Result<BTreeMap<String, Access>> {
+        if files.len() > limits::SERVER_FILES {
+            return Err(Code::Limit.because(format!("That is over the limit of {} files.", limits::SERVER_FILES)));
+        }
+        let real = |(typed, access): (String, Access)| {
+            let refused =
+                |why: &str| Code::Invalid.because(format!("{} can't be given: {why}.", text::line(&typed, 200)));
+            let path = Path::new(&typed)
+                .strip_prefix("~")
+                .ok()
+                .zip(std::env::home_dir())
+                .map_or_else(|| typed.clone().into(), |(rest, home)| home.join(rest));
+            let real = path
+                .canonicalize()
+                .ok()
+                .filter(|it| path.is_absolute() && it.is_file())
+                .and_then(|it| it.into_os_string().into_string().ok());
+            match real.ok_or_else(|| {
+                refused("it is not a file on the server").hint("Give its absolute path. A folder needs a grant.")
+            })? {
+                real if self.disk.hides(&real) => Err(refused("it is private to Calzone or the system")),
+                real => Ok((real, access)),
+            }
+        };
+        files.into_iter().map(real).collect()
+    }
+
+    /// With the digest of the config that the user looked at, or with none to confine it again.
+    pub async fn trust_server(self: &Arc<Self>, id: &str, digest: Option<Digest>) -> Result<()> {
+        self.edit_terms(id, move |terms, server, _| match digest {
+            Some(_) if server.is_remote() => {
+                Err(Code::Invalid.because("A remote server runs nothing here, so it needs no trust."))
+            }
+            Some(digest) if digest != server.plan.digest => {
+                Err(Code::Conflict.because("Its config has changed.").hint("Look at it again."))
+            }
+            _ => {
+                terms.trusted = digest;
+                Ok(())
+            }
+        })
+        .await
+    }
+
+    pub async fn switch_server(self: &Arc<Self>, id: &str, enabled: bool) -> Result<()> {
+        // Where the two agree, the config decides again from here on.
+        self.edit_terms(id, move |terms, server, _| {
+            terms.enabled = Some(enabled).filter(|it| *it != server.plan.entry.enabled);
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn reconnect_server(self: &Arc<Self>, id: &str) -> Result<()> {
+        self.edit_terms(id, |terms, _, _| {
+            terms.revision += 1;
+            Ok(())
+        })
+        .await?;
+        self.registry().listed_server(id).map(|server| server.live.wake())
+    }
+
+    /// Gives where it is kept.
+    pub async fn set_variable(
+        self: &Arc<Self>,
+        id: &str,
+        name: String,
+        NewVariable { value, env }: NewVariable,
+    ) -> Result<Option<SecretSource>> {
+        self.look_at_disk().await;
+        let (server, vault, key) = (self.registry().listed_server(id)?.clone(), self.store.vault.clone(), name.clone());
+        let named = calzone_catalog::servers::variables(&server.plan.entry.transport.clone()?);
+        if !named.contains_key(&name) && !server.plan.terms.variables.contains_key(&name) {
+            let error =
+                Code::NotFound.because(format!("The config of {id} names no variable {}.", text::line(&name, 100)));
+            return Err(error.hint("Write ${NAME} where its value belongs."));
+        }
+        let (owner, old) = (server.who.installation.clone(), server.plan.terms.variables.get(&name).cloned());
+        let source = blocking(move || {
+            let source = match (value, env) {
+                (Some(value), None)
+                    if value.is_empty() || value.len() > limits::VARIABLE.bytes() || value.contains('\0') =>
+                {
+                    return Err(
+                        Code::Invalid.because(format!("A value is text of up to {}, and not empty.", limits::VARIABLE))
+                    );
+                }
+                (Some(value), None) => Some(vault.keep(&owner, &key, &value)?),
+                (None, env) => env.map(checked_variable).transpose()?.map(|variable| SecretSource::Env { variable }),
+                _ => return Err(Code::Invalid.because("Give either value or env.")),
+            };
+            old.iter()
+                .filter(|old| Some(*old) != source.as_ref())
+                .try_for_each(|old| vault.forget(&owner, &key, old))?;
+            Ok(source)
+        })
+        .await?;
+        let kept = source.clone();
+        self.edit_terms(id, move |terms, now, _| {
+            if now.who != server.who {
+                return Err(Code::Conflict.because("Its config has changed.").hint("Look at it again."));
+            }
+            terms.variables.remove(&name);
+            terms.variables.extend(source.map(|source| (name, source)));
+            terms.revision += 1;
+            Ok(())
+        })
+        .await
+        .map(|()| kept)
+    }
+}

@@ -1,0 +1,152 @@
+//! Fills in a config's variables, just before it is used.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use calzone_catalog::servers::{expand, is_secret, variables};
+use calzone_core::{Code, InstallationId, Launch, Remote, Result, SecretSource, Transport, text};
+use calzone_sandbox::process::{find_program, programs_of};
+
+use super::Server;
+use crate::Engine;
+use crate::shelves::Origin;
+
+/// The owner, in the secret store, of the variables that all of the user's own configs may name.
+pub const SHARED: &str = "variables";
+const CHROMIUM: &str = "CALZONE_CHROMIUM";
+const BROWSERS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
+/// Masking a shorter value would garble the log.
+const SHORTEST_MASKED: usize = 6;
+
+pub struct Filled {
+    pub transport: Transport,
+    pub helpers: Vec<PathBuf>,
+}
+
+impl Engine {
+    /// What Calzone sets itself.
+    pub(super) fn given_value(&self, server: &Server, name: &str) -> Option<String> {
+        let path = match name {
+            "CLAUDE_PLUGIN_ROOT" | "PLUGIN_ROOT" => server.plan.root.clone(),
+            "CLAUDE_PLUGIN_DATA" | "PLUGIN_DATA" => Some(self.folder_of(server).join("home")),
+            "HOME" | "userHome" => std::env::home_dir(),
+            "pathSeparator" | "/" => Some("/".into()),
+            "PATH" | "USER" | "LANG" => std::env::var_os(name).map(PathBuf::from),
+            _ => None,
+        };
+        path.map(|it| it.display().to_string())
+    }
+
+    /// Whose a variable is, and where it is kept. A plugin's config could send the provider's key
+    /// anywhere, so it reads only what the user set for that one server.
+    pub(super) fn source_of(&self, server: &Server, name: &str) -> Option<(InstallationId, SecretSource)> {
+        let own = server.plan.terms.variables.get(name).map(|it| (server.who.installation.clone(), it.clone()));
+        let is_exported = server.origin != Origin::Plugin && !name.contains(['=', '\0']) && std::env::var(name).is_ok();
+        let shared = if is_exported {
+            Some(SecretSource::Env { variable: name.to_owned() })
+        } else {
+            server.plan.shared.get(name).cloned()
+        };
+        own.or(shared.map(|it| (InstallationId(SHARED.into()), it)))
+    }
+
+    /// Blocks.
+    pub(super) fn fill_in(&self, server: &Server) -> Result<Filled> {
+        let (config, mut values, mut secrets) = (server.plan.entry.transport.clone()?, BTreeMap::new(), Vec::new());
+        for name in variables(&config).into_keys() {
+            if let Some(value) = self.given_value(server, &name) {
+                values.insert(name, value);
+            } else if let Some((owner, source)) = self.source_of(server, &name) {
+                let value = self.store.vault.read(&owner, &name, &source)?;
+                let value = value.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).to_owned();
+                let is_kept =
+                    matches!(source, SecretSource::Store | SecretSource::DataFolder) && !value.starts_with('/');
+                secrets.extend((is_kept || is_secret(&name, &value)).then(|| value.clone()));
+                values.insert(name, value);
+            }
+        }
+        let helpers = if server.origin == Origin::Bundled { vec![find_browser(&mut values)?] } else { Vec::new() };
+        let mut transport = expand(&config, &values).map_err(|unset| {
+            let (names, first) = (text::line(&unset.join(", "), 300), text::line(&unset[0], 100));
+            let hint = format!("Set it under MCP servers, or with: calzone mcp set {} {first}", server.who.id);
+            Code::Invalid.because(format!("It needs a value for {names}.")).hint(hint)
+        })?;
+
+        let mut paths = Vec::new();
+        match &mut transport {
+            Transport::Remote(Remote { headers, url, .. }) => {
+                secrets.extend(
+                    headers.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()),
+                );
+                secrets.extend(url.splitn(4, '/').nth(3).filter(|_| is_secret("", url)).map(str::to_owned));
+            }
+            Transport::Stdio(launch) => {
+                let Launch { args, env, .. } = launch;
+                // Its own HOME is not the one that the config's author had in mind.
+                let home = self.given_value(server, "HOME").unwrap_or_default();
+                args.iter_mut()
+                    .chain(env.values_mut())
+                    .filter(|it| *it == "~" || it.starts_with("~/"))
+                    .for_each(|it| it.replace_range(..1, &home));
+                secrets
+                    .extend(env.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()));
+                secrets.extend(args.iter().filter(|it| is_secret("", it)).cloned());
+                paths = named_paths(launch);
+                if !launch.command.contains('/')
+                    && !launch.env.contains_key("PATH")
+                    && find_program(&launch.command).is_none()
+                {
+                    let error = Code::Unavailable.because(format!(
+                        "The program {} is not on the server's PATH.",
+                        text::line(&launch.command, 100)
+                    ));
+                    return Err(error.hint(if launch.command == "npx" {
+                        "Install Node.js, which has it."
+                    } else {
+                        "Install it, or give its whole path."
+                    }));
+                }
+                if let Some(root) = &server.plan.root {
+                    launch.env.extend(
+                        ["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"].map(|it| (it.to_owned(), root.display().to_string())),
+                    );
+                }
+            }
+        }
+        // A server prints the token without its `Bearer`, and the log goes line by line.
+        let parts = secrets
+            .iter()
+            .flat_map(|it| it.lines())
+            .flat_map(|it| [it, it.rsplit([' ', '=']).find(|it| !it.is_empty()).unwrap_or(it)]);
+        let mut seen = server.live.seen.lock();
+        (seen.secrets, seen.paths) =
+            (parts.filter(|it| it.len() >= SHORTEST_MASKED).map(str::to_owned).collect(), paths);
+        Ok(Filled { transport, helpers })
+    }
+}
+
+fn named_paths(launch: &Launch) -> Vec<String> {
+    let values = launch.env.iter().filter(|(name, _)| *name != "PATH").map(|(_, value)| value);
+    let words = launch.args.iter().chain(values).chain(&launch.cwd).filter_map(|it| it.rsplit('=').next());
+    let paths = words
+        .map(|it| it.trim_start_matches("file://").trim_start_matches("sqlite:///"))
+        .filter(|it| it.starts_with('/'));
+    paths.filter(|path| programs_of(launch).all(|program| program != Path::new(path))).map(str::to_owned).collect()
+}
+
+fn find_browser(values: &mut BTreeMap<String, String>) -> Result<PathBuf> {
+    let hint =
+        format!("Install Chromium or Chrome, or set {CHROMIUM} to its path: calzone mcp set playwright {CHROMIUM}");
+    let found = match values.get(CHROMIUM).filter(|it| !it.is_empty()) {
+        Some(set) => find_program(set).ok_or_else(|| {
+            Code::Unavailable.because(format!("{CHROMIUM} is {}, which is no program.", text::line(set, 200)))
+        }),
+        None => BROWSERS
+            .into_iter()
+            .find_map(find_program)
+            .ok_or_else(|| Code::Unavailable.because("Chromium is not on the server's PATH.")),
+    };
+    found
+        .map_err(|error| error.hint(hint))
+        .inspect(|path| drop(values.insert(CHROMIUM.into(), path.display().to_string())))
+}

@@ -1,0 +1,247 @@
+//! Saving, importing, drafting and deleting the user's own skills.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_catalog::files::{decode, replace_file, unwritable};
+use calzone_catalog::shelf::{SKILL_FILE, check_id};
+use calzone_catalog::{Contents, skill};
+use calzone_core::manifest::{Interrupt, id_from};
+use calzone_core::{Code, Digest, Error, Result, SkillForm, limits, text};
+use calzone_sandbox::blocking;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+
+use super::views::text_of;
+use super::{SkillDetail, Specialist};
+use crate::Engine;
+use crate::shelves::Origin;
+use crate::tools::typed;
+
+/// It has just one of `form` and `text`.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewSkill {
+    /// Keys of the file that the form doesn't have stay as they are.
+    pub form: Option<SkillForm>,
+    /// The whole file.
+    pub text: Option<String>,
+    /// Of what was edited. Absent for a new skill.
+    pub revision: Option<Digest>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wish {
+    /// What the skill should do.
+    pub wish: String,
+    pub model: Option<String>,
+}
+
+/// What a model proposes. Nothing is saved.
+#[derive(Serialize, ToSchema)]
+pub struct Draft {
+    pub id: String,
+    pub form: SkillForm,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Imported {
+    pub skills: Vec<SkillDetail>,
+}
+
+impl Engine {
+    /// Saving a plugin's or a bundled skill makes a copy that is the user's own, and overrides it.
+    pub async fn save_skill(self: &Arc<Self>, id: String, new: NewSkill) -> Result<SkillDetail> {
+        check_id(&id)?;
+        let _turn = self.editing.lock().await;
+        self.look_at_disk().await;
+        let (registry, folder, own_id) = (self.registry(), self.home.join("skills").join(&id), id.clone());
+        blocking(move || {
+            let old = registry.specialists.get(&own_id).filter(|it| it.origin != Origin::Server);
+            let was = old.map(|it| text_of(it)).transpose()?;
+            if was.as_ref().map(Digest::of) != new.revision {
+                return Err(match new.revision {
+                    None => Code::Conflict
+                        .because(format!("There is already a skill {own_id}."))
+                        .hint("Choose another id, or edit that one."),
+                    Some(_) => Code::Conflict
+                        .because("Its file has changed since you opened it.")
+                        .hint("Open it again, and redo your change."),
+                });
+            }
+            let text = match (new.form, new.text) {
+                (Some(form), None) => skill::rewrite(&was.unwrap_or_default(), &own_id, &form)?,
+                (None, Some(text)) => checked(SKILL_FILE, text.as_bytes()).map(|_| text)?,
+                _ => return Err(Code::Invalid.because("Give either a form or a text.")),
+            };
+            checked(SKILL_FILE, text.as_bytes())?;
+            registry.shelves.unpack_bundled()?;
+            write_over(old.map(|it| &**it), &folder, text)
+        })
+        .await?;
+        self.skill(id).await
+    }
+
+    /// From a lone Markdown file, or a ZIP of one skill or several. It is all or nothing.
+    pub async fn import_skills(
+        self: &Arc<Self>,
+        name: String,
+        bytes: Vec<u8>,
+        id: Option<String>,
+        replace: bool,
+    ) -> Result<Imported> {
+        let (_turn, shelf) = (self.editing.lock().await, self.home.join("skills"));
+        let ids = blocking(move || {
+            let mut found = in_upload(&name, bytes)?;
+            match (id, &mut found[..]) {
+                (Some(id), [(own, _)]) => *own = id,
+                (Some(_), _) => return Err(Code::Invalid.because("It holds several skills, so it takes no id.")),
+                (None, _) => {}
+            }
+            for (at, (id, _)) in found.iter().enumerate() {
+                check_id(id)?;
+                if found[..at].iter().any(|(other, _)| other == id) {
+                    return Err(Code::Invalid
+                        .because(format!("It holds two skills called {id}."))
+                        .hint("Import them one by one, each with an id."));
+                } else if !replace && shelf.join(id).symlink_metadata().is_ok() {
+                    return Err(Code::Conflict
+                        .because(format!("You already have a skill {id}."))
+                        .hint("Replace it, or give this one another id."));
+                }
+            }
+            found
+                .into_iter()
+                .map(|(id, contents)| contents.write(&shelf.join(&id)).map(|()| id))
+                .collect::<Result<Vec<_>>>()
+        });
+        let mut skills = Vec::new();
+        for id in ids.await? {
+            skills.push(self.skill(id).await?);
+        }
+        Ok(Imported { skills })
+    }
+
+    /// Of a folder that is a link, only the link goes. What it overrode comes back, with none of its grants or switches.
+    pub async fn delete_skill(self: &Arc<Self>, id: String) -> Result<()> {
+        let _turn = self.editing.lock().await;
+        self.look_at_disk().await;
+        let registry = self.registry();
+        registry.skill(&id)?;
+        let not_theirs =
+            || Code::Conflict.because(format!("{id} is not one of your own skills.")).hint("You can switch it off.");
+        let found = &registry.specialists.get(&id).filter(|it| it.origin == Origin::User).ok_or_else(not_theirs)?.found;
+        let path: PathBuf = if found.file.starts_with(self.home.join("skills")) {
+            self.home.join("skills").join(&id)
+        } else {
+            found.file.clone()
+        };
+        let remove = move || {
+            if path.is_file() { std::fs::remove_file(&path) } else { std::fs::remove_dir_all(&path) }
+                .map_err(|it| unwritable(&path, it))
+        };
+        blocking(remove).await?;
+        self.change_permits(move |permits, registry| {
+            let is_only_its = registry.server(&id).is_none() && registry.plugin(&id).is_err();
+            permits.grants.retain(|grant| !is_only_its || grant.to.as_ref() != Some(&id));
+            permits.switches.retain(|it| it.calls.tool != id && it.calls.within.as_ref() != Some(&id));
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn draft_skill(&self, Wish { wish, model }: Wish) -> Result<Draft> {
+        #[derive(Deserialize)]
+        struct Written {
+            id: String,
+            description: String,
+            instructions: String,
+            tools: Vec<String>,
+            ask_before: Vec<String>,
+        }
+        if wish.trim().is_empty() || wish.chars().count() > limits::QUESTION_CHARS {
+            return Err(Code::Invalid
+                .because(format!("Say what the skill should do, in up to {} characters.", limits::QUESTION_CHARS)));
+        }
+        let choices = self.tool_choices();
+        let listed: String = choices
+            .iter()
+            .filter(|it| !it.always)
+            .map(|it| format!("\n- {}: {}", it.name, text::clip(&it.description, 100)))
+            .collect();
+        let prompt = format!(
+            "Write a skill, which is instructions for an assistant that does one kind of task. The user wants: {wish}\n\n\
+             Give it a short id in lower case with hyphens, one sentence of description that says when to use it, and \
+             instructions as numbered steps. It can always read and write files. Under tools, list the fewest others that \
+             it needs. Under ask_before, list those of them that send, publish, buy or delete. The tools:{}",
+            text::clip(&listed, limits::RESULT_CHARS)
+        );
+        let (words, list) = (json!({ "type": "string" }), json!({ "type": "array", "items": { "type": "string" } }));
+        let properties =
+            json!({ "id": words, "description": words, "instructions": words, "tools": list, "ask_before": list });
+        let schema = json!({ "type": "object", "properties": properties, "required": ["id", "description", "instructions", "tools", "ask_before"] });
+        let Written { id, description, instructions, mut tools, ask_before } =
+            typed(self.ask_once(model.as_deref(), prompt, Some(schema)).await?)?;
+        tools.retain(|name| choices.iter().any(|it| it.name == *name && !it.always));
+        let has = |name: &String| tools.iter().any(|key| calzone_core::manifest::key_matches(key, name));
+        let is_real = |name: &String| choices.iter().any(|it| it.name == *name && (it.always || has(name)));
+        let interrupt_on = ask_before.into_iter().filter(is_real).map(|name| (name, Interrupt::Always(true))).collect();
+        Ok(Draft {
+            id: id_from(&id.to_lowercase()),
+            form: SkillForm { description, prompt: instructions, tools, interrupt_on, ..SkillForm::default() },
+        })
+    }
+}
+
+/// Gives the name that it has for itself.
+fn checked(file: &str, bytes: &[u8]) -> Result<Option<String>> {
+    let text = decode(bytes).filter(|it| it.len() <= limits::SKILL_FILE.bytes());
+    let text =
+        text.ok_or_else(|| Code::Invalid.because(format!("{file} is not text of up to {}.", limits::SKILL_FILE)))?;
+    skill::parse(&text).map(|it| it.name).map_err(|fault| fault.in_file(file))
+}
+
+fn write_over(old: Option<&Specialist>, folder: &Path, text: String) -> Result<()> {
+    match old {
+        Some(old) if old.origin == Origin::User => replace_file(&old.found.file, text.as_bytes()),
+        Some(Specialist { found, .. }) if let Some(from) = found.folder.as_ref().filter(|_| !folder.exists()) => {
+            let mut contents = Contents::of_folder(from)?;
+            contents.files.retain(|path, _| !path.eq_ignore_ascii_case(SKILL_FILE));
+            contents.files.insert(SKILL_FILE.into(), (text.into(), false));
+            contents.write(folder)
+        }
+        _ => replace_file(&folder.join(SKILL_FILE), text.as_bytes()),
+    }
+}
+
+/// Each skill with its id, which is its folder's name, or else its own, or else the upload's.
+fn in_upload(name: &str, bytes: Vec<u8>) -> Result<Vec<(String, Contents)>> {
+    let all = match bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+        true => Contents::of_zip(&bytes)?,
+        false => Contents { files: [(SKILL_FILE.to_owned(), (bytes, false))].into(), skipped: Vec::new() },
+    };
+    if all.files.keys().any(|path| path.ends_with(calzone_catalog::bundle::BUNDLE_FILE)) {
+        return Err(Code::Invalid
+            .because("That is a plugin.")
+            .hint("Install it under Plugins, or with: calzone plugin install"));
+    }
+    let is_skill_file = |path: &&String| path.rsplit('/').next().is_some_and(|it| it.eq_ignore_ascii_case(SKILL_FILE));
+    let tops: Vec<(&String, &str)> =
+        all.files.keys().filter(is_skill_file).map(|it| (it, it.trim_end_matches(|it| it != '/'))).collect();
+    let outermost =
+        tops.iter().filter(|(_, top)| !tops.iter().any(|(_, outer)| outer != top && top.starts_with(outer)));
+    let one = |(file, top): &(&String, &str)| {
+        let own = checked(&text::line(if top.is_empty() { name } else { file }, 200), &all.files[*file].0)?
+            .map(|it| id_from(&it));
+        let of_upload =
+            Path::new(name).file_stem().and_then(|it| it.to_str()).filter(|it| !it.eq_ignore_ascii_case("skill"));
+        let id = top.rsplit('/').nth(1).map(str::to_owned).or(own).or(of_upload.map(id_from));
+        Ok::<_, Error>((id.unwrap_or_else(|| "imported-skill".into()), all.below(top)))
+    };
+    match outermost.map(one).collect::<Result<Vec<_>>>()? {
+        none if none.is_empty() => Err(Code::Invalid.because(format!("The ZIP holds no {SKILL_FILE}."))),
+        found => Ok(found),
+    }
+}

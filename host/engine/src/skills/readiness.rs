@@ -1,0 +1,97 @@
+//! Whether a skill has all that it declares. Nothing is remembered, so it is ready as soon as it has.
+
+use calzone_core::manifest::key_matches;
+use calzone_core::{Code, Error, Mode, Result, SkillFile, text};
+
+use super::{Skill, Specialist};
+use crate::Engine;
+use crate::registry::{Registry, plugin_of};
+use crate::servers::Status;
+
+pub enum Readiness {
+    Ready,
+    /// A task may start, and waits for this server.
+    Starting(String),
+    Unavailable(Error),
+}
+
+impl Engine {
+    pub(crate) fn readiness(&self, registry: &Registry, id: &str, skill: Skill<'_>) -> Readiness {
+        let checked = match skill {
+            _ if registry.mode(id, std::iter::empty()) == Some(Mode::Off) => {
+                Err(Code::Denied.because("It is switched off."))
+            }
+            Skill::Component(..) => Ok(None),
+            Skill::Specialist(specialist) => self.check(registry, specialist),
+        };
+        checked.map_or_else(Readiness::Unavailable, |server| server.map_or(Readiness::Ready, Readiness::Starting))
+    }
+
+    /// Gives a server that is still connecting.
+    fn check(&self, registry: &Registry, specialist: &Specialist) -> Result<Option<String>> {
+        let file = specialist.file()?;
+        file.form.model.iter().try_for_each(|model| self.models.check(model))?;
+        for (id, found) in &specialist.mounted {
+            let missing =
+                || Code::NotFound.because(format!("It lists the skill {}, which is not here.", text::line(id, 100)));
+            found.as_ref().ok_or_else(missing)?.read.as_ref().map_err(Error::clone)?;
+        }
+        file.needed.iter().try_for_each(|key| registry.provides(specialist, key))?;
+        check_rules(registry, specialist, file)?;
+        let is_connecting =
+            |id: &&str| registry.server(id).is_some_and(|it| matches!(it.live.status(), Status::Connecting));
+        Ok(specialist.depends_on().into_iter().find(is_connecting).map(str::to_owned))
+    }
+}
+
+/// Only now is it known what a wildcard stands for.
+fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -> Result<()> {
+    for rule in file.rules.iter().filter(|rule| rule.tool.contains("__")) {
+        let Ok(Some(tools)) = registry.tools_of(plugin_of(&rule.tool)) else { continue };
+        if !tools.iter().any(|tool| specialist.declares(tool) && key_matches(&rule.tool, tool)) {
+            let (file, line, tool) = (specialist.found.file.display(), rule.line, text::line(&rule.tool, 200));
+            return Err(Code::Invalid.because(format!(
+                "{file}, line {line}: interruptOn names {tool}, which is none of this skill's tools."
+            )));
+        }
+    }
+    Ok(())
+}
+
+impl Registry {
+    /// Whether some tool that a specialist may call answers to this key, as far as is known yet.
+    pub(super) fn provides(&self, specialist: &Specialist, key: &str) -> Result<()> {
+        let (tools, shown) = (self.tools_of(plugin_of(key))?, text::line(key, 200));
+        if tools.as_ref().is_some_and(|tools| !tools.iter().any(|tool| key_matches(key, tool))) {
+            return Err(Code::NotFound.because(format!("It asks for {shown}, which {} doesn't have.", plugin_of(key))));
+        }
+        let (owner, reach) = (&specialist.owner, || self.reach_of_specialist(specialist, &[]).tools);
+        match owner.is_bundled()
+            || reach().has(key)
+            || tools.iter().flatten().any(|tool| key_matches(key, tool) && reach().has(tool))
+        {
+            true => Ok(()),
+            false => Err(Code::Denied
+                .because(format!("It asks for {shown}, which its plugin was not given."))
+                .hint(format!("Give it with: calzone plugin allow {} --tool '{shown}'", owner.id))),
+        }
+    }
+
+    /// Of a server or a plugin. Absent while a server has yet to say.
+    fn tools_of(&self, id: &str) -> Result<Option<Vec<String>>> {
+        if let Some(server) = self.server(id) {
+            return match server.live.status() {
+                Status::Idle | Status::Connecting => Ok(None),
+                Status::Connected(_) => Ok(Some(server.tools().into_iter().map(|it| it.name).collect())),
+                Status::Failed(error) | Status::Blocked(_, error) => Err(server.unavailable(error)),
+            };
+        }
+        let missing = |_| {
+            Code::NotFound
+                .because(format!("It needs the MCP server or plugin {}, which is not here.", text::line(id, 100)))
+        };
+        let plugin = self.plugin(id).map_err(missing)?;
+        plugin.read()?;
+        Ok(Some(plugin.tools().filter(|(_, tool)| !tool.private).map(|(name, _)| name).collect()))
+    }
+}

@@ -1,0 +1,89 @@
+//! One call of a run, as its entries so far leave it.
+
+use std::sync::Arc;
+
+use calzone_core::{ApprovalId, CallId, Change, Decision, Digest, Error, Expected, Outcome, Payload, Pin, Principal};
+use jiff::Timestamp;
+
+use crate::standing::Link;
+use crate::tools::EVAL;
+
+#[derive(Clone)]
+pub struct Call {
+    pub parent: Option<CallId>,
+    pub principal: Principal,
+    pub tool: String,
+    pub arguments: Payload,
+    pub hash: Option<Digest>,
+    pub fault: Option<Error>,
+    pub asked_at: Timestamp,
+    /// Its place among its program's calls.
+    pub ordinal: u32,
+    /// How many `model` calls the run had asked for, with this call.
+    pub model_calls: usize,
+    pub edited: Option<Payload>,
+    pub consent: Option<Consent>,
+    /// The user has granted the reach that it asked for.
+    pub was_granted: bool,
+    /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
+    pub intent: Option<Option<Box<Change>>>,
+    /// How many files a WASI tool has changed.
+    pub changes: usize,
+    pub program: Option<Program>,
+    pub specialist: Option<Link>,
+    /// What an MCP server returned in place of a result, and the user's answers to that so far.
+    pub round: Option<Payload>,
+    pub replies: Vec<Decision>,
+    /// How often the server has come back for something.
+    pub inquiries: usize,
+    pub result: Option<Settled>,
+    pub(super) approval: Option<ApprovalId>,
+    pub(super) timer: Option<Timestamp>,
+}
+
+/// What the user agreed to.
+#[derive(Clone)]
+pub struct Consent {
+    pub callee: Option<Digest>,
+    pub expected: Vec<Expected>,
+}
+
+#[derive(Clone)]
+pub struct Program {
+    pub pin: Arc<Pin>,
+    pub began: Timestamp,
+    /// In the order in which it made them.
+    pub calls: Vec<CallId>,
+    /// In the order of their results.
+    pub settled: Vec<CallId>,
+    /// It can do nothing until another of its calls has a result.
+    pub blocked: bool,
+}
+
+#[derive(Clone)]
+pub struct Settled {
+    pub outcome: Outcome,
+    pub at: Timestamp,
+    /// The thread's length with this result in it.
+    pub length: u64,
+}
+
+impl Call {
+    /// What runs.
+    pub fn final_arguments(&self) -> &Payload {
+        self.edited.as_ref().unwrap_or(&self.arguments)
+    }
+
+    /// Such a script can't be replayed unless it returns, so cutting it off resets its interpreter.
+    pub fn is_begun_script(&self) -> bool {
+        self.tool == EVAL && self.program.is_some()
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.program.is_some() || self.specialist.is_some()
+    }
+
+    pub fn is_blocked_program(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.blocked)
+    }
+}

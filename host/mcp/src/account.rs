@@ -1,0 +1,207 @@
+//! One server's OAuth sign-in: finding who signs in for it, registering, and keeping its tokens fresh.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use calzone_core::{Code, Error, Remote, Result};
+use rmcp::transport::auth::{
+    AuthClient, AuthError, AuthorizationManager, AuthorizationMetadata, AuthorizationRequest, AuthorizationSession,
+    CredentialRefreshGuard, CredentialStore, OAuthClientConfig, StoredCredentials, WWWAuthenticateParams,
+};
+use serde::{Deserialize, Serialize};
+use tokio::sync::Mutex;
+
+use crate::connection::address;
+use crate::unavailable;
+
+const CLIENT_NAME: &str = "Calzone";
+
+/// Where the one secret of an account is kept.
+#[async_trait]
+pub trait Locker: Send + Sync {
+    async fn load(&self) -> Option<String>;
+    async fn save(&self, secret: String) -> Result<()>;
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Kept {
+    /// What the server said when it last asked for a sign-in, which leads to whoever does that for it.
+    challenge: String,
+    client: Option<Registration>,
+    tokens: Option<StoredCredentials>,
+}
+
+/// rmcp keeps only the id, and a refresh may need the secret.
+#[derive(Clone, Serialize, Deserialize)]
+struct Registration {
+    issuer: String,
+    id: String,
+    secret: Option<String>,
+    redirect: String,
+}
+
+#[derive(Clone)]
+pub struct Account {
+    remote: Remote,
+    locker: Arc<dyn Locker>,
+    /// So that the system's store is not asked at every request.
+    kept: Arc<Mutex<Option<Kept>>>,
+    refreshing: Arc<Mutex<()>>,
+}
+
+/// A sign-in that waits for the user's browser to come back.
+pub struct SignIn {
+    pub url: String,
+    /// What the browser will bring as `state`.
+    pub state: String,
+    session: AuthorizationSession,
+}
+
+fn failed(error: AuthError) -> Error {
+    Code::Unavailable.because(format!(
+        "The sign-in failed: {}.",
+        calzone_core::text::line(&error.to_string(), 500).trim_end_matches('.')
+    ))
+}
+
+fn issuer_of(metadata: &AuthorizationMetadata) -> String {
+    format!("{} {}", metadata.issuer.as_deref().unwrap_or_default(), metadata.token_endpoint)
+}
+
+impl Account {
+    pub fn new(remote: Remote, locker: Arc<dyn Locker>) -> Self {
+        Self { remote, locker, kept: Arc::default(), refreshing: Arc::default() }
+    }
+
+    async fn kept(&self) -> Kept {
+        let mut kept = self.kept.lock().await;
+        if kept.is_none() {
+            *kept = self.locker.load().await.and_then(|json| serde_json::from_str(&json).ok());
+        }
+        kept.get_or_insert_default().clone()
+    }
+
+    async fn change(&self, change: impl FnOnce(&mut Kept)) -> Result<()> {
+        let mut kept = self.kept().await;
+        change(&mut kept);
+        let json = serde_json::to_string(&kept).map_err(Error::internal)?;
+        *self.kept.lock().await = Some(kept);
+        self.locker.save(json).await
+    }
+
+    async fn manager(&self) -> Result<AuthorizationManager> {
+        let mut manager = AuthorizationManager::new(address(&self.remote.url)?).await.map_err(failed)?;
+        manager.set_credential_store(self.clone());
+        Ok(manager)
+    }
+
+    async fn discover(
+        &self,
+        manager: &mut AuthorizationManager,
+        challenge: &str,
+    ) -> Result<AuthorizationMetadata, AuthError> {
+        let found =
+            manager.resolve_metadata_from_challenge(Some(challenge).filter(|it| !it.is_empty())).await?.metadata;
+        manager.set_metadata(found.clone());
+        Ok(found)
+    }
+
+    /// It sends a token if there is one, and refreshes that when it must.
+    pub(crate) async fn client(&self, http: reqwest::Client) -> Result<AuthClient<reqwest::Client>> {
+        let (mut manager, Kept { challenge, client, tokens }) = (self.manager().await?, self.kept().await);
+        if let Some((client, _)) = client.zip(tokens) {
+            let found = self.discover(&mut manager, &challenge).await;
+            let issuer = issuer_of(&found.map_err(|error| unavailable("Its sign-in can't be checked", &error))?);
+            if manager.initialize_from_store().await.map_err(failed)? && issuer == client.issuer {
+                let mut config = OAuthClientConfig::new(client.id, client.redirect);
+                config.client_secret = client.secret;
+                manager.configure_client(config).map_err(failed)?;
+            }
+        }
+        Ok(AuthClient::new(http, manager))
+    }
+
+    /// `challenge` is the server's last, and `redirect` where the browser is to come back to.
+    pub async fn sign_in(&self, challenge: &str, redirect: &str) -> Result<SignIn> {
+        let (mut manager, kept, own) = (self.manager().await?, self.kept().await, &self.remote.oauth);
+        let metadata = self.discover(&mut manager, challenge).await.map_err(failed)?;
+        let (issuer, url) = (issuer_of(&metadata), address(&self.remote.url)?);
+
+        // A wider sign-in keeps what the last one had.
+        let asked = WWWAuthenticateParams::parse(challenge, &url).scope;
+        let mut scopes = if own.scopes.is_empty() && asked.is_none() {
+            manager.select_scopes(None, &[])
+        } else {
+            own.scopes.clone()
+        };
+        let had = kept
+            .tokens
+            .filter(|_| kept.client.as_ref().is_some_and(|it| it.issuer == issuer))
+            .map(|it| it.granted_scopes);
+        for scope in
+            had.into_iter().flatten().chain(asked.iter().flat_map(|it| it.split_whitespace()).map(str::to_owned))
+        {
+            scopes.extend((!scopes.contains(&scope)).then_some(scope));
+        }
+
+        let takes_documents =
+            metadata.additional_fields.get("client_id_metadata_document_supported").is_some_and(|it| *it == true);
+        let (id, secret) = match (&own.id, kept.client) {
+            (Some(id), Some(old)) if old.id == *id && old.issuer != issuer => {
+                let error =
+                    Code::Conflict.because("The server now has someone else sign you in than its client id was for.");
+                return Err(error.hint("If that is right, sign out first."));
+            }
+            (Some(id), _) => (id.clone(), own.secret.clone()),
+            _ if let Some(document) = own.metadata_url.clone().filter(|_| takes_documents) => (document, None),
+            (None, Some(old)) if old.issuer == issuer && old.redirect == redirect => (old.id, old.secret),
+            (None, _) => {
+                let registered = manager
+                    .register_client(CLIENT_NAME, redirect, &scopes.iter().map(|it| &**it).collect::<Vec<_>>())
+                    .await;
+                let hint = format!(
+                    "Register Calzone there with the redirect {redirect}, and put oauth.clientId in the config."
+                );
+                registered.map(|it| (it.client_id, it.client_secret)).map_err(|error| failed(error).hint(hint))?
+            }
+        };
+        let mut request = AuthorizationRequest::new(redirect).with_scopes(scopes).with_preregistered_client(&id);
+        request.client_secret.clone_from(&secret);
+        let session = AuthorizationSession::new(manager, request).await.map_err(|(_, error)| failed(error))?;
+        let page = address(session.get_authorization_url())
+            .map_err(|_| Code::Denied.because("Its sign-in is not on a web page."))?;
+        let state =
+            page.query_pairs().find(|(name, _)| name == "state").map(|(_, it)| it.into_owned()).unwrap_or_default();
+
+        let client = Some(Registration { issuer, id, secret, redirect: redirect.to_owned() });
+        self.change(|kept| (kept.challenge, kept.client) = (challenge.to_owned(), client)).await?;
+        Ok(SignIn { url: page.into(), state, session })
+    }
+}
+
+impl SignIn {
+    pub async fn finish(self, code: &str, issuer: Option<&str>) -> Result<()> {
+        self.session.handle_callback_with_issuer(code, &self.state, issuer).await.map(drop).map_err(failed)
+    }
+}
+
+#[async_trait]
+impl CredentialStore for Account {
+    async fn load(&self) -> Result<Option<StoredCredentials>, AuthError> {
+        Ok(self.kept().await.tokens)
+    }
+
+    async fn save(&self, tokens: StoredCredentials) -> Result<(), AuthError> {
+        self.change(|kept| kept.tokens = Some(tokens))
+            .await
+            .map_err(|error| AuthError::CredentialStoreError(error.to_string()))
+    }
+
+    async fn clear(&self) -> Result<(), AuthError> {
+        self.change(|kept| kept.tokens = None).await.map_err(|error| AuthError::CredentialStoreError(error.to_string()))
+    }
+
+    async fn acquire_refresh_guard(&self) -> Result<Option<CredentialRefreshGuard>, AuthError> {
+        Ok(Some(CredentialRefreshGuard::new(self.refreshing.clone().lock_owned().await)))
+    }
+}

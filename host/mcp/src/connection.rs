@@ -1,0 +1,190 @@
+//! From a transport to a server that has said what it offers.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{Code, Destination, Error, Remote, Result, limits};
+use http::{HeaderName, HeaderValue};
+use parking_lot::Mutex;
+use reqwest::Url;
+use rmcp::RoleClient;
+use rmcp::model::{ProtocolVersion, SubscriptionFilter};
+use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::handler::Handler;
+use crate::{Account, Failure, Log, Offer, sse, unavailable};
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+/// Dropping it closes it.
+pub struct Connection {
+    pub(crate) service: RunningService<RoleClient, Handler>,
+    offer: Mutex<Arc<Offer>>,
+    _listening: Option<AbortOnDropHandle<()>>,
+}
+
+impl Connection {
+    /// With `is_old`, it doesn't ask first whether the server has a newer handshake.
+    pub async fn over_pipes(
+        output: impl AsyncRead + Send + Unpin + 'static,
+        input: impl AsyncWrite + Send + Unpin + 'static,
+        is_old: bool,
+        log: Log,
+    ) -> Result<Self, Failure> {
+        let transport =
+            AsyncRwTransport::new_client(output, input).with_max_line_length(limits::SERVER_MESSAGE.bytes());
+        Self::begin(transport, is_old, log).await
+    }
+
+    pub async fn over_http(remote: &Remote, account: &Account, log: Log) -> Result<Self, Failure> {
+        let (url, headers) = (address(&remote.url)?, headers(remote)?);
+        let client = account.client(http_client(&url)?).await?;
+        let old = async || {
+            Self::begin(sse::connect(url.clone(), headers.clone(), client.clone()).await?, true, log.clone()).await
+        };
+        if remote.is_sse == Some(true) {
+            return old().await;
+        }
+        let most = limits::SERVER_MESSAGE.bytes();
+        let config = StreamableHttpClientTransportConfig::with_uri(url.as_str()).custom_headers(headers.clone());
+        let config = config.max_sse_event_size(most).max_json_response_size(most).reinit_on_expired_session(true);
+        match Self::begin(StreamableHttpClientTransport::with_client(client.clone(), config), false, log.clone()).await
+        {
+            Err(Failure::Other(error)) if remote.is_sse.is_none() => old().await.map_err(|other| match other {
+                Failure::Other(_) => error.into(),
+                sign_in => sign_in,
+            }),
+            either => either,
+        }
+    }
+
+    async fn begin<E, A>(
+        transport: impl IntoTransport<RoleClient, E, A>,
+        is_old: bool,
+        log: Log,
+    ) -> Result<Self, Failure>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        let lifecycle = match is_old {
+            true => ClientLifecycleMode::Initialize,
+            false => {
+                ClientLifecycleMode::Auto { preferred_versions: vec![ProtocolVersion::LATEST], legacy_version: None }
+            }
+        };
+        let service = Handler::new(log.clone()).serve_with_lifecycle(transport, lifecycle).await.map_err(refused)?;
+        let offer = Offer::of(service.peer(), &log).await?;
+        // The newer revision tells of changes only on a request that stays open.
+        let announces = service.peer_info().is_some_and(|it| {
+            !it.protocol_version.has_initialize()
+                && it.capabilities.tools.as_ref().is_some_and(|it| it.list_changed == Some(true))
+        });
+        let (peer, changed) = (service.peer().clone(), service.service().tools_changed.clone());
+        let listen = async move {
+            let mut filter = SubscriptionFilter::default();
+            filter.tools_list_changed = Some(true);
+            while let Ok(mut subscription) = peer.listen(filter.clone()).await {
+                while let Ok(Some(_)) = subscription.next().await {
+                    changed.notify_one();
+                }
+                tokio::time::sleep(5 * LOOK_EVERY).await;
+                changed.notify_one();
+            }
+        };
+        let listening = announces.then(|| AbortOnDropHandle::new(tokio::spawn(listen)));
+        Ok(Self { service, offer: Mutex::new(Arc::new(offer)), _listening: listening })
+    }
+
+    pub fn offer(&self) -> Arc<Offer> {
+        self.offer.lock().clone()
+    }
+
+    /// Keeps the offer up to date, and calls `changed` when it is another. Returns once the connection is lost.
+    pub async fn follow(&self, changed: impl Fn()) -> Failure {
+        let handler = self.service.service();
+        while !self.service.is_transport_closed() {
+            if tokio::time::timeout(LOOK_EVERY, handler.tools_changed.notified()).await.is_ok() {
+                self.service.clear_response_cache().await;
+                match Offer::of(self.service.peer(), &handler.log).await {
+                    Ok(offer) => *self.offer.lock() = Arc::new(offer),
+                    Err(failure) => return failure,
+                }
+                changed();
+                // A server that announces a change with every list must not keep us busy.
+                tokio::time::sleep(LOOK_EVERY / 4).await;
+            }
+        }
+        Code::Unavailable.because("It closed the connection.").into()
+    }
+
+    /// A server on pipes takes this as its cue to end.
+    pub fn close(&self) {
+        self.service.cancellation_token().cancel();
+    }
+}
+
+fn refused(error: ClientInitializeError) -> Failure {
+    match error {
+        _ if let Some(challenge) = error.auth_challenge() => Failure::SignIn(challenge.to_owned()),
+        _ if error.is_authorization_required() => Failure::SignIn(String::new()),
+        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => refused(*fallback),
+        ClientInitializeError::TransportError { error, .. } => unreachable_because(&*error.error).into(),
+        other => unavailable("It did not answer as an MCP server", &other).into(),
+    }
+}
+
+/// rmcp's error doesn't name reqwest's as its source, and reqwest's own words hold the address, which may be a secret.
+pub(crate) fn unreachable_because(error: &(dyn std::error::Error + 'static)) -> Error {
+    use rmcp::transport::streamable_http_client::StreamableHttpError;
+    match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+        Some(StreamableHttpError::Client(error)) => unavailable("It can't be reached", error),
+        _ => unavailable("It can't be reached", error),
+    }
+}
+
+pub(crate) fn address(url: &str) -> Result<Url> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| {
+        Code::Invalid.because("Its url is not an http or https address.").hint("Correct it in its config.")
+    })
+}
+
+pub(crate) fn is_private(url: &Url) -> bool {
+    url.host_str().and_then(|host| Destination::new(host, None, false)).is_some_and(|to| to.is_private())
+}
+
+/// A redirect elsewhere would take the config's headers along.
+fn http_client(url: &Url) -> Result<reqwest::Client> {
+    let origin = url.origin();
+    let within_origin = move |attempt: reqwest::redirect::Attempt<'_>| match attempt.url().origin() == origin
+        && attempt.previous().len() < 5
+    {
+        true => attempt.follow(),
+        false => attempt.stop(),
+    };
+    let mut client = reqwest::Client::builder()
+        .connect_timeout(limits::CONNECT_TIME)
+        .redirect(reqwest::redirect::Policy::custom(within_origin));
+    client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
+    client = if is_private(url) { client.no_proxy() } else { client };
+    client.build().map_err(Error::internal)
+}
+
+fn headers(remote: &Remote) -> Result<HashMap<HeaderName, HeaderValue>> {
+    // The transport sets these itself, and refuses them from us.
+    let is_ours = |name: &str| ["accept", "content-type"].iter().any(|it| name.eq_ignore_ascii_case(it));
+    let header = |(name, value): (&String, &String)| {
+        let invalid =
+            || Code::Invalid.because(format!("Its header {name:?} can't be sent.")).hint("Take out any line break.");
+        let (name, mut value) = name.parse().ok().zip(value.trim().parse::<HeaderValue>().ok()).ok_or_else(invalid)?;
+        value.set_sensitive(true);
+        Ok((name, value))
+    };
+    remote.headers.iter().filter(|(name, _)| !is_ours(name)).map(header).collect()
+}

@@ -1,0 +1,85 @@
+//! A server's requests for input, and the user's answers in the protocol's form.
+//!
+//! A `round` is what a newer server returned in place of a result. It is journaled as it came.
+
+use calzone_core::{Code, Decision, DecisionKind, Inquiry, Result, limits, parse_json, text};
+use serde_json::{Map, Value, json};
+
+/// From the parameters of `elicitation/create`.
+pub fn of(params: &Value) -> Result<Inquiry> {
+    let (schema, url) = (params.get("requestedSchema").cloned(), params["url"].as_str());
+    let is_web = |url: &&str| url.len() <= limits::PATH.bytes() && crate::connection::address(url).is_ok();
+    if params.to_string().len() > limits::SCHEMA.bytes() || url.is_some_and(|url| !is_web(&url)) {
+        return Err(
+            Code::Invalid.because("The server's request for input is too large, or its address is not a web page.")
+        );
+    }
+    let message = text::clip(params["message"].as_str().unwrap_or_default(), limits::QUESTION_CHARS);
+    let url = url.and_then(|it| crate::connection::address(it).ok()).map(String::from);
+    Ok(Inquiry { message, schema: schema.filter(|_| url.is_none()), url })
+}
+
+/// In the order in which they are put.
+pub fn in_round(round: &Value) -> Result<Vec<Inquiry>> {
+    let one = |request: &Value| match request["method"].as_str() {
+        Some("elicitation/create") => of(&request["params"]),
+        _ => Err(Code::Failed.because("The server asked for a model or for roots, which Calzone gives no server.")),
+    };
+    round["inputRequests"].as_object().into_iter().flat_map(Map::values).map(one).collect()
+}
+
+/// The fields that take up the request again, from one decision for each of its inquiries.
+pub fn resumption(round: &Value, decisions: &[Decision]) -> Result<Value> {
+    let keys = round["inputRequests"].as_object().into_iter().flat_map(Map::keys);
+    let mut answers = Map::new();
+    for ((key, inquiry), decision) in keys.zip(in_round(round)?).zip(decisions) {
+        answers.insert(key.clone(), answer(&inquiry, decision)?);
+    }
+    let fields = [
+        ("inputResponses", (!answers.is_empty()).then(|| answers.into())),
+        ("requestState", round.get("requestState").cloned()),
+    ];
+    Ok(fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect::<Map<_, _>>().into())
+}
+
+/// A response is a JSON object, or where one field is needed, that field's value in words. Defaults fill in the rest.
+pub fn answer(inquiry: &Inquiry, decision: &Decision) -> Result<Value> {
+    let (schema, words) = match (decision.kind, &inquiry.schema) {
+        _ if decision.expired => return Ok(json!({ "action": "cancel" })),
+        (DecisionKind::Respond, Some(schema)) => (schema, decision.message.as_deref().unwrap_or_default().trim()),
+        (DecisionKind::Respond, None) => return Ok(json!({ "action": "accept" })),
+        _ => return Ok(json!({ "action": "decline" })),
+    };
+    let fields = schema["properties"].as_object().cloned().unwrap_or_default();
+    let required: Vec<&str> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let only = if fields.len() == 1 {
+        fields.keys().next().map(|it| &**it)
+    } else {
+        required.first().copied().filter(|_| required.len() == 1)
+    };
+    let mut content = match (parse_json(words), only) {
+        (Ok(Value::Object(given)), _) => given,
+        (_, Some(name)) => Map::from_iter([(name.to_owned(), typed(words, &schema["properties"][name]))]),
+        _ if fields.is_empty() => Map::new(),
+        _ => {
+            let names = text::clip(&fields.keys().map(|it| &**it).collect::<Vec<_>>().join(", "), 500);
+            return Err(Code::Invalid
+                .because("The server asks for several things.")
+                .hint(format!("Answer with a JSON object of: {names}.")));
+        }
+    };
+    for (name, default) in fields.iter().filter_map(|(name, field)| Some((name, field.get("default")?))) {
+        content.entry(name).or_insert_with(|| default.clone());
+    }
+    Ok(json!({ "action": "accept", "content": content }))
+}
+
+fn typed(words: &str, field: &Value) -> Value {
+    match (field["type"].as_str(), &*words.to_lowercase()) {
+        (Some("boolean"), "yes" | "y" | "true") => true.into(),
+        (Some("boolean"), "no" | "n" | "false") => false.into(),
+        (Some("number" | "integer" | "array"), _) if let Ok(value) = parse_json(words) => value,
+        (Some("array"), _) => words.split(',').map(str::trim).collect(),
+        _ => words.into(),
+    }
+}

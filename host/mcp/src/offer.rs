@@ -1,0 +1,112 @@
+//! What a server says that it has. Its hints about what is safe are not even read.
+
+use calzone_core::{Code, limits, schema, text};
+use rmcp::RoleClient;
+use rmcp::model::PaginatedRequestParams;
+use rmcp::service::Peer;
+use serde_json::{Value, json};
+
+use crate::call::failure;
+use crate::{Failure, Log};
+
+const NAME_CHARS: usize = 128;
+const WORDS_CHARS: usize = 8000;
+
+#[derive(Default)]
+pub struct Offer {
+    pub revision: String,
+    pub instructions: String,
+    pub tools: Vec<Tool>,
+}
+
+#[derive(Clone)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// With its references written out.
+    pub schema: Value,
+    pub(crate) method: Method,
+}
+
+/// Resources are offered as two more tools, so that they pass the gate as any call does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Method {
+    Call,
+    ListResources,
+    ReadResource,
+}
+
+impl Offer {
+    pub(crate) async fn of(peer: &Peer<RoleClient>, log: &Log) -> Result<Self, Failure> {
+        let info = peer.peer_info().ok_or_else(|| Code::Unavailable.because("It did not introduce itself."))?;
+        let slow = |_| Failure::from(Code::Unavailable.because("It did not list its tools in time."));
+        let mut tools = match tokio::time::timeout(limits::SERVER_START, list(peer, log)).await.map_err(slow)? {
+            // One that has only resources refuses the question.
+            Err(Failure::Other(error)) if error.code == Code::Failed && info.capabilities.tools.is_none() => Vec::new(),
+            listed => listed?,
+        };
+        let text = json!({ "type": "string" });
+        let resources = [
+            (
+                "list_resources",
+                "List this server's resources.",
+                json!({ "type": "object", "properties": { "cursor": text } }),
+                Method::ListResources,
+            ),
+            (
+                "read_resource",
+                "Read one of this server's resources.",
+                json!({ "type": "object", "properties": { "uri": text }, "required": ["uri"] }),
+                Method::ReadResource,
+            ),
+        ];
+        for (name, description, schema, method) in
+            resources.into_iter().filter(|_| info.capabilities.resources.is_some())
+        {
+            if tools.iter().all(|tool| tool.name != name) {
+                tools.push(Tool { name: name.into(), description: description.into(), schema, method });
+            }
+        }
+        let instructions = text::clip(info.instructions.as_deref().unwrap_or_default(), WORDS_CHARS);
+        Ok(Self { revision: text::line(info.protocol_version.as_str(), 20), instructions, tools })
+    }
+}
+
+async fn list(peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<Tool>, Failure> {
+    let (mut tools, mut cursor) = (Vec::<Tool>::new(), None);
+    for _ in 0..limits::SERVER_TOOLS {
+        let page = peer
+            .list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor.clone())))
+            .await
+            .map_err(failure)?;
+        for tool in page.tools {
+            let name = &*tool.name;
+            let is_odd = name.is_empty()
+                || name.chars().count() > NAME_CHARS
+                || name.contains(|it: char| it.is_control() || it == '*');
+            if tools.len() == limits::SERVER_TOOLS {
+                log(format!("Calzone took its first {} tools, which is the limit.", limits::SERVER_TOOLS));
+                return Ok(tools);
+            } else if is_odd || tools.iter().any(|other| other.name == name) {
+                log(format!("Calzone left out the tool {:?}, whose name is taken or unusable.", text::clip(name, 100)));
+                continue;
+            }
+            // Nothing is ever fetched for a reference. The server checks what we then can't.
+            let mut schema = schema::flatten(&Value::Object((*tool.input_schema).clone())).unwrap_or_else(|error| {
+                log(format!("Calzone offers {name} without its schema. {error}"));
+                json!({})
+            });
+            schema["type"] = "object".into();
+            if !schema["properties"].is_object() {
+                schema["properties"] = json!({});
+            }
+            let description = text::clip(tool.description.as_deref().unwrap_or_default(), WORDS_CHARS);
+            tools.push(Tool { name: name.to_owned(), description, schema, method: Method::Call });
+        }
+        match page.next_cursor.filter(|next| !next.is_empty() && Some(next) != cursor.as_ref()) {
+            Some(next) => cursor = Some(next),
+            None => break,
+        }
+    }
+    Ok(tools)
+}

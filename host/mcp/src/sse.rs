@@ -1,0 +1,100 @@
+//! The transport of revision 2024-11-05: one stream of events, whose first says where to post.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use calzone_core::{Code, limits};
+use eventsource_stream::Eventsource;
+use futures::stream::BoxStream;
+use futures::{StreamExt, future};
+use http::header::{ACCEPT, WWW_AUTHENTICATE};
+use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use reqwest::{RequestBuilder, Response, Url};
+use rmcp::RoleClient;
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::auth::AuthClient;
+
+use crate::{Failure, unavailable};
+
+pub struct Sse {
+    poster: Arc<Poster>,
+    endpoint: Url,
+    messages: BoxStream<'static, ServerJsonRpcMessage>,
+}
+
+struct Poster {
+    client: AuthClient<reqwest::Client>,
+    headers: HeaderMap,
+}
+
+impl Poster {
+    async fn send(&self, mut request: RequestBuilder) -> reqwest::Result<Response> {
+        if let Ok(token) = self.client.get_access_token().await {
+            request = request.bearer_auth(token);
+        }
+        request.headers(self.headers.clone()).send().await.map_err(reqwest::Error::without_url)
+    }
+}
+
+pub async fn connect(
+    url: Url,
+    headers: HashMap<HeaderName, HeaderValue>,
+    client: AuthClient<reqwest::Client>,
+) -> Result<Sse, Failure> {
+    let poster = Arc::new(Poster { client, headers: headers.into_iter().collect() });
+    let request = poster.client.http_client.get(url.clone()).header(ACCEPT, "text/event-stream");
+    let response = poster.send(request).await.map_err(|error| unavailable("It can't be reached", &error))?;
+    match (response.status(), response.headers().get(WWW_AUTHENTICATE)) {
+        (StatusCode::UNAUTHORIZED, challenge) => {
+            return Err(Failure::SignIn(challenge.and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned()));
+        }
+        (status, _) if !status.is_success() => {
+            return Err(Code::Unavailable.because(format!("It answered {status}.")).into());
+        }
+        _ => {}
+    }
+
+    // The parser would gather an event of any size.
+    let gathered = Arc::new(AtomicUsize::new(0));
+    let counted = gathered.clone();
+    let bytes = response.bytes_stream().take_while(move |chunk| {
+        let size = chunk.as_ref().map_or(0, |it| it.len());
+        future::ready(counted.fetch_add(size, Ordering::Relaxed) + size <= limits::SERVER_MESSAGE.bytes())
+    });
+    let events = bytes.eventsource().scan((), |(), event| future::ready(event.ok()));
+    let mut events = events.inspect(move |_| gathered.store(0, Ordering::Relaxed)).boxed();
+
+    let announced = events.by_ref().filter(|event| future::ready(event.event == "endpoint")).next().await;
+    let endpoint =
+        announced.and_then(|event| url.join(event.data.trim()).ok()).filter(|it| it.origin() == url.origin());
+    let endpoint = endpoint.ok_or_else(|| Code::Unavailable.because("It named no address of its own to post to."))?;
+    let messages = events.filter_map(|event| future::ready(serde_json::from_str(&event.data).ok())).boxed();
+    Ok(Sse { poster, endpoint, messages })
+}
+
+impl Transport<RoleClient> for Sse {
+    type Error = io::Error;
+
+    fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let (poster, request) =
+            (self.poster.clone(), self.poster.client.http_client.post(self.endpoint.clone()).json(&message));
+        async move {
+            match poster.send(request).await.map_err(io::Error::other)?.status() {
+                status if status.is_success() => Ok(()),
+                status => Err(io::Error::other(format!("it answered {status}"))),
+            }
+        }
+    }
+
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        self.messages.next().await
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.messages = futures::stream::empty().boxed();
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! A program's variables. Of the host's, it gets only those that are named here.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Job;
+use super::order::{PROXY_PORT, Walls};
+use super::runtime::Survey;
+
+const HARMLESS: [&str; 6] = ["LANG", "LC_ALL", "TZ", "USER", "LOGNAME", "SSL_CERT_DIR"];
+/// Each names a file of certificates, which the program may then read.
+pub const CERTIFICATES: [&str; 4] = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"];
+const SYSTEM_CERTIFICATES: [&str; 2] = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
+const PROXIES: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
+const MIRRORS: [&str; 7] = [
+    "NO_PROXY",
+    "no_proxy",
+    "npm_config_registry",
+    "NPM_CONFIG_REGISTRY",
+    "UV_DEFAULT_INDEX",
+    "UV_INDEX_URL",
+    "PIP_INDEX_URL",
+];
+const DESKTOP: [&str; 10] = [
+    "HOME",
+    "PATH",
+    "SHELL",
+    "TMPDIR",
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XDG_RUNTIME_DIR",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "DOCKER_HOST",
+    "DOCKER_CONFIG",
+];
+
+pub fn untilde(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
+    names.into_iter().filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))).collect()
+}
+
+pub fn trusted(job: &Job) -> BTreeMap<String, String> {
+    let mut env = inherited(HARMLESS.into_iter().chain(CERTIFICATES).chain(PROXIES).chain(MIRRORS).chain(DESKTOP));
+    env.extend(job.launch.env.clone());
+    env
+}
+
+pub fn confined(job: &Job, survey: &Survey, walls: &Walls) -> BTreeMap<String, String> {
+    let online =
+        PROXIES.into_iter().chain(MIRRORS).filter(|it| walls.is_online || !it.to_lowercase().contains("proxy"));
+    let mut env = inherited(HARMLESS.into_iter().chain(CERTIFICATES).chain(online));
+    // That is an address with a password.
+    env.retain(|_, value| !value.contains('@') || !value.contains("://"));
+    let mut set = |name: &str, value: &dyn AsRef<std::ffi::OsStr>| {
+        env.entry(name.to_owned()).or_insert_with(|| value.as_ref().display().to_string());
+    };
+    // Node and uv bring their own roots, and would not trust what the system does.
+    if let Some(system) = SYSTEM_CERTIFICATES.iter().find(|it| Path::new(it).exists()) {
+        CERTIFICATES.iter().for_each(|name| set(name, system));
+    }
+    let folders = survey.path.iter().cloned().chain(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from));
+    set("PATH", &std::env::join_paths(folders).unwrap_or_default());
+    set("HOME", &job.home);
+    set("TMPDIR", &if walls.namespaces { "/tmp".into() } else { job.home.join("tmp") });
+    set("LANG", &"C.UTF-8");
+    set("PYTHONDONTWRITEBYTECODE", &"1");
+    set("UV_PROJECT_ENVIRONMENT", &job.home.join("venv"));
+    set("npm_config_yes", &"true");
+    set("npm_config_update_notifier", &"false");
+    survey.variables.iter().for_each(|(name, value)| set(name, value));
+    if walls.has_proxy {
+        let proxy = format!("http://127.0.0.1:{PROXY_PORT}");
+        PROXIES.iter().chain(&["PLAYWRIGHT_MCP_PROXY_SERVER"]).for_each(|name| set(name, &proxy));
+        set("NODE_USE_ENV_PROXY", &"1");
+    }
+    env.extend(job.launch.env.clone());
+    env
+}

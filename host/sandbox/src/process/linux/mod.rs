@@ -1,0 +1,81 @@
+//! The walls on Linux. Landlock and seccomp stand alone, and namespaces add to them where the system allows.
+#![expect(unsafe_code, reason = "no library that we use wraps these system calls")]
+
+mod calls;
+mod namespaces;
+mod paths;
+
+use std::io;
+use std::net::TcpListener;
+
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, set_parent_process_death_signal, wait,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+
+use super::order::{Order, Walls};
+
+/// Before 3, any file could be truncated.
+const OLDEST_LANDLOCK: i64 = 3;
+
+pub fn landlock_version() -> Result<u8, &'static str> {
+    const CREATE_RULESET_VERSION: u32 = 1;
+    // SAFETY: with this flag the call only reports a number, and reads no memory.
+    match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, CREATE_RULESET_VERSION) } {
+        ..=0 => Err("the kernel has no Landlock, or has it turned off"),
+        ..OLDEST_LANDLOCK => Err("that needs the Landlock of Linux 6.2 or later"),
+        version => Ok(u8::try_from(version).unwrap_or(u8::MAX)),
+    }
+}
+
+/// In the keeper. Gives the listener of the proxy, if there is to be one.
+pub fn prepare(walls: Option<&Walls>) -> io::Result<Option<TcpListener>> {
+    // Whatever started Calzone may have left it open files.
+    // SAFETY: this closes nothing now, and reads no memory.
+    let marked = unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+    if marked != 0 && walls.is_some() {
+        return Err(during("closing files")(io::Error::last_os_error()));
+    }
+    set_child_subreaper(Some(getpid()))?;
+    walls
+        .filter(|it| it.namespaces)
+        .map_or(Ok(None), |walls| namespaces::enter(walls).map_err(during("making namespaces")))
+}
+
+/// In the keeper's child.
+pub fn confine(order: &Order) -> io::Result<()> {
+    set_parent_process_death_signal(Some(Signal::KILL))?;
+    let Some(walls) = &order.walls else { return Ok(()) };
+    if walls.namespaces {
+        namespaces::change_root(walls, &order.cwd).map_err(during("making its file system"))?;
+    }
+    set_no_new_privs(true)?;
+    paths::restrict(walls).map_err(during("Landlock"))?;
+    // With no new privileges, not even root gets these back from a program that it runs.
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    calls::restrict(walls).map_err(during("seccomp"))
+}
+
+fn during<E: std::fmt::Display>(step: &'static str) -> impl Fn(E) -> io::Error {
+    move |error| io::Error::other(format!("{step} failed: {error}"))
+}
+
+/// A process that outlives its parent becomes the keeper's child, whatever session it has made for itself.
+pub fn end_orphans() {
+    let own = getpid().as_raw_pid().to_string();
+    let child = |entry: std::fs::DirEntry| {
+        let stat = std::fs::read(entry.path().join("stat")).ok()?;
+        let is_ours = String::from_utf8_lossy(&stat).rsplit_once(')')?.1.split_whitespace().nth(1)? == own;
+        Pid::from_raw(entry.file_name().to_str()?.parse().ok()?).filter(|_| is_ours)
+    };
+    while let Ok(ended) = wait(WaitOptions::NOHANG) {
+        if ended.is_none() {
+            let children = std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child);
+            if children.filter(|child| kill_process(*child, Signal::KILL).is_ok()).count() == 0 {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+}

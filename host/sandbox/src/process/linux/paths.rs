@@ -1,0 +1,63 @@
+//! Landlock: which files, sockets and processes it may touch.
+
+use std::error::Error;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use calzone_core::Access;
+use landlock::{
+    ABI, Access as _, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, NetPort, PathBeneath, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, Scope,
+};
+use rustix::fs::{CWD, FileType, Mode, OFlags, ResolveFlags, fstat, openat2};
+
+use crate::process::order::Walls;
+
+pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+/// Without a `/proc` of its own. The rest would show other processes' command lines.
+const OF_PROC: [&str; 7] = ["cpuinfo", "meminfo", "stat", "loadavg", "uptime", "version", "sys/vm"];
+
+pub fn open_door(path: &Path) -> io::Result<OwnedFd> {
+    let opened = openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
+    opened.map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+}
+
+pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
+    let abi = ABI::from(i32::from(walls.landlock));
+    let (all, reading) = (AccessFs::from_all(abi), AccessFs::from_read(abi));
+    let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(all)?;
+    if abi >= ABI::V6 {
+        ruleset = ruleset.scope(Scope::Signal | Scope::AbstractUnixSocket)?;
+    }
+    // A browser sends Calzone's cookie to every port of this computer, so a program that listens could get it.
+    let closed_port = walls.closed_port.filter(|_| walls.is_online && abi >= ABI::V4);
+    if closed_port.is_some() {
+        ruleset = ruleset.handle_access(AccessNet::ConnectTcp)?;
+    }
+    let mut ruleset = ruleset.create()?;
+    for port in (0..=u16::MAX).filter(|port| closed_port.is_some_and(|closed| closed != *port)) {
+        ruleset = ruleset.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
+    }
+
+    let writing = all & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let mut rules: Vec<(OwnedFd, BitFlags<AccessFs>)> = Vec::new();
+    for (path, access) in &walls.doors {
+        rules.push((open_door(path)?, if *access == Access::Write { writing } else { reading }));
+    }
+    let mut if_there = |path: &str, access| rules.extend(open_door(path.as_ref()).map(|door| (door, access)));
+    DEVICES.iter().for_each(|path| if_there(path, all));
+    if walls.namespaces {
+        if_there("/", reading);
+        ["/tmp", "/dev/shm"].iter().for_each(|path| if_there(path, writing));
+    } else {
+        OF_PROC.iter().for_each(|name| if_there(&format!("/proc/{name}"), reading));
+    }
+    for (door, access) in rules {
+        let is_folder = FileType::from_raw_mode(fstat(&door)?.st_mode).is_dir();
+        ruleset = ruleset
+            .add_rule(PathBeneath::new(door, if is_folder { access } else { access & AccessFs::from_file(abi) }))?;
+    }
+    ruleset.restrict_self()?;
+    Ok(())
+}

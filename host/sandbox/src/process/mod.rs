@@ -1,0 +1,264 @@
+//! Native programs: stdio MCP servers and skills' scripts.
+//!
+//! Each runs under a `keeper`, which is our own binary again. The keeper confines it as its `Order`
+//! says, and ends it and all that it started once the host lets go or dies. What a program may read
+//! besides its grants is worked out in `runtime`.
+
+mod environment;
+mod keeper;
+#[cfg(target_os = "linux")]
+mod linux;
+mod order;
+mod packages;
+mod proxy;
+mod runtime;
+
+use std::io::{self, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{Access, Code, Error, Launch, Network, Result, text};
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
+use tokio::net::UnixStream;
+use tokio::net::unix::pipe;
+use tokio::process::{Child, ChildStderr, ChildStdout, Command};
+use tokio::sync::OnceCell;
+use tokio_util::task::AbortOnDropHandle;
+use utoipa::ToSchema;
+
+pub use self::keeper::keep;
+use self::order::{Order, Walls};
+pub use self::packages::Packages;
+pub use self::runtime::{find_program, programs_of};
+use crate::blocking;
+
+const PROBE_TIME: Duration = Duration::from_secs(30);
+
+/// What this system can enforce, as found by trying.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Confinement {
+    pub level: Level,
+    /// The version of Landlock in force.
+    pub landlock: Option<u8>,
+    /// What that means, for the user.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    None,
+    /// Landlock and seccomp alone, which can't limit a network to some hosts.
+    Landlock,
+    /// Namespaces as well.
+    Full,
+}
+
+#[derive(Clone)]
+pub struct Options {
+    /// The program and argument that run [`keep`].
+    pub keeper: (PathBuf, &'static str),
+    /// The server's own, which no confined program may connect to.
+    pub port: Option<u16>,
+    /// The most to use, even if the system has more.
+    pub level: Level,
+    pub landlock: Option<u8>,
+}
+
+pub type Log = Arc<dyn Fn(String) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Job {
+    pub launch: Launch,
+    /// Private to it, and writable.
+    pub home: PathBuf,
+    /// The folder of the plugin or skill that it is part of, which it may read. Its command is then
+    /// not the user's word, and opens nothing but what is on the PATH.
+    pub shipped_in: Option<PathBuf>,
+    /// Other programs that it runs.
+    pub helpers: Vec<PathBuf>,
+    /// Folders and files, with links resolved.
+    pub given: Vec<(PathBuf, Access)>,
+    pub network: Network,
+    /// It runs with all of the user's rights.
+    pub trusted: bool,
+}
+
+pub struct Warden {
+    options: Options,
+    /// No folder that is read for a runtime's sake may reveal these.
+    private: Vec<PathBuf>,
+    probed: OnceCell<Confinement>,
+}
+
+/// Dropping it ends the program and all that it started.
+pub struct Process {
+    keeper: Child,
+    _lifeline: UnixStream,
+    _proxy: Option<AbortOnDropHandle<()>>,
+}
+
+pub struct Pipes {
+    pub stdin: pipe::Sender,
+    pub stdout: ChildStdout,
+    pub stderr: ChildStderr,
+}
+
+impl Process {
+    pub async fn ended(&mut self) -> Result<ExitStatus> {
+        self.keeper.wait().await.map_err(Error::internal)
+    }
+
+    /// Returns once nothing of it runs any more.
+    pub async fn end(self) {
+        let Self { mut keeper, _lifeline, _proxy } = self;
+        drop((_lifeline, _proxy));
+        let _ = keeper.wait().await;
+    }
+}
+
+impl Warden {
+    pub fn new(options: Options, private: Vec<PathBuf>) -> Self {
+        Self { options, private, probed: OnceCell::new() }
+    }
+
+    pub async fn confinement(&self) -> &Confinement {
+        self.probed.get_or_init(|| self.probe()).await
+    }
+
+    async fn probe(&self) -> Confinement {
+        let none = |why: &str| Confinement {
+            level: Level::None,
+            landlock: None,
+            text: format!("Programs can't be confined here: {why}. A server runs only once you mark it trusted."),
+        };
+        let landlock = match order::landlock_version() {
+            _ if self.options.level == Level::None => return none("CALZONE_CONFINEMENT turns that off"),
+            Ok(version) => version.min(self.options.landlock.unwrap_or(u8::MAX)),
+            Err(why) => return none(why),
+        };
+        let with_namespaces = match self.options.level {
+            Level::Full => self.rehearse(true, landlock).await,
+            _ => Err("CALZONE_CONFINEMENT turns them off".into()),
+        };
+        let (level, text) = match with_namespaces {
+            Ok(()) => (Level::Full, "Programs are confined by Landlock, seccomp and namespaces.".to_owned()),
+            Err(why) => match self.rehearse(false, landlock).await {
+                Err(why) => return none(&why),
+                Ok(()) => (
+                    Level::Landlock,
+                    format!(
+                        "Programs are confined by Landlock and seccomp. There are no namespaces ({why}), so a network is \
+                     either off or open, and a program can test for a file and change its mode and times anywhere."
+                    ),
+                ),
+            },
+        };
+        Confinement { level, landlock: Some(landlock), text }
+    }
+
+    /// Builds every wall, and runs nothing inside.
+    async fn rehearse(&self, namespaces: bool, landlock: u8) -> Result<(), String> {
+        let walls = Walls { namespaces, landlock, doors: vec![("/usr".into(), Access::Read)], ..Walls::default() };
+        let order = Order { cwd: "/".into(), walls: Some(walls), ..Order::default() };
+        let attempt = async {
+            let (mut process, mut pipes, _) = self.spawn(&order).await.map_err(|error| error.message)?;
+            let mut said = String::new();
+            let _ = pipes.stderr.read_to_string(&mut said).await;
+            process.ended().await.is_ok_and(|it| it.success()).then_some(()).ok_or(said)
+        };
+        let tried = tokio::time::timeout(PROBE_TIME, attempt).await.unwrap_or_else(|_| Err("the test hung".into()));
+        tried.map_err(|why| text::line(why.trim_start_matches(keeper::PREFIX).trim_end_matches(['.', '\n']), 200))
+    }
+
+    /// Why this command can't be confined, if it can't.
+    pub async fn obstacle(&self, launch: &Launch) -> Option<String> {
+        let name = Path::new(&launch.command).file_name().unwrap_or_default().display().to_string();
+        match self.confinement().await.level {
+            Level::None => Some("This system can't confine it.".into()),
+            _ if ["docker", "podman", "nerdctl"].contains(&&*name) => {
+                Some(format!("It can't be confined, since {name} can hand any of your files to a container."))
+            }
+            _ => None,
+        }
+    }
+
+    /// `log` hears of each connection that the proxy refuses.
+    pub async fn start(&self, job: Job, log: Log) -> Result<(Process, Pipes)> {
+        let (confinement, network) = (self.confinement().await, job.network.clone());
+        let obstacle = if job.trusted { None } else { self.obstacle(&job.launch).await };
+        obstacle.map_or(Ok(()), |why| Err(Code::Denied.because(why)))?;
+        let hosts = match network {
+            Network::Hosts(hosts) if !hosts.is_empty() && !job.trusted => Some(hosts),
+            _ => None,
+        };
+        if hosts.is_some() && confinement.level != Level::Full {
+            let error = Code::Unavailable.because("Its network can't be limited to hosts without namespaces.");
+            return Err(error.hint("Choose off or open."));
+        }
+        let walls = Walls {
+            namespaces: confinement.level == Level::Full,
+            landlock: confinement.landlock.unwrap_or_default(),
+            is_online: job.network == Network::OPEN,
+            has_proxy: hosts.is_some(),
+            closed_port: self.options.port,
+            ..Walls::default()
+        };
+        let private = self.private.clone();
+        let order = blocking(move || Order::new(&job, walls, &private)).await?;
+        let (mut process, pipes, listener) = self.spawn(&order).await?;
+        if let Some((listener, hosts)) = listener.zip(hosts) {
+            process._proxy = Some(proxy::serve(listener, hosts, self.options.port, log).map_err(Error::internal)?);
+        }
+        Ok((process, pipes))
+    }
+
+    /// The order holds secrets, so it goes over a socket and never on a command line.
+    async fn spawn(&self, order: &Order) -> Result<(Process, Pipes, Option<OwnedFd>)> {
+        let failed = |why: &dyn std::fmt::Display| Code::Unavailable.because(format!("It can't be started: {why}."));
+        let begin = async {
+            let (mut lifeline, theirs) = UnixStream::pair()?;
+            let theirs = theirs.into_std()?;
+            theirs.set_nonblocking(false)?;
+            let (program, argument) = &self.options.keeper;
+            let mut command = Command::new(program);
+            command.arg(argument).env_clear().current_dir("/").stdin(OwnedFd::from(theirs));
+            let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+            drop(command);
+            lifeline.write_all(format!("{}\n", serde_json::to_string(order)?).as_bytes()).await?;
+            let handed = lifeline.async_io(Interest::READABLE, || receive(&lifeline)).await?;
+            Ok::<_, io::Error>((keeper, lifeline, handed))
+        };
+        let (mut keeper, lifeline, handed) = begin.await.map_err(|error| failed(&error))?;
+        let (stdout, mut stderr) = keeper.stdout.take().zip(keeper.stderr.take()).ok_or_else(|| failed(&"no pipes"))?;
+        let mut handed = handed.into_iter();
+        let Some(stdin) = handed.next() else {
+            let mut said = String::new();
+            let _ = stderr.read_to_string(&mut said).await;
+            return Err(Code::Unavailable.because(said.trim()));
+        };
+        let stdin = pipe::Sender::from_owned_fd(stdin).map_err(|error| failed(&error))?;
+        Ok((Process { keeper, _lifeline: lifeline, _proxy: None }, Pipes { stdin, stdout, stderr }, handed.next()))
+    }
+}
+
+/// The program's standard input, and the listener of its proxy if it has one.
+fn receive(lifeline: &UnixStream) -> io::Result<Vec<OwnedFd>> {
+    #[cfg(target_os = "linux")]
+    let flags = RecvFlags::CMSG_CLOEXEC;
+    #[cfg(not(target_os = "linux"))]
+    let flags = RecvFlags::empty();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut buffer = RecvAncillaryBuffer::new(&mut space);
+    recvmsg(lifeline, &mut [IoSliceMut::new(&mut [0])], &mut buffer, flags)?;
+    let rights = |message| if let RecvAncillaryMessage::ScmRights(handed) = message { Some(handed) } else { None };
+    let handed: Vec<OwnedFd> = buffer.drain().filter_map(rights).flatten().collect();
+    handed.iter().try_for_each(|it| rustix::io::fcntl_setfd(it, rustix::io::FdFlags::CLOEXEC))?;
+    Ok(handed)
+}

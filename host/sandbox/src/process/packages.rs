@@ -1,0 +1,104 @@
+//! `npx` and `uvx` download what they run, which a server with little or no network can't.
+//!
+//! So the download is a process of its own, with the network and with nothing to give away: no
+//! folders, no variables, and a home and a cache that are new. The server then runs offline from that cache.
+
+use std::path::{Path, PathBuf};
+
+use calzone_core::{Access, Digest, Error, Launch, Network, Result};
+
+use super::Job;
+
+/// Options that are followed by a value, as far as they bear on what is installed.
+const NPX_OPTIONS: [&str; 3] = ["-p", "--package", "--registry"];
+const UVX_OPTIONS: [&str; 11] = [
+    "--from",
+    "--with",
+    "-w",
+    "--python",
+    "-p",
+    "--index",
+    "--index-url",
+    "-i",
+    "--default-index",
+    "--extra-index-url",
+    "--prerelease",
+];
+
+pub struct Packages {
+    folder: PathBuf,
+    download: Launch,
+}
+
+impl Packages {
+    /// Absent for any other command. `under` belongs to this one server.
+    pub fn of(launch: &Launch, under: &Path) -> Option<Self> {
+        let name = Path::new(&launch.command).file_name()?.to_str()?;
+        let with_values = match name {
+            "npx" => &NPX_OPTIONS[..],
+            "uvx" => &UVX_OPTIONS,
+            _ => return None,
+        };
+        let (mut words, mut args) = (launch.args.iter(), Vec::new());
+        let first = loop {
+            match words.next()? {
+                option if with_values.contains(&&**option) => args.extend([option, words.next()?].map(String::clone)),
+                option if with_values.iter().any(|it| option.starts_with(&format!("{it}="))) => {
+                    args.push(option.clone())
+                }
+                option if option.starts_with('-') => {}
+                first => break first,
+            }
+        };
+        let (source, then) = if name == "npx" {
+            ("--package", ["--call", "true"].as_slice())
+        } else {
+            ("--from", ["python", "-c", ""].as_slice())
+        };
+        if !args.iter().any(|it| it.starts_with(source) || (name == "npx" && it == "-p")) {
+            let pinned = first.trim_end_matches("@latest").replacen('@', "==", usize::from(!first.contains("://")));
+            args.extend([source.to_owned(), if name == "npx" { first.clone() } else { pinned }]);
+        }
+        args.extend(then.iter().map(|it| (*it).to_owned()));
+        let folder = under.join(format!("{:.16}", Digest::of(args.join("\0")).to_string()));
+        Some(Self { folder, download: Launch { command: launch.command.clone(), args, ..Launch::default() } })
+    }
+
+    /// Blocks, as do the others.
+    pub fn are_there(&self) -> bool {
+        self.folder.join("complete").exists()
+    }
+
+    pub fn mark_complete(&self) -> Result<()> {
+        std::fs::write(self.folder.join("complete"), "").map_err(Error::internal)
+    }
+
+    /// Throws away what was there, of other versions too, since the server may have written to it.
+    pub fn download_for(&self, server: &Job) -> Result<Job> {
+        self.folder
+            .parent()
+            .filter(|it| it.exists())
+            .map_or(Ok(()), std::fs::remove_dir_all)
+            .map_err(Error::internal)?;
+        let (launch, home) = (self.download.clone(), self.folder.join("cache/home"));
+        self.lend_to(Job { launch, home, given: Vec::new(), network: Network::OPEN, ..server.clone() })
+    }
+
+    pub fn lend_to(&self, mut job: Job) -> Result<Job> {
+        let cache = self.folder.join("cache");
+        std::fs::create_dir_all(&cache).map_err(Error::internal)?;
+        let places = [("npm_config_cache", "npm"), ("UV_CACHE_DIR", "uv"), ("UV_PYTHON_INSTALL_DIR", "python")];
+        job.launch.env.extend(places.map(|(name, below)| (name.to_owned(), cache.join(below).display().to_string())));
+        if job.network != Network::OPEN {
+            job.launch
+                .env
+                .extend(["npm_config_offline", "UV_OFFLINE"].map(|name| (name.to_owned(), "true".to_owned())));
+            // uv refuses to look for the latest while it is offline.
+            if job.launch.command.ends_with("uvx") {
+                job.launch.args.iter_mut().for_each(|it| it.truncate(it.trim_end_matches("@latest").len()));
+            }
+        }
+        job.given.push((cache, Access::Write));
+        Ok(job)
+    }
+}

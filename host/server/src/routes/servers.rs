@@ -1,0 +1,161 @@
+//! MCP servers, what each may reach, and signing in to one.
+
+use axum::extract::State;
+use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use calzone_core::{Digest, SecretSource};
+use calzone_engine::{Added, NewServerReach, NewVariable, Pasted, Servers};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Done;
+use crate::App;
+use crate::extract::{Json, Path, Query};
+use crate::refusal::Answer;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_servers, add_servers))
+        .routes(routes!(remove_server))
+        .routes(routes!(get_server_log))
+        .routes(routes!(set_server_reach))
+        .routes(routes!(trust_server))
+        .routes(routes!(switch_server))
+        .routes(routes!(reconnect_server))
+        .routes(routes!(set_variable))
+        .routes(routes!(begin_sign_in, sign_out_of_server))
+        .routes(routes!(finish_sign_in))
+}
+
+/// Every server, broken ones included, and the confinement that is in force.
+#[utoipa::path(get, path = "/api/mcp-servers", responses((status = OK, body = Servers)))]
+async fn list_servers(State(app): State<App>) -> Answer<Servers> {
+    Ok(app.engine.servers().await?.into())
+}
+
+/// Adds a config's servers to `.mcp.json`, with the network and no folders. Its secrets go to the secret store.
+#[utoipa::path(post, path = "/api/mcp-servers", request_body = Pasted, responses((status = OK, body = Added)))]
+async fn add_servers(State(app): State<App>, Json(pasted): Json<Pasted>) -> Answer<Added> {
+    Ok(app.engine.add_servers(pasted).await?.into())
+}
+
+/// Removes one of the user's own servers, with its grants, secrets and private home.
+#[utoipa::path(delete, path = "/api/mcp-servers/{id}", responses((status = OK, body = Done)))]
+async fn remove_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
+    app.engine.remove_server(&id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct ServerLog {
+    /// Oldest first.
+    lines: Vec<String>,
+}
+
+/// What it last printed and logged, with its secrets masked.
+#[utoipa::path(get, path = "/api/mcp-servers/{id}/log", responses((status = OK, body = ServerLog)))]
+async fn get_server_log(State(app): State<App>, Path(id): Path<String>) -> Answer<ServerLog> {
+    Ok(ServerLog { lines: app.engine.server_log(&id)? }.into())
+}
+
+/// Replaces what a server may reach, and starts it again with that.
+#[utoipa::path(put, path = "/api/mcp-servers/{id}/reach", request_body = NewServerReach, responses((status = OK, body = Done)))]
+async fn set_server_reach(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Json(new): Json<NewServerReach>,
+) -> Answer<Done> {
+    app.engine.set_server_reach(&id, new).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Trust {
+    /// Of the config that the user looked at. Without it, the trust ends.
+    digest: Option<Digest>,
+}
+
+/// Lets a server run unconfined, until its config or its plugin changes.
+#[utoipa::path(put, path = "/api/mcp-servers/{id}/trust", request_body = Trust, responses((status = OK, body = Done)))]
+async fn trust_server(State(app): State<App>, Path(id): Path<String>, Json(it): Json<Trust>) -> Answer<Done> {
+    app.engine.trust_server(&id, it.digest).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ServerSwitch {
+    enabled: bool,
+}
+
+/// Switches a server on or off, whatever its config says.
+#[utoipa::path(put, path = "/api/mcp-servers/{id}/switch", request_body = ServerSwitch, responses((status = OK, body = Done)))]
+async fn switch_server(State(app): State<App>, Path(id): Path<String>, Json(it): Json<ServerSwitch>) -> Answer<Done> {
+    app.engine.switch_server(&id, it.enabled).await?;
+    Ok(Done {}.into())
+}
+
+/// Ends its process or connection, and begins another.
+#[utoipa::path(post, path = "/api/mcp-servers/{id}/reconnect", responses((status = OK, body = Done)))]
+async fn reconnect_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
+    app.engine.reconnect_server(&id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct Kept {
+    source: Option<SecretSource>,
+}
+
+/// Sets or unsets a variable that its config names. No route gives a value.
+#[utoipa::path(put, path = "/api/mcp-servers/{id}/variables/{name}", request_body = NewVariable, responses((status = OK, body = Kept)))]
+async fn set_variable(
+    State(app): State<App>,
+    Path((id, name)): Path<(String, String)>,
+    Json(new): Json<NewVariable>,
+) -> Answer<Kept> {
+    Ok(Kept { source: app.engine.set_variable(&id, name, new).await? }.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct SignInPage {
+    /// To open in a browser.
+    url: String,
+}
+
+/// Begins an OAuth sign-in.
+#[utoipa::path(post, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = SignInPage)))]
+async fn begin_sign_in(State(app): State<App>, Path(id): Path<String>, headers: HeaderMap) -> Answer<SignInPage> {
+    let origin = app.guard.origin_for(headers.get(HOST).and_then(|it| it.to_str().ok()).unwrap_or_default());
+    Ok(SignInPage { url: app.engine.begin_sign_in(&id, &format!("{origin}/oauth/callback")).await? }.into())
+}
+
+/// Forgets its tokens and its registration.
+#[utoipa::path(delete, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = Done)))]
+async fn sign_out_of_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
+    app.engine.sign_out(&id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Callback {
+    state: String,
+    code: Option<String>,
+    iss: Option<String>,
+    error: Option<String>,
+}
+
+/// Where the browser comes back to from a sign-in. It needs no token, since only a sign-in that was begun here has its state.
+#[utoipa::path(get, path = "/oauth/callback", params(Callback), security(()), responses((status = OK, content_type = "text/plain", body = String)))]
+async fn finish_sign_in(State(app): State<App>, Query(it): Query<Callback>) -> Response {
+    let code = it.code.as_deref().ok_or(it.error.as_deref().unwrap_or("no code"));
+    let (status, words) = match app.engine.finish_sign_in(&it.state, code, it.iss.as_deref()).await {
+        Ok(id) => (StatusCode::OK, format!("Calzone is signed in to {id}. You can close this page.")),
+        Err(error) => (StatusCode::BAD_REQUEST, error.to_string()),
+    };
+    (status, [(CONTENT_SECURITY_POLICY, "sandbox")], words).into_response()
+}

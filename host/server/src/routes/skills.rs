@@ -1,0 +1,100 @@
+//! Listing, editing and importing skills.
+
+use axum::extract::{Request, State};
+use calzone_core::limits;
+use calzone_engine::{Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillView, ToolChoice, Wish};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Done;
+use crate::App;
+use crate::extract::{Json, Path, Query, body};
+use crate::refusal::Answer;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_skills))
+        .routes(routes!(get_skill, save_skill, delete_skill))
+        .routes(routes!(import_skills))
+        .routes(routes!(draft_skill))
+        .routes(routes!(list_tool_choices))
+        .routes(routes!(import_pizza_bot))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Skills {
+    skills: Vec<SkillView>,
+}
+
+/// Every skill, broken ones included.
+#[utoipa::path(get, path = "/api/skills", responses((status = OK, body = Skills)))]
+async fn list_skills(State(app): State<App>) -> Answer<Skills> {
+    Ok(Skills { skills: app.engine.skills().await? }.into())
+}
+
+/// One skill with its file.
+#[utoipa::path(get, path = "/api/skills/{id}", responses((status = OK, body = SkillDetail)))]
+async fn get_skill(State(app): State<App>, Path(id): Path<String>) -> Answer<SkillDetail> {
+    Ok(app.engine.skill(id).await?.into())
+}
+
+/// Creates or changes a skill. Saving a plugin's or a bundled one makes the user's own copy, which has the main agent's folders.
+#[utoipa::path(put, path = "/api/skills/{id}", request_body = NewSkill, responses((status = OK, body = SkillDetail)))]
+async fn save_skill(State(app): State<App>, Path(id): Path<String>, Json(new): Json<NewSkill>) -> Answer<SkillDetail> {
+    Ok(app.engine.save_skill(id, new).await?.into())
+}
+
+/// Deletes one of the user's own skills with its folder, or the link to that.
+#[utoipa::path(delete, path = "/api/skills/{id}", responses((status = OK, body = Done)))]
+async fn delete_skill(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
+    app.engine.delete_skill(id).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Upload {
+    /// The file's name.
+    name: String,
+    /// By default its folder's name, or else the one that it gives itself.
+    id: Option<String>,
+    /// It then takes the place of a skill with that id.
+    replace: Option<bool>,
+}
+
+/// Imports the body, which is a SKILL.md or a ZIP of one skill or several, as the user's own.
+#[utoipa::path(
+    post,
+    path = "/api/skill-imports",
+    params(Upload),
+    request_body(content_type = "application/octet-stream"),
+    responses((status = OK, body = Imported))
+)]
+async fn import_skills(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Imported> {
+    let bytes = body(request, limits::SKILL_UPLOAD).await?;
+    Ok(app.engine.import_skills(it.name, bytes, it.id, it.replace.unwrap_or(false)).await?.into())
+}
+
+/// Has the model write a skill. Nothing is saved.
+#[utoipa::path(post, path = "/api/skill-drafts", request_body = Wish, responses((status = OK, body = Draft)))]
+async fn draft_skill(State(app): State<App>, Json(wish): Json<Wish>) -> Answer<Draft> {
+    Ok(app.engine.draft_skill(wish).await?.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct ToolChoices {
+    tools: Vec<ToolChoice>,
+}
+
+/// The tools that a skill's file can name now.
+#[utoipa::path(get, path = "/api/tools", responses((status = OK, body = ToolChoices)))]
+async fn list_tool_choices(State(app): State<App>) -> Answer<ToolChoices> {
+    Ok(ToolChoices { tools: app.engine.tool_choices() }.into())
+}
+
+/// Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories and variables.
+#[utoipa::path(post, path = "/api/imports/pizza-bot", request_body = Import, responses((status = OK, body = Report)))]
+async fn import_pizza_bot(State(app): State<App>, Json(import): Json<Import>) -> Answer<Report> {
+    Ok(app.engine.import_pizza_bot(import).await?.into())
+}

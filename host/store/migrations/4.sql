@@ -1,0 +1,1 @@
+ALTER TABLE plugins ADD COLUMN bundle TEXT; -- what a plugin without a component holds
