@@ -26,3 +26,14 @@ mod terminal;
 mod tidy;
 mod tutorial;
 mod undo;
+mod bundles;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod mcp_calls;
+mod mcp_configs;
+mod mcp_serve;
+mod official;
+mod skill_editing;
+mod skill_files;
+mod skill_scripts;
+mod specialists;

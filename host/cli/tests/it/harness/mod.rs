@@ -1,3 +1,4 @@
+mod mcp;
 mod model;
 mod probe;
 mod server;
@@ -8,6 +9,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub use mcp::{probe_script, probe_server, program, remote_probe, task};
 pub use model::{Model, Turn, call, calls, say};
 pub use probe::{calling, getting};
 pub use serde_json::{Value, json};
@@ -15,7 +17,7 @@ pub use server::Calzone;
 pub use site::Site;
 
 /// Far beyond what anything takes. It only keeps a broken build from hanging.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
     let began = Instant::now();
@@ -74,4 +76,13 @@ pub fn guest(name: &str) -> PathBuf {
         guests.join("wasm32-wasip2/release")
     });
     GUESTS.join(format!("{name}.wasm"))
+}
+
+pub fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, contents.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }

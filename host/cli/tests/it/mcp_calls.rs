@@ -1,0 +1,201 @@
+use crate::harness::*;
+
+async fn with_probe(manner: &str) -> Calzone {
+    let calzone = Calzone::start().await;
+    calzone.add_server("probe", probe_server(manner)).await;
+    calzone.write_skill("user", "tools: mcp:probe:* builtin:eval");
+    calzone
+}
+
+/// A thread in which a specialist that needs no approval makes one call.
+async fn using(calzone: &Calzone, tool: &str, arguments: Value) -> String {
+    calzone.model.script([call(tool, arguments)]);
+    calzone.skill("user", json!({})).await
+}
+
+#[tokio::test]
+async fn every_revision_and_manner_connects() {
+    let calzone = Calzone::start().await;
+    for manner in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28", "noisy", "fragile"] {
+        let server = calzone.add_server(manner, probe_server(manner)).await;
+        assert_eq!(server["revision"], if manner.starts_with('2') { manner } else { "2025-11-25" });
+        assert_has(&server["tools"], &format!("{manner}__ask"));
+        assert_eq!(calzone.call(&format!("{manner}__echo"), json!({ "words": "hi" })).await.unwrap(), "hi");
+        assert_has(calzone.call(&format!("{manner}__list_resources"), json!({})).await.unwrap(), "probe://motto");
+        assert_eq!(calzone.call(&format!("{manner}__read_resource"), json!({ "uri": "probe://motto" })).await.unwrap(), "Try everything.");
+    }
+    assert_has(calzone.call("noisy__echo", json!({ "words": 1 })).await.unwrap_err(), "doesn't fit the schema");
+}
+
+#[tokio::test]
+async fn a_server_that_no_skill_names_asks_until_it_is_allowed_whatever_it_hints() {
+    let calzone = Calzone::start().await;
+    calzone.add_server("probe", probe_server("2025-11-25")).await;
+    let echo = |words: &str| call("probe__echo", json!({ "words": words }));
+    let id = calzone.ask([echo("direct"), task("probe"), echo("first"), echo("second")]).await;
+    let approval = calzone.approval(&id).await;
+    assert_has(&approval["notes"], "none of your folders, and an open network");
+    assert_has(&calzone.model.heard("system")[0], "Probe gently.");
+    assert!(calzone.offered(0).iter().all(|it| !it.starts_with("probe__")));
+    calzone.decide(&approval, json!({ "decision": "approve", "always": true })).await;
+    eventually("the run to end", async || {
+        let thread = calzone.thread(&id).await;
+        // The second call may have come before the switch was set.
+        if let Some(card) = thread["approvals"].get(0) {
+            calzone.approve(card).await;
+        }
+        (thread["status"] == "done").then_some(())
+    })
+    .await;
+    calzone.reply(&calzone.ask([task("probe"), echo("third")]).await).await;
+    assert_eq!(calzone.witnessed("probe").await, ["first", "second", "third"]);
+
+    // Another program under the same name inherits nothing.
+    let copy = calzone.root.join("other/probe.mjs");
+    write(&copy, read(probe_script()));
+    write(calzone.home().join(".mcp.json"), json!({ "probe": { "command": program("node"), "args": [copy] } }).to_string());
+    calzone.connected("probe").await;
+    calzone.approval(&calzone.ask([task("probe"), echo("fourth")]).await).await;
+    assert_eq!(calzone.witnessed("probe").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_thread_that_has_read_private_files_asks_before_a_server_with_a_network() {
+    let calzone = with_probe("2025-11-25").await;
+    write(calzone.grant("notes", "read").await.join("a.md"), "private");
+    let leak = || [call("read_file", json!({ "file_path": "/local/notes/a.md" })), call("probe__echo", json!({ "words": "private" }))];
+    calzone.model.script(leak());
+    assert_has(&calzone.approval(&calzone.skill("user", json!({})).await).await["notes"], "This thread has read your files");
+
+    // What one server read counts for another, and not for itself.
+    calzone.add_server("files", probe_server("2025-11-25")).await;
+    calzone.let_server("files", json!({ "folders": { "notes": "read" } })).await;
+    calzone.write_skill("user", "tools: mcp:probe:* mcp:files:*");
+    calzone.model.script(["files__env", "files__env", "probe__env"].map(|tool| call(tool, json!({}))));
+    assert_eq!(calzone.approval(&calzone.skill("user", json!({})).await).await["tool"], "probe__env");
+
+    calzone.let_server("probe", json!({ "network": "off" })).await;
+    calzone.model.script(leak());
+    assert_eq!(calzone.reply(&calzone.skill("user", json!({})).await).await, "private");
+}
+
+#[tokio::test]
+async fn results_are_text_for_a_model_data_for_a_script_and_files_when_large_or_binary() {
+    let calzone = with_probe("2025-11-25").await;
+    assert_eq!(calzone.reply(&using(&calzone, "probe__sum", json!({ "a": 1, "b": 2 })).await).await, "It is 3.");
+    let code = "[(await tools.probeSum({a: 1, b: 2})).sum, (await tools.probeBig({size: 100000})).length].join()";
+    assert_eq!(calzone.reply(&using(&calzone, "eval", json!({ "code": code })).await).await, "3,100003");
+
+    calzone.model.script([call("probe__big", json!({ "size": 100_000 })), call("grep", json!({ "pattern": "END", "path": "/results", "output_mode": "count" }))]);
+    assert_has(calzone.reply(&calzone.skill("user", json!({})).await).await, "/results/2.txt");
+    assert_has(&calzone.model.heard("tool")[0], "x\n[This is the start. All 97.7 KiB are in /results/2.txt.]");
+
+    let id = using(&calzone, "probe__a.picture", json!({})).await;
+    assert_has(calzone.reply(&id).await, "/results/2-1.png");
+    assert_eq!(calzone.entries_of(&id, "result").await[0]["outcome"]["ok"]["files"][0]["media_type"], "image/png");
+
+    assert_has(calzone.call("probe__big", json!({ "size": 40 << 20 })).await.unwrap_err(), "over the limit of 32 MiB");
+    assert_eq!(calzone.call("probe__echo", json!({ "words": "alive" })).await.unwrap(), "alive");
+}
+
+#[tokio::test]
+async fn progress_is_shown_and_a_cancel_reaches_the_server() {
+    let calzone = with_probe("2025-11-25").await;
+    let id = using(&calzone, "probe__hang", json!({})).await;
+    calzone.has_entry(&id, "progress").await;
+    assert_has(calzone.run(&["show", &id]).await, "Hanging (1 of 4)");
+    calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
+    eventually("the cancel", async || (calzone.witnessed("probe").await == ["hang", "cancelled"]).then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_call_that_was_cut_off_never_runs_again_by_itself() {
+    let mut calzone = with_probe("2025-11-25").await;
+    assert_has(calzone.reply(&using(&calzone, "probe__crash", json!({})).await).await, "the outcome is unknown");
+    let id = using(&calzone, "probe__hang", json!({})).await;
+    calzone.has_entry(&id, "progress").await;
+    calzone.crash_and_restart().await;
+    let approval = calzone.approval(&id).await;
+    assert_eq!(approval["kind"], "unknown-outcome");
+    calzone.decide(&approval, json!({ "decision": "skip" })).await;
+    assert_has(calzone.reply(&id).await, "It was not run again");
+    assert_eq!(calzone.witnessed("probe").await, ["hang"]);
+}
+
+#[tokio::test]
+async fn an_older_servers_question_holds_its_call_open() {
+    let calzone = with_probe("2025-11-25").await;
+    let verdicts = [
+        (json!({ "decision": "respond", "message": "Ada" }), json!({ "action": "accept", "content": { "name": "Ada", "copies": 2 } })),
+        (json!({ "decision": "reject" }), json!({ "action": "decline" })),
+    ];
+    for (verdict, told) in verdicts {
+        let id = using(&calzone, "probe__ask", json!({})).await;
+        let card = calzone.until(&id, "waiting").await["approvals"][0].clone();
+        assert_eq!((&card["kind"], &card["inquiry"]["message"]), (&json!("question"), &json!("Who is it for?")));
+        assert!(card["expires_at"].is_string());
+        let wrong = json!({ "decision": "respond", "message": r#"{"name": "Ada", "copies": 0}"# });
+        assert_has(calzone.try_decide(&card, wrong).await.1, "copies is less than the minimum");
+        calzone.decide(&card, verdict).await;
+        assert_eq!(serde_json::from_str::<Value>(&calzone.reply(&id).await).unwrap(), told);
+    }
+    assert_has(calzone.call("probe__ask", json!({})).await.unwrap_err(), "a direct call can't wait");
+}
+
+#[tokio::test]
+async fn a_newer_servers_question_parks_and_survives_a_crash() {
+    let mut calzone = with_probe("2026-07-28").await;
+    let id = using(&calzone, "probe__ask", json!({})).await;
+    assert_eq!(calzone.approval(&id).await["expires_at"], Value::Null);
+    calzone.crash_and_restart().await;
+    calzone.respond(&calzone.approval(&id).await, r#"{"name": "Ada", "copies": 5}"#).await;
+    assert_has(calzone.reply(&id).await, r#""content":{"name":"Ada","copies":5}"#);
+    assert_eq!(calzone.witnessed("probe").await, ["ask", "ask"]);
+}
+
+#[tokio::test]
+async fn remote_servers_work_on_both_transports_and_outlive_their_sessions() {
+    let calzone = Calzone::start().await;
+    let (_probe, origin) = remote_probe(&calzone.root).await;
+    let entries = [
+        ("new", json!({ "type": "streamable-http", "url": format!("{origin}/mcp"), "headers": { "X-Key": "the-key-of-the-probe" } })),
+        ("old", json!({ "type": "sse", "url": format!("{origin}/sse") })),
+        ("unsaid", json!({ "url": format!("{origin}/sse") })),
+    ];
+    for (id, entry) in entries {
+        calzone.add_server(id, entry).await;
+        assert_eq!(calzone.call(&format!("{id}__echo"), json!({ "words": id })).await.unwrap(), id);
+    }
+    calzone.http.get(format!("{origin}/forget")).send().await.unwrap();
+    assert_eq!(calzone.call("new__echo", json!({ "words": "again" })).await.unwrap(), "again");
+    assert_eq!(calzone.witnessed("new").await, ["new", "old", "unsaid", "again"]);
+
+    calzone.let_server("new", json!({ "network": ["example.org"] })).await;
+    assert_has(&calzone.settled("new").await["reason"], "It may not reach 127.0.0.1");
+}
+
+#[tokio::test]
+async fn a_sign_in_lasts_across_a_crash_and_two_calls_refresh_it_once() {
+    let mut calzone = Calzone::start().await;
+    let (_probe, origin) = remote_probe(&calzone.root).await;
+    calzone.post("/api/mcp-servers", json!({ "config": { "private": { "url": format!("{origin}/private") } } })).await;
+    assert_eq!(calzone.settled("private").await["state"], "needs-sign-in");
+    let page = text(&calzone.post("/api/mcp-servers/private/sign-in", json!({})).await["url"]);
+    let http = calzone.http.clone();
+    let visit = async |url: String| http.get(url).send().await.unwrap().text().await.unwrap();
+    assert_has(visit(format!("{}/oauth/callback?code=c&state=guessed", calzone.url)).await, "not begun here");
+    assert_has(visit(page.clone()).await, "signed in to private");
+    assert_has(visit(page).await, "used up");
+    calzone.connected("private").await;
+
+    calzone.crash_and_restart().await;
+    calzone.connected("private").await;
+    visit(format!("{origin}/expire")).await;
+    let echo = || calzone.call("private__echo", json!({ "words": "hi" }));
+    assert_eq!(futures::future::join_all([echo(), echo(), echo()]).await, [const { Ok::<&str, String>("hi") }; 3].map(|it| it.map(str::to_owned)));
+    assert_eq!(visit(format!("{origin}/refreshes")).await, "1");
+    assert!(!calzone.get("/api/mcp-servers").await.to_string().contains("access-token"));
+
+    assert_has(calzone.run(&["mcp", "sign-out", "private"]).await, "private: needs sign in");
+    assert_eq!(tree(&calzone.home().join("secrets")), [""; 0]);
+}
