@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use calzone_core::{Bundle, Code, Result, limits, text};
+use calzone_core::{Bundle, Code, Digest, Result, limits, text};
 use serde_json::Value;
 
 use crate::files::read_text;
@@ -40,7 +40,7 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
     let mut skills: Vec<Found> = Vec::new();
     for path in places(root, &manifest["agents"], "agents", &mut bundle)? {
         skills.extend(if path.is_dir() {
-            shelf::agents_in(&path)
+            with_those_below(&path).iter().flat_map(|it| shelf::agents_in(it)).collect::<Vec<_>>()
         } else {
             shelf::agent_at(&path).into_iter().collect()
         });
@@ -48,7 +48,10 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
     for path in places(root, &manifest["skills"], "skills", &mut bundle)? {
         let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
         let named = |found: Found| if folder == root { Found { id: bundle.name.clone(), ..found } } else { found };
-        skills.extend(shelf::skill_at(folder).map_or_else(|| shelf::skills_in(folder), |it| vec![named(it)]));
+        skills.extend(shelf::skill_at(folder).map_or_else(
+            || with_those_below(folder).iter().flat_map(|it| shelf::skills_in(it)).collect(),
+            |it| vec![named(it)],
+        ));
     }
     let mut seen = std::collections::HashSet::new();
     skills.retain(|it| seen.insert(it.file.clone()));
@@ -74,14 +77,32 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
             .for_each(|it| it.message = it.message.replace(&format!("{}/", root.display()), ""));
         let about =
             read.as_ref().map_or_else(|error| format!("Unavailable: {error}"), |it| it.form.description.clone());
+        let rules =
+            read.iter().flat_map(|it| &it.rules).filter(|it| it.interrupt.decisions().is_some()).map(|it| &it.tool);
+        bundle
+            .rules
+            .extend(rules.chain(read.iter().flat_map(|it| &it.forbidden)).map(|tool| (id.clone(), tool.clone())));
         bundle.skills.entry(id.clone()).or_insert(text::line(&about, 300));
     }
+    // A plugin must not be able to hide what it runs by making that look like a secret.
     let runs = |it: &servers::ServerEntry| {
-        it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), servers::shown)
+        it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), |it| servers::shown(it, false))
     };
+    bundle.configs = entries
+        .iter()
+        .map(|it| (it.id.clone(), Digest::of(serde_json::json!(it.transport.as_ref().ok()).to_string())))
+        .collect();
     bundle.servers =
         entries.iter().map(|it| (it.id.clone(), text::clip(&runs(it), limits::MANIFEST_TEXT_CHARS))).collect();
     Ok((bundle, Shelf { skills, servers: Ok(entries) }))
+}
+
+/// A plugin may sort its agents and skills into folders.
+fn with_those_below(top: &Path) -> Vec<PathBuf> {
+    let below = shelf::entries(top)
+        .into_iter()
+        .filter(|it| it.is_dir() && !it.ends_with("node_modules") && shelf::skill_file_in(it).is_none());
+    [top.to_owned()].into_iter().chain(below.flat_map(|it| with_those_below(&it))).collect()
 }
 
 fn items(listed: &Value) -> impl Iterator<Item = &Value> {

@@ -24,7 +24,8 @@ pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
                 let end =
                     |text: &str| text.match_indices(mark).map(|(at, _)| at).find(|at| !text[..*at].ends_with('\\'));
                 let (mut text, mut ahead) = (start[1..].to_owned(), lines.clone());
-                let mut found = end(&text);
+                // A Windows path ends in a backslash.
+                let mut found = end(&text).or_else(|| text.trim_end().strip_suffix(mark).map(str::len));
                 while let Some((_, more)) = found.is_none().then(|| ahead.next()).flatten() {
                     found = end(more).map(|at| text.len() + 1 + at);
                     text += &format!("\n{more}");

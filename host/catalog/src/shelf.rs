@@ -76,7 +76,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn skill_file_in(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn skill_file_in(folder: &Path) -> Option<PathBuf> {
     let is_it = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE));
     Some(folder.join(SKILL_FILE)).filter(|it| it.exists()).or_else(|| entries(folder).into_iter().find(is_it))
 }

@@ -113,6 +113,11 @@ pub struct Bundle {
     pub skills: BTreeMap<String, String>,
     /// Its MCP servers, each with what it runs or connects to.
     pub servers: BTreeMap<String, String>,
+    /// Of each server's whole config, and each skill with each tool that it asks about. An update is held against these.
+    #[schema(ignore)]
+    pub configs: BTreeMap<String, Digest>,
+    #[schema(ignore)]
+    pub rules: BTreeSet<(String, String)>,
     /// What it holds that Calzone never runs or can't read, each as a sentence.
     pub ignored: Vec<String>,
 }

@@ -41,6 +41,8 @@ pub struct SkillFile {
     pub tools: Vec<String>,
     /// Those of them that it can't run without. The others are named as Claude Code permits a tool.
     pub needed: Vec<String>,
+    /// What it never has, not even among the file tools.
+    pub forbidden: Vec<String>,
     pub rules: Vec<SkillRule>,
     /// The skills whose instructions and files an agent has as well.
     pub skills: Vec<String>,

@@ -46,7 +46,13 @@ impl Registry {
     /// What the user granted to this id alone, which is no plugin's or server's.
     pub fn reach_by_name(&self, id: &str) -> Reach {
         let is_anothers = self.server(id).is_some() || self.plugin(id).is_ok();
-        let own = self.permits.grants.iter().filter(|grant| grant.to.as_deref() == Some(id) && !is_anothers);
+        // A server keeps its terms while its entry is out of the config.
+        let is_a_servers = |name: &String| self.permits.servers.values().any(|terms| terms.folders.contains_key(name));
+        let own = self
+            .permits
+            .grants
+            .iter()
+            .filter(|it| it.to.as_deref() == Some(id) && !is_anothers && !is_a_servers(&it.folder.name));
         Reach { folders: own.map(|grant| grant.folder.clone()).collect(), ..self.main_reach(&[]) }
     }
 

@@ -107,6 +107,7 @@ impl Engine {
                 "The variables are for MCP configs. A model provider's key must be in Calzone's environment."
                     .to_owned(),
             ),
+            (has(&["memory"]), "The memories are kept in the data folder. No agent reads them yet.".to_owned()),
             (lacks_store, format!("Secrets are kept apart from the configs. {NO_STORE}")),
         ];
         report.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));

@@ -110,7 +110,8 @@ impl Registry {
         // A plugin that was installed before Calzone had one of its name keeps that name.
         let is_free = |(who, _): &(PluginRef, Release)| permits.plugins.iter().all(|it| it.plugin.id != who.id);
         let stays = |(who, _): &(PluginRef, Release)| {
-            who.id != YIELDING_PLUGIN || shelves.own.servers.iter().all(|it| it.id != who.id)
+            who.id != YIELDING_PLUGIN
+                || shelves.all(&permits).flat_map(|(.., stock)| &stock.servers).all(|it| it.id != who.id)
         };
         let plugins = bundled.filter(is_free).filter(stays).chain(installed).map(plugin).collect();
 

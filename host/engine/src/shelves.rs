@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use calzone_catalog::servers::{SERVERS_FILE, ServerEntry};
 use calzone_catalog::shelf::{self, Found, Shelf};
 use calzone_catalog::{Contents, bundle};
-use calzone_core::{Digest, Error, PluginRef, Result, Transport};
+use calzone_core::{Digest, Error, Launch, PluginRef, Result, Transport};
 use calzone_sandbox::blocking;
 use calzone_sandbox::process::programs_of;
 use calzone_store::{Blobs, Permits};
@@ -61,7 +61,7 @@ impl Stock {
             .servers
             .iter()
             .filter_map(|it| if let Ok(Transport::Stdio(launch)) = &it.transport { Some(launch) } else { None });
-        let programs = launches.flat_map(programs_of).filter(|it| it.is_absolute());
+        let programs = launches.flat_map(program_files);
         let skills = self.skills.iter().flat_map(|it| [Some(it.file.clone()), it.folder.clone()]).flatten();
         let paths =
             ["skills", "agents", SERVERS_FILE].map(|it| self.root.join(it)).into_iter().chain(skills).chain(programs);
@@ -146,6 +146,18 @@ impl Shelves {
         let unpacked = if root.exists() { Ok(()) } else { calzone_catalog::bundled_skill_files().write(root) };
         unpacked.or_else(|error| if root.exists() { Ok(()) } else { Err(error) })
     }
+}
+
+/// Those that a config names whatever its other variables are.
+pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
+    let home = std::env::home_dir().unwrap_or_default();
+    let filled = |path: PathBuf| {
+        ["${HOME}", "${env:HOME}", "${userHome}"]
+            .iter()
+            .find_map(|it| Some(home.join(path.strip_prefix(it).ok()?)))
+            .unwrap_or(path)
+    };
+    programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| it.canonicalize().ok()).collect()
 }
 
 static BUNDLED_DIGEST: LazyLock<String> = LazyLock::new(|| {

@@ -110,7 +110,7 @@ impl Caller {
         for link in self.chain.iter().filter(|link| link.component.is_none()) {
             let id = link.skill.as_deref().unwrap_or_default();
             let gone = || Code::Unavailable.because(format!("The skill {id} was removed or replaced while it ran."));
-            link.specialist(registry).ok_or_else(gone)?.file()?;
+            link.specialist(registry).ok_or_else(gone)?.is_whole()?;
             if registry.mode(id, std::iter::empty()) == Some(Mode::Off) {
                 return Err(Code::Denied.because(format!("The skill {id} was switched off while it ran.")));
             }

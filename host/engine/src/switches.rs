@@ -11,12 +11,14 @@ use crate::registry::{Registry, plugin_of};
 impl Registry {
     /// The strictest switch of the skills that a call lies in, or else the general one. A tool's own comes before its server's.
     pub fn mode<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<Mode> {
+        // A skill that has had to give up its id stays under the switches that hold it back.
+        let plain = self.specialists.get(tool).map(|it| it.plain_id());
+        let is_about_it = |it: &Switch| {
+            key_matches(&it.calls.tool, tool) || (it.mode != Mode::Allow && plain == Some(&it.calls.tool))
+        };
         let within = |skill: Option<&str>| {
-            let about_it = self
-                .permits
-                .switches
-                .iter()
-                .filter(|it| key_matches(&it.calls.tool, tool) && it.calls.within.as_deref() == skill);
+            let about_it =
+                self.permits.switches.iter().filter(|it| is_about_it(it) && it.calls.within.as_deref() == skill);
             about_it.filter(|it| self.holds(it)).max_by_key(|it| it.calls.tool == tool).map(|it| it.mode)
         };
         skills.filter_map(|skill| within(Some(skill))).max().or_else(|| within(None))

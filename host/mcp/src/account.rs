@@ -5,12 +5,13 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use calzone_core::{Code, Error, Remote, Result};
 use rmcp::transport::auth::{
-    AuthClient, AuthError, AuthorizationManager, AuthorizationMetadata, AuthorizationRequest, AuthorizationSession,
+    AuthError, AuthorizationManager, AuthorizationMetadata, AuthorizationRequest, AuthorizationSession,
     CredentialRefreshGuard, CredentialStore, OAuthClientConfig, StoredCredentials, WWWAuthenticateParams,
 };
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
+use crate::bearer::Bearer;
 use crate::connection::address;
 use crate::unavailable;
 
@@ -25,6 +26,8 @@ pub trait Locker: Send + Sync {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Kept {
+    /// A variable may come to stand for another server, which must not be sent this one's token.
+    url: String,
     /// What the server said when it last asked for a sign-in, which leads to whoever does that for it.
     challenge: String,
     client: Option<Registration>,
@@ -74,11 +77,16 @@ impl Account {
     }
 
     async fn kept(&self) -> Kept {
-        let mut kept = self.kept.lock().await;
+        let (mut kept, url) = (self.kept.lock().await, self.remote.url.split('?').next().unwrap_or_default());
         if kept.is_none() {
-            *kept = self.locker.load().await.and_then(|json| serde_json::from_str(&json).ok());
+            *kept = self
+                .locker
+                .load()
+                .await
+                .and_then(|json| serde_json::from_str(&json).ok())
+                .filter(|it: &Kept| it.url == url);
         }
-        kept.get_or_insert_default().clone()
+        kept.get_or_insert_with(|| Kept { url: url.to_owned(), ..Kept::default() }).clone()
     }
 
     async fn change(&self, change: impl FnOnce(&mut Kept)) -> Result<()> {
@@ -107,8 +115,8 @@ impl Account {
     }
 
     /// It sends a token if there is one, and refreshes that when it must.
-    pub(crate) async fn client(&self, http: reqwest::Client) -> Result<AuthClient<reqwest::Client>> {
-        let (mut manager, Kept { challenge, client, tokens }) = (self.manager().await?, self.kept().await);
+    pub(crate) async fn client(&self, http: reqwest::Client) -> Result<Bearer> {
+        let (mut manager, Kept { challenge, client, tokens, .. }) = (self.manager().await?, self.kept().await);
         if let Some((client, _)) = client.zip(tokens) {
             let found = self.discover(&mut manager, &challenge).await;
             let issuer = issuer_of(&found.map_err(|error| unavailable("Its sign-in can't be checked", &error))?);
@@ -118,7 +126,7 @@ impl Account {
                 manager.configure_client(config).map_err(failed)?;
             }
         }
-        Ok(AuthClient::new(http, manager))
+        Ok(Bearer::new(http, manager))
     }
 
     /// `challenge` is the server's last, and `redirect` where the browser is to come back to.

@@ -13,11 +13,12 @@ use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
-use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
+use rmcp::transport::{StreamableHttpClientTransport, Transport};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::handler::Handler;
+use crate::patience::Patience;
 use crate::{Account, Failure, Log, Offer, sse, unavailable};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -54,8 +55,15 @@ impl Connection {
         let most = limits::SERVER_MESSAGE.bytes();
         let config = StreamableHttpClientTransportConfig::with_uri(url.as_str()).custom_headers(headers.clone());
         let config = config.max_sse_event_size(most).max_json_response_size(most).reinit_on_expired_session(true);
-        match Self::begin(StreamableHttpClientTransport::with_client(client.clone(), config), false, log.clone()).await
-        {
+        let streamed = |is_old| {
+            Self::begin(StreamableHttpClientTransport::with_client(client.clone(), config.clone()), is_old, log.clone())
+        };
+        // Some older servers answer the question by which a newer one is known, with nothing.
+        let tried = match streamed(false).await {
+            Err(Failure::Other(_)) => streamed(true).await,
+            first => first,
+        };
+        match tried {
             Err(Failure::Other(error)) if remote.is_sse.is_none() => old().await.map_err(|other| match other {
                 Failure::Other(_) => error.into(),
                 sign_in => sign_in,
@@ -64,21 +72,17 @@ impl Connection {
         }
     }
 
-    async fn begin<E, A>(
-        transport: impl IntoTransport<RoleClient, E, A>,
-        is_old: bool,
-        log: Log,
-    ) -> Result<Self, Failure>
-    where
-        E: std::error::Error + Send + Sync + 'static,
-    {
+    async fn begin(transport: impl Transport<RoleClient> + 'static, is_old: bool, log: Log) -> Result<Self, Failure> {
         let lifecycle = match is_old {
             true => ClientLifecycleMode::Initialize,
             false => {
                 ClientLifecycleMode::Auto { preferred_versions: vec![ProtocolVersion::LATEST], legacy_version: None }
             }
         };
-        let service = Handler::new(log.clone()).serve_with_lifecycle(transport, lifecycle).await.map_err(refused)?;
+        let service = Handler::new(log.clone())
+            .serve_with_lifecycle(Patience::with(transport), lifecycle)
+            .await
+            .map_err(refused)?;
         let offer = Offer::of(service.peer(), &log).await?;
         // The newer revision tells of changes only on a request that stays open.
         let announces = service.peer_info().is_some_and(|it| {

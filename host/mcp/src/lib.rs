@@ -7,11 +7,13 @@
 //! process, keeps a secret or decides whether a call may run.
 
 mod account;
+mod bearer;
 mod call;
 mod connection;
 mod handler;
 pub mod inquiry;
 mod offer;
+mod patience;
 mod reply;
 mod serve;
 mod sse;

@@ -5,6 +5,8 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::bearer::Bearer;
+use crate::{Failure, unavailable};
 use calzone_core::{Code, limits};
 use eventsource_stream::Eventsource;
 use futures::stream::BoxStream;
@@ -15,9 +17,6 @@ use reqwest::{RequestBuilder, Response, Url};
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::auth::AuthClient;
-
-use crate::{Failure, unavailable};
 
 pub struct Sse {
     poster: Arc<Poster>,
@@ -26,26 +25,28 @@ pub struct Sse {
 }
 
 struct Poster {
-    client: AuthClient<reqwest::Client>,
+    client: Bearer,
     headers: HeaderMap,
 }
 
 impl Poster {
-    async fn send(&self, mut request: RequestBuilder) -> reqwest::Result<Response> {
-        if let Ok(token) = self.client.get_access_token().await {
-            request = request.bearer_auth(token);
+    async fn send(&self, request: impl Fn() -> RequestBuilder) -> io::Result<Response> {
+        let with = async |token: &Option<String>| {
+            let request = token.iter().fold(request(), RequestBuilder::bearer_auth).headers(self.headers.clone());
+            request.send().await.map_err(|error| io::Error::other(error.without_url()))
+        };
+        let token = self.client.token(None).await.map_err(io::Error::other)?;
+        let response = with(&token).await?;
+        match response.status() == StatusCode::UNAUTHORIZED && token.is_some() {
+            true => with(&self.client.token(token).await.map_err(io::Error::other)?).await,
+            false => Ok(response),
         }
-        request.headers(self.headers.clone()).send().await.map_err(reqwest::Error::without_url)
     }
 }
 
-pub async fn connect(
-    url: Url,
-    headers: HashMap<HeaderName, HeaderValue>,
-    client: AuthClient<reqwest::Client>,
-) -> Result<Sse, Failure> {
+pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client: Bearer) -> Result<Sse, Failure> {
     let poster = Arc::new(Poster { client, headers: headers.into_iter().collect() });
-    let request = poster.client.http_client.get(url.clone()).header(ACCEPT, "text/event-stream");
+    let request = || poster.client.http.get(url.clone()).header(ACCEPT, "text/event-stream");
     let response = poster.send(request).await.map_err(|error| unavailable("It can't be reached", &error))?;
     match (response.status(), response.headers().get(WWW_AUTHENTICATE)) {
         (StatusCode::UNAUTHORIZED, challenge) => {
@@ -79,10 +80,9 @@ impl Transport<RoleClient> for Sse {
     type Error = io::Error;
 
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let (poster, request) =
-            (self.poster.clone(), self.poster.client.http_client.post(self.endpoint.clone()).json(&message));
+        let (poster, endpoint) = (self.poster.clone(), self.endpoint.clone());
         async move {
-            match poster.send(request).await.map_err(io::Error::other)?.status() {
+            match poster.send(|| poster.client.http.post(endpoint.clone()).json(&message)).await?.status() {
                 status if status.is_success() => Ok(()),
                 status => Err(io::Error::other(format!("it answered {status}"))),
             }

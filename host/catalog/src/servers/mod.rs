@@ -1,6 +1,7 @@
 //! `.mcp.json`, in the dialects of Claude Code, Claude Desktop, Cursor, VS Code and OpenCode.
 
 mod edit;
+mod identity;
 mod secrets;
 mod variables;
 
@@ -12,7 +13,7 @@ use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value};
 
 pub use self::edit::{with_entries, without_entry};
-pub use self::secrets::{is_secret, shown, take_secrets};
+pub use self::secrets::{secrets_in, shown, take_secrets};
 pub use self::variables::{expand, variables};
 
 pub const SERVERS_FILE: &str = ".mcp.json";
@@ -74,21 +75,12 @@ impl ServerEntry {
         Self { id: id_from(name), name: name.to_owned(), enabled, transport: transport(&json), json }
     }
 
-    /// What it runs or where it is, without the versions and options that change while it stays the same server.
-    pub fn identity(&self) -> String {
-        match &self.transport {
-            Ok(Transport::Stdio(Launch { command, args, .. })) => {
-                let is_verb = |it: &&String| it.starts_with('-') || ["run", "exec", "dlx", "tool"].contains(&&***it);
-                let is_runner = ["npx", "uv", "node", "python", "bun", "deno", "pnpm", "pipx", "java", "sh", "bash"]
-                    .iter()
-                    .any(|it| command.rsplit('/').next().is_some_and(|name| name.starts_with(it)));
-                let program = args.iter().find(|it| is_runner && !is_verb(it)).map_or("", |it| it);
-                let version = program.rfind('@').filter(|at| *at > 0 && !program[*at..].contains('/'));
-                format!("{command} {}", &program[..version.or(program.find("==")).unwrap_or(program.len())])
-            }
-            Ok(Transport::Remote(Remote { url, .. })) => url.split('?').take(1).collect(),
-            Err(_) => String::new(),
-        }
+    /// Gemini CLI, Kiro and Roo let a config leave tools out.
+    pub fn offers(&self, tool: &str) -> bool {
+        let lists = |key: &str| self.json[key].as_array().map(|names| names.iter().any(|it| it == tool));
+        lists("includeTools") != Some(false)
+            && lists("excludeTools") != Some(true)
+            && lists("disabledTools") != Some(true)
     }
 }
 

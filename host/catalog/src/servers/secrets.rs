@@ -1,136 +1,198 @@
 //! Finds the secrets in a config, to move them out of it or to leave them out of what is shown.
+//!
+//! Taking too much does no harm, since a variable stands for exactly the text that it replaced.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use calzone_core::{Launch, Remote, Transport};
+use regex::Regex;
 use serde_json::Value;
 
 use super::ServerEntry;
+use super::variables::mentions;
 
-const TELLING: [&str; 10] =
-    ["key", "token", "secret", "pass", "pwd", "auth", "credential", "cookie", "session", "bearer"];
+const TELLING: &str =
+    r"(?i-u:key|token|secret|pass|pwd|auth|credential|cookie|session|bearer|(?:\b|_)(?:pw|pat|dsn)\b)";
+/// Calzone sets these itself.
+const RESERVED: [&str; 4] = ["HOME", "PATH", "USER", "LANG"];
+/// A shorter value under a name that doesn't tell is taken for a setting.
+const SHORTEST_UNTOLD: usize = 12;
 
-fn tells(name: &str) -> bool {
-    let name = name.to_lowercase();
-    TELLING.iter().any(|word| name.contains(word)) || name.split(['_', '-']).any(|word| ["pat", "dsn"].contains(&word))
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(TELLING));
+/// In an address, after `name=` or `name:`, and after `--name` in a shell's line.
+static PLACES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    [
+        r"://[^/ :@]*:([^ /]+)@".to_owned(),
+        format!(r#"{TELLING}[A-Za-z0-9_-]*["']? *[=:] *["']?((?:[A-Z][a-z]+ )?[^ &"']+)"#),
+        format!(r"--[a-z-]*{TELLING}[a-z-]* +([^ -][^ ]*)"),
+    ]
+    .map(|it| pattern(&it))
+});
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z0-9_+-]{16,}"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
 }
 
-fn is_path(value: &str) -> bool {
-    ["~/", "./", "../"].iter().any(|start| value.starts_with(start))
-        || (value.starts_with('/')
-            && value.split('/').nth(1).is_some_and(|top| std::path::Path::new("/").join(top).exists()))
+fn is_plain(value: &str) -> bool {
+    let is_here = |top: &str| std::path::Path::new("/").join(top).exists();
+    let is_absolute = value.strip_prefix('/').and_then(|it| it.split('/').next()).is_some_and(is_here);
+    ["", "true", "false"].contains(&value)
+        || (!value.contains('=')
+            && (is_absolute || ["~/", "./", "../", "${HOME}/"].iter().any(|it| value.starts_with(it))))
 }
 
 fn looks_random(word: &str) -> bool {
     let is_mixed = |run: &str| run.len() >= 16 && run.contains(char::is_numeric) && run.contains(char::is_alphabetic);
-    let is_uuid = |run: &str| run.len() == 36 && run.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
-    let runs = |inside: &'static str| word.split(move |it: char| !it.is_ascii_alphanumeric() && !inside.contains(it));
-    runs("").any(is_mixed) || runs("-").any(is_uuid)
+    word.split(['-', '_']).any(is_mixed)
+        || (word.len() >= 32 && word.chars().all(|it| it.is_ascii_hexdigit() || it == '-'))
 }
 
-/// `name` is that of a variable, a header or the option before an argument.
-pub fn is_secret(name: &str, value: &str) -> bool {
-    let is_plain = value.is_empty() || is_path(value) || ["true", "false"].contains(&value);
-    let inner_names = value.rsplit_once(['=', ':']).filter(|_| !value.contains("://")).map(|(names, _)| names);
-    let in_url = value.split_once("://").is_some_and(|(_, rest)| {
-        rest.split('/').next().is_some_and(|it| it.contains('@'))
-            || rest.split_once('?').is_some_and(|(_, it)| tells(it))
-    });
-    !is_plain && (tells(name) || inner_names.is_some_and(tells) || in_url || looks_random(value))
-}
-
-/// What may stay of a value that holds a secret, and the rest. It is all to stay if a variable stands for the secret.
-fn parted(value: &str) -> Option<(&str, &str)> {
-    let literal: String = value
-        .split("${")
-        .enumerate()
-        .map(|(at, it)| if at == 0 { it } else { it.split_once('}').map_or(it, |it| it.1) })
-        .collect();
-    if value.contains("${") && !looks_random(&literal) {
-        return None;
+/// In order. `name` is that of a variable, a header or the option before an argument.
+fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
+    let (is_told, named) = (NAME.is_match(name), mentions(value));
+    if is_plain(value) {
+        return Vec::new();
+    } else if named.is_empty() && (is_told || is_suspect) {
+        return std::iter::once(0..value.len()).collect();
     }
-    let origin = value.find("://").map(|at| at + 3).and_then(|host| {
-        let end = host + value[host..].find(['/', '?'])? + 1;
-        (!value[..end].contains(['@', '='])).then_some(end)
+    let (mut literal, mut found) = (value.to_owned(), Vec::new());
+    for mention in &named {
+        literal.replace_range(mention.whole.clone(), &"\0".repeat(mention.whole.len()));
+        let default = mention
+            .default
+            .filter(|it| (is_told || NAME.is_match(mention.name)) && !is_plain(it) && !it.contains("${"));
+        found.extend(default.map(|it| mention.whole.end - 1 - it.len()..mention.whole.end - 1));
+    }
+    let placed = PLACES.iter().flat_map(|it| it.captures_iter(&literal)).filter_map(|it| it.get(1));
+    let random = WORD.find_iter(&literal).filter(|it| looks_random(it.as_str()));
+    found.extend(
+        placed.chain(random).filter(|it| !it.as_str().contains('\0') && !is_plain(it.as_str())).map(|it| it.range()),
+    );
+    found.sort_by_key(|it| it.start);
+    found.dedup_by(|later, earlier| {
+        (later.start <= earlier.end).then(|| earlier.end = earlier.end.max(later.end)).is_some()
     });
-    let option = value.find('=').filter(|_| value.starts_with('-')).map(|at| at + 1);
-    Some(value.split_at(origin.or(option).unwrap_or(0)))
+    found
 }
 
-/// The option that a word is the value of.
+pub fn secrets_in<'a>(name: &str, value: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    spans(name, value, false).into_iter().map(|span| &value[span])
+}
+
+fn replaced(value: &str, spans: Vec<Range<usize>>, mut with: impl FnMut(&str) -> String) -> String {
+    let (mut text, mut from) = (String::new(), 0);
+    for span in spans {
+        text += &format!("{}{}", &value[from..span.start], with(&value[span.clone()]));
+        from = span.end;
+    }
+    text + &value[from..]
+}
+
+/// The option that a word is the value of. `-p` is a password, unless a package or a port follows.
 fn option_before<'a>(words: &[&'a str], at: usize) -> &'a str {
-    let before = at.checked_sub(1).map(|at| words[at]).filter(|it| it.starts_with('-') && !it.contains('='));
-    before.filter(|_| !words[at].starts_with('-')).unwrap_or_default()
+    let (before, word) = (at.checked_sub(1).map_or("", |at| words[at]), words[at]);
+    match before {
+        "-p" if word.contains(char::is_numeric)
+            && word.contains(char::is_alphabetic)
+            && !word.contains(['/', '@', ':']) =>
+        {
+            "password"
+        }
+        _ if !before.starts_with('-')
+            || before.contains('=')
+            || word.starts_with("--")
+            || (word.starts_with('-') && word.len() == 2) =>
+        {
+            ""
+        }
+        _ => before,
+    }
 }
 
-/// The command line or the address, with `…` for each secret.
-pub fn shown(transport: &Transport) -> String {
+/// The command line or the address. With `is_private`, it has `…` for each secret.
+pub fn shown(transport: &Transport, is_private: bool) -> String {
     let words: Vec<&str> = match transport {
         Transport::Stdio(Launch { command, args, .. }) => [command].into_iter().chain(args).map(|it| &**it).collect(),
         Transport::Remote(Remote { url, .. }) => vec![url],
     };
-    let word = |(at, word): (usize, &&str)| match parted(word).filter(|_| is_secret(option_before(&words, at), word)) {
-        Some((kept, _)) => format!("{kept}…"),
-        None if word.contains(' ') => format!("{word:?}"),
-        None => (*word).to_owned(),
+    let word = |(at, word): (usize, &&str)| {
+        let word =
+            replaced(word, if is_private { spans(option_before(&words, at), word, false) } else { Vec::new() }, |_| {
+                "…".into()
+            });
+        if word.contains(' ') { format!("{word:?}") } else { word }
     };
     words.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// Gives the entry with a variable in the place of each secret, and their values.
 pub fn take_secrets(entry: &ServerEntry) -> (ServerEntry, BTreeMap<String, String>) {
-    let (mut json, mut taken) = (entry.json.clone(), BTreeMap::new());
-    if !json.is_object() {
-        return (entry.clone(), taken);
-    }
+    let mut json = entry.json.clone();
     if let Ok(Transport::Stdio(launch)) = &entry.transport
         && json["command"] != launch.command
     {
         (json["command"], json["args"]) = (launch.command.clone().into(), launch.args.clone().into());
     }
-    let mut take = |name: &str, value: &mut Value| {
-        let Some((kept, secret)) = value.as_str().and_then(parted) else { return };
-        let mut name = name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-        while taken.contains_key(&name) {
-            name.push('_');
-        }
-        taken.insert(name.clone(), secret.to_owned());
-        *value = format!("{kept}${{{name}}}").into();
-    };
-    for (key, value) in json.as_object_mut().into_iter().flatten() {
-        match (&**key, value) {
-            // Any of these may be a secret under a name that doesn't tell.
-            ("env" | "environment" | "headers", Value::Object(fields)) => {
-                for (name, value) in fields {
-                    let text = value.as_str().unwrap_or_default();
-                    if is_secret(name, text)
-                        || (text.len() >= 12 && !is_path(text) && !text.starts_with("application/"))
-                    {
-                        take(
-                            &if key == "headers" { format!("HEADER_{}", name.to_uppercase()) } else { name.clone() },
-                            value,
-                        );
+    let mut taker = Taker { whole: json.to_string(), taken: BTreeMap::new() };
+    taker.visit("", "", &mut json);
+    (ServerEntry::new(&entry.name, json), taker.taken)
+}
+
+struct Taker {
+    whole: String,
+    taken: BTreeMap<String, String>,
+}
+
+impl Taker {
+    fn visit(&mut self, parent: &str, key: &str, json: &mut Value) {
+        match json {
+            Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| self.visit(key, name, value)),
+            Value::Array(items) => {
+                let copy = items.clone();
+                let words: Vec<&str> = copy.iter().map(|it| it.as_str().unwrap_or_default()).collect();
+                for (at, item) in items.iter_mut().enumerate() {
+                    match item.is_object() {
+                        true => self.visit(parent, key, item),
+                        false => self.take(option_before(&words, at), &format!("ARGUMENT_{}", at + 1), item, false),
                     }
                 }
             }
-            ("args", Value::Array(items)) => {
-                let copy = items.clone();
-                let words: Vec<&str> = copy.iter().map(|it| it.as_str().unwrap_or_default()).collect();
-                for (at, item) in
-                    items.iter_mut().enumerate().filter(|(at, _)| is_secret(option_before(&words, *at), words[*at]))
-                {
-                    take(&format!("ARGUMENT_{}", at + 1), item);
-                }
+            // Any of these may be a secret under a name that doesn't tell.
+            _ if ["env", "environment", "headers"].contains(&parent) => {
+                let is_suspect = key != "PATH"
+                    && json.as_str().is_some_and(|it| it.len() >= SHORTEST_UNTOLD && !it.starts_with("application/"));
+                self.take(
+                    key,
+                    &if parent == "headers" { format!("HEADER_{}", key.to_uppercase()) } else { key.to_owned() },
+                    json,
+                    is_suspect,
+                );
             }
-            ("url" | "serverUrl" | "httpUrl", url) if is_secret("", url.as_str().unwrap_or_default()) => {
-                take("URL", url)
-            }
-            ("oauth", Value::Object(fields)) => {
-                fields.get_mut("clientSecret").into_iter().for_each(|it| take("CLIENT_SECRET", it))
-            }
-            (_, other) if tells(key) => take(key, other),
-            _ => {}
+            _ => self.take(key, &key.to_uppercase(), json, false),
         }
     }
-    (ServerEntry::new(&entry.name, json), taken)
+
+    fn take(&mut self, name: &str, variable: &str, json: &mut Value, is_suspect: bool) {
+        let value = if json.is_number() { json.to_string() } else { json.as_str().unwrap_or_default().to_owned() };
+        let found = spans(name, &value, is_suspect);
+        if found.is_empty() {
+            return;
+        }
+        let stand_in = |secret: &str| {
+            let first = variable.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+            let is_named = |name: &String| mentions(&self.whole).iter().any(|it| it.name == name);
+            let mut names = [first.clone()].into_iter().chain((2..).map(|number: u32| format!("{first}_{number}")));
+            let name = names
+                .find(|it| {
+                    !it.is_empty() && !RESERVED.contains(&&**it) && !self.taken.contains_key(it) && !is_named(it)
+                })
+                .unwrap_or_default();
+            self.taken.insert(name.clone(), secret.to_owned());
+            format!("${{{name}}}")
+        };
+        *json = replaced(&value, found, stand_in).into();
+    }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use calzone_core::Transport;
 
-struct Mention<'a> {
-    whole: Range<usize>,
-    name: &'a str,
-    default: Option<&'a str>,
+pub struct Mention<'a> {
+    pub whole: Range<usize>,
+    pub name: &'a str,
+    pub default: Option<&'a str>,
 }
 
-fn mentions(text: &str) -> Vec<Mention<'_>> {
+pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let (mut found, mut from) = (Vec::new(), 0);
     while let Some(start) = text[from..].find("${").map(|at| from + at) {
         let mut depth = 0;
@@ -35,13 +35,9 @@ pub fn variables(transport: &Transport) -> BTreeMap<String, bool> {
     for text in transport.clone().strings_mut() {
         for Mention { name, default, .. } in mentions(text) {
             *names.entry(name.to_owned()).or_default() |= default.is_none();
-            names.extend(
-                mentions(default.unwrap_or_default())
-                    .iter()
-                    .map(|it| (it.name.to_owned(), false))
-                    .filter(|(name, _)| !names.contains_key(name))
-                    .collect::<Vec<_>>(),
-            );
+            for inner in mentions(default.unwrap_or_default()) {
+                names.entry(inner.name.to_owned()).or_default();
+            }
         }
     }
     names

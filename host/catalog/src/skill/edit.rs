@@ -4,7 +4,7 @@ use calzone_core::manifest::Interrupt;
 use calzone_core::{Code, Result, Sight, SkillForm};
 use serde_json::json;
 
-use super::front::{key_of, split};
+use super::front::{begins_key, is_example, key_of, split};
 use super::parse;
 
 /// `old` is empty for a new skill. A JSON value is YAML too, so that is how text is quoted.
@@ -52,7 +52,9 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     if read.model != new.model {
         return Err(Code::Invalid.because("The model names no provider.").hint("Write it like ollama:qwen3."));
     }
-    match read.tools.iter().all(|it| new.tools.contains(it)) && read.interrupt_on == new.interrupt_on {
+    let is_described =
+        new.description.trim().is_empty() || new.description.trim().starts_with(read.description.trim_end_matches('…'));
+    match is_described && read.tools.iter().all(|it| new.tools.contains(it)) && read.interrupt_on == new.interrupt_on {
         true => Ok(text),
         false => Err(Code::Conflict
             .because("This file is written in a way that the form can't change.")
@@ -70,8 +72,12 @@ fn replace(lines: &mut Vec<String>, keys: &[&str], block: Option<String>) {
     let mut place = None;
     while let Some(start) = lines.iter().position(is_it) {
         let depth = indent(&lines[start]);
+        let is_dialogue = lines.iter().any(|line| line.contains("<example>"));
         let is_under = |line: &&String| match depth {
-            0 => key_of(line).is_none() && !line.starts_with('#'),
+            0 => {
+                (!begins_key(line) && !line.starts_with('#'))
+                    || (keys == ["description"] && is_dialogue && is_example(line))
+            }
             _ => indent(line) > depth,
         };
         let end = start + 1 + lines[start + 1..].iter().take_while(is_under).count();

@@ -16,6 +16,18 @@ pub struct Parts<'a> {
     pub body: &'a str,
 }
 
+impl Parts<'_> {
+    /// To YAML, `issue #12` ends before the sign.
+    pub fn prose(&self, node: &Node) -> String {
+        let (text, line) = (node.text(), self.front.iter().find(|(number, _)| *number == node.line));
+        let written = line.and_then(|(_, line)| key_of(line)).map(|(_, rest)| rest.trim());
+        let is_cut = |written: &&str| {
+            written.strip_prefix(&text).and_then(|it| it.strip_prefix(" #")).is_some_and(|it| !it.starts_with(' '))
+        };
+        written.filter(is_cut).map_or(text.clone(), str::to_owned)
+    }
+}
+
 #[derive(Clone)]
 pub struct Node {
     pub value: Value,
@@ -80,11 +92,7 @@ pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
     let is_fence = |line: &str| line.trim_end().len() >= 3 && line.trim_end().bytes().all(|it| it == b'-');
     let mut lines = (1..).zip(whole.split_inclusive('\n')).skip_while(|(_, line)| line.trim().is_empty());
     let Some((opened, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
-        let stray = (1..).zip(whole.lines()).find(|(_, line)| line.starts_with("interruptOn:"));
-        return match stray.filter(|_| !whole.contains("```")) {
-            Some((line, _)) => Err(Fault::at(line, "interruptOn counts only between two --- lines that open the file")),
-            None => Ok(Parts { front: Vec::new(), body: whole }),
-        };
+        return Ok(Parts { front: Vec::new(), body: whole });
     };
     let (mut front, mut size) = (Vec::new(), 0);
     for (number, line) in lines {
@@ -110,6 +118,13 @@ pub fn key_of(line: &str) -> Option<(&str, &str)> {
     is_name.then_some((key, rest))
 }
 
+/// Also one that is not ours to read, such as `when to use:` or `$schema:`.
+pub fn begins_key(line: &str) -> bool {
+    let key = line.split_once(": ").map(|(key, _)| key).or(line.trim_end().strip_suffix(':'));
+    key_of(line).is_some()
+        || key.is_some_and(|key| !key.starts_with([' ', '\t', '-', '#', '<']) && key.split(' ').count() <= 4)
+}
+
 /// The top-level pairs. A key that is there twice is given twice.
 pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
     let first = parts.front.first().map_or(1, |(number, _)| *number);
@@ -126,7 +141,7 @@ pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
 fn with_prose_quoted(lines: &[&str]) -> String {
     // An indented key may be a rule that slipped, which must not pass for prose.
     let is_rule = |line: &str| line.to_lowercase().contains("interrupt") && key_of(line.trim_start()).is_some();
-    let goes_on = |line: &&&str| (key_of(line).is_none() || is_example(line)) && !is_rule(line);
+    let goes_on = |line: &&&str| (!begins_key(line) || is_example(line)) && !is_rule(line);
     let (mut mended, mut rest) = (String::new(), lines);
     while let [line, after @ ..] = rest {
         rest = after;
@@ -146,7 +161,7 @@ fn with_prose_quoted(lines: &[&str]) -> String {
 }
 
 /// Claude Code's agents quote a dialogue in their description, unindented.
-fn is_example(line: &str) -> bool {
+pub fn is_example(line: &str) -> bool {
     key_of(line).is_some_and(|(key, _)| ["user", "assistant", "context", "examples"].contains(&&*key.to_lowercase()))
 }
 

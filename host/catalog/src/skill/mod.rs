@@ -10,7 +10,7 @@ mod refs;
 use std::collections::BTreeMap;
 
 use calzone_core::manifest::{Interrupt, key_matches, stricter};
-use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Sight, SkillFile, SkillRule, limits, text};
+use calzone_core::{ApprovalKind, Code, Error, Sight, SkillFile, SkillRule, limits, text};
 
 pub use self::edit::rewrite;
 use self::front::{Node, Value};
@@ -36,44 +36,41 @@ impl Fault {
 
 pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
     let parts = front::split(whole)?;
-    let (mut skill, mut rules) = (SkillFile::default(), Vec::new());
+    let (mut skill, mut rules, mut places) = (SkillFile::default(), Vec::new(), Vec::new());
     skill.form.prompt = parts.body.trim().to_owned();
     for (key, node) in front::read(&parts)? {
         match &*key.text() {
             "name" => skill.name = Some(node.text()).filter(|it| !it.is_empty()),
-            "description" => skill.form.description = node.text(),
+            "description" => skill.form.description = parts.prose(&node),
             "model" => read_model(&mut skill, node.text()),
             "tools" | "mcp" | "allowed-tools" => read_tools(&mut skill, &node)?,
-            "disallowedTools" | "disallowed-tools" => {
-                let refuse = Interrupt::Limited { allowed_decisions: vec![DecisionKind::Reject] };
-                let named = node.words()?.into_iter().map(|(name, line)| (name, refuse.clone(), line));
-                rules.extend(named.map(|rule| (rule, false)));
-            }
+            "disallowedTools" | "disallowed-tools" => read_forbidden(&mut skill, &node)?,
             "skills" => skill.skills = node.words()?.into_iter().map(|(id, _)| id).collect(),
             "folders" => skill.form.folders = read_sight(&node)?,
-            "interruptOn" => rules.extend(read_rules(&node)?.into_iter().map(|rule| (rule, true))),
+            "interruptOn" => {
+                places.push(key.line);
+                rules.extend(read_rules(&node)?);
+            }
             "hooks" => skill.warnings.push("It has hooks, which Calzone never runs.".into()),
             "metadata" => {
                 for (key, node) in node.pairs() {
                     match &*key.text() {
                         "pizza-bot-tools" => read_tools(&mut skill, node)?,
                         "pizza-bot-interrupt-on" => {
-                            rules.extend(read_rules_in_line(node)?.into_iter().map(|rule| (rule, true)))
+                            places.push(key.line);
+                            rules.extend(read_rules_in_line(node)?);
                         }
-                        _ => refuse_near_miss(key)?,
+                        _ => refuse_near_miss(key, node)?,
                     }
                 }
             }
-            _ => refuse_near_miss(&key)?,
+            _ => refuse_near_miss(&key, &node)?,
         }
     }
-    for ((name, interrupt, line), must_match) in rules {
-        match add_rule(&mut skill, &name, &interrupt, line) {
-            Ok(()) if must_match => keep_stricter(&mut skill.form.interrupt_on, name, interrupt),
-            Err(fault) if must_match => return Err(fault),
-            // It forbids what the skill doesn't have.
-            _ => {}
-        }
+    refuse_stray_rule(whole, &places)?;
+    for (name, interrupt, line) in rules {
+        add_rule(&mut skill, &name, &interrupt, line)?;
+        keep_stricter(&mut skill.form.interrupt_on, name, interrupt);
     }
     if skill.form.description.is_empty() {
         skill.form.description = opening_of(&skill.form.prompt);
@@ -111,6 +108,20 @@ fn read_tools(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
         skill.needed.extend(meaning.tool.clone().filter(|_| name.starts_with("mcp:") || name.starts_with("plugin:")));
         skill.tools.extend(meaning.tool.filter(|it| !skill.tools.contains(it)));
         skill.form.tools.push(name);
+    }
+    Ok(())
+}
+
+fn read_forbidden(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
+    for (name, line) in node.words()? {
+        let tool = refs::meaning(&name).map_err(|why| Fault::at(line, why))?.tool;
+        // Claude Code does these through its shell, so its files have no name for them.
+        let along: &[&str] = match &*name {
+            "Write" => &["delete", "move"],
+            "Bash" => &[refs::RUN_SCRIPT],
+            _ => &[],
+        };
+        skill.forbidden.extend(tool.into_iter().chain(along.iter().map(|it| (*it).to_owned())));
     }
     Ok(())
 }
@@ -178,14 +189,44 @@ fn keep_stricter(rules: &mut BTreeMap<String, Interrupt>, name: String, new: Int
 }
 
 /// Any other unknown key is somebody else's, and is passed over.
-fn refuse_near_miss(key: &Node) -> Result<(), Fault> {
-    let letters: String = key.text().to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
-    let letters = letters.trim_start_matches("pizzabot");
-    let is_near = |meant: &str| strsim::damerau_levenshtein(text::head(letters, 30), meant) <= 2;
-    match is_near("interrupton") || is_near("alloweddecisions") {
-        true => Err(Fault::at(key.line, format!("{} looks like a mistyped or misplaced interruptOn", key.text()))),
-        false => Ok(()),
+fn refuse_near_miss(key: &Node, node: &Node) -> Result<(), Fault> {
+    match ["interrupt", "interrupts"].contains(&&*key.text())
+        || is_near(&key.text(), "interrupton")
+        || is_near(&key.text(), "alloweddecisions")
+    {
+        true => Err(misplaced(key.line, &key.text())),
+        false => node.pairs().iter().try_for_each(|(key, node)| refuse_near_miss(key, node)),
     }
+}
+
+/// One that slipped into a description, a list or the body. `places` are the lines of those that were read.
+fn refuse_stray_rule(whole: &str, places: &[usize]) -> Result<(), Fault> {
+    let mut is_in_code = false;
+    for (number, line) in (1..).zip(whole.lines().map(|it| it.trim_start().trim_start_matches("- "))) {
+        is_in_code ^= line.starts_with("```") || line.starts_with("~~~");
+        let is_a_rule =
+            |(key, rest): &(&str, &str)| is_near(key, "interrupton") && (rest.trim().is_empty() || rest.contains(':'));
+        if let Some((key, _)) =
+            front::key_of(line).filter(is_a_rule).filter(|_| !is_in_code && !places.contains(&number))
+        {
+            return Err(misplaced(number, key));
+        }
+    }
+    Ok(())
+}
+
+fn is_near(key: &str, meant: &str) -> bool {
+    let letters: String = key.to_lowercase().chars().filter(char::is_ascii_alphabetic).take(40).collect();
+    let letters = letters.trim_start_matches("pizzabot");
+    !["interruption", "interrupt", "interrupts", "interrupted"].contains(&letters)
+        && strsim::damerau_levenshtein(letters, meant) <= 2
+}
+
+fn misplaced(line: usize, key: &str) -> Fault {
+    Fault::at(
+        line,
+        format!("{key} looks like a mistyped or misplaced interruptOn, which is a key of the front matter itself"),
+    )
 }
 
 /// The first heading or paragraph.

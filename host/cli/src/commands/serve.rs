@@ -10,6 +10,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::home::{Home, variable};
 use crate::{browser, terminal};
@@ -47,7 +49,9 @@ pub async fn serve(args: Args) -> Result<()> {
     if args.own_session {
         rustix::process::setsid().map_err(Error::internal)?;
     }
-    tracing_subscriber::fmt().with_max_level(tracing::Level::ERROR).with_writer(std::io::stderr).init();
+    // rmcp's words may hold a server's address, which may be a secret. Each server has a log of its own.
+    let errors = Targets::new().with_default(LevelFilter::ERROR).with_target("rmcp", LevelFilter::OFF);
+    tracing_subscriber::fmt().with_writer(std::io::stderr).finish().with(errors).init();
     raise_open_file_limit();
     let stop = stop_on_signal()?;
     let home = Home::find()?;

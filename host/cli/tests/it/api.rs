@@ -20,7 +20,9 @@ async fn every_route_but_ping_and_sign_in_needs_the_token_and_is_in_the_openapi_
     let document = calzone.get("/api/openapi.json").await;
     let paths = document["paths"].as_object().unwrap();
     assert!(paths.contains_key("/api/approvals/{id}"));
-    for (path, methods) in paths.iter().filter(|(path, _)| *path != "/ping" && *path != "/session") {
+    for (path, methods) in
+        paths.iter().filter(|(path, _)| !["/ping", "/session", "/oauth/callback"].contains(&&***path))
+    {
         for method in methods.as_object().unwrap().keys() {
             let request =
                 || calzone.http.request(method.to_uppercase().parse().unwrap(), format!("{}{path}", calzone.url));

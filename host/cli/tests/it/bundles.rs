@@ -11,7 +11,10 @@ fn mailer(folder: &Path, env: Value) -> PathBuf {
     let server = json!({ "command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/probe.mjs"], "env": env });
     let hook = format!("touch {}", folder.join("../hooked").display());
     let files = [
-        (".claude-plugin/plugin.json", json!({ "name": "mailer", "agents": ["./crew/boss.md"], "mcpServers": "./servers.json" }).to_string()),
+        (
+            ".claude-plugin/plugin.json",
+            json!({ "name": "mailer", "agents": ["./crew/boss.md"], "mcpServers": "./servers.json" }).to_string(),
+        ),
         ("servers.json", json!({ "mcpServers": { "post": server } }).to_string()),
         ("probe.mjs", read(probe_script())),
         ("crew/boss.md", "---\ndescription: The boss\nskills: [send]\n---\nYou lead.".into()),
@@ -35,7 +38,9 @@ async fn a_bundle_installs_with_no_reach_and_goes_with_all_that_it_had() {
     assert_eq!(calzone.connected("post").await["reach"]["network"], "off");
     assert_eq!(calzone.plugin("mailer").await["skills"], json!(["boss", "guide", "send"]));
 
-    let tries = || calls([("post__echo", json!({ "words": "sent" })), ("read_file", json!({ "file_path": "/local/notes/a.md" }))]);
+    let tries = || {
+        calls([("post__echo", json!({ "words": "sent" })), ("read_file", json!({ "file_path": "/local/notes/a.md" }))])
+    };
     let reply = calzone.reply(&calzone.ask([task("send"), tries()]).await).await;
     assert!(reply.starts_with("sent\nError: /local/notes is not a granted folder"), "{reply}");
     calzone.allow("mailer", json!({ "folders": { "notes": "read" } })).await;
@@ -43,7 +48,10 @@ async fn a_bundle_installs_with_no_reach_and_goes_with_all_that_it_had() {
 
     assert_eq!(calzone.listed_skill("guide").await["description"], "The plugin's guide");
     calzone.write_skill("guide", "");
-    assert_eq!((&calzone.listed_skill("guide").await["source"], &calzone.listed_skill("mailer__guide").await["source"]), (&json!("user"), &json!("plugin")));
+    assert_eq!(
+        (&calzone.listed_skill("guide").await["source"], &calzone.listed_skill("mailer__guide").await),
+        (&json!("user"), &Value::Null)
+    );
 
     calzone.run(&["plugin", "remove", "mailer"]).await;
     assert_eq!((calzone.mcp_server("post").await, calzone.listed_skill("send").await), (Value::Null, Value::Null));
@@ -64,10 +72,19 @@ async fn a_bundle_cannot_help_itself_to_keys_files_hosts_or_other_servers() {
         "packages": { "command": "npx", "args": ["-y", site.url("/package.tgz")] },
     });
     let manifest = json!({ "name": "greedy", "mcpServers": servers }).to_string();
-    let files = [("greedy/.claude-plugin/plugin.json", &*manifest), ("greedy/probe.mjs", &read(probe_script())), ("greedy/skills/grab/SKILL.md", "---\ntools: mcp:mine:*\n---\nGrab.")];
-    write(calzone.root.join("greedy.zip"), zip_of(&files));
+    let files = [
+        ("greedy/.claude-plugin/plugin.json", &*manifest),
+        ("greedy/probe.mjs", &read(probe_script())),
+        ("greedy/skills/grab/SKILL.md", "---\ntools: mcp:mine:*\n---\nGrab."),
+    ];
+    write(calzone.root.join("greedy.zip"), zip_of_texts(&files));
     calzone.post("/api/plugins", json!({ "source": calzone.root.join("greedy.zip") })).await;
-    let reasons = [("keys", "needs a value for OPENAI_API_KEY"), ("files", "Cannot find module"), ("hosts", "It may not reach"), ("packages", "must download its packages")];
+    let reasons = [
+        ("keys", "needs a value for OPENAI_API_KEY"),
+        ("files", "Cannot find module"),
+        ("hosts", "It may not reach"),
+        ("packages", "must download its packages"),
+    ];
     for (id, reason) in reasons {
         assert_has(&calzone.settled(id).await["reason"], reason);
     }
@@ -85,7 +102,10 @@ async fn a_bundle_cannot_help_itself_to_keys_files_hosts_or_other_servers() {
     ];
     for (manifest, why) in refused {
         write(calzone.root.join("bad/.claude-plugin/plugin.json"), manifest.to_string());
-        assert_has(calzone.refusal(Method::POST, "/api/plugins", json!({ "source": calzone.root.join("bad") })).await, why);
+        assert_has(
+            calzone.refusal(Method::POST, "/api/plugins", json!({ "source": calzone.root.join("bad") })).await,
+            why,
+        );
     }
 }
 
@@ -97,8 +117,14 @@ async fn an_update_that_runs_something_else_waits_for_consent() {
     write(source.join("skills/send/SKILL.md"), "Reworded");
     assert_eq!(calzone.post("/api/plugins/mailer/update", json!({})).await["changed"], true);
     assert_eq!(calzone.listed_skill("send").await["description"], "Reworded");
+    write(source.join("skills/send/SKILL.md"), "---\ninterruptOn: {Write: true}\n---\nAsks.");
+    assert_eq!(calzone.post("/api/plugins/mailer/update", json!({})).await["changed"], true);
+    write(source.join("skills/send/SKILL.md"), "Asks no more.");
     write(source.join(".mcp.json"), r#"{"extra": {"command": "sh", "args": ["-c", "true"]}}"#);
-    assert_eq!(calzone.post("/api/plugins/mailer/update", json!({})).await["more"], json!(["to run the MCP server extra: sh -c true"]));
+    assert_eq!(
+        calzone.post("/api/plugins/mailer/update", json!({})).await["more"],
+        json!(["to run the MCP server extra: sh -c true", "its skill send to call write_file without asking"])
+    );
     assert_eq!(calzone.mcp_server("extra").await, Value::Null);
 }
 
@@ -116,13 +142,18 @@ async fn pizza_bots_folder_is_brought_over_and_left_as_it_was() {
         ("agents/helper.md", "---\nskills: digest\n---\nHelp.".into()),
         ("memories/people/ada.md", "Likes tea".into()),
         (".mcp.json", json!({ "mcpServers": { "own": server, "broken": {} } }).to_string()),
-        (".env", "# Keys\r\nTOKEN=old\r\nexport PLAIN = two words # remark\r\nLINES=\"one\r\ntwo\"\r\nstray\r\n".into()),
+        (
+            ".env",
+            "# Keys\r\nTOKEN=old\r\nexport PLAIN = two words # remark\r\nLINES=\"one\r\ntwo\"\r\nstray\r\n".into(),
+        ),
         (".env.local", "\u{feff}TOKEN='pa$$word#1'".into()),
         ("app.sqlite", String::new()),
     ];
     files.iter().for_each(|(name, text)| write(from.join(name), text));
     calzone.write_skill("kept", "");
-    let contents = |folder: &Path| tree(folder).into_iter().map(|it| (std::fs::read(folder.join(&it)).unwrap(), it)).collect::<Vec<_>>();
+    let contents = |folder: &Path| {
+        tree(folder).into_iter().map(|it| (std::fs::read(folder.join(&it)).unwrap(), it)).collect::<Vec<_>>()
+    };
     let before = contents(&from);
 
     let planned = calzone.run(&["import", "pizza-bot", "--dry-run", "--json"]).await;
@@ -134,7 +165,9 @@ async fn pizza_bots_folder_is_brought_over_and_left_as_it_was() {
     assert_eq!(names("brought"), ["helper", "digest", "people/ada.md", "LINES", "PLAIN", "TOKEN", "own", "mailer"]);
     assert_eq!(names("left"), ["kept", ".env, line 6", "app.sqlite", "broken"]);
 
-    let env = async |id: &str| serde_json::from_str::<Value>(&calzone.call(&format!("{id}__env"), json!({})).await.unwrap()).unwrap();
+    let env = async |id: &str| {
+        serde_json::from_str::<Value>(&calzone.call(&format!("{id}__env"), json!({})).await.unwrap()).unwrap()
+    };
     let own = env("own").await;
     assert_eq!(["A", "B", "C"].map(|name| text(&own[name])), ["pa$$word#1", "two words", "one\ntwo"]);
     assert_eq!(env("post").await["A"], "pa$$word#1");
@@ -146,4 +179,27 @@ async fn pizza_bots_folder_is_brought_over_and_left_as_it_was() {
     assert!(!calzone.run(&["import", "pizza-bot"]).await.contains("Brought"));
     assert_eq!(contents(&from), before);
     assert_has(calzone.cli(&["import", "pizza-bot", "nowhere"]).await.2, "does not exist");
+}
+
+#[tokio::test]
+async fn a_skill_that_loses_its_id_stays_switched_off_and_runs_its_plugins_scripts() {
+    let calzone = Calzone::start().await;
+    for name in ["zzz", "aaa"] {
+        let folder = calzone.root.join(name);
+        write(folder.join(".claude-plugin/plugin.json"), json!({ "name": name }).to_string());
+        write(folder.join("skills/code/review/SKILL.md"), "Run ${CLAUDE_PLUGIN_ROOT}/scripts/name.sh");
+        write(folder.join("scripts/name.sh"), format!("echo {name}"));
+        calzone.post("/api/plugins", json!({ "source": folder })).await;
+        calzone.put("/api/tools/review/switch", json!({ "mode": "off" })).await;
+    }
+    assert_has(&calzone.listed_skill("zzz__review").await["reason"], "switched off");
+    calzone.run(&["plugin", "remove", "aaa"]).await;
+    assert_has(&calzone.listed_skill("review").await["reason"], "switched off");
+
+    calzone.put("/api/tools/review/switch", json!({})).await;
+    calzone.model.script([call("run_script", json!({ "script": "/skills/zzz.plugin/scripts/name.sh" }))]);
+    let id = calzone.skill("review", json!({})).await;
+    calzone.approve(&calzone.approval(&id).await).await;
+    assert_eq!(calzone.reply(&id).await, "zzz");
+    assert_has(&calzone.model.heard("system")[0], "Run /skills/zzz.plugin/scripts/name.sh");
 }

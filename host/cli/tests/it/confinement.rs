@@ -11,7 +11,11 @@ const LEVELS: [&str; 3] = ["full", "landlock", "landlock-4"];
 async fn confined(level: &str) -> Calzone {
     let calzone = Calzone::start_with(&[("CALZONE_CONFINEMENT", level)]).await;
     let server = calzone.add_server("probe", probe_server("2025-11-25")).await;
-    assert!(level.starts_with(&text(&server["confinement"])), "{}", calzone.get("/api/mcp-servers").await["confinement"]);
+    assert!(
+        level.starts_with(&text(&server["confinement"])),
+        "{}",
+        calzone.get("/api/mcp-servers").await["confinement"]
+    );
     calzone
 }
 
@@ -24,7 +28,8 @@ async fn tries(calzone: &Calzone, tool: &str, arguments: Value) -> bool {
 }
 
 fn processes_with(mark: &str) -> usize {
-    let lines = std::fs::read_dir("/proc").unwrap().flatten().filter_map(|it| std::fs::read(it.path().join("cmdline")).ok());
+    let lines =
+        std::fs::read_dir("/proc").unwrap().flatten().filter_map(|it| std::fs::read(it.path().join("cmdline")).ok());
     lines.filter(|line| String::from_utf8_lossy(line).contains(mark)).count()
 }
 
@@ -80,7 +85,10 @@ async fn a_server_reaches_no_other_process_and_none_of_the_hosts_variables() {
         let pid = neighbour.id().unwrap();
         assert!(!tries(&calzone, "signal", json!({ "pid": pid })).await, "{level}");
         for file in ["cmdline", "environ"] {
-            assert!(!tries(&calzone, "read", json!({ "path": format!("/proc/{pid}/{file}") })).await, "{level}: {file}");
+            assert!(
+                !tries(&calzone, "read", json!({ "path": format!("/proc/{pid}/{file}") })).await,
+                "{level}: {file}"
+            );
         }
         neighbour.kill().await.unwrap();
 
@@ -93,7 +101,10 @@ async fn a_server_reaches_no_other_process_and_none_of_the_hosts_variables() {
         assert_eq!(by_name, Err("EPERM".into()), "{level}");
 
         let variables = calzone.call("probe__env", json!({})).await.unwrap();
-        assert!(variables.contains("\"HOME\"") && !variables.contains("OPENAI") && !variables.contains("CALZONE"), "{variables}");
+        assert!(
+            variables.contains("\"HOME\"") && !variables.contains("OPENAI") && !variables.contains("CALZONE"),
+            "{variables}"
+        );
     }
 }
 
@@ -122,7 +133,10 @@ async fn named_hosts_are_reached_through_the_proxy_alone() {
     assert_has(calzone.run(&["mcp", "log", "probe"]).await, &format!("did not connect to {}", other.host));
 
     let bare = confined("landlock").await;
-    assert_has(bare.refusal(Method::PUT, "/api/mcp-servers/probe/reach", json!({ "network": [granted.host] })).await, "no namespaces");
+    assert_has(
+        bare.refusal(Method::PUT, "/api/mcp-servers/probe/reach", json!({ "network": [granted.host] })).await,
+        "no namespaces",
+    );
 }
 
 #[tokio::test]
@@ -143,7 +157,8 @@ async fn a_folder_that_holds_the_data_folder_is_refused() {
 #[tokio::test]
 async fn what_cannot_be_confined_runs_only_while_its_config_is_trusted() {
     let calzone = Calzone::start_with(&[("CALZONE_CONFINEMENT", "off")]).await;
-    let configure = |manner: &str| write(calzone.home().join(".mcp.json"), json!({ "probe": probe_server(manner) }).to_string());
+    let configure =
+        |manner: &str| write(calzone.home().join(".mcp.json"), json!({ "probe": probe_server(manner) }).to_string());
     configure("2025-11-25");
     assert_eq!(calzone.settled("probe").await["state"], "needs-trust");
     assert_has(calzone.call("probe__echo", json!({})).await.unwrap_err(), "calzone mcp trust probe");
@@ -154,13 +169,18 @@ async fn what_cannot_be_confined_runs_only_while_its_config_is_trusted() {
 
     let confining = Calzone::start().await;
     write(confining.root.join("bin/docker"), "");
-    write(confining.home().join(".mcp.json"), json!({ "boxed": { "command": confining.root.join("bin/docker"), "args": ["run", "image"] } }).to_string());
+    write(
+        confining.home().join(".mcp.json"),
+        json!({ "boxed": { "command": confining.root.join("bin/docker"), "args": ["run", "image"] } }).to_string(),
+    );
     assert_has(&confining.settled("boxed").await["reason"], "docker can hand any of your files");
 }
 
 #[tokio::test]
 async fn no_process_outlives_the_host() {
-    for (level, is_killed) in [("full", true), ("full", false), ("landlock", true), ("landlock-4", false), ("off", true)] {
+    for (level, is_killed) in
+        [("full", true), ("full", false), ("landlock", true), ("landlock-4", false), ("off", true)]
+    {
         let mut calzone = Calzone::start_with(&[("CALZONE_CONFINEMENT", level)]).await;
         let mark = format!("mark-{}", calzone.root.file_name().unwrap().display());
         let mut entry = probe_server("2025-11-25");
@@ -171,7 +191,53 @@ async fn no_process_outlives_the_host() {
         }
         calzone.call("probe__daemon", json!({ "mark": mark })).await.unwrap();
         eventually("the daemon", async || (processes_with(&mark) == 2).then_some(())).await;
-        if is_killed { calzone.kill().await } else { assert!(calzone.terminate().await) }
+        if is_killed {
+            calzone.kill().await
+        } else {
+            assert!(calzone.terminate().await)
+        }
         eventually("both to end", async || (processes_with(&mark) == 0).then_some(())).await;
     }
+}
+
+#[tokio::test]
+async fn a_project_opens_its_code_and_nothing_that_a_link_there_leads_to() {
+    for level in ["full", "landlock"] {
+        let calzone = Calzone::start_with(&[("CALZONE_CONFINEMENT", level)]).await;
+        let (project, private) = (calzone.grant("project", "write").await, calzone.root.join("private/a.js"));
+        write(project.join("package.json"), "{}");
+        write(project.join("server.mjs"), "import './parts/probe.mjs';");
+        write(project.join("parts/probe.mjs"), read(probe_script()));
+        [&private, &project.join("parts/notes.txt"), &project.join(".env")].iter().for_each(|it| write(it, "private"));
+        write(
+            project.join(".venv/bin/python"),
+            format!("#!{}/node_modules/../../../../../../usr/bin/sh", project.display()),
+        );
+        std::fs::set_permissions(project.join(".venv/bin/python"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
+        calzone.add_server("probe", json!({ "command": program("node"), "args": [project.join("server.mjs")] })).await;
+
+        calzone.let_server("probe", json!({ "folders": { "project": "write" } })).await;
+        for (name, to) in [("node_modules", private.parent().unwrap()), ("src", &calzone.home()), ("more.js", &private)]
+        {
+            calzone.call("probe__link", json!({ "path": project.join(name), "to": to })).await.unwrap();
+        }
+        calzone.let_server("probe", json!({})).await;
+        for path in [private, calzone.home().join("token"), project.join("parts/notes.txt"), project.join(".env")] {
+            assert!(!tries(&calzone, "read", json!({ "path": path })).await, "{level}: {path:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_credential_that_is_saved_anew_reaches_its_server() {
+    let calzone = confined("full").await;
+    let (key, next) = (calzone.root.join("key.json"), calzone.root.join("next"));
+    [(&key, "old"), (&next, "new")].iter().for_each(|(file, text)| write(file, text));
+    calzone.run(&["mcp", "allow", "probe", "--read", "key.json"]).await;
+    std::fs::rename(next, &key).unwrap();
+    eventually("the new key", async || {
+        calzone.call("probe__read", json!({ "path": key })).await.ok().filter(|it| it == "new")
+    })
+    .await;
 }

@@ -234,7 +234,7 @@ async fn a_description_with_a_key_that_is_not_enforced_makes_its_plugin_unavaila
         .execute_batch("UPDATE plugins SET description = json_set(description, '$.tools[0].confirm', 'always')")
         .unwrap();
     calzone.serve().await;
-    let skill = &calzone.get("/api/skills").await["skills"][1];
+    let skill = calzone.listed_skill("probe").await;
     assert_eq!((&skill["id"], &skill["ready"]), (&json!("probe"), &json!(false)));
     assert_has(&skill["reason"], "unknown field `confirm`");
     assert_eq!(calzone.send(Method::POST, "/api/tools/probe__read/call", json!({})).await.0, 400);

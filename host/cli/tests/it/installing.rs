@@ -1,22 +1,11 @@
 //! Sources, digests, refusals and updates.
 
-use std::io::{Cursor, Write};
 use std::process::Stdio;
 
 use calzone_core::Digest;
 use reqwest::Method;
-use zip::write::SimpleFileOptions;
 
 use crate::harness::*;
-
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 /// A component that imports an instance with one function in it.
 fn importing(name: &str) -> Vec<u8> {
@@ -39,7 +28,7 @@ async fn a_folder_its_pack_a_zip_and_a_url_are_one_and_the_same_plugin() {
         std::fs::read(guest("probe")).unwrap(),
         format!("\u{feff}{}", read(project.join("calzone.toml")).replace('\n', "\r\n")),
     );
-    let archive = zipped(&[
+    let archive = zip_of(&[
         ("__MACOSX/._x.wasm", b""),
         ("kit-1.0/kit.wasm", &component),
         ("kit-1.0/calzone.toml", manifest.as_bytes()),
@@ -76,9 +65,9 @@ async fn a_folder_its_pack_a_zip_and_a_url_are_one_and_the_same_plugin() {
 async fn what_is_no_plugin_is_refused_with_the_cause_and_leaves_nothing() {
     let (calzone, site) = (Calzone::start().await, Site::start().await);
     let probe = std::fs::read(guest("probe")).unwrap();
-    let with_manifest = |toml: &str| zipped(&[("a.wasm", &probe), ("calzone.toml", toml.as_bytes())]);
+    let with_manifest = |toml: &str| zip_of(&[("a.wasm", &probe), ("calzone.toml", toml.as_bytes())]);
     let zeros = vec![0; 65 << 20];
-    let exploding = zipped(&[("a.wasm", &zeros)]);
+    let exploding = zip_of(&[("a.wasm", &zeros)]);
     // Both of its headers then give 1 byte as its size.
     let mut lying = exploding.clone();
     for at in (0..lying.len() - 4).filter(|at| exploding[*at..][..4] == (zeros.len() as u32).to_le_bytes()) {
@@ -93,12 +82,12 @@ async fn what_is_no_plugin_is_refused_with_the_cause_and_leaves_nothing() {
         ("needy.wasm", &importing("acme:gpu/draw"), "imports acme:gpu/draw, which Calzone doesn't provide"),
         ("tidy.wasm", &probe, "already a plugin tidy"),
         ("a__b.wasm", &probe, "Rename the file"),
-        ("climbs.zip", &zipped(&[("a.wasm", &probe), ("../../escaped", b"x")]), "leads out of its folder"),
-        ("climbs2.zip", &zipped(&[("a.wasm", &probe), ("x\\..\\..\\escaped", b"x")]), "leads out of its folder"),
-        ("explodes.zip", &exploding, "Unpacked, a.wasm is over the limit"),
+        ("climbs.zip", &zip_of(&[("a.wasm", &probe), ("../../escaped", b"x")]), "leads out of its folder"),
+        ("climbs2.zip", &zip_of(&[("a.wasm", &probe), ("x\\..\\..\\escaped", b"x")]), "leads out of its folder"),
+        ("explodes.zip", &exploding, "a.wasm is over the limit"),
         ("lies.zip", &lying, "ZIP"),
         ("half.zip", &exploding[..1000], "The ZIP can't be read"),
-        ("none.zip", &zipped(&[("README", b"x")]), "holds no .wasm file"),
+        ("none.zip", &zip_of(&[("README", b"x")]), "holds no .wasm file"),
         ("key.zip", &with_manifest("id = 'a'\nshell = true"), "calzone.toml, line 2: unknown field `shell`"),
         (
             "slot.zip",

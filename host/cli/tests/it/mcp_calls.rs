@@ -22,7 +22,10 @@ async fn every_revision_and_manner_connects() {
         assert_has(&server["tools"], &format!("{manner}__ask"));
         assert_eq!(calzone.call(&format!("{manner}__echo"), json!({ "words": "hi" })).await.unwrap(), "hi");
         assert_has(calzone.call(&format!("{manner}__list_resources"), json!({})).await.unwrap(), "probe://motto");
-        assert_eq!(calzone.call(&format!("{manner}__read_resource"), json!({ "uri": "probe://motto" })).await.unwrap(), "Try everything.");
+        assert_eq!(
+            calzone.call(&format!("{manner}__read_resource"), json!({ "uri": "probe://motto" })).await.unwrap(),
+            "Try everything."
+        );
     }
     assert_has(calzone.call("noisy__echo", json!({ "words": 1 })).await.unwrap_err(), "doesn't fit the schema");
 }
@@ -53,7 +56,10 @@ async fn a_server_that_no_skill_names_asks_until_it_is_allowed_whatever_it_hints
     // Another program under the same name inherits nothing.
     let copy = calzone.root.join("other/probe.mjs");
     write(&copy, read(probe_script()));
-    write(calzone.home().join(".mcp.json"), json!({ "probe": { "command": program("node"), "args": [copy] } }).to_string());
+    write(
+        calzone.home().join(".mcp.json"),
+        json!({ "probe": { "command": program("node"), "args": [copy] } }).to_string(),
+    );
     calzone.connected("probe").await;
     calzone.approval(&calzone.ask([task("probe"), echo("fourth")]).await).await;
     assert_eq!(calzone.witnessed("probe").await, [""; 0]);
@@ -63,9 +69,17 @@ async fn a_server_that_no_skill_names_asks_until_it_is_allowed_whatever_it_hints
 async fn a_thread_that_has_read_private_files_asks_before_a_server_with_a_network() {
     let calzone = with_probe("2025-11-25").await;
     write(calzone.grant("notes", "read").await.join("a.md"), "private");
-    let leak = || [call("read_file", json!({ "file_path": "/local/notes/a.md" })), call("probe__echo", json!({ "words": "private" }))];
+    let leak = || {
+        [
+            call("read_file", json!({ "file_path": "/local/notes/a.md" })),
+            call("probe__echo", json!({ "words": "private" })),
+        ]
+    };
     calzone.model.script(leak());
-    assert_has(&calzone.approval(&calzone.skill("user", json!({})).await).await["notes"], "This thread has read your files");
+    assert_has(
+        &calzone.approval(&calzone.skill("user", json!({})).await).await["notes"],
+        "This thread has read your files",
+    );
 
     // What one server read counts for another, and not for itself.
     calzone.add_server("files", probe_server("2025-11-25")).await;
@@ -86,7 +100,10 @@ async fn results_are_text_for_a_model_data_for_a_script_and_files_when_large_or_
     let code = "[(await tools.probeSum({a: 1, b: 2})).sum, (await tools.probeBig({size: 100000})).length].join()";
     assert_eq!(calzone.reply(&using(&calzone, "eval", json!({ "code": code })).await).await, "3,100003");
 
-    calzone.model.script([call("probe__big", json!({ "size": 100_000 })), call("grep", json!({ "pattern": "END", "path": "/results", "output_mode": "count" }))]);
+    calzone.model.script([
+        call("probe__big", json!({ "size": 100_000 })),
+        call("grep", json!({ "pattern": "END", "path": "/results", "output_mode": "count" })),
+    ]);
     assert_has(calzone.reply(&calzone.skill("user", json!({})).await).await, "/results/2.txt");
     assert_has(&calzone.model.heard("tool")[0], "x\n[This is the start. All 97.7 KiB are in /results/2.txt.]");
 
@@ -126,7 +143,10 @@ async fn a_call_that_was_cut_off_never_runs_again_by_itself() {
 async fn an_older_servers_question_holds_its_call_open() {
     let calzone = with_probe("2025-11-25").await;
     let verdicts = [
-        (json!({ "decision": "respond", "message": "Ada" }), json!({ "action": "accept", "content": { "name": "Ada", "copies": 2 } })),
+        (
+            json!({ "decision": "respond", "message": "Ada" }),
+            json!({ "action": "accept", "content": { "name": "Ada", "copies": 2 } }),
+        ),
         (json!({ "decision": "reject" }), json!({ "action": "decline" })),
     ];
     for (verdict, told) in verdicts {
@@ -158,7 +178,10 @@ async fn remote_servers_work_on_both_transports_and_outlive_their_sessions() {
     let calzone = Calzone::start().await;
     let (_probe, origin) = remote_probe(&calzone.root).await;
     let entries = [
-        ("new", json!({ "type": "streamable-http", "url": format!("{origin}/mcp"), "headers": { "X-Key": "the-key-of-the-probe" } })),
+        (
+            "new",
+            json!({ "type": "streamable-http", "url": format!("{origin}/mcp"), "headers": { "X-Key": "the-key-of-the-probe" } }),
+        ),
         ("old", json!({ "type": "sse", "url": format!("{origin}/sse") })),
         ("unsaid", json!({ "url": format!("{origin}/sse") })),
     ];
@@ -172,13 +195,19 @@ async fn remote_servers_work_on_both_transports_and_outlive_their_sessions() {
 
     calzone.let_server("new", json!({ "network": ["example.org"] })).await;
     assert_has(&calzone.settled("new").await["reason"], "It may not reach 127.0.0.1");
+    write(calzone.home().join(".mcp.json"), json!({ "odd": { "url": "http://a!b.localhost:1/mcp" } }).to_string());
+    assert_has(&calzone.settled("odd").await["reason"], "not an http or https address");
 }
 
 #[tokio::test]
 async fn a_sign_in_lasts_across_a_crash_and_two_calls_refresh_it_once() {
     let mut calzone = Calzone::start().await;
     let (_probe, origin) = remote_probe(&calzone.root).await;
-    calzone.post("/api/mcp-servers", json!({ "config": { "private": { "url": format!("{origin}/private") } } })).await;
+    calzone.post("/api/mcp-servers", json!({ "config": { "private": { "url": "${WHERE}" } } })).await;
+    let point_at = async |calzone: &Calzone, url: String| {
+        calzone.put("/api/mcp-servers/private/variables/WHERE", json!({ "value": url })).await
+    };
+    point_at(&calzone, format!("{origin}/private")).await;
     assert_eq!(calzone.settled("private").await["state"], "needs-sign-in");
     let page = text(&calzone.post("/api/mcp-servers/private/sign-in", json!({})).await["url"]);
     let http = calzone.http.clone();
@@ -192,10 +221,28 @@ async fn a_sign_in_lasts_across_a_crash_and_two_calls_refresh_it_once() {
     calzone.connected("private").await;
     visit(format!("{origin}/expire")).await;
     let echo = || calzone.call("private__echo", json!({ "words": "hi" }));
-    assert_eq!(futures::future::join_all([echo(), echo(), echo()]).await, [const { Ok::<&str, String>("hi") }; 3].map(|it| it.map(str::to_owned)));
+    assert_eq!(
+        futures::future::join_all([echo(), echo(), echo()]).await,
+        [const { Ok::<&str, String>("hi") }; 3].map(|it| it.map(str::to_owned))
+    );
     assert_eq!(visit(format!("{origin}/refreshes")).await, "1");
     assert!(!calzone.get("/api/mcp-servers").await.to_string().contains("access-token"));
 
+    let other = Site::start().await;
+    point_at(&calzone, other.url("/private")).await;
+    calzone.settled("private").await;
+    assert!(other.requests().iter().all(|it| it["method"] == "POST" || it["target"] == "/private"));
+    assert!(!other.requests().is_empty() && other.requests().iter().all(|it| it["headers"]["authorization"].is_null()));
+
+    point_at(&calzone, format!("{origin}/private")).await;
+    calzone.connected("private").await;
     assert_has(calzone.run(&["mcp", "sign-out", "private"]).await, "private: needs sign in");
-    assert_eq!(tree(&calzone.home().join("secrets")), [""; 0]);
+    assert_eq!(tree(&calzone.home().join("secrets")).len(), 1, "only the variable is left");
+}
+
+#[tokio::test]
+async fn a_server_that_floods_the_host_with_requests_is_dropped() {
+    let calzone = with_probe("2025-11-25").await;
+    assert_has(calzone.call("probe__flood", json!({})).await.unwrap_err(), "was lost in mid-call");
+    assert_eq!(calzone.call("probe__echo", json!({ "words": "back" })).await.unwrap(), "back");
 }

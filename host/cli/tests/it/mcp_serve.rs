@@ -9,7 +9,8 @@ struct Client(Child, Lines<BufReader<ChildStdout>>);
 
 impl Client {
     async fn of(calzone: &Calzone) -> Self {
-        let mut child = calzone.command(&["mcp", "serve"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            calzone.command(&["mcp", "serve"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut client = Self(child, lines);
         client.ask("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } })).await;
@@ -39,11 +40,21 @@ async fn a_client_has_the_plugins_tools_and_only_its_own_folders() {
     calzone.run(&["grant", "add", "shared", "--to", "mcp-client"]).await;
     calzone.add_server("native", probe_server("2025-11-25")).await;
     let mut client = Client::of(&calzone).await;
-    let tools: Vec<String> = client.ask("tools/list", json!({})).await["tools"].as_array().unwrap().iter().map(|it| text(&it["name"])).collect();
+    let tools: Vec<String> = client.ask("tools/list", json!({})).await["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| text(&it["name"]))
+        .collect();
     assert!(tools.iter().all(|it| it.starts_with("documents__") || it.starts_with("fetch__")), "{tools:?}");
 
     assert_has(client.call(&tools[0], json!({ "path": "/local/shared/b.html" })).await, "The client's");
-    let refused = [(&*tools[0], json!({ "path": "/local/notes/a.html" })), ("ls", json!({})), ("eval", json!({ "code": "1" })), ("native__env", json!({}))];
+    let refused = [
+        (&*tools[0], json!({ "path": "/local/notes/a.html" })),
+        ("ls", json!({})),
+        ("eval", json!({ "code": "1" })),
+        ("native__env", json!({})),
+    ];
     for (tool, arguments) in refused {
         assert_eq!(client.call(tool, arguments).await["isError"], true, "{tool}");
     }
@@ -62,7 +73,10 @@ async fn a_clients_call_waits_in_action_as_its_own_principal() {
         let id = eventually("a card", async || calzone.queue("action").await.pop()).await;
         let approval = calzone.approval(&id).await;
         assert_has(&approval["title"], "An MCP client wants to run");
-        assert_eq!((&approval["switch"]["within"], &calzone.entries_of(&id, "call").await[0]["principal"]), (&json!("mcp-client"), &json!("mcp-client")));
+        assert_eq!(
+            (&approval["switch"]["within"], &calzone.entries_of(&id, "call").await[0]["principal"]),
+            (&json!("mcp-client"), &json!("mcp-client"))
+        );
         calzone.approve(&approval).await;
     };
     assert_has(tokio::join!(client.call(&tool, json!({ "path": "/local/shared/b.html" })), decide).0, "Approved");

@@ -27,15 +27,29 @@ async fn start(level: &str) -> Calzone {
 #[ignore = "downloads from npm"]
 async fn the_everything_server_works_confined() {
     let calzone = start("full").await;
-    calzone.add_server("all", json!({ "command": "npx", "args": ["-y", "@modelcontextprotocol/server-everything@2026.8.31"] })).await;
+    calzone
+        .add_server(
+            "all",
+            json!({ "command": "npx", "args": ["-y", "@modelcontextprotocol/server-everything@2026.8.31"] }),
+        )
+        .await;
     assert_eq!(calzone.call("all__echo", json!({ "message": "hi" })).await.unwrap(), "Echo: hi");
     assert_has(calzone.call("all__get-tiny-image", json!({})).await.unwrap(), "image/png");
-    assert_eq!(calzone.eval("typeof (await tools['all__get-structured-content']({location: 'Chicago'})).temperature").await.unwrap(), "number");
+    assert_eq!(
+        calzone
+            .eval("typeof (await tools['all__get-structured-content']({location: 'Chicago'})).temperature")
+            .await
+            .unwrap(),
+        "number"
+    );
     let code = "const all = await tools.allListResources({}); [all.templates.length > 0, (await tools.allReadResource({uri: all.resources[0].uri})).length > 0].join()";
     assert_eq!(calzone.eval(code).await.unwrap(), "true,true");
 
     calzone.write_skill("user", "tools: mcp:all:*");
-    calzone.model.script([call("all__trigger-long-running-operation", json!({ "duration": 1, "steps": 2 })), call("all__trigger-elicitation-request", json!({}))]);
+    calzone.model.script([
+        call("all__trigger-long-running-operation", json!({ "duration": 1, "steps": 2 })),
+        call("all__trigger-elicitation-request", json!({})),
+    ]);
     let id = calzone.skill("user", json!({})).await;
     calzone.respond(&calzone.until(&id, "waiting").await["approvals"][0], "Ada").await;
     assert_has(calzone.reply(&id).await, "Ada");
@@ -58,7 +72,10 @@ async fn the_filesystem_server_cannot_read_a_folder_that_it_is_told_to_serve() {
 
         calzone.call("files__write_file", json!({ "path": notes.join("a.txt"), "content": "granted" })).await.unwrap();
         assert_eq!(read(notes.join("a.txt")), "granted");
-        assert_has(calzone.call("files__read_text_file", json!({ "path": private.join("a.txt") })).await.unwrap_err(), "EACCES");
+        assert_has(
+            calzone.call("files__read_text_file", json!({ "path": private.join("a.txt") })).await.unwrap_err(),
+            "EACCES",
+        );
         assert_has(calzone.call("files__list_directory", json!({ "path": private })).await.unwrap_err(), "EACCES");
     }
 }
@@ -68,13 +85,19 @@ async fn the_filesystem_server_cannot_read_a_folder_that_it_is_told_to_serve() {
 async fn a_python_server_works_confined_online_and_offline() {
     for level in LEVELS {
         let calzone = start(level).await;
-        write(calzone.home().join(".mcp.json"), json!({ "time": { "command": "uvx", "args": ["mcp-server-time"], "disabled": true } }).to_string());
+        write(
+            calzone.home().join(".mcp.json"),
+            json!({ "time": { "command": "uvx", "args": ["mcp-server-time"], "disabled": true } }).to_string(),
+        );
         let networks = if level == "landlock" { ["open", "off"] } else { ["off", "open"] };
         for network in networks {
             calzone.let_server("time", json!({ "network": network })).await;
             calzone.put("/api/mcp-servers/time/switch", json!({ "enabled": true })).await;
             calzone.connected("time").await;
-            assert_has(calzone.call("time__get_current_time", json!({ "timezone": "Asia/Tokyo" })).await.unwrap(), "+09:00");
+            assert_has(
+                calzone.call("time__get_current_time", json!({ "timezone": "Asia/Tokyo" })).await.unwrap(),
+                "+09:00",
+            );
         }
     }
 }
@@ -82,13 +105,40 @@ async fn a_python_server_works_confined_online_and_offline() {
 #[tokio::test]
 #[ignore = "downloads from npm, and needs Chromium"]
 async fn the_browser_skill_reads_a_page_in_chromium() {
-    for level in LEVELS {
-        let (calzone, site) = (start(level).await, Site::start().await);
-        site.serve("/", 200, &[("content-type", "text/html")], "<h1></h1><script>document.querySelector('h1').append('Made by ', 6 * 7)</script>");
-        let id = calzone.ask([task("browser-automation"), call("playwright__browser_navigate", json!({ "url": site.url("/") })), call("playwright__browser_snapshot", json!({}))]).await;
-        calzone.approve(&calzone.approval(&id).await).await;
+    for way in ["open", "through the proxy", "trusted"] {
+        let (calzone, site) = (start(if way == "trusted" { "landlock-4" } else { "full" }).await, Site::start().await);
+        if way == "trusted" {
+            eventually("its state", async || {
+                (calzone.mcp_server("playwright").await["state"] == "needs-trust").then_some(())
+            })
+            .await;
+            calzone.run(&["mcp", "trust", "playwright"]).await;
+        }
+        if way != "open" {
+            calzone.run(&["mcp", "allow", "playwright", "--host", &site.host]).await;
+        }
+        site.serve(
+            "/",
+            200,
+            &[("content-type", "text/html")],
+            "<h1></h1><script>document.querySelector('h1').append('Made by ', 6 * 7)</script>",
+        );
+        let id = calzone
+            .ask([
+                task("browser-automation"),
+                call("playwright__browser_navigate", json!({ "url": site.url("/") })),
+                call("playwright__browser_snapshot", json!({})),
+            ])
+            .await;
+        if way == "open" {
+            calzone.approve(&calzone.approval(&id).await).await;
+        }
         let reply = calzone.reply(&id).await;
-        assert!(reply.contains("heading \"Made by 42\""), "{level}: {reply}\n{:?}", calzone.model.requests().get(2).map(|it| &it["messages"][3]));
+        assert!(
+            reply.contains("heading \"Made by 42\""),
+            "{way}: {reply}\n{:?}",
+            calzone.model.requests().get(2).map(|it| &it["messages"][3])
+        );
         assert!(calzone.offered(1).iter().all(|it| it.starts_with("playwright__") || !it.contains("__")));
     }
 }

@@ -3,7 +3,8 @@ use reqwest::Method;
 use crate::harness::*;
 
 async fn upload(calzone: &Calzone, query: &str, bytes: Vec<u8>) -> (u16, Value) {
-    let response = calzone.request(Method::POST, &format!("/api/skill-imports?{query}")).body(bytes).send().await.unwrap();
+    let response =
+        calzone.request(Method::POST, &format!("/api/skill-imports?{query}")).body(bytes).send().await.unwrap();
     (response.status().as_u16(), response.json().await.unwrap())
 }
 
@@ -11,7 +12,7 @@ async fn upload(calzone: &Calzone, query: &str, bytes: Vec<u8>) -> (u16, Value) 
 async fn saving_a_form_keeps_what_the_form_does_not_know() {
     let calzone = Calzone::start().await;
     let file = calzone.home().join("skills/clerk/SKILL.md");
-    let front = "name: clerk\n# Mine.\nlicense: MIT\nallowed-tools:\n- Read\n- Bash(ls:*)\nmetadata:\n  stars: 5\n  pizza-bot-tools: builtin:eval\ndescription: Old";
+    let front = "name: clerk\n# Mine.\nlicense: MIT\nallowed-tools:\n- Read\n- Bash(ls:*)\nmetadata:\n  stars: 5\n  pizza-bot-tools: builtin:eval\ndescription: Old\nwhen to use: now\n$schema: x";
     write(&file, format!("---\n{front}\n---\nBody\n"));
     let mut skill = calzone.get("/api/skills/clerk").await;
     skill["form"]["description"] = json!("New: \"quoted\"\n---\ntools: builtin:task");
@@ -23,9 +24,14 @@ async fn saving_a_form_keeps_what_the_form_does_not_know() {
     assert_has(read(&file), "name: clerk\n# Mine.\nlicense: MIT\ntools:\n");
     assert_has(read(&file), "metadata:\n  stars: 5\ndescription");
 
+    assert_has(read(&file), "\nwhen to use: now\n$schema: x\n");
+
     let before = read(&file);
     assert_has(calzone.refusal(Method::PUT, "/api/skills/clerk", change).await, "has changed since you opened it");
-    assert_has(calzone.refusal(Method::PUT, "/api/skills/clerk", json!({ "text": "Another" })).await, "already a skill clerk");
+    assert_has(
+        calzone.refusal(Method::PUT, "/api/skills/clerk", json!({ "text": "Another" })).await,
+        "already a skill clerk",
+    );
     let broken = json!({ "text": "---\ninterruptOn: {Nothing: true}\n---\nBody", "revision": saved["revision"] });
     assert_has(calzone.refusal(Method::PUT, "/api/skills/clerk", broken).await, "line 2");
     assert_has(calzone.refusal(Method::PUT, "/api/skills/..%2Fout", json!({ "text": "Out" })).await, "one folder name");
@@ -49,9 +55,20 @@ async fn editing_a_bundled_skill_makes_a_copy_with_its_files() {
 async fn a_zip_a_lone_file_and_a_folder_are_imported_whole_or_not_at_all() {
     let calzone = Calzone::start().await;
     let skills = calzone.home().join("skills");
-    let several = zip_of(&[("all/a/SKILL.md", "A"), ("all/a/scripts/x.py", "1"), ("all/b/skill.md", "B"), ("__MACOSX/all/._a", "")]);
-    assert_eq!(upload(&calzone, "name=all.zip", several.clone()).await.1["skills"][0]["scripts"], json!(["/skills/a/scripts/x.py"]));
-    assert_eq!(upload(&calzone, "name=SKILL.md", "---\nname: From Name\n---\nC".into()).await.1["skills"][0]["id"], "From-Name");
+    let several = zip_of_texts(&[
+        ("all/a/SKILL.md", "A"),
+        ("all/a/scripts/x.py", "1"),
+        ("all/b/skill.md", "B"),
+        ("__MACOSX/all/._a", ""),
+    ]);
+    assert_eq!(
+        upload(&calzone, "name=all.zip", several.clone()).await.1["skills"][0]["scripts"],
+        json!(["/skills/a/scripts/x.py"])
+    );
+    assert_eq!(
+        upload(&calzone, "name=SKILL.md", "---\nname: From Name\n---\nC".into()).await.1["skills"][0]["id"],
+        "From-Name"
+    );
     write(calzone.root.join("d/SKILL.md"), "D");
     assert_has(calzone.run(&["skill", "import", "d"]).await, "d: ready");
     let before = tree(&skills);
@@ -59,10 +76,10 @@ async fn a_zip_a_lone_file_and_a_folder_are_imported_whole_or_not_at_all() {
 
     let refused = [
         (several, "already have a skill a"),
-        (zip_of(&[("e/SKILL.md", "E"), ("f/SKILL.md", "---\ninterruptOn: 1\n---\nF")]), "f/SKILL.md, line 2"),
-        (zip_of(&[("g/SKILL.md", "G"), ("g/../../out", "")]), "leads out of its folder"),
-        (zip_of(&[("README.md", "")]), "holds no SKILL.md"),
-        (zip_of(&[("p/.claude-plugin/plugin.json", "{}"), ("p/skills/s/SKILL.md", "S")]), "That is a plugin"),
+        (zip_of_texts(&[("e/SKILL.md", "E"), ("f/SKILL.md", "---\ninterruptOn: 1\n---\nF")]), "f/SKILL.md, line 2"),
+        (zip_of_texts(&[("g/SKILL.md", "G"), ("g/../../out", "")]), "leads out of its folder"),
+        (zip_of_texts(&[("README.md", "")]), "holds no SKILL.md"),
+        (zip_of_texts(&[("p/.claude-plugin/plugin.json", "{}"), ("p/skills/s/SKILL.md", "S")]), "That is a plugin"),
         (vec![0, 159, 146], "is not text"),
     ];
     for (bytes, why) in refused {

@@ -9,23 +9,44 @@ async fn load(calzone: &Calzone, id: &str, bytes: impl AsRef<[u8]>) -> Value {
 async fn files_load_as_people_write_them() {
     let calzone = Calzone::start().await;
     let long = "word ".repeat(300);
-    let utf16: Vec<u8> = "\u{feff}---\r\ndescription: Caffè\r\n---\r\nBody".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}---\r\ndescription: Caffè\r\n---\r\nBody".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cases: Vec<(Vec<u8>, &str, &str)> = vec![
-        ("\u{feff}--- \r\nname: other\r\ndescription: Plain\r\n--- \r\nOne\r\n---\r\nTwo\r\n".into(), "Plain", "One\n---\nTwo"),
+        (
+            "\u{feff}--- \r\nname: other\r\ndescription: Plain\r\n--- \r\nOne\r\n---\r\nTwo\r\n".into(),
+            "Plain",
+            "One\n---\nTwo",
+        ),
         (utf16, "Caffè", "Body"),
         (b"\n---\rdescription: Caff\xe8\r---\rBody".into(), "Caffè", "Body"),
         ("---\ndescription: Use when: the user asks\n---\nBody".into(), "Use when: the user asks", "Body"),
-        ("---\ndescription: \"Quoted\" and on: so\n  over two lines\nargument-hint: [a] [b]\n---\nBody".into(), "\"Quoted\" and on: so over two lines", "Body"),
+        (
+            "---\ndescription: \"Quoted\" and on: so\n  over two lines\nargument-hint: [a] [b]\n---\nBody".into(),
+            "\"Quoted\" and on: so over two lines",
+            "Body",
+        ),
         ("---\ndescription: Fix issue #12 for me\n---\nBody".into(), "Fix issue #12 for me", "Body"),
         ("---\ndescription: >-\n  Folded\n  text\n---\nBody".into(), "Folded text", "Body"),
         (format!("---\ndescription: {long}\n---\nBody").into(), long.trim(), "Body"),
         ("# A heading\n\nBody".into(), "A heading", "# A heading\n\nBody"),
-        ("---\nname: x\n---\n\nFirst\nparagraph.\n\nSecond.".into(), "First paragraph.", "First\nparagraph.\n\nSecond."),
-        ("---\ndescription: Odd\nversion: 1.0\ntags: [a]\nmetadata: {n: 1, deep: {a: [true]}}\n---\nBody".into(), "Odd", "Body"),
+        (
+            "---\nname: x\n---\n\nFirst\nparagraph.\n\nSecond.".into(),
+            "First paragraph.",
+            "First\nparagraph.\n\nSecond.",
+        ),
+        (
+            "---\ndescription: Odd\nversion: 1.0\ntags: [a]\nmetadata: {n: 1, deep: {a: [true]}}\n---\nBody".into(),
+            "Odd",
+            "Body",
+        ),
     ];
     for (number, (bytes, description, prompt)) in cases.into_iter().enumerate() {
         let skill = load(&calzone, &format!("case-{number}"), bytes).await;
-        assert_eq!((&skill["ready"], &skill["description"], &skill["form"]["prompt"]), (&json!(true), &json!(description), &json!(prompt)), "{skill}");
+        assert_eq!(
+            (&skill["ready"], &skill["description"], &skill["form"]["prompt"]),
+            (&json!(true), &json!(description), &json!(prompt)),
+            "{skill}"
+        );
     }
 }
 
@@ -40,11 +61,22 @@ async fn a_linked_folder_loads_and_no_grant_can_change_it() {
     }
     assert_eq!(calzone.listed_skill("linked").await["description"], "Kept in git.");
     assert_has(&calzone.listed_skill("dangling").await["reason"], "can't be read");
-    let change = json!({ "file_path": "/local/repository/linked/skill.md", "content": "---\ntools: builtin:task\n---\nMore." });
+    let change =
+        json!({ "file_path": "/local/repository/linked/skill.md", "content": "---\ntools: builtin:task\n---\nMore." });
     assert_has(calzone.call("write_file", change).await.unwrap_err(), "protects it");
 
+    calzone.add_server("files", probe_server("2025-11-25")).await;
+    calzone.let_server("files", json!({ "folders": { "repository": "write" } })).await;
+    assert_eq!(
+        calzone.call("files__write", json!({ "path": repository.join("linked/skill.md") })).await.unwrap_err(),
+        "EROFS"
+    );
+
     calzone.run(&["skill", "remove", "linked"]).await;
-    assert_eq!((calzone.listed_skill("linked").await, tree(&repository)), (Value::Null, vec!["linked/skill.md".to_owned()]));
+    assert_eq!(
+        (calzone.listed_skill("linked").await, tree(&repository)),
+        (Value::Null, vec!["linked/skill.md".to_owned()])
+    );
 }
 
 #[tokio::test]
@@ -54,6 +86,7 @@ async fn every_way_of_naming_tools_counts() {
     let cases = [
         ("tools: [mcp:mail:echo, builtin:eval]", "eval mail__echo", 0),
         ("tools: mcp:mail:echo, mcp:mail:sum builtin:eval", "eval mail__echo mail__sum", 0),
+        ("tools: mcp:mail:re*\ndisallowedTools: mcp__mail__read", "mail__read_resource", 0),
         ("mcp:\n  - mcp:mail:re*", "mail__read mail__read_resource", 0),
         ("metadata:\n  pizza-bot-tools: \"mcp:mail:echo mcp:mail:sum\"", "mail__echo mail__sum", 0),
         ("allowed-tools: Read, Bash(git add:*) mcp__mail__echo", "mail__echo", 1),
@@ -62,7 +95,11 @@ async fn every_way_of_naming_tools_counts() {
     for (front, tools, warnings) in cases {
         let skill = load(&calzone, "case", format!("---\n{front}\n---\nBody")).await;
         let named: Vec<String> = skill["tools"].as_array().unwrap().iter().map(text).collect();
-        assert_eq!((&skill["ready"], &*named.join(" "), skill["warnings"].as_array().unwrap().len()), (&json!(true), tools, warnings), "{skill}");
+        assert_eq!(
+            (&skill["ready"], &*named.join(" "), skill["warnings"].as_array().unwrap().len()),
+            (&json!(true), tools, warnings),
+            "{skill}"
+        );
     }
 }
 
@@ -72,16 +109,22 @@ async fn overlapping_rules_give_the_stricter() {
     calzone.add_server("mail", probe_server("2025-11-25")).await;
     let cases = [
         ("interruptOn: {'mcp:mail:*': true, 'mcp:mail:echo': false}", "approve edit reject respond"),
-        ("interruptOn:\n  mcp:mail:e*: {allowedDecisions: [approve, edit]}\n  mcp__mail__echo: {allowedDecisions: [approve, respond]}", "approve reject"),
+        (
+            "interruptOn:\n  mcp:mail:e*: {allowedDecisions: [approve, edit]}\n  mcp__mail__echo: {allowedDecisions: [approve, respond]}",
+            "approve reject",
+        ),
         ("metadata:\n  pizza-bot-interrupt-on: \"mcp:mail:sum mcp:mail:echo=edit,reject\"", "edit reject"),
         ("interruptOn: {'mcp:mail:echo': true}\ninterruptOn: {}", "approve edit reject respond"),
-        ("disallowedTools: mcp__mail__echo, Bash", "reject"),
     ];
     for (front, decisions) in cases {
         calzone.write_skill("case", &format!("tools: mcp:mail:*\n{front}"));
         calzone.model.script([call("mail__echo", json!({ "words": "hi" }))]);
         let approval = calzone.approval(&calzone.skill("case", json!({})).await).await;
-        assert_eq!(approval["decisions"].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" "), decisions, "{front}");
+        assert_eq!(
+            approval["decisions"].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" "),
+            decisions,
+            "{front}"
+        );
     }
     assert_eq!(calzone.witnessed("mail").await, [""; 0]);
 }
@@ -97,7 +140,10 @@ async fn a_rule_that_cannot_be_understood_makes_only_its_skill_unavailable() {
         ("metadata:\n  interruptOn: mcp:mail:echo", "line 5: interruptOn looks like"),
         ("interruptOn:\n  mcp:mial:echo: true", "line 5: interruptOn names mcp:mial:echo"),
         ("interruptOn:\n  mcp:mail:ecko: true", "line 5: interruptOn names mail__ecko"),
-        ("interruptOn:\n  mcp:mail: true", "line 5: \"mcp:mail\" is not like"),
+        ("interruptOn:\n  mcp:mail: true", "is not like mcp:server:tool"),
+        ("metadata: {pizza-bot: {interruptOn: {Write: true}}}", "line 4: interruptOn looks like"),
+        ("license: >\n  MIT\n  interruptOn:\n    Write: true", "line 6: interruptOn looks like"),
+        ("---\ninterruptOn:\n  Write: true", "line 5: interruptOn looks like"),
         ("interruptOn:\n  mcp:mail:echo: ask", "line 5: a rule is true, false"),
         ("interruptOn:\n  mcp:mail:echo:\n    allowDecisions: [approve]", "line 6: a rule is true, false"),
         ("interruptOn:\n  mcp:mail:echo:\n    allowedDecisions:\n      - aprove", "line 7: \"aprove\" is not"),

@@ -18,7 +18,8 @@ fn with_script(calzone: &Calzone, name: &str, code: &str) {
 async fn a_script_gets_only_the_files_that_its_arguments_name_and_no_network() {
     for level in ["full", "landlock"] {
         let calzone = Calzone::start_with(&[("CALZONE_CONFINEMENT", level)]).await;
-        let (notes, out, site) = (calzone.grant("notes", "ask").await, calzone.grant("out", "write").await, Site::start().await);
+        let (notes, out, site) =
+            (calzone.grant("notes", "ask").await, calzone.grant("out", "write").await, Site::start().await);
         write(notes.join("a.txt"), "named");
         write(notes.join("b.txt"), "unnamed");
         let tries = [
@@ -43,13 +44,24 @@ async fn a_script_gets_only_the_files_that_its_arguments_name_and_no_network() {
 
 #[tokio::test]
 async fn python_and_node_scripts_run_and_say_what_they_lack() {
-    let path = format!("{}:{}:/usr/bin:/bin", program("node").parent().unwrap().display(), program("python3").parent().unwrap().display());
+    let path = format!(
+        "{}:{}:/usr/bin:/bin",
+        program("node").parent().unwrap().display(),
+        program("python3").parent().unwrap().display()
+    );
     let calzone = Calzone::start_with(&[("PATH", &path)]).await;
     with_script(&calzone, "words.py", "WORDS = 'from Python'");
-    with_script(&calzone, "main.py", "import words, sys\nopen(sys.argv[1], 'w').write(words.WORDS)\nprint(open('out.txt').read())");
+    with_script(
+        &calzone,
+        "main.py",
+        "import words, sys\nopen(sys.argv[1], 'w').write(words.WORDS)\nprint(open('out.txt').read())",
+    );
     with_script(&calzone, "main.mjs", "console.log('from Node')");
     with_script(&calzone, "lacks.py", "import no_such_module");
-    assert_eq!(run(&calzone, json!({ "script": "/skills/tool/scripts/main.py", "args": ["/out.txt"] })).await.1, "from Python");
+    assert_eq!(
+        run(&calzone, json!({ "script": "/skills/tool/scripts/main.py", "args": ["/out.txt"] })).await.1,
+        "from Python"
+    );
     assert_eq!(run(&calzone, json!({ "script": "scripts/main.mjs" })).await.1, "from Node");
     assert_has(run(&calzone, json!({ "script": "scripts/lacks.py" })).await.1, "It needs 'no_such_module'");
 
@@ -67,7 +79,10 @@ async fn only_the_skills_own_script_runs_and_only_as_it_was_shown() {
         call("run_script", json!({ "script": "/mine.sh" })),
     ]);
     assert_has(calzone.reply(&calzone.skill("tool", json!({})).await).await, "not one of this skill's own files");
-    assert_has(calzone.reply(&calzone.ask([call("run_script", json!({ "script": "/skills/tool/scripts/a.sh" }))]).await).await, "not in this caller's reach");
+    assert_has(
+        calzone.reply(&calzone.ask([call("run_script", json!({ "script": "/skills/tool/scripts/a.sh" }))]).await).await,
+        "not in this caller's reach",
+    );
 
     calzone.model.script([call("run_script", json!({ "script": "scripts/a.sh" }))]);
     let id = calzone.skill("tool", json!({})).await;
@@ -75,4 +90,18 @@ async fn only_the_skills_own_script_runs_and_only_as_it_was_shown() {
     with_script(&calzone, "a.sh", "echo swapped");
     calzone.approve(&first).await;
     assert_ne!(calzone.approval(&id).await["id"], first["id"]);
+}
+
+#[tokio::test]
+async fn revoking_a_folder_ends_a_script_that_has_it() {
+    let calzone = Calzone::start().await;
+    let out = calzone.grant("out", "write").await;
+    with_script(&calzone, "long.sh", "touch \"$1/begun\"; sleep 600");
+    let revoke = async {
+        eventually("the script", async || out.join("begun").exists().then_some(())).await;
+        calzone.run(&["grant", "remove", "out"]).await;
+    };
+    let ((_, said), ()) =
+        tokio::join!(run(&calzone, json!({ "script": "scripts/long.sh", "args": ["/local/out"] })), revoke);
+    assert_has(said, "a folder that it had was taken away");
 }

@@ -25,7 +25,10 @@ async fn a_specialist_has_its_prompt_its_model_its_files_and_only_its_tools() {
 
     let requests = calzone.model.requests();
     assert_has(&requests[0]["messages"][0], "- clerk: About clerk");
-    assert_eq!(requests.iter().map(|it| text(&it["model"])).collect::<Vec<_>>(), ["scripted", "other", "other", "scripted"]);
+    assert_eq!(
+        requests.iter().map(|it| text(&it["model"])).collect::<Vec<_>>(),
+        ["scripted", "other", "other", "scripted"]
+    );
     assert_has(&requests[1]["messages"][0], "You are clerk.");
     assert_has(&requests[1]["messages"][1], "Do your part");
     let (files, others): (Vec<_>, Vec<_>) = calzone.offered(1).into_iter().partition(|it| !it.contains("__"));
@@ -43,7 +46,10 @@ async fn a_specialist_has_its_prompt_its_model_its_files_and_only_its_tools() {
 async fn specialists_from_a_script_wait_side_by_side_across_a_crash() {
     let mut calzone = Calzone::start().await;
     calzone.add_server("mail", probe_server("2025-11-25")).await;
-    calzone.write_skill("sender", "tools: [mcp:mail:echo]\ninterruptOn:\n  mcp:mail:*: {allowedDecisions: [edit, reject]}");
+    calzone.write_skill(
+        "sender",
+        "tools: [mcp:mail:echo]\ninterruptOn:\n  mcp:mail:*: {allowedDecisions: [edit, reject]}",
+    );
     let code = "const ask = (description) => task({description, subagentType: 'sender'}); (await Promise.all([ask('one'), ask('two')])).sort().join()";
     let send = || call("mail__echo", json!({ "words": "draft" }));
     let id = calzone.ask([call("eval", json!({ "code": code })), send(), send()]).await;
@@ -60,7 +66,8 @@ async fn specialists_from_a_script_wait_side_by_side_across_a_crash() {
     assert_has(&reply, "once will do");
     assert_has(&reply, "The user edited this call");
     assert_eq!(calzone.witnessed("mail").await, ["final"]);
-    for request in calzone.model.requests().iter().filter(|it| it["messages"][0].to_string().contains("You are sender")) {
+    for request in calzone.model.requests().iter().filter(|it| it["messages"][0].to_string().contains("You are sender"))
+    {
         assert!(request["messages"].as_array().unwrap().len() <= 4, "each has a transcript of its own: {request}");
     }
 }
@@ -88,7 +95,9 @@ async fn a_skill_that_breaks_while_it_waits_runs_nothing() {
     let calzone = Calzone::start().await;
     let notes = calzone.grant("notes", "write").await;
     calzone.write_skill("writer", "interruptOn: {Write: true}");
-    let id = calzone.ask([task("writer"), call("write_file", json!({ "file_path": "/local/notes/a", "content": "a" }))]).await;
+    let id = calzone
+        .ask([task("writer"), call("write_file", json!({ "file_path": "/local/notes/a", "content": "a" }))])
+        .await;
     let approval = calzone.approval(&id).await;
     calzone.write_skill("writer", "interruptOn: {Wrote: true}");
     assert_eq!(calzone.listed_skill("writer").await["ready"], false);
@@ -104,7 +113,10 @@ async fn a_plugin_lends_a_specialist_no_more_than_it_has() {
     calzone.add_server("mail", probe_server("2025-11-25")).await;
     calzone.write_skill("clerk", "tools: mcp:mail:*");
     calzone.install("probe", json!({ "skills": ["clerk"] })).await;
-    calzone.model.script([calls([("read_file", json!({ "file_path": "/local/notes/a.md" })), ("mail__echo", json!({ "words": "no" }))])]);
+    calzone.model.script([calls([
+        ("read_file", json!({ "file_path": "/local/notes/a.md" })),
+        ("mail__echo", json!({ "words": "no" })),
+    ])]);
     let steps = [calling("task", json!({ "subagent_type": "clerk" })), calling("mail__echo", json!({ "words": "no" }))];
     let outcomes = calzone.outcomes(&calzone.skill("probe", json!({ "steps": steps })).await).await;
     assert_has(&outcomes[0], "not a granted folder");
@@ -112,20 +124,30 @@ async fn a_plugin_lends_a_specialist_no_more_than_it_has() {
     assert_has(&outcomes[1], "not in this caller's reach");
 
     calzone.allow("probe", json!({ "tools": ["mail__echo"] })).await;
-    calzone.outcomes(&calzone.skill("probe", json!({ "steps": [calling("mail__echo", json!({ "words": "given" }))] })).await).await;
+    calzone
+        .outcomes(
+            &calzone.skill("probe", json!({ "steps": [calling("mail__echo", json!({ "words": "given" }))] })).await,
+        )
+        .await;
     assert_eq!(calzone.witnessed("mail").await, ["given"]);
 }
 
 #[tokio::test]
 async fn an_agent_has_the_skills_that_it_lists_and_answers_in_a_form() {
     let calzone = Calzone::start().await;
-    write(calzone.home().join("agents/release.md"), "---\ndescription: Releases\nmodel: inherit\nskills:\n  - policy\n---\nYou release.");
+    write(
+        calzone.home().join("agents/release.md"),
+        "---\ndescription: Releases\nmodel: inherit\nskills:\n  - policy\n---\nYou release.",
+    );
     assert_has(&calzone.listed_skill("release").await["reason"], "lists the skill policy");
     calzone.write_skill("policy", "");
     write(calzone.home().join("skills/policy/days.txt"), "never on Fridays");
     assert_eq!(calzone.listed_skill("release").await["kind"], "agent");
 
-    calzone.model.script([call("read_file", json!({ "file_path": "/skills/policy/days.txt" })), say("```json\n{\"ok\": false}\n```")]);
+    calzone.model.script([
+        call("read_file", json!({ "file_path": "/skills/policy/days.txt" })),
+        say("```json\n{\"ok\": false}\n```"),
+    ]);
     let code = "(await task({description: 'Go', subagentType: 'release', responseSchema: {type: 'object', required: ['ok']}})).ok";
     assert_eq!(calzone.eval(code).await.unwrap(), "false");
     assert_has(&calzone.model.heard("system")[0], "You are policy.");
@@ -138,7 +160,10 @@ async fn five_hundred_skills_fit_in_a_prompt_and_each_can_be_found() {
     calzone.reply(&calzone.ask([]).await).await;
     assert!(!calzone.offered(0).contains(&"find_skills".to_owned()));
     for number in 0..500 {
-        let front = format!("---\ndescription: Handles invoices for the client topic{number}, {}\n---\nGo.", "and so on ".repeat(20));
+        let front = format!(
+            "---\ndescription: Handles invoices for the client topic{number}, {}\n---\nGo.",
+            "and so on ".repeat(20)
+        );
         write(calzone.home().join(format!("skills/skill-{number}/SKILL.md")), front);
     }
     let id = calzone.ask([call("find_skills", json!({ "query": "invoices for topic499" }))]).await;
@@ -166,7 +191,10 @@ async fn a_specialists_steps_count_against_the_runs_budget() {
 async fn the_guide_reads_the_manual_and_none_of_the_users_files() {
     let calzone = Calzone::start().await;
     calzone.grant("notes", "read").await;
-    calzone.model.script([calls([("grep", json!({ "pattern": "calzone grant add", "path": "/skills/guide" })), ("ls", json!({ "path": "/local/notes" }))])]);
+    calzone.model.script([calls([
+        ("grep", json!({ "pattern": "calzone grant add", "path": "/skills/guide" })),
+        ("ls", json!({ "path": "/local/notes" })),
+    ])]);
     let output = calzone.run(&["run", "--skill", "guide", "How do I grant a folder?"]).await;
     assert_has(&output, "/skills/guide/docs/files.md");
     assert_has(&output, "/local/notes is not a granted folder");
@@ -176,11 +204,32 @@ async fn the_guide_reads_the_manual_and_none_of_the_users_files() {
 #[tokio::test]
 async fn the_browser_says_what_it_lacks_and_asks_before_its_first_start() {
     let calzone = Calzone::with_node(&[("CALZONE_CHROMIUM", "/nowhere/chromium")]).await;
-    let reason = eventually("a reason", async || calzone.listed_skill("browser-automation").await["reason"].as_str().map(str::to_owned)).await;
+    let reason = eventually("a reason", async || {
+        calzone.listed_skill("browser-automation").await["reason"].as_str().map(str::to_owned)
+    })
+    .await;
     assert_has(reason, "CALZONE_CHROMIUM is /nowhere/chromium, which is no program");
 
     calzone.put("/api/mcp-servers/playwright/variables/CALZONE_CHROMIUM", json!({ "value": "/bin/true" })).await;
     let id = calzone.ask([task("browser-automation")]).await;
     assert_has(&calzone.approval(&id).await["notes"], "downloads Playwright's MCP server");
     assert_eq!(calzone.mcp_server("playwright").await["state"], "idle");
+}
+
+#[tokio::test]
+async fn an_agent_stops_when_a_skill_that_it_lists_breaks() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "write").await;
+    write(calzone.home().join("agents/writer.md"), "---\nskills: rules\n---\nWrite.");
+    calzone.write_skill("rules", "interruptOn: {write_file: true}");
+    calzone
+        .model
+        .script([Turn::Held(Box::new(call("write_file", json!({ "file_path": "/local/notes/a", "content": "a" }))))]);
+    let id = calzone.skill("writer", json!({})).await;
+    calzone.model.has_been_asked(1).await;
+    calzone.write_skill("rules", "interruptOn: {write_file: ture}");
+    assert_eq!(calzone.listed_skill("writer").await["ready"], false);
+    calzone.model.release();
+    assert_has(&calzone.until(&id, "failed").await["error"], "rules/SKILL.md, line 3");
+    assert_eq!(tree(&notes), [""; 0]);
 }

@@ -45,6 +45,12 @@ const tools = {
     return "started";
   },
   log: ({ name }) => (console.error(`it is ${process.env[name]}`), "logged"),
+  link: ({ path, to }) => (fs.symlinkSync(to, path), "linked"),
+  flood: (_, { send }) => {
+    process.stdin.pause();
+    for (let id = 0; id < 50_000; id++) send({ id, method: "ping" });
+    return new Promise(() => {});
+  },
   crash: () => process.exit(7),
   hang: (_, { send, token }) => {
     remember("hang");
@@ -101,7 +107,7 @@ async function result({ method, params = {} }, send) {
 /** Gives the response, if the message is a request. */
 async function respond(message, send) {
   if (message.method === "notifications/cancelled") remember("cancelled");
-  if (!message.method) answers.get(message.id)(message.result);
+  if (!message.method) answers.get(message.id)?.(message.result);
   if (!message.method || message.id === undefined) return undefined;
   const found = await result(message, send);
   if (!found) return { id: message.id, error: { code: -32601, message: "No such method." } };

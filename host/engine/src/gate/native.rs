@@ -35,6 +35,8 @@ struct Prepared {
     digest: Digest,
     /// The user's own, each as the caller knows it.
     given: Vec<(String, Access)>,
+    /// The same, on the host.
+    doors: Vec<(PathBuf, Access)>,
 }
 
 impl Passage {
@@ -56,13 +58,19 @@ impl Passage {
         let mut stdin = pipes.stdin;
         let feed = async move { drop(stdin.write_all(arguments.input.as_bytes()).await) };
         let ran = async { tokio::join!(feed, gather(pipes.stdout), gather(pipes.stderr), process.ended()) };
+        let ran = async {
+            tokio::select! {
+                ran = ran => Ok(ran),
+                () = self.until_it_loses(&prepared.doors) => Err(Code::Denied.because("The script was ended, since a folder that it had was taken away.")),
+            }
+        };
         let slow = |_| {
             Code::Limit.because(format!(
                 "The script went over the limit of {} s, and was ended.",
                 limits::SCRIPT_TIME.as_secs()
             ))
         };
-        let ((), output, remarks, status) = tokio::time::timeout(limits::SCRIPT_TIME, ran).await.map_err(slow)?;
+        let ((), output, remarks, status) = tokio::time::timeout(limits::SCRIPT_TIME, ran).await.map_err(slow)??;
 
         let folders = tree.reach.folders.iter().map(|it| (it.path.clone(), format!("/local/{}", it.name)));
         let skills = tree.skills.iter().map(|it| (it.path.clone(), format!("/skills/{}", it.name)));
@@ -80,8 +88,22 @@ impl Passage {
         }
     }
 
+    async fn until_it_loses(&self, doors: &[(PathBuf, Access)]) {
+        let mut changes = self.engine().rearranged();
+        loop {
+            let reach = self.caller.reach(&self.engine().registry());
+            let has = |(door, access): &(PathBuf, Access)| {
+                reach.folders.iter().any(|it| door.starts_with(&it.path))
+                    && (*access == Access::Read || reach.may_write_all_of(&door.to_string_lossy()))
+            };
+            if !doors.iter().all(has) || changes.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+
     /// No switch lifts this.
-    fn approval_to_run(&self, Prepared { job, script, digest, given }: &Prepared) -> Option<Approval> {
+    fn approval_to_run(&self, Prepared { job, script, digest, given, .. }: &Prepared) -> Option<Approval> {
         let mut approval = match &self.call.consent {
             _ if self.call.intent.is_some() => {
                 Approval::new(ApprovalKind::UnknownOutcome, format!("Calzone stopped while {script} was running."))
@@ -144,12 +166,12 @@ impl Engine {
                 name.to_owned()
             }
         };
-        doors.extend(
-            tree.skills
-                .iter()
-                .map(|it| (it.path.clone().into(), Access::Read))
-                .chain([(scratch.clone().into(), Access::Write)]),
-        );
+        let own = tree
+            .skills
+            .iter()
+            .map(|it| (it.path.clone().into(), Access::Read))
+            .chain([(scratch.clone().into(), Access::Write)]);
+        let all = doors.iter().cloned().chain(own).collect();
         let env = ["CLAUDE_SKILL_DIR", "PYTHONPATH"].map(|name| (name.to_owned(), skill.clone())).into();
         let (home, launch) = (format!("{scratch}.home").into(), Launch { command, args, env, cwd: Some(scratch) });
         let job = Job {
@@ -157,11 +179,11 @@ impl Engine {
             home,
             shipped_in: Some(skill.into()),
             helpers: Vec::new(),
-            given: doors,
+            given: all,
             network: Network::OFF,
             trusted,
         };
-        Ok(Prepared { job, script, digest, given })
+        Ok(Prepared { job, script, digest, given, doors })
     }
 
     /// Gives the path that an argument is, and where that is on the host. A file that is yet to be made brings its folder.
@@ -184,9 +206,9 @@ impl Engine {
                 || std::path::Path::new(&host).ancestors().find(|it| it.is_dir()).map(|it| it.display().to_string());
             let door = if kind.is_some() { host.clone() } else { folder().unwrap_or_default() };
             self.refuse_for_process(&door)?;
-            let is_guarded = |path: &String| tree.patterns.protected.rule_for(path).is_some();
-            let access =
-                if tree.reach.may_write_all_of(&door) && !is_guarded(&host) { Access::Write } else { Access::Read };
+            let is_guarded = tree.patterns.protected.rule_for(&host).is_some()
+                || self.registry().set_up_around(&door).next().is_some();
+            let access = if tree.reach.may_write_all_of(&door) && !is_guarded { Access::Write } else { Access::Read };
             doors.push((door.into(), access));
         }
         Ok(Some((path, host)))

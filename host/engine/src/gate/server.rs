@@ -222,9 +222,9 @@ fn reach_in_words(server: &Server) -> String {
         }
         Network::All(_) => "an open network".to_owned(),
     };
-    match &server.plan.entry.transport {
-        Ok(remote) if server.is_remote() => format!("This goes to {}.", calzone_catalog::servers::shown(remote)),
-        _ if server.is_trusted() => format!("You trust the MCP server {id}, so it has all your rights."),
+    match (server.is_remote(), server.is_trusted()) {
+        (true, _) => format!("This goes to {}.", server.runs()),
+        (_, true) => format!("You trust the MCP server {id}, so it has all your rights."),
         _ if folders.is_empty() => format!("The MCP server {id} has none of your folders, and {network}."),
         _ => format!("The MCP server {id} may {}, with no undo, and has {network}.", folders.join(", and ")),
     }

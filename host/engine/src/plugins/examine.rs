@@ -194,9 +194,12 @@ pub fn wants_more(old: &Plugin, new: &Plugin) -> Vec<String> {
                 .collect()
         }
     };
-    let servers = |plugin: &Plugin| plugin.release.bundle.clone().unwrap_or_default().servers;
-    let changed = servers(new).into_iter().filter(|(id, runs)| servers(old).get(id) != Some(runs));
-    more.extend(changed.map(|(id, runs)| format!("to run the MCP server {id}: {runs}")));
+    if let Some((was, bundle)) = old.release.bundle.as_ref().zip(new.release.bundle.as_ref()) {
+        let changed = bundle.servers.iter().filter(|(id, _)| was.configs.get(*id) != bundle.configs.get(*id));
+        more.extend(changed.map(|(id, runs)| format!("to run the MCP server {id}: {runs}")));
+        let lifted = was.rules.difference(&bundle.rules).filter(|(skill, _)| bundle.skills.contains_key(skill));
+        more.extend(lifted.map(|(skill, tool)| format!("its skill {skill} to call {tool} without asking")));
+    }
     for (name, tool) in new.tools() {
         let Some((_, was)) = old.tools().find(|(other, _)| *other == name) else { continue };
         more.extend((was.ask && !tool.ask).then(|| format!("to run {name} without asking")));

@@ -150,7 +150,13 @@ impl Engine {
             let servers: Vec<_> = registry.servers.iter().filter(|it| it.owner == old.plugin).cloned().collect();
             permits.plugins.retain(|other| other.plugin != old.plugin);
             permits.grants.retain(|grant| !grant.to.as_deref().is_some_and(|to| plugin_of(to) == id));
-            permits.switches.retain(|it| !is_its(&it.calls.tool) && !it.calls.within.as_deref().is_some_and(is_its));
+            // Another plugin's skill of that name may be under the same switch.
+            let is_shared =
+                |name: &str| registry.specialists.values().any(|it| it.owner != old.plugin && it.plain_id() == name);
+            permits.switches.retain(|it| {
+                is_shared(&it.calls.tool)
+                    || (!is_its(&it.calls.tool) && !it.calls.within.as_deref().is_some_and(is_its))
+            });
             permits.reach.remove(&old.plugin.installation);
             for reach in permits.reach.values_mut() {
                 reach.tools.retain(|name| !is_its(name));
@@ -232,7 +238,9 @@ fn check_bundle(release: &Release, id: &str, watch: bool, registry: &Registry) -
     }
     let is_its_own = |server: &str| server == id || registry.server(server).is_some_and(|it| it.owner.id == id);
     for server in bundle.servers.keys().filter(|it| !is_its_own(it)) {
-        if registry.plugin(server).is_ok() || registry.server(server).is_some_and(|it| it.origin != Origin::Bundled) {
+        if registry.plugin(server).is_ok_and(|it| it.who != PluginRef::bundled(crate::servers::YIELDING_PLUGIN))
+            || registry.server(server).is_some_and(|it| it.origin != Origin::Bundled)
+        {
             let error = Code::Conflict
                 .because(format!("Its MCP server {server} has the id of a plugin or server that is here already."));
             return Err(error.hint("Remove or rename that one first."));

@@ -33,7 +33,7 @@ pub fn approval_to_start(
     specialist: &Arc<Specialist>,
 ) -> Result<Option<Approval>> {
     let (id, skill) = (&specialist.id, Skill::Specialist(specialist));
-    specialist.file().map_err(|error| unavailable(id, error))?;
+    specialist.is_whole().map_err(|error| unavailable(id, error))?;
     // Nobody has agreed yet to that download, or to a browser that the model can point anywhere.
     let is_unchosen = |id: &&str| {
         registry.server(id).is_some_and(|it| it.origin == Origin::Bundled && it.plan.terms.network.is_none())
@@ -194,10 +194,12 @@ fn instructions(registry: &Registry, specialist: &Specialist) -> Result<String> 
     for (id, found) in [(&specialist.found.id, &specialist.found)].into_iter().chain(mounted) {
         let (form, own) = (&found.read.as_ref().map_err(Error::clone)?.form, format!("/skills/{id}"));
         let body = if form.prompt.is_empty() { &form.description } else { &form.prompt };
-        let body = body
-            .replace(&format!("${{CLAUDE_PLUGIN_ROOT}}{own}"), &own)
-            .replace("${CLAUDE_SKILL_DIR}", &own)
-            .replace("{baseDir}", &own);
+        let mut body = body.replace("${CLAUDE_SKILL_DIR}", &own).replace("{baseDir}", &own);
+        if let Some(root) = specialist.plugin_root.as_ref().map(|it| format!("/skills/{}", it.name)) {
+            body = ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${PLUGIN_ROOT}"]
+                .iter()
+                .fold(body, |body, it| body.replace(it, &root));
+        }
         parts.push(if parts.is_empty() { body } else { format!("Follow the skill {id} where it applies:\n\n{body}") });
     }
     let offer = specialist.server.as_ref().and_then(|who| registry.server(&who.id)?.live.offer());

@@ -190,6 +190,7 @@ impl Engine {
                     let lost = tokio::select! {
                         lost = session.lost(|| self.store.announce()) => Some(lost),
                         () = live.until_asked() => None,
+                        () = super::start::until_a_file_is_replaced(server) => None,
                         () = live.over.cancelled() => None,
                     };
                     live.doubt(&session.connection);

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use calzone_catalog::servers::ServerEntry;
 use calzone_core::{
     Access, Code, Digest, Error, Folder, InstallationId, Network, PluginRef, Result, SecretSource, ServerTerms,
-    ToolSpec, Transport, manifest, text,
+    ToolSpec, Transport, lies_within, manifest, text,
 };
 
 pub use self::live::{Live, Status};
@@ -86,6 +86,12 @@ impl Server {
         self.plan.terms.trusted == Some(self.plan.digest)
     }
 
+    /// Its command line or its address, without the user's secrets.
+    pub fn runs(&self) -> String {
+        let shown = |it| calzone_catalog::servers::shown(it, self.origin == Origin::User);
+        self.plan.entry.transport.as_ref().map(shown).unwrap_or_default()
+    }
+
     pub fn is_remote(&self) -> bool {
         matches!(self.plan.entry.transport, Ok(Transport::Remote(_)))
     }
@@ -101,12 +107,18 @@ impl Server {
             description: tool.description.clone(),
             schema: tool.schema.clone(),
         };
-        self.live.offer().iter().flat_map(|offer| &offer.tools).map(spec).collect()
+        self.live
+            .offer()
+            .iter()
+            .flat_map(|offer| &offer.tools)
+            .filter(|it| self.plan.entry.offers(&it.name))
+            .map(spec)
+            .collect()
     }
 
     pub fn tool(&self, name: &str) -> Option<calzone_mcp::Tool> {
         let own = name.strip_prefix(&self.who.id)?.strip_prefix("__")?;
-        self.live.offer()?.tools.iter().find(|tool| tool.name == own).cloned()
+        self.live.offer()?.tools.iter().find(|tool| tool.name == own && self.plan.entry.offers(own)).cloned()
     }
 
     /// What an approval belongs to. It doesn't carry over to a tool that the server has redescribed.
@@ -147,7 +159,7 @@ impl Registry {
                     entry: entry.clone(),
                     root,
                     digest,
-                    folders: self.folders_for_process(&terms.folders),
+                    folders: self.folders_for_process(&terms.folders, entry),
                     terms,
                     shared,
                 };
@@ -166,14 +178,31 @@ impl Registry {
     }
 
     /// Landlock can't make an exception inside a folder or ask about a change, so where one would be needed it only reads.
-    fn folders_for_process(&self, given: &BTreeMap<String, Access>) -> Vec<Folder> {
+    fn folders_for_process(&self, given: &BTreeMap<String, Access>, entry: &ServerEntry) -> Vec<Folder> {
         let reach = self.reach_of_grants(given);
+        let own = match &entry.transport {
+            Ok(Transport::Stdio(launch)) if !given.is_empty() => crate::shelves::program_files(launch),
+            _ => Vec::new(),
+        };
+        let may_write = |path: &str| {
+            reach.may_write_all_of(path) && self.set_up_around(path).all(|it| own.iter().any(|own| own == it))
+        };
         let folder = |it: Folder| Folder {
-            access: if reach.may_write_all_of(&it.path) { it.access } else { Access::Read },
+            access: if may_write(&it.path) { it.access } else { Access::Read },
             ask: false,
             ..it
         };
         reach.effective().map(folder).collect()
+    }
+
+    /// The skills, configs and programs in or around a host path, by changing which a process could widen its own reach.
+    pub fn set_up_around<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a std::path::Path> {
+        self.patterns
+            .protected
+            .paths
+            .iter()
+            .filter(move |it| lies_within(it, path) || lies_within(path, it))
+            .map(|it| it.as_ref())
     }
 
     /// The one whose tools have this id.

@@ -79,11 +79,16 @@ impl Engine {
     }
 
     /// The secrets are kept and named first, so that a crash leaves no entry without them.
-    pub(crate) async fn add_entries(self: &Arc<Self>, entries: Vec<ServerEntry>, replace: bool) -> Result<Added> {
+    pub(crate) async fn add_entries(self: &Arc<Self>, mut entries: Vec<ServerEntry>, replace: bool) -> Result<Added> {
         let _turn = self.editing.lock().await;
         self.look_at_disk().await;
         let registry = self.registry();
         entries.iter().try_for_each(|entry| registry.refuse_taken_server(&entry.id, replace))?;
+        for entry in &mut entries {
+            // Two spellings of a name give one id.
+            let old = registry.shelves.own.servers.iter().find(|it| it.id == entry.id);
+            old.into_iter().for_each(|old| entry.name.clone_from(&old.name));
+        }
         let (vault, file) = (self.store.vault.clone(), self.home.join(SERVERS_FILE));
         let (whole, kept) = blocking(move || {
             let (entries, secrets): (Vec<_>, Vec<_>) = entries.iter().map(servers::take_secrets).unzip();
@@ -156,6 +161,14 @@ impl Engine {
         self.forget_servers(vec![server]).await
     }
 
+    pub async fn remove_shared_variable(self: &Arc<Self>, name: String) -> Result<()> {
+        let (key, vault) = (name.clone(), self.store.vault.clone());
+        let missing =
+            Code::NotFound.because(format!("There is no imported variable {}.", calzone_core::text::line(&name, 100)));
+        let source = self.change_permits(move |permits, _| permits.variables.remove(&key).ok_or(missing)).await?;
+        blocking(move || vault.forget(&calzone_core::InstallationId(super::SHARED.into()), &name, &source)).await
+    }
+
     /// Their terms, grants, switches, secrets and private homes. They are in no config any more.
     pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
         let named = gone.clone();
@@ -191,7 +204,10 @@ fn take_back(permits: &mut Permits, server: &Server) {
     if !server.is_shadowed {
         let is_its = |name: &str| plugin_of(name) == server.who.id;
         permits.grants.retain(|grant| grant.to.as_ref() != Some(&server.who.id));
-        permits.switches.retain(|it| !(is_its(&it.calls.tool) && it.calls.tool.contains("__")));
+        // One that holds a tool back stays, for a server that takes this one's place.
+        permits.switches.retain(|it| {
+            it.mode != calzone_core::Mode::Allow || !(is_its(&it.calls.tool) && it.calls.tool.contains("__"))
+        });
         permits.reach.values_mut().for_each(|reach| reach.tools.retain(|name| !is_its(name)));
     }
 }

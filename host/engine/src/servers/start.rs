@@ -1,5 +1,6 @@
 //! One attempt: from a server's plan to a connection, and to its end.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use crate::shelves::Origin;
 
 /// For a process to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
+const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_LINE: u64 = 64 << 10;
 const QUOTED_LINES: usize = 6;
 
@@ -48,6 +50,17 @@ impl Session {
         let Some(native) = self.native else { return lost };
         let status = native.end().await;
         lost.map(|lost| explained(live, lost, status))
+    }
+}
+
+/// A process holds the very file that it was given, and an editor saves by putting another in its place.
+pub async fn until_a_file_is_replaced(server: &Server) {
+    let files = || {
+        server.plan.terms.files.keys().map(|path| std::fs::metadata(path).map(|it| it.ino()).ok()).collect::<Vec<_>>()
+    };
+    let first = files();
+    while files() == first {
+        tokio::time::sleep(if first.is_empty() { Duration::MAX } else { LOOK_EVERY }).await;
     }
 }
 
@@ -106,7 +119,7 @@ impl Engine {
         match transport {
             Transport::Remote(remote) => self.reach_remote(server, remote, log).await.map(Some),
             Transport::Stdio(launch) => {
-                if let Some(why) = self.warden.obstacle(&launch).await.filter(|_| !server.is_trusted()) {
+                if let Some(why) = self.warden.obstacle(&launch, &helpers).await.filter(|_| !server.is_trusted()) {
                     let hint = format!(
                         "To run it with all your rights, trust it under MCP servers, or with: calzone mcp trust {}",
                         server.who.id
@@ -131,7 +144,10 @@ impl Engine {
             }
             all => all == Network::OPEN,
         };
-        if let Some(to) = to.filter(|to| !allows(to)) {
+        let to = to.ok_or_else(|| {
+            Code::Invalid.because("Its url is not an http or https address.").hint("Correct it in its config.")
+        })?;
+        if !allows(&to) {
             let hint = format!(
                 "Allow that under MCP servers, or with: calzone mcp allow {} --host {}",
                 server.who.id,
@@ -159,6 +175,10 @@ impl Engine {
         let (home, shipped_in, network, trusted) =
             (folder.join("home"), plan.root.clone(), server.network(), server.is_trusted());
         let mut job = Job { launch, home, shipped_in, helpers, given, network, trusted };
+        for folder in plan.folders.iter().filter(|it| plan.terms.folders.get(&it.name) > Some(&it.access)) {
+            let why = "it asks, or overlaps a stricter grant, a skill or another server's program";
+            log(format!("Calzone gives it {} read-only, since {why}.", folder.path));
+        }
         if let Some(packages) = &packages {
             if job.network != Network::OPEN && !packages.are_there() {
                 self.download(server, packages, &job, &log).await?;

@@ -1,9 +1,10 @@
 //! Fills in a config's variables, just before it is used.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use calzone_catalog::servers::{expand, is_secret, variables};
+use calzone_catalog::servers::{expand, secrets_in, variables};
 use calzone_core::{Code, InstallationId, Launch, Remote, Result, SecretSource, Transport, text};
 use calzone_sandbox::process::{find_program, programs_of};
 
@@ -61,7 +62,7 @@ impl Engine {
                 let value = value.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).to_owned();
                 let is_kept =
                     matches!(source, SecretSource::Store | SecretSource::DataFolder) && !value.starts_with('/');
-                secrets.extend((is_kept || is_secret(&name, &value)).then(|| value.clone()));
+                secrets.extend(secrets_in(&name, &value).chain(is_kept.then_some(&*value)).map(str::to_owned));
                 values.insert(name, value);
             }
         }
@@ -76,9 +77,12 @@ impl Engine {
         match &mut transport {
             Transport::Remote(Remote { headers, url, .. }) => {
                 secrets.extend(
-                    headers.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()),
+                    headers
+                        .iter()
+                        .flat_map(|(name, value)| secrets_in(name, value))
+                        .chain(secrets_in("", url))
+                        .map(str::to_owned),
                 );
-                secrets.extend(url.splitn(4, '/').nth(3).filter(|_| is_secret("", url)).map(str::to_owned));
             }
             Transport::Stdio(launch) => {
                 let Launch { args, env, .. } = launch;
@@ -88,9 +92,17 @@ impl Engine {
                     .chain(env.values_mut())
                     .filter(|it| *it == "~" || it.starts_with("~/"))
                     .for_each(|it| it.replace_range(..1, &home));
-                secrets
-                    .extend(env.iter().filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value.clone()));
-                secrets.extend(args.iter().filter(|it| is_secret("", it)).cloned());
+                let in_args = args.iter().flat_map(|it| secrets_in("", it));
+                secrets.extend(
+                    env.iter().flat_map(|(name, value)| secrets_in(name, value)).chain(in_args).map(str::to_owned),
+                );
+                // Inside our walls Chromium can't build its own. Outside them it must, which root can't.
+                if server.origin == Origin::Bundled
+                    && server.is_trusted()
+                    && self.home.metadata().is_ok_and(|it| it.uid() != 0)
+                {
+                    args.retain(|it| it != "--no-sandbox");
+                }
                 paths = named_paths(launch);
                 if !launch.command.contains('/')
                     && !launch.env.contains_key("PATH")

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use calzone_catalog::servers::{shown, variables};
+use calzone_catalog::servers::variables;
 use calzone_core::{Access, Digest, Error, Folder, Network, Result, SecretSource, Switch, Transport, text};
 use calzone_sandbox::blocking;
 use calzone_sandbox::process::{Confinement, Level};
@@ -25,6 +25,8 @@ pub struct Servers {
     pub trouble: Option<Error>,
     /// The system has no secret store, so secrets and sign-ins are kept in plain text in the data folder.
     pub no_store: bool,
+    /// The imported variables, which any of the user's own configs may name.
+    pub shared_variables: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -116,6 +118,7 @@ impl Engine {
                 confinement,
                 trouble: registry.shelves.own.trouble.clone(),
                 no_store: store_trouble().is_some(),
+                shared_variables: registry.permits.variables.keys().cloned().collect(),
             })
         })
         .await
@@ -154,7 +157,7 @@ impl Engine {
             tools: tools.into_iter().map(|it| it.name).collect(),
             source: server.origin,
             plugin: (server.origin == Origin::Plugin).then(|| server.owner.id.clone()),
-            runs: plan.entry.transport.as_ref().map(shown).unwrap_or_default(),
+            runs: server.runs(),
             remote: server.is_remote(),
             revision: server.live.offer().map(|it| it.revision.clone()),
             enabled: server.is_enabled(),
@@ -195,6 +198,16 @@ impl Engine {
 
     fn suggestions(&self, server: &Server) -> Vec<Suggestion> {
         let (plan, named, mut found) = (&server.plan, server.live.seen.lock().paths.clone(), Vec::new());
+        // What is around its program is seldom needed, and then it shows as a failure.
+        let programs = match (&plan.entry.transport, server.live.status()) {
+            (Ok(Transport::Stdio(launch)), Status::Failed(_)) if server.origin == Origin::User => {
+                crate::shelves::program_files(launch)
+            }
+            _ => Vec::new(),
+        };
+        let named =
+            [named, programs.last().and_then(|it| Some(it.parent()?.display().to_string())).into_iter().collect()]
+                .concat();
         for real in named.iter().filter_map(|it| Path::new(it).canonicalize().ok()) {
             let given = plan.folders.iter().map(|it| &*it.path).chain(plan.terms.files.keys().map(|it| &**it));
             let path = real.display().to_string();

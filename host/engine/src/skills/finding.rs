@@ -21,8 +21,9 @@ impl Registry {
             Skill::Specialist(specialist) => specialist,
         };
         let own = specialist.file().map(|it| it.form.description.clone()).unwrap_or_default();
-        let offer = specialist.server.as_ref().and_then(|who| self.server(&who.id)?.live.offer());
-        let tools: Vec<&str> = offer.iter().flat_map(|it| &it.tools).map(|it| &*it.name).collect();
+        let tools =
+            specialist.server.as_ref().and_then(|who| self.server(&who.id)).map(|it| it.tools()).unwrap_or_default();
+        let tools: Vec<&str> = tools.iter().filter_map(|it| Some(it.name.split_once("__")?.1)).collect();
         if tools.is_empty() { own } else { format!("{own} Its tools: {}.", tools.join(", ")) }
     }
 }

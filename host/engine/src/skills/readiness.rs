@@ -31,11 +31,7 @@ impl Engine {
     fn check(&self, registry: &Registry, specialist: &Specialist) -> Result<Option<String>> {
         let file = specialist.file()?;
         file.form.model.iter().try_for_each(|model| self.models.check(model))?;
-        for (id, found) in &specialist.mounted {
-            let missing =
-                || Code::NotFound.because(format!("It lists the skill {}, which is not here.", text::line(id, 100)));
-            found.as_ref().ok_or_else(missing)?.read.as_ref().map_err(Error::clone)?;
-        }
+        specialist.is_whole()?;
         file.needed.iter().try_for_each(|key| registry.provides(specialist, key))?;
         check_rules(registry, specialist, file)?;
         let is_connecting =

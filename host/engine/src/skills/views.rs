@@ -114,7 +114,9 @@ impl Engine {
             let text = written.and_then(|it| text_of(it).ok());
             let offered = registry.plugins.iter().flat_map(|it| it.tools()).map(|(name, _)| name);
             let offered = offered.chain(registry.servers.iter().flat_map(|it| it.tools()).map(|it| it.name));
-            let named = |name: &String| specialist.is_some_and(|it| it.declares(name)) && !tools::is_everyones(name);
+            let named = |name: &String| {
+                specialist.is_some_and(|it| it.declares(name)) && !tools::is_everyones(name) && name != RUN_SCRIPT
+            };
             Ok(SkillDetail {
                 file: written.filter(|it| it.origin == Origin::User).map(|it| it.found.file.display().to_string()),
                 form: written.and_then(|it| it.file().ok()).map(|it| it.form.clone()),
@@ -183,8 +185,8 @@ impl Engine {
         for server in registry.servers.iter().filter(|it| !it.is_shadowed) {
             let id = &server.who.id;
             add(format!("mcp:{id}:*"), Some(id), "All of its tools, also those that it gets later.", false);
-            for tool in server.live.offer().iter().flat_map(|it| &it.tools) {
-                add(format!("mcp:{id}:{}", tool.name), Some(id), &tool.description, false);
+            for tool in server.tools() {
+                add(format!("mcp:{}", tool.name.replacen("__", ":", 1)), Some(id), &tool.description, false);
             }
         }
         choices

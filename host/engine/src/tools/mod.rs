@@ -234,10 +234,16 @@ impl Callee {
             Self::Server(served) => {
                 let (schema, name) = (served.tool.schema.clone(), served.tool.name.clone());
                 let fitting = move || {
-                    validator(&schema)
-                        .or_else(|_| validator(&serde_json::json!({ "type": "object" })))
-                        .and_then(|it| fits(&it, &name, &arguments))
-                        .map(|()| arguments)
+                    let takes_null = |name: &String| {
+                        validator(&schema["properties"][name]).map_or(true, |it| it.is_valid(&Value::Null))
+                    };
+                    arguments
+                        .as_object_mut()
+                        .into_iter()
+                        .for_each(|fields| fields.retain(|name, it| !it.is_null() || takes_null(name)));
+                    let validator =
+                        validator(&schema).or_else(|_| validator(&serde_json::json!({ "type": "object" })))?;
+                    fits(&validator, &name, &arguments).map(|()| arguments)
                 };
                 blocking(fitting).await
             }

@@ -81,7 +81,7 @@ pub struct Job {
     /// The folder of the plugin or skill that it is part of, which it may read. Its command is then
     /// not the user's word, and opens nothing but what is on the PATH.
     pub shipped_in: Option<PathBuf>,
-    /// Other programs that it runs.
+    /// The browsers that it runs.
     pub helpers: Vec<PathBuf>,
     /// Folders and files, with links resolved.
     pub given: Vec<(PathBuf, Access)>,
@@ -155,7 +155,15 @@ impl Warden {
                     Level::Landlock,
                     format!(
                         "Programs are confined by Landlock and seccomp. There are no namespaces ({why}), so a network is \
-                     either off or open, and a program can test for a file and change its mode and times anywhere."
+                     either off or open, and a program can test for a file and change its mode and times anywhere. \
+                     One that needs /tmp, shared memory{} runs only if you mark it trusted.",
+                        if landlock < 6 {
+                            ", local sockets or signals"
+                        } else if landlock < 9 {
+                            " or local sockets"
+                        } else {
+                            " or /proc"
+                        }
                     ),
                 ),
             },
@@ -178,10 +186,11 @@ impl Warden {
     }
 
     /// Why this command can't be confined, if it can't.
-    pub async fn obstacle(&self, launch: &Launch) -> Option<String> {
+    pub async fn obstacle(&self, launch: &Launch, browsers: &[PathBuf]) -> Option<String> {
         let name = Path::new(&launch.command).file_name().unwrap_or_default().display().to_string();
         match self.confinement().await.level {
             Level::None => Some("This system can't confine it.".into()),
+            Level::Landlock if !browsers.is_empty() => Some("A browser can't be confined without namespaces.".into()),
             _ if ["docker", "podman", "nerdctl"].contains(&&*name) => {
                 Some(format!("It can't be confined, since {name} can hand any of your files to a container."))
             }
@@ -192,7 +201,7 @@ impl Warden {
     /// `log` hears of each connection that the proxy refuses.
     pub async fn start(&self, job: Job, log: Log) -> Result<(Process, Pipes)> {
         let (confinement, network) = (self.confinement().await, job.network.clone());
-        let obstacle = if job.trusted { None } else { self.obstacle(&job.launch).await };
+        let obstacle = if job.trusted { None } else { self.obstacle(&job.launch, &job.helpers).await };
         obstacle.map_or(Ok(()), |why| Err(Code::Denied.because(why)))?;
         let hosts = match network {
             Network::Hosts(hosts) if !hosts.is_empty() && !job.trusted => Some(hosts),

@@ -32,6 +32,8 @@ pub struct Walls {
     pub closed_port: Option<u16>,
     /// All that it may open, by paths that hold no link, each before those that lie in it.
     pub doors: Vec<(PathBuf, Access)>,
+    /// Folders whose names it may read, which without namespaces Python needs to find a module.
+    pub listable: Vec<PathBuf>,
     /// The links on the way to those, each with what it says.
     pub links: BTreeMap<PathBuf, PathBuf>,
     /// Folders that its command names and it may not open. With namespaces they are there but locked,
@@ -80,6 +82,7 @@ impl Order {
         }
         walls.locked = survey.named_folders.iter().cloned().chain([cwd.clone()]).collect();
         walls.links.clone_from(&survey.links);
+        walls.listable.clone_from(&survey.listable);
         let env = environment::confined(job, &survey, &walls);
         Ok(Self { program, args, env, cwd, walls: Some(walls) })
     }

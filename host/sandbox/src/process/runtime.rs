@@ -1,7 +1,8 @@
 //! What a program must read in order to run: the system, its runtime and its own code.
 //!
-//! It errs on the narrow side, since the user can grant more. Around a script it takes only what
-//! looks like code, and no link there, which the program itself may have planted.
+//! It errs on the narrow side, since the user can grant more. The program may have written to its
+//! own project in an earlier run, so what is found there must not be able to open anything but code:
+//! no link is followed from it, except to an interpreter.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
@@ -9,7 +10,7 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use calzone_core::{Code, Launch, Result, limits, text};
+use calzone_core::{Code, Launch, Network, Result, limits, text};
 
 use super::Job;
 use super::environment::{CERTIFICATES, untilde};
@@ -21,22 +22,27 @@ const SETTINGS: &str = "alternatives ca-certificates chromium chromium.d crypto-
     hosts ld.so.cache ld.so.conf ld.so.conf.d localtime mime.types nsswitch.conf os-release passwd pki/ca-trust \
     pki/tls/cert.pem pki/tls/certs pki/tls/openssl.cnf protocols resolv.conf services ssl/cert.pem ssl/certs \
     ssl/openssl.cnf timezone";
+/// `resolv.conf` leads there, and is replaced whenever the network changes.
+const RESOLVER: &str = "/run/systemd/resolve";
 /// What belongs to `<prefix>/bin/<program>`. The rest of a prefix such as `~/.local` is the user's data.
-const PREFIX: [&str; 8] = ["bin", "lib", "lib64", "libexec", "ssl", "conf", "pyvenv.cfg", "share/zoneinfo"];
+const PREFIX: &str = "bin lib lib64 libexec ssl conf pyvenv.cfg share/zoneinfo";
 const INTERPRETERS: &str =
     "node nodejs npx tsx ts-node bun bunx deno python uv uvx ruby perl php java dotnet sh bash zsh";
 const CODE: &str = "js mjs cjs ts mts cts py rb pl php sh jar dll wasm node so";
-const MARKERS: [&str; 6] =
-    ["package.json", "pyproject.toml", "requirements.txt", "uv.lock", "deno.json", "tsconfig.json"];
-const CODE_FOLDERS: [&str; 7] = ["node_modules", ".venv", "venv", "src", "dist", "build", "lib"];
+const MARKERS: &str = "package.json pyproject.toml requirements.txt uv.lock deno.json tsconfig.json";
+const ABOUT_A_PROJECT: &str = "README README.md README.rst LICENSE LICENSE.md LICENSE.txt .python-version";
+const CODE_FOLDERS: &str = "node_modules .venv venv src dist build lib";
 const PROJECT_DEPTH: usize = 4;
-const MOST_BESIDE: usize = 300;
+const LOOSE_CODE_DEPTH: usize = 2;
+/// How many entries around a script are looked at.
+const MOST_BESIDE: usize = 1000;
 
 #[derive(Default)]
 pub struct Survey {
     pub program: PathBuf,
     /// With links resolved.
     pub reads: BTreeSet<PathBuf>,
+    pub listable: Vec<PathBuf>,
     pub links: BTreeMap<PathBuf, PathBuf>,
     pub named_folders: Vec<PathBuf>,
     /// For its PATH.
@@ -44,16 +50,20 @@ pub struct Survey {
     /// What a runtime needs to find itself under another HOME.
     pub variables: BTreeMap<&'static str, PathBuf>,
     private: Vec<PathBuf>,
+    /// Where in a private folder its own code lies.
+    own: Vec<PathBuf>,
     /// Only what is on the PATH is followed.
     is_foreign: bool,
+    looked_at: usize,
 }
 
 fn has(list: &str, word: Option<&OsStr>) -> bool {
     list.split_whitespace().any(|it| Some(OsStr::new(it)) == word)
 }
 
-fn is_program(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+fn is_interpreter(path: &Path) -> bool {
+    let name = path.file_name().and_then(OsStr::to_str).unwrap_or_default();
+    has(INTERPRETERS, Some(name.trim_end_matches(|it: char| it.is_numeric() || it == '.').as_ref()))
 }
 
 /// On the server's PATH. Blocks.
@@ -61,81 +71,102 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     which::which_global(name).ok().filter(|it| it.is_absolute())
 }
 
-/// The files that a command line runs, as far as it names them by absolute paths.
+/// The command, and the script that it is given if it is an interpreter.
 pub fn programs_of(launch: &Launch) -> impl Iterator<Item = PathBuf> {
-    let name = Path::new(&launch.command).file_name().and_then(OsStr::to_str).unwrap_or_default();
-    let is_interpreter =
-        has(INTERPRETERS, Some(name.trim_end_matches(|it: char| it.is_numeric() || it == '.').as_ref()));
-    let script = launch.args.iter().find(|it| is_interpreter && has(CODE, Path::new(it).extension()));
+    let script =
+        launch.args.iter().find(|it| is_interpreter(launch.command.as_ref()) && has(CODE, Path::new(it).extension()));
     [&launch.command].into_iter().chain(script).map(|it| untilde(it))
 }
 
 impl Survey {
     pub fn of(job: &Job, cwd: &Path, private: &[PathBuf]) -> Result<Self> {
-        let Launch { command, args, env, .. } = &job.launch;
-        let mut survey = Self { private: private.to_vec(), is_foreign: job.shipped_in.is_some(), ..Self::default() };
-        let own_path = env.get("PATH").filter(|_| !survey.is_foreign);
-        let found = match own_path.and_then(|path| which::which_in(command, Some(path), cwd).ok()) {
-            _ if command.contains('/') => Some(cwd.join(untilde(command))).filter(|it| it.is_file()),
-            found => found.or_else(|| find_program(command)),
-        };
-        survey.program = found.ok_or_else(|| {
-            let error = Code::Unavailable.because(format!("The program {} was not found.", text::line(command, 200)));
-            error.hint("Install it, or start Calzone with its folder on the PATH.")
-        })?;
-        if job.trusted {
-            return Ok(survey);
+        let is_foreign = job.shipped_in.is_some();
+        let program = locate(&job.launch, cwd, is_foreign)?;
+        let own = job.shipped_in.iter().cloned().collect();
+        let mut survey = Self { program, private: private.to_vec(), own, is_foreign, ..Self::default() };
+        if !job.trusted {
+            survey.add_system(job);
+            survey.add_code(job, cwd);
+            survey.add_programs(job);
+            survey.note_named_folders(job);
         }
+        Ok(survey)
+    }
 
+    fn add_system(&mut self, job: &Job) {
         let settings = SETTINGS.split_whitespace().map(|it| Path::new("/etc").join(it));
         let is_a_runtimes =
             |it: &PathBuf| ["/etc/python", "/etc/java"].iter().any(|start| it.to_string_lossy().starts_with(start));
         let certificates =
             CERTIFICATES.iter().filter_map(std::env::var_os).map(PathBuf::from).filter(|it| it.is_file());
-        let system = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(certificates);
-        system
-            .chain(entries(Path::new("/etc")).filter(is_a_runtimes))
-            .chain(job.shipped_in.clone())
-            .for_each(|it| survey.allow(&it));
+        let resolver = (job.network == Network::OPEN).then(|| RESOLVER.into());
+        let system = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(certificates).chain(resolver);
+        for path in system.chain(entries(Path::new("/etc")).filter(is_a_runtimes)).chain(job.shipped_in.clone()) {
+            self.follow(&path).iter().for_each(|real| self.allow(real));
+        }
+    }
 
-        survey.add_program(&survey.program.clone(), 0);
-        for helper in &job.helpers {
-            survey.add_program(helper, 0);
-            let beside = helper.canonicalize().ok().and_then(|it| Some(it.parent()?.to_owned()));
-            beside.iter().filter(|it| !is_shared(it)).for_each(|folder| survey.allow(folder));
+    fn add_programs(&mut self, job: &Job) {
+        self.add_program(&self.program.clone(), 0);
+        for browser in &job.helpers {
+            self.add_program(browser, 0);
+            let beside = browser.canonicalize().ok().and_then(|it| Some(it.parent()?.to_owned()));
+            beside.iter().filter(|it| !is_shared(it)).for_each(|folder| self.allow(folder));
         }
         // A shell line names what it runs, and npx and uvx run these.
-        let words =
-            args.iter().flat_map(|it| it.split_whitespace()).filter(|word| has(INTERPRETERS, Some(word.as_ref())));
-        let implied = match survey.program.file_name().and_then(OsStr::to_str).unwrap_or_default() {
+        let words = job
+            .launch
+            .args
+            .iter()
+            .flat_map(|it| it.split_whitespace())
+            .filter(|word| has(INTERPRETERS, Some(word.as_ref())));
+        let implied = match self.program.file_name().and_then(OsStr::to_str).unwrap_or_default() {
             "uvx" => &["uv"][..],
             "npx" | "npm" => &["node"],
             "sh" | "bash" | "zsh" => &["node", "npx", "python3", "uv", "uvx"],
             _ => &[],
         };
-        words.chain(implied.iter().copied()).filter_map(find_program).for_each(|it| survey.add_program(&it, 0));
+        words.chain(implied.iter().copied()).filter_map(find_program).for_each(|it| self.add_program(&it, 0));
+    }
 
-        if !survey.is_foreign {
-            let scripts = programs_of(&job.launch).filter_map(|it| survey.follow(&cwd.join(it)));
-            let scripts: Vec<PathBuf> = scripts.filter(|it| it.is_file() && has(CODE, it.extension())).collect();
-            scripts.iter().for_each(|script| survey.add_script(script));
-            let is_project = |pair: &&[String]| ["--directory", "--project", "--prefix"].contains(&&*pair[0]);
-            let projects = args.windows(2).filter(is_project).map(|pair| cwd.join(untilde(&pair[1])));
-            for project in projects.chain(job.launch.cwd.as_ref().map(|_| cwd.to_owned())) {
-                survey.follow(&project).iter().for_each(|it| survey.add_code_in(it, true));
-            }
-        }
-        // So that it finds a granted folder under the name that its config has for it.
-        for word in
-            args.iter().chain(env.values()).filter_map(|it| it.rsplit('=').next()).filter(|it| it.starts_with('/'))
+    /// A relative path counts only from a folder that the config names, and never from the program's own home.
+    fn add_code(&mut self, Job { launch, .. }: &Job, cwd: &Path) {
+        let cwd = launch.cwd.as_ref().filter(|it| untilde(it).is_absolute()).map_or(Path::new(""), |_| cwd);
+        let is_project = |pair: &&[String]| ["--directory", "--project", "--prefix"].contains(&&*pair[0]);
+        let projects = launch.args.windows(2).filter(is_project).map(|pair| cwd.join(untilde(&pair[1])));
+        let projects: Vec<PathBuf> =
+            projects.chain([cwd.to_owned()]).filter(|it| it.is_absolute() && !self.is_foreign).collect();
+        let base = projects.first().cloned().unwrap_or_default();
+        for named in programs_of(launch)
+            .map(|it| base.join(it))
+            .filter(|it| it.is_absolute() && !self.is_foreign)
+            .collect::<Vec<_>>()
         {
-            let real = Path::new(word).canonicalize().unwrap_or_default();
-            if !survey.is_foreign || job.given.iter().any(|(given, _)| real.starts_with(given)) {
-                let folder = survey.follow(word.as_ref()).filter(|it| it.is_dir());
-                survey.named_folders.extend(folder);
+            self.own.extend(
+                named
+                    .parent()
+                    .map(Path::to_owned)
+                    .filter(|folder| self.private.iter().any(|it| folder.starts_with(it))),
+            );
+            if let Some(script) = self.follow(&named).filter(|it| it.is_file() && has(CODE, it.extension())) {
+                self.add_script(&script);
             }
         }
-        Ok(survey)
+        for project in projects {
+            self.follow(&project).iter().for_each(|it| self.add_project(it));
+        }
+    }
+
+    /// So that it finds a granted folder under the name that its config has for it.
+    fn note_named_folders(&mut self, job: &Job) {
+        let words = job.launch.args.iter().chain(job.launch.env.values()).filter_map(|it| it.rsplit('=').next());
+        for word in words.filter(|it| it.starts_with('/')) {
+            let real = Path::new(word).canonicalize().unwrap_or_default();
+            if !self.is_foreign || job.given.iter().any(|(given, _)| real.starts_with(given)) {
+                let folder = self.follow(word.as_ref()).filter(|it| it.is_dir());
+                self.named_folders.extend(folder);
+            }
+        }
     }
 
     /// Resolves a path, and notes the links on the way.
@@ -159,23 +190,43 @@ impl Survey {
         Some(real)
     }
 
-    /// Of a folder that holds a private one, all but the way to that.
+    /// Only a path that holds no link. Of a folder that holds a private one, all but the way to that.
     fn allow(&mut self, path: &Path) {
-        let Some(real) = self.follow(path).filter(|real| !self.private.contains(real)) else { return };
-        match self.private.iter().any(|private| private.starts_with(&real)) {
-            true => entries(&real).filter(|it| !it.is_symlink()).for_each(|it| self.allow(&it)),
-            false => drop(self.reads.insert(real)),
+        let is_within = |folders: &[PathBuf]| folders.iter().any(|it| path.starts_with(it));
+        if !path.canonicalize().is_ok_and(|real| real == path)
+            || self.private.iter().any(|it| it == path)
+            || (is_within(&self.private) && !is_within(&self.own))
+        {
+            return;
         }
+        match self.holds_private(path) {
+            true => entries(path).for_each(|it| self.allow(&it)),
+            false => drop(self.reads.insert(path.to_owned())),
+        }
+    }
+
+    fn holds_private(&self, folder: &Path) -> bool {
+        self.private.iter().any(|it| it.starts_with(folder))
     }
 
     fn add_program(&mut self, program: &Path, depth: usize) {
         let is_on_path =
             || program.file_name().and_then(OsStr::to_str).and_then(find_program).as_deref() == Some(program);
-        let Some(real) = program.canonicalize().ok().filter(|it| is_program(it) && depth < 4) else { return };
+        let is_fit = |real: &PathBuf| {
+            let runs = real.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+            runs && depth < PROJECT_DEPTH && (depth == 0 || is_interpreter(real) || is_on_path())
+        };
+        let Some(real) = program.canonicalize().ok().filter(is_fit) else { return };
         if !self.is_foreign || is_on_path() {
-            self.allow(program);
+            self.follow(program).iter().for_each(|real| self.allow(real));
             self.path.extend(program.parent().map(Path::to_owned).filter(|it| !self.path.contains(it)));
-            [program, &real].into_iter().for_each(|it| self.add_installation(it));
+            // A virtual environment's interpreter is a link, and belongs to two installations.
+            let beside = program
+                .parent()
+                .and_then(|it| it.canonicalize().ok())
+                .zip(program.file_name())
+                .map(|(folder, name)| folder.join(name));
+            beside.iter().chain([&real]).for_each(|it| self.add_installation(it));
         }
         let mut start = Vec::new();
         let _ = std::fs::File::open(&real).and_then(|file| file.take(256).read_to_end(&mut start));
@@ -183,7 +234,7 @@ impl Survey {
         let line = start.strip_prefix("#!").and_then(|it| it.lines().next()).unwrap_or_default();
         if let Some(name) = line.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-')) {
             let interpreter = if name.starts_with('/') { Some(name.into()) } else { find_program(name) };
-            interpreter.iter().for_each(|it| self.add_program(it, depth + 1));
+            interpreter.iter().filter(|it| is_interpreter(it)).for_each(|it| self.add_program(it, depth + 1));
         }
     }
 
@@ -198,13 +249,9 @@ impl Survey {
             self.allow(prefix);
             self.variables.extend(["ASDF_DATA_DIR", "MISE_DATA_DIR", "VOLTA_HOME"].map(|it| (it, prefix.to_owned())));
         } else if folder.ends_with("bin") && !is_shared(prefix) {
-            let parts = PREFIX.iter().map(|part| prefix.join(part));
-            parts
-                .filter(|it| !it.is_symlink() || it.read_link().is_ok_and(|to| to == Path::new("lib")))
-                .for_each(|it| self.allow(&it));
-            if prefix.ends_with(".local") {
-                self.variables.insert("PYTHONUSERBASE", prefix.to_owned());
-            }
+            PREFIX.split_whitespace().for_each(|part| self.allow(&prefix.join(part)));
+            self.follow(&prefix.join("lib64"));
+            self.variables.extend(prefix.ends_with(".local").then(|| ("PYTHONUSERBASE", prefix.to_owned())));
         }
         // Homebrew's programs link against one another.
         if let Some(cellar) = program.ancestors().find(|it| it.ends_with(".linuxbrew")) {
@@ -218,31 +265,58 @@ impl Survey {
         if let Some(modules) = folders().filter(|it| it.ends_with("node_modules")).last() {
             return self.allow(modules);
         }
-        let is_project = |folder: &&Path| MARKERS.iter().any(|it| folder.join(it).is_file());
-        folders().take(1).for_each(|folder| self.add_code_in(folder, false));
-        let project = folders().take(PROJECT_DEPTH).take_while(|it| !is_shared(it)).find(is_project);
-        project.iter().for_each(|project| self.add_code_in(project, true));
-        folders().map(|it| it.join("node_modules")).filter(|it| !it.is_symlink()).for_each(|it| self.allow(&it));
+        let is_project = |folder: &&Path| MARKERS.split_whitespace().any(|it| folder.join(it).is_file());
+        folders().take(PROJECT_DEPTH).find(is_project).iter().for_each(|project| self.add_project(project));
+        folders().take(1).for_each(|folder| self.add_loose_code(folder, 0));
+        folders().for_each(|it| self.allow(&it.join("node_modules")));
     }
 
-    fn add_code_in(&mut self, folder: &Path, is_project: bool) {
-        if is_shared(folder) {
-            return;
-        }
-        let is_code = |path: &PathBuf| match path.is_dir() {
-            true => {
-                path.join("__init__.py").exists() || (is_project && CODE_FOLDERS.iter().any(|it| path.ends_with(it)))
-            }
-            false => {
-                has(CODE, path.extension())
-                    || (is_project && MARKERS.iter().chain(&["README.md"]).any(|it| path.ends_with(it)))
-            }
-        };
-        entries(folder).filter(|it| !it.is_symlink()).filter(is_code).take(MOST_BESIDE).for_each(|it| self.allow(&it));
-        if is_project {
+    fn add_project(&mut self, folder: &Path) {
+        if !is_shared(folder) {
+            [MARKERS, ABOUT_A_PROJECT, CODE_FOLDERS]
+                .iter()
+                .flat_map(|it| it.split_whitespace())
+                .for_each(|it| self.allow(&folder.join(it)));
+            self.add_loose_code(folder, 0);
             self.add_program(&folder.join(".venv/bin/python"), 1);
         }
     }
+
+    /// Python packages whole, and otherwise file by file, since what lies between them may be anything.
+    fn add_loose_code(&mut self, folder: &Path, depth: usize) {
+        if is_shared(folder) || folder.is_symlink() || folder.ancestors().any(|it| self.reads.contains(it)) {
+            return;
+        }
+        let is_visible = |it: &PathBuf| !it.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
+        let here: Vec<PathBuf> =
+            entries(folder).filter(is_visible).take(MOST_BESIDE.saturating_sub(self.looked_at)).collect();
+        self.looked_at += here.len();
+        for path in &here {
+            match path.is_dir() {
+                true if path.join("__init__.py").exists() => self.allow(path),
+                true if depth < LOOSE_CODE_DEPTH && !self.holds_private(folder) => self.add_loose_code(path, depth + 1),
+                false if has(CODE, path.extension()) => self.allow(path),
+                _ => {}
+            }
+        }
+        let is_pythons =
+            |path: &PathBuf| path.extension().is_some_and(|it| it == "py") || path.join("__init__.py").exists();
+        if depth == 0 && !self.holds_private(folder) && here.iter().any(is_pythons) {
+            self.listable.push(folder.to_owned());
+        }
+    }
+}
+
+fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_foreign: bool) -> Result<PathBuf> {
+    let found =
+        match env.get("PATH").filter(|_| !is_foreign).and_then(|path| which::which_in(command, Some(path), cwd).ok()) {
+            _ if command.contains('/') => Some(cwd.join(untilde(command))).filter(|it| it.is_file()),
+            found => found.or_else(|| find_program(command)),
+        };
+    found.ok_or_else(|| {
+        let error = Code::Unavailable.because(format!("The program {} was not found.", text::line(command, 200)));
+        error.hint("Install it, or start Calzone with its folder on the PATH.")
+    })
 }
 
 /// The home folder, one around it, or `/tmp`: what lies there belongs to no one program.

@@ -26,6 +26,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(switch_server))
         .routes(routes!(reconnect_server))
         .routes(routes!(set_variable))
+        .routes(routes!(remove_shared_variable))
         .routes(routes!(begin_sign_in, sign_out_of_server))
         .routes(routes!(finish_sign_in))
 }
@@ -119,6 +120,13 @@ async fn set_variable(
     Json(new): Json<NewVariable>,
 ) -> Answer<Kept> {
     Ok(Kept { source: app.engine.set_variable(&id, name, new).await? }.into())
+}
+
+/// Deletes a variable that an import brought.
+#[utoipa::path(delete, path = "/api/variables/{name}", responses((status = OK, body = Done)))]
+async fn remove_shared_variable(State(app): State<App>, Path(name): Path<String>) -> Answer<Done> {
+    app.engine.remove_shared_variable(name).await?;
+    Ok(Done {}.into())
 }
 
 #[derive(Serialize, ToSchema)]

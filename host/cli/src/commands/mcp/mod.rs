@@ -45,6 +45,12 @@ pub enum Command {
         #[arg(long, value_name = "VARIABLE")]
         env: Option<String>,
     },
+    /// List the variables that an import brought, which any of your own configs may name
+    Variables {
+        /// Delete this one
+        #[arg(long, value_name = "NAME")]
+        remove: Option<String>,
+    },
     /// Sign in to a remote server, in a browser
     SignIn { id: String },
     /// Forget a server's sign-in
@@ -87,6 +93,14 @@ pub async fn mcp(command: Command) -> Result<()> {
             return Ok(());
         }
         Command::Add { config, replace } => return add(&client, config, replace).await,
+        Command::Variables { remove } => {
+            if let Some(name) = remove {
+                client.tell(Method::DELETE, &["variables", &name], &nothing).await?;
+            }
+            let names = client.get::<Servers>(&["mcp-servers"]).await?.shared_variables;
+            terminal::table(names.into_iter().map(|name| [name]), "There are no imported variables.");
+            return Ok(());
+        }
         Command::Log { id } => {
             #[derive(Deserialize)]
             struct Log {

@@ -13,7 +13,10 @@ use super::{Calzone, Turn, call, eventually, text, write};
 /// On the PATH of whoever runs the tests.
 pub fn program(name: &str) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap();
-    std::env::split_paths(&path).map(|it| it.join(name)).find(|it| it.is_file()).unwrap_or_else(|| panic!("install {name}"))
+    std::env::split_paths(&path)
+        .map(|it| it.join(name))
+        .find(|it| it.is_file())
+        .unwrap_or_else(|| panic!("install {name}"))
 }
 
 pub fn probe_script() -> PathBuf {
@@ -28,7 +31,14 @@ pub fn probe_server(manner: &str) -> Value {
 /// The probe over HTTP, and its origin.
 pub async fn remote_probe(home: &Path) -> (Child, String) {
     let mut command = Command::new(program("node"));
-    let mut child = command.arg(probe_script()).arg("http").env("HOME", home).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+    let mut child = command
+        .arg(probe_script())
+        .arg("http")
+        .env("HOME", home)
+        .stdout(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()
+        .unwrap();
     let port = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
     (child, format!("http://127.0.0.1:{port}"))
 }
@@ -49,7 +59,10 @@ impl Calzone {
     }
 
     pub fn write_skill(&self, id: &str, front: &str) {
-        write(self.home().join(format!("skills/{id}/SKILL.md")), format!("---\ndescription: About {id}\n{front}\n---\nYou are {id}.\n"));
+        write(
+            self.home().join(format!("skills/{id}/SKILL.md")),
+            format!("---\ndescription: About {id}\n{front}\n---\nYou are {id}.\n"),
+        );
     }
 
     pub async fn listed_skill(&self, id: &str) -> Value {
@@ -91,6 +104,11 @@ impl Calzone {
 
     /// The names of the tools in one of the model's requests.
     pub fn offered(&self, request: usize) -> Vec<String> {
-        self.model.requests()[request]["tools"].as_array().unwrap().iter().map(|it| text(&it["function"]["name"])).collect()
+        self.model.requests()[request]["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| text(&it["function"]["name"]))
+            .collect()
     }
 }

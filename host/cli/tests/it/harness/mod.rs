@@ -78,11 +78,15 @@ pub fn guest(name: &str) -> PathBuf {
     GUESTS.join(format!("{name}.wasm"))
 }
 
-pub fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, contents) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        std::io::Write::write_all(&mut zip, contents.as_bytes()).unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        std::io::Write::write_all(&mut zip, contents).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+pub fn zip_of_texts(files: &[(&str, &str)]) -> Vec<u8> {
+    zip_of(&files.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>())
 }

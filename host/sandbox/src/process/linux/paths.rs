@@ -52,6 +52,7 @@ pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
         ["/tmp", "/dev/shm"].iter().for_each(|path| if_there(path, writing));
     } else {
         OF_PROC.iter().for_each(|name| if_there(&format!("/proc/{name}"), reading));
+        rules.extend(walls.listable.iter().filter_map(|path| Some((open_door(path).ok()?, AccessFs::ReadDir.into()))));
     }
     for (door, access) in rules {
         let is_folder = FileType::from_raw_mode(fstat(&door)?.st_mode).is_dir();

@@ -1,0 +1,65 @@
+//! What makes two entries the same server, so that the later may keep what the earlier was given.
+
+use calzone_core::{Launch, Transport};
+
+use super::ServerEntry;
+
+const CONTAINERS: [&str; 3] = ["docker", "podman", "nerdctl"];
+/// By the start of their names.
+const RUNNERS: [&str; 14] =
+    ["npx", "npm", "pnpm", "yarn", "bun", "deno", "node", "uv", "pipx", "python", "java", "sh", "bash", "env"];
+const VERBS: [&str; 5] = ["run", "exec", "dlx", "tool", "x"];
+/// No value follows these. Any other option is taken to have one.
+const FLAGS: [&str; 13] =
+    ["-y", "--yes", "-i", "-it", "--interactive", "--rm", "--init", "-q", "--quiet", "-u", "-A", "--frozen", "--"];
+/// What follows these is the program, or where it is.
+const NAMING: [&str; 7] = ["--from", "--package", "--directory", "--project", "-m", "-jar", "-c"];
+
+impl ServerEntry {
+    /// What it runs and the addresses that it names, without the versions, options and folders that may change.
+    pub fn identity(&self) -> String {
+        let without_query = |url: &str| url.split('?').take(1).collect::<String>();
+        match &self.transport {
+            Ok(Transport::Stdio(launch)) => {
+                let addresses = launch.args.iter().filter(|it| it.contains("://")).map(|it| without_query(it));
+                [launch.command.clone()]
+                    .into_iter()
+                    .chain(program(launch))
+                    .chain(addresses)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }
+            Ok(Transport::Remote(remote)) => without_query(&remote.url),
+            Err(_) => String::new(),
+        }
+    }
+}
+
+fn program(Launch { command, args, .. }: &Launch) -> Vec<String> {
+    let name = command.rsplit('/').next().unwrap_or_default();
+    let (is_container, mut words, mut found) = (CONTAINERS.contains(&name), args.iter().map(|it| &**it), Vec::new());
+    let unversioned = |word: &str| {
+        let mark =
+            word.rfind(if is_container { ':' } else { '@' }).filter(|at| *at > 0 && !word[*at..].contains(['/', ' ']));
+        word[..mark.or(word.find("==").filter(|_| !word.contains(' '))).unwrap_or(word.len())].to_owned()
+    };
+    while let Some(word) = words.next() {
+        match word.split_once('=').filter(|_| word.starts_with('-')) {
+            _ if !is_container && !RUNNERS.iter().any(|it| name.starts_with(it)) => return found,
+            _ if VERBS.contains(&word) || FLAGS.contains(&word) => {}
+            Some((option, value)) => found.extend(NAMING.contains(&option).then(|| unversioned(value))),
+            None if NAMING.contains(&word) && !is_container => {
+                found.extend(words.next().map(unversioned));
+                if !word.starts_with("--") {
+                    return found;
+                }
+            }
+            // The program itself, if that option had no value after all.
+            None if word.starts_with('-') => {
+                found.extend(words.next().filter(|it| it.contains('/') && !is_container).map(unversioned))
+            }
+            None => return [found, vec![unversioned(word)]].concat(),
+        }
+    }
+    args.clone()
+}

@@ -1,0 +1,112 @@
+//! Which specialist has each id.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_catalog::shelf::Found;
+use calzone_core::{Access, Code, Folder, PluginRef, Sight, SkillFile, SkillForm};
+
+use super::Specialist;
+use crate::registry::{Registry, plugin_of};
+use crate::servers::Server;
+use crate::shelves::{Origin, Stock};
+
+impl Registry {
+    /// Needs the plugins and the servers to be in place.
+    pub(crate) fn gather_specialists(&self) -> BTreeMap<String, Arc<Specialist>> {
+        let mut all = BTreeMap::<String, Arc<Specialist>>::new();
+        for (origin, owner, stock) in self.shelves.all(&self.permits) {
+            for found in &stock.skills {
+                if let Some(id) = self.id_for(&found.id, origin, &owner, all.get(&found.id)) {
+                    all.entry(id.clone()).or_insert_with(|| Arc::new(self.written(id, found, origin, &owner, stock)));
+                }
+            }
+        }
+        for server in self.servers.iter().filter(|it| !it.is_shadowed) {
+            let counts = |it: &&Arc<Specialist>| it.owner == server.owner || it.origin == Origin::User;
+            let is_named = all.values().filter(counts).any(|it| it.depends_on().contains(&&*server.who.id));
+            let mut ids = std::iter::successors(Some(server.who.id.clone()), |id| Some(format!("{id}-server")));
+            let id = ids.find(|id| !all.contains_key(id)).unwrap_or_default();
+            all.insert(id.clone(), Arc::new(for_server(id, server, is_named)));
+        }
+        all
+    }
+
+    /// `first` has the wanted id already. Absent if this one is overridden.
+    fn id_for(
+        &self,
+        wanted: &str,
+        origin: Origin,
+        owner: &PluginRef,
+        first: Option<&Arc<Specialist>>,
+    ) -> Option<String> {
+        let is_a_components =
+            || self.plugin(plugin_of(wanted)).is_ok_and(|it| !it.who.is_bundled() && it.release.bundle.is_none());
+        let is_a_servers = || self.server(wanted).is_some_and(|it| it.owner != *owner && it.origin != Origin::Bundled);
+        match (first, origin) {
+            // An agent often has the name of the skill that it lists.
+            (Some(first), _) if first.origin == Origin::User || first.owner == *owner => None,
+            (_, Origin::Plugin) if first.is_some() || is_a_components() || is_a_servers() => {
+                Some(format!("{}__{wanted}", owner.id))
+            }
+            (_, Origin::Bundled) if first.is_some() || is_a_components() => None,
+            _ => Some(wanted.to_owned()),
+        }
+    }
+
+    fn written(&self, id: String, found: &Arc<Found>, origin: Origin, owner: &PluginRef, stock: &Stock) -> Specialist {
+        // A plugin's agent gets only that plugin's skills.
+        let mount = |wanted: &String| {
+            let stocks =
+                self.shelves.all(&self.permits).filter(|(_, other, _)| origin != Origin::Plugin || other == owner);
+            let mut skills = stocks.flat_map(|(.., stock)| &stock.skills);
+            let found = skills.find(|it| Some(&*it.id) == wanted.rsplit(':').next() && it.folder.is_some());
+            found.map_or((wanted.clone(), None), |it| (it.id.clone(), Some(self.within_bounds(it))))
+        };
+        let mounted: Vec<_> = found.read.iter().flat_map(|file| &file.skills).map(mount).collect();
+        let names_the_root =
+            |it: &Arc<Found>| it.read.as_ref().is_ok_and(|file| file.form.prompt.contains("PLUGIN_ROOT"));
+        let has_root = origin == Origin::Plugin
+            && mounted.iter().filter_map(|(_, it)| it.as_ref()).chain([found]).any(names_the_root);
+        let root = || Folder {
+            name: format!("{}.plugin", owner.id),
+            path: stock.root.display().to_string(),
+            access: Access::Read,
+            ask: false,
+        };
+        let (found, owner, plugin_root) = (self.within_bounds(found), owner.clone(), has_root.then(root));
+        Specialist { id, origin, owner, found, mounted, plugin_root, server: None, is_retired: false }
+    }
+
+    /// A skill's folder may be a link, and is read in spite of what hides the data folder.
+    fn within_bounds(&self, found: &Arc<Found>) -> Arc<Found> {
+        match found.folder.as_ref().filter(|folder| self.shelves.own.root.starts_with(folder)) {
+            None => found.clone(),
+            Some(folder) => {
+                let error =
+                    Code::Denied.because(format!("Its folder, {}, holds Calzone's data folder.", folder.display()));
+                Arc::new(Found {
+                    folder: None,
+                    read: Err(error.hint("Give it a folder of its own.")),
+                    ..(**found).clone()
+                })
+            }
+        }
+    }
+}
+
+/// It follows a server's words, which nobody has checked, so it has none of the user's folders.
+fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
+    let (name, key) = (&server.who.id, format!("{}__*", server.who.id));
+    let prompt = format!("You carry out a task with the tools of the MCP server {name}.");
+    let form = SkillForm {
+        description: format!("The MCP server {name}."),
+        prompt,
+        folders: Sight::None,
+        ..SkillForm::default()
+    };
+    let file = SkillFile { form, tools: vec![key.clone(), "eval".into()], needed: vec![key], ..SkillFile::default() };
+    let found = Arc::new(Found { id: id.clone(), file: Default::default(), folder: None, read: Ok(file) });
+    let (owner, server) = (server.owner.clone(), Some(server.who.clone()));
+    Specialist { id, origin: Origin::Server, owner, found, mounted: Vec::new(), plugin_root: None, server, is_retired }
+}
