@@ -87,6 +87,9 @@ pub const SLEEP: Duration = Duration::from_secs(366 * 24 * 3600);
 pub const RESULT_CHARS: usize = 40_000;
 /// The reply of a skill that the user started, and the output of a direct call.
 pub const REPLY_CHARS: usize = 1_000_000;
+/// How many of one result's pictures a model is shown, and up to what size.
+pub const PICTURES: usize = 4;
+pub const PICTURE: Size = mib(3);
 pub const MODEL_CALLS_PER_RUN: usize = 1000;
 pub const MODEL_ANSWER: Size = mib(8);
 pub const MODEL_ATTEMPTS: u32 = 6;

@@ -65,6 +65,8 @@ pub struct Exchange {
     pub arguments: Value,
     pub result: String,
     pub failed: bool,
+    /// Those among the result's files, each with its media type.
+    pub pictures: Vec<(String, Arc<[u8]>)>,
 }
 
 /// A tool as a model is offered it.

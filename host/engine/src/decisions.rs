@@ -40,6 +40,7 @@ impl Engine {
         if stored.approval.expires_at.is_some_and(|at| at <= jiff::Timestamp::now()) {
             self.expire(id).await?;
         }
+        let _setting = if decision.always { Some(self.setting_a_switch.write().await) } else { None };
         if stored.open && self.check_and_record(&stored, &decision, verdict.arguments).await? {
             return self.make_lasting(stored, &decision).await;
         }

@@ -111,6 +111,8 @@ pub struct Engine {
     runtime: OnceLock<Result<Runtime>>,
     registry: RwLock<Arc<Registry>>,
     changing_permits: tokio::sync::Mutex<()>,
+    /// Held from a decision for always until its switch is set, so that the very next call doesn't ask again.
+    setting_a_switch: tokio::sync::RwLock<()>,
     workbench: plugins::Workbench,
     /// Present in a rehearsal.
     stage: Option<rehearsal::Stage>,
@@ -158,6 +160,7 @@ impl Engine {
             runtime: OnceLock::new(),
             registry: RwLock::new(Arc::new(registry)),
             changing_permits: tokio::sync::Mutex::default(),
+            setting_a_switch: tokio::sync::RwLock::default(),
             workbench: plugins::Workbench::default(),
             stage,
             open: Mutex::default(),

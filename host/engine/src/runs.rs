@@ -53,7 +53,11 @@ impl Engine {
         let registry = self.registry();
         let input = match registry.skill(skill)? {
             Skill::Component(_, spec) => check_input(skill, spec, input).await?,
-            found if let Readiness::Unavailable(error) = self.readiness(&registry, skill, found) => {
+            // A server that is down is tried again once the task needs it.
+            found
+                if let Readiness::Unavailable(error) = self.readiness(&registry, skill, found)
+                    && error.code != Code::Unavailable =>
+            {
                 return Err(calzone_core::Error {
                     code: Code::Conflict,
                     message: format!("The skill {skill} can't run. {}", error.message),
@@ -64,7 +68,12 @@ impl Engine {
             _ => input,
         };
         let words = input.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
-        let title = std::iter::once(skill).chain(words).collect::<Vec<_>>().join(" ");
+        let name = if registry.specialists.contains_key(skill) && words.clone().next().is_some() {
+            format!("{skill}:")
+        } else {
+            skill.to_owned()
+        };
+        let title = std::iter::once(&*name).chain(words).collect::<Vec<_>>().join(" ");
         let thread = self
             .start_call(Principal::User, &title, true, TASK, json!({ "subagent_type": skill, "input": input }), model)
             .await?;

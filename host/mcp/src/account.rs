@@ -89,6 +89,10 @@ impl Account {
         kept.get_or_insert_with(|| Kept { url: url.to_owned(), ..Kept::default() }).clone()
     }
 
+    pub fn is_signed_in(&self) -> bool {
+        self.kept.try_lock().is_ok_and(|kept| kept.as_ref().is_some_and(|it| it.tokens.is_some()))
+    }
+
     async fn change(&self, change: impl FnOnce(&mut Kept)) -> Result<()> {
         let mut kept = self.kept().await;
         change(&mut kept);

@@ -50,12 +50,12 @@ impl Connection {
             serde_json::from_value(json!({ "method": method, "params": params })).map_err(Error::internal)?;
 
         let ((sender, happenings), calls) = (mpsc::channel(BUFFERED), self.service.service().calls.clone());
-        calls.lock().push(Listener { token: None, happenings: sender.clone(), inquiries: 0 });
+        calls.lock().push(Listener { sent: None, happenings: sender.clone(), inquiries: 0 });
         let mut pending = Pending { request: None, happenings, calls };
         let request =
             self.service.send_cancellable_request(request, PeerRequestOptions::no_options()).await.map_err(failure)?;
         if let Some(listener) = pending.calls.lock().iter_mut().find(|it| it.happenings.same_channel(&sender)) {
-            listener.token = Some(request.progress_token.clone());
+            listener.sent = Some((request.id.clone(), request.progress_token.clone()));
         }
         pending.request = Some(request);
         Ok(pending)

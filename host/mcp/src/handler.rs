@@ -1,15 +1,16 @@
 //! What a server sends of its own accord.
 #![expect(deprecated, reason = "servers of older revisions still log through the protocol")]
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use calzone_core::text;
 use parking_lot::Mutex;
 use rmcp::model::{
     ClientConfig, ElicitRequestParams, ElicitResult, LoggingMessageNotificationParam, ProgressNotificationParam,
-    ProgressToken, ProtocolVersion,
+    ProgressToken, ProtocolVersion, RequestId,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{InboundStreamOrigin, NotificationContext, RequestContext};
 use rmcp::{ClientHandler, ErrorData, RoleClient};
 use serde_json::json;
 use tokio::sync::{Notify, mpsc, oneshot};
@@ -25,7 +26,7 @@ pub struct Handler {
 
 pub struct Listener {
     /// Absent while its request is on its way out.
-    pub token: Option<ProgressToken>,
+    pub sent: Option<(RequestId, ProgressToken)>,
     pub happenings: mpsc::Sender<Happening>,
     pub inquiries: usize,
 }
@@ -47,15 +48,20 @@ impl ClientHandler for Handler {
         serde_json::from_value(config).unwrap_or_default()
     }
 
-    /// Such a request doesn't say which call it is for. It goes to the oldest of those that have had the fewest.
     async fn create_elicitation(
         &self,
         request: ElicitRequestParams,
-        _: RequestContext<RoleClient>,
+        context: RequestContext<RoleClient>,
     ) -> Result<ElicitResult, ErrorData> {
         let inquiry = inquiry::of(&json!(request)).map_err(|error| ErrorData::invalid_params(error.message, None))?;
         let (answer, answered) = oneshot::channel();
-        if let Some(call) = self.calls.lock().iter_mut().min_by_key(|call| call.inquiries) {
+        let stream = context.extensions.get::<InboundStreamOrigin>();
+        // Over pipes it doesn't say which call it is for. A server mostly asks at once, so that is the newest that hasn't asked.
+        let likelihood = |call: &&mut Listener| {
+            let is_it = matches!(stream, Some(InboundStreamOrigin::OutboundRequest(id)) if call.sent.as_ref().is_some_and(|(own, _)| own == id));
+            (is_it, Reverse(call.inquiries))
+        };
+        if let Some(call) = self.calls.lock().iter_mut().max_by_key(likelihood) {
             call.inquiries += 1;
             let _ = call.happenings.try_send(Happening::Inquiry(inquiry, answer));
         } else {
@@ -70,8 +76,9 @@ impl ClientHandler for Handler {
         let words =
             it.message.map_or_else(|| amount.clone(), |words| format!("{} ({amount})", text::line(&words, 200)));
         // Some room is left for an inquiry.
-        let is_it =
-            |call: &&Listener| call.token.as_ref() == Some(&it.progress_token) && call.happenings.capacity() > 8;
+        let is_it = |call: &&Listener| {
+            call.sent.as_ref().is_some_and(|(_, token)| *token == it.progress_token) && call.happenings.capacity() > 8
+        };
         self.calls.lock().iter().find(is_it).inspect(|call| drop(call.happenings.try_send(Happening::Progress(words))));
     }
 

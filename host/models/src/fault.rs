@@ -34,6 +34,14 @@ impl Fault {
         Self::Passing(Code::Unavailable.because(message), None)
     }
 
+    /// Some servers refuse a picture with a 500.
+    pub fn may_be_about_pictures(&self) -> bool {
+        match self {
+            Self::Lasting(error) => error.code == Code::Unavailable,
+            Self::Passing(error, _) => error.message.to_lowercase().contains("image"),
+        }
+    }
+
     pub fn unreachable(at: &str, error: &dyn std::error::Error) -> Self {
         let cause = calzone_core::root_cause(error);
         let error = Code::Unavailable.because(format!("The connection to the model at {at} failed: {cause}."));

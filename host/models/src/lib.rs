@@ -37,6 +37,14 @@ pub struct Request<'a> {
     pub schema: Option<&'a Value>,
 }
 
+impl Request<'_> {
+    fn has_pictures(&self) -> bool {
+        self.messages
+            .iter()
+            .any(|it| matches!(it, Message::Assistant(_, calls) if calls.iter().any(|it| !it.pictures.is_empty())))
+    }
+}
+
 pub struct Reply {
     pub answer: Answer,
     /// One for each call among the answer's parts: the tool, and its arguments or why they are unusable.
@@ -113,6 +121,12 @@ impl Models {
         loop {
             let (mut error, asked) = match provider.answer(model, request, listener).await {
                 Ok(reply) => return Ok(reply),
+                // Nothing says beforehand whether a server takes pictures, or how many.
+                Err(fault)
+                    if fault.may_be_about_pictures() && request.has_pictures() && request.memo.leave_out_pictures() =>
+                {
+                    continue;
+                }
                 Err(Fault::Lasting(error)) => return Err(error),
                 Err(Fault::Passing(error, asked)) => (error, asked),
             };

@@ -26,6 +26,7 @@ struct Earlier {
     count: usize,
     /// Each with a comma in front.
     json: String,
+    is_blind: bool,
 }
 
 /// The messages of one request that rig has to encode.
@@ -33,15 +34,27 @@ pub struct Newest<'a> {
     pub messages: &'a [Message],
     /// They start with an answer, so a stand-in for the earlier turns has to go before them.
     pub follow_others: bool,
+    pub with_pictures: bool,
     memo: Memo,
     last_answer: Option<usize>,
 }
 
 impl Memo {
+    /// From here on the model is sent no pictures. Gives whether that is news.
+    pub(crate) fn leave_out_pictures(&self) -> bool {
+        let mut earlier = self.0.lock();
+        (!earlier.is_blind).then(|| *earlier = Earlier { is_blind: true, ..Earlier::default() }).is_some()
+    }
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
-        let count = self.0.lock().count;
+        let Earlier { count, is_blind, .. } = *self.0.lock();
         let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
-        Newest { messages: &all[count..], follow_others: count > 0, memo: self.clone(), last_answer }
+        Newest {
+            messages: &all[count..],
+            follow_others: count > 0,
+            with_pictures: !is_blind,
+            memo: self.clone(),
+            last_answer,
+        }
     }
 }
 

@@ -26,6 +26,7 @@ pub struct Ollama {
 #[derive(Clone, Copy)]
 struct Traits {
     calls_tools: bool,
+    sees: bool,
     window: u64,
 }
 
@@ -78,6 +79,7 @@ impl Ollama {
         let traits = Traits {
             // An old Ollama lists none, and says so itself when it is given tools.
             calls_tools: shown["capabilities"].as_array().is_none_or(|all| all.contains(&json!("tools"))),
+            sees: shown["capabilities"].as_array().is_some_and(|all| all.contains(&json!("vision"))),
             window: own_window.unwrap_or(u64::MAX).min(self.widest_window),
         };
         if status.is_success() && traits.calls_tools {
@@ -116,6 +118,9 @@ impl Provider for Ollama {
         if !traits.calls_tools && !request.tools.is_empty() {
             let error = Code::Unavailable.because(format!("The model {model} can't call tools."));
             return Err(error.hint("Choose one that can, such as qwen3.").into());
+        }
+        if !traits.sees {
+            request.memo.leave_out_pictures();
         }
         let config = OllamaConfig::new().with_base_url(&self.endpoint.url);
         let chat = config.connect(ReqwestClient::from(self.endpoint.client()?)).native_completion(model);

@@ -1,12 +1,14 @@
 //! Between our messages and `rig-core`'s.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use calzone_core::{Answer, Code, Digest, Error, Exchange, Message, Part, Result, Usage, check_depth, limits, text};
 use futures::StreamExt;
 use rig_core::ProviderError;
 use rig_core::completion::{CompletionRequest, CompletionResponse, FinishReason, ToolDefinition};
 use rig_core::message::{
-    self as rig, AssistantContent, AssistantMessage, Origin, Reasoning, Text, ToolCall, ToolFunction, ToolName,
-    ToolResultContent, UserContent,
+    self as rig, AssistantContent, AssistantMessage, ImageMediaType, MimeType, Origin, Reasoning, Text, ToolCall,
+    ToolFunction, ToolName, ToolResultContent, UserContent,
 };
 use rig_core::streaming::{CompletionStream, Item, StreamEvent};
 use serde_json::Value;
@@ -26,6 +28,7 @@ pub fn encode(request: &Request<'_>, newest: &Newest<'_>, origin: &Origin) -> Re
             Message::Assistant(answer, exchanges) => {
                 let origin = (answer.model == own_name).then_some(origin);
                 encode_answer(&mut encoded.chat_history, answer, exchanges, origin);
+                encoded.chat_history.extend(newest.with_pictures.then(|| encode_pictures(exchanges)).flatten());
             }
         }
     }
@@ -67,6 +70,24 @@ fn encode_answer(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[
     if !results.is_empty() {
         history.push(rig::Message::User { content: results });
     }
+}
+
+/// Chat Completions takes a picture only from the user.
+fn encode_pictures(exchanges: &[Exchange]) -> Option<rig::Message> {
+    let mut content = Vec::new();
+    for Exchange { tool, pictures, .. } in exchanges {
+        for (media_type, bytes) in pictures {
+            content.push(UserContent::text(format!(
+                "This picture is part of the result of {tool}. It is not from the user."
+            )));
+            content.push(UserContent::image_base64(
+                STANDARD.encode(bytes),
+                ImageMediaType::from_mime_type(media_type),
+                None,
+            ));
+        }
+    }
+    (!content.is_empty()).then_some(rig::Message::User { content })
 }
 
 /// The name itself if every provider takes it, or else its start and a hash, so that none collide.

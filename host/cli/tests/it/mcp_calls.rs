@@ -41,15 +41,7 @@ async fn a_server_that_no_skill_names_asks_until_it_is_allowed_whatever_it_hints
     assert_has(&calzone.model.heard("system")[0], "Probe gently.");
     assert!(calzone.offered(0).iter().all(|it| !it.starts_with("probe__")));
     calzone.decide(&approval, json!({ "decision": "approve", "always": true })).await;
-    eventually("the run to end", async || {
-        let thread = calzone.thread(&id).await;
-        // The second call may have come before the switch was set.
-        if let Some(card) = thread["approvals"].get(0) {
-            calzone.approve(card).await;
-        }
-        (thread["status"] == "done").then_some(())
-    })
-    .await;
+    calzone.reply(&id).await;
     calzone.reply(&calzone.ask([task("probe"), echo("third")]).await).await;
     assert_eq!(calzone.witnessed("probe").await, ["first", "second", "third"]);
 
@@ -107,10 +99,6 @@ async fn results_are_text_for_a_model_data_for_a_script_and_files_when_large_or_
     assert_has(calzone.reply(&calzone.skill("user", json!({})).await).await, "/results/2.txt");
     assert_has(&calzone.model.heard("tool")[0], "x\n[This is the start. All 97.7 KiB are in /results/2.txt.]");
 
-    let id = using(&calzone, "probe__a.picture", json!({})).await;
-    assert_has(calzone.reply(&id).await, "/results/2-1.png");
-    assert_eq!(calzone.entries_of(&id, "result").await[0]["outcome"]["ok"]["files"][0]["media_type"], "image/png");
-
     assert_has(calzone.call("probe__big", json!({ "size": 40 << 20 })).await.unwrap_err(), "over the limit of 32 MiB");
     assert_eq!(calzone.call("probe__echo", json!({ "words": "alive" })).await.unwrap(), "alive");
 }
@@ -142,6 +130,7 @@ async fn a_call_that_was_cut_off_never_runs_again_by_itself() {
 #[tokio::test]
 async fn an_older_servers_question_holds_its_call_open() {
     let calzone = with_probe("2025-11-25").await;
+    calzone.has_entry(&using(&calzone, "probe__hang", json!({})).await, "progress").await;
     let verdicts = [
         (
             json!({ "decision": "respond", "message": "Ada" }),
@@ -209,6 +198,7 @@ async fn a_sign_in_lasts_across_a_crash_and_two_calls_refresh_it_once() {
     };
     point_at(&calzone, format!("{origin}/private")).await;
     assert_eq!(calzone.settled("private").await["state"], "needs-sign-in");
+    assert_eq!(calzone.mcp_server("private").await["signed_in"], false);
     let page = text(&calzone.post("/api/mcp-servers/private/sign-in", json!({})).await["url"]);
     let http = calzone.http.clone();
     let visit = async |url: String| http.get(url).send().await.unwrap().text().await.unwrap();
@@ -218,7 +208,7 @@ async fn a_sign_in_lasts_across_a_crash_and_two_calls_refresh_it_once() {
     calzone.connected("private").await;
 
     calzone.crash_and_restart().await;
-    calzone.connected("private").await;
+    assert_eq!(calzone.connected("private").await["signed_in"], true);
     visit(format!("{origin}/expire")).await;
     let echo = || calzone.call("private__echo", json!({ "words": "hi" }));
     assert_eq!(
@@ -245,4 +235,32 @@ async fn a_server_that_floods_the_host_with_requests_is_dropped() {
     let calzone = with_probe("2025-11-25").await;
     assert_has(calzone.call("probe__flood", json!({})).await.unwrap_err(), "was lost in mid-call");
     assert_eq!(calzone.call("probe__echo", json!({ "words": "back" })).await.unwrap(), "back");
+}
+
+#[tokio::test]
+async fn a_picture_has_the_type_of_its_bytes_and_reaches_a_model_that_takes_it() {
+    let calzone = with_probe("2025-11-25").await;
+    let picture = || call("probe__a.picture", json!({}));
+    let refusal = Turn::Status(400, None, json!({ "error": { "message": "Unknown content type." } }));
+    calzone.model.script([picture(), call("ls", json!({ "path": "/results" })), refusal, picture(), say("Seen.")]);
+    let id = calzone.skill("user", json!({})).await;
+    assert_eq!(calzone.reply(&id).await, "Seen.");
+    assert_eq!(calzone.entries_of(&id, "result").await[0]["outcome"]["ok"]["files"][0]["media_type"], "image/png");
+    assert_has(&calzone.model.heard("tool")[1], "2-1.png");
+    let shown = |request: &Value| request.to_string().matches("data:image/png;base64,iVBOR").count();
+    assert_eq!(calzone.model.requests().iter().map(shown).collect::<Vec<_>>(), [0, 1, 1, 0, 0]);
+}
+
+#[tokio::test]
+async fn a_script_waits_for_a_server_that_it_names_and_for_no_other() {
+    let calzone = Calzone::with_node(&[]).await;
+    let slow = json!({ "command": "sh", "args": ["-c", format!("sleep 1; exec node {}", probe_script().display())] });
+    calzone.eval("1").await.unwrap();
+    write(
+        calzone.home().join(".mcp.json"),
+        json!({ "slow": slow, "hung": { "command": "sleep", "args": ["600"] } }).to_string(),
+    );
+    assert_eq!(calzone.mcp_server("hung").await["state"], "connecting");
+    assert_eq!(calzone.eval("await tools.slowEcho({words: 'late'})").await.unwrap(), "late");
+    assert_eq!(calzone.mcp_server("hung").await["state"], "connecting");
 }

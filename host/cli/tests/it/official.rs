@@ -113,8 +113,7 @@ async fn the_browser_skill_reads_a_page_in_chromium() {
             })
             .await;
             calzone.run(&["mcp", "trust", "playwright"]).await;
-        }
-        if way != "open" {
+        } else if way != "open" {
             calzone.run(&["mcp", "allow", "playwright", "--host", &site.host]).await;
         }
         site.serve(
@@ -130,7 +129,7 @@ async fn the_browser_skill_reads_a_page_in_chromium() {
                 call("playwright__browser_snapshot", json!({})),
             ])
             .await;
-        if way == "open" {
+        if way != "through the proxy" {
             calzone.approve(&calzone.approval(&id).await).await;
         }
         let reply = calzone.reply(&id).await;

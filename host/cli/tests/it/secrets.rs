@@ -197,6 +197,20 @@ async fn a_secret_lives_in_the_systems_store_and_leaves_it_with_its_plugin() {
     let outcomes = calzone.succeeds("blind", json!([getting(&site.url("/"))])).await;
     assert_eq!(site.requests()[0]["headers"]["x-key"], SECRET);
     assert_is_nowhere(&calzone, &[json!(outcomes).to_string(), calzone.run(&["secret", "list", "--json"]).await]);
+    let mut server = probe_server("2025-11-25");
+    server["env"] = json!({ "API_KEY": "of-the-server" });
+    assert_eq!(
+        calzone.post("/api/mcp-servers", json!({ "config": { "native": server } })).await["warning"],
+        Value::Null
+    );
+    assert_has(calzone.call("native__env", json!({})).await.unwrap(), "of-the-server");
+    assert!(!calzone.home().join("secrets").exists());
+    assert!(
+        calzone.call("native__dial", json!({ "path": root.join("bus") })).await.is_err(),
+        "the store is out of its reach"
+    );
+    calzone.run(&["mcp", "remove", "native"]).await;
+
     calzone.run(&["plugin", "remove", "probe"]).await;
     assert_eq!(stored().await.unwrap(), "");
 }

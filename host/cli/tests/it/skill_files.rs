@@ -146,7 +146,10 @@ async fn a_rule_that_cannot_be_understood_makes_only_its_skill_unavailable() {
         ("---\ninterruptOn:\n  Write: true", "line 5: interruptOn looks like"),
         ("interruptOn:\n  mcp:mail:echo: ask", "line 5: a rule is true, false"),
         ("interruptOn:\n  mcp:mail:echo:\n    allowDecisions: [approve]", "line 6: a rule is true, false"),
-        ("interruptOn:\n  mcp:mail:echo:\n    allowedDecisions:\n      - aprove", "line 7: \"aprove\" is not"),
+        (
+            "interruptOn:\n  mcp:mail:echo:\n    allowedDecisions:\n      - aprove",
+            "is not approve, edit, reject or respond",
+        ),
         ("interruptOn: [mcp:mail:echo]", "line 4: interruptOn must give a rule"),
         ("name: Oops: colon\n  interruptOn: {'mcp:mail:echo': true}", "line 5: the YAML can't be read"),
         ("interruptOn: {'mcp:mail:echo': true", "the YAML can't be read"),

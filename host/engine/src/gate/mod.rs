@@ -52,6 +52,7 @@ pub enum Passed {
 
 /// An error fails the whole run. The call's own failure is its result.
 pub async fn pass(drive: &Arc<Drive>, id: CallId) -> Result<()> {
+    drop(drive.engine.setting_a_switch.read().await);
     let found = drive.thread.read(|state| state.open_call(id).cloned().zip(Caller::of(&drive.thread.id, state, id)));
     let Some((call, caller)) = found else {
         return Ok(());

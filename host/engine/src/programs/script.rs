@@ -15,6 +15,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::replay::Replay;
 use crate::gate::{Passage, Passed};
+use crate::servers::Status;
 
 /// The idle interpreters of a run, by the skill that owns each. The agent's is under `None`.
 #[derive(Default)]
@@ -59,6 +60,9 @@ pub async fn eval(passage: &Passage) -> Result<Passed> {
             Some((earlier, pinned))
         })
         .unwrap_or_default();
+    if passage.call.program.is_none() {
+        wait_for_servers(passage).await?;
+    }
     let guest = passage.begin(pinned.unwrap_or(INTERPRETER.digest), None).await?;
 
     let mut instance = drive.interpreters.take(owner, earlier.last());
@@ -82,6 +86,21 @@ pub async fn eval(passage: &Passage) -> Result<Passed> {
     };
     passage.finish(outcome, "", false).await;
     Ok(Passed::Journaled)
+}
+
+/// A script's tools are fixed when it begins. One that names no server that is starting waits for none.
+async fn wait_for_servers(passage: &Passage) -> Result<()> {
+    let (engine, letters) = (passage.engine(), |text: &str| text.replace(['-', '_'], "").to_lowercase());
+    let registry = engine.registry();
+    let is_due = |id: &&String| passage.caller.may_use_server(id, &registry);
+    let starting =
+        registry.servers.iter().filter(|it| matches!(it.live.status(), Status::Connecting)).map(|it| &it.who.id);
+    for id in starting.filter(is_due).collect::<Vec<_>>() {
+        if letters(&engine.fetch(passage.call.final_arguments()).await?.to_string()).contains(&letters(id)) {
+            let _ = engine.connected(id).await;
+        }
+    }
+    Ok(())
 }
 
 /// Runs one script, in a new instance if there is none. The instance is gone unless the script returns.

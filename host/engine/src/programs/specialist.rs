@@ -156,11 +156,8 @@ impl Engine {
         let registry = self.registry();
         let specialist =
             inside.check(&registry)?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
-        let (id, reach) = (link.skill.as_deref().unwrap_or_default(), inside.reach(&registry));
-        let servers = specialist
-            .depends_on()
-            .into_iter()
-            .filter(|id| registry.server(id).is_some() && reach.tools.has_any_of(&format!("{id}__")));
+        let id = link.skill.as_deref().unwrap_or_default();
+        let servers = specialist.depends_on().into_iter().filter(|id| inside.may_use_server(id, &registry));
         futures::future::join_all(servers.map(|id| self.connected(id))).await;
 
         let (engine, inside, form) = (self.clone(), inside.clone(), task.response_schema.clone());

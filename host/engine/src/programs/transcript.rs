@@ -1,11 +1,19 @@
 //! From an agent's turns to what its model is sent, and from the model's calls to entries.
 
-use calzone_core::{Access, Error, Exchange, Message, Outcome, Payload, Reach, Result, ToolSpec, limits, text};
+use std::sync::Arc;
+
+use calzone_core::{
+    Access, Error, Exchange, FileRef, Message, Outcome, Payload, Reach, Result, ToolSpec, limits, text,
+};
 use calzone_models::Memo;
+use calzone_sandbox::blocking;
 use serde_json::{Value, json};
 
 use crate::Engine;
 use crate::state::{Asked, Turn};
+
+/// Those that every provider takes.
+const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// Kept between steps. Only its end grows, so providers can cache the rest.
 #[derive(Default)]
@@ -83,5 +91,24 @@ async fn exchange(engine: &Engine, Asked { call, tool, arguments, edited, outcom
         let arguments = text::clip(&engine.fetch(&edited).await?.to_string(), limits::RESULT_CHARS);
         result = format!("The user edited this call. Its arguments became: {arguments}\n{result}");
     }
-    Ok(Exchange { call, tool, arguments: engine.fetch(&arguments).await?, result, failed })
+    Ok(Exchange {
+        call,
+        tool,
+        arguments: engine.fetch(&arguments).await?,
+        result,
+        failed,
+        pictures: pictures(engine, outcome).await?,
+    })
+}
+
+async fn pictures(engine: &Engine, outcome: Outcome) -> Result<Vec<(String, Arc<[u8]>)>> {
+    let is_shown = |it: &FileRef| PICTURE_TYPES.contains(&&*it.media_type) && it.size <= limits::PICTURE.0;
+    let mut pictures = Vec::new();
+    if let Outcome::Ok { files, .. } = outcome {
+        for FileRef { media_type, blob, .. } in files.into_iter().filter(is_shown).take(limits::PICTURES) {
+            let blobs = engine.store.blobs.clone();
+            pictures.push((media_type, blocking(move || blobs.get(blob)).await?.into()));
+        }
+    }
+    Ok(pictures)
 }

@@ -195,6 +195,12 @@ impl Engine {
                     };
                     live.doubt(&session.connection);
                     match session.end(live, lost).await {
+                        // After one mishap its skills are not to count as unavailable.
+                        Some(Failure::Other(error)) if wait == FIRST_WAIT || began.elapsed() > STEADY => {
+                            live.note(&format!("Calzone starts it again. {}", error.message));
+                            wait = 2 * FIRST_WAIT;
+                            continue;
+                        }
                         Some(lost) => lost,
                         None => continue,
                     }

@@ -70,6 +70,7 @@ pub struct ServerView {
     pub digest: Digest,
     /// It has asked for a sign-in, or for a wider one.
     pub wants_sign_in: bool,
+    pub signed_in: bool,
     pub reach: ServerReach,
     /// Its folders, with the access that really holds.
     pub folders: Vec<Folder>,
@@ -169,6 +170,7 @@ impl Engine {
             }),
             digest: plan.digest,
             wants_sign_in,
+            signed_in: server.live.account.get().is_some_and(|it| it.is_signed_in()),
             reach: ServerReach {
                 folders: plan.terms.folders.clone(),
                 network: server.network(),

@@ -123,6 +123,15 @@ impl Caller {
         is_named && reach.tools.has(name)
     }
 
+    /// Whether it may have some of a server's tools, which are not known before that has connected.
+    pub fn may_use_server(&self, id: &str, registry: &Registry) -> bool {
+        let is_named = match self.specialist(registry) {
+            Some(specialist) => specialist.depends_on().contains(&id),
+            None => self.principal != Principal::Agent,
+        };
+        is_named && registry.server(id).is_some() && self.reach(registry).tools.has_any_of(&format!("{id}__"))
+    }
+
     /// A plugin's own code adds nothing to its reach, so it may always call that.
     pub fn owns(&self, plugin: &Plugin) -> bool {
         self.plugin().is_some_and(|link| link.who == plugin.who)

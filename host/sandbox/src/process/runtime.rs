@@ -73,9 +73,11 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
 
 /// The command, and the script that it is given if it is an interpreter.
 pub fn programs_of(launch: &Launch) -> impl Iterator<Item = PathBuf> {
-    let script =
-        launch.args.iter().find(|it| is_interpreter(launch.command.as_ref()) && has(CODE, Path::new(it).extension()));
-    [&launch.command].into_iter().chain(script).map(|it| untilde(it))
+    let line = launch.args.iter().skip_while(|it| !matches!(&***it, "-c" | "-lc")).nth(1);
+    let mut words =
+        line.into_iter().flat_map(|it| it.split([' ', '"', '\''])).chain(launch.args.iter().map(|it| &**it));
+    let script = words.find(|it| is_interpreter(launch.command.as_ref()) && has(CODE, Path::new(it).extension()));
+    [&*launch.command].into_iter().chain(script).map(untilde)
 }
 
 impl Survey {

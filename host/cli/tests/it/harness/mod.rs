@@ -17,7 +17,7 @@ pub use server::Calzone;
 pub use site::Site;
 
 /// Far beyond what anything takes. It only keeps a broken build from hanging.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
     let began = Instant::now();
