@@ -10,6 +10,7 @@ import type {
   Overview,
   PluginView,
   Recorded,
+  Servers,
   SkillView,
   ThreadView,
 } from "./schema";
@@ -68,6 +69,10 @@ export function useModels(): UseQueryResult<ModelChoice> {
 
 export function useSkills(): UseQueryResult<SkillView[]> {
   return useQuery({ queryKey: ["skills"], queryFn: async () => (await body(api.GET("/api/skills"))).skills });
+}
+
+export function useServers(): UseQueryResult<Servers> {
+  return useQuery({ queryKey: ["servers"], queryFn: () => body(api.GET("/api/mcp-servers")) });
 }
 
 export function useGrants(): UseQueryResult<Grant[]> {

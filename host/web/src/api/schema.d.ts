@@ -174,6 +174,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/imports/pizza-bot": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories and variables. */
+        post: operations["import_pizza_bot"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/inbox": {
         parameters: {
             query?: never;
@@ -220,6 +237,195 @@ export interface paths {
         put?: never;
         /** Makes a link that signs one browser in. */
         post: operations["make_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-client/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The plugins' tools that `calzone mcp serve` offers. */
+        get: operations["list_client_tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-client/tools/{name}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A call by one of its clients. If it needs approval, it waits in Action, and so does this request. */
+        post: operations["call_as_client"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every server, broken ones included, and the confinement that is in force. */
+        get: operations["list_servers"];
+        put?: never;
+        /** Adds a config's servers to `.mcp.json`, with the network and no folders. Its secrets go to the secret store. */
+        post: operations["add_servers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Removes one of the user's own servers, with its grants, secrets and private home. */
+        delete: operations["remove_server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What it last printed and logged, with its secrets masked. */
+        get: operations["get_server_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/reach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replaces what a server may reach, and starts it again with that. */
+        put: operations["set_server_reach"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/reconnect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ends its process or connection, and begins another. */
+        post: operations["reconnect_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begins an OAuth sign-in. */
+        post: operations["begin_sign_in"];
+        /** Forgets its tokens and its registration. */
+        delete: operations["sign_out_of_server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Switches a server on or off, whatever its config says. */
+        put: operations["switch_server"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Lets a server run unconfined, until its config or its plugin changes. */
+        put: operations["trust_server"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/mcp-servers/{id}/variables/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Sets or unsets a variable that its config names. No route gives a value. */
+        put: operations["set_variable"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -434,6 +640,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/skill-drafts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Has the model write a skill. Nothing is saved. */
+        post: operations["draft_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skill-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Imports the body, which is a SKILL.md or a ZIP of one skill or several, as the user's own. */
+        post: operations["import_skills"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/skills": {
         parameters: {
             query?: never;
@@ -446,6 +686,25 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/skills/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One skill with its file. */
+        get: operations["get_skill"];
+        /** Creates or changes a skill. Saving a plugin's or a bundled one makes the user's own copy, which has the main agent's folders. */
+        put: operations["save_skill"];
+        post?: never;
+        /** Deletes one of the user's own skills with its folder, or the link to that. */
+        delete: operations["delete_skill"];
         options?: never;
         head?: never;
         patch?: never;
@@ -746,6 +1005,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The tools that a skill's file can name now. */
+        get: operations["list_tool_choices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tools/{name}/call": {
         parameters: {
             query?: never;
@@ -771,8 +1047,25 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Sets the switch of a plugin's tool or skill. */
+        /** Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's. */
         put: operations["set_switch"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/oauth/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where the browser comes back to from a sign-in. It needs no token, since only a sign-in that was begun here has its state. */
+        get: operations["finish_sign_in"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -820,6 +1113,13 @@ export interface components {
     schemas: {
         /** @enum {string} */
         Access: "read" | "write";
+        Added: {
+            ids: string[];
+            /** @description The variables that now stand for its secrets. */
+            secrets: string[];
+            /** @description Present if the system has no secret store. It says where they are instead. */
+            warning?: string | null;
+        };
         /** @description What a model answered. The request is never journaled: it follows from the entries before it. */
         Answer: {
             /** @description `provider:model`. */
@@ -840,6 +1140,7 @@ export interface components {
             /** Format: date-time */
             expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
+            inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Loan"] | null;
             switch?: components["schemas"]["Calls"] | null;
@@ -853,7 +1154,7 @@ export interface components {
         ApprovalView: components["schemas"]["Card"] & {
             arguments: unknown;
             decisions: components["schemas"]["DecisionKind"][];
-            /** @description The start of what a plugin says of its tool. These are its words, and nobody has checked them. */
+            /** @description The start of what a plugin or server says of its tool. These are its words, and nobody has checked them. */
             description?: string | null;
             /**
              * Format: date-time
@@ -861,6 +1162,7 @@ export interface components {
              */
             expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
+            inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Need"] | null;
             /** @description Of the tool's arguments, where they may be edited. */
@@ -875,6 +1177,22 @@ export interface components {
             thread: components["schemas"]["ThreadId"];
             type: string;
         };
+        /** @description What a plugin in Claude Code's layout holds in place of a component. */
+        Bundle: {
+            description: string;
+            /** @description What it holds that Calzone never runs or can't read, each as a sentence. */
+            ignored: string[];
+            name: string;
+            /** @description Its MCP servers, each with what it runs or connects to. */
+            servers: {
+                [key: string]: string;
+            };
+            /** @description Its skills and agents, each with its description. */
+            skills: {
+                [key: string]: string;
+            };
+            version: string;
+        };
         /**
          * Format: int32
          * @description Counts the calls of a thread from 1.
@@ -888,7 +1206,7 @@ export interface components {
         };
         /** @description Which calls a switch is about. */
         Calls: {
-            /** @description A plugin's tool, or its skill. */
+            /** @description A plugin's or server's tool, a skill, or `<server>__*` for all of a server's tools. */
             tool: string;
             /** @description Only those that are made within this skill. */
             within?: string | null;
@@ -959,8 +1277,22 @@ export interface components {
         Changes: {
             files: components["schemas"]["ChangedFile"][];
         };
+        ClientTools: {
+            tools: components["schemas"]["ToolSpec"][];
+        };
         /** @enum {string} */
-        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "needs-access" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "needs-access" | "needs-approval" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        /** @description What this system can enforce, as found by trying. */
+        Confinement: {
+            /**
+             * Format: int32
+             * @description The version of Landlock in force.
+             */
+            landlock?: number | null;
+            level: components["schemas"]["Level"];
+            /** @description What that means, for the user. */
+            text: string;
+        };
         Consent: {
             accept: boolean;
             /** @description Of the update that the user looked at. */
@@ -1004,6 +1336,11 @@ export interface components {
         Digest: string;
         /** @description The answer of a route that has nothing to tell but its success. */
         Done: Record<string, never>;
+        /** @description What a model proposes. Nothing is saved. */
+        Draft: {
+            form: components["schemas"]["SkillForm"];
+            id: string;
+        };
         End: {
             /** @description The result of a skill that the user started. An agent's reply is its last answer. */
             reply?: string | null;
@@ -1092,6 +1429,27 @@ export interface components {
             pin: components["schemas"]["Pin"];
             /** @enum {string} */
             type: "program";
+        } | {
+            call: components["schemas"]["CallId"];
+            plugin?: components["schemas"]["PluginRef"] | null;
+            skill: string;
+            /** @enum {string} */
+            type: "specialist";
+        } | {
+            answer: components["schemas"]["Answer"];
+            call: components["schemas"]["CallId"];
+            /** @enum {string} */
+            type: "specialist_answer";
+        } | {
+            call: components["schemas"]["CallId"];
+            round: components["schemas"]["Payload"];
+            /** @enum {string} */
+            type: "input_needed";
+        } | {
+            call: components["schemas"]["CallId"];
+            text: string;
+            /** @enum {string} */
+            type: "progress";
         } | {
             call: components["schemas"]["CallId"];
             /** @enum {string} */
@@ -1232,7 +1590,7 @@ export interface components {
             seq: components["schemas"]["Seq"];
             text: string;
         };
-        /** @description The main agent, a plugin, or a skill that has a grant of its own. */
+        /** @description The main agent, a plugin, or a skill or MCP server that has a folder of its own. */
         Holder: {
             /** @description It has the main agent's folders as well. */
             bundled: boolean;
@@ -1255,6 +1613,22 @@ export interface components {
             path: string;
         };
         HostRule: string;
+        Import: {
+            /** @description Only report what would be done. */
+            dry_run?: boolean;
+            /** @description Pizza Bot's data folder, on the server. */
+            path: string;
+        };
+        ImportItem: {
+            /** @description `skill`, `agent`, `plugin`, `server`, `memory`, `variable` or `file`. */
+            kind: string;
+            name: string;
+            /** @description Why it was left, or what to know about it. */
+            note?: string | null;
+        };
+        Imported: {
+            skills: components["schemas"]["SkillDetail"][];
+        };
         InboxFolder: {
             id: components["schemas"]["FolderId"];
             name: string;
@@ -1263,8 +1637,17 @@ export interface components {
             /** Format: int32 */
             unread: number;
         };
+        /** @description A server's request for input. All of it is the server's own words. */
+        Inquiry: {
+            message: string;
+            /** @description Of a flat object, to which the answer is held. */
+            schema?: unknown;
+            /** @description A page that it wants the user to visit. */
+            url?: string | null;
+        };
         /** @description One release of a plugin. But for its digest and imports, all of it is the plugin's own word. */
         Inspection: {
+            bundle?: components["schemas"]["Bundle"] | null;
             /** @description Its tools and skills, and the functions that are skipped. */
             contents: components["schemas"]["Description"];
             digest: components["schemas"]["Digest"];
@@ -1286,11 +1669,16 @@ export interface components {
         Interrupt: boolean | {
             allowedDecisions: components["schemas"]["DecisionKind"][];
         };
+        Kept: {
+            source?: components["schemas"]["SecretSource"] | null;
+        };
         Lent: {
             folder: components["schemas"]["Folder"];
         } | {
             host: components["schemas"]["HostRule"];
         };
+        /** @enum {string} */
+        Level: "none" | "landlock" | "full";
         Link: {
             /** Format: date-time */
             expires_at: string;
@@ -1389,6 +1777,7 @@ export interface components {
             /** @enum {string} */
             type: "protected";
         };
+        Network: components["schemas"]["Openness"] | components["schemas"]["HostRule"][];
         NewCall: {
             arguments?: unknown;
         };
@@ -1405,7 +1794,7 @@ export interface components {
             path: string;
             /** @description The slot of that plugin's manifest to bind it to. */
             slot?: string | null;
-            /** @description The id of the one plugin or skill that it is for. */
+            /** @description The id of the one plugin, MCP server or skill that it is for, or `mcp-client`. */
             to?: string | null;
         };
         NewLink: {
@@ -1476,6 +1865,31 @@ export interface components {
             /** @description To keep in the system's secret store. */
             value?: string | null;
         };
+        NewServerReach: {
+            /**
+             * @description Single files such as credentials, by their paths on the server. Left out, they stay.
+             * @default null
+             */
+            files?: {
+                [key: string]: components["schemas"]["Access"];
+            } | null;
+            /**
+             * @description By the name of the grant.
+             * @default {}
+             */
+            folders?: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            /** @default null */
+            network?: components["schemas"]["Network"] | null;
+        };
+        /** @description It has just one of `form` and `text`. */
+        NewSkill: {
+            form?: components["schemas"]["SkillForm"] | null;
+            revision?: components["schemas"]["Digest"] | null;
+            /** @description The whole file. */
+            text?: string | null;
+        };
         NewSwitch: {
             mode?: components["schemas"]["Mode"] | null;
             /** @description Only for calls that are made within this skill. */
@@ -1488,6 +1902,13 @@ export interface components {
             model?: string | null;
             prompt?: string | null;
             skill?: string | null;
+        };
+        /** @description It has at most one of these. With neither, the variable is unset. */
+        NewVariable: {
+            /** @description A variable in the server's environment. */
+            env?: string | null;
+            /** @description To keep as a secret. */
+            value?: string | null;
         };
         /** @description What stood at a path. */
         Node: {
@@ -1515,6 +1936,13 @@ export interface components {
             /** @description The folder to grant, for a slot or a name that no grant has. */
             path?: string | null;
         };
+        /** @enum {string} */
+        Openness: "off" | "open";
+        /**
+         * @description Where a skill or a server comes from. An earlier one overrides a later.
+         * @enum {string}
+         */
+        Origin: "user" | "plugin" | "bundled" | "server";
         /** @description How a call ended, exactly as its caller was told. */
         Outcome: {
             ok: {
@@ -1556,6 +1984,12 @@ export interface components {
             answer: number;
             reasoning: string;
             text: string;
+        };
+        Pasted: {
+            /** @description An `.mcp.json`, as text or as JSON. */
+            config: unknown;
+            /** @description An entry then takes the place of one of the user's own with its name. */
+            replace?: boolean;
         };
         /** @description A JSON value in the journal. A large one is stored once, as a blob. */
         Payload: {
@@ -1608,8 +2042,8 @@ export interface components {
         };
         PluginView: components["schemas"]["Inspection"] & {
             bundled: boolean;
+            has_the_agents_folders: boolean;
             pending?: components["schemas"]["Inspection"] | null;
-            /** @description A bundled plugin has the main agent's folders as well. */
             reach: components["schemas"]["PluginReach"];
             secrets: components["schemas"]["SecretView"][];
             skills: string[];
@@ -1664,6 +2098,11 @@ export interface components {
             type: "none";
             why: string;
         };
+        Report: {
+            brought: components["schemas"]["ImportItem"][];
+            left: components["schemas"]["ImportItem"][];
+            notes: string[];
+        };
         Retry: {
             model?: string | null;
         };
@@ -1687,6 +2126,9 @@ export interface components {
         SecretSource: {
             /** @enum {string} */
             type: "store";
+        } | {
+            /** @enum {string} */
+            type: "data_folder";
         } | {
             /** @enum {string} */
             type: "env";
@@ -1733,6 +2175,68 @@ export interface components {
          * @description An entry's place in the whole journal, and its event id.
          */
         Seq: number;
+        ServerLog: {
+            /** @description Oldest first. */
+            lines: string[];
+        };
+        ServerReach: {
+            files: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            folders: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            network: components["schemas"]["Network"];
+        };
+        /** @enum {string} */
+        ServerState: "connected" | "connecting" | "idle" | "needs-sign-in" | "needs-trust" | "failed" | "off";
+        ServerSwitch: {
+            enabled: boolean;
+        };
+        ServerView: {
+            confinement?: components["schemas"]["Level"] | null;
+            /** @description The start of what the server says of each. These are its words, and nobody has checked them. */
+            descriptions: {
+                [key: string]: string;
+            };
+            /** @description Of its config, to pass when trusting it. */
+            digest: components["schemas"]["Digest"];
+            enabled: boolean;
+            /** @description Its folders, with the access that really holds. */
+            folders: components["schemas"]["Folder"][];
+            id: string;
+            plugin?: string | null;
+            reach: components["schemas"]["ServerReach"];
+            /** @description Why it is not connected. */
+            reason?: string | null;
+            remote: boolean;
+            /** @description Of the protocol, as agreed with it. */
+            revision?: string | null;
+            /** @description Its command line or its address, with `…` for each secret. */
+            runs: string;
+            /** @description The skills that have its tools. */
+            skills: string[];
+            source: components["schemas"]["Origin"];
+            state: components["schemas"]["ServerState"];
+            /** @description What its arguments and `env` name and it can't open. */
+            suggestions: components["schemas"]["Suggestion"][];
+            /** @description Those of its tools. */
+            switches: components["schemas"]["Switch"][];
+            /** @description By the names that callers use. */
+            tools: string[];
+            /** @description It runs unconfined, so its reach doesn't hold. */
+            trusted: boolean;
+            variables: components["schemas"]["VariableView"][];
+            /** @description It has asked for a sign-in, or for a wider one. */
+            wants_sign_in: boolean;
+        };
+        Servers: {
+            confinement: components["schemas"]["Confinement"];
+            /** @description The system has no secret store, so secrets and sign-ins are kept in plain text in the data folder. */
+            no_store: boolean;
+            servers: components["schemas"]["ServerView"][];
+            trouble?: components["schemas"]["Error"] | null;
+        };
         /** @description One browser that is signed in. */
         SessionId: string;
         SessionView: {
@@ -1752,10 +2256,61 @@ export interface components {
             time_zone: string;
             tools: string[];
         };
+        /**
+         * @description How much it takes of the folders that it could have.
+         * @enum {string}
+         */
+        Sight: "all" | "read" | "none";
         SignIn: {
             /** @description The fragment of a link. */
             code: string;
         };
+        SignInPage: {
+            /** @description To open in a browser. */
+            url: string;
+        };
+        SkillDetail: components["schemas"]["SkillView"] & {
+            /** @description The path of its file on the server, if it is the user's own. */
+            file?: string | null;
+            form?: components["schemas"]["SkillForm"] | null;
+            revision?: components["schemas"]["Digest"] | null;
+            scripts: string[];
+            /** @description Absent if it has no file. */
+            text?: string | null;
+            /** @description Those beyond the file tools that its names stand for now. */
+            tools: string[];
+        };
+        /** @description The parts that an editor changes. Tools are named as the file names them. */
+        SkillForm: {
+            /** @default  */
+            description?: string;
+            /** @default all */
+            folders?: components["schemas"]["Sight"];
+            /**
+             * @description By the same kind of name.
+             * @default {}
+             */
+            interrupt_on?: {
+                [key: string]: components["schemas"]["Interrupt"];
+            };
+            /**
+             * @description Absent for its thread's.
+             * @default null
+             */
+            model?: string | null;
+            /**
+             * @description The body, which is its system prompt.
+             * @default
+             */
+            prompt?: string;
+            /**
+             * @description Such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
+             * @default []
+             */
+            tools?: string[];
+        };
+        /** @enum {string} */
+        SkillKind: "component" | "specialist" | "agent";
         SkillSpec: {
             description: string;
             name: string;
@@ -1764,11 +2319,17 @@ export interface components {
         SkillView: {
             description: string;
             id: string;
+            kind: components["schemas"]["SkillKind"];
+            mode?: components["schemas"]["Mode"] | null;
+            plugin?: string | null;
             ready: boolean;
             /** @description Why it is not ready. */
             reason?: string | null;
             /** @description Of its input. */
             schema: unknown;
+            source: components["schemas"]["Origin"];
+            /** @description What it asks for and does without. */
+            warnings: string[];
         };
         Skills: {
             skills: components["schemas"]["SkillView"][];
@@ -1791,8 +2352,15 @@ export interface components {
             name: string;
             path: string;
         };
+        Suggestion: {
+            folder: boolean;
+            path: string;
+            /** @description Why it can't be given. */
+            refusal?: string | null;
+        };
         Switch: components["schemas"]["Calls"] & {
             mode: components["schemas"]["Mode"];
+            owners?: components["schemas"]["Digest"] | null;
         };
         /**
          * @description What a run does.
@@ -1842,6 +2410,28 @@ export interface components {
              */
             wakes_at?: string | null;
         };
+        /** @description A tool that an editor can offer. */
+        ToolChoice: {
+            /** @description Every skill has it, so only a rule need name it. */
+            always: boolean;
+            description: string;
+            /** @description The server or plugin. Absent for a built-in tool. */
+            group?: string | null;
+            /** @description As a skill's file names it. */
+            name: string;
+        };
+        ToolChoices: {
+            tools: components["schemas"]["ToolChoice"][];
+        };
+        /** @description A tool as a model is offered it. */
+        ToolSpec: {
+            description: string;
+            name: string;
+            schema: unknown;
+        };
+        Trust: {
+            digest?: components["schemas"]["Digest"] | null;
+        };
         UnderWay: {
             sources: components["schemas"]["Examining"][];
         };
@@ -1887,6 +2477,12 @@ export interface components {
              */
             threads: number;
         };
+        VariableView: {
+            name: string;
+            /** @description It has no default. */
+            required: boolean;
+            source?: components["schemas"]["SecretSource"] | null;
+        };
         Verdict: {
             /**
              * @description On a card with an `offer`, approving is then for good and not for this thread. On one with a
@@ -1921,6 +2517,11 @@ export interface components {
             private?: boolean;
             schema: unknown;
         };
+        Wish: {
+            model?: string | null;
+            /** @description What the skill should do. */
+            wish: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1929,12 +2530,14 @@ export interface components {
     pathItems: never;
 }
 export type Access = components['schemas']['Access'];
+export type Added = components['schemas']['Added'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type ApprovalId = components['schemas']['ApprovalId'];
 export type ApprovalKind = components['schemas']['ApprovalKind'];
 export type ApprovalView = components['schemas']['ApprovalView'];
 export type Brief = components['schemas']['Brief'];
+export type Bundle = components['schemas']['Bundle'];
 export type CallId = components['schemas']['CallId'];
 export type CallOutput = components['schemas']['CallOutput'];
 export type Calls = components['schemas']['Calls'];
@@ -1942,7 +2545,9 @@ export type Card = components['schemas']['Card'];
 export type Change = components['schemas']['Change'];
 export type ChangedFile = components['schemas']['ChangedFile'];
 export type Changes = components['schemas']['Changes'];
+export type ClientTools = components['schemas']['ClientTools'];
 export type Code = components['schemas']['Code'];
+export type Confinement = components['schemas']['Confinement'];
 export type Consent = components['schemas']['Consent'];
 export type Decision = components['schemas']['Decision'];
 export type DecisionKind = components['schemas']['DecisionKind'];
@@ -1951,6 +2556,7 @@ export type Denials = components['schemas']['Denials'];
 export type Description = components['schemas']['Description'];
 export type Digest = components['schemas']['Digest'];
 export type Done = components['schemas']['Done'];
+export type Draft = components['schemas']['Draft'];
 export type End = components['schemas']['End'];
 export type Entries = components['schemas']['Entries'];
 export type Entry = components['schemas']['Entry'];
@@ -1975,12 +2581,18 @@ export type Holder = components['schemas']['Holder'];
 export type Holders = components['schemas']['Holders'];
 export type HostFolder = components['schemas']['HostFolder'];
 export type HostRule = components['schemas']['HostRule'];
+export type Import = components['schemas']['Import'];
+export type ImportItem = components['schemas']['ImportItem'];
+export type Imported = components['schemas']['Imported'];
 export type InboxFolder = components['schemas']['InboxFolder'];
+export type Inquiry = components['schemas']['Inquiry'];
 export type Inspection = components['schemas']['Inspection'];
 export type InstallationId = components['schemas']['InstallationId'];
 export type Installed = components['schemas']['Installed'];
 export type Interrupt = components['schemas']['Interrupt'];
+export type Kept = components['schemas']['Kept'];
 export type Lent = components['schemas']['Lent'];
+export type Level = components['schemas']['Level'];
 export type Link = components['schemas']['Link'];
 export type Loan = components['schemas']['Loan'];
 export type LoanView = components['schemas']['LoanView'];
@@ -1989,6 +2601,7 @@ export type Mark = components['schemas']['Mark'];
 export type Mode = components['schemas']['Mode'];
 export type ModelChoice = components['schemas']['ModelChoice'];
 export type Need = components['schemas']['Need'];
+export type Network = components['schemas']['Network'];
 export type NewCall = components['schemas']['NewCall'];
 export type NewFolder = components['schemas']['NewFolder'];
 export type NewGrant = components['schemas']['NewGrant'];
@@ -1997,14 +2610,20 @@ export type NewMessage = components['schemas']['NewMessage'];
 export type NewReach = components['schemas']['NewReach'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewSecret = components['schemas']['NewSecret'];
+export type NewServerReach = components['schemas']['NewServerReach'];
+export type NewSkill = components['schemas']['NewSkill'];
 export type NewSwitch = components['schemas']['NewSwitch'];
 export type NewThread = components['schemas']['NewThread'];
+export type NewVariable = components['schemas']['NewVariable'];
 export type Node = components['schemas']['Node'];
 export type OneNeed = components['schemas']['OneNeed'];
+export type Openness = components['schemas']['Openness'];
+export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
 export type Overview = components['schemas']['Overview'];
 export type Part = components['schemas']['Part'];
 export type Partial = components['schemas']['Partial'];
+export type Pasted = components['schemas']['Pasted'];
 export type Payload = components['schemas']['Payload'];
 export type Pin = components['schemas']['Pin'];
 export type Place = components['schemas']['Place'];
@@ -2017,6 +2636,7 @@ export type Queue = components['schemas']['Queue'];
 export type Recorded = components['schemas']['Recorded'];
 export type Refusal = components['schemas']['Refusal'];
 export type Remedy = components['schemas']['Remedy'];
+export type Report = components['schemas']['Report'];
 export type Retry = components['schemas']['Retry'];
 export type Rules = components['schemas']['Rules'];
 export type RunId = components['schemas']['RunId'];
@@ -2026,11 +2646,22 @@ export type SecretView = components['schemas']['SecretView'];
 export type Secrets = components['schemas']['Secrets'];
 export type Sent = components['schemas']['Sent'];
 export type Seq = components['schemas']['Seq'];
+export type ServerLog = components['schemas']['ServerLog'];
+export type ServerReach = components['schemas']['ServerReach'];
+export type ServerState = components['schemas']['ServerState'];
+export type ServerSwitch = components['schemas']['ServerSwitch'];
+export type ServerView = components['schemas']['ServerView'];
+export type Servers = components['schemas']['Servers'];
 export type SessionId = components['schemas']['SessionId'];
 export type SessionView = components['schemas']['SessionView'];
 export type Sessions = components['schemas']['Sessions'];
 export type Setting = components['schemas']['Setting'];
+export type Sight = components['schemas']['Sight'];
 export type SignIn = components['schemas']['SignIn'];
+export type SignInPage = components['schemas']['SignInPage'];
+export type SkillDetail = components['schemas']['SkillDetail'];
+export type SkillForm = components['schemas']['SkillForm'];
+export type SkillKind = components['schemas']['SkillKind'];
 export type SkillSpec = components['schemas']['SkillSpec'];
 export type SkillView = components['schemas']['SkillView'];
 export type Skills = components['schemas']['Skills'];
@@ -2039,22 +2670,29 @@ export type Slot = components['schemas']['Slot'];
 export type Started = components['schemas']['Started'];
 export type Status = components['schemas']['Status'];
 export type Subfolder = components['schemas']['Subfolder'];
+export type Suggestion = components['schemas']['Suggestion'];
 export type Switch = components['schemas']['Switch'];
 export type Task = components['schemas']['Task'];
 export type ThreadId = components['schemas']['ThreadId'];
 export type ThreadPage = components['schemas']['ThreadPage'];
 export type ThreadRow = components['schemas']['ThreadRow'];
 export type ThreadView = components['schemas']['ThreadView'];
+export type ToolChoice = components['schemas']['ToolChoice'];
+export type ToolChoices = components['schemas']['ToolChoices'];
+export type ToolSpec = components['schemas']['ToolSpec'];
+export type Trust = components['schemas']['Trust'];
 export type UnderWay = components['schemas']['UnderWay'];
 export type Undo = components['schemas']['Undo'];
 export type Undone = components['schemas']['Undone'];
 export type Updated = components['schemas']['Updated'];
 export type Usage = components['schemas']['Usage'];
 export type Use = components['schemas']['Use'];
+export type VariableView = components['schemas']['VariableView'];
 export type Verdict = components['schemas']['Verdict'];
 export type View = components['schemas']['View'];
 export type Wanted = components['schemas']['Wanted'];
 export type WasiToolSpec = components['schemas']['WasiToolSpec'];
+export type Wish = components['schemas']['Wish'];
 export type $defs = Record<string, never>;
 export interface operations {
     get_access: {
@@ -2470,6 +3108,38 @@ export interface operations {
             };
         };
     };
+    import_pizza_bot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Import"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     get_overview: {
         parameters: {
             query?: never;
@@ -2577,6 +3247,415 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_client_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClientTools"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    call_as_client: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCall"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallOutput"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_servers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Servers"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    add_servers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pasted"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_server_log: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerLog"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_server_reach: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewServerReach"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    reconnect_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    begin_sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPage"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    sign_out_of_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    switch_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerSwitch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    trust_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trust"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_variable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewVariable"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kept"];
                 };
             };
             /** @description A refusal */
@@ -3078,6 +4157,77 @@ export interface operations {
             };
         };
     };
+    draft_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Wish"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    import_skills: {
+        parameters: {
+            query: {
+                /** @description The file's name. */
+                name: string;
+                /** @description By default its folder's name, or else the one that it gives itself. */
+                id?: string | null;
+                /** @description It then takes the place of a skill with that id. */
+                replace?: boolean | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     list_skills: {
         parameters: {
             query?: never;
@@ -3093,6 +4243,100 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Skills"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkillDetail"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    save_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSkill"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkillDetail"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    delete_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description A refusal */
@@ -3757,6 +5001,34 @@ export interface operations {
             };
         };
     };
+    list_tool_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolChoices"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     call_tool: {
         parameters: {
             query?: never;
@@ -3812,6 +5084,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    finish_sign_in: {
+        parameters: {
+            query: {
+                state: string;
+                code?: string | null;
+                iss?: string | null;
+                error?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description A refusal */

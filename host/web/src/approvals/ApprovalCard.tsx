@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { Check, Hand } from "lucide-react";
-import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { Check } from "lucide-react";
+import { useId, useRef, type KeyboardEvent, type ReactNode } from "react";
 import type { ApprovalView, DecisionKind, Verdict } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
@@ -8,11 +8,12 @@ import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
 import { shortcut, useCommand, type CommandId } from "../frame/commands";
 import { useStored } from "../stored";
 import { reveal } from "../text/reveal";
+import { CardHead } from "./CardHead";
 import { draftKey } from "./decide";
-import { Expiry } from "./Expiry";
 import { OfferChoices, SwitchChoices } from "./Lasting";
 import { OfferWarning } from "./OfferWarning";
 import { choicesOf, Request } from "./Request";
+import { useSettled } from "./useSettled";
 
 /** A decision that is being written. It survives a reload. */
 interface Draft {
@@ -21,7 +22,7 @@ interface Draft {
   editing?: Editing;
 }
 
-interface Props {
+export interface CardProps {
   approval: ApprovalView;
   /** Its place among the thread's cards. */
   index: number;
@@ -29,9 +30,6 @@ interface Props {
   onFocus: () => void;
   decide: (verdict: Verdict) => Promise<void>;
 }
-
-/** For this long after it appears, moves up or changes its buttons, a card takes no decision: the press was meant for what was there. */
-const SETTLING_MS = 400;
 
 /** A decision with a `confirm` opens a form first. */
 const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: string; command?: CommandId }> = {
@@ -43,16 +41,6 @@ const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: 
   skip: { verb: "Skip", confirm: "Skip", field: "Reason (optional)" },
 };
 
-function useSettled(look: string): boolean {
-  const [state, setState] = useState({ look, isSettled: false });
-  if (state.look !== look) setState({ look, isSettled: false });
-  useEffect(() => {
-    const timer = setTimeout(() => setState({ look, isSettled: true }), SETTLING_MS);
-    return () => clearTimeout(timer);
-  }, [look]);
-  return state.look === look && state.isSettled;
-}
-
 /** Brings the start of a card into sight, and gives whether it was there already. */
 function wasInSight(card: HTMLElement | null): boolean {
   const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
@@ -62,8 +50,8 @@ function wasInSight(card: HTMLElement | null): boolean {
   return false;
 }
 
-export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Props): ReactNode {
-  const { title, notes = [], decisions, schema, offer, expires_at } = approval;
+export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: CardProps): ReactNode {
+  const { decisions, schema, offer } = approval;
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
   const [draft, setDraft] = useStored<Draft>(draftKey(approval));
   const isQuestion = decisions.length === 1 && decisions[0] === "respond";
@@ -130,16 +118,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Prop
         if (mode && !isWaiting) mutate({ decision: mode, message: draft?.message });
       }}
     >
-      <div className="approval-head">
-        <Hand />
-        <div className="grow">
-          <h3 id={titleId}>{reveal(title)}</h3>
-          {notes.map((note, at) => (
-            <p key={at}>{reveal(note)}</p>
-          ))}
-          {expires_at && <Expiry at={expires_at} counts={decisions.includes("skip") ? "skipped" : "rejected"} />}
-        </div>
-      </div>
+      <CardHead approval={approval} titleId={titleId} />
       <div className="approval-body stack">
         {mode === "edit" ? (
           <SchemaForm

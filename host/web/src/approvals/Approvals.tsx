@@ -13,6 +13,7 @@ import { stored } from "../stored";
 import { reveal } from "../text/reveal";
 import { ApprovalCard } from "./ApprovalCard";
 import { decide, draftKey } from "./decide";
+import { InquiryCard } from "./InquiryCard";
 import "./approvals.css";
 
 const DONE = {
@@ -79,10 +80,10 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
       )}
       <Portioned total={approvals.length} first={20} noun="decision">
         {(shown) =>
-          approvals
-            .slice(0, shown)
-            .map((it, index) => (
-              <ApprovalCard
+          approvals.slice(0, shown).map((it, index) => {
+            const Card = it.inquiry ? InquiryCard : ApprovalCard;
+            return (
+              <Card
                 key={it.id}
                 approval={it}
                 index={index}
@@ -90,7 +91,8 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
                 onFocus={() => setFocused(it.id)}
                 decide={(verdict) => decideEach([it], verdict)}
               />
-            ))
+            );
+          })
         }
       </Portioned>
     </div>

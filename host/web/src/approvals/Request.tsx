@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { isFields, isList } from "../api/json";
+import { useServers } from "../api/queries";
 import type { ApprovalView } from "../api/schema";
 import { Fold } from "../controls/Fold";
+import { pluginOf } from "../plugins/names";
 import { Diff } from "../text/Diff";
 import { Markdown } from "../text/Markdown";
 import { Value } from "../text/Value";
@@ -9,6 +11,11 @@ import { Words } from "../text/Words";
 
 export function choicesOf({ arguments: given }: ApprovalView): string[] {
   return isFields(given) && isList(given.choices) ? given.choices.filter((it) => typeof it === "string") : [];
+}
+
+function About({ tool, description }: { tool: string; description: string }): ReactNode {
+  const isServed = useServers().data?.servers.some(({ id }) => id === pluginOf(tool));
+  return <Words by={isServed ? "Its server says" : "Its plugin says"}>{description}</Words>;
 }
 
 /** What will happen, in the form that is quickest to judge. */
@@ -32,7 +39,7 @@ export function Request({
   if (!diff) {
     return (
       <>
-        <Words by="Its plugin says">{description}</Words>
+        {tool && description && <About tool={tool} description={description} />}
         <Value value={given} />
       </>
     );

@@ -15,7 +15,7 @@ const staleThreads = new Set<string>();
 
 const refreshLists = paced(() => refresh(["inbox"], ["threads"]), 250);
 const refreshFiling = paced(
-  () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"]),
+  () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"], ["servers"], ["tools"]),
   250,
 );
 const refreshAccess = paced(() => refresh(["access"], ["denials"]), 250);

@@ -12,8 +12,9 @@ import { AddSecret } from "./AddSecret";
 import { Destination } from "./SecretFields";
 import { SetSecret } from "./SetSecret";
 
-function keptIn(source: SecretSource): string {
+export function keptIn(source: SecretSource): string {
   if (source.type === "store") return "Kept in the system's secret store.";
+  if (source.type === "data_folder") return "Kept in plain text, in a private file of the data folder.";
   return source.type === "env"
     ? `Read from the variable ${source.variable}.`
     : `Read from the file ${reveal(source.path)}.`;

@@ -6,6 +6,7 @@ import { isFields } from "../api/json";
 import type { Approval, Decision, DecisionKind, Payload } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Fold } from "../controls/Fold";
+import { Portioned } from "../controls/Portioned";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { counted, duration, fullTime, size } from "../format";
@@ -13,10 +14,13 @@ import { Code } from "../text/Code";
 import { Diff } from "../text/Diff";
 import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
+import { Words } from "../text/Words";
 import { showActivity } from "./Activity";
 import { useThreadId } from "./context";
 import { describe } from "./describe";
 import type { Call } from "./journal";
+import { Pictures } from "./Pictures";
+import { StepView } from "./Steps";
 
 /** A larger value is fetched only when the reader asks. */
 const LOADED_UNASKED = 1 << 20;
@@ -30,8 +34,9 @@ const DECIDED: Record<DecisionKind, string> = {
   skip: "You skipped this.",
 };
 
-function decided({ offer }: Approval, { kind, always, expired }: Decision): string {
+function decided({ offer, inquiry }: Approval, { kind, always, expired }: Decision): string {
   if (expired) return "This expired before you decided.";
+  if (inquiry && kind === "reject") return "You declined.";
   if (offer && kind === "approve") return always ? "You granted this for good." : "You granted this for this thread.";
   if (always) return kind === "approve" ? "You approved this, and always allowed it." : "You switched it off.";
   return DECIDED[kind];
@@ -64,7 +69,15 @@ export function CallSummary({ call }: { call: Call }): ReactNode {
     <>
       <Icon className="faint" />
       <span className="call-name clip">{name}</span>
-      <span className="clip grow faint">{subject}</span>
+      <span className="clip grow faint">
+        {state === "running" && call.progress ? (
+          <q className="progress-words" title="What the MCP server says of its work">
+            {reveal(call.progress.text)}
+          </q>
+        ) : (
+          subject
+        )}
+      </span>
       <span className={`call-state ${state}`}>
         {words}
         <StateIcon className={state === "running" ? "spin" : undefined} />
@@ -108,9 +121,17 @@ export function Arguments({ call }: { call: Call }): ReactNode {
   );
 }
 
-export function Result({ call: { result } }: { call: Call }): ReactNode {
-  if (!result) return null;
-  const { outcome, log } = result;
+/** A specialist's result is its last answer, which its transcript shows already. */
+function endsInItsAnswer({ steps, result }: Call): boolean {
+  const last = steps?.at(-1);
+  if (last?.kind !== "answer" || !result || !("ok" in result.outcome)) return false;
+  const { value } = result.outcome.ok;
+  return "json" in value && typeof value.json === "string" && value.json.trim() === last.text.trim();
+}
+
+export function Result({ call }: { call: Call }): ReactNode {
+  if (!call.result || endsInItsAnswer(call)) return null;
+  const { outcome, log, seq } = call.result;
   return (
     <>
       <Part title="Result">
@@ -120,12 +141,26 @@ export function Result({ call: { result } }: { call: Call }): ReactNode {
           <Value value={`${outcome.error.message} ${outcome.error.hint ?? ""}`.trim()} />
         )}
       </Part>
+      {"ok" in outcome && <Pictures seq={seq} files={outcome.ok.files ?? []} />}
       {log && (
         <Part title="Log">
           <Code text={log} />
         </Part>
       )}
     </>
+  );
+}
+
+function OwnSteps({ call: { specialist = "", steps = [] } }: { call: Call }): ReactNode {
+  if (steps.length === 0) return null;
+  return (
+    <Part title="What it did">
+      <div className="specialist" role="group" aria-label={`Transcript of ${specialist}`}>
+        <Portioned total={steps.length} first={40} noun="step">
+          {(shown) => steps.slice(0, shown).map((step) => <StepView key={step.seq} step={step} />)}
+        </Portioned>
+      </div>
+    </Part>
   );
 }
 
@@ -138,12 +173,14 @@ export function CallCard({ call }: { call: Call }): ReactNode {
           decision && (
             <Part key={approval.id} title="Decision">
               {approval.card.diff && decision.kind !== "edit" && <Diff diff={approval.card.diff} />}
+              <Words by="The server asked">{approval.inquiry?.message}</Words>
               <p className="plain-text">
                 {reveal(approval.card.title)} <strong>{decided(approval, decision)}</strong> {decision.message}
               </p>
             </Part>
           ),
       )}
+      {call.specialist && <OwnSteps call={call} />}
       <Result call={call} />
       {call.steps && (
         <div className="buttons">

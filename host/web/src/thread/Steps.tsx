@@ -41,9 +41,11 @@ interface ReplyProps {
   at: string;
   text: string;
   model?: string;
+  /** A fork goes on from the agent's answer, never from a specialist's. */
+  isNested?: boolean;
 }
 
-function ReplyTools({ seq, at, text, model }: ReplyProps): ReactNode {
+function ReplyTools({ seq, at, text, model, isNested }: ReplyProps): ReactNode {
   const id = useThreadId();
   const { mutate, isPending } = useMutation({
     mutationFn: () => body(api.POST("/api/threads/{id}/fork", { ...byId(id), body: { at: seq } })),
@@ -53,7 +55,7 @@ function ReplyTools({ seq, at, text, model }: ReplyProps): ReactNode {
   return (
     <div className="reply-tools">
       <CopyButton text={text} label="Copy as Markdown" />
-      <IconButton icon={GitFork} label="Fork from here" isPending={isPending} onPress={() => mutate()} />
+      {!isNested && <IconButton icon={GitFork} label="Fork from here" isPending={isPending} onPress={() => mutate()} />}
       <span className="clip">
         <Time at={at} /> {model && ` · ${model}`}
       </span>

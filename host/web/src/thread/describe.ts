@@ -1,6 +1,7 @@
 /** A call in a few words. */
 
 import {
+  Bot,
   Boxes,
   Clock,
   Cpu,
@@ -13,6 +14,7 @@ import {
   KeyRound,
   MessageCircleQuestion,
   SquareCode,
+  SquareTerminal,
   TextSearch,
   Trash2,
   Wrench,
@@ -41,18 +43,29 @@ const BUILT_IN = new Map<string, [LucideIcon, string, ...string[]]>([
   ["grep", [TextSearch, "Search", "pattern"]],
   ["eval", [SquareCode, "Script", "code"]],
   ["task", [Boxes, "Skill", "subagent_type"]],
+  ["run_script", [SquareTerminal, "Run script", "script"]],
   ["ask_user", [MessageCircleQuestion, "Question", "question"]],
   ["request_access", [KeyRound, "Ask for access", "path"]],
   ["sleep", [Clock, "Sleep"]],
   ["model", [Cpu, "Ask the model", "prompt"]],
 ]);
 
-export function describe({ tool, arguments: payload }: Call): Description {
+function inOneLine(text: string): string {
+  return reveal(text.trim().slice(0, 200).replace(/\s+/g, " "));
+}
+
+/** The agent writes a specialist's task beside its id, and the user's own call has it as input. */
+function taskIn({ description, input }: Fields): string {
+  return [description, isFields(input) ? input.description : input].find((it) => typeof it === "string") ?? "";
+}
+
+export function describe({ tool, arguments: payload, specialist }: Call): Description {
   const given: Fields = "json" in payload && isFields(payload.json) ? payload.json : {};
+  if (specialist) return { icon: Bot, name: reveal(specialist), subject: inOneLine(taskIn(given)) };
   const firstText = Object.keys(given).find((key) => typeof given[key] === "string") ?? "";
   const [icon, name, ...keys] = BUILT_IN.get(tool) ?? [Wrench, tool, firstText];
   const words = keys.map((key) => given[key]).filter((value) => typeof value === "string");
   const subject = tool === "sleep" && typeof given.ms === "number" ? duration(given.ms) : words.join(" → ");
   const plain = tool === "ask_user" ? subject.replace(/[*`]/g, "") : subject;
-  return { icon, name: reveal(name), subject: reveal(plain.trim().slice(0, 200).replace(/\s+/g, " ")) };
+  return { icon, name: reveal(name), subject: inOneLine(plain) };
 }

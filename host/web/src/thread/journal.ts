@@ -1,6 +1,18 @@
 /** A thread's entries, folded into what a reader sees: one transcript for the thread, and one for each program in it. */
 
-import type { Approval, CallId, Change, Decision, End, Error, Outcome, Payload, Recorded, Seq } from "../api/schema";
+import type {
+  Answer,
+  Approval,
+  CallId,
+  Change,
+  Decision,
+  End,
+  Error,
+  Outcome,
+  Payload,
+  Recorded,
+  Seq,
+} from "../api/schema";
 import { counted } from "../format";
 import { noteChange, type Made } from "./made";
 
@@ -18,18 +30,28 @@ export interface Call {
   waits: number;
   sleepsUntil?: string;
   intent?: { seq: Seq; change: Change };
-  result?: { outcome: Outcome; log: string; at: string };
+  result?: { outcome: Outcome; log: string; at: string; seq: Seq };
   /** What it did, if it is a script, a skill or a specialist. */
   steps?: Step[];
+  /** The id of the skill, if it became a specialist. */
+  specialist?: string;
+  /** What an MCP server last said of its work, on this call or on one below it that still runs. */
+  progress?: { of: CallId; text: string } | undefined;
 }
 
 export type Step = { seq: Seq; at: string } & (
   | { kind: "message"; text: string }
-  | { kind: "answer"; text: string; reasoning: string; model: string; isFinal: boolean }
+  | { kind: "answer"; text: string; reasoning: string; model: string; isFinal: boolean; isNested: boolean }
   | { kind: "call"; call: Call }
   | { kind: "notice"; text: string }
   | { kind: "ending"; end: End; files: Made[] }
 );
+
+function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: boolean): Step & { kind: "answer" } {
+  const words = (type: string): string => parts.map((it) => (it.type === type && "text" in it ? it.text : "")).join("");
+  const isFinal = parts.every((it) => it.type !== "call");
+  return { kind: "answer", seq, at, text: words("text"), reasoning: words("reasoning"), model, isFinal, isNested };
+}
 
 export class Journal {
   readonly steps: Step[] = [];
@@ -74,7 +96,7 @@ export class Journal {
 
   #take(entry: Recorded): void {
     const { seq, at } = entry;
-    const parent = this.calls.get(entry.parent ?? -1);
+    const parent = this.calls.get(entry.type === "specialist_answer" ? entry.call : (entry.parent ?? -1));
     const add = (step: Step): void => {
       (parent ? (parent.steps ??= []) : this.steps).push(step);
       this.#shownBy.set(seq, { seq, program: parent });
@@ -91,15 +113,13 @@ export class Journal {
         this.isRunning = true;
         this.model = entry.model ?? this.model;
         return;
-      case "answer": {
-        const { parts, model } = entry.answer;
-        const words = (type: string): string =>
-          parts.map((it) => (it.type === type && "text" in it ? it.text : "")).join("");
-        const [text, reasoning, isFinal] = [words("text"), words("reasoning"), parts.every((it) => it.type !== "call")];
-        if (!parent) this.#hear(entry.heard - this.#messagesPlaced);
-        if (text.trim() || reasoning.trim()) add({ kind: "answer", seq, at, text, reasoning, model, isFinal });
+      case "answer":
+      case "specialist_answer": {
+        const step = answerStep(entry, entry.answer, parent !== undefined);
+        if (!parent && entry.type === "answer") this.#hear(entry.heard - this.#messagesPlaced);
+        if (step.text.trim() || step.reasoning.trim()) add(step);
         if (!parent) this.answers++;
-        if (!parent && isFinal) this.#hear();
+        if (!parent && step.isFinal) this.#hear();
         return;
       }
       case "call": {
@@ -173,8 +193,10 @@ export class Journal {
     const call = this.#callOf(entry);
     if (!call) return;
     this.#shownBy.set(entry.seq, { seq: call.seq, program: call.parent });
+    const line: Call[] = [];
+    for (let it: Call | undefined = call; it; it = it.parent) line.push(it);
     const wait = (by: number): void => {
-      for (let it: Call | undefined = call; it; it = it.parent) it.waits += by;
+      for (const it of line) it.waits += by;
     };
     switch (entry.type) {
       case "approval":
@@ -192,6 +214,13 @@ export class Journal {
       case "program":
         call.steps ??= [];
         return;
+      case "specialist":
+        call.specialist = entry.skill;
+        call.steps ??= [];
+        return;
+      case "progress":
+        for (const it of line) it.progress = { of: call.id, text: entry.text };
+        return;
       case "timer":
         call.sleepsUntil = entry.until;
         return;
@@ -203,8 +232,9 @@ export class Journal {
         return;
       case "result": {
         const { outcome, log = "", at, seq } = entry;
-        call.result = { outcome, log, at };
+        call.result = { outcome, log, at, seq };
         wait(-call.waits);
+        for (const it of line) if (it.progress?.of === call.id) it.progress = undefined;
         if ("ok" in outcome && call.intent) noteChange(this.files, call.intent.seq, call.intent.change);
         for (const { blob, name, size } of ("ok" in outcome && outcome.ok.files) || []) {
           this.files.set(`${blob} ${name}`, { seq, blob, path: name, size });

@@ -1,0 +1,23 @@
+import { Hand } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ApprovalView } from "../api/schema";
+import { reveal } from "../text/reveal";
+import { Expiry } from "./Expiry";
+
+/** The host's own words on a card. */
+export function CardHead({ approval, titleId }: { approval: ApprovalView; titleId: string }): ReactNode {
+  const { title, notes = [], decisions, expires_at, inquiry } = approval;
+  const counts = inquiry ? "cancelled" : decisions.includes("skip") ? "skipped" : "rejected";
+  return (
+    <div className="approval-head">
+      <Hand />
+      <div className="grow">
+        <h3 id={titleId}>{reveal(title)}</h3>
+        {notes.map((note, at) => (
+          <p key={at}>{reveal(note)}</p>
+        ))}
+        {expires_at && <Expiry at={expires_at} counts={counts} />}
+      </div>
+    </div>
+  );
+}

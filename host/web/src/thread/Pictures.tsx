@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import type { FileRef, Seq } from "../api/schema";
+import { openDialog } from "../controls/Dialog";
+import { Portioned } from "../controls/Portioned";
+import { useThreadId } from "./context";
+import { urlOf, type Made } from "./made";
+import { isImage, Preview } from "./Preview";
+
+/** The images among the files of one result. */
+export function Pictures({ seq, files }: { seq: Seq; files: FileRef[] }): ReactNode {
+  const thread = useThreadId();
+  const images = files.map(({ blob, name, size }): Made => ({ seq, blob, path: name, size })).filter(isImage);
+  if (images.length === 0) return null;
+  return (
+    <Portioned total={images.length} first={6} noun="picture">
+      {(shown) => (
+        <div className="pictures">
+          {images.slice(0, shown).map((file, at) => (
+            <button key={at} type="button" onClick={() => openDialog(<Preview thread={thread} file={file} />)}>
+              <img src={urlOf(thread, file, "download")} alt={file.path} />
+            </button>
+          ))}
+        </div>
+      )}
+    </Portioned>
+  );
+}
