@@ -28,7 +28,7 @@ function askToRevoke({ holder, held: { need, text, loan } }: Props): void {
       <p>
         <Who id={holder} /> may then no longer <NeedText need={need} text={text} />
         {loan && " in that thread"}. Work that is under way loses it at once.
-        {!holder && !loan && " So does every plugin that shares this grant."}
+        {!holder && !loan && " So does every plugin and MCP server that shares this grant."}
       </p>
     </Ask>,
   );

@@ -1,4 +1,4 @@
-/** The agent and each plugin, with what it may reach, has used or was denied. */
+/** The agent and each plugin, MCP server or skill, with what it may reach, has used or was denied. */
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -8,8 +8,8 @@ import { Portioned } from "../controls/Portioned";
 import { Time } from "../controls/Time";
 import { counted } from "../format";
 import { href } from "../frame/place";
-import { pluginPath } from "../plugins/names";
 import { HeldRow, keyOfHeld } from "./HeldRow";
+import { HolderName } from "./HolderName";
 import { keyOf } from "./Need";
 import { UseRow } from "./UseRow";
 
@@ -56,7 +56,7 @@ function Used({ use }: { use: Use }): ReactNode {
 function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)[] }): ReactNode {
   return (
     <section className="group" aria-label={id ?? "The agent"}>
-      <h3>{id ? <Link href={pluginPath(id)}>{id}</Link> : "The agent"}</h3>
+      <h3>{id ? <HolderName id={id} /> : "The agent"}</h3>
       <Portioned total={rows.length} first={10} noun="item">
         {(shown) => (
           <ul className="entries tight">
@@ -99,7 +99,7 @@ export function Holders({
       {question === "reach" && (
         <p className="faint small">
           The bundled plugins ({bundled.join(", ")}) have the agent's folders as well.
-          {idle > 0 && ` ${counted(idle, "installed plugin")} can reach nothing.`}
+          {idle > 0 && ` ${counted(idle, "other plugin")} can reach nothing.`}
         </p>
       )}
     </>

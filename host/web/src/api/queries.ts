@@ -67,12 +67,15 @@ export function useModels(): UseQueryResult<ModelChoice> {
   });
 }
 
-export function useSkills(): UseQueryResult<SkillView[]> {
-  return useQuery({ queryKey: ["skills"], queryFn: async () => (await body(api.GET("/api/skills"))).skills });
+/** For what the server reads from files that the user may have changed elsewhere. It looks at them when it is asked. */
+export const ON_DISK = { refetchOnMount: "always", refetchOnWindowFocus: "always" } as const;
+
+export function useSkills(when?: typeof ON_DISK): UseQueryResult<SkillView[]> {
+  return useQuery({ queryKey: ["skills"], queryFn: async () => (await body(api.GET("/api/skills"))).skills, ...when });
 }
 
-export function useServers(): UseQueryResult<Servers> {
-  return useQuery({ queryKey: ["servers"], queryFn: () => body(api.GET("/api/mcp-servers")) });
+export function useServers(when?: typeof ON_DISK): UseQueryResult<Servers> {
+  return useQuery({ queryKey: ["servers"], queryFn: () => body(api.GET("/api/mcp-servers")), ...when });
 }
 
 export function useGrants(): UseQueryResult<Grant[]> {

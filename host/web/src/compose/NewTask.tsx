@@ -2,19 +2,19 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { api, body } from "../api/client";
 import { useModels, useOverview, useSkills } from "../api/queries";
 import type { NewThread } from "../api/schema";
-import { Picker } from "../controls/Picker";
+import { Trouble } from "../controls/Trouble";
 import { BackButton } from "../frame/BackButton";
 import { useCommand } from "../frame/commands";
 import { closeThread, go, here, usePlace } from "../frame/place";
 import { store, useStored } from "../stored";
+import { reveal } from "../text/reveal";
+import { Words } from "../text/Words";
 import { Composer } from "./Composer";
 import { useDraft } from "./drafts";
 import { FirstSteps } from "./FirstSteps";
 import { ModelPicker } from "./ModelPicker";
 import { SkillForm } from "./SkillForm";
-
-/** Skill ids have no spaces, so this is none of them. */
-const AGENT = "the agent";
+import { SkillPicker } from "./SkillPicker";
 
 export function chooseSkill(id: string): void {
   store("draft/new/skill", id);
@@ -41,15 +41,12 @@ export function NewTask(): ReactNode {
   useEffect(() => (isNew ? field.current?.focus() : undefined), [isNew]);
   useCommand("reply", () => field.current?.focus());
 
+  const startSkill = (id: string, input: unknown): Promise<void> =>
+    startThread({ skill: id, input, model }).then(() => setSkillId(undefined));
+
   const choices = (
     <>
-      <Picker
-        label="Hand it to"
-        look="quiet"
-        value={skill?.id ?? AGENT}
-        options={[{ id: AGENT, label: "Agent" }, ...skills.map(({ id }) => ({ id, label: `Skill: ${id}` }))]}
-        onChange={(id) => setSkillId(id === AGENT ? undefined : id)}
-      />
+      <SkillPicker skills={skills} chosen={skill} onChange={setSkillId} />
       <ModelPicker model={model} onChange={setModel} />
     </>
   );
@@ -66,12 +63,8 @@ export function NewTask(): ReactNode {
               Hand over a task and leave. Finished work lands in Unread, and decisions wait in Action.
             </p>
           </div>
-          {skill ? (
-            <SkillForm
-              key={skill.id}
-              skill={skill}
-              start={(input) => startThread({ skill: skill.id, input, model }).then(() => setSkillId(undefined))}
-            >
+          {skill?.kind === "component" ? (
+            <SkillForm key={skill.id} skill={skill} start={(input) => startSkill(skill.id, input)}>
               {choices}
             </SkillForm>
           ) : (
@@ -79,12 +72,20 @@ export function NewTask(): ReactNode {
               ref={field}
               owner="new"
               label="Task"
-              placeholder="Describe the task"
+              placeholder={skill ? `Describe the task for ${reveal(skill.id)}` : "Describe the task"}
               verb="Start"
-              send={(prompt) => startThread({ prompt, model })}
+              send={(prompt) =>
+                skill ? startSkill(skill.id, { description: prompt }) : startThread({ prompt, model })
+              }
             >
               {choices}
             </Composer>
+          )}
+          {skill && skill.kind !== "component" && (
+            <>
+              <Words>{skill.description}</Words>
+              <Trouble error={skill.reason ? { message: reveal(skill.reason) } : null} />
+            </>
           )}
           <FirstSteps />
         </div>

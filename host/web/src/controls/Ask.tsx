@@ -12,18 +12,22 @@ interface Props {
   verb: string;
   isDangerous?: boolean;
   act: (text: string) => Promise<unknown>;
+  /** For one that stands over another dialog, which stays open. */
+  onClose?: () => void;
 }
 
 /** A dialog that closes once `act` has succeeded, and otherwise shows why it has not. */
-export function Ask({ title, children, field, verb, isDangerous, act }: Props): ReactNode {
+export function Ask({ title, children, field, verb, isDangerous, act, onClose = closeDialog }: Props): ReactNode {
   const [text, setText] = useState(field?.value ?? "");
-  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: closeDialog });
+  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: onClose });
   return (
-    <Dialog title={title}>
+    <Dialog title={title} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
+          // React would pass it on to the form of a dialog below this one.
+          event.stopPropagation();
           if (!isPending) mutate();
         }}
       >
@@ -42,7 +46,7 @@ export function Ask({ title, children, field, verb, isDangerous, act }: Props): 
         )}
         <Trouble error={error} />
         <div className="buttons end">
-          <Button onPress={closeDialog}>Cancel</Button>
+          <Button onPress={onClose}>Cancel</Button>
           <Button type="submit" look={isDangerous ? "danger" : "primary"} autoFocus={!field} isPending={isPending}>
             {verb}
           </Button>

@@ -5,7 +5,11 @@ import { Trouble, type Explained } from "./Trouble";
 
 interface Props {
   verb: string;
-  cancel?: string;
+  /** `false` leaves that button out. */
+  cancel?: string | false;
+  onCancel?: () => void;
+  /** A button for another way on, such as past a refusal. */
+  otherwise?: ReactNode;
   work: { mutate: () => void; isPending: boolean; error: Explained | null };
   isDisabled?: boolean;
   /** What the user should read just before the button. */
@@ -14,7 +18,16 @@ interface Props {
 }
 
 /** The body of a dialog with several fields. Its button comes after them all, so none is agreed to unseen. */
-export function Form({ verb, cancel = "Cancel", work, isDisabled, foot, children }: Props): ReactNode {
+export function Form({
+  verb,
+  cancel = "Cancel",
+  onCancel = closeDialog,
+  otherwise,
+  work,
+  isDisabled,
+  foot,
+  children,
+}: Props): ReactNode {
   return (
     <form
       className="stack"
@@ -27,7 +40,8 @@ export function Form({ verb, cancel = "Cancel", work, isDisabled, foot, children
       {foot}
       <Trouble error={work.error} />
       <div className="buttons end">
-        <Button onPress={closeDialog}>{cancel}</Button>
+        {cancel && <Button onPress={onCancel}>{cancel}</Button>}
+        {otherwise}
         <Button type="submit" look="primary" isPending={work.isPending} isDisabled={isDisabled}>
           {verb}
         </Button>

@@ -25,12 +25,19 @@ export function callablesOf({ tools = [], skills = [] }: Description): Callable[
   ];
 }
 
-export function holdings({ tools = [], skills = [] }: Description): string {
-  const counts = [
-    tools.length > 0 && counted(tools.length, "tool"),
-    skills.length > 0 && counted(skills.length, "skill"),
-  ];
+export function holdings({ contents: { tools = [], skills = [] }, bundle }: Inspection): string {
+  const amounts = {
+    tool: tools.length,
+    skill: skills.length + Object.keys(bundle?.skills ?? {}).length,
+    "MCP server": Object.keys(bundle?.servers ?? {}).length,
+  };
+  const counts = Object.entries(amounts).map(([noun, count]) => count > 0 && counted(count, noun));
   return counts.filter(Boolean).join(" and ") || "Nothing to call";
+}
+
+/** What it says of itself. */
+export function about({ manifest, bundle }: Inspection): { version?: string; description?: string } {
+  return bundle ?? manifest ?? {};
 }
 
 export function CallableFace({ it }: { it: Callable }): ReactNode {
@@ -132,8 +139,8 @@ export function Imports({ release: { digest, imports } }: { release: Inspection 
   );
 }
 
-export function Facts({ release: { manifest, source, digest } }: { release: Inspection }): ReactNode {
-  const facts = { Version: manifest?.version, Source: source, Digest: `sha256:${digest}` };
+export function Facts({ release }: { release: Inspection }): ReactNode {
+  const facts = { Version: about(release).version, Source: release.source, Digest: `sha256:${release.digest}` };
   return (
     <dl className="properties small facts">
       {Object.entries(facts).map(

@@ -8,7 +8,7 @@ import { ReachFields } from "./ReachFields";
 import { useSteps } from "./useSteps";
 
 export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Grant[] }): ReactNode {
-  const { id, manifest } = plugin;
+  const { id } = plugin;
   const [giving, setGiving] = useState(() => presentGiving(plugin, grants));
   const [work, account] = useSteps((done) => give(id, giving, done).then(closeDialog));
   return (
@@ -23,7 +23,7 @@ export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Gran
           </>
         }
       >
-        <ReachFields id={id} manifest={manifest} giving={giving} onChange={setGiving} />
+        <ReachFields id={id} release={plugin} giving={giving} onChange={setGiving} />
       </Form>
     </Dialog>
   );

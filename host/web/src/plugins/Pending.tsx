@@ -5,11 +5,12 @@ import type { Inspection } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Fold } from "../controls/Fold";
 import { Trouble } from "../controls/Trouble";
+import { BundleContents } from "./BundleContents";
 import { Callables, Facts, holdings, Imports, More, Skipped } from "./Contents";
 
 /** An update that wants more than the release which is running. */
 export function Pending({ release }: { release: Inspection }): ReactNode {
-  const { id, digest, contents, more } = release;
+  const { id, digest, contents, bundle, more } = release;
   const { mutate, error, isPending } = useMutation({
     mutationFn: (accept: boolean) => api.POST("/api/plugins/{id}/consent", { ...byId(id), body: { digest, accept } }),
   });
@@ -21,11 +22,17 @@ export function Pending({ release }: { release: Inspection }): ReactNode {
         <More more={more ?? []} />
       </div>
       <Facts release={release} />
-      <Fold id={`pending ${digest}`} className="aside" summary={`It holds ${holdings(contents)}`}>
+      <Fold id={`pending ${digest}`} className="aside" summary={`It holds ${holdings(release)}`}>
         <div className="group">
-          <Callables contents={contents} />
-          <Skipped release={release} />
-          <Imports release={release} />
+          {bundle ? (
+            <BundleContents bundle={bundle} />
+          ) : (
+            <>
+              <Callables contents={contents} />
+              <Skipped release={release} />
+              <Imports release={release} />
+            </>
+          )}
         </div>
       </Fold>
       <p className="small">

@@ -11,7 +11,8 @@ import { Switch } from "../controls/Switch";
 import { Trouble } from "../controls/Trouble";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
-import { Facts, Imports, Interrupts, Skipped } from "./Contents";
+import { BundleContents } from "./BundleContents";
+import { about, Facts, Imports, Interrupts, Skipped } from "./Contents";
 import { Pending } from "./Pending";
 import { Reach } from "./Reach";
 import { Secrets } from "./Secrets";
@@ -52,12 +53,12 @@ function Watch({ plugin: { id, watch } }: { plugin: PluginView }): ReactNode {
 }
 
 export function PluginPage({ plugin }: { plugin: PluginView }): ReactNode {
-  const { id, manifest, bundled, source, pending, trouble } = plugin;
+  const { id, manifest, bundle, bundled, source, pending, trouble } = plugin;
   return (
     <>
       <div className="group">
         <div className="buttons">
-          <h3 className="grow plugin-title">
+          <h3 className="grow item-title">
             {id} {bundled && <span className="state">Bundled</span>}
           </h3>
           {!bundled && (
@@ -71,26 +72,27 @@ export function PluginPage({ plugin }: { plugin: PluginView }): ReactNode {
             </>
           )}
         </div>
-        <Words by="It says of itself">{manifest?.description}</Words>
+        <Words by="It says of itself">{about(plugin).description}</Words>
         <Facts release={plugin} />
       </div>
       <Trouble error={trouble && { ...trouble, message: reveal(trouble.message) }} />
       {pending && <Pending key={pending.digest} release={pending} />}
       <Reach plugin={plugin} />
-      <Secrets plugin={plugin} />
+      {!bundle && <Secrets plugin={plugin} />}
       <section className="group" aria-label="Tools and skills">
         <h3>Tools and skills</h3>
+        {bundle && <BundleContents bundle={bundle} installedAs={id} />}
         <Switches plugin={plugin} />
         <Skipped release={plugin} />
         <Interrupts rules={manifest?.interruptOn} />
       </section>
-      {!bundled && (
+      {!bundled && !bundle && (
         <section className="group" aria-label="What it imports">
           <h3>Its code really imports</h3>
           <Imports release={plugin} />
         </section>
       )}
-      {isLocal(source) && <Watch plugin={plugin} />}
+      {isLocal(source) && !bundle && <Watch plugin={plugin} />}
     </>
   );
 }

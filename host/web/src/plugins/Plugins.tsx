@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
+import { ChevronRight, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { usePlugins } from "../api/queries";
@@ -8,8 +8,9 @@ import { matches } from "../controls/Chooser";
 import { openDialog } from "../controls/Dialog";
 import { Filter } from "../controls/Filter";
 import { Trouble } from "../controls/Trouble";
+import { WayBack } from "../settings/WayBack";
 import { Name, Words } from "../text/Words";
-import { holdings } from "./Contents";
+import { about, holdings } from "./Contents";
 import { Install } from "./Install";
 import { pluginPath } from "./names";
 import { PluginPage } from "./PluginPage";
@@ -17,24 +18,22 @@ import "./plugins.css";
 
 const FEW_PLUGINS = 8;
 
-function Row({
-  plugin: { id, manifest, contents, bundled, watch, pending, trouble, secrets },
-}: {
-  plugin: PluginView;
-}): ReactNode {
+function Row({ plugin }: { plugin: PluginView }): ReactNode {
+  const { id, bundled, watch, pending, trouble, secrets } = plugin;
+  const { version, description } = about(plugin);
   return (
-    <li className="plugin-row">
+    <li className="linked-row">
       <div className="grow lines">
         <p>
-          <Link href={pluginPath(id)}>{id}</Link> {manifest?.version && <Name>{manifest.version}</Name>}
+          <Link href={pluginPath(id)}>{id}</Link> {version && <Name>{version}</Name>}
           {bundled && <span className="state">Bundled</span>}
           {watch && <span className="state">Watched</span>}
           {pending && <span className="state waiting">Update waits</span>}
           {secrets.some(({ source }) => !source) && <span className="state waiting">Secret not set</span>}
           {trouble && <span className="state failed">Trouble</span>}
         </p>
-        <Words>{manifest?.description}</Words>
-        <small>{holdings(contents)}</small>
+        <Words>{description}</Words>
+        <small>{holdings(plugin)}</small>
       </div>
       <ChevronRight />
     </li>
@@ -44,7 +43,7 @@ function Row({
 function List({ plugins }: { plugins: PluginView[] }): ReactNode {
   const [filter, setFilter] = useState("");
   const found = plugins.filter((it) =>
-    matches([it.id, it.manifest?.description, ...it.tools, ...it.skills].join(" "), filter),
+    matches([it.id, about(it).description, ...it.tools, ...it.skills].join(" "), filter),
   );
   return (
     <>
@@ -74,9 +73,7 @@ export function Plugins({ item }: { item: string | undefined }): ReactNode {
   const plugin = plugins.find(({ id }) => id === item);
   return (
     <>
-      <Link href="/settings/plugins" className="way-back">
-        <ChevronLeft /> All plugins
-      </Link>
+      <WayBack section="plugins">All plugins</WayBack>
       {plugin ? (
         <PluginPage plugin={plugin} />
       ) : (

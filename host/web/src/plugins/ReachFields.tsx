@@ -1,18 +1,18 @@
 /** What a plugin wants, as fields in which the user may give less. */
 
 import { useState, type ReactNode } from "react";
-import { usePlugins } from "../api/queries";
-import type { Manifest } from "../api/schema";
+import { usePlugins, useServers } from "../api/queries";
+import type { Inspection } from "../api/schema";
 import { Line } from "../controls/Line";
 import { Tick } from "../controls/Tick";
 import { Name } from "../text/Words";
 import { FolderChoices } from "./FolderChoices";
-import { pluginOf } from "./names";
+import { pluginOf, toolName } from "./names";
 import { callable, type Giving } from "./reach";
 
 interface Props {
   id: string;
-  manifest: Manifest | null | undefined;
+  release: Inspection;
   giving: Giving;
   onChange: (giving: Giving) => void;
 }
@@ -28,14 +28,17 @@ export function Wants({ title, children }: { title: string; children: ReactNode 
   );
 }
 
-export function ReachFields({ id, manifest, giving, onChange }: Props): ReactNode {
+export function ReachFields({ id, release: { manifest, bundle }, giving, onChange }: Props): ReactNode {
   const plugins = usePlugins().data ?? [];
+  const servers = useServers().data?.servers ?? [];
+  // A bundle has no manifest to name tools, and may call the servers that it ships without being given them.
+  const ofOthers = servers.filter(({ plugin }) => bundle && plugin !== id).map((it) => toolName(it.id, "*"));
   // What it has stays on offer once it is unticked, even if the manifest doesn't list it.
   const [had] = useState(giving);
   const offered = (list: List, wanted: string[] = []): string[] => [...new Set([...wanted, ...had[list]])];
   const [hosts, tools, skills] = [
     offered("hosts", manifest?.hosts),
-    offered("tools", manifest?.tools),
+    offered("tools", manifest?.tools ?? ofOthers),
     offered("skills", manifest?.skills),
   ];
   const called = new Set([...tools, ...skills].map(pluginOf));
@@ -43,10 +46,10 @@ export function ReachFields({ id, manifest, giving, onChange }: Props): ReactNod
     .flatMap((it) => (called.has(it.id) && it.id !== id ? it.secrets : []))
     .flatMap(({ plugin, name, source }) => (source ? [`${plugin}/${name}`] : []));
   const secrets = offered("secrets", theirs).filter((name) => name.includes("/"));
-  const there = callable(plugins);
-  const takesAnyHost = manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest;
+  const there = callable(plugins, servers);
+  const takesAnyHost = manifest?.hosts?.some((host) => host.startsWith("*")) ?? (!manifest && !bundle);
   const wantsFolders = !manifest || Object.keys(manifest.folders ?? {}).length + had.folders.length > 0;
-  const wantsModel = !manifest || manifest.model === true || had.model;
+  const wantsModel = (!manifest && !bundle) || manifest?.model === true || had.model;
   const wantsCalls = wantsModel || tools.length + skills.length + secrets.length > 0;
 
   function tick(list: List, name: string, verb: string, isThere = true): ReactNode {
@@ -60,7 +63,7 @@ export function ReachFields({ id, manifest, giving, onChange }: Props): ReactNod
         onChange={() => onChange({ ...giving, [list]: isOn ? others : [...others, name] })}
       >
         {verb} {name === "*" ? <strong>any public host</strong> : <Name>{name}</Name>}
-        {!isThere && <span className="faint"> (no installed plugin offers it)</span>}
+        {!isThere && <span className="faint"> (no installed plugin or server offers it)</span>}
       </Tick>
     );
   }

@@ -13,7 +13,8 @@ import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Tick } from "../controls/Tick";
 import { Name, Words } from "../text/Words";
-import { Callables, Facts, holdings, Imports, Interrupts, Skipped } from "./Contents";
+import { BundleContents } from "./BundleContents";
+import { about, Callables, Facts, holdings, Imports, Interrupts, Skipped } from "./Contents";
 import { pluginPath } from "./names";
 import { canSendFilesOut, firstGiving, give } from "./reach";
 import { ReachFields, Wants } from "./ReachFields";
@@ -29,7 +30,7 @@ interface Props {
 }
 
 export function Review({ release, plugins, onBack }: Props): ReactNode {
-  const { manifest, contents, source, digest } = release;
+  const { manifest, bundle, contents, source, digest } = release;
   const [typedId, setId] = useState(release.id);
   const [watch, setWatch] = useState(false);
   const [giving, setGiving] = useState(() => firstGiving(release, plugins));
@@ -72,7 +73,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
           </>
         }
       >
-        <Words by="It says of itself">{manifest?.description}</Words>
+        <Words by="It says of itself">{about(release).description}</Words>
         <Facts release={release} />
         {other && <Taken release={release} other={other} />}
         <Line
@@ -84,28 +85,30 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
           // Enter would install it with ticks that are still out of sight.
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
-        {isLocal(source) && (
+        {isLocal(source) && !bundle && (
           <Tick isOn={watch} isDisabled={isInstalled} onChange={setWatch}>
             Reload it whenever its source changes
           </Tick>
         )}
         <section className="group ruled-off" aria-label="What it holds">
-          <h3>It holds {holdings(contents)}</h3>
-          <Callables contents={contents} />
+          <h3>It holds {holdings(release)}</h3>
+          {bundle ? <BundleContents bundle={bundle} /> : <Callables contents={contents} />}
           <Skipped release={release} />
           <Interrupts rules={manifest?.interruptOn} />
         </section>
-        <section className="group ruled-off" aria-label="What it imports">
-          <h3>Its code really imports</h3>
-          <Imports release={release} />
-        </section>
+        {!bundle && (
+          <section className="group ruled-off" aria-label="What it imports">
+            <h3>Its code really imports</h3>
+            <Imports release={release} />
+          </section>
+        )}
         <section className="group ruled-off" aria-label="What it wants">
-          <h3>{manifest ? "It wants" : "Give it"}</h3>
+          <h3>{manifest ? "It wants" : bundle ? "Give its skills" : "Give it"}</h3>
           <p className="faint small">
             {manifest ? "You may give less" : "It has no manifest to say what it wants. It gets only what you choose"},
             and you can change that later.
           </p>
-          <ReachFields id={id} manifest={manifest} giving={giving} onChange={setGiving} />
+          <ReachFields id={id} release={release} giving={giving} onChange={setGiving} />
           {secrets.length > 0 && (
             <Wants title="Secrets">
               {secrets.map(([name, spec]) => (

@@ -27,7 +27,7 @@ export function SourceFields({ origin, onChange }: { origin: Origin; onChange: (
     <>
       <Line
         label="Source"
-        about="The path of a .wasm, ZIP or folder on the server, an https URL, or an OCI reference."
+        about="The path of a .wasm, ZIP or folder on the server, an https URL, or an OCI reference. A Claude Code plugin is a folder or ZIP too."
         autoFocus
         required
         value={origin.source}

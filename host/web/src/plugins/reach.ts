@@ -1,7 +1,7 @@
 /** What the user is about to give a plugin, and the requests that give it. */
 
 import { api, body, byId } from "../api/client";
-import type { Access, Grant, Inspection, PluginView } from "../api/schema";
+import type { Access, Grant, Inspection, PluginView, ServerView } from "../api/schema";
 import { toolName } from "./names";
 
 export interface GivenFolder {
@@ -24,10 +24,11 @@ export interface Giving {
 }
 
 /** Private tools are left out, since no other plugin can be given them. */
-export function callable(plugins: PluginView[]): { tools: string[]; skills: string[] } {
+export function callable(plugins: PluginView[], servers: ServerView[] = []): { tools: string[]; skills: string[] } {
   const open = ({ id, contents }: PluginView): string[] =>
     (contents.tools ?? []).filter((it) => !it.private).map(({ name }) => toolName(id, name));
-  return { tools: plugins.flatMap(open), skills: plugins.flatMap(({ skills }) => skills) };
+  const served = servers.flatMap(({ id, tools }) => [toolName(id, "*"), ...tools]);
+  return { tools: [...plugins.flatMap(open), ...served], skills: plugins.flatMap(({ skills }) => skills) };
 }
 
 /** No folder, no host and no write access: those the user gives one by one. */

@@ -1,7 +1,9 @@
 import {
+  Bot,
   Cpu,
   FolderLock,
   MonitorSmartphone,
+  Plug,
   Puzzle,
   ShieldCheck,
   SlidersHorizontal,
@@ -13,6 +15,8 @@ import { navigate } from "wouter/use-browser-location";
 import { Access } from "../access/Access";
 import { BackButton } from "../frame/BackButton";
 import { Plugins } from "../plugins/Plugins";
+import { Servers } from "../servers/Servers";
+import { Skills } from "../skills/Skills";
 import { Devices } from "./Devices";
 import { Files } from "./Files";
 import { General } from "./General";
@@ -31,6 +35,8 @@ interface Section {
 /** A screen that is added here gets its address, its row and its place in the palette. */
 export const SECTIONS: [Section, ...Section[]] = [
   { id: "files", title: "Files", about: "The folders that agents may reach", icon: FolderLock, Page: Files },
+  { id: "skills", title: "Skills", about: "The specialists that take on tasks", icon: Bot, Page: Skills },
+  { id: "mcp", title: "MCP servers", about: "Tools from programs and services", icon: Plug, Page: Servers },
   { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: Plugins },
   { id: "access", title: "Access", about: "Who can reach what, and what was denied", icon: ShieldCheck, Page: Access },
   { id: "models", title: "Models", about: "What the agent thinks with", icon: Cpu, Page: Models },

@@ -1,0 +1,51 @@
+import { Bot } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { SkillView } from "../api/schema";
+import { Chooser, matches } from "../controls/Chooser";
+import { openDialog } from "../controls/Dialog";
+import { Picker } from "../controls/Picker";
+import { reveal } from "../text/reveal";
+
+/** No skill's id holds a slash. */
+const [AGENT, FIND] = ["/agent", "/find"];
+
+/** With more than this, they are searched and not listed. */
+const FEW_SKILLS = 12;
+const MOST_FOUND = 50;
+
+interface Props {
+  skills: SkillView[];
+  /** Absent for the agent. */
+  chosen: SkillView | undefined;
+  onChange: (id: string | undefined) => void;
+}
+
+function Find({ skills, onChange }: Omit<Props, "chosen">): ReactNode {
+  const [text, setText] = useState("");
+  const byName = skills.filter(({ id }) => matches(id, text));
+  const found = new Set([...byName, ...skills.filter(({ id, description }) => matches(`${id} ${description}`, text))]);
+  const choices = [...found]
+    .slice(0, MOST_FOUND)
+    .map(({ id, description }) => ({ id, label: reveal(`${id}: ${description}`), icon: Bot, run: () => onChange(id) }));
+  return <Chooser title="Find a skill" text={text} onText={setText} choices={choices} />;
+}
+
+export function SkillPicker({ skills, chosen, onChange }: Props): ReactNode {
+  const isMany = skills.length > FEW_SKILLS;
+  const listed = skills.filter((it) => !isMany || it === chosen);
+  return (
+    <Picker
+      label="Hand it to"
+      look="quiet"
+      value={chosen?.id ?? AGENT}
+      options={[
+        { id: AGENT, label: "Agent" },
+        ...listed.map(({ id }) => ({ id, label: `Skill: ${reveal(id)}` })),
+        ...(isMany ? [{ id: FIND, label: `Find one of ${skills.length.toLocaleString()} skills…` }] : []),
+      ]}
+      onChange={(id) =>
+        id === FIND ? openDialog(<Find {...{ skills, onChange }} />) : onChange(id === AGENT ? undefined : id)
+      }
+    />
+  );
+}

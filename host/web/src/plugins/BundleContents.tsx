@@ -1,0 +1,98 @@
+/** What a plugin in Claude Code's layout holds. */
+
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { useServers, useSkills } from "../api/queries";
+import type { Bundle } from "../api/schema";
+import { Portioned } from "../controls/Portioned";
+import { ServerTags } from "../servers/ServerTags";
+import { serverPath, skillPath } from "../settings/paths";
+import { SkillTags } from "../skills/SkillTags";
+import { reveal } from "../text/reveal";
+import { Name, Words } from "../text/Words";
+
+interface Props {
+  bundle: Bundle;
+  /** The plugin's id, once this release is installed. Its parts then have pages and states. */
+  installedAs?: string;
+}
+
+function Skills({ bundle, installedAs }: Props): ReactNode {
+  const live = useSkills().data?.filter(({ plugin }) => installedAs && plugin === installedAs);
+  const all = Object.entries(bundle.skills);
+  if (all.length === 0) return null;
+  return (
+    <Portioned total={all.length} first={8} noun="skill">
+      {(shown) => (
+        <ul className="entries tight" aria-label="Its skills">
+          {all.slice(0, shown).map(([id, description]) => {
+            const skill = live?.find((it) => it.id === id);
+            return (
+              <li key={id}>
+                <div className="grow lines">
+                  <p>
+                    {skill ? <Link href={skillPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
+                    {skill ? <SkillTags skill={skill} /> : <span className="state">Skill</span>}
+                    {installedAs && live && !skill && <span className="state">Overridden</span>}
+                  </p>
+                  <Words>{description}</Words>
+                </div>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+    </Portioned>
+  );
+}
+
+function Servers({ bundle, installedAs }: Props): ReactNode {
+  const live = useServers().data?.servers.filter(({ plugin }) => installedAs && plugin === installedAs);
+  const all = Object.entries(bundle.servers);
+  if (all.length === 0) return null;
+  return (
+    <>
+      <ul className="entries tight" aria-label="Its MCP servers">
+        {all.map(([id, runs]) => {
+          const server = live?.find((it) => it.id === id);
+          return (
+            <li key={id}>
+              <div className="grow lines">
+                <p>
+                  {server ? <Link href={serverPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
+                  {server ? <ServerTags server={server} /> : <span className="state">MCP server</span>}
+                </p>
+                <code className="faint">{reveal(runs)}</code>
+                {server?.reason && <small>{reveal(server.reason)}</small>}
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+      <p className="faint small">
+        Each server has a reach of its own, and starts with no folders and no network. You choose those under MCP
+        servers. One that can't be confined waits there for your trust.
+      </p>
+    </>
+  );
+}
+
+export function BundleContents(props: Props): ReactNode {
+  const { ignored } = props.bundle;
+  return (
+    <>
+      <Skills {...props} />
+      <Servers {...props} />
+      <div className="small">
+        <p>Hooks and materializers are never run.{ignored.length > 0 && " Of this plugin, Calzone leaves out:"}</p>
+        {ignored.length > 0 && (
+          <ul className="all-titles" aria-label="What is left out" tabIndex={0}>
+            {ignored.map((it, at) => (
+              <li key={at}>{reveal(it)}</li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+/** What a pasted config has added, with the offer of the folders and files that it names. */
+
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { useServers } from "../api/queries";
+import type { Added as Result, ServerView } from "../api/schema";
+import { Caution } from "../controls/Caution";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { useSteps } from "../plugins/useSteps";
+import { serverPath } from "../settings/paths";
+import { reveal } from "../text/reveal";
+import { give, presentGiving, type Giving } from "./reach";
+import { FolderLimits, ReachFields } from "./ReachFields";
+import { ServerTags } from "./ServerTags";
+
+export function Added({ added: { ids, secrets, warning } }: { added: Result }): ReactNode {
+  const all = useServers().data?.servers ?? [];
+  const servers = ids.flatMap((id) => all.find((it) => it.id === id) ?? []);
+  const [changed, setChanged] = useState(new Map<string, Giving>());
+  const [work, account] = useSteps(async (done) => {
+    for (const server of servers) {
+      const giving = changed.get(server.id);
+      if (giving) await give(server, giving, done);
+    }
+    closeDialog();
+  });
+  const hasOffers = ({ id, suggestions }: ServerView): boolean => suggestions.length > 0 || changed.has(id);
+  return (
+    <Dialog title={`Added ${ids.join(", ")}`} size="medium" isSticky>
+      <Form
+        verb={changed.size > 0 ? "Save" : "Done"}
+        cancel={changed.size > 0 && "Give nothing"}
+        work={work}
+        foot={account}
+      >
+        {secrets.length > 0 && (
+          <p>
+            Its secrets have been moved out of the config, and variables stand in for them:{" "}
+            <code className="plain-text">{reveal(secrets.join(", "))}</code>.
+          </p>
+        )}
+        {warning && <Caution>{warning}</Caution>}
+        {servers.map((it) => (
+          <section key={it.id} className="group ruled-off" aria-label={it.id}>
+            <div className="lines">
+              <h3>
+                <Link href={serverPath(it.id)} onClick={closeDialog}>
+                  {it.id}
+                </Link>{" "}
+                <ServerTags server={it} />
+              </h3>
+              {it.reason && <p className="faint small plain-text">{reveal(it.reason)}</p>}
+            </div>
+            {hasOffers(it) && (
+              <ReachFields
+                server={it}
+                giving={changed.get(it.id) ?? presentGiving(it)}
+                onChange={(giving) => setChanged(new Map(changed).set(it.id, giving))}
+              />
+            )}
+          </section>
+        ))}
+        {servers.some(hasOffers) && <FolderLimits />}
+      </Form>
+    </Dialog>
+  );
+}

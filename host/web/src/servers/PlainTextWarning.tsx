@@ -1,0 +1,14 @@
+import type { ReactNode } from "react";
+import { useServers } from "../api/queries";
+import { Caution } from "../controls/Caution";
+
+/** To stand before any place where a secret is handed over. */
+export function PlainTextWarning({ what }: { what: string }): ReactNode {
+  return (
+    useServers().data?.no_store && (
+      <Caution>
+        This system has no secret store, so {what} will be kept in plain text, in private files of the data folder.
+      </Caution>
+    )
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { useServers } from "../api/queries";
+import type { ServerView } from "../api/schema";
+import { Caution } from "../controls/Caution";
+import { Line } from "../controls/Line";
+import { Segments } from "../controls/Segments";
+import { Wants } from "../plugins/ReachFields";
+import { PathChoices } from "./PathChoices";
+import { canSendFilesOut, type Giving } from "./reach";
+
+const NETWORKS: { id: Giving["network"]; label: string; means: string }[] = [
+  { id: "off", label: "Off", means: "It reaches no host. One that downloads its packages as it starts can't do that." },
+  { id: "hosts", label: "Named hosts", means: "It reaches only these hosts." },
+  { id: "open", label: "Open", means: "It reaches any host, by any protocol, such as those for mail." },
+];
+
+const REMOTE: Record<Giving["network"], string> = {
+  off: "Calzone doesn't connect to it.",
+  hosts: "Calzone connects to it only if its host is one of these. A sign-in may lead to others.",
+  open: "Calzone connects to its address, and to where it sends a sign-in.",
+};
+
+export function LeakWarning(): ReactNode {
+  return <Caution>With both a folder or file and a network, this server can send your files out.</Caution>;
+}
+
+export function FolderLimits(): ReactNode {
+  return (
+    <p className="faint small">
+      A server gets the whole of a folder: hidden patterns don't hold for it, and its changes can't be undone. A folder
+      that is granted with Ask is given read-only, and one that holds Calzone's data folder is refused.
+    </p>
+  );
+}
+
+interface Props {
+  server: ServerView;
+  giving: Giving;
+  onChange: (giving: Giving) => void;
+}
+
+export function ReachFields({ server, giving, onChange }: Props): ReactNode {
+  const { network, hosts, paths } = giving;
+  const mayNameHosts = useServers().data?.confinement.level === "full" || server.remote;
+  return (
+    <>
+      {!server.remote && (
+        <Wants title="Folders and files">
+          <PathChoices server={server} paths={paths} onChange={(next) => onChange({ ...giving, paths: next })} />
+        </Wants>
+      )}
+      <Wants title="Network">
+        <Segments
+          label="Network"
+          value={network}
+          options={NETWORKS.filter(({ id }) => id !== "hosts" || mayNameHosts || network === "hosts")}
+          onChange={(next) => onChange({ ...giving, network: next })}
+        />
+        <p className="faint small">
+          {server.remote ? REMOTE[network] : NETWORKS.find(({ id }) => id === network)?.means}
+          {!mayNameHosts && " This system can't limit a server to named hosts."}
+        </p>
+        {network === "hosts" && (
+          <Line
+            label="Hosts that it may reach"
+            about="Such as example.org, *.example.org or localhost:8080, with spaces between them."
+            required
+            value={hosts}
+            onChange={(next) => onChange({ ...giving, hosts: next })}
+          />
+        )}
+      </Wants>
+      {canSendFilesOut(giving) && <LeakWarning />}
+    </>
+  );
+}

@@ -1,0 +1,137 @@
+import { useMutation } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { api, byId } from "../api/client";
+import type { Level, ServerView } from "../api/schema";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { Caution } from "../controls/Caution";
+import { openDialog } from "../controls/Dialog";
+import { Portioned } from "../controls/Portioned";
+import { Switch } from "../controls/Switch";
+import { attempt, toast } from "../controls/toast";
+import { Trouble } from "../controls/Trouble";
+import { counted } from "../format";
+import { pluginPath } from "../plugins/names";
+import { skillPath } from "../settings/paths";
+import { reveal } from "../text/reveal";
+import { Log } from "./Log";
+import { Reach } from "./Reach";
+import { ServerTags } from "./ServerTags";
+import { SignIn } from "./SignIn";
+import { Tools } from "./Tools";
+import { Variables } from "./Variables";
+
+const LEVELS: Record<Level, string> = {
+  full: "Landlock, seccomp and namespaces",
+  landlock: "Landlock and seccomp, with no namespaces",
+  none: "None",
+};
+
+function askToRemove({ id, skills }: ServerView): void {
+  async function act(): Promise<void> {
+    await api.DELETE("/api/mcp-servers/{id}", byId(id));
+    navigate("/settings/mcp", { replace: true });
+  }
+  const others = skills.filter((it) => it !== id);
+  openDialog(
+    <Ask title={`Remove ${id}?`} verb="Remove" isDangerous act={act}>
+      <p>
+        Its grants, secrets, switches and private home go with it. Your files and threads stay as they are.
+        {others.length > 0 && ` ${counted(others.length, "skill")} will lose its tools.`}
+      </p>
+    </Ask>,
+  );
+}
+
+function Reason({ server: { state, reason } }: { server: ServerView }): ReactNode {
+  if (!reason) return null;
+  if (state === "failed") return <Trouble error={{ message: reveal(reason) }} />;
+  if (state === "idle" || state === "off") return <p className="faint">{reveal(reason)}</p>;
+  return <Caution>{reveal(reason)}</Caution>;
+}
+
+function Facts({ server: { runs, remote, revision, confinement, plugin, skills } }: { server: ServerView }): ReactNode {
+  const facts = {
+    [remote ? "Address" : "Runs"]: runs && <code>{reveal(runs)}</code>,
+    Confinement: confinement && LEVELS[confinement],
+    Protocol: revision && reveal(revision),
+    Plugin: plugin && <Link href={pluginPath(plugin)}>{plugin}</Link>,
+    "Used by": skills.length > 0 && (
+      <Portioned total={skills.length} first={20} noun="skill">
+        {(shown) =>
+          skills.slice(0, shown).map((id, at) => [
+            at > 0 && ", ",
+            <Link key={id} href={skillPath(id)}>
+              {reveal(id)}
+            </Link>,
+          ])
+        }
+      </Portioned>
+    ),
+  };
+  return (
+    <dl className="properties small facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function ServerPage({ server }: { server: ServerView }): ReactNode {
+  const { id, state, source, enabled } = server;
+  const reconnect = useMutation({
+    mutationFn: () => api.POST("/api/mcp-servers/{id}/reconnect", byId(id)),
+    onError: (error) => toast(error),
+  });
+  const turn = (isOn: boolean): void =>
+    attempt(api.PUT("/api/mcp-servers/{id}/switch", { ...byId(id), body: { enabled: isOn } }));
+  return (
+    <>
+      <div className="group">
+        <div className="buttons">
+          <h3 className="grow item-title">
+            {reveal(id)} <ServerTags server={server} />
+          </h3>
+          <Switch label={`${id} is on`} isOn={enabled} onChange={turn} />
+        </div>
+        <Facts server={server} />
+      </div>
+      <Reason server={server} />
+      <div className="buttons">
+        {state === "needs-trust" && (
+          <Link href="/settings/mcp" className="button primary">
+            Decide on trust
+          </Link>
+        )}
+        <Button
+          icon={RefreshCw}
+          isDisabled={!enabled}
+          isPending={reconnect.isPending}
+          onPress={() => reconnect.mutate()}
+        >
+          {state === "idle" ? "Start" : "Reconnect"}
+        </Button>
+        <SignIn server={server} />
+        {source === "user" && (
+          <Button look="quiet" aria-label={`Remove ${id}`} onPress={() => askToRemove(server)}>
+            Remove
+          </Button>
+        )}
+      </div>
+      <Reach server={server} />
+      <Variables server={server} />
+      <Tools server={server} />
+      <Log id={id} />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+/** Signing in to a remote server with OAuth, and out again. */
+
+import { useMutation } from "@tanstack/react-query";
+import { LogIn } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, body, byId } from "../api/client";
+import { useServers } from "../api/queries";
+import type { ServerView } from "../api/schema";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { OutLink } from "../controls/OutLink";
+import { PlainTextWarning } from "./PlainTextWarning";
+
+function isWanted({ state, wants_sign_in }: ServerView): boolean {
+  return wants_sign_in || state === "needs-sign-in";
+}
+
+function Steps({ id }: { id: string }): ReactNode {
+  const server = useServers().data?.servers.find((it) => it.id === id);
+  const work = useMutation({ mutationFn: () => body(api.POST("/api/mcp-servers/{id}/sign-in", byId(id))), gcTime: 0 });
+  return (
+    <Dialog title={`Sign in to ${id}`} size="medium" isSticky>
+      {work.data ? (
+        <>
+          {server?.state === "connected" && !isWanted(server) ? (
+            <p role="status">Calzone is signed in, and {id} is connected.</p>
+          ) : (
+            <>
+              <p>Sign in on this page, which the server chose. It then sends you back to Calzone.</p>
+              <OutLink url={work.data.url}>Open the sign-in page</OutLink>
+            </>
+          )}
+          <div className="buttons end">
+            <Button onPress={closeDialog}>Done</Button>
+          </div>
+        </>
+      ) : (
+        <Form verb="Continue" work={work}>
+          <p>Calzone asks the server where to sign in, and gives you a link to that page.</p>
+          <PlainTextWarning what="the tokens of this sign-in" />
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+function askToSignOut(id: string): void {
+  const act = (): Promise<unknown> => api.DELETE("/api/mcp-servers/{id}/sign-in", byId(id));
+  openDialog(
+    <Ask title={`Sign out of ${id}?`} verb="Sign out" isDangerous act={act}>
+      <p>Calzone forgets any tokens and registration that it has for this server.</p>
+    </Ask>,
+  );
+}
+
+export function SignIn({ server }: { server: ServerView }): ReactNode {
+  const { id, remote, state } = server;
+  return (
+    <>
+      {isWanted(server) && (
+        <Button look="primary" icon={LogIn} onPress={() => openDialog(<Steps id={id} />)}>
+          Sign in
+        </Button>
+      )}
+      {remote && state !== "needs-sign-in" && (
+        <Button look="quiet" onPress={() => askToSignOut(id)}>
+          Sign out
+        </Button>
+      )}
+    </>
+  );
+}

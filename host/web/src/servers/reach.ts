@@ -1,0 +1,68 @@
+/** What the user is about to give a server, and the requests that give it. */
+
+import { api, body, byId } from "../api/client";
+import { refresh } from "../api/queries";
+import type { Access, Grant, Network, Openness, ServerView } from "../api/schema";
+
+export interface Given {
+  path: string;
+  isFolder: boolean;
+  /** Absent for a file, and for a folder that no grant holds yet. */
+  grant?: string | undefined;
+  access: Access;
+}
+
+export interface Giving {
+  paths: Given[];
+  network: Openness | "hosts";
+  /** As typed. */
+  hosts: string;
+}
+
+export function presentGiving({ reach: { folders, files, network }, folders: real }: ServerView): Giving {
+  const named = Object.entries(folders).flatMap(([grant, access]): Given[] => {
+    const path = real.find(({ name }) => name === grant)?.path;
+    return path === undefined ? [] : [{ path, isFolder: true, grant, access }];
+  });
+  const paths = [...named, ...Object.entries(files).map(([path, access]) => ({ path, isFolder: false, access }))];
+  if (typeof network === "string") return { paths, network, hosts: "" };
+  return { paths, network: network.length > 0 ? "hosts" : "off", hosts: network.join(" ") };
+}
+
+function networkOf({ network, hosts }: Giving): Network {
+  return network === "hosts" ? hosts.split(/[\s,]+/).filter(Boolean) : network;
+}
+
+export function canSendFilesOut({ paths, network }: Giving): boolean {
+  return paths.length > 0 && network !== "off";
+}
+
+/**
+ * Sets the network and takes away before it grants, so a new folder never meets the old network, and doing it all
+ * again is harmless. `done` hears of each step that has held.
+ */
+export async function give(server: ServerView, giving: Giving, done: (step: string) => void): Promise<void> {
+  const { id, plugin } = server;
+  const own = (await body(api.GET("/api/grants"))).grants.filter(({ to }) => to === id);
+  const ownOf = ({ grant, path }: Given): Grant | undefined =>
+    own.find((it) => (grant === undefined ? it.path === path : it.name === grant));
+  const folders = giving.paths.filter(({ isFolder }) => isFolder);
+  const isToGrant = (it: Given): boolean => it.grant === undefined || (ownOf(it)?.access ?? it.access) !== it.access;
+  const kept = folders.flatMap((it) => (it.grant ? [[it.grant, isToGrant(it) ? "read" : it.access] as const] : []));
+  const files = giving.paths.filter(({ isFolder }) => !isFolder).map(({ path, access }) => [path, access] as const);
+  await api.PUT("/api/mcp-servers/{id}/reach", {
+    ...byId(id),
+    body: { folders: Object.fromEntries(kept), files: Object.fromEntries(files), network: networkOf(giving) },
+  });
+  done(`The network and files of ${id} are saved.`);
+  // Where its plugin has the same id, such a grant serves the plugin's skills too.
+  const dropped = own.filter((grant) => plugin !== id && !folders.some((it) => ownOf(it) === grant));
+  for (const { name } of dropped) await api.DELETE("/api/grants/{name}", { params: { path: { name } } });
+  // A grant to a server becomes part of its reach.
+  for (const folder of folders.filter(isToGrant)) {
+    const { path, access } = folder;
+    await api.POST("/api/grants", { body: { path, access, to: id, ask: ownOf(folder)?.ask } });
+    done(`${id} has the folder ${path}.`);
+  }
+  await refresh(["servers"], ["grants"]);
+}

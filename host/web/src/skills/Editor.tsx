@@ -1,0 +1,121 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { api, body, byId, hasCode } from "../api/client";
+import { refresh } from "../api/queries";
+import type { SkillDetail } from "../api/schema";
+import { Button } from "../controls/Button";
+import { Caution } from "../controls/Caution";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { Line } from "../controls/Line";
+import { Lines } from "../controls/Lines";
+import { Segments } from "../controls/Segments";
+import { skillPath } from "../settings/paths";
+import { useStored } from "../stored";
+import { reveal } from "../text/reveal";
+import { draftKey, TEMPLATE, untouched, type Draft } from "./draft";
+import { FormFields } from "./FormFields";
+
+const MODES: { id: Draft["mode"]; label: string }[] = [
+  { id: "form", label: "Form" },
+  { id: "text", label: "Text" },
+];
+
+interface Props {
+  /** Absent for a new skill. */
+  opened?: SkillDetail;
+  /** The model has just written the draft. */
+  isDrafted?: boolean;
+}
+
+export function Editor({ opened, isDrafted }: Props): ReactNode {
+  const [kept, keep] = useStored<Draft>(draftKey(opened?.id));
+  const [wasKept] = useState(kept?.form !== undefined || kept?.text !== undefined);
+  const draft = kept ?? untouched(opened);
+  const change = (part: Partial<Draft>): void => keep({ ...draft, ...part });
+  const [form, text] = [draft.form ?? opened?.form ?? {}, draft.text ?? opened?.text ?? TEMPLATE];
+  const isForm = draft.mode === "form";
+  const hasForm = !opened || Boolean(opened.form ?? draft.form);
+  const id = opened?.id ?? draft.id.trim();
+
+  function discard(): void {
+    closeDialog();
+    keep(undefined);
+  }
+
+  const work = useMutation({
+    async mutationFn(isForced: boolean) {
+      const { revision } = isForced ? await body(api.GET("/api/skills/{id}", byId(id))) : draft;
+      await api.PUT("/api/skills/{id}", { ...byId(id), body: { ...(isForm ? { form } : { text }), revision } });
+      await refresh(["skills"]);
+      discard();
+      navigate(skillPath(id), { replace: opened !== undefined });
+    },
+  });
+
+  return (
+    <Dialog
+      title={opened ? `Edit ${reveal(id)}` : "New skill"}
+      size="large"
+      isSticky
+      tools={
+        hasForm && <Segments label="Edit as" value={draft.mode} options={MODES} onChange={(mode) => change({ mode })} />
+      }
+    >
+      <Form
+        verb={opened && opened.source !== "user" ? "Save my copy" : "Save"}
+        cancel={kept ? "Discard" : "Cancel"}
+        onCancel={discard}
+        work={{ ...work, mutate: () => work.mutate(false) }}
+        otherwise={
+          opened && hasCode(work.error, "conflict") && <Button onPress={() => work.mutate(true)}>Save over it</Button>
+        }
+      >
+        {opened && opened.source !== "user" && (
+          <Caution>
+            Saving makes your own copy, which takes this skill's place and gets none of its updates. Your copy has the
+            agent's folders{opened.source === "plugin" && ", and not just those that you gave the plugin"}, unless you
+            choose less.
+          </Caution>
+        )}
+        {wasKept && (
+          <p className="faint small">
+            {isDrafted
+              ? "The model wrote this. Check its instructions and tools: nothing is saved until you save it."
+              : "These are the changes that you had not saved."}
+          </p>
+        )}
+        {(isForm ? draft.text : draft.form) !== undefined && (
+          <Caution>
+            Your changes in the {isForm ? "text" : "form"} are not part of this. Only what you see is saved.
+          </Caution>
+        )}
+        {!opened && (
+          <Line
+            label="Id"
+            about="The name of its folder, such as weekly-report."
+            autoFocus
+            required
+            pattern="\s*[^.\/*\s][^\/*]*"
+            title="It doesn't start with a dot, and holds no / or *."
+            value={draft.id}
+            onChange={(next) => change({ id: next })}
+          />
+        )}
+        {isForm ? (
+          <FormFields form={form} onChange={(next) => change({ form: next })} />
+        ) : (
+          <Lines
+            label="The whole file"
+            about={opened && !opened.form ? reveal(opened.reason ?? "") : undefined}
+            isCode
+            rows={14}
+            value={text}
+            onChange={(next) => change({ text: next })}
+          />
+        )}
+      </Form>
+    </Dialog>
+  );
+}

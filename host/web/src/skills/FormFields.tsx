@@ -1,0 +1,75 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, body } from "../api/client";
+import { useModels } from "../api/queries";
+import type { Sight, SkillForm } from "../api/schema";
+import { Lines } from "../controls/Lines";
+import { Picker } from "../controls/Picker";
+import { Segments } from "../controls/Segments";
+import { Trouble } from "../controls/Trouble";
+import { ApprovalPicker } from "./ApprovalPicker";
+import { withTools } from "./rules";
+import { ToolPicker } from "./ToolPicker";
+
+const SIGHTS: { id: Sight; label: string; means: string }[] = [
+  { id: "all", label: "All", means: "It has the agent's folders, as they are granted." },
+  { id: "read", label: "Read", means: "It can read the agent's folders, and change nothing there." },
+  { id: "none", label: "None", means: "It has none of your folders." },
+];
+
+/** A model's id holds a colon, so this is none of them. */
+const THREADS = "thread";
+
+export function FormFields({ form, onChange }: { form: SkillForm; onChange: (form: SkillForm) => void }): ReactNode {
+  const { description = "", prompt = "", model, folders = "all", tools = [], interrupt_on: rules = {} } = form;
+  const models = new Set([...(useModels().data?.models ?? []), ...(model ? [model] : [])]);
+  const { data: choices, error } = useQuery({
+    queryKey: ["tools"],
+    queryFn: async () => (await body(api.GET("/api/tools"))).tools,
+  });
+  return (
+    <>
+      <Lines
+        label="Description"
+        about="The agent reads this to decide when to use the skill."
+        required
+        value={description}
+        onChange={(next) => onChange({ ...form, description: next })}
+      />
+      <Lines label="Instructions" rows={6} value={prompt} onChange={(next) => onChange({ ...form, prompt: next })} />
+      <div className="halves">
+        <div className="field">
+          <span>Model</span>
+          <Picker
+            label="Model"
+            value={model ?? THREADS}
+            options={[{ id: THREADS, label: "That of its thread" }, ...[...models].map((id) => ({ id, label: id }))]}
+            onChange={(id) => onChange({ ...form, model: id === THREADS ? null : id })}
+          />
+        </div>
+        <div className="field">
+          <span>Folders</span>
+          <Segments
+            label="Folders"
+            value={folders}
+            options={SIGHTS}
+            onChange={(id) => onChange({ ...form, folders: id })}
+          />
+          <small>{SIGHTS.find(({ id }) => id === folders)?.means}</small>
+        </div>
+      </div>
+      <Trouble error={error} />
+      {choices && (
+        <div className="halves ruled-off">
+          <ToolPicker choices={choices} tools={tools} onChange={(next) => onChange(withTools(form, next, choices))} />
+          <ApprovalPicker
+            choices={choices}
+            tools={tools}
+            rules={rules}
+            onChange={(next) => onChange({ ...form, interrupt_on: next })}
+          />
+        </div>
+      )}
+    </>
+  );
+}

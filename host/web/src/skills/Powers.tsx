@@ -1,0 +1,55 @@
+/** What a specialist can do, as its file says now. */
+
+import type { ReactNode } from "react";
+import type { SkillDetail } from "../api/schema";
+import { Portioned } from "../controls/Portioned";
+import { Name } from "../text/Words";
+
+function foldersOf({ form, source }: SkillDetail): string {
+  if (form?.folders === "none") return "None of your folders";
+  const whose = source === "plugin" ? "Those of its plugin" : "The agent's";
+  return form?.folders === "read" ? `${whose}, to read only` : whose;
+}
+
+function Names({ names, noun }: { names: string[]; noun: string }): ReactNode {
+  return (
+    <Portioned total={names.length} first={24} noun={noun}>
+      {(shown) => (
+        <span className="names">
+          {names.slice(0, shown).map((name) => (
+            <Name key={name}>{name}</Name>
+          ))}
+        </span>
+      )}
+    </Portioned>
+  );
+}
+
+export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
+  const { form, tools, scripts, file } = detail;
+  const asks = Object.entries(form?.interrupt_on ?? {}).flatMap(([name, rule]) => (rule ? [name] : []));
+  // A server that hasn't connected has no tools yet, so the file's own names count too.
+  const named = form?.tools ?? [];
+  const facts = {
+    Tools: tools.length > 0 ? <Names names={tools} noun="tool" /> : form && named.length === 0 && "Only the file tools",
+    "Its file names": named.length > 0 && <Names names={named} noun="name" />,
+    "Asks before": asks.length > 0 && <Names names={asks} noun="rule" />,
+    Scripts: scripts.length > 0 && <Names names={scripts} noun="script" />,
+    Folders: form && foldersOf(detail),
+    Model: form?.model && <Name>{form.model}</Name>,
+    File: file && <Name>{file}</Name>,
+  };
+  return (
+    <dl className="properties powers">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+import type { SkillView } from "../api/schema";
+import { Caution } from "../controls/Caution";
+import { Trouble } from "../controls/Trouble";
+import { reveal } from "../text/reveal";
+
+/** Why a skill is not ready, and what it does without. */
+export function Readiness({ skill: { reason, warnings } }: { skill: SkillView }): ReactNode {
+  return (
+    <>
+      <Trouble error={reason ? { message: reveal(reason) } : null} />
+      {warnings.length > 0 && <Caution>{reveal(warnings.join("\n"))}</Caution>}
+    </>
+  );
+}

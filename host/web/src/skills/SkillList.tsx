@@ -1,0 +1,98 @@
+import { Plus, Sparkles, Upload } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { FileTrigger } from "react-aria-components";
+import { Link } from "wouter";
+import type { SkillView } from "../api/schema";
+import { Button } from "../controls/Button";
+import { matches } from "../controls/Chooser";
+import { openDialog } from "../controls/Dialog";
+import { Filter } from "../controls/Filter";
+import { Picker } from "../controls/Picker";
+import { Portioned } from "../controls/Portioned";
+import { attempt } from "../controls/toast";
+import { counted } from "../format";
+import { skillPath } from "../settings/paths";
+import { POSITIONS, setSwitch } from "../switches/positions";
+import { reveal } from "../text/reveal";
+import { Words } from "../text/Words";
+import { Editor } from "./Editor";
+import { startImport } from "./Import";
+import { SkillTags, SOURCES } from "./SkillTags";
+import { useDroppedFiles } from "./useDroppedFiles";
+import { Wish } from "./Wish";
+
+function Row({ skill }: { skill: SkillView }): ReactNode {
+  const { id, description, reason, mode } = skill;
+  return (
+    <li className="linked-row">
+      <div className="grow lines">
+        <p>
+          <Link href={skillPath(id)}>{reveal(id)}</Link> <SkillTags skill={skill} />
+        </p>
+        <Words>{description}</Words>
+        {reason && mode !== "off" && <p className="reason">{reveal(reason)}</p>}
+      </div>
+      <Picker
+        label={`Switch of ${id}`}
+        look={mode ? "plain" : "quiet"}
+        value={mode ?? "default"}
+        options={POSITIONS}
+        onChange={(position) => attempt(setSwitch({ tool: id }, position))}
+      />
+    </li>
+  );
+}
+
+function wordsOf({ id, description, source, plugin, ready, mode, warnings }: SkillView): string {
+  const state = [!ready && "not ready", mode, warnings.length > 0 && "warnings"];
+  return [id, description, SOURCES[source], plugin, ...state].filter(Boolean).join(" ");
+}
+
+export function SkillList({ skills }: { skills: SkillView[] }): ReactNode {
+  const [filter, setFilter] = useState("");
+  const isOver = useDroppedFiles(startImport);
+  const found = skills.filter((it) => matches(wordsOf(it), filter)).sort((a, b) => a.id.localeCompare(b.id));
+  const unready = skills.filter(({ ready, mode }) => !ready && mode !== "off").length;
+  return (
+    <>
+      <p>
+        A skill is a specialist that the agent can hand a task to. It has its own instructions, tools and approvals.
+      </p>
+      <div className="buttons">
+        <Button look="primary" icon={Plus} onPress={() => openDialog(<Editor />)}>
+          New skill
+        </Button>
+        <Button icon={Sparkles} onPress={() => openDialog(<Wish />)}>
+          Draft with the model
+        </Button>
+        <FileTrigger acceptedFileTypes={[".md", ".zip"]} onSelect={(files) => startImport([...(files ?? [])])}>
+          <Button icon={Upload}>Import</Button>
+        </FileTrigger>
+        <span className="faint small drop-hint">or drop a SKILL.md or a ZIP here</span>
+      </div>
+      <div className="buttons">
+        <Filter label="Filter by name, source or state" value={filter} onChange={setFilter} />
+        <span className="faint small" role="status">
+          {filter.trim() && `${found.length.toLocaleString()} of `}
+          {counted(skills.length, "skill")}
+          {unready > 0 && !filter.trim() && `, ${unready.toLocaleString()} not ready`}
+        </span>
+      </div>
+      <Portioned total={found.length} first={25} noun="skill">
+        {(shown) => (
+          <ul className="entries" aria-label="Skills">
+            {found.slice(0, shown).map((it) => (
+              <Row key={`${it.kind} ${it.id}`} skill={it} />
+            ))}
+            {found.length === 0 && <li className="faint">Nothing matches.</li>}
+          </ul>
+        )}
+      </Portioned>
+      {isOver && (
+        <div className="drop-target">
+          <Upload /> Drop it to import it
+        </div>
+      )}
+    </>
+  );
+}

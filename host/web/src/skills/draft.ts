@@ -1,0 +1,25 @@
+/** A skill as it is being edited. It is kept in the browser until it is saved or discarded. */
+
+import type { SkillDetail, SkillForm } from "../api/schema";
+
+export interface Draft {
+  id: string;
+  /** The one of `form` and `text` that is saved. Only the server can turn one into the other. */
+  mode: "form" | "text";
+  /** Absent until it has been changed. */
+  form?: SkillForm;
+  text?: string;
+  /** Of the file that the changes were made to. */
+  revision?: string | null | undefined;
+}
+
+export const TEMPLATE = "---\ndescription: When to use it\ntools: []\n---\n\n";
+
+/** Without an id, that of a new skill. */
+export function draftKey(id?: string): string {
+  return id === undefined ? "draft/skills/new" : `draft/skills/of/${id}`;
+}
+
+export function untouched(opened: SkillDetail | undefined): Draft {
+  return { id: opened?.id ?? "", mode: opened && !opened.form ? "text" : "form", revision: opened?.revision };
+}

@@ -1,0 +1,85 @@
+import { useMutation } from "@tanstack/react-query";
+import { ListPlus, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useSkills } from "../api/queries";
+import type { Switch } from "../api/schema";
+import { IconButton } from "../controls/Button";
+import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { Picker } from "../controls/Picker";
+import { Segments } from "../controls/Segments";
+import { attempt } from "../controls/toast";
+import { Name } from "../text/Words";
+import { POSITIONS, setSwitch, type Position } from "./positions";
+import "./switches.css";
+
+function AddException({ tool }: { tool: string }): ReactNode {
+  const skills = useSkills().data?.map(({ id }) => ({ id, label: id })) ?? [];
+  const [chosen, choose] = useState<string>();
+  const [position, setPosition] = useState<Position>("ask");
+  const within = chosen ?? skills[0]?.id;
+  const work = useMutation({ mutationFn: () => setSwitch({ tool, within }, position), onSuccess: closeDialog });
+  return (
+    <Dialog title="Switch it within one skill">
+      <Form verb="Save" work={work} isDisabled={!within}>
+        <p>
+          This holds in place of the usual switch when <Name>{tool}</Name> is called within:
+        </p>
+        <Picker label="Skill" value={within ?? ""} options={skills} onChange={choose} />
+        <Segments label="Switch" value={position} options={POSITIONS.slice(1)} onChange={setPosition} />
+      </Form>
+    </Dialog>
+  );
+}
+
+interface Props {
+  /** As callers name it. */
+  tool: string;
+  /** As its row names it. */
+  name: string;
+  /** Those of other tools are passed over. */
+  switches: Switch[];
+  children: ReactNode;
+}
+
+/** A tool's switch, and those that hold in its place within one skill. */
+export function SwitchRow({ tool, name, switches, children }: Props): ReactNode {
+  const own = switches.filter((it) => it.tool === tool);
+  const segments = (within?: string): ReactNode => (
+    <Segments
+      label={within ? `${tool} within ${within}` : tool}
+      value={own.find((it) => (it.within ?? undefined) === within)?.mode ?? "default"}
+      options={POSITIONS}
+      onChange={(position) => attempt(setSwitch({ tool, within }, position))}
+    />
+  );
+  return (
+    <li className="switched">
+      {children}
+      <div className="buttons">
+        {segments()}
+        <IconButton
+          icon={ListPlus}
+          label={`Switch ${name} within one skill`}
+          onPress={() => openDialog(<AddException tool={tool} />)}
+        />
+      </div>
+      {own
+        .flatMap(({ within }) => within ?? [])
+        .sort()
+        .map((within) => (
+          <div key={within} className="buttons exception">
+            <span className="grow small">
+              Within <Name>{within}</Name>
+            </span>
+            {segments(within)}
+            <IconButton
+              icon={X}
+              label={`Remove the switch of ${name} within ${within}`}
+              onPress={() => attempt(setSwitch({ tool, within }, "default"))}
+            />
+          </div>
+        ))}
+    </li>
+  );
+}
