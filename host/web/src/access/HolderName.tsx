@@ -6,7 +6,7 @@ import { serverPath, skillPath } from "../settings/paths";
 import { reveal } from "../text/reveal";
 
 /** The holder that stands for whoever uses `calzone mcp serve`. */
-const CLIENT = "mcp-client";
+export const CLIENT = "mcp-client";
 
 /** A plugin, an MCP server or a skill, with the way to its page. */
 export function HolderName({ id }: { id: string }): ReactNode {

@@ -32,7 +32,7 @@ function Skills({ bundle, installedAs }: Props): ReactNode {
                 <div className="grow lines">
                   <p>
                     {skill ? <Link href={skillPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
-                    {skill ? <SkillTags skill={skill} /> : <span className="state">Skill</span>}
+                    {skill ? <SkillTags skill={skill} kind="Skill" /> : <span className="state">Skill</span>}
                     {installedAs && live && !skill && <span className="state">Overridden</span>}
                   </p>
                   <Words>{description}</Words>
@@ -60,7 +60,11 @@ function Servers({ bundle, installedAs }: Props): ReactNode {
               <div className="grow lines">
                 <p>
                   {server ? <Link href={serverPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
-                  {server ? <ServerTags server={server} /> : <span className="state">MCP server</span>}
+                  {server ? (
+                    <ServerTags server={server} kind="MCP server" />
+                  ) : (
+                    <span className="state">MCP server</span>
+                  )}
                 </p>
                 <code className="faint">{reveal(runs)}</code>
                 {server?.reason && <small>{reveal(server.reason)}</small>}
@@ -83,16 +87,17 @@ export function BundleContents(props: Props): ReactNode {
     <>
       <Skills {...props} />
       <Servers {...props} />
-      <div className="small">
-        <p>Hooks and materializers are never run.{ignored.length > 0 && " Of this plugin, Calzone leaves out:"}</p>
-        {ignored.length > 0 && (
-          <ul className="all-titles" aria-label="What is left out" tabIndex={0}>
+      <p className="faint small">Calzone never runs a plugin's hooks or materializers.</p>
+      {ignored.length > 0 && (
+        <div>
+          <div className="part-title">Left out</div>
+          <ul className="all-titles small" aria-label="What is left out" tabIndex={0}>
             {ignored.map((it, at) => (
               <li key={at}>{reveal(it)}</li>
             ))}
           </ul>
-        )}
-      </div>
+        </div>
+      )}
     </>
   );
 }

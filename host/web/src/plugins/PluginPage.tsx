@@ -62,14 +62,14 @@ export function PluginPage({ plugin }: { plugin: PluginView }): ReactNode {
             {id} {bundled && <span className="state">Bundled</span>}
           </h3>
           {!bundled && (
-            <>
+            <div className="buttons">
               <Button icon={RefreshCw} onPress={() => openDialog(<Update plugin={plugin} />)}>
                 Update
               </Button>
               <Button look="quiet" aria-label={`Remove ${id}`} onPress={() => askToRemove(id)}>
                 Remove
               </Button>
-            </>
+            </div>
           )}
         </div>
         <Words by="It says of itself">{about(plugin).description}</Words>

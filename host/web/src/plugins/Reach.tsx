@@ -11,7 +11,7 @@ import { Trouble } from "../controls/Trouble";
 import { EditReach } from "./EditReach";
 
 export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
-  const { id, bundled, manifest, has_the_agents_folders: hasFolders } = plugin;
+  const { id, bundle, bundled, manifest, has_the_agents_folders: hasFolders } = plugin;
   const [access, grants] = [useAccess(), useGrants()];
   const holds = access.data?.find((it) => it.id === id)?.holds;
   const has = (type: string): boolean => holds?.some(({ need }) => need.type === type) ?? false;
@@ -24,7 +24,9 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
           It is part of Calzone, and has <Link href="/settings/files">the agent's folders</Link>.
         </p>
       )}
-      {holds?.length === 0 && !hasFolders && <p className="faint">It can reach nothing.</p>}
+      {holds?.length === 0 && !hasFolders && (
+        <p className="faint">{bundle ? "Its skills have been given nothing." : "It can reach nothing."}</p>
+      )}
       {holds && holds.length > 0 && (
         <ul className="entries tight">
           {holds.map((held) => (

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from "react";
 import { usePlugins, useServers } from "../api/queries";
 import type { Inspection } from "../api/schema";
 import { Line } from "../controls/Line";
+import { Portioned } from "../controls/Portioned";
 import { Tick } from "../controls/Tick";
 import { Name } from "../text/Words";
 import { FolderChoices } from "./FolderChoices";
@@ -32,22 +33,26 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
   const plugins = usePlugins().data ?? [];
   const servers = useServers().data?.servers ?? [];
   // A bundle has no manifest to name tools, and may call the servers that it ships without being given them.
-  const ofOthers = servers.filter(({ plugin }) => bundle && plugin !== id).map((it) => toolName(it.id, "*"));
+  const ofPlugins = callable(plugins.filter((it) => !it.bundle)).tools;
+  const ofServers = servers.filter(({ plugin }) => plugin !== id).map((it) => toolName(it.id, "*"));
   // What it has stays on offer once it is unticked, even if the manifest doesn't list it.
   const [had] = useState(giving);
   const offered = (list: List, wanted: string[] = []): string[] => [...new Set([...wanted, ...had[list]])];
   const [hosts, tools, skills] = [
     offered("hosts", manifest?.hosts),
-    offered("tools", manifest?.tools ?? ofOthers),
+    offered("tools", bundle ? [...had.tools, ...ofServers, ...ofPlugins] : manifest?.tools),
     offered("skills", manifest?.skills),
   ];
-  const called = new Set([...tools, ...skills].map(pluginOf));
+  const called = new Set([...(bundle ? giving.tools : tools), ...skills].map(pluginOf));
   const theirs = plugins
     .flatMap((it) => (called.has(it.id) && it.id !== id ? it.secrets : []))
     .flatMap(({ plugin, name, source }) => (source ? [`${plugin}/${name}`] : []));
   const secrets = offered("secrets", theirs).filter((name) => name.includes("/"));
   const there = callable(plugins, servers);
-  const takesAnyHost = manifest?.hosts?.some((host) => host.startsWith("*")) ?? (!manifest && !bundle);
+  // A bundle's hosts only bound those of the plugins that its skills call.
+  const takesAnyHost = bundle
+    ? giving.otherHosts !== "" || giving.tools.some((name) => ofPlugins.includes(name))
+    : (manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest);
   const wantsFolders = !manifest || Object.keys(manifest.folders ?? {}).length + had.folders.length > 0;
   const wantsModel = (!manifest && !bundle) || manifest?.model === true || had.model;
   const wantsCalls = wantsModel || tools.length + skills.length + secrets.length > 0;
@@ -95,7 +100,9 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
       )}
       {wantsCalls && (
         <Wants title="Calls">
-          {tools.map((name) => tick("tools", name, "Call", there.tools.includes(name)))}
+          <Portioned total={tools.length} first={bundle ? had.tools.length + 12 : Infinity} noun="tool">
+            {(shown) => tools.slice(0, shown).map((name) => tick("tools", name, "Call", there.tools.includes(name)))}
+          </Portioned>
           {skills.map((name) => tick("skills", name, "Run the skill", there.skills.includes(name)))}
           {secrets.map((name) => tick("secrets", name, "Have those calls use the secret"))}
           {wantsModel && (

@@ -105,8 +105,10 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
         <section className="group ruled-off" aria-label="What it wants">
           <h3>{manifest ? "It wants" : bundle ? "Give its skills" : "Give it"}</h3>
           <p className="faint small">
-            {manifest ? "You may give less" : "It has no manifest to say what it wants. It gets only what you choose"},
-            and you can change that later.
+            {manifest
+              ? "You may give less"
+              : `${bundle ? "" : "It has no manifest to say what it wants. "}It gets only what you choose`}
+            , and you can change that later.
           </p>
           <ReachFields id={id} release={release} giving={giving} onChange={setGiving} />
           {secrets.length > 0 && (

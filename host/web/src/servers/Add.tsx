@@ -13,7 +13,7 @@ import { PlainTextWarning } from "./PlainTextWarning";
 
 const EXAMPLE = `{
   "mcpServers": {
-    "notes": { "command": "npx", "args": ["-y", "notes-server"] }
+    "notes": { "command": "npx", "args": ["-y", "<package>"] }
   }
 }`;
 

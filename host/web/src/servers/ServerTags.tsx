@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { ServerState, ServerView } from "../api/schema";
+import { SOURCES } from "../skills/SkillTags";
 
 const STATES: Record<ServerState, [label: string, look: string]> = {
   connected: ["Connected", "done"],
@@ -11,13 +12,19 @@ const STATES: Record<ServerState, [label: string, look: string]> = {
   off: ["Off", ""],
 };
 
-export function ServerTags({ server: { state, source, remote, trusted } }: { server: ServerView }): ReactNode {
+interface Props {
+  server: ServerView;
+  /** Stands in place of its source, where that is plain. */
+  kind?: string;
+}
+
+export function ServerTags({ server: { state, source, remote, trusted }, kind }: Props): ReactNode {
   const [label, look] = STATES[state];
   return (
     <>
-      <span className={`state ${look}`}>{label}</span>
-      {source !== "user" && <span className="state">{source === "bundled" ? "Bundled" : "Plugin"}</span>}
+      {source !== "user" && <span className="state">{kind ?? SOURCES[source]}</span>}
       {remote && <span className="state">Remote</span>}
+      <span className={`state ${look}`}>{label}</span>
       {trusted && <span className="state waiting">Unconfined</span>}
     </>
   );

@@ -10,6 +10,7 @@ import { Segments } from "../controls/Segments";
 import { attempt } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
 import { FolderPicker } from "./FolderPicker";
+import { GrantFor } from "./GrantFor";
 
 type Level = "read" | "ask" | "write";
 
@@ -27,12 +28,14 @@ function grant(folder: Pick<NewGrant, "path" | "name" | "to">, level: Level): Pr
 
 function NewFolder(): ReactNode {
   const [level, setLevel] = useState<Level>("read");
+  const [to, setTo] = useState<string>();
   return (
-    <FolderPicker title="Grant a folder" verb="Grant" choose={(path) => grant({ path }, level)}>
+    <FolderPicker title="Grant a folder" verb="Grant" choose={(path) => grant({ path, to }, level)}>
       <div className="buttons">
         <Segments label="Access" value={level} options={LEVELS} onChange={setLevel} />
         <span className="faint small">{LEVELS.find(({ id }) => id === level)?.means}</span>
       </div>
+      <GrantFor to={to} onChange={setTo} />
     </FolderPicker>
   );
 }
@@ -76,8 +79,8 @@ export function Files(): ReactNode {
   return (
     <>
       <p>
-        The agent and the bundled skills reach only the folders that you grant here. They know each by its name under{" "}
-        <code>/local</code>.
+        The agent, your own skills and the bundled ones reach only the folders that you grant here. They know each by
+        its name under <code>/local</code>.
       </p>
       <Trouble error={error} />
       {grants && (

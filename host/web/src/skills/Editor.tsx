@@ -14,7 +14,7 @@ import { Segments } from "../controls/Segments";
 import { skillPath } from "../settings/paths";
 import { useStored } from "../stored";
 import { reveal } from "../text/reveal";
-import { draftKey, TEMPLATE, untouched, type Draft } from "./draft";
+import { draftKey, hasChanges, TEMPLATE, UNTOUCHED, type Draft } from "./draft";
 import { FormFields } from "./FormFields";
 
 const MODES: { id: Draft["mode"]; label: string }[] = [
@@ -31,12 +31,12 @@ interface Props {
 
 export function Editor({ opened, isDrafted }: Props): ReactNode {
   const [kept, keep] = useStored<Draft>(draftKey(opened?.id));
-  const [wasKept] = useState(kept?.form !== undefined || kept?.text !== undefined);
-  const draft = kept ?? untouched(opened);
+  const [wasKept] = useState(hasChanges(kept));
+  const draft = { ...UNTOUCHED, ...kept, revision: (hasChanges(kept) ? kept : opened)?.revision };
   const change = (part: Partial<Draft>): void => keep({ ...draft, ...part });
   const [form, text] = [draft.form ?? opened?.form ?? {}, draft.text ?? opened?.text ?? TEMPLATE];
-  const isForm = draft.mode === "form";
   const hasForm = !opened || Boolean(opened.form ?? draft.form);
+  const isForm = hasForm && draft.mode === "form";
   const id = opened?.id ?? draft.id.trim();
 
   function discard(): void {
@@ -65,7 +65,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
     >
       <Form
         verb={opened && opened.source !== "user" ? "Save my copy" : "Save"}
-        cancel={kept ? "Discard" : "Cancel"}
+        cancel={hasChanges(kept) ? "Discard" : "Cancel"}
         onCancel={discard}
         work={{ ...work, mutate: () => work.mutate(false) }}
         otherwise={

@@ -32,8 +32,8 @@ export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
   const named = form?.tools ?? [];
   const facts = {
     Tools: tools.length > 0 ? <Names names={tools} noun="tool" /> : form && named.length === 0 && "Only the file tools",
-    "Its file names": named.length > 0 && <Names names={named} noun="name" />,
-    "Asks before": asks.length > 0 && <Names names={asks} noun="rule" />,
+    Declared: named.length > 0 && <Names names={named} noun="name" />,
+    Approvals: asks.length > 0 && <Names names={asks} noun="rule" />,
     Scripts: scripts.length > 0 && <Names names={scripts} noun="script" />,
     Folders: form && foldersOf(detail),
     Model: form?.model && <Name>{form.model}</Name>,

@@ -9,10 +9,16 @@ export const SOURCES: Record<Origin, string> = {
   server: "MCP server",
 };
 
-export function SkillTags({ skill: { source, ready, mode, warnings } }: { skill: SkillView }): ReactNode {
+interface Props {
+  skill: SkillView;
+  /** Stands in place of its source, where that is plain. */
+  kind?: string;
+}
+
+export function SkillTags({ skill: { source, ready, mode, warnings }, kind }: Props): ReactNode {
   return (
     <>
-      <span className="state">{SOURCES[source]}</span>
+      <span className="state">{kind ?? SOURCES[source]}</span>
       {mode === "off" ? (
         <span className="state">Off</span>
       ) : (

@@ -11,7 +11,7 @@ import { Dialog, openDialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Lines } from "../controls/Lines";
 import { useStored } from "../stored";
-import { draftKey, type Draft } from "./draft";
+import { draftKey, hasChanges, type Draft } from "./draft";
 import { Editor } from "./Editor";
 
 export function Wish(): ReactNode {
@@ -43,9 +43,7 @@ export function Wish(): ReactNode {
         <div className="buttons">
           <ModelPicker model={model} onChange={setModel} />
         </div>
-        {(unsaved?.form ?? unsaved?.text) !== undefined && (
-          <Caution>This replaces the new skill that you have begun and not saved.</Caution>
-        )}
+        {hasChanges(unsaved) && <Caution>This replaces the new skill that you have begun and not saved.</Caution>}
         {work.isPending && (
           <p className="notice" role="status">
             <LoaderCircle className="spin" /> The model is writing it.

@@ -1,6 +1,6 @@
 /** A skill as it is being edited. It is kept in the browser until it is saved or discarded. */
 
-import type { SkillDetail, SkillForm } from "../api/schema";
+import type { SkillForm } from "../api/schema";
 
 export interface Draft {
   id: string;
@@ -13,6 +13,8 @@ export interface Draft {
   revision?: string | null | undefined;
 }
 
+export const UNTOUCHED: Draft = { id: "", mode: "form" };
+
 export const TEMPLATE = "---\ndescription: When to use it\ntools: []\n---\n\n";
 
 /** Without an id, that of a new skill. */
@@ -20,6 +22,6 @@ export function draftKey(id?: string): string {
   return id === undefined ? "draft/skills/new" : `draft/skills/of/${id}`;
 }
 
-export function untouched(opened: SkillDetail | undefined): Draft {
-  return { id: opened?.id ?? "", mode: opened && !opened.form ? "text" : "form", revision: opened?.revision };
+export function hasChanges(draft: Draft | undefined): boolean {
+  return (draft?.form ?? draft?.text) !== undefined;
 }

@@ -12,12 +12,13 @@ import { Trouble } from "../controls/Trouble";
 import { counted, duration, fullTime, size } from "../format";
 import { Code } from "../text/Code";
 import { Diff } from "../text/Diff";
+import { Plain } from "../text/Markdown";
 import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
 import { Words } from "../text/Words";
 import { showActivity } from "./Activity";
 import { useThreadId } from "./context";
-import { describe } from "./describe";
+import { describe, taskOf } from "./describe";
 import type { Call } from "./journal";
 import { Pictures } from "./Pictures";
 import { StepView } from "./Steps";
@@ -114,9 +115,10 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 }
 
 export function Arguments({ call }: { call: Call }): ReactNode {
+  const task = taskOf(call);
   return (
-    <Part title="Arguments">
-      <Stored payload={call.arguments} tool={call.tool} />
+    <Part title={task ? "Its task" : "Arguments"}>
+      {task ? <Plain text={task} /> : <Stored payload={call.arguments} tool={call.tool} />}
     </Part>
   );
 }

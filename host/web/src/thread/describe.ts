@@ -54,14 +54,20 @@ function inOneLine(text: string): string {
   return reveal(text.trim().slice(0, 200).replace(/\s+/g, " "));
 }
 
-/** The agent writes a specialist's task beside its id, and the user's own call has it as input. */
-function taskIn({ description, input }: Fields): string {
-  return [description, isFields(input) ? input.description : input].find((it) => typeof it === "string") ?? "";
+/** A specialist's task, if one text is all that it was given. The user's own call has that text inside its input. */
+export function taskOf({ specialist, arguments: payload }: Call): string | undefined {
+  if (!specialist || !("json" in payload) || !isFields(payload.json)) return undefined;
+  const { description, input } = payload.json;
+  const [task, ...more] = [description, ...(isFields(input) ? Object.values(input) : [input])].filter(
+    (it) => it != null,
+  );
+  return typeof task === "string" && more.length === 0 ? task : undefined;
 }
 
-export function describe({ tool, arguments: payload, specialist }: Call): Description {
+export function describe(call: Call): Description {
+  const { tool, arguments: payload, specialist } = call;
   const given: Fields = "json" in payload && isFields(payload.json) ? payload.json : {};
-  if (specialist) return { icon: Bot, name: reveal(specialist), subject: inOneLine(taskIn(given)) };
+  if (specialist) return { icon: Bot, name: reveal(specialist), subject: inOneLine(taskOf(call) ?? "") };
   const firstText = Object.keys(given).find((key) => typeof given[key] === "string") ?? "";
   const [icon, name, ...keys] = BUILT_IN.get(tool) ?? [Wrench, tool, firstText];
   const words = keys.map((key) => given[key]).filter((value) => typeof value === "string");

@@ -1,0 +1,47 @@
+/** Who a new grant is for. A plugin gets its folders on its own page, where they are bound to its slots. */
+
+import type { ReactNode } from "react";
+import { CLIENT } from "../access/HolderName";
+import { useServers, useSkills } from "../api/queries";
+import { Picker } from "../controls/Picker";
+import { presentGiving } from "../servers/reach";
+import { FolderLimits, LeakWarning } from "../servers/ReachFields";
+import { reveal } from "../text/reveal";
+
+/** No id holds a slash. */
+const AGENT = "/agent";
+
+interface Props {
+  /** Absent for the agent. */
+  to: string | undefined;
+  onChange: (to: string | undefined) => void;
+}
+
+export function GrantFor({ to, onChange }: Props): ReactNode {
+  const servers = useServers().data?.servers.filter(({ remote }) => !remote) ?? [];
+  const skills = useSkills().data?.filter(({ source }) => source === "user" || source === "bundled") ?? [];
+  const holders = [
+    { id: AGENT, label: "The agent" },
+    { id: CLIENT, label: "Only the clients of calzone mcp serve" },
+    ...servers.map(({ id }) => ({ id, label: `Only the MCP server ${reveal(id)}` })),
+    ...skills.map(({ id }) => ({ id, label: `Only the skill ${reveal(id)}` })),
+  ];
+  // A skill may be named like a server, and the grant is then the server's.
+  const options = holders.filter(({ id }, at) => holders.findIndex((it) => it.id === id) === at);
+  const server = servers.find(({ id }) => id === to);
+  return (
+    <>
+      <div className="buttons">
+        <span className="faint">For</span>
+        <Picker
+          label="For"
+          value={to ?? AGENT}
+          options={options}
+          onChange={(id) => onChange(id === AGENT ? undefined : id)}
+        />
+      </div>
+      {server && <FolderLimits />}
+      {server && presentGiving(server).network !== "off" && <LeakWarning />}
+    </>
+  );
+}
