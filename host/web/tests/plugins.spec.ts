@@ -233,9 +233,11 @@ test.describe("where the server has a secret store", () => {
 });
 
 test("a bundled plugin stays, and fetch can be given hosts", async ({ page, calzone, site }) => {
-  await page.goto(`${calzone.url}/settings/plugins`);
-  await page.getByRole("link", { name: "fetch" }).click();
+  await page.goto(`${calzone.url}/settings/plugins/tidy`);
   await expect(region(page, "Reach")).toContainText("the agent's folders");
+  await page.getByRole("link", { name: "All plugins" }).click();
+  await page.getByRole("link", { name: "fetch" }).click();
+  await expect(region(page, "Reach")).toContainText("It can reach nothing");
   await expect(page.getByRole("button", { name: /^(Update|Remove)/ })).toHaveCount(0);
   await button(page, "Choose its hosts").click();
   await page.getByLabel("Other hosts").fill(site.host);

@@ -4,6 +4,7 @@ import axe from "axe-core";
 import { button, call, cards, dialog, expect, item, messages, open, PHONE, region, row, rows, test } from "./harness";
 import { bakery } from "./harness/bakery";
 import { get, guest, inspect, install, ledger, pack } from "./harness/plugins";
+import { addStocktaker, larder, mill, pantry, PHOTO_TURN, runSkill, untilServer, writeSkill } from "./harness/servers";
 
 async function look(page, name) {
   const size = page.viewportSize().width < 760 ? "phone" : "desktop";
@@ -172,6 +173,107 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await look(page, "reach");
     });
 
+    test("specialists and their cards", async ({ page, calzone, site }) => {
+      // A question from a server of this revision doesn't name its call, so only one call is open at a time.
+      async function stop() {
+        await button(page, "Stop").click();
+        await expect(messages(page)).toContainText("Stopped");
+      }
+      await addStocktaker(calzone);
+      const task = call("task", { subagent_type: "stocktaker", description: "See whether we need flour" });
+      const turns = [[task], PHOTO_TURN, ["Two sacks are left. I'll count the rest.", call("pantry__count", {})]];
+      await open(page, await calzone.ask("Get ready for the weekend", turns, "running"));
+      await page.getByRole("button", { name: /^stocktaker.*Counting/ }).click();
+      await page.getByRole("button", { name: /^pantry__photo/ }).click();
+      await messages(page).locator("img").scrollIntoViewIfNeeded();
+      await look(page, "specialist");
+      await stop();
+
+      calzone.write(".calzone/skills/stocktaker/weigh.sh", "echo 12 kg\n");
+      await calzone.api("/tools/pantry__read/switch", { mode: "ask" }, "PUT");
+      const asks = {
+        inquiry: call("pantry__order", {}),
+        "inquiry-page": call("pantry__pay", { url: `http://${site.host}/pay?order=7&amount=48.20` }),
+        "server-card": call("pantry__read", { path: "/recipes/dough.md" }),
+        "script-card": call("run_script", { script: "/skills/stocktaker/weigh.sh", args: ["flour"] }),
+      };
+      for (const [name, ask] of Object.entries(asks)) {
+        await open(page, await runSkill(calzone, "stocktaker", "Order more flour", [[ask]], "waiting"));
+        await expect(cards(page).locator(".primary")).toBeEnabled();
+        await look(page, name);
+        await stop();
+      }
+    });
+
+    test("skills", async ({ page, calzone }) => {
+      await addStocktaker(calzone);
+      const rules = 'interruptOn:\n  "mcp:pantry:order": { allowedDecisions: [approve] }';
+      const tools = "tools:\n  - mcp:pantry:order\n  - mcp:mail:send";
+      writeSkill(calzone, "buyer", `description: Orders flour from the mill.\nmodel: sonnet\n${tools}\n${rules}`);
+      await page.goto(`${calzone.url}/settings/skills`);
+      await expect(page.getByRole("link", { name: "buyer" })).toBeVisible();
+      await look(page, "skills");
+      await button(page, "Draft with the model").click();
+      await look(page, "skill-wish");
+      await button(page, "Cancel").click();
+      const buffer = Buffer.from("---\ndescription: Adds up takings.\ntools: [builtin:eval]\n---\nAdd them up.");
+      await page.locator("[type=file]").setInputFiles({ name: "adder.md", mimeType: "text/markdown", buffer });
+      await expect(region(page, "adder")).toBeVisible();
+      await look(page, "skill-imported");
+      await button(page, "Done").click();
+      await page.getByRole("link", { name: "buyer" }).click();
+      await expect(region(page, "Instructions")).toBeVisible();
+      await look(page, "skill");
+      await button(page, "Edit").click();
+      await expect(region(page, "Approvals")).toBeVisible();
+      await look(page, "skill-editor");
+      await page.getByRole("button", { name: "MCP server pantry" }).click();
+      await region(page, "Tools").evaluate((it) => it.scrollIntoView());
+      await look(page, "skill-pickers");
+      await page.getByRole("radio", { name: "Text" }).click();
+      await look(page, "skill-text");
+      await page.goto(`${calzone.url}/settings/skills/stocktaker`);
+      await button(page, "Run").click();
+      await expect(page.getByPlaceholder("for stocktaker")).toBeVisible();
+      await look(page, "specialist-task");
+    });
+
+    test("MCP servers", async ({ page, calzone, site }) => {
+      calzone.write("Recipes/dough.md", "");
+      const ovens = { command: "docker", args: ["run", "-i", "--rm", "example/ovens"] };
+      await calzone.api("/mcp-servers", { config: { mcpServers: { ovens, mill: mill(site) } } });
+      const own = { args: [`${calzone.root}/Recipes`, calzone.root], env: { PANTRY_API_KEY: "sk-0123456789abcdef" } };
+      await page.goto(`${calzone.url}/settings/mcp`);
+      await button(page, "Add a server").click();
+      await look(page, "server-add");
+      await page.getByLabel("Config").fill(JSON.stringify({ mcpServers: { pantry: pantry(calzone, own) } }));
+      await button(page, "Add").click();
+      await page.getByRole("checkbox", { name: "Recipes" }).check();
+      await look(page, "server-added");
+      await button(page, "Save").click();
+      await expect(dialog(page)).toHaveCount(0);
+      await untilServer(calzone, "pantry", "connected");
+      await look(page, "servers");
+      await calzone.api("/tools/pantry__key/switch", { mode: "allow", within: "pantry" }, "PUT");
+      await page.goto(`${calzone.url}/settings/mcp/pantry`);
+      await expect(region(page, "Log")).toContainText("open");
+      await look(page, "server");
+      await region(page, "Tools").evaluate((it) => it.scrollIntoView());
+      await look(page, "server-tools");
+      await button(page, "Change its reach").click();
+      await look(page, "server-reach");
+      await page.goto(`${calzone.url}/settings/mcp/mill`);
+      await button(page, "Sign in").click();
+      await button(page, "Continue").click();
+      await expect(dialog(page).getByRole("link")).toBeVisible();
+      await look(page, "server-sign-in");
+      await inspect(page, calzone, larder(calzone));
+      await look(page, "bundle-install");
+      await button(page, "Install").click();
+      await expect(page.getByRole("link", { name: "shelves" })).toBeVisible();
+      await look(page, "bundle");
+    });
+
     test("access and changes", async ({ page, calzone, site }) => {
       await calzone.grant("notes", "write", { "menu.md": "Calzone 11\nMarinara 7\n", "old.md": "Old", "a.md": "A" });
       await install(calzone, pack(calzone, ledger(site)));
@@ -223,6 +325,21 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
         await expect(name === "Rules" ? page.getByLabel("Hidden") : region(page, "The agent")).toBeVisible();
         await look(page, `access-${name.toLowerCase()}`);
       }
+    });
+
+    test.describe("where nothing can be confined", () => {
+      test.use({ variables: { CALZONE_CONFINEMENT: "off" } });
+
+      test("trust", async ({ page, calzone }) => {
+        const mcpServers = Object.fromEntries(["pantry", "ovens", "till"].map((id) => [id, pantry(calzone)]));
+        await calzone.api("/mcp-servers", { config: { mcpServers } });
+        await page.goto(`${calzone.url}/settings/mcp`);
+        await page.getByLabel("till", { exact: true }).check();
+        await button(page, "Trust 1 server").click();
+        await expect(region(page, "Trusted servers")).toBeVisible();
+        await page.getByLabel("ovens", { exact: true }).check();
+        await look(page, "trust");
+      });
     });
 
     test.describe("with no model", () => {
