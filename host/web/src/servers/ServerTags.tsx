@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import type { ServerState, ServerView } from "../api/schema";
+import { SOURCES } from "../skills/SkillTags";
+
+const STATES: Record<ServerState, [label: string, look: string]> = {
+  connected: ["Connected", "done"],
+  connecting: ["Connecting", "running"],
+  idle: ["Idle", ""],
+  "needs-sign-in": ["Needs a sign-in", "waiting"],
+  "needs-trust": ["Needs trust", "waiting"],
+  failed: ["Failed", "failed"],
+  off: ["Off", ""],
+};
+
+interface Props {
+  server: ServerView;
+  /** Stands in place of its source, where that is plain. */
+  kind?: string;
+}
+
+export function ServerTags({ server: { state, source, remote, trusted }, kind }: Props): ReactNode {
+  const [label, look] = STATES[state];
+  return (
+    <>
+      {source !== "user" && <span className="state">{kind ?? SOURCES[source]}</span>}
+      {remote && <span className="state">Remote</span>}
+      <span className={`state ${look}`}>{label}</span>
+      {trusted && <span className="state waiting">Unconfined</span>}
+    </>
+  );
+}
