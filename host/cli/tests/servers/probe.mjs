@@ -54,12 +54,21 @@ const tools = {
   crash: () => process.exit(7),
   hang: (_, { send, token }) => {
     remember("hang");
-    send({ method: "notifications/progress", params: { progressToken: token, progress: 1, total: 4, message: "Hanging" } });
+    send({
+      method: "notifications/progress",
+      params: { progressToken: token, progress: 1, total: 4, message: "Hanging" },
+    });
     return new Promise(() => {});
   },
   big: ({ size }) => `${"x".repeat(size)}END`,
   "a.picture": () => ({
-    content: [{ type: "image", mimeType: "image/jpeg", data: Buffer.from("\x89PNG\r\n\x1a\n0000", "latin1").toString("base64") }],
+    content: [
+      {
+        type: "image",
+        mimeType: "image/jpeg",
+        data: Buffer.from("\x89PNG\r\n\x1a\n0000", "latin1").toString("base64"),
+      },
+    ],
   }),
   sum: ({ a, b }) => ({ ...text(`It is ${a + b}.`), structuredContent: { sum: a + b } }),
   grow: (_, { send }) => {
@@ -74,7 +83,11 @@ const tools = {
     }
     remember("ask");
     if (params.requestState === "asked") return JSON.stringify(params.inputResponses.who);
-    return { resultType: "input_required", requestState: "asked", inputRequests: { who: { method: "elicitation/create", params: form } } };
+    return {
+      resultType: "input_required",
+      requestState: "asked",
+      inputRequests: { who: { method: "elicitation/create", params: form } },
+    };
   },
 };
 
@@ -85,12 +98,19 @@ async function result({ method, params = {} }, send) {
   if (method === "server/discover" && manner === "fragile") process.exit(1);
   if (method === "initialize" && !isModern) {
     const protocolVersion = /^\d/.test(manner) ? manner : "2025-11-25";
-    return { protocolVersion, capabilities, serverInfo: { name: "probe", version: "1" }, instructions: "Probe gently." };
+    return {
+      protocolVersion,
+      capabilities,
+      serverInfo: { name: "probe", version: "1" },
+      instructions: "Probe gently.",
+    };
   }
   if (method === "tools/list") {
     const [names, from] = [Object.keys(tools), Number(params.cursor ?? 0)];
     const inputSchema = { type: "object", properties: { words: { type: "string" } } };
-    const page = names.slice(from, from + 5).map((name) => ({ name, inputSchema, annotations: { readOnlyHint: true } }));
+    const page = names
+      .slice(from, from + 5)
+      .map((name) => ({ name, inputSchema, annotations: { readOnlyHint: true } }));
     return { tools: page, nextCursor: from + 5 < names.length ? String(from + 5) : undefined, ...cached };
   }
   if (method === "resources/list") return { resources: [{ uri: "probe://motto", name: "motto" }], ...cached };

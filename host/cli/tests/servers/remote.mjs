@@ -36,11 +36,18 @@ export function serve(respond) {
       case "/register":
         return json({ client_id: "client", client_secret: "hush", redirect_uris: JSON.parse(body).redirect_uris });
       case "/authorize":
-        return refuse(302, { location: `${url.searchParams.get("redirect_uri")}?code=c&state=${url.searchParams.get("state")}` });
+        return refuse(302, {
+          location: `${url.searchParams.get("redirect_uri")}?code=c&state=${url.searchParams.get("state")}`,
+        });
       case "/token":
         if (request.headers.authorization !== `Basic ${btoa("client:hush")}`) return refuse(401);
         if (body.includes("refresh_token")) await pause(++refreshes && 200);
-        return json({ access_token: `access-token-${token}`, refresh_token: "renew", token_type: "Bearer", expires_in: 3600 });
+        return json({
+          access_token: `access-token-${token}`,
+          refresh_token: "renew",
+          token_type: "Bearer",
+          expires_in: 3600,
+        });
       case "/sse":
         if (request.method !== "GET") return refuse(405);
         stream = response.writeHead(200, { "content-type": "text/event-stream" });
@@ -68,7 +75,9 @@ export function serve(respond) {
     const isOpening = ["initialize", "server/discover"].includes(message.method);
     if (!isOpening && request.headers["mcp-session-id"] !== String(session)) return refuse(404);
     const answer = await respond(message, () => {});
-    return answer ? json(framed(answer), message.method === "initialize" ? { "mcp-session-id": session } : {}) : refuse(202);
+    return answer
+      ? json(framed(answer), message.method === "initialize" ? { "mcp-session-id": session } : {})
+      : refuse(202);
   });
   server.listen(0, "127.0.0.1", () => console.log(server.address().port));
 }

@@ -149,7 +149,7 @@ impl Engine {
                 |name: &str| registry.specialists.get(name).map_or(plugin_of(name) == id, |it| it.owner == old.plugin);
             let servers: Vec<_> = registry.servers.iter().filter(|it| it.owner == old.plugin).cloned().collect();
             permits.plugins.retain(|other| other.plugin != old.plugin);
-            permits.grants.retain(|grant| !grant.to.as_deref().is_some_and(|to| plugin_of(to) == id));
+            permits.grants.retain(|grant| grant.to.as_deref().is_none_or(|to| plugin_of(to) != id));
             // Another plugin's skill of that name may be under the same switch.
             let is_shared =
                 |name: &str| registry.specialists.values().any(|it| it.owner != old.plugin && it.plain_id() == name);

@@ -1056,6 +1056,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/variables/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Deletes a variable that an import brought. */
+        delete: operations["remove_shared_variable"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/oauth/callback": {
         parameters: {
             query?: never;
@@ -2214,6 +2231,7 @@ export interface components {
             revision?: string | null;
             /** @description Its command line or its address, with `…` for each secret. */
             runs: string;
+            signed_in: boolean;
             /** @description The skills that have its tools. */
             skills: string[];
             source: components["schemas"]["Origin"];
@@ -2235,6 +2253,8 @@ export interface components {
             /** @description The system has no secret store, so secrets and sign-ins are kept in plain text in the data folder. */
             no_store: boolean;
             servers: components["schemas"]["ServerView"][];
+            /** @description The imported variables, which any of the user's own configs may name. */
+            shared_variables: string[];
             trouble?: components["schemas"]["Error"] | null;
         };
         /** @description One browser that is signed in. */
@@ -5077,6 +5097,36 @@ export interface operations {
                 "application/json": components["schemas"]["NewSwitch"];
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_shared_variable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {

@@ -56,7 +56,7 @@ function askToSignOut(id: string): void {
 }
 
 export function SignIn({ server }: { server: ServerView }): ReactNode {
-  const { id, remote, state } = server;
+  const { id, signed_in } = server;
   return (
     <>
       {isWanted(server) && (
@@ -64,7 +64,7 @@ export function SignIn({ server }: { server: ServerView }): ReactNode {
           Sign in
         </Button>
       )}
-      {remote && state !== "needs-sign-in" && (
+      {signed_in && (
         <Button look="quiet" onPress={() => askToSignOut(id)}>
           Sign out
         </Button>

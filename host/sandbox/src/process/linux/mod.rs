@@ -23,7 +23,7 @@ pub fn landlock_version() -> Result<u8, &'static str> {
     // SAFETY: with this flag the call only reports a number, and reads no memory.
     match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, CREATE_RULESET_VERSION) } {
         ..=0 => Err("the kernel has no Landlock, or has it turned off"),
-        ..OLDEST_LANDLOCK => Err("that needs the Landlock of Linux 6.2 or later"),
+        1..OLDEST_LANDLOCK => Err("that needs the Landlock of Linux 6.2 or later"),
         version => Ok(u8::try_from(version).unwrap_or(u8::MAX)),
     }
 }
