@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use calzone_catalog::servers::{SERVERS_FILE, ServerEntry};
+use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, make_passed_on_optional};
 use calzone_catalog::shelf::{self, Found, Shelf};
 use calzone_catalog::{Contents, bundle};
 use calzone_core::{Digest, Error, Launch, PluginRef, Result, Transport};
@@ -75,7 +75,10 @@ impl Stock {
     fn of_bundle(root: PathBuf, digest: Digest, blobs: &Blobs) -> Self {
         let unpack = || Contents::of_zip(&blobs.get(digest)?)?.write(&root);
         let read = (if root.exists() { Ok(()) } else { unpack() }).and_then(|()| bundle::read(&root));
-        Self::new(root, read.map_or_else(|error| Shelf { skills: Vec::new(), servers: Err(error) }, |(_, shelf)| shelf))
+        let shelf = read.map_or_else(|error| Shelf { skills: Vec::new(), servers: Err(error) }, |(_, shelf)| shelf);
+        let mut stock = Self::new(root, shelf);
+        stock.servers.iter_mut().flat_map(|it| &mut it.transport).for_each(make_passed_on_optional);
+        stock
     }
 }
 

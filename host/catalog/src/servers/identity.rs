@@ -14,6 +14,7 @@ const FLAGS: [&str; 13] =
     ["-y", "--yes", "-i", "-it", "--interactive", "--rm", "--init", "-q", "--quiet", "-u", "-A", "--frozen", "--"];
 /// What follows these is the program, or where it is.
 const NAMING: [&str; 7] = ["--from", "--package", "--directory", "--project", "-m", "-jar", "-c"];
+const SCRIPTS: [&str; 8] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb", ".sh"];
 
 impl ServerEntry {
     /// What it runs and the addresses that it names, without the versions, options and folders that may change.
@@ -21,13 +22,16 @@ impl ServerEntry {
         let without_query = |url: &str| url.split('?').take(1).collect::<String>();
         match &self.transport {
             Ok(Transport::Stdio(launch)) => {
-                let addresses = launch.args.iter().filter(|it| it.contains("://")).map(|it| without_query(it));
-                [launch.command.clone()]
-                    .into_iter()
-                    .chain(program(launch))
-                    .chain(addresses)
-                    .collect::<Vec<_>>()
-                    .join(" ")
+                let addresses =
+                    launch.args.iter().filter(|it| it.contains("://")).map(|it| match it.starts_with("git+") {
+                        true => unversioned(it, '@'),
+                        false => without_query(it),
+                    });
+                // The program may be only a runner, as in `npx tsx server.ts`.
+                let script = launch.args.iter().find(|it| SCRIPTS.iter().any(|end| it.ends_with(end)));
+                let places = script.into_iter().chain(&launch.cwd).cloned();
+                let words = [launch.command.clone()].into_iter().chain(program(launch)).chain(places).chain(addresses);
+                words.collect::<Vec<_>>().join(" ")
             }
             Ok(Transport::Remote(remote)) => without_query(&remote.url),
             Err(_) => String::new(),
@@ -35,14 +39,15 @@ impl ServerEntry {
     }
 }
 
+fn unversioned(word: &str, mark: char) -> String {
+    let mark = word.rfind(mark).filter(|at| *at > 0 && !word[*at..].contains(['/', ' ']));
+    word[..mark.or(word.find("==").filter(|_| !word.contains(' '))).unwrap_or(word.len())].to_owned()
+}
+
 fn program(Launch { command, args, .. }: &Launch) -> Vec<String> {
     let name = command.rsplit('/').next().unwrap_or_default();
     let (is_container, mut words, mut found) = (CONTAINERS.contains(&name), args.iter().map(|it| &**it), Vec::new());
-    let unversioned = |word: &str| {
-        let mark =
-            word.rfind(if is_container { ':' } else { '@' }).filter(|at| *at > 0 && !word[*at..].contains(['/', ' ']));
-        word[..mark.or(word.find("==").filter(|_| !word.contains(' '))).unwrap_or(word.len())].to_owned()
-    };
+    let unversioned = |word: &str| unversioned(word, if is_container { ':' } else { '@' });
     while let Some(word) = words.next() {
         match word.split_once('=').filter(|_| word.starts_with('-')) {
             _ if !is_container && !RUNNERS.iter().any(|it| name.starts_with(it)) => return found,
@@ -54,6 +59,7 @@ fn program(Launch { command, args, .. }: &Launch) -> Vec<String> {
                     return found;
                 }
             }
+            None if word == "-p" && name == "npx" => found.extend(words.next().map(unversioned)),
             // The program itself, if that option had no value after all.
             None if word.starts_with('-') => {
                 found.extend(words.next().filter(|it| it.contains('/') && !is_container).map(unversioned))

@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 pub use self::edit::{with_entries, without_entry};
 pub use self::secrets::{secrets_in, shown, take_secrets};
-pub use self::variables::{expand, variables};
+pub use self::variables::{expand, make_passed_on_optional, variables};
 
 pub const SERVERS_FILE: &str = ".mcp.json";
 const LISTS: [&str; 3] = ["mcpServers", "servers", "mcp"];

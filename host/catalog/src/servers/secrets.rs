@@ -15,6 +15,9 @@ use super::variables::mentions;
 
 const TELLING: &str =
     r"(?i-u:key|token|secret|pass|pwd|auth|credential|cookie|session|bearer|(?:\b|_)(?:pw|pat|dsn)\b)";
+/// No variable is filled in under these keys.
+const LITERAL: [&str; 7] =
+    ["includeTools", "excludeTools", "disabledTools", "autoApprove", "alwaysAllow", "scopes", "description"];
 /// Calzone sets these itself.
 const RESERVED: [&str; 4] = ["HOME", "PATH", "USER", "LANG"];
 /// A shorter value under a name that doesn't tell is taken for a setting.
@@ -24,7 +27,8 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(TELLING));
 /// In an address, after `name=` or `name:`, and after `--name` in a shell's line.
 static PLACES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
-        r"://[^/ :@]*:([^ /]+)@".to_owned(),
+        // Digits before a slash are a port.
+        r"://[^/ :@]*:([0-9]+[^ /0-9][^ ]*|[^ 0-9][^ ]*|[0-9]+)@".to_owned(),
         format!(r#"{TELLING}[A-Za-z0-9_-]*["']? *[=:] *["']?((?:[A-Z][a-z]+ )?[^ &"']+)"#),
         format!(r"--[a-z-]*{TELLING}[a-z-]* +([^ -][^ ]*)"),
     ]
@@ -148,7 +152,9 @@ struct Taker {
 
 impl Taker {
     fn visit(&mut self, parent: &str, key: &str, json: &mut Value) {
+        let is_a_variable = ["env", "environment", "headers"].contains(&parent);
         match json {
+            _ if LITERAL.contains(&key) && !is_a_variable => {}
             Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| self.visit(key, name, value)),
             Value::Array(items) => {
                 let copy = items.clone();
@@ -161,7 +167,7 @@ impl Taker {
                 }
             }
             // Any of these may be a secret under a name that doesn't tell.
-            _ if ["env", "environment", "headers"].contains(&parent) => {
+            _ if is_a_variable => {
                 let is_suspect = key != "PATH"
                     && json.as_str().is_some_and(|it| it.len() >= SHORTEST_UNTOLD && !it.starts_with("application/"));
                 self.take(

@@ -68,3 +68,14 @@ fn fill(text: &str, values: &BTreeMap<String, String>, unset: &mut Vec<String>, 
     }
     filled + &text[from..]
 }
+
+/// A plugin lists as `"X": "${X}"` whatever it would read if it is set. Only a credential is then insisted on.
+pub fn make_passed_on_optional(transport: &mut Transport) {
+    let Transport::Stdio(launch) = transport else { return };
+    for (name, value) in &mut launch.env {
+        let is_a_credential = ["KEY", "TOKEN", "SECRET", "PASS"].iter().any(|it| name.to_uppercase().contains(it));
+        if *value == format!("${{{name}}}") && !is_a_credential {
+            *value = format!("${{{name}:-}}");
+        }
+    }
+}

@@ -34,7 +34,9 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     if was.tools != new.tools {
         let items: String = new.tools.iter().map(|tool| format!("\n  - {}", json!(tool))).collect();
         let keys = ["tools", "mcp", "allowed-tools", "pizza-bot-tools"];
-        replace(&mut lines, &keys, (!items.is_empty()).then(|| format!("tools:{items}")));
+        // Claude Code may read the same file, and to it the two differ.
+        let key = if lines.iter().any(|it| it.starts_with("allowed-tools:")) { "allowed-tools" } else { "tools" };
+        replace(&mut lines, &keys, (!items.is_empty()).then(|| format!("{key}:{items}")));
     }
     if was.interrupt_on != new.interrupt_on {
         let rule = |(tool, rule): (&String, &Interrupt)| match rule {
@@ -47,7 +49,8 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
         let keys = ["interruptOn", "pizza-bot-interrupt-on"];
         replace(&mut lines, &keys, (!rules.is_empty()).then(|| format!("interruptOn:{rules}")));
     }
-    let text = format!("---\n{}\n---\n\n{}\n", lines.join("\n"), new.prompt.replace("\r\n", "\n").trim());
+    let before = parts.map_or("", |it| it.before);
+    let text = format!("{before}---\n{}\n---\n\n{}\n", lines.join("\n"), new.prompt.replace("\r\n", "\n").trim());
     let read = parse(&text).map_err(invalid)?.form;
     if read.model != new.model {
         return Err(Code::Invalid.because("The model names no provider.").hint("Write it like ollama:qwen3."));

@@ -11,6 +11,8 @@ const PROSE: [&str; 8] =
     ["name", "description", "argument-hint", "when_to_use", "license", "compatibility", "author", "title"];
 
 pub struct Parts<'a> {
+    /// A comment above the front matter.
+    pub before: &'a str,
     /// With the number of each.
     pub front: Vec<(usize, &'a str)>,
     pub body: &'a str,
@@ -61,21 +63,28 @@ impl Node {
     pub fn words(&self) -> Result<Vec<(String, usize)>, Fault> {
         let whole = |node: &Self| (node.text(), node.line);
         Ok(match &self.value {
-            Value::List(items) => items.iter().map(whole).filter(|(word, _)| !word.is_empty()).collect(),
+            Value::List(items) => items.iter().flat_map(|item| item.parted(|it| it == ',')).collect(),
             Value::Map(pairs) if pairs.iter().all(|(_, it)| matches!(&*it.text(), "true" | "false")) => {
                 pairs.iter().filter(|(_, it)| it.text() == "true").map(|(key, _)| whole(key)).collect()
             }
             Value::Map(_) => return Err(Fault::at(self.line, "this must be a list of names")),
-            Value::Text(text) => {
-                // The space in `Bash(git add:*)` parts nothing.
-                let mut depth = 0_usize;
-                let parts = |it: char| {
-                    depth = (depth + usize::from(it == '(')).saturating_sub(usize::from(it == ')'));
-                    depth == 0 && (it == ',' || it.is_whitespace())
-                };
-                text.split(parts).filter(|it| !it.is_empty()).map(|it| (it.to_owned(), self.line)).collect()
-            }
+            Value::Text(_) => self.parted(|it| it == ',' || it.is_whitespace()),
         })
+    }
+
+    /// Nothing parts what is in brackets, as in `Bash(git add:*)`.
+    fn parted(&self, is_between: fn(char) -> bool) -> Vec<(String, usize)> {
+        let mut depth = 0_usize;
+        let parts = |it: char| {
+            depth = (depth + usize::from(it == '(')).saturating_sub(usize::from(it == ')'));
+            depth == 0 && is_between(it)
+        };
+        self.text()
+            .split(parts)
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .map(|it| (it.to_owned(), self.line))
+            .collect()
     }
 
     fn size(&self) -> usize {
@@ -90,15 +99,18 @@ impl Node {
 /// `whole` has no BOM, and its lines end in `\n`.
 pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
     let is_fence = |line: &str| line.trim_end().len() >= 3 && line.trim_end().bytes().all(|it| it == b'-');
-    let mut lines = (1..).zip(whole.split_inclusive('\n')).skip_while(|(_, line)| line.trim().is_empty());
+    let comment = whole.find("-->\n").filter(|_| whole.trim_start().starts_with("<!--"));
+    let before = &whole[..comment.map_or(0, |at| at + "-->\n".len())];
+    let lines = (1..).zip(whole.split_inclusive('\n')).skip(before.lines().count());
+    let mut lines = lines.skip_while(|(_, line)| line.trim().is_empty());
     let Some((opened, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
-        return Ok(Parts { front: Vec::new(), body: whole });
+        return Ok(Parts { before: "", front: Vec::new(), body: whole });
     };
     let (mut front, mut size) = (Vec::new(), 0);
     for (number, line) in lines {
         if is_fence(line) {
             let taken: usize = whole.split_inclusive('\n').take(number).map(str::len).sum();
-            return Ok(Parts { front, body: &whole[taken..] });
+            return Ok(Parts { before, front, body: &whole[taken..] });
         }
         size += line.len();
         if size > limits::FRONT_MATTER.bytes() {

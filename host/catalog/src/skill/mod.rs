@@ -43,6 +43,9 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
             "name" => skill.name = Some(node.text()).filter(|it| !it.is_empty()),
             "description" => skill.form.description = parts.prose(&node),
             "model" => read_model(&mut skill, node.text()),
+            "mcp" if node.pairs().iter().any(|(_, it)| !it.pairs().is_empty()) => {
+                skill.warnings.push("It describes MCP servers of its own, which are not started. Add them.".into());
+            }
             "tools" | "mcp" | "allowed-tools" => read_tools(&mut skill, &node)?,
             "disallowedTools" | "disallowed-tools" => read_forbidden(&mut skill, &node)?,
             "skills" => skill.skills = node.words()?.into_iter().map(|(id, _)| id).collect(),
@@ -173,12 +176,20 @@ fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Faul
 /// A rule about no tool of the skill is surely mistyped, and the tool that was meant would run ungated.
 fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usize) -> Result<(), Fault> {
     let unmatched = || Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools"));
-    let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool.ok_or_else(unmatched)?;
-    let mut own = skill.tools.iter().map(|it| &**it).chain(FILE_TOOLS).chain([refs::RUN_SCRIPT]);
-    if !own.any(|own| key_matches(own, &tool) || key_matches(&tool, own)) {
+    let own = || skill.tools.iter().map(|it| &**it).chain(FILE_TOOLS).chain([refs::RUN_SCRIPT]);
+    let tools: Vec<String> = match name {
+        "*" => own().map(str::to_owned).collect(),
+        "builtin:*" => own().filter(|it| !it.contains("__")).map(str::to_owned).collect(),
+        "mcp:*" | "mcp__*" | "plugin:*" => own().filter(|it| it.contains("__")).map(str::to_owned).collect(),
+        _ => {
+            let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool;
+            tool.into_iter().filter(|tool| own().any(|own| key_matches(own, tool) || key_matches(tool, own))).collect()
+        }
+    };
+    if tools.is_empty() {
         return Err(unmatched());
     }
-    skill.rules.push(SkillRule { tool, interrupt: interrupt.clone(), line });
+    skill.rules.extend(tools.into_iter().map(|tool| SkillRule { tool, interrupt: interrupt.clone(), line }));
     Ok(())
 }
 
@@ -218,7 +229,7 @@ fn refuse_stray_rule(whole: &str, places: &[usize]) -> Result<(), Fault> {
 fn is_near(key: &str, meant: &str) -> bool {
     let letters: String = key.to_lowercase().chars().filter(char::is_ascii_alphabetic).take(40).collect();
     let letters = letters.trim_start_matches("pizzabot");
-    !["interruption", "interrupt", "interrupts", "interrupted"].contains(&letters)
+    !["interruption", "interruptions", "interrupting", "interrupt", "interrupts", "interrupted"].contains(&letters)
         && strsim::damerau_levenshtein(letters, meant) <= 2
 }
 

@@ -50,6 +50,9 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
         // Claude Code calls a plugin's server `plugin_<plugin>_<server>`.
         let shipped = server.strip_prefix("plugin_").and_then(|it| it.split_once('_'));
         of(shipped.map_or(server, |(_, server)| server), tool).or_else(|_| Ok(lacking(name)))
+    } else if bare == "*" {
+        let warning = "It asks for every tool, but has only the file tools and those that it names.";
+        Ok(Meaning { tool: None, warning: Some(warning.into()) })
     } else if is_builtin(bare) {
         ours(bare)
     } else if let Some((_, tool)) = CLAUDE_CODE.iter().find(|(theirs, _)| *theirs == called) {

@@ -30,7 +30,7 @@ fn mailer(folder: &Path, env: Value) -> PathBuf {
 async fn a_bundle_installs_with_no_reach_and_goes_with_all_that_it_had() {
     let mut calzone = Calzone::with_node(&[]).await;
     write(calzone.grant("notes", "read").await.join("a.md"), "private");
-    let source = mailer(&calzone.root.join("mailer"), json!({}));
+    let source = mailer(&calzone.root.join("mailer"), json!({ "MAILER_THEME": "${MAILER_THEME}" }));
     assert_has(calzone.run(&["plugin", "install", "mailer"]).await, "Its hooks are never run.");
     std::fs::remove_dir_all(source).unwrap();
     std::fs::remove_dir_all(calzone.home().join("plugins")).unwrap();

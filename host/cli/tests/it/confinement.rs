@@ -215,7 +215,12 @@ async fn a_project_opens_its_code_and_nothing_that_a_link_there_leads_to() {
         );
         std::fs::set_permissions(project.join(".venv/bin/python"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
             .unwrap();
-        calzone.add_server("probe", json!({ "command": program("node"), "args": [project.join("server.mjs")] })).await;
+        calzone
+            .add_server(
+                "probe",
+                json!({ "command": "env", "args": ["A=1", program("node"), project.join("server.mjs")] }),
+            )
+            .await;
 
         calzone.let_server("probe", json!({ "folders": { "project": "write" } })).await;
         for (name, to) in [("node_modules", private.parent().unwrap()), ("src", &calzone.home()), ("more.js", &private)]

@@ -92,8 +92,15 @@ async fn a_pasted_configs_secrets_leave_it_and_never_come_back() {
         json!({ "API_KEY": "SECRET-1", "PEM": "-----\nSECRET-2-of-two-lines\n-----", "DEBUG": "true", "USER": "someone@example.org", "DB_PW": "${UNSET:-SECRET-8}" }),
     );
     local["args"].as_array_mut().unwrap().extend(
-        ["--token", "SECRET-3", "--password=SECRET-4", "postgres://me:SECRET-5@${HOME}/db", "A_KEY=SECRET-9 run"]
-            .map(Value::from),
+        [
+            "--token",
+            "SECRET-3",
+            "--password=SECRET-4",
+            "postgres://me:SECRET-5@${HOME}/db",
+            "mysql://me:a/SECRET-A@host/db",
+            "A_KEY=SECRET-9 run",
+        ]
+        .map(Value::from),
     );
     let remote = json!({ "url": "http://127.0.0.1:1/mcp?key=SECRET-6", "headers": { "Authorization": "Bearer SECRET-7" }, "auth": { "token": "SECRET-0" }, "disabled": true });
     let added = calzone
@@ -184,7 +191,11 @@ async fn only_the_same_program_keeps_what_was_given() {
         ("uvx --python 3.12 a", "uvx --python 3.12 b", false),
         ("uv --directory /a run server.py", "uv --directory /b run server.py", false),
         ("python3 -m a", "python3 -m b", false),
+        ("uvx --from git+https://example.org/a@v1 a", "uvx --from git+https://example.org/a@v2 a", true),
+        ("uv run python /x/a.py", "uv run python /y/b.py", false),
+        ("npx -y -p a@1 bin", "npx -y -p b@1 bin", false),
     ];
+    calzone.grant("notes", "read").await;
     for (first, second, keeps) in cases {
         let paste = |line: &str| {
             calzone.post(
@@ -193,23 +204,35 @@ async fn only_the_same_program_keeps_what_was_given() {
             )
         };
         paste(first).await;
-        calzone.let_server("it", json!({ "network": "off" })).await;
+        calzone.let_server("it", json!({ "network": "off", "folders": { "notes": "read" } })).await;
         calzone.put("/api/tools/it__send/switch", json!({ "mode": "off" })).await;
         paste(second).await;
         let server = calzone.mcp_server("it").await;
         assert_eq!(
-            (server["reach"]["network"] == "off", &server["switches"][0]["mode"]),
-            (keeps, &json!("off")),
+            (
+                server["reach"].to_string().contains("notes"),
+                &server["reach"]["network"],
+                &server["switches"][0]["mode"]
+            ),
+            (keeps, &json!("off"), &json!("off")),
             "{second}"
         );
     }
+    calzone.run(&["mcp", "remove", "it"]).await;
+    assert_eq!(calzone.add_server("it", probe_server("2025-11-25")).await["reach"]["network"], "open");
+
+    calzone.run(&["mcp", "off", "it"]).await;
+    write(calzone.home().join(".mcp.json"), json!({ "it": { "command": "another" } }).to_string());
+    let server = calzone.mcp_server("it").await;
+    assert_eq!((&server["runs"], &server["state"]), (&json!("another"), &json!("off")));
 }
 
 #[tokio::test]
 async fn a_tool_that_a_config_leaves_out_is_not_there() {
     let calzone = Calzone::start().await;
     let mut entry = probe_server("2025-11-25");
-    (entry["includeTools"], entry["disabledTools"]) = (json!(["echo", "env"]), json!(["env"]));
+    (entry["includeTools"], entry["disabledTools"]) = (json!(["echo", "env"]), json!(["env", "deleteProjectV2Item"]));
     assert_eq!(calzone.add_server("probe", entry).await["tools"], json!(["probe__echo"]));
+    assert_has(read(calzone.home().join(".mcp.json")), "deleteProjectV2Item");
     assert_has(calzone.refusal(Method::POST, "/api/tools/probe__env/call", json!({})).await, "There is no tool");
 }

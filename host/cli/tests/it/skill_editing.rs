@@ -13,7 +13,7 @@ async fn saving_a_form_keeps_what_the_form_does_not_know() {
     let calzone = Calzone::start().await;
     let file = calzone.home().join("skills/clerk/SKILL.md");
     let front = "name: clerk\n# Mine.\nlicense: MIT\nallowed-tools:\n- Read\n- Bash(ls:*)\nmetadata:\n  stars: 5\n  pizza-bot-tools: builtin:eval\ndescription: Old\nwhen to use: now\n$schema: x";
-    write(&file, format!("---\n{front}\n---\nBody\n"));
+    write(&file, format!("<!-- A licence -->\n---\n{front}\n---\nBody\n"));
     let mut skill = calzone.get("/api/skills/clerk").await;
     skill["form"]["description"] = json!("New: \"quoted\"\n---\ntools: builtin:task");
     skill["form"]["tools"] = json!(["Bash(ls:*)", "builtin:ask_user"]);
@@ -21,7 +21,7 @@ async fn saving_a_form_keeps_what_the_form_does_not_know() {
     let change = json!({ "form": skill["form"], "revision": skill["revision"] });
     let saved = calzone.put("/api/skills/clerk", change.clone()).await;
     assert_eq!((&saved["form"], &saved["tools"]), (&skill["form"], &json!(["ask_user"])));
-    assert_has(read(&file), "name: clerk\n# Mine.\nlicense: MIT\ntools:\n");
+    assert_has(read(&file), "<!-- A licence -->\n---\nname: clerk\n# Mine.\nlicense: MIT\nallowed-tools:\n");
     assert_has(read(&file), "metadata:\n  stars: 5\ndescription");
 
     assert_has(read(&file), "\nwhen to use: now\n$schema: x\n");

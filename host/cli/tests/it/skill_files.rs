@@ -18,6 +18,11 @@ async fn files_load_as_people_write_them() {
             "One\n---\nTwo",
         ),
         (utf16, "Caffè", "Body"),
+        (
+            "<!--\nA licence\n-->\n\n---\ndescription: Under\n---\nINTERRUPTIONS:\nNone".into(),
+            "Under",
+            "INTERRUPTIONS:\nNone",
+        ),
         (b"\n---\rdescription: Caff\xe8\r---\rBody".into(), "Caffè", "Body"),
         ("---\ndescription: Use when: the user asks\n---\nBody".into(), "Use when: the user asks", "Body"),
         (
@@ -87,6 +92,8 @@ async fn every_way_of_naming_tools_counts() {
         ("tools: [mcp:mail:echo, builtin:eval]", "eval mail__echo", 0),
         ("tools: mcp:mail:echo, mcp:mail:sum builtin:eval", "eval mail__echo mail__sum", 0),
         ("tools: mcp:mail:re*\ndisallowedTools: mcp__mail__read", "mail__read_resource", 0),
+        ("tools: mcp:mail:re*\ndisallowedTools:\n- Write, mcp__mail__read", "mail__read_resource", 0),
+        ("tools: '*'\nmcp: {own: {command: npx}}", "", 2),
         ("mcp:\n  - mcp:mail:re*", "mail__read mail__read_resource", 0),
         ("metadata:\n  pizza-bot-tools: \"mcp:mail:echo mcp:mail:sum\"", "mail__echo mail__sum", 0),
         ("allowed-tools: Read, Bash(git add:*) mcp__mail__echo", "mail__echo", 1),
@@ -114,6 +121,11 @@ async fn overlapping_rules_give_the_stricter() {
             "approve reject",
         ),
         ("metadata:\n  pizza-bot-interrupt-on: \"mcp:mail:sum mcp:mail:echo=edit,reject\"", "edit reject"),
+        ("interruptOn: {'*': true}", "approve edit reject respond"),
+        (
+            "interruptOn: {'mcp:*': {allowedDecisions: [approve]}, 'builtin:*': {allowedDecisions: [edit]}}",
+            "approve reject",
+        ),
         ("interruptOn: {'mcp:mail:echo': true}\ninterruptOn: {}", "approve edit reject respond"),
     ];
     for (front, decisions) in cases {

@@ -120,10 +120,8 @@ impl Passage {
                 "This system can't confine it, so it runs with all your rights: every file, and the network.".into(),
             );
         } else {
-            notes.push(format!(
-                "It has no network, its scratch space{}",
-                if given.is_empty() { " and none of your files." } else { " and these:" }
-            ));
+            let files = if given.is_empty() { "none of your files" } else { "of your files only those below" };
+            notes.push(format!("It runs without a network, in a scratch folder, and gets {files}."));
             notes.extend(given.iter().map(|(path, access)| {
                 format!("It may {} {path}.", if *access == Access::Write { "change" } else { "read" })
             }));

@@ -68,6 +68,11 @@ pub fn installation_of(owner: &PluginRef, origin: Origin, entry: &ServerEntry) -
     InstallationId(format!("{PREFIX}{:.16}", digest.to_string()))
 }
 
+/// Holds the network and the switching off of the user's server with this id, so that no edit of its config lifts them.
+fn limits_of(id: &str) -> InstallationId {
+    InstallationId(format!("{PREFIX}named-{id}"))
+}
+
 impl Server {
     /// What was installed starts with none.
     pub fn network(&self) -> Network {
@@ -149,7 +154,11 @@ impl Registry {
                     continue;
                 }
                 let who = PluginRef { id: entry.id.clone(), installation: installation_of(&owner, origin, entry) };
-                let terms = self.permits.servers.get(&who.installation).cloned().unwrap_or_default();
+                let mut terms = self.permits.servers.get(&who.installation).cloned().unwrap_or_default();
+                if let Some(limits) = self.permits.servers.get(&limits_of(&who.id)).filter(|_| origin == Origin::User) {
+                    terms.network.clone_from(&limits.network);
+                    terms.enabled = limits.enabled.or(terms.enabled.filter(|it| *it));
+                }
                 let named = entry.transport.as_ref().map(calzone_catalog::servers::variables).unwrap_or_default();
                 let mut shared = self.permits.variables.clone();
                 shared.retain(|name, _| origin != Origin::Plugin && named.contains_key(name));

@@ -13,7 +13,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::sign_in::TOKENS;
-use super::{Server, YIELDING_PLUGIN, installation_of};
+use super::{Server, YIELDING_PLUGIN, installation_of, limits_of};
 use crate::Engine;
 use crate::registry::{Registry, plugin_of};
 use crate::shelves::Origin;
@@ -158,6 +158,8 @@ impl Engine {
             replace_file(&file, servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?.as_bytes())
         })
         .await?;
+        let limits = limits_of(id);
+        self.change_permits(move |permits, _| Ok(permits.servers.remove(&limits))).await?;
         self.forget_servers(vec![server]).await
     }
 

@@ -10,11 +10,12 @@ use calzone_sandbox::process::Level;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Server;
+use super::{Server, limits_of};
 use crate::Engine;
 use crate::grants::find_grant;
 use crate::registry::Registry;
 use crate::secrets::checked_variable;
+use crate::shelves::Origin;
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -57,7 +58,14 @@ impl Engine {
         let id = id.to_owned();
         self.change_permits(move |permits, registry| {
             let server = registry.listed_server(&id)?;
-            edit(permits.servers.entry(server.who.installation.clone()).or_default(), server, registry)
+            let mut terms = server.plan.terms.clone();
+            edit(&mut terms, server, registry)?;
+            if server.origin == Origin::User {
+                let (network, enabled) = (terms.network.clone(), terms.enabled.filter(|it| !it));
+                permits.servers.insert(limits_of(&id), ServerTerms { network, enabled, ..ServerTerms::default() });
+            }
+            permits.servers.insert(server.who.installation.clone(), terms);
+            Ok(())
         })
         .await
     }

@@ -202,7 +202,9 @@ impl Engine {
         let (plan, named, mut found) = (&server.plan, server.live.seen.lock().paths.clone(), Vec::new());
         // What is around its program is seldom needed, and then it shows as a failure.
         let programs = match (&plan.entry.transport, server.live.status()) {
-            (Ok(Transport::Stdio(launch)), Status::Failed(_)) if server.origin == Origin::User => {
+            (Ok(Transport::Stdio(launch)), Status::Failed(error))
+                if server.origin == Origin::User && error.code != calzone_core::Code::Invalid =>
+            {
                 crate::shelves::program_files(launch)
             }
             _ => Vec::new(),

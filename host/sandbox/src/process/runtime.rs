@@ -76,7 +76,8 @@ pub fn programs_of(launch: &Launch) -> impl Iterator<Item = PathBuf> {
     let line = launch.args.iter().skip_while(|it| !matches!(&***it, "-c" | "-lc")).nth(1);
     let mut words =
         line.into_iter().flat_map(|it| it.split([' ', '"', '\''])).chain(launch.args.iter().map(|it| &**it));
-    let script = words.find(|it| is_interpreter(launch.command.as_ref()) && has(CODE, Path::new(it).extension()));
+    let runs_scripts = is_interpreter(launch.command.as_ref()) || Path::new(&launch.command).ends_with("env");
+    let script = words.find(|it| runs_scripts && !it.contains('=') && has(CODE, Path::new(it).extension()));
     [&*launch.command].into_iter().chain(script).map(untilde)
 }
 

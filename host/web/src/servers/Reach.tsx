@@ -60,9 +60,7 @@ export function Reach({ server }: { server: ServerView }): ReactNode {
           Change its reach
         </Button>
         {suggestions.length > 0 && (
-          <span className="faint small">
-            Its config names {counted(suggestions.length, "path")} that it can't open.
-          </span>
+          <span className="faint small">It may need {counted(suggestions.length, "path")} that it was not given.</span>
         )}
       </div>
     </section>

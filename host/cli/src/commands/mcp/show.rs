@@ -31,7 +31,7 @@ fn next_steps(server: &ServerView) -> Vec<String> {
     let suggested = server.suggestions.iter().map(|it| match &it.refusal {
         Some(why) => format!("{id} names a folder that it can't have. {why}"),
         None => format!(
-            "{id} names {0}, which it can't open. To let it: calzone mcp allow {id} --read {0} (or --write)",
+            "{id} may need {0}, which it was not given. To give it: calzone mcp allow {id} --read {0} (or --write)",
             shell_word(&it.path)
         ),
     });
