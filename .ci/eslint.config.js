@@ -4,7 +4,10 @@ import globals from "globals";
 export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
-  { files: ["bench/*.mjs", "host/cli/tests/servers/*.mjs", "conformance/*.mjs", "plugin-sdk/js/**/*.mjs"], languageOptions: { globals: globals.node } },
+  {
+    files: ["bench/*.mjs", "host/cli/tests/servers/*.mjs", "conformance/*.mjs", "plugin-sdk/js/**/*.mjs"],
+    languageOptions: { globals: globals.node },
+  },
   { files: ["plugin-sdk/**/*.js"], languageOptions: { globals: globals.worker } },
   { files: ["plugins/js/**/*.js"], languageOptions: { sourceType: "script" } },
 ];
