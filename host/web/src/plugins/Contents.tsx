@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Description, Inspection, Interrupt, SkillSpec, WasiToolSpec } from "../api/schema";
 import { Fold } from "../controls/Fold";
 import { Portioned } from "../controls/Portioned";
+import { Properties } from "../controls/Properties";
 import { counted } from "../format";
 import { reveal } from "../text/reveal";
 import { Name, Words } from "../text/Words";
@@ -140,20 +141,13 @@ export function Imports({ release: { digest, imports } }: { release: Inspection 
 }
 
 export function Facts({ release }: { release: Inspection }): ReactNode {
-  const facts = { Version: about(release).version, Source: release.source, Digest: `sha256:${release.digest}` };
-  return (
-    <dl className="properties small facts">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{name === "Version" ? <Name>{value}</Name> : <code>{reveal(value)}</code>}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  const { version } = about(release);
+  const facts = {
+    Version: version && <Name>{version}</Name>,
+    Source: release.source && <code>{reveal(release.source)}</code>,
+    Digest: <code>{reveal(`sha256:${release.digest}`)}</code>,
+  };
+  return <Properties className="small facts" of={facts} />;
 }
 
 /** What one release wants beyond another. The host words each, around names that the plugin chose. */

@@ -10,6 +10,7 @@ import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
 import { openDialog } from "../controls/Dialog";
 import { Portioned } from "../controls/Portioned";
+import { Properties } from "../controls/Properties";
 import { Switch } from "../controls/Switch";
 import { attempt, toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -72,19 +73,7 @@ function Facts({ server: { runs, remote, revision, confinement, plugin, skills }
       </Portioned>
     ),
   };
-  return (
-    <dl className="properties small facts">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Properties className="small facts" of={facts} />;
 }
 
 export function ServerPage({ server }: { server: ServerView }): ReactNode {

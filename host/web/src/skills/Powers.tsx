@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import type { SkillDetail } from "../api/schema";
 import { Portioned } from "../controls/Portioned";
+import { Properties } from "../controls/Properties";
 import { Name } from "../text/Words";
 
 function foldersOf({ form, source }: SkillDetail): string {
@@ -39,17 +40,5 @@ export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
     Model: form?.model && <Name>{form.model}</Name>,
     File: file && <Name>{file}</Name>,
   };
-  return (
-    <dl className="properties powers">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Properties className="powers" of={facts} />;
 }

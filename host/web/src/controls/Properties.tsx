@@ -1,0 +1,18 @@
+import type { ReactNode } from "react";
+
+/** Values by their names. An empty one is left out. */
+export function Properties({ className, of }: { className: string; of: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className={`properties ${className}`}>
+      {Object.entries(of).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
