@@ -40,6 +40,17 @@ pub struct OAuthClient {
     pub scopes: Vec<String>,
 }
 
+impl Launch {
+    /// The command without its folder.
+    pub fn name(&self) -> &str {
+        self.command.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn is_container(&self) -> bool {
+        ["docker", "podman", "nerdctl"].contains(&self.name())
+    }
+}
+
 impl Transport {
     /// Every string that may hold a variable.
     pub fn strings_mut(&mut self) -> Vec<&mut String> {

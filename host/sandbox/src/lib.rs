@@ -11,9 +11,19 @@ pub mod files;
 pub mod guest;
 pub mod process;
 
+use std::path::{Path, PathBuf};
+
 use calzone_core::{Error, Result};
 
 /// Runs work that blocks away from the async threads.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}
+
+/// With the home folder in the place of a leading `~`.
+pub fn untilde(path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
 }

@@ -4,7 +4,6 @@ use calzone_core::{Launch, Transport};
 
 use super::ServerEntry;
 
-const CONTAINERS: [&str; 3] = ["docker", "podman", "nerdctl"];
 /// By the start of their names.
 const RUNNERS: [&str; 14] =
     ["npx", "npm", "pnpm", "yarn", "bun", "deno", "node", "uv", "pipx", "python", "java", "sh", "bash", "env"];
@@ -44,9 +43,9 @@ fn unversioned(word: &str, mark: char) -> String {
     word[..mark.or(word.find("==").filter(|_| !word.contains(' '))).unwrap_or(word.len())].to_owned()
 }
 
-fn program(Launch { command, args, .. }: &Launch) -> Vec<String> {
-    let name = command.rsplit('/').next().unwrap_or_default();
-    let (is_container, mut words, mut found) = (CONTAINERS.contains(&name), args.iter().map(|it| &**it), Vec::new());
+fn program(launch: &Launch) -> Vec<String> {
+    let (name, is_container) = (launch.name(), launch.is_container());
+    let (mut words, mut found) = (launch.args.iter().map(|it| &**it), Vec::new());
     let unversioned = |word: &str| unversioned(word, if is_container { ':' } else { '@' });
     while let Some(word) = words.next() {
         match word.split_once('=').filter(|_| word.starts_with('-')) {
@@ -67,5 +66,5 @@ fn program(Launch { command, args, .. }: &Launch) -> Vec<String> {
             None => return [found, vec![unversioned(word)]].concat(),
         }
     }
-    args.clone()
+    launch.args.clone()
 }

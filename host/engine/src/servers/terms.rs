@@ -1,12 +1,11 @@
 //! What the user decides about one server. Each returns once a process with the old terms has ended.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use calzone_core::{Access, Code, Digest, Network, Result, SecretSource, ServerTerms, lies_within, limits, text};
-use calzone_sandbox::blocking;
 use calzone_sandbox::process::Level;
+use calzone_sandbox::{blocking, untilde};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -117,11 +116,7 @@ impl Engine {
         let real = |(typed, access): (String, Access)| {
             let refused =
                 |why: &str| Code::Invalid.because(format!("{} can't be given: {why}.", text::line(&typed, 200)));
-            let path = Path::new(&typed)
-                .strip_prefix("~")
-                .ok()
-                .zip(std::env::home_dir())
-                .map_or_else(|| typed.clone().into(), |(rest, home)| home.join(rest));
+            let path = untilde(&typed);
             let real = path
                 .canonicalize()
                 .ok()

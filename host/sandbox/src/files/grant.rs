@@ -22,10 +22,7 @@ impl Disk {
             return Err(Code::Limit.because(format!("The path is longer than the limit of {}.", limits::PATH)));
         }
         let refused = |why: &str| Code::Invalid.because(format!("{typed} can't be {to_be}: {why}."));
-        let path = match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => PathBuf::from(typed),
-        };
+        let path = crate::untilde(typed);
         if !path.is_absolute() {
             return Err(refused("it is not an absolute path").hint("Start it with / or ~."));
         }

@@ -34,13 +34,6 @@ const DESKTOP: [&str; 10] = [
     "DOCKER_CONFIG",
 ];
 
-pub fn untilde(path: &str) -> PathBuf {
-    match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
-}
-
 fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
     names.into_iter().filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))).collect()
 }

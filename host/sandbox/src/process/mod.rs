@@ -16,7 +16,7 @@ mod runtime;
 use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
@@ -187,11 +187,11 @@ impl Warden {
 
     /// Why this command can't be confined, if it can't.
     pub async fn obstacle(&self, launch: &Launch, browsers: &[PathBuf]) -> Option<String> {
-        let name = Path::new(&launch.command).file_name().unwrap_or_default().display().to_string();
+        let name = launch.name();
         match self.confinement().await.level {
             Level::None => Some("This system can't confine it.".into()),
             Level::Landlock if !browsers.is_empty() => Some("A browser can't be confined without namespaces.".into()),
-            _ if ["docker", "podman", "nerdctl"].contains(&&*name) => {
+            _ if launch.is_container() => {
                 Some(format!("It can't be confined, since {name} can hand any of your files to a container."))
             }
             _ => None,

@@ -57,7 +57,7 @@ impl Order {
         };
         std::fs::create_dir_all(job.home.join("tmp")).map_err(|error| unusable(&job.home, &error))?;
         let base = job.shipped_in.as_ref().unwrap_or(&job.home);
-        let cwd = job.launch.cwd.as_ref().map_or_else(|| base.clone(), |cwd| base.join(environment::untilde(cwd)));
+        let cwd = job.launch.cwd.as_ref().map_or_else(|| base.clone(), |cwd| base.join(crate::untilde(cwd)));
         let cwd = cwd.canonicalize().map_err(|error| unusable(&cwd, &error).hint("Check its cwd."))?;
         let survey = Survey::of(job, &cwd, private)?;
         let (program, args) = (Some(survey.program.clone()), job.launch.args.clone());

@@ -13,7 +13,8 @@ use std::path::{Component, Path, PathBuf};
 use calzone_core::{Code, Launch, Network, Result, limits, text};
 
 use super::Job;
-use super::environment::{CERTIFICATES, untilde};
+use super::environment::CERTIFICATES;
+use crate::untilde;
 
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store /var/cache/fontconfig \
     /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage";
