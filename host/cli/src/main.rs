@@ -21,7 +21,8 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, call, decide, grant, import, inbox, mcp, open, plugin, run, secret, serve, show, skill, stop, undo,
+    Format, access, call, decide, grant, import, inbox, mcp, open, plugin, provider, run, secret, serve, settings,
+    show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -68,6 +69,13 @@ enum Command {
     Access(Format),
     /// Show or change what is hidden and protected in every grant, and when approvals expire
     Rules(access::RuleArgs),
+    /// Set up, list and test model providers
+    #[command(subcommand)]
+    Provider(provider::Command),
+    /// Show or change the default model, standing instructions, memories and budgets
+    Settings(settings::Args),
+    /// Show or change what models cost, and their context windows
+    Price(settings::PriceArgs),
     /// Set, list and remove plugins' secrets
     #[command(subcommand)]
     Secret(secret::Command),
@@ -143,6 +151,9 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Undo(args) => undo::undo(args).await?,
         Command::Access(format) => access::access(format).await?,
         Command::Rules(args) => access::rules(args).await?,
+        Command::Provider(command) => provider::provider(command).await?,
+        Command::Settings(args) => settings::settings(args).await?,
+        Command::Price(args) => settings::price(args).await?,
         Command::Secret(command) => secret::secret(command).await?,
         Command::Mcp(command) => mcp::mcp(command).await?,
         Command::Import(command) => import::import(command).await?,

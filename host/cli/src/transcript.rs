@@ -51,11 +51,23 @@ impl Transcript {
         self.pass_over(entry);
         let (steps, indent) = (self.steps, "  ".repeat(self.depth(entry)));
         let step = |style, line: &str| steps.line(style, &format!("{indent}{}", one_line(line)));
+        for it in entry.event.attachments().iter().filter(|_| steps == To::Output) {
+            step(BOLD, &format!("> [{}, {}]", it.file.name, Size(it.file.size)));
+        }
         if let Event::Result { log, .. } = &entry.event {
             log.lines().for_each(|line| step(DIM, &format!("  │ {}", text::clip(line, 3 * LINE_CHARS))));
         }
         match &entry.event {
-            Event::Message { text } if steps == To::Output => {
+            Event::Plan { todos, .. } => todos.iter().for_each(|todo| step(DIM, &format!("  {todo}"))),
+            Event::Summary { .. } => step(DIM, "Older turns were summarised, to make room."),
+            Event::ModelChosen { model } => {
+                step(DIM, &format!("The model is now {}.", model.as_deref().unwrap_or("the default")))
+            }
+            Event::Outage { error, until } => {
+                self.finish_answer("");
+                step(DIM, &format!("{error} The run tries again at {}.", local_time(*until)));
+            }
+            Event::Message { text, .. } if steps == To::Output => {
                 text.lines().for_each(|line| steps.line(BOLD, &format!("> {line}")))
             }
             Event::Answer { answer, .. } => self.finish_answer(&answer.text()),

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ApprovalId, CallId, Calls, Digest, Expected, InstallationId, Loan, Payload};
+use crate::{Allowance, ApprovalId, CallId, Calls, Digest, Expected, InstallationId, Loan, Payload};
 
 /// A decision that waits in Action. It belongs to one call and is used once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,6 +37,8 @@ pub struct Approval {
     /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inquiry: Option<Inquiry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowance: Option<Allowance>,
 }
 
 /// A server's request for input. All of it is the server's own words.
@@ -68,6 +70,7 @@ impl Approval {
             switch: None,
             expires_at: None,
             inquiry: None,
+            allowance: None,
         }
     }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Answer, Approval, ApprovalId, CallId, Change, Decision, Digest, Error, Loan, Need, Outcome, Payload, PluginRef,
-    Principal, RunId, Seq, ThreadId,
+    Answer, Approval, ApprovalId, Attachment, Briefing, CallId, Change, Decision, Digest, Error, Fullness, Loan, Need,
+    Outcome, Payload, PluginRef, Principal, RunId, Seq, ThreadId, Todo, Usage,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -43,6 +43,16 @@ pub enum Event {
     /// The user wrote. The agent takes it in at its next step.
     Message {
         text: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<Attachment>,
+    },
+    /// Files for the skill that the user is starting.
+    Attached {
+        attachments: Vec<Attachment>,
+    },
+    /// It holds from the next step on. Absent for the server's default.
+    ModelChosen {
+        model: Option<String>,
     },
     RunStarted {
         task: Task,
@@ -53,6 +63,40 @@ pub enum Event {
         /// How many of the thread's messages the model had been given.
         heard: usize,
         answer: Arc<Answer>,
+        /// What the host told the model, ahead of the messages that were new to it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        briefing: Option<Briefing>,
+        /// With this answer in it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        context: Option<Fullness>,
+    },
+    /// From here on a model is given this in place of its conversation's first `turns`.
+    Summary {
+        /// The specialist's. Absent for the main agent.
+        call: Option<CallId>,
+        turns: usize,
+        text: String,
+        model: String,
+        usage: Usage,
+        /// The model's window, if its provider has shown that to be smaller than was known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        window: Option<u64>,
+    },
+    /// It replaces its caller's earlier plan.
+    Plan {
+        call: CallId,
+        todos: Vec<Todo>,
+        /// It is the thread's plan, and not that of a specialist which was handed a part of it.
+        shown: bool,
+    },
+    /// What no answer or summary accounts for: a program's `model` call, or work before a wait.
+    Spent {
+        usage: Usage,
+    },
+    /// A provider can't answer, so the run asks no model before `until`.
+    Outage {
+        until: Timestamp,
+        error: Error,
     },
     /// A program asks for a call.
     Call {
@@ -101,6 +145,10 @@ pub enum Event {
     SpecialistAnswer {
         call: CallId,
         answer: Arc<Answer>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        briefing: Option<Briefing>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        context: Option<Fullness>,
     },
     /// An MCP server has ended its work on a call, and takes it up again once it has some answers.
     InputNeeded {
@@ -214,6 +262,22 @@ pub struct Setting {
 }
 
 impl Event {
+    /// With whether it counts as a step.
+    pub fn usage(&self) -> Option<(&Usage, bool)> {
+        match self {
+            Self::Answer { answer, .. } | Self::SpecialistAnswer { answer, .. } => Some((&answer.usage, true)),
+            Self::Summary { usage, .. } | Self::Spent { usage } => Some((usage, false)),
+            _ => None,
+        }
+    }
+
+    pub fn attachments(&self) -> &[Attachment] {
+        match self {
+            Self::Message { attachments, .. } | Self::Attached { attachments } => attachments,
+            _ => &[],
+        }
+    }
+
     /// The blobs that must outlive this entry.
     pub fn blobs(&self) -> Vec<Digest> {
         match self {
@@ -228,7 +292,7 @@ impl Event {
             Self::Result { outcome: Outcome::Ok { value, files }, .. } => {
                 files.iter().map(|file| file.blob).chain(value.blob()).collect()
             }
-            _ => Vec::new(),
+            _ => self.attachments().iter().flat_map(Attachment::blobs).collect(),
         }
     }
 }

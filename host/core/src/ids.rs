@@ -58,6 +58,10 @@ id!(
     random FolderId
 );
 id!(
+    /// One upload, until a message names it.
+    random AttachmentId
+);
+id!(
     /// One browser that is signed in.
     random SessionId
 );

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{FolderId, Seq, ThreadId};
+use crate::{FolderId, PlanProgress, Seq, ThreadId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +55,8 @@ pub struct ThreadRow {
     pub folder: Option<FolderId>,
     /// It sleeps until there is a model.
     pub needs_model: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanProgress>,
     /// Where a search found it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hit: Option<Hit>,
@@ -102,7 +104,8 @@ pub struct Filing {
     pub folder: Option<Option<FolderId>>,
 }
 
-fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+/// Tells a field that is null from one that is left out.
+pub fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
     T::deserialize(value).map(Some)
 }
 

@@ -7,6 +7,8 @@
 //! refusal and failure, and [`limits`] every cap on an input.
 
 mod approval;
+mod attachment;
+mod budget;
 mod change;
 mod entry;
 mod error;
@@ -17,7 +19,9 @@ pub mod limits;
 pub mod manifest;
 mod message;
 mod need;
+mod plan;
 mod plugin;
+mod preferences;
 mod reach;
 mod rules;
 pub mod schema;
@@ -27,21 +31,26 @@ pub mod text;
 mod value;
 
 pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Inquiry};
+pub use attachment::Attachment;
+pub use budget::{Allowance, Budget, Measure, Spent};
 pub use change::{Change, Expected, Keeper, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result, root_cause};
 pub use hosts::{Destination, HostRule};
 pub use ids::{
-    ApprovalId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId, random_bytes,
+    ApprovalId, AttachmentId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId,
+    random_bytes,
 };
-pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow};
+pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow, present};
 pub use manifest::{Manifest, SecretSpec};
-pub use message::{Answer, Exchange, Message, Part, ToolSpec, Usage};
+pub use message::{Answer, Briefing, Enclosure, Exchange, Fullness, Message, Part, ToolSpec, Usage};
 pub use need::{Lent, Loan, Need};
+pub use plan::{PlanProgress, Todo, TodoStatus};
 pub use plugin::{
     Bundle, Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,
     WasiToolSpec,
 };
+pub use preferences::{Preferences, Price, ProviderSettings};
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
 pub use rules::{Calls, Mode, Rules, Switch};
 pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};

@@ -69,7 +69,12 @@ pub const SESSION_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 pub const SESSIONS: usize = 100;
 
 // Runs
-pub const STEPS: u32 = 500;
+pub const STEPS: u64 = 500;
+/// In any measure.
+pub const BUDGET: f64 = 1e12;
+pub const INSTRUCTION_CHARS: usize = 8000;
+pub const TODOS: usize = 100;
+pub const TODO_CHARS: usize = 500;
 pub const CALLS_PER_RUN: usize = 50_000;
 /// The arguments and results of the calls that guests make.
 pub const DATA_PER_RUN: Size = mib(512);
@@ -83,7 +88,13 @@ pub const CHOICE_CHARS: usize = 1000;
 pub const SLEEP: Duration = Duration::from_secs(366 * 24 * 3600);
 
 // Models
-/// How much of one result a model is shown.
+/// In tokens, for a model whose own is unknown.
+pub const ASSUMED_WINDOW: u64 = 128_000;
+pub const WINDOWS: std::ops::RangeInclusive<u64> = 2048..=100_000_000;
+pub const PRICE: f64 = 1e6;
+pub const OWN_PRICES: usize = 1000;
+pub const REQUESTS_TO_A_PROVIDER: u64 = 100_000;
+/// The most of one result that a model is shown.
 pub const RESULT_CHARS: usize = 40_000;
 /// The reply of a skill that the user started, and the output of a direct call.
 pub const REPLY_CHARS: usize = 1_000_000;
@@ -92,9 +103,23 @@ pub const PICTURES: usize = 4;
 pub const PICTURE: Size = mib(3);
 pub const MODEL_CALLS_PER_RUN: usize = 1000;
 pub const MODEL_ANSWER: Size = mib(8);
-pub const MODEL_ATTEMPTS: u32 = 6;
+/// Before its run goes to sleep.
+pub const MODEL_ATTEMPTS: u32 = 5;
 pub const MODEL_SILENCE: Duration = Duration::from_secs(300);
-pub const RETRY_AFTER: Duration = Duration::from_secs(600);
+/// Then the run fails.
+pub const OUTAGE: Duration = Duration::from_secs(12 * 3600);
+
+// Attachments and memories
+pub const ATTACHMENT: Size = mib(50);
+pub const UPLOAD_TIME: Duration = Duration::from_secs(600);
+pub const ATTACHMENTS_PER_MESSAGE: usize = 20;
+/// Of those that no message names yet.
+pub const UPLOADS: usize = 200;
+pub const UPLOAD_KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
+pub const MEMORY: Size = mib(1);
+pub const MEMORIES: usize = 5000;
+/// Of the list that an agent is given.
+pub const MEMORY_LIST_CHARS: usize = 2000;
 
 // Files
 pub const PATH: Size = kib(4);

@@ -36,6 +36,10 @@ pub struct Manifest {
     pub skills: BTreeSet<String>,
     #[serde(default)]
     pub model: bool,
+    #[serde(default)]
+    pub memories: Option<Access>,
+    #[serde(default)]
+    pub attachments: bool,
     /// By a tool's name, or the start of one and `*`.
     #[serde(default, rename = "interruptOn")]
     pub interrupt_on: BTreeMap<String, Interrupt>,
@@ -228,6 +232,8 @@ impl Manifest {
             Need::Tool { name } => self.tools.contains(name),
             Need::Skill { name } => self.skills.contains(name),
             Need::Model => self.model,
+            Need::Memories { access } => self.memories >= Some(*access),
+            Need::Attachments => self.attachments,
             Need::Secret { name } => match name.split_once('/') {
                 Some((owner, _)) => {
                     self.tools.iter().chain(&self.skills).any(|it| it.split("__").next() == Some(owner))
@@ -252,6 +258,8 @@ impl Manifest {
         needs.extend(self.tools.difference(&old.tools).map(|name| Need::Tool { name: name.clone() }));
         needs.extend(self.skills.difference(&old.skills).map(|name| Need::Skill { name: name.clone() }));
         needs.extend((self.model && !old.model).then_some(Need::Model));
+        needs.extend(self.memories.filter(|_| self.memories > old.memories).map(|access| Need::Memories { access }));
+        needs.extend((self.attachments && !old.attachments).then_some(Need::Attachments));
         let lifted =
             old.interrupt_on.keys().filter(|key| old.interrupts(key).is_some() && self.interrupts(key).is_none());
         needs

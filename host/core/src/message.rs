@@ -13,12 +13,15 @@ pub struct Answer {
     pub model: String,
     pub parts: Vec<Part>,
     pub usage: Usage,
+    /// What the opaque items are valid for, in the provider's terms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Value>,
 }
 
 impl Answer {
     pub fn text(&self) -> String {
         let texts = self.parts.iter().filter_map(|part| match part {
-            Part::Text { text } => Some(&**text),
+            Part::Text { text, .. } => Some(&**text),
             Part::Reasoning { .. } | Part::Call { .. } => None,
         });
         texts.collect()
@@ -31,6 +34,8 @@ impl Answer {
 pub enum Part {
     Text {
         text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        opaque: Option<Value>,
     },
     Reasoning {
         text: String,
@@ -46,16 +51,90 @@ pub enum Part {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Usage {
+    /// All of them, cached or not.
     pub input_tokens: u64,
     pub output_tokens: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cached_tokens: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cache_write_tokens: u64,
+    /// At the prices of that moment. Absent for a model that had none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dollars: Option<f64>,
+    /// How long the run has worked since its last entry that has a usage.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub ms: u64,
+}
+
+impl Usage {
+    pub fn tokens(&self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// How much of its model's window a conversation takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Fullness {
+    pub tokens: u64,
+    pub window: u64,
+}
+
+/// What the host tells a model in the conversation, and not in the system prompt, which must stay as
+/// it is to be cached. What is absent has not changed since the model was last told.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Briefing {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// The user's standing instructions. Empty once they have none any more.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
+    /// What is in `/memories`. Empty once they are switched off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memories: Option<String>,
+}
+
+impl Briefing {
+    /// What in it is news to a model that was `told` this. Absent if nothing is.
+    pub fn beyond(self, told: &Self) -> Option<Self> {
+        let news = |now: Option<String>, told: &Option<String>| now.filter(|it| it != told.as_deref().unwrap_or(""));
+        let news = Self {
+            date: news(self.date, &told.date),
+            instructions: news(self.instructions, &told.instructions),
+            memories: news(self.memories, &told.memories),
+        };
+        (news != Self::default()).then_some(news)
+    }
+
+    pub fn take_in(&mut self, news: &Self) {
+        let Self { date, instructions, memories } = news.clone();
+        self.date = date.or(self.date.take());
+        self.instructions = instructions.or(self.instructions.take());
+        self.memories = memories.or(self.memories.take());
+    }
 }
 
 /// One turn of a conversation, as a provider is given it.
 #[derive(Clone, Debug)]
 pub enum Message {
     User(String),
+    /// A file from the user.
+    File(Enclosure),
     /// An answer with each of its calls and that call's result, so that none is ever parted.
     Assistant(Arc<Answer>, Vec<Exchange>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Enclosure {
+    /// Says which file this is.
+    pub label: String,
+    /// A picture or a PDF, with its media type.
+    pub media: Option<(String, Arc<[u8]>)>,
+    /// For a model that can't take that.
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]

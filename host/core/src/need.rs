@@ -29,6 +29,10 @@ pub enum Need {
         name: String,
     },
     Model,
+    Memories {
+        access: Access,
+    },
+    Attachments,
     /// `name`, or `plugin/name` for another plugin's.
     Secret {
         name: String,
@@ -39,6 +43,13 @@ pub enum Need {
     Protected {
         path: String,
     },
+}
+
+impl Need {
+    /// Whether whoever has used it may have seen something of the user's.
+    pub fn is_private(&self) -> bool {
+        matches!(self, Self::Folder { .. } | Self::Memories { .. } | Self::Attachments)
+    }
 }
 
 /// To follow "wants to".
@@ -53,6 +64,9 @@ impl fmt::Display for Need {
             Self::Tool { name } => write!(f, "call {name}"),
             Self::Skill { name } => write!(f, "run the skill {name}"),
             Self::Model => f.write_str("ask the model"),
+            Self::Memories { access: Access::Read } => f.write_str("read the memories"),
+            Self::Memories { access: Access::Write } => f.write_str("change the memories"),
+            Self::Attachments => f.write_str("read the thread's attachments"),
             Self::Secret { name } => write!(f, "use the secret {name}"),
             Self::Hidden { path } => write!(f, "open the hidden {path}"),
             Self::Protected { path } => write!(f, "change the protected {path}"),

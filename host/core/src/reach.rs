@@ -52,6 +52,10 @@ pub struct PluginReach {
     /// Other plugins' skills.
     pub skills: BTreeSet<String>,
     pub model: bool,
+    #[serde(default)]
+    pub memories: Option<Access>,
+    #[serde(default)]
+    pub attachments: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,9 +98,23 @@ pub struct Reach {
     pub tools: Allowed,
     pub skills: Allowed,
     pub model: bool,
+    pub memories: Option<Access>,
+    /// Those of the thread that it is called in.
+    pub attachments: bool,
 }
 
 impl Reach {
+    pub fn nothing() -> Self {
+        Self {
+            folders: Vec::new(),
+            rules: Vec::new(),
+            tools: Allowed::Only([].into()),
+            skills: Allowed::Only([].into()),
+            model: false,
+            memories: None,
+            attachments: false,
+        }
+    }
     /// What is left of this reach under a ceiling.
     pub fn within(&self, ceiling: &Self) -> Self {
         let covers = |reach: &Self, folder: &Folder| {
@@ -116,6 +134,8 @@ impl Reach {
             tools: self.tools.within(&ceiling.tools),
             skills: self.skills.within(&ceiling.skills),
             model: self.model && ceiling.model,
+            memories: self.memories.min(ceiling.memories),
+            attachments: self.attachments && ceiling.attachments,
         }
     }
 
@@ -190,6 +210,8 @@ mod tests {
             tools: Allowed::All,
             skills: Allowed::All,
             model: true,
+            memories: Some(Access::Write),
+            attachments: true,
         }
     }
 

@@ -216,6 +216,11 @@ impl Registry {
             }
             (Need::Tool { name }, _) => reach.tools.has(name),
             (Need::Skill { name }, _) => reach.skills.has(name),
+            (Need::Memories { .. }, _) if !self.permits.preferences.memories => {
+                return none("Memories are switched off, under Settings.");
+            }
+            (Need::Memories { access }, _) => reach.memories >= Some(*access),
+            (Need::Attachments, _) => reach.attachments,
             (Need::Model, _) | (_, None) => reach.model,
             (Need::Host { host } | Need::Address { address: host, .. }, Some(plugin)) => {
                 check_declared(self, &plugin.who, need)?;

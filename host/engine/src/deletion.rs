@@ -34,6 +34,7 @@ impl Engine {
         let _turn = self.deleting.lock().await;
         let finish = async {
             let (threads, disk) = (self.store.deleted_threads().await?, self.disk.clone());
+            self.store.drop_stale_uploads().await?;
             if self.store.note_stray_blobs(bundled()).await? || !threads.is_empty() {
                 self.erase(threads).await?;
             }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use calzone_core::{CallId, End, Error, Event, Outcome, Payload, Result, limits};
+use calzone_models::Seat;
 use calzone_sandbox::guest::Share;
 use futures::future::{AbortHandle, abortable};
 use futures::stream::FuturesUnordered;
@@ -16,8 +17,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::open_thread::{OpenThread, Pen};
 use crate::programs::agent;
+use crate::programs::dialogue::Transcript;
 use crate::programs::script::Interpreters;
-use crate::programs::transcript::Transcript;
 use crate::state::Run;
 use crate::tools::Lane;
 use crate::{Engine, gate};
@@ -31,9 +32,12 @@ pub struct Drive {
     pub thread: Arc<OpenThread>,
     pub share: Share,
     pub interpreters: Interpreters,
-    pub transcript: tokio::sync::Mutex<Transcript>,
+    pub transcript: tokio::sync::Mutex<Option<Transcript>>,
     /// Those of its specialists, between their steps.
     pub transcripts: parking_lot::Mutex<HashMap<CallId, Transcript>>,
+    pub seat: Seat,
+    /// Its work up to here is in the journal.
+    pub charged_at: parking_lot::Mutex<Instant>,
     over: CancellationToken,
 }
 
@@ -60,6 +64,8 @@ pub fn start(thread: Arc<OpenThread>) -> CancellationToken {
     let over = thread.engine.stopped.child_token();
     let drive = Arc::new(Drive {
         engine: thread.engine.clone(),
+        seat: Seat::of(&thread.id),
+        charged_at: Instant::now().into(),
         thread,
         share: Share::default(),
         interpreters: Interpreters::default(),
@@ -69,7 +75,7 @@ pub fn start(thread: Arc<OpenThread>) -> CancellationToken {
     });
     tokio::spawn(async move {
         drive.over.run_until_cancelled(drive_run(&drive)).await;
-        if drive.thread.read(|state| state.run.as_ref().is_some_and(|run| !run.timers.is_empty())) {
+        if drive.thread.read(|state| state.run.as_ref().is_some_and(|run| run.wakes_at().is_some())) {
             let _ = drive.thread.synced().await;
             drive.engine.timer_set.notify_one();
         }
@@ -84,7 +90,7 @@ async fn drive_run(drive: &Arc<Drive>) {
     let mut finished = None;
     loop {
         changes.mark_unchanged();
-        let Some(Some(Due { work, timer })) = drive.write(|pen| schedule.next(pen, finished.take())) else {
+        let Some(Some(Due { work, timer })) = drive.write(|pen| schedule.next(drive, pen, finished.take())) else {
             return;
         };
         for (work, lane) in work {
@@ -125,12 +131,15 @@ struct Due {
 
 impl Schedule {
     /// Absent once the run has parked.
-    fn next(&mut self, pen: &mut Pen<'_>, finished: Option<Work>) -> Option<Due> {
+    fn next(&mut self, drive: &Drive, pen: &mut Pen<'_>, finished: Option<Work>) -> Option<Due> {
         let now = Timestamp::now();
         while let Some(&(_, call)) = pen.run.as_ref()?.timers.first().filter(|(until, _)| *until <= now) {
             pen.settle(call, Outcome::Ok { value: Payload::Json(Value::Null), files: Vec::new() });
         }
         let run = pen.run.as_mut()?;
+        if run.rests_until.is_some_and(|until| until <= now) {
+            run.end_rest();
+        }
         if let Some(work) = finished {
             self.active.remove(&work);
             // News for a call that came while it was still active was passed over.
@@ -145,11 +154,12 @@ impl Schedule {
         }
 
         let work = self.take_ready(run);
-        let until = run.timers.first().map(|(until, _)| *until);
+        let until = run.wakes_at();
         let timer = until.map(|until| until.duration_since(now).try_into().unwrap_or_default());
         let is_blocked =
             |work: &Work| matches!(work, Work::Call(id) if run.open.contains(id) && run.calls[id].is_blocked_program());
         if self.active.keys().all(is_blocked) && timer.is_none_or(|left| left > NEAR_TIMER) {
+            drive.charge_time(pen);
             pen.put_for_run(Event::Parked { until, no_model: None });
             return None;
         }

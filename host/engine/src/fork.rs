@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::{
-    ApprovalId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, Seq, ThreadId, limits, text,
+    ApprovalId, Code, End, Entry, Error, Event, Filing, Principal, Recorded, Result, Seq, ThreadId, limits, text,
 };
 use calzone_sandbox::blocking;
 
@@ -60,14 +60,14 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     // Its scratch files are copied as they are now, and may hold what the thread read later.
     let is_a_read =
-        |it: &&Recorded| matches!(it.entry.event, Event::Reached { need: Need::Folder { .. }, denied: false, .. });
+        |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if need.is_private());
     entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
             // What was lent was for that thread.
             Event::Lent { .. } | Event::Recalled { .. } => continue,
-            Event::Notice { .. } if seq > at => continue,
+            Event::Notice { .. } | Event::Outage { .. } if seq > at => continue,
             Event::Message { .. } if messages_left == 0 => continue,
             Event::Message { .. } => messages_left -= 1,
             Event::Approval { approval } => {

@@ -29,6 +29,9 @@ pub struct NewReach {
     /// Its own by name, and as `plugin/name` those of plugins that it calls. Left out, they stay.
     pub secrets: Option<BTreeSet<String>>,
     pub model: bool,
+    /// It counts only while memories are switched on.
+    pub memories: Option<Access>,
+    pub attachments: bool,
 }
 
 impl Engine {
@@ -36,12 +39,17 @@ impl Engine {
         self.look_at_disk().await;
         self.change_permits(move |permits, registry| {
             let plugin = registry.plugin(&id)?;
-            let (NewReach { folders, slots, hosts, mut tools, skills, secrets, model }, old) =
+            let (NewReach { folders, slots, hosts, mut tools, skills, secrets, model, memories, attachments }, old) =
                 (new, registry.given(&plugin.who));
             tools.retain(|name| !crate::tools::is_builtin(name));
             let kept = || old.slots.clone().into_iter().filter(|(_, grant)| folders.contains_key(grant)).collect();
             let (slots, secrets) = (slots.unwrap_or_else(kept), secrets.unwrap_or_else(|| old.secrets.clone()));
-            give(permits, registry, plugin, PluginReach { folders, slots, hosts, secrets, tools, skills, model })
+            give(
+                permits,
+                registry,
+                plugin,
+                PluginReach { folders, slots, hosts, secrets, tools, skills, model, memories, attachments },
+            )
         })
         .await
     }
@@ -85,6 +93,8 @@ impl Engine {
                 Need::Skill { name } => drop(reach.skills.insert(name)),
                 Need::Secret { name } => drop(reach.secrets.insert(name)),
                 Need::Model => reach.model = true,
+                Need::Memories { access } => reach.memories = reach.memories.max(Some(access)),
+                Need::Attachments => reach.attachments = true,
                 Need::Hidden { .. } | Need::Protected { .. } => {
                     return Err(Code::Invalid
                         .because("No grant opens what a pattern guards.")
@@ -126,6 +136,8 @@ impl Engine {
                 Need::Skill { name } => drop(reach.skills.remove(&name)),
                 Need::Secret { name } => drop(reach.secrets.remove(&name)),
                 Need::Model => reach.model = false,
+                Need::Memories { .. } => reach.memories = None,
+                Need::Attachments => reach.attachments = false,
                 Need::Hidden { .. } | Need::Protected { .. } => {}
             }
             Ok(())
@@ -169,6 +181,8 @@ pub fn needs(reach: &PluginReach) -> Vec<Need> {
     needs.extend(reach.tools.iter().map(|name| Need::Tool { name: name.clone() }));
     needs.extend(reach.skills.iter().map(|name| Need::Skill { name: name.clone() }));
     needs.extend(reach.model.then_some(Need::Model));
+    needs.extend(reach.memories.map(|access| Need::Memories { access }));
+    needs.extend(reach.attachments.then_some(Need::Attachments));
     needs
 }
 

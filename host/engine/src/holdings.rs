@@ -38,7 +38,15 @@ impl Registry {
     pub fn main_reach(&self, loans: &[Loan]) -> Reach {
         let shared = self.permits.grants.iter().filter(|grant| grant.to.is_none());
         let folders = shared.map(|grant| grant.folder.clone()).collect();
-        let mut reach = Reach { folders, rules: Vec::new(), tools: Allowed::All, skills: Allowed::All, model: true };
+        let mut reach = Reach {
+            folders,
+            rules: Vec::new(),
+            tools: Allowed::All,
+            skills: Allowed::All,
+            model: true,
+            memories: self.permits.preferences.memories.then_some(Access::Write),
+            attachments: true,
+        };
         add_loans(&mut reach, None, loans);
         reach
     }
@@ -53,7 +61,7 @@ impl Registry {
             .grants
             .iter()
             .filter(|it| it.to.as_deref() == Some(id) && !is_anothers && !is_a_servers(&it.folder.name));
-        Reach { folders: own.map(|grant| grant.folder.clone()).collect(), ..self.main_reach(&[]) }
+        Reach { folders: own.map(|grant| grant.folder.clone()).collect(), memories: None, ..self.main_reach(&[]) }
     }
 
     /// Of these grants, with the main agent's rules in and around those that it shares.
@@ -66,6 +74,7 @@ impl Registry {
         Reach {
             rules: rules_around(&own, main.folders),
             folders: own.into_iter().map(|(folder, _)| folder).collect(),
+            memories: None,
             ..main
         }
     }
@@ -88,8 +97,11 @@ impl Registry {
         }
         match specialist.file().map_or(Sight::None, |it| it.form.folders) {
             Sight::All => {}
-            Sight::Read => reach.folders.iter_mut().for_each(|it| it.access = Access::Read),
-            Sight::None => reach.folders.clear(),
+            Sight::Read => {
+                reach.folders.iter_mut().for_each(|it| it.access = Access::Read);
+                reach.memories = reach.memories.min(Some(Access::Read));
+            }
+            Sight::None => (reach.folders, reach.memories, reach.attachments) = (Vec::new(), None, false),
         }
         reach
     }
@@ -133,6 +145,8 @@ impl Registry {
             tools: declared(&given.tools, |name| Need::Tool { name }),
             skills: declared(&given.skills, |name| Need::Skill { name }),
             model: given.model && manifest.is_none_or(|it| it.model),
+            memories: given.memories.min(main.memories).min(manifest.map_or(given.memories, |it| it.memories)),
+            attachments: given.attachments && manifest.is_none_or(|it| it.attachments),
         };
         add_loans(&mut reach, Some(who), if plugin.is_some() { loans } else { &[] });
         let Some(manifest) = manifest else { return reach };
@@ -174,7 +188,8 @@ impl Registry {
         given.tools.retain(|name| reach.tools.has(name));
         given.skills.retain(|name| reach.skills.has(name));
         given.secrets.retain(|name| old.declares(&Need::Secret { name: name.clone() }));
-        given.model = reach.model;
+        (given.model, given.attachments) = (reach.model, reach.attachments);
+        given.memories = given.memories.min(old.memories);
 
         let was_declared = |host: &HostRule| old.hosts.iter().any(|it| it.includes(host));
         let meets_a_new_one = |host: &HostRule| {

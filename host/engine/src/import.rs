@@ -104,10 +104,10 @@ impl Engine {
             ),
             (
                 has(&["variable"]),
-                "The variables are for MCP configs. A model provider's key must be in Calzone's environment."
+                "MCP configs and model providers use the variables. Choose the default model under Settings > Providers."
                     .to_owned(),
             ),
-            (has(&["memory"]), "The memories are kept in the data folder. No agent reads them yet.".to_owned()),
+            (has(&["memory"]) && !self.settings().memories, "Agents read the memories once you switch them on: calzone settings --memories on".to_owned()),
             (lacks_store, format!("Secrets are kept apart from the configs. {NO_STORE}")),
         ];
         report.notes.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note));

@@ -27,6 +27,13 @@ pub struct ThreadView {
     pub error: Option<String>,
     /// When its first timer runs out.
     pub wakes_at: Option<Timestamp>,
+    /// The one that was chosen for it. Absent for the default.
+    pub model: Option<String>,
+    pub todos: Vec<calzone_core::Todo>,
+    /// By all its runs, with their specialists and summaries.
+    pub spent: calzone_core::Spent,
+    /// Of the conversation that was last answered.
+    pub context: Option<calzone_core::Fullness>,
     /// The open ones, those of its scripts and skills included.
     pub approvals: Vec<ApprovalView>,
 }
@@ -83,12 +90,12 @@ impl Engine {
 
     pub async fn thread(&self, id: &ThreadId) -> Result<ThreadView> {
         let stored = self.store.thread(id.clone()).await?.ok_or_else(|| no_such_thread(id))?;
-        let StoredThread { row, reply, error, wakes_at, approvals: open } = stored;
+        let StoredThread { row, reply, error, wakes_at, model, todos, spent, context, approvals: open } = stored;
         let mut approvals = Vec::new();
         for approval in open {
             approvals.push(self.view(id.clone(), approval).await?);
         }
-        Ok(ThreadView { row, reply, error, wakes_at, approvals })
+        Ok(ThreadView { row, reply, error, wakes_at, model, todos, spent, context, approvals })
     }
 
     /// Open or not.

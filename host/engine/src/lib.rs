@@ -7,6 +7,7 @@
 //! remembered anywhere, so parking a run is dropping its driver, and resuming is folding again.
 
 mod access;
+mod attachments;
 mod changes;
 mod decisions;
 mod deletion;
@@ -20,13 +21,16 @@ mod holdings;
 mod import;
 mod inbox;
 mod made;
+mod memories;
 mod model_choice;
 mod open_thread;
+mod outage;
 mod partial;
 mod payloads;
 mod permits;
 mod plugins;
 mod programs;
+mod providers;
 mod recovery;
 mod registry;
 mod rehearsal;
@@ -35,8 +39,10 @@ mod sample;
 mod secrets;
 mod servers;
 mod sessions;
+mod settings;
 mod shelves;
 mod skills;
+mod spending;
 mod standing;
 mod state;
 mod switches;
@@ -59,6 +65,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
 
 pub use access::{Held, Holder, Remedy, Use};
+pub use calzone_models::Source as FieldSource;
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
 pub use calzone_sandbox::process::{Level, Options as ProcessOptions, keep};
@@ -68,14 +75,17 @@ pub use giving::{NewReach, needs};
 pub use grants::NewGrant;
 pub use import::{Import, Report};
 pub use inbox::{ApprovalView, ThreadView};
+pub use memories::{Memory, MemoryRow};
 pub use model_choice::ModelChoice;
 pub use partial::{Delta, Partial};
 pub use plugins::{Examining, Inspection, Installed, NewRelease, PluginView, Updated, Wanted};
+pub use providers::{FieldView, ProviderView, Providers, Tested};
 pub use rehearsal::{Case, Rehearsal};
-pub use runs::{CallOutput, Sent};
+pub use runs::{CallOutput, Extras, Sent};
 pub use secrets::{NewSecret, SecretView, Secrets};
 pub use servers::{Added, NO_STORE, NewServerReach, NewVariable, Pasted, ServerView, Servers, State as ServerState};
 pub use sessions::SessionView;
+pub use settings::{NewSettings, PriceRow, Settings};
 pub use shelves::Origin;
 pub use skills::{Draft, Imported, NewSkill, SkillDetail, SkillView, ToolChoice, Wish};
 
@@ -105,7 +115,8 @@ pub struct Engine {
     sign_ins: servers::SignIns,
     store: Store,
     disk: Arc<Disk>,
-    models: Models,
+    models: RwLock<Arc<Models>>,
+    ledger: spending::Ledger,
     guest_options: guest::Options,
     /// Made on first use: many runs never need a guest.
     runtime: OnceLock<Result<Runtime>>,
@@ -144,7 +155,11 @@ impl Engine {
             (PathBuf::from(home), PathBuf::from(cache), store.permits().await?, Instant::now());
         let shelves = shelves::Shelves::read(&home, &cache, &store.blobs, &permits, None);
         let (registry, scratch) = (Registry::new(permits, shelves, None)?, real_folder(home.join("scratch"))?);
+        let (models, disk) = (models_for(&registry, &store, None), Arc::new(Disk::new(scratch.into(), hidden)));
+        // What a crash left of an upload.
+        disk.remove_scratch(&ThreadId(attachments::UPLOADS.into()))?;
         let engine = Arc::new(Self {
+            ledger: spending::Ledger::load(&store).await?,
             warden: Warden::new(options.processes, vec![home.clone(), cache.clone()]),
             home,
             cache,
@@ -154,8 +169,8 @@ impl Engine {
             sessions: store.sessions().await?.into(),
             deleting: tokio::sync::Mutex::default(),
             store,
-            disk: Arc::new(Disk::new(scratch.into(), hidden)),
-            models: Models::from_env()?,
+            disk,
+            models: models.into(),
             guest_options: options.guests,
             runtime: OnceLock::new(),
             registry: RwLock::new(Arc::new(registry)),
@@ -200,6 +215,10 @@ impl Engine {
         self.registry.read().clone()
     }
 
+    fn models(&self) -> Arc<Models> {
+        self.models.read().clone()
+    }
+
     fn runtime(&self) -> Result<&Runtime> {
         let runtime = self.runtime.get_or_init(|| Runtime::new(self.guest_options.clone()));
         runtime.as_ref().map_err(Error::clone)
@@ -211,6 +230,11 @@ impl Engine {
         let bytes = move || bundled_bytes(digest).map_or_else(|| blobs.get(digest), |bytes| Ok(bytes.to_vec()));
         self.runtime()?.load(digest, bytes).await
     }
+}
+
+fn models_for(Registry { permits, .. }: &Registry, store: &Store, earlier: Option<&Models>) -> Arc<Models> {
+    let keys = Arc::new(providers::StoredKeys(store.vault.clone()));
+    Arc::new(Models::new(&permits.preferences, &permits.variables, keys, earlier))
 }
 
 fn bundled_bytes(digest: Digest) -> Option<&'static [u8]> {

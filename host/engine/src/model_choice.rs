@@ -25,7 +25,8 @@ pub struct ModelChoice {
 
 impl Engine {
     pub async fn model_choice(&self) -> ModelChoice {
-        let (models, default) = tokio::join!(self.models.list(), self.models.choose(None));
+        let all = self.models();
+        let (models, default) = tokio::join!(all.list(), all.choose(None));
         ModelChoice { models, reason: default.clone().err(), default: default.ok() }
     }
 }
@@ -52,7 +53,7 @@ pub async fn wake_for_model(engine: Arc<Engine>) {
 /// Gives whether any run was waiting.
 async fn wake_if_there_is_one(engine: &Arc<Engine>) -> Result<bool> {
     let waiting = engine.store.threads_needing_a_model().await?;
-    if !waiting.is_empty() && engine.models.choose(None).await.is_ok() {
+    if !waiting.is_empty() && engine.models().choose(None).await.is_ok() {
         for id in &waiting {
             let Ok(thread) = engine.open(id).await else { continue };
             thread.write(|pen| pen.run.as_ref().is_some_and(|run| run.needs_model).then(|| pen.unpark()));

@@ -80,24 +80,28 @@ impl Engine {
         Ok(Ok(Output { json: value.to_string(), files }))
     }
 
-    /// A result as a model or a person reads it, in at most about `chars` characters.
-    pub(crate) async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
-        let (mut whole, files) = match outcome {
-            Outcome::Error(error) => (error.to_string(), &[][..]),
+    /// A result as a model or a person reads it, and the lines that name its files.
+    pub(crate) async fn as_text(&self, outcome: &Outcome) -> Result<(String, String)> {
+        let line =
+            |it: &FileRef| format!("\n[With the file {}: {}, {}.]", it.name, it.media_type, limits::Size(it.size));
+        Ok(match outcome {
+            Outcome::Error(error) => (error.to_string(), String::new()),
             Outcome::Ok { value, files } => match self.fetch(value).await? {
-                Value::String(text) => (text, &files[..]),
-                other => (other.to_string(), &files[..]),
+                Value::String(text) => (text, files.iter().map(line).collect()),
+                other => (other.to_string(), files.iter().map(line).collect()),
             },
-        };
+        })
+    }
+
+    /// The same for a person, in at most about `chars` characters.
+    pub(crate) async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
+        let (mut whole, files) = self.as_text(outcome).await?;
         let (length, kept) = (whole.len(), text::head(&whole, chars).len());
         if kept < length {
             whole.truncate(kept);
             whole +=
                 &format!("\n[Cut off at {chars} characters, of {} in all. Ask for less.]", limits::Size(length as u64));
         }
-        for FileRef { name, media_type, size, .. } in files {
-            whole += &format!("\n[With the file {name}: {media_type}, {}.]", limits::Size(*size));
-        }
-        Ok(whole)
+        Ok(whole + &files)
     }
 }

@@ -46,7 +46,8 @@ impl Engine {
             if next.permits != registry.permits {
                 engine.store.set_permits(next.permits.clone()).await?;
             }
-            *engine.registry.write() = next.clone();
+            let models = crate::models_for(&next, &engine.store, Some(&engine.models()));
+            (*engine.registry.write(), *engine.models.write()) = (next.clone(), models);
             engine.tend_servers(&registry.servers, &next).await;
             // Whoever heard of the write may have looked before the swap.
             engine.store.announce();

@@ -4,12 +4,16 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Code, End, Event, Payload, Principal, Result, Task, ThreadId, check_depth, limits, text};
+use calzone_core::{
+    Attachment, AttachmentId, Code, End, Event, Payload, Principal, Result, Task, ThreadId, check_depth, limits, text,
+};
+use calzone_models::Models;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::Engine;
+use crate::attachments::named_apart;
 use crate::open_thread::{OpenThread, Pen};
 use crate::programs::component::check_input;
 use crate::skills::{Readiness, Skill};
@@ -35,20 +39,28 @@ pub struct CallOutput {
     pub log: String,
 }
 
+/// What may come with a message, or with the start of a skill.
+pub struct Extras {
+    pub model: Option<String>,
+    pub attachments: Vec<AttachmentId>,
+}
+
 impl Engine {
-    pub async fn start_prompt(self: &Arc<Self>, prompt: String, model: Option<String>) -> Result<ThreadId> {
-        self.check_message(&prompt, model.as_deref())?;
-        let thread = self.open_new();
+    pub async fn start_prompt(self: &Arc<Self>, prompt: String, extras: Extras) -> Result<ThreadId> {
+        let (model, attachments) = self.checked(Some(&prompt), extras).await?;
+        let (thread, attachments) = (self.open_new(), named_apart(attachments, &[]));
+        let names = || attachments.iter().map(|it| &*it.file.name).collect::<Vec<_>>().join(", ");
+        let first = if prompt.trim().is_empty() { opened(&names(), true) } else { opened(&prompt, true) };
         thread.write(|pen| {
-            pen.put(None, Principal::User, Event::Opened { title: text::line(&prompt, TITLE_CHARS), listed: true });
-            pen.put(None, Principal::User, Event::Message { text: prompt });
+            pen.put(None, Principal::User, first);
+            pen.put(None, Principal::User, Event::Message { text: prompt, attachments });
             pen.start_run(Task::Agent, model);
         });
         thread.synced().await.map(|()| thread.id.clone())
     }
 
-    pub async fn start_skill(self: &Arc<Self>, skill: &str, input: Value, model: Option<String>) -> Result<ThreadId> {
-        model.iter().try_for_each(|model| self.models.check(model))?;
+    pub async fn start_skill(self: &Arc<Self>, skill: &str, input: Value, extras: Extras) -> Result<ThreadId> {
+        let (model, attachments) = self.checked(None, extras).await?;
         self.look_at_disk().await;
         let registry = self.registry();
         let input = match registry.skill(skill)? {
@@ -74,9 +86,14 @@ impl Engine {
             skill.to_owned()
         };
         let title = std::iter::once(&*name).chain(words).collect::<Vec<_>>().join(" ");
-        let thread = self
-            .start_call(Principal::User, &title, true, TASK, json!({ "subagent_type": skill, "input": input }), model)
-            .await?;
+        let (thread, arguments) = self.open_for_call(json!({ "subagent_type": skill, "input": input })).await?;
+        thread.write(|pen| {
+            pen.put(None, Principal::User, opened(&title, true));
+            if !attachments.is_empty() {
+                pen.put(None, Principal::User, Event::Attached { attachments: named_apart(attachments, &[]) });
+            }
+            run_call(pen, Principal::User, TASK.to_owned(), arguments, model);
+        });
         thread.synced().await.map(|()| thread.id.clone())
     }
 
@@ -155,18 +172,22 @@ impl Engine {
         arguments: Value,
         model: Option<String>,
     ) -> Result<Arc<OpenThread>> {
-        check_depth(&arguments)?;
-        let arguments = self.stash(arguments).await?;
-        let thread = self.open_new();
+        let (thread, arguments) = self.open_for_call(arguments).await?;
         thread.write(|pen| {
-            pen.put(None, Principal::User, Event::Opened { title: text::line(title, TITLE_CHARS), listed });
+            pen.put(None, Principal::User, opened(title, listed));
             run_call(pen, who, tool.to_owned(), arguments, model);
         });
         Ok(thread)
     }
 
-    pub async fn send(self: &Arc<Self>, id: &ThreadId, prompt: String, model: Option<String>) -> Result<Sent> {
-        self.check_message(&prompt, model.as_deref())?;
+    async fn open_for_call(self: &Arc<Self>, arguments: Value) -> Result<(Arc<OpenThread>, Payload)> {
+        check_depth(&arguments)?;
+        let arguments = self.stash(arguments).await?;
+        Ok((self.open_new(), arguments))
+    }
+
+    pub async fn send(self: &Arc<Self>, id: &ThreadId, prompt: String, extras: Extras) -> Result<Sent> {
+        let (model, attachments) = self.checked(Some(&prompt), extras).await?;
         let thread = self.open(id).await?;
         let sent = thread.write(|pen| {
             if !pen.listed {
@@ -177,10 +198,8 @@ impl Engine {
                     .because(format!("The thread is at its limit of {} queued messages.", limits::QUEUED_MESSAGES));
                 return Err(error.hint("Decide what it waits for, or cancel its run."));
             }
-            make_way_for(model.as_deref(), pen);
-            if pen.run.is_some() && model.is_some() && model != pen.model {
-                let error = Code::Conflict.because("A run that is under way keeps its model.");
-                return Err(error.hint("Send the message without one, or cancel the run first."));
+            if model.is_some() {
+                choose_model(pen, model);
             }
             let mut approvals: Vec<_> = pen.run.iter().flat_map(|run| run.approvals.values()).collect();
             approvals.sort_by_key(|approval| approval.call);
@@ -188,21 +207,33 @@ impl Engine {
                 queued: pen.run.is_some(),
                 waiting_for: approvals.iter().map(|it| it.card.title.clone()).collect(),
             };
-            pen.put(None, Principal::User, Event::Message { text: prompt });
+            let attachments = named_apart(attachments, &pen.access.attached_files);
+            pen.put(None, Principal::User, Event::Message { text: prompt, attachments });
             if !sent.queued {
-                pen.start_run(Task::Agent, model);
+                pen.start_run(Task::Agent, None);
             }
             Ok(sent)
         })?;
         thread.synced().await.map(|()| sent)
     }
 
-    /// The agent goes on from its last step. A skill starts again.
+    /// Without a model, the thread goes back to the default.
+    pub async fn set_model(self: &Arc<Self>, id: &ThreadId, model: Option<String>) -> Result<()> {
+        model.iter().try_for_each(|model| Models::check(model))?;
+        let thread = self.open(id).await?;
+        thread.write(|pen| pen.listed.then(|| choose_model(pen, model)));
+        thread.synced().await
+    }
+
+    /// The agent goes on from its last step. A skill starts again. A run that sleeps through an outage tries at once.
     pub async fn retry(self: &Arc<Self>, id: &ThreadId, model: Option<String>) -> Result<()> {
-        model.iter().try_for_each(|model| self.models.check(model))?;
+        model.iter().try_for_each(|model| Models::check(model))?;
         let thread = self.open(id).await?;
         thread.write(|pen| {
-            make_way_for(model.as_deref(), pen);
+            if pen.run.as_ref().is_some_and(|run| run.rests_until.is_some() || (run.needs_model && model.is_some())) {
+                choose_model(pen, model.or(pen.model.clone()));
+                return Ok(());
+            }
             if !pen.listed || !matches!(pen.ended, Some(End::Failed { .. } | End::Cancelled)) {
                 return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
             }
@@ -220,23 +251,36 @@ impl Engine {
         cancel(&self.open(id).await?).await
     }
 
-    fn check_message(&self, prompt: &str, model: Option<&str>) -> Result<()> {
-        if prompt.trim().is_empty() {
+    async fn checked(
+        &self,
+        prompt: Option<&str>,
+        Extras { model, attachments }: Extras,
+    ) -> Result<(Option<String>, Vec<Attachment>)> {
+        if prompt.is_some_and(|it| it.trim().is_empty()) && attachments.is_empty() {
             return Err(Code::Invalid.because("The prompt is empty.").hint("Say what should be done."));
         }
-        if prompt.len() > limits::PROMPT.bytes() {
+        if prompt.is_some_and(|it| it.len() > limits::PROMPT.bytes()) {
             let error = Code::Limit.because(format!("The prompt is over the limit of {}.", limits::PROMPT));
-            return Err(error.hint("Put the text in a granted folder and name the file."));
+            return Err(error.hint("Attach the text as a file."));
         }
-        model.map_or(Ok(()), |model| self.models.check(model))
+        model.iter().try_for_each(|model| Models::check(model))?;
+        Ok((model, self.uploads(attachments).await?))
     }
 }
 
-/// A run that waits for any model gives way to one with the model that the user names.
-fn make_way_for(model: Option<&str>, pen: &mut Pen<'_>) {
-    if model.is_some() && pen.run.as_ref().is_some_and(|run| run.needs_model) {
-        pen.end_run(End::Cancelled);
+/// It also wakes a run that waits for a model, or for a provider to come back.
+fn choose_model(pen: &mut Pen<'_>, model: Option<String>) {
+    let waits = pen.run.as_ref().is_some_and(|run| run.needs_model || run.rests_until.is_some());
+    if model != pen.model {
+        pen.put(None, Principal::User, Event::ModelChosen { model });
     }
+    if waits {
+        pen.put_for_run(Event::Resumed);
+    }
+}
+
+fn opened(title: &str, listed: bool) -> Event {
+    Event::Opened { title: text::line(title, TITLE_CHARS), listed }
 }
 
 fn outside_any_thread(who: Principal) -> Caller {

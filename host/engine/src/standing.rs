@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use calzone_core::manifest::CLIENT;
-use calzone_core::{
-    Allowed, CallId, Code, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
-};
+use calzone_core::{CallId, Code, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId};
 use calzone_sandbox::files::Tree;
 
 use crate::Engine;
@@ -29,6 +27,7 @@ pub struct Caller {
     pub is_clients: bool,
     thread: ThreadId,
     loans: Loans,
+    attachments: Arc<Vec<(String, Digest)>>,
 }
 
 #[derive(Clone)]
@@ -67,6 +66,7 @@ impl Caller {
             can_wait: state.listed,
             thread,
             loans,
+            attachments: state.access.attached_files.clone(),
         }
     }
 
@@ -164,13 +164,7 @@ impl Caller {
                 (Some(_), _) if self.is_clients && link.who.is_bundled() => base.clone(),
                 (Some(_), _) => registry.reach_of(&link.who, link.skill.as_deref(), &loans),
                 (None, Some(specialist)) => registry.reach_of_specialist(specialist, &loans),
-                (None, None) => Reach {
-                    tools: Allowed::Only([].into()),
-                    skills: Allowed::Only([].into()),
-                    folders: Vec::new(),
-                    rules: Vec::new(),
-                    model: false,
-                },
+                (None, None) => Reach::nothing(),
             };
             reach = ceiling.as_ref().map_or_else(|| granted.clone(), |ceiling| granted.within(ceiling));
             // A skill that declares less must not get the rest through a bundled tool.
@@ -227,6 +221,7 @@ impl Engine {
             plugin: caller.holder().filter(|who| !who.is_bundled()).map(|who| who.id.clone()),
             witness: None,
             lent: None,
+            attachments: caller.attachments.clone(),
             skills: caller.specialist(&registry).map(|it| it.folders()).unwrap_or_default(),
         }
     }

@@ -1,24 +1,60 @@
-//! Tells a provider's failures that may pass from those that won't.
+//! Tells a provider's failures apart: those that may pass, those that a shorter request would avoid, and the rest.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use calzone_core::{Code, Error, text};
+use calzone_core::{Code, Error, limits, text};
 use jiff::Timestamp;
+use regex::Regex;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use rig_core::ProviderError;
 use serde_json::Value;
 
-/// The values of OpenAI's `error.code` and `error.type` that come with a 429 which waiting won't end.
-const NO_QUOTA: [&str; 5] = [
+use crate::endpoint::Endpoint;
+
+// Each is looked for in the lower-cased body and error code. No status is proof enough: providers refuse
+// a key with 400, 401 or 403, and report an empty account with 400, 402 or 429.
+const BAD_KEY: [&str; 8] = [
+    "api_key_invalid",
+    "api key not valid",
+    "api key expired",
+    "unrecognizedclientexception",
+    "invalidsignatureexception",
+    "expiredtokenexception",
+    "authentication failed",
+    "invalid api key",
+];
+const NO_QUOTA: [&str; 10] = [
     "insufficient_quota",
     "credit_balance_exhausted",
-    "organization_spend_limit_exceeded",
-    "project_spend_limit_exceeded",
+    "spend_limit",
     "organization_usage_limit_exceeded",
+    "credit balance is too low",
+    "specified api usage limits",
+    "credits are depleted",
+    "perday",
+    "tokens per day, please wait",
+    "servicequotaexceededexception",
 ];
+const TOO_LONG: [&str; 9] = [
+    "context_length_exceeded",
+    "context length",
+    "context window",
+    "context size",
+    "context limit",
+    "prompt is too long",
+    "prompt too long",
+    "input is too long",
+    "maximum number of tokens allowed",
+];
+const NOT_PASSING: [&str; 3] = ["invalid_request_error", "validationexception", "invalid_argument"];
 
 pub enum Fault {
     Lasting(Error),
+    /// The provider found fault with the request itself.
+    Rejected(Error),
+    /// With the window, if the provider names it.
+    TooLong(Error, Option<u64>),
     /// With the wait that the provider asked for.
     Passing(Error, Option<Duration>),
 }
@@ -29,61 +65,122 @@ impl From<Error> for Fault {
     }
 }
 
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Lasting(error) | Fault::Rejected(error) | Fault::TooLong(error, _) | Fault::Passing(error, _) => {
+                error
+            }
+        }
+    }
+}
+
 impl Fault {
-    pub fn passing(message: String) -> Self {
+    pub(crate) fn passing(message: String) -> Self {
         Self::Passing(Code::Unavailable.because(message), None)
     }
 
-    /// Some servers refuse a picture with a 500.
-    pub fn may_be_about_pictures(&self) -> bool {
+    /// Some servers refuse a picture with a 500, or a 404.
+    pub(crate) fn may_be_about_media(&self) -> bool {
         match self {
-            Self::Lasting(error) => error.code == Code::Unavailable,
-            Self::Passing(error, _) => error.message.to_lowercase().contains("image"),
+            Self::Rejected(_) => true,
+            Self::Lasting(error) | Self::Passing(error, _) => error.message.to_lowercase().contains("image"),
+            Self::TooLong(error, _) => error.code == Code::Limit,
         }
     }
 
-    pub fn unreachable(at: &str, error: &dyn std::error::Error) -> Self {
-        let cause = calzone_core::root_cause(error);
-        let error = Code::Unavailable.because(format!("The connection to the model at {at} failed: {cause}."));
-        Self::Passing(error.hint("Check that its server is running."), None)
+    /// Sealed reasoning is void under another account, and for some models once what came before it has changed.
+    pub(crate) fn is_about_reasoning(&self) -> bool {
+        let names = |error: &Error| {
+            ["signature", "encrypted content"].iter().any(|it| error.message.to_lowercase().contains(it))
+        };
+        matches!(self, Self::Rejected(error) if names(error))
     }
 
-    pub fn of(error: &ProviderError, at: &str) -> Self {
+    pub(crate) fn unreachable(at: &Endpoint, error: &dyn std::error::Error) -> Self {
+        let cause = at.masked(&calzone_core::root_cause(error).to_string());
+        let error = Code::Unavailable.because(format!(
+            "The connection to the model at {} failed: {}.",
+            at.shown(),
+            line(&cause)
+        ));
+        Self::Passing(error.hint("Check that its server is running, and its address and your network."), None)
+    }
+
+    pub(crate) fn of(error: &ProviderError, at: &Endpoint) -> Self {
         let Some(response) = error.provider_response() else {
+            let said = line(&at.masked(&error.to_string()));
             return match error {
                 ProviderError::Http(cause) if error.is_retryable() => Self::unreachable(at, &**cause),
                 ProviderError::Truncated | ProviderError::Json(_) | ProviderError::Provider(_) => {
-                    Self::passing(format!("The model's answer broke off: {}.", line(&error.to_string())))
+                    Self::passing(format!("The model's answer broke off: {said}."))
                 }
-                _ => Code::Failed.because(format!("The model at {at} failed: {}.", line(&error.to_string()))).into(),
+                _ => Code::Failed.because(format!("The model at {} failed: {said}.", at.shown())).into(),
             };
         };
-        let body: Value = serde_json::from_str(&response.body).unwrap_or_default();
-        let said = line(body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or(&response.body));
         let status = response.status.map(|status| status.as_u16()).filter(|status| *status >= 300);
-        let error = Code::Unavailable.because(match status {
-            Some(status) => format!("The model at {at} answered {status}: {said}."),
-            None => format!("The model at {at} failed in mid-answer: {said}."),
+        let said =
+            Said { status, body: &response.body, code: response.code.as_deref(), headers: response.headers.as_ref() };
+        match said.fault(at) {
+            Self::Passing(error, _) if response.refusal => Self::Lasting(error),
+            other => other,
+        }
+    }
+}
+
+/// A provider's refusal. It has no status if it came in mid-answer.
+pub(crate) struct Said<'a> {
+    pub status: Option<u16>,
+    pub body: &'a str,
+    pub code: Option<&'a str>,
+    pub headers: Option<&'a HeaderMap>,
+}
+
+impl Said<'_> {
+    pub fn fault(&self, at: &Endpoint) -> Fault {
+        let json: Value = serde_json::from_str(self.body).unwrap_or_default();
+        let places = ["/error/message", "/response/error/message", "/message", "/Message", "/error"];
+        let message = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(self.body);
+        // OpenRouter passes on the words of the provider behind it.
+        let behind = json.pointer("/error/metadata/raw").and_then(Value::as_str).map(|raw| format!(" ({raw})"));
+        let (said, place) = (line(&at.masked(&format!("{message}{}", behind.unwrap_or_default()))), at.shown());
+        let error = Code::Unavailable.because(match self.status {
+            Some(status) => format!("The model at {place} answered {status}: {said}."),
+            None => format!("The model at {place} failed in mid-answer: {said}."),
         });
-        let no_quota = ["code", "type"].iter().any(|key| NO_QUOTA.iter().any(|code| body["error"][key] == *code));
-        let too_long = said.contains("context length") || body["error"]["code"] == "context_length_exceeded";
-        match status {
-            // Providers quote the key that they refuse, in part or whole, and the journal must not hold it.
-            Some(401) => Code::Unavailable
-                .because(format!("The model at {at} refused the API key (401)."))
-                .hint("Set a valid key and restart Calzone.")
-                .into(),
-            _ if no_quota || status == Some(402) => {
+        let all = format!("{} {}", self.code.unwrap_or_default(), self.body).to_lowercase();
+        let has = |signs: &[&str]| signs.iter().any(|sign| all.contains(sign));
+        let in_body =
+            json["error"]["code"].as_u64().and_then(|code| code.try_into().ok()).filter(|it| (400..600).contains(it));
+        match self.status.or(in_body) {
+            // Some quote a part of the key, which no masking would find.
+            Some(status @ 400..=403) if status == 401 || has(&BAD_KEY) => {
+                let error = Code::Unavailable.because(format!("The model at {place} refused the API key ({status})."));
+                error.hint(format!("It is wrong or has expired. {}", at.how_to_set)).into()
+            }
+            status if status == Some(402) || has(&NO_QUOTA) => {
                 error.hint("The account has no quota left. Add credit or raise its limit.").into()
             }
-            _ if too_long => error.hint("The thread no longer fits the model's window. Start a new one.").into(),
-            None if response.refusal => error.into(),
-            None | Some(408 | 425 | 429 | 500..) => {
-                Self::Passing(error, response.headers.as_ref().and_then(retry_after))
-            }
-            Some(404) => error.hint("Check the model's name and the server's address.").into(),
-            Some(_) => error.into(),
+            Some(413) => Fault::TooLong(Error { code: Code::Limit, ..error }, None),
+            status if status != Some(429) && has(&TOO_LONG) => Fault::TooLong(error, stated_window(&all)),
+            None if has(&NOT_PASSING) => Fault::Rejected(error),
+            None | Some(408 | 409 | 424 | 425 | 429 | 500..) => Fault::Passing(error, self.wait(&json)),
+            Some(403) => error.hint("Check that the account and the key may use this model.").into(),
+            Some(404 | 300..400) => error.hint("Check the model's name and the server's address.").into(),
+            Some(_) => Fault::Rejected(error),
         }
+    }
+
+    /// A header holds seconds or a date. Gemini says it in the body.
+    fn wait(&self, json: &Value) -> Option<Duration> {
+        let in_body =
+            || json["error"]["details"].as_array()?.iter().find_map(|it| it["retryDelay"].as_str()?.strip_suffix('s'));
+        let value = self.headers.and_then(|all| all.get(RETRY_AFTER)?.to_str().ok()).or_else(in_body)?.trim();
+        if let Ok(seconds) = value.parse() {
+            return Duration::try_from_secs_f64(seconds).ok();
+        }
+        let at = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
+        Some(at.duration_since(Timestamp::now()).try_into().unwrap_or_default())
     }
 }
 
@@ -91,12 +188,25 @@ fn line(said: &str) -> String {
     text::line(said, 500).trim_end_matches('.').to_owned()
 }
 
-/// The header holds seconds or a date.
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let value = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    if let Ok(seconds) = value.parse() {
-        return Duration::try_from_secs_f64(seconds).ok();
+fn stated_window(said: &str) -> Option<u64> {
+    static STATED: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern =
+            r"(?:context length is|context size|tokens allowed|limit of|(?:tokens|\d) (?:>|\\u003e)) \(?(\d+)";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    STATED.captures(said)?[1].parse().ok().filter(|tokens| limits::WINDOWS.contains(tokens))
+}
+
+#[test]
+fn the_window_is_read_from_each_providers_wording() {
+    for (said, window) in [
+        ("prompt is too long: 215000 tokens > 200000 maximum", Some(200_000)),
+        ("this model's maximum context length is 16385 tokens. however, you requested 20000", Some(16_385)),
+        ("the input token count (1200000) exceeds the maximum number of tokens allowed (1048576)", Some(1_048_576)),
+        ("request (9000 tokens) exceeds the available context size (8192 tokens)", Some(8192)),
+        ("input is too long for requested model", None),
+        ("maximum context length is 3 tokens", None),
+    ] {
+        assert_eq!(stated_window(said), window, "{said}");
     }
-    let at = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
-    Some(at.duration_since(Timestamp::now()).try_into().unwrap_or_default())
 }

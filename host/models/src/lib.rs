@@ -1,32 +1,41 @@
 //! Model providers, behind one trait of ours.
 //!
-//! [`Models`] picks a provider from a `provider:model` name and retries what may pass. Each
-//! [`Provider`] only sets up `rig-core`, which owns the wire formats. The `wire` module converts
-//! between its types and ours, so nothing of the library reaches the journal.
+//! [`Models`] is the providers as the user has set them up at one moment. It picks one from a
+//! `provider:model` name, waits for a turn there, and retries what may pass. Each `Provider` only
+//! sets up `rig`, which owns the wire formats. The `wire` module converts between its types and
+//! ours, so that nothing of the library reaches the journal.
 
+mod endpoint;
+mod facts;
 mod fault;
 mod memo;
-mod ollama;
-mod openai;
+mod providers;
+mod queue;
+mod setup;
 mod wire;
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
-use calzone_core::{Answer, Code, Error, Message, Result, ToolSpec, limits};
+use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, ToolSpec, text};
 use serde_json::Value;
+use tokio::sync::OnceCell;
 
+pub use facts::{Facts, shipped_prices};
+pub use fault::Fault;
 pub use memo::Memo;
+pub use queue::Seat;
+pub use setup::{ADDRESS, Field, Keys, Kind, Setup, Source};
 
-use crate::fault::Fault;
-use crate::ollama::Ollama;
-use crate::openai::OpenAi;
+use crate::providers::{KINDS, Provider, ollama};
+use crate::queue::Queue;
+use crate::setup::{Sources, variable};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_NAME: usize = 200;
-/// For a question about which models there are.
-const LOOKUP_TIME: Duration = Duration::from_secs(10);
+/// A run sleeps through a longer one, and holds no memory meanwhile.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const LONGEST_NAME: usize = 300;
 
 pub struct Request<'a> {
     pub system: &'a str,
@@ -35,13 +44,17 @@ pub struct Request<'a> {
     pub memo: &'a Memo,
     /// The form that the answer must have.
     pub schema: Option<&'a Value>,
+    pub seat: &'a Seat,
+    pub attempts: u32,
 }
 
 impl Request<'_> {
-    fn has_pictures(&self) -> bool {
-        self.messages
-            .iter()
-            .any(|it| matches!(it, Message::Assistant(_, calls) if calls.iter().any(|it| !it.pictures.is_empty())))
+    fn has_media(&self) -> bool {
+        self.messages.iter().any(|message| match message {
+            Message::User(_) => false,
+            Message::File(file) => file.media.is_some(),
+            Message::Assistant(_, calls) => calls.iter().any(|it| !it.pictures.is_empty()),
+        })
     }
 }
 
@@ -65,146 +78,180 @@ pub enum Progress<'a> {
 
 pub type Listener<'a> = &'a mut (dyn FnMut(Progress<'_>) + Send);
 
-#[async_trait]
-trait Provider: Send + Sync {
-    async fn list(&self) -> Vec<String>;
-
-    /// One attempt.
-    async fn answer(&self, model: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault>;
-}
-
 pub struct Models {
     default: Option<String>,
-    ollama: Ollama,
-    openai: OpenAi,
+    prices: BTreeMap<String, Price>,
+    slots: Vec<Arc<Slot>>,
+}
+
+struct Slot {
+    sources: Sources,
+    /// Made on first use, since reading the system's secret store may take a prompt.
+    live: OnceCell<Live>,
+}
+
+struct Live {
+    provider: Box<dyn Provider>,
+    queue: Queue,
+    is_set_up: bool,
+}
+
+impl Slot {
+    async fn setup(self: &Arc<Self>) -> Result<Setup> {
+        let slot = self.clone();
+        tokio::task::spawn_blocking(move || slot.sources.resolve()).await.map_err(Error::internal)
+    }
+
+    async fn live(self: &Arc<Self>) -> Result<&Live> {
+        let start = async || {
+            let setup = self.setup().await?.usable()?;
+            let (queue, is_set_up) = (Queue::new(setup.kind.id, setup.concurrency()?), setup.is_complete());
+            Ok(Live { provider: (setup.kind.connect)(setup)?, queue, is_set_up })
+        };
+        self.live.get_or_try_init(start).await
+    }
 }
 
 impl Models {
-    /// Reads `CALZONE_MODEL` and each provider's usual variables.
-    pub fn from_env() -> Result<Self> {
-        let silence = number("CALZONE_MODEL_SILENCE_SECONDS")?.map_or(limits::MODEL_SILENCE, Duration::from_secs);
-        Ok(Self {
-            default: variable("CALZONE_MODEL"),
-            ollama: Ollama::from_env(silence)?,
-            openai: OpenAi::from_env(silence),
+    /// `imported` are variables that stand in for the environment's. A provider that is set up as it
+    /// was `earlier` keeps its connections and its queue.
+    pub fn new(
+        preferences: &Preferences,
+        imported: &BTreeMap<String, SecretSource>,
+        keys: Arc<dyn Keys>,
+        earlier: Option<&Self>,
+    ) -> Self {
+        let slot = |(at, kind): (usize, &&'static Kind)| {
+            let sources = Sources::new(kind, preferences, imported, keys.clone());
+            let same = earlier.map(|it| &it.slots[at]).filter(|it| it.sources.is_same(&sources));
+            same.cloned().unwrap_or_else(|| Arc::new(Slot { sources, live: OnceCell::new() }))
+        };
+        Self {
+            default: preferences.model.clone().or_else(|| variable("CALZONE_MODEL")),
+            prices: preferences.prices.clone(),
+            slots: KINDS.iter().enumerate().map(slot).collect(),
+        }
+    }
+
+    pub fn kinds() -> impl Iterator<Item = &'static Kind> {
+        KINDS.into_iter()
+    }
+
+    pub fn kind(id: &str) -> Result<&'static Kind> {
+        Self::kinds().find(|kind| kind.id == id).ok_or_else(|| {
+            let ids: Vec<_> = Self::kinds().map(|kind| kind.id).collect();
+            let error = Code::NotFound.because(format!("There is no provider {}.", text::line(id, 60)));
+            error.hint(format!("There are: {}.", ids.join(", ")))
         })
     }
 
     /// Checks the form of a name, without asking its provider.
-    pub fn check(&self, name: &str) -> Result<()> {
-        self.provider(name).map(drop)
+    pub fn check(name: &str) -> Result<()> {
+        split(name).map(drop)
+    }
+
+    pub async fn setup(&self, kind: &Kind) -> Result<Setup> {
+        self.slot(kind).setup().await
+    }
+
+    pub fn default_model(&self) -> Option<&str> {
+        self.default.as_deref()
     }
 
     /// `wanted`, or else the default, or else a local Ollama's model that can call tools.
     pub async fn choose(&self, wanted: Option<&str>) -> Result<String> {
-        match wanted.or(self.default.as_deref()) {
+        match wanted.or(self.default_model()) {
             Some(name) => Ok(name.to_owned()),
-            None => self.ollama.find_model().await.map(|model| format!("ollama:{model}")),
+            None => Ok(format!("ollama:{}", self.slot(&ollama::KIND).live().await?.provider.own_choice().await?)),
         }
     }
 
-    /// Every model that a provider which is set up offers. One that doesn't answer offers none.
+    /// Every model of every provider that is set up. One that doesn't answer offers none.
     pub async fn list(&self) -> Vec<String> {
-        let (ollama, openai) = tokio::join!(self.ollama.list(), self.openai.list());
-        let named = |provider: &'static str| move |model: String| format!("{provider}:{model}");
-        let offered = ollama.into_iter().map(named("ollama")).chain(openai.into_iter().map(named("openai")));
-        let mut names: Vec<String> = offered.chain(self.default.clone()).collect();
-        names.retain(|name| self.check(name).is_ok());
+        let offered = async |kind: &'static Kind| match self.slot(kind).live().await {
+            Ok(Live { is_set_up: true, .. }) => self.list_of(kind).await.unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let mut names = futures::future::join_all(KINDS.map(offered)).await.concat();
+        names.extend(self.default.clone().filter(|name| Self::check(name).is_ok()));
         names.sort();
         names.dedup();
         names
     }
 
-    pub async fn answer(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply> {
-        let (provider, model) = self.provider(name)?;
+    /// Those that can hold a conversation, as far as the provider tells.
+    pub async fn list_of(&self, kind: &Kind) -> Result<Vec<String>> {
+        let models = self.slot(kind).live().await?.provider.list().await.map_err(Error::from)?;
+        let mut names: Vec<String> = models.into_iter().map(|model| format!("{}:{model}", kind.id)).collect();
+        names.retain(|name| Self::check(name).is_ok());
+        names.sort();
+        Ok(names)
+    }
+
+    /// From the tables alone.
+    pub fn price(&self, name: &str) -> Price {
+        let shipped = split(name).map(|(kind, model)| Facts::listed(kind, model).price).unwrap_or_default();
+        self.prices.get(name).map_or(shipped, |own| own.over(shipped))
+    }
+
+    pub async fn facts(&self, name: &str) -> Result<Facts, Fault> {
+        let (kind, model) = split(name)?;
+        let mut facts = self.slot(kind).live().await?.provider.facts(model, Facts::listed(kind, model)).await?;
+        facts.price = self.prices.get(name).map_or(facts.price, |own| own.over(facts.price));
+        Ok(facts)
+    }
+
+    /// A fault that may pass is given only once the request's attempts are used up, or the wait is long.
+    pub async fn answer(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
         let mut attempt = 1;
         loop {
-            let (mut error, asked) = match provider.answer(model, request, listener).await {
-                Ok(reply) => return Ok(reply),
-                // Nothing says beforehand whether a server takes pictures, or how many.
-                Err(fault)
-                    if fault.may_be_about_pictures() && request.has_pictures() && request.memo.leave_out_pictures() =>
-                {
+            let (error, asked) = match self.attempt(name, request, listener).await {
+                Err(fault) if fault.is_about_reasoning() && request.memo.leave_out_reasoning() => continue,
+                // Little says beforehand whether a server takes pictures, or how many.
+                Err(fault) if fault.may_be_about_media() && request.has_media() && request.memo.leave_out_media() => {
                     continue;
                 }
-                Err(Fault::Lasting(error)) => return Err(error),
-                Err(Fault::Passing(error, asked)) => (error, asked),
+                Err(Fault::Passing(error, asked)) if attempt < request.attempts && asked <= Some(LONGEST_WAIT) => {
+                    (error, asked)
+                }
+                ended => return ended,
             };
-            if attempt == limits::MODEL_ATTEMPTS || asked > Some(limits::RETRY_AFTER) {
-                error.message += &match asked.filter(|asked| *asked > limits::RETRY_AFTER) {
-                    Some(asked) => format!(" It asks to wait {} minutes.", asked.as_secs() / 60),
-                    None => format!(" That was attempt {attempt}."),
-                };
-                return Err(error);
-            }
-            // Up to a quarter more at random, so that runs which failed together don't return together.
-            let jitter = 1.0 + f64::from(calzone_core::random_bytes::<1>()[0]) / 1024.0;
-            let after = asked.unwrap_or_else(|| (FIRST_WAIT * (1 << (attempt - 1))).mul_f64(jitter));
+            let after = asked.unwrap_or_else(|| with_jitter(FIRST_WAIT * (1 << (attempt - 1))));
             listener(Progress::Retrying { because: &error, after });
             tokio::time::sleep(after).await;
             attempt += 1;
         }
     }
 
-    fn provider<'a>(&self, name: &'a str) -> Result<(&dyn Provider, &'a str)> {
-        match name.split_once(':').filter(|(_, model)| !model.is_empty() && name.len() <= LONGEST_NAME) {
-            Some(("ollama", model)) => Ok((&self.ollama, model)),
-            Some(("openai", model)) => Ok((&self.openai, model)),
-            _ => {
-                let name = calzone_core::text::line(name, LONGEST_NAME);
-                let error = Code::Invalid.because(format!("{name} is not a model that Calzone can reach."));
-                Err(error.hint("Write ollama:NAME, or openai:NAME for any server that speaks Chat Completions."))
-            }
-        }
+    async fn attempt(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
+        let ((kind, model), facts) = (split(name)?, self.facts(name).await?);
+        let live = self.slot(kind).live().await?;
+        let _turn = live.queue.turn(request.seat).await;
+        let mut reply = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await?;
+        let usage = &mut reply.answer.usage;
+        let is_edited = self.prices.get(name).is_some_and(|own| own.input.or(own.output).is_some());
+        usage.dollars = usage.dollars.filter(|_| !is_edited).or(facts.price.of(usage));
+        Ok(reply)
+    }
+
+    fn slot(&self, kind: &Kind) -> &Arc<Slot> {
+        self.slots.iter().find(|slot| slot.sources.kind.id == kind.id).expect("each kind has a slot")
     }
 }
 
-fn variable(name: &str) -> Option<String> {
-    let value = std::env::var(name).ok()?;
-    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+/// Up to a quarter more at random, so that runs which failed together don't return together.
+pub fn with_jitter(wait: Duration) -> Duration {
+    wait.mul_f64(1.0 + f64::from(calzone_core::random_bytes::<1>()[0]) / 1024.0)
 }
 
-fn number(name: &str) -> Result<Option<u64>> {
-    let invalid =
-        |value: &str| Code::Invalid.because(format!("{name} is {value}, which is not a whole number above 0."));
-    let parse = |value: String| value.parse().ok().filter(|&number| number > 0).ok_or_else(|| invalid(&value));
-    variable(name).map(parse).transpose()
-}
-
-/// A provider's address. Its client is built on first use, since loading certificates is slow.
-struct Endpoint {
-    url: String,
-    silence: Duration,
-    client: OnceLock<Result<reqwest::Client>>,
-}
-
-impl Endpoint {
-    fn new(url: &str, silence: Duration) -> Self {
-        let url = url.trim_end_matches('/').to_owned();
-        Self { url, silence, client: OnceLock::new() }
-    }
-
-    fn client(&self) -> Result<reqwest::Client> {
-        let build = || {
-            let invalid = |error: &dyn std::fmt::Display| {
-                Code::Invalid.because(format!("{} can't be used: {error}.", self.shown()))
-            };
-            let url = reqwest::Url::parse(&self.url).map_err(|error| invalid(&error))?;
-            let mut client = reqwest::Client::builder().connect_timeout(Duration::from_secs(30));
-            if url.scheme() == "http" {
-                client = client.tls_certs_only([]);
-            }
-            // A proxy would be handed the prompt, and could not reach this machine anyway.
-            if matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-                client = client.no_proxy();
-            }
-            client.build().map_err(|error| invalid(&error))
-        };
-        self.client.get_or_init(build).clone()
-    }
-
-    /// Without any password that the address holds.
-    fn shown(&self) -> &str {
-        self.url.rsplit('@').next().unwrap_or_default()
-    }
+fn split(name: &str) -> Result<(&'static Kind, &str)> {
+    // Some providers take the model as a part of the address.
+    let is_plain = name.len() <= LONGEST_NAME && !name.contains(|it: char| it.is_control() || "?#".contains(it));
+    let parts =
+        name.split_once(':').filter(|(_, model)| is_plain && !model.trim().is_empty() && !model.contains("../"));
+    parts.and_then(|(id, model)| Some((Models::kind(id).ok()?, model))).ok_or_else(|| {
+        let ids: Vec<_> = Models::kinds().map(|kind| kind.id).collect();
+        let error = format!("{} is not a model that Calzone can reach.", text::line(name, LONGEST_NAME));
+        Code::Invalid.because(error).hint(format!("Write PROVIDER:NAME, with one of {}.", ids.join(", ")))
+    })
 }

@@ -1,8 +1,8 @@
 //! Encodes each turn of a conversation once.
 //!
 //! rig builds every request from the whole history, which in a long thread costs more than the rest
-//! of a step. Both wires write a `messages` array, turn by turn. So rig is given only the newest
-//! turns, and what it wrote for the earlier ones is put in front as the request leaves.
+//! of a step. Chat Completions and Ollama write a `messages` array, turn by turn. So for those rig is
+//! given only the newest turns, and what it wrote for the earlier ones is put in front as the request leaves.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,7 +26,14 @@ struct Earlier {
     count: usize,
     /// Each with a comma in front.
     json: String,
-    is_blind: bool,
+    left_out: LeftOut,
+}
+
+/// What the model has refused, and so is no longer sent.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct LeftOut {
+    pub media: bool,
+    pub reasoning: bool,
 }
 
 /// The messages of one request that rig has to encode.
@@ -34,27 +41,36 @@ pub struct Newest<'a> {
     pub messages: &'a [Message],
     /// They start with an answer, so a stand-in for the earlier turns has to go before them.
     pub follow_others: bool,
-    pub with_pictures: bool,
+    pub left_out: LeftOut,
     memo: Memo,
     last_answer: Option<usize>,
 }
 
 impl Memo {
-    /// From here on the model is sent no pictures. Gives whether that is news.
-    pub(crate) fn leave_out_pictures(&self) -> bool {
-        let mut earlier = self.0.lock();
-        (!earlier.is_blind).then(|| *earlier = Earlier { is_blind: true, ..Earlier::default() }).is_some()
+    /// From here on the model is sent no pictures or PDFs. Gives whether that is news.
+    pub fn leave_out_media(&self) -> bool {
+        self.leave_out(|before| LeftOut { media: true, ..before })
     }
+
+    pub(crate) fn leave_out_reasoning(&self) -> bool {
+        self.leave_out(|before| LeftOut { reasoning: true, ..before })
+    }
+
+    fn leave_out(&self, more: impl FnOnce(LeftOut) -> LeftOut) -> bool {
+        let mut earlier = self.0.lock();
+        let left_out = more(earlier.left_out);
+        (left_out != earlier.left_out).then(|| *earlier = Earlier { left_out, ..Earlier::default() }).is_some()
+    }
+
+    /// For a wire that is not spliced.
+    pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
+        Newest { messages: all, follow_others: false, ..self.newest(all) }
+    }
+
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
-        let Earlier { count, is_blind, .. } = *self.0.lock();
+        let Earlier { count, left_out, .. } = *self.0.lock();
         let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
-        Newest {
-            messages: &all[count..],
-            follow_others: count > 0,
-            with_pictures: !is_blind,
-            memo: self.clone(),
-            last_answer,
-        }
+        Newest { messages: &all[count..], follow_others: count > 0, left_out, memo: self.clone(), last_answer }
     }
 }
 

@@ -1,10 +1,12 @@
 //! axum's extractors, with refusals in our shape that name the cause.
 
+use std::time::Duration;
+
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_LENGTH;
 use axum::http::request::Parts;
-use calzone_core::{Code, limits, text};
+use calzone_core::{Code, Error, limits, text};
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
 
@@ -29,14 +31,23 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
 }
 
 pub async fn body(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusal> {
-    let seconds = limits::REQUEST_TIME.as_secs();
+    let too_large = Code::Limit.because(format!("The body is over the limit of {limit}."));
+    slow_body(request, limit, limits::REQUEST_TIME, too_large).await
+}
+
+pub async fn slow_body(
+    request: Request,
+    limit: limits::Size,
+    time: Duration,
+    too_large: Error,
+) -> Result<Vec<u8>, Refusal> {
+    let seconds = time.as_secs();
     let slow = Code::Limit.because(format!("The body did not arrive within the limit of {seconds} s."));
-    let bytes = tokio::time::timeout(limits::REQUEST_TIME, gather(request, limit)).await;
+    let bytes = tokio::time::timeout(time, gather(request, limit, too_large)).await;
     bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))?
 }
 
-async fn gather(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusal> {
-    let too_large = || Code::Limit.because(format!("The body is over the limit of {limit}."));
+async fn gather(request: Request, limit: limits::Size, too_large: Error) -> Result<Vec<u8>, Refusal> {
     let declared: Option<u64> = request.headers().get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
     let mut chunks = request.into_body().into_data_stream();
     let mut bytes = Vec::new();
@@ -51,7 +62,7 @@ async fn gather(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusa
         limits::REQUEST_TIME,
         chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
     ));
-    Err(too_large().into())
+    Err(too_large.into())
 }
 
 pub struct Query<T>(pub T);

@@ -1,22 +1,27 @@
 //! Reading the projections: queues, threads, approvals, and the runs that are due.
 
 use calzone_core::{
-    Approval, ApprovalId, Decision, End, Event, FolderId, InboxFolder, Overview, Queue, Result, Selection, Status,
-    ThreadId, ThreadPage, ThreadRow, text,
+    Approval, ApprovalId, Decision, End, Event, FolderId, Fullness, InboxFolder, Overview, Queue, Result, Selection,
+    Spent, Status, ThreadId, ThreadPage, ThreadRow, Todo, text,
 };
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::journal::event_at;
-use crate::{Store, from_json, snippet, timestamp, unreadable};
+use crate::{Store, from_json, snippet, spending, timestamp, unreadable};
 
-pub const ROW: &str = "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model";
+pub const ROW: &str =
+    "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model, plan";
 
 pub struct StoredThread {
     pub row: ThreadRow,
     pub reply: Option<String>,
     pub error: Option<String>,
     pub wakes_at: Option<Timestamp>,
+    pub model: Option<String>,
+    pub todos: Vec<Todo>,
+    pub spent: Spent,
+    pub context: Option<Fullness>,
     /// The open ones, oldest first.
     pub approvals: Vec<Approval>,
 }
@@ -74,9 +79,15 @@ impl Store {
 
     pub async fn thread(&self, id: ThreadId) -> Result<Option<StoredThread>> {
         self.read(move |db| {
-            let sql = format!("SELECT {ROW}, reply_seq, error, wake_at FROM threads WHERE id = ?");
+            let sql = format!("SELECT {ROW}, reply_seq, error, wake_at, model, plan_seq FROM threads WHERE id = ?");
             let thread = |row: &Row<'_>| {
+                let (spent, context) = spending::of(db, &id.0)?;
+                let plan = row.get::<_, Option<i64>>("plan_seq")?.map(|seq| event_at(db, seq)).transpose()?;
                 Ok(StoredThread {
+                    spent,
+                    context,
+                    model: row.get("model")?,
+                    todos: if let Some(Event::Plan { todos, .. }) = plan { todos } else { Vec::new() },
                     row: thread_row(db, row)?,
                     reply: row.get::<_, Option<i64>>("reply_seq")?.map(|seq| reply_at(db, seq)).transpose()?,
                     error: row.get("error")?,
@@ -173,6 +184,7 @@ pub fn thread_row(db: &Connection, row: &Row<'_>) -> rusqlite::Result<ThreadRow>
         pinned: row.get(6)?,
         folder: row.get::<_, Option<String>>(7)?.map(FolderId),
         needs_model: row.get(8)?,
+        plan: row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?,
         hit: None,
     })
 }

@@ -18,6 +18,8 @@ mod search;
 pub mod secrets;
 mod sessions;
 mod snippet;
+mod spending;
+mod uploads;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +36,7 @@ pub use inbox::{StoredApproval, StoredThread};
 pub use permits::Permits;
 pub use search::Term;
 pub use sessions::StoredSession;
+pub use spending::day_of;
 pub use writer::Appender;
 
 use crate::writer::Writer;

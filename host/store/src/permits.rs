@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use calzone_core::{
-    Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Release, Result, Rules,
-    SecretSource, ServerTerms, Switch,
+    Access, Digest, Folder, Grant, Installation, InstallationId, PluginReach, PluginRef, Preferences, Release, Result,
+    Rules, SecretSource, ServerTerms, Switch,
 };
 use rusqlite::{Connection, Row, params};
 
@@ -22,6 +22,7 @@ pub struct Permits {
     pub servers: BTreeMap<InstallationId, ServerTerms>,
     /// Those that any of the user's own MCP configs may name.
     pub variables: BTreeMap<String, SecretSource>,
+    pub preferences: Preferences,
 }
 
 const PLUGIN_COLUMNS: &str =
@@ -37,6 +38,7 @@ impl Store {
                 rules: setting(db, "rules")?,
                 servers: setting(db, "servers")?,
                 variables: setting(db, "variables")?,
+                preferences: setting(db, "preferences")?,
                 reach: all(db, "SELECT installation, reach FROM plugin_reach", reach)?,
             })
         })
@@ -78,6 +80,7 @@ impl Store {
                 ("rules", to_json(&permits.rules)?),
                 ("servers", to_json(&permits.servers)?),
                 ("variables", to_json(&permits.variables)?),
+                ("preferences", to_json(&permits.preferences)?),
             ] {
                 db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", setting)?;
             }

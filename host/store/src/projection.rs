@@ -1,9 +1,9 @@
 //! What each entry means for the inbox.
 
-use calzone_core::{End, Entry, Event, Part, Seq, ThreadId};
+use calzone_core::{End, Entry, Event, Part, PlanProgress, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
-use crate::{journal, search, snippet, to_json};
+use crate::{journal, search, snippet, spending, to_json, uploads};
 
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
@@ -13,6 +13,8 @@ const LIVE_STATUS: &str = "CASE
 
 pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
     follow_state(db, thread, seq, entry)?;
+    spending::add(db, thread, entry)?;
+    entry.event.attachments().iter().try_for_each(|it| uploads::forget(db, &it.id))?;
     follow_words(db, thread, seq, &entry.event)
 }
 
@@ -48,13 +50,21 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
     }
     match &entry.event {
         Event::Opened { title, listed } => {
-            let sql = "INSERT INTO threads (id, title, listed, status, unread, active, sort_seq, updated_at)
-                       VALUES (?, ?, ?, 'running', 0, 0, ?, ?)";
+            let sql = "INSERT INTO threads (id, title, listed, status, unread, active, sort_seq, updated_at, opened_at)
+                       VALUES (?1, ?2, ?3, 'running', 0, 0, ?4, ?5, ?5)";
             run(sql, params![id, title, listed, seq, at]).map(drop)
         }
         Event::Message { .. } => to_the_top(),
-        Event::RunStarted { .. } => set("status = 'running', active = 1, unread = 0, error = NULL", &[]),
-        Event::Answer { answer, .. } if answer.parts.iter().any(|it| matches!(it, Part::Text { .. })) => {
+        Event::RunStarted { model, .. } => {
+            set("status = 'running', active = 1, unread = 0, error = NULL, model = ?2", params![model])
+        }
+        Event::ModelChosen { model } => set("model = ?2", params![model]),
+        Event::Plan { todos, shown: true, .. } => {
+            set("plan = ?2, plan_seq = ?3", params![PlanProgress::of(todos).as_ref().map(to_json).transpose()?, seq])
+        }
+        Event::Answer { answer, .. }
+            if answer.parts.iter().any(|it| matches!(it, Part::Text { text, .. } if !text.trim().is_empty())) =>
+        {
             set("reply_seq = ?2", params![seq])
         }
         Event::Approval { approval } => {

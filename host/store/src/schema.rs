@@ -11,6 +11,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/2.sql"),
     include_str!("../migrations/3.sql"),
     include_str!("../migrations/4.sql"),
+    include_str!("../migrations/5.sql"),
 ];
 /// The snippets and the search index of a database older than this are built from its journal.
 const SEARCHABLE_SINCE: usize = 2;
@@ -47,7 +48,7 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
          PRAGMA secure_delete = ON;
          PRAGMA journal_size_limit = 16777216;",
     )?;
-    db.set_prepared_statement_cache_capacity(48);
+    db.set_prepared_statement_cache_capacity(64);
     if version < MIGRATIONS.len() {
         let transaction = db.transaction()?;
         MIGRATIONS[version..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;

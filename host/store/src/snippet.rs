@@ -8,7 +8,8 @@ pub const CHARS: usize = 160;
 /// Absent for an entry in which nobody says anything.
 pub fn of(event: &Event) -> Option<String> {
     let said = match event {
-        Event::Message { text } => text::line(text, CHARS),
+        Event::Message { text, .. } => text::line(text, CHARS),
+        Event::Outage { error, .. } => text::line(&error.message, CHARS),
         Event::Answer { answer, .. } => plain(&answer.text()),
         Event::RunEnded { end: End::Done { reply: Some(reply) } } => plain(reply),
         _ => return None,

@@ -7,12 +7,13 @@ mod docx;
 mod layout;
 mod numbering;
 mod pdf;
+mod picture;
 
 mod xlsx;
 
 use std::io::Cursor;
 
-use calzone_plugin::{Error, FailureKind, FilePath, Result, tool};
+use calzone_plugin::{Error, FailureKind, File, FilePath, Result, WithFiles, tool};
 use zip::ZipArchive;
 
 const MOST_BYTES: u64 = 100 << 20;
@@ -23,19 +24,34 @@ const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Read the text of a PDF, DOCX, XLSX or HTML file.
 #[tool]
 fn text(path: FilePath, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
-    let text =
-        read(&path).map_err(|error| Error { message: format!("{path} can't be read: {}.", error.message), ..error })?;
+    let text = read(&path).map_err(about(&path))?;
     match text.trim() {
         "" => Ok("[The document has no text.]".into()),
         text => html_text::part(text, offset, limit),
     }
 }
 
-fn read(path: &FilePath) -> Result<String> {
+/// Check a picture, and give a smaller copy if models need one.
+#[tool(private)]
+fn picture(path: FilePath) -> Result<WithFiles<()>> {
+    let copy = bytes_of(&path).and_then(|bytes| picture::reduced(&bytes)).map_err(about(&path))?;
+    let file = |bytes| File { name: "reduced.jpg".into(), media_type: "image/jpeg".into(), bytes };
+    Ok(WithFiles { value: (), files: copy.map(file).into_iter().collect() })
+}
+
+fn about(path: &FilePath) -> impl Fn(Error) -> Error {
+    move |error| Error { message: format!("{path} can't be read: {}.", error.message), ..error }
+}
+
+fn bytes_of(path: &FilePath) -> Result<Vec<u8>> {
     if std::fs::metadata(path)?.len() > MOST_BYTES {
         return Err(over_limit("it is", MOST_BYTES as usize));
     }
-    let (bytes, name) = (std::fs::read(path)?, path.to_lowercase());
+    Ok(std::fs::read(path)?)
+}
+
+fn read(path: &FilePath) -> Result<String> {
+    let (bytes, name) = (bytes_of(path)?, path.to_lowercase());
     if bytes.is_empty() {
         return Err(Error::invalid("it is empty"));
     }

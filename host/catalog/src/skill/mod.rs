@@ -14,7 +14,7 @@ use calzone_core::{ApprovalKind, Code, Error, Sight, SkillFile, SkillRule, limit
 
 pub use self::edit::rewrite;
 use self::front::{Node, Value};
-pub use self::refs::FILE_TOOLS;
+pub use self::refs::EVERYONES;
 
 const DESCRIPTION_CHARS: usize = 4000;
 
@@ -176,7 +176,7 @@ fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Faul
 /// A rule about no tool of the skill is surely mistyped, and the tool that was meant would run ungated.
 fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usize) -> Result<(), Fault> {
     let unmatched = || Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools"));
-    let own = || skill.tools.iter().map(|it| &**it).chain(FILE_TOOLS).chain([refs::RUN_SCRIPT]);
+    let own = || skill.tools.iter().map(|it| &**it).chain(EVERYONES).chain([refs::RUN_SCRIPT]);
     let tools: Vec<String> = match name {
         "*" => own().map(str::to_owned).collect(),
         "builtin:*" => own().filter(|it| !it.contains("__")).map(str::to_owned).collect(),

@@ -4,11 +4,13 @@ use calzone_core::manifest::id_from;
 use calzone_core::text;
 
 /// What every specialist has.
-pub const FILE_TOOLS: [&str; 8] = ["ls", "read_file", "write_file", "edit_file", "delete", "move", "glob", "grep"];
+pub const EVERYONES: [&str; 9] =
+    ["ls", "read_file", "write_file", "edit_file", "delete", "move", "glob", "grep", "write_todos"];
 pub const RUN_SCRIPT: &str = "run_script";
 const OTHERS: [&str; 8] = ["eval", "task", "ask_user", "request_access", "sleep", "model", "find_skills", RUN_SCRIPT];
 
-const CLAUDE_CODE: [(&str, &str); 11] = [
+const CLAUDE_CODE: [(&str, &str); 12] = [
+    ("TodoWrite", "write_todos"),
     ("Read", "read_file"),
     ("Write", "write_file"),
     ("Edit", "edit_file"),
@@ -31,7 +33,7 @@ pub struct Meaning {
 /// An error is for a name in our own form that is malformed.
 pub fn meaning(name: &str) -> Result<Meaning, String> {
     let ours = |tool: &str| Ok(Meaning { tool: Some(tool.to_owned()), warning: None });
-    let is_builtin = |name: &str| FILE_TOOLS.contains(&name) || OTHERS.contains(&name);
+    let is_builtin = |name: &str| EVERYONES.contains(&name) || OTHERS.contains(&name);
     let malformed = || format!("{name:?} is not like mcp:server:tool, mcp:server:*, plugin:id:tool or builtin:eval");
     let of = |owner: &str, tool: &str| match owner.is_empty()
         || owner.contains('*')

@@ -1,8 +1,9 @@
 //! `run`, `retry` and `cancel`.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use calzone_core::{Recorded, Result, ThreadId};
+use calzone_core::{Attachment, AttachmentId, Code, Recorded, Result, ThreadId, limits};
 use calzone_engine::Sent;
 use reqwest::Method;
 use serde::Deserialize;
@@ -17,6 +18,7 @@ use crate::terminal;
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   calzone run "Summarise /local/notes/todo.md"
+  calzone run "What do these add up to?" --attach march.csv --attach april.xlsx
   calzone run --skill tidy --input '{"folder": "/local/Downloads"}'
 
 Exits 0 when done, 1 when failed, and 3 when it waits for a model, or for a decision with no terminal to ask on."#)]
@@ -30,6 +32,9 @@ pub struct Args {
     /// The skill's input
     #[arg(long, value_name = "JSON", conflicts_with = "prompt")]
     input: Option<String>,
+    /// A picture, PDF, DOCX, XLSX or text file to go with it
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     /// Write to this thread instead of starting one
     #[arg(long, conflicts_with = "skill")]
     thread: Option<String>,
@@ -63,7 +68,7 @@ pub struct Cancel {
     thread: String,
 }
 
-pub async fn run(Args { prompt, skill, input, thread, manner }: Args) -> Result<ExitCode> {
+pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) -> Result<ExitCode> {
     #[derive(Deserialize)]
     struct Started {
         id: ThreadId,
@@ -74,17 +79,25 @@ pub async fn run(Args { prompt, skill, input, thread, manner }: Args) -> Result<
         prompt => (prompt, input),
     };
     let client = Client::connect().await?;
+    let mut attachments = Vec::new();
+    for path in attach {
+        attachments.push(upload(&client, &path).await?);
+    }
     let Some(id) = thread.map(ThreadId) else {
         // The server may have been started from another shell, with other variables.
         let model = manner.model.clone().or_else(|| variable("CALZONE_MODEL").filter(|_| skill.is_none()));
         let Started { id } = client
-            .post(&["threads"], &json!({ "prompt": prompt, "skill": skill, "input": input, "model": model }))
+            .post(&["threads"], &json!({ "prompt": prompt, "skill": skill, "input": input, "model": model, "attachments": attachments }))
             .await?;
         return manner.go_on(client, id, &[]).await;
     };
     let earlier = client.entries(&id).await?;
-    let sent: Sent =
-        client.post(&["threads", &id.0, "messages"], &json!({ "prompt": prompt, "model": manner.model })).await?;
+    let sent: Sent = client
+        .post(
+            &["threads", &id.0, "messages"],
+            &json!({ "prompt": prompt, "model": manner.model, "attachments": attachments }),
+        )
+        .await?;
     if sent.queued {
         terminal::note("The message is kept, and the run takes it in at its next step.");
     }
@@ -92,6 +105,17 @@ pub async fn run(Args { prompt, skill, input, thread, manner }: Args) -> Result<
         terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
     }
     manner.go_on(client, id, &earlier).await
+}
+
+async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
+    let unreadable = |error| Code::Invalid.because(format!("{} can't be attached: {error}.", path.display()));
+    let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
+    // The server refuses the one byte too many.
+    std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
+        .map_err(unreadable)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let request = client.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(bytes);
+    Ok(client.read::<Attachment>(request).await?.id)
 }
 
 pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {

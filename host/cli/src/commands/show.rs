@@ -27,6 +27,10 @@ pub async fn show(args: Args) -> Result<()> {
     for recorded in client.entries(&id).await? {
         transcript.print(&recorded.entry);
     }
+    if view.spent.input_tokens > 0 {
+        let full = view.context.map(|it| format!(". The context is {}% full", it.tokens * 100 / it.window.max(1)));
+        To::Output.line(DIM, &format!("\n{}{}.", super::settings::in_words(&view.spent), full.unwrap_or_default()));
+    }
     for approval in &view.approvals {
         terminal::say("");
         card::print(To::Output, approval);

@@ -1,4 +1,4 @@
-//! What a thread changed in the user's folders, and putting it back.
+//! What a thread changed in the user's folders and memories, and putting it back.
 
 mod net;
 
@@ -160,11 +160,9 @@ impl Engine {
                 }
                 match event {
                     Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
-                        let parts = change
-                            .parts()
-                            .into_iter()
-                            .enumerate()
-                            .filter(|(_, it)| it.target().path.starts_with("/local/"));
+                        let parts = change.parts().into_iter().enumerate().filter(|(_, it)| {
+                            ["/local/", "/memories/"].iter().any(|top| it.target().path.starts_with(top))
+                        });
                         all.push(
                             parts
                                 .map(|(part, change)| Made { number: all.len(), part, change, undone: false })

@@ -16,9 +16,12 @@ mod witness;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Approval, ApprovalKind, CallId, Change, Code, Error, Event, Outcome, Principal, Result, limits};
+use calzone_core::{
+    Approval, ApprovalKind, CallId, Change, Code, Error, Event, Measure, Outcome, PlanProgress, Principal, Result,
+    Task, Todo, limits,
+};
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::{Patience, Tree};
+use calzone_sandbox::files::Patience;
 use serde_json::Value;
 
 pub use self::asking::{Asking, refusal};
@@ -27,6 +30,7 @@ pub use self::server::Served;
 use self::witness::Witness;
 use crate::Engine;
 use crate::driver::Drive;
+use crate::programs::dialogue::room_for_results;
 use crate::programs::{script, task};
 use crate::standing::Caller;
 use crate::state::Call;
@@ -86,16 +90,6 @@ pub async fn check_edit(engine: &Engine, caller: &Caller, tool: &str, arguments:
     Ok(())
 }
 
-/// Blocks. A model is shown only the start of a result, and can read on in the file.
-fn with_rest_in_a_file(tree: &Tree, call: CallId, whole: String) -> Result<String> {
-    let start = calzone_core::text::head(&whole, limits::PAGE_CHARS);
-    if start.len() == whole.len() {
-        return Ok(whole);
-    }
-    let (path, size) = (tree.keep_result(&format!("{call}.txt"), whole.as_bytes())?, limits::Size(whole.len() as u64));
-    Ok(format!("{start}\n[This is the start. All {size} are in {path}.]"))
-}
-
 impl Passage {
     pub fn engine(&self) -> &Arc<Engine> {
         &self.drive.engine
@@ -110,6 +104,11 @@ impl Passage {
             return Err(fault.clone());
         }
         self.within_data_limit()?;
+        // An agent's time is checked at its steps, and a guest's here.
+        let is_a_guests_work = self.call.hash.is_some() && !crate::tools::is_program(&self.call.tool);
+        if is_a_guests_work && self.caller.can_wait && self.drive.asks_for_more(&[Measure::Minutes])? {
+            return Ok(Passed::Journaled);
+        }
         let arguments = self.engine().fetch(self.call.final_arguments()).await?;
         if let Some(passed) = self.scripted(&arguments) {
             return passed;
@@ -143,6 +142,7 @@ impl Passage {
                     Ok(Passed::Value(found.into()))
                 }
                 Kind::Model => self.model(arguments).await,
+                Kind::WriteTodos => self.write_todos(&arguments),
                 Kind::Sleep => self.sleep(&arguments),
                 Kind::AskUser => self.ask(self.question()),
             },
@@ -176,8 +176,21 @@ impl Passage {
         let (tree, for_program) = (self.witness().tree(&self.caller, true), self.caller.is_program());
         let waiting = Arc::new(());
         let patience = Patience::of(&waiting);
-        let read = move || tool(&Reading { tree: &tree, for_program, patience: &patience }, arguments);
+        // A page must fit the model's window with the line that says where to read on.
+        let context = self.drive.thread.read(|state| state.conversation_in(self.call.parent)?.context);
+        let page_chars = context.map_or(usize::MAX, |it| room_for_results(it.window) - 200).min(limits::PAGE_CHARS);
+        let read = move || tool(&Reading { tree: &tree, for_program, page_chars, patience: &patience }, arguments);
         blocking(read).await.map(Passed::Value)
+    }
+
+    fn write_todos(&self, arguments: &Value) -> Result<Passed> {
+        let todos: Vec<Todo> = crate::tools::typed(arguments["todos"].clone())?;
+        let progress = PlanProgress::of(&todos).map(|it| format!("{} of {} done.", it.done, it.total));
+        self.drive.write(|pen| {
+            let at_top = usize::from(pen.run.as_ref().is_some_and(|run| run.task == Task::Call));
+            pen.put_for(self.id, Event::Plan { call: self.id, todos, shown: self.caller.chain.len() <= at_top })
+        });
+        Ok(Passed::Value(format!("The plan is saved: {}", progress.as_deref().unwrap_or("it is empty.")).into()))
     }
 
     fn sleep(&self, arguments: &Value) -> Result<Passed> {

@@ -1,13 +1,14 @@
 //! A program's `model` call: one prompt, no tools and no history.
 
-use calzone_core::{Code, Message, Result, limits, parse_json, schema, text};
-use calzone_models::{Memo, Request};
-use calzone_sandbox::blocking;
-use calzone_sandbox::files::Tree;
+use std::sync::Arc;
+
+use calzone_core::{Code, Event, Measure, Message, Need, Result, ThreadId, limits, parse_json, schema, text};
+use calzone_models::{Fault, Memo, Models, Reply, Request, Seat};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Passage, Passed};
+use crate::programs::dialogue::enclosure;
 use crate::tools::{check_against, typed};
 
 impl Passage {
@@ -18,6 +19,7 @@ impl Passage {
             self.caller.chain.iter().rev().find_map(|link| link.specialist(&registry)?.file().ok()?.form.model.clone());
         named.or_else(|| self.drive.thread.read(|state| state.model.clone()))
     }
+
     pub(super) async fn model(&self, arguments: Value) -> Result<Passed> {
         #[derive(Deserialize)]
         struct Arguments {
@@ -27,36 +29,80 @@ impl Passage {
             files: Vec<String>,
         }
         let Arguments { prompt, schema, files } = typed(arguments)?;
-        let schema = schema.as_ref().map(schema::flatten).transpose()?;
-        let wanted = self.wanted_model();
+        let (schema, drive) = (schema.as_ref().map(schema::flatten).transpose()?, &self.drive);
         if self.call.model_calls > limits::MODEL_CALLS_PER_RUN {
             return Err(Code::Limit
                 .because(format!("This run went over its limit of {} model calls.", limits::MODEL_CALLS_PER_RUN)));
+        } else if drive.asks_for_more(&[Measure::Tokens, Measure::Dollars, Measure::Minutes])? {
+            return Ok(Passed::Journaled);
         }
-        self.note(calzone_core::Need::Model, false);
-        let tree = self.witness().tree(&self.caller, true);
-        let prompt = blocking(move || with_files(prompt, &files, &tree)).await?;
-        self.drive.thread.synced().await?;
-        self.engine().ask_once(wanted.as_deref(), prompt, schema).await.map(Passed::Value)
+        self.note(Need::Model, false);
+        let (models, messages) = (self.engine().models(), self.with_files(prompt, &files).await?);
+        let model = models.choose(self.wanted_model().as_deref()).await?;
+        drive.thread.synced().await?;
+        let reply = match ask(&models, &model, &messages, schema.as_ref(), &drive.seat, drive.attempts()).await {
+            Ok(reply) => reply,
+            Err(Fault::TooLong(error, _)) => return Err(error.hint("Give the model less at a time.")),
+            Err(fault) => return drive.sleep_through(fault).map(|()| Passed::Journaled),
+        };
+        drive.write(|pen| {
+            let usage = drive.charged(reply.answer.usage, false);
+            drive.warn_if_unpriced(pen, &model, &usage);
+            pen.put(self.call.parent, self.caller.principal.clone(), Event::Spent { usage });
+        });
+        whole(reply, schema.as_ref()).await.map(Passed::Value)
+    }
+
+    /// The prompt, followed by files that the caller may read. A program would not notice one that was cut short.
+    async fn with_files(&self, prompt: String, files: &[String]) -> Result<Vec<Message>> {
+        let (tree, mut size, mut bytes) = (Arc::new(self.witness().tree(&self.caller, true)), prompt.len(), 0);
+        let mut messages = vec![Message::User(prompt)];
+        for path in files {
+            let reading = self.engine().read_for_model(tree.clone(), path).await?;
+            size += reading.text.as_ref().map_or(0, String::len);
+            bytes += reading.media.as_ref().map_or(0, |(_, bytes)| bytes.len());
+            for (amount, limit) in [(size, limits::PROMPT), (bytes, limits::ATTACHMENT)] {
+                if amount > limit.bytes() {
+                    return Err(Code::Limit.because(format!("With {path}, the prompt is over the limit of {limit}.")));
+                }
+            }
+            messages.push(Message::File(enclosure(path, "", reading, limits::PROMPT.bytes())));
+        }
+        Ok(messages)
     }
 }
 
 impl crate::Engine {
-    /// Gives text, or with a flattened `schema`, JSON of that form.
+    /// Outside any run. Gives text, or with a flattened `schema`, JSON of that form.
     pub(crate) async fn ask_once(&self, model: Option<&str>, prompt: String, schema: Option<Value>) -> Result<Value> {
-        // Not every server heeds the schema in the request.
-        let system = match &schema {
-            Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
-            None => "Answer with what is asked for, and nothing else.".to_owned(),
-        };
-        let (messages, memo) = (&[Message::User(prompt)], &Memo::default());
-        let request = Request { system: &system, tools: &[], messages, memo, schema: schema.as_ref() };
-        let reply = self.models.answer(&self.models.choose(model).await?, &request, &mut |_| ()).await?;
-        if reply.cut_off {
-            return Err(Code::Limit.because("The model ran out of output tokens in mid-answer.").hint("Ask for less."));
-        }
-        in_form(reply.answer.text(), schema.as_ref()).await
+        let (models, messages, seat) = (self.models(), [Message::User(prompt)], Seat::of(&ThreadId::random()));
+        let reply = ask(&models, &models.choose(model).await?, &messages, schema.as_ref(), &seat, 1).await?;
+        whole(reply, schema.as_ref()).await
     }
+}
+
+async fn ask(
+    models: &Models,
+    model: &str,
+    messages: &[Message],
+    schema: Option<&Value>,
+    seat: &Seat,
+    attempts: u32,
+) -> Result<Reply, Fault> {
+    // Not every server heeds the schema in the request.
+    let system = match schema {
+        Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
+        None => "Answer with what is asked for, and nothing else.".to_owned(),
+    };
+    let request = Request { system: &system, tools: &[], messages, memo: &Memo::default(), schema, seat, attempts };
+    models.answer(model, &request, &mut |_| ()).await
+}
+
+async fn whole(reply: Reply, schema: Option<&Value>) -> Result<Value> {
+    if reply.cut_off {
+        return Err(Code::Limit.because("The model ran out of output tokens in mid-answer.").hint("Ask for less."));
+    }
+    in_form(reply.answer.text(), schema).await
 }
 
 /// A model's answer as text, or as the JSON that was asked for.
@@ -65,17 +111,4 @@ pub async fn in_form(answer: String, schema: Option<&Value>) -> Result<Value> {
     let unfenced = answer.trim().trim_start_matches("```json").trim_matches('`');
     let not_json = |_| Code::Failed.because(format!("The model's answer is not JSON: {}", text::line(&answer, 200)));
     check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await
-}
-
-/// The prompt, followed by the text of files that the caller may read.
-fn with_files(mut prompt: String, files: &[String], tree: &Tree) -> Result<String> {
-    for path in files {
-        prompt += &format!("\n\nThe file {path}:\n{}", tree.read_whole(path)?);
-        if prompt.len() > limits::PROMPT.bytes() {
-            return Err(
-                Code::Limit.because(format!("With {path}, the prompt is over the limit of {}.", limits::PROMPT))
-            );
-        }
-    }
-    Ok(prompt)
 }

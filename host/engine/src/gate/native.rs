@@ -8,7 +8,7 @@ use std::sync::Arc;
 use calzone_catalog::shelf::interpreter_of;
 use calzone_core::{Access, Approval, ApprovalKind, Code, Digest, Error, Launch, Network, Result, limits, text};
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::{Kind, Tree, normalise};
+use calzone_sandbox::files::{ATTACHMENTS, Kind, Tree, normalise};
 use calzone_sandbox::process::{Job, Level, find_program};
 use serde::Deserialize;
 use serde_json::Value;
@@ -79,11 +79,7 @@ impl Passage {
         let said =
             names.iter().fold(said, |said, (host, known)| said.replace(&format!("{host}/"), &format!("{known}/")));
         match status?.code() {
-            Some(0) if self.caller.is_program() => Ok(Passed::Value(said.into())),
-            Some(0) => {
-                let id = self.id;
-                blocking(move || super::with_rest_in_a_file(&tree, id, said)).await.map(|it| Passed::Value(it.into()))
-            }
+            Some(0) => Ok(Passed::Value(said.into())),
             code => Err(failure(code.unwrap_or(-1), &said)),
         }
     }
@@ -187,6 +183,11 @@ impl Engine {
     /// Gives the path that an argument is, and where that is on the host. A file that is yet to be made brings its folder.
     fn lend(&self, tree: &Tree, word: &str, doors: &mut Vec<(PathBuf, Access)>) -> Result<Option<(String, String)>> {
         let Some(path) = normalise(word).ok().filter(|_| word.starts_with('/') && word != "/") else { return Ok(None) };
+        // A blob has no name that a script could tell its format by.
+        if let Some(name) = calzone_core::rest_of(&path, ATTACHMENTS).and_then(|rest| rest.strip_prefix('/')) {
+            let copy = tree.keep("attached", name, &tree.read_bytes(&path, limits::ARCHIVE)?)?;
+            return Ok(Some((path, tree.on_host(&copy)?.0)));
+        }
         let is_the_users = path.starts_with("/local/");
         let (host, kind) = match tree.on_host(&path) {
             // It may be a pattern that starts with a slash.

@@ -160,7 +160,7 @@ impl Passage {
         }
     }
 
-    /// A program gets the structured result and all of the text. A model gets the start, and a file with the rest.
+    /// A program gets the structured result , and a model the text.
     async fn outcome_of(&self, Reply { text, structured, attachments }: Reply) -> Result<Outcome> {
         let (tree, id, is_program) = (self.engine().tree(&self.caller, false), self.id, self.caller.is_program());
         let is_kept = self.caller.can_wait;
@@ -169,7 +169,7 @@ impl Passage {
             for (number, it) in (1..).zip(attachments) {
                 let name = format!("{id}-{number}.{}", it.extension);
                 places += &if is_kept {
-                    format!("\n[A file is at {}.]", tree.keep_result(&name, &it.bytes)?)
+                    format!("\n[A file is at {}.]", tree.keep("results", &name, &it.bytes)?)
                 } else {
                     String::new()
                 };
@@ -179,7 +179,7 @@ impl Passage {
                 Some(structured) if is_program => structured,
                 structured => {
                     let text = structured.filter(|_| text.is_empty()).map_or(text, |it| it.to_string());
-                    let text = if is_program || !is_kept { text } else { super::with_rest_in_a_file(&tree, id, text)? };
+
                     format!("{text}{places}").trim_start_matches('\n').into()
                 }
             };

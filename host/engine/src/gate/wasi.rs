@@ -164,6 +164,12 @@ fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<
     if !readable.is_empty() {
         notes.push(format!("It may read {}.", readable.join(", ")));
     }
+    if files != Files::None {
+        let memories = reach
+            .memories
+            .map(|access| Need::Memories { access: if files == Files::Write { access } else { Access::Read } });
+        notes.extend(memories.map(|need| format!("It may {need}.")));
+    }
     if notes.is_empty() {
         notes.push("It reaches none of your folders.".into());
     }

@@ -3,11 +3,11 @@
 
 pub mod agent;
 pub mod component;
+pub mod dialogue;
 mod replay;
 pub mod script;
 mod specialist;
 pub mod task;
-pub mod transcript;
 
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ impl Passage {
 }
 
 /// `it_IT.UTF-8` is `it-IT`.
-fn locale() -> String {
+pub fn locale() -> String {
     let set = ["LC_ALL", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
     let tag = set.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
     if matches!(&*tag, "" | "C" | "POSIX") { "en-US".into() } else { tag }

@@ -6,12 +6,13 @@
 use std::sync::Arc;
 
 use calzone_core::{Approval, Code, Error, Event, Principal, Result, ToolSpec, limits, text};
-use calzone_models::{Progress, Request};
+use calzone_models::Progress;
 use calzone_sandbox::blocking;
+use calzone_sandbox::files::ATTACHMENTS;
 
-use super::agent::budget;
+use super::agent::retrying;
+use super::dialogue::{Dialogue, Transcript, folder_list};
 use super::task::Task;
-use super::transcript::{folder_list, stash_calls};
 use crate::Engine;
 use crate::gate::{Asking, Passage, Passed, in_form};
 use crate::registry::Registry;
@@ -70,16 +71,8 @@ pub fn begin(passage: &Passage, specialist: &Specialist) -> Result<Passed> {
 
 pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed> {
     let (drive, engine, id) = (&passage.drive, passage.engine(), passage.id);
-    let mut transcript = drive.transcripts.lock().remove(&id).unwrap_or_default();
-    let Some((new_turns, last, spent)) = drive.thread.read(|state| {
-        let run = state.run.as_ref()?;
-        let turns = &run.specialists.get(&id)?.turns;
-        Some((
-            turns[transcript.turns..].to_vec(),
-            turns.last().cloned(),
-            (run.steps >= run.steps_allowed).then_some(run.steps),
-        ))
-    }) else {
+    let kept = drive.transcripts.lock().remove(&id);
+    let Some(last) = drive.thread.read(|state| Some(state.conversation_in(Some(id))?.turns.last().cloned())) else {
         return Ok(Passed::Journaled);
     };
     if let Some(Turn::Answer(answer, calls)) = last
@@ -87,8 +80,6 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
     {
         drive.interpreters.forget(id);
         return in_form(answer.text(), task.response_schema.as_ref()).await.map(Passed::Value);
-    } else if let Some(steps) = spent {
-        return ask_for_steps(passage, steps);
     }
 
     let inside = Passage {
@@ -97,57 +88,45 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
         id,
         call: passage.call.clone(),
     };
-    if transcript.prefix.is_none() {
-        transcript.prefix = Some(engine.brief(&inside.caller, link, task).await?);
-        transcript.messages.push(calzone_core::Message::User(task.words()));
-    }
-    inside.caller.check(&engine.registry())?;
-    transcript.take_in(engine, new_turns).await?;
-    let model = engine.models.choose(inside.wanted_model().as_deref()).await?;
-    let mut listener = |progress: Progress<'_>| {
-        if let Progress::Retrying { because, after } = progress {
-            let text = format!("{} Trying again in {:.1} s.", because.message, after.as_secs_f64());
-            drive.write(|pen| pen.put_for(id, Event::Progress { call: id, text }));
+    let mut transcript = match kept {
+        Some(transcript) => transcript,
+        None => {
+            let (prompt, tools) = engine.brief(&inside.caller, link, task).await?;
+            Transcript::new(prompt, tools, Some(opening(passage, &inside.caller, task)))
         }
     };
-    drive.thread.synced().await?;
-    let (system, tools) = transcript.prefix.get_or_insert_default();
-    let request = Request { system, tools, messages: &transcript.messages, memo: &transcript.memo, schema: None };
-    let reply = engine.models.answer(&model, &request, &mut listener).await?;
-    if reply.cut_off && reply.calls.is_empty() {
-        let start = text::clip(&reply.answer.text(), limits::FAILURE_CHARS);
-        return Err(
-            Code::Limit.because(format!("The specialist ran out of output tokens in mid-answer. It began: {start}"))
-        );
-    }
-
-    let (calls, principal) = (stash_calls(engine, reply.calls).await?, inside.caller.principal);
-    drive.transcripts.lock().insert(id, transcript);
-    drive.write(|pen| {
-        if pen.open_call(id).is_some() {
-            pen.put(Some(id), principal.clone(), Event::SpecialistAnswer { call: id, answer: Arc::new(reply.answer) });
-            for (tool, arguments, fault) in calls {
-                let call = pen.next_call();
-                pen.put(Some(id), principal.clone(), Event::Call { call, tool, arguments, hash: None, fault });
-            }
+    inside.caller.check(&engine.registry())?;
+    let model = engine.models().choose(inside.wanted_model().as_deref()).await?;
+    let mut listener = |progress: Progress<'_>| {
+        if let Progress::Retrying { because, after } = progress {
+            drive.write(|pen| pen.put_for(id, Event::Progress { call: id, text: retrying(because, after) }));
         }
-    });
+    };
+    let dialogue = Dialogue { drive, within: Some(id), caller: &inside.caller, model: &model };
+    if let Some(answered) = dialogue.step(&mut transcript, &mut listener).await? {
+        let cut_off = (answered.reply.cut_off && answered.is_last()).then(|| answered.reply.answer.text());
+        if let Some(start) = cut_off.map(|it| text::clip(&it, limits::FAILURE_CHARS)) {
+            drive.write(|pen| {
+                pen.put_for_run(Event::Spent { usage: drive.charged(answered.reply.answer.usage, false) })
+            });
+            return Err(Code::Limit
+                .because(format!("The specialist ran out of output tokens in mid-answer. It began: {start}")));
+        }
+        drive.write(|pen| dialogue.record(pen, answered));
+    }
+    drive.transcripts.lock().insert(id, transcript);
     Ok(Passed::Journaled)
 }
 
-/// The run has one budget, so one card holds up all of its specialists.
-fn ask_for_steps(passage: &Passage, steps: u32) -> Result<Passed> {
-    if !passage.caller.can_wait {
-        return Err(Code::Limit
-            .because(format!("The skill has taken {steps} steps."))
-            .hint("Start it as a thread, which can ask for more."));
+/// A skill that the user starts is shown the attachments. One that is handed a part of the work is told of them.
+fn opening(passage: &Passage, inside: &Caller, task: &Task) -> Turn {
+    let may_read = inside.reach(&passage.engine().registry()).attachments;
+    let attached = passage.drive.thread.read(|state| state.access.attachments.clone());
+    match passage.caller.principal {
+        _ if !may_read || attached.is_empty() => Turn::User(task.words(), Vec::new()),
+        Principal::User if !passage.caller.in_script => Turn::User(task.words(), attached),
+        _ => Turn::User(format!("{}\n\nThe user's files are in {ATTACHMENTS}.", task.words()), Vec::new()),
     }
-    passage.drive.write(|pen| {
-        if pen.run.as_ref().is_some_and(|run| run.steps >= run.steps_allowed && !run.asks_for_steps()) {
-            pen.put_for_run(passage.drive.opening(budget(steps)));
-        }
-    });
-    Ok(Passed::Journaled)
 }
 
 impl Engine {

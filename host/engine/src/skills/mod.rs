@@ -9,7 +9,7 @@ mod views;
 use std::sync::Arc;
 
 use calzone_catalog::shelf::Found;
-use calzone_catalog::skill::FILE_TOOLS;
+use calzone_catalog::skill::EVERYONES;
 use calzone_core::manifest::{key_matches, stricter};
 use calzone_core::{Access, Code, DecisionKind, Digest, Folder, PluginRef, Result, SkillFile, SkillSpec, text};
 
@@ -67,7 +67,7 @@ impl Specialist {
     }
 
     pub fn declares(&self, tool: &str) -> bool {
-        let is_everyones = FILE_TOOLS.contains(&tool) || (tool == RUN_SCRIPT && !self.folders().is_empty());
+        let is_everyones = EVERYONES.contains(&tool) || (tool == RUN_SCRIPT && !self.folders().is_empty());
         let names = |keys: &[String]| keys.iter().any(|key| key_matches(key, tool));
         self.file().is_ok_and(|file| (is_everyones || names(&file.tools)) && !names(&file.forbidden))
     }

@@ -30,7 +30,7 @@ impl Engine {
     /// Gives a server that is still connecting.
     fn check(&self, registry: &Registry, specialist: &Specialist) -> Result<Option<String>> {
         let file = specialist.file()?;
-        file.form.model.iter().try_for_each(|model| self.models.check(model))?;
+        file.form.model.iter().try_for_each(|model| calzone_models::Models::check(model))?;
         specialist.is_whole()?;
         file.needed.iter().try_for_each(|key| registry.provides(specialist, key))?;
         check_rules(registry, specialist, file)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use calzone_core::{DecisionKind, Event, InstallationId, Loan, Need, PluginRef, limits};
+use calzone_core::{Attachment, DecisionKind, Digest, Event, InstallationId, Loan, Need, PluginRef, limits};
 use parking_lot::RwLock;
 
 use super::Run;
@@ -14,7 +14,10 @@ pub type Loans = Arc<RwLock<Vec<Loan>>>;
 #[derive(Default)]
 pub struct Access {
     pub loans: Loans,
-    /// Something in the thread has looked into one of the user's folders.
+    pub attachments: Vec<Attachment>,
+    /// What lies in `/attachments` for those.
+    pub attached_files: Arc<Vec<(String, Digest)>>,
+    /// The thread has an attachment, or something in it has looked into the user's folders or memories.
     pub has_private_data: bool,
     /// The plugins with a network that the user has let the model call since.
     pub trusted: BTreeSet<InstallationId>,
@@ -33,20 +36,27 @@ impl Access {
             .iter()
             .filter(|((holder, denied), _)| !denied && is_anothers(holder))
             .flat_map(|(_, needs)| needs);
-        used.any(|need| matches!(need, Need::Folder { .. }))
+        !self.attachments.is_empty() || used.any(Need::is_private)
     }
     /// A guest can make up any number of names, but a folder that it used is always news.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
-        let always = !denied && matches!(need, Need::Folder { .. });
+        let always = !denied && need.is_private();
         let noted = self.noted.get(&(holder.cloned(), denied));
         noted.is_none_or(|noted| !noted.contains(need) && (always || noted.len() < limits::NOTED_PER_HOLDER))
     }
 
     /// `run` has not seen the entry yet.
     pub(super) fn apply(&mut self, event: &Event, run: Option<&Run>) {
+        for attachment in
+            event.attachments().iter().filter(|it| !self.attached_files.contains(&it.files()[0])).collect::<Vec<_>>()
+        {
+            Arc::make_mut(&mut self.attached_files).extend(attachment.files());
+            self.attachments.push(attachment.clone());
+            self.has_private_data = true;
+        }
         match event {
             Event::Reached { holder, need, denied, .. } => {
-                self.has_private_data |= !denied && matches!(need, Need::Folder { .. });
+                self.has_private_data |= !denied && need.is_private();
                 self.noted.entry((holder.clone(), *denied)).or_default().insert(need.clone());
             }
             Event::Decision { approval, decision }

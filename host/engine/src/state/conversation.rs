@@ -3,7 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use calzone_core::{Answer, CallId, Entry, Error, Event, Outcome, Payload, Principal, Result};
+use calzone_core::{
+    Answer, Attachment, Briefing, CallId, Entry, Error, Event, Fullness, Outcome, Payload, Principal, Result, Todo,
+};
 
 use super::Call;
 
@@ -11,16 +13,28 @@ use super::Call;
 pub struct Conversation {
     pub turns: Vec<Turn>,
     /// Messages that no model has been given. They join `turns` before the answer that took them in.
-    pub unheard: VecDeque<String>,
+    pub unheard: VecDeque<Turn>,
     pub heard: usize,
     pub answers: usize,
+    /// How many turns each summary stood for, oldest first.
+    pub summarised: Vec<usize>,
+    /// The newest, which takes in the others.
+    pub summary: String,
+    /// A model, and the window that its provider's refusal showed it to have.
+    pub true_window: Option<(String, u64)>,
+    /// As of the last answer. Absent if a summary has come since.
+    pub context: Option<Fullness>,
+    /// All that the host has told it.
+    pub told: Briefing,
+    pub todos: Vec<Todo>,
     /// The user has had files put back, which their next message is to say.
     undid: bool,
 }
 
 #[derive(Clone)]
 pub enum Turn {
-    User(String),
+    User(String, Vec<Attachment>),
+    Briefing(Briefing),
     Answer(Arc<Answer>, Vec<Asked>),
     /// A skill that the user ran in this thread.
     UserCall(Box<Asked>),
@@ -50,23 +64,30 @@ impl Conversation {
 
     /// `within` is the specialist's call. `calls` have not seen the entry yet.
     pub fn apply(&mut self, entry: &Entry, within: Option<CallId>, calls: Option<&HashMap<CallId, Call>>) {
+        if entry.parent != within {
+            return;
+        }
         match &entry.event {
             Event::Undone { .. } => self.undid = true,
-            Event::Message { text } => {
+            Event::Message { text, attachments } => {
                 let remark =
                     if std::mem::take(&mut self.undid) { "(I undid this thread's changes to my files.)\n" } else { "" };
-                self.unheard.push_back(format!("{remark}{text}"));
+                self.unheard.push_back(Turn::User(format!("{remark}{text}"), attachments.clone()));
             }
-            Event::Answer { heard, answer } => {
+            Event::Attached { attachments } => self.turns.push(Turn::User(String::new(), attachments.clone())),
+            Event::Answer { heard, answer, briefing, context } => {
                 let taken = heard.saturating_sub(self.heard).min(self.unheard.len());
-                self.turns.extend(self.unheard.drain(..taken).map(Turn::User));
-                self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
+                self.answered(answer, briefing, *context, taken);
                 (self.heard, self.answers) = (*heard, self.answers + 1);
             }
-            Event::SpecialistAnswer { answer, .. } if entry.parent == within => {
-                self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
+            Event::SpecialistAnswer { answer, briefing, context, .. } => self.answered(answer, briefing, *context, 0),
+            Event::Summary { turns, text, model, window, .. } => {
+                self.summarised.push(self.turns.len().min(*turns));
+                (self.summary, self.context) = (text.clone(), None);
+                self.true_window = window.map(|window| (model.clone(), window)).or(self.true_window.take());
             }
-            Event::Call { call, tool, arguments, .. } if entry.parent == within => {
+            Event::Plan { todos, .. } => self.todos.clone_from(todos),
+            Event::Call { call, tool, arguments, .. } => {
                 let asked = Asked {
                     call: *call,
                     tool: tool.clone(),
@@ -83,7 +104,7 @@ impl Conversation {
                     _ => self.turns.push(Turn::UserCall(Box::new(asked))),
                 }
             }
-            Event::Result { call, outcome, .. } if entry.parent == within => {
+            Event::Result { call, outcome, .. } => {
                 let edited = calls.and_then(|calls| calls.get(call)?.edited.clone());
                 let asked = match self.turns.last_mut() {
                     Some(Turn::Answer(_, calls)) => calls.iter_mut().find(|asked| asked.call == *call),
@@ -97,5 +118,15 @@ impl Conversation {
             }
             _ => {}
         }
+    }
+
+    fn answered(&mut self, answer: &Arc<Answer>, briefing: &Option<Briefing>, context: Option<Fullness>, taken: usize) {
+        if let Some(briefing) = briefing {
+            self.told.take_in(briefing);
+            self.turns.push(Turn::Briefing(briefing.clone()));
+        }
+        self.turns.extend(self.unheard.drain(..taken));
+        self.turns.push(Turn::Answer(answer.clone(), Vec::new()));
+        self.context = context;
     }
 }

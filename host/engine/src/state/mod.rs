@@ -45,6 +45,7 @@ impl State {
                 (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
                 self.run = Some(Run::new(entry.run, *task));
             }
+            Event::ModelChosen { model } => self.model.clone_from(model),
             Event::RunEnded { end } => (self.run, self.ended) = (None, Some(end.clone())),
             Event::Result { log, .. } if entry.parent.is_none() && self.user_call.is_some() => {
                 self.last_log.clone_from(log)
@@ -60,6 +61,11 @@ impl State {
         if let Some(run) = &mut self.run {
             run.apply(entry, self.length);
         }
+    }
+
+    /// The main agent's, or that of the specialist in a call.
+    pub fn conversation_in(&self, call: Option<CallId>) -> Option<&Conversation> {
+        call.map_or(Some(&self.conversation), |call| self.run.as_ref()?.specialists.get(&call))
     }
 
     pub fn run_id(&self) -> RunId {

@@ -1,17 +1,18 @@
 //! The calls of one run, and which of them can move.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use calzone_core::{
-    Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Event, Loan, Outcome,
-    PluginRef, RunId, Task, limits,
+    Allowance, Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Event, Loan,
+    Outcome, PluginRef, RunId, Spent, Task,
 };
 use jiff::Timestamp;
 
 use super::Conversation;
 use super::call::{Call, Consent, Program, Settled};
 use crate::standing::Link;
-use crate::tools::{EVAL, Lane, MODEL};
+use crate::tools::{EVAL, Lane, MODEL, is_program};
 
 pub struct Run {
     pub id: RunId,
@@ -33,8 +34,13 @@ pub struct Run {
     /// Those that have begun and have no result.
     pub specialists: HashMap<CallId, Conversation>,
     /// Its specialists' too.
-    pub steps: u32,
-    pub steps_allowed: u32,
+    pub spent: Spent,
+    /// What the user has let it spend beyond a budget.
+    pub allowances: Vec<Allowance>,
+    /// No model is asked before this, since a provider is down.
+    pub rests_until: Option<Timestamp>,
+    /// How long it has been sent to sleep for that since a model last answered.
+    pub outage: Duration,
     /// What the user refused since their last message, by tool and arguments, with the reason.
     pub refused: HashMap<(String, Digest), Option<String>>,
     /// The reach that they refused in that time.
@@ -70,8 +76,10 @@ impl Run {
             approvals: HashMap::new(),
             interpreters: HashMap::new(),
             specialists: HashMap::new(),
-            steps: 0,
-            steps_allowed: limits::STEPS,
+            spent: Spent::default(),
+            allowances: Vec::new(),
+            rests_until: None,
+            outage: Duration::ZERO,
             refused: HashMap::new(),
             refused_offers: Vec::new(),
             rewritten: HashMap::new(),
@@ -84,10 +92,32 @@ impl Run {
 
     /// Whether the run itself has the next move: to ask the model, or to end.
     pub fn is_due_a_step(&self) -> bool {
-        self.open_at_top == 0 && self.approvals.is_empty()
+        self.open_at_top == 0 && self.approvals.is_empty() && (self.rests_until.is_none() || self.task == Task::Call)
     }
 
-    pub fn asks_for_steps(&self) -> bool {
+    /// When the first thing that it sleeps for is due.
+    pub fn wakes_at(&self) -> Option<Timestamp> {
+        self.timers.first().map(|(until, _)| *until).into_iter().chain(self.rests_until).min()
+    }
+
+    pub fn end_rest(&mut self) {
+        if self.rests_until.take().is_some() {
+            self.mark_all_ready();
+        }
+    }
+
+    fn mark_all_ready(&mut self) {
+        self.open.clone().into_iter().for_each(|id| self.mark_ready(id));
+    }
+
+    /// A guest program is never held itself, since parking takes it to have seen all its results. Its calls are.
+    fn is_held(&self, call: &Call) -> bool {
+        let is_specialist = call.specialist.is_some();
+        let rests = self.rests_until.is_some() && (is_specialist || call.tool == MODEL);
+        rests || ((is_specialist || (call.hash.is_some() && !is_program(&call.tool))) && self.asks_for_budget())
+    }
+
+    pub fn asks_for_budget(&self) -> bool {
         self.approvals.values().any(|approval| approval.call.is_none())
     }
 
@@ -96,7 +126,7 @@ impl Run {
         self.calls.get(&id).is_some_and(|call| {
             let first_script = || self.interpreters.get(&call.parent).and_then(|it| it.open.first());
             let waits = call.approval.is_some() || call.timer.is_some() || call.is_blocked_program();
-            let waits = waits || self.specialists.get(&id).is_some_and(|it| it.waits() || self.asks_for_steps());
+            let waits = waits || self.specialists.get(&id).is_some_and(Conversation::waits) || self.is_held(call);
             call.result.is_none() && !waits && (call.tool != EVAL || first_script() == Some(&id))
         })
     }
@@ -121,9 +151,19 @@ impl Run {
         if let Some(conversation) = entry.parent.and_then(|parent| self.specialists.get_mut(&parent)) {
             conversation.apply(entry, entry.parent, Some(&self.calls));
         }
+        if let Some((usage, is_step)) = entry.event.usage() {
+            self.spent.add(usage, is_step);
+            if is_step || usage.tokens() > 0 {
+                self.outage = Duration::ZERO;
+            }
+        }
         match &entry.event {
             Event::Message { .. } => (self.refused, self.refused_offers) = Default::default(),
-            Event::Answer { .. } | Event::SpecialistAnswer { .. } => self.steps += 1,
+            Event::Outage { until, .. } => {
+                self.rests_until = Some(*until);
+                self.outage += Duration::try_from(until.duration_since(entry.at)).unwrap_or_default();
+            }
+            Event::ModelChosen { .. } => self.end_rest(),
             Event::Specialist { call, skill, plugin } => {
                 let link = Link {
                     who: plugin.clone().unwrap_or_else(PluginRef::host),
@@ -171,7 +211,10 @@ impl Run {
                     }
                 }
             }
-            Event::Resumed => (self.parked, self.needs_model) = (false, false),
+            Event::Resumed => {
+                (self.parked, self.needs_model) = (false, false);
+                self.end_rest();
+            }
             _ => {}
         }
     }
@@ -226,13 +269,14 @@ impl Run {
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
-        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, .. }) = self.approvals.remove(id) else {
+        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, allowance, .. }) =
+            self.approvals.remove(id)
+        else {
             return;
         };
         let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
-            self.steps_allowed += limits::STEPS;
-            self.specialists.keys().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.mark_ready(id));
-            return;
+            self.allowances.extend(allowance);
+            return self.mark_all_ready();
         };
         call.approval = None;
         match decision.kind {

@@ -24,6 +24,7 @@ pub enum Kind {
     Task,
     AskUser,
     RequestAccess,
+    WriteTodos,
     Sleep,
     Model,
     RunScript,
@@ -144,6 +145,20 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             json!({ "path": text, "access": { "type": "string", "enum": ["read", "write"] }, "reason": short(limits::CHOICE_CHARS) }),
         ),
         tool(
+            "write_todos",
+            Kind::WriteTodos,
+            "For work of many steps, show the user your plan, and update it as you go.",
+            &["todos"],
+            json!({ "todos": { "type": "array", "maxItems": limits::TODOS, "items": {
+                "type": "object",
+                "properties": {
+                    "content": short(limits::TODO_CHARS),
+                    "status": { "type": "string", "enum": ["pending", "in_progress", "completed"] },
+                },
+                "required": ["content", "status"],
+            } } }),
+        ),
+        tool(
             FIND_SKILLS,
             Kind::FindSkills,
             "Search the skills by a few words.",
@@ -169,7 +184,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             Kind::Model,
             "Ask the model once. With a schema, the answer is JSON of that form.",
             &["prompt"],
-            json!({ "prompt": short(limits::PROMPT.bytes()), "schema": object, "files": { "type": "array", "items": text } }),
+            json!({ "prompt": short(limits::PROMPT.bytes()), "schema": object, "files": { "type": "array", "items": text, "maxItems": limits::LENT_FILES } }),
         ),
     ]
 });

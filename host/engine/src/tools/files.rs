@@ -14,6 +14,7 @@ use super::typed;
 pub struct Reading<'a> {
     pub tree: &'a Tree,
     pub for_program: bool,
+    pub page_chars: usize,
     pub patience: &'a Patience,
 }
 
@@ -73,7 +74,7 @@ pub fn read_file(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
             }
         }));
     }
-    let page = page(limit.unwrap_or(limits::PAGE_LINES), limits::PAGE_CHARS)?;
+    let page = page(limit.unwrap_or(limits::PAGE_LINES), reading.page_chars)?;
     let text = page.text.replace("\r\n", "\n");
     Ok(Value::String(match page.next {
         Some(Position { line, char: 0 }) => format!("{text}[The file goes on. Read on with offset={line}.]"),

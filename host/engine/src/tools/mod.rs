@@ -61,9 +61,9 @@ pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     builtin::ALL.iter().map(|builtin| &*builtin.spec.name)
 }
 
-/// Every specialist has the file tools.
+/// Every specialist has the file tools and a plan.
 pub fn is_everyones(tool: &str) -> bool {
-    calzone_catalog::skill::FILE_TOOLS.contains(&tool)
+    calzone_catalog::skill::EVERYONES.contains(&tool)
 }
 
 /// Those that a skill's file may have use for.

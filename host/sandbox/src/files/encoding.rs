@@ -147,6 +147,26 @@ pub fn decode_text(bytes: &[u8]) -> Option<String> {
     decode(bytes).map(|decoded| decoded.text)
 }
 
+/// Like [`decode_text`], for a file that may be in any of the world's old encodings, with the name of
+/// the one that was guessed. `country` is a code such as `pl`, which settles a close call.
+pub fn decode_guessing(bytes: &[u8], country: &str) -> Option<(String, Option<&'static str>)> {
+    let Text { mut text, encoding, .. } = decode(bytes)?;
+    let (mut accents, mut strays, mut guessed) = (0, 0, None);
+    for run in bytes.utf8_chunks().take_while(|_| encoding == Encoding::Windows1252) {
+        accents += run.valid().bytes().filter(|byte| *byte >= 0xc0).count();
+        strays += usize::from(!run.invalid().is_empty());
+    }
+    if strays > accents {
+        let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+        let sample = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(100)..];
+        detector.feed(&sample[..sample.len().min(1 << 18)], sample.len() <= 1 << 18);
+        let country = Some(country.as_bytes()).filter(|it| it.len() == 2 && it.iter().all(u8::is_ascii_lowercase));
+        let guess = detector.guess(country, chardetng::Utf8Detection::Deny);
+        (text, guessed) = (guess.decode_without_bom_handling(bytes).0.into_owned(), Some(guess.name()));
+    }
+    Some((if has_lone_returns(text.as_bytes()) { text.replace('\r', "\n") } else { text }, guessed))
+}
+
 /// Absent for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<Text<'_>> {
     let (sniffed, bom) = sniff(&bytes[..bytes.len().min(SAMPLE as usize)])?;

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
 use super::locate::LastLink;
+use super::mounts::{ATTACHMENTS, MEMORIES};
 use super::path::{join, normalise};
 use super::{Tree, about};
 
@@ -79,8 +80,12 @@ impl Tree {
         if path == "/skills" && !self.skills.is_empty() {
             return Ok(self.skills.iter().map(|it| Listed::new(join("/skills", &it.name), Kind::Folder)).collect());
         }
+        if path == ATTACHMENTS {
+            return self.list_attachments();
+        }
         let mut entries = Vec::new();
         if path == "/" {
+            entries.extend(self.mounts());
             entries.extend(self.skills.first().map(|_| Listed::new("/skills".into(), Kind::Folder)));
             entries.push(Listed::new("/local".into(), Kind::Folder));
             // Most threads never write to scratch, so looking must not create it.
@@ -99,7 +104,7 @@ impl Tree {
 
     pub(crate) fn stat(&self, path: &str, follow: bool) -> Result<Listed> {
         let path = normalise(path)?;
-        if matches!(&*path, "/" | "/local") {
+        if matches!(&*path, "/" | "/local" | ATTACHMENTS) {
             return Ok(Listed::new(path, Kind::Folder));
         }
         let location = self.locate(&path, if follow { LastLink::Follow } else { LastLink::Keep })?;
@@ -112,6 +117,7 @@ impl Tree {
         let path = normalise(path)?;
         let top = match path.split('/').collect::<Vec<_>>()[..] {
             ["", "local", grant, ..] => join("/local", grant),
+            ["", "memories", ..] => MEMORIES.to_owned(),
             _ => "/".to_owned(),
         };
         let root = self.locate(&top, LastLink::Keep)?.place.host;

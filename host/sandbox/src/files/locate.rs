@@ -136,6 +136,8 @@ impl Tree {
                 let top = Dir::open_ambient_dir(&skill.path, ambient_authority()).map_err(about(&path))?;
                 (top, skill.path.clone(), below)
             }
+            ["memories", ref below @ ..] => (self.open_memories(access)?, self.disk.memories.clone(), below),
+            ["attachments", ref below @ ..] => return self.locate_attachment(access, &path, below),
             [first, ..] if RESERVED.contains(&first) || first.eq_ignore_ascii_case("local") => {
                 return Err(self.not_granted(&path));
             }
@@ -150,7 +152,7 @@ impl Tree {
         };
         let walk = Walk {
             tree: self,
-            in_scratch: !matches!(names.first(), Some(&("local" | "skills"))),
+            in_scratch: !matches!(names.first(), Some(&("local" | "skills" | "memories"))),
             ahead: below.iter().map(|name| (*name).to_owned()).collect(),
             path: &path,
             root,
@@ -305,7 +307,7 @@ impl Walk<'_> {
     }
 
     fn refuse_hidden(&self, host: &str) -> Result<()> {
-        let why = match self.in_scratch {
+        let why = match self.in_scratch || self.path.split('/').nth(1) == Some("memories") {
             false if self.tree.is_private(host) => "is private to Calzone or the system".to_owned(),
             false if let Some(rule) = self.tree.patterns.hidden.rule_for(host) => format!("is hidden by {rule}"),
             _ => return Ok(()),

@@ -1,4 +1,5 @@
 //! The file tree: `/` is scratch space, `/local/<name>` a granted folder and `/skills/<id>` a skill's own.
+//! `/memories` lasts between threads, and `/attachments` is what the user gave this one.
 //!
 //! Every path is walked one name at a time through directory handles that follow no link by
 //! themselves, so the rules see where a path really leads, and a link that is swapped in
@@ -13,6 +14,7 @@ mod grant;
 mod list;
 mod locate;
 mod locks;
+mod mounts;
 mod path;
 mod patterns;
 mod plan;
@@ -31,8 +33,9 @@ use calzone_core::{Code, Error, Need, Reach};
 
 pub use browse::{HostFolder, Subfolder};
 pub use edit::{Edit, diff};
-pub use encoding::decode_text;
+pub use encoding::{decode_guessing, decode_text};
 pub use list::{Kind, Listed};
+pub use mounts::{ATTACHMENTS, MEMORIES};
 pub use path::normalise;
 pub use patterns::Patterns;
 pub use plan::{Content, Planned, Request};
@@ -43,15 +46,19 @@ pub use undo::{Prospect, Undoer};
 /// What all trees of one server have in common.
 pub struct Disk {
     scratch: PathBuf,
+    memories: String,
+    blobs: String,
     hidden: Vec<String>,
     locks: Arc<locks::Locks>,
 }
 
 impl Disk {
+    /// The memories and the blobs lie beside `scratch`.
     /// `hidden` are folders that no grant reveals, such as Calzone's own. All paths have links resolved.
     pub fn new(scratch: PathBuf, hidden: Vec<String>) -> Self {
         let locks = Arc::default();
-        Self { scratch, hidden, locks }
+        let beside = |name: &str| scratch.with_file_name(name).display().to_string();
+        Self { memories: beside("memories"), blobs: beside("blobs"), scratch, hidden, locks }
     }
 
     pub fn hides(&self, host: &str) -> bool {
@@ -80,13 +87,14 @@ pub struct Tree {
     pub lent: Option<(Vec<String>, Arc<Tree>)>,
     /// What it sees under `/skills`, which it can only read.
     pub skills: Vec<calzone_core::Folder>,
+    /// The thread's, each with its blob.
+    pub attachments: Arc<Vec<(String, calzone_core::Digest)>>,
 }
 
 impl Tree {
     /// For the user's own look at folders, which no pattern limits and nobody witnesses.
     pub fn over(disk: Arc<Disk>, folders: Vec<calzone_core::Folder>, scratch: String) -> Self {
-        let none = || calzone_core::Allowed::Only([].into());
-        let reach = Reach { folders, rules: Vec::new(), tools: none(), skills: none(), model: false };
+        let reach = Reach { folders, memories: Some(calzone_core::Access::Write), ..Reach::nothing() };
         Self {
             disk,
             reach,
@@ -98,6 +106,7 @@ impl Tree {
             witness: None,
             lent: None,
             skills: Vec::new(),
+            attachments: Arc::default(),
         }
     }
 
@@ -106,7 +115,7 @@ impl Tree {
     }
 
     fn hides(&self, host: &str) -> bool {
-        self.is_private(host) || self.patterns.hidden.rule_for(host).is_some()
+        !self.disk.is_memory(host) && (self.is_private(host) || self.patterns.hidden.rule_for(host).is_some())
     }
 
     /// A skill's own files lie in the data folder.

@@ -154,6 +154,12 @@ impl Tree {
                 .because(format!("{} is in scratch space, where the user's files can't be moved.", target.place.path));
             return Err(error.hint("Give the destination's whole path, starting with /local."));
         }
+        let is_memory = |it: &Location| self.disk.is_memory(&it.place.host);
+        if is_memory(&target) && source.as_ref().is_some_and(|source| !source.in_scratch && !is_memory(source)) {
+            return Err(Code::Denied
+                .because("The user's files can't be moved into the memories.")
+                .hint("Write a note there."));
+        }
         Ok(Permitted { target, source, asks })
     }
 }

@@ -66,6 +66,13 @@ impl Tree {
         self.locate(path, LastLink::Follow)?.open_file()
     }
 
+    /// Up to one byte more than `most`, so that the caller can tell a file that is too large.
+    pub fn read_bytes(&self, path: &str, most: Size) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(path)?.take(most.0 + 1).read_to_end(&mut bytes).map_err(about(path))?;
+        Ok(bytes)
+    }
+
     pub fn read_whole(&self, path: &str) -> Result<String> {
         let file = self.open(path)?;
         let size = file.metadata().map_err(about(path))?.len();

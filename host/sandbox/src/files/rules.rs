@@ -22,6 +22,9 @@ impl Tree {
         if location.in_scratch {
             return Ok(false);
         }
+        if path.starts_with(super::MEMORIES) {
+            return self.may_use_memories(Access::Write).map(|()| false);
+        }
         let need = Need::Folder { name: grant_of(path).unwrap_or_default().to_owned(), access: Access::Write };
         if let Some(rule) = self.reach.rules_at(host).find(|rule| rule.access == Access::Read) {
             self.note(need, true);
@@ -45,7 +48,10 @@ impl Tree {
     /// A folder is moved or deleted with all that is in it, so none of that may be hidden or
     /// protected, where it is or where it would arrive.
     pub(super) fn may_take_along(&self, folder: &Location, to: Option<&Location>) -> Result<()> {
-        let ends = [Some(folder), to].into_iter().flatten().filter(|end| !end.in_scratch);
+        let ends = [Some(folder), to]
+            .into_iter()
+            .flatten()
+            .filter(|end| !end.in_scratch && !self.disk.is_memory(&end.place.host));
         let hosts: Vec<&str> = ends.map(|end| &*end.place.host).collect();
         if hosts.is_empty() || !folder.is_folder() {
             return Ok(());

@@ -15,21 +15,23 @@ use super::{Disk, about};
 const UNFINISHED: &str = ".unfinished";
 
 impl super::Tree {
-    /// Keeps what a result was too large or too binary to hold, and gives its path. No change is journaled.
-    pub fn keep_result(&self, name: &str, bytes: &[u8]) -> Result<String> {
-        let path = format!("/results/{name}");
+    /// Puts a file of the host's own making in scratch space, and gives its path. No change is journaled.
+    pub fn keep(&self, folder: &str, name: &str, bytes: &[u8]) -> Result<String> {
+        let path = format!("/{folder}/{name}");
         let write = || {
-            let folder = super::apply::make_folders(
-                self.disk.spaces().map_err(io::Error::other)?,
-                self.scratch.split('/').chain(["results"]),
-            )?;
-            unless_missing(folder.remove_file(name))?;
-            io::Write::write_all(
-                &mut folder.open_with(name, cap_std::fs::OpenOptions::new().write(true).create_new(true))?,
-                bytes,
-            )
+            let names = self.scratch.split('/').chain(folder.split('/'));
+            let folder = super::apply::make_folders(self.disk.spaces().map_err(io::Error::other)?, names)?;
+            // Under another name first, so that a file which is there is whole.
+            let draft = format!(".{}", ThreadId::random());
+            let mut file = folder.open_with(&draft, cap_std::fs::OpenOptions::new().write(true).create_new(true))?;
+            let kept = io::Write::write_all(&mut file, bytes).and_then(|()| folder.rename(&draft, &folder, name));
+            kept.inspect_err(|_| drop(folder.remove_file(&draft)))
         };
         write().map_err(about(&path)).map(|()| path)
+    }
+
+    pub fn size_of(&self, path: &str) -> Option<u64> {
+        self.stat(path, false).ok().map(|it| it.size)
     }
 }
 

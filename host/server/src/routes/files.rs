@@ -1,8 +1,8 @@
 //! The files and large values of a thread.
 
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::response::Response;
-use calzone_core::{Digest, Seq, ThreadId, text};
+use calzone_core::{Attachment, Code, Digest, Seq, ThreadId, limits, text};
 use calzone_engine::Preview;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -11,11 +11,32 @@ use utoipa_axum::routes;
 
 use crate::App;
 use crate::download::{self, View};
-use crate::extract::{Path, Query};
-use crate::refusal::Refusal;
+use crate::extract::{Path, Query, slow_body};
+use crate::refusal::{Answer, Refusal};
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_file)).routes(routes!(get_blob))
+    OpenApiRouter::new().routes(routes!(get_file)).routes(routes!(get_blob)).routes(routes!(upload_attachment))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Upload {
+    /// The file's name.
+    name: String,
+}
+
+/// Reads and keeps a file, whose `id` one message or start of a skill can then name. The body is its bytes.
+#[utoipa::path(
+    post, path = "/api/attachments",
+    params(Upload),
+    request_body(content_type = "application/octet-stream"),
+    responses((status = OK, body = Attachment))
+)]
+async fn upload_attachment(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Attachment> {
+    let error =
+        Code::Limit.because(format!("{} is over the limit of {}.", text::line(&it.name, 200), limits::ATTACHMENT));
+    let too_large = error.hint("Put it in a folder, and grant that.");
+    let bytes = slow_body(request, limits::ATTACHMENT, limits::UPLOAD_TIME, too_large).await?;
+    Ok(app.engine.upload(it.name, bytes).await?.into())
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -7,9 +7,12 @@ mod events;
 mod files;
 mod grants;
 mod inbox;
+mod memories;
 mod plugins;
+mod providers;
 mod servers;
 mod sessions;
+mod settings;
 mod skills;
 mod threads;
 mod tools;
@@ -20,7 +23,7 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Json, Router};
 use calzone_core::{Code, text};
-use calzone_engine::ModelChoice;
+
 use serde::Serialize;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -48,7 +51,9 @@ pub fn router() -> Router<App> {
     let (router, document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(ping))
         .routes(routes!(stop))
-        .routes(routes!(list_models))
+        .merge(providers::routes())
+        .merge(settings::routes())
+        .merge(memories::routes())
         .merge(threads::routes())
         .merge(inbox::routes())
         .merge(files::routes())
@@ -115,10 +120,4 @@ async fn ping() -> Json<Done> {
 async fn stop(State(app): State<App>) -> Json<Done> {
     app.stop.cancel();
     Json(Done {})
-}
-
-/// The models that the providers offer now, and the default among them.
-#[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
-async fn list_models(State(app): State<App>) -> Json<ModelChoice> {
-    Json(app.engine.model_choice().await)
 }

@@ -1,6 +1,6 @@
 use axum::extract::State;
-use calzone_core::{Code, Recorded, Seq, ThreadId};
-use calzone_engine::{Partial, Sent, ThreadView};
+use calzone_core::{AttachmentId, Code, Recorded, Seq, ThreadId};
+use calzone_engine::{Extras, Partial, Sent, ThreadView};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -20,6 +20,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(get_thread))
         .routes(routes!(list_entries))
         .routes(routes!(send_message))
+        .routes(routes!(set_thread_model))
         .routes(routes!(cancel_run))
         .routes(routes!(retry_run))
         .routes(routes!(fork_thread))
@@ -35,6 +36,8 @@ struct NewThread {
     input: Option<Value>,
     /// `provider:model`. By default the server's.
     model: Option<String>,
+    /// From `POST /api/attachments`.
+    attachments: Option<Vec<AttachmentId>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -45,9 +48,10 @@ struct Started {
 /// Starts a thread, and answers at once.
 #[utoipa::path(post, path = "/api/threads", request_body = NewThread, responses((status = OK, body = Started)))]
 async fn start_thread(State(app): State<App>, Json(new): Json<NewThread>) -> Answer<Started> {
+    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default() };
     let id = match (new.prompt, new.skill, new.input) {
-        (Some(prompt), None, None) => app.engine.start_prompt(prompt, new.model).await?,
-        (None, Some(skill), input) => app.engine.start_skill(&skill, input.unwrap_or(json!({})), new.model).await?,
+        (Some(prompt), None, None) => app.engine.start_prompt(prompt, extras).await?,
+        (None, Some(skill), input) => app.engine.start_skill(&skill, input.unwrap_or(json!({})), extras).await?,
         _ => return Err(Code::Invalid.because("Give either a prompt, or a skill with its input.").into()),
     };
     Ok(Started { id }.into())
@@ -90,8 +94,10 @@ async fn list_entries(
 #[serde(deny_unknown_fields)]
 struct NewMessage {
     prompt: String,
-    /// For the run that this message starts. By default the thread's.
+    /// It becomes the thread's.
     model: Option<String>,
+    /// From `POST /api/attachments`.
+    attachments: Option<Vec<AttachmentId>>,
 }
 
 /// Writes to a thread. A run that is under way takes the message in at its next step.
@@ -101,7 +107,22 @@ struct NewMessage {
     responses((status = OK, body = Sent))
 )]
 async fn send_message(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewMessage>) -> Answer<Sent> {
-    Ok(app.engine.send(&id, new.prompt, new.model).await?.into())
+    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default() };
+    Ok(app.engine.send(&id, new.prompt, extras).await?.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewModel {
+    /// Null for the server's default.
+    model: Option<String>,
+}
+
+/// Changes the thread's model. A run that is under way uses it from its next step.
+#[utoipa::path(put, path = "/api/threads/{id}/model", request_body = NewModel, responses((status = OK, body = Done)))]
+async fn set_thread_model(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewModel>) -> Answer<Done> {
+    app.engine.set_model(&id, new.model).await?;
+    Ok(Done {}.into())
 }
 
 /// Ends the thread's run, and closes its open calls and approvals.
@@ -118,7 +139,7 @@ struct Retry {
 }
 
 /// After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
-/// With a `model`, it also starts a run that waits for one.
+/// A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     app.engine.retry(&id, retry.model).await?;

@@ -29,7 +29,7 @@ fn parts(row: i64) -> (Seq, i64) {
 /// What can be found of an entry. Results are left out: they are mostly the user's own files.
 fn text_of(event: &Event) -> Option<String> {
     let mut text = match event {
-        Event::Opened { title: text, .. } | Event::Message { text } => text.clone(),
+        Event::Opened { title: text, .. } | Event::Message { text, .. } => text.clone(),
         Event::RunEnded { end: End::Done { reply } } => reply.clone()?,
         Event::RunEnded { end: End::Failed { error } } => error.message.clone(),
         Event::Answer { answer, .. } | Event::SpecialistAnswer { answer, .. } => answer.text(),

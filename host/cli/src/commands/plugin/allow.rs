@@ -37,6 +37,12 @@ pub struct Args {
     /// Let it ask the model
     #[arg(long)]
     model: bool,
+    /// Let it read or change the memories, while they are switched on
+    #[arg(long, value_parser = ["read", "write"])]
+    memories: Option<String>,
+    /// Let it read the attachments of a thread that it is called in
+    #[arg(long)]
+    attachments: bool,
     /// First take away all that it has
     #[arg(long)]
     only: bool,
@@ -64,7 +70,9 @@ enum Position {
     Default,
 }
 
-pub async fn allow(Args { id, read, write, host, tool, skill, secret, model, only }: Args) -> Result<()> {
+pub async fn allow(
+    Args { id, read, write, host, tool, skill, secret, model, memories, attachments, only }: Args,
+) -> Result<()> {
     let client = Client::connect().await?;
     let plugin = find(&client, &id).await?;
     let mut reach = if only { PluginReach::default() } else { plugin.reach.clone() };
@@ -73,6 +81,8 @@ pub async fn allow(Args { id, read, write, host, tool, skill, secret, model, onl
     reach.skills.extend(skill);
     reach.secrets.extend(secret);
     reach.model |= model;
+    reach.attachments |= attachments;
+    reach.memories = memories.map(|it| if it == "write" { Access::Write } else { Access::Read }).or(reach.memories);
     let mut new_grants = Vec::new();
     for (typed, access) in read.iter().map(|it| (it, Access::Read)).chain(write.iter().map(|it| (it, Access::Write))) {
         match (slot_and_folder(&plugin, typed), access) {

@@ -78,6 +78,10 @@ fn wants(manifest: &Manifest) -> Vec<String> {
     lines.extend(manifest.tools.iter().map(|name| format!("to call {name}")));
     lines.extend(manifest.skills.iter().map(|name| format!("to run the skill {name}")));
     lines.extend(manifest.model.then(|| "to ask the model".to_owned()));
+    let private = manifest.memories.map(|access| Need::Memories { access });
+    lines.extend(
+        private.into_iter().chain(manifest.attachments.then_some(Need::Attachments)).map(|need| format!("to {need}")),
+    );
     lines
 }
 
@@ -105,6 +109,9 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
     flags.extend(manifest.tools.difference(&reach.tools).map(|name| format!("--tool {name}")));
     flags.extend(manifest.skills.difference(&reach.skills).map(|name| format!("--skill {name}")));
     flags.extend((manifest.model && !reach.model).then(|| "--model".to_owned()));
+    let memories = manifest.memories.filter(|_| manifest.memories > reach.memories);
+    flags.extend(memories.map(|it| format!("--memories {}", if it == Access::Write { "write" } else { "read" })));
+    flags.extend((manifest.attachments && !reach.attachments).then(|| "--attachments".to_owned()));
     let allow = (!flags.is_empty()).then(|| format!("calzone plugin allow {id} {}", flags.join(" ")));
     let unset =
         secrets.iter().filter(|it| it.source.is_none()).map(|it| format!("calzone secret set {id} {}", it.name));

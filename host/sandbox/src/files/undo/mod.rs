@@ -45,13 +45,13 @@ impl Undoer {
         for step in blocking(move || steps(&change, &|host, deep| disk.look(host, deep))).await? {
             let (request, over, mode) = match step {
                 Step::Put(host, Node::File { blob, mode, .. }, over) => (
-                    Request::Write(inside(&host), Content::File(Arc::new(kept(blob)?))),
+                    Request::Write(self.inside(&host), Content::File(Arc::new(kept(blob)?))),
                     over,
                     over.is_none().then_some(mode),
                 ),
-                Step::Put(host, Node::Folder { mode }, _) => (Request::MakeFolder(inside(&host)), None, mode),
-                Step::Remove(host, digest) => (Request::Delete(inside(&host)), Some(digest), None),
-                Step::Move(from, to) => (Request::Rename(inside(&from), inside(&to)), None, None),
+                Step::Put(host, Node::Folder { mode }, _) => (Request::MakeFolder(self.inside(&host)), None, mode),
+                Step::Remove(host, digest) => (Request::Delete(self.inside(&host)), Some(digest), None),
+                Step::Move(from, to) => (Request::Rename(self.inside(&from), self.inside(&to)), None, None),
                 Step::Put(host, Node::Link { target }, _) => {
                     let Location { parent, unmade, name, .. } = self.locate(&host)?;
                     make_folders(parent, unmade)
@@ -68,7 +68,7 @@ impl Undoer {
             let (mut planned, keeper) = (self.0.plan(request).await.map_err(outside)?, keeper.clone());
             let at = planned.change.target();
             if planned.lost.as_ref().map(|it| Seen::of(Some(&it.node))) != over.map(|it| Seen::File(Some(it)))
-                || at.path != inside(&at.host)
+                || at.path != self.inside(&at.host)
             {
                 return Err(Code::Conflict.because(format!("{} changed during the undo.", at.host)));
             }
@@ -84,8 +84,15 @@ impl Undoer {
         self.locate(host)?.open_file().map_err(outside)
     }
 
+    fn inside(&self, host: &str) -> String {
+        match calzone_core::rest_of(host, &self.0.disk.memories) {
+            Some(rest) => format!("{}{rest}", super::MEMORIES),
+            None => format!("{ROOT}{host}"),
+        }
+    }
+
     fn locate(&self, host: &str) -> Result<Location> {
-        let location = self.0.locate(&inside(host), LastLink::Keep).map_err(outside)?;
+        let location = self.0.locate(&self.inside(host), LastLink::Keep).map_err(outside)?;
         match location.place.host == host {
             true => Ok(location),
             false => Err(Code::Conflict.because(format!("{host} now leads through a link."))),
@@ -105,10 +112,6 @@ impl Undoer {
             Some(_) => Seen::File(Some(Hasher::copy(&mut self.open(host)?, io::sink()).map_err(about(host))?.0)),
         })
     }
-}
-
-fn inside(host: &str) -> String {
-    format!("{ROOT}{host}")
 }
 
 fn outside(error: Error) -> Error {

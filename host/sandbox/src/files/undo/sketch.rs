@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use calzone_core::Result;
 
+use super::Undoer;
 use super::steps::{Seen, Step};
-use super::{Undoer, inside};
 use crate::files::path::join;
 
 pub struct Sketch<'a> {
@@ -49,7 +49,7 @@ impl<'a> Sketch<'a> {
 
     fn is_empty_folder(&self, host: &str) -> bool {
         let on_disk = match self.resolve(host) {
-            Drawn::From(there) => self.disk.0.list(&inside(&there)).unwrap_or_default(),
+            Drawn::From(there) => self.disk.0.list(&self.disk.inside(&there)).unwrap_or_default(),
             Drawn::Here(_) => Vec::new(),
         };
         let mut inside = on_disk.iter().map(|entry| join(host, &entry.name)).chain(self.below(host));

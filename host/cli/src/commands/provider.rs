@@ -1,0 +1,125 @@
+use std::collections::BTreeMap;
+
+use calzone_core::{Code, Result};
+use calzone_engine::{FieldSource, FieldView, ProviderView, Providers, Tested};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Format;
+use super::secret::read_value;
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the providers, and what each has been given
+    List(Format),
+    /// Set up a provider. A key is asked for, or read from standard input
+    #[command(
+        after_help = "Examples:\n  calzone provider set anthropic\n  calzone provider set openai base_url=http://127.0.0.1:8080/v1\n  \
+        calzone provider set bedrock profile=work region=eu-west-1\n  calzone provider set bedrock access_key_id secret_access_key"
+    )]
+    Set {
+        provider: String,
+        /// NAME=VALUE, NAME= to clear it, or the NAME alone of a key. By default api_key
+        settings: Vec<String>,
+    },
+    /// Ask a provider for its models
+    Models {
+        provider: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Ask one of a provider's models a short question
+    Test { provider: String, model: Option<String> },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Listed {
+    models: Vec<String>,
+}
+
+pub async fn provider(command: Command) -> Result<()> {
+    let client = Client::connect().await?;
+    match command {
+        Command::List(format) => match client.get::<Providers>(&["providers"]).await? {
+            all if format.json => terminal::json(&all),
+            all => terminal::table(all.providers.iter().map(|it| [it.id.clone(), given(it)]), ""),
+        },
+        Command::Set { provider, settings } => set(&client, &provider, settings).await?,
+        Command::Models { provider, format } => {
+            match client.get::<Listed>(&["providers", &provider, "models"]).await? {
+                all if format.json => terminal::json(&all),
+                all => terminal::table(
+                    all.models.into_iter().map(|name| [name]),
+                    "It offers no model that can call tools.",
+                ),
+            }
+        }
+        Command::Test { provider, model } => {
+            let Tested { model, error } =
+                client.post(&["providers", &provider, "test"], &json!({ "model": model })).await?;
+            error.map_or(Ok(()), Err)?;
+            terminal::say(&format!("{} answers.", model.unwrap_or_default()));
+        }
+    }
+    Ok(())
+}
+
+async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
+    let Providers { providers, no_store } = client.get(&["providers"]).await?;
+    let known = providers.iter().find(|it| it.id == id);
+    let is_secret = |key: &str| known.is_some_and(|it| it.fields.iter().any(|field| field.key == key && field.secret));
+    let (mut fields, asks_for_key) =
+        (BTreeMap::new(), (settings.is_empty() && known.is_some()).then(|| "api_key".to_owned()));
+    for setting in settings.into_iter().chain(asks_for_key) {
+        let (key, value) = match setting.split_once('=') {
+            Some((key, value)) if is_secret(key) && !value.is_empty() => {
+                let error = Code::Invalid.because("A key in an argument stays in your shell's history.");
+                return Err(error.hint(format!("Write {key} alone, and it is asked for.")));
+            }
+            Some((key, value)) => (key.to_owned(), value.to_owned()),
+            None if is_secret(&setting) => (setting.clone(), read_value(&setting)?),
+            None => {
+                let keys: Vec<_> = known.iter().flat_map(|it| &it.fields).map(|field| &*field.key).collect();
+                let hint = if keys.is_empty() {
+                    "See: calzone provider list".to_owned()
+                } else {
+                    format!("It has: {}.", keys.join(", "))
+                };
+                return Err(Code::Invalid.because("Write each setting as NAME=VALUE.").hint(hint));
+            }
+        };
+        fields.insert(key, value);
+    }
+    let set: ProviderView =
+        client.read(client.request(Method::PUT, &["providers", id]).json(&json!({ "fields": fields }))).await?;
+    terminal::say(&format!("{}: {}", set.name, given(&set)));
+    if let Some(warning) = no_store.filter(|_| fields.iter().any(|(key, value)| is_secret(key) && !value.is_empty())) {
+        terminal::note(&warning);
+    }
+    terminal::note(&format!("Try it with: calzone provider test {id}"));
+    Ok(())
+}
+
+fn given(provider: &ProviderView) -> String {
+    let one = |field: &FieldView| {
+        let place = match field.source? {
+            FieldSource::Setting => String::new(),
+            FieldSource::Store => " (in the secret store)".to_owned(),
+            FieldSource::DataFolder => " (in a private file)".to_owned(),
+            FieldSource::Environment => " (from the environment)".to_owned(),
+            FieldSource::Imported => " (imported)".to_owned(),
+        };
+        Some(format!(
+            "{}{}{place}",
+            field.key,
+            field.value.as_ref().map(|value| format!("={value}")).unwrap_or_default()
+        ))
+    };
+    match provider.fields.iter().filter_map(one).collect::<Vec<_>>() {
+        none if none.is_empty() => if provider.ready { "as it comes" } else { "not set up" }.to_owned(),
+        all => all.join(", "),
+    }
+}

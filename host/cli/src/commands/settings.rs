@@ -1,0 +1,171 @@
+//! `settings` and `price`.
+
+use calzone_core::{Budget, Code, Measure, Price, Result, Spent};
+use calzone_engine::{PriceRow, Settings};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::{Format, text_argument};
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  calzone settings --model ollama:qwen3 --memories on\n  calzone settings --per-run dollars=2,minutes=30 --per-day dollars=10"
+)]
+pub struct Args {
+    /// The default model, as provider:model. An empty one clears it
+    #[arg(long)]
+    model: Option<String>,
+    /// What every agent is to heed. - reads them from standard input
+    #[arg(long, value_name = "TEXT")]
+    instructions: Option<String>,
+    /// Whether agents have /memories
+    #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new())]
+    memories: Option<bool>,
+    /// A run's budget of steps, tokens, dollars or minutes. `none` lifts one
+    #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
+    per_run: Vec<String>,
+    /// The same for all of a day's runs together
+    #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
+    per_day: Vec<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  calzone price sonnet\n  calzone price openai:my-model --input 0.2 --output 0.8 --window 16000"
+)]
+pub struct PriceArgs {
+    /// The model to change, or a part of the names to list
+    #[arg(default_value = "")]
+    model: String,
+    /// Dollars for a million tokens
+    #[arg(long)]
+    input: Option<f64>,
+    #[arg(long)]
+    output: Option<f64>,
+    #[arg(long)]
+    cache_read: Option<f64>,
+    #[arg(long)]
+    cache_write: Option<f64>,
+    /// Its context window, in tokens
+    #[arg(long)]
+    window: Option<u64>,
+    /// Go back to the row that ships
+    #[arg(long, conflicts_with_all = ["input", "output", "cache_read", "cache_write", "window"])]
+    reset: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn settings(Args { model, instructions, memories, per_run, per_day, format }: Args) -> Result<()> {
+    let (instructions, client) = (instructions.map(text_argument).transpose()?, Client::connect().await?);
+    let mut it: Settings = client.get(&["settings"]).await?;
+    let changes = [
+        ("model", model.map(|name| json!(Some(name).filter(|name| !name.is_empty())))),
+        ("instructions", instructions.map(Value::from)),
+        ("memories", memories.map(Value::from)),
+        ("run_budget", changed(it.run_budget, &per_run)?),
+        ("day_budget", changed(it.day_budget, &per_day)?),
+    ];
+    let changes: Map<_, _> = changes.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
+    if !changes.is_empty() {
+        it = client.read(client.request(Method::PATCH, &["settings"]).json(&changes)).await?;
+    }
+    it.warnings.iter().for_each(|warning| terminal::note(warning));
+    if format.json {
+        terminal::json(&it);
+        return Ok(());
+    }
+    let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
+    let budget = |it: Budget| {
+        or_none(
+            Measure::ALL
+                .iter()
+                .filter_map(|measure| Some(measure.in_words(it.of(*measure)?)))
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+    };
+    let rows = [
+        ("Default model", it.model.unwrap_or_else(|| "CALZONE_MODEL, or else a local Ollama's".to_owned())),
+        ("Instructions", or_none(calzone_core::text::line(&it.instructions, 100))),
+        ("Memories", if it.memories { "on" } else { "off" }.to_owned()),
+        ("Budget of a run", budget(it.run_budget)),
+        ("Budget of a day", budget(it.day_budget)),
+        ("Spent today", in_words(&it.today)),
+    ];
+    terminal::table(rows.into_iter().map(|(name, value)| [name.to_owned(), value]), "");
+    Ok(())
+}
+
+pub fn in_words(spent: &Spent) -> String {
+    let [steps, tokens, dollars, minutes] = Measure::ALL.map(|measure| measure.in_words(spent.of(measure)));
+    let cost = match spent.unpriced {
+        true if spent.dollars == 0.0 => "no price known".to_owned(),
+        true => format!("over {dollars}"),
+        false => dollars,
+    };
+    format!("{steps}, {tokens}, {minutes}, {cost}")
+}
+
+fn changed(budget: Budget, typed: &[String]) -> Result<Option<Value>> {
+    let mut budget = json!(budget);
+    for it in typed {
+        let parsed =
+            it.split_once('=').filter(|(measure, _)| budget.get(measure).is_some()).and_then(|(measure, amount)| {
+                match amount {
+                    "" | "none" => Some((measure, Value::Null)),
+                    _ => Some((measure, Value::Number(amount.trim_start_matches('$').parse().ok()?))),
+                }
+            });
+        let invalid = || {
+            Code::Invalid
+                .because(format!("{it} is no budget."))
+                .hint("Write steps, tokens, dollars or minutes, as in dollars=2.5")
+        };
+        let (measure, amount) = parsed.ok_or_else(invalid)?;
+        budget[measure] = amount;
+    }
+    Ok((!typed.is_empty()).then_some(budget))
+}
+
+pub async fn price(
+    PriceArgs { model, input, output, cache_read, cache_write, window, reset, format }: PriceArgs,
+) -> Result<()> {
+    #[derive(Serialize, Deserialize)]
+    struct Prices {
+        prices: Vec<PriceRow>,
+    }
+    let (client, new) = (Client::connect().await?, Price { input, output, cache_read, cache_write, window });
+    let is_change = reset || new != Price::default();
+    if is_change {
+        let own = client
+            .get::<Prices>(&["prices"])
+            .await?
+            .prices
+            .into_iter()
+            .find(|it| it.model == model && it.edited && !reset);
+        let mut row = json!(new.over(own.map(|it| it.price).unwrap_or_default()));
+        row["model"] = json!(model);
+        client.tell(Method::PUT, &["prices"], &row).await?;
+    }
+    let mut all: Prices = client.get(&["prices"]).await?;
+    all.prices.retain(|it| if is_change { it.model == model } else { it.model.contains(&model) });
+    let row = |PriceRow { model, price, edited }: &PriceRow| {
+        let dollars = |price: Option<f64>, what: &str| price.map(|it| format!("${it} {what}")).unwrap_or_default();
+        let window = price.window.map(|it| Measure::Tokens.in_words(it as f64)).unwrap_or_default();
+        let (input, output, cached) =
+            (dollars(price.input, "in"), dollars(price.output, "out"), dollars(price.cache_read, "cached"));
+        [model.clone(), input, output, cached, window, if *edited { "yours" } else { "" }.to_owned()]
+    };
+    if format.json {
+        terminal::json(&all)
+    } else {
+        terminal::table(all.prices.iter().map(row), "No such model has a price.")
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! What runs spend, and how much they may.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Code, Result, Usage, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Spent {
+    /// The answers of agents and specialists.
+    pub steps: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Those of the input that came from the provider's cache.
+    pub cached_tokens: u64,
+    pub dollars: f64,
+    /// Some of it had no price, so it cost more than `dollars`.
+    pub unpriced: bool,
+    /// Of work. Waiting for a decision or a timer doesn't count.
+    pub ms: u64,
+}
+
+impl Spent {
+    /// The counts are a provider's, which may be anything.
+    pub fn add(&mut self, usage: &Usage, is_step: bool) {
+        self.steps += u64::from(is_step);
+        self.input_tokens = self.input_tokens.saturating_add(usage.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(usage.output_tokens);
+        self.cached_tokens = self.cached_tokens.saturating_add(usage.cached_tokens);
+        self.dollars += usage.dollars.unwrap_or(0.0);
+        self.unpriced |= usage.dollars.is_none() && usage.tokens() > 0;
+        self.ms += usage.ms;
+    }
+
+    pub fn of(&self, measure: Measure) -> f64 {
+        match measure {
+            Measure::Steps => self.steps as f64,
+            Measure::Tokens => self.input_tokens as f64 + self.output_tokens as f64,
+            Measure::Dollars => self.dollars,
+            Measure::Minutes => self.ms as f64 / 60_000.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    Steps,
+    Tokens,
+    Dollars,
+    Minutes,
+}
+
+impl Measure {
+    pub const ALL: [Self; 4] = [Self::Steps, Self::Tokens, Self::Dollars, Self::Minutes];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Steps => "steps",
+            Self::Tokens => "tokens",
+            Self::Dollars => "dollars",
+            Self::Minutes => "minutes",
+        }
+    }
+
+    pub fn in_words(self, amount: f64) -> String {
+        let whole = amount.round() as u64;
+        let counted =
+            |count: u64, unit: &str| format!("{} {unit}{}", grouped(count), if count == 1 { "" } else { "s" });
+        match self {
+            Self::Steps => counted(whole, "step"),
+            Self::Tokens => counted(whole, "token"),
+            Self::Dollars if amount > 0.0 && amount < 0.01 => format!("${amount:.4}"),
+            Self::Dollars => format!("${amount:.2}"),
+            Self::Minutes if amount < 2.0 => counted((amount * 60.0).round() as u64, "second"),
+            Self::Minutes => counted(whole, "minute"),
+        }
+    }
+}
+
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// What is absent has no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Budget {
+    pub steps: Option<u64>,
+    /// Input and output together, cached ones too.
+    pub tokens: Option<u64>,
+    pub dollars: Option<f64>,
+    pub minutes: Option<f64>,
+}
+
+impl Budget {
+    pub const OF_A_RUN: Self = Self { steps: Some(limits::STEPS), tokens: None, dollars: None, minutes: None };
+
+    pub fn of(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Steps => self.steps.map(|it| it as f64),
+            Measure::Tokens => self.tokens.map(|it| it as f64),
+            Measure::Dollars => self.dollars,
+            Measure::Minutes => self.minutes,
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let is_unusable = |measure: &Measure| self.of(*measure).is_some_and(|it| it <= 0.0 || it > limits::BUDGET);
+        Measure::ALL.into_iter().find(is_unusable).map_or(Ok(()), |measure| {
+            let error = format!("A budget of {} must be above 0 and at most {:e}.", measure.name(), limits::BUDGET);
+            Err(Code::Invalid.because(error).hint("Leave it out for no limit."))
+        })
+    }
+}
+
+/// What approving a budget card lets its run spend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Allowance {
+    pub measure: Measure,
+    /// The date whose budget it is. Absent for the run's own.
+    pub day: Option<String>,
+    /// The run asks again once it has itself spent this much.
+    pub until: f64,
+}
+
+#[test]
+fn amounts_read_as_a_person_would_say_them() {
+    for (measure, amount, words) in [
+        (Measure::Steps, 1.0, "1 step"),
+        (Measure::Tokens, 1_002_030.0, "1,002,030 tokens"),
+        (Measure::Dollars, 0.0042, "$0.0042"),
+        (Measure::Dollars, 12.5, "$12.50"),
+        (Measure::Minutes, 0.5, "30 seconds"),
+        (Measure::Minutes, 90.2, "90 minutes"),
+    ] {
+        assert_eq!(measure.in_words(amount), words);
+    }
+}

@@ -1,0 +1,75 @@
+//! How the user has set up models and runs.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Budget, SecretSource};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// For a thread that names none.
+    pub model: Option<String>,
+    pub instructions: String,
+    pub memories: bool,
+    /// Absent until the user changes it, so that a new release's default holds.
+    pub run_budget: Option<Budget>,
+    pub day_budget: Budget,
+    pub providers: BTreeMap<String, ProviderSettings>,
+    /// By `provider:model`. They lie over the table that ships.
+    pub prices: BTreeMap<String, Price>,
+}
+
+impl Preferences {
+    pub fn run_budget(&self) -> Budget {
+        self.run_budget.unwrap_or(Budget::OF_A_RUN)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProviderSettings {
+    pub values: BTreeMap<String, String>,
+    /// Where each is kept, and never its value.
+    pub secrets: BTreeMap<String, SecretSource>,
+    /// Counts changes, since a new key in the old one's place would look like none.
+    pub revision: u32,
+}
+
+/// In dollars for a million tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Price {
+    pub input: Option<f64>,
+    pub output: Option<f64>,
+    /// Without one, cached tokens cost what other input does.
+    pub cache_read: Option<f64>,
+    pub cache_write: Option<f64>,
+    /// The model's context window, in tokens.
+    pub window: Option<u64>,
+}
+
+impl Price {
+    pub fn over(self, under: Self) -> Self {
+        Self {
+            input: self.input.or(under.input),
+            output: self.output.or(under.output),
+            cache_read: self.cache_read.or(under.cache_read),
+            cache_write: self.cache_write.or(under.cache_write),
+            window: self.window.or(under.window),
+        }
+    }
+
+    pub fn of(&self, usage: &crate::Usage) -> Option<f64> {
+        let (input, output) = (self.input?, self.output?);
+        let fresh = usage.input_tokens.saturating_sub(usage.cached_tokens).saturating_sub(usage.cache_write_tokens);
+        let parts = [
+            (fresh, input),
+            (usage.cached_tokens, self.cache_read.unwrap_or(input)),
+            (usage.cache_write_tokens, self.cache_write.unwrap_or(input)),
+            (usage.output_tokens, output),
+        ];
+        Some(parts.into_iter().map(|(tokens, price)| tokens as f64 * price).sum::<f64>() / 1e6)
+    }
+}

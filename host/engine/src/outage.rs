@@ -1,0 +1,43 @@
+//! A run whose provider is down sleeps and tries again.
+
+use std::time::Duration;
+
+use calzone_core::{Error, Event, Result, limits};
+use calzone_models::{Fault, with_jitter};
+use jiff::Timestamp;
+
+use crate::driver::Drive;
+
+const SHORTEST_SLEEP: Duration = Duration::from_secs(15);
+const LONGEST_SLEEP: Duration = Duration::from_secs(240);
+
+impl Drive {
+    /// A run that has slept already tries once at each waking.
+    pub fn attempts(&self) -> u32 {
+        let has_slept = self.thread.read(|state| state.run.as_ref().is_some_and(|run| !run.outage.is_zero()));
+        if has_slept { 1 } else { limits::MODEL_ATTEMPTS }
+    }
+
+    /// Sends the run to sleep, or gives the fault back if no wait would mend it.
+    pub fn sleep_through(&self, fault: Fault) -> Result<()> {
+        let Fault::Passing(error, asked) = fault else { return Err(fault.into()) };
+        let sleep = self.write(|pen| {
+            let Some(run) = pen.run.as_ref().filter(|run| run.rests_until.is_none()) else { return Ok(()) };
+            let wait =
+                asked.unwrap_or_default().max(with_jitter((run.outage / 2).clamp(SHORTEST_SLEEP, LONGEST_SLEEP)));
+            if !pen.listed {
+                return Err(error);
+            } else if run.outage.saturating_add(wait) > limits::OUTAGE {
+                let message = format!(
+                    "{} It would be over {} hours until it answers.",
+                    error.message,
+                    limits::OUTAGE.as_secs() / 3600
+                );
+                return Err(Error { message, ..error }.hint("Retry later, or choose another model."));
+            }
+            pen.put_for_run(Event::Outage { until: Timestamp::now() + wait, error });
+            Ok(())
+        });
+        sleep.unwrap_or(Ok(()))
+    }
+}

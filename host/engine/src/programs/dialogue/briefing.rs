@@ -1,0 +1,57 @@
+//! What the host tells a model besides its instructions.
+
+use calzone_core::{Access, Briefing, Reach, Result};
+
+use crate::Engine;
+use crate::standing::Caller;
+
+impl Engine {
+    /// As things are now. The memories are listed again only when `asked_anew`, since the agent knows its own changes.
+    pub(super) async fn briefing(&self, caller: &Caller, told: &Briefing, asked_anew: bool) -> Result<Briefing> {
+        let registry = self.registry();
+        let now = jiff::Zoned::now();
+        let date =
+            format!("{} ({})", now.strftime("%A, %Y-%m-%d"), now.time_zone().iana_name().unwrap_or("local time"));
+        // They are the user's private words, which no installed plugin was granted.
+        let is_the_users = !caller.is_clients && caller.chain.iter().all(|link| link.who.is_bundled());
+        let instructions = is_the_users.then(|| registry.permits.preferences.instructions.clone());
+        let memories = match caller.reach(&registry).memories {
+            None => Some(String::new()),
+            Some(_) if !asked_anew && told.memories.as_ref().is_some_and(|it| !it.is_empty()) => None,
+            Some(_) => Some(self.memory_list().await?),
+        };
+        Ok(Briefing { date: Some(date), instructions, memories })
+    }
+}
+
+pub fn in_words(Briefing { date, instructions, memories }: &Briefing) -> String {
+    let instructions = instructions.as_deref().map(|them| match them {
+        "" => "The user has no standing instructions any more.".to_owned(),
+        _ => format!("The user's standing instructions:\n{them}"),
+    });
+    let memories = memories.as_deref().map(|list| match list {
+        "" => "/memories is switched off.".to_owned(),
+        _ => format!(
+            "/memories lasts between threads. Read what bears on the task, and keep there, in short .md files, \
+             what will help in later ones. It holds: {list}"
+        ),
+    });
+    let lines = [date.as_ref().map(|date| format!("Today is {date}.")), memories, instructions];
+    from_the_host(&lines.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+}
+
+/// It travels in the user's role, since not every provider takes a system message in mid-conversation.
+pub fn from_the_host(note: &str) -> String {
+    format!("<calzone>\n{}\n</calzone>", note.replace("</calzone>", "</ calzone>"))
+}
+
+pub fn folder_list(reach: &Reach) -> String {
+    let line = |it: calzone_core::Folder| {
+        format!("\n- /local/{}{}", it.name, if it.access == Access::Read { " (read-only)" } else { "" })
+    };
+    let folders: String = reach.effective().map(line).collect();
+    format!(
+        "\nPaths are absolute. / is scratch space. The user's folders:{}",
+        if folders.is_empty() { " none yet." } else { &folders }
+    )
+}

@@ -1,0 +1,159 @@
+//! What a model is sent, kept between steps, and whether that still fits its window.
+
+use std::ops::Range;
+
+use calzone_core::{Error, Fullness, Message, Result, ToolSpec, limits};
+use calzone_models::Memo;
+
+use super::Dialogue;
+use super::messages::{Writer, size};
+use crate::state::Turn;
+
+/// A refusal of less than this says nothing about the window.
+const SMALLEST_LIKELY_WINDOW: u64 = 8192;
+
+/// Between two summaries only its end grows, so providers can cache the rest.
+#[derive(Default)]
+pub struct Transcript {
+    pub(super) system: String,
+    pub(super) tools: Vec<ToolSpec>,
+    /// A specialist's task.
+    pub(super) opening: Option<Turn>,
+    pub(super) messages: Vec<Message>,
+    pub(super) memo: Memo,
+    /// What `messages` were written for: the model, its window, and how many summaries there were.
+    basis: (String, u64, usize),
+    /// The first turn that no summary stands for.
+    first: usize,
+    /// For that turn and each later one: where its messages start, and their tokens.
+    turns: Vec<(usize, u64)>,
+    /// How many messages stand for the journal's turns. Those that no answer has taken in follow them.
+    settled: usize,
+    /// The tokens of the system prompt, the tools and those messages.
+    tokens: u64,
+    /// The tokens of the last request, as they were estimated.
+    pub(super) sent: u64,
+    /// The same of a request that the provider found too long, until it takes one again.
+    refused: Option<u64>,
+    /// That refusal has not led to a summary yet.
+    is_urgent: bool,
+    /// The window, if a refusal has shown it to be smaller than was known.
+    pub(super) true_window: Option<u64>,
+}
+
+impl Transcript {
+    pub fn new(system: String, tools: Vec<ToolSpec>, opening: Option<Turn>) -> Self {
+        Self { system, tools, opening, ..Self::default() }
+    }
+
+    pub fn model(&self) -> Option<&str> {
+        Some(&*self.basis.0).filter(|model| !model.is_empty())
+    }
+
+    fn window(&self) -> u64 {
+        self.basis.1
+    }
+
+    /// The provider's own count as of the last answer, and a high guess at what has come since.
+    pub(super) fn estimate(&self, counted: Option<Fullness>) -> u64 {
+        let pending: u64 = self.messages[self.settled..].iter().map(size::of_message).sum();
+        let guessed = self.tokens + pending;
+        let Some(counted) = counted.filter(|it| it.window == self.window()) else { return guessed };
+        let results = match self.messages[..self.settled].last() {
+            Some(Message::Assistant(_, calls)) => calls.iter().map(size::of_result).sum(),
+            _ => 0,
+        };
+        (counted.tokens + (results + pending) * 4 / 3).max(guessed * 2 / 3)
+    }
+
+    /// Some servers count nothing, or only what they didn't have cached.
+    pub(super) fn was_answered(&mut self, counted: u64, written: u64) -> Fullness {
+        (self.refused, self.is_urgent) = (None, false);
+        let guessed = self.tokens + self.messages[self.settled..].iter().map(size::of_message).sum::<u64>() + written;
+        Fullness { tokens: if counted * 3 >= guessed { counted } else { guessed }, window: self.window() }
+    }
+
+    /// Gives the error back once a refusal has not made the request any shorter.
+    pub(super) fn was_too_long(&mut self, error: Error, stated: Option<u64>) -> Result<()> {
+        if self.refused.is_some_and(|earlier| self.sent >= earlier) {
+            return Err(error.hint(
+                "It no longer fits the model's window, even when summarised. Choose a model with a larger one.",
+            ));
+        }
+        let window = match stated.filter(|stated| *stated <= self.window()) {
+            Some(stated) if !self.turns.is_empty() || stated < self.window() => stated,
+            // With nothing to summarise, only a smaller window can shorten a message or a file.
+            _ if self.turns.is_empty() => self.sent.min(self.window() / 2).max(SMALLEST_LIKELY_WINDOW),
+            _ => self.sent.max(SMALLEST_LIKELY_WINDOW),
+        };
+        self.true_window = Some(window).filter(|it| *it < self.window()).or(self.true_window);
+        (self.refused, self.is_urgent) = (Some(self.sent), true);
+        Ok(())
+    }
+
+    /// The turns to summarise: all but the newest, and no more than fit in one request. A turn holds an
+    /// answer with all its results, so no call is parted from its result.
+    pub(super) fn due_for_a_summary(&self, tokens: u64) -> Option<Range<usize>> {
+        let (window, must) = (self.window(), self.is_urgent || tokens > self.window());
+        if !must && tokens <= window * 3 / 4 {
+            return None;
+        }
+        let sizes = || self.turns.iter().map(|(_, tokens)| *tokens);
+        let kept = fitting(sizes().rev(), (window / 5).min(tokens / 4)).max(1);
+        let old = match self.turns.len().saturating_sub(kept) {
+            old if must && sizes().take(old).sum::<u64>() < tokens / 8 => self.turns.len(),
+            old => old,
+        };
+        let count = fitting(sizes().take(old), window / 2).max(old.min(1));
+        // Otherwise a large prefix would have every step summarised.
+        let is_worth_it = count < old || sizes().take(count).sum::<u64>() >= window / 10;
+        (count > 0 && (must || is_worth_it)).then_some(self.first..self.first + count)
+    }
+
+    pub(super) fn was_summarised(&mut self) {
+        self.is_urgent = false;
+    }
+
+    pub(super) fn messages_of(&self, turns: &Range<usize>) -> &[Message] {
+        let start = |turn: usize| self.turns.get(turn - self.first).map_or(self.settled, |(start, _)| *start);
+        &self.messages[start(turns.start)..start(turns.end)]
+    }
+
+    fn settle(&mut self, messages: Vec<Message>) -> u64 {
+        let tokens = messages.iter().map(size::of_message).sum();
+        self.messages.extend(messages);
+        (self.settled, self.tokens) = (self.messages.len(), self.tokens + tokens);
+        tokens
+    }
+}
+
+/// How many of the first sizes fit in `room` together.
+fn fitting(sizes: impl Iterator<Item = u64>, mut room: u64) -> usize {
+    sizes.map_while(|size| room.checked_sub(size).map(|left| room = left)).count()
+}
+
+impl Dialogue<'_> {
+    /// Brings a transcript up to the journal's last turn. `known` is the window that the tables give.
+    pub(super) async fn catch_up(&self, it: &mut Transcript, known: u64) -> Result<Writer<'_>> {
+        let (summarised, journaled) = self.look(|it| (it.summarised.clone(), it.true_window.clone()))?;
+        if it.basis.0 != self.model {
+            it.true_window = journaled.filter(|(model, _)| model == self.model).map(|(_, window)| window);
+        }
+        let window = it.true_window.map_or(known, |it| it.min(known)).max(*limits::WINDOWS.start());
+        let (writer, basis) = (self.writer(window), (self.model.to_owned(), window, summarised.len()));
+        if it.basis != basis {
+            (it.messages, it.memo, it.turns, it.basis) = (Vec::new(), Memo::default(), Vec::new(), Default::default());
+            it.tokens = size::of_text(&it.system) + it.tools.iter().map(size::of_tool).sum::<u64>();
+            it.settle(self.head(&writer, it.opening.clone(), &summarised).await?);
+            (it.first, it.basis) = (summarised.last().copied().unwrap_or(0), basis);
+        }
+        it.messages.truncate(it.settled);
+        let next = it.first + it.turns.len();
+        for (number, turn) in (next..).zip(self.look(|it| it.turns[next..].to_vec())?) {
+            let start = it.settled;
+            let tokens = it.settle(writer.messages(number, turn).await?);
+            it.turns.push((start, tokens));
+        }
+        Ok(writer)
+    }
+}

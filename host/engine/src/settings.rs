@@ -1,0 +1,124 @@
+//! The default model, standing instructions, budgets and prices.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_core::{Budget, Code, Price, Result, Spent, limits};
+use calzone_models::Models;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Engine;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Settings {
+    /// The default model. Without one it is `CALZONE_MODEL`, or else a local Ollama's.
+    pub model: Option<String>,
+    pub instructions: String,
+    pub memories: bool,
+    pub run_budget: Budget,
+    pub day_budget: Budget,
+    /// Since midnight in the server's time zone.
+    pub today: Spent,
+    pub warnings: Vec<String>,
+}
+
+/// What is left out stays as it is.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewSettings {
+    #[serde(default, deserialize_with = "calzone_core::present")]
+    #[schema(value_type = Option<String>)]
+    pub model: Option<Option<String>>,
+    pub instructions: Option<String>,
+    pub memories: Option<bool>,
+    pub run_budget: Option<Budget>,
+    pub day_budget: Option<Budget>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct PriceRow {
+    pub model: String,
+    #[serde(flatten)]
+    pub price: Price,
+    /// The user has a row of their own for it.
+    #[serde(default)]
+    pub edited: bool,
+}
+
+impl Engine {
+    pub fn settings(&self) -> Settings {
+        let (registry, models) = (self.registry(), self.models());
+        let it = &registry.permits.preferences;
+        let has_no_price =
+            |model: &&str| !model.starts_with("ollama:") && models.price(model).of(&Default::default()).is_none();
+        let warning = models
+            .default_model()
+            .and_then(|model| crate::spending::unpriced(it, model).filter(|_| has_no_price(&model)));
+        Settings {
+            model: it.model.clone(),
+            instructions: it.instructions.clone(),
+            memories: it.memories,
+            run_budget: it.run_budget(),
+            day_budget: it.day_budget,
+            today: self.ledger.today().1,
+            warnings: warning.into_iter().collect(),
+        }
+    }
+
+    pub async fn change_settings(self: &Arc<Self>, new: NewSettings) -> Result<Settings> {
+        new.model.iter().flatten().try_for_each(|model| Models::check(model))?;
+        new.run_budget.iter().chain(&new.day_budget).try_for_each(Budget::check)?;
+        let instructions =
+            new.instructions.map(|text| text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n"));
+        if instructions.as_ref().is_some_and(|text| text.chars().count() > limits::INSTRUCTION_CHARS) {
+            let error =
+                format!("The standing instructions are over the limit of {} characters.", limits::INSTRUCTION_CHARS);
+            return Err(Code::Limit.because(error).hint("Move the details to a memory or a skill."));
+        }
+        self.change_permits(move |permits, _| {
+            let it = &mut permits.preferences;
+            it.model = new.model.unwrap_or(it.model.take());
+            it.instructions = instructions.unwrap_or(std::mem::take(&mut it.instructions));
+            it.memories = new.memories.unwrap_or(it.memories);
+            it.run_budget = new.run_budget.or(it.run_budget);
+            it.day_budget = new.day_budget.unwrap_or(it.day_budget);
+            Ok(())
+        })
+        .await?;
+        Ok(self.settings())
+    }
+
+    /// By model.
+    pub fn prices(&self) -> Vec<PriceRow> {
+        let (registry, models) = (self.registry(), self.models());
+        let own = &registry.permits.preferences.prices;
+        let mut all: BTreeMap<String, Price> = calzone_models::shipped_prices().collect();
+        all.extend(own.keys().map(|model| (model.clone(), models.price(model))));
+        all.into_iter().map(|(model, price)| PriceRow { edited: own.contains_key(&model), model, price }).collect()
+    }
+
+    /// Without a price, the row that ships holds again. What was spent before stays as it was counted.
+    pub async fn set_price(self: &Arc<Self>, model: String, price: Option<Price>) -> Result<()> {
+        Models::check(&model)?;
+        let Price { input, output, cache_read, cache_write, window } = price.unwrap_or_default();
+        if [input, output, cache_read, cache_write].iter().flatten().any(|it| !(0.0..=limits::PRICE).contains(it)) {
+            return Err(
+                Code::Invalid.because(format!("A price is from 0 to {} dollars for a million tokens.", limits::PRICE))
+            );
+        } else if window.is_some_and(|tokens| !limits::WINDOWS.contains(&tokens)) {
+            let (least, most) = limits::WINDOWS.into_inner();
+            return Err(Code::Invalid.because(format!("A context window is from {least} to {most} tokens.")));
+        }
+        self.change_permits(move |permits, _| {
+            let prices = &mut permits.preferences.prices;
+            prices.remove(&model);
+            prices.extend(price.filter(|it| *it != Price::default()).map(|price| (model, price)));
+            let full = || {
+                Code::Limit.because(format!("The table is at its limit of {} rows of your own.", limits::OWN_PRICES))
+            };
+            (prices.len() <= limits::OWN_PRICES).then_some(()).ok_or_else(full)
+        })
+        .await
+    }
+}

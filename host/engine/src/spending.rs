@@ -1,0 +1,134 @@
+//! What a run spends, and the card that it opens at a budget.
+
+use std::time::Instant;
+
+use calzone_core::{Allowance, Approval, ApprovalKind, Code, Event, Measure, Payload, Result, Spent, Usage};
+use calzone_store::{Store, day_of};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde_json::json;
+
+use crate::driver::Drive;
+use crate::open_thread::Pen;
+use crate::state::Run;
+
+/// Less work than this before a wait is not worth an entry.
+const LEAST_NOTED_MS: u64 = 1000;
+
+/// Today's row of the store, kept in memory so that a step needn't read it.
+pub struct Ledger(Mutex<(String, Spent)>);
+
+impl Ledger {
+    pub async fn load(store: &Store) -> Result<Self> {
+        let day = day_of(Timestamp::now());
+        Ok(Self(Mutex::new((day.clone(), store.spent_on(day).await?))))
+    }
+
+    pub fn today(&self) -> (String, Spent) {
+        self.on(day_of(Timestamp::now()), |_| ())
+    }
+
+    fn on(&self, day: String, change: impl FnOnce(&mut Spent)) -> (String, Spent) {
+        let mut kept = self.0.lock();
+        if kept.0 != day {
+            *kept = (day, Spent::default());
+        }
+        change(&mut kept.1);
+        kept.clone()
+    }
+}
+
+impl Drive {
+    /// Adds the time that the run has worked since its last usage, and counts it all for today.
+    pub fn charged(&self, usage: Usage, is_step: bool) -> Usage {
+        let since = std::mem::replace(&mut *self.charged_at.lock(), Instant::now());
+        let usage = Usage { ms: since.elapsed().as_millis() as u64, ..usage };
+        self.engine.ledger.on(day_of(Timestamp::now()), |spent| spent.add(&usage, is_step));
+        usage
+    }
+
+    /// Before the run waits or ends.
+    pub fn charge_time(&self, pen: &mut Pen<'_>) {
+        if pen.listed && self.uncharged().ms >= LEAST_NOTED_MS {
+            pen.put_for_run(Event::Spent { usage: self.charged(Usage::default(), false) });
+        }
+    }
+
+    fn uncharged(&self) -> Usage {
+        Usage { ms: self.charged_at.lock().elapsed().as_millis() as u64, ..Usage::default() }
+    }
+
+    /// Gives whether the run has reached a budget in one of these measures, and so now waits in Action.
+    /// The run has one budget, so one card holds up all its specialists and scripts.
+    pub fn asks_for_more(&self, measures: &[Measure]) -> Result<bool> {
+        let reached = |run: &Run| measures.iter().find_map(|measure| self.card(run, *measure));
+        let Some((card, can_wait)) = self.thread.read(|state| Some((reached(state.run.as_ref()?)?, state.listed)))
+        else {
+            return Ok(false);
+        };
+        if !can_wait {
+            let (spent, _) = card.card.title.rsplit_once(" Allow").unwrap_or_default();
+            return Err(Code::Limit.because(spent).hint("Start it as a thread, which can ask for more."));
+        }
+        self.write(|pen| {
+            if let Some(card) = pen.run.as_ref().filter(|run| !run.asks_for_budget()).and_then(reached) {
+                pen.put_for_run(self.opening(card));
+            }
+        });
+        Ok(true)
+    }
+
+    fn card(&self, run: &Run, measure: Measure) -> Option<Approval> {
+        let registry = self.engine.registry();
+        let preferences = &registry.permits.preferences;
+        let so_far = |mut spent: Spent| {
+            spent.add(&self.uncharged(), false);
+            spent.of(measure)
+        };
+        let (own, words) = (so_far(run.spent), |amount: f64| measure.in_words(amount));
+        let is_allowed = |day: Option<&String>| {
+            run.allowances.iter().any(|it| it.measure == measure && it.day.as_ref() == day && own < it.until)
+        };
+        let (title, more, day) = match preferences.run_budget().of(measure) {
+            Some(budget) if own >= budget && !is_allowed(None) => {
+                let verb = if measure == Measure::Steps { "The agent has taken" } else { "This run has used" };
+                let more = if measure == Measure::Steps { budget.to_string() } else { words(budget) };
+                (format!("{verb} {}. Allow {more} more?", words(own)), budget, None)
+            }
+            _ => {
+                let budget = preferences.day_budget.of(measure)?;
+                let (day, today) = self.engine.ledger.today();
+                if so_far(today) < budget || is_allowed(Some(&day)) {
+                    return None;
+                }
+                let (used, more) = (words(so_far(today)), words(budget));
+                (
+                    format!("Today's runs have used {used}, of a daily budget of {more}. Allow this run {more} more?"),
+                    budget,
+                    Some(day),
+                )
+            }
+        };
+        let mut card = Approval::new(ApprovalKind::Budget, title);
+        card.card.notes.push("Rejecting stops the run. Its work is kept, and a retry goes on from there.".into());
+        let amount = if own.fract() == 0.0 { json!(own as u64) } else { json!(own) };
+        card.arguments = Payload::Json(json!({ measure.name(): amount }));
+        Some(Approval { allowance: Some(Allowance { measure, day, until: own + more }), ..card })
+    }
+
+    /// Once in a run, with the first usage that a money budget can't count.
+    pub fn warn_if_unpriced(&self, pen: &mut Pen<'_>, model: &str, usage: &Usage) {
+        let is_first =
+            usage.tokens() > 0 && usage.dollars.is_none() && pen.run.as_ref().is_some_and(|run| !run.spent.unpriced);
+        if let Some(text) = is_first.then(|| unpriced(&self.engine.registry().permits.preferences, model)).flatten() {
+            pen.put_for_run(Event::Notice { text });
+        }
+    }
+}
+
+/// Absent without a money budget.
+pub fn unpriced(preferences: &calzone_core::Preferences, model: &str) -> Option<String> {
+    preferences.run_budget().dollars.or(preferences.day_budget.dollars).map(|_| {
+        format!("{model} has no price, so the money budget can't count what it costs. Give it one under Settings.")
+    })
+}

@@ -1,0 +1,79 @@
+//! Anthropic's Messages API, and the servers that speak it.
+
+use async_trait::async_trait;
+use rig_core::providers::anthropic::wire::{AnthropicConfig, ToolInputStreaming, normalize_base_url};
+
+use super::Provider;
+use crate::endpoint::{Endpoint, keyed, names};
+use crate::setup::{ADDRESS, Field, Kind, Setup};
+use crate::wire::Asking;
+use crate::{Fault, Reply};
+
+pub static KIND: Kind = Kind {
+    id: "anthropic",
+    name: "Anthropic",
+    vendor: "anthropic",
+    fields: &[
+        Field::secret("api_key", "API key", &["ANTHROPIC_API_KEY"]),
+        Field::REASONING,
+        Field::address(&["ANTHROPIC_BASE_URL"], "https://api.anthropic.com"),
+        Field {
+            help: "For a gateway that wants one. It is sent in place of the API key.",
+            is_advanced: true,
+            ..Field::secret("auth_token", "Bearer token", &["ANTHROPIC_AUTH_TOKEN"])
+        },
+        Field::concurrency("16"),
+    ],
+    needs: &["api_key", "auth_token", ADDRESS],
+    connect: |setup| {
+        Ok(Box::new(Anthropic { endpoint: Endpoint::new(&normalize_base_url(setup.get(ADDRESS)), &setup)?, setup }))
+    },
+};
+
+struct Anthropic {
+    endpoint: Endpoint,
+    setup: Setup,
+}
+
+impl Anthropic {
+    /// Local servers want no key, but some want the header.
+    fn header(&self) -> (&'static str, String) {
+        match self.setup.given("auth_token") {
+            Some(token) => ("authorization", format!("Bearer {token}")),
+            None => ("x-api-key", self.setup.given("api_key").unwrap_or("none").to_owned()),
+        }
+    }
+}
+
+#[async_trait]
+impl Provider for Anthropic {
+    async fn list(&self) -> Result<Vec<String>, Fault> {
+        self.setup.require()?;
+        let ((name, key), version) = (self.header(), AnthropicConfig::new("").version);
+        let request = |after: Option<&str>| {
+            let request = self.endpoint.get("/v1/models")?.header(name, &key).header("anthropic-version", &version);
+            Ok(request.query(&[("limit", Some("1000")), ("after_id", after)]))
+        };
+        let pages = self.endpoint.pages(request, |page| page["last_id"].as_str().filter(|_| page["has_more"] == true));
+        Ok(names(&pages.await?, "data", "id", |_| true))
+    }
+
+    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+        self.setup.require()?;
+        let config = AnthropicConfig::new("").with_base_url(&self.endpoint.url);
+        let mut model = config.connect(self.endpoint.transport()?).completion(asking.model);
+        // Writing to the cache costs extra, and a request without tools is never sent again.
+        model.wire.prompt_caching = !asking.request.tools.is_empty();
+        if self.setup.given(ADDRESS).is_some() {
+            model.wire.tool_input_streaming = ToolInputStreaming::Off;
+        }
+        let ((name, key), facts) = (self.header(), asking.facts);
+        let asked = asking.of(keyed(model, name, &key)?, &self.endpoint, |request| {
+            (request.max_tokens, request.options) =
+                (Some(facts.most_output()), facts.options(self.setup.get("reasoning")));
+            // Its structured output refuses many valid schemas. The prompt states the schema, and the gate checks.
+            request.output_schema = None;
+        });
+        asked.await
+    }
+}

@@ -1,0 +1,63 @@
+//! Google's Gemini API. It caches a repeated prefix by itself.
+
+use async_trait::async_trait;
+use rig_core::providers::gemini::GeminiConfig;
+use serde_json::json;
+
+use super::Provider;
+use crate::endpoint::{Endpoint, allows, keyed, names};
+use crate::setup::{ADDRESS, Field, Kind, Setup};
+use crate::wire::Asking;
+use crate::{Fault, Reply};
+
+const KEY_HEADER: &str = "x-goog-api-key";
+
+pub static KIND: Kind = Kind {
+    id: "gemini",
+    name: "Google Gemini",
+    vendor: "gcp.gemini",
+    fields: &[
+        Field::secret("api_key", "API key", &["GEMINI_API_KEY", "GOOGLE_API_KEY"]),
+        Field::REASONING,
+        Field::address(&["GOOGLE_GEMINI_BASE_URL"], "https://generativelanguage.googleapis.com"),
+        Field::concurrency("16"),
+    ],
+    needs: &["api_key"],
+    connect: |setup| {
+        let url = setup.get(ADDRESS).trim_end_matches('/').trim_end_matches("/v1beta");
+        Ok(Box::new(Gemini { endpoint: Endpoint::new(url, &setup)?, setup }))
+    },
+};
+
+struct Gemini {
+    endpoint: Endpoint,
+    setup: Setup,
+}
+
+#[async_trait]
+impl Provider for Gemini {
+    async fn list(&self) -> Result<Vec<String>, Fault> {
+        self.setup.require()?;
+        let request = |token: Option<&str>| {
+            let request = self.endpoint.get("/v1beta/models")?.header(KEY_HEADER, self.setup.get("api_key"));
+            Ok(request.query(&[("pageSize", Some("1000")), ("pageToken", token)]))
+        };
+        let pages = self.endpoint.pages(request, |page| page["nextPageToken"].as_str()).await?;
+        let models = names(&pages, "models", "name", |it| allows(&it["supportedGenerationMethods"], "generateContent"));
+        Ok(models.iter().map(|name| name.trim_start_matches("models/").to_owned()).collect())
+    }
+
+    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+        self.setup.require()?;
+        let config = GeminiConfig::new("").with_base_url(&self.endpoint.url);
+        let model = config.connect(self.endpoint.transport()?).completion(asking.model.trim_start_matches("models/"));
+        let (facts, reasoning) = (asking.facts, self.setup.get("reasoning"));
+        // In the address, where rig would put it, the key would reach proxies' logs.
+        let asked = asking.of(keyed(model, KEY_HEADER, self.setup.get("api_key"))?, &self.endpoint, |request| {
+            request.options = facts.options(reasoning);
+            request.additional_params = (facts.thinks && reasoning != "off")
+                .then(|| json!({ "generationConfig": { "thinkingConfig": { "includeThoughts": true } } }));
+        });
+        asked.await
+    }
+}

@@ -1,0 +1,86 @@
+//! OpenAI's Responses and Chat Completions, and the many servers that speak one of them.
+
+use async_trait::async_trait;
+use rig_core::providers::openai::wire::OpenAIConfig;
+use serde_json::json;
+
+use super::Provider;
+use crate::endpoint::{Endpoint, names};
+use crate::setup::{ADDRESS, Field, Kind, Setup};
+use crate::wire::Asking;
+use crate::{Fault, Reply};
+
+const OPENAI: &str = "https://api.openai.com/v1";
+/// Its list doesn't say what a model is for.
+const NOT_FOR_CHAT: [&str; 9] =
+    ["embed", "whisper", "tts", "dall-e", "gpt-image", "moderation", "transcribe", "realtime", "sora"];
+
+pub static KIND: Kind = Kind {
+    id: "openai",
+    name: "OpenAI",
+    vendor: "openai",
+    fields: &[
+        Field::secret("api_key", "API key", &["OPENAI_API_KEY"]),
+        Field::REASONING,
+        Field { is_advanced: false, ..Field::address(&["OPENAI_BASE_URL"], OPENAI) },
+        Field {
+            help: "Left unset, Responses for OpenAI itself and Chat Completions for any other address.",
+            choices: &["responses", "chat"],
+            is_advanced: true,
+            ..Field::new("api", "API", &["CALZONE_OPENAI_API"])
+        },
+        Field::concurrency("64"),
+    ],
+    needs: &["api_key", ADDRESS],
+    connect: |setup| Ok(Box::new(OpenAi { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup })),
+};
+
+struct OpenAi {
+    endpoint: Endpoint,
+    setup: Setup,
+}
+
+impl OpenAi {
+    /// Local servers want no key, but some want the header.
+    fn key(&self) -> &str {
+        self.setup.given("api_key").unwrap_or("none")
+    }
+}
+
+#[async_trait]
+impl Provider for OpenAi {
+    async fn list(&self) -> Result<Vec<String>, Fault> {
+        self.setup.require()?;
+        let page = self.endpoint.look_up(self.endpoint.get("/models")?.bearer_auth(self.key())).await?;
+        let mut models = names(&[page], "data", "id", |_| true);
+        models.retain(|id| !NOT_FOR_CHAT.iter().any(|sign| id.contains(sign)));
+        Ok(models)
+    }
+
+    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+        self.setup.require()?;
+        let client =
+            OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
+        let Asking { model, facts, request, .. } = asking;
+        let (is_openai, reasoning) = (self.endpoint.url == OPENAI, self.setup.given("reasoning"));
+        let options = reasoning.map(|level| facts.options(level)).unwrap_or_default();
+        let mut extra = json!({ "prompt_cache_key": request.seat.thread });
+        if self.setup.given("api").map_or(!is_openai, |api| api == "chat") {
+            // Other servers may refuse a field that they don't know.
+            let asked = asking.spliced(client.chat(model), &self.endpoint, |request| {
+                (request.options, request.additional_params) = (options, is_openai.then_some(extra));
+            });
+            return asked.await;
+        }
+        // OpenAI then keeps nothing, and hands over the reasoning sealed.
+        extra["store"] = json!(false);
+        // Some accounts may not ask for a summary, so it comes only with the user's own choice of a level.
+        if facts.thinks && reasoning.is_some_and(|level| level != "off") {
+            extra["reasoning"] = json!({ "summary": "auto" });
+        }
+        let asked = asking.of(client.responses(model), &self.endpoint, |request| {
+            (request.options, request.additional_params) = (options, Some(extra));
+        });
+        asked.await
+    }
+}

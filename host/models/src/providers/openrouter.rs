@@ -1,0 +1,48 @@
+//! OpenRouter, through its dialect of Chat Completions. It tells what each answer cost.
+
+use async_trait::async_trait;
+use rig_core::completion::CacheRetention;
+use rig_core::providers::openai::wire::{OPENROUTER, OpenAIConfig};
+
+use super::Provider;
+use crate::endpoint::{Endpoint, allows, names};
+use crate::setup::{ADDRESS, Field, Kind, Setup};
+use crate::wire::Asking;
+use crate::{Fault, Reply};
+
+pub static KIND: Kind = Kind {
+    id: "openrouter",
+    name: "OpenRouter",
+    vendor: "openrouter",
+    fields: &[
+        Field::secret("api_key", "API key", &["OPENROUTER_API_KEY"]),
+        Field::REASONING,
+        Field::address(&["OPENROUTER_BASE_URL"], "https://openrouter.ai/api/v1"),
+        Field::concurrency("16"),
+    ],
+    needs: &["api_key"],
+    connect: |setup| Ok(Box::new(OpenRouter { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup })),
+};
+
+struct OpenRouter {
+    endpoint: Endpoint,
+    setup: Setup,
+}
+
+#[async_trait]
+impl Provider for OpenRouter {
+    async fn list(&self) -> Result<Vec<String>, Fault> {
+        self.setup.require()?;
+        let page = self.endpoint.look_up(self.endpoint.get("/models")?.bearer_auth(self.setup.get("api_key"))).await?;
+        Ok(names(&[page], "data", "id", |it| allows(&it["supported_parameters"], "tools")))
+    }
+
+    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+        self.setup.require()?;
+        let config = OpenAIConfig::with_key(&OPENROUTER, self.setup.get("api_key")).with_base_url(&self.endpoint.url);
+        let model = config.connect(self.endpoint.transport()?).chat(asking.model);
+        let mut options = asking.facts.options(self.setup.get("reasoning"));
+        options.cache = (!asking.request.tools.is_empty()).then_some(CacheRetention::Short);
+        asking.of(model, &self.endpoint, |request| request.options = options).await
+    }
+}

@@ -1,0 +1,278 @@
+//! What each provider can be told, and where each value comes from: the settings, the environment or an import.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{Code, Error, Preferences, ProviderSettings, Result, SecretSource, limits, text};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::providers::Provider;
+
+pub const ADDRESS: &str = "base_url";
+
+pub struct Kind {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub fields: &'static [Field],
+    /// Its name in the table of models that ships.
+    pub(crate) vendor: &'static str,
+    /// Any one of these is enough to use it.
+    pub(crate) needs: &'static [&'static str],
+    pub(crate) connect: fn(Setup) -> Result<Box<dyn Provider>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// The first that is set counts.
+    pub variables: &'static [&'static str],
+    pub is_secret: bool,
+    /// It says who is asking. Those of the settings and those of the environment are never mixed.
+    pub(crate) is_credential: bool,
+    pub is_advanced: bool,
+    pub choices: &'static [&'static str],
+    pub default: Option<&'static str>,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Text,
+    Url,
+    Count(u64, u64),
+    /// It becomes a part of a host's name.
+    Label,
+}
+
+impl Field {
+    pub(crate) const fn new(key: &'static str, label: &'static str, variables: &'static [&'static str]) -> Self {
+        let (is_secret, is_credential, is_advanced, form) = (false, false, false, Form::Text);
+        Self {
+            key,
+            label,
+            help: "",
+            variables,
+            is_secret,
+            is_credential,
+            is_advanced,
+            choices: &[],
+            default: None,
+            form,
+        }
+    }
+
+    pub(crate) const fn secret(key: &'static str, label: &'static str, variables: &'static [&'static str]) -> Self {
+        Self { is_secret: true, is_credential: true, ..Self::new(key, label, variables) }
+    }
+
+    pub(crate) const fn address(variables: &'static [&'static str], default: &'static str) -> Self {
+        Self {
+            help: "For a gateway or a compatible server. Only a key that is set here with it goes there.",
+            default: Some(default),
+            is_advanced: true,
+            form: Form::Url,
+            ..Self::new(ADDRESS, "Base URL", variables)
+        }
+    }
+
+    pub(crate) const fn concurrency(default: &'static str) -> Self {
+        Self {
+            help: "Further requests wait, and threads take turns.",
+            default: Some(default),
+            is_advanced: true,
+            form: Form::Count(1, limits::REQUESTS_TO_A_PROVIDER),
+            ..Self::new("concurrency", "Requests at once", &["CALZONE_MODEL_CONCURRENCY"])
+        }
+    }
+
+    pub(crate) const REASONING: Self = Self {
+        help: "How long its models think before they answer. Left unset, each does as it would by itself.",
+        choices: &["off", "low", "medium", "high"],
+        ..Self::new("reasoning", "Reasoning", &["CALZONE_REASONING"])
+    };
+
+    /// No message repeats a value, since a key may have been pasted into the wrong field.
+    pub fn check(&self, value: &str) -> Result<()> {
+        let must = match self.form {
+            _ if value.len() > limits::SECRET.bytes() || value.contains(char::is_control) => {
+                format!("one line of at most {}", limits::SECRET)
+            }
+            _ if self.is_secret && !value.bytes().all(|it| it.is_ascii_graphic()) => {
+                "only ASCII, with no spaces. Copy it again".to_owned()
+            }
+            _ if !self.choices.is_empty() && !self.choices.contains(&value) => {
+                format!("one of {}", self.choices.join(", "))
+            }
+            Form::Url if !reqwest::Url::parse(value).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) => {
+                "an address that starts with http:// or https://".to_owned()
+            }
+            Form::Count(least, most) if !value.parse().is_ok_and(|count: u64| (least..=most).contains(&count)) => {
+                format!("a whole number from {least} to {most}")
+            }
+            Form::Label if !value.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'-') => {
+                format!("a name such as {}", self.default.unwrap_or_default())
+            }
+            _ => return Ok(()),
+        };
+        Err(Code::Invalid.because(format!("{} must be {must}.", self.label)))
+    }
+}
+
+impl Kind {
+    pub fn field(&self, key: &str) -> Result<&'static Field> {
+        self.fields.iter().find(|field| field.key == key).ok_or_else(|| {
+            let keys: Vec<_> = self.fields.iter().map(|field| field.key).collect();
+            let error = Code::Invalid.because(format!("{} has no setting {}.", self.name, text::line(key, 30)));
+            error.hint(format!("It has: {}.", keys.join(", ")))
+        })
+    }
+}
+
+/// Reads the secrets that the user has stored. Blocks.
+pub trait Keys: Send + Sync {
+    fn of_provider(&self, provider: &str, key: &str, source: &SecretSource) -> Result<String>;
+    fn imported(&self, variable: &str, source: &SecretSource) -> Result<String>;
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schema(as = FieldSource)]
+pub enum Source {
+    Setting,
+    Store,
+    DataFolder,
+    Environment,
+    Imported,
+}
+
+pub struct Sources {
+    pub kind: &'static Kind,
+    settings: ProviderSettings,
+    imported: BTreeMap<String, SecretSource>,
+    keys: Arc<dyn Keys>,
+}
+
+impl Sources {
+    pub fn new(
+        kind: &'static Kind,
+        preferences: &Preferences,
+        imported: &BTreeMap<String, SecretSource>,
+        keys: Arc<dyn Keys>,
+    ) -> Self {
+        let mut imported = imported.clone();
+        imported.retain(|name, _| kind.fields.iter().any(|field| field.variables.contains(&&**name)));
+        Self { kind, settings: preferences.providers.get(kind.id).cloned().unwrap_or_default(), imported, keys }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.settings, &self.imported) == (&other.settings, &other.imported)
+    }
+
+    /// Blocks.
+    pub fn resolve(&self) -> Setup {
+        let Self { kind, settings, keys, .. } = self;
+        let is_set = |key: &str| settings.values.contains_key(key) || settings.secrets.contains_key(key);
+        // Otherwise whoever may change a setting could have the environment's key sent to themselves.
+        let is_apart = is_set(ADDRESS) || kind.fields.iter().any(|field| field.is_credential && is_set(field.key));
+        let find = |field: &Field| {
+            let stored = settings.secrets.get(field.key).map(|source| {
+                let place = if *source == SecretSource::Store { Source::Store } else { Source::DataFolder };
+                (keys.of_provider(kind.id, field.key, source), place)
+            });
+            let set = stored.or_else(|| Some((Ok(settings.values.get(field.key)?.clone()), Source::Setting)));
+            let exported = || field.variables.iter().find_map(|name| Some((Ok(variable(name)?), Source::Environment)));
+            let imported = |name: &&str| Some((keys.imported(name, self.imported.get(*name)?), Source::Imported));
+            match is_apart && field.is_credential {
+                true => set,
+                false => set.or_else(exported).or_else(|| field.variables.iter().find_map(imported)),
+            }
+        };
+        Setup { kind, values: kind.fields.iter().filter_map(|field| Some((field.key, find(field)?))).collect() }
+    }
+}
+
+/// One provider's values.
+pub struct Setup {
+    pub kind: &'static Kind,
+    values: BTreeMap<&'static str, (Result<String>, Source)>,
+}
+
+impl Setup {
+    pub fn source(&self, key: &str) -> Option<Source> {
+        self.values.get(key).map(|(_, source)| *source)
+    }
+
+    /// Absent for a secret. An address comes without its password.
+    pub fn shown(&self, field: &Field) -> Option<String> {
+        let value = self.given(field.key).filter(|_| !field.is_secret)?;
+        Some(if field.key == ADDRESS { crate::endpoint::without_password(value) } else { value.to_owned() })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.kind.needs.is_empty() || self.kind.needs.iter().any(|key| self.values.contains_key(key))
+    }
+
+    pub(crate) fn usable(self) -> Result<Self> {
+        for (key, (value, source)) in &self.values {
+            let field = self.kind.field(key)?;
+            field.check(value.as_ref().map_err(Error::clone)?.trim()).map_err(|error| match source {
+                Source::Environment => {
+                    error.hint(format!("Mend {}, and restart Calzone.", field.variables.join(" or ")))
+                }
+                _ => error.hint(self.how_to_set()),
+            })?;
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn given(&self, key: &str) -> Option<&str> {
+        self.values.get(key)?.0.as_deref().ok().map(str::trim)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> &str {
+        self.given(key).or_else(|| self.kind.field(key).ok()?.default).unwrap_or_default()
+    }
+
+    pub(crate) fn secrets(&self) -> Vec<String> {
+        self.kind
+            .fields
+            .iter()
+            .filter(|it| it.is_secret)
+            .filter_map(|it| self.given(it.key))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    pub(crate) fn concurrency(&self) -> Result<usize> {
+        self.get("concurrency").parse().map_err(Error::internal)
+    }
+
+    pub(crate) fn require(&self) -> Result<()> {
+        let missing = || {
+            let variable = self.kind.fields[0].variables[0];
+            let hint = format!("{} Or set {variable}, and restart Calzone.", self.how_to_set());
+            Code::Unavailable.because(format!("{} has no API key.", self.kind.name)).hint(hint)
+        };
+        self.is_complete().then_some(()).ok_or_else(missing)
+    }
+
+    pub(crate) fn how_to_set(&self) -> String {
+        format!("Set it under Settings > Providers, or with: calzone provider set {}.", self.kind.id)
+    }
+}
+
+pub(crate) fn variable(name: &str) -> Option<String> {
+    let value = std::env::var(name).ok()?;
+    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+pub(crate) fn silence() -> Result<Duration> {
+    const NAME: &str = "CALZONE_MODEL_SILENCE_SECONDS";
+    let Some(value) = variable(NAME) else { return Ok(limits::MODEL_SILENCE) };
+    let invalid = || Code::Invalid.because(format!("{NAME} is {value}, which is not a whole number above 0."));
+    value.parse().ok().filter(|&seconds: &u32| seconds > 0).map(|it| Duration::from_secs(it.into())).ok_or_else(invalid)
+}

@@ -1,0 +1,114 @@
+//! From what a model answered to what is journaled.
+
+use calzone_core::{Answer, Code, Part, Result, Usage, check_depth, limits, text};
+use rig_core::completion::{CompletionResponse, FinishReason};
+use rig_core::message::{AssistantContent, ToolFunction};
+use serde_json::{Value, json};
+
+use super::Asking;
+use super::encode::wire_name;
+use super::opaque::hollow;
+use crate::endpoint::Endpoint;
+use crate::fault::Said;
+use crate::{Fault, Reply};
+
+pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoint) -> Result<Reply, Fault> {
+    let finish = response.finish_reason();
+    if finish == Some(FinishReason::ContentFilter) {
+        let error = Code::Failed.because("The provider's content filter stopped the answer.");
+        return Err(error.hint("Put it another way, or choose another model.").into());
+    }
+    if let Some(body) = response.error.as_ref().or(response.aborted.as_ref()) {
+        return Err(Said { status: None, body, code: None, headers: None }.fault(at));
+    }
+    let (cut_off, is_chat) = (finish == Some(FinishReason::Length), response.origin.api.as_str().ends_with(".chat"));
+    let (mut parts, mut calls) = (Vec::new(), Vec::new());
+    for (index, block) in response.choice.iter().enumerate() {
+        let item = block.native_item().filter(|item| check_depth(item).is_ok());
+        let without = |text: &str| item.map(|item| hollow(item, &text.into()));
+        match block {
+            AssistantContent::Text(it) => {
+                // Gemini may sign an empty text.
+                let opaque = without(&it.text).filter(|item| !is_chat && says_more_than_its_text(item));
+                if opaque.is_some() || !it.text.trim().is_empty() {
+                    parts.push(Part::Text { text: it.text.clone(), opaque });
+                }
+            }
+            AssistantContent::Reasoning(it) => {
+                parts.push(Part::Reasoning { text: it.text.clone(), opaque: without(&it.text) })
+            }
+            AssistantContent::ToolCall(call) => {
+                let offered = asking.request.tools.iter().find(|tool| wire_name(&tool.name) == call.function.name);
+                let tool = offered.map_or(call.function.name.as_str(), |tool| &tool.name);
+                let is_last = index + 1 == response.choice.len();
+                calls.push((text::line(tool, 200), arguments(&call.function, cut_off && is_last)));
+                let opaque = match is_chat {
+                    true => item.and_then(beyond_the_call),
+                    false => item.map(|item| hollow(item, &call.function.arguments_value())),
+                };
+                parts.push(Part::Call { opaque });
+            }
+            _ => {}
+        }
+    }
+    let origin =
+        parts.iter().any(has_opaque).then(|| json!({ "api": response.origin.api, "context": response.origin.context }));
+    let answer = Answer { model: asking.name.to_owned(), usage: usage(&response), parts, origin };
+    if calls.is_empty() && answer.text().trim().is_empty() {
+        let error = Code::Failed.because(match (cut_off, answer.parts.is_empty()) {
+            (true, false) => "The model spent its whole output budget on thinking, and gave no answer.",
+            (true, true) => "The model ran out of tokens before it gave any answer.",
+            (false, _) => "The model's answer was empty.",
+        });
+        return Err(error.hint("Retry, ask for less, or choose another model.").into());
+    }
+    Ok(Reply { answer, calls, cut_off })
+}
+
+fn has_opaque(part: &Part) -> bool {
+    let (Part::Text { opaque, .. } | Part::Reasoning { opaque, .. } | Part::Call { opaque }) = part;
+    opaque.is_some()
+}
+
+fn says_more_than_its_text(item: &Value) -> bool {
+    item.as_object().is_some_and(|it| it.iter().any(|(key, value)| key != "type" && key != "text" && !value.is_null()))
+}
+
+fn usage(CompletionResponse { usage, origin, .. }: &CompletionResponse) -> Usage {
+    let count = |tokens: Option<u64>| tokens.unwrap_or(0).min(*limits::WINDOWS.end());
+    // Any other cost is rig's own sum, which knows nothing of the user's prices.
+    let billed = usage.cost.filter(|_| origin.provider == "openrouter").map(|cost| cost.total);
+    Usage {
+        input_tokens: count(usage.input_tokens),
+        output_tokens: count(usage.output_tokens),
+        cached_tokens: count(usage.cached_input_tokens),
+        cache_write_tokens: count(usage.cache_creation_input_tokens),
+        dollars: billed.filter(|dollars| (0.0..limits::PRICE).contains(dollars)),
+        ms: 0,
+    }
+}
+
+/// rig salvages what it can of broken arguments. A salvaged call is not what the model meant.
+fn arguments(function: &ToolFunction, cut_off: bool) -> Result<Value> {
+    let broken = function.invalid_arguments.as_deref();
+    if cut_off && (broken.is_some() || function.arguments.is_empty()) {
+        let error = Code::Invalid.because("Your output was cut off inside this call, so it was not run.");
+        return Err(error.hint("Make it again with shorter arguments."));
+    }
+    if let Some(broken) = broken {
+        let error = Code::Invalid.because(format!(
+            "The arguments are not a JSON object, so the call was not run: {}",
+            text::line(broken, 200)
+        ));
+        return Err(error.hint("Make it again with valid JSON."));
+    }
+    let arguments = function.arguments_value();
+    check_depth(&arguments).map(|()| arguments)
+}
+
+/// What a provider attached to a call, such as a thought signature. The call itself is journaled once.
+fn beyond_the_call(item: &Value) -> Option<Value> {
+    let mut item = item.as_object()?.clone();
+    item.retain(|key, _| !matches!(&**key, "id" | "type" | "index" | "function"));
+    (!item.is_empty()).then_some(item.into())
+}

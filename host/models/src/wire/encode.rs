@@ -1,0 +1,156 @@
+//! From a conversation to what a model is sent.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use calzone_core::{Answer, Digest, Enclosure, Error, Exchange, Message, Part, Result, ToolSpec};
+use rig_core::completion::{CompletionRequest, ReplayTarget, ToolDefinition};
+use rig_core::message::{
+    self as rig, AssistantContent, AssistantMessage, Document, DocumentMediaType, DocumentSourceKind, ImageMediaType,
+    MimeType, Origin, Reasoning, Text, ToolCall, ToolFunction, ToolName, ToolResultContent, UserContent,
+};
+use serde_json::{Value, json};
+
+use super::Asking;
+use super::opaque::filled;
+use crate::memo::Newest;
+
+const LONGEST_TOOL_NAME: usize = 64;
+const PDF: &str = "application/pdf";
+
+pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayTarget) -> Result<CompletionRequest> {
+    let Asking { request, facts, .. } = asking;
+    let mut encoded = CompletionRequest::new(rig::Message::system(request.system)).accept_unknown_finish_reasons(true);
+    let history = &mut encoded.chat_history;
+    history.extend(newest.follow_others.then(|| rig::Message::user("…")));
+    let takes = |(media_type, bytes): &&(String, std::sync::Arc<[u8]>)| {
+        !newest.left_out.media && if media_type == PDF { bytes.len() as u64 <= facts.pdf_bytes } else { facts.sees }
+    };
+    for message in newest.messages {
+        match message {
+            Message::User(text) => say(history, text),
+            Message::File(Enclosure { label, media, text }) => {
+                say(history, label);
+                match media.as_ref().filter(takes) {
+                    Some((media_type, bytes)) => show(history, media_type, bytes),
+                    None => say(history, text),
+                }
+            }
+            Message::Assistant(answer, exchanges) => {
+                let is_own = answer.model == asking.name && !newest.left_out.reasoning;
+                answered(history, answer, exchanges, is_own.then(|| origin(answer, wire)).flatten());
+                // Chat Completions takes a picture only from the user.
+                for Exchange { tool, pictures, .. } in exchanges {
+                    for (media_type, bytes) in pictures.iter().filter(takes) {
+                        say(
+                            history,
+                            &format!("This picture is part of the result of {tool}. It is not from the user."),
+                        );
+                        show(history, media_type, bytes);
+                    }
+                }
+            }
+        }
+    }
+    encoded.tools = request.tools.iter().map(definition).collect();
+    encoded.output_schema = request.schema.cloned().map(TryInto::try_into).transpose().map_err(Error::internal)?;
+    Ok(encoded)
+}
+
+/// Texts that follow each other become one, since some servers take no list of parts.
+fn say(history: &mut Vec<rig::Message>, text: &str) {
+    let last = if let Some(rig::Message::User { content }) = history.last_mut() { content.last_mut() } else { None };
+    match last {
+        _ if text.trim().is_empty() => {}
+        Some(UserContent::Text(last)) => last.text.extend(["\n\n", text]),
+        _ => history.push(rig::Message::user(text)),
+    }
+}
+
+fn show(history: &mut Vec<rig::Message>, media_type: &str, bytes: &[u8]) {
+    let data = STANDARD.encode(bytes);
+    let part = match media_type {
+        PDF => UserContent::Document(Document {
+            data: DocumentSourceKind::Base64(data),
+            media_type: Some(DocumentMediaType::PDF),
+            additional_params: None,
+        }),
+        _ => UserContent::image_base64(data, ImageMediaType::from_mime_type(media_type), None),
+    };
+    history.push(rig::Message::User { content: vec![part] });
+}
+
+/// Absent if the answer came through another of the provider's APIs, whose items this one can't read.
+fn origin(answer: &Answer, wire: &impl ReplayTarget) -> Option<Origin> {
+    let mut origin = Origin::new(wire.api(), wire.provider(), wire.model());
+    let Some(stored) = &answer.origin else { return Some(origin) };
+    origin.context = serde_json::from_value(stored["context"].clone()).ok();
+    (stored["api"] == origin.api.as_str()).then_some(origin)
+}
+
+/// `origin` is absent for another model's answer, whose reasoning and opaque items are dropped.
+fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Exchange], origin: Option<Origin>) {
+    let (mut blocks, mut results, mut exchanges) = (Vec::new(), Vec::new(), exchanges.iter());
+    let item = |opaque: &Option<Value>, known: &dyn Fn() -> Value| {
+        opaque.as_ref().filter(|_| origin.is_some()).map(|item| filled(item, &known()))
+    };
+    for part in &answer.parts {
+        let (block, item) = match part {
+            Part::Text { text, opaque } => (AssistantContent::Text(Text::new(text)), item(opaque, &|| json!(text))),
+            Part::Reasoning { .. } if origin.is_none() => continue,
+            Part::Reasoning { text, opaque } => {
+                (AssistantContent::Reasoning(Reasoning::new(text)), item(opaque, &|| json!(text)))
+            }
+            Part::Call { opaque } => {
+                let Some(exchange) = exchanges.next() else { continue };
+                // Our own id, since a provider's may be missing or repeated. Mistral wants nine characters.
+                let function = ToolFunction::new(wire_name(&exchange.tool), exchange.arguments.clone());
+                let call = ToolCall::from_wire(format!("c{:08}", exchange.call.0), function);
+                let mut result = call.result(vec![ToolResultContent::Text(Text::new(&exchange.result))]);
+                result.is_error = exchange.failed;
+                results.push(UserContent::ToolResult(result));
+                (AssistantContent::ToolCall(call), item(opaque, &|| exchange.arguments.clone()))
+            }
+        };
+        blocks.push(match item {
+            Some(item) => block.with_native(item),
+            None => block,
+        });
+    }
+    history.push(rig::Message::Assistant(AssistantMessage::new(blocks).with_origin(origin)));
+    if !results.is_empty() {
+        history.push(rig::Message::User { content: results });
+    }
+}
+
+/// In the form that every provider takes: described, and a plain object at the top. The gate still
+/// holds the arguments to the tool's own schema.
+fn definition(ToolSpec { name, description, schema }: &ToolSpec) -> ToolDefinition {
+    let mut top = schema.as_object().cloned().unwrap_or_default();
+    let mut properties = top.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+    for branches in ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| top.shift_remove(key)) {
+        for (key, it) in
+            branches.as_array().into_iter().flatten().filter_map(|it| it["properties"].as_object()).flatten()
+        {
+            properties.entry(key).or_insert_with(|| it.clone());
+        }
+    }
+    top.retain(|key, _| !matches!(&**key, "$schema" | "$id" | "not" | "enum"));
+    top.extend([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
+    let description = if description.trim().is_empty() { name } else { description };
+    ToolDefinition { name: wire_name(name), description: description.clone(), parameters: top.into() }
+}
+
+/// The name itself if every provider takes it, or else its start and a hash, so that none collide.
+pub fn wire_name(name: &str) -> ToolName {
+    let allowed = |it: char| it.is_ascii_alphanumeric() || it == '_' || it == '-';
+    // Gemini takes no digit or dash in front.
+    let starts_well = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
+    let name = match name.len() <= LONGEST_TOOL_NAME && starts_well && name.chars().all(allowed) {
+        true => name.to_owned(),
+        false => {
+            let start = format!("{}{}", if starts_well { "" } else { "_" }, name.replace(|it| !allowed(it), "_"));
+            format!("{start:.55}_{:.8}", Digest::of(name).to_string())
+        }
+    };
+    ToolName::new(name).expect("the name is not empty")
+}

@@ -1,0 +1,95 @@
+//! `/memories` and `/attachments`, which lie in the data folder and need no grant of a folder.
+
+use calzone_core::{Access, Code, Need, Place, Result, rest_of};
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+
+use super::locate::Location;
+use super::path::{composed, join};
+use super::{Disk, Kind, Listed, Tree, about, missing};
+
+pub const MEMORIES: &str = "/memories";
+pub const ATTACHMENTS: &str = "/attachments";
+
+impl Disk {
+    pub(super) fn is_memory(&self, host: &str) -> bool {
+        rest_of(host, &self.memories).is_some()
+    }
+}
+
+impl Tree {
+    /// Those that are there for this caller.
+    pub(super) fn mounts(&self) -> impl Iterator<Item = Listed> {
+        let attachments = (self.reach.attachments && !self.attachments.is_empty()).then_some(ATTACHMENTS);
+        attachments
+            .into_iter()
+            .chain(self.reach.memories.map(|_| MEMORIES))
+            .map(|path| Listed::new(path.into(), Kind::Folder))
+    }
+
+    pub(super) fn open_memories(&self, access: Access) -> Result<Dir> {
+        self.may_use_memories(access)?;
+        let open = || Dir::open_ambient_dir(&self.disk.memories, ambient_authority());
+        open().or_else(|_| std::fs::create_dir_all(&self.disk.memories).and_then(|()| open())).map_err(about(MEMORIES))
+    }
+
+    pub(super) fn may_use_memories(&self, access: Access) -> Result<()> {
+        let is_allowed = self.reach.memories >= Some(access);
+        self.note(Need::Memories { access }, !is_allowed);
+        let hint = match &self.plugin {
+            _ if is_allowed => return Ok(()),
+            Some(id) => format!(
+                "With memories switched on, the user can allow it: calzone plugin allow {id} --memories read, or write"
+            ),
+            None => "The user can switch memories on under Settings > Memories.".to_owned(),
+        };
+        let what = if self.reach.memories.is_some() {
+            "is read-only for this caller"
+        } else {
+            "is not in this caller's reach"
+        };
+        Err(Code::Denied.because(format!("{MEMORIES} {what}.")).hint(hint))
+    }
+
+    pub(super) fn list_attachments(&self) -> Result<Vec<Listed>> {
+        self.may_read_attachments()?;
+        self.attachments.iter().map(|(name, _)| self.stat(&join(ATTACHMENTS, name), true)).collect()
+    }
+
+    /// It is a blob, so a file is stored once however many threads have it.
+    pub(super) fn locate_attachment(&self, access: Access, path: &str, below: &[&str]) -> Result<Location> {
+        if access == Access::Write {
+            return Err(Code::Denied
+                .because(format!("{path} can't be changed: attachments are read-only."))
+                .hint("Write a copy to /."));
+        }
+        self.may_read_attachments()?;
+        let name = match below {
+            [] => return Err(Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")),
+            [name] => self.attachments.iter().find(|(other, _)| composed(other) == composed(name)),
+            _ => None,
+        };
+        let name = name.ok_or_else(|| missing(path))?.1.to_string();
+        let parent = Dir::open_ambient_dir(&self.disk.blobs, ambient_authority()).map_err(about(path))?;
+        Ok(Location {
+            place: Place { path: path.to_owned(), host: join(&self.disk.blobs, &name) },
+            metadata: Some(parent.symlink_metadata(&name).map_err(about(path))?),
+            parent,
+            unmade: Vec::new(),
+            name,
+            in_scratch: false,
+        })
+    }
+
+    fn may_read_attachments(&self) -> Result<()> {
+        if !self.reach.attachments || !self.attachments.is_empty() {
+            self.note(Need::Attachments, !self.reach.attachments);
+        }
+        let denied = Code::Denied.because(format!("{ATTACHMENTS} is not in this caller's reach."));
+        match &self.plugin {
+            _ if self.reach.attachments => Ok(()),
+            Some(id) => Err(denied.hint(format!("The user can allow it: calzone plugin allow {id} --attachments"))),
+            None => Err(denied),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+use std::collections::BTreeMap;
+
+use axum::extract::State;
+use calzone_engine::{ModelChoice, ProviderView, Providers, Tested};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::App;
+use crate::extract::{Json, Path};
+use crate::refusal::Answer;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_models))
+        .routes(routes!(list_providers))
+        .routes(routes!(set_provider))
+        .routes(routes!(list_provider_models))
+        .routes(routes!(test_provider))
+}
+
+/// The models that the providers offer now, and the default among them.
+#[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
+async fn list_models(State(app): State<App>) -> Answer<ModelChoice> {
+    Ok(app.engine.model_choice().await.into())
+}
+
+/// Every provider, and where each of its settings comes from. No key is among them.
+#[utoipa::path(get, path = "/api/providers", responses((status = OK, body = Providers)))]
+async fn list_providers(State(app): State<App>) -> Answer<Providers> {
+    Ok(app.engine.providers().await?.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewFields {
+    /// By key. Null clears one, and those that are left out stay.
+    fields: BTreeMap<String, Option<String>>,
+}
+
+/// Changes a provider's settings. A new `base_url` gets no key but one that comes with it.
+#[utoipa::path(put, path = "/api/providers/{id}", request_body = NewFields, responses((status = OK, body = ProviderView)))]
+async fn set_provider(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Json(new): Json<NewFields>,
+) -> Answer<ProviderView> {
+    Ok(app.engine.set_provider(&id, new.fields).await?.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct ProviderModels {
+    /// Each as `provider:model`.
+    models: Vec<String>,
+}
+
+/// Asks the provider for its models.
+#[utoipa::path(get, path = "/api/providers/{id}/models", responses((status = OK, body = ProviderModels)))]
+async fn list_provider_models(State(app): State<App>, Path(id): Path<String>) -> Answer<ProviderModels> {
+    Ok(ProviderModels { models: app.engine.provider_models(&id).await? }.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewTest {
+    /// Without one, the default model if it is this provider's, or else its cheapest.
+    model: Option<String>,
+}
+
+/// Asks one of the provider's models a short question, which it bills.
+#[utoipa::path(post, path = "/api/providers/{id}/test", request_body = NewTest, responses((status = OK, body = Tested)))]
+async fn test_provider(State(app): State<App>, Path(id): Path<String>, Json(new): Json<NewTest>) -> Answer<Tested> {
+    Ok(app.engine.test_provider(&id, new.model).await?.into())
+}

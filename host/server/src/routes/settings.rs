@@ -1,0 +1,76 @@
+use axum::extract::State;
+use calzone_core::Price;
+use calzone_engine::{NewSettings, PriceRow, Settings};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Done;
+use crate::App;
+use crate::extract::{Json, Query};
+use crate::refusal::Answer;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(get_settings, change_settings)).routes(routes!(
+        list_prices,
+        set_price,
+        reset_price
+    ))
+}
+
+/// The default model, the standing instructions, the budgets and what today has spent.
+#[utoipa::path(get, path = "/api/settings", responses((status = OK, body = Settings)))]
+async fn get_settings(State(app): State<App>) -> Answer<Settings> {
+    Ok(app.engine.settings().into())
+}
+
+/// Runs that are under way heed a change at their next step.
+#[utoipa::path(patch, path = "/api/settings", request_body = NewSettings, responses((status = OK, body = Settings)))]
+async fn change_settings(State(app): State<App>, Json(new): Json<NewSettings>) -> Answer<Settings> {
+    Ok(app.engine.change_settings(new).await?.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct Prices {
+    prices: Vec<PriceRow>,
+}
+
+/// The table that ships, with the user's rows laid over it.
+#[utoipa::path(get, path = "/api/prices", responses((status = OK, body = Prices)))]
+async fn list_prices(State(app): State<App>) -> Answer<Prices> {
+    Ok(Prices { prices: app.engine.prices() }.into())
+}
+
+/// In dollars for a million tokens. For what is left out, the row that ships holds.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewPrice {
+    model: String,
+    input: Option<f64>,
+    output: Option<f64>,
+    cache_read: Option<f64>,
+    cache_write: Option<f64>,
+    /// The model's context window, in tokens.
+    window: Option<u64>,
+}
+
+/// Adds or replaces the user's row for a model.
+#[utoipa::path(put, path = "/api/prices", request_body = NewPrice, responses((status = OK, body = Done)))]
+async fn set_price(State(app): State<App>, Json(new): Json<NewPrice>) -> Answer<Done> {
+    let NewPrice { model, input, output, cache_read, cache_write, window } = new;
+    app.engine.set_price(model, Some(Price { input, output, cache_read, cache_write, window })).await?;
+    Ok(Done {}.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct OfModel {
+    model: String,
+}
+
+/// Removes the user's row for a model.
+#[utoipa::path(delete, path = "/api/prices", params(OfModel), responses((status = OK, body = Done)))]
+async fn reset_price(State(app): State<App>, Query(it): Query<OfModel>) -> Answer<Done> {
+    app.engine.set_price(it.model, None).await?;
+    Ok(Done {}.into())
+}

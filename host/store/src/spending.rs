@@ -1,0 +1,61 @@
+//! What each thread and each day has spent.
+
+use calzone_core::{Entry, Event, Fullness, Result, Spent, ThreadId};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use crate::{Store, from_json, to_json};
+
+const ADD: &str = "INSERT INTO spending SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
+    WHERE ?10 >= (SELECT opened_at FROM threads WHERE id = ?11)
+    ON CONFLICT DO UPDATE SET steps = steps + ?2, input_tokens = input_tokens + ?3, output_tokens = output_tokens + ?4,
+        cached_tokens = cached_tokens + ?5, dollars = dollars + ?6, unpriced = unpriced OR ?7, ms = ms + ?8,
+        context = coalesce(?9, context)";
+
+/// In the server's time zone.
+pub fn day_of(at: Timestamp) -> String {
+    TimeZone::system().to_datetime(at).date().to_string()
+}
+
+impl Store {
+    pub async fn spent_on(&self, day: String) -> Result<Spent> {
+        self.read(move |db| Ok(of(db, &day)?.0)).await
+    }
+}
+
+/// What a fork copied was spent by its source.
+pub fn add(db: &Connection, thread: &ThreadId, entry: &Entry) -> rusqlite::Result<()> {
+    let Some((usage, is_step)) = entry.event.usage() else { return Ok(()) };
+    let mut it = Spent::default();
+    it.add(usage, is_step);
+    let context = match &entry.event {
+        Event::Answer { context, .. } | Event::SpecialistAnswer { context, .. } => context.as_ref(),
+        _ => None,
+    };
+    let [steps, input, output, cached, ms] =
+        [it.steps, it.input_tokens, it.output_tokens, it.cached_tokens, it.ms].map(|it| it as i64);
+    let (mut add, at) = (db.prepare_cached(ADD)?, entry.at.as_millisecond());
+    for (owner, context) in [(&thread.0, context.map(to_json).transpose()?), (&day_of(entry.at), None)] {
+        add.execute(params![owner, steps, input, output, cached, it.dollars, it.unpriced, ms, context, at, thread.0])?;
+    }
+    Ok(())
+}
+
+pub fn of(db: &Connection, owner: &str) -> rusqlite::Result<(Spent, Option<Fullness>)> {
+    let read = |row: &Row<'_>| {
+        let count = |name: &str| row.get::<_, i64>(name).map(|it| it as u64);
+        let spent = Spent {
+            steps: count("steps")?,
+            input_tokens: count("input_tokens")?,
+            output_tokens: count("output_tokens")?,
+            cached_tokens: count("cached_tokens")?,
+            dollars: row.get("dollars")?,
+            unpriced: row.get("unpriced")?,
+            ms: count("ms")?,
+        };
+        Ok((spent, row.get_ref("context")?.as_str_or_null()?.map(from_json).transpose()?))
+    };
+    let found = db.prepare_cached("SELECT * FROM spending WHERE owner = ?")?.query_row([owner], read).optional();
+    found.map(Option::unwrap_or_default)
+}

@@ -1,0 +1,60 @@
+//! Attachments between their upload and the message that names them.
+
+use calzone_core::{Attachment, AttachmentId, Result, limits};
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use crate::permits::all;
+use crate::{Store, from_json, to_json};
+
+impl Store {
+    /// Its blobs are stored already.
+    pub async fn add_upload(&self, it: Attachment) -> Result<()> {
+        let add = move |db: &mut Connection| {
+            let (db, now) = (db.transaction()?, Timestamp::now().as_millisecond());
+            db.execute("INSERT INTO uploads VALUES (?, ?, ?)", params![it.id.0, to_json(&it)?, now])?;
+            for blob in it.blobs() {
+                db.execute("INSERT OR IGNORE INTO thread_blobs VALUES ('upload:' || ?, ?)", params![it.id.0, blob.0])?;
+            }
+            db.commit()
+        };
+        self.writer.run(add).await
+    }
+
+    pub async fn upload(&self, id: AttachmentId) -> Result<Option<Attachment>> {
+        self.read(move |db| {
+            let mut query = db.prepare_cached("SELECT attachment FROM uploads WHERE id = ?")?;
+            query.query_row([id.0], |row| from_json(row.get_ref(0)?.as_str()?)).optional()
+        })
+        .await
+    }
+
+    /// Leaves the blobs of those that are too old or too many to the sweep. Gives whether there were any.
+    pub async fn drop_stale_uploads(&self) -> Result<bool> {
+        let oldest = (Timestamp::now() - limits::UPLOAD_KEPT).as_millisecond();
+        let sql = format!(
+            "SELECT id FROM uploads WHERE at < {oldest} OR id NOT IN (SELECT id FROM uploads ORDER BY at DESC LIMIT {})",
+            limits::UPLOADS
+        );
+        let stale: Vec<AttachmentId> = self.read(move |db| all(db, &sql, |row| row.get(0).map(AttachmentId))).await?;
+        if stale.is_empty() {
+            return Ok(false);
+        }
+        let drop_all = move |db: &mut Connection| {
+            let db = db.transaction()?;
+            for id in &stale {
+                let loosen =
+                    "INSERT OR IGNORE INTO loose_blobs SELECT blob FROM thread_blobs WHERE thread = 'upload:' || ?";
+                db.execute(loosen, [&id.0]).and_then(|_| forget(&db, id))?;
+            }
+            db.commit().map(|()| true)
+        };
+        self.writer.run(drop_all).await
+    }
+}
+
+/// Once a thread has it, deleting that thread must erase it.
+pub fn forget(db: &Connection, id: &AttachmentId) -> rusqlite::Result<()> {
+    db.execute("DELETE FROM thread_blobs WHERE thread = 'upload:' || ?", [&id.0])?;
+    db.execute("DELETE FROM uploads WHERE id = ?", [&id.0]).map(drop)
+}

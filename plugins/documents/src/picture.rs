@@ -1,0 +1,56 @@
+//! Makes a picture fit what every provider takes.
+
+use std::io::Cursor;
+
+use calzone_plugin::{Error, Result};
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgb, RgbImage};
+
+use crate::damaged;
+
+/// Anthropic's limit for a request with many pictures.
+const LONGEST_SIDE: u32 = 2000;
+const MOST_BYTES: usize = 3 << 20;
+const MOST_PIXELS: u64 = 80_000_000;
+const QUALITY: u8 = 85;
+
+/// A JPEG, unless the picture can go as it is.
+pub fn reduced(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+    let unreadable = |error: ImageError| damaged(error);
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    reader.limits(Limits::no_limits());
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    if decoder.total_bytes() > 4 * MOST_PIXELS || u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(Error::invalid(format!(
+            "at {width} by {height} it is over the limit of 80 megapixels. Scale it down"
+        )));
+    }
+    // A phone stores a photo on its side with a mark, which models don't heed.
+    let turn = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    if width.max(height) > LONGEST_SIDE {
+        picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
+    } else if bytes.len() <= MOST_BYTES && turn == Orientation::NoTransforms {
+        return Ok(None);
+    }
+    picture.apply_orientation(turn);
+    let (picture, mut jpeg) = (on_white(picture), Vec::new());
+    for quality in [QUALITY, QUALITY / 2] {
+        jpeg.clear();
+        JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(&picture).map_err(unreadable)?;
+        if jpeg.len() <= MOST_BYTES {
+            break;
+        }
+    }
+    Ok(Some(jpeg))
+}
+
+fn on_white(picture: DynamicImage) -> RgbImage {
+    let picture = picture.into_rgba8();
+    RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let [red, green, blue, alpha] = picture.get_pixel(x, y).0;
+        Rgb([red, green, blue].map(|part| 255 - (u16::from(255 - part) * u16::from(alpha) / 255) as u8))
+    })
+}
