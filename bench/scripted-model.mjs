@@ -2,6 +2,7 @@
 // A scripted model server on loopback that speaks OpenAI Chat Completions.
 //
 //   node scripted-model.mjs [PORT]      prints its base URL, then serves
+//   WINDOW=N                            refuses a request of more than N tokens, at 4 bytes a token
 //
 // The newest user message that holds `SCRIPT <json>` is the script: a list of turns.
 //   {"say": "text"}                                   answer with text
@@ -10,16 +11,29 @@
 //   "delay_ms": N waits before answering      "status": N fails with that HTTP status
 // Past the script's end it answers `RESULT <the last tool result>`.
 //
+// An answer with calls carries a mark, `[step 17]` for the 17th turn. The place in the script is the
+// highest mark after the SCRIPT line, so a host that loses its summary loses its place.
+// A request with marks and no tools asks for a summary: the answer is its highest mark and every
+// distinct `FACT <word>` in it, SCRIPT lines aside.
+// A call without its result, or a result without its call, gets a 400.
+//
 // GET /stats gives, per script, the gaps between one answer's end and the next
-// request's arrival: the time that the agent host spent on a step.
+// request's arrival: the time that the agent host spent on a step. It also gives
+// `summaries`, `refused` (as too long), `largest` (tokens of an accepted request) and
+// `repeated` (steps served more than once; threads with the same script count as one).
 // GET /last gives the body of the newest request that offered tools.
 import { createServer } from "node:http";
 import { createHash } from "node:crypto";
 
 /**
- * @typedef {{ role: string, content?: string | { text?: string }[] | null }} Message
  * @typedef {{ model: string, messages: Message[], tools?: unknown[], stream?: boolean }} Request
  * @typedef {{ key: string, index: number, turn: Turn }} Step
+ *
+ * @typedef {object} Message
+ * @property {string} role
+ * @property {string | { text?: string }[] | null} [content]
+ * @property {{ id: string, function: { arguments: string } }[]} [tool_calls]
+ * @property {string} [tool_call_id]
  *
  * @typedef {object} Turn
  * @property {string} [say]
@@ -30,16 +44,31 @@ import { createHash } from "node:crypto";
  * @property {number} [status]
  */
 
+const WINDOW = Number(process.env.WINDOW || Infinity);
+
 /** @type {Map<string, number[]>} */
 const gaps = new Map();
 /** @type {Map<string, number>} */
 const answeredAt = new Map();
+/** How often each step of each script was served. @type {Map<string, number[]>} */
+const served = new Map();
+const counts = { summaries: 0, refused: 0, largest: 0, repeated: 0 };
 let last = "{}";
 let requests = 0;
 
-/** @type {(message: Message) => string} */
-const textOf = ({ content }) =>
-  typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
+/** @type {(text: string) => number} */
+const tokensIn = (text) => Math.ceil(Buffer.byteLength(text) / 4);
+
+/** @type {(message: Message, between?: string) => string} */
+const textOf = ({ content }, between = "\n") =>
+  typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join(between);
+
+/** @param {string} text */
+function highestMark(text) {
+  let highest = 0;
+  for (const [, step] of text.matchAll(/\[step (\d+)\]/g)) highest = Math.max(highest, Number(step));
+  return highest;
+}
 
 /**
  * Words that differ from turn to turn, so that neither deduplication nor compression flatters a store.
@@ -65,22 +94,74 @@ function nextTurn(messages) {
   const at = messages.findLastIndex((m) => m.role === "user" && textOf(m).includes("SCRIPT ["));
   if (at < 0) return { key: "", turn: { say: "OK" }, index: 0 };
   const text = textOf(messages[at]);
-  const source = text.slice(text.indexOf("SCRIPT [") + 7).split("\n")[0];
+  const [source, ...rest] = text.slice(text.indexOf("SCRIPT [") + 7).split("\n");
   /** @type {Turn[]} */
   const script = JSON.parse(source);
   const turns = script.flatMap((turn) => Array(turn.repeat ?? 1).fill(turn));
-  const index = messages.slice(at).filter((m) => m.role === "assistant").length;
+  let index = highestMark(rest.join("\n"));
+  for (const message of messages.slice(at + 1)) {
+    const mark = highestMark(textOf(message));
+    if (mark) index = Math.max(index, mark);
+    // An answer without calls has no mark, and a follow-up message goes on from the turn after it.
+    else if (message.role === "assistant" && !message.tool_calls?.length && !turns[index]?.calls) index++;
+  }
   const result = messages.findLast((m) => m.role === "tool");
-  return { key: source, index, turn: turns[index] ?? { say: `RESULT ${result ? textOf(result) : ""}` } };
+  return { key: source, index, turn: turns[index] ?? { say: `RESULT ${result ? textOf(result, "") : ""}` } };
+}
+
+/**
+ * A request without tools (a title, a summary) is no step of the script.
+ * @param {Message[]} messages
+ * @returns {Step}
+ */
+function aside(messages) {
+  const text = messages
+    .flatMap((m) => [textOf(m), ...(m.tool_calls ?? []).map((call) => call.function.arguments.replaceAll("\\n", "\n"))])
+    .join("\n")
+    .replace(/SCRIPT \[.*/g, "");
+  const mark = highestMark(text);
+  if (mark) counts.summaries++;
+  const say = mark ? [`[step ${mark}]`, ...new Set(text.match(/\bFACT [\w-]+/g))].join("\n") : "OK";
+  return { key: "", index: 0, turn: { say } };
+}
+
+/** @param {Message[]} messages */
+function checkPairs(messages) {
+  const open = new Set();
+  for (const { role, tool_calls, tool_call_id } of messages) {
+    if (role !== "tool" && open.size) break;
+    if (role === "tool" && !open.delete(tool_call_id)) throw new Error(`The result ${tool_call_id} has no call.`);
+    for (const { id } of tool_calls ?? []) open.add(id);
+  }
+  if (open.size) throw new Error(`These calls have no result: ${[...open].join(", ")}.`);
+}
+
+/** @type {(tokens: number) => object} */
+const tooLong = (tokens) => ({
+  message:
+    `This model's maximum context length is ${WINDOW} tokens. However, your messages resulted in ${tokens} tokens. ` +
+    "Please reduce the length of the messages.",
+  type: "invalid_request_error",
+  param: "messages",
+  code: "context_length_exceeded",
+});
+
+/** @param {Step} step */
+function countServed({ key, index }) {
+  const times = served.get(key) ?? [];
+  served.set(key, times);
+  times[index] = (times[index] ?? 0) + 1;
+  if (times[index] === 2) counts.repeated++;
 }
 
 /**
  * @param {import("node:http").ServerResponse} response
  * @param {Request} request
  * @param {Step} step
+ * @param {number} prompt_tokens
  */
-function answer(response, request, { turn, index }) {
-  const content = (turn.say ?? "") + prose(turn.pad ?? 0, requests);
+function answer(response, request, { turn, index }, prompt_tokens) {
+  const content = (turn.say ?? "") + prose(turn.pad ?? 0, requests) + (turn.calls ? `[step ${index + 1}]` : "");
   const calls = turn.calls?.map(([name, args], i) => ({
     index: i,
     id: `call_${requests}_${index}_${i}`,
@@ -90,7 +171,8 @@ function answer(response, request, { turn, index }) {
   const head = { id: `chatcmpl-${requests++}`, created: 0, model: request.model };
   const message = { role: "assistant", content, tool_calls: calls };
   const finish_reason = calls ? "tool_calls" : "stop";
-  const usage = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
+  const completion_tokens = tokensIn(content + (calls ? JSON.stringify(calls) : ""));
+  const usage = { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens };
   if (!request.stream) {
     response.setHeader("content-type", "application/json");
     const choices = [{ index: 0, message, finish_reason }];
@@ -109,7 +191,7 @@ function answer(response, request, { turn, index }) {
 
 const server = createServer({ keepAliveTimeout: 60_000, noDelay: true }, async (request, response) => {
   const arrived = performance.now();
-  if (request.url === "/stats") return response.end(JSON.stringify({ requests, gaps: [...gaps.values()] }));
+  if (request.url === "/stats") return response.end(JSON.stringify({ requests, ...counts, gaps: [...gaps.values()] }));
   if (request.url === "/last") return response.end(last);
   if (request.url?.endsWith("/models"))
     return response.end('{"object":"list","data":[{"id":"scripted","object":"model"}]}');
@@ -121,8 +203,15 @@ const server = createServer({ keepAliveTimeout: 60_000, noDelay: true }, async (
     /** @type {Request} */
     const body = JSON.parse(text);
     if (body.tools?.length) last = text;
-    // A request without tools (a title, a summary) is no step of the script.
-    const step = nextTurn(body.tools?.length ? body.messages : []);
+    checkPairs(body.messages);
+    const tokens = tokensIn(text);
+    if (tokens > WINDOW) {
+      counts.refused++;
+      response.writeHead(400, { "content-type": "application/json" });
+      return response.end(JSON.stringify({ error: tooLong(tokens) }));
+    }
+    counts.largest = Math.max(counts.largest, tokens);
+    const step = body.tools?.length ? nextTurn(body.messages) : aside(body.messages);
     const answered = answeredAt.get(step.key);
     if (step.index > 0 && answered !== undefined) {
       if (!gaps.has(step.key)) gaps.set(step.key, []);
@@ -130,7 +219,8 @@ const server = createServer({ keepAliveTimeout: 60_000, noDelay: true }, async (
     }
     if (step.turn.delay_ms) await new Promise((done) => setTimeout(done, step.turn.delay_ms));
     if (step.turn.status) return response.writeHead(step.turn.status).end('{"error":{"message":"scripted failure"}}');
-    answer(response, body, step);
+    answer(response, body, step, tokens);
+    if (step.key) countServed(step);
     answeredAt.set(step.key, performance.now());
   } catch (error) {
     response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }));
