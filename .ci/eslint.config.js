@@ -5,7 +5,7 @@ export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
   {
-    files: ["bench/*.mjs", "host/cli/tests/servers/*.mjs", "conformance/*.mjs", "plugin-sdk/js/**/*.mjs"],
+    files: ["bench/*.mjs", "host/cli/tests/*/*.mjs", "conformance/*.mjs", "plugin-sdk/js/**/*.mjs"],
     languageOptions: { globals: globals.node },
   },
   { files: ["plugin-sdk/**/*.js"], languageOptions: { globals: globals.worker } },

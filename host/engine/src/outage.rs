@@ -20,6 +20,9 @@ impl Drive {
 
     /// Sends the run to sleep, or gives the fault back if no wait would mend it.
     pub fn sleep_through(&self, fault: Fault) -> Result<()> {
+        if let Fault::Wasted(_, usage) = fault {
+            self.write(|pen| pen.put_for_run(Event::Spent { usage: self.charged(usage, false) }));
+        }
         let Fault::Passing(error, asked) = fault else { return Err(fault.into()) };
         let sleep = self.write(|pen| {
             let Some(run) = pen.run.as_ref().filter(|run| run.rests_until.is_none()) else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use calzone_core::{Code, Error, limits, text};
+use calzone_core::{Code, Error, Usage, limits, text};
 use jiff::Timestamp;
 use regex::Regex;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
@@ -53,6 +53,10 @@ pub enum Fault {
     Lasting(Error),
     /// The provider found fault with the request itself.
     Rejected(Error),
+    /// The model wrote something unreadable. That is worth a few more attempts, but no sleep.
+    Garbled(Error),
+    /// The answer is of no use, and was billed.
+    Wasted(Error, Usage),
     /// With the window, if the provider names it.
     TooLong(Error, Option<u64>),
     /// With the wait that the provider asked for.
@@ -68,6 +72,7 @@ impl From<Error> for Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault {
+            Fault::Garbled(error) | Fault::Wasted(error, _) => error,
             Fault::Lasting(error) | Fault::Rejected(error) | Fault::TooLong(error, _) | Fault::Passing(error, _) => {
                 error
             }
@@ -84,6 +89,7 @@ impl Fault {
     pub(crate) fn may_be_about_media(&self) -> bool {
         match self {
             Self::Rejected(_) => true,
+            Self::Garbled(_) | Self::Wasted(..) => false,
             Self::Lasting(error) | Self::Passing(error, _) => error.message.to_lowercase().contains("image"),
             Self::TooLong(error, _) => error.code == Code::Limit,
         }

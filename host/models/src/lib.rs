@@ -214,6 +214,7 @@ impl Models {
                 Err(Fault::Passing(error, asked)) if attempt < request.attempts && asked <= Some(LONGEST_WAIT) => {
                     (error, asked)
                 }
+                Err(Fault::Garbled(error)) if attempt < request.attempts => (error, None),
                 ended => return ended,
             };
             let after = asked.unwrap_or_else(|| with_jitter(FIRST_WAIT * (1 << (attempt - 1))));
@@ -227,11 +228,12 @@ impl Models {
         let ((kind, model), facts) = (split(name)?, self.facts(name).await?);
         let live = self.slot(kind).live().await?;
         let _turn = live.queue.turn(request.seat).await;
-        let mut reply = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await?;
-        let usage = &mut reply.answer.usage;
-        let is_edited = self.prices.get(name).is_some_and(|own| own.input.or(own.output).is_some());
-        usage.dollars = usage.dollars.filter(|_| !is_edited).or(facts.price.of(usage));
-        Ok(reply)
+        let mut ended = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await;
+        if let Ok(Reply { answer: Answer { usage, .. }, .. }) | Err(Fault::Wasted(_, usage)) = &mut ended {
+            let is_edited = self.prices.get(name).is_some_and(|own| own.input.or(own.output).is_some());
+            usage.dollars = usage.dollars.filter(|_| !is_edited).or(facts.price.of(usage));
+        }
+        ended
     }
 
     fn slot(&self, kind: &Kind) -> &Arc<Slot> {

@@ -114,7 +114,10 @@ async fn a_large_result_is_stored_once_and_cut_short_for_the_model() {
     let big = || call("eval", json!({ "code": "'é'.repeat(200000)" }));
     let id = calzone.ask([big(), big(), say("Done")]).await;
     calzone.reply(&id).await;
-    assert_has(calzone.model.heard("tool")[0].trim_start_matches('é'), "[Cut off at 40000 characters");
+    assert_has(
+        calzone.model.heard("tool")[0].trim_start_matches('é'),
+        "[This is the start. All 390.6 KiB are in /results/1.txt.]",
+    );
     let results = calzone.entries_of(&id, "result").await;
     assert!(results[0]["outcome"]["ok"]["value"]["blob"]["digest"].is_string());
     assert_eq!(results[0]["outcome"], results[1]["outcome"]);

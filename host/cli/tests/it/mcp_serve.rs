@@ -66,7 +66,7 @@ async fn a_clients_call_waits_in_action_as_its_own_principal() {
     let calzone = Calzone::start().await;
     write(calzone.root.join("shared/b.html"), "<p>Approved</p>");
     calzone.run(&["grant", "add", "shared", "--to", "mcp-client"]).await;
-    let tool = text(&calzone.plugin("documents").await["tools"][0]);
+    let tool = "documents__text";
     calzone.put(&format!("/api/tools/{tool}/switch"), json!({ "mode": "ask" })).await;
     let mut client = Client::of(&calzone).await;
     let decide = async {
@@ -79,5 +79,5 @@ async fn a_clients_call_waits_in_action_as_its_own_principal() {
         );
         calzone.approve(&approval).await;
     };
-    assert_has(tokio::join!(client.call(&tool, json!({ "path": "/local/shared/b.html" })), decide).0, "Approved");
+    assert_has(tokio::join!(client.call(tool, json!({ "path": "/local/shared/b.html" })), decide).0, "Approved");
 }

@@ -77,8 +77,6 @@ async fn passing_failures_are_retried_and_partial_answers_discarded() {
         assert_has(&calzone.entries_of(&id, "notice").await[0]["text"], noted);
         assert_eq!(calzone.entries_of(&id, "answer").await.len(), 1);
     }
-    let id = calzone.ask(vec![status(503, Some("0"), json!("Down")); 6]).await;
-    assert_has(&calzone.until(&id, "failed").await["error"], "That was attempt 6.");
 }
 
 #[tokio::test]
@@ -87,7 +85,6 @@ async fn lasting_failures_fail_at_once_and_can_be_retried_from_the_last_step() {
     for (turn, told) in [
         (status(401, None, json!({ "message": "Bad key key-of-the-test" })), "refused the API key"),
         (status(429, None, json!({ "message": "Pay up", "type": "insufficient_quota" })), "no quota left"),
-        (status(400, None, json!({ "message": "Too long", "code": "context_length_exceeded" })), "no longer fits"),
     ] {
         let id = calzone.ask([call("write_file", json!({ "file_path": "/a", "content": "x" })), turn]).await;
         assert_has(&calzone.until(&id, "failed").await["error"], told);

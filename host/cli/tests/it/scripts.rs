@@ -196,7 +196,10 @@ async fn a_script_asks_the_model_without_tools_or_history_and_runs_skills() {
     assert_eq!(calzone.eval(code).await.unwrap(), "4");
     assert_has(calzone.eval(code).await.unwrap_err(), "n is not of type \"integer\"");
     assert!(calzone.model.requests()[0]["tools"].is_null());
-    assert_eq!(calzone.model.heard("user"), ["Count\n\nThe file /local/docs/.list:\na b c"]);
+    assert_eq!(
+        calzone.model.heard("user"),
+        ["Count\n\nThe file /local/docs/.list:\n\na b c\n[End of /local/docs/.list.]"]
+    );
     let typed = "await task({subagentType: 'tidy', description: '', responseSchema: {type: 'object'}})";
     assert_has(calzone.eval(typed).await.unwrap_err(), "the schema of the skill's result");
     assert_has(

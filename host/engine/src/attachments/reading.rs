@@ -105,7 +105,8 @@ impl Engine {
 }
 
 fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
-    let country = crate::programs::locale().split('-').nth(1).unwrap_or_default().to_lowercase();
+    // Servers everywhere are set to en-US, so that tells nothing.
+    let country = crate::programs::locale().replace("en-US", "").split('-').nth(1).unwrap_or_default().to_lowercase();
     let (text, guessed) = decode_guessing(bytes, &country).ok_or_else(|| match sniffed.split_once('/') {
         Some(("image", format)) => {
             unreadable(path, &format!("models don't take {format} pictures"), "Save it as JPEG or PNG.")

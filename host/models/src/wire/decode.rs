@@ -14,14 +14,27 @@ use crate::{Fault, Reply};
 
 pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoint) -> Result<Reply, Fault> {
     let finish = response.finish_reason();
-    if finish == Some(FinishReason::ContentFilter) {
+    let reason = if let Some(FinishReason::Other(reason)) = &finish {
+        text::line(reason, 60).to_lowercase()
+    } else {
+        String::new()
+    };
+    let says = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
+    if finish == Some(FinishReason::ContentFilter) || says(&["recitation", "safety", "refusal"]) {
         let error = Code::Failed.because("The provider's content filter stopped the answer.");
-        return Err(error.hint("Put it another way, or choose another model.").into());
+        return Err(Fault::Wasted(error.hint("Put it another way, or choose another model."), usage(&response)));
+    } else if says(&["malformed", "unexpected"]) {
+        let error = Code::Failed.because(format!("The provider could not read the model's tool call ({reason})."));
+        return Err(Fault::Garbled(error.hint("Retry, or choose another model.")));
+    } else if says(&["error", "abort", "insufficient"]) {
+        // Servers end with reasons of their own that are no failure, so rig is told to let them all pass.
+        return Err(Fault::passing(format!("The model's answer broke off, with the reason \"{reason}\".")));
     }
     if let Some(body) = response.error.as_ref().or(response.aborted.as_ref()) {
         return Err(Said { status: None, body, code: None, headers: None }.fault(at));
     }
-    let (cut_off, is_chat) = (finish == Some(FinishReason::Length), response.origin.api.as_str().ends_with(".chat"));
+    let (cut_off, is_chat) =
+        (finish == Some(FinishReason::Length) || says(&["exceeded"]), response.origin.api.as_str().ends_with(".chat"));
     let (mut parts, mut calls) = (Vec::new(), Vec::new());
     for (index, block) in response.choice.iter().enumerate() {
         let item = block.native_item().filter(|item| check_depth(item).is_ok());
@@ -60,7 +73,7 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
             (true, true) => "The model ran out of tokens before it gave any answer.",
             (false, _) => "The model's answer was empty.",
         });
-        return Err(error.hint("Retry, ask for less, or choose another model.").into());
+        return Err(Fault::Wasted(error.hint("Retry, ask for less, or choose another model."), answer.usage));
     }
     Ok(Reply { answer, calls, cut_off })
 }

@@ -2,6 +2,7 @@ mod mcp;
 mod model;
 mod probe;
 mod server;
+mod service;
 mod site;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ pub use model::{Model, Turn, call, calls, say};
 pub use probe::{calling, getting};
 pub use serde_json::{Value, json};
 pub use server::Calzone;
+pub use service::{Service, document};
 pub use site::Site;
 
 /// Far beyond what anything takes. It only keeps a broken build from hanging.

@@ -2,7 +2,7 @@
 //! real provider it refuses a conversation in which a call lacks its one result.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, State};
@@ -14,6 +14,9 @@ use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
+static NOTE: LazyLock<regex::Regex> =
+    LazyLock::new(|| regex::Regex::new(r"(?s)(\n\n)?<calzone>\nToday is .*?</calzone>(\n\n)?").unwrap());
+
 #[derive(Clone)]
 pub enum Turn {
     Say(String),
@@ -24,6 +27,8 @@ pub enum Turn {
     Status(u16, Option<&'static str>, Value),
     /// A whole body, with status 200.
     Raw(String),
+    /// Reports this many input tokens, and 10 of output.
+    Counted(u64, Box<Turn>),
     /// Starts an answer and then says nothing.
     Silence,
     /// Waits for [`Model::release`] first.
@@ -87,10 +92,16 @@ impl Model {
         .await;
     }
 
-    /// The texts of the newest request's messages of one role.
+    /// The texts of the newest request's messages of one role, less the host's note in front.
     pub fn heard(&self, role: &str) -> Vec<String> {
         let request = self.requests().pop().expect("the model was asked");
-        request["messages"].as_array().unwrap().iter().filter(|it| it["role"] == role).map(content).collect()
+        request["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["role"] == role)
+            .map(|it| NOTE.replace(&content(it), "").into_owned())
+            .collect()
     }
 }
 
@@ -145,6 +156,12 @@ async fn chat(
         model.released.acquire().await.unwrap().forget();
         turn = *inner;
     }
+    let mut usage = None;
+    if let Turn::Counted(tokens, inner) = turn {
+        (turn, usage) =
+            (*inner, Some(json!({ "prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10 })));
+    }
+    let events = |deltas: &[Value], finish: Option<&str>| events(deltas, finish, usage.as_ref());
     let is_ollama = uri.path() == "/api/chat";
     let body = match turn {
         Turn::Status(status, after, body) => {
@@ -181,17 +198,17 @@ async fn chat(
             };
             events(&calls.iter().enumerate().map(delta).collect::<Vec<_>>(), Some("tool_calls")).into()
         }
-        Turn::Held(_) => panic!("a turn is held once"),
+        Turn::Held(_) | Turn::Counted(..) => panic!("a turn is held and counted once"),
     };
     ([("content-type", if is_ollama { "application/x-ndjson" } else { "text/event-stream" })], body).into_response()
 }
 
-fn events(deltas: &[Value], finish: Option<&str>) -> String {
+fn events(deltas: &[Value], finish: Option<&str>, usage: Option<&Value>) -> String {
     let event = |delta: &Value, finish: Option<&str>| {
         let choices = json!([{ "index": 0, "delta": delta, "finish_reason": finish }]);
         format!(
             "data: {}\n\n",
-            json!({ "id": "1", "object": "chat.completion.chunk", "model": "scripted", "choices": choices })
+            json!({ "id": "1", "object": "chat.completion.chunk", "model": "scripted", "choices": choices, "usage": finish.and(usage) })
         )
     };
     let end = finish.map(|finish| event(&json!({}), Some(finish)) + "data: [DONE]\n\n");
