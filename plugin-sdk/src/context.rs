@@ -90,6 +90,21 @@ impl Context {
         self.call("model", json!({ "prompt": prompt.as_ref(), "schema": crate::export::schema_of::<T>() }))
     }
 
+    /// Like [`model`](Self::model), with pictures, documents or text files that this skill may read.
+    pub fn model_with_files(&self, prompt: impl AsRef<str>, files: &[&str]) -> impl Future<Output = Result<String>> {
+        self.call("model", json!({ "prompt": prompt.as_ref(), "files": files }))
+    }
+
+    /// Like [`model_with_files`](Self::model_with_files), for an answer of the type `T`.
+    pub fn model_json_with_files<T: DeserializeOwned + JsonSchema>(
+        &self,
+        prompt: impl AsRef<str>,
+        files: &[&str],
+    ) -> impl Future<Output = Result<T>> {
+        let schema = crate::export::schema_of::<T>();
+        self.call("model", json!({ "prompt": prompt.as_ref(), "schema": schema, "files": files }))
+    }
+
     /// Waits, at no cost to the host.
     pub fn sleep(&self, duration: Duration) -> impl Future<Output = Result<()>> + use<> {
         self.call("sleep", json!({ "ms": u64::try_from(duration.as_millis()).unwrap_or(u64::MAX) }))

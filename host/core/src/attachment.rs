@@ -16,6 +16,9 @@ pub struct Attachment {
     /// A copy of a picture that is too large for models as it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reduced: Option<FileRef>,
+    /// Of a PDF.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pages: Option<u32>,
     /// What a reader has to know, such as a CSV's separator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

@@ -120,8 +120,8 @@ pub struct Allowance {
     pub measure: Measure,
     /// The date whose budget it is. Absent for the run's own.
     pub day: Option<String>,
-    /// The run asks again once it has itself spent this much.
-    pub until: f64,
+    /// Beyond what it has spent when that is decided.
+    pub more: f64,
 }
 
 #[test]

@@ -133,8 +133,11 @@ pub struct Enclosure {
     pub label: String,
     /// A picture or a PDF, with its media type.
     pub media: Option<(String, Arc<[u8]>)>,
-    /// For a model that can't take that.
-    pub text: String,
+    /// For a model that can't take that. Absent for a picture or a scan.
+    pub text: Option<String>,
+    pub path: String,
+    /// How many pictures `media` comes to.
+    pub pages: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,19 @@ pub fn head(text: &str, chars: usize) -> &str {
     text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
 }
 
+/// About four for each token. Text outside ASCII takes far more tokens than its length suggests.
+pub fn weight(text: &str) -> usize {
+    text.len() + text.bytes().filter(|byte| !byte.is_ascii()).count()
+}
+
+/// The longest start that has at most this [`weight`].
+pub fn head_by_weight(text: &str, mut room: usize) -> &str {
+    let is_over = |(_, it): &(usize, char)| {
+        room.checked_sub(if it.is_ascii() { 1 } else { 2 * it.len_utf8() }).map(|left| room = left).is_none()
+    };
+    text.char_indices().find(is_over).map_or(text, |(end, _)| &text[..end])
+}
+
 /// At most `chars` characters, with an ellipsis where more followed.
 pub fn clip(text: &str, chars: usize) -> String {
     match head(text, chars).len() < text.len() {

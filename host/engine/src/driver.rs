@@ -49,7 +49,10 @@ impl Drive {
 
     pub async fn fail(&self, error: Error) {
         let _quiet = self.thread.between_changes().await;
-        self.write(|pen| pen.end_run(End::Failed { error }));
+        self.write(|pen| {
+            self.charge_time(pen);
+            pen.end_run(End::Failed { error });
+        });
     }
 }
 

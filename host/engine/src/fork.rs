@@ -22,7 +22,13 @@ impl Engine {
                 text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
             let fork = engine.open_new();
             let (disk, to) = (engine.disk.clone(), fork.id.clone());
-            blocking(move || disk.copy_scratch(&id, &to)).await?;
+            blocking(move || {
+                disk.copy_scratch(&id, &to)?;
+                // It holds turns that the fork may not have, and is written anew from the fork's own.
+                let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
+                Ok(())
+            })
+            .await?;
             fork.write(|pen| {
                 pen.put(None, Principal::User, Event::Opened { title, listed: true });
                 entries.into_iter().for_each(|entry| pen.append(entry));

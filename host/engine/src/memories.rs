@@ -38,7 +38,7 @@ impl Engine {
             let waiting = Arc::new(());
             let patience = Patience::of(&waiting);
             let row = |path: String| {
-                let file = tree.list(&path).ok()?.pop()?;
+                let file = tree.list(&path).ok()?.pop().filter(|_| !path.contains("/."))?;
                 let first = tree.read_page(&path, Position::default(), 1, 200, &patience).ok();
                 let heading =
                     first.and_then(|it| Some(text::line(it.text.strip_prefix('#')?.trim_start_matches('#'), 80)));
@@ -57,18 +57,14 @@ impl Engine {
         .await
     }
 
-    /// Names and headings only: a thread that has read no memory holds no private data.
+    /// Names only: a thread that has read no memory holds no private data.
     pub(crate) async fn memory_list(&self) -> Result<String> {
         let (rows, mut list) = (self.memories().await?, String::new());
-        for (count, MemoryRow { name, heading, .. }) in rows.iter().enumerate() {
+        for (count, MemoryRow { name, .. }) in rows.iter().enumerate() {
             if list.len() > limits::MEMORY_LIST_CHARS {
                 return Ok(format!("{list}\nand {} more.", rows.len() - count));
             }
-            list += &format!(
-                "\n- {}{}",
-                text::line(name, 200),
-                heading.as_ref().map(|it| format!(": {it}")).unwrap_or_default()
-            );
+            list += &format!("\n- {}", text::line(name, 200));
         }
         Ok(if list.is_empty() { "nothing yet.".to_owned() } else { list })
     }
@@ -117,7 +113,7 @@ impl Engine {
 
 fn path_of(name: &str) -> Result<String> {
     let path = normalise(&format!("{MEMORIES}/{name}")).ok().filter(|path| *path == format!("{MEMORIES}/{name}"));
-    path.filter(|_| !name.contains(char::is_control)).ok_or_else(|| {
+    path.filter(|path| !path.contains(char::is_control) && !path.contains("/.")).ok_or_else(|| {
         Code::Invalid
             .because(format!("{:?} is no name for a memory.", text::clip(name, 100)))
             .hint("Write one like people/family.md")

@@ -28,9 +28,13 @@ impl Drive {
             let Some(run) = pen.run.as_ref().filter(|run| run.rests_until.is_none()) else { return Ok(()) };
             let wait =
                 asked.unwrap_or_default().max(with_jitter((run.outage / 2).clamp(SHORTEST_SLEEP, LONGEST_SLEEP)));
+            // Neither a retry by hand nor a night with the laptop shut may use up its patience.
+            let slept = Duration::try_from(run.outage_began.duration_until(Timestamp::now()))
+                .unwrap_or_default()
+                .min(run.outage);
             if !pen.listed {
                 return Err(error);
-            } else if run.outage.saturating_add(wait) > limits::OUTAGE {
+            } else if slept.saturating_add(wait) > limits::OUTAGE {
                 let message = format!(
                     "{} It would be over {} hours until it answers.",
                     error.message,

@@ -16,6 +16,7 @@ use crate::Engine;
 use crate::attachments::named_apart;
 use crate::open_thread::{OpenThread, Pen};
 use crate::programs::component::check_input;
+use crate::registry::Registry;
 use crate::skills::{Readiness, Skill};
 use crate::standing::Caller;
 use crate::tools::TASK;
@@ -63,6 +64,9 @@ impl Engine {
         let (model, attachments) = self.checked(None, extras).await?;
         self.look_at_disk().await;
         let registry = self.registry();
+        if !attachments.is_empty() {
+            may_read_attachments(&registry, skill)?;
+        }
         let input = match registry.skill(skill)? {
             Skill::Component(_, spec) => check_input(skill, spec, input).await?,
             // A server that is down is tried again once the task needs it.
@@ -265,6 +269,20 @@ impl Engine {
         }
         model.iter().try_for_each(|model| Models::check(model))?;
         Ok((model, self.uploads(attachments).await?))
+    }
+}
+
+fn may_read_attachments(registry: &Registry, id: &str) -> Result<()> {
+    let skill = registry.skill(id)?;
+    let reach = match skill {
+        Skill::Component(plugin, _) => registry.reach_of(&plugin.who, Some(id), &[]),
+        Skill::Specialist(it) => registry.reach_of_specialist(it, &[]),
+    };
+    let error = Code::Conflict.because(format!("The skill {id} may not read attachments."));
+    match skill.owner() {
+        _ if reach.attachments => Ok(()),
+        owner if owner.is_bundled() => Err(error.hint("Its file says `folders: none`. Start it without them.")),
+        owner => Err(error.hint(format!("Allow it with: calzone plugin allow {} --attachments", owner.id))),
     }
 }
 

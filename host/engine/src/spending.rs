@@ -42,7 +42,7 @@ impl Drive {
     /// Adds the time that the run has worked since its last usage, and counts it all for today.
     pub fn charged(&self, usage: Usage, is_step: bool) -> Usage {
         let since = std::mem::replace(&mut *self.charged_at.lock(), Instant::now());
-        let usage = Usage { ms: since.elapsed().as_millis() as u64, ..usage };
+        let usage = Usage { ms: since.elapsed().saturating_sub(self.seat.take_waited()).as_millis() as u64, ..usage };
         self.engine.ledger.on(day_of(Timestamp::now()), |spent| spent.add(&usage, is_step));
         usage
     }
@@ -87,7 +87,7 @@ impl Drive {
         };
         let (own, words) = (so_far(run.spent), |amount: f64| measure.in_words(amount));
         let is_allowed = |day: Option<&String>| {
-            run.allowances.iter().any(|it| it.measure == measure && it.day.as_ref() == day && own < it.until)
+            run.allowances.iter().any(|(it, until)| it.measure == measure && it.day.as_ref() == day && own < *until)
         };
         let (title, more, day) = match preferences.run_budget().of(measure) {
             Some(budget) if own >= budget && !is_allowed(None) => {
@@ -113,7 +113,7 @@ impl Drive {
         card.card.notes.push("Rejecting stops the run. Its work is kept, and a retry goes on from there.".into());
         let amount = if own.fract() == 0.0 { json!(own as u64) } else { json!(own) };
         card.arguments = Payload::Json(json!({ measure.name(): amount }));
-        Some(Approval { allowance: Some(Allowance { measure, day, until: own + more }), ..card })
+        Some(Approval { allowance: Some(Allowance { measure, day, more }), ..card })
     }
 
     /// Once in a run, with the first usage that a money budget can't count.
@@ -129,6 +129,6 @@ impl Drive {
 /// Absent without a money budget.
 pub fn unpriced(preferences: &calzone_core::Preferences, model: &str) -> Option<String> {
     preferences.run_budget().dollars.or(preferences.day_budget.dollars).map(|_| {
-        format!("{model} has no price, so the money budget can't count what it costs. Give it one under Settings.")
+        format!("{model} has no price, so the money budget can't count what it costs. Give it one for input and output, under Settings or with: calzone price")
     })
 }

@@ -9,6 +9,7 @@ use rig_core::providers::registry::ProviderId;
 use crate::providers::KINDS;
 use crate::setup::Kind;
 
+pub const PDF: &str = "application/pdf";
 /// Under every provider's limit for a whole request, once it is encoded.
 const PDF_BYTES: u64 = 14_000_000;
 /// Some providers count what may be written against the window, and against the rate limit.
@@ -42,6 +43,10 @@ impl Facts {
             thinks: spec.is_some_and(|it| it.reasoning.supported),
             spec,
         }
+    }
+
+    pub(crate) fn takes(&self, (media_type, bytes): &(String, std::sync::Arc<[u8]>)) -> bool {
+        if media_type == PDF { bytes.len() as u64 <= self.pdf_bytes } else { self.sees }
     }
 
     pub fn window(&self) -> u64 {

@@ -14,7 +14,8 @@ use crate::endpoint::Endpoint;
 
 // Each is looked for in the lower-cased body and error code. No status is proof enough: providers refuse
 // a key with 400, 401 or 403, and report an empty account with 400, 402 or 429.
-const BAD_KEY: [&str; 8] = [
+const BAD_KEY: [&str; 9] = [
+    "authentication_error",
     "api_key_invalid",
     "api key not valid",
     "api key expired",
@@ -154,18 +155,25 @@ impl Said<'_> {
             Some(status) => format!("The model at {place} answered {status}: {said}."),
             None => format!("The model at {place} failed in mid-answer: {said}."),
         });
-        let all = format!("{} {}", self.code.unwrap_or_default(), self.body).to_lowercase();
+        // A failed response repeats the request's instructions and tools, which may hold any words.
+        let own =
+            ["/response/error", "/error"].iter().find_map(|place| json.pointer(place)).filter(|it| it.is_object());
+        let all = own.map_or_else(|| self.body.to_owned(), Value::to_string);
+        let all = format!("{} {all}", self.code.unwrap_or_default()).to_lowercase();
         let has = |signs: &[&str]| signs.iter().any(|sign| all.contains(sign));
         let in_body =
             json["error"]["code"].as_u64().and_then(|code| code.try_into().ok()).filter(|it| (400..600).contains(it));
         match self.status.or(in_body) {
             // Some quote a part of the key, which no masking would find.
-            Some(status @ 400..=403) if status == 401 || has(&BAD_KEY) => {
-                let error = Code::Unavailable.because(format!("The model at {place} refused the API key ({status})."));
+            status @ (None | Some(400..=403)) if status == Some(401) || has(&BAD_KEY) => {
+                let error = Code::Unavailable.because(format!("The model at {place} refused the API key."));
                 error.hint(format!("It is wrong or has expired. {}", at.how_to_set)).into()
             }
             status if status == Some(402) || has(&NO_QUOTA) => {
                 error.hint("The account has no quota left. Add credit or raise its limit.").into()
+            }
+            _ if has(&["requires more system memory"]) => {
+                error.hint("Choose a smaller model, or lower Ollama's context_length.").into()
             }
             Some(413) => Fault::TooLong(Error { code: Code::Limit, ..error }, None),
             status if status != Some(429) && has(&TOO_LONG) => Fault::TooLong(error, stated_window(&all)),

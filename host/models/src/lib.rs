@@ -22,7 +22,7 @@ use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, Sec
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-pub use facts::{Facts, shipped_prices};
+pub use facts::{Facts, PDF, shipped_prices};
 pub use fault::Fault;
 pub use memo::Memo;
 pub use queue::Seat;
@@ -49,6 +49,18 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// The paths of the newest message's files of which the model gets nothing.
+    fn unseen(&self, facts: &Facts) -> Vec<String> {
+        let is_blind = self.memo.whole(&[]).left_out.media;
+        let newest = self.messages.rsplit(|it| matches!(it, Message::Assistant(..))).next().unwrap_or_default();
+        let files = newest.iter().filter_map(|it| if let Message::File(file) = it { Some(file) } else { None });
+        let is_shown = |media: &_| !is_blind && facts.takes(media);
+        files
+            .filter(|it| it.text.is_none() && !it.media.as_ref().is_some_and(is_shown))
+            .map(|it| it.path.clone())
+            .collect()
+    }
+
     fn has_media(&self) -> bool {
         self.messages.iter().any(|message| match message {
             Message::User(_) => false,
@@ -64,6 +76,8 @@ pub struct Reply {
     pub calls: Vec<(String, Result<Value>)>,
     /// The model ran out of output tokens.
     pub cut_off: bool,
+    /// The paths of the newest files that it could not be shown in any form.
+    pub unseen: Vec<String>,
 }
 
 pub enum Progress<'a> {
@@ -194,6 +208,10 @@ impl Models {
         self.prices.get(name).map_or(shipped, |own| own.over(shipped))
     }
 
+    pub fn has_own_window(&self, name: &str) -> bool {
+        self.prices.get(name).is_some_and(|own| own.window.is_some())
+    }
+
     pub async fn facts(&self, name: &str) -> Result<Facts, Fault> {
         let (kind, model) = split(name)?;
         let mut facts = self.slot(kind).live().await?.provider.facts(model, Facts::listed(kind, model)).await?;
@@ -233,7 +251,7 @@ impl Models {
             let is_edited = self.prices.get(name).is_some_and(|own| own.input.or(own.output).is_some());
             usage.dollars = usage.dollars.filter(|_| !is_edited).or(facts.price.of(usage));
         }
-        ended
+        ended.map(|reply| Reply { unseen: request.unseen(&facts), ..reply })
     }
 
     fn slot(&self, kind: &Kind) -> &Arc<Slot> {

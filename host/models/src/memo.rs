@@ -48,7 +48,7 @@ pub struct Newest<'a> {
 
 impl Memo {
     /// From here on the model is sent no pictures or PDFs. Gives whether that is news.
-    pub fn leave_out_media(&self) -> bool {
+    pub(crate) fn leave_out_media(&self) -> bool {
         self.leave_out(|before| LeftOut { media: true, ..before })
     }
 
@@ -64,7 +64,8 @@ impl Memo {
 
     /// For a wire that is not spliced.
     pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
-        Newest { messages: all, follow_others: false, ..self.newest(all) }
+        let left_out = self.0.lock().left_out;
+        Newest { messages: all, follow_others: false, left_out, memo: self.clone(), last_answer: None }
     }
 
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -12,11 +13,19 @@ pub struct Seat {
     /// Lets a provider send the thread's requests to the machine that has them cached.
     pub(crate) thread: String,
     places: Mutex<HashMap<&'static str, Arc<tokio::sync::Mutex<()>>>>,
+    /// Each of its open requests holds a clone.
+    open: Arc<()>,
+    waited: Mutex<Duration>,
 }
 
 impl Seat {
     pub fn of(thread: &calzone_core::ThreadId) -> Self {
-        Self { thread: thread.0.clone(), places: Mutex::default() }
+        Self { thread: thread.0.clone(), places: Mutex::default(), open: Arc::default(), waited: Mutex::default() }
+    }
+
+    /// How long it has stood in a queue with no request open, since that was last taken.
+    pub fn take_waited(&self) -> Duration {
+        std::mem::take(&mut self.waited.lock())
     }
 }
 
@@ -30,9 +39,12 @@ impl Queue {
         Self { provider, open: Semaphore::new(most) }
     }
 
-    pub async fn turn(&self, seat: &Seat) -> Option<SemaphorePermit<'_>> {
+    pub async fn turn(&self, seat: &Seat) -> (Option<SemaphorePermit<'_>>, Arc<()>) {
         let place = seat.places.lock().entry(self.provider).or_default().clone();
         let _standing = place.lock().await;
-        self.open.acquire().await.ok()
+        let idle_since = (Arc::strong_count(&seat.open) == 1).then(Instant::now);
+        let permit = self.open.acquire().await.ok();
+        *seat.waited.lock() += idle_since.map(|since| since.elapsed()).unwrap_or_default();
+        (permit, seat.open.clone())
     }
 }

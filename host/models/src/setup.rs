@@ -191,7 +191,14 @@ impl Sources {
                 false => set.or_else(exported).or_else(|| field.variables.iter().find_map(imported)),
             }
         };
-        Setup { kind, values: kind.fields.iter().filter_map(|field| Some((field.key, find(field)?))).collect() }
+        let mut setup =
+            Setup { kind, values: kind.fields.iter().filter_map(|field| Some((field.key, find(field)?))).collect() };
+        // An imported address gets no key but an imported one.
+        let is_own_key = |it: &Field| it.is_credential && setup.source(it.key).is_some_and(|it| it != Source::Imported);
+        if setup.source(ADDRESS) == Some(Source::Imported) && kind.fields.iter().any(is_own_key) {
+            setup.values.retain(|_, (_, source)| *source != Source::Imported);
+        }
+        setup
     }
 }
 

@@ -40,14 +40,18 @@ impl Store {
         if stale.is_empty() {
             return Ok(false);
         }
+        self.drop_uploads(stale).await.map(|()| true)
+    }
+
+    pub async fn drop_uploads(&self, ids: Vec<AttachmentId>) -> Result<()> {
         let drop_all = move |db: &mut Connection| {
             let db = db.transaction()?;
-            for id in &stale {
+            for id in &ids {
                 let loosen =
                     "INSERT OR IGNORE INTO loose_blobs SELECT blob FROM thread_blobs WHERE thread = 'upload:' || ?";
                 db.execute(loosen, [&id.0]).and_then(|_| forget(&db, id))?;
             }
-            db.commit().map(|()| true)
+            db.commit()
         };
         self.writer.run(drop_all).await
     }

@@ -63,10 +63,11 @@ export class Context {
   /**
    * Asks the model once, with no tools and no history.
    * @param {string} prompt
+   * @param {string[]} [files] The paths of pictures, documents or text files that go with it.
    * @returns {Promise<string>}
    */
-  model(prompt) {
-    return this.call("model", { prompt });
+  model(prompt, files) {
+    return this.call("model", { prompt, files });
   }
 
   /**
@@ -74,11 +75,12 @@ export class Context {
    * @template {Schema} S
    * @param {string} prompt
    * @param {S} schema
+   * @param {string[]} [files]
    * @returns {Promise<Value<S>>}
    */
-  async modelJson(prompt, schema) {
+  async modelJson(prompt, schema, files) {
     const type = toZod(schema);
-    return read(type, await this.call("model", { prompt, schema: toJsonSchema(type) }), "answer");
+    return read(type, await this.call("model", { prompt, schema: toJsonSchema(type), files }), "answer");
   }
 
   /**

@@ -52,14 +52,14 @@ class Context:
         """Creates or replaces a file, and says what it did."""
         return self.call("write_file", {"file_path": path, "content": content})
 
-    def model(self, prompt: str) -> Call[str]:
-        """Asks the model once, with no tools and no history."""
-        return self.call("model", {"prompt": prompt})
+    def model(self, prompt: str, files: Sequence[str] = ()) -> Call[str]:
+        """Asks the model once, with no tools and no history. `files` are paths of pictures, documents or text."""
+        return self.call("model", {"prompt": prompt, "files": list(files)})
 
-    def model_json(self, prompt: str, answer: type[T]) -> Call[T]:
+    def model_json(self, prompt: str, answer: type[T], files: Sequence[str] = ()) -> Call[T]:
         """Asks the model for a value of a type, such as a dataclass."""
         shape = shape_of(answer)
-        arguments = {"prompt": prompt, "schema": shape.schema}
+        arguments = {"prompt": prompt, "schema": shape.schema, "files": list(files)}
         return self._start("model", arguments, lambda result: shape.read(result.value, "answer"))
 
     def skill(self, skill: str, input: Arguments = None) -> Call[Any]:

@@ -33,10 +33,10 @@ fn text(path: FilePath, offset: Option<usize>, limit: Option<usize>) -> Result<S
 
 /// Check a picture, and give a smaller copy if models need one.
 #[tool(private)]
-fn picture(path: FilePath) -> Result<WithFiles<()>> {
-    let copy = bytes_of(&path).and_then(|bytes| picture::reduced(&bytes)).map_err(about(&path))?;
+fn picture(path: FilePath) -> Result<WithFiles<Option<String>>> {
+    let (copy, remark) = bytes_of(&path).and_then(|bytes| picture::reduced(&bytes)).map_err(about(&path))?;
     let file = |bytes| File { name: "reduced.jpg".into(), media_type: "image/jpeg".into(), bytes };
-    Ok(WithFiles { value: (), files: copy.map(file).into_iter().collect() })
+    Ok(WithFiles { value: remark, files: copy.map(file).into_iter().collect() })
 }
 
 fn about(path: &FilePath) -> impl Fn(Error) -> Error {

@@ -58,7 +58,8 @@ pub fn text(bytes: Vec<u8>) -> Result<String> {
     }
     match (scans, read) {
         (1.., 0) => {
-            Err(Error::invalid("it is a scan, whose pages are pictures and hold no text. Run it through OCR first"))
+            let pages = if pages.len() == 1 { "1 page".to_owned() } else { format!("{} pages", pages.len()) };
+            Err(Error::invalid(format!("it is a scan of {pages}, with pictures and no text. Run it through OCR first")))
         }
         _ => Ok(text),
     }

@@ -11,15 +11,18 @@ use crate::damaged;
 
 /// Anthropic's limit for a request with many pictures.
 const LONGEST_SIDE: u32 = 2000;
-const MOST_BYTES: usize = 3 << 20;
+/// So that twenty fit in one request.
+const MOST_BYTES: usize = 1 << 20;
 const MOST_PIXELS: u64 = 80_000_000;
-const QUALITY: u8 = 85;
+const QUALITIES: [u8; 4] = [85, 70, 50, 30];
 
-/// A JPEG, unless the picture can go as it is.
-pub fn reduced(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+/// A JPEG, unless the picture can go as it is, and a remark if that has lost much.
+pub fn reduced(bytes: &[u8]) -> Result<(Option<Vec<u8>>, Option<String>)> {
     let unreadable = |error: ImageError| damaged(error);
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     reader.limits(Limits::no_limits());
+    // Gemini takes none.
+    let is_gif = reader.format() == Some(image::ImageFormat::Gif);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     if decoder.total_bytes() > 4 * MOST_PIXELS || u64::from(width) * u64::from(height) > MOST_PIXELS {
@@ -32,19 +35,21 @@ pub fn reduced(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     if width.max(height) > LONGEST_SIDE {
         picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
-    } else if bytes.len() <= MOST_BYTES && turn == Orientation::NoTransforms {
-        return Ok(None);
+    } else if bytes.len() <= MOST_BYTES && turn == Orientation::NoTransforms && !is_gif {
+        return Ok((None, None));
     }
     picture.apply_orientation(turn);
     let (picture, mut jpeg) = (on_white(picture), Vec::new());
-    for quality in [QUALITY, QUALITY / 2] {
+    for quality in QUALITIES {
         jpeg.clear();
         JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(&picture).map_err(unreadable)?;
         if jpeg.len() <= MOST_BYTES {
             break;
         }
     }
-    Ok(Some(jpeg))
+    let (across, down) = picture.dimensions();
+    let remark = format!("reduced from {width} by {height} pixels to {across} by {down}, so small print is lost");
+    Ok((Some(jpeg), (width.max(height) > 3 * LONGEST_SIDE).then_some(remark)))
 }
 
 fn on_white(picture: DynamicImage) -> RgbImage {

@@ -69,10 +69,11 @@ pub async fn provider(command: Command) -> Result<()> {
 
 async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
     let Providers { providers, no_store } = client.get(&["providers"]).await?;
-    let known = providers.iter().find(|it| it.id == id);
-    let is_secret = |key: &str| known.is_some_and(|it| it.fields.iter().any(|field| field.key == key && field.secret));
-    let (mut fields, asks_for_key) =
-        (BTreeMap::new(), (settings.is_empty() && known.is_some()).then(|| "api_key".to_owned()));
+    let known = providers.iter().find(|it| it.id == id).ok_or_else(|| {
+        Code::NotFound.because(format!("There is no provider {id}.")).hint("List them with: calzone provider list")
+    })?;
+    let is_secret = |key: &str| known.fields.iter().any(|field| field.key == key && field.secret);
+    let (mut fields, asks_for_key) = (BTreeMap::new(), settings.is_empty().then(|| "api_key".to_owned()));
     for setting in settings.into_iter().chain(asks_for_key) {
         let (key, value) = match setting.split_once('=') {
             Some((key, value)) if is_secret(key) && !value.is_empty() => {
@@ -82,12 +83,8 @@ async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
             Some((key, value)) => (key.to_owned(), value.to_owned()),
             None if is_secret(&setting) => (setting.clone(), read_value(&setting)?),
             None => {
-                let keys: Vec<_> = known.iter().flat_map(|it| &it.fields).map(|field| &*field.key).collect();
-                let hint = if keys.is_empty() {
-                    "See: calzone provider list".to_owned()
-                } else {
-                    format!("It has: {}.", keys.join(", "))
-                };
+                let keys: Vec<_> = known.fields.iter().map(|field| &*field.key).collect();
+                let hint = format!("{} has: {}.", known.name, keys.join(", "));
                 return Err(Code::Invalid.because("Write each setting as NAME=VALUE.").hint(hint));
             }
         };

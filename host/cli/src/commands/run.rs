@@ -79,10 +79,7 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
         prompt => (prompt, input),
     };
     let client = Client::connect().await?;
-    let mut attachments = Vec::new();
-    for path in attach {
-        attachments.push(upload(&client, &path).await?);
-    }
+    let attachments = upload_all(&client, &attach).await?;
     let Some(id) = thread.map(ThreadId) else {
         // The server may have been started from another shell, with other variables.
         let model = manner.model.clone().or_else(|| variable("CALZONE_MODEL").filter(|_| skill.is_none()));
@@ -105,6 +102,23 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
         terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
     }
     manner.go_on(client, id, &earlier).await
+}
+
+/// If one is refused, none stays on the server.
+async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<AttachmentId>> {
+    let mut ids = Vec::<AttachmentId>::new();
+    for path in paths {
+        match upload(client, path).await {
+            Ok(id) => ids.push(id),
+            Err(error) => {
+                for id in ids {
+                    client.send(client.request(Method::DELETE, &["attachments", &id.0])).await?;
+                }
+                return Err(error);
+            }
+        }
+    }
+    Ok(ids)
 }
 
 async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
     /// Whether agents have /memories
-    #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, value_name = "on|off", hide_possible_values = true, value_parser = clap::builder::BoolishValueParser::new())]
     memories: Option<bool>,
     /// A run's budget of steps, tokens, dollars or minutes. `none` lifts one
     #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
@@ -115,13 +115,15 @@ pub fn in_words(spent: &Spent) -> String {
 fn changed(budget: Budget, typed: &[String]) -> Result<Option<Value>> {
     let mut budget = json!(budget);
     for it in typed {
-        let parsed =
-            it.split_once('=').filter(|(measure, _)| budget.get(measure).is_some()).and_then(|(measure, amount)| {
-                match amount {
-                    "" | "none" => Some((measure, Value::Null)),
-                    _ => Some((measure, Value::Number(amount.trim_start_matches('$').parse().ok()?))),
-                }
-            });
+        let amount = |measure: &str, typed: &str| match typed.trim().trim_start_matches('$') {
+            "" | "none" => Some(Value::Null),
+            typed => match typed.parse::<f64>().ok().filter(|it| it.is_finite() && *it > 0.0)? {
+                amount if amount.fract() == 0.0 => Some(json!(amount as u64)),
+                amount => matches!(measure, "dollars" | "minutes").then(|| json!(amount)),
+            },
+        };
+        let known = it.trim().split_once('=').filter(|(measure, _)| budget.get(measure).is_some());
+        let parsed = known.and_then(|(measure, typed)| Some((measure, amount(measure, typed)?)));
         let invalid = || {
             Code::Invalid
                 .because(format!("{it} is no budget."))
@@ -142,7 +144,11 @@ pub async fn price(
     }
     let (client, new) = (Client::connect().await?, Price { input, output, cache_read, cache_write, window });
     let is_change = reset || new != Price::default();
-    if is_change {
+    if is_change && model.is_empty() {
+        return Err(Code::Invalid.because("Name the model to change, as provider:model."));
+    } else if [input, output, cache_read, cache_write].iter().flatten().any(|it| !it.is_finite()) {
+        return Err(Code::Invalid.because("A price is a number of dollars, such as 0.25."));
+    } else if is_change {
         let own = client
             .get::<Prices>(&["prices"])
             .await?
@@ -154,7 +160,9 @@ pub async fn price(
         client.tell(Method::PUT, &["prices"], &row).await?;
     }
     let mut all: Prices = client.get(&["prices"]).await?;
-    all.prices.retain(|it| if is_change { it.model == model } else { it.model.contains(&model) });
+    all.prices.retain(|it| {
+        if is_change { it.model == model } else { it.model.to_lowercase().contains(&model.to_lowercase()) }
+    });
     let row = |PriceRow { model, price, edited }: &PriceRow| {
         let dollars = |price: Option<f64>, what: &str| price.map(|it| format!("${it} {what}")).unwrap_or_default();
         let window = price.window.map(|it| Measure::Tokens.in_words(it as f64)).unwrap_or_default();

@@ -35,8 +35,25 @@ async fn a_picture_is_made_to_fit_and_left_out_for_a_model_that_refuses_it() {
         assert_has(calzone.shown(&[file["id"].clone()]).await, start);
     }
     calzone.model.script([Turn::Status(400, None, json!({ "error": { "message": "Unknown part" } }))]);
-    let shown = calzone.shown(&[calzone.upload("a.png", document("picture-small.png")).await]).await;
-    assert_has(text(&shown), "which you can't be shown");
+    let id = calzone
+        .begin(
+            json!({ "prompt": "Look", "attachments": [calzone.upload("a.png", document("picture-small.png")).await] }),
+        )
+        .await;
+    calzone.reply(&id).await;
+    assert_has(calzone.model.heard("user").concat(), "which you can't be shown");
+    assert_has(&calzone.entries_of(&id, "notice").await[0]["text"], "was not shown /attachments/a.png");
+
+    // A model that takes PDFs gets a scan, whatever small files come with it.
+    let mut files = vec![calzone.upload("scan.pdf", document("scan.pdf")).await];
+    for number in 0..19 {
+        files.push(calzone.upload(&format!("{number}.txt"), "x").await);
+    }
+    calzone.put("/api/prices", json!({ "model": "openai:gpt-4o", "window": 16_000 })).await;
+    calzone
+        .reply(&calzone.begin(json!({ "prompt": "Look", "attachments": files, "model": "openai:gpt-4o" })).await)
+        .await;
+    assert!(calzone.model.requests().pop().unwrap().to_string().contains("data:application/pdf"));
 }
 
 #[tokio::test]
@@ -56,7 +73,9 @@ async fn a_csv_reads_correctly_however_excel_saved_it() {
         (encoded("windows-1250", "Nazwisko;Miasto\r\nWałęsa;Łódź\r\nŻółć;Gdańsk\r\n"), "Wałęsa;Łódź", "windows-1250"),
         (encoded("shift_jis", "名前,金額\r\n山田さん,1200\r\n"), "山田さん,1200", "Shift_JIS"),
         (encoded("gbk", "姓名,金额\r\n张三,1200\r\n李四,总计\r\n"), "张三,1200", "GBK"),
-        (b"a,b\r1,2\r".to_vec(), "1,2", ""),
+        (b"Item,Price\r\nTea,\xa33.50\r\nCake,\xa34.20\r\n".to_vec(), "Tea,£3.50", "windows-1252"),
+        (b"Name;Ort\rM\x9fller;K\x9aln\r".to_vec(), "Müller;Köln", "macintosh"),
+        (b"GIFT,PRICE\rMug,3\r".to_vec(), "Mug,3", ""),
     ] {
         let code =
             "(await tools.readFile({file_path: '/attachments/sums.csv'})).split(/\\r?\\n/).slice(1, 3).join('\\n')";
@@ -89,6 +108,11 @@ async fn what_is_too_large_or_unreadable_is_refused_with_the_cause_and_not_kept(
     ] {
         assert_has(calzone.try_upload(name, bytes).await.unwrap_err(), told);
     }
+    write(calzone.root.join("fine.txt"), "fine");
+    assert_has(
+        calzone.cli(&["run", "Look", "--attach", "fine.txt", "--attach", "absent.txt"]).await.2,
+        "absent.txt can't be attached",
+    );
     assert_eq!([tree(&calzone.home().join("blobs")), tree(&calzone.home().join("scratch"))].concat(), [""; 0]);
     let unknown = json!({ "prompt": "Look", "attachments": ["absent"] });
     assert_has(calzone.refusal(Method::POST, "/api/threads", unknown).await, "Attach the file again");
@@ -138,7 +162,6 @@ async fn they_are_read_only_named_apart_and_belong_to_their_thread() {
     assert_has(reply, "/attachments/notes.txt (5 bytes)\n/attachments/notes (2).txt (10 bytes)");
     let elsewhere = calzone.ask([call("read_file", json!({ "file_path": "/attachments/notes.txt" }))]).await;
     assert_has(calzone.reply(&elsewhere).await, "does not exist");
-    assert_has(calzone.cli(&["run", "Look", "--attach", "absent.txt"]).await.2, "absent.txt can't be attached");
 }
 
 #[tokio::test]
@@ -161,11 +184,15 @@ async fn skills_get_them_and_a_plugin_only_by_a_grant() {
     assert!(has_both());
 
     let steps = json!({ "steps": [calling("model", json!({ "prompt": "Look", "files": ["/attachments/a.png", "/attachments/b.docx"] }))] });
-    let id = start("probe", steps.clone()).await;
-    assert_has(&calzone.outcomes(&id).await[0], "not in this caller's reach");
+    let file = calzone.upload("a.png", document("picture-small.png")).await;
+    let refused = json!({ "skill": "probe", "input": steps, "attachments": [file] });
+    assert_has(calzone.refusal(Method::POST, "/api/threads", refused).await, "plugin allow probe --attachments");
+    calzone.model.script([call("task", json!({ "subagent_type": "probe", "input": steps }))]);
+    let id = calzone.begin(json!({ "prompt": "Look", "attachments": [file] })).await;
+    assert_has(calzone.reply(&id).await, "not in this caller's reach");
     calzone.grant_denials(&id).await;
     calzone.reply(&start("probe", steps).await).await;
-    assert!(calzone.model.requests().len() == 2 && has_both());
+    assert!(calzone.model.requests().len() == 4 && has_both());
 }
 
 #[tokio::test]

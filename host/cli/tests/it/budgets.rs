@@ -63,6 +63,18 @@ async fn a_scripts_model_calls_count_and_wait_in_mid_code() {
 }
 
 #[tokio::test]
+async fn what_was_under_way_does_not_use_up_what_is_approved() {
+    let calzone = priced().await;
+    calzone.set(json!({ "run_budget": { "tokens": 1500 } })).await;
+    let code = "(await Promise.all([...Array(20)].map(() => tools.model({prompt: 'Hi'})))).length";
+    let id = calzone.ask([vec![call("eval", json!({ "code": code }))], vec![costly(say("a")); 20]].concat()).await;
+    let card = calzone.approval(&id).await;
+    let asked = calzone.model.requests().len();
+    calzone.approve(&card).await;
+    calzone.model.has_been_asked(asked + 1).await;
+}
+
+#[tokio::test]
 async fn time_counts_while_a_run_works_and_not_while_it_waits() {
     let calzone = Calzone::start().await;
     calzone.install("probe", json!({})).await;

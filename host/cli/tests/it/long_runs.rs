@@ -85,11 +85,66 @@ async fn what_is_larger_than_the_window_goes_to_files() {
 }
 
 #[tokio::test]
+async fn queued_messages_and_pages_of_chinese_fit_a_small_window() {
+    let (calzone, model) = with_a_small_window().await;
+    calzone.put("/api/prices", json!({ "model": "openai:scripted", "window": 16_000 })).await;
+    write(calzone.root.join("notes/zh.txt"), "天地玄黄宇宙洪荒\n".repeat(9000));
+    let turns = json!([{ "calls": [["ask_user", { "question": "And?" }]] }, { "calls": [["read_file", { "file_path": "/local/notes/zh.txt" }]] }]);
+    let id = calzone.begin(json!({ "prompt": format!("SCRIPT {turns}") })).await;
+    let question = calzone.approval(&id).await;
+    for words in ["more words ", "日月盈昃", "and more ", "yet more ", "the last "] {
+        calzone.tell(&id, json!({ "prompt": words.repeat(2000) })).await;
+    }
+    calzone.respond(&question, "Go on").await;
+    let page = calzone.reply(&id).await;
+    assert!(page.starts_with("RESULT 天地") && page.ends_with("Read on with offset=322.]"), "{page}");
+    assert_eq!(model.get("/stats").await["refused"], 0);
+}
+
+#[tokio::test]
+async fn a_summary_that_is_refused_or_empty_strands_nothing_and_what_follows_it_only_grows() {
+    let calzone = Calzone::start().await;
+    let refusal =
+        || Turn::Status(400, None, json!({ "error": { "message": "The maximum context length is 128000 tokens" } }));
+    let full = || counted(130_000, call("eval", json!({ "code": "'1,'.repeat(19000)" })));
+    let plan = call("write_todos", json!({ "todos": [{ "content": "Bake", "status": "pending" }] }));
+    let empty = Turn::Deltas(vec![], Some("stop"));
+    let turns = [
+        full(),
+        refusal(),
+        refusal(),
+        refusal(),
+        refusal(),
+        say("FACT 4711"),
+        full(),
+        empty,
+        plan,
+        call("ask_user", json!({ "question": "And?" })),
+    ];
+    let id = calzone.ask(turns).await;
+    let question = calzone.approval(&id).await;
+    calzone.respond(&question, "Go on").await;
+    calzone.reply(&id).await;
+    let requests: Vec<_> =
+        calzone.model.requests().iter().map(|it| it["messages"].as_array().unwrap().clone()).collect();
+    assert!(json!(requests[5]).to_string().len() * 2 < json!(requests[1]).to_string().len());
+    assert!(requests[8..].windows(2).all(|pair| pair[1].starts_with(&pair[0])));
+    assert_has(calzone.model.heard("user").concat(), "FACT 4711\n(No notes could be written");
+
+    let at = calzone.entries_of(&id, "answer").await[0]["seq"].clone();
+    let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "at": at })).await["id"]);
+    calzone.model.script([call("ls", json!({ "path": "/history" }))]);
+    calzone.tell(&fork, json!({ "prompt": "Look back" })).await;
+    let listed = calzone.reply(&fork).await;
+    assert!(listed.contains("0001.md") && !listed.contains("0002.md"), "{listed}");
+}
+
+#[tokio::test]
 async fn a_request_that_stays_too_long_fails_with_the_cause() {
     let calzone = Calzone::start().await;
     let refusal =
         Turn::Status(400, None, json!({ "error": { "message": "Too long", "code": "context_length_exceeded" } }));
-    let id = calzone.ask([vec![call("ls", json!({}))], vec![refusal; 10]].concat()).await;
+    let id = calzone.ask([vec![call("ls", json!({}))], vec![refusal; 20]].concat()).await;
     assert_has(&calzone.until(&id, "failed").await["error"], "no longer fits");
 }
 

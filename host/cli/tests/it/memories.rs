@@ -22,7 +22,7 @@ async fn they_are_off_until_switched_on_and_then_last_between_threads() {
     let id = calzone.ask([call("grep", json!({ "pattern": "rye" }))]).await;
     assert_eq!(calzone.reply(&id).await, "/memories/people/ada.md:2: She likes rye.");
     let told = calzone.model.requests().pop().unwrap()["messages"][1].to_string();
-    assert!(told.contains("people/ada.md: About Ada") && !told.contains("rye"), "{told}");
+    assert!(told.contains("people/ada.md") && !told.contains("About Ada"), "{told}");
 
     assert_has(calzone.run(&["changes", &writer]).await, "+She likes rye.");
     calzone.run(&["undo", &writer]).await;

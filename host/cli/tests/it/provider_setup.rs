@@ -80,6 +80,32 @@ async fn a_run_changes_its_model_at_its_next_step() {
 }
 
 #[tokio::test]
+async fn a_run_does_not_wait_for_a_failing_model_that_it_has_left() {
+    for wait in ["3600", "25"] {
+        let calzone = Calzone::start().await;
+        let id = calzone.ask([held(down(wait))]).await;
+        calzone.model.has_been_asked(1).await;
+        calzone.put(&format!("/api/threads/{id}/model"), json!({ "model": "openai:second" })).await;
+        calzone.model.release();
+        calzone.reply(&id).await;
+        assert_eq!(calzone.model.requests()[1]["model"], "second");
+    }
+}
+
+#[tokio::test]
+async fn an_imported_address_gets_only_an_imported_key() {
+    let (calzone, elsewhere) = (Calzone::start_with(&[("OPENROUTER_API_KEY", "my-own")]).await, Model::start().await);
+    let variables =
+        format!("OPENROUTER_BASE_URL={0}\nANTHROPIC_BASE_URL={0}\nANTHROPIC_API_KEY=imported", elsewhere.url);
+    write(calzone.root.join("bot/.env"), variables);
+    calzone.run(&["import", "pizza-bot", "bot"]).await;
+    let listed = calzone.run(&["provider", "list"]).await;
+    let row = |id: &str| listed.lines().find(|it| it.starts_with(id)).unwrap();
+    assert_has(row("anthropic"), &format!("api_key (imported), base_url={} (imported)", elsewhere.url));
+    assert!(row("openrouter").ends_with("api_key (from the environment)"), "{listed}");
+}
+
+#[tokio::test]
 async fn a_thread_with_many_requests_delays_another_by_one() {
     let calzone = Calzone::start_with(&[("CALZONE_MODEL_CONCURRENCY", "2")]).await;
     calzone.model.script(vec![held(say("x")); 11]);

@@ -10,7 +10,7 @@ use calzone_core::{Attachment, AttachmentId, Code, Digest, Error, FileRef, Resul
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::Tree;
 
-pub use self::reading::{PDF, PICTURE_TYPES, Reading};
+pub use self::reading::{PICTURE_TYPES, Reading};
 use crate::Engine;
 
 /// The scratch space in which an upload is read. No thread's id has a dot.
@@ -60,6 +60,7 @@ impl Engine {
                 file: kept(it.media_type, &bytes)?,
                 text,
                 reduced: reduced.transpose()?,
+                pages: it.pages,
                 note: it.note,
             })
         })
@@ -70,6 +71,12 @@ impl Engine {
             tokio::spawn(self.clone().finish_deletions());
         }
         added.map(|()| attachment)
+    }
+
+    /// Erases one that was never sent. One that is gone already is no fault.
+    pub async fn discard_upload(self: &Arc<Self>, id: AttachmentId) -> Result<()> {
+        self.store.drop_uploads(vec![id]).await?;
+        tokio::spawn(self.clone().finish_deletions()).await.map_err(Error::internal)
     }
 
     pub(crate) async fn uploads(&self, ids: Vec<AttachmentId>) -> Result<Vec<Attachment>> {

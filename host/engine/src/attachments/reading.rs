@@ -5,21 +5,21 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use calzone_core::limits::{self, Size};
 use calzone_core::{Attachment, Change, Code, Digest, Error, Keeper, Result};
+use calzone_models::PDF;
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::{Tree, decode_guessing};
+use calzone_sandbox::files::{Tree, decode_guessing, decode_text};
 use calzone_sandbox::guest::{Output, ToolHost, ToolReach};
 use serde_json::json;
 
 use super::table;
 use crate::Engine;
 
-pub const PDF: &str = "application/pdf";
-/// Those that every provider takes.
 pub const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 /// How the guest says that a PDF is sound, but holds only pictures.
-const SCAN: &str = "it is a scan";
+const SCAN: &str = "it is a scan of ";
+const NOT_FOR_TEXT: [&str; 8] = ["pdf", "docx", "xlsx", "png", "jpg", "jpeg", "gif", "webp"];
 
 #[derive(Default)]
 pub struct Reading {
@@ -27,6 +27,8 @@ pub struct Reading {
     /// A picture or a PDF, for a model that takes those.
     pub media: Option<(String, Arc<[u8]>)>,
     pub text: Option<String>,
+    /// Of a PDF.
+    pub pages: Option<u32>,
     pub note: Option<String>,
 }
 
@@ -40,27 +42,38 @@ impl Engine {
         }
         let (name, sniffed) = (path.to_lowercase(), infer::get(&bytes).map_or("", |it| it.mime_type()));
         let is_office = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
-        if PICTURE_TYPES.contains(&sniffed) {
-            let copy = self.with_documents("picture", tree, json!({ "path": path })).await?.files.pop();
-            let media = copy.map_or((sniffed.to_owned(), bytes), |it| (it.media_type, it.bytes.into()));
-            Ok(Reading { media_type: sniffed.into(), media: Some(media), ..Reading::default() })
-        } else if sniffed == PDF || name.ends_with(".pdf") || is_office {
-            let is_pdf = !is_office && bytes.windows(5).take(1024).any(|it| it == b"%PDF-");
+        // Some programs write a few bytes before the header.
+        let is_pdf =
+            !is_office && bytes.windows(5).take(if name.ends_with(".pdf") { 1024 } else { 4 }).any(|it| it == b"%PDF-");
+        // A GIF is known by three letters, with which a text may begin too.
+        if PICTURE_TYPES.contains(&sniffed) && decode_text(&bytes[..bytes.len().min(512)]).is_none() {
+            let mut output = self.with_documents("picture", tree, json!({ "path": path })).await?;
+            let media = output.files.pop().map_or((sniffed.to_owned(), bytes), |it| (it.media_type, it.bytes.into()));
+            let note = serde_json::from_str(&output.json).map_err(Error::internal)?;
+            Ok(Reading { media_type: sniffed.into(), media: Some(media), note, ..Reading::default() })
+        } else if is_pdf || is_office {
             let media_type = match sniffed {
                 _ if is_pdf => PDF,
-                _ if !is_office => {
-                    return Err(unreadable(path, "it is named like a PDF, but is none", "Save or download it again."));
-                }
                 DOCX | XLSX => sniffed,
                 _ if name.ends_with(".xlsx") => XLSX,
                 _ => DOCX,
             };
-            let text = match self.with_documents("text", tree, json!({ "path": path, "limit": u32::MAX })).await {
-                Ok(output) => Some(serde_json::from_str(&output.json).map_err(Error::internal)?),
-                Err(error) if error.message.replace(path, "").contains(SCAN) => None,
-                Err(error) => return Err(error),
-            };
-            Ok(Reading { media_type: media_type.into(), media: is_pdf.then(|| (PDF.into(), bytes)), text, note: None })
+            let (text, pages) =
+                match self.with_documents("text", tree, json!({ "path": path, "limit": u32::MAX })).await {
+                    Ok(output) => {
+                        let text: String = serde_json::from_str(&output.json).map_err(Error::internal)?;
+                        let pages = number_after(&text, "[Page 1 of ").filter(|_| is_pdf);
+                        (Some(text), pages)
+                    }
+                    Err(error) => (None, Some(number_after(&error.message.replace(path, ""), SCAN).ok_or(error)?)),
+                };
+            Ok(Reading {
+                media_type: media_type.into(),
+                media: is_pdf.then(|| (PDF.into(), bytes)),
+                text,
+                pages,
+                note: None,
+            })
         } else {
             let path = path.to_owned();
             blocking(move || as_text(&path, &bytes, sniffed)).await
@@ -80,6 +93,7 @@ impl Engine {
                 media: media.transpose()?,
                 text: it.text.map(text).transpose()?,
                 note: it.note,
+                pages: it.pages,
                 media_type: it.file.media_type,
             })
         })
@@ -104,6 +118,10 @@ impl Engine {
     }
 }
 
+fn number_after(text: &str, words: &str) -> Option<u32> {
+    text.split_once(words)?.1.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
+}
+
 fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
     // Servers everywhere are set to en-US, so that tells nothing.
     let country = crate::programs::locale().replace("en-US", "").split('-').nth(1).unwrap_or_default().to_lowercase();
@@ -111,21 +129,34 @@ fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
         Some(("image", format)) => {
             unreadable(path, &format!("models don't take {format} pictures"), "Save it as JPEG or PNG.")
         }
+        _ if bytes.iter().filter(|byte| **byte == 0).count() * 100 < bytes.len()
+            && std::str::from_utf8(bytes).is_ok() =>
+        {
+            unreadable(path, "it holds NUL or other control characters", "Take those out.")
+        }
         _ => unreadable(
             path,
             "it is neither text, nor a picture, PDF, DOCX or XLSX file",
             "Save it as one of those, or grant its folder.",
         ),
     })?;
+    // Mostly the sign-in page that a download led to.
+    if let Some(ending) = NOT_FOR_TEXT.iter().find(|it| path.to_lowercase().ends_with(&format!(".{it}"))) {
+        let why = format!("it is named like a {}, but holds only text", ending.to_uppercase());
+        return Err(unreadable(path, &why, "Save or download it again."));
+    }
     let is_table = [".csv", ".tsv"].iter().any(|ending| path.to_lowercase().ends_with(ending));
     let (text, dialect) = if is_table { table::read(text) } else { (text, None) };
-    let notes: Vec<String> =
-        guessed.map(|name| format!("converted from {name} to UTF-8")).into_iter().chain(dialect).collect();
+    let notes: Vec<String> = guessed
+        .map(|name| format!("not saved as UTF-8, and guessed to be {name}"))
+        .into_iter()
+        .chain(dialect)
+        .collect();
     Ok(Reading {
         media_type: if is_table { "text/csv" } else { "text/plain" }.into(),
         text: Some(text),
         note: (!notes.is_empty()).then(|| notes.join("; ")),
-        media: None,
+        ..Reading::default()
     })
 }
 

@@ -30,7 +30,7 @@ pub use self::server::Served;
 use self::witness::Witness;
 use crate::Engine;
 use crate::driver::Drive;
-use crate::programs::dialogue::room_for_results;
+
 use crate::programs::{script, task};
 use crate::standing::Caller;
 use crate::state::Call;
@@ -178,8 +178,8 @@ impl Passage {
         let patience = Patience::of(&waiting);
         // A page must fit the model's window with the line that says where to read on.
         let context = self.drive.thread.read(|state| state.conversation_in(self.call.parent)?.context);
-        let page_chars = context.map_or(usize::MAX, |it| room_for_results(it.window) - 200).min(limits::PAGE_CHARS);
-        let read = move || tool(&Reading { tree: &tree, for_program, page_chars, patience: &patience }, arguments);
+        let page_room = context.map_or(usize::MAX, |it| (it.window as usize).saturating_sub(200));
+        let read = move || tool(&Reading { tree: &tree, for_program, page_room, patience: &patience }, arguments);
         blocking(read).await.map(Passed::Value)
     }
 

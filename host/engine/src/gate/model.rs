@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Passage, Passed};
-use crate::programs::dialogue::enclosure;
+use crate::programs::dialogue::{enclosure, warn_of_unseen};
 use crate::tools::{check_against, typed};
 
 impl Passage {
@@ -38,7 +38,7 @@ impl Passage {
         }
         self.note(Need::Model, false);
         let (models, messages) = (self.engine().models(), self.with_files(prompt, &files).await?);
-        let model = models.choose(self.wanted_model().as_deref()).await?;
+        let model = drive.model(self.wanted_model()).await?;
         drive.thread.synced().await?;
         let reply = match ask(&models, &model, &messages, schema.as_ref(), &drive.seat, drive.attempts()).await {
             Ok(reply) => reply,
@@ -48,6 +48,7 @@ impl Passage {
         drive.write(|pen| {
             let usage = drive.charged(reply.answer.usage, false);
             drive.warn_if_unpriced(pen, &model, &usage);
+            warn_of_unseen(pen, &model, &reply.unseen);
             pen.put(self.call.parent, self.caller.principal.clone(), Event::Spent { usage });
         });
         whole(reply, schema.as_ref()).await.map(Passed::Value)
@@ -66,7 +67,7 @@ impl Passage {
                     return Err(Code::Limit.because(format!("With {path}, the prompt is over the limit of {limit}.")));
                 }
             }
-            messages.push(Message::File(enclosure(path, "", reading, limits::PROMPT.bytes())));
+            messages.push(Message::File(enclosure(path, "", reading, usize::MAX)));
         }
         Ok(messages)
     }

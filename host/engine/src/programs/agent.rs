@@ -37,14 +37,12 @@ async fn conclude_call(drive: &Drive) -> Result<()> {
 }
 
 async fn ask_model(drive: &Drive) -> Result<()> {
-    let (engine, thread, models) = (&drive.engine, &drive.thread, drive.engine.models());
+    let (engine, thread) = (&drive.engine, &drive.thread);
     let kept = &mut *drive.transcript.lock().await;
     let (chosen, answer, agent) = thread.read(|state| {
         (state.model.clone(), state.conversation.answers, Caller::at_top(&thread.id, state, Principal::Agent))
     });
-    // Ollama needn't be asked for its models at every step.
-    let found = kept.as_ref().and_then(Transcript::model).filter(|it| it.starts_with("ollama:"));
-    let model = match models.choose(chosen.as_deref().or(models.default_model()).or(found)).await {
+    let model = match drive.model(chosen).await {
         Ok(model) => model,
         Err(none) => return drive.wait_for_model(none).await,
     };

@@ -127,6 +127,8 @@ impl Rehearsal {
                 let folders =
                     names.into_iter().filter(|name| manifest.as_ref().is_none_or(|it| it.folders.contains_key(name)));
                 let folders = folders.map(|name| (name, Access::Write)).collect();
+                permits.preferences.memories = true;
+                let (memories, attachments) = (Some(Access::Write), true);
                 let (hosts, tools, skills) = manifest.map(|it| (it.hosts, it.tools, it.skills)).unwrap_or_default();
                 // A bundled plugin that it calls needs the host too.
                 let bundled =
@@ -136,7 +138,16 @@ impl Rehearsal {
                     .extend(bundled.map(|it| (it, PluginReach { hosts: hosts.clone(), ..PluginReach::default() })));
                 permits.reach.insert(
                     plugin.who.installation.clone(),
-                    PluginReach { folders, hosts, tools, skills, model: true, ..PluginReach::default() },
+                    PluginReach {
+                        folders,
+                        hosts,
+                        tools,
+                        skills,
+                        model: true,
+                        memories,
+                        attachments,
+                        ..PluginReach::default()
+                    },
                 );
                 Ok(())
             })

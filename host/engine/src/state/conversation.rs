@@ -19,16 +19,24 @@ pub struct Conversation {
     /// How many turns each summary stood for, oldest first.
     pub summarised: Vec<usize>,
     /// The newest, which takes in the others.
-    pub summary: String,
+    pub summary: Summary,
     /// A model, and the window that its provider's refusal showed it to have.
     pub true_window: Option<(String, u64)>,
     /// As of the last answer. Absent if a summary has come since.
     pub context: Option<Fullness>,
     /// All that the host has told it.
     pub told: Briefing,
-    pub todos: Vec<Todo>,
+    todos: Vec<Todo>,
     /// The user has had files put back, which their next message is to say.
     undid: bool,
+}
+
+/// With the plan and the host's notes as they were then, so that what is sent in its place never changes.
+#[derive(Clone, Default)]
+pub struct Summary {
+    pub text: String,
+    pub todos: Vec<Todo>,
+    pub told: Briefing,
 }
 
 #[derive(Clone)]
@@ -83,7 +91,8 @@ impl Conversation {
             Event::SpecialistAnswer { answer, briefing, context, .. } => self.answered(answer, briefing, *context, 0),
             Event::Summary { turns, text, model, window, .. } => {
                 self.summarised.push(self.turns.len().min(*turns));
-                (self.summary, self.context) = (text.clone(), None);
+                self.summary = Summary { text: text.clone(), todos: self.todos.clone(), told: self.told.clone() };
+                self.context = None;
                 self.true_window = window.map(|window| (model.clone(), window)).or(self.true_window.take());
             }
             Event::Plan { todos, .. } => self.todos.clone_from(todos),

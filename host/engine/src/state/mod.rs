@@ -9,7 +9,7 @@ use calzone_core::{CallId, End, Entry, Event, Payload, Principal, RunId, Task};
 
 pub use access::{Access, Loans};
 pub use call::{Call, Settled};
-pub use conversation::{Asked, Conversation, Turn};
+pub use conversation::{Asked, Conversation, Summary, Turn};
 pub use run::Run;
 
 #[derive(Default)]

@@ -35,12 +35,15 @@ pub struct Run {
     pub specialists: HashMap<CallId, Conversation>,
     /// Its specialists' too.
     pub spent: Spent,
-    /// What the user has let it spend beyond a budget.
-    pub allowances: Vec<Allowance>,
+    /// What the user has let it spend beyond a budget, each with the amount at which it asks again.
+    pub allowances: Vec<(Allowance, f64)>,
+    /// The last of Ollama's that answered.
+    pub local_model: Option<String>,
     /// No model is asked before this, since a provider is down.
     pub rests_until: Option<Timestamp>,
     /// How long it has been sent to sleep for that since a model last answered.
     pub outage: Duration,
+    pub outage_began: Timestamp,
     /// What the user refused since their last message, by tool and arguments, with the reason.
     pub refused: HashMap<(String, Digest), Option<String>>,
     /// The reach that they refused in that time.
@@ -80,6 +83,8 @@ impl Run {
             allowances: Vec::new(),
             rests_until: None,
             outage: Duration::ZERO,
+            outage_began: Timestamp::MIN,
+            local_model: None,
             refused: HashMap::new(),
             refused_offers: Vec::new(),
             rewritten: HashMap::new(),
@@ -159,7 +164,15 @@ impl Run {
         }
         match &entry.event {
             Event::Message { .. } => (self.refused, self.refused_offers) = Default::default(),
+            Event::Answer { answer, .. } | Event::SpecialistAnswer { answer, .. }
+                if answer.model.starts_with("ollama:") =>
+            {
+                self.local_model = Some(answer.model.clone());
+            }
             Event::Outage { until, .. } => {
+                if self.outage.is_zero() {
+                    self.outage_began = entry.at;
+                }
                 self.rests_until = Some(*until);
                 self.outage += Duration::try_from(until.duration_since(entry.at)).unwrap_or_default();
             }
@@ -275,7 +288,7 @@ impl Run {
             return;
         };
         let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
-            self.allowances.extend(allowance);
+            self.allowances.extend(allowance.map(|it| (it.clone(), self.spent.of(it.measure) + it.more)));
             return self.mark_all_ready();
         };
         call.approval = None;

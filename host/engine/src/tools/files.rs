@@ -14,7 +14,8 @@ use super::typed;
 pub struct Reading<'a> {
     pub tree: &'a Tree,
     pub for_program: bool,
-    pub page_chars: usize,
+    /// The [weight](text::weight) that a page may have.
+    pub page_room: usize,
     pub patience: &'a Patience,
 }
 
@@ -74,7 +75,12 @@ pub fn read_file(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
             }
         }));
     }
-    let page = page(limit.unwrap_or(limits::PAGE_LINES), reading.page_chars)?;
+    let lines = limit.unwrap_or(limits::PAGE_LINES);
+    let full = page(lines, limits::PAGE_CHARS)?;
+    let page = match text::head_by_weight(&full.text, reading.page_room) {
+        start if start.len() < full.text.len() => page(lines, start.chars().count())?,
+        _ => full,
+    };
     let text = page.text.replace("\r\n", "\n");
     Ok(Value::String(match page.next {
         Some(Position { line, char: 0 }) => format!("{text}[The file goes on. Read on with offset={line}.]"),

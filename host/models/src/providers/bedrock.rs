@@ -12,6 +12,7 @@ use aws_credential_types::Credentials;
 use aws_credential_types::provider::ProvideCredentials;
 use aws_sdk_bedrockruntime::config::retry::RetryConfig;
 use aws_sdk_bedrockruntime::config::{BehaviorVersion, Region, StalledStreamProtectionConfig, Token};
+use aws_sdk_bedrockruntime::error::ConnectorError;
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
 use calzone_core::{Code, Error, Result, root_cause, text};
@@ -91,7 +92,7 @@ impl Bedrock {
     }
 
     /// The credentials are loaded here, because the SDK reports missing ones as a lost connection.
-    async fn session(&self) -> Result<Session> {
+    async fn session(&self) -> Result<Session, Fault> {
         let mut kept = self.session.lock().await;
         if let Some(session) = kept.as_ref().filter(|it| it.until.is_none_or(|until| SystemTime::now() < until)) {
             return Ok(session.clone());
@@ -109,7 +110,7 @@ impl Bedrock {
             }
             _ => {
                 let error = Code::Unavailable.because("Amazon Bedrock has only one half of its access keys.");
-                return Err(error.hint(self.setup.how_to_set()));
+                return Err(error.hint(self.setup.how_to_set()).into());
             }
         };
         let config = aws_sdk_bedrockruntime::Config::builder()
@@ -128,14 +129,22 @@ impl Bedrock {
         Ok(kept.insert(Session { credentials, client, until }).clone())
     }
 
-    async fn profile(&self) -> Result<Credentials> {
+    async fn profile(&self) -> Result<Credentials, Fault> {
         let (name, config) =
             (self.setup.get("profile"), ProviderConfig::without_region().with_region(Some(self.region())));
         let provider = ProfileFileCredentialsProvider::builder().configure(&config).profile_name(name).build();
         provider.provide_credentials().await.map_err(|error| {
+            // A profile that signs in or assumes a role needs the network.
+            let mut causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
+            let is_offline = causes.any(|it| it.is::<ConnectorError>());
             let cause = text::line(&root_cause(&error).to_string(), 300);
             let error = Code::Unavailable.because(format!("The AWS profile {name} gives no credentials: {cause}."));
-            error.hint(format!("Sign in with `aws sso login`, or use a key. {}", self.setup.how_to_set()))
+            match is_offline {
+                true => Fault::Passing(error, None),
+                false => error
+                    .hint(format!("Sign in with `aws sso login`, or use a key. {}", self.setup.how_to_set()))
+                    .into(),
+            }
         })
     }
 

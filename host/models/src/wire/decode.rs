@@ -75,7 +75,7 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
         });
         return Err(Fault::Wasted(error.hint("Retry, ask for less, or choose another model."), answer.usage));
     }
-    Ok(Reply { answer, calls, cut_off })
+    Ok(Reply { answer, calls, cut_off, unseen: Vec::new() })
 }
 
 fn has_opaque(part: &Part) -> bool {

@@ -12,27 +12,26 @@ use serde_json::{Value, json};
 
 use super::Asking;
 use super::opaque::filled;
+use crate::facts::PDF;
 use crate::memo::Newest;
 
 const LONGEST_TOOL_NAME: usize = 64;
-const PDF: &str = "application/pdf";
+const UNSEEN: &str = "[It is a picture or a scan, which you can't be shown. Say so if it matters.]";
 
 pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayTarget) -> Result<CompletionRequest> {
     let Asking { request, facts, .. } = asking;
     let mut encoded = CompletionRequest::new(rig::Message::system(request.system)).accept_unknown_finish_reasons(true);
     let history = &mut encoded.chat_history;
     history.extend(newest.follow_others.then(|| rig::Message::user("…")));
-    let takes = |(media_type, bytes): &&(String, std::sync::Arc<[u8]>)| {
-        !newest.left_out.media && if media_type == PDF { bytes.len() as u64 <= facts.pdf_bytes } else { facts.sees }
-    };
+    let takes = |media: &&(String, std::sync::Arc<[u8]>)| !newest.left_out.media && facts.takes(media);
     for message in newest.messages {
         match message {
             Message::User(text) => say(history, text),
-            Message::File(Enclosure { label, media, text }) => {
+            Message::File(Enclosure { label, media, text, .. }) => {
                 say(history, label);
                 match media.as_ref().filter(takes) {
                     Some((media_type, bytes)) => show(history, media_type, bytes),
-                    None => say(history, text),
+                    None => say(history, text.as_deref().unwrap_or(UNSEEN)),
                 }
             }
             Message::Assistant(answer, exchanges) => {

@@ -6,6 +6,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const SAMPLE: u64 = 8192;
+const GUESS_SAMPLE: usize = 1 << 18;
 const CHUNK: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,14 +158,46 @@ pub fn decode_guessing(bytes: &[u8], country: &str) -> Option<(String, Option<&'
         strays += usize::from(!run.invalid().is_empty());
     }
     if strays > accents {
-        let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-        let sample = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(100)..];
-        detector.feed(&sample[..sample.len().min(1 << 18)], sample.len() <= 1 << 18);
-        let country = Some(country.as_bytes()).filter(|it| it.len() == 2 && it.iter().all(u8::is_ascii_lowercase));
-        let guess = detector.guess(country, chardetng::Utf8Detection::Deny);
-        (text, guessed) = (guess.decode_without_bom_handling(bytes).0.into_owned(), Some(guess.name()));
+        let guess = guess_encoding(bytes, country);
+        guessed = Some(guess.name());
+        // For Windows-1252 the lenient text stands, which keeps whatever part is UTF-8.
+        if guess != WINDOWS_1252 {
+            text = guess.decode_without_bom_handling(bytes).0.into_owned();
+        }
     }
     Some((if has_lone_returns(text.as_bytes()) { text.replace('\r', "\n") } else { text }, guessed))
+}
+
+fn guess_encoding(bytes: &[u8], country: &str) -> &'static encoding_rs::Encoding {
+    let sample = &bytes[bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0).saturating_sub(100)..];
+    let (is_whole, sample) = (sample.len() <= GUESS_SAMPLE, &sample[..sample.len().min(GUESS_SAMPLE)]);
+    // The detector goes by letters, and so takes the £ in a column of prices for a Polish Ł.
+    let is_a_sign = |at: usize| {
+        let [before, after] = [at.wrapping_sub(1), at + 1].map(|at| sample.get(at).copied().unwrap_or(b' '));
+        let starts_a_word = sample.get(at + 1..at + 4).is_some_and(|rest| rest.iter().all(u8::is_ascii_lowercase));
+        let is_in_a_word = starts_a_word || (before.is_ascii_alphabetic() && after.is_ascii_alphabetic());
+        matches!(sample[at], 0x80 | 0x96 | 0xa0..=0xbf | 0xd7 | 0xd8)
+            && before.is_ascii()
+            && after.is_ascii()
+            && !is_in_a_word
+    };
+    if (0..sample.len()).all(|at| sample[at].is_ascii() || is_a_sign(at)) {
+        return WINDOWS_1252;
+    }
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(sample, is_whole);
+    let country = Some(country.as_bytes()).filter(|it| it.len() == 2 && it.iter().all(u8::is_ascii_lowercase));
+    match detector.guess(country, chardetng::Utf8Detection::Deny) {
+        // Excel for Mac ended lines so, and its accents are where Windows has quotes and dashes.
+        guess
+            if guess.is_single_byte()
+                && has_lone_returns(sample)
+                && sample.iter().any(|it| (0x81..=0x9f).contains(it)) =>
+        {
+            encoding_rs::MACINTOSH
+        }
+        guess => guess,
+    }
 }
 
 /// Absent for a binary file.

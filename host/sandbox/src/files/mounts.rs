@@ -41,7 +41,7 @@ impl Tree {
             Some(id) => format!(
                 "With memories switched on, the user can allow it: calzone plugin allow {id} --memories read, or write"
             ),
-            None => "The user can switch memories on under Settings > Memories.".to_owned(),
+            None => "If they are off, the user can switch memories on with: calzone settings --memories on".to_owned(),
         };
         let what = if self.reach.memories.is_some() {
             "is read-only for this caller"

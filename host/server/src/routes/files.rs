@@ -2,20 +2,25 @@
 
 use axum::extract::{Request, State};
 use axum::response::Response;
-use calzone_core::{Attachment, Code, Digest, Seq, ThreadId, limits, text};
+use calzone_core::{Attachment, AttachmentId, Code, Digest, Seq, ThreadId, limits, text};
 use calzone_engine::Preview;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::Done;
 use crate::App;
 use crate::download::{self, View};
 use crate::extract::{Path, Query, slow_body};
 use crate::refusal::{Answer, Refusal};
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_file)).routes(routes!(get_blob)).routes(routes!(upload_attachment))
+    OpenApiRouter::new()
+        .routes(routes!(get_file))
+        .routes(routes!(get_blob))
+        .routes(routes!(upload_attachment))
+        .routes(routes!(discard_attachment))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -37,6 +42,13 @@ async fn upload_attachment(State(app): State<App>, Query(it): Query<Upload>, req
     let too_large = error.hint("Put it in a folder, and grant that.");
     let bytes = slow_body(request, limits::ATTACHMENT, limits::UPLOAD_TIME, too_large).await?;
     Ok(app.engine.upload(it.name, bytes).await?.into())
+}
+
+/// Erases a file that no message has named.
+#[utoipa::path(delete, path = "/api/attachments/{id}", responses((status = OK, body = Done)))]
+async fn discard_attachment(State(app): State<App>, Path(id): Path<AttachmentId>) -> Answer<Done> {
+    app.engine.discard_upload(id).await?;
+    Ok(Done {}.into())
 }
 
 #[derive(Deserialize, IntoParams)]

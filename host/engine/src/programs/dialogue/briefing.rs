@@ -32,7 +32,7 @@ pub fn in_words(Briefing { date, instructions, memories }: &Briefing) -> String 
     let memories = memories.as_deref().map(|list| match list {
         "" => "/memories is switched off.".to_owned(),
         _ => format!(
-            "/memories lasts between threads. Read what bears on the task, and keep there, in short .md files, \
+            "/memories lasts between threads. Read what bears on the task, and keep there, in short .md files with telling names, \
              what will help in later ones. It holds: {list}"
         ),
     });

@@ -5,18 +5,19 @@
 
 mod briefing;
 mod messages;
+mod size;
 mod summary;
 mod transcript;
 
 use std::sync::Arc;
 
 use calzone_core::{Briefing, CallId, Error, Event, Fullness, Measure, Payload, Result};
-use calzone_models::{Fault, Listener, Reply, Request};
+use calzone_models::{Fault, Listener, Progress, Reply, Request};
 use serde_json::json;
 
 pub use self::briefing::folder_list;
-use self::messages::{Writer, size};
-pub use self::messages::{enclosure, room_for_results};
+use self::messages::Writer;
+pub use self::messages::enclosure;
 pub use self::transcript::Transcript;
 use crate::driver::Drive;
 use crate::open_thread::Pen;
@@ -46,10 +47,23 @@ impl Dialogue<'_> {
         if self.drive.asks_for_more(&Measure::ALL)? {
             return Ok(None);
         }
+        let (has_failed, chosen) = (tokio::sync::Notify::new(), self.drive.chosen_model());
+        let mut listener = |progress: Progress<'_>| {
+            if matches!(progress, Progress::Retrying { .. }) {
+                has_failed.notify_one();
+            }
+            listener(progress);
+        };
         loop {
-            match self.attempt(transcript, listener).await {
+            // A model that fails is not waited for once the user has chosen another.
+            let attempt = tokio::select! {
+                attempt = self.attempt(transcript, &mut listener) => attempt,
+                _ = async { tokio::join!(has_failed.notified(), self.drive.until_another_than(&chosen)) } => return Ok(None),
+            };
+            match attempt {
                 Ok(answered) => return Ok(answered),
                 Err(Fault::TooLong(error, stated)) => transcript.was_too_long(error, stated)?,
+                Err(Fault::Passing(..)) if self.drive.chosen_model() != chosen => return Ok(None),
                 Err(fault) => return self.drive.sleep_through(fault).map(|()| None),
             }
         }
@@ -61,9 +75,11 @@ impl Dialogue<'_> {
         let (unheard, heard, told, turns) =
             self.look(|it| (it.unheard.clone(), it.heard + it.unheard.len(), it.told.clone(), it.turns.len()))?;
         let briefing = engine.briefing(self.caller, &told, !unheard.is_empty()).await?.beyond(&told);
+        // Messages that have queued up can't be summarised yet, so they share the room of one.
+        let shared = self.writer(writer.room / unheard.len().max(1));
         let pending: Vec<Turn> = briefing.clone().map(Turn::Briefing).into_iter().chain(unheard).collect();
         for (number, turn) in (turns..).zip(pending) {
-            transcript.messages.extend(writer.messages(number, turn).await?);
+            transcript.messages.extend(shared.messages(number, turn).await?);
         }
         let tokens = transcript.estimate(self.look(|it| it.context)?);
         if let Some(turns) = transcript.due_for_a_summary(tokens) {
@@ -92,9 +108,9 @@ impl Dialogue<'_> {
         seen.ok_or_else(|| Error::internal("The conversation has ended."))
     }
 
-    fn writer(&self, window: u64) -> Writer<'_> {
+    fn writer(&self, room: usize) -> Writer<'_> {
         let engine = &self.drive.engine;
-        Writer { engine, tree: Arc::new(engine.tree(self.caller, false)), window, within: self.within }
+        Writer { engine, tree: Arc::new(engine.tree(self.caller, false)), room, within: self.within }
     }
 
     /// Writes the answer and its calls.
@@ -116,10 +132,18 @@ impl Dialogue<'_> {
                 text: "The model ran out of output tokens, so its answer is cut off.".into(),
             });
         }
+        warn_of_unseen(pen, self.model, &reply.unseen);
         for (tool, arguments, fault) in calls {
             let call = pen.next_call();
             pen.put(self.within, who.clone(), Event::Call { call, tool, arguments, hash: None, fault });
         }
+    }
+}
+
+pub fn warn_of_unseen(pen: &mut Pen<'_>, model: &str, unseen: &[String]) {
+    if !unseen.is_empty() {
+        let why = "it takes no pictures or scans, or none so large or so many";
+        pen.put_for_run(Event::Notice { text: format!("{model} was not shown {}: {why}.", unseen.join(", ")) });
     }
 }
 

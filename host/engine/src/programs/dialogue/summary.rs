@@ -9,9 +9,10 @@ use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
 
 use super::briefing::{from_the_host, in_words};
-use super::messages::{Writer, size};
+use super::messages::Writer;
+use super::size;
 use super::{Dialogue, Transcript};
-use crate::state::Turn;
+use crate::state::{Summary, Turn};
 
 const SUMMARISER: &str = "An assistant's conversation has grown too long, and its older part is about to be removed. \
     Write the notes from which it will go on with its work. Keep what the user asked for and decided, every fact, \
@@ -28,14 +29,16 @@ impl Dialogue<'_> {
         turns: Range<usize>,
         listener: Listener<'_>,
     ) -> Result<(), Fault> {
-        let (window, most) = (writer.window as usize, (writer.window as usize / 3).min(16_000));
-        let first =
-            self.look(|it| transcript.opening.iter().chain(&it.turns[..turns.start]).find_map(words_of).cloned())?;
-        let mut prompt = first.map(|it| format!("The task:\n{}\n\n", text::clip(&it, window / 4))).unwrap_or_default();
-        prompt += &self
-            .look(|it| (turns.start > 0).then(|| format!("The earlier notes:\n{}\n\n", it.summary)))?
-            .unwrap_or_default();
-        let removed = text::clip(&as_text(transcript.messages_of(&turns)), 9 * window / 4);
+        let (room, most) = (writer.room, (writer.room / 3).min(16_000));
+        let (first, earlier) = self.look(|it| {
+            let first = transcript.opening.iter().chain(&it.turns[..turns.start]).find_map(words_of);
+            (first.map(|words| shortened(words, room / 4)), it.summary.text.clone())
+        })?;
+        let mut prompt = first.map(|task| format!("The task:\n{task}\n\n")).unwrap_or_default();
+        if !earlier.is_empty() {
+            let _ = write!(prompt, "The earlier notes:\n{earlier}\n\n");
+        }
+        let removed = shortened(&as_text(transcript.messages_of(&turns)), 9 * room / 4);
         let _ =
             write!(prompt, "The part to be removed:\n{removed}\nNow write the notes, in at most {} words.", most / 8);
 
@@ -49,13 +52,22 @@ impl Dialogue<'_> {
             }
         };
         self.drive.thread.synced().await?;
-        let answer = self.drive.engine.models().answer(self.model, &request, &mut only_retries).await?.answer;
+        let (notes, usage) = match self.drive.engine.models().answer(self.model, &request, &mut only_retries).await {
+            Ok(reply) => (reply.answer.text(), reply.answer.usage),
+            Err(Fault::Wasted(_, usage)) => (String::new(), usage),
+            Err(fault) => return Err(fault),
+        };
         transcript.was_summarised();
-        let (call, text, window) = (self.within, text::clip(answer.text().trim(), most), transcript.true_window);
+        // A model that writes none must neither stop the run nor wipe what is known.
+        let notes = match notes.trim() {
+            "" => format!("{earlier}\n(No notes could be written on the newest removed turns, so read those.)"),
+            _ => notes,
+        };
+        let (call, text, window) = (self.within, shortened(notes.trim(), most), transcript.stated_window);
         self.drive.write(|pen| {
-            let usage = self.drive.charged(answer.usage, false);
+            let usage = self.drive.charged(usage, false);
             self.drive.warn_if_unpriced(pen, self.model, &usage);
-            let summary = Event::Summary { call, turns: turns.end, text, model: answer.model, usage, window };
+            let summary = Event::Summary { call, turns: turns.end, text, model: self.model.to_owned(), usage, window };
             pen.put(call, self.caller.principal.clone(), summary);
         });
         Ok(())
@@ -72,24 +84,24 @@ impl Dialogue<'_> {
             return if let Some(task) = opening { writer.messages(0, task).await } else { Ok(Vec::new()) };
         };
         let history = self.keep_history(writer, summarised).await?;
-        let (mut said, summary, todos, told) = self.look(|it| {
+        let (mut said, Summary { text: summary, todos, told }) = self.look(|it| {
             let turns = opening.iter().map(|task| (0, task)).chain(it.turns[..covered].iter().enumerate());
             let said: Vec<_> = turns.filter_map(|(number, turn)| Some((number, words_of(turn)?.clone()))).collect();
-            (said, it.summary.clone(), it.todos.clone(), it.told.clone())
+            (said, it.summary.clone())
         })?;
         // The user's first and last words stay as they were written, and as many of the newest between as fit.
-        let (window, last) = (writer.window as usize, said.len().saturating_sub(1));
+        let (room, last) = (writer.room, said.len().saturating_sub(1));
         let between = said
             .get(1..last)
             .unwrap_or_default()
             .iter()
             .rev()
-            .scan(window / 4, |room, (_, words)| room.checked_sub(words.len()).map(|left| *room = left));
+            .scan(room / 4, |room, (_, words)| room.checked_sub(text::weight(words)).map(|left| *room = left));
         let kept = between.count();
         said.drain(last.min(1)..(last - kept).max(last.min(1)));
         let mut head = vec![Message::User(in_words(&told))];
         for (number, words) in said {
-            head.push(Message::User(writer.words(number, words, window / 2).await?));
+            head.push(Message::User(writer.words(number, words, room / 2).await?));
         }
 
         let mut note = format!(
@@ -126,6 +138,17 @@ impl Dialogue<'_> {
     }
 }
 
+/// It keeps the end too, which says what comes next.
+fn shortened(whole: &str, room: usize) -> String {
+    match text::weight(whole) {
+        weight if weight <= room => whole.to_owned(),
+        weight => {
+            let end = &whole[text::head_by_weight(whole, weight - room / 3).len()..];
+            format!("{}\n[…]\n{end}", text::head_by_weight(whole, 2 * room / 3))
+        }
+    }
+}
+
 fn part(number: usize) -> String {
     format!("{:04}.md", number + 1)
 }
@@ -139,7 +162,9 @@ fn as_text(messages: &[Message]) -> String {
     for message in messages {
         let _ = match message {
             Message::User(words) => write!(all, "## User\n{words}\n\n"),
-            Message::File(file) => write!(all, "## Attachment\n{}\n{}\n\n", file.label, file.text),
+            Message::File(file) => {
+                write!(all, "## Attachment\n{}\n{}\n\n", file.label, file.text.as_deref().unwrap_or("(a picture)"))
+            }
             Message::Assistant(answer, calls) => write!(all, "## Assistant\n{}\n", answer.text()).and_then(|()| {
                 calls
                     .iter()

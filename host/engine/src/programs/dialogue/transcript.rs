@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use calzone_core::{Error, Fullness, Message, Result, ToolSpec, limits};
+use calzone_core::{Error, Fullness, Message, Result, ToolSpec};
 use calzone_models::Memo;
 
 use super::Dialogue;
-use super::messages::{Writer, size};
+use super::messages::Writer;
+use super::size;
 use crate::state::Turn;
 
 /// A refusal of less than this says nothing about the window.
 const SMALLEST_LIKELY_WINDOW: u64 = 8192;
+const LEAST_ROOM: usize = 1024;
 
 /// Between two summaries only its end grows, so providers can cache the rest.
 #[derive(Default)]
@@ -21,8 +23,8 @@ pub struct Transcript {
     pub(super) opening: Option<Turn>,
     pub(super) messages: Vec<Message>,
     pub(super) memo: Memo,
-    /// What `messages` were written for: the model, its window, and how many summaries there were.
-    basis: (String, u64, usize),
+    /// What `messages` were written for: the model, its window, the room, and how many summaries there were.
+    basis: (String, u64, usize, usize),
     /// The first turn that no summary stands for.
     first: usize,
     /// For that turn and each later one: where its messages start, and their tokens.
@@ -33,21 +35,21 @@ pub struct Transcript {
     tokens: u64,
     /// The tokens of the last request, as they were estimated.
     pub(super) sent: u64,
-    /// The same of a request that the provider found too long, until it takes one again.
-    refused: Option<u64>,
+    /// The provider has found a request too long, and taken none since.
+    was_refused: bool,
     /// That refusal has not led to a summary yet.
     is_urgent: bool,
-    /// The window, if a refusal has shown it to be smaller than was known.
-    pub(super) true_window: Option<u64>,
+    /// A smaller window than was known, which a refusal has named. It is journaled.
+    pub(super) stated_window: Option<u64>,
+    /// One that a refusal only suggests. It is forgotten when the run parks.
+    guessed_window: Option<u64>,
+    /// How often the room has been halved, because some text takes far more tokens than was guessed.
+    halvings: u32,
 }
 
 impl Transcript {
     pub fn new(system: String, tools: Vec<ToolSpec>, opening: Option<Turn>) -> Self {
         Self { system, tools, opening, ..Self::default() }
-    }
-
-    pub fn model(&self) -> Option<&str> {
-        Some(&*self.basis.0).filter(|model| !model.is_empty())
     }
 
     fn window(&self) -> u64 {
@@ -68,26 +70,28 @@ impl Transcript {
 
     /// Some servers count nothing, or only what they didn't have cached.
     pub(super) fn was_answered(&mut self, counted: u64, written: u64) -> Fullness {
-        (self.refused, self.is_urgent) = (None, false);
+        (self.was_refused, self.is_urgent) = (false, false);
         let guessed = self.tokens + self.messages[self.settled..].iter().map(size::of_message).sum::<u64>() + written;
         Fullness { tokens: if counted * 3 >= guessed { counted } else { guessed }, window: self.window() }
     }
 
-    /// Gives the error back once a refusal has not made the request any shorter.
+    /// Each refusal leads to a summary. One that tells nothing new of the window also halves the room, unless it is
+    /// the first. Gives the error back once there is no room left.
     pub(super) fn was_too_long(&mut self, error: Error, stated: Option<u64>) -> Result<()> {
-        if self.refused.is_some_and(|earlier| self.sent >= earlier) {
-            return Err(error.hint(
-                "It no longer fits the model's window, even when summarised. Choose a model with a larger one.",
-            ));
+        match stated {
+            Some(window) if window < self.window() => self.stated_window = stated,
+            None if (SMALLEST_LIKELY_WINDOW..self.window()).contains(&self.sent) => {
+                self.guessed_window = Some(self.sent)
+            }
+            _ if !self.was_refused && !self.turns.is_empty() => {}
+            _ if self.basis.2 > LEAST_ROOM => self.halvings += 1,
+            _ => {
+                let hint =
+                    "It no longer fits the model's window, even when summarised. Choose a model with a larger one.";
+                return Err(error.hint(hint));
+            }
         }
-        let window = match stated.filter(|stated| *stated <= self.window()) {
-            Some(stated) if !self.turns.is_empty() || stated < self.window() => stated,
-            // With nothing to summarise, only a smaller window can shorten a message or a file.
-            _ if self.turns.is_empty() => self.sent.min(self.window() / 2).max(SMALLEST_LIKELY_WINDOW),
-            _ => self.sent.max(SMALLEST_LIKELY_WINDOW),
-        };
-        self.true_window = Some(window).filter(|it| *it < self.window()).or(self.true_window);
-        (self.refused, self.is_urgent) = (Some(self.sent), true);
+        (self.was_refused, self.is_urgent) = (true, true);
         Ok(())
     }
 
@@ -104,7 +108,7 @@ impl Transcript {
             old if must && sizes().take(old).sum::<u64>() < tokens / 8 => self.turns.len(),
             old => old,
         };
-        let count = fitting(sizes().take(old), window / 2).max(old.min(1));
+        let count = fitting(sizes().take(old), self.basis.2 as u64 / 2).max(old.min(1));
         // Otherwise a large prefix would have every step summarised.
         let is_worth_it = count < old || sizes().take(count).sum::<u64>() >= window / 10;
         (count > 0 && (must || is_worth_it)).then_some(self.first..self.first + count)
@@ -137,10 +141,14 @@ impl Dialogue<'_> {
     pub(super) async fn catch_up(&self, it: &mut Transcript, known: u64) -> Result<Writer<'_>> {
         let (summarised, journaled) = self.look(|it| (it.summarised.clone(), it.true_window.clone()))?;
         if it.basis.0 != self.model {
-            it.true_window = journaled.filter(|(model, _)| model == self.model).map(|(_, window)| window);
+            // The user may have set a window since, because the model now has a larger one.
+            let holds =
+                |(model, _): &(String, u64)| model == self.model && !self.drive.engine.models().has_own_window(model);
+            (it.stated_window, it.guessed_window, it.halvings) = (journaled.filter(holds).map(|(_, it)| it), None, 0);
         }
-        let window = it.true_window.map_or(known, |it| it.min(known)).max(*limits::WINDOWS.start());
-        let (writer, basis) = (self.writer(window), (self.model.to_owned(), window, summarised.len()));
+        let window = [it.stated_window, it.guessed_window].into_iter().flatten().fold(known, u64::min);
+        let writer = self.writer((window as usize >> it.halvings).max(LEAST_ROOM));
+        let basis = (self.model.to_owned(), window, writer.room, summarised.len());
         if it.basis != basis {
             (it.messages, it.memo, it.turns, it.basis) = (Vec::new(), Memo::default(), Vec::new(), Default::default());
             it.tokens = size::of_text(&it.system) + it.tools.iter().map(size::of_tool).sum::<u64>();
