@@ -33,6 +33,26 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Such as 12.3K. */
+export function compact(count: number): string {
+  return count.toLocaleString(undefined, { notation: "compact", maximumFractionDigits: 1 });
+}
+
+/** Less than a cent keeps two digits, and so never reads as nothing. */
+export function dollars(amount: number): string {
+  const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
+  return amount.toLocaleString(undefined, {
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: "narrowSymbol",
+    ...digits,
+  });
+}
+
+export function percent(share: number): string {
+  return share.toLocaleString(undefined, { style: "percent" });
+}
+
 export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   const amount = (bytes / 1024 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 });

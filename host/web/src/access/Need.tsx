@@ -1,4 +1,16 @@
-import { Boxes, Cpu, EyeOff, Folder, Globe, KeyRound, Lock, Wrench, type LucideIcon } from "lucide-react";
+import {
+  Boxes,
+  Brain,
+  Cpu,
+  EyeOff,
+  Folder,
+  Globe,
+  KeyRound,
+  Lock,
+  Paperclip,
+  Wrench,
+  type LucideIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Need } from "../api/schema";
 import { reveal } from "../text/reveal";
@@ -11,6 +23,8 @@ const ICONS: Record<Need["type"], LucideIcon> = {
   tool: Wrench,
   skill: Boxes,
   model: Cpu,
+  memories: Brain,
+  attachments: Paperclip,
   secret: KeyRound,
   hidden: EyeOff,
   protected: Lock,
@@ -26,7 +40,7 @@ function subjectOf(need: Need): string | undefined {
   if (need.type === "folder") return `/local/${need.name}`;
   if (need.type === "host") return need.host;
   if (need.type === "address") return need.of;
-  if (need.type === "model") return undefined;
+  if (need.type === "model" || need.type === "memories" || need.type === "attachments") return undefined;
   return "name" in need ? need.name : need.path;
 }
 

@@ -9,6 +9,7 @@ import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { Picker } from "../controls/Picker";
+import { SaveButtons } from "../controls/SaveButtons";
 import { Tick } from "../controls/Tick";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -152,25 +153,11 @@ export function Rules(): ReactNode {
         />
       </div>
       <p className="faint small">One that expires counts as a no. Those that wait now keep their own time.</p>
-      <Trouble error={save.error} />
-      <div className="buttons">
-        <Button type="submit" look="primary" isDisabled={!typed} isPending={save.isPending}>
-          Save
-        </Button>
-        {typed && (
-          <Button
-            onPress={() => {
-              setTyped(undefined);
-              save.reset();
-            }}
-          >
-            Discard
-          </Button>
-        )}
+      <SaveButtons work={save} isChanged={typed !== undefined} discard={() => setTyped(undefined)}>
         <Button look="quiet" onPress={askToReset}>
           Reset to defaults
         </Button>
-      </div>
+      </SaveButtons>
     </form>
   );
 }

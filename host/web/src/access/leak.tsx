@@ -1,19 +1,26 @@
-/** A plugin that has both a folder and a host can send the files out. */
+/** A plugin that has both a host and some of the user's files can send those out. */
 
 import type { ReactNode } from "react";
 import type { Holder, Need } from "../api/schema";
 import { Caution } from "../controls/Caution";
 import { pluginOf } from "../plugins/names";
 
-const OTHER_HALF: Partial<Record<Need["type"], Need["type"]>> = { folder: "host", host: "folder", address: "folder" };
+export const FILES: Need["type"][] = ["folder", "memories", "attachments"];
+
+function otherHalf({ type }: Need): Need["type"][] {
+  if (type === "host" || type === "address") return FILES;
+  return FILES.includes(type) ? ["host"] : [];
+}
 
 /** What its skills hold counts as the plugin's, and so does what it holds in one thread only. */
 export function opensWayOut(holders: Holder[], plugin: string | null | undefined, need: Need): boolean {
   return holders.some(
-    ({ id, holds }) => id && pluginOf(id) === plugin && holds.some((it) => it.need.type === OTHER_HALF[need.type]),
+    ({ id, holds }) => id && pluginOf(id) === plugin && holds.some((it) => otherHalf(need).includes(it.need.type)),
   );
 }
 
 export function LeakWarning(): ReactNode {
-  return <Caution>With both a folder and a host, this plugin can send your files out.</Caution>;
+  return (
+    <Caution>With a host as well as a folder, memories or attachments, this plugin can send your files out.</Caution>
+  );
 }

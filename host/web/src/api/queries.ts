@@ -57,13 +57,14 @@ export function useEntries(id: string): UseQueryResult<Recorded[]> {
   return useQuery({ queryKey, queryFn, structuralSharing: false, refetchOnMount: "always" });
 }
 
-/** No event tells of a model, so it looks again and again while there is none. */
+/** No event tells of a model, so it looks again while there is no default. It spares a provider that has answered. */
 export function useModels(): UseQueryResult<ModelChoice> {
   return useQuery({
     queryKey: ["models"],
     queryFn: () => body(api.GET("/api/models")),
     staleTime: 60_000,
-    refetchInterval: ({ state }) => (state.data && !state.data.default ? 3000 : false),
+    refetchInterval: ({ state }) =>
+      !state.data || state.data.default ? false : state.data.models.length > 0 ? 30_000 : 3000,
   });
 }
 

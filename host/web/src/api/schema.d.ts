@@ -70,6 +70,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reads and keeps a file, whose `id` one message or start of a skill can then name. The body is its bytes. */
+        post: operations["upload_attachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/disk": {
         parameters: {
             query?: never;
@@ -432,6 +449,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The newest first, whether memories are switched on or not. */
+        get: operations["list_memories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memories/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One memory's text. */
+        get: operations["get_memory"];
+        /** Answers 409 if the file is no longer at `version`. */
+        put: operations["save_memory"];
+        post?: never;
+        /** There is no undo. */
+        delete: operations["delete_memory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/models": {
         parameters: {
             query?: never;
@@ -553,6 +606,93 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/prices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The table that ships, with the user's rows laid over it. */
+        get: operations["list_prices"];
+        /** Adds or replaces the user's row for a model. */
+        put: operations["set_price"];
+        post?: never;
+        /** Removes the user's row for a model. */
+        delete: operations["reset_price"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every provider, and where each of its settings comes from. No key is among them. */
+        get: operations["list_providers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Changes a provider's settings. A new `base_url` gets no key but one that comes with it. */
+        put: operations["set_provider"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Asks the provider for its models. */
+        get: operations["list_provider_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Asks one of the provider's models a short question, which it bills. */
+        post: operations["test_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/rules": {
         parameters: {
             query?: never;
@@ -638,6 +778,24 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The default model, the standing instructions, the budgets and what today has spent. */
+        get: operations["get_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Runs that are under way heed a change at their next step. */
+        patch: operations["change_settings"];
         trace?: never;
     };
     "/api/skill-drafts": {
@@ -934,6 +1092,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/threads/{id}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Changes the thread's model. A run that is under way uses it from its next step. */
+        put: operations["set_thread_model"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/threads/{id}/partial": {
         parameters: {
             query?: never;
@@ -979,7 +1154,7 @@ export interface paths {
         put?: never;
         /**
          * After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
-         *     With a `model`, it also starts a run that waits for one.
+         *     A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
          */
         post: operations["retry_run"];
         delete?: never;
@@ -1137,15 +1312,29 @@ export interface components {
             /** @description Present if the system has no secret store. It says where they are instead. */
             warning?: string | null;
         };
+        /** @description What approving a budget card lets its run spend. */
+        Allowance: {
+            /** @description The date whose budget it is. Absent for the run's own. */
+            day?: string | null;
+            measure: components["schemas"]["Measure"];
+            /**
+             * Format: double
+             * @description The run asks again once it has itself spent this much.
+             */
+            until: number;
+        };
         /** @description What a model answered. The request is never journaled: it follows from the entries before it. */
         Answer: {
             /** @description `provider:model`. */
             model: string;
+            /** @description What the opaque items are valid for, in the provider's terms. */
+            origin?: unknown;
             parts: components["schemas"]["Part"][];
             usage: components["schemas"]["Usage"];
         };
         /** @description A decision that waits in Action. It belongs to one call and is used once. */
         Approval: {
+            allowance?: components["schemas"]["Allowance"] | null;
             arguments: components["schemas"]["Payload"];
             call?: components["schemas"]["CallId"] | null;
             callee?: components["schemas"]["Digest"] | null;
@@ -1188,11 +1377,46 @@ export interface components {
             thread: components["schemas"]["ThreadId"];
             tool?: string | null;
         };
+        /** @description A file from the user, with what was made of it when it was uploaded. */
+        Attachment: components["schemas"]["FileRef"] & {
+            id: components["schemas"]["AttachmentId"];
+            /** @description What a reader has to know, such as a CSV's separator. */
+            note?: string | null;
+            reduced?: components["schemas"]["FileRef"] | null;
+            text?: components["schemas"]["Digest"] | null;
+        };
+        /** @description One upload, until a message names it. */
+        AttachmentId: string;
         /** @description That a thread has a new entry, and of which type. */
         Brief: {
             seq: components["schemas"]["Seq"];
             thread: components["schemas"]["ThreadId"];
             type: string;
+        };
+        /**
+         * @description What the host tells a model in the conversation, and not in the system prompt, which must stay as
+         *     it is to be cached. What is absent has not changed since the model was last told.
+         */
+        Briefing: {
+            date?: string | null;
+            /** @description The user's standing instructions. Empty once they have none any more. */
+            instructions?: string | null;
+            /** @description What is in `/memories`. Empty once they are switched off. */
+            memories?: string | null;
+        };
+        /** @description What is absent has no limit. */
+        Budget: {
+            /** Format: double */
+            dollars?: number | null;
+            /** Format: double */
+            minutes?: number | null;
+            /** Format: int64 */
+            steps?: number | null;
+            /**
+             * Format: int64
+             * @description Input and output together, cached ones too.
+             */
+            tokens?: number | null;
         };
         /** @description What a plugin in Claude Code's layout holds in place of a component. */
         Bundle: {
@@ -1399,9 +1623,18 @@ export interface components {
             /** @enum {string} */
             type: "opened";
         } | {
+            attachments?: components["schemas"]["Attachment"][];
             text: string;
             /** @enum {string} */
             type: "message";
+        } | {
+            attachments: components["schemas"]["Attachment"][];
+            /** @enum {string} */
+            type: "attached";
+        } | {
+            model?: string | null;
+            /** @enum {string} */
+            type: "model_chosen";
         } | {
             /** @description Absent for the server's default. */
             model?: string | null;
@@ -1410,10 +1643,42 @@ export interface components {
             type: "run_started";
         } | {
             answer: components["schemas"]["Answer"];
+            briefing?: components["schemas"]["Briefing"] | null;
+            context?: components["schemas"]["Fullness"] | null;
             /** @description How many of the thread's messages the model had been given. */
             heard: number;
             /** @enum {string} */
             type: "answer";
+        } | {
+            call?: components["schemas"]["CallId"] | null;
+            model: string;
+            text: string;
+            turns: number;
+            /** @enum {string} */
+            type: "summary";
+            usage: components["schemas"]["Usage"];
+            /**
+             * Format: int64
+             * @description The model's window, if its provider has shown that to be smaller than was known.
+             */
+            window?: number | null;
+        } | {
+            call: components["schemas"]["CallId"];
+            /** @description It is the thread's plan, and not that of a specialist which was handed a part of it. */
+            shown: boolean;
+            todos: components["schemas"]["Todo"][];
+            /** @enum {string} */
+            type: "plan";
+        } | {
+            /** @enum {string} */
+            type: "spent";
+            usage: components["schemas"]["Usage"];
+        } | {
+            error: components["schemas"]["Error"];
+            /** @enum {string} */
+            type: "outage";
+            /** Format: date-time */
+            until: string;
         } | {
             arguments: components["schemas"]["Payload"];
             call: components["schemas"]["CallId"];
@@ -1454,7 +1719,9 @@ export interface components {
             type: "specialist";
         } | {
             answer: components["schemas"]["Answer"];
+            briefing?: components["schemas"]["Briefing"] | null;
             call: components["schemas"]["CallId"];
+            context?: components["schemas"]["Fullness"] | null;
             /** @enum {string} */
             type: "specialist_answer";
         } | {
@@ -1538,6 +1805,23 @@ export interface components {
             at: components["schemas"]["Place"];
             contents?: components["schemas"]["Digest"] | null;
         };
+        /** @enum {string} */
+        FieldSource: "setting" | "store" | "data-folder" | "environment" | "imported";
+        FieldView: {
+            advanced: boolean;
+            /** @description Empty if it takes any text. */
+            choices: string[];
+            default?: string | null;
+            help: string;
+            key: string;
+            label: string;
+            secret: boolean;
+            source?: components["schemas"]["FieldSource"] | null;
+            /** @description Never that of a secret. */
+            value?: string | null;
+            /** @description What sets it in the server's environment. */
+            variable?: string | null;
+        };
         FileDiff: {
             /** @description What the thread left is gone, so the diff leads to the file as it is now. */
             changed_since: boolean;
@@ -1581,6 +1865,13 @@ export interface components {
         Fork: {
             /** @description An `answer` entry, or a `run_ended` entry that has a reply. */
             at: components["schemas"]["Seq"];
+        };
+        /** @description How much of its model's window a conversation takes. */
+        Fullness: {
+            /** Format: int64 */
+            tokens: number;
+            /** Format: int64 */
+            window: number;
         };
         Grant: components["schemas"]["Folder"] & {
             /** @description The one plugin or skill that it is for. Absent for the main agent. */
@@ -1718,6 +2009,7 @@ export interface components {
         };
         /** @description A key that we don't know might be a rule that we would not enforce, so it is refused. */
         Manifest: {
+            attachments?: boolean;
             description?: string;
             /** @description The plugin sees the folder that the user binds to each as `/local/<slot>`. */
             folders?: {
@@ -1729,6 +2021,7 @@ export interface components {
             interruptOn?: {
                 [key: string]: components["schemas"]["Interrupt"];
             };
+            memories?: components["schemas"]["Access"] | null;
             model?: boolean;
             secrets?: {
                 [key: string]: components["schemas"]["SecretSpec"];
@@ -1742,6 +2035,26 @@ export interface components {
         Mark: {
             /** @description True puts the thread back in Unread. */
             unread?: boolean;
+        };
+        /** @enum {string} */
+        Measure: "steps" | "tokens" | "dollars" | "minutes";
+        Memories: {
+            memories: components["schemas"]["MemoryRow"][];
+        };
+        Memory: {
+            name: string;
+            text: string;
+            version?: components["schemas"]["Digest"] | null;
+        };
+        MemoryRow: {
+            /** @description Its first line, if that is a heading. */
+            heading?: string | null;
+            /** Format: date-time */
+            modified?: string | null;
+            /** @description Its path below `/memories`. */
+            name: string;
+            /** Format: int64 */
+            size: number;
         };
         /**
          * @description In order of strictness.
@@ -1782,6 +2095,13 @@ export interface components {
             /** @enum {string} */
             type: "model";
         } | {
+            access: components["schemas"]["Access"];
+            /** @enum {string} */
+            type: "memories";
+        } | {
+            /** @enum {string} */
+            type: "attachments";
+        } | {
             name: string;
             /** @enum {string} */
             type: "secret";
@@ -1797,6 +2117,12 @@ export interface components {
         Network: components["schemas"]["Openness"] | components["schemas"]["HostRule"][];
         NewCall: {
             arguments?: unknown;
+        };
+        NewFields: {
+            /** @description By key. Null clears one, and those that are left out stay. */
+            fields: {
+                [key: string]: string | null;
+            };
         };
         NewFolder: {
             id: components["schemas"]["FolderId"];
@@ -1819,11 +2145,36 @@ export interface components {
             here?: boolean;
         };
         NewMessage: {
-            /** @description For the run that this message starts. By default the thread's. */
+            /** @description From `POST /api/attachments`. */
+            attachments?: components["schemas"]["AttachmentId"][] | null;
+            /** @description It becomes the thread's. */
             model?: string | null;
             prompt: string;
         };
+        NewModel: {
+            /** @description Null for the server's default. */
+            model?: string | null;
+        };
+        /** @description In dollars for a million tokens. For what is left out, the row that ships holds. */
+        NewPrice: {
+            /** Format: double */
+            cache_read?: number | null;
+            /** Format: double */
+            cache_write?: number | null;
+            /** Format: double */
+            input?: number | null;
+            model: string;
+            /** Format: double */
+            output?: number | null;
+            /**
+             * Format: int64
+             * @description The model's context window, in tokens.
+             */
+            window?: number | null;
+        };
         NewReach: {
+            /** @default false */
+            attachments?: boolean;
             /**
              * @description By the name of the grant.
              * @default {}
@@ -1833,6 +2184,8 @@ export interface components {
             };
             /** @default [] */
             hosts?: components["schemas"]["HostRule"][];
+            /** @default null */
+            memories?: components["schemas"]["Access"] | null;
             /** @default false */
             model?: boolean;
             /**
@@ -1900,6 +2253,14 @@ export interface components {
             /** @default null */
             network?: components["schemas"]["Network"] | null;
         };
+        /** @description What is left out stays as it is. */
+        NewSettings: {
+            day_budget?: components["schemas"]["Budget"] | null;
+            instructions?: string | null;
+            memories?: boolean | null;
+            model?: string | null;
+            run_budget?: components["schemas"]["Budget"] | null;
+        };
         /** @description It has just one of `form` and `text`. */
         NewSkill: {
             form?: components["schemas"]["SkillForm"] | null;
@@ -1912,8 +2273,14 @@ export interface components {
             /** @description Only for calls that are made within this skill. */
             within?: string | null;
         };
+        NewTest: {
+            /** @description Without one, the default model if it is this provider's, or else its cheapest. */
+            model?: string | null;
+        };
         /** @description A prompt for the agent, or a skill with its input. */
         NewThread: {
+            /** @description From `POST /api/attachments`. */
+            attachments?: components["schemas"]["AttachmentId"][] | null;
             input?: unknown;
             /** @description `provider:model`. By default the server's. */
             model?: string | null;
@@ -1982,6 +2349,7 @@ export interface components {
         };
         /** @description `opaque` is the provider's own item, which goes back unchanged to the same model and no other. */
         Part: {
+            opaque?: unknown;
             text: string;
             /** @enum {string} */
             type: "text";
@@ -2034,13 +2402,21 @@ export interface components {
             /** @description As the caller spelled it. */
             path: string;
         };
+        PlanProgress: {
+            /** @description The first item that is in progress. */
+            current?: string | null;
+            done: number;
+            total: number;
+        };
         /** @description What the user gave one plugin. */
         PluginReach: {
+            attachments?: boolean;
             /** @description By the name of the grant. */
             folders: {
                 [key: string]: components["schemas"]["Access"];
             };
             hosts?: components["schemas"]["HostRule"][];
+            memories?: components["schemas"]["Access"] | null;
             model: boolean;
             /** @description Its own by name, and as `plugin/name` those that the plugins which it calls may use. */
             secrets?: string[];
@@ -2083,6 +2459,49 @@ export interface components {
             size: number;
             /** @description Absent for a binary file. */
             text?: string | null;
+        };
+        /** @description In dollars for a million tokens. */
+        Price: {
+            /**
+             * Format: double
+             * @description Without one, cached tokens cost what other input does.
+             */
+            cache_read?: number | null;
+            /** Format: double */
+            cache_write?: number | null;
+            /** Format: double */
+            input?: number | null;
+            /** Format: double */
+            output?: number | null;
+            /**
+             * Format: int64
+             * @description The model's context window, in tokens.
+             */
+            window?: number | null;
+        };
+        PriceRow: components["schemas"]["Price"] & {
+            /** @description The user has a row of their own for it. */
+            edited?: boolean;
+            model: string;
+        };
+        Prices: {
+            prices: components["schemas"]["PriceRow"][];
+        };
+        ProviderModels: {
+            /** @description Each as `provider:model`. */
+            models: string[];
+        };
+        ProviderView: {
+            fields: components["schemas"]["FieldView"][];
+            id: string;
+            name: string;
+            /** @description It has been given what it needs. Only a test tells whether that is right. */
+            ready: boolean;
+        };
+        Providers: {
+            /** @description Present if a key that is set here goes to a plain-text file. */
+            no_store?: string | null;
+            providers: components["schemas"]["ProviderView"][];
         };
         /** @enum {string} */
         Queue: "all" | "unread" | "action";
@@ -2276,6 +2695,17 @@ export interface components {
             time_zone: string;
             tools: string[];
         };
+        Settings: {
+            day_budget: components["schemas"]["Budget"];
+            instructions: string;
+            memories: boolean;
+            /** @description The default model. Without one it is `CALZONE_MODEL`, or else a local Ollama's. */
+            model?: string | null;
+            run_budget: components["schemas"]["Budget"];
+            /** @description Since midnight in the server's time zone. */
+            today: components["schemas"]["Spent"];
+            warnings: string[];
+        };
         /**
          * @description How much it takes of the folders that it could have.
          * @enum {string}
@@ -2363,6 +2793,31 @@ export interface components {
             access: components["schemas"]["Access"];
             description?: string;
         };
+        Spent: {
+            /**
+             * Format: int64
+             * @description Those of the input that came from the provider's cache.
+             */
+            cached_tokens: number;
+            /** Format: double */
+            dollars: number;
+            /** Format: int64 */
+            input_tokens: number;
+            /**
+             * Format: int64
+             * @description Of work. Waiting for a decision or a timer doesn't count.
+             */
+            ms: number;
+            /** Format: int64 */
+            output_tokens: number;
+            /**
+             * Format: int64
+             * @description The answers of agents and specialists.
+             */
+            steps: number;
+            /** @description Some of it had no price, so it cost more than `dollars`. */
+            unpriced: boolean;
+        };
         Started: {
             id: components["schemas"]["ThreadId"];
         };
@@ -2387,6 +2842,11 @@ export interface components {
          * @enum {string}
          */
         Task: "agent" | "call";
+        Tested: {
+            error?: components["schemas"]["Error"] | null;
+            /** @description The one that was asked, if it came to that. */
+            model?: string | null;
+        };
         /** @description One conversation or task in the inbox. */
         ThreadId: string;
         ThreadPage: {
@@ -2409,6 +2869,7 @@ export interface components {
             /** @description It sleeps until there is a model. */
             needs_model: boolean;
             pinned: boolean;
+            plan?: components["schemas"]["PlanProgress"] | null;
             /** @description One plain line: what it asks, why it failed, or else the last thing that was said. */
             snippet: string;
             status: components["schemas"]["Status"];
@@ -2420,16 +2881,28 @@ export interface components {
         ThreadView: components["schemas"]["ThreadRow"] & {
             /** @description The open ones, those of its scripts and skills included. */
             approvals: components["schemas"]["ApprovalView"][];
+            context?: components["schemas"]["Fullness"] | null;
             /** @description Why the last run failed, and what to do. */
             error?: string | null;
+            /** @description The one that was chosen for it. Absent for the default. */
+            model?: string | null;
             /** @description The text of the last answer. */
             reply?: string | null;
+            /** @description By all its runs, with their specialists and summaries. */
+            spent: components["schemas"]["Spent"];
+            todos: components["schemas"]["Todo"][];
             /**
              * Format: date-time
              * @description When its first timer runs out.
              */
             wakes_at?: string | null;
         };
+        Todo: {
+            content: string;
+            status: components["schemas"]["TodoStatus"];
+        };
+        /** @enum {string} */
+        TodoStatus: "pending" | "in_progress" | "completed";
         /** @description A tool that an editor can offer. */
         ToolChoice: {
             /** @description Every skill has it, so only a rule need name it. */
@@ -2477,7 +2950,24 @@ export interface components {
         };
         Usage: {
             /** Format: int64 */
+            cache_write_tokens?: number;
+            /** Format: int64 */
+            cached_tokens?: number;
+            /**
+             * Format: double
+             * @description At the prices of that moment. Absent for a model that had none.
+             */
+            dollars?: number | null;
+            /**
+             * Format: int64
+             * @description All of them, cached or not.
+             */
             input_tokens: number;
+            /**
+             * Format: int64
+             * @description How long the run has worked since its last entry that has a usage.
+             */
+            ms?: number;
             /** Format: int64 */
             output_tokens: number;
         };
@@ -2551,12 +3041,17 @@ export interface components {
 }
 export type Access = components['schemas']['Access'];
 export type Added = components['schemas']['Added'];
+export type Allowance = components['schemas']['Allowance'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type ApprovalId = components['schemas']['ApprovalId'];
 export type ApprovalKind = components['schemas']['ApprovalKind'];
 export type ApprovalView = components['schemas']['ApprovalView'];
+export type Attachment = components['schemas']['Attachment'];
+export type AttachmentId = components['schemas']['AttachmentId'];
 export type Brief = components['schemas']['Brief'];
+export type Briefing = components['schemas']['Briefing'];
+export type Budget = components['schemas']['Budget'];
 export type Bundle = components['schemas']['Bundle'];
 export type CallId = components['schemas']['CallId'];
 export type CallOutput = components['schemas']['CallOutput'];
@@ -2584,6 +3079,8 @@ export type Error = components['schemas']['Error'];
 export type Event = components['schemas']['Event'];
 export type Examining = components['schemas']['Examining'];
 export type Expected = components['schemas']['Expected'];
+export type FieldSource = components['schemas']['FieldSource'];
+export type FieldView = components['schemas']['FieldView'];
 export type FileDiff = components['schemas']['FileDiff'];
 export type FileRef = components['schemas']['FileRef'];
 export type Files = components['schemas']['Files'];
@@ -2592,6 +3089,7 @@ export type Folder = components['schemas']['Folder'];
 export type FolderId = components['schemas']['FolderId'];
 export type FolderName = components['schemas']['FolderName'];
 export type Fork = components['schemas']['Fork'];
+export type Fullness = components['schemas']['Fullness'];
 export type Grant = components['schemas']['Grant'];
 export type Grants = components['schemas']['Grants'];
 export type Happened = components['schemas']['Happened'];
@@ -2618,21 +3116,30 @@ export type Loan = components['schemas']['Loan'];
 export type LoanView = components['schemas']['LoanView'];
 export type Manifest = components['schemas']['Manifest'];
 export type Mark = components['schemas']['Mark'];
+export type Measure = components['schemas']['Measure'];
+export type Memories = components['schemas']['Memories'];
+export type Memory = components['schemas']['Memory'];
+export type MemoryRow = components['schemas']['MemoryRow'];
 export type Mode = components['schemas']['Mode'];
 export type ModelChoice = components['schemas']['ModelChoice'];
 export type Need = components['schemas']['Need'];
 export type Network = components['schemas']['Network'];
 export type NewCall = components['schemas']['NewCall'];
+export type NewFields = components['schemas']['NewFields'];
 export type NewFolder = components['schemas']['NewFolder'];
 export type NewGrant = components['schemas']['NewGrant'];
 export type NewLink = components['schemas']['NewLink'];
 export type NewMessage = components['schemas']['NewMessage'];
+export type NewModel = components['schemas']['NewModel'];
+export type NewPrice = components['schemas']['NewPrice'];
 export type NewReach = components['schemas']['NewReach'];
 export type NewRelease = components['schemas']['NewRelease'];
 export type NewSecret = components['schemas']['NewSecret'];
 export type NewServerReach = components['schemas']['NewServerReach'];
+export type NewSettings = components['schemas']['NewSettings'];
 export type NewSkill = components['schemas']['NewSkill'];
 export type NewSwitch = components['schemas']['NewSwitch'];
+export type NewTest = components['schemas']['NewTest'];
 export type NewThread = components['schemas']['NewThread'];
 export type NewVariable = components['schemas']['NewVariable'];
 export type Node = components['schemas']['Node'];
@@ -2647,11 +3154,18 @@ export type Pasted = components['schemas']['Pasted'];
 export type Payload = components['schemas']['Payload'];
 export type Pin = components['schemas']['Pin'];
 export type Place = components['schemas']['Place'];
+export type PlanProgress = components['schemas']['PlanProgress'];
 export type PluginReach = components['schemas']['PluginReach'];
 export type PluginRef = components['schemas']['PluginRef'];
 export type PluginView = components['schemas']['PluginView'];
 export type Plugins = components['schemas']['Plugins'];
 export type Preview = components['schemas']['Preview'];
+export type Price = components['schemas']['Price'];
+export type PriceRow = components['schemas']['PriceRow'];
+export type Prices = components['schemas']['Prices'];
+export type ProviderModels = components['schemas']['ProviderModels'];
+export type ProviderView = components['schemas']['ProviderView'];
+export type Providers = components['schemas']['Providers'];
 export type Queue = components['schemas']['Queue'];
 export type Recorded = components['schemas']['Recorded'];
 export type Refusal = components['schemas']['Refusal'];
@@ -2676,6 +3190,7 @@ export type SessionId = components['schemas']['SessionId'];
 export type SessionView = components['schemas']['SessionView'];
 export type Sessions = components['schemas']['Sessions'];
 export type Setting = components['schemas']['Setting'];
+export type Settings = components['schemas']['Settings'];
 export type Sight = components['schemas']['Sight'];
 export type SignIn = components['schemas']['SignIn'];
 export type SignInPage = components['schemas']['SignInPage'];
@@ -2687,16 +3202,20 @@ export type SkillView = components['schemas']['SkillView'];
 export type Skills = components['schemas']['Skills'];
 export type Skipped = components['schemas']['Skipped'];
 export type Slot = components['schemas']['Slot'];
+export type Spent = components['schemas']['Spent'];
 export type Started = components['schemas']['Started'];
 export type Status = components['schemas']['Status'];
 export type Subfolder = components['schemas']['Subfolder'];
 export type Suggestion = components['schemas']['Suggestion'];
 export type Switch = components['schemas']['Switch'];
 export type Task = components['schemas']['Task'];
+export type Tested = components['schemas']['Tested'];
 export type ThreadId = components['schemas']['ThreadId'];
 export type ThreadPage = components['schemas']['ThreadPage'];
 export type ThreadRow = components['schemas']['ThreadRow'];
 export type ThreadView = components['schemas']['ThreadView'];
+export type Todo = components['schemas']['Todo'];
+export type TodoStatus = components['schemas']['TodoStatus'];
 export type ToolChoice = components['schemas']['ToolChoice'];
 export type ToolChoices = components['schemas']['ToolChoices'];
 export type ToolSpec = components['schemas']['ToolSpec'];
@@ -2858,6 +3377,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    upload_attachment: {
+        parameters: {
+            query: {
+                /** @description The file's name. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": unknown;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
                 };
             };
             /** @description A refusal */
@@ -3689,6 +4243,128 @@ export interface operations {
             };
         };
     };
+    list_memories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memories"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_memory: {
+        parameters: {
+            query: {
+                /** @description Its path below `/memories`. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    save_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Memory"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    delete_memory: {
+        parameters: {
+            query: {
+                /** @description Its path below `/memories`. */
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     list_models: {
         parameters: {
             query?: never;
@@ -3975,6 +4651,222 @@ export interface operations {
             };
         };
     };
+    list_prices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prices"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_price: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPrice"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    reset_price: {
+        parameters: {
+            query: {
+                model: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_providers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Providers"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFields"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_provider_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderModels"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    test_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tested"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     get_rules: {
         parameters: {
             query?: never;
@@ -4164,6 +5056,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    change_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSettings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
                 };
             };
             /** @description A refusal */
@@ -4876,6 +5828,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_thread_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewModel"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description A refusal */

@@ -41,6 +41,12 @@ const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: 
   skip: { verb: "Skip", confirm: "Skip", field: "Reason (optional)" },
 };
 
+/** At a budget's limit there is no request to judge, only a run to let go on or to end. */
+const AT_A_LIMIT: Partial<typeof DECISIONS> = {
+  approve: { verb: "Go on", command: "approve" },
+  reject: { verb: "Stop the run", confirm: "Stop the run", command: "reject" },
+};
+
 /** Brings the start of a card into sight, and gives whether it was there already. */
 function wasInSight(card: HTMLElement | null): boolean {
   const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
@@ -52,6 +58,7 @@ function wasInSight(card: HTMLElement | null): boolean {
 
 export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: CardProps): ReactNode {
   const { decisions, schema, offer } = approval;
+  const wording = { ...DECISIONS, ...(approval.kind === "budget" && AT_A_LIMIT) };
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
   const [draft, setDraft] = useStored<Draft>(draftKey(approval));
   const isQuestion = decisions.length === 1 && decisions[0] === "respond";
@@ -73,7 +80,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
 
   function start(decision: DecisionKind): void {
     if (isWaiting) return;
-    if (DECISIONS[decision].confirm) {
+    if (wording[decision].confirm) {
       setDraft({ mode: decision });
       requestAnimationFrame(focusField);
     } else mutate({ decision });
@@ -103,7 +110,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
   useCommand("answer", hasKeys && isQuestion && focusField);
 
   const choosing = { approval, isWaiting, decide: mutate };
-  const form = mode && DECISIONS[mode];
+  const form = mode && wording[mode];
   return (
     <form
       ref={card}
@@ -162,7 +169,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
             <OfferChoices {...choosing} shortcut={hasKeys ? shortcut("approve") : undefined} />
           ) : (
             decisions.map((decision, at) => {
-              const { verb, command } = DECISIONS[decision];
+              const { verb, command } = wording[decision];
               return (
                 <Button
                   key={decision}

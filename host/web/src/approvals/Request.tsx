@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { isFields, isList } from "../api/json";
 import { useServers } from "../api/queries";
 import type { ApprovalView } from "../api/schema";
@@ -24,7 +25,14 @@ export function Request({
 }: {
   approval: ApprovalView;
 }): ReactNode {
-  if (kind === "budget") return null;
+  if (kind === "budget") {
+    return (
+      <p className="faint">
+        Its work so far is kept either way. The limits are in{" "}
+        <Link href="/settings/budgets">Settings &gt; Budgets</Link>.
+      </p>
+    );
+  }
   if (kind === "question" && isFields(given) && typeof given.question === "string")
     return <Markdown text={given.question} />;
   if (tool === "request_access" && isFields(given) && typeof given.reason === "string") {

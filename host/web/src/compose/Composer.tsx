@@ -1,6 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
 import type { KeyboardEvent, ReactNode, Ref } from "react";
+import { Attach, attachPasted } from "../attachments/Attach";
+import { UploadList } from "../attachments/UploadList";
+import { sendWithFiles, useUploads } from "../attachments/uploads";
 import { IconButton } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { useDraft } from "./drafts";
@@ -11,7 +14,7 @@ interface Props {
   label: string;
   placeholder: string;
   verb: string;
-  send: (text: string) => Promise<unknown>;
+  send: (text: string, attachments: string[]) => Promise<unknown>;
   ref: Ref<HTMLTextAreaElement>;
   /** Beside the button that sends. */
   children: ReactNode;
@@ -27,14 +30,18 @@ function isSendKey({ key, shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEve
 /** The draft stays until the server has it. */
 export function Composer({ owner, label, placeholder, verb, send, ref, children }: Props): ReactNode {
   const [text = "", setText] = useDraft<string>(owner, "message");
-  const { mutate, error, isPending, reset } = useMutation({ mutationFn: send, onSuccess: () => setText(undefined) });
-  const isEmpty = text.trim() === "";
+  const { mutate, error, isPending, reset } = useMutation({
+    mutationFn: (message: string) => sendWithFiles(owner, (attachments) => send(message, attachments)),
+    onSuccess: () => setText(undefined),
+  });
+  const hasFiles = useUploads(owner).some(({ refusal }) => !refusal);
+  const isEmpty = text.trim() === "" && !hasFiles;
   const submit = (event: { preventDefault: () => void }): void => {
     event.preventDefault();
     if (!isEmpty && !isPending) mutate(text);
   };
   return (
-    <form className="stack" onSubmit={submit}>
+    <form className="stack" onSubmit={submit} onPaste={(event) => attachPasted(owner, event)}>
       <Trouble error={error} />
       <div className="composer">
         <textarea
@@ -52,7 +59,9 @@ export function Composer({ owner, label, placeholder, verb, send, ref, children 
           }}
           onKeyDown={(event) => isSendKey(event) && submit(event)}
         />
+        <UploadList owner={owner} isSending={isPending} />
         <div className="composer-tools">
+          <Attach owner={owner} />
           {children}
           <IconButton
             type="submit"

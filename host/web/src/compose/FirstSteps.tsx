@@ -10,7 +10,7 @@ import type { Grant } from "../api/schema";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { Trouble } from "../controls/Trouble";
-import { ConnectModel } from "../settings/ConnectModel";
+import { ConnectModel } from "../providers/ConnectModel";
 import { FolderPicker } from "../settings/FolderPicker";
 import { startThread } from "./NewTask";
 

@@ -1,29 +1,113 @@
-import type { ReactNode } from "react";
+import { Check, ChevronDown, Search } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import {
+  Autocomplete,
+  Button,
+  Dialog,
+  DialogTrigger,
+  Input,
+  ListBox,
+  ListBoxItem,
+  Popover,
+  TextField,
+} from "react-aria-components";
 import { useModels } from "../api/queries";
-import { Picker } from "../controls/Picker";
+import { matches } from "../controls/Chooser";
+import { reveal } from "../text/reveal";
+
+const MOST_LISTED = 60;
 
 interface Props {
-  /** Absent for the server's default. */
+  label?: string;
+  /** Absent while none is chosen. */
   model: string | null | undefined;
-  onChange: (model: string) => void;
-  isDisabled?: boolean;
+  onChange: (model: string | null) => void;
+  /** What choosing none means, where that is not the server's default. */
+  none?: string;
+  /** By default, those of every provider. */
+  among?: string[];
+  look?: "plain" | "quiet";
 }
 
-export function ModelPicker({ model, onChange, isDisabled }: Props): ReactNode {
-  const { data } = useModels();
-  const value = model ?? data?.default ?? "";
-  const ids = [...new Set([value, data?.default ?? "", ...(data?.models ?? [])])].filter(Boolean);
-  const options = ids.sort().map((id) => ({ id, label: id }));
-  if (!value) options.unshift({ id: "", label: data && ids.length === 0 ? "No model yet" : "Choose a model" });
+function Choices({ model, onChange, none, ids }: Props & { ids: string[] }): ReactNode {
+  const [text, setText] = useState("");
+  const typed = text.trim();
+  const found = ids.filter((id) => matches(id, typed));
+  const isAhead = (id: string): boolean => id === (typed || model);
+  const listed = [...found.filter(isAhead), ...found.filter((id) => !isAhead(id))].slice(0, MOST_LISTED);
+  const options = [
+    ...(none && matches(none, typed) ? [{ id: null, label: none }] : []),
+    ...listed.map((id) => ({ id, label: reveal(id) })),
+    // A provider may serve more than it lists.
+    ...(/^[a-z]+:\S+$/.test(typed) && !ids.includes(typed) ? [{ id: typed, label: `Use ${reveal(typed)}` }] : []),
+  ];
   return (
-    <span className="grow">
-      <Picker
-        label="Model"
-        look="quiet"
-        {...{ value, options }}
-        onChange={(id) => id && onChange(id)}
-        isDisabled={isDisabled === true || ids.length === 0}
-      />
-    </span>
+    <Autocomplete inputValue={text} onInputChange={setText}>
+      <TextField aria-label="Find a model" autoFocus className="chooser-field">
+        <Search />
+        <Input
+          role="combobox"
+          aria-expanded
+          placeholder="Find a model, or type provider:model"
+          autoCapitalize="off"
+          spellCheck={false}
+        />
+      </TextField>
+      <ListBox
+        aria-label="Models"
+        className="options"
+        renderEmptyState={() => <p className="faint">None is listed. Type its whole name, as provider:model.</p>}
+      >
+        {options.map(({ id, label }) => (
+          <ListBoxItem
+            key={id ?? ""}
+            id={id ?? "none"}
+            className="option"
+            textValue={label}
+            onAction={() => onChange(id)}
+          >
+            <span>{label}</span>
+            {id === (model ?? null) && <Check />}
+          </ListBoxItem>
+        ))}
+      </ListBox>
+      {found.length > listed.length && (
+        <p className="more">{(found.length - listed.length).toLocaleString()} more. Type to narrow them.</p>
+      )}
+    </Autocomplete>
+  );
+}
+
+export function ModelPicker({ label = "Model", model, onChange, none, among, look = "quiet" }: Props): ReactNode {
+  const { data } = useModels();
+  const [isOpen, setOpen] = useState(false);
+  const ids = [...new Set([model, ...(among ?? [data?.default, ...(data?.models ?? [])])])]
+    .filter((id) => typeof id === "string")
+    .sort();
+  const shown = reveal(
+    model ?? none ?? data?.default ?? (data && ids.length === 0 ? "No model yet" : "Choose a model"),
+  );
+  function choose(id: string | null): void {
+    setOpen(false);
+    if (id !== (model ?? null)) onChange(id);
+  }
+  return (
+    <div className="picker model-picker" data-open={isOpen || undefined}>
+      <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
+        <Button className={`button ${look}`} aria-label={`${label}: ${shown}`}>
+          <span>{shown}</span>
+          <ChevronDown />
+        </Button>
+        <Popover className="popover model-choices" placement="bottom start">
+          <Dialog aria-label={`Choose: ${label}`}>
+            <Choices
+              {...{ model, ids }}
+              none={none ?? (data?.default ? `The default (${reveal(data.default)})` : undefined)}
+              onChange={choose}
+            />
+          </Dialog>
+        </Popover>
+      </DialogTrigger>
+    </div>
   );
 }

@@ -1,18 +1,19 @@
 import { useEffect, useRef, type ReactNode } from "react";
 import { api, body } from "../api/client";
-import { useModels, useOverview, useSkills } from "../api/queries";
+import { useOverview, useSkills } from "../api/queries";
 import type { NewThread } from "../api/schema";
 import { Trouble } from "../controls/Trouble";
 import { BackButton } from "../frame/BackButton";
 import { useCommand } from "../frame/commands";
 import { closeThread, go, here, usePlace } from "../frame/place";
-import { store, useStored } from "../stored";
+import { store } from "../stored";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
 import { Composer } from "./Composer";
 import { useDraft } from "./drafts";
 import { FirstSteps } from "./FirstSteps";
 import { ModelPicker } from "./ModelPicker";
+import { usePickedModel } from "./pickedModel";
 import { SkillForm } from "./SkillForm";
 import { SkillPicker } from "./SkillPicker";
 
@@ -29,20 +30,17 @@ export async function startThread(thread: NewThread, box = "all"): Promise<void>
 export function NewTask(): ReactNode {
   const { isNew } = usePlace();
   const [skillId, setSkillId] = useDraft<string>("new", "skill");
-  const [wanted, setModel] = useStored<string>("model");
+  const [model, setModel] = usePickedModel();
   const skills = useSkills().data ?? [];
-  const models = useModels().data;
   const isFirst = useOverview().data?.all === 0;
   const skill = skills.find(({ id }) => id === skillId);
-  // One that was picked long ago may be gone.
-  const model = wanted !== undefined && models?.models.includes(wanted) ? wanted : undefined;
 
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => (isNew ? field.current?.focus() : undefined), [isNew]);
   useCommand("reply", () => field.current?.focus());
 
-  const startSkill = (id: string, input: unknown): Promise<void> =>
-    startThread({ skill: id, input, model }).then(() => setSkillId(undefined));
+  const startSkill = (id: string, input: unknown, attachments: string[]): Promise<void> =>
+    startThread({ skill: id, input, model, attachments }).then(() => setSkillId(undefined));
 
   const choices = (
     <>
@@ -64,7 +62,11 @@ export function NewTask(): ReactNode {
             </p>
           </div>
           {skill?.kind === "component" ? (
-            <SkillForm key={skill.id} skill={skill} start={(input) => startSkill(skill.id, input)}>
+            <SkillForm
+              key={skill.id}
+              skill={skill}
+              start={(input, attachments) => startSkill(skill.id, input, attachments)}
+            >
               {choices}
             </SkillForm>
           ) : (
@@ -74,8 +76,10 @@ export function NewTask(): ReactNode {
               label="Task"
               placeholder={skill ? `Describe the task for ${reveal(skill.id)}` : "Describe the task"}
               verb="Start"
-              send={(prompt) =>
-                skill ? startSkill(skill.id, { description: prompt }) : startThread({ prompt, model })
+              send={(prompt, attachments) =>
+                skill
+                  ? startSkill(skill.id, { description: prompt }, attachments)
+                  : startThread({ prompt, model, attachments })
               }
             >
               {choices}

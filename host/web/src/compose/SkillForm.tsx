@@ -1,6 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { SkillView } from "../api/schema";
+import { Attach, attachPasted } from "../attachments/Attach";
+import { UploadList } from "../attachments/UploadList";
+import { sendWithFiles } from "../attachments/uploads";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
@@ -10,7 +13,7 @@ import { useDraft } from "./drafts";
 
 interface Props {
   skill: SkillView;
-  start: (input: unknown) => Promise<void>;
+  start: (input: unknown, attachments: string[]) => Promise<void>;
   /** Beside the button that starts it. */
   children: ReactNode;
 }
@@ -19,12 +22,16 @@ export function SkillForm({ skill, start, children }: Props): ReactNode {
   const [draft, setDraft] = useDraft<Editing>("new", `input/${skill.id}`);
   const editing = draft ?? { value: blank(shapeOf(skill.schema)) ?? {} };
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => start(valueOf(editing)),
+    mutationFn: () => {
+      const input = valueOf(editing);
+      return sendWithFiles("new", (attachments) => start(input, attachments));
+    },
     onSuccess: () => setDraft(undefined),
   });
   return (
     <form
       className="composer skill-form"
+      onPaste={(event) => attachPasted("new", event)}
       onSubmit={(event) => {
         event.preventDefault();
         if (!isPending) mutate();
@@ -35,7 +42,9 @@ export function SkillForm({ skill, start, children }: Props): ReactNode {
         <SchemaForm title={`Input for ${skill.id}`} schema={skill.schema} editing={editing} onChange={setDraft} />
         <Trouble error={error ?? (skill.ready ? null : { message: skill.reason ?? "This skill is not ready." })} />
       </div>
+      <UploadList owner="new" isSending={isPending} />
       <div className="composer-tools">
+        <Attach owner="new" />
         {children}
         <Button type="submit" look="primary" isPending={isPending}>
           Start

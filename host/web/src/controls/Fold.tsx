@@ -13,12 +13,14 @@ interface Props {
   id: string;
   className: string;
   summary: ReactNode;
+  /** Until the reader opens or closes it. */
+  isOpenUnasked?: boolean;
   children: ReactNode;
 }
 
 /** Its children are rendered only while it is open. */
-export function Fold({ id, className, summary, children }: Props): ReactNode {
-  const isOpen = useFolds((folds) => folds[id] ?? false);
+export function Fold({ id, className, summary, isOpenUnasked = false, children }: Props): ReactNode {
+  const isOpen = useFolds((folds) => folds[id] ?? isOpenUnasked);
   return (
     <div className={`fold ${className}`}>
       <button type="button" aria-expanded={isOpen} onClick={() => useFolds.setState({ [id]: !isOpen })}>

@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { reveal } from "../text/reveal";
 
 export interface Explained {
   message: string;
@@ -13,7 +14,7 @@ export function Trouble({ error }: { error: Explained | null | undefined }): Rea
     <div className="trouble" role="alert">
       <CircleAlert />
       <p>
-        {error.message} {error.hint}
+        {reveal(error.message)} {error.hint && reveal(error.hint)}
       </p>
     </div>
   );

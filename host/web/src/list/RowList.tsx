@@ -6,6 +6,8 @@ import { useOverview } from "../api/queries";
 import type { ThreadRow } from "../api/schema";
 import { Time } from "../controls/Time";
 import { folderOf, FROM_LIST, href, type Place } from "../frame/place";
+import { reveal } from "../text/reveal";
+import { Progress } from "./Progress";
 import { State } from "./State";
 import type { Rows } from "./useRows";
 
@@ -82,6 +84,7 @@ export function RowList({ rows, total, more, place, picked, toggle }: Props): Re
 
 function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }): ReactNode {
   const { hit } = row;
+  const doing = row.status === "running" ? row.plan?.current : undefined;
   return (
     <>
       <div className="row-line">
@@ -94,6 +97,7 @@ function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }
       </div>
       <p className="row-snippet">
         {row.status !== "done" && <State row={row} />}
+        <Progress row={row} />
         {folder && <span className="state clip">{folder}</span>}
         {hit ? (
           <bdi>
@@ -102,7 +106,7 @@ function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }
             {hit.after}
           </bdi>
         ) : (
-          <bdi>{row.snippet !== row.title && row.snippet}</bdi>
+          <bdi>{doing ? reveal(doing) : row.snippet !== row.title && row.snippet}</bdi>
         )}
       </p>
     </>

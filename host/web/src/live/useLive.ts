@@ -10,6 +10,7 @@ const GRACE_MS = 1200;
 
 const ABOUT_ACCESS = ["reached", "lent", "recalled"];
 const ABOUT_CHANGES = ["change", "result", "undone"];
+const ABOUT_SPENDING = ["answer", "specialist_answer", "summary", "spent"];
 
 const staleThreads = new Set<string>();
 
@@ -18,6 +19,7 @@ const refreshFiling = paced(
   () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"], ["servers"], ["tools"]),
   250,
 );
+const refreshSettings = paced(() => refresh(["settings"], ["providers"], ["prices"], ["memories"]), 1000);
 const refreshAccess = paced(() => refresh(["access"], ["denials"]), 250);
 // The server reads a thread's whole journal to list its changes.
 const refreshChanges = paced(() => refresh(["changes"]), 1000);
@@ -50,11 +52,13 @@ export function useLive(): boolean {
     refreshLists();
     if (news.kind === "rearranged") {
       refreshFiling();
+      refreshSettings();
       refreshAccess();
     }
     if (news.kind === "entry") {
       if (ABOUT_ACCESS.includes(news.entry.type)) refreshAccess();
       if (ABOUT_CHANGES.includes(news.entry.type)) refreshChanges();
+      if (ABOUT_SPENDING.includes(news.entry.type)) refreshSettings();
       staleThreads.add(news.entry.thread);
       refreshThreads();
     }

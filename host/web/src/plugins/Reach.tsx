@@ -2,7 +2,7 @@ import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { HeldRow, keyOfHeld } from "../access/HeldRow";
-import { LeakWarning } from "../access/leak";
+import { FILES, LeakWarning } from "../access/leak";
 import { useAccess, useGrants } from "../api/queries";
 import type { PluginView } from "../api/schema";
 import { Button } from "../controls/Button";
@@ -34,7 +34,7 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
           ))}
         </ul>
       )}
-      {has("folder") && has("host") && <LeakWarning />}
+      {FILES.some(has) && has("host") && <LeakWarning />}
       {(!bundled || Boolean(manifest?.hosts?.length)) && (
         <div className="buttons">
           <Button

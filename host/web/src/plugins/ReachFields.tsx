@@ -54,7 +54,11 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
     ? giving.otherHosts !== "" || giving.tools.some((name) => ofPlugins.includes(name))
     : (manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest);
   const wantsFolders = !manifest || Object.keys(manifest.folders ?? {}).length + had.folders.length > 0;
-  const wantsModel = (!manifest && !bundle) || manifest?.model === true || had.model;
+  const saysNothing = !manifest && !bundle;
+  const wantsMemories = saysNothing || Boolean(manifest?.memories ?? had.memories);
+  const wantsToRemember = saysNothing || manifest?.memories === "write" || had.memories === "write";
+  const wantsAttachments = saysNothing || manifest?.attachments === true || had.attachments;
+  const wantsModel = saysNothing || manifest?.model === true || had.model;
   const wantsCalls = wantsModel || tools.length + skills.length + secrets.length > 0;
 
   function tick(list: List, name: string, verb: string, isThere = true): ReactNode {
@@ -85,6 +89,31 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
           />
         </Wants>
       )}
+      {(wantsMemories || wantsAttachments) && (
+        <Wants title="Memories and attachments">
+          {wantsMemories && (
+            <Tick
+              isOn={giving.memories !== null}
+              onChange={(isOn) => onChange({ ...giving, memories: isOn ? "read" : null })}
+            >
+              Read your memories
+            </Tick>
+          )}
+          {wantsToRemember && (
+            <Tick
+              isOn={giving.memories === "write"}
+              onChange={(isOn) => onChange({ ...giving, memories: isOn ? "write" : "read" })}
+            >
+              Change your memories, which steer the agent in every thread
+            </Tick>
+          )}
+          {wantsAttachments && (
+            <Tick isOn={giving.attachments} onChange={(attachments) => onChange({ ...giving, attachments })}>
+              Read the files attached to a thread in which it is called
+            </Tick>
+          )}
+        </Wants>
+      )}
       {(takesAnyHost || hosts.length > 0) && (
         <Wants title="Hosts">
           {hosts.map((host) => tick("hosts", host, "Reach"))}
@@ -112,7 +141,7 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
           )}
         </Wants>
       )}
-      {!wantsFolders && !wantsCalls && hosts.length === 0 && (
+      {!wantsFolders && !wantsMemories && !wantsAttachments && !wantsCalls && hosts.length === 0 && (
         <p className="faint">It asks for no folder, host, tool or model.</p>
       )}
     </>

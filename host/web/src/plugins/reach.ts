@@ -21,6 +21,8 @@ export interface Giving {
   skills: string[];
   secrets: string[];
   model: boolean;
+  memories: Access | null;
+  attachments: boolean;
 }
 
 /** Private tools are left out, since no other plugin can be given them. */
@@ -31,7 +33,7 @@ export function callable(plugins: PluginView[], servers: ServerView[] = []): { t
   return { tools: [...plugins.flatMap(open), ...served], skills: plugins.flatMap(({ skills }) => skills) };
 }
 
-/** No folder, no host and no write access: those the user gives one by one. */
+/** No folder, host, memories, attachments or write access: those the user gives one by one. */
 export function firstGiving({ manifest }: Inspection, plugins: PluginView[]): Giving {
   const there = callable(plugins);
   return {
@@ -42,11 +44,13 @@ export function firstGiving({ manifest }: Inspection, plugins: PluginView[]): Gi
     skills: manifest?.skills?.filter((it) => there.skills.includes(it)) ?? [],
     secrets: [],
     model: manifest?.model ?? false,
+    memories: null,
+    attachments: false,
   };
 }
 
 export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]): Giving {
-  const { hosts = [], secrets = [], slots = {}, tools, skills, model } = reach;
+  const { hosts = [], secrets = [], slots = {}, tools, skills, model, memories = null, attachments = false } = reach;
   const folders = grants.flatMap(({ name: grant, path }): GivenFolder[] => {
     const access = Object.hasOwn(reach.folders, grant) ? reach.folders[grant] : undefined;
     if (!access) return [];
@@ -60,7 +64,7 @@ export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]):
       access: manifest?.folders?.[slot]?.access === "read" ? "read" : access,
     }));
   });
-  return { folders, hosts, otherHosts: "", tools, skills, secrets, model };
+  return { folders, hosts, otherHosts: "", tools, skills, secrets, model, memories, attachments };
 }
 
 export function hostsOf({ hosts, otherHosts }: Giving): string[] {
@@ -68,7 +72,7 @@ export function hostsOf({ hosts, otherHosts }: Giving): string[] {
 }
 
 export function canSendFilesOut(giving: Giving): boolean {
-  return giving.folders.length > 0 && hostsOf(giving).length > 0;
+  return (giving.folders.length > 0 || giving.memories !== null || giving.attachments) && hostsOf(giving).length > 0;
 }
 
 export function isSameFolder(one: GivenFolder, other: GivenFolder): boolean {
@@ -90,10 +94,10 @@ export async function give(id: string, giving: Giving, done: (step: string) => v
     granted.map((it) => [it.grant, ownOf(it)?.access === "read" ? "read" : it.access] as const),
   );
   const slots = Object.fromEntries(granted.flatMap(({ slot, grant }) => (slot ? [[slot, grant] as const] : [])));
-  const { tools, skills, secrets, model } = giving;
+  const { tools, skills, secrets, model, memories, attachments } = giving;
   await api.PUT("/api/plugins/{id}/reach", {
     ...byId(id),
-    body: { folders, slots, hosts: hostsOf(giving), tools, skills, secrets, model },
+    body: { folders, slots, hosts: hostsOf(giving), tools, skills, secrets, model, memories, attachments },
   });
   done(granted.length < all.length ? "All but its new folders is given." : "Its reach is saved.");
   for (const { name } of own.filter((grant) => !all.some((it) => ownOf(it) === grant)))

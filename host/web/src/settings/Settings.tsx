@@ -1,10 +1,14 @@
 import {
   Bot,
+  Brain,
+  CircleDollarSign,
   Cpu,
   FolderLock,
+  Gauge,
   MonitorSmartphone,
   Plug,
   Puzzle,
+  ScrollText,
   ShieldCheck,
   SlidersHorizontal,
   type LucideIcon,
@@ -14,13 +18,17 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { Access } from "../access/Access";
 import { BackButton } from "../frame/BackButton";
+import { Memories } from "../memories/Memories";
 import { Plugins } from "../plugins/Plugins";
+import { Providers } from "../providers/Providers";
 import { Servers } from "../servers/Servers";
 import { Skills } from "../skills/Skills";
+import { Budgets } from "../spending/Budgets";
+import { Prices } from "../spending/Prices";
 import { Devices } from "./Devices";
 import { Files } from "./Files";
 import { General } from "./General";
-import { Models } from "./Models";
+import { Instructions } from "./Instructions";
 import "./settings.css";
 
 interface Section {
@@ -39,7 +47,17 @@ export const SECTIONS: [Section, ...Section[]] = [
   { id: "mcp", title: "MCP servers", about: "Tools from programs and services", icon: Plug, Page: Servers },
   { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: Plugins },
   { id: "access", title: "Access", about: "Who can reach what, and what was denied", icon: ShieldCheck, Page: Access },
-  { id: "models", title: "Models", about: "What the agent thinks with", icon: Cpu, Page: Models },
+  { id: "providers", title: "Providers", about: "The models that the agent thinks with", icon: Cpu, Page: Providers },
+  {
+    id: "instructions",
+    title: "Instructions",
+    about: "What the agent is always told",
+    icon: ScrollText,
+    Page: Instructions,
+  },
+  { id: "memories", title: "Memories", about: "Notes that last between threads", icon: Brain, Page: Memories },
+  { id: "budgets", title: "Budgets", about: "Limits, and today's spending", icon: Gauge, Page: Budgets },
+  { id: "prices", title: "Prices", about: "What each model costs and holds", icon: CircleDollarSign, Page: Prices },
   {
     id: "devices",
     title: "Devices",

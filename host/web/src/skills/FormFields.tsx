@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
-import { useModels } from "../api/queries";
 import type { Sight, SkillForm } from "../api/schema";
+import { ModelPicker } from "../compose/ModelPicker";
 import { Lines } from "../controls/Lines";
-import { Picker } from "../controls/Picker";
 import { Segments } from "../controls/Segments";
 import { Trouble } from "../controls/Trouble";
 import { ApprovalPicker } from "./ApprovalPicker";
@@ -17,12 +16,8 @@ const SIGHTS: { id: Sight; label: string; means: string }[] = [
   { id: "none", label: "None", means: "It has none of your folders." },
 ];
 
-/** A model's id holds a colon, so this is none of them. */
-const THREADS = "thread";
-
 export function FormFields({ form, onChange }: { form: SkillForm; onChange: (form: SkillForm) => void }): ReactNode {
   const { description = "", prompt = "", model, folders = "all", tools = [], interrupt_on: rules = {} } = form;
-  const models = new Set([...(useModels().data?.models ?? []), ...(model ? [model] : [])]);
   const { data: choices, error } = useQuery({
     queryKey: ["tools"],
     queryFn: async () => (await body(api.GET("/api/tools"))).tools,
@@ -40,11 +35,11 @@ export function FormFields({ form, onChange }: { form: SkillForm; onChange: (for
       <div className="halves">
         <div className="field">
           <span>Model</span>
-          <Picker
-            label="Model"
-            value={model ?? THREADS}
-            options={[{ id: THREADS, label: "That of its thread" }, ...[...models].map((id) => ({ id, label: id }))]}
-            onChange={(id) => onChange({ ...form, model: id === THREADS ? null : id })}
+          <ModelPicker
+            look="plain"
+            none="That of its thread"
+            model={model}
+            onChange={(id) => onChange({ ...form, model: id })}
           />
         </div>
         <div className="field">

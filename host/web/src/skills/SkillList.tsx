@@ -6,6 +6,7 @@ import type { SkillView } from "../api/schema";
 import { Button } from "../controls/Button";
 import { matches } from "../controls/Chooser";
 import { openDialog } from "../controls/Dialog";
+import { DropTarget } from "../controls/DropTarget";
 import { Filter } from "../controls/Filter";
 import { Picker } from "../controls/Picker";
 import { Portioned } from "../controls/Portioned";
@@ -18,7 +19,6 @@ import { Words } from "../text/Words";
 import { Editor } from "./Editor";
 import { startImport } from "./Import";
 import { SkillTags, SOURCES } from "./SkillTags";
-import { useDroppedFiles } from "./useDroppedFiles";
 import { Wish } from "./Wish";
 
 function Row({ skill }: { skill: SkillView }): ReactNode {
@@ -50,7 +50,6 @@ function wordsOf({ id, description, source, plugin, ready, mode, warnings }: Ski
 
 export function SkillList({ skills }: { skills: SkillView[] }): ReactNode {
   const [filter, setFilter] = useState("");
-  const isOver = useDroppedFiles(startImport);
   const found = skills.filter((it) => matches(wordsOf(it), filter)).sort((a, b) => a.id.localeCompare(b.id));
   const unready = skills.filter(({ ready, mode }) => !ready && mode !== "off").length;
   return (
@@ -88,11 +87,7 @@ export function SkillList({ skills }: { skills: SkillView[] }): ReactNode {
           </ul>
         )}
       </Portioned>
-      {isOver && (
-        <div className="drop-target">
-          <Upload /> Drop it to import it
-        </div>
-      )}
+      <DropTarget take={startImport}>Drop it to import it</DropTarget>
     </>
   );
 }

@@ -17,7 +17,7 @@ import { Editor } from "./Editor";
 export function Wish(): ReactNode {
   const [wish = "", setWish] = useDraft<string>("skills", "wish");
   const [unsaved, keep] = useStored<Draft>(draftKey());
-  const [model, setModel] = useState<string>();
+  const [model, setModel] = useState<string | null>(null);
   const work = useMutation({ mutationFn: () => body(api.POST("/api/skill-drafts", { body: { wish, model } })) });
   // Given to `mutate`, it doesn't run once this dialog has been closed.
   function onSuccess(written: Pick<Draft, "id" | "form">): void {

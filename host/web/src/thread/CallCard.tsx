@@ -21,6 +21,7 @@ import { useThreadId } from "./context";
 import { describe, taskOf } from "./describe";
 import type { Call } from "./journal";
 import { Pictures } from "./Pictures";
+import { Checklist } from "./Plan";
 import { StepView } from "./Steps";
 
 /** A larger value is fetched only when the reader asks. */
@@ -143,7 +144,9 @@ export function Result({ call }: { call: Call }): ReactNode {
           <Value value={`${outcome.error.message} ${outcome.error.hint ?? ""}`.trim()} />
         )}
       </Part>
-      {"ok" in outcome && <Pictures seq={seq} files={outcome.ok.files ?? []} />}
+      {"ok" in outcome && (
+        <Pictures files={(outcome.ok.files ?? []).map(({ blob, name, size }) => ({ seq, blob, path: name, size }))} />
+      )}
       {log && (
         <Part title="Log">
           <Code text={log} />
@@ -169,7 +172,7 @@ function OwnSteps({ call: { specialist = "", steps = [] } }: { call: Call }): Re
 export function CallCard({ call }: { call: Call }): ReactNode {
   return (
     <Fold id={`call ${call.seq}`} className="call" summary={<CallSummary call={call} />}>
-      <Arguments call={call} />
+      {call.plan ? <Checklist todos={call.plan} /> : <Arguments call={call} />}
       {call.approvals.map(
         ({ approval, decision }) =>
           decision && (
@@ -183,7 +186,7 @@ export function CallCard({ call }: { call: Call }): ReactNode {
           ),
       )}
       {call.specialist && <OwnSteps call={call} />}
-      <Result call={call} />
+      {!call.plan && <Result call={call} />}
       {call.steps && (
         <div className="buttons">
           <Button icon={ListTree} onPress={() => showActivity(String(call.id))}>

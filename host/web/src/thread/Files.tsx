@@ -8,15 +8,15 @@ import { useThreadId } from "./context";
 import { nameOf, type Made } from "./made";
 import { DownloadLink, isImage, Preview } from "./Preview";
 
-export function Files({ files }: { files: Made[] }): ReactNode {
+export function Files({ files, label = "Files that it made" }: { files: Made[]; label?: string }): ReactNode {
   const thread = useThreadId();
   if (files.length === 0) return null;
   return (
     <Portioned total={files.length} first={12} noun="file">
       {(shown) => (
-        <ul className="files" aria-label="Files that it made">
-          {files.slice(0, shown).map((file) => (
-            <li key={`${file.seq} ${file.path}`}>
+        <ul className="files" aria-label={label}>
+          {files.slice(0, shown).map((file, at) => (
+            <li key={at}>
               <button
                 type="button"
                 title={file.path}

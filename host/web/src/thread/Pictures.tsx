@@ -1,15 +1,14 @@
 import type { ReactNode } from "react";
-import type { FileRef, Seq } from "../api/schema";
 import { openDialog } from "../controls/Dialog";
 import { Portioned } from "../controls/Portioned";
 import { useThreadId } from "./context";
 import { urlOf, type Made } from "./made";
 import { isImage, Preview } from "./Preview";
 
-/** The images among the files of one result. */
-export function Pictures({ seq, files }: { seq: Seq; files: FileRef[] }): ReactNode {
+/** The images among these files. */
+export function Pictures({ files }: { files: Made[] }): ReactNode {
   const thread = useThreadId();
-  const images = files.map(({ blob, name, size }): Made => ({ seq, blob, path: name, size })).filter(isImage);
+  const images = files.filter(isImage);
   if (images.length === 0) return null;
   return (
     <Portioned total={images.length} first={6} noun="picture">

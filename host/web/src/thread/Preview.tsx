@@ -1,4 +1,4 @@
-/** A look at a file that a run made. Nothing in it can run or load. */
+/** A look at a file that a run made or was given. Nothing in it can run or load. */
 
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
@@ -31,7 +31,7 @@ function extensionOf(file: Made): string {
 }
 
 export function isImage(file: Made): boolean {
-  return /^(png|jpe?g|gif|webp|avif|bmp|ico|svg)$/.test(extensionOf(file));
+  return file.isPicture ?? /^(png|jpe?g|gif|webp|avif|bmp|ico|svg)$/.test(extensionOf(file));
 }
 
 export function DownloadLink({ thread, file }: Props): ReactNode {
@@ -48,9 +48,11 @@ export function DownloadLink({ thread, file }: Props): ReactNode {
   );
 }
 
-function startOf({ thread: id, file: { blob, seq } }: Props): Promise<unknown> {
+function startOf({ thread: id, file }: Props): Promise<unknown> {
+  const { seq, words, blob } = file;
+  const digest = words ?? blob;
   const query = { view: "text" } as const;
-  if (blob) return body(api.GET("/api/threads/{id}/blobs/{digest}", { params: { path: { id, digest: blob }, query } }));
+  if (digest) return body(api.GET("/api/threads/{id}/blobs/{digest}", { params: { path: { id, digest }, query } }));
   return body(api.GET("/api/threads/{id}/files/{seq}", { params: { path: { id, seq }, query } }));
 }
 
@@ -102,7 +104,8 @@ export function Preview(props: Props): ReactNode {
             )}
           </div>
           <p className="faint small">
-            {reveal(file.path)} · {size(data.size)}{" "}
+            {reveal(file.path)} · {size(file.words ? file.size : data.size)}
+            {file.words && " · This is the text that was read from it."}
             {data.cut && !isImage(file) && source && " · Only its start is shown."}
           </p>
         </>

@@ -1,24 +1,28 @@
+import { useMutation } from "@tanstack/react-query";
 import { CircleStop } from "lucide-react";
 import { useRef, type ReactNode } from "react";
 import { api, byId } from "../api/client";
+import { refresh } from "../api/queries";
 import { Composer } from "../compose/Composer";
-import { useDraft } from "../compose/drafts";
 import { ModelPicker } from "../compose/ModelPicker";
 import { Button } from "../controls/Button";
-import { attempt } from "../controls/toast";
+import { attempt, toast } from "../controls/toast";
 import { useCommand } from "../frame/commands";
 import { useThreadId } from "./context";
-import type { Journal } from "./journal";
 
 /** It is there even while the thread can't be fetched, since it may hold a draft. */
-export function Reply({ journal }: { journal: Journal | undefined }): ReactNode {
+export function Reply({ model, isRunning }: { model: string | null | undefined; isRunning: boolean }): ReactNode {
   const id = useThreadId();
   const field = useRef<HTMLTextAreaElement>(null);
-  const [picked, pick] = useDraft<string>(id, "model");
-  const isRunning = journal?.isRunning ?? false;
-  // A run that is under way keeps its model.
-  const isBusy = isRunning && !journal?.noModel;
-  const model = isBusy ? undefined : picked;
+  const choose = useMutation({
+    mutationFn: async (next: string | null) => {
+      await api.PUT("/api/threads/{id}/model", { ...byId(id), body: { model: next } });
+      await refresh(["thread", id]);
+    },
+    onError: (error) => toast(error),
+  });
+  // A message may overtake that request.
+  const choosing = choose.isPending ? choose.variables : undefined;
   const stop = (): void => attempt(api.POST("/api/threads/{id}/cancel", byId(id)));
   useCommand("reply", () => field.current?.focus());
   useCommand("stop", isRunning && stop);
@@ -29,9 +33,11 @@ export function Reply({ journal }: { journal: Journal | undefined }): ReactNode 
       label="Reply"
       placeholder={isRunning ? "Queue a message" : "Reply"}
       verb={isRunning ? "Queue" : "Send"}
-      send={(prompt) => api.POST("/api/threads/{id}/messages", { ...byId(id), body: { prompt, model } })}
+      send={(prompt, attachments) =>
+        api.POST("/api/threads/{id}/messages", { ...byId(id), body: { prompt, attachments, model: choosing } })
+      }
     >
-      <ModelPicker model={model ?? journal?.model} onChange={pick} isDisabled={isBusy} />
+      <ModelPicker model={choosing === undefined ? model : choosing} onChange={choose.mutate} />
       {isRunning && (
         <Button look="quiet" icon={CircleStop} onPress={stop}>
           Stop

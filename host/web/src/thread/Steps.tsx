@@ -1,28 +1,32 @@
-import { GitFork, Info, CircleStop } from "lucide-react";
+import { CircleStop, CloudOff, FoldVertical, GitFork, Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useMutation } from "@tanstack/react-query";
 import { api, body, byId } from "../api/client";
 import type { Seq } from "../api/schema";
+import { Attached } from "../attachments/Attached";
 import { IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Fold } from "../controls/Fold";
 import { Time } from "../controls/Time";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
+import { counted } from "../format";
 import { go } from "../frame/place";
 import { Markdown, Plain } from "../text/Markdown";
+import { reveal } from "../text/reveal";
 import { CallCard } from "./CallCard";
 import { useThreadId } from "./context";
 import { Files } from "./Files";
 import type { Step } from "./journal";
 
-export function Message({ text, note }: { text: string; note: ReactNode }): ReactNode {
+export function Message({ step, note }: { step: Step & { kind: "message" }; note: ReactNode }): ReactNode {
   return (
     <div className="message">
       <div className="byline">
         <strong>You</strong> {note}
       </div>
-      <Plain text={text} />
+      {step.text && <Plain text={step.text} />}
+      <Attached seq={step.seq} attachments={step.attachments} />
     </div>
   );
 }
@@ -57,7 +61,7 @@ function ReplyTools({ seq, at, text, model, isNested }: ReplyProps): ReactNode {
       <CopyButton text={text} label="Copy as Markdown" />
       {!isNested && <IconButton icon={GitFork} label="Fork from here" isPending={isPending} onPress={() => mutate()} />}
       <span className="clip">
-        <Time at={at} /> {model && ` · ${model}`}
+        <Time at={at} /> {model && ` · ${reveal(model)}`}
       </span>
     </div>
   );
@@ -86,7 +90,7 @@ function Ending({ step: { seq, at, end, files } }: { step: Step & { kind: "endin
 export const StepView = memo(function StepView({ step }: { step: Step }): ReactNode {
   switch (step.kind) {
     case "message":
-      return <Message text={step.text} note={<Time at={step.at} />} />;
+      return <Message step={step} note={<Time at={step.at} />} />;
     case "answer":
       return (
         <div className={step.isFinal ? "answer final" : "answer"}>
@@ -100,7 +104,31 @@ export const StepView = memo(function StepView({ step }: { step: Step }): ReactN
     case "notice":
       return (
         <p className="notice">
-          <Info /> {step.text}
+          <Info /> {reveal(step.text)}
+        </p>
+      );
+    case "summary":
+      return (
+        <Fold
+          id={`summary ${step.seq}`}
+          className="aside reasoning summary"
+          summary={
+            <>
+              <FoldVertical /> Earlier turns were summarised
+            </>
+          }
+        >
+          <p className="small">
+            The model now has this in the place of {counted(step.turns, "turn")}. You still see them all.
+          </p>
+          <Markdown text={step.text} />
+        </Fold>
+      );
+    case "outage":
+      return (
+        <p className="notice">
+          <CloudOff /> It waited for the provider{step.count > 1 && ` ${step.count} times`}.{" "}
+          {reveal(step.error.message)}
         </p>
       );
     case "ending":

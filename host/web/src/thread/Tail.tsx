@@ -1,24 +1,28 @@
 /** What stands after a thread's last step: the run that is under way, or the offer of another. */
 
 import { useMutation } from "@tanstack/react-query";
-import { LoaderCircle, Moon, Play, RotateCw } from "lucide-react";
+import { LoaderCircle, Moon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, byId } from "../api/client";
 import type { ThreadView } from "../api/schema";
-import { useDraft } from "../compose/drafts";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { fullTime } from "../format";
 import { useCommand } from "../frame/commands";
-import { ConnectModel } from "../settings/ConnectModel";
+import { ConnectModel } from "../providers/ConnectModel";
 import { Markdown } from "../text/Markdown";
+import { reveal } from "../text/reveal";
 import { Files } from "./Files";
 import type { Journal } from "./journal";
+import { Outage } from "./Outage";
 import { Reasoning } from "./Steps";
 import { usePartial } from "./usePartial";
 
 export function Underway({ thread, journal }: { thread: ThreadView; journal: Journal }): ReactNode {
   const partial = usePartial(thread.id, journal.answers);
+  // A run that sleeps past the end of an outage sleeps for a timer.
+  const wakes = thread.status === "sleeping" && thread.wakes_at ? Date.parse(thread.wakes_at) : Infinity;
+  const outage = journal.outage && wakes <= Date.parse(journal.outage.until) ? journal.outage : undefined;
   return (
     <>
       {partial && (partial.text || partial.reasoning) && (
@@ -33,36 +37,33 @@ export function Underway({ thread, journal }: { thread: ThreadView; journal: Jou
           <LoaderCircle className="spin" /> Working. You can close this page.
         </p>
       )}
-      {thread.status === "sleeping" && thread.wakes_at && (
+      {outage && <Outage until={outage.until} error={outage.error} />}
+      {thread.status === "sleeping" && thread.wakes_at && !outage && (
         <p className="notice">
           <Moon /> Sleeps until {fullTime(thread.wakes_at)}.
         </p>
       )}
       {journal.noModel && (
-        <>
-          <ConnectModel title="This task waits for a model">It starts by itself once there is one.</ConnectModel>
-          <Retry thread={thread} />
-        </>
+        <ConnectModel title="This task waits for a model">It starts by itself once there is one.</ConnectModel>
       )}
     </>
   );
 }
 
-/** It uses the model that is picked in the composer. */
-export function Retry({ thread: { id, status, needs_model } }: { thread: ThreadView }): ReactNode {
-  const [model] = useDraft<string>(id, "model");
+/** It uses the thread's model, which is picked in the composer. */
+export function Retry({ thread: { id, status, model } }: { thread: ThreadView }): ReactNode {
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => api.POST("/api/threads/{id}/retry", { ...byId(id), body: { model } }),
+    mutationFn: () => api.POST("/api/threads/{id}/retry", { ...byId(id), body: {} }),
   });
-  const isOffered = needs_model ? model !== undefined : status === "failed" || status === "cancelled";
+  const isOffered = status === "failed" || status === "cancelled";
   useCommand("retry", isOffered && (() => mutate()));
   if (!isOffered) return null;
   return (
     <>
       <Trouble error={error} />
       <div className="buttons">
-        <Button icon={needs_model ? Play : RotateCw} isPending={isPending} onPress={() => mutate()}>
-          {needs_model ? "Start" : "Retry"} {model && `with ${model}`}
+        <Button icon={RotateCw} isPending={isPending} onPress={() => mutate()}>
+          Retry {model && `with ${reveal(model)}`}
         </Button>
       </div>
     </>

@@ -11,9 +11,11 @@ import { Empty } from "../controls/Empty";
 import { Trouble } from "../controls/Trouble";
 import { closeThread, usePlace } from "../frame/place";
 import { file } from "../list/filing";
+import { ThreadSpending } from "../spending/ThreadSpending";
 import { Activity } from "./Activity";
 import { ThreadContext } from "./context";
 import { Journal, type Step } from "./journal";
+import { Plan } from "./Plan";
 import { Reply } from "./Reply";
 import { Retry, Underway } from "./Tail";
 import { ThreadHeader } from "./ThreadHeader";
@@ -85,6 +87,7 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
     <ThreadContext value={id}>
       <article className="pane thread" aria-label="Thread">
         <ThreadHeader thread={thread} isActivityOpen={activity !== undefined} />
+        {isReady && <Plan thread={thread} />}
         {isReady ? (
           <Transcript
             key={lastHit}
@@ -103,7 +106,7 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
                 step.kind === "message" && (
                   <Message
                     key={step.seq}
-                    text={step.text}
+                    step={step}
                     note={thread.approvals.length > 0 ? "Queued until you have decided" : "Queued for the next step"}
                   />
                 ),
@@ -116,7 +119,8 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
         )}
         <div className="column reply stack">
           {!hasCode(error, "away") && <Trouble error={error} />}
-          <Reply journal={journal} />
+          <Reply model={thread?.model} isRunning={journal?.isRunning ?? false} />
+          {thread && <ThreadSpending thread={thread} />}
         </div>
       </article>
       {activity !== undefined && journal && (

@@ -12,6 +12,7 @@ import {
   FolderOpen,
   FolderSearch,
   KeyRound,
+  ListChecks,
   MessageCircleQuestion,
   SquareCode,
   SquareTerminal,
@@ -46,6 +47,7 @@ const BUILT_IN = new Map<string, [LucideIcon, string, ...string[]]>([
   ["run_script", [SquareTerminal, "Run script", "script"]],
   ["ask_user", [MessageCircleQuestion, "Question", "question"]],
   ["request_access", [KeyRound, "Ask for access", "path"]],
+  ["write_todos", [ListChecks, "Plan"]],
   ["sleep", [Clock, "Sleep"]],
   ["model", [Cpu, "Ask the model", "prompt"]],
 ]);
@@ -65,9 +67,13 @@ export function taskOf({ specialist, arguments: payload }: Call): string | undef
 }
 
 export function describe(call: Call): Description {
-  const { tool, arguments: payload, specialist } = call;
+  const { tool, arguments: payload, specialist, plan } = call;
   const given: Fields = "json" in payload && isFields(payload.json) ? payload.json : {};
   if (specialist) return { icon: Bot, name: reveal(specialist), subject: inOneLine(taskOf(call) ?? "") };
+  if (plan) {
+    const done = plan.filter(({ status }) => status === "completed").length;
+    return { icon: ListChecks, name: "Plan", subject: plan.length > 0 ? `${done} of ${plan.length} done` : "Cleared" };
+  }
   const firstText = Object.keys(given).find((key) => typeof given[key] === "string") ?? "";
   const [icon, name, ...keys] = BUILT_IN.get(tool) ?? [Wrench, tool, firstText];
   const words = keys.map((key) => given[key]).filter((value) => typeof value === "string");

@@ -3,6 +3,7 @@
 import type {
   Answer,
   Approval,
+  Attachment,
   CallId,
   Change,
   Decision,
@@ -12,6 +13,7 @@ import type {
   Payload,
   Recorded,
   Seq,
+  Todo,
 } from "../api/schema";
 import { counted } from "../format";
 import { noteChange, type Made } from "./made";
@@ -35,15 +37,19 @@ export interface Call {
   steps?: Step[];
   /** The id of the skill, if it became a specialist. */
   specialist?: string;
+  /** The plan that it wrote. */
+  plan?: Todo[];
   /** What an MCP server last said of its work, on this call or on one below it that still runs. */
   progress?: { of: CallId; text: string } | undefined;
 }
 
 export type Step = { seq: Seq; at: string } & (
-  | { kind: "message"; text: string }
+  | { kind: "message"; text: string; attachments: Attachment[] }
   | { kind: "answer"; text: string; reasoning: string; model: string; isFinal: boolean; isNested: boolean }
   | { kind: "call"; call: Call }
   | { kind: "notice"; text: string }
+  | { kind: "summary"; text: string; turns: number }
+  | { kind: "outage"; error: Error; count: number }
   | { kind: "ending"; end: End; files: Made[] }
 );
 
@@ -52,6 +58,8 @@ function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: b
   const isFinal = parts.every((it) => it.type !== "call");
   return { kind: "answer", seq, at, text: words("text"), reasoning: words("reasoning"), model, isFinal, isNested };
 }
+
+const AFTER_WAKING: Recorded["type"][] = ["model_chosen", "answer", "specialist_answer", "outage", "run_ended"];
 
 export class Journal {
   readonly steps: Step[] = [];
@@ -63,9 +71,10 @@ export class Journal {
   answers = 0;
   wasDenied = false;
   isRunning = false;
-  model: string | null | undefined;
   /** Why the run waits for a model. */
   noModel: Error | null | undefined;
+  /** The last outage, until the run has gone on. Then it becomes a step. */
+  outage: (Recorded & { type: "outage" }) | undefined;
 
   readonly #asked = new Map<string, Call>();
   /** The step that shows each entry, and the program in whose transcript that step is. */
@@ -75,6 +84,7 @@ export class Journal {
   readonly #undone = new Set<Seq | undefined>();
   /** The notice of the last undo, which grows with each change that it puts back. */
   #undo: { step: Step & { kind: "notice" }; count: number } | undefined;
+  #model: string | null = null;
   #messagesPlaced = 0;
   #openAtTop = 0;
   /** The place of the last ending, if that run never had a model. It only made way for the next. */
@@ -96,22 +106,39 @@ export class Journal {
 
   #take(entry: Recorded): void {
     const { seq, at } = entry;
-    const parent = this.calls.get(entry.type === "specialist_answer" ? entry.call : (entry.parent ?? -1));
+    const parent = this.calls.get(
+      (entry.type === "specialist_answer" || entry.type === "summary" ? entry.call : entry.parent) ?? -1,
+    );
     const add = (step: Step): void => {
       (parent ? (parent.steps ??= []) : this.steps).push(step);
       this.#shownBy.set(seq, { seq, program: parent });
     };
     if ((entry.type === "intent" || entry.type === "change") && entry.change) this.#changes.push(seq);
+    if (AFTER_WAKING.includes(entry.type)) this.#wake();
     switch (entry.type) {
       case "message":
-        this.queued.push({ kind: "message", seq, at, text: entry.text });
+        this.queued.push({ kind: "message", seq, at, text: entry.text, attachments: entry.attachments ?? [] });
         this.#shownBy.set(seq, { seq, program: undefined });
         if (!this.isRunning) this.#hear();
+        return;
+      case "attached":
+        add({ kind: "message", seq, at, text: "", attachments: entry.attachments });
+        return;
+      case "model_chosen":
+        // A thread may begin with its own model, and Try now chooses the same one again.
+        if (this.steps.length > 0 && (entry.model ?? null) !== this.#model)
+          add({ kind: "notice", seq, at, text: `You switched to ${entry.model ?? "the default model"}.` });
+        this.#model = entry.model ?? null;
+        return;
+      case "summary":
+        add({ kind: "summary", seq, at, text: entry.text, turns: entry.turns });
+        return;
+      case "outage":
+        this.outage = entry;
         return;
       case "run_started":
         if (this.#unstarted !== undefined) this.steps.splice(this.#unstarted, 1);
         this.isRunning = true;
-        this.model = entry.model ?? this.model;
         return;
       case "answer":
       case "specialist_answer": {
@@ -176,6 +203,16 @@ export class Journal {
     }
   }
 
+  /** Outages with nothing between them make one step. */
+  #wake(): void {
+    if (!this.outage) return;
+    const { seq, at, error } = this.outage;
+    const last = this.steps.at(-1);
+    if (last?.kind === "outage") Object.assign(last, { error, count: last.count + 1 });
+    else this.steps.push({ kind: "outage", seq, at, error, count: 1 });
+    this.outage = undefined;
+  }
+
   /** Moves queued messages into the transcript, at the place where the agent takes them in. */
   #hear(count = Infinity): void {
     const heard = this.queued.splice(0, count);
@@ -186,7 +223,7 @@ export class Journal {
   #callOf(entry: Recorded): Call | undefined {
     if (entry.type === "decision") return this.#asked.get(entry.approval);
     if (entry.type === "approval") return this.calls.get(entry.approval.call ?? -1);
-    return "call" in entry ? this.calls.get(entry.call) : undefined;
+    return "call" in entry ? this.calls.get(entry.call ?? -1) : undefined;
   }
 
   #update(entry: Recorded): void {
@@ -217,6 +254,9 @@ export class Journal {
       case "specialist":
         call.specialist = entry.skill;
         call.steps ??= [];
+        return;
+      case "plan":
+        call.plan = entry.todos;
         return;
       case "progress":
         for (const it of line) it.progress = { of: call.id, text: entry.text };

@@ -9,6 +9,10 @@ export interface Made {
   blob?: Digest;
   path: string;
   size: number;
+  /** Known for an attachment, whatever its name says. */
+  isPicture?: boolean;
+  /** The blob of the text that was read out of a document. */
+  words?: Digest | undefined;
 }
 
 /** `files` is keyed by where each lies on the server. A file that the run only moved is not its work. */

@@ -61,9 +61,10 @@ export function usePartial(thread: string, answers: number): Partial | undefined
   useEffect(() => draft.fetch(), [draft]);
   useNews((news) => {
     if (news.kind === "delta" && news.delta.thread === thread) draft.take(news.delta);
-    // A notice follows an attempt that was thrown away.
-    if (news.kind === "up" || (news.kind === "entry" && news.entry.thread === thread && news.entry.type === "notice"))
-      draft.fetch();
+    // A notice or an outage follows an attempt that was thrown away.
+    const isOver =
+      news.kind === "entry" && news.entry.thread === thread && ["notice", "outage"].includes(news.entry.type);
+    if (news.kind === "up" || isOver) draft.fetch();
   });
   return partial?.answer === answers ? partial : undefined;
 }

@@ -1,0 +1,79 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { api } from "../api/client";
+import { refresh } from "../api/queries";
+import type { PriceRow } from "../api/schema";
+import { Button } from "../controls/Button";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { Line } from "../controls/Line";
+import { reveal } from "../text/reveal";
+
+export const COLUMNS = [
+  { key: "input", label: "Input" },
+  { key: "output", label: "Output" },
+  { key: "cache_read", label: "Cache read" },
+  { key: "cache_write", label: "Cache write" },
+  { key: "window", label: "Window" },
+] as const;
+
+type Key = (typeof COLUMNS)[number]["key"];
+
+async function finish(): Promise<void> {
+  await refresh(["prices"], ["settings"]);
+  closeDialog();
+}
+
+/** Without a row it adds one, and `name` is what its model's field starts with. */
+export function PriceEditor({ row, name = "" }: { row?: PriceRow; name?: string }): ReactNode {
+  const [model, setModel] = useState(row?.model ?? name);
+  const [typed, setTyped] = useState<Partial<Record<Key, string>>>({});
+  const textOf = (key: Key): string => typed[key] ?? String(row?.[key] ?? "");
+  const save = useMutation({
+    mutationFn: () => {
+      const amounts = COLUMNS.map(({ key }) => [key, textOf(key) === "" ? null : Number(textOf(key))] as const);
+      return api.PUT("/api/prices", { body: { model: model.trim(), ...Object.fromEntries(amounts) } }).then(finish);
+    },
+  });
+  const reset = useMutation({
+    mutationFn: () => api.DELETE("/api/prices", { params: { query: { model } } }).then(finish),
+  });
+  const field = (key: Key, label: string, about?: string): ReactNode => (
+    <Line
+      key={key}
+      {...{ label, about }}
+      type="number"
+      autoFocus={row && key === "input"}
+      min={key === "window" ? 1 : 0}
+      step={key === "window" ? 1 : "any"}
+      value={textOf(key)}
+      onChange={(text) => setTyped({ ...typed, [key]: text })}
+    />
+  );
+  return (
+    <Dialog title={row ? reveal(row.model) : "Add a model"} size="medium">
+      <Form
+        verb="Save"
+        work={{ ...save, error: save.error ?? reset.error }}
+        otherwise={
+          row?.edited && (
+            <Button isPending={reset.isPending} onPress={() => reset.mutate()}>
+              Reset
+            </Button>
+          )
+        }
+      >
+        {!row && <Line label="Model" about="As provider:model." autoFocus required value={model} onChange={setModel} />}
+        <fieldset className="amounts">
+          <legend>Dollars for a million tokens</legend>
+          {COLUMNS.filter(({ key }) => key !== "window").map(({ key, label }) => field(key, label))}
+        </fieldset>
+        {field("window", "Context window", "In tokens.")}
+        <p className="faint small">
+          An empty field takes the figure that came with Calzone, if there is one.
+          {row?.edited && " Reset goes back to those, and removes a model that you added."}
+        </p>
+      </Form>
+    </Dialog>
+  );
+}

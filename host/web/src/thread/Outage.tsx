@@ -1,0 +1,47 @@
+import { useMutation } from "@tanstack/react-query";
+import { CloudOff, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, byId } from "../api/client";
+import type { Error } from "../api/schema";
+import { Button } from "../controls/Button";
+import { useClock } from "../controls/Time";
+import { Trouble } from "../controls/Trouble";
+import { duration, fullTime } from "../format";
+import { useCommand } from "../frame/commands";
+import { reveal } from "../text/reveal";
+import { useThreadId } from "./context";
+
+function Countdown({ until }: { until: string }): ReactNode {
+  const seconds = useClock((now) => Math.ceil((Date.parse(until) - now) / 1000));
+  return (
+    <time dateTime={until} title={fullTime(until)}>
+      {seconds < 1 ? "now" : `in ${duration(seconds * 1000).replace(/[.]0 /, " ")}`}
+    </time>
+  );
+}
+
+/** A run that sleeps until its provider may be back. */
+export function Outage({ until, error: cause }: { until: string; error: Error }): ReactNode {
+  const id = useThreadId();
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: () => api.POST("/api/threads/{id}/retry", { ...byId(id), body: {} }),
+  });
+  useCommand("retry", () => mutate());
+  return (
+    <section className="card stack waits outage" aria-label="Outage">
+      <h3>
+        <CloudOff /> The provider is not answering
+      </h3>
+      <p className="plain-text">{reveal(cause.message)}</p>
+      <p className="faint">
+        Nothing is lost. It tries again <Countdown until={until} />, with the model that is picked below.
+      </p>
+      <Trouble error={error} />
+      <div className="buttons">
+        <Button icon={RotateCw} isPending={isPending} onPress={() => mutate()}>
+          Try now
+        </Button>
+      </div>
+    </section>
+  );
+}
