@@ -45,6 +45,31 @@ test("a plugin shows what it wants, and gets only what is ticked", async ({ page
   });
 });
 
+test("a plugin gets memories and attachments only as they are ticked", async ({ page, calzone, site }) => {
+  await inspect(page, calzone, pack(calzone, ledger(site, { more: 'memories = "write"\nattachments = true' })));
+  const [read, change, attached] = ["Read your memories", "Change your memories", "Read the files attached"].map((it) =>
+    page.getByLabel(it),
+  );
+  for (const tick of [read, change, attached]) await expect(tick).not.toBeChecked();
+  await read.check();
+  await page.getByLabel(`Reach ${site.host}`).check();
+  await expect(dialog(page)).toContainText(WARNING);
+  await button(page, "Install").click();
+  await expect(region(page, "Reach")).toContainText(/May read .*memories/);
+  expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "read", attachments: false });
+
+  await button(page, "Change its reach").click();
+  await change.check();
+  await attached.check();
+  await button(page, "Save").click();
+  await expect(dialog(page)).toHaveCount(0);
+  expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "write", attachments: true });
+  await page.getByRole("button", { name: /^Revoke: .*attach/ }).click();
+  await button(page, "Revoke").click();
+  await expect(region(page, "Reach").getByRole("list")).not.toContainText("attach");
+  expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "write", attachments: false });
+});
+
 test("a step that fails after the install loses nothing, and can be finished", async ({ page, calzone, site }) => {
   calzone.write("Books/2025.csv", "flour,12");
   await inspect(page, calzone, pack(calzone, ledger(site)));

@@ -1,8 +1,26 @@
 /** Every screen, at two sizes and in both themes: axe checks it, and its picture goes to test-results/screens. */
 
 import axe from "axe-core";
-import { button, call, cards, dialog, expect, item, messages, open, PHONE, region, row, rows, test } from "./harness";
+import {
+  button,
+  call,
+  cards,
+  dialog,
+  expect,
+  gate,
+  item,
+  messages,
+  open,
+  PHONE,
+  plan,
+  region,
+  row,
+  rows,
+  test,
+  usage,
+} from "./harness";
 import { bakery } from "./harness/bakery";
+import { attach, pdf, picture, text } from "./harness/files";
 import { get, guest, inspect, install, ledger, pack } from "./harness/plugins";
 import { addStocktaker, larder, mill, pantry, PHOTO_TURN, runSkill, untilServer, writeSkill } from "./harness/servers";
 
@@ -93,9 +111,9 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await calzone.grant("notes", "ask");
       await calzone.grant("Documents/Invoices", "read");
       await calzone.ask("Say hello", ["Hello."]);
-      const visit = async (path, text) => {
+      const visit = async (path, words) => {
         await page.goto(calzone.url + path);
-        await expect(page.getByText(text).filter({ visible: true }).first()).toBeVisible();
+        await expect(page.getByText(words).filter({ visible: true }).first()).toBeVisible();
       };
       await visit("/action", "Nothing needs you");
       await look(page, "empty");
@@ -116,8 +134,6 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await button(page, "Grant a folder").click();
       await expect(dialog(page)).toContainText("Documents");
       await look(page, "folder-picker");
-      await visit("/settings/models", "openai:other");
-      await look(page, "models");
       await visit("/settings/general", "Single-key shortcuts");
       await look(page, "general");
       await visit("/settings/devices", "Signed in");
@@ -128,6 +144,116 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await calzone.kill();
       await expect(page.getByRole("alert")).toBeVisible();
       await look(page, "away");
+    });
+
+    test("providers", async ({ page, calzone }) => {
+      calzone.model.names = [
+        "scripted",
+        ...Array.from({ length: 300 }, (_, at) => `maker/a-long-named-model-${at}-instruct`),
+      ];
+      await calzone.api("/providers/openrouter", { fields: { api_key: "sk-or-0123456789abcdef" } }, "PUT");
+      await page.goto(`${calzone.url}/settings/providers`);
+      await expect(item(page, "OpenRouter")).toContainText("301 models");
+      await look(page, "providers");
+      await page.getByRole("button", { name: "Default model" }).click();
+      await look(page, "model-picker");
+      await page.goto(`${calzone.url}/settings/providers/openrouter`);
+      calzone.model.script(401, "OK");
+      await button(page, "Test").click();
+      await expect(region(page, "Test").getByRole("alert")).toBeVisible();
+      await look(page, "provider");
+      await button(page, "Test").click();
+      await expect(region(page, "Test")).toContainText("It works");
+      await region(page, "Test").evaluate((it) => it.scrollIntoView());
+      await look(page, "provider-models");
+      await page.goto(`${calzone.url}/settings/providers/bedrock`);
+      await button(page, "Advanced").click();
+      await look(page, "provider-advanced");
+    });
+
+    test("instructions, memories, budgets and prices", async ({ page, calzone }) => {
+      await calzone.ask("Say hello", [["Hello.", usage(420_000, 9000)]]);
+      const instructions = "I run a bakery in Leeds.\nAnswer briefly, and give amounts in pounds.";
+      await calzone.api("/settings", { instructions, day_budget: { tokens: 500_000, dollars: 5 } }, "PATCH");
+      await page.goto(`${calzone.url}/settings/instructions`);
+      await expect(page.getByLabel("Standing instructions")).toHaveValue(instructions);
+      await look(page, "instructions");
+      await page.goto(`${calzone.url}/settings/budgets`);
+      await expect(region(page, "Today")).toBeVisible();
+      await look(page, "budgets");
+      await calzone.api("/prices", { model: "openai:scripted", input: 0.15, output: 0.6, window: 128_000 }, "PUT");
+      await page.goto(`${calzone.url}/settings/prices`);
+      await expect(page.getByRole("table")).toBeVisible();
+      await look(page, "prices");
+      await button(page, "Edit openai:scripted").click();
+      await look(page, "price-editor");
+
+      const write = (name, text, version = null) => calzone.api("/memories/file", { name, text, version }, "PUT");
+      await write("people/ada.md", "# Ada, who keeps the books\nWorks on Tuesdays.");
+      const { version } = await write("suppliers.md", "# Suppliers\nThe mill delivers on Mondays.");
+      await page.goto(`${calzone.url}/settings/memories`);
+      await page.getByRole("switch").click();
+      await expect(page.getByRole("switch")).toBeChecked();
+      await look(page, "memories");
+      await button(page, "Edit suppliers.md").click();
+      await dialog(page).getByLabel("Text").fill("# Suppliers\nThe mill delivers on Mondays and Thursdays.");
+      await look(page, "memory");
+      await write(
+        "suppliers.md",
+        "# Suppliers\nThe mill delivers on Mondays.\nThe dairy is closed in August.",
+        version,
+      );
+      await button(page, "Save").click();
+      await expect(button(page, "Keep both")).toBeVisible();
+      await look(page, "memory-conflict");
+    });
+
+    test("long runs and attachments", async ({ page, calzone }) => {
+      await open(page, await calzone.outgrowContext("They chose **chestnuts**, rye and leeks for the winter menu."));
+      await button(page, "Earlier turns were summarised").click();
+      await look(page, "summary");
+      await page.getByRole("button", { name: / tokens · / }).click();
+      await look(page, "thread-spending");
+
+      await calzone.api("/prices", { model: "openai:scripted", input: 3, output: 15, window: 200_000 }, "PUT");
+      await page.goto(`${calzone.url}/all/new`);
+      await page.getByRole("textbox", { name: "Task" }).fill("Compare these quotes for a second oven");
+      const files = [
+        picture("kitchen.png"),
+        pdf("Quote from Forno Rosso, December.pdf", "4,200"),
+        text("sizes.csv", "a,b\n1,2"),
+      ];
+      await attach(page, ...files, text("notes.txt", ""));
+      await expect(page.getByRole("alert")).toBeVisible();
+      await expect(page.getByText("Uploading…")).toHaveCount(0);
+      await look(page, "attaching");
+      const steps = [
+        "Read the quotes",
+        "Check that each oven fits the kitchen, with its flue and its door open",
+        "Recommend one",
+      ];
+      calzone.model.script([plan(steps, 1), usage(61_000, 300)], ["The first is too deep for", gate()]);
+      await button(page, "Start").click();
+      await expect(messages(page)).toContainText("too deep");
+      await look(page, "attached");
+      await region(page, "Plan").getByRole("button").click();
+      await attach(page, text("third-quote.txt", "3,900"));
+      await look(page, "checklist");
+
+      calzone.model.isDown = true;
+      await open(page, await calzone.ask("Translate the menu", [], "sleeping"));
+      await expect(region(page, "Outage")).toBeVisible();
+      await look(page, "outage");
+      await button(page, "Stop").click();
+      await expect(messages(page)).toContainText("Stopped");
+      calzone.model.isDown = false;
+      await calzone.api("/settings", { run_budget: { dollars: 0.25 } }, "PATCH");
+      await open(page, await calzone.ask("Read every invoice", [[plan(steps, 0), usage(90_000, 300)]], "waiting"));
+      await expect(button(page, "Go on")).toBeEnabled();
+      await look(page, "budget-card");
+      await page.goto(`${calzone.url}/all`);
+      await expect(rows(page).first()).toContainText("0 of 3");
+      await look(page, "inbox-plans");
     });
 
     test("plugins", async ({ page, calzone, site }) => {
@@ -170,6 +296,7 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await look(page, "secret");
       await button(page, "Cancel").click();
       await button(page, "Change its reach").click();
+      await page.getByLabel("Change your memories").check();
       await look(page, "reach");
     });
 

@@ -1,4 +1,4 @@
-import { button, call, cards, dialog, expect, gate, messages, open, test } from "./harness";
+import { button, call, cards, dialog, expect, gate, messages, open, test, wordsOf } from "./harness";
 import { addPantry, addStocktaker, PHOTO_TURN, runSkill, server, writeSkill } from "./harness/servers";
 
 const transcript = (page, skill) => page.getByRole("group", { name: `Transcript of ${skill}` });
@@ -37,7 +37,7 @@ test("a specialist starts from the composer, and its picture and progress show",
   await page.getByRole("textbox", { name: "Task" }).press("Enter");
 
   await unfold(messages(page), /^stocktaker.*Counting the flour/);
-  expect(calzone.model.requests[0].messages.at(-1).content).toContain("Check the top shelf");
+  expect(wordsOf(calzone.model.requests[0].messages.at(-1))).toContain("Check the top shelf");
   const own = transcript(page, "stocktaker");
   await expect(own).toContainText("I'll look at the shelf.");
   await unfold(own, "Reasoning");

@@ -102,13 +102,12 @@ test.describe("with no model", () => {
     await expect(messages(page)).not.toContainText("ollama pull");
   });
 
-  test("a task that waits can be started with a model that is picked", async ({ page, calzone }) => {
+  test("a task that waits starts once a model is picked for it", async ({ page, calzone }) => {
     await calzone.ask("Say hello", [], "sleeping");
     await row(page, "Say hello").click();
     await page.getByRole("button", { name: "Model" }).click();
-    await page.getByRole("option", { name: "openai:other" }).click();
     calzone.model.script("Hello from the other");
-    await button(page, "Start with openai:other").click();
+    await page.getByRole("option", { name: "openai:other" }).click();
     await expect(messages(page)).toContainText("Hello from the other");
     await expect(messages(page)).not.toContainText("Stopped");
   });

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { Model } from "./model";
+import { Model, usage } from "./model";
 
 export class Calzone {
   model = new Model();
@@ -18,7 +18,10 @@ export class Calzone {
   url = "";
   #server;
 
-  /** Both providers point at the scripted model, so that no test can reach a real one. */
+  /**
+   * The providers point at the scripted model, so that no test can reach a real one. Anthropic has neither a key nor
+   * an address, since either would set it up. A test that gives it a key must set ANTHROPIC_BASE_URL.
+   */
   get env() {
     return {
       PATH: "/usr/bin:/bin",
@@ -30,6 +33,10 @@ export class Calzone {
       OPENAI_API_KEY: "key-of-the-test",
       OPENAI_BASE_URL: `${this.model.url}/v1`,
       OLLAMA_HOST: this.model.url,
+      OPENROUTER_BASE_URL: `${this.model.url}/v1`,
+      GOOGLE_GEMINI_BASE_URL: this.model.url,
+      AWS_ENDPOINT_URL: this.model.url,
+      AWS_EC2_METADATA_DISABLED: "true",
       ...this.variables,
     };
   }
@@ -100,6 +107,21 @@ export class Calzone {
     this.model.script(...turns);
     const { id } = await this.api("/threads", { prompt });
     await this.until(id, status);
+    return id;
+  }
+
+  /** Talks in a new thread until its context is nearly full, and then once more, which takes this summary. */
+  async outgrowContext(summary) {
+    await this.api("/prices", { model: "openai:scripted", window: 32_000 }, "PUT");
+    const id = await this.ask("Plan the winter menu", [["Chestnuts and rye. ".repeat(3000), usage(1000, 15_000)]]);
+    for (const turns of [
+      [["Leeks and spelt. ".repeat(2500), usage(17_000, 13_000)]],
+      [summary, ["Pears.", usage(9000, 5)]],
+    ]) {
+      this.model.script(...turns);
+      await this.api(`/threads/${id}/messages`, { prompt: "What else?" });
+      await this.until(id, "done");
+    }
     return id;
   }
 }

@@ -3,7 +3,7 @@ import { Calzone } from "./calzone";
 import { Site } from "./site";
 
 export { expect };
-export { call, gate, think } from "./model";
+export { call, gate, plan, think, usage, wordsOf } from "./model";
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 
@@ -64,4 +64,12 @@ export const item = (scope, text) => scope.getByRole("listitem").filter({ hasTex
 export async function open(page, id, box = "all") {
   await page.goto(new URL(`/${box}/${id}`, page.url()).href);
   await expect(messages(page)).toBeVisible();
+}
+
+/** In the one model picker of the screen. The name need not be listed. */
+export async function pickModel(page, name) {
+  await page.getByRole("button", { name: /^(Default model|Model|Model to ask): / }).click();
+  await page.getByRole("combobox", { name: "Find a model" }).fill(name);
+  await page.getByRole("option", { name }).click();
+  await expect(page.getByRole("listbox")).toHaveCount(0);
 }

@@ -10,6 +10,23 @@ export function call(name, args) {
   return { call: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) } };
 }
 
+/** What the answer says that it used. */
+export function usage(prompt_tokens, completion_tokens) {
+  return { usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens } };
+}
+
+/** A plan whose first `done` steps are done, and whose next is under way. */
+export function plan(steps, done) {
+  const status = (at) => (at < done ? "completed" : at === done ? "in_progress" : "pending");
+  return call("write_todos", { todos: steps.map((content, at) => ({ content, status: status(at) })) });
+}
+
+/** A message's text, without the host's note. */
+export function wordsOf({ content }) {
+  const text = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
+  return text.replace(/\s*<calzone>.*?<\/calzone>\s*/gs, "");
+}
+
 export function think(text) {
   return { reasoning_content: text };
 }
@@ -23,7 +40,12 @@ export function gate() {
 export class Model {
   turns: Turn[] = [];
   requests = [];
+  /** The `Authorization` of each of those. */
+  keys = [];
+  /** The models that it lists, or an HTTP status to fail with. */
+  names: string[] | number = ["scripted", "other"];
   ollamaModels = [];
+  isDown = false;
   server = createServer((request, response) => this.#serve(request, response));
   url = "";
 
@@ -46,15 +68,18 @@ export class Model {
     const json = (value, status = 200) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
     const body = Buffer.concat(await request.toArray()).toString();
-    if (request.url === "/v1/models") return json({ data: [{ id: "scripted" }, { id: "other" }] });
+    const refuse = (status) => json({ error: { message: "The scripted key is refused" } }, status);
+    if (request.url.split("?")[0] === "/v1/models")
+      return typeof this.names === "number" ? refuse(this.names) : json({ data: this.names.map((id) => ({ id })) });
     if (request.url === "/api/tags") return json({ models: this.ollamaModels.map((name) => ({ name })) });
     if (request.url === "/api/show") return json({ capabilities: ["completion", "tools"], model_info: {} });
     if (request.method !== "POST") return json({}, 404);
+    if (this.isDown) return json({ error: { message: "The scripted model is down" } }, 503);
 
+    this.keys.push(request.headers.authorization);
     this.requests.push(JSON.parse(body));
-    const last = this.requests.at(-1).messages.at(-1).content;
-    const turn = this.turns.shift() ?? (typeof last === "string" ? last : last.map((part) => part.text).join(""));
-    if (typeof turn === "number") return json({ error: { message: "The scripted key is refused" } }, turn);
+    const turn = this.turns.shift() ?? wordsOf(this.requests.at(-1).messages.at(-1));
+    if (typeof turn === "number") return refuse(turn);
     if (request.url === "/api/chat") {
       const line = (content, done) =>
         `${JSON.stringify({ model: "local", message: { role: "assistant", content }, done, done_reason: done ? "stop" : undefined })}\n`;
@@ -64,23 +89,25 @@ export class Model {
     }
 
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const send = (delta, finish_reason = null) => {
+    const send = (delta, finish_reason = null, usage = undefined) => {
       const chunk = {
         id: "1",
         object: "chat.completion.chunk",
         model: "scripted",
         choices: [{ index: 0, delta, finish_reason }],
+        usage,
       };
       response.write(`data: ${JSON.stringify(chunk)}\n\n`);
     };
-    let index = 0;
+    let [index, used] = [0, undefined];
     for (const piece of [turn].flat()) {
       if (piece instanceof Promise) await piece;
+      else if (piece.usage) used = piece.usage;
       else if (piece.call)
         send({ tool_calls: [{ index, id: `call_${index++}`, type: "function", function: piece.call }] });
       else send(typeof piece === "string" ? { content: piece } : piece);
     }
-    send({}, index > 0 ? "tool_calls" : "stop");
+    send({}, index > 0 ? "tool_calls" : "stop", used);
     response.end("data: [DONE]\n\n");
   }
 }

@@ -1,0 +1,64 @@
+import { button, call, cards, dialog, expect, messages, open, region, test, usage } from "./harness";
+
+const used = (page) => page.getByRole("button", { name: / tokens · / });
+const limit = (page, span, name) => page.getByRole("group", { name: span }).getByLabel(name);
+
+test("a thread shows its tokens, its cost once its model has a price, and its context", async ({ page, calzone }) => {
+  await open(page, await calzone.ask("Before", [["Done.", usage(1000, 200)]]));
+  await expect(used(page)).toContainText(/1.2K tokens · Not priced/i);
+  await used(page).click();
+  await page.getByRole("link", { name: "Give it a price" }).click();
+  await page.getByRole("searchbox").fill("openai:scripted");
+  await button(page, "Add a model").click();
+  for (const [name, value] of Object.entries({ Input: "2", Output: "10", "Context window": "100000" }))
+    await dialog(page).getByLabel(name).fill(value);
+  await button(page, "Save").click();
+  await expect(page.getByRole("row", { name: "openai:scripted" })).toContainText(/Edited2.0010.00––100K/i);
+
+  await open(page, await calzone.ask("After", [["Done.", usage(39_000, 1000)]]));
+  await expect(used(page)).toHaveText(/^40K tokens · \$0.09 (39|40)% of context$/i);
+  await page.goto(`${calzone.url}/settings/budgets`);
+  await expect(region(page, "Today")).toContainText(/Steps2.*Tokens41.2K.*CostAt least \$0.09/i);
+});
+
+test("a shipped price is found, edited and reset", async ({ page, calzone }) => {
+  const { model, output } = (await calzone.api("/prices")).prices.findLast((it) => it.input > 0 && it.output > 0);
+  const saved = async () => (await calzone.api("/prices")).prices.find((it) => it.model === model);
+  const before = await saved();
+  await page.goto(`${calzone.url}/settings/prices`);
+  await page.getByRole("searchbox").fill(model);
+  await button(page, `Edit ${model}`).click();
+  await dialog(page).getByLabel("Input").fill("123.456");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("row", { name: "Edited" })).toContainText("123.456");
+  expect(await saved()).toMatchObject({ input: 123.456, output, edited: true });
+  await button(page, `Edit ${model}`).click();
+  await button(page, "Reset").click();
+  await expect(dialog(page)).toHaveCount(0);
+  await expect(page.getByRole("row", { name: "Edited" })).toHaveCount(0);
+  expect(await saved()).toEqual(before);
+});
+
+test("a run stops at its budget, and goes on or ends as its card is decided", async ({ page, calzone }) => {
+  await page.goto(`${calzone.url}/settings/budgets`);
+  await limit(page, "Each run", "Steps").fill("1");
+  await limit(page, "Each day", "Dollars").fill("2.5");
+  await page.reload();
+  await button(page, "Save").click();
+  await expect(page.getByRole("main").getByRole("status")).toContainText("openai:scripted");
+  await expect(region(page, "Today")).toContainText("of $2.50");
+  expect(await calzone.api("/settings")).toMatchObject({ run_budget: { steps: 1 }, day_budget: { dollars: 2.5 } });
+  await limit(page, "Each day", "Dollars").fill("");
+  await button(page, "Save").click();
+  await expect(page.getByRole("main").getByRole("status")).toHaveCount(0);
+
+  const look = [call("ls", { path: "/" })];
+  await open(page, await calzone.ask("Go far", [look, "Arrived."], "waiting"));
+  await button(cards(page), "Go on").click();
+  await expect(messages(page)).toContainText("Arrived.");
+  await open(page, await calzone.ask("Go too far", [look], "waiting"));
+  await button(cards(page), "Stop the run").click();
+  await expect(button(cards(page), "Cancel")).toBeVisible();
+  await button(cards(page), "Stop the run").click();
+  await expect(page.getByRole("status")).toHaveText("Stopped");
+});
