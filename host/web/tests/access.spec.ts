@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { button, call, cards, dialog, expect, item, messages, open, region, test } from "./harness";
+import { attach, text } from "./harness/files";
 import { get, guest, install, ledger, pack, plugin } from "./harness/plugins";
 
 const WARNING = "can send your files out";
@@ -13,7 +14,7 @@ test("a thread names each denial, with what lifts it", async ({ page, calzone, s
   const steps = [{ read: "/local/books/2025.csv" }, get(site)];
   const calls = [call("ledger__read", { steps }), call("read_file", { file_path: "/local/notes/.env" })];
   await open(page, await calzone.ask("Check the books", [calls, "I could not."]));
-  const denial = (text) => item(region(page, "Denied"), text);
+  const denial = (words) => item(region(page, "Denied"), words);
   await expect(denial(".env")).toContainText("The rules for every grant guard it");
   await expect(denial(".env").getByRole("button")).toHaveCount(0);
 
@@ -39,6 +40,27 @@ test("a thread names each denial, with what lifts it", async ({ page, calzone, s
   await page.getByLabel("Environment variable").fill("BANK_TOKEN");
   await button(page, "Save").click();
   await expect(denial("the secret token")).toContainText("Granted since");
+});
+
+test("memories and attachments that a plugin was denied can be granted", async ({ page, calzone, site }) => {
+  await calzone.api("/settings", { memories: true }, "PATCH");
+  await calzone.api("/memories/file", { name: "mill.md", text: "Mondays", version: null }, "PUT");
+  await install(calzone, pack(calzone, ledger(site, { more: 'memories = "read"\nattachments = true' })));
+  await calzone.api("/access/grant", { holder: "ledger", need: { type: "host", host: site.host } });
+  const steps = [{ read: "/memories/mill.md" }, { read: "/attachments/bill.txt" }];
+  calzone.model.script([call("ledger__read", { steps })], "I could not.");
+  await attach(page, text("bill.txt", "12"));
+  await button(page, "Start").click();
+  await button(cards(page), "Approve").click();
+  await expect(messages(page)).toContainText("I could not.");
+  for (const words of ["read the memories", "read the thread's attachments"]) {
+    const denial = item(region(page, "Denied"), words);
+    await button(denial, "Grant").click();
+    await expect(dialog(page)).toContainText(WARNING);
+    await button(dialog(page), "Grant").click();
+    await expect(denial).toContainText("Granted since");
+  }
+  expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "read", attachments: true });
 });
 
 test("a folder is lent to one thread, and recalled", async ({ page, calzone }) => {

@@ -85,7 +85,7 @@ test("a refused file says why, and the draft and its other files stay", async ({
 test("a message takes no more than 20 files", async ({ page }) => {
   await attach(page, ...Array.from({ length: 21 }, (_, at) => text(`${at + 1}.txt`, "A line")));
   await expect(list(page).getByRole("alert")).toHaveText([/at most 20 files/]);
-  await expect(chips(page).last()).toContainText("21.txtNot attached");
+  await expect(chips(page).first()).toContainText("21.txtNot attached");
 });
 
 test.describe("while an upload is under way", () => {

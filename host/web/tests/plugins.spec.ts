@@ -52,6 +52,7 @@ test("a plugin gets memories and attachments only as they are ticked", async ({ 
   );
   for (const tick of [read, change, attached]) await expect(tick).not.toBeChecked();
   await read.check();
+  await expect(dialog(page)).toContainText("only once they are switched on");
   await page.getByLabel(`Reach ${site.host}`).check();
   await expect(dialog(page)).toContainText(WARNING);
   await button(page, "Install").click();

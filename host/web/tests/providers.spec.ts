@@ -24,7 +24,7 @@ test.describe("with no model", () => {
     const models = region(page, "Models");
     await expect(models).toContainText("400 models");
     await expect(key(page)).toHaveValue("");
-    await expect(page.getByText("Kept in plain text")).toBeVisible();
+    await expect(page.getByText(/^Kept in plain text/)).toBeVisible();
     expect(await page.evaluate(() => JSON.stringify(localStorage) + document.body.innerHTML)).not.toContain(KEY);
     await models.getByRole("searchbox").fill("model-399");
     calzone.model.script("Hello at last");

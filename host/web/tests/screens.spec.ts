@@ -186,7 +186,9 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await expect(page.getByRole("table")).toBeVisible();
       await look(page, "prices");
       await button(page, "Edit openai:scripted").click();
+      await expect(dialog(page).getByLabel("Input")).toHaveValue("0.15");
       await look(page, "price-editor");
+      await button(page, "Cancel").click();
 
       const write = (name, text, version = null) => calzone.api("/memories/file", { name, text, version }, "PUT");
       await write("people/ada.md", "# Ada, who keeps the books\nWorks on Tuesdays.");

@@ -28,8 +28,7 @@ export function Request({
   if (kind === "budget") {
     return (
       <p className="faint">
-        Its work so far is kept either way. The limits are in{" "}
-        <Link href="/settings/budgets">Settings &gt; Budgets</Link>.
+        The limits are in <Link href="/settings/budgets">Settings &gt; Budgets</Link>.
       </p>
     );
   }

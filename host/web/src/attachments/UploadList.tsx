@@ -16,6 +16,8 @@ export function UploadList({ owner, isSending }: { owner: string; isSending: boo
   const uploads = useUploads(owner);
   if (uploads.length === 0) return null;
   const isBusy = uploads.some(({ id, refusal }) => !id && !refusal);
+  // A long list scrolls, and a refusal must not be out of sight.
+  const listed = uploads.toSorted((a, b) => Number(!a.refusal) - Number(!b.refusal));
   function remove(key: string, button: Element): void {
     if (button.matches(":focus-visible")) button.closest("form")?.querySelector("textarea")?.focus();
     detach(owner, key);
@@ -23,7 +25,7 @@ export function UploadList({ owner, isSending }: { owner: string; isSending: boo
   return (
     <div className="uploads">
       <ul aria-label="Attachments">
-        {uploads.map((upload) => {
+        {listed.map((upload) => {
           const { key, name, id, refusal } = upload;
           return (
             <li key={key} data-refused={refusal && ""}>

@@ -6,6 +6,7 @@ import type { Inspection } from "../api/schema";
 import { Line } from "../controls/Line";
 import { Portioned } from "../controls/Portioned";
 import { Tick } from "../controls/Tick";
+import { useSettings } from "../settings/useSettings";
 import { Name } from "../text/Words";
 import { FolderChoices } from "./FolderChoices";
 import { pluginOf, toolName } from "./names";
@@ -32,6 +33,7 @@ export function Wants({ title, children }: { title: string; children: ReactNode 
 export function ReachFields({ id, release: { manifest, bundle }, giving, onChange }: Props): ReactNode {
   const plugins = usePlugins().data ?? [];
   const servers = useServers().data?.servers ?? [];
+  const settings = useSettings().data;
   // A bundle has no manifest to name tools, and may call the servers that it ships without being given them.
   const ofPlugins = callable(plugins.filter((it) => !it.bundle)).tools;
   const ofServers = servers.filter(({ plugin }) => plugin !== id).map((it) => toolName(it.id, "*"));
@@ -106,6 +108,9 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
             >
               Change your memories, which steer the agent in every thread
             </Tick>
+          )}
+          {giving.memories && settings?.memories === false && (
+            <p className="faint small">It has them only once they are switched on, in Settings &gt; Memories.</p>
           )}
           {wantsAttachments && (
             <Tick isOn={giving.attachments} onChange={(attachments) => onChange({ ...giving, attachments })}>

@@ -16,10 +16,10 @@ type Changes = Record<string, string | null | undefined>;
 
 interface Props {
   provider: ProviderView;
-  noStore: string | null | undefined;
+  hasStore: boolean;
 }
 
-export function ProviderPage({ provider, noStore }: Props): ReactNode {
+export function ProviderPage({ provider, hasStore }: Props): ReactNode {
   const { id, name, ready, fields } = provider;
   const params = { path: { id } };
   // They may hold a key, so they are never kept as a draft.
@@ -73,7 +73,12 @@ export function ProviderPage({ provider, noStore }: Props): ReactNode {
           if (changed.length > 0 && !save.isPending) save.mutate();
         }}
       >
-        {noStore && mayStore && <Caution>{noStore}</Caution>}
+        {!hasStore && mayStore && (
+          <Caution>
+            This system has no secret store, so a key that you type here is kept in plain text, in a private file of the
+            data folder.
+          </Caution>
+        )}
         {fields.filter((it) => !it.advanced).map(show)}
         {advanced.length > 0 && (
           <Fold id={`advanced ${id}`} className="aside" summary="Advanced">

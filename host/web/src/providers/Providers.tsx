@@ -73,7 +73,7 @@ export function Providers({ item }: { item: string | undefined }): ReactNode {
     return (
       <>
         <WayBack section="providers">All providers</WayBack>
-        <ProviderPage provider={open} noStore={data.no_store} />
+        <ProviderPage provider={open} hasStore={!data.no_store} />
       </>
     );
   }
@@ -85,7 +85,7 @@ export function Providers({ item }: { item: string | undefined }): ReactNode {
         <p className="faint">
           A provider sees what the agent reads. With Ollama on your own computer, all of that stays there.
         </p>
-        <ul className="entries">
+        <ul className="entries providers">
           {data.providers.map((it) => (
             <Row key={it.id} provider={it} />
           ))}

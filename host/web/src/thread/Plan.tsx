@@ -38,7 +38,7 @@ export function Plan({ thread: { id, todos, status } }: { thread: ThreadView }):
     <>
       <ListChecks className="faint" />
       <strong>Plan</strong> <Meter part={done} whole={todos.length} />
-      <span className="faint count">
+      <span className="faint tally">
         {done} of {todos.length} done
       </span>{" "}
       <bdi className="clip grow current">{current && reveal(current.content)}</bdi>
