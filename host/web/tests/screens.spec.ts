@@ -27,6 +27,8 @@ import { addStocktaker, larder, mill, pantry, PHOTO_TURN, runSkill, untilServer,
 async function look(page, name) {
   const size = page.viewportSize().width < 760 ? "phone" : "desktop";
   await page.mouse.move(0, 0);
+  // On a touch screen, React Aria hides a dialog whose field has the focus while it waits for a keyboard.
+  for (const it of await page.locator(".backdrop, .modal, .popover").all()) await expect(it).toHaveCSS("opacity", "1");
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
