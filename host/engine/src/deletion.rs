@@ -55,6 +55,12 @@ impl Engine {
         tokio::spawn(self.stopped.clone().run_until_cancelled_owned(sweep));
     }
 
+    /// Removes the blobs that have just lost their last name.
+    pub(crate) async fn sweep(&self) -> Result<()> {
+        let _turn = self.deleting.lock().await;
+        self.store.sweep(bundled()).await
+    }
+
     /// One that fails holds up no other, and is tried again at the next start.
     async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
         let mut all = Ok(());

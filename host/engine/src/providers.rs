@@ -76,7 +76,10 @@ impl Keys for StoredKeys {
 impl Engine {
     pub async fn providers(&self) -> Result<Providers> {
         let providers = futures::future::try_join_all(Models::kinds().map(|kind| self.provider(kind))).await?;
-        Ok(Providers { providers, no_store: blocking(|| Ok(store_trouble().map(|_| NO_STORE.to_owned()))).await? })
+        Ok(Providers {
+            providers,
+            no_store: blocking(|| Ok(store_trouble().map(|_| format!("Calzone keeps the keys. {NO_STORE}")))).await?,
+        })
     }
 
     async fn provider(&self, kind: &Kind) -> Result<ProviderView> {

@@ -110,7 +110,10 @@ impl Drive {
             }
         };
         let mut card = Approval::new(ApprovalKind::Budget, title);
-        card.card.notes.push("Rejecting stops the run. Its work is kept, and a retry goes on from there.".into());
+        card.card.notes.push(
+            "If you stop it here, its work is kept. An agent goes on from there at a retry, and a skill starts over."
+                .into(),
+        );
         let amount = if own.fract() == 0.0 { json!(own as u64) } else { json!(own) };
         card.arguments = Payload::Json(json!({ measure.name(): amount }));
         Some(Approval { allowance: Some(Allowance { measure, day, more }), ..card })
@@ -129,6 +132,6 @@ impl Drive {
 /// Absent without a money budget.
 pub fn unpriced(preferences: &calzone_core::Preferences, model: &str) -> Option<String> {
     preferences.run_budget().dollars.or(preferences.day_budget.dollars).map(|_| {
-        format!("{model} has no price, so the money budget can't count what it costs. Give it one for input and output, under Settings or with: calzone price")
+        format!("{model} has no price, so the money budget can't count what it costs. Give it one for input and output, under Settings > Prices or with: calzone price")
     })
 }

@@ -182,6 +182,7 @@ async fn a_database_of_the_first_format_gains_snippets_and_search_and_its_run_go
     calzone.serve().await;
     assert_eq!(calzone.get("/api/threads").await, before);
     assert_eq!(calzone.get("/api/threads?q=which").await["threads"][0]["id"], id);
+    assert_eq!(calzone.thread(&id).await["spent"]["steps"], 1);
     calzone.respond(&question, "The blue one").await;
     assert_eq!(calzone.reply(&id).await, "Gorgonzola");
 }

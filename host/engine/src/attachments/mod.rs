@@ -68,7 +68,7 @@ impl Engine {
         let added = self.store.add_upload(attachment.clone()).await;
         attachment.blobs().for_each(|blob| self.store.blobs.named(blob));
         if self.store.drop_stale_uploads().await? {
-            tokio::spawn(self.clone().finish_deletions());
+            let _ = self.sweep().await.inspect_err(|error| tracing::error!("Old uploads can't be erased: {error}"));
         }
         added.map(|()| attachment)
     }
@@ -76,7 +76,7 @@ impl Engine {
     /// Erases one that was never sent. One that is gone already is no fault.
     pub async fn discard_upload(self: &Arc<Self>, id: AttachmentId) -> Result<()> {
         self.store.drop_uploads(vec![id]).await?;
-        tokio::spawn(self.clone().finish_deletions()).await.map_err(Error::internal)
+        self.sweep().await
     }
 
     pub(crate) async fn uploads(&self, ids: Vec<AttachmentId>) -> Result<Vec<Attachment>> {

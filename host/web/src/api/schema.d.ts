@@ -87,6 +87,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/attachments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Erases a file that no message has named. */
+        delete: operations["discard_attachment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/disk": {
         parameters: {
             query?: never;
@@ -1319,9 +1336,9 @@ export interface components {
             measure: components["schemas"]["Measure"];
             /**
              * Format: double
-             * @description The run asks again once it has itself spent this much.
+             * @description Beyond what it has spent when that is decided.
              */
-            until: number;
+            more: number;
         };
         /** @description What a model answered. The request is never journaled: it follows from the entries before it. */
         Answer: {
@@ -1382,6 +1399,11 @@ export interface components {
             id: components["schemas"]["AttachmentId"];
             /** @description What a reader has to know, such as a CSV's separator. */
             note?: string | null;
+            /**
+             * Format: int32
+             * @description Of a PDF.
+             */
+            pages?: number | null;
             reduced?: components["schemas"]["FileRef"] | null;
             text?: components["schemas"]["Digest"] | null;
         };
@@ -3412,6 +3434,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    discard_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description A refusal */

@@ -96,6 +96,9 @@ export function attach(owner: string, files: File[]): void {
 }
 
 export function detach(owner: string, key: string): void {
+  const id = uploadsOf(owner).find((it) => it.key === key)?.id;
+  // If the server is away, the file runs out there by itself.
+  if (id) api.DELETE("/api/attachments/{id}", { params: { path: { id } } }).catch(() => undefined);
   edit(owner, (all) => all.filter((it) => it.key !== key));
   underway.get(key)?.stop.abort();
 }
