@@ -21,8 +21,8 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, call, decide, grant, import, inbox, mcp, open, plugin, provider, run, secret, serve, settings,
-    show, skill, stop, undo,
+    Format, access, automation, call, decide, grant, import, inbox, mcp, notify, open, plugin, provider, run, secret,
+    serve, settings, show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -69,6 +69,11 @@ enum Command {
     Access(Format),
     /// Show or change what is hidden and protected in every grant, and when approvals expire
     Rules(access::RuleArgs),
+    /// Add, list, run and remove schedules and webhooks
+    #[command(subcommand)]
+    Automation(automation::Command),
+    /// Have ntfy or a webhook told when something lands in Action or Unread
+    Notify(notify::Args),
     /// Set up, list and test model providers
     #[command(subcommand)]
     Provider(provider::Command),
@@ -151,6 +156,8 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Undo(args) => undo::undo(args).await?,
         Command::Access(format) => access::access(format).await?,
         Command::Rules(args) => access::rules(args).await?,
+        Command::Automation(command) => return automation::automation(command).await,
+        Command::Notify(args) => notify::notify(args).await?,
         Command::Provider(command) => provider::provider(command).await?,
         Command::Settings(args) => settings::settings(args).await?,
         Command::Price(args) => settings::price(args).await?,

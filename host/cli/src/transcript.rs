@@ -59,6 +59,7 @@ impl Transcript {
         }
         match &entry.event {
             Event::Plan { todos, .. } => todos.iter().for_each(|todo| step(DIM, &format!("  {todo}"))),
+            Event::Triggered { automation, .. } => step(DIM, &format!("Started by the automation {automation}.")),
             Event::Summary { .. } => step(DIM, "Older turns were summarised, to make room."),
             Event::ModelChosen { model } => {
                 step(DIM, &format!("The model is now {}.", model.as_deref().unwrap_or("the default")))

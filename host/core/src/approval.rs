@@ -39,6 +39,9 @@ pub struct Approval {
     pub inquiry: Option<Inquiry>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub allowance: Option<Allowance>,
+    /// The MCP server that wants a sign-in. Signing in there approves this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sign_in: Option<String>,
 }
 
 /// A server's request for input. All of it is the server's own words.
@@ -71,6 +74,7 @@ impl Approval {
             expires_at: None,
             inquiry: None,
             allowance: None,
+            sign_in: None,
         }
     }
 

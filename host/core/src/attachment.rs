@@ -19,6 +19,9 @@ pub struct Attachment {
     /// Of a PDF.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pages: Option<u32>,
+    /// A webhook brought it, and not the user.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outside: bool,
     /// What a reader has to know, such as a CSV's separator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

@@ -105,6 +105,15 @@ impl Budget {
         }
     }
 
+    pub fn over(self, under: Self) -> Self {
+        Self {
+            steps: self.steps.or(under.steps),
+            tokens: self.tokens.or(under.tokens),
+            dollars: self.dollars.or(under.dollars),
+            minutes: self.minutes.or(under.minutes),
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         let is_unusable = |measure: &Measure| self.of(*measure).is_some_and(|it| it <= 0.0 || it > limits::BUDGET);
         Measure::ALL.into_iter().find(is_unusable).map_or(Ok(()), |measure| {

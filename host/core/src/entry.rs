@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Answer, Approval, ApprovalId, Attachment, Briefing, CallId, Change, Decision, Digest, Error, Fullness, Loan, Need,
-    Outcome, Payload, PluginRef, Principal, RunId, Seq, ThreadId, Todo, Usage,
+    Answer, Approval, ApprovalId, Attachment, AutomationId, Briefing, CallId, Change, Confines, Decision, Digest,
+    Error, Firing, Fullness, Loan, Need, Outcome, Payload, PluginRef, Principal, RunId, Seq, ThreadId, Todo, Usage,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -40,6 +40,17 @@ pub enum Event {
         /// A call that the user makes directly has a journal, but no row in the inbox.
         listed: bool,
     },
+    /// An automation started the thread.
+    Triggered {
+        automation: AutomationId,
+        name: String,
+        /// Absent in a fork.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        occurrence: Option<Firing>,
+        limits: Arc<Confines>,
+    },
+    /// The run that has just ended had nothing to report, so it is not in Unread.
+    Quiet,
     /// The user wrote. The agent takes it in at its next step.
     Message {
         text: String,

@@ -62,6 +62,10 @@ id!(
     random AttachmentId
 );
 id!(
+    /// One schedule or webhook.
+    random AutomationId
+);
+id!(
     /// One browser that is signed in.
     random SessionId
 );

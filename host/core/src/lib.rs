@@ -8,6 +8,7 @@
 
 mod approval;
 mod attachment;
+mod automation;
 mod budget;
 mod change;
 mod entry;
@@ -32,14 +33,17 @@ mod value;
 
 pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Inquiry};
 pub use attachment::Attachment;
+pub use automation::{
+    AutomationForm, AutomationKind, Cause, Ceiling, Confines, Firing, Notifier, NotifierKind, Occurrence,
+};
 pub use budget::{Allowance, Budget, Measure, Spent};
 pub use change::{Change, Expected, Keeper, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result, root_cause};
 pub use hosts::{Destination, HostRule};
 pub use ids::{
-    ApprovalId, AttachmentId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId, ThreadId,
-    random_bytes,
+    ApprovalId, AttachmentId, AutomationId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId,
+    ThreadId, random_bytes,
 };
 pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow, present};
 pub use manifest::{Manifest, SecretSpec};

@@ -109,6 +109,16 @@ pub const MODEL_SILENCE: Duration = Duration::from_secs(300);
 /// Then the run fails.
 pub const OUTAGE: Duration = Duration::from_secs(12 * 3600);
 
+// Automations
+pub const AUTOMATIONS: usize = 1000;
+pub const CRON_CHARS: usize = 200;
+pub const WEBHOOK_BODY: Size = mib(1);
+pub const DELIVERIES_PER_MINUTE: u32 = 300;
+pub const MOST_DELIVERIES_PER_MINUTE: u32 = 100_000;
+/// And so how long a delivery's id is known.
+pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
+pub const SHOWN_OCCURRENCES: u32 = 200;
+
 // Attachments and memories
 pub const ATTACHMENT: Size = mib(50);
 pub const UPLOAD_TIME: Duration = Duration::from_secs(600);

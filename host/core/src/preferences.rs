@@ -20,6 +20,8 @@ pub struct Preferences {
     pub providers: BTreeMap<String, ProviderSettings>,
     /// By `provider:model`. They lie over the table that ships.
     pub prices: BTreeMap<String, Price>,
+    pub automations_paused: bool,
+    pub notifier: Option<crate::Notifier>,
 }
 
 impl Preferences {

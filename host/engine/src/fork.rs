@@ -80,6 +80,8 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
                 approval.trusts = None;
                 renew(&mut approval.id);
             }
+            // It keeps the automation's limits, and is no occurrence of it.
+            Event::Triggered { occurrence, limits, .. } => (*occurrence, Arc::make_mut(limits).quiet) = (None, false),
             Event::Decision { approval, .. } => renew(approval),
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use calzone_core::{
-    Access, Allowed, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight, lies_within,
+    Access, Allowed, Ceiling, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight, lies_within,
 };
 
 use crate::registry::{Plugin, Registry};
@@ -77,6 +77,18 @@ impl Registry {
             memories: None,
             ..main
         }
+    }
+
+    /// What the user lends the thread, they lend beyond its automation's limit.
+    pub fn reach_of_ceiling(&self, ceiling: &Ceiling, loans: &[Loan]) -> Reach {
+        let allowed = |names: &Option<BTreeSet<String>>| names.clone().map_or(Allowed::All, Allowed::Only);
+        let (tools, skills, rules) = (allowed(&ceiling.tools), allowed(&ceiling.skills), Vec::new());
+        let mut reach =
+            Reach { tools, skills, rules, memories: ceiling.memories, ..self.reach_of_grants(&ceiling.folders) };
+        for loan in loans {
+            add_loans(&mut reach, loan.to.as_ref(), std::slice::from_ref(loan));
+        }
+        reach
     }
 
     /// The user's own and the bundled ones have the main agent's folders. A plugin's has the plugin's

@@ -9,14 +9,18 @@ use calzone_catalog::files::{read_file, read_text, replace_file};
 use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, variables};
 use calzone_catalog::shelf::{Found, Shelf, entries};
 use calzone_catalog::{Contents, env_file};
-use calzone_core::{Code, Error, InstallationId, Network, Result, SecretSource, limits};
+use calzone_core::{
+    AutomationForm, AutomationId, AutomationKind, Code, Error, InstallationId, Network, Result, SecretSource, limits,
+};
 use calzone_sandbox::blocking;
+use calzone_store::pizza_bot::{Trigger, triggers};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::servers::{NO_STORE, NewVariable, SHARED};
 use crate::{Engine, Wanted};
 
+const DATABASE: &str = "app.sqlite";
 /// The later one wins.
 const ENV_FILES: [&str; 2] = [".env", ".env.local"];
 
@@ -40,7 +44,7 @@ pub struct Report {
 #[derive(Serialize, Deserialize, ToSchema)]
 #[schema(as = ImportItem)]
 pub struct Item {
-    /// `skill`, `agent`, `plugin`, `server`, `memory`, `variable` or `file`.
+    /// `skill`, `agent`, `plugin`, `server`, `memory`, `variable`, `schedule`, `webhook` or `file`.
     pub kind: String,
     pub name: String,
     /// Why it was left, or what to know about it.
@@ -93,6 +97,12 @@ impl Engine {
             report.add("plugin", name_of(&folder), self.bring_plugin(folder, &values, dry_run).await);
         }
         self.look_at_disk().await;
+        let (file, spare) = (from.join(DATABASE), self.cache.clone());
+        let found = blocking(move || triggers(&file, &spare)).await;
+        for trigger in found.inspect_err(|error| report.add("file", DATABASE, Err(error.clone()))).unwrap_or_default() {
+            let kind = if trigger.kind == "webhook" { "webhook" } else { "schedule" };
+            report.add(kind, trigger.id.clone(), self.bring_trigger(trigger, dry_run).await);
+        }
 
         let has = |kinds: &[&str]| report.brought.iter().any(|it| kinds.contains(&&*it.kind));
         let lacks_store =
@@ -116,8 +126,7 @@ impl Engine {
 
     fn source_folder(&self, typed: &str) -> Result<PathBuf> {
         let from = PathBuf::from(self.disk.resolve(typed, "imported")?);
-        let signs =
-            ["skills", "agents", "plugins", "memories", SERVERS_FILE, "app.sqlite"].into_iter().chain(ENV_FILES);
+        let signs = ["skills", "agents", "plugins", "memories", SERVERS_FILE, DATABASE].into_iter().chain(ENV_FILES);
         match signs.into_iter().any(|it| from.join(it).exists()) {
             _ if self.home.starts_with(&from) => {
                 Err(Code::Invalid.because(format!("{typed} holds Calzone's own data folder.")))
@@ -166,6 +175,35 @@ impl Engine {
         skipped.iter().for_each(|name| {
             report.add("memory", name, Err(Code::Invalid.because("It is a link that leads elsewhere.")))
         });
+    }
+
+    /// It keeps its id, and so a webhook its path. A schedule is left off, or it would run in both programs.
+    async fn bring_trigger(self: &Arc<Self>, it: Trigger, dry_run: bool) -> Result<Option<String>> {
+        let is_plain = |it: u8| it.is_ascii_alphanumeric() || it == b'_' || it == b'-';
+        if !(1..=2 * limits::NAME_CHARS).contains(&it.id.len()) || !it.id.bytes().all(is_plain) {
+            return Err(Code::Invalid.because("Its id can't be part of an address."));
+        } else if self.store.automation(AutomationId(it.id.clone())).await?.is_some() {
+            return Err(already_here());
+        }
+        let form = match &*it.kind {
+            "webhook" => AutomationForm { enabled: Some(it.enabled), ..AutomationForm::of(AutomationKind::Webhook) },
+            "cron" => AutomationForm {
+                enabled: Some(false),
+                cron: it.cron,
+                timezone: it.timezone,
+                ..AutomationForm::of(AutomationKind::Cron)
+            },
+            _ => return Err(Code::Invalid.because("It is neither a schedule nor a webhook.")),
+        };
+        let form = self.checked_form(AutomationForm { prompt: it.prompt, ..form }).await?;
+        if dry_run {
+            return Ok(None);
+        }
+        let added = self.add_automation(AutomationId(it.id), form).await?;
+        Ok(Some(match added.secret {
+            Some(secret) => format!("Its new secret, shown only now: {secret}"),
+            None => format!("Switch it on with: calzone automation on {}", added.id),
+        }))
     }
 
     async fn bring_variable(self: &Arc<Self>, name: String, value: String, dry_run: bool) -> Result<Option<String>> {
@@ -257,7 +295,7 @@ fn report_the_rest(from: &Path, skills: &[Found], report: &mut Report) {
         .filter(|it| !["skills", "agents", "plugins", "memories"].contains(&&**it))
     {
         let why = if name.contains(".sqlite") {
-            "Threads, settings and triggers are not brought."
+            "Threads and settings are not brought."
         } else {
             "Calzone has no use for it."
         };

@@ -8,6 +8,7 @@
 
 mod access;
 mod attachments;
+mod automations;
 mod changes;
 mod decisions;
 mod deletion;
@@ -23,6 +24,7 @@ mod inbox;
 mod made;
 mod memories;
 mod model_choice;
+mod notifier;
 mod open_thread;
 mod outage;
 mod partial;
@@ -65,6 +67,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
 
 pub use access::{Held, Holder, Remedy, Use};
+pub use automations::{AutomationList, AutomationView, Delivered, Delivery, Occurrences, ScheduleReading, Turned};
 pub use calzone_models::Source as FieldSource;
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
@@ -77,6 +80,7 @@ pub use import::{Import, Report};
 pub use inbox::{ApprovalView, ThreadView};
 pub use memories::{Memory, MemoryRow};
 pub use model_choice::ModelChoice;
+pub use notifier::{NewNotifier, NotifierView};
 pub use partial::{Delta, Partial};
 pub use plugins::{Examining, Inspection, Installed, NewRelease, PluginView, Updated, Wanted};
 pub use providers::{FieldView, ProviderView, Providers, Tested};
@@ -99,6 +103,8 @@ const DELTAS_BUFFERED: usize = 1024;
 pub struct Options {
     /// The data folder, which exists and which the caller has locked.
     pub home: PathBuf,
+    /// What links to the inbox start with.
+    pub origin: String,
     pub guests: guest::Options,
     pub processes: process::Options,
 }
@@ -107,6 +113,10 @@ pub struct Engine {
     /// The data folder and the cache, with links resolved.
     home: PathBuf,
     cache: PathBuf,
+    origin: String,
+    automations: automations::Automations,
+    notifier_set: Notify,
+    notifier_error: Mutex<Option<String>>,
     warden: Warden,
     /// When the last look at the skills and configs began.
     looked_at_disk: tokio::sync::Mutex<Instant>,
@@ -159,6 +169,10 @@ impl Engine {
         // What a crash left of an upload.
         disk.remove_scratch(&ThreadId(attachments::UPLOADS.into()))?;
         let engine = Arc::new(Self {
+            origin: options.origin,
+            automations: automations::Automations::new()?,
+            notifier_set: Notify::new(),
+            notifier_error: Mutex::default(),
             ledger: spending::Ledger::load(&store).await?,
             warden: Warden::new(options.processes, vec![home.clone(), cache.clone()]),
             home,
@@ -199,6 +213,8 @@ impl Engine {
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(model_choice::wake_for_model(engine.clone())));
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(plugins::reload_watched(engine.clone())));
         tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(shelves::watch(engine.clone())));
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(automations::keep_schedules(engine.clone())));
+        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(notifier::notify(engine.clone())));
         tokio::spawn(engine.clone().finish_deletions());
         Ok(engine)
     }

@@ -256,7 +256,11 @@ impl Pen<'_> {
         }
         self.close_calls(None, if end == End::Cancelled { "the run was cancelled" } else { "the run failed" });
         let go_on = matches!(end, End::Done { .. }) && !self.conversation.unheard.is_empty();
+        let is_quiet = self.has_nothing_to_report(&end);
         self.put_for_run(Event::RunEnded { end });
+        if is_quiet {
+            self.put_for_run(Event::Quiet);
+        }
         if go_on {
             self.start_run(Task::Agent, None);
         }

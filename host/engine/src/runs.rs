@@ -272,7 +272,7 @@ impl Engine {
     }
 }
 
-fn may_read_attachments(registry: &Registry, id: &str) -> Result<()> {
+pub fn may_read_attachments(registry: &Registry, id: &str) -> Result<()> {
     let skill = registry.skill(id)?;
     let reach = match skill {
         Skill::Component(plugin, _) => registry.reach_of(&plugin.who, Some(id), &[]),
@@ -297,7 +297,7 @@ fn choose_model(pen: &mut Pen<'_>, model: Option<String>) {
     }
 }
 
-fn opened(title: &str, listed: bool) -> Event {
+pub fn opened(title: &str, listed: bool) -> Event {
     Event::Opened { title: text::line(title, TITLE_CHARS), listed }
 }
 
@@ -305,7 +305,7 @@ fn outside_any_thread(who: Principal) -> Caller {
     Caller::at_top(&ThreadId::random(), &crate::state::State::default(), who)
 }
 
-fn run_call(pen: &mut Pen<'_>, who: Principal, tool: String, arguments: Payload, model: Option<String>) {
+pub fn run_call(pen: &mut Pen<'_>, who: Principal, tool: String, arguments: Payload, model: Option<String>) {
     pen.start_run(Task::Call, model);
     let call = pen.next_call();
     pen.put(None, who, Event::Call { call, tool, arguments, hash: None, fault: None });

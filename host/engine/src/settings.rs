@@ -54,7 +54,7 @@ impl Engine {
             |model: &&str| !model.starts_with("ollama:") && models.price(model).of(&Default::default()).is_none();
         let warning = models
             .default_model()
-            .and_then(|model| crate::spending::unpriced(it, model).filter(|_| has_no_price(&model)));
+            .and_then(|model| crate::spending::unpriced(it.run_budget(), it, model).filter(|_| has_no_price(&model)));
         Settings {
             model: it.model.clone(),
             instructions: it.instructions.clone(),

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use calzone_core::{Allowance, Approval, ApprovalKind, Code, Event, Measure, Payload, Result, Spent, Usage};
+use calzone_core::{
+    Allowance, Approval, ApprovalKind, Budget, Code, Event, Measure, Payload, Preferences, Result, Spent, Usage,
+};
 use calzone_store::{Store, day_of};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -10,7 +12,7 @@ use serde_json::json;
 
 use crate::driver::Drive;
 use crate::open_thread::Pen;
-use crate::state::Run;
+use crate::state::State;
 
 /// Less work than this before a wait is not worth an entry.
 const LEAST_NOTED_MS: u64 = 1000;
@@ -61,9 +63,8 @@ impl Drive {
     /// Gives whether the run has reached a budget in one of these measures, and so now waits in Action.
     /// The run has one budget, so one card holds up all its specialists and scripts.
     pub fn asks_for_more(&self, measures: &[Measure]) -> Result<bool> {
-        let reached = |run: &Run| measures.iter().find_map(|measure| self.card(run, *measure));
-        let Some((card, can_wait)) = self.thread.read(|state| Some((reached(state.run.as_ref()?)?, state.listed)))
-        else {
+        let reached = |state: &State| measures.iter().find_map(|measure| self.card(state, *measure));
+        let Some((card, can_wait)) = self.thread.read(|state| Some((reached(state)?, state.listed))) else {
             return Ok(false);
         };
         if !can_wait {
@@ -71,15 +72,15 @@ impl Drive {
             return Err(Code::Limit.because(spent).hint("Start it as a thread, which can ask for more."));
         }
         self.write(|pen| {
-            if let Some(card) = pen.run.as_ref().filter(|run| !run.asks_for_budget()).and_then(reached) {
+            if let Some(card) = pen.run.as_ref().filter(|run| !run.asks_for_budget()).and_then(|_| reached(pen)) {
                 pen.put_for_run(self.opening(card));
             }
         });
         Ok(true)
     }
 
-    fn card(&self, run: &Run, measure: Measure) -> Option<Approval> {
-        let registry = self.engine.registry();
+    fn card(&self, state: &State, measure: Measure) -> Option<Approval> {
+        let (run, registry) = (state.run.as_ref()?, self.engine.registry());
         let preferences = &registry.permits.preferences;
         let so_far = |mut spent: Spent| {
             spent.add(&self.uncharged(), false);
@@ -89,7 +90,7 @@ impl Drive {
         let is_allowed = |day: Option<&String>| {
             run.allowances.iter().any(|(it, until)| it.measure == measure && it.day.as_ref() == day && own < *until)
         };
-        let (title, more, day) = match preferences.run_budget().of(measure) {
+        let (title, more, day) = match run_budget(state, preferences).of(measure) {
             Some(budget) if own >= budget && !is_allowed(None) => {
                 let verb = if measure == Measure::Steps { "The agent has taken" } else { "This run has used" };
                 let more = if measure == Measure::Steps { budget.to_string() } else { words(budget) };
@@ -123,15 +124,22 @@ impl Drive {
     pub fn warn_if_unpriced(&self, pen: &mut Pen<'_>, model: &str, usage: &Usage) {
         let is_first =
             usage.tokens() > 0 && usage.dollars.is_none() && pen.run.as_ref().is_some_and(|run| !run.spent.unpriced);
-        if let Some(text) = is_first.then(|| unpriced(&self.engine.registry().permits.preferences, model)).flatten() {
+        let registry = self.engine.registry();
+        let preferences = &registry.permits.preferences;
+        if let Some(text) = is_first.then(|| unpriced(run_budget(pen, preferences), preferences, model)).flatten() {
             pen.put_for_run(Event::Notice { text });
         }
     }
 }
 
+/// An automation's own comes before that of the settings.
+fn run_budget(state: &State, preferences: &Preferences) -> Budget {
+    state.confines.as_ref().map_or(preferences.run_budget(), |it| it.budget.over(preferences.run_budget()))
+}
+
 /// Absent without a money budget.
-pub fn unpriced(preferences: &calzone_core::Preferences, model: &str) -> Option<String> {
-    preferences.run_budget().dollars.or(preferences.day_budget.dollars).map(|_| {
-        format!("{model} has no price, so the money budget can't count what it costs. Give it one for input and output, under Settings > Prices or with: calzone price")
-    })
+pub fn unpriced(of_the_run: Budget, preferences: &Preferences, model: &str) -> Option<String> {
+    let how = "Give it one for input and output, under Settings > Prices or with: calzone price";
+    let warning = |_| format!("{model} has no price, so the money budget can't count what it costs. {how}");
+    of_the_run.dollars.or(preferences.day_budget.dollars).map(warning)
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use calzone_core::manifest::CLIENT;
-use calzone_core::{CallId, Code, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId};
+use calzone_core::{
+    CallId, Code, Confines, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
+};
 use calzone_sandbox::files::Tree;
 
 use crate::Engine;
@@ -25,6 +27,8 @@ pub struct Caller {
     pub can_wait: bool,
     /// It began with a client of `calzone mcp serve`, and not with the user or the agent.
     pub is_clients: bool,
+    /// Present in a thread that an automation started.
+    pub confines: Option<Arc<Confines>>,
     thread: ThreadId,
     loans: Loans,
     attachments: Arc<Vec<(String, Digest)>>,
@@ -64,6 +68,7 @@ impl Caller {
             depth: 0,
             in_script: false,
             can_wait: state.listed,
+            confines: state.confines.clone(),
             thread,
             loans,
             attachments: state.access.attached_files.clone(),
@@ -152,12 +157,19 @@ impl Caller {
         !self.can_wait && self.depth == 0 && !self.is_clients
     }
 
-    /// What the principal was granted, within the ceiling. The ceiling passes unchanged through
+    /// Without what was lent to this thread.
+    pub fn lasting_reach(&self, registry: &Registry) -> Reach {
+        Self { loans: Loans::default(), ..self.clone() }.reach(registry)
+    }
+
+    /// What the principal was granted, within the ceiling. The ceiling is at first an automation's, if any, and passes unchanged through
     /// the main agent and bundled plugins. Below an installed plugin it is that plugin's reach.
     pub fn reach(&self, registry: &Registry) -> Reach {
         let loans = self.loans.read();
         let base = if self.is_clients { registry.reach_by_name(CLIENT) } else { registry.main_reach(&loans) };
-        let (mut reach, mut ceiling) = (base.clone(), None::<Reach>);
+        let mut ceiling =
+            self.confines.as_ref().and_then(|it| it.reach.as_ref()).map(|it| registry.reach_of_ceiling(it, &loans));
+        let mut reach = ceiling.as_ref().map_or_else(|| base.clone(), |ceiling| base.within(ceiling));
         for link in &self.chain {
             let specialist = link.specialist(registry);
             let granted = match (link.component, specialist) {

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use crate::Engine;
 
 /// The system's timers stand still while a laptop sleeps, so the wall clock is read this often.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub async fn wake_sleepers(engine: Arc<Engine>) {
     loop {

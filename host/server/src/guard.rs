@@ -81,7 +81,7 @@ impl Guard {
     }
 
     /// Where a browser finds this server: at its public address, or else under the `host` that a request named.
-    pub(crate) fn origin_for(&self, host: &str) -> String {
+    pub fn origin_for(&self, host: &str) -> String {
         self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
     }
 

@@ -120,6 +120,11 @@ impl Store {
         .await
     }
 
+    pub async fn approvals_awaiting_sign_in(&self, server: String) -> Result<Vec<ApprovalId>> {
+        let sql = "SELECT id FROM approvals JOIN entries ON seq = opened_seq WHERE open AND event ->> '$.approval.sign_in' = ?";
+        self.read(move |db| db.prepare(sql)?.query_map([server], |row| row.get(0).map(ApprovalId))?.collect()).await
+    }
+
     pub async fn threads_needing_a_model(&self) -> Result<Vec<ThreadId>> {
         self.ids("SELECT id FROM threads WHERE needs_model ORDER BY sort_seq").await
     }

@@ -6,12 +6,15 @@
 //! what is on disk. [`Blobs`] holds large values as files named by their hash.
 
 mod access;
+mod automations;
 mod blobs;
 mod deletion;
 mod filing;
 mod inbox;
 mod journal;
+mod news;
 mod permits;
+pub mod pizza_bot;
 mod projection;
 mod schema;
 mod search;
@@ -31,6 +34,7 @@ use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
 
 pub use access::StoredUse;
+pub use automations::StoredAutomation;
 pub use blobs::Blobs;
 pub use inbox::{StoredApproval, StoredThread};
 pub use permits::Permits;

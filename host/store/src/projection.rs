@@ -3,7 +3,7 @@
 use calzone_core::{End, Entry, Event, Part, PlanProgress, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
-use crate::{journal, search, snippet, spending, to_json, uploads};
+use crate::{automations, journal, search, snippet, spending, to_json, uploads};
 
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
@@ -54,6 +54,10 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
                        VALUES (?1, ?2, ?3, 'running', 0, 0, ?4, ?5, ?5)";
             run(sql, params![id, title, listed, seq, at]).map(drop)
         }
+        Event::Triggered { automation, occurrence: Some(firing), .. } => {
+            automations::record(db, automation, firing, entry.at, Some(thread))
+        }
+        Event::Quiet => set("unread = 0, snippet = 'Nothing to report.'", &[]),
         Event::Message { .. } => to_the_top(),
         Event::RunStarted { model, .. } => {
             set("status = 'running', active = 1, unread = 0, error = NULL, model = ?2", params![model])

@@ -7,7 +7,7 @@ use crate::terminal::{self, BOLD, To};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Bring Pizza Bot's skills, agents, plugins, MCP servers, memories and variables. Nothing changes there
+    /// Bring Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables. Nothing changes there
     #[command(after_help = "Example:\n  calzone import pizza-bot --dry-run")]
     PizzaBot {
         /// Its data folder

@@ -1,12 +1,14 @@
 //! One file for each command, or for a few that belong together.
 
 pub mod access;
+pub mod automation;
 pub mod call;
 pub mod decide;
 pub mod grant;
 pub mod import;
 pub mod inbox;
 pub mod mcp;
+pub mod notify;
 pub mod open;
 pub mod plugin;
 pub mod provider;

@@ -47,6 +47,12 @@ pub struct Manner {
     /// provider:model, such as ollama:qwen3
     #[arg(long)]
     model: Option<String>,
+    #[command(flatten)]
+    following: Following,
+}
+
+#[derive(clap::Args)]
+pub struct Following {
     /// Print the thread's id and leave
     #[arg(long)]
     detach: bool,
@@ -86,7 +92,7 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
         let Started { id } = client
             .post(&["threads"], &json!({ "prompt": prompt, "skill": skill, "input": input, "model": model, "attachments": attachments }))
             .await?;
-        return manner.go_on(client, id, &[]).await;
+        return manner.following.go_on(client, id, &[]).await;
     };
     let earlier = client.entries(&id).await?;
     let sent: Sent = client
@@ -101,7 +107,7 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
     for title in sent.waiting_for {
         terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
     }
-    manner.go_on(client, id, &earlier).await
+    manner.following.go_on(client, id, &earlier).await
 }
 
 /// If one is refused, none stays on the server.
@@ -136,7 +142,7 @@ pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
     let (client, id) = (Client::connect().await?, ThreadId(thread));
     let earlier = client.entries(&id).await?;
     client.tell(Method::POST, &["threads", &id.0, "retry"], &json!({ "model": manner.model })).await?;
-    manner.go_on(client, id, &earlier).await
+    manner.following.go_on(client, id, &earlier).await
 }
 
 pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
@@ -146,8 +152,8 @@ pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
     Ok(())
 }
 
-impl Manner {
-    async fn go_on(self, client: Client, id: ThreadId, earlier: &[Recorded]) -> Result<ExitCode> {
+impl Following {
+    pub async fn go_on(self, client: Client, id: ThreadId, earlier: &[Recorded]) -> Result<ExitCode> {
         match (self.detach, self.format.json) {
             (true, true) => terminal::json(&json!({ "id": id })),
             (true, false) => terminal::say(&id.0),

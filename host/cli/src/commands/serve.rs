@@ -62,10 +62,12 @@ pub async fn serve(args: Args) -> Result<()> {
     let listener = listen(args.host, args.port)?;
     let mut address = listener.local_addr().map_err(Error::internal)?;
     let processes = process_options(address.port())?;
-    let engine = Engine::start(Options { home: home.0.clone(), guests: guest_options(&home)?, processes }).await?;
+
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }
+    let (origin, guests) = (guard.origin_for(&address.to_string()), guest_options(&home)?);
+    let engine = Engine::start(Options { home: home.0.clone(), origin, guests, processes }).await?;
     home.announce(&lock, format!("http://{address}"))?;
     terminal::say(&format!("Calzone is at http://{address}"));
     // Not into a log, where others might read it.

@@ -68,8 +68,8 @@ pub async fn settings(Args { model, instructions, memories, per_run, per_day, fo
         ("model", model.map(|name| json!(Some(name).filter(|name| !name.is_empty())))),
         ("instructions", instructions.map(Value::from)),
         ("memories", memories.map(Value::from)),
-        ("run_budget", changed(it.run_budget, &per_run)?),
-        ("day_budget", changed(it.day_budget, &per_day)?),
+        ("run_budget", changed(it.run_budget, &per_run)?.map(|it| json!(it))),
+        ("day_budget", changed(it.day_budget, &per_day)?.map(|it| json!(it))),
     ];
     let changes: Map<_, _> = changes.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
     if !changes.is_empty() {
@@ -112,7 +112,8 @@ pub fn in_words(spent: &Spent) -> String {
     format!("{steps}, {tokens}, {minutes}, {cost}")
 }
 
-fn changed(budget: Budget, typed: &[String]) -> Result<Option<Value>> {
+/// Absent if nothing was typed.
+pub fn changed(budget: Budget, typed: &[String]) -> Result<Option<Budget>> {
     let mut budget = json!(budget);
     for it in typed {
         let amount = |measure: &str, typed: &str| match typed.trim().trim_start_matches('$') {
@@ -132,7 +133,7 @@ fn changed(budget: Budget, typed: &[String]) -> Result<Option<Value>> {
         let (measure, amount) = parsed.ok_or_else(invalid)?;
         budget[measure] = amount;
     }
-    Ok((!typed.is_empty()).then_some(budget))
+    (!typed.is_empty()).then(|| serde_json::from_value(budget).map_err(calzone_core::Error::internal)).transpose()
 }
 
 pub async fn price(

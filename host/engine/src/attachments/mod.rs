@@ -61,6 +61,7 @@ impl Engine {
                 text,
                 reduced: reduced.transpose()?,
                 pages: it.pages,
+                outside: false,
                 note: it.note,
             })
         })

@@ -10,6 +10,7 @@ mod egress;
 mod model;
 mod native;
 mod server;
+mod sign_in;
 mod wasi;
 mod witness;
 
@@ -32,6 +33,7 @@ use crate::Engine;
 use crate::driver::Drive;
 
 use crate::programs::{script, task};
+use crate::registry::plugin_of;
 use crate::standing::Caller;
 use crate::state::Call;
 use crate::tools::files::{ReadTool, Reading};
@@ -113,11 +115,15 @@ impl Passage {
         if let Some(passed) = self.scripted(&arguments) {
             return passed;
         }
-        let callee = self
-            .engine()
-            .callee(&self.caller, &self.call.tool)
-            .await
-            .inspect_err(|error| self.note_refused_tool(error))?;
+        let (callee, owner) = (self.engine().callee(&self.caller, &self.call.tool).await, plugin_of(&self.call.tool));
+        if callee.as_ref().is_err_and(|error| error.code == Code::Unavailable)
+            && self.call.intent.is_none()
+            && self.engine().registry().wants_sign_in(owner)
+            && let Some(asked) = self.ask_to_sign_in(owner)
+        {
+            return asked;
+        }
+        let callee = callee.inspect_err(|error| self.note_refused_tool(error))?;
         let arguments = callee.check(arguments).await?;
         // A change and a script have cards of their own, and a skill is known only from its arguments.
         if let Callee::Builtin(builtin) = &callee

@@ -48,7 +48,15 @@ impl Passage {
             return Ok(Passed::Journaled);
         }
         let followed = async { self.follow(server, connection.call(tool, arguments, resumed).await?).await };
-        let mut reply = match followed.await.map_err(|failure| self.failed(served, failure))? {
+        let followed = match followed.await {
+            Ok(followed) => followed,
+            Err(failure) => {
+                // The server turned the request away at its door, so making it again repeats nothing.
+                let (is_unheard, error) = (matches!(failure, Failure::SignIn(_)), self.failed(served, failure));
+                return is_unheard.then(|| self.ask_to_sign_in(&server.who.id)).flatten().unwrap_or(Err(error));
+            }
+        };
+        let mut reply = match followed {
             Ok(reply) => reply,
             Err(round) => return self.pause(round).await,
         };

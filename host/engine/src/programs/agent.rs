@@ -94,5 +94,5 @@ fn begin(engine: &Engine, agent: &Caller) -> Transcript {
     let (mut tools, (skills, has_more)) = (agent.tools(&registry), engine.skill_list(&registry, agent));
     tools.retain(|tool| tool.name != FIND_SKILLS || has_more);
     // A folder that is lent to this thread is named in the result that brought it.
-    Transcript::new(format!("{ROLE}{}{skills}", folder_list(&registry.main_reach(&[]))), tools, None)
+    Transcript::new(format!("{ROLE}{}{skills}", folder_list(&agent.lasting_reach(&registry))), tools, None)
 }

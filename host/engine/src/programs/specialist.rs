@@ -91,6 +91,11 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
     let mut transcript = match kept {
         Some(transcript) => transcript,
         None => {
+            if let Some(server) = engine.start_servers_of(&inside.caller).await?
+                && let Some(asked) = passage.ask_to_sign_in(&server)
+            {
+                return asked;
+            }
             let (prompt, tools) = engine.brief(&inside.caller, link, task).await?;
             Transcript::new(prompt, tools, Some(opening(passage, &inside.caller, task)))
         }
@@ -130,15 +135,20 @@ fn opening(passage: &Passage, inside: &Caller, task: &Task) -> Turn {
 }
 
 impl Engine {
+    /// Gives one that wants a sign-in.
+    async fn start_servers_of(&self, inside: &Caller) -> Result<Option<String>> {
+        let registry = self.registry();
+        let mut servers = inside.check(&registry)?.map(|it| it.depends_on()).unwrap_or_default();
+        servers.retain(|id| inside.may_use_server(id, &registry));
+        futures::future::join_all(servers.iter().map(|id| self.connected(id))).await;
+        Ok(servers.into_iter().find(|id| self.registry().wants_sign_in(id)).map(str::to_owned))
+    }
+
     /// Its system prompt and its tools, once its servers are up.
     async fn brief(self: &Arc<Self>, inside: &Caller, link: &Link, task: &Task) -> Result<(String, Vec<ToolSpec>)> {
-        let registry = self.registry();
         let specialist =
-            inside.check(&registry)?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
+            inside.check(&self.registry())?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
         let id = link.skill.as_deref().unwrap_or_default();
-        let servers = specialist.depends_on().into_iter().filter(|id| inside.may_use_server(id, &registry));
-        futures::future::join_all(servers.map(|id| self.connected(id))).await;
-
         let (engine, inside, form) = (self.clone(), inside.clone(), task.response_schema.clone());
         let registry = self.registry();
         if let Readiness::Unavailable(error) = self.readiness(&registry, id, Skill::Specialist(&specialist)) {

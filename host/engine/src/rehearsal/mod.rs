@@ -48,9 +48,11 @@ impl Rehearsal {
         // With no confinement, no server can start.
         let processes =
             crate::ProcessOptions { keeper: Default::default(), port: None, level: crate::Level::None, landlock: None };
-        let engine =
-            Engine::start_on(Options { home: home.path().to_owned(), guests, processes }, Some(Stage::default()))
-                .await?;
+        let engine = Engine::start_on(
+            Options { home: home.path().to_owned(), origin: String::new(), guests, processes },
+            Some(Stage::default()),
+        )
+        .await?;
         let id = engine.install(Wanted { source: project.display().to_string(), ..Wanted::default() }).await?.id;
         Ok(Self { engine, id, project: project.to_owned(), _home: home })
     }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use async_trait::async_trait;
-use calzone_core::{Code, Digest, InstallationId, PluginRef, Result, limits, text};
+use calzone_core::{Code, DecisionKind, Digest, InstallationId, PluginRef, Result, limits, text};
 use calzone_mcp::{Locker, SignIn};
 use calzone_sandbox::blocking;
 use calzone_store::secrets::Vault;
 use parking_lot::Mutex;
 
-use crate::Engine;
+use super::{State, Status};
+use crate::registry::Registry;
+use crate::{Engine, Verdict};
 
 /// No config can name it as a variable.
 pub const TOKENS: &str = "}oauth";
@@ -36,6 +38,12 @@ impl Locker for Tokens {
 /// The newest of each server, until the browser comes back.
 #[derive(Default)]
 pub struct SignIns(Mutex<Vec<(PluginRef, SignIn, Instant)>>);
+
+impl Registry {
+    pub fn wants_sign_in(&self, id: &str) -> bool {
+        self.server(id).is_some_and(|it| matches!(it.live.status(), Status::Blocked(State::NeedsSignIn, _)))
+    }
+}
 
 impl Engine {
     /// Gives the page to open. It leads back to `redirect`.
@@ -76,7 +84,13 @@ impl Engine {
         let code =
             code.map_err(|why| Code::Rejected.because(format!("The sign-in was refused: “{}”", text::line(why, 200))))?;
         sign_in.finish(code, issuer).await?;
-        self.reconnect_server(&who.id).await.map(|()| who.id)
+        self.reconnect_server(&who.id).await?;
+        for card in self.store.approvals_awaiting_sign_in(who.id.clone()).await? {
+            let verdict = Verdict { decision: DecisionKind::Approve, arguments: None, message: None, always: false };
+            // The user may have just decided it themselves.
+            let _ = self.decide(&card, verdict).await;
+        }
+        Ok(who.id)
     }
 
     pub async fn sign_out(self: &Arc<Self>, id: &str) -> Result<()> {

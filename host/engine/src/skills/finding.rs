@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use calzone_core::{limits, text};
 
-use super::{Readiness, Skill};
+use super::{Readiness, Skill, Specialist};
 use crate::Engine;
 use crate::registry::Registry;
 use crate::shelves::Origin;
@@ -33,7 +33,13 @@ impl Engine {
     fn skills_for(&self, registry: &Registry, caller: &Caller) -> Vec<(String, String)> {
         let reach = caller.reach(registry);
         let mut skills: Vec<_> = registry.skills().filter(|(id, _)| reach.skills.has(id)).collect();
-        skills.retain(|(id, skill)| !matches!(self.readiness(registry, id, *skill), Readiness::Unavailable(_)));
+        let may_wait = |skill: &Skill<'_>| {
+            let lacks_sign_in = |it: &Specialist| it.depends_on().into_iter().any(|id| registry.wants_sign_in(id));
+            caller.confines.is_some() && matches!(skill, Skill::Specialist(it) if lacks_sign_in(it))
+        };
+        skills.retain(|(id, skill)| {
+            may_wait(skill) || !matches!(self.readiness(registry, id, *skill), Readiness::Unavailable(_))
+        });
         skills.sort_by_key(
             |(_, skill)| matches!(skill, Skill::Specialist(it) if matches!(it.origin, Origin::User | Origin::Plugin)),
         );

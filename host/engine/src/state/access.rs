@@ -36,7 +36,7 @@ impl Access {
             .iter()
             .filter(|((holder, denied), _)| !denied && is_anothers(holder))
             .flat_map(|(_, needs)| needs);
-        !self.attachments.is_empty() || used.any(Need::is_private)
+        self.attachments.iter().any(|it| !it.outside) || used.any(Need::is_private)
     }
     /// A guest can make up any number of names, but a folder that it used is always news.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
@@ -52,7 +52,7 @@ impl Access {
         {
             Arc::make_mut(&mut self.attached_files).extend(attachment.files());
             self.attachments.push(attachment.clone());
-            self.has_private_data = true;
+            self.has_private_data |= !attachment.outside;
         }
         match event {
             Event::Reached { holder, need, denied, .. } => {

@@ -5,7 +5,11 @@ mod call;
 mod conversation;
 mod run;
 
-use calzone_core::{CallId, End, Entry, Event, Payload, Principal, RunId, Task};
+use std::sync::Arc;
+
+use calzone_core::{CallId, Confines, End, Entry, Event, Payload, Principal, RunId, Task};
+
+use crate::automations::NOTHING_TO_REPORT;
 
 pub use access::{Access, Loans};
 pub use call::{Call, Settled};
@@ -31,6 +35,8 @@ pub struct State {
     pub last_log: String,
     /// The model that was chosen for this thread.
     pub model: Option<String>,
+    /// Present if an automation started it.
+    pub confines: Option<Arc<Confines>>,
 }
 
 impl State {
@@ -45,6 +51,7 @@ impl State {
                 (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
                 self.run = Some(Run::new(entry.run, *task));
             }
+            Event::Triggered { limits, .. } => self.confines = Some(limits.clone()),
             Event::ModelChosen { model } => self.model.clone_from(model),
             Event::RunEnded { end } => (self.run, self.ended) = (None, Some(end.clone())),
             Event::Result { log, .. } if entry.parent.is_none() && self.user_call.is_some() => {
@@ -66,6 +73,23 @@ impl State {
     /// The main agent's, or that of the specialist in a call.
     pub fn conversation_in(&self, call: Option<CallId>) -> Option<&Conversation> {
         call.map_or(Some(&self.conversation), |call| self.run.as_ref()?.specialists.get(&call))
+    }
+
+    /// Whether a run that ends so is a quiet automation's own, and has nothing to tell. A user's message always gets its answer.
+    pub fn has_nothing_to_report(&self, end: &End) -> bool {
+        let is_quiet = self.confines.as_ref().is_some_and(|it| it.quiet);
+        let is_unasked =
+            self.conversation.unheard.is_empty() && self.conversation.heard <= usize::from(self.user_call.is_none());
+        let reply = match (end, self.conversation.turns.last()) {
+            _ if !is_quiet || !is_unasked || self.last_run > 1 => return false,
+            (End::Done { reply: Some(reply) }, _) => reply.clone(),
+            (End::Done { reply: None }, Some(Turn::Answer(answer, _))) => answer.text(),
+            _ => return false,
+        };
+        matches!(
+            reply.trim_matches(|it: char| it.is_whitespace() || "*`.\"".contains(it)),
+            "" | "null" | NOTHING_TO_REPORT
+        )
     }
 
     pub fn run_id(&self) -> RunId {

@@ -2,12 +2,14 @@
 
 mod access;
 mod approvals;
+mod automations;
 mod changes;
 mod events;
 mod files;
 mod grants;
 mod inbox;
 mod memories;
+mod notifier;
 mod plugins;
 mod providers;
 mod servers;
@@ -16,6 +18,7 @@ mod settings;
 mod skills;
 mod threads;
 mod tools;
+mod triggers;
 
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
@@ -53,6 +56,9 @@ pub fn router() -> Router<App> {
         .routes(routes!(stop))
         .merge(providers::routes())
         .merge(settings::routes())
+        .merge(automations::routes())
+        .merge(triggers::routes())
+        .merge(notifier::routes())
         .merge(memories::routes())
         .merge(threads::routes())
         .merge(inbox::routes())

@@ -41,8 +41,8 @@ struct NewThread {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Started {
-    id: ThreadId,
+pub struct Started {
+    pub id: ThreadId,
 }
 
 /// Starts a thread, and answers at once.

@@ -1,0 +1,278 @@
+use std::process::ExitCode;
+
+use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, ThreadId};
+use calzone_engine::Occurrences;
+use jiff::Timestamp;
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::run::Following;
+use super::{Format, json_argument, settings, text_argument};
+use crate::client::Client;
+use crate::terminal;
+use crate::transcript::local_time;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Add a schedule or a webhook
+    #[command(
+        after_help = "Examples:\n  calzone automation add --cron '30 7 * * MON-FRI' \"Digest what is new in /local/notes\"\n  \
+        calzone automation add --webhook --fixed-prompt --read notes \"Triage this issue\""
+    )]
+    Add(Box<Add>),
+    /// List them, or with an id, the times that it was due
+    List {
+        id: Option<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Start one now, and follow it
+    Run {
+        id: String,
+        #[command(flatten)]
+        following: Following,
+    },
+    /// Switch one on
+    On { id: String },
+    /// Switch one off
+    Off { id: String },
+    /// Pause them all
+    Pause,
+    /// End the pause. Nothing catches up on it
+    Resume,
+    /// Give a webhook a new secret
+    Secret { id: String },
+    /// Remove one. Its threads stay
+    Remove { id: String },
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("kind").required(true)))]
+pub struct Add {
+    /// What to do. - reads it from standard input
+    #[arg(required_unless_present_any = ["skill", "webhook"])]
+    prompt: Option<String>,
+    /// Minute, hour, day, month and weekday, or a word such as @daily
+    #[arg(long, group = "kind")]
+    cron: Option<String>,
+    /// An IANA name [default: the server's]
+    #[arg(long, requires = "cron")]
+    timezone: Option<String>,
+    /// Start even while the last occurrence runs
+    #[arg(long, requires = "cron")]
+    overlap: bool,
+    /// Start it by a request, and print its address and secret
+    #[arg(long, group = "kind")]
+    webhook: bool,
+    /// Let no delivery bring a prompt of its own
+    #[arg(long, conflicts_with = "cron")]
+    fixed_prompt: bool,
+    /// How many deliveries it takes in a minute [default: 300]
+    #[arg(long, conflicts_with = "cron", value_name = "N")]
+    per_minute: Option<u32>,
+    /// Start a skill instead of the agent. A prompt is then its task
+    #[arg(long, value_name = "ID")]
+    skill: Option<String>,
+    /// The skill's input
+    #[arg(long, value_name = "JSON", requires = "skill", conflicts_with = "prompt")]
+    input: Option<String>,
+    /// The title of its threads
+    #[arg(long)]
+    name: Option<String>,
+    /// provider:model
+    #[arg(long)]
+    model: Option<String>,
+    /// Each run's own budget, such as dollars=0.5,minutes=10
+    #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
+    budget: Vec<String>,
+    /// Keep a run that has nothing to report out of Unread
+    #[arg(long)]
+    quiet: bool,
+    #[command(flatten)]
+    reach: Less,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Less reach. With any of these, its runs have only what they name")]
+struct Less {
+    /// A grant that it may read
+    #[arg(long, value_name = "GRANT")]
+    read: Vec<String>,
+    /// A grant that it may change
+    #[arg(long, value_name = "GRANT")]
+    write: Vec<String>,
+    /// A plugin's or server's tool, or ID__* for all of one's
+    #[arg(long)]
+    tool: Vec<String>,
+    /// A skill that it may hand work to
+    #[arg(long, value_name = "ID")]
+    may_run: Vec<String>,
+    /// Its use of the memories
+    #[arg(long, value_parser = ["read", "write"])]
+    memories: Option<String>,
+    /// Nothing but its scratch space and its payload, and whatever else is named
+    #[arg(long)]
+    confined: bool,
+}
+
+impl Less {
+    fn ceiling(self) -> Option<Ceiling> {
+        let with = |names: Vec<String>, access: Access| {
+            names.into_iter().map(move |it| (it.trim_start_matches("/local/").to_owned(), access))
+        };
+        let is_less = self.confined
+            || self.memories.is_some()
+            || [&self.read, &self.write, &self.tool, &self.may_run].iter().any(|it| !it.is_empty());
+        is_less.then(|| Ceiling {
+            folders: with(self.read, Access::Read).chain(with(self.write, Access::Write)).collect(),
+            tools: Some(self.tool.into_iter().collect()),
+            skills: Some(self.may_run.into_iter().collect()),
+            memories: self.memories.map(|it| if it == "write" { Access::Write } else { Access::Read }),
+        })
+    }
+}
+
+/// What is printed of an automation.
+#[derive(Deserialize)]
+struct Shown {
+    id: String,
+    name: String,
+    enabled: bool,
+    words: Option<String>,
+    timezone: Option<String>,
+    next_at: Option<Timestamp>,
+    url: Option<String>,
+    secret: Option<String>,
+    last: Option<Occurrence>,
+}
+
+pub async fn automation(command: Command) -> Result<ExitCode> {
+    #[derive(Deserialize)]
+    struct Started {
+        id: ThreadId,
+    }
+    let client = Client::connect().await?;
+    let switch = async |id: &str, enabled: bool| {
+        client
+            .read(client.request(Method::PUT, &["automations", id, "switch"]).json(&json!({ "enabled": enabled })))
+            .await
+            .map(tell)
+    };
+    let pause =
+        async |paused: bool| client.tell(Method::PUT, &["automation-pause"], &json!({ "paused": paused })).await;
+    match command {
+        Command::Add(new) => add(&client, *new).await?,
+        Command::List { id: None, format } => list(&client, format).await?,
+        Command::List { id: Some(id), format } => {
+            match client.get::<Occurrences>(&["automations", &id, "occurrences"]).await? {
+                all if format.json => terminal::json(&all),
+                all => terminal::table(all.occurrences.iter().map(history_row), "It has not been due yet."),
+            }
+        }
+        Command::Run { id, following } => {
+            let Started { id } = client.post(&["automations", &id, "run"], &json!({})).await?;
+            return following.go_on(client, id, &[]).await;
+        }
+        Command::On { id } => switch(&id, true).await?,
+        Command::Off { id } => switch(&id, false).await?,
+        Command::Pause => {
+            pause(true).await.map(|()| terminal::say("All automations are paused. Runs that are under way go on."))?
+        }
+        Command::Resume => pause(false).await.map(|()| terminal::say("Automations run again."))?,
+        Command::Secret { id } => tell(client.post(&["automations", &id, "secret"], &json!({})).await?),
+        Command::Remove { id } => {
+            client.send(client.request(Method::DELETE, &["automations", &id])).await?;
+            terminal::say(&format!("Removed the automation {id}."));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn add(client: &Client, it: Add) -> Result<()> {
+    let (prompt, input) = (it.prompt.map(text_argument).transpose()?, it.input.map(json_argument).transpose()?);
+    let (prompt, input) = match prompt {
+        Some(words) if it.skill.is_some() => (None, Some(json!({ "description": words }))),
+        prompt => (prompt, input),
+    };
+    let form = AutomationForm {
+        kind: if it.webhook { AutomationKind::Webhook } else { AutomationKind::Cron },
+        name: it.name,
+        enabled: None,
+        prompt,
+        skill: it.skill,
+        input,
+        model: it.model,
+        budget: settings::changed(Budget::default(), &it.budget)?,
+        reach: it.reach.ceiling(),
+        quiet: Some(it.quiet),
+        cron: it.cron,
+        timezone: it.timezone,
+        overlap: it.overlap.then_some(true),
+        fixed_prompt: it.fixed_prompt.then_some(true),
+        per_minute: it.per_minute,
+    };
+    match it.format.json {
+        true => terminal::json(&client.post::<Value>(&["automations"], &form).await?),
+        false => tell(client.post(&["automations"], &form).await?),
+    }
+    Ok(())
+}
+
+async fn list(client: &Client, format: Format) -> Result<()> {
+    #[derive(Deserialize)]
+    struct All {
+        automations: Vec<Shown>,
+        paused: bool,
+    }
+    if format.json {
+        terminal::json(&client.get::<Value>(&["automations"]).await?);
+        return Ok(());
+    }
+    let All { automations, paused } = client.get(&["automations"]).await?;
+    let row = |it: Shown| {
+        let next = it.next_at.map(|at| format!("next {}", local_time(at))).or((!it.enabled).then(|| "off".to_owned()));
+        let last = it.last.as_ref().map(|last| format!("last {}", outcome(last)));
+        [
+            it.id,
+            it.name,
+            it.words.unwrap_or_else(|| "webhook".to_owned()),
+            next.unwrap_or_default(),
+            last.unwrap_or_default(),
+        ]
+    };
+    terminal::table(automations.into_iter().map(row), "There are none. See: calzone automation add --help");
+    if paused {
+        terminal::note("All are paused. End that with: calzone automation resume");
+    }
+    Ok(())
+}
+
+fn tell(Shown { id, name, enabled, words, timezone, next_at, url, secret, .. }: Shown) {
+    terminal::say(&format!("Automation {id}, {}: {name}", if enabled { "on" } else { "off" }));
+    if let Some((words, zone)) = words.zip(timezone) {
+        let next = next_at.map(|at| format!(" Next at {}, by this computer's clock.", local_time(at)));
+        terminal::say(&format!("{} ({zone}).{}", words.trim_end_matches('.'), next.unwrap_or_default()));
+    }
+    if let Some((url, secret)) = url.zip(secret) {
+        terminal::say(&format!(
+            "Its secret is shown only now. Start it with:\n  curl -H 'X-Trigger-Secret: {secret}' -d '{{}}' {url}"
+        ));
+    }
+}
+
+fn outcome(it: &Occurrence) -> &'static str {
+    it.status.map_or(if it.thread.is_some() { "deleted" } else { "skipped" }, |status| status.name())
+}
+
+fn history_row(it: &Occurrence) -> [String; 4] {
+    let (cause, thread) = (json!(it.cause), it.thread.as_ref().map(ToString::to_string));
+    [
+        local_time(it.at),
+        cause.as_str().unwrap_or_default().to_owned(),
+        outcome(it).to_owned(),
+        thread.unwrap_or_default(),
+    ]
+}

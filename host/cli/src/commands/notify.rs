@@ -1,0 +1,50 @@
+use calzone_core::{NotifierKind, Result};
+use calzone_engine::{NewNotifier, NotifierView};
+use reqwest::Method;
+use serde_json::json;
+
+use super::secret::read_value;
+use crate::client::Client;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  calzone notify ntfy --only action\n\nThe address is a secret, so it is asked for, or read from standard input."
+)]
+pub struct Args {
+    /// Without one, it says what is set
+    #[arg(value_parser = ["ntfy", "webhook", "test", "off"])]
+    what: Option<String>,
+    /// Tell of this queue alone
+    #[arg(long, value_parser = ["action", "unread"], requires = "what")]
+    only: Option<String>,
+}
+
+pub async fn notify(Args { what, only }: Args) -> Result<()> {
+    let client = Client::connect().await?;
+    let request = match what.as_deref() {
+        None => client.request(Method::GET, &["notifier"]),
+        Some("off") => client.request(Method::DELETE, &["notifier"]),
+        Some("test") => {
+            return client.tell(Method::POST, &["notifier", "test"], &json!({})).await.map(|()| terminal::say("Sent."));
+        }
+        Some(kind) => {
+            let (kind, url) =
+                (if kind == "ntfy" { NotifierKind::Ntfy } else { NotifierKind::Webhook }, read_value("Its address")?);
+            let [action, unread] = ["action", "unread"].map(|queue| only.as_deref().is_none_or(|only| only == queue));
+            client.request(Method::PUT, &["notifier"]).json(&NewNotifier { kind, url: Some(url), action, unread })
+        }
+    };
+    let NotifierView { notifier, error, origin } = client.read(request).await?;
+    terminal::say(&notifier.map_or("No notifications are sent.".to_owned(), |it| {
+        let queues =
+            [it.action.then_some("Action"), it.unread.then_some("Unread")].into_iter().flatten().collect::<Vec<_>>();
+        format!(
+            "{} is told of {}, with links to {origin}.",
+            it.host,
+            if queues.is_empty() { "nothing".to_owned() } else { queues.join(" and ") }
+        )
+    }));
+    error.iter().for_each(|error| terminal::note(error));
+    Ok(())
+}

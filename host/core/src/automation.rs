@@ -1,0 +1,135 @@
+//! A schedule or a webhook, and what it starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{Access, Budget, Digest, SecretSource, Status, ThreadId};
+
+/// All that the user says of an automation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AutomationForm {
+    pub kind: AutomationKind,
+    /// It is each thread's title. By default the start of the prompt, or the skill's id.
+    pub name: Option<String>,
+    /// By default true.
+    pub enabled: Option<bool>,
+    /// It has this or a `skill`.
+    pub prompt: Option<String>,
+    pub skill: Option<String>,
+    pub input: Option<Value>,
+    pub model: Option<String>,
+    /// For each run. A measure that is left out is as in the settings.
+    pub budget: Option<Budget>,
+    /// Without one, its runs have all that the agent has.
+    pub reach: Option<Ceiling>,
+    /// A run that has nothing to report stays out of Unread.
+    pub quiet: Option<bool>,
+    /// Five fields, or six with the seconds first, or a word such as `@daily`.
+    pub cron: Option<String>,
+    /// An IANA name. By default the server's zone, as it is when this is saved.
+    pub timezone: Option<String>,
+    /// An occurrence starts even while the last one runs.
+    pub overlap: Option<bool>,
+    /// A delivery can't bring a prompt of its own.
+    pub fixed_prompt: Option<bool>,
+    /// How many deliveries it takes in a minute.
+    pub per_minute: Option<u32>,
+}
+
+impl AutomationForm {
+    pub fn of(kind: AutomationKind) -> Self {
+        serde_json::from_value(serde_json::json!({ "kind": kind })).expect("all else may be left out")
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.enabled != Some(false)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AutomationKind {
+    Cron,
+    Webhook,
+}
+
+/// The most that anything in a thread may reach. It grants nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ceiling {
+    /// By the name of the grant.
+    pub folders: BTreeMap<String, Access>,
+    /// Those of plugins and servers, each a name or the start of one and `*`. Absent for all.
+    pub tools: Option<BTreeSet<String>>,
+    /// Absent for all.
+    pub skills: Option<BTreeSet<String>>,
+    /// Absent for none.
+    pub memories: Option<Access>,
+}
+
+/// What an automation sets for a thread, for as long as that lasts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ThreadLimits)]
+pub struct Confines {
+    pub reach: Option<Ceiling>,
+    pub budget: Budget,
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Schedule,
+    /// It stands for every time that was missed.
+    CatchUp,
+    Webhook,
+    Manual,
+}
+
+/// One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Firing {
+    pub cause: Cause,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<Timestamp>,
+    /// When its schedule is due again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<Timestamp>,
+    /// Of the id that its sender gave a delivery.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delivery: Option<Digest>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Occurrence {
+    pub at: Timestamp,
+    pub cause: Cause,
+    pub due: Option<Timestamp>,
+    /// Absent if it was skipped, because the last one still ran.
+    pub thread: Option<ThreadId>,
+    /// Absent too once that thread is deleted.
+    pub status: Option<Status>,
+}
+
+/// Where to tell of what lands in the inbox.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notifier {
+    pub kind: NotifierKind,
+    pub host: String,
+    /// Whoever has the whole address can post there, and with ntfy listen too.
+    pub address: SecretSource,
+    pub action: bool,
+    pub unread: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum NotifierKind {
+    Ntfy,
+    Webhook,
+}

@@ -1,0 +1,68 @@
+//! From an occurrence to its thread.
+
+use std::sync::Arc;
+
+use calzone_core::{Attachment, Confines, Event, Firing, Principal, Result, Task, ThreadId};
+use calzone_store::StoredAutomation;
+use serde_json::json;
+
+use crate::Engine;
+use crate::runs::{opened, run_call};
+use crate::tools::TASK;
+
+/// A quiet automation's whole reply, when it has no other.
+pub const NOTHING_TO_REPORT: &str = "NOTHING_TO_REPORT";
+
+impl Engine {
+    /// The caller has the turn. A skill that has gone or broken since fails in the thread, where the user sees it.
+    pub(super) async fn fire(
+        self: &Arc<Self>,
+        StoredAutomation { id, form, .. }: &StoredAutomation,
+        firing: Firing,
+        prompt: Option<String>,
+        payload: Option<Attachment>,
+    ) -> Result<ThreadId> {
+        let (name, quiet, mut reach) =
+            (form.name.clone().unwrap_or_default(), form.quiet == Some(true), form.reach.clone());
+        if let Some(skills) = reach.as_mut().and_then(|it| it.skills.as_mut()) {
+            skills.extend(form.skill.clone());
+        }
+        let remark = quiet.then(|| format!("If there is nothing to report, answer with just {NOTHING_TO_REPORT}"));
+        let arguments = match &form.skill {
+            Some(skill) => {
+                let mut arguments = json!({ "subagent_type": skill, "input": form.input });
+                if let Some(remark) = remark.as_ref().filter(|_| self.registry().specialists.contains_key(skill)) {
+                    arguments["description"] = json!(remark);
+                }
+                Some(self.stash(arguments).await?)
+            }
+            None => None,
+        };
+        let limits = Arc::new(Confines { reach, budget: form.budget.unwrap_or_default(), quiet });
+        let (thread, attachments) = (self.open_new(), Vec::from_iter(payload));
+        thread.write(|pen| {
+            pen.put(None, Principal::User, opened(&name, true));
+            pen.put(
+                None,
+                Principal::User,
+                Event::Triggered { automation: id.clone(), name, occurrence: Some(firing), limits },
+            );
+            match arguments {
+                Some(arguments) => {
+                    if !attachments.is_empty() {
+                        pen.put(None, Principal::User, Event::Attached { attachments });
+                    }
+                    run_call(pen, Principal::User, TASK.to_owned(), arguments, form.model.clone());
+                }
+                None => {
+                    let words =
+                        prompt.or(form.prompt.clone()).unwrap_or_else(|| "Tell me what this webhook was sent.".into());
+                    let text = [words].into_iter().chain(remark).collect::<Vec<_>>().join("\n\n");
+                    pen.put(None, Principal::User, Event::Message { text, attachments });
+                    pen.start_run(Task::Agent, form.model.clone());
+                }
+            }
+        });
+        thread.synced().await.map(|()| thread.id.clone())
+    }
+}

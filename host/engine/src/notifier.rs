@@ -1,0 +1,197 @@
+//! Tells a phone, or another program, of what lands in Action or Unread. It sends a title and a link, and nothing that a run read or wrote.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{
+    Code, Error, InstallationId, Notifier, NotifierKind, Result, Status, ThreadId, ThreadRow, root_cause,
+};
+use calzone_sandbox::blocking;
+use calzone_store::secrets::one_line;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+
+use crate::Engine;
+
+const ADDRESS: &str = "address";
+/// What the user reads or decides within this time needs no notification.
+const GATHERING: Duration = Duration::from_secs(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+const SENDING: Duration = Duration::from_secs(20);
+/// More than this at once go as one.
+const MOST_APART: usize = 5;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewNotifier {
+    pub kind: NotifierKind,
+    /// Left out, it stays.
+    pub url: Option<String>,
+    pub action: bool,
+    pub unread: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct NotifierView {
+    pub notifier: Option<ShownNotifier>,
+    /// Why the last one could not be sent. It is tried again.
+    pub error: Option<String>,
+    /// What its links start with.
+    pub origin: String,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ShownNotifier {
+    pub kind: NotifierKind,
+    /// The rest of the address is a secret.
+    pub host: String,
+    pub action: bool,
+    pub unread: bool,
+}
+
+struct Note {
+    /// `action`, `unread`, or for a test or many threads, `all`.
+    queue: &'static str,
+    heading: &'static str,
+    title: String,
+    thread: Option<ThreadId>,
+}
+
+fn owner() -> InstallationId {
+    InstallationId("notifier".into())
+}
+
+impl Engine {
+    pub fn notifier(&self) -> NotifierView {
+        let shown = |Notifier { kind, host, action, unread, .. }| ShownNotifier { kind, host, action, unread };
+        NotifierView {
+            notifier: self.own_notifier().map(shown),
+            error: self.notifier_error.lock().clone(),
+            origin: self.origin.clone(),
+        }
+    }
+
+    fn own_notifier(&self) -> Option<Notifier> {
+        self.registry().permits.preferences.notifier.clone()
+    }
+
+    /// What is in the inbox already is not told of.
+    pub async fn set_notifier(self: &Arc<Self>, new: Option<NewNotifier>) -> Result<NotifierView> {
+        let (_turn, old, vault) = (self.editing.lock().await, self.own_notifier(), self.store.vault.clone());
+        let notifier = blocking(move || {
+            let Some(NewNotifier { kind, url, action, unread }) = new else {
+                return old.map_or(Ok(()), |old| vault.forget(&owner(), ADDRESS, &old.address)).map(|()| None);
+            };
+            let invalid = || {
+                Code::Invalid
+                    .because("It needs an address that starts with https:// or http://.")
+                    .hint("For ntfy, that of your topic.")
+            };
+            let (host, address) = match url.as_deref().map(one_line) {
+                None => old.map(|old| (old.host, old.address)).ok_or_else(invalid)?,
+                Some(typed) => {
+                    let url = typed
+                        .ok()
+                        .and_then(|it| url::Url::parse(it).ok())
+                        .filter(|it| matches!(it.scheme(), "http" | "https"));
+                    let url = url.ok_or_else(invalid)?;
+                    (url.host_str().unwrap_or_default().to_owned(), vault.keep(&owner(), ADDRESS, url.as_str())?)
+                }
+            };
+            Ok(Some(Notifier { kind, host, address, action, unread }))
+        })
+        .await?;
+        if self.own_notifier().is_none() {
+            let newest = *self.newest().borrow();
+            self.store.set_notified(newest).await?;
+        }
+        self.notifier_error.lock().take();
+        self.change_permits(move |permits, _| Ok(std::mem::replace(&mut permits.preferences.notifier, notifier)))
+            .await?;
+        self.notifier_set.notify_one();
+        Ok(self.notifier())
+    }
+
+    pub async fn test_notifier(&self) -> Result<()> {
+        let notifier = self.own_notifier().ok_or_else(|| Code::Conflict.because("No notification is set up."))?;
+        self.send_note(
+            &notifier,
+            Note { queue: "all", heading: "Calzone", title: "Notifications arrive here.".into(), thread: None },
+        )
+        .await
+    }
+
+    /// One that was sent just before a crash is sent again.
+    async fn send_news(&self, notifier: &Notifier) -> Result<()> {
+        let mut news = self.store.news().await?;
+        let Some(newest) = news.last().map(|(seq, _)| *seq) else { return Ok(()) };
+        news.retain(|(_, row)| if row.status == Status::Waiting { notifier.action } else { notifier.unread });
+        if news.len() > MOST_APART {
+            let waiting = news.iter().filter(|(_, row)| row.status == Status::Waiting).count();
+            let title = format!("{waiting} more in Action, and {} in Unread.", news.len() - waiting);
+            self.send_note(notifier, Note { queue: "all", heading: "Calzone", title, thread: None }).await?;
+            news.clear();
+        }
+        for (seq, ThreadRow { id, title, status, .. }) in news {
+            let (queue, heading) = match status {
+                Status::Waiting => ("action", "Needs your decision"),
+                Status::Failed => ("unread", "Failed"),
+                _ => ("unread", "Finished"),
+            };
+            self.send_note(notifier, Note { queue, heading, title, thread: Some(id) }).await?;
+            self.store.set_notified(seq).await?;
+        }
+        self.store.set_notified(newest).await
+    }
+
+    async fn send_note(&self, notifier: &Notifier, Note { queue, heading, title, thread }: Note) -> Result<()> {
+        let (vault, source, host) = (self.store.vault.clone(), notifier.address.clone(), &notifier.host);
+        let address = blocking(move || vault.read(&owner(), ADDRESS, &source)).await?;
+        let link = format!("{}/{queue}{}", self.origin, thread.as_ref().map(|id| format!("/{id}")).unwrap_or_default());
+        let mut client = reqwest::Client::builder().timeout(SENDING).redirect(reqwest::redirect::Policy::none());
+        if matches!(&**host, "localhost" | "127.0.0.1" | "[::1]") {
+            client = client.no_proxy();
+        }
+        let request = client.build().map_err(Error::internal)?.post(address);
+        let request = match notifier.kind {
+            // In the query and not in headers, which take only ASCII.
+            NotifierKind::Ntfy => request.query(&[("title", heading), ("click", &link)]).body(title),
+            NotifierKind::Webhook => {
+                // Chat services show `text`, and would take `<!channel>` in it for a mention.
+                let text =
+                    format!("{heading}: {title}").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+                request.json(&json!({ "queue": queue, "thread_id": thread, "title": title, "url": link, "text": format!("{text} {link}") }))
+            }
+        };
+        let why = match request.send().await.map_err(reqwest::Error::without_url) {
+            Ok(response) if response.status().is_success() => return Ok(()),
+            Ok(response) => format!("it answered {}", response.status()),
+            Err(error) => root_cause(&error).to_string(),
+        };
+        Err(Code::Unavailable
+            .because(format!("{host} did not take the notification: {why}."))
+            .hint("Check its address."))
+    }
+}
+
+pub async fn notify(engine: Arc<Engine>) {
+    let (mut entries, mut pause) = (engine.newest(), GATHERING);
+    loop {
+        if engine.own_notifier().is_none() {
+            engine.notifier_set.notified().await;
+            continue;
+        }
+        let _ = tokio::time::timeout(pause, engine.notifier_set.notified()).await;
+        entries.mark_unchanged();
+        let Some(notifier) = engine.own_notifier() else { continue };
+        let error = engine.send_news(&notifier).await.err().map(|error| error.to_string());
+        if std::mem::replace(&mut *engine.notifier_error.lock(), error.clone()) != error {
+            engine.store.announce();
+        }
+        pause = if error.is_some() { LONGEST_PAUSE.min(pause * 2) } else { GATHERING };
+        if error.is_none() && entries.changed().await.is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Where webhooks take deliveries. It lies outside `/api`, so the webhook's own secret is all that guards it.
+
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
+use axum::response::{IntoResponse, Response};
+use calzone_core::{AutomationId, limits};
+use calzone_engine::{Delivered, Delivery, Turned};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::App;
+use crate::extract::{Path, body};
+use crate::refusal::Refusal;
+
+/// The first that a request has counts.
+const DELIVERY_IDS: [&str; 4] = ["idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id"];
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(invoke_trigger))
+}
+
+/// Starts a webhook's thread. It takes the secret in `X-Trigger-Secret` or as a bearer token, or a signature in
+/// `X-Hub-Signature-256`. The same `Idempotency-Key` or `X-GitHub-Delivery` again gives the same thread.
+#[utoipa::path(
+    post, path = "/triggers/{id}/invoke",
+    security(()),
+    request_body(content_type = "*/*"),
+    responses((status = OK, body = Delivered))
+)]
+async fn invoke_trigger(
+    State(app): State<App>,
+    Path(id): Path<AutomationId>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    let headers = request.headers().clone();
+    let header = |name: &str| {
+        Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned()).filter(|it| !it.is_empty())
+    };
+    let bearer = header("authorization").and_then(|it| {
+        it.split_once(' ')
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| token.to_owned())
+    });
+    let delivery = Delivery {
+        secrets: header("x-trigger-secret").into_iter().chain(bearer).collect(),
+        signature: header("x-hub-signature-256"),
+        id: DELIVERY_IDS.into_iter().find_map(header),
+        body: body(request, limits::WEBHOOK_BODY).await?,
+    };
+    match app.engine.deliver(id, delivery).await {
+        Ok(delivered) => Ok(axum::Json(delivered).into_response()),
+        Err(Turned::Refused(error)) => Err(error.into()),
+        Err(Turned::TooMany(error, wait)) => {
+            let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, error);
+            Ok(([(RETRY_AFTER, wait.as_secs().to_string())], refusal).into_response())
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Schedules and webhooks, and every time that one was due.
+
+use calzone_core::{AutomationForm, AutomationId, Digest, Firing, Occurrence, Result, SecretSource, ThreadId, limits};
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use crate::{Store, from_json, timestamp, to_json};
+
+const OCCURRENCES: &str = "SELECT at, cause, due, thread, status FROM occurrences LEFT JOIN threads ON threads.id = thread WHERE automation = ?1";
+
+#[derive(Clone)]
+pub struct StoredAutomation {
+    pub id: AutomationId,
+    pub form: AutomationForm,
+    /// Its hash, and where it is kept.
+    pub secret: Option<(Digest, SecretSource)>,
+    pub next_at: Option<Timestamp>,
+}
+
+impl Store {
+    /// Oldest first.
+    pub async fn automations(&self) -> Result<Vec<StoredAutomation>> {
+        self.read(|db| {
+            db.prepare_cached("SELECT * FROM automations ORDER BY rowid")?.query_map([], automation)?.collect()
+        })
+        .await
+    }
+
+    pub async fn automation(&self, id: AutomationId) -> Result<Option<StoredAutomation>> {
+        self.read(move |db| {
+            db.prepare_cached("SELECT * FROM automations WHERE id = ?")?.query_row([id.0], automation).optional()
+        })
+        .await
+    }
+
+    /// The schedule whose time comes first.
+    pub async fn next_automation(&self) -> Result<Option<StoredAutomation>> {
+        let sql = "SELECT * FROM automations WHERE next_at IS NOT NULL ORDER BY next_at LIMIT 1";
+        self.read(move |db| db.prepare_cached(sql)?.query_row([], automation).optional()).await
+    }
+
+    pub async fn save_automations(&self, all: Vec<StoredAutomation>) -> Result<()> {
+        self.rearrange(move |db| {
+            for StoredAutomation { id, form, secret, next_at } in all {
+                let sql = "INSERT INTO automations VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET form = ?2, secret = ?3, next_at = ?4";
+                db.execute(sql, params![id.0, to_json(&form)?, secret.as_ref().map(to_json).transpose()?, millis(next_at)])?;
+            }
+            Ok(Ok(()))
+        })
+        .await
+    }
+
+    /// Its threads stay.
+    pub async fn remove_automation(&self, id: AutomationId) -> Result<()> {
+        self.rearrange(move |db| {
+            db.execute("DELETE FROM occurrences WHERE automation = ?", [&id.0])?;
+            db.execute("DELETE FROM automations WHERE id = ?", [&id.0]).map(|_| Ok(()))
+        })
+        .await
+    }
+
+    pub async fn skip_occurrence(&self, id: AutomationId, firing: Firing) -> Result<()> {
+        self.rearrange(move |db| record(db, &id, &firing, Timestamp::now(), None).map(Ok)).await
+    }
+
+    /// Newest first.
+    pub async fn occurrences(&self, id: AutomationId, most: u32) -> Result<Vec<Occurrence>> {
+        let sql = format!("{OCCURRENCES} ORDER BY at DESC, occurrences.number DESC LIMIT ?2");
+        self.read(move |db| db.prepare_cached(&sql)?.query_map(params![id.0, most], occurrence)?.collect()).await
+    }
+
+    pub async fn last_started(&self, id: AutomationId) -> Result<Option<Occurrence>> {
+        let sql = format!("{OCCURRENCES} AND thread IS NOT NULL ORDER BY occurrences.number DESC LIMIT 1");
+        self.read(move |db| db.prepare_cached(&sql)?.query_row([id.0], occurrence).optional()).await
+    }
+
+    pub async fn delivered(&self, id: AutomationId, delivery: Digest) -> Result<Option<Occurrence>> {
+        let sql = format!("{OCCURRENCES} AND delivery = ?2");
+        self.read(move |db| db.prepare_cached(&sql)?.query_row(params![id.0, delivery.0], occurrence).optional()).await
+    }
+}
+
+pub fn record(
+    db: &Connection,
+    id: &AutomationId,
+    it: &Firing,
+    at: Timestamp,
+    thread: Option<&ThreadId>,
+) -> rusqlite::Result<()> {
+    let oldest = (at - limits::OCCURRENCE_KEPT).as_millisecond();
+    db.prepare_cached("DELETE FROM occurrences WHERE automation = ? AND at < ?")?.execute(params![id.0, oldest])?;
+    let row = params![
+        id.0,
+        at.as_millisecond(),
+        to_json(&it.cause)?,
+        millis(it.due),
+        it.delivery.map(|it| it.0),
+        thread.map(|it| &it.0)
+    ];
+    db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+    if it.due.is_some() {
+        db.prepare_cached("UPDATE automations SET next_at = ? WHERE id = ?")?
+            .execute(params![millis(it.next), id.0])?;
+    }
+    Ok(())
+}
+
+fn millis(time: Option<Timestamp>) -> Option<i64> {
+    time.map(Timestamp::as_millisecond)
+}
+
+fn automation(row: &Row<'_>) -> rusqlite::Result<StoredAutomation> {
+    Ok(StoredAutomation {
+        id: AutomationId(row.get("id")?),
+        form: from_json(row.get_ref("form")?.as_str()?)?,
+        secret: row.get_ref("secret")?.as_str_or_null()?.map(from_json).transpose()?,
+        next_at: row.get::<_, Option<i64>>("next_at")?.map(timestamp).transpose()?,
+    })
+}
+
+fn occurrence(row: &Row<'_>) -> rusqlite::Result<Occurrence> {
+    Ok(Occurrence {
+        at: timestamp(row.get(0)?)?,
+        cause: from_json(row.get_ref(1)?.as_str()?)?,
+        due: row.get::<_, Option<i64>>(2)?.map(timestamp).transpose()?,
+        thread: row.get::<_, Option<String>>(3)?.map(ThreadId),
+        status: row.get_ref(4)?.as_str_or_null()?.map(|status| from_json(&format!("{status:?}"))).transpose()?,
+    })
+}

@@ -1,0 +1,48 @@
+//! The one table of Pizza Bot's database that is imported.
+
+use std::path::Path;
+
+use calzone_core::{Code, Result, limits};
+use rusqlite::{Connection, Row};
+
+pub struct Trigger {
+    pub id: String,
+    pub kind: String,
+    pub prompt: Option<String>,
+    pub enabled: bool,
+    pub cron: Option<String>,
+    pub timezone: Option<String>,
+}
+
+/// Blocks. It reads a copy, since even a reader leaves files beside a database that has a write-ahead log.
+pub fn triggers(file: &Path, spare: &Path) -> Result<Vec<Trigger>> {
+    let read = || -> Result<Vec<Trigger>, Box<dyn std::error::Error>> {
+        let folder = tempfile::tempdir_in(spare)?;
+        for ending in ["", "-wal"] {
+            let mut part = file.as_os_str().to_owned();
+            part.push(ending);
+            if Path::new(&part).is_file() {
+                std::fs::copy(part, folder.path().join(format!("copy{ending}")))?;
+            }
+        }
+        let db = Connection::open(folder.path().join("copy"))?;
+        if !db.table_exists(None, "triggers")? {
+            return Ok(Vec::new());
+        }
+        let trigger = |row: &Row<'_>| {
+            let enabled = row.get::<_, Option<bool>>(3)?.unwrap_or(false);
+            Ok(Trigger {
+                id: row.get(0)?,
+                kind: row.get(1)?,
+                prompt: row.get(2)?,
+                enabled,
+                cron: row.get(4)?,
+                timezone: row.get(5)?,
+            })
+        };
+        let mut query =
+            db.prepare("SELECT CAST(id AS TEXT), kind, prompt, enabled, cron, timezone FROM triggers LIMIT ?")?;
+        Ok(query.query_map([limits::AUTOMATIONS as u32 + 1], trigger)?.collect::<Result<_, _>>()?)
+    };
+    read().map_err(|error| Code::Invalid.because(format!("Its triggers can't be read: {error}.")))
+}
