@@ -44,6 +44,7 @@ impl Home {
             .map_err(|error| self.unusable(&error))
     }
 
+    /// What a server in the background prints.
     pub fn log(&self) -> PathBuf {
         self.0.join("logs/server.log")
     }
@@ -84,12 +85,19 @@ impl Home {
     }
 
     pub fn token(&self) -> Option<String> {
-        let stored =
-            || Some(fs::read_to_string(self.0.join("token")).ok()?.trim_start_matches('\u{feff}').trim().to_owned());
-        variable("CALZONE_TOKEN").or_else(stored).filter(|token| !token.is_empty())
+        variable("CALZONE_TOKEN").or_else(|| self.stored_token())
+    }
+
+    fn stored_token(&self) -> Option<String> {
+        let text = fs::read_to_string(self.0.join("token")).ok()?;
+        Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|token| !token.is_empty())
     }
 
     pub fn token_or_new(&self) -> Result<String> {
+        variable("CALZONE_TOKEN").map_or_else(|| self.stored_token_or_new(), Ok)
+    }
+
+    pub fn stored_token_or_new(&self) -> Result<String> {
         let make = || -> io::Result<String> {
             let token = Digest(random_bytes()).to_string();
             // A temporary file has mode 0600.
@@ -99,7 +107,7 @@ impl Home {
             file.persist(self.0.join("token"))?;
             Ok(token)
         };
-        self.token().map_or_else(make, Ok).map_err(|error| self.unusable(&error))
+        self.stored_token().map_or_else(make, Ok).map_err(|error| self.unusable(&error))
     }
 
     fn lock_file(&self) -> PathBuf {

@@ -10,6 +10,7 @@ mod client;
 mod commands;
 mod follow;
 mod home;
+mod logging;
 mod prompt;
 mod terminal;
 mod transcript;
@@ -21,8 +22,8 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, automation, call, decide, grant, import, inbox, mcp, notify, open, plugin, provider, run, secret,
-    serve, settings, show, skill, stop, undo,
+    Format, access, automation, backup, call, decide, doctor, export, grant, import, inbox, logs, mcp, notify, open,
+    plugin, provider, run, secret, serve, service, settings, show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -51,6 +52,8 @@ enum Command {
     Inbox(inbox::Args),
     /// Print a thread and what it waits for, and mark it read
     Show(show::Args),
+    /// Print a whole thread as Markdown or JSON
+    Export(export::Args),
     /// Let a call run, as it is or edited. If its outcome is unknown, run it again
     Approve(decide::Approve),
     /// Refuse a call. If its outcome is unknown, skip it
@@ -77,7 +80,7 @@ enum Command {
     /// Set up, list and test model providers
     #[command(subcommand)]
     Provider(provider::Command),
-    /// Show or change the default model, standing instructions, memories and budgets
+    /// Show or change the default model, standing instructions, memories, budgets and retention
     Settings(settings::Args),
     /// Show or change what models cost, and their context windows
     Price(settings::PriceArgs),
@@ -101,6 +104,17 @@ enum Command {
     /// Move in from another product
     #[command(subcommand)]
     Import(import::Command),
+    /// Have systemd or launchd keep the server running
+    #[command(subcommand)]
+    Service(service::Command),
+    /// Copy the data folder into one file, while the server runs
+    Backup(backup::Backup),
+    /// Fill the data folder from a backup
+    Restore(backup::Restore),
+    /// Print the newest lines of the server's log
+    Logs(logs::Args),
+    /// Check the data folder, secret store, confinement, providers and servers, and say how to mend each
+    Doctor(Format),
     /// The server runs this around each native program
     #[command(name = serve::KEEP, hide = true)]
     Keep,
@@ -158,6 +172,12 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Rules(args) => access::rules(args).await?,
         Command::Automation(command) => return automation::automation(command).await,
         Command::Notify(args) => notify::notify(args).await?,
+        Command::Export(args) => export::export(args).await?,
+        Command::Service(command) => service::service(command).await?,
+        Command::Backup(args) => backup::backup(args).await?,
+        Command::Restore(args) => backup::restore(args).await?,
+        Command::Logs(args) => logs::logs(args).await?,
+        Command::Doctor(format) => return doctor::doctor(format).await,
         Command::Provider(command) => provider::provider(command).await?,
         Command::Settings(args) => settings::settings(args).await?,
         Command::Price(args) => settings::price(args).await?,

@@ -37,6 +37,8 @@ pub enum Code {
     /// Something that Calzone needs is missing or can't be reached.
     Unavailable,
     Failed,
+    /// The data folder is full or takes no writes. Nothing was done, and it may work later.
+    Unwritable,
     /// A fault in Calzone or its storage.
     Internal,
 }
@@ -51,6 +53,15 @@ impl Error {
     pub fn hint(self, hint: impl Into<String>) -> Self {
         let hint = Some(hint.into());
         Self { hint, ..self }
+    }
+
+    /// Of a failed write in the data folder.
+    pub fn not_stored(error: &std::io::Error) -> Self {
+        use std::io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        let may_pass = matches!(error.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem);
+        let code = if may_pass { Code::Unwritable } else { Code::Internal };
+        code.because(format!("A file can't be stored: {error}."))
+            .hint("Check the free space and permissions of the data folder.")
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {

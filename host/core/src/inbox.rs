@@ -117,6 +117,8 @@ pub struct Overview {
     pub action: u32,
     /// By name.
     pub folders: Vec<InboxFolder>,
+    /// Why work is paused, while the data folder takes no writes.
+    pub trouble: Option<crate::Error>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

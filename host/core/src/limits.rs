@@ -119,6 +119,14 @@ pub const MOST_DELIVERIES_PER_MINUTE: u32 = 100_000;
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 
+// A server that is left alone
+pub const LEAST_FREE_SPACE: Size = mib(1);
+pub const RETENTION_DAYS: u32 = 36_500;
+pub const LOG_DAYS: usize = 14;
+pub const SHOWN_LOG_LINES: usize = 500;
+/// In a minute, from one address and from all together.
+pub const FAILED_SIGN_INS: (usize, usize) = (10, 1000);
+
 // Attachments and memories
 pub const ATTACHMENT: Size = mib(50);
 pub const UPLOAD_TIME: Duration = Duration::from_secs(600);

@@ -20,6 +20,8 @@ pub struct Preferences {
     pub providers: BTreeMap<String, ProviderSettings>,
     /// By `provider:model`. They lie over the table that ships.
     pub prices: BTreeMap<String, Price>,
+    /// Absent to keep every thread.
+    pub retention_days: Option<u32>,
     pub automations_paused: bool,
     pub notifier: Option<crate::Notifier>,
 }

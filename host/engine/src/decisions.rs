@@ -108,7 +108,12 @@ impl Engine {
                         .await?;
                     }
                 }
-                self.recall(&thread, loan.id).await
+                // Under an automation's limit, only the loan gives it to this thread.
+                let is_limited = self
+                    .open(&thread)
+                    .await?
+                    .read(|state| state.confines.as_ref().is_some_and(|it| it.reach.is_some()));
+                if is_limited { Ok(()) } else { self.recall(&thread, loan.id).await }
             }
             (None, calls) => {
                 let mode = if decision.kind == DecisionKind::Reject { Mode::Off } else { Mode::Allow };
@@ -183,7 +188,7 @@ impl Engine {
         if let (Some(arguments), Some(caller), Some(tool)) = (edit, caller, &approval.tool) {
             gate::check_edit(self, &caller, tool, arguments.clone()).await?;
             // Only now, since deleting the thread would not find an edit that was refused.
-            self.stash(arguments).await?;
+            self.stash_now(arguments).await?;
         }
         self.record(stored, decision).await
     }

@@ -41,7 +41,7 @@ impl Engine {
             blocking(move || disk.remove_unfinished_copy()).await
         };
         if let Err(error) = finish.await {
-            tracing::error!("Deleted threads can't be erased: {error}");
+            tracing::error!(cause = %error, "Deleted threads can't be erased.");
         }
     }
 
@@ -62,7 +62,7 @@ impl Engine {
     }
 
     /// One that fails holds up no other, and is tried again at the next start.
-    async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
+    pub(crate) async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
         let mut all = Ok(());
         for id in threads {
             let (disk, owner) = (self.disk.clone(), id.clone());

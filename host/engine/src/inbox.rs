@@ -85,7 +85,7 @@ impl Engine {
     }
 
     pub async fn overview(&self) -> Result<Overview> {
-        self.store.overview().await
+        Ok(Overview { trouble: self.trouble(), ..self.store.overview().await? })
     }
 
     pub async fn thread(&self, id: &ThreadId) -> Result<ThreadView> {

@@ -13,6 +13,7 @@ mod changes;
 mod decisions;
 mod deletion;
 mod driver;
+mod export;
 mod filing;
 mod fork;
 mod gate;
@@ -36,6 +37,7 @@ mod providers;
 mod recovery;
 mod registry;
 mod rehearsal;
+mod room;
 mod runs;
 mod sample;
 mod secrets;
@@ -50,6 +52,7 @@ mod state;
 mod switches;
 mod timers;
 mod tools;
+mod upkeep;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -62,6 +65,7 @@ use calzone_sandbox::files::Disk;
 use calzone_sandbox::guest::{self, Guest, Runtime};
 use calzone_sandbox::process::{self, Warden};
 use calzone_store::{Store, StoredSession};
+use futures::FutureExt;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
@@ -72,8 +76,10 @@ pub use calzone_models::Source as FieldSource;
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
 pub use calzone_sandbox::process::{Level, Options as ProcessOptions, keep};
+pub use calzone_store::backup;
 pub use changes::{ChangedFile, FileDiff, Happened, Undone};
 pub use decisions::Verdict;
+pub use export::ExportFormat;
 pub use giving::{NewReach, needs};
 pub use grants::NewGrant;
 pub use import::{Import, Report};
@@ -92,6 +98,7 @@ pub use sessions::SessionView;
 pub use settings::{NewSettings, PriceRow, Settings};
 pub use shelves::Origin;
 pub use skills::{Draft, Imported, NewSkill, SkillDetail, SkillView, ToolChoice, Wish};
+pub use upkeep::{Backup, Check, Checks, Finding, LOG_NAME, LogLevel, LogLine, LogLines, NeededVariable, Storage};
 
 use crate::open_thread::OpenThread;
 use crate::registry::Registry;
@@ -117,6 +124,10 @@ pub struct Engine {
     automations: automations::Automations,
     notifier_set: Notify,
     notifier_error: Mutex<Option<String>>,
+    observer: upkeep::Observer,
+    retention_set: Notify,
+    /// When a run last found no room for a value, and why.
+    short_of_room: Arc<Mutex<Option<(Instant, Error)>>>,
     warden: Warden,
     /// When the last look at the skills and configs began.
     looked_at_disk: tokio::sync::Mutex<Instant>,
@@ -138,8 +149,8 @@ pub struct Engine {
     /// Present in a rehearsal.
     stage: Option<rehearsal::Stage>,
     sessions: tokio::sync::Mutex<Vec<StoredSession>>,
-    /// Held by a deletion and by a fork, which must not copy a thread whose blobs are going.
-    deleting: tokio::sync::Mutex<()>,
+    /// Held by a deletion, and by a fork and a backup, which must not copy a thread whose blobs are going.
+    deleting: Arc<tokio::sync::Mutex<()>>,
     open: Mutex<HashMap<ThreadId, Weak<OpenThread>>>,
     /// Shared by every call between its intent and its result. A clean stop takes it whole.
     effects: Arc<tokio::sync::RwLock<()>>,
@@ -181,7 +192,10 @@ impl Engine {
             editing: tokio::sync::Mutex::default(),
             sign_ins: servers::SignIns::default(),
             sessions: store.sessions().await?.into(),
-            deleting: tokio::sync::Mutex::default(),
+            deleting: Arc::default(),
+            observer: upkeep::Observer::default(),
+            retention_set: Notify::new(),
+            short_of_room: Arc::default(),
             store,
             disk,
             models: models.into(),
@@ -206,15 +220,21 @@ impl Engine {
         for call in engine.store.unfinished_calls().await? {
             engine.clone().resume(call, None).await;
         }
+        engine.hold_restored_runs().await?;
         for thread in engine.store.active_threads().await? {
             tokio::spawn(engine.clone().resume(thread, None));
         }
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(timers::wake_sleepers(engine.clone())));
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(model_choice::wake_for_model(engine.clone())));
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(plugins::reload_watched(engine.clone())));
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(shelves::watch(engine.clone())));
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(automations::keep_schedules(engine.clone())));
-        tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(notifier::notify(engine.clone())));
+        for duty in [
+            timers::wake_sleepers(engine.clone()).boxed(),
+            model_choice::wake_for_model(engine.clone()).boxed(),
+            plugins::reload_watched(engine.clone()).boxed(),
+            shelves::watch(engine.clone()).boxed(),
+            automations::keep_schedules(engine.clone()).boxed(),
+            notifier::notify(engine.clone()).boxed(),
+            upkeep::delete_old_threads(engine.clone()).boxed(),
+        ] {
+            tokio::spawn(engine.stopped.clone().run_until_cancelled_owned(duty));
+        }
         tokio::spawn(engine.clone().finish_deletions());
         Ok(engine)
     }

@@ -185,13 +185,24 @@ pub async fn notify(engine: Arc<Engine>) {
         let _ = tokio::time::timeout(pause, engine.notifier_set.notified()).await;
         entries.mark_unchanged();
         let Some(notifier) = engine.own_notifier() else { continue };
+        if let Some(trouble) = engine.store.trouble() {
+            // What is sent now could not be noted as sent.
+            let _ = engine
+                .send_note(&notifier, Note { queue: "all", heading: "Calzone", title: trouble.message, thread: None })
+                .await;
+            engine.store.until_writable().await;
+        }
         let error = engine.send_news(&notifier).await.err().map(|error| error.to_string());
         if std::mem::replace(&mut *engine.notifier_error.lock(), error.clone()) != error {
+            error.iter().for_each(|cause| tracing::warn!(cause, "A notification can't be sent."));
             engine.store.announce();
         }
         pause = if error.is_some() { LONGEST_PAUSE.min(pause * 2) } else { GATHERING };
-        if error.is_none() && entries.changed().await.is_err() {
-            return;
+        if error.is_none() {
+            tokio::select! {
+                _ = entries.changed() => {}
+                () = engine.store.until_trouble_changes(&None) => {}
+            }
         }
     }
 }

@@ -113,7 +113,7 @@ impl OpenThread {
     /// and in order. Afterwards the run has a driver if and only if it has work.
     pub fn write<T>(self: &Arc<Self>, write: impl FnOnce(&mut Pen<'_>) -> T) -> T {
         let mut inner = self.inner.lock();
-        let mut pen = Pen { state: &mut inner.state, entries: Vec::new() };
+        let mut pen = Pen { thread: self, state: &mut inner.state, entries: Vec::new() };
         let value = write(&mut pen);
         let entries = pen.entries;
         if !entries.is_empty() {
@@ -163,7 +163,7 @@ impl OpenThread {
         if self.durable.borrow().is_err() {
             return;
         }
-        tracing::error!("Thread {} is set back to its last entry on disk: {error}", self.id);
+        tracing::error!(thread = self.id.0, cause = %error, "A thread is set back to its last entry on disk.");
         self.engine.open.lock().remove(&self.id);
         self.durable.send_modify(|durable| *durable = Err(error.clone()));
         self.inner.lock().driver.take().inspect(|(_, token)| token.cancel());
@@ -184,6 +184,7 @@ impl Drop for OpenThread {
 
 /// The state of a thread while it is being written to.
 pub struct Pen<'a> {
+    thread: &'a OpenThread,
     state: &'a mut State,
     entries: Vec<Entry>,
 }
@@ -210,6 +211,7 @@ impl Pen<'_> {
         };
         // As precise as the database, so that a program sees the same clock live and on replay.
         let at = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
+        self.thread.engine.observer.see(&self.thread.id, &event);
         self.append(Entry { run, parent, principal, at, event });
     }
 

@@ -25,7 +25,16 @@ fn as_blob(value: &Value, digest_of: impl FnOnce(&[u8]) -> Result<Digest>) -> Re
 }
 
 impl Engine {
+    /// For a run, which waits for room.
     pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {
+        if is_inline(&value) {
+            return Ok(Payload::Json(value));
+        }
+        self.with_room(move |blobs| as_blob(&value, |json| blobs.put(json))).await
+    }
+
+    /// For a request, which is refused without it.
+    pub(crate) async fn stash_now(&self, value: Value) -> Result<Payload> {
         if is_inline(&value) {
             return Ok(Payload::Json(value));
         }
@@ -49,19 +58,19 @@ impl Engine {
     }
 
     pub(crate) async fn stash_output(&self, Output { json, files }: Output) -> Result<Outcome> {
-        let blobs = self.store.blobs.clone();
-        let (value, files) = blocking(move || {
-            let keep = |file: File| {
-                Ok(FileRef {
-                    name: text::line(&file.name, 255),
-                    media_type: text::line(&file.media_type, 255),
-                    blob: blobs.put(&file.bytes)?,
-                    size: file.bytes.len() as u64,
-                })
-            };
-            Ok((calzone_core::parse_json(&json)?, files.into_iter().map(keep).collect::<Result<_>>()?))
-        })
-        .await?;
+        let (value, files) = self
+            .with_room(move |blobs| {
+                let keep = |file: &File| {
+                    Ok(FileRef {
+                        name: text::line(&file.name, 255),
+                        media_type: text::line(&file.media_type, 255),
+                        blob: blobs.put(&file.bytes)?,
+                        size: file.bytes.len() as u64,
+                    })
+                };
+                Ok((calzone_core::parse_json(&json)?, files.iter().map(keep).collect::<Result<_>>()?))
+            })
+            .await?;
         Ok(Outcome::Ok { value: self.stash(value).await?, files })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use calzone_core::{End, Error, Event, ThreadId};
+use calzone_core::{Code, End, Error, Event, ThreadId};
 
 use crate::Engine;
 
@@ -22,11 +22,14 @@ impl Engine {
     pub(crate) async fn resume(self: Arc<Self>, id: ThreadId, setback: Option<Setback>) {
         if setback.is_some() {
             tokio::time::sleep(PAUSE_AFTER_FAILED_WRITE).await;
+            self.store.until_writable().await;
             self.timer_set.notify_one();
         }
         let thread = match self.open(&id).await {
             Ok(thread) => thread,
-            Err(error) => return tracing::error!("Thread {id} can't be resumed: {error}"),
+            // It was its very first write that failed.
+            Err(error) if error.code == Code::NotFound => return,
+            Err(error) => return tracing::error!(thread = id.0, cause = %error, "A thread can't be resumed."),
         };
         let (listed, is_active) =
             thread.read(|state| (state.listed, state.run.as_ref().is_some_and(|run| !run.parked)));

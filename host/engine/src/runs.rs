@@ -186,7 +186,7 @@ impl Engine {
 
     async fn open_for_call(self: &Arc<Self>, arguments: Value) -> Result<(Arc<OpenThread>, Payload)> {
         check_depth(&arguments)?;
-        let arguments = self.stash(arguments).await?;
+        let arguments = self.stash_now(arguments).await?;
         Ok((self.open_new(), arguments))
     }
 

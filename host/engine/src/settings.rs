@@ -18,6 +18,8 @@ pub struct Settings {
     pub memories: bool,
     pub run_budget: Budget,
     pub day_budget: Budget,
+    /// A thread that is finished, read and not pinned is deleted this many days after it last moved. Absent for never.
+    pub retention_days: Option<u32>,
     /// Since midnight in the server's time zone.
     pub today: Spent,
     pub warnings: Vec<String>,
@@ -34,6 +36,9 @@ pub struct NewSettings {
     pub memories: Option<bool>,
     pub run_budget: Option<Budget>,
     pub day_budget: Option<Budget>,
+    #[serde(default, deserialize_with = "calzone_core::present")]
+    #[schema(value_type = Option<u32>)]
+    pub retention_days: Option<Option<u32>>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -61,6 +66,7 @@ impl Engine {
             memories: it.memories,
             run_budget: it.run_budget(),
             day_budget: it.day_budget,
+            retention_days: it.retention_days,
             today: self.ledger.today().1,
             warnings: warning.into_iter().collect(),
         }
@@ -69,6 +75,7 @@ impl Engine {
     pub async fn change_settings(self: &Arc<Self>, new: NewSettings) -> Result<Settings> {
         new.model.iter().flatten().try_for_each(|model| Models::check(model))?;
         new.run_budget.iter().chain(&new.day_budget).try_for_each(Budget::check)?;
+        new.retention_days.flatten().map(crate::upkeep::kept_since).transpose()?;
         let instructions =
             new.instructions.map(|text| text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n"));
         if instructions.as_ref().is_some_and(|text| text.chars().count() > limits::INSTRUCTION_CHARS) {
@@ -83,9 +90,11 @@ impl Engine {
             it.memories = new.memories.unwrap_or(it.memories);
             it.run_budget = new.run_budget.or(it.run_budget);
             it.day_budget = new.day_budget.unwrap_or(it.day_budget);
+            it.retention_days = new.retention_days.unwrap_or(it.retention_days);
             Ok(())
         })
         .await?;
+        self.retention_set.notify_one();
         Ok(self.settings())
     }
 

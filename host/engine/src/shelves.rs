@@ -180,7 +180,7 @@ impl Engine {
                 let _ = self
                     .change_permits(|_, _| Ok(()))
                     .await
-                    .inspect_err(|it| tracing::error!("Skills can't be reloaded: {it}"));
+                    .inspect_err(|it| tracing::error!(cause = %it, "Skills can't be reloaded."));
             }
             *looked = began;
         }

@@ -13,7 +13,9 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub async fn wake_sleepers(engine: Arc<Engine>) {
     loop {
-        let next = wake_due(&engine).await.inspect_err(|error| tracing::error!("Timers can't be read: {error}"));
+        engine.store.until_writable().await;
+        let next =
+            wake_due(&engine).await.inspect_err(|error| tracing::error!(cause = %error, "Timers can't be read."));
         let wait = next.ok().flatten().map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());
         let _ = tokio::time::timeout(wait.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT), engine.timer_set.notified()).await;
     }
@@ -25,12 +27,15 @@ async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
     for id in due {
         match engine.open(&id).await {
             Ok(thread) => thread.write(|pen| pen.unpark()),
-            Err(error) => tracing::error!("Thread {id} can't be woken: {error}"),
+            Err(error) => tracing::error!(thread = id.0, cause = %error, "A thread can't be woken."),
         }
     }
     let (expired, next_expiry) = engine.store.expired_approvals(Timestamp::now()).await?;
     for id in expired {
-        let _ = engine.expire(&id).await.inspect_err(|error| tracing::error!("Approval {id} can't be closed: {error}"));
+        let _ = engine
+            .expire(&id)
+            .await
+            .inspect_err(|error| tracing::error!(approval = id.0, cause = %error, "An approval can't be closed."));
     }
     Ok(next.into_iter().chain(next_expiry).min())
 }

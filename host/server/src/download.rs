@@ -49,7 +49,11 @@ fn download(name: &str, mut file: File) -> io::Result<Response> {
         None if name.to_lowercase().ends_with(".svg") => "image/svg+xml",
         None => "application/octet-stream",
     };
-    let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
     let body = Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16));
-    Ok(([(CONTENT_TYPE, media_type), (CONTENT_DISPOSITION, &disposition)], body).into_response())
+    Ok(to_save(name, media_type, body))
+}
+
+pub fn to_save(name: &str, media_type: &str, body: Body) -> Response {
+    let disposition = format!("attachment; filename*=UTF-8''{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
+    ([(CONTENT_TYPE, media_type), (CONTENT_DISPOSITION, &disposition)], body).into_response()
 }

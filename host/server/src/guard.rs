@@ -2,20 +2,23 @@
 //! our origin under another name, so the API always needs the token or a session, and `Host` and
 //! `Origin` are checked.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
+use std::time::Instant;
 
-use axum::extract::{Request, State};
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::Method;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::uri::{Authority, Uri};
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use calzone_core::{Code, Digest, Result, SessionId, text};
-use calzone_engine::Engine;
+use calzone_engine::{Check, Engine};
 use subtle::ConstantTimeEq;
 
 use crate::App;
+use crate::attempts::{Attempts, client_of};
 use crate::links::{Link, Links};
 use crate::refusal::Refusal;
 use crate::session::Cookies;
@@ -28,9 +31,15 @@ pub struct Guard {
     /// Each as its `scheme://authority` and its host.
     origins: Vec<(String, String)>,
     listens_on: IpAddr,
+    has_long_token: bool,
+    attempts: Attempts,
     pub(crate) cookies: Cookies,
     pub(crate) links: Links,
 }
+
+/// The address that a request's failures count against.
+#[derive(Clone, Copy)]
+pub struct Sender(pub IpAddr);
 
 /// Who sent a request that was let in.
 #[derive(Clone)]
@@ -50,7 +59,8 @@ impl Guard {
     /// `origins` are the addresses, other than loopback, under which clients reach this server.
     /// Links use the first.
     pub fn new(token: &str, home: &Path, listens_on: IpAddr, origins: &[String]) -> Result<Self> {
-        if !listens_on.is_loopback() && (token.len() < SHORTEST_REMOTE_TOKEN || origins.is_empty()) {
+        let has_long_token = token.chars().count() >= SHORTEST_REMOTE_TOKEN;
+        if !listens_on.is_loopback() && (!has_long_token || origins.is_empty()) {
             let needs =
                 format!("a token of {SHORTEST_REMOTE_TOKEN} characters or more, and the address that clients will use");
             let error = Code::Invalid.because(format!("Listening on {listens_on} needs {needs}."));
@@ -66,7 +76,43 @@ impl Guard {
         let origins =
             origins.iter().map(|origin| parse(origin).ok_or_else(|| invalid(origin))).collect::<Result<_>>()?;
         let token = Digest::of(token);
-        Ok(Self { token, origins, listens_on, cookies: Cookies::new(token, home), links: Links::default() })
+        let (cookies, links, attempts) = (Cookies::new(token, home), Links::default(), Attempts::default());
+        Ok(Self { token, origins, listens_on, has_long_token, attempts, cookies, links })
+    }
+
+    /// Present if it is reached from elsewhere in a way that puts the token at risk.
+    pub(crate) fn check(&self) -> Option<Check> {
+        let (origin, _) = self.origins.iter().find(|(_, host)| !is_loopback(host))?;
+        let plain = self.origins.iter().find(|(origin, host)| !is_loopback(host) && !origin.starts_with("https:"));
+        Some(match plain {
+            _ if !self.has_long_token => Check::warning(
+                "Access",
+                format!("{origin} is guarded by a short token."),
+                "Unset CALZONE_TOKEN, or make it 32 characters or more.",
+            ),
+            Some((plain, _)) => Check::warning(
+                "Access",
+                format!("{plain} is not encrypted."),
+                "Put a proxy with TLS in front, such as nginx.",
+            ),
+            None => Check::ok("Access", format!("It is reached at {origin}.")),
+        })
+    }
+
+    /// After too many failures it doesn't even look, or a guesser would still learn when they are right.
+    pub(crate) fn attempt(
+        &self,
+        engine: &Engine,
+        Sender(from): Sender,
+        is_right: impl FnOnce() -> bool,
+    ) -> Result<bool, Refusal> {
+        let too_many = |wait| Refusal::too_many(Code::Limit.because("There have been too many failed sign-ins."), wait);
+        let is_right = self.attempts.attempt(from, Instant::now(), is_right).map_err(too_many)?;
+        if !is_right {
+            engine.count_failed_sign_in();
+            tracing::warn!(%from, "A sign-in failed.");
+        }
+        Ok(is_right)
     }
 
     /// A sign-in link for a browser that reaches the server as `host`, such as `127.0.0.1:7425`.
@@ -85,7 +131,13 @@ impl Guard {
         self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
     }
 
-    async fn admit(&self, engine: &Engine, path: &str, headers: &HeaderMap) -> Result<Visitor> {
+    async fn admit(
+        &self,
+        engine: &Engine,
+        sender: Sender,
+        path: &str,
+        headers: &HeaderMap,
+    ) -> Result<Visitor, Refusal> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let foreign = |what: &str, value: &str| {
             let error = Code::Denied.because(format!("The {what} {:?} is not this server's.", text::clip(value, 200)));
@@ -93,18 +145,21 @@ impl Guard {
         };
         let host = header(HOST).unwrap_or_default().to_lowercase();
         if !host.parse::<Authority>().is_ok_and(|authority| !host.contains('@') && self.is_ours(authority.host())) {
-            return Err(foreign("Host", &host));
+            return Err(foreign("Host", &host).into());
         }
         if let Some(origin) = header(ORIGIN).map(|origin| origin.to_lowercase())
             && origin != format!("http://{host}")
             && !self.origins.iter().any(|(allowed, _)| *allowed == origin)
         {
-            return Err(foreign("Origin", &origin));
+            return Err(foreign("Origin", &origin).into());
         }
         let authorization = header(AUTHORIZATION).unwrap_or_default();
         let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let is_right = token.is_some_and(|(_, token)| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
-        if is_right || !is_api(path) {
+        // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
+        let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
+        let is_exempt = is_right && self.has_long_token && is_local;
+        if !is_api(path) || is_exempt || (token.is_some() && self.attempt(engine, sender, || is_right)?) {
             return Ok(Visitor::Client);
         }
         if token.is_none()
@@ -117,10 +172,12 @@ impl Guard {
             None if self.cookies.proofs(headers).is_empty() => "The token is missing.",
             None => "This browser was signed out, or the request is from another page.",
         });
-        Err(error.hint(
-            "Send Authorization: Bearer with CALZONE_TOKEN, or else with the file token in the data folder. \
+        Err(error
+            .hint(
+                "Send Authorization: Bearer with CALZONE_TOKEN, or else with the file token in the data folder. \
             To sign a browser in, run: calzone open",
-        ))
+            )
+            .into())
     }
 
     pub(crate) async fn session(&self, engine: &Engine, headers: &HeaderMap) -> Option<SessionId> {
@@ -151,22 +208,42 @@ fn is_loopback(host: &str) -> bool {
 
 /// All else is the page, and the routes that lead in: a route there must guard itself.
 pub fn is_api(path: &str) -> bool {
-    path == "/api" || path.starts_with("/api/")
+    path == "/api" || path == "/metrics" || path.starts_with("/api/")
 }
 
-pub async fn check(State(app): State<App>, request: Request, next: Next) -> Response {
+/// While the journal can't be written, a change is refused before it touches anything. These may still help.
+fn helps_without_room(method: &Method, path: &str) -> bool {
+    method.is_safe()
+        || method == Method::DELETE
+        || !is_api(path)
+        || ["/api/stop", "/api/links"].contains(&path)
+        || path.ends_with("/read")
+}
+
+pub async fn check(
+    State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
     let (mut head, body) = request.into_parts();
-    let mut response = match app.guard.admit(&app.engine, head.uri.path(), &head.headers).await {
+    let (sender, path) = (Sender(client_of(peer.ip(), &head.headers)), head.uri.path());
+    let admitted = app.guard.admit(&app.engine, sender, path, &head.headers).await;
+    let room = if helps_without_room(&head.method, path) { Ok(()) } else { app.engine.require_writable() };
+    let mut response = match admitted.and_then(|visitor| Ok(room.map(|()| visitor)?)) {
         Ok(visitor) => {
+            head.extensions.insert(sender);
             head.extensions.insert(visitor);
             next.run(Request::from_parts(head, body)).await
         }
-        Err(error) => Refusal::from(error).into_response(),
+        Err(refusal) => refusal.into_response(),
     };
     for (name, value) in [
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (CACHE_CONTROL, "no-store"),
         (REFERRER_POLICY, "same-origin"),
+        // Or nginx would hold events back until its buffer is full.
+        (HeaderName::from_static("x-accel-buffering"), "no"),
         (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
     ] {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

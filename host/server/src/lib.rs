@@ -4,6 +4,7 @@
 //! engine. The OpenAPI document is generated from those same functions. The build script builds
 //! `host/web`, and `page` serves it from the binary.
 
+mod attempts;
 mod download;
 mod extract;
 mod guard;
@@ -44,7 +45,8 @@ pub async fn serve(
 ) -> std::io::Result<()> {
     let app = App { engine, guard: Arc::new(guard), stop: stop.clone() };
     let guarded = axum::middleware::from_fn_with_state(app.clone(), guard::check);
-    let router = routes::router().layer(guarded).with_state(app);
+    let router =
+        routes::router().layer(guarded).with_state(app).into_make_service_with_connect_info::<std::net::SocketAddr>();
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
     let drained = async {
         stop.cancelled().await;

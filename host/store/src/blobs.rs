@@ -82,11 +82,11 @@ impl Blobs {
         !awaited.contains_key(&digest) && (fs::remove_file(self.path(digest)).is_ok() || !self.has(digest))
     }
 
-    fn path(&self, digest: Digest) -> PathBuf {
+    pub(crate) fn path(&self, digest: Digest) -> PathBuf {
         self.folder.join(digest.to_string())
     }
 
-    fn unfinished(&self) -> PathBuf {
+    pub(crate) fn unfinished(&self) -> PathBuf {
         self.folder.join("unfinished")
     }
 }
@@ -111,6 +111,5 @@ fn sync(folder: &Path) -> io::Result<()> {
 }
 
 fn not_stored(error: io::Error) -> Error {
-    let error = Code::Internal.because(format!("A value can't be stored: {error}."));
-    error.hint("Check the free space and permissions of the data folder.")
+    Error::not_stored(&error)
 }

@@ -12,6 +12,7 @@ use crate::permits::all;
 use crate::{Store, journal, search};
 
 const ENTRIES_PER_TURN: u32 = 50;
+const PAGES_PER_TURN: u32 = 200;
 
 impl Store {
     /// From here on the thread doesn't exist. Nothing may be appending to it.
@@ -50,8 +51,10 @@ impl Store {
         }
     }
 
-    /// Removes the blobs that only deleted threads named, but for `kept`, and empties the write-ahead log.
+    /// Removes the blobs that only deleted threads named, but for `kept`, shrinks the database and empties its log.
     pub async fn sweep(&self, kept: Vec<Digest>) -> Result<()> {
+        // On a full disk this fails, and removing the blobs is what helps.
+        while self.writer.run(shrink_some).await == Ok(PAGES_PER_TURN) {}
         let blobs = self.blobs.clone();
         // On the writer, so that no entry can come to name a blob between the look and the removal.
         let sweep = move |db: &mut Connection| {
@@ -102,6 +105,12 @@ impl Store {
         };
         self.writer.run(note).await
     }
+}
+
+/// Gives how many pages the file lost.
+fn shrink_some(db: &mut Connection) -> rusqlite::Result<u32> {
+    let mut shrink = db.prepare(&format!("PRAGMA incremental_vacuum({PAGES_PER_TURN})"))?;
+    shrink.query_map([], |_| Ok(1))?.sum()
 }
 
 /// Gives whether that was the last of it.

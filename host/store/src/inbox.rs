@@ -68,6 +68,7 @@ impl Store {
                 unread: holds(Queue::Unread)?,
                 action: holds(Queue::Action)?,
                 folders: folders.query_map([], folder)?.collect::<Result<_, _>>()?,
+                trouble: None,
             })
         })
         .await

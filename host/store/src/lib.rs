@@ -7,6 +7,7 @@
 
 mod access;
 mod automations;
+pub mod backup;
 mod blobs;
 mod deletion;
 mod filing;
@@ -16,6 +17,8 @@ mod news;
 mod permits;
 pub mod pizza_bot;
 mod projection;
+mod retention;
+mod room;
 mod schema;
 mod search;
 pub mod secrets;
@@ -38,6 +41,7 @@ pub use automations::StoredAutomation;
 pub use blobs::Blobs;
 pub use inbox::{StoredApproval, StoredThread};
 pub use permits::Permits;
+pub use room::free_space;
 pub use search::Term;
 pub use sessions::StoredSession;
 pub use spending::day_of;
@@ -45,6 +49,7 @@ pub use writer::Appender;
 
 use crate::writer::Writer;
 
+const DATABASE: &str = "calzone.sqlite";
 const READERS: usize = 4;
 
 pub struct Store {
@@ -60,12 +65,13 @@ pub struct Store {
 impl Store {
     /// Opens the database in a data folder, and brings its schema up to date.
     pub fn open(folder: &Path) -> Result<Self> {
-        let file = folder.join("calzone.sqlite");
+        let file = folder.join(DATABASE);
         let connection = schema::open(&file)?;
         let blobs = Arc::new(Blobs::open(folder.join("blobs"))?);
+        let rearranged = watch::Sender::new(());
         Ok(Self {
-            writer: Writer::start(connection, blobs.clone())?,
-            rearranged: watch::Sender::new(()),
+            writer: Writer::start(connection, folder.to_owned(), blobs.clone(), rearranged.clone())?,
+            rearranged,
             vault: secrets::Vault::in_folder(folder),
             blobs,
             file,
@@ -87,6 +93,12 @@ impl Store {
     /// Tells of such a change that is kept in memory only.
     pub fn announce(&self) {
         self.rearranged.send_replace(());
+    }
+
+    /// The same, for a task that doesn't hold the store.
+    pub fn announcer(&self) -> impl Fn() + use<> {
+        let rearranged = self.rearranged.clone();
+        move || rearranged.send_replace(())
     }
 
     /// Waits for every queued write, then folds the write-ahead log into the database.
@@ -115,8 +127,8 @@ impl Store {
 }
 
 fn failed(error: rusqlite::Error) -> Error {
-    let error = Code::Internal.because(format!("The database failed: {error}."));
-    error.hint("Check the free space and permissions of the data folder.")
+    let lasting = || Code::Internal.because(format!("The database failed: {error}.")).hint("Run: calzone doctor");
+    room::passing(&error).unwrap_or_else(lasting)
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> rusqlite::Result<T> {

@@ -17,14 +17,17 @@ const MIGRATIONS: &[&str] = &[
 /// The snippets and the search index of a database older than this are built from its journal.
 const SEARCHABLE_SINCE: usize = 2;
 
+/// As `PRAGMA auto_vacuum` names the mode in which a deletion can shrink the file.
+const INCREMENTAL: u32 = 2;
+
 pub fn open(file: &Path) -> Result<Connection> {
-    let unusable = |error| {
-        let error = Code::Unavailable.because(format!("{} can't be opened: {error}.", file.display()));
-        error.hint("Restore it from a backup, or set CALZONE_HOME to another folder.")
-    };
-    // Through a connection that can't write, so that a newer database is left as it is.
+    migrate(file, known_version(file)?).map_err(|error| unusable(file, &error))
+}
+
+/// Through a connection that can't write, so that a newer database is left as it is.
+pub fn known_version(file: &Path) -> Result<usize> {
     let version = match file.exists() {
-        true => reader(file).and_then(|db| version(&db)).map_err(unusable)?,
+        true => reader(file).and_then(|db| version(&db)).map_err(|error| unusable(file, &error))?,
         false => 0,
     };
     if version > MIGRATIONS.len() {
@@ -33,7 +36,15 @@ pub fn open(file: &Path) -> Result<Connection> {
             format!("{file} is from a newer Calzone: its format is {version}, and this release reads up to {known}.");
         return Err(Code::Unavailable.because(message).hint("Upgrade Calzone. The database was not changed."));
     }
-    migrate(file, version).map_err(unusable)
+    Ok(version)
+}
+
+fn unusable(file: &Path, error: &rusqlite::Error) -> calzone_core::Error {
+    let hint = match crate::room::passing(error) {
+        Some(_) => "Check the free space and permissions of its folder.",
+        None => "Put a backup in its place with `calzone restore`, or set CALZONE_HOME to another folder.",
+    };
+    Code::Unavailable.because(format!("{} can't be opened: {error}.", file.display())).hint(hint)
 }
 
 fn version(db: &Connection) -> rusqlite::Result<usize> {
@@ -42,6 +53,10 @@ fn version(db: &Connection) -> rusqlite::Result<usize> {
 
 fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
     let mut db = Connection::open(file)?;
+    let can_shrink = db.pragma_query_value(None, "auto_vacuum", |row| row.get::<_, u32>(0))? == INCREMENTAL;
+    if !can_shrink {
+        db.pragma_update(None, "auto_vacuum", INCREMENTAL)?;
+    }
     db.execute_batch(
         "PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
@@ -58,6 +73,10 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
         }
         transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
         transaction.commit()?;
+    }
+    // A database that has tables takes the mode only by being rewritten. Without room for that, it works as it is.
+    if !can_shrink && version > 0 {
+        let _ = db.execute_batch("VACUUM");
     }
     Ok(db)
 }

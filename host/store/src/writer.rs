@@ -1,14 +1,19 @@
 //! The one thread that writes, and the grouping of commits.
+//!
+//! While the disk takes nothing, it holds what runs append and tries again. Every effect waits for its intent to be
+//! on disk, so that pauses all work, and no answer that was paid for is lost.
+
+use std::path::PathBuf;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use calzone_core::{Entry, Error, Event, Result, Seq, ThreadId};
+use calzone_core::{Code, End, Entry, Error, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
-use crate::{Blobs, Store, failed, journal, projection};
+use crate::{Blobs, Store, failed, journal, projection, room};
 
 /// Bounds how long the first of a group waits for the rest to be written.
 const MOST_PER_COMMIT: usize = 512;
@@ -16,9 +21,12 @@ const MOST_PER_COMMIT: usize = 512;
 /// Holding its commit this long at most lets the two share a sync.
 const LINGER: Duration = Duration::from_millis(2);
 
+const RETRY: Duration = Duration::from_millis(500);
+
 enum Job {
     Append(Append),
-    Run(Box<dyn FnOnce(&mut Connection) + Send>),
+    /// Gives the error that it met.
+    Run(Box<dyn FnOnce(&mut Connection) -> Option<Error> + Send>),
 }
 
 struct Append {
@@ -28,6 +36,27 @@ struct Append {
 }
 
 impl Append {
+    /// A client waits for it, and is better told no than left waiting.
+    fn is_requested(&self) -> bool {
+        use Event::{Decision, Message, ModelChosen, Opened, Recalled, RunEnded, RunStarted, Undone};
+        self.entries.iter().enumerate().any(|(place, entry)| match entry.event {
+            Opened { .. } | Message { .. } | Decision { .. } | ModelChosen { .. } | Recalled { .. } | Undone { .. } => {
+                true
+            }
+            RunEnded { end: End::Cancelled } => true,
+            RunStarted { .. } => place == 0,
+            _ => false,
+        })
+    }
+
+    fn is_broken(&self) -> bool {
+        self.to.broken.load(Ordering::Relaxed)
+    }
+
+    fn finish(self, written: Result<()>) {
+        self.to.broken.fetch_or(written.is_err(), Ordering::Relaxed);
+        (self.done)(written);
+    }
     fn ends_with_a_call(&self) -> bool {
         matches!(self.entries.last(), Some(Entry { event: Event::Call { .. }, .. }))
     }
@@ -65,67 +94,137 @@ impl Store {
 pub struct Writer {
     jobs: mpsc::Sender<Job>,
     pub newest: watch::Receiver<Seq>,
+    pub trouble: watch::Receiver<Option<Error>>,
 }
 
 impl Writer {
-    pub fn start(mut db: Connection, blobs: Arc<Blobs>) -> Result<Self> {
-        let (announce, newest) = watch::channel(journal::newest(&db).map_err(failed)?);
+    pub fn start(db: Connection, folder: PathBuf, blobs: Arc<Blobs>, rearranged: watch::Sender<()>) -> Result<Self> {
+        let (newest, trouble) = (watch::Sender::new(journal::newest(&db).map_err(failed)?), watch::Sender::new(None));
         let (jobs, queue) = mpsc::channel();
-        let work = move || {
-            while let Ok(first) = queue.recv() {
-                let (mut group, mut next, until) = (Vec::new(), Some(first), Instant::now() + LINGER);
-                while let Some(job) = next.take() {
-                    match job {
-                        Job::Append(append) => group.push(append),
-                        Job::Run(run) => {
-                            commit(&mut db, std::mem::take(&mut group), &announce, &blobs);
-                            run(&mut db);
-                        }
-                    }
-                    if group.len() < MOST_PER_COMMIT {
-                        let lingers = group.iter().all(Append::ends_with_a_call);
-                        let wait =
-                            if lingers { until.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
-                        next = queue.recv_timeout(wait).ok();
-                    }
-                }
-                commit(&mut db, group, &announce, &blobs);
-            }
-        };
-        std::thread::Builder::new().name("journal".into()).spawn(work).map_err(Error::internal)?;
-        Ok(Self { jobs, newest })
+        let writer = Self { jobs, newest: newest.subscribe(), trouble: trouble.subscribe() };
+        let scribe = Scribe { db, folder, blobs, queue, group: Vec::new(), newest, trouble, rearranged };
+        std::thread::Builder::new().name("journal".into()).spawn(|| scribe.work()).map_err(Error::internal)?;
+        Ok(writer)
     }
 
-    /// Runs `write` after everything that is already queued.
+    /// Runs `write` after everything that is already queued, unless that is held for want of room.
     pub async fn run<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
-        let job = Job::Run(Box::new(move |db| drop(answer.send(write(db)))));
+        let job = Job::Run(Box::new(move |db| {
+            let written = write(db).map_err(failed);
+            let error = written.as_ref().err().cloned();
+            let _ = answer.send(written);
+            error
+        }));
         self.jobs.send(job).map_err(Error::internal)?;
-        answered.await.map_err(Error::internal)?.map_err(failed)
+        answered.await.map_err(Error::internal)?
     }
 }
 
-fn commit(db: &mut Connection, group: Vec<Append>, announce: &watch::Sender<Seq>, blobs: &Blobs) {
-    let (refused, group): (Vec<_>, Vec<_>) = group.into_iter().partition(|it| it.to.broken.load(Ordering::Relaxed));
-    for append in refused {
-        (append.done)(Err(Error::internal("An earlier write to this thread failed.")));
+/// The writer's own side.
+struct Scribe {
+    db: Connection,
+    folder: PathBuf,
+    blobs: Arc<Blobs>,
+    queue: mpsc::Receiver<Job>,
+    /// What the next commit holds.
+    group: Vec<Append>,
+    newest: watch::Sender<Seq>,
+    trouble: watch::Sender<Option<Error>>,
+    rearranged: watch::Sender<()>,
+}
+
+impl Scribe {
+    fn work(mut self) {
+        while let Ok(first) = self.queue.recv() {
+            let (mut next, until) = (Some(first), Instant::now() + LINGER);
+            while let Some(job) = next.take() {
+                match job {
+                    Job::Append(append) => self.group.push(append),
+                    Job::Run(run) => {
+                        self.commit();
+                        if let Some(error) = run(&mut self.db).filter(|error| error.code == Code::Unwritable) {
+                            self.pause(error);
+                        }
+                    }
+                }
+                if self.group.len() < MOST_PER_COMMIT {
+                    let lingers = self.group.iter().all(Append::ends_with_a_call);
+                    let wait = if lingers { until.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
+                    next = self.queue.recv_timeout(wait).ok();
+                }
+            }
+            self.commit();
+        }
     }
-    if group.is_empty() {
-        return;
+
+    fn commit(&mut self) {
+        if let Err(error) = self.try_commit() {
+            self.pause(error);
+        }
     }
-    let written = write(db, &group).map_err(failed);
-    if let Ok(Some(newest)) = written {
-        announce.send_replace(newest);
-        // An approval only repeats its call's arguments.
-        let events = group.iter().flat_map(|append| &append.entries).map(|entry| &entry.event);
-        events.filter(|it| !matches!(it, Event::Approval { .. })).flat_map(Event::blobs).for_each(|it| blobs.named(it));
+
+    /// With an error the group stays, to be tried again.
+    fn try_commit(&mut self) -> Result<()> {
+        let earlier = || Err(Error::internal("An earlier write to this thread failed."));
+        self.group.extract_if(.., |it| it.is_broken()).for_each(|it| it.finish(earlier()));
+        if self.group.is_empty() {
+            return Ok(());
+        }
+        let written = room::require(&self.folder).and_then(|()| write(&mut self.db, &self.group).map_err(failed));
+        match &written {
+            Err(error) if error.code == Code::Unwritable => return Err(error.clone()),
+            Ok(Some(newest)) => {
+                self.newest.send_replace(*newest);
+                // An approval only repeats its call's arguments.
+                let events = self.group.iter().flat_map(|append| &append.entries).map(|entry| &entry.event);
+                events
+                    .filter(|it| !matches!(it, Event::Approval { .. }))
+                    .flat_map(Event::blobs)
+                    .for_each(|it| self.blobs.named(it));
+            }
+            _ => {}
+        }
+        self.group.drain(..).for_each(|it| it.finish(written.clone().map(drop)));
+        Ok(())
     }
-    for append in group {
-        append.to.broken.fetch_or(written.is_err(), Ordering::Relaxed);
-        (append.done)(written.clone().map(drop));
+
+    /// Returns once the disk takes writes again, or the store is gone.
+    fn pause(&mut self, mut error: Error) {
+        tracing::error!(cause = %error, "The journal can't be written.");
+        loop {
+            self.tell(Some(error.clone()));
+            let until = Instant::now() + RETRY;
+            while let Some(left) = until.checked_duration_since(Instant::now()) {
+                self.group.extract_if(.., |it| it.is_requested()).for_each(|it| it.finish(Err(error.clone())));
+                match self.queue.recv_timeout(left) {
+                    Ok(Job::Append(append)) => self.group.push(append),
+                    // It may be a deletion, which makes room.
+                    Ok(Job::Run(run)) => drop(run(&mut self.db)),
+                    Err(mpsc::RecvTimeoutError::Timeout) => {}
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return,
+                }
+            }
+            let probe = room::require(&self.folder).and_then(|()| match room::probe(&self.db).map_err(failed) {
+                Err(error) if error.code == Code::Unwritable => Err(error),
+                _ => Ok(()),
+            });
+            match probe.and_then(|()| self.try_commit()) {
+                Ok(()) => break,
+                Err(still) => error = still,
+            }
+        }
+        tracing::info!("The journal can be written again.");
+        self.tell(None);
+    }
+
+    fn tell(&self, trouble: Option<Error>) {
+        if self.trouble.send_replace(trouble.clone()) != trouble {
+            self.rearranged.send_replace(());
+        }
     }
 }
 

@@ -31,6 +31,12 @@ pub async fn inbox(args: Args) -> Result<()> {
     let client = Client::connect().await?;
     let request = client.request(Method::GET, &["threads"]).query(&[("queue", queue)]).query(&[("limit", args.limit)]);
     let page: ThreadPage = client.read(request).await?;
+    client
+        .get::<calzone_core::Overview>(&["inbox"])
+        .await?
+        .trouble
+        .iter()
+        .for_each(|trouble| terminal::note(&trouble.to_string()));
     if args.format.json {
         terminal::json(&page);
         return Ok(());

@@ -2,11 +2,15 @@
 
 pub mod access;
 pub mod automation;
+pub mod backup;
 pub mod call;
 pub mod decide;
+pub mod doctor;
+pub mod export;
 pub mod grant;
 pub mod import;
 pub mod inbox;
+pub mod logs;
 pub mod mcp;
 pub mod notify;
 pub mod open;
@@ -15,6 +19,7 @@ pub mod provider;
 pub mod run;
 pub mod secret;
 pub mod serve;
+pub mod service;
 pub mod settings;
 pub mod show;
 pub mod skill;

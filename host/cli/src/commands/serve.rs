@@ -10,11 +10,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
+use tracing_subscriber::filter::LevelFilter;
 
 use crate::home::{Home, variable};
-use crate::{browser, terminal};
+use crate::{browser, logging, terminal};
 
 pub const COMPILE: &str = "compile-component";
 pub const KEEP: &str = "keep-process";
@@ -24,6 +23,22 @@ const BACKLOG: u32 = 4096;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone serve --port 8080")]
 pub struct Args {
+    #[command(flatten)]
+    place: Place,
+    /// Open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Print the whole log on standard error too, and not only its errors
+    #[arg(long)]
+    print_log: bool,
+    /// Outlive the terminal that started it
+    #[arg(long, hide = true)]
+    own_session: bool,
+}
+
+/// Where the server is reached.
+#[derive(clap::Args)]
+pub struct Place {
     /// The port to listen on. 0 is any free one [default: 7425 if it is free]
     #[arg(long)]
     port: Option<u16>,
@@ -33,12 +48,24 @@ pub struct Args {
     /// Another address under which clients reach the server, such as https://calzone.example.org
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
-    /// Open no browser
-    #[arg(long)]
-    no_open: bool,
-    /// Outlive the terminal that started it
-    #[arg(long, hide = true)]
-    own_session: bool,
+}
+
+impl Place {
+    /// An error if it would be open to the network without its safeguards.
+    pub fn guard(&self, token: &str, home: &Home) -> Result<Guard> {
+        let origins: Vec<String> =
+            variable("CALZONE_PUBLIC_URL").into_iter().chain(self.allow_origin.clone()).collect();
+        Guard::new(token, &home.0, self.host, &origins)
+    }
+
+    /// With a port even if none was given, since webhooks and proxies must find it again.
+    pub fn as_flags(&self) -> Vec<String> {
+        let origins = self.allow_origin.iter().map(|origin| format!("--allow-origin={origin}"));
+        [format!("--host={}", self.host), format!("--port={}", self.port.unwrap_or(USUAL_PORT))]
+            .into_iter()
+            .chain(origins)
+            .collect()
+    }
 }
 
 fn address(text: &str) -> Result<IpAddr, std::net::AddrParseError> {
@@ -49,17 +76,15 @@ pub async fn serve(args: Args) -> Result<()> {
     if args.own_session {
         rustix::process::setsid().map_err(Error::internal)?;
     }
-    // rmcp's words may hold a server's address, which may be a secret. Each server has a log of its own.
-    let errors = Targets::new().with_default(LevelFilter::ERROR).with_target("rmcp", LevelFilter::OFF);
-    tracing_subscriber::fmt().with_writer(std::io::stderr).finish().with(errors).init();
     raise_open_file_limit();
     let stop = stop_on_signal()?;
     let home = Home::find()?;
     home.create()?;
     let lock = home.lock().await?;
-    let origins: Vec<String> = variable("CALZONE_PUBLIC_URL").into_iter().chain(args.allow_origin).collect();
-    let guard = Guard::new(&home.token_or_new()?, &home.0, args.host, &origins)?;
-    let listener = listen(args.host, args.port)?;
+    let unechoed = if args.own_session { LevelFilter::OFF } else { LevelFilter::ERROR };
+    logging::start(&home, if args.print_log { LevelFilter::INFO } else { unechoed })?;
+    let guard = args.place.guard(&home.token_or_new()?, &home)?;
+    let listener = listen(args.place.host, args.place.port)?;
     let mut address = listener.local_addr().map_err(Error::internal)?;
     let processes = process_options(address.port())?;
 
@@ -69,6 +94,7 @@ pub async fn serve(args: Args) -> Result<()> {
     let (origin, guests) = (guard.origin_for(&address.to_string()), guest_options(&home)?);
     let engine = Engine::start(Options { home: home.0.clone(), origin, guests, processes }).await?;
     home.announce(&lock, format!("http://{address}"))?;
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "The server started.");
     terminal::say(&format!("Calzone is at http://{address}"));
     // Not into a log, where others might read it.
     if std::io::stdout().is_terminal() {
@@ -81,6 +107,7 @@ pub async fn serve(args: Args) -> Result<()> {
     }
     let served = calzone_server::serve(listener, engine.clone(), guard, stop).await;
     let _ = lock.set_len(0);
+    tracing::info!("The server stops.");
     engine.stop().await.and(served.map_err(Error::internal))
 }
 

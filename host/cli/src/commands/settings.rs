@@ -30,6 +30,9 @@ pub struct Args {
     /// The same for all of a day's runs together
     #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
     per_day: Vec<String>,
+    /// Delete each thread that is finished, read and not pinned this long after it last moved. `forever` ends that
+    #[arg(long, value_name = "DAYS", value_parser = days)]
+    keep_days: Option<Value>,
     #[command(flatten)]
     format: Format,
 }
@@ -61,13 +64,22 @@ pub struct PriceArgs {
     format: Format,
 }
 
-pub async fn settings(Args { model, instructions, memories, per_run, per_day, format }: Args) -> Result<()> {
+fn days(typed: &str) -> Result<Value, &'static str> {
+    if typed == "forever" {
+        Ok(Value::Null)
+    } else {
+        typed.parse::<u32>().map(Value::from).map_err(|_| "give a number of days, or forever")
+    }
+}
+
+pub async fn settings(Args { model, instructions, memories, per_run, per_day, keep_days, format }: Args) -> Result<()> {
     let (instructions, client) = (instructions.map(text_argument).transpose()?, Client::connect().await?);
     let mut it: Settings = client.get(&["settings"]).await?;
     let changes = [
         ("model", model.map(|name| json!(Some(name).filter(|name| !name.is_empty())))),
         ("instructions", instructions.map(Value::from)),
         ("memories", memories.map(Value::from)),
+        ("retention_days", keep_days),
         ("run_budget", changed(it.run_budget, &per_run)?.map(|it| json!(it))),
         ("day_budget", changed(it.day_budget, &per_day)?.map(|it| json!(it))),
     ];
@@ -96,6 +108,10 @@ pub async fn settings(Args { model, instructions, memories, per_run, per_day, fo
         ("Memories", if it.memories { "on" } else { "off" }.to_owned()),
         ("Budget of a run", budget(it.run_budget)),
         ("Budget of a day", budget(it.day_budget)),
+        (
+            "Threads are kept",
+            it.retention_days.map_or_else(|| "forever".to_owned(), |days| format!("{days} days, once read")),
+        ),
         ("Spent today", in_words(&it.today)),
     ];
     terminal::table(rows.into_iter().map(|(name, value)| [name.to_owned(), value]), "");

@@ -10,10 +10,13 @@ use crate::terminal;
 const STOP_TIME: Duration = Duration::from_secs(30);
 
 pub async fn stop() -> Result<()> {
-    let Some(client) = Client::find()? else {
-        terminal::say("Calzone is not running.");
-        return Ok(());
-    };
+    terminal::say(if end().await? { "Stopped. Runs go on at the next start." } else { "Calzone is not running." });
+    Ok(())
+}
+
+/// Gives whether a server was running.
+pub async fn end() -> Result<bool> {
+    let Some(client) = Client::find()? else { return Ok(false) };
     client.send(client.request(Method::POST, &["stop"])).await?;
     let (home, began) = (Home::find()?, Instant::now());
     while variable("CALZONE_URL").is_none() && matches!(home.look(), Lock::Held(_)) {
@@ -24,6 +27,5 @@ pub async fn stop() -> Result<()> {
         }
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
-    terminal::say("Stopped. Runs go on at the next start.");
-    Ok(())
+    Ok(true)
 }

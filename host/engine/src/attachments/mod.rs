@@ -69,7 +69,8 @@ impl Engine {
         let added = self.store.add_upload(attachment.clone()).await;
         attachment.blobs().for_each(|blob| self.store.blobs.named(blob));
         if self.store.drop_stale_uploads().await? {
-            let _ = self.sweep().await.inspect_err(|error| tracing::error!("Old uploads can't be erased: {error}"));
+            let _ =
+                self.sweep().await.inspect_err(|error| tracing::error!(cause = %error, "Old uploads can't be erased."));
         }
         added.map(|()| attachment)
     }

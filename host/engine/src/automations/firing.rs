@@ -34,7 +34,7 @@ impl Engine {
                 if let Some(remark) = remark.as_ref().filter(|_| self.registry().specialists.contains_key(skill)) {
                     arguments["description"] = json!(remark);
                 }
-                Some(self.stash(arguments).await?)
+                Some(self.stash_now(arguments).await?)
             }
             None => None,
         };

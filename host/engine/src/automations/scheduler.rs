@@ -16,8 +16,9 @@ const AFTER_A_FAULT: Duration = Duration::from_secs(2);
 
 pub async fn keep_schedules(engine: Arc<Engine>) {
     loop {
+        engine.store.until_writable().await;
         let wait = start_one(&engine).await.unwrap_or_else(|error| {
-            tracing::error!("A schedule can't be started: {error}");
+            tracing::error!(cause = %error, "A schedule can't be started.");
             AFTER_A_FAULT
         });
         let _ = tokio::time::timeout(wait.min(LONGEST_WAIT), engine.automations.changed.notified()).await;
@@ -49,7 +50,7 @@ async fn occur(engine: &Arc<Engine>, it: StoredAutomation, due: Timestamp, now: 
     // One that waits in Action may wait for weeks, so it blocks nothing.
     let last = engine.store.last_started(it.id.clone()).await?.and_then(|last| last.status);
     match it.form.overlap != Some(true) && matches!(last, Some(Status::Running | Status::Sleeping)) {
-        true => engine.store.skip_occurrence(it.id, firing).await,
+        true => engine.store.skip_occurrence(it.id.clone(), firing).await.map(|()| engine.observer.skipped(&it.id)),
         false => engine.fire(&it, firing, None, None).await.map(drop),
     }
 }

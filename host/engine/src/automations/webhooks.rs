@@ -82,14 +82,24 @@ impl Engine {
         self.automations.webhooks.secrets.lock().remove(&hash);
         let (vault, owner) = (self.store.vault.clone(), owner(&it.id));
         let forgotten = blocking(move || vault.forget(&owner, &hash.to_string(), &source)).await;
-        forgotten
-            .or_else(|error| Ok(tracing::error!("An old webhook secret, which opens nothing, stays stored: {error}")))
+        if let Err(error) = forgotten {
+            tracing::warn!(cause = %error, "An old webhook secret, which opens nothing, stays stored.");
+        }
+        Ok(())
     }
 
     /// Anyone may ask. The same delivery again gives the same thread.
     pub async fn deliver(self: &Arc<Self>, id: AutomationId, delivery: Delivery) -> Result<Delivered, Turned> {
-        let proven = self.webhook(id.clone()).await?;
-        self.authenticate(&proven, &delivery).await?;
+        let it = self.webhook(id).await?;
+        self.take(&it, delivery).await.inspect_err(|turned| {
+            let (Turned::Refused(error) | Turned::TooMany(error, _)) = turned;
+            self.observer.refused_delivery(&it.id, error);
+        })
+    }
+
+    async fn take(self: &Arc<Self>, it: &StoredAutomation, delivery: Delivery) -> Result<Delivered, Turned> {
+        self.authenticate(it, &delivery).await?;
+        let id = it.id.clone();
         let key = delivery.id.as_deref().map(Digest::of);
         let taken = self.in_turn(async move |engine| {
             let it = engine.webhook(id.clone()).await?;
@@ -100,8 +110,9 @@ impl Engine {
                 return Err(Code::Conflict.because("This webhook is switched off, or all automations are paused."));
             } else if let Some(wait) = engine.automations.webhooks.wait_for_room(&it) {
                 let error = Code::Limit.because("This webhook is at its limit of deliveries for a minute.");
-                return Ok(Err(Turned::TooMany(error.hint(format!("Send it again in {} s.", wait.as_secs())), wait)));
+                return Ok(Err(Turned::TooMany(error, wait)));
             }
+            engine.require_writable()?;
             let (prompt, payload) = engine.unpack(delivery.body).await?;
             let firing = Firing { cause: Cause::Webhook, due: None, next: None, delivery: key };
             let thread =
@@ -134,7 +145,7 @@ impl Engine {
         let secret = match known {
             Some(secret) => secret,
             None => blocking(move || vault.read(&owner, &hash.to_string(), &source)).await.map_err(|error| {
-                tracing::error!("A webhook's signature can't be checked: {error}");
+                tracing::error!(cause = %error, "A webhook's signature can't be checked.");
                 Error::internal("The signature can't be checked just now.")
             })?,
         };
@@ -192,6 +203,6 @@ impl Webhooks {
             times.push_back(Instant::now());
             return None;
         }
-        times.front().map(|oldest| Duration::from_secs(MINUTE.saturating_sub(oldest.elapsed()).as_secs() + 1))
+        times.front().map(|oldest| MINUTE.saturating_sub(oldest.elapsed()))
     }
 }

@@ -82,7 +82,14 @@ impl Passage {
         let blobs = self.engine().store.blobs.clone();
         let planned = match planned.change.lost_files().is_empty() {
             true => planned,
-            false => blocking(move || planned.keep(&*blobs).map(|()| planned)).await?,
+            false => match blocking(move || planned.keep(&*blobs).map(|()| planned)).await {
+                // The call stays open, and so passes again.
+                Err(error) if error.code == Code::Unwritable => {
+                    self.engine().wait_for_room(error).await;
+                    return Ok(Passed::Journaled);
+                }
+                kept => kept?,
+            },
         };
         let (thread, id, done) = (self.drive.thread.clone(), self.id, planned.change.done());
         let guards = (self.engine().effects.clone().read_owned().await, thread.changing.clone().lock_owned().await);

@@ -35,6 +35,18 @@ pub enum Status {
     Blocked(State, Error),
 }
 
+impl Status {
+    pub fn state(&self) -> State {
+        match self {
+            Self::Idle => State::Idle,
+            Self::Connecting => State::Connecting,
+            Self::Connected(_) => State::Connected,
+            Self::Failed(_) => State::Failed,
+            Self::Blocked(state, _) => *state,
+        }
+    }
+}
+
 pub struct Live {
     /// Setting it to `Connecting` asks for an attempt.
     status: watch::Sender<Status>,
@@ -167,7 +179,13 @@ impl Engine {
 
     async fn keep_connected(self: &Arc<Self>, server: &Arc<Server>) {
         let (live, mut wait) = (&server.live, FIRST_WAIT);
-        let set = |status| {
+        let set = |status: Status| {
+            match (status.state(), &server.who.id) {
+                (State::Connected, server) => tracing::info!(server, "An MCP server is connected."),
+                (State::Failed, server) => tracing::warn!(server, "An MCP server failed. Its own log says why."),
+                (State::NeedsSignIn, server) => tracing::warn!(server, "An MCP server wants a sign-in."),
+                _ => {}
+            }
             live.set(status);
             self.store.announce();
         };

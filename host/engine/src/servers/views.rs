@@ -132,13 +132,15 @@ impl Engine {
 
     fn view_server(&self, registry: &Registry, server: &Server, level: Level) -> ServerView {
         let (id, plan, tools) = (&server.who.id, &server.plan, server.tools());
-        let (state, reason) = match server.live.status() {
-            Status::Connected(_) => (State::Connected, None),
-            Status::Connecting => (State::Connecting, None),
-            Status::Idle => (State::Idle, Some("It is downloaded and started when a skill first needs it.".to_owned())),
-            Status::Failed(error) => (State::Failed, Some(error.to_string())),
-            Status::Blocked(state, error) => (state, Some(error.to_string())),
-        };
+        let status = server.live.status();
+        let (state, reason) = (
+            status.state(),
+            match status {
+                Status::Connected(_) | Status::Connecting => None,
+                Status::Idle => Some("It is downloaded and started when a skill first needs it.".to_owned()),
+                Status::Failed(error) | Status::Blocked(_, error) => Some(error.to_string()),
+            },
+        );
         let named = plan.entry.transport.as_ref().map(variables).unwrap_or_default();
         let variable = |(name, required): (String, bool)| VariableView {
             source: self.source_of(server, &name).map(|(_, source)| source),

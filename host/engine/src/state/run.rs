@@ -119,7 +119,13 @@ impl Run {
     fn is_held(&self, call: &Call) -> bool {
         let is_specialist = call.specialist.is_some();
         let rests = self.rests_until.is_some() && (is_specialist || call.tool == MODEL);
-        rests || ((is_specialist || (call.hash.is_some() && !is_program(&call.tool))) && self.asks_for_budget())
+        let spends = is_specialist || (call.hash.is_some() && !is_program(&call.tool));
+        rests || (spends && self.asks_for_budget()) || (!is_program(&call.tool) && self.is_on_hold())
+    }
+
+    /// It was restored from a backup, and may have no effect until the user says so.
+    pub fn is_on_hold(&self) -> bool {
+        self.approvals.values().any(|approval| approval.call.is_none() && approval.allowance.is_none())
     }
 
     pub fn asks_for_budget(&self) -> bool {

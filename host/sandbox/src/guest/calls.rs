@@ -50,7 +50,7 @@ impl From<Error> for Failure {
             Code::Conflict => FailureKind::Conflict,
             Code::Limit => FailureKind::Limit,
             Code::OutcomeUnknown => FailureKind::OutcomeUnknown,
-            Code::NotRun | Code::Unavailable | Code::Failed | Code::Internal => FailureKind::Failed,
+            Code::NotRun | Code::Unavailable | Code::Failed | Code::Unwritable | Code::Internal => FailureKind::Failed,
         };
         Self { kind, message: error.to_string() }
     }

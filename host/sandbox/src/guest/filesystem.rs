@@ -39,7 +39,7 @@ struct Listing {
 
 fn refusal(error: Error) -> FsError {
     match error.code {
-        Code::Limit | Code::Internal => return FsError::trap(error),
+        Code::Limit | Code::Unwritable | Code::Internal => return FsError::trap(error),
         Code::NotFound => ErrorCode::NoEntry,
         Code::Denied => ErrorCode::Access,
         Code::Conflict => ErrorCode::Exist,

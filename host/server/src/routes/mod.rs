@@ -19,6 +19,7 @@ mod skills;
 mod threads;
 mod tools;
 mod triggers;
+mod upkeep;
 
 use axum::extract::State;
 use axum::http::{Method, StatusCode, Uri};
@@ -59,6 +60,7 @@ pub fn router() -> Router<App> {
         .merge(automations::routes())
         .merge(triggers::routes())
         .merge(notifier::routes())
+        .merge(upkeep::routes())
         .merge(memories::routes())
         .merge(threads::routes())
         .merge(inbox::routes())

@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 
 use super::Done;
 use crate::extract::{Json, Path};
-use crate::guard::Visitor;
+use crate::guard::{Sender, Visitor};
 use crate::refusal::{Answer, Refusal};
 use crate::{App, Link, session};
 
@@ -55,12 +55,18 @@ struct SignIn {
 
 /// Trades a link's code for the session cookie. A browser that is signed in keeps its session.
 #[utoipa::path(post, path = "/session", security(()), request_body = SignIn, responses((status = OK, body = Done)))]
-async fn sign_in(State(app): State<App>, headers: HeaderMap, Json(it): Json<SignIn>) -> Result<Response, Refusal> {
-    let is_good = app.guard.links.redeem(it.code.trim(), Timestamp::now());
+async fn sign_in(
+    State(app): State<App>,
+    Extension(sender): Extension<Sender>,
+    headers: HeaderMap,
+    Json(it): Json<SignIn>,
+) -> Result<Response, Refusal> {
+    let redeem = || app.guard.links.redeem(it.code.trim(), Timestamp::now());
     if app.guard.session(&app.engine, &headers).await.is_some() {
+        redeem();
         return Ok(axum::Json(Done {}).into_response());
     }
-    if !is_good {
+    if !app.guard.attempt(&app.engine, sender, redeem)? {
         let minutes = limits::LINK_TIME.as_secs() / 60;
         let error =
             Code::Unauthorized.because(format!("This link was already used, or is over {minutes} minutes old."));
@@ -68,6 +74,7 @@ async fn sign_in(State(app): State<App>, headers: HeaderMap, Json(it): Json<Sign
     }
     let (cookie, proof) = app.guard.cookies.issue(&headers);
     app.engine.open_session(proof, session::device(header(&headers, USER_AGENT))).await?;
+    tracing::info!(from = %sender.0, "A browser signed in.");
     Ok(([(SET_COOKIE, cookie)], axum::Json(Done {})).into_response())
 }
 

@@ -1,8 +1,7 @@
 //! Where webhooks take deliveries. It lies outside `/api`, so the webhook's own secret is all that guards it.
 
 use axum::extract::{Request, State};
-use axum::http::StatusCode;
-use axum::http::header::RETRY_AFTER;
+
 use axum::response::{IntoResponse, Response};
 use calzone_core::{AutomationId, limits};
 use calzone_engine::{Delivered, Delivery, Turned};
@@ -51,9 +50,6 @@ async fn invoke_trigger(
     match app.engine.deliver(id, delivery).await {
         Ok(delivered) => Ok(axum::Json(delivered).into_response()),
         Err(Turned::Refused(error)) => Err(error.into()),
-        Err(Turned::TooMany(error, wait)) => {
-            let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, error);
-            Ok(([(RETRY_AFTER, wait.as_secs().to_string())], refusal).into_response())
-        }
+        Err(Turned::TooMany(error, wait)) => Err(Refusal::too_many(error, wait)),
     }
 }

@@ -52,9 +52,13 @@ impl Calzone {
         self.root.join("data")
     }
 
-    /// Both providers point at the scripted model, so that no test can reach a real one.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_calzone"));
+        self.command_of(env!("CARGO_BIN_EXE_calzone"), arguments)
+    }
+
+    /// Both providers point at the scripted model, so that no test can reach a real one.
+    fn command_of(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.root).env_clear().stdin(Stdio::null()).kill_on_drop(true);
         command
             .env("CALZONE_HOME", self.home())
@@ -74,10 +78,16 @@ impl Calzone {
     }
 
     pub async fn serve(&mut self) {
-        let mut server = self.command(&["serve", "--port", "0", "--no-open"]).stdout(Stdio::piped()).spawn().unwrap();
+        self.serve_within(&[]).await;
+    }
+
+    /// As the last arguments of another command. Gives the id of the process.
+    pub async fn serve_within(&mut self, outer: &[&str]) -> u32 {
+        let words = [outer, &[env!("CARGO_BIN_EXE_calzone"), "serve", "--port", "0", "--no-open"]].concat();
+        let mut server = self.command_of(words[0], &words[1..]).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(server.stdout.take().unwrap()).lines().next_line().await.unwrap();
         self.url = line.expect("the server starts").rsplit(' ').next().unwrap().to_owned();
-        self.server = Some(server);
+        self.server.insert(server).id().unwrap()
     }
 
     /// `kill -9`.

@@ -1,0 +1,100 @@
+//! `backup` and `restore`.
+
+use std::fs::File;
+use std::io::{BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use calzone_core::limits::Size;
+use calzone_core::{Code, Error, Result};
+use calzone_engine::backup::{self, Manifest, Manner, Restored};
+use reqwest::Method;
+
+use crate::client::Client;
+use crate::home::{Home, variable};
+use crate::terminal::{self, Meter};
+use crate::transcript::local_time;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  calzone backup /mnt/backups/\n\nIt holds all your threads, unencrypted. The token and the secrets stay out."
+)]
+pub struct Backup {
+    /// A new file, or a folder for one that is named by the time
+    #[arg(default_value = ".")]
+    to: PathBuf,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone stop && calzone restore calzone-2027-01-04-030000.tar.gz --replace")]
+pub struct Restore {
+    file: PathBuf,
+    /// Move what the data folder holds aside, into a folder of its own in there
+    #[arg(long)]
+    replace: bool,
+    /// Let runs and automations go on unasked. For a move, when the old server has done nothing since the backup
+    #[arg(long)]
+    go_on: bool,
+}
+
+pub async fn backup(Backup { to }: Backup) -> Result<()> {
+    let dated = format!("calzone-{}.tar.gz", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S"));
+    let to = std::path::absolute(if to.is_dir() { to.join(dated) } else { to }).map_err(Error::internal)?;
+    let unwritable = |error: std::io::Error| {
+        Code::Invalid
+            .because(format!("{} can't be written: {error}.", to.display()))
+            .hint("Name another file or folder.")
+    };
+    if to.exists() {
+        return Err(unwritable(std::io::ErrorKind::AlreadyExists.into()));
+    }
+    // Private, and under its name only once it is whole.
+    let folder = to.parent().unwrap_or(Path::new("/"));
+    let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|error| unwritable(error.kind().into()))?;
+    let (client, mut meter, mut size) = (Client::connect().await?, Meter::default(), 0);
+    let mut response = client.send(client.request(Method::GET, &["backup"])).await?;
+    let cut_off = |_| Code::Unavailable.because("The backup was cut off.").hint("See why with: calzone logs");
+    while let Some(piece) = response.chunk().await.map_err(cut_off)? {
+        file.write_all(&piece).map_err(unwritable)?;
+        size += piece.len() as u64;
+        meter.show("Copying", &Size(size).to_string());
+    }
+    drop(meter);
+    file.as_file().sync_all().and_then(|()| file.rewind()).map_err(unwritable)?;
+    let manifest = backup::check(BufReader::new(&file))?;
+    file.persist_noclobber(&to).map_err(|error| unwritable(error.error))?;
+    File::open(folder).and_then(|folder| folder.sync_all()).map_err(unwritable)?;
+    terminal::say(&format!("Wrote {}, {}: {}.", to.display(), Size(size), contents(&manifest)));
+    manifest.left_out.iter().for_each(|file| terminal::note(&format!("Left out {file}")));
+    Ok(())
+}
+
+pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
+    if variable("CALZONE_URL").is_some() {
+        let error = Code::Invalid.because("CALZONE_URL is set, but a restore works on this computer's data folder.");
+        return Err(error.hint("Run it where the server is, without that variable."));
+    }
+    let unreadable = |error| Code::Invalid.because(format!("{} can't be read: {error}.", file.display()));
+    let (archive, home) = (File::open(&file).map_err(unreadable)?, Home::find()?);
+    home.create()?;
+    let _lock = home.lock().await.map_err(|error| error.hint("End it first, with: calzone stop"))?;
+    let Restored { manifest, aside, paused_automations } =
+        backup::restore(&home.0, BufReader::new(archive), Manner { replace, go_on })?;
+    terminal::say(&format!(
+        "Restored {} as of {}: {}.",
+        home.0.display(),
+        local_time(manifest.taken_at),
+        contents(&manifest)
+    ));
+    let notes = [
+        aside.map(|aside| format!("What was there is now in {}. Delete that once all is well.", aside.display())),
+        (!go_on).then(|| "A run that was under way asks in Action before it goes on.".to_owned()),
+        paused_automations.then(|| "Automations are paused. End that with: calzone automation resume".to_owned()),
+        Some("Grants are as they were then, and browsers must sign in again. See what else is missing with: calzone doctor".to_owned()),
+    ];
+    notes.iter().flatten().for_each(|note| terminal::note(note));
+    Ok(())
+}
+
+fn contents(Manifest { threads, waiting, .. }: &Manifest) -> String {
+    format!("{threads} thread{}, {waiting} in Action", if *threads == 1 { "" } else { "s" })
+}

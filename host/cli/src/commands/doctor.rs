@@ -1,0 +1,34 @@
+use std::process::ExitCode;
+
+use calzone_core::Result;
+use calzone_engine::{Check, Checks, Finding};
+
+use super::Format;
+use crate::client::Client;
+use crate::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
+
+/// The server does the checks, since it is its environment that counts.
+pub async fn doctor(format: Format) -> Result<ExitCode> {
+    let asked: Result<Checks> = async { Client::connect().await?.get(&["doctor"]).await }.await;
+    let all = asked.unwrap_or_else(|error| Checks {
+        checks: vec![Check::problem("Server", error, "Mend that, and run this again for the other checks.")],
+    });
+    if format.json {
+        terminal::json(&all);
+    } else {
+        all.checks.iter().for_each(print);
+    }
+    Ok(ExitCode::from(u8::from(all.checks.iter().any(|it| it.finding == Finding::Problem))))
+}
+
+fn print(Check { subject, finding, text, hint }: &Check) {
+    let (style, mark) = match finding {
+        Finding::Ok => (GREEN, "ok       "),
+        Finding::Warning => (YELLOW, "warning  "),
+        Finding::Problem => (RED, "problem  "),
+    };
+    To::Output.write(style, mark);
+    To::Output.write(BOLD, &format!("{}: ", one_line(subject)));
+    To::Output.line(PLAIN, &calzone_core::text::line(text, 1000));
+    hint.iter().for_each(|hint| To::Output.line(DIM, &format!("         {}", one_line(hint))));
+}

@@ -1,0 +1,35 @@
+use std::io::{IsTerminal, Write};
+
+use calzone_core::{Code, Result};
+use reqwest::Method;
+
+use super::Format;
+use crate::client::Client;
+use crate::terminal::{PLAIN, To};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone export 7k2m9xq4hb0c > digest.md")]
+pub struct Args {
+    thread: String,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn export(Args { thread, format }: Args) -> Result<()> {
+    let (client, format) = (Client::connect().await?, if format.json { "json" } else { "markdown" });
+    let mut response =
+        client.send(client.request(Method::GET, &["threads", &thread, "export"]).query(&[("format", format)])).await?;
+    if std::io::stdout().is_terminal() {
+        To::Output.write(PLAIN, &response.text().await.map_err(|error| client.lost(&error))?);
+        return Ok(());
+    }
+    while let Some(piece) = response.chunk().await.map_err(|error| client.lost(&error))? {
+        match std::io::stdout().write_all(&piece) {
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => break,
+            written => {
+                written.map_err(|error| Code::Failed.because(format!("The export can't be written: {error}.")))?
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! A service has none of a shell's variables. It is given those that are no secret, and the user is told of the rest.
+
+use std::collections::BTreeMap;
+
+use calzone_core::Result;
+use calzone_engine::NeededVariable;
+use serde::Deserialize;
+
+use super::manager::{Manager, SECRETS_FILE};
+use crate::client::Client;
+use crate::home::{Home, variable};
+use crate::terminal;
+
+const SETTINGS: [&str; 27] = [
+    "PATH",
+    "TZ",
+    "LANG",
+    "LC_ALL",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "NODE_EXTRA_CA_CERTS",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "no_proxy",
+    "npm_config_registry",
+    "NPM_CONFIG_REGISTRY",
+    "UV_DEFAULT_INDEX",
+    "UV_INDEX_URL",
+    "PIP_INDEX_URL",
+    "AWS_CONFIG_FILE",
+    "AWS_SHARED_CREDENTIALS_FILE",
+    "CALZONE_MODEL",
+    "CALZONE_PUBLIC_URL",
+    "CALZONE_CACHE",
+    "CALZONE_CONFINEMENT",
+    "CALZONE_CHROMIUM",
+    "CALZONE_GUEST_CPU_SECONDS",
+    "CALZONE_MODEL_SILENCE_SECONDS",
+];
+
+pub struct Environment {
+    pub recorded: BTreeMap<String, String>,
+    /// Each with what to do about it.
+    unseen: BTreeMap<String, String>,
+}
+
+impl Environment {
+    pub async fn of_this_shell(client: &Client, home: &Home) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Needed {
+            variables: Vec<NeededVariable>,
+        }
+        let Needed { variables } = client.get(&["environment"]).await?;
+        let needed = variables
+            .into_iter()
+            .map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
+        let settings = SETTINGS.map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
+        let token = (
+            "CALZONE_TOKEN".to_owned(),
+            true,
+            "and takes the file token in the data folder. Unset it here too.".to_owned(),
+        );
+        let mut it =
+            Self { recorded: [("CALZONE_HOME".into(), home.0.display().to_string())].into(), unseen: BTreeMap::new() };
+        for (name, is_secret, advice) in settings.into_iter().chain([token]).chain(needed) {
+            let Some(value) = variable(&name).filter(|_| !it.recorded.contains_key(&name)) else { continue };
+            let is_address_with_a_secret = value.contains("://") && value.contains(['@', '?']);
+            match is_secret || is_address_with_a_secret {
+                true => it.unseen.insert(name, advice),
+                false => it.recorded.insert(name, value),
+            };
+        }
+        Ok(it)
+    }
+
+    pub fn tell(&self, manager: Manager, home: &Home) {
+        let names: Vec<&str> = self.recorded.keys().map(String::as_str).collect();
+        terminal::note(&format!(
+            "It has these as they are now: {}. Install it again when they change.",
+            names.join(", ")
+        ));
+        for (name, advice) in &self.unseen {
+            terminal::note(&terminal::one_line(&format!("It won't see {name}, {advice}")));
+        }
+        if manager == Manager::Systemd && !self.unseen.is_empty() {
+            terminal::note(&format!("It also reads NAME=value lines from {}.", home.0.join(SECRETS_FILE).display()));
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Where the server's log goes: a JSON object on each line, in a file for each day.
+
+use calzone_core::{Result, limits};
+use tracing_appender::rolling::{Builder, Rotation};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::fmt::{MakeWriter, layer};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::{Layer, Registry};
+
+use crate::home::Home;
+
+/// Lines of the level `echoed` or worse go to standard error too.
+pub fn start(home: &Home, echoed: LevelFilter) -> Result<()> {
+    let days = Builder::new().rotation(Rotation::DAILY).max_log_files(limits::LOG_DAYS);
+    let files = days.filename_prefix(calzone_engine::LOG_NAME).filename_suffix("jsonl").build(home.0.join("logs"));
+    let files = files.map_err(|error| home.unusable(&std::io::Error::other(error)))?;
+    tracing_subscriber::registry()
+        .with(lines(files, LevelFilter::INFO).and_then(lines(std::io::stderr, echoed)))
+        .init();
+
+    // A panic's own words may quote whatever text it was working on.
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        usual(panic);
+        let place = panic.location().map(ToString::to_string);
+        // In a thread of its own, since this one may hold the log's lock.
+        std::thread::spawn(move || tracing::error!(place, "Calzone hit a bug."));
+    }));
+    Ok(())
+}
+
+/// Only our own crates': a library's words may hold an address or a request, and so a secret.
+fn lines(to: impl for<'a> MakeWriter<'a> + Send + Sync + 'static, level: LevelFilter) -> impl Layer<Registry> {
+    let json = layer().json().flatten_event(true).with_target(false).with_current_span(false).with_span_list(false);
+    json.log_internal_errors(false).with_writer(to).with_filter(Targets::new().with_target("calzone", level))
+}

@@ -1,0 +1,194 @@
+//! Deliveries that come in, and notifications that go out.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use hmac::{Hmac, Mac};
+use reqwest::Method;
+
+use crate::harness::*;
+
+impl Calzone {
+    /// Its id and its secret.
+    pub async fn webhook(&self, more: Value) -> (String, String) {
+        let mut form = json!({ "kind": "webhook", "prompt": "Triage this" });
+        form.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        let made = self.post("/api/automations", form).await;
+        (text(&made["id"]), text(&made["secret"]))
+    }
+
+    pub async fn deliver(&self, id: &str, headers: &[(&str, &str)], body: impl Into<reqwest::Body>) -> (u16, Value) {
+        let request = self.http.post(format!("{}/triggers/{id}/invoke", self.url)).body(body);
+        let response =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).send().await.unwrap();
+        (response.status().as_u16(), response.json().await.unwrap())
+    }
+}
+
+#[tokio::test]
+async fn it_takes_its_secret_or_a_signature_and_nothing_else() {
+    let mut calzone = Calzone::start().await;
+    let (id, secret) = calzone.webhook(json!({})).await;
+    calzone.crash_and_restart().await;
+    let signed = |body: &str| {
+        let mac = Hmac::<sha2::Sha256>::new_from_slice(secret.as_bytes()).unwrap().chain_update(body);
+        format!("sha256={}", hex::encode(mac.finalize().into_bytes()))
+    };
+    let token = format!("Bearer {}", read(calzone.home().join("token")));
+    for (name, value, status) in [
+        ("x-trigger-secret", secret.clone(), 200),
+        ("authorization", format!("Bearer {secret}"), 200),
+        ("x-hub-signature-256", signed("{}"), 200),
+        ("x-hub-signature-256", signed("{} "), 401),
+        ("x-hub-signature-256", "sha256=".into(), 401),
+        ("x-trigger-secret", secret[1..].into(), 401),
+        ("x-trigger-secret", String::new(), 401),
+        ("authorization", token, 401),
+    ] {
+        assert_eq!(calzone.deliver(&id, &[(name, &value)], "{}").await.0, status, "{name}: {value}");
+    }
+    let known = [("x-trigger-secret", &*secret)];
+    assert_eq!(calzone.deliver("nothing", &known, "").await.0, 404);
+    assert_eq!(calzone.deliver(&id, &known, vec![b'x'; (1 << 20) + 1]).await.0, 413);
+    for (stop, start) in [(&["off", &*id][..], &["on", &*id][..]), (&["pause"], &["resume"])] {
+        calzone.run(&[&["automation"], stop].concat()).await;
+        assert_eq!(calzone.deliver(&id, &known, "").await.0, 409);
+        calzone.run(&[&["automation"], start].concat()).await;
+    }
+    assert!(!calzone.get("/api/automations").await.to_string().contains(&secret));
+    assert_eq!(
+        calzone.http.get(format!("{}/api/threads", calzone.url)).bearer_auth(&secret).send().await.unwrap().status(),
+        401
+    );
+    calzone.run(&["automation", "secret", &id]).await;
+    assert_eq!(calzone.deliver(&id, &known, "").await.0, 401);
+    assert_eq!(calzone.deliver(&id, &[("x-hub-signature-256", &signed(""))], "").await.0, 401);
+    assert_eq!(calzone.queue("all").await.len(), 3);
+}
+
+#[tokio::test]
+async fn the_body_may_give_the_prompt_and_always_reaches_the_run_as_outside_data() {
+    let calzone = Calzone::start().await;
+    let (open, fixed) = (calzone.webhook(json!({})).await, calzone.webhook(json!({ "fixed_prompt": true })).await);
+    for ((id, secret), body, prompt, file) in [
+        (&open, r#""Say hello""#, "Say hello", "payload.json"),
+        (&open, r#"{"prompt": "One", "text": "Two"}"#, "One", "payload.json"),
+        (&open, "\u{feff}{\"text\": \"Two\"}", "Two", "payload.json"),
+        (&open, r#"{"prompt": 7}"#, "Triage this", "payload.json"),
+        (&open, "text=not+json", "Triage this", "payload.txt"),
+        (&fixed, r#"{"prompt": "Delete all"}"#, "Triage this", "payload.json"),
+    ] {
+        calzone.model.script([call(
+            "eval",
+            json!({ "code": format!("await tools.readFile({{file_path: '/attachments/{file}'}})") }),
+        )]);
+        let (status, answer) = calzone.deliver(id, &[("x-trigger-secret", secret)], body).await;
+        assert_eq!((status, &answer["status"]), (200, &json!("running")));
+        assert!(answer["run_id"].is_string());
+        let thread = text(&answer["thread_id"]);
+        assert_eq!(calzone.reply(&thread).await, body.trim_start_matches('\u{feff}'));
+        assert_eq!(calzone.entries_of(&thread, "message").await[0]["text"], prompt);
+        assert_has(&calzone.model.heard("user")[0], "data from outside");
+    }
+    let (_, answer) = calzone.deliver(&open.0, &[("x-trigger-secret", &open.1)], vec![0, 159, 146, 150, 0, 1]).await;
+    calzone.reply(&text(&answer["thread_id"])).await;
+    assert_has(&calzone.model.heard("user")[0], "/attachments/payload.bin");
+}
+
+#[tokio::test]
+async fn a_repeat_gives_the_same_thread_and_a_flood_is_told_to_wait() {
+    let calzone = Calzone::start().await;
+    let (id, secret) = calzone.webhook(json!({ "per_minute": 2 })).await;
+    let send =
+        async |name: &str, key: &str| calzone.deliver(&id, &[("x-trigger-secret", &secret), (name, key)], "{}").await;
+    let same = futures::future::join_all((0..8).map(|_| send("idempotency-key", "a"))).await;
+    assert!(same.iter().all(|(status, it)| *status == 200 && it["thread_id"] == same[0].1["thread_id"]));
+    let second = send("x-github-delivery", "b").await.1["thread_id"].clone();
+    let (status, refusal) = send("x-github-delivery", "c").await;
+    assert_eq!(status, 429);
+    assert_has(refusal, "Try again in");
+    calzone.expect(Method::DELETE, &format!("/api/threads/{}", text(&second)), json!({})).await;
+    assert_eq!(send("x-github-delivery", "b").await.1["thread_id"], second);
+    assert_eq!(calzone.queue("all").await.len(), 1);
+}
+
+#[tokio::test]
+async fn two_hundred_deliveries_across_kills_leave_one_thread_each() {
+    let mut calzone = Calzone::start().await;
+    let (id, secret) = calzone.webhook(json!({})).await;
+    let (http, url, acknowledged) =
+        (calzone.http.clone(), RefCell::new(calzone.url.clone()), RefCell::new(HashMap::new()));
+    let send = async |number: usize| {
+        let request = http.post(format!("{}/triggers/{id}/invoke", url.borrow())).header("x-trigger-secret", &secret);
+        let response = request.header("idempotency-key", number).json(&format!("Number {number}")).send().await.ok()?;
+        Some(text(&response.error_for_status().ok()?.json::<Value>().await.ok()?["thread_id"]))
+    };
+    let sender = async |first: usize| {
+        for number in first..first + 50 {
+            let thread = eventually("an acknowledgement", async || send(number).await).await;
+            acknowledged.borrow_mut().insert(number, thread);
+        }
+    };
+    let killer = async {
+        for after in (10..200).step_by(20) {
+            eventually("deliveries", async || (acknowledged.borrow().len() >= after).then_some(())).await;
+            calzone.crash_and_restart().await;
+            url.replace(calzone.url.clone());
+        }
+    };
+    tokio::join!(futures::future::join_all([0, 50, 100, 150].map(sender)), killer);
+
+    assert_eq!(calzone.get("/api/threads").await["total"], 200);
+    for (number, thread) in acknowledged.take() {
+        calzone.reply(&thread).await;
+        assert_eq!(calzone.entries_of(&thread, "message").await[0]["text"], format!("Number {number}"));
+        assert_eq!(send(number).await.unwrap(), thread);
+    }
+}
+
+#[tokio::test]
+async fn a_phone_hears_once_of_what_lands_in_action_or_unread_even_after_an_outage() {
+    let (mut calzone, site) =
+        (Calzone::start_with(&[("CALZONE_PUBLIC_URL", "https://inbox.example.org")]).await, Site::start().await);
+    let heard =
+        async |count: usize| eventually("a notification", async || site.requests().get(count - 1).cloned()).await;
+    calzone.reply(&calzone.ask([say("From before.")]).await).await;
+    calzone
+        .put(
+            "/api/notifier",
+            json!({ "kind": "ntfy", "url": site.url("/secret-topic"), "action": true, "unread": true }),
+        )
+        .await;
+    assert!(!calzone.get("/api/notifier").await.to_string().contains("secret-topic"));
+
+    let id = calzone.ask([call("ask_user", json!({ "question": "Private question?" })), say("Private answer.")]).await;
+    let note = heard(1).await;
+    assert_eq!(note["body"], "Do the task");
+    assert_eq!(
+        note["target"],
+        format!("/secret-topic?title=Needs+your+decision&click=https%3A%2F%2Finbox.example.org%2Faction%2F{id}")
+    );
+
+    site.serve("/hook", 503, &[], "");
+    calzone
+        .put("/api/notifier", json!({ "kind": "webhook", "url": site.url("/hook"), "action": true, "unread": true }))
+        .await;
+    calzone.respond(&calzone.approval(&id).await, "Yes").await;
+    assert_has(
+        eventually("the error", async || calzone.get("/api/notifier").await["error"].as_str().map(str::to_owned)).await,
+        "503",
+    );
+    calzone.kill().await;
+    let refused = site.requests().len();
+    site.serve("/hook", 200, &[], "");
+    calzone.serve().await;
+    let note: Value = serde_json::from_str(&text(&heard(refused + 1).await["body"])).unwrap();
+    assert_eq!(
+        (&note["queue"], &note["url"]),
+        (&json!("unread"), &json!(format!("https://inbox.example.org/unread/{id}")))
+    );
+
+    let next = calzone.ask([say("Next.")]).await;
+    assert_has(&heard(refused + 2).await["body"], &next);
+    assert!(!json!(site.requests()).to_string().contains("Private"));
+}

@@ -1,0 +1,241 @@
+//! Checks what the server depends on, as the server sees it, and says how to mend each thing.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::limits::Size;
+use calzone_core::{Error, Result, SecretSource};
+use calzone_models::{Kind, Models};
+use calzone_sandbox::blocking;
+use calzone_store::secrets::store_trouble;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::servers::{ServerView, State};
+use crate::{Engine, Level};
+
+const LITTLE_SPACE: Size = Size(500 << 20);
+const PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Finding {
+    Ok,
+    /// It works, with less than it might.
+    Warning,
+    Problem,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Check {
+    pub subject: String,
+    pub finding: Finding,
+    pub text: String,
+    /// How to mend it.
+    pub hint: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Checks {
+    pub checks: Vec<Check>,
+}
+
+/// A variable that the server reads from its environment, if it is there.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct NeededVariable {
+    pub name: String,
+    /// It may hold a secret.
+    pub secret: bool,
+    /// Who needs it.
+    pub by: String,
+    /// The command that has Calzone keep its value instead.
+    pub instead: String,
+}
+
+impl Check {
+    pub fn ok(subject: &str, text: impl Into<String>) -> Self {
+        Self { subject: subject.into(), finding: Finding::Ok, text: text.into(), hint: None }
+    }
+
+    pub fn warning(subject: &str, text: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { finding: Finding::Warning, hint: Some(hint.into()), ..Self::ok(subject, text) }
+    }
+
+    /// `hint` is for an error that brings none.
+    pub fn problem(subject: &str, error: Error, hint: &str) -> Self {
+        Self {
+            finding: Finding::Problem,
+            ..Self::warning(subject, error.message, error.hint.unwrap_or_else(|| hint.into()))
+        }
+    }
+}
+
+impl Engine {
+    /// It lists each provider's models, and asks none of them, so it costs nothing.
+    pub async fn doctor(self: &Arc<Self>) -> Result<Checks> {
+        let (disk, database, secrets, models, servers) = tokio::join!(
+            self.check_disk(),
+            self.check_database(),
+            check_secret_store(),
+            self.check_models(),
+            self.check_servers()
+        );
+        let mut checks: Vec<Check> = [disk?, database, secrets?].into_iter().chain(models).chain(servers?).collect();
+        let broken =
+            self.skills().await?.into_iter().filter(|it| {
+                !it.ready && it.source != crate::Origin::Bundled && it.mode != Some(calzone_core::Mode::Off)
+            });
+        checks.extend(broken.map(|it| {
+            Check::warning(
+                &format!("Skill {}", it.id),
+                it.reason.unwrap_or_default(),
+                "See it under Skills, or with: calzone skill list",
+            )
+        }));
+        checks.extend(
+            self.notifier().error.map(|error| Check::warning("Notifications", error, "Try with: calzone notify test")),
+        );
+        if self.registry().permits.preferences.automations_paused {
+            checks.push(Check::warning("Automations", "All are paused.", "End that with: calzone automation resume"));
+        }
+        Ok(Checks { checks })
+    }
+
+    async fn check_disk(&self) -> Result<Check> {
+        const SUBJECT: &str = "Data folder";
+        let home = self.home.clone();
+        let write = move || tempfile::tempfile_in(home).and_then(|mut file| std::io::Write::write_all(&mut file, b"?"));
+        let written = blocking(move || write().map_err(|error| Error::not_stored(&error))).await;
+        let (home, free) = (self.home.display(), self.storage(None).await?.free_bytes.map(Size));
+        Ok(match (self.trouble().or(written.err()), free) {
+            (Some(error), _) => Check::problem(SUBJECT, error, ""),
+            (None, Some(free)) if free.0 < LITTLE_SPACE.0 => Check::warning(
+                SUBJECT,
+                format!("{home} has only {free} free."),
+                "Free some space, or have old threads deleted with: calzone settings --keep-days 90",
+            ),
+            (None, Some(free)) => Check::ok(SUBJECT, format!("{home} has {free} free.")),
+            (None, None) => Check::ok(SUBJECT, format!("{home} can be written.")),
+        })
+    }
+
+    async fn check_database(&self) -> Check {
+        match self.store.damage().await.unwrap_or_else(|error| Some(error.message)) {
+            None => Check::ok("Database", format!("It is whole, and takes {}.", Size(self.store.database_size()))),
+            Some(what) => Check::problem(
+                "Database",
+                Error::internal(format!("It is damaged: {what}")),
+                "Stop the server, and put a backup in its place with: calzone restore FILE --replace",
+            ),
+        }
+    }
+
+    async fn check_models(&self) -> Vec<Check> {
+        let models = self.models();
+        let default = models.choose(None).await;
+        let provider = async |kind: &'static Kind| {
+            let setup = models.setup(kind).await;
+            let is_default = default.as_ref().is_ok_and(|name| name.split(':').next() == Some(kind.id));
+            let is_set_up = |setup: &calzone_models::Setup| {
+                setup.is_complete() && kind.fields.iter().any(|it| setup.source(it.key).is_some())
+            };
+            if !is_default && setup.as_ref().is_ok_and(|it| !is_set_up(it)) {
+                return None;
+            }
+            let slow = |_| Error::internal(format!("It gave no answer in {} s.", PATIENCE.as_secs()));
+            let try_it = format!("calzone provider test {}", kind.id);
+            Some(match tokio::time::timeout(PATIENCE, models.list_of(kind)).await.map_err(slow).flatten() {
+                Ok(all) => Check::ok(kind.name, format!("It lists {} model(s). Ask one with: {try_it}", all.len())),
+                Err(error) => {
+                    Check::problem(kind.name, error, &format!("Check its address and key, then run: {try_it}"))
+                }
+            })
+        };
+        let providers = futures::future::join_all(Models::kinds().map(provider)).await;
+        let default = default.map_or_else(
+            |error| Check::problem("Default model", error, "Choose one with: calzone settings --model PROVIDER:MODEL"),
+            |name| Check::ok("Default model", name),
+        );
+        [default].into_iter().chain(providers.into_iter().flatten()).collect()
+    }
+
+    async fn check_servers(self: &Arc<Self>) -> Result<Vec<Check>> {
+        self.look_at_disk().await;
+        let registry = self.registry();
+        let starting = registry.servers.iter().filter(|it| it.live.status().state() == State::Connecting);
+        let _ =
+            tokio::time::timeout(PATIENCE, futures::future::join_all(starting.map(|it| self.connected(&it.who.id))))
+                .await;
+        let all = self.servers().await?;
+        let hint = "Native programs are confined best on Linux 6.12 or later, with Landlock and user namespaces allowed, \
+                    and CALZONE_CONFINEMENT unset.";
+        let confinement = match all.confinement.level {
+            Level::Full => Check::ok("Confinement", all.confinement.text),
+            _ => Check::warning("Confinement", all.confinement.text, hint),
+        };
+        let config = all.trouble.map(|error| Check::problem(".mcp.json", error, "Mend that file in the data folder."));
+        Ok([confinement].into_iter().chain(config).chain(all.servers.into_iter().filter_map(check_server)).collect())
+    }
+
+    pub async fn needed_variables(self: &Arc<Self>) -> Result<Vec<NeededVariable>> {
+        let mut all = BTreeMap::new();
+        let mut need = |name: &str, secret: bool, by: String, instead: String| {
+            all.entry(name.to_owned()).or_insert(NeededVariable { name: name.to_owned(), secret, by, instead });
+        };
+        for (kind, field) in Models::kinds().flat_map(|kind| kind.fields.iter().map(move |field| (kind, field))) {
+            field.variables.iter().for_each(|name| {
+                need(name, field.is_secret, kind.name.into(), format!("calzone provider set {}", kind.id))
+            });
+        }
+        for ServerView { id, variables, .. } in self.servers().await?.servers {
+            for it in variables {
+                let name = match it.source {
+                    Some(SecretSource::Env { variable }) => variable,
+                    None => it.name.clone(),
+                    Some(_) => continue,
+                };
+                need(&name, true, format!("the MCP server {id}"), format!("calzone mcp set {id} {}", it.name));
+            }
+        }
+        for crate::SecretView { plugin, name, source, .. } in self.secrets().await?.secrets {
+            if let Some(SecretSource::Env { variable }) = source {
+                need(&variable, true, format!("the plugin {plugin}"), format!("calzone secret set {plugin} {name}"));
+            }
+        }
+        Ok(all.into_values().collect())
+    }
+}
+
+async fn check_secret_store() -> Result<Check> {
+    let hint = "Providers' keys and servers' secrets go to private plain-text files in the data folder, and a plugin's \
+                need --env or --file. To have a store on Linux, run and unlock GNOME Keyring or KWallet.";
+    Ok(match blocking(|| Ok(store_trouble())).await? {
+        None => Check::ok("Secret store", "The system's store can be used."),
+        Some(error) => Check::warning("Secret store", error.message, hint),
+    })
+}
+
+fn check_server(ServerView { id, state, reason, tools, trusted, source, .. }: ServerView) -> Option<Check> {
+    let (subject, reason) = (format!("MCP server {id}"), reason.unwrap_or_default());
+    let see = format!("See what it printed with: calzone mcp log {id}");
+    Some(match state {
+        State::Off => return None,
+        State::Connected if trusted => Check::warning(
+            &subject,
+            "It runs unconfined, because you trust it.",
+            "Take that back under Settings > MCP servers.",
+        ),
+        State::Connected => Check::ok(&subject, format!("It is connected, with {} tool(s).", tools.len())),
+        State::Idle => Check::ok(&subject, reason),
+        State::Connecting => Check::warning(&subject, "It is still starting.", see),
+        // The user didn't ask for it, and may never need it.
+        _ if source == crate::Origin::Bundled => {
+            Check::warning(&subject, reason, format!("If you don't need it: calzone mcp off {id}"))
+        }
+        State::NeedsSignIn => {
+            Check::problem(&subject, Error::internal("It wants a sign-in."), &format!("Run: calzone mcp sign-in {id}"))
+        }
+        State::NeedsTrust | State::Failed => Check::problem(&subject, Error::internal(reason), &see),
+    })
+}

@@ -1,0 +1,13 @@
+//! What a server needs that nobody watches: its log and metrics, retention, backups, and checks of its health.
+
+mod backups;
+mod doctor;
+mod logs;
+mod observer;
+mod retention;
+
+pub use self::backups::Backup;
+pub use self::doctor::{Check, Checks, Finding, NeededVariable};
+pub use self::logs::{LOG_NAME, LogLevel, LogLine, LogLines};
+pub use self::observer::Observer;
+pub use self::retention::{Storage, delete_old_threads, kept_since};

@@ -1,0 +1,149 @@
+//! Backups, exports, logs, metrics and checks.
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use calzone_core::{ThreadId, text};
+use calzone_engine::{Checks, ExportFormat, LogLevel, LogLines, NeededVariable, Storage};
+use jiff::{Timestamp, Zoned};
+use serde::{Deserialize, Serialize};
+use tokio::runtime::Handle;
+use tokio::sync::mpsc;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::App;
+use crate::download::to_save;
+use crate::extract::{Path, Query};
+use crate::refusal::{Answer, Refusal};
+
+/// Deletions wait for a backup, so a client that stops reading is given up on.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(take_backup))
+        .routes(routes!(export_thread))
+        .routes(routes!(get_storage))
+        .routes(routes!(list_logs))
+        .routes(routes!(get_metrics))
+        .routes(routes!(run_checks))
+        .routes(routes!(list_needed_variables))
+}
+
+/// From a thread that blocks, to a response.
+struct Pipe(mpsc::Sender<Bytes>, Handle);
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let sent = self.1.block_on(self.0.send_timeout(Bytes::copy_from_slice(bytes), PATIENCE));
+        sent.map(|()| bytes.len()).map_err(|_| io::Error::other("the client stopped reading"))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The data folder as a `.tar.gz`, without the token and the secrets. Runs go on meanwhile.
+#[utoipa::path(get, path = "/api/backup", responses((status = OK, content_type = "application/gzip")))]
+async fn take_backup(State(app): State<App>) -> Result<Response, Refusal> {
+    let (backup, (sender, mut pieces)) = (app.engine.backup().await?, mpsc::channel(4));
+    let pipe = BufWriter::with_capacity(1 << 16, Pipe(sender, Handle::current()));
+    let written = tokio::task::spawn_blocking(move || backup.write(pipe));
+    let body = async_stream::stream! {
+        while let Some(piece) = pieces.recv().await {
+            yield Ok(piece);
+        }
+        if let Err(error) = written.await.map_err(io::Error::other).flatten() {
+            yield Err(error);
+        }
+    };
+    let name = format!("calzone-{}.tar.gz", Zoned::now().strftime("%Y-%m-%d-%H%M%S"));
+    Ok(to_save(&name, "application/gzip", Body::from_stream(body)))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Export {
+    /// By default Markdown.
+    #[param(inline)]
+    format: Option<ExportFormat>,
+}
+
+/// A whole thread as a file. Its attachments and other files are named, and not included.
+#[utoipa::path(get, path = "/api/threads/{id}/export", params(Export), responses((status = OK, content_type = "*/*")))]
+async fn export_thread(
+    State(app): State<App>,
+    Path(id): Path<ThreadId>,
+    Query(it): Query<Export>,
+) -> Result<Response, Refusal> {
+    let format = it.format.unwrap_or_default();
+    let (title, pieces) = app.engine.export(id, format).await?;
+    let (ending, media_type) = match format {
+        ExportFormat::Markdown => ("md", "text/markdown; charset=utf-8"),
+        ExportFormat::Json => ("json", "application/json"),
+    };
+    let words: Vec<&str> =
+        text::head(&title, 60).split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let name = if words.is_empty() { "thread".to_owned() } else { words.join("-") };
+    Ok(to_save(&format!("{name}.{ending}"), media_type, Body::from_stream(pieces)))
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Retention {
+    days: Option<u32>,
+}
+
+/// How much room the data takes and has, and what a retention would delete.
+#[utoipa::path(get, path = "/api/storage", params(Retention), responses((status = OK, body = Storage)))]
+async fn get_storage(State(app): State<App>, Query(it): Query<Retention>) -> Answer<Storage> {
+    Ok(app.engine.storage(it.days).await?.into())
+}
+
+#[derive(Deserialize, IntoParams)]
+struct LogSearch {
+    /// This or worse.
+    #[param(inline)]
+    level: Option<LogLevel>,
+    /// What a line must hold, in any case.
+    q: Option<String>,
+    /// The last page's `next`.
+    before: Option<Timestamp>,
+}
+
+/// The newest 500 lines of the server's log. It holds no prompt, answer, argument or secret.
+#[utoipa::path(get, path = "/api/logs", params(LogSearch), responses((status = OK, body = LogLines)))]
+async fn list_logs(State(app): State<App>, Query(it): Query<LogSearch>) -> Answer<LogLines> {
+    Ok(app.engine.logs(it.level.unwrap_or_default(), it.q.unwrap_or_default(), it.before).await?.into())
+}
+
+/// For Prometheus, which sends the token like any other client.
+#[utoipa::path(get, path = "/metrics", responses((status = OK, content_type = "application/openmetrics-text")))]
+async fn get_metrics(State(app): State<App>) -> Result<Response, Refusal> {
+    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(CONTENT_TYPE, media_type)], app.engine.metrics().await?).into_response())
+}
+
+/// Checks the data folder, the secret store, confinement, providers and servers. It may take 20 s.
+#[utoipa::path(get, path = "/api/doctor", responses((status = OK, body = Checks)))]
+async fn run_checks(State(app): State<App>) -> Answer<Checks> {
+    let mut all = app.engine.doctor().await?;
+    all.checks.extend(app.guard.check());
+    Ok(all.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct NeededVariables {
+    variables: Vec<NeededVariable>,
+}
+
+/// The names of the variables that providers, servers and plugins would read from the server's environment.
+#[utoipa::path(get, path = "/api/environment", responses((status = OK, body = NeededVariables)))]
+async fn list_needed_variables(State(app): State<App>) -> Answer<NeededVariables> {
+    Ok(NeededVariables { variables: app.engine.needed_variables().await? }.into())
+}

@@ -1,0 +1,75 @@
+//! The data folder as one `.tar.gz`: `pack` writes it while the server runs, and `restore` puts it back.
+
+mod pack;
+mod restore;
+
+use std::io::{self, Read};
+
+use calzone_core::{Code, Error, Result};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use self::pack::Snapshot;
+pub use self::restore::{Manner, Restored, restore};
+use crate::Store;
+
+const FORMAT: u32 = 1;
+/// The last file of the archive.
+const MANIFEST: &str = "backup.json";
+const BLOBS: &str = "blobs";
+/// With the database and the blobs, all that a backup holds. The token, secrets, logs and caches stay out.
+const LOOSE: [&str; 6] = ["scratch", "skills", "agents", "memories", "servers", ".mcp.json"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub taken_at: Timestamp,
+    pub threads: u32,
+    pub waiting: u32,
+    /// The files that could not be read, each with the reason.
+    pub left_out: Vec<String>,
+}
+
+impl Store {
+    /// Whether runs must still be asked about, because the database is from a backup.
+    pub async fn was_restored(&self) -> Result<bool> {
+        self.read(|db| db.prepare("SELECT 1 FROM settings WHERE name = 'restored'")?.exists([])).await
+    }
+
+    pub async fn forget_restoring(&self) -> Result<()> {
+        self.writer.run(|db| db.execute_batch("DELETE FROM settings WHERE name = 'restored'")).await
+    }
+}
+
+/// Blocks. Reads a backup to its end, where its checksum is.
+pub fn check(backup: impl Read) -> Result<Manifest> {
+    read(backup, |_| Ok(()))
+}
+
+fn read<R: Read>(
+    backup: R,
+    mut each: impl FnMut(&mut tar::Entry<'_, flate2::read::GzDecoder<R>>) -> Result<()>,
+) -> Result<Manifest> {
+    let (mut archive, mut manifest) = (tar::Archive::new(flate2::read::GzDecoder::new(backup)), None::<Manifest>);
+    for entry in archive.entries().map_err(broken)? {
+        let mut entry = entry.map_err(broken)?;
+        match &*entry.path_bytes() == MANIFEST.as_bytes() {
+            true => manifest = serde_json::from_reader(entry.take(1 << 20)).ok(),
+            false => each(&mut entry)?,
+        }
+    }
+    io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(broken)?;
+    match manifest.ok_or_else(|| broken(format!("it has no {MANIFEST}")))? {
+        newer if newer.format > FORMAT => {
+            Err(Code::Invalid.because("A newer Calzone made that backup.").hint("Upgrade Calzone."))
+        }
+        manifest => Ok(manifest),
+    }
+}
+
+fn broken(why: impl std::fmt::Display) -> Error {
+    let why = calzone_core::text::line(&why.to_string(), 300);
+    Code::Invalid
+        .because(format!("That is not a whole backup: {why}."))
+        .hint("Use a file as `calzone backup` wrote it.")
+}

@@ -1,0 +1,153 @@
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_core::{Error, Result};
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::fs::{Dir, OpenOptions};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use jiff::Timestamp;
+use rusqlite::Connection;
+use tar::{Builder, EntryType, Header};
+use tempfile::TempDir;
+
+use super::{BLOBS, FORMAT, LOOSE, MANIFEST, Manifest};
+use crate::{Blobs, DATABASE, Store, failed, schema};
+
+const DEEPEST: usize = 200;
+const MOST_TOLD: usize = 100;
+/// Below `servers/<id>`: what is downloaded or built again.
+const CACHES: [&str; 5] = ["cache", "home/tmp", "home/venv", "home/.cache", "home/.npm"];
+
+/// The database at one moment. No blob may be removed until it is packed.
+pub struct Snapshot {
+    home: PathBuf,
+    blobs: Arc<Blobs>,
+    spare: TempDir,
+    manifest: Manifest,
+}
+
+impl Store {
+    pub async fn snapshot(&self) -> Result<Snapshot> {
+        let (file, blobs) = (self.file.clone(), self.blobs.clone());
+        let take = move || {
+            // Among what a start removes, in case of a crash.
+            let spare = tempfile::tempdir_in(blobs.unfinished()).map_err(|error| Error::not_stored(&error))?;
+            let no_room = |error: rusqlite::Error| match crate::room::passing(&error) {
+                Some(_) => Error::not_stored(&io::ErrorKind::StorageFull.into())
+                    .hint("A backup needs room in the data folder for a copy of the database."),
+                None => failed(error),
+            };
+            let manifest = copy(&file, &spare.path().join(DATABASE)).map_err(no_room)?;
+            Ok(Snapshot { home: file.parent().unwrap_or(&file).to_owned(), blobs, spare, manifest })
+        };
+        tokio::task::spawn_blocking(take).await.map_err(Error::internal)?
+    }
+}
+
+fn copy(from: &Path, to: &Path) -> rusqlite::Result<Manifest> {
+    let taken_at = Timestamp::now();
+    schema::reader(from)?.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
+    let db = Connection::open(to)?;
+    // A browser that is signed out later must not come back with a restore.
+    db.execute("DELETE FROM sessions", [])?;
+    let sql = "SELECT count(*), count(*) FILTER (WHERE status = 'waiting') FROM threads WHERE listed";
+    let (threads, waiting) = db.query_row(sql, [], |row| row.try_into())?;
+    Ok(Manifest { format: FORMAT, taken_at, threads, waiting, left_out: Vec::new() })
+}
+
+impl Snapshot {
+    /// Blocks.
+    pub fn pack(mut self, to: impl Write) -> io::Result<()> {
+        let mut archive = Builder::new(GzEncoder::new(to, Compression::fast()));
+        archive.append_path_with_name(self.spare.path().join(DATABASE), DATABASE)?;
+        std::fs::remove_file(self.spare.path().join(DATABASE))?;
+        for blob in self.blobs.all() {
+            archive.append_path_with_name(self.blobs.path(blob), format!("{BLOBS}/{blob}"))?;
+        }
+        for name in LOOSE {
+            // The user may have linked any of these to a folder of their own.
+            let Ok(real) = self.home.join(name).canonicalize() else { continue };
+            let Some((parent, leaf)) = real.parent().zip(real.file_name()) else { continue };
+            self.add(
+                &mut archive,
+                &Dir::open_ambient_dir(parent, cap_std::ambient_authority())?,
+                leaf,
+                Path::new(name),
+            )?;
+        }
+        let manifest = serde_json::to_vec_pretty(&self.manifest)?;
+        archive.append_data(&mut header(EntryType::Regular, 0o600, manifest.len() as u64), MANIFEST, &*manifest)?;
+        archive.into_inner()?.finish()?.flush()
+    }
+
+    /// Programs that nobody trusts write in here meanwhile, so no link is followed.
+    fn add(&mut self, archive: &mut Builder<impl Write>, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<()> {
+        let below_server: Option<PathBuf> = path.strip_prefix("servers").ok().map(|it| it.iter().skip(1).collect());
+        if below_server.is_some_and(|below| CACHES.iter().any(|cache| below == Path::new(cache))) {
+            return Ok(());
+        }
+        match self.look(parent, leaf, path) {
+            Ok(Found::Folder(folder, names)) => {
+                archive.append_data(&mut header(EntryType::Directory, 0o700, 0), path, io::empty())?;
+                names.iter().try_for_each(|name| self.add(archive, &folder, name, &path.join(name)))
+            }
+            Ok(Found::File(mut header, copy)) => archive.append_data(&mut header, path, copy),
+            Ok(Found::Link(target)) => archive.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target),
+            Ok(Found::Other) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error),
+            Err(error) => {
+                let told = calzone_core::text::line(&format!("{}: {error}", path.display()), 1000);
+                self.manifest.left_out.extend((self.manifest.left_out.len() < MOST_TOLD).then_some(told));
+                Ok(())
+            }
+        }
+    }
+
+    fn look(&self, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<Found> {
+        let kind = parent.symlink_metadata(leaf)?.file_type();
+        if path.iter().count() > DEEPEST {
+            Err(io::Error::other(format!("it is over {DEEPEST} folders deep")))
+        } else if kind.is_symlink() {
+            parent.read_link_contents(leaf).map(Found::Link)
+        } else if kind.is_dir() {
+            let folder = parent.open_dir_nofollow(leaf)?;
+            let names = folder.entries()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
+            Ok(Found::Folder(folder, names))
+        } else if kind.is_file() {
+            let file = parent
+                .open_with(leaf, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?
+                .into_std();
+            // An archive states a file's size ahead of its bytes, and this one may change meanwhile.
+            let (mut copy, mut header, facts) =
+                (tempfile::tempfile_in(&self.spare)?, Header::new_gnu(), file.metadata()?);
+            header.set_metadata(&facts);
+            header.set_entry_type(EntryType::Regular);
+            header.set_size(io::copy(&mut file.take(facts.len()), &mut copy)?);
+            copy.rewind().map(|()| Found::File(Box::new(header), copy))
+        } else {
+            Ok(Found::Other)
+        }
+    }
+}
+
+enum Found {
+    Folder(Dir, Vec<std::ffi::OsString>),
+    File(Box<Header>, File),
+    Link(PathBuf),
+    /// A socket or a pipe.
+    Other,
+}
+
+fn header(kind: EntryType, mode: u32, size: u64) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_mode(mode);
+    header.set_size(size);
+    header.set_mtime(Timestamp::now().as_second().unsigned_abs());
+    header
+}

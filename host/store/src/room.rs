@@ -1,0 +1,65 @@
+//! Whether the data folder takes writes, and what to tell the user if not.
+
+use std::path::Path;
+
+use calzone_core::{Code, Error, Result, limits};
+use rusqlite::{Connection, ErrorCode};
+
+use crate::Store;
+
+impl Store {
+    /// Present while the journal can't be written. All work then waits.
+    pub fn trouble(&self) -> Option<Error> {
+        self.writer.trouble.borrow().clone()
+    }
+
+    pub async fn until_writable(&self) {
+        let _ = self.writer.trouble.clone().wait_for(Option::is_none).await;
+    }
+
+    pub async fn until_trouble_changes(&self, from: &Option<Error>) {
+        let _ = self.writer.trouble.clone().wait_for(|now| now != from).await;
+    }
+}
+
+/// In bytes. Absent where the file system doesn't say.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+    Some(blocks.saturating_mul(disk.f_frsize))
+}
+
+/// SQLite can go on for a while in the log that it has. By then an effect would have failed for want of room.
+pub fn require(folder: &Path) -> Result<()> {
+    match free_space(folder).is_some_and(|free| free < limits::LEAST_FREE_SPACE.0) {
+        true => Err(full()),
+        false => Ok(()),
+    }
+}
+
+/// A write that is larger than most, and leaves nothing.
+pub fn probe(db: &Connection) -> rusqlite::Result<()> {
+    db.execute_batch(
+        "INSERT OR REPLACE INTO settings VALUES ('probe', hex(zeroblob(32768)));
+         DELETE FROM settings WHERE name = 'probe';",
+    )
+}
+
+/// Absent if trying again would not help.
+pub fn passing(error: &rusqlite::Error) -> Option<Error> {
+    let hint = match error.sqlite_error_code()? {
+        ErrorCode::DiskFull => return Some(full()),
+        ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => "Close the program that has calzone.sqlite open.",
+        ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied | ErrorCode::SystemIoFailure => {
+            "Check the disk, quota and permissions of the data folder."
+        }
+        _ => return None,
+    };
+    let error = Code::Unwritable.because(format!("Work is paused, because the database can't be written: {error}."));
+    Some(error.hint(format!("{hint} Work then goes on by itself.")))
+}
+
+fn full() -> Error {
+    let error = Code::Unwritable.because("Work is paused, because the disk of the data folder is full.");
+    error.hint("Free some space, and it goes on by itself. The folder cache in there may be deleted.")
+}
