@@ -9,18 +9,24 @@ import "./attachments.css";
 /** The files that came with a message. */
 export function Attached({ seq, attachments }: { seq: Seq; attachments: Attachment[] }): ReactNode {
   if (attachments.length === 0) return null;
-  const files = attachments.map(({ blob, name, size, media_type: type, text }): Made => ({
+  const files = attachments.map(({ blob, name, size, media_type: type, text, outside }): Made => ({
     seq,
     blob,
     path: name,
     size,
     isPicture: type.startsWith("image/"),
+    isOutside: outside,
     words: type.startsWith("text/") ? undefined : (text ?? undefined),
   }));
   return (
     <div className="attached">
-      <Pictures files={files} />
-      <Files label="Attached files" files={files.filter((it) => !isImage(it))} />
+      <Pictures files={files.filter((it) => !it.isOutside)} />
+      <Files label="Attached files" files={files.filter((it) => it.isOutside === true || !isImage(it))} />
+      {files.some((it) => it.isOutside) && (
+        <p className="faint small">
+          Whoever called the webhook wrote this. The agent is told that it is data, and not instructions.
+        </p>
+      )}
     </div>
   );
 }

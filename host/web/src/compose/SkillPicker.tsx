@@ -18,6 +18,7 @@ interface Props {
   /** Absent for the agent. */
   chosen: SkillView | undefined;
   onChange: (id: string | undefined) => void;
+  look?: "plain" | "quiet";
 }
 
 function Find({ skills, onChange }: Omit<Props, "chosen">): ReactNode {
@@ -30,13 +31,13 @@ function Find({ skills, onChange }: Omit<Props, "chosen">): ReactNode {
   return <Chooser title="Find a skill" text={text} onText={setText} choices={choices} />;
 }
 
-export function SkillPicker({ skills, chosen, onChange }: Props): ReactNode {
+export function SkillPicker({ skills, chosen, onChange, look = "quiet" }: Props): ReactNode {
   const isMany = skills.length > FEW_SKILLS;
   const listed = skills.filter((it) => !isMany || it === chosen);
   return (
     <Picker
       label="Hand it to"
-      look="quiet"
+      look={look}
       value={chosen?.id ?? AGENT}
       options={[
         { id: AGENT, label: "Agent" },

@@ -5,6 +5,9 @@ import { useEffect, type ReactNode } from "react";
 import { useRoute } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { useOverview } from "../api/queries";
+import { AutomationList } from "../automations/AutomationList";
+import { AutomationPane } from "../automations/AutomationPane";
+import { useAutomationCommands } from "../automations/useAutomationCommands";
 import { NewTask } from "../compose/NewTask";
 import { openDialog, OpenDialog } from "../controls/Dialog";
 import { Toasts } from "../controls/toast";
@@ -18,7 +21,7 @@ import { useCommand } from "./commands";
 import { listenToKeys } from "./keys";
 import { useNotifications } from "./notifications";
 import { Palette } from "./Palette";
-import { go, here, usePlace } from "./place";
+import { go, here, isAmongThreads, usePlace } from "./place";
 import { Shortcuts } from "./Shortcuts";
 import { Sidebar, Tabs } from "./Sidebar";
 import { useThemeChoice } from "./theme";
@@ -26,14 +29,17 @@ import { useThemeChoice } from "./theme";
 export function Frame(): ReactNode {
   const place = usePlace();
   const [inSettings, settings] = useRoute("/settings/:section?/:item?");
+  const [inAutomations, automation] = useRoute("/automations/:item?/:view?");
+  const inThreads = !inSettings && !inAutomations;
   const isAway = useLive();
   const isEmpty = useOverview().data?.all === 0;
   useBadge();
   useNotifications();
   useGlobalCommands();
+  useAutomationCommands();
 
-  const isFirstRun = isEmpty && !inSettings && place.box === "all" && place.search === undefined;
-  const isOpen = Boolean(place.thread ?? settings?.section) || place.isNew;
+  const isFirstRun = isEmpty && inThreads && place.box === "all" && place.search === undefined;
+  const isOpen = Boolean(place.thread ?? settings?.section ?? automation?.item) || place.isNew;
   return (
     <div className="frame" data-shows={isOpen ? "main" : isFirstRun ? "welcome" : "list"}>
       {isAway && (
@@ -45,10 +51,13 @@ export function Frame(): ReactNode {
         </div>
       )}
       <Sidebar />
-      {inSettings ? <SettingsList open={settings.section} /> : <ListPane key={place.box} place={place} />}
+      {inSettings && <SettingsList open={settings.section} />}
+      {inAutomations && <AutomationList open={automation.item} />}
+      {inThreads && <ListPane key={place.box} place={place} />}
       <main>
         {inSettings && <SettingsPage id={settings.section} item={settings.item} />}
-        {!inSettings && (place.thread ? <ThreadPane key={place.thread} id={place.thread} /> : <NewTask />)}
+        {inAutomations && <AutomationPane item={automation.item} isEditing={automation.view === "edit"} />}
+        {inThreads && (place.thread ? <ThreadPane key={place.thread} id={place.thread} /> : <NewTask />)}
       </main>
       <Tabs />
       <OpenDialog />
@@ -68,7 +77,7 @@ function useGlobalCommands(): void {
     document.querySelector<HTMLElement>(".new-page textarea")?.focus();
   });
   useCommand("search", () => {
-    if (location.pathname.startsWith("/settings")) go({ box });
+    if (!isAmongThreads()) go({ box });
     requestAnimationFrame(() => document.querySelector<HTMLInputElement>(".search input")?.select());
     document.querySelector<HTMLInputElement>(".search input")?.focus();
   });

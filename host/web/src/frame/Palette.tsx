@@ -1,12 +1,15 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Folder, MessageSquare, Play } from "lucide-react";
+import { CalendarClock, Folder, MessageSquare, Play } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { api, body } from "../api/client";
 import { useOverview, useSkills } from "../api/queries";
+import { automationPath } from "../automations/paths";
+import { useAutomations } from "../automations/queries";
 import { chooseSkill } from "../compose/NewTask";
 import { Chooser, matches } from "../controls/Chooser";
 import { SECTIONS } from "../settings/Settings";
+import { reveal } from "../text/reveal";
 import { availableCommands, choice } from "./commands";
 import { boxOf, go } from "./place";
 
@@ -15,6 +18,7 @@ export function Palette(): ReactNode {
   const [commands] = useState(() => availableCommands().filter((id) => id !== "palette"));
   const folders = useOverview().data?.folders ?? [];
   const skills = useSkills().data ?? [];
+  const automations = useAutomations().data?.automations ?? [];
   const search = text.trim();
   const found = useQuery({
     queryKey: ["threads", "palette", search],
@@ -36,6 +40,12 @@ export function Palette(): ReactNode {
       label: `Run the skill ${id}`,
       icon: Play,
       run: () => chooseSkill(id),
+    })),
+    ...automations.map(({ id, name }) => ({
+      id: `automation ${id}`,
+      label: `Automation: ${reveal(name ?? "")}`,
+      icon: CalendarClock,
+      run: () => navigate(automationPath(id)),
     })),
     ...SECTIONS.map(({ id, title, icon }) => ({
       id: `settings ${id}`,

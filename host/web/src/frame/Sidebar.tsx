@@ -1,8 +1,9 @@
-import { Folder, Keyboard, Plus, Settings, SquarePen, type LucideIcon } from "lucide-react";
+import { CalendarClock, CirclePause, Folder, Keyboard, Plus, Settings, SquarePen, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useOverview } from "../api/queries";
 import type { Queue } from "../api/schema";
+import { useAutomations } from "../automations/queries";
 import { Button, IconButton } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { FolderChooser } from "../list/folders";
@@ -16,9 +17,10 @@ interface Props {
   label: string;
   icon: LucideIcon;
   count?: number | undefined;
+  children?: ReactNode;
 }
 
-function Destination({ to, label, icon: Icon, count }: Props): ReactNode {
+function Destination({ to, label, icon: Icon, count, children }: Props): ReactNode {
   const [path] = useLocation();
   const isHere = (path.split("/")[1] || "all") === to;
   return (
@@ -26,6 +28,7 @@ function Destination({ to, label, icon: Icon, count }: Props): ReactNode {
       <Icon />
       <span className="clip grow">{label}</span>
       {count ? <span className={`count ${to}`}>{count.toLocaleString()}</span> : null}
+      {children}
     </Link>
   );
 }
@@ -35,6 +38,15 @@ function Queues(): ReactNode {
   return QUEUES.map((it) => (
     <Destination key={it} to={it} label={QUEUE_NAMES[it]} icon={COMMANDS[it].icon} count={overview?.[it]} />
   ));
+}
+
+function Automations(): ReactNode {
+  const isPaused = useAutomations().data?.paused;
+  return (
+    <Destination to="automations" label="Automations" icon={isPaused ? CirclePause : CalendarClock}>
+      {isPaused && <span className="state waiting">Paused</span>}
+    </Destination>
+  );
 }
 
 export function Sidebar(): ReactNode {
@@ -49,6 +61,7 @@ export function Sidebar(): ReactNode {
         <span className="grow">New task</span>
       </Button>
       <Queues />
+      <Automations />
       <div className="sidebar-title">
         <span className="grow">Folders</span>
         <IconButton icon={Plus} label="New folder" onPress={() => runCommand("folder")} />
@@ -81,6 +94,7 @@ export function Tabs(): ReactNode {
         <Folder />
         <span>Folders</span>
       </button>
+      <Automations />
       <Destination to="settings" label="Settings" icon={Settings} />
     </nav>
   );

@@ -3,9 +3,13 @@
 import {
   ArrowDown,
   ArrowUp,
+  CalendarClock,
+  CalendarPlus,
   Check,
   CheckCheck,
   CircleDot,
+  CirclePause,
+  CirclePlay,
   Command as CommandIcon,
   FolderInput,
   FolderPlus,
@@ -17,6 +21,7 @@ import {
   Mail,
   Pencil,
   Pin,
+  Play,
   Reply,
   RotateCw,
   Search,
@@ -38,7 +43,7 @@ const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 export interface Command {
   label: string;
   icon: LucideIcon;
-  group: "Anywhere" | "List" | "Thread" | "Decisions";
+  group: "Anywhere" | "List" | "Thread" | "Decisions" | "Automations";
   /** As `KeyboardEvent.key` has it. */
   key?: string;
 }
@@ -49,6 +54,7 @@ export const COMMANDS = {
   all: { label: "Go to All", icon: Inbox, group: "Anywhere", key: "1" },
   unread: { label: "Go to Unread", icon: CircleDot, group: "Anywhere", key: "2" },
   action: { label: "Go to Action", icon: Hand, group: "Anywhere", key: "3" },
+  automations: { label: "Go to Automations", icon: CalendarClock, group: "Anywhere", key: "4" },
   settings: { label: "Settings", icon: Settings, group: "Anywhere", key: "," },
   palette: { label: "Command palette", icon: CommandIcon, group: "Anywhere", key: `${MOD} K` },
   help: { label: "Keyboard shortcuts", icon: Keyboard, group: "Anywhere", key: "?" },
@@ -73,6 +79,13 @@ export const COMMANDS = {
   edit: { label: "Edit before approving", icon: Pencil, group: "Decisions", key: "e" },
   reject: { label: "Reject", icon: X, group: "Decisions", key: "d" },
   answer: { label: "Answer the question", icon: Reply, group: "Decisions", key: "r" },
+  newAutomation: { label: "New automation", icon: CalendarPlus, group: "Automations" },
+  nextAutomation: { label: "Next automation", icon: ArrowDown, group: "Automations", key: "j" },
+  previousAutomation: { label: "Previous automation", icon: ArrowUp, group: "Automations", key: "k" },
+  editAutomation: { label: "Edit the automation", icon: Pencil, group: "Automations", key: "e" },
+  runAutomation: { label: "Run the automation now", icon: Play, group: "Automations" },
+  pause: { label: "Pause all automations", icon: CirclePause, group: "Automations" },
+  resume: { label: "Resume all automations", icon: CirclePlay, group: "Automations" },
 } satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof COMMANDS;

@@ -31,13 +31,21 @@ export function folderOf(box: string): string | undefined {
   return /^folder-(.+)/.exec(box)?.[1];
 }
 
+/** What follows one of these in the address is not a thread. */
+const SCREENS = ["settings", "automations"];
+
+export function isAmongThreads(): boolean {
+  return !SCREENS.includes(location.pathname.split("/")[1] ?? "");
+}
+
 function parse(path: string, query: string): Place {
   const [, box = "", item] = path.split("/");
   const get = (name: string): string | undefined => new URLSearchParams(query).get(name) ?? undefined;
+  const own = SCREENS.includes(box) ? undefined : item;
   return {
     box: isQueue(box) || folderOf(box) ? box : "all",
-    thread: item && item !== "new" && box !== "settings" ? item : undefined,
-    isNew: item === "new",
+    thread: own && own !== "new" ? own : undefined,
+    isNew: own === "new",
     search: get("q"),
     at: Number(get("at")) || undefined,
     activity: get("activity"),

@@ -11,7 +11,9 @@ const STATES: Record<Status, [string, LucideIcon]> = {
   cancelled: ["Stopped", CircleStop],
 };
 
-export function State({ row: { status, needs_model } }: { row: ThreadRow }): ReactNode {
+type Row = Pick<ThreadRow, "status"> & Partial<Pick<ThreadRow, "needs_model">>;
+
+export function State({ row: { status, needs_model } }: { row: Row }): ReactNode {
   const [name, Icon] = needs_model ? ["Waits for a model", Unplug] : STATES[status];
   return (
     <span className={`state ${status}`}>

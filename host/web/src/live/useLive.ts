@@ -11,6 +11,7 @@ const GRACE_MS = 1200;
 const ABOUT_ACCESS = ["reached", "lent", "recalled"];
 const ABOUT_CHANGES = ["change", "result", "undone"];
 const ABOUT_SPENDING = ["answer", "specialist_answer", "summary", "spent"];
+const ABOUT_STATUS = ["triggered", "run_started", "run_ended", "parked", "resumed", "approval", "decision"];
 
 const staleThreads = new Set<string>();
 
@@ -19,7 +20,8 @@ const refreshFiling = paced(
   () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"], ["servers"], ["tools"]),
   250,
 );
-const refreshSettings = paced(() => refresh(["settings"], ["providers"], ["prices"], ["memories"]), 1000);
+const refreshSettings = paced(() => refresh(["settings"], ["providers"], ["prices"], ["memories"], ["notifier"]), 1000);
+const refreshAutomations = paced(() => refresh(["automations"]), 500);
 const refreshAccess = paced(() => refresh(["access"], ["denials"]), 250);
 // The server reads a thread's whole journal to list its changes.
 const refreshChanges = paced(() => refresh(["changes"]), 1000);
@@ -54,11 +56,13 @@ export function useLive(): boolean {
       refreshFiling();
       refreshSettings();
       refreshAccess();
+      refreshAutomations();
     }
     if (news.kind === "entry") {
       if (ABOUT_ACCESS.includes(news.entry.type)) refreshAccess();
       if (ABOUT_CHANGES.includes(news.entry.type)) refreshChanges();
       if (ABOUT_SPENDING.includes(news.entry.type)) refreshSettings();
+      if (ABOUT_STATUS.includes(news.entry.type)) refreshAutomations();
       staleThreads.add(news.entry.thread);
       refreshThreads();
     }

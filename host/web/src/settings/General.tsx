@@ -5,6 +5,7 @@ import { Segments } from "../controls/Segments";
 import { Switch } from "../controls/Switch";
 import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
 import { useThemeChoice, type Theme } from "../frame/theme";
+import { Notifier } from "../notifier/Notifier";
 import { useStored } from "../stored";
 
 const THEMES: { id: Theme; label: string }[] = [
@@ -79,6 +80,7 @@ export function General(): ReactNode {
           {offer && <Button onPress={() => void offer.prompt?.()}>Install</Button>}
         </Setting>
       </ul>
+      <Notifier />
       <p className="faint small">
         This page is built with <a href="/licenses.txt">open-source software</a>.
       </p>

@@ -50,11 +50,11 @@ export function Code({ text, language }: Props): ReactNode {
 }
 
 /** One of the page's own commands or links, to copy. */
-export function Snippet({ text }: { text: string }): ReactNode {
+export function Snippet({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
   return (
     <div className="snippet">
       <code>{text}</code>
-      <CopyButton text={text} label="Copy" />
+      <CopyButton text={text} label={label} />
     </div>
   );
 }

@@ -25,7 +25,9 @@ export function Files({ files, label = "Files that it made" }: { files: Made[]; 
                 {isImage(file) ? <Image /> : <FileText />}
                 <span className="grow">
                   <span className="clip">{reveal(nameOf(file))}</span>
-                  <small>{size(file.size)}</small>
+                  <small>
+                    {size(file.size)} {file.isOutside && <span className="state waiting">Outside data</span>}
+                  </small>
                 </span>
               </button>
               <DownloadLink thread={thread} file={file} />

@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { api, body, byId } from "../api/client";
 import type { Seq } from "../api/schema";
 import { Attached } from "../attachments/Attached";
+import { StartedBy } from "../automations/StartedBy";
 import { IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Fold } from "../controls/Fold";
@@ -23,7 +24,7 @@ export function Message({ step, note }: { step: Step & { kind: "message" }; note
   return (
     <div className="message">
       <div className="byline">
-        <strong>You</strong> {note}
+        <strong>{step.isAutomatic ? "Automation" : "You"}</strong> {note}
       </div>
       {step.text && <Plain text={step.text} />}
       <Attached seq={step.seq} attachments={step.attachments} />
@@ -107,6 +108,8 @@ export const StepView = memo(function StepView({ step }: { step: Step }): ReactN
           <Info /> {reveal(step.text)}
         </p>
       );
+    case "trigger":
+      return <StartedBy entry={step.entry} />;
     case "summary":
       return (
         <Fold

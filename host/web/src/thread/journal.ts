@@ -44,10 +44,11 @@ export interface Call {
 }
 
 export type Step = { seq: Seq; at: string } & (
-  | { kind: "message"; text: string; attachments: Attachment[] }
+  | { kind: "message"; text: string; attachments: Attachment[]; isAutomatic: boolean }
   | { kind: "answer"; text: string; reasoning: string; model: string; isFinal: boolean; isNested: boolean }
   | { kind: "call"; call: Call }
   | { kind: "notice"; text: string }
+  | { kind: "trigger"; entry: Recorded & { type: "triggered" } }
   | { kind: "summary"; text: string; turns: number }
   | { kind: "outage"; error: Error; count: number }
   | { kind: "ending"; end: End; files: Made[] }
@@ -59,7 +60,11 @@ function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: b
   return { kind: "answer", seq, at, text: words("text"), reasoning: words("reasoning"), model, isFinal, isNested };
 }
 
+const AFTER_OPENING: Recorded["type"][] = ["message", "attached", "run_ended"];
 const AFTER_WAKING: Recorded["type"][] = ["model_chosen", "answer", "specialist_answer", "outage", "run_ended"];
+
+/** What the model answers in a quiet run, and what the reader sees in its place. */
+const [QUIET_MARKER, QUIET_WORDS] = ["NOTHING_TO_REPORT", "Nothing to report."];
 
 export class Journal {
   readonly steps: Step[] = [];
@@ -85,6 +90,8 @@ export class Journal {
   /** The notice of the last undo, which grows with each change that it puts back. */
   #undo: { step: Step & { kind: "notice" }; count: number } | undefined;
   #model: string | null = null;
+  /** An automation began the thread, and has not yet said what it wants. */
+  #isAutomatic = false;
   #messagesPlaced = 0;
   #openAtTop = 0;
   /** The place of the last ending, if that run never had a model. It only made way for the next. */
@@ -115,18 +122,34 @@ export class Journal {
     };
     if ((entry.type === "intent" || entry.type === "change") && entry.change) this.#changes.push(seq);
     if (AFTER_WAKING.includes(entry.type)) this.#wake();
+    const isAutomatic = this.#isAutomatic;
+    if (AFTER_OPENING.includes(entry.type)) this.#isAutomatic = false;
     switch (entry.type) {
+      case "triggered":
+        add({ kind: "trigger", seq, at, entry });
+        this.#isAutomatic = true;
+        return;
+      case "quiet":
+        if (!this.#hush()) add({ kind: "notice", seq, at, text: QUIET_WORDS });
+        return;
       case "message":
-        this.queued.push({ kind: "message", seq, at, text: entry.text, attachments: entry.attachments ?? [] });
+        this.queued.push({
+          kind: "message",
+          seq,
+          at,
+          text: entry.text,
+          attachments: entry.attachments ?? [],
+          isAutomatic,
+        });
         this.#shownBy.set(seq, { seq, program: undefined });
         if (!this.isRunning) this.#hear();
         return;
       case "attached":
-        add({ kind: "message", seq, at, text: "", attachments: entry.attachments });
+        add({ kind: "message", seq, at, text: "", attachments: entry.attachments, isAutomatic });
         return;
       case "model_chosen":
         // A thread may begin with its own model, and Try now chooses the same one again.
-        if (this.steps.length > 0 && (entry.model ?? null) !== this.#model)
+        if (this.steps.some(({ kind }) => kind !== "trigger") && (entry.model ?? null) !== this.#model)
           add({ kind: "notice", seq, at, text: `You switched to ${entry.model ?? "the default model"}.` });
         this.#model = entry.model ?? null;
         return;
@@ -201,6 +224,18 @@ export class Journal {
       default:
         this.#update(entry);
     }
+  }
+
+  /** Puts words in the place of the marker in the run that has just ended, and gives whether it had one. */
+  #hush(): boolean {
+    const reword = (text: string): string =>
+      text.replace(QUIET_MARKER, QUIET_WORDS).replace(`${QUIET_WORDS}.`, QUIET_WORDS);
+    const [answer, ending] = [this.steps.at(-2), this.steps.at(-1)];
+    if (ending?.kind === "ending" && ending.end.status === "done" && ending.end.reply?.includes(QUIET_MARKER))
+      ending.end = { ...ending.end, reply: reword(ending.end.reply) };
+    else if (answer?.kind === "answer" && answer.text.includes(QUIET_MARKER)) answer.text = reword(answer.text);
+    else return false;
+    return true;
   }
 
   /** Outages with nothing between them make one step. */

@@ -11,6 +11,8 @@ export interface Made {
   size: number;
   /** Known for an attachment, whatever its name says. */
   isPicture?: boolean;
+  /** A webhook brought it, so nobody has vouched for it. */
+  isOutside?: boolean | undefined;
   /** The blob of the text that was read out of a document. */
   words?: Digest | undefined;
 }

@@ -1,0 +1,105 @@
+import { CalendarClock, CirclePause, Plus, Webhook } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import type { AutomationView } from "../api/schema";
+import { Button, IconButton } from "../controls/Button";
+import { matches } from "../controls/Chooser";
+import { Empty } from "../controls/Empty";
+import { Filter } from "../controls/Filter";
+import { Switch } from "../controls/Switch";
+import { Time } from "../controls/Time";
+import { Trouble } from "../controls/Trouble";
+import { runCommand, useCommand } from "../frame/commands";
+import { reveal } from "../text/reveal";
+import { Outcome } from "./Outcome";
+import { automationPath } from "./paths";
+import { useAutomations } from "./queries";
+import { setEnabled, setPaused } from "./switches";
+import { zonedTime } from "./times";
+import "./automations.css";
+
+const FEW_AUTOMATIONS = 8;
+
+function Row({ it, isOpen, isPaused }: { it: AutomationView; isOpen: boolean; isPaused: boolean }): ReactNode {
+  const { id, enabled = true, words, next_at: next, last } = it;
+  const name = reveal(it.name ?? "");
+  const zone = it.kind === "cron" ? it.timezone : undefined;
+  const coming = !enabled ? "Off" : isPaused ? "Paused" : next && `Next: ${zonedTime(next, zone)}`;
+  return (
+    <li className="automation-row">
+      {it.kind === "cron" ? <CalendarClock /> : <Webhook />}
+      <div className="grow">
+        <Link href={automationPath(id)} className="clip" aria-current={isOpen ? "page" : undefined}>
+          {name}
+        </Link>
+        <small className="clip">{it.kind === "cron" ? reveal(words ?? "") : "Webhook"}</small>
+        {coming && <small className="clip">{coming}</small>}
+        {last && (
+          <small>
+            Last: <Time at={last.at} /> <Outcome of={last} />
+          </small>
+        )}
+      </div>
+      <Switch label={`Switch of ${name}`} isOn={enabled} onChange={(isOn) => setEnabled(id, isOn)} />
+    </li>
+  );
+}
+
+function Pause({ isPaused }: { isPaused: boolean }): ReactNode {
+  return (
+    <label className="pause" data-paused={isPaused || undefined}>
+      <CirclePause />
+      <span className="grow">
+        {isPaused ? "All are paused" : "Pause all"}
+        {isPaused && <small>Webhooks are refused, and missed times are not made up.</small>}
+      </span>
+      <Switch label="Pause all" isOn={isPaused} onChange={setPaused} />
+    </label>
+  );
+}
+
+export function AutomationList({ open }: { open: string | undefined }): ReactNode {
+  const { data, error } = useAutomations();
+  const [filter, setFilter] = useState("");
+  const { automations = [], paused = false } = data ?? {};
+  const found = automations.filter(({ name, kind, words }) => matches([name, words ?? kind].join(" "), filter));
+
+  function step(by: number): void {
+    const at = found.findIndex(({ id }) => id === open);
+    const next = found[at < 0 ? 0 : at + by];
+    if (next) navigate(automationPath(next.id), { replace: at >= 0 });
+  }
+  useCommand("nextAutomation", found.length > 0 && (() => step(1)));
+  useCommand("previousAutomation", found.length > 0 && (() => step(-1)));
+
+  return (
+    <section className="pane list-pane" aria-label="Automations">
+      <div className="pane-head">
+        <h1 className="grow">Automations</h1>
+        <IconButton icon={Plus} label="New automation" onPress={() => runCommand("newAutomation")} />
+      </div>
+      {!data && <Trouble error={error} />}
+      {(automations.length > 0 || paused) && <Pause isPaused={paused} />}
+      {(automations.length > FEW_AUTOMATIONS || filter) && (
+        <div className="automation-filter">
+          <Filter label="Filter by name or schedule" value={filter} onChange={setFilter} />
+        </div>
+      )}
+      {automations.length > 0 && (
+        <ul className="scroller automation-rows">
+          {found.map((it) => (
+            <Row key={it.id} it={it} isOpen={it.id === open} isPaused={paused} />
+          ))}
+          {found.length === 0 && <li className="automation-row faint">Nothing matches.</li>}
+        </ul>
+      )}
+      {data && automations.length === 0 && (
+        <Empty icon={CalendarClock} title="No automations yet">
+          <p>Have a task start by itself: every morning, or whenever another service calls. Each run is a thread.</p>
+          <Button onPress={() => runCommand("newAutomation")}>Make an automation</Button>
+        </Empty>
+      )}
+    </section>
+  );
+}

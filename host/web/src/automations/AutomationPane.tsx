@@ -1,0 +1,42 @@
+/** What stands beside the list: one automation, its editor, or ideas for a new one. */
+
+import type { ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
+import { BackButton } from "../frame/BackButton";
+import { useCommand } from "../frame/commands";
+import { AutomationPage } from "./AutomationPage";
+import { Editor } from "./Editor";
+import { Ideas } from "./Ideas";
+import { automationPath, AUTOMATIONS } from "./paths";
+import { useAutomations } from "./queries";
+
+/** `item` is an automation's id, or `new`. */
+export function AutomationPane({ item, isEditing }: { item: string | undefined; isEditing: boolean }): ReactNode {
+  const { data } = useAutomations();
+  const opened = data?.automations.find(({ id }) => id === item);
+  const back = (): void => navigate(opened && isEditing ? automationPath(opened.id) : AUTOMATIONS);
+  // Escape leaves a field, and one too many must not leave the editor.
+  useCommand("close", opened !== undefined && !isEditing && back);
+
+  function content(): ReactNode {
+    if (item === undefined) return <Ideas />;
+    if (item === "new") return <Editor />;
+    if (!data) return null;
+    if (!opened) return <p className="faint">That automation has been deleted, or its address is wrong.</p>;
+    return isEditing ? <Editor opened={opened} /> : <AutomationPage automation={opened} isPaused={data.paused} />;
+  }
+
+  return (
+    <div className="pane">
+      {item !== undefined && (
+        <div className="pane-head ruled">
+          <BackButton onPress={back} />
+          <h2>{item === "new" ? "New automation" : isEditing ? "Edit automation" : "Automation"}</h2>
+        </div>
+      )}
+      <div key={`${item} ${isEditing}`} className="scroller" tabIndex={0}>
+        <div className={item === undefined ? "column stack page new-page" : "column stack page"}>{content()}</div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+/** What the server makes of a schedule, as it is typed. */
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useState, type ReactNode } from "react";
+import { api, body, Problem } from "../api/client";
+import { reveal } from "../text/reveal";
+import { zonedTime } from "./times";
+
+/** Half an expression is not worth a refusal. */
+const PAUSE_MS = 250;
+
+export function Reading({ cron, timezone }: { cron: string; timezone: string }): ReactNode {
+  const [query, setQuery] = useState({ cron, timezone: timezone || undefined });
+  useEffect(() => {
+    const timer = setTimeout(() => setQuery({ cron, timezone: timezone || undefined }), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [cron, timezone]);
+  const { data, error } = useQuery({
+    queryKey: ["schedule", query],
+    queryFn: () => body(api.GET("/api/schedule", { params: { query } })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const hint = error instanceof Problem && error.hint;
+  return (
+    <div className="reading" data-refused={error ? true : undefined}>
+      <p role="status" aria-label="In plain words">
+        {error ? reveal([error.message, hint].filter(Boolean).join(" ")) : <strong>{reveal(data?.words ?? "")}</strong>}
+      </p>
+      {data && !error && (
+        <ol aria-label="The next times">
+          {data.next.map((at) => (
+            <li key={at}>
+              <time dateTime={at}>{zonedTime(at, data.timezone)}</time>
+            </li>
+          ))}
+        </ol>
+      )}
+    </div>
+  );
+}

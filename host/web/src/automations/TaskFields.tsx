@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import type { SkillView } from "../api/schema";
+import { SkillPicker } from "../compose/SkillPicker";
+import { Caution } from "../controls/Caution";
+import { Lines } from "../controls/Lines";
+import { SchemaForm } from "../forms/SchemaForm";
+import { reveal } from "../text/reveal";
+import { Words } from "../text/Words";
+import { inputOf, type Fields } from "./draft";
+
+interface Props extends Fields {
+  skills: SkillView[];
+  /** Absent for the agent. */
+  skill: SkillView | undefined;
+}
+
+export function TaskFields({ draft, change, skills, skill }: Props): ReactNode {
+  return (
+    <section className="group" aria-label="What">
+      <h3>What</h3>
+      <div className="field">
+        <span aria-hidden>Hand it to</span>
+        <SkillPicker
+          look="plain"
+          skills={skill && !skills.includes(skill) ? [skill, ...skills] : skills}
+          chosen={skill}
+          onChange={(id) => change({ skill: id ?? null })}
+        />
+      </div>
+      <Words>{skill?.description}</Words>
+      {skill && !skill.ready && <Caution>{reveal(skill.reason ?? "This skill is not ready.")}</Caution>}
+      {skill?.kind === "component" ? (
+        <SchemaForm
+          key={skill.id}
+          title={`Input for ${reveal(skill.id)}`}
+          schema={skill.schema}
+          editing={inputOf(draft, skill)}
+          onChange={(input) => change({ inputs: { ...draft.inputs, [skill.id]: input } })}
+        />
+      ) : (
+        <Lines
+          label="Prompt"
+          about="Each run is a new thread, which knows nothing of the last."
+          rows={4}
+          required
+          value={draft.prompt}
+          onChange={(prompt) => change({ prompt })}
+        />
+      )}
+    </section>
+  );
+}

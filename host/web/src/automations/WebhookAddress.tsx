@@ -1,0 +1,46 @@
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, body, byId } from "../api/client";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { closeDialog, openDialog } from "../controls/Dialog";
+import { Fold } from "../controls/Fold";
+import { Snippet } from "../text/Code";
+import { example, showSecret } from "./Secret";
+
+function askForSecret(id: string): void {
+  let next = closeDialog;
+  async function act(): Promise<void> {
+    const renewed = await body(api.POST("/api/automations/{id}/secret", byId(id)));
+    next = () => showSecret(renewed);
+  }
+  openDialog(
+    <Ask title="Make a new secret?" verb="Make a new secret" isDangerous act={act} onClose={() => next()}>
+      <p>The old one stops working at once. Whatever calls this webhook is refused until it has the new one.</p>
+    </Ask>,
+  );
+}
+
+export function WebhookAddress({ id, url }: { id: string; url: string }): ReactNode {
+  return (
+    <section className="group" aria-label="Address">
+      <h3>Address</h3>
+      <Snippet text={url} label="Copy the address" />
+      <div className="buttons">
+        <p className="grow faint small secret-note">Its secret was shown once. If it is lost, make a new one.</p>
+        <Button icon={KeyRound} onPress={() => askForSecret(id)}>
+          New secret
+        </Button>
+      </div>
+      <Fold id="calling a webhook" className="aside" summary="How to call it">
+        <div className="group">
+          <Snippet text={example(url, "$SECRET")} label="Copy the command" />
+          <p className="faint small">
+            The secret may also be a bearer token, or the secret of a GitHub webhook. A body of up to 1 MiB reaches the
+            run as a file. Calls with the same <code>Idempotency-Key</code> header start one thread.
+          </p>
+        </div>
+      </Fold>
+    </section>
+  );
+}

@@ -1,0 +1,12 @@
+import type { Occurrence } from "../api/schema";
+import { fullTime } from "../format";
+
+/** Why it started, as the end of a sentence. */
+export function causeOf({ cause, due }: Pick<Occurrence, "cause" | "due">): string {
+  return {
+    schedule: "on schedule",
+    "catch-up": due ? `catching up on ${fullTime(due)}` : "catching up",
+    webhook: "from its webhook",
+    manual: "with Run now",
+  }[cause];
+}

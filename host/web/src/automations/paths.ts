@@ -1,0 +1,6 @@
+export const AUTOMATIONS = "/automations";
+export const NEW_AUTOMATION = `${AUTOMATIONS}/new`;
+
+export function automationPath(id: string): string {
+  return `${AUTOMATIONS}/${id}`;
+}

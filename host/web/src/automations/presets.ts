@@ -1,0 +1,29 @@
+/** The common schedules, and the time of day within a cron expression. */
+
+export const PRESETS = [
+  { label: "Every 15 minutes", cron: "*/15 * * * *" },
+  { label: "Every hour", cron: "0 * * * *" },
+  { label: "Every day", cron: "0 8 * * *" },
+  { label: "Every weekday", cron: "0 8 * * 1-5" },
+  { label: "Every Monday", cron: "0 8 * * 1" },
+  { label: "The first of each month", cron: "0 8 1 * *" },
+];
+
+const ONCE_A_DAY = /^\s*([0-5]?\d)\s+([01]?\d|2[0-3])((?:\s+\S+){3})\s*$/;
+
+/** As a time field holds it. Absent unless the expression names one time of day. */
+export function timeOf(cron: string): string | undefined {
+  const [, minute, hour] = ONCE_A_DAY.exec(cron) ?? [];
+  return minute && hour && `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`;
+}
+
+/** An expression with no one time of day stays as it is. */
+export function atTime(cron: string, time: string | undefined): string {
+  const [hour, minute] = time?.split(":") ?? [];
+  return hour && minute ? cron.replace(ONCE_A_DAY, `${Number(minute)} ${Number(hour)}$3`) : cron;
+}
+
+/** The preset that an expression is, at whatever time of day. */
+export function presetOf(cron: string): string | undefined {
+  return PRESETS.find((it) => atTime(it.cron, timeOf(cron)) === cron.trim())?.cron;
+}

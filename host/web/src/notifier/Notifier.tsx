@@ -1,0 +1,103 @@
+/** The notification that the server itself sends, so that a phone hears of what lands. */
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { BellRing, Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, body } from "../api/client";
+import { refresh } from "../api/queries";
+import { Ask } from "../controls/Ask";
+import { Button } from "../controls/Button";
+import { Caution } from "../controls/Caution";
+import { openDialog } from "../controls/Dialog";
+import { Trouble } from "../controls/Trouble";
+import { Name } from "../text/Words";
+import { NotifierEditor, type Target } from "./NotifierEditor";
+
+const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/;
+
+function askToRemove(): void {
+  async function act(): Promise<void> {
+    await api.DELETE("/api/notifier");
+    await refresh(["notifier"]);
+  }
+  openDialog(
+    <Ask title="Remove the outgoing notification?" verb="Remove" isDangerous act={act}>
+      <p>The server forgets its address, and sends nothing more.</p>
+    </Ask>,
+  );
+}
+
+function Present({ target, failure }: { target: Target; failure: string | null | undefined }): ReactNode {
+  const { kind, host, action, unread } = target;
+  const test = useMutation({
+    mutationFn: () => api.POST("/api/notifier/test"),
+    onSettled: () => refresh(["notifier"]),
+  });
+  const queues = [action && "Action", unread && "Unread"].filter(Boolean).join(" or ");
+  function edit(): void {
+    test.reset();
+    openDialog(<NotifierEditor opened={target} />);
+  }
+  return (
+    <>
+      <ul className="entries">
+        <li>
+          <div className="grow">
+            <strong>{kind === "ntfy" ? "ntfy" : "A webhook"}</strong> at <Name>{host}</Name>
+            <small>{queues ? `When something lands in ${queues}.` : "It is told of nothing."}</small>
+          </div>
+          <div className="buttons">
+            <Button isPending={test.isPending} onPress={() => test.mutate()}>
+              Send a test
+            </Button>
+            <Button onPress={edit}>Edit</Button>
+            <Button look="quiet" onPress={askToRemove}>
+              Remove
+            </Button>
+          </div>
+        </li>
+      </ul>
+      <Trouble error={test.error ?? (failure ? { message: `The last one was not delivered. ${failure}` } : null)} />
+      {test.isSuccess && !failure && (
+        <div className="success" role="status">
+          <Check />
+          <p>The test was delivered.</p>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Notifier(): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ["notifier"],
+    queryFn: () => body(api.GET("/api/notifier")),
+    // No event tells of a delivery that failed.
+    refetchOnMount: "always",
+    refetchOnWindowFocus: "always",
+  });
+  return (
+    <section className="group" aria-label="Outgoing notification">
+      <h3>Outgoing notification</h3>
+      <p className="faint">
+        The server can tell ntfy or a webhook, so that your phone hears with no tab open. This is one setting for all
+        your devices.
+      </p>
+      {!data && <Trouble error={error} />}
+      {data?.notifier && <Present target={data.notifier} failure={data.error} />}
+      {data?.notifier && LOOPBACK.test(data.origin) && (
+        <Caution>
+          Its links start with <Name>{data.origin}</Name>, which a phone can't open. Set <code>CALZONE_PUBLIC_URL</code>{" "}
+          to an address that it can.
+        </Caution>
+      )}
+      {data && !data.notifier && (
+        <div className="buttons">
+          <Button icon={BellRing} onPress={() => openDialog(<NotifierEditor />)}>
+            Set it up
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { api } from "../api/client";
+import { refresh } from "../api/queries";
+import type { paths } from "../api/schema";
+import { closeDialog, Dialog } from "../controls/Dialog";
+import { Form } from "../controls/Form";
+import { Line } from "../controls/Line";
+import { Segments } from "../controls/Segments";
+import { Tick } from "../controls/Tick";
+
+export type Target = NonNullable<
+  paths["/api/notifier"]["get"]["responses"][200]["content"]["application/json"]["notifier"]
+>;
+
+const KINDS: { id: Target["kind"]; label: string }[] = [
+  { id: "ntfy", label: "ntfy" },
+  { id: "webhook", label: "Webhook" },
+];
+
+const ADDRESSES = {
+  ntfy: { placeholder: "https://ntfy.sh/your-topic", about: "Whoever knows a topic can read it, so make it long." },
+  webhook: { placeholder: "https://example.org/hook", about: "Each notification is posted there as JSON." },
+};
+
+/** The address is a secret, so it has no draft in the browser. */
+export function NotifierEditor({ opened }: { opened?: Target }): ReactNode {
+  const [kind, setKind] = useState(opened?.kind ?? "ntfy");
+  const [url, setUrl] = useState("");
+  const [action, setAction] = useState(opened?.action ?? true);
+  const [unread, setUnread] = useState(opened?.unread ?? true);
+  const work = useMutation({
+    async mutationFn() {
+      await api.PUT("/api/notifier", { body: { kind, url: url.trim() || undefined, action, unread } });
+      await refresh(["notifier"]);
+      closeDialog();
+    },
+  });
+  const { placeholder, about } = ADDRESSES[kind];
+  return (
+    <Dialog title="Outgoing notification" isSticky>
+      <Form verb="Save" work={work}>
+        <Segments label="Send it to" value={kind} options={KINDS} onChange={setKind} />
+        <Line
+          label="Address"
+          about={`${about} The address is never shown again.`}
+          inputMode="url"
+          autoFocus
+          required={!opened}
+          placeholder={opened ? `Keep the one at ${opened.host}` : placeholder}
+          value={url}
+          onChange={setUrl}
+        />
+        <div>
+          <Tick isOn={action} onChange={setAction}>
+            When a decision waits in Action
+          </Tick>
+          <Tick isOn={unread} onChange={setUnread}>
+            When work lands in Unread
+          </Tick>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
