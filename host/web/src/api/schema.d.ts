@@ -104,6 +104,128 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/automation-pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** The one switch for all. Runs that are under way go on. */
+        put: operations["pause_automations"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Oldest first. */
+        get: operations["list_automations"];
+        put?: never;
+        /** Adds a schedule, or a webhook, whose secret only this answer holds. */
+        post: operations["add_automation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One automation. */
+        get: operations["get_automation"];
+        /** Replaces all of it but its kind and its secret. Threads that it has started keep their limits. */
+        put: operations["replace_automation"];
+        post?: never;
+        /** Its threads stay. */
+        delete: operations["remove_automation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations/{id}/occurrences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The newest 200 times that it was due, those that were skipped too. */
+        get: operations["list_occurrences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Starts it now, even if it is switched off. */
+        post: operations["run_automation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations/{id}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Gives a webhook a new secret, in place of its old one. */
+        post: operations["renew_webhook_secret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/automations/{id}/switch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** A schedule doesn't catch up on the time that it was off. */
+        put: operations["switch_automation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/disk": {
         parameters: {
             query?: never;
@@ -519,6 +641,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/notifier": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Where Calzone tells of what lands in Action or Unread, without the address, which is a secret. */
+        get: operations["get_notifier"];
+        /** Sets that up, or changes it. */
+        put: operations["set_notifier"];
+        post?: never;
+        /** Ends it, and forgets the address. */
+        delete: operations["remove_notifier"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notifier/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sends one notification now. */
+        post: operations["test_notifier"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/plugins": {
         parameters: {
             query?: never;
@@ -740,6 +898,23 @@ export interface paths {
         put?: never;
         /** Makes a messy folder among the server's temporary files, and grants it to tidy alone. */
         post: operations["grant_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A cron expression in plain words, with its next five times. */
+        get: operations["read_schedule"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1316,6 +1491,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/triggers/{id}/invoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Starts a webhook's thread. It takes the secret in `X-Trigger-Secret` or as a bearer token, or a signature in
+         *     `X-Hub-Signature-256`. The same `Idempotency-Key` or `X-GitHub-Delivery` again gives the same thread.
+         */
+        post: operations["invoke_trigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1366,6 +1561,8 @@ export interface components {
             inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Loan"] | null;
+            /** @description The MCP server that wants a sign-in. Signing in there approves this. */
+            sign_in?: string | null;
             switch?: components["schemas"]["Calls"] | null;
             tool?: string | null;
             trusts?: components["schemas"]["InstallationId"] | null;
@@ -1399,6 +1596,8 @@ export interface components {
             id: components["schemas"]["AttachmentId"];
             /** @description What a reader has to know, such as a CSV's separator. */
             note?: string | null;
+            /** @description A webhook brought it, and not the user. */
+            outside?: boolean;
             /**
              * Format: int32
              * @description Of a PDF.
@@ -1409,6 +1608,62 @@ export interface components {
         };
         /** @description One upload, until a message names it. */
         AttachmentId: string;
+        /** @description All that the user says of an automation. */
+        AutomationForm: {
+            budget?: components["schemas"]["Budget"] | null;
+            /** @description Five fields, or six with the seconds first, or a word such as `@daily`. */
+            cron?: string | null;
+            /** @description By default true. */
+            enabled?: boolean | null;
+            /** @description A delivery can't bring a prompt of its own. */
+            fixed_prompt?: boolean | null;
+            input?: unknown;
+            kind: components["schemas"]["AutomationKind"];
+            model?: string | null;
+            /** @description It is each thread's title. By default the start of the prompt, or the skill's id. */
+            name?: string | null;
+            /** @description An occurrence starts even while the last one runs. */
+            overlap?: boolean | null;
+            /**
+             * Format: int32
+             * @description How many deliveries it takes in a minute.
+             */
+            per_minute?: number | null;
+            /** @description It has this or a `skill`. */
+            prompt?: string | null;
+            /** @description A run that has nothing to report stays out of Unread. */
+            quiet?: boolean | null;
+            reach?: components["schemas"]["Ceiling"] | null;
+            skill?: string | null;
+            /** @description An IANA name. By default the server's zone, as it is when this is saved. */
+            timezone?: string | null;
+        };
+        /** @description One schedule or webhook. */
+        AutomationId: string;
+        /** @enum {string} */
+        AutomationKind: "cron" | "webhook";
+        AutomationList: {
+            automations: components["schemas"]["AutomationView"][];
+            paused: boolean;
+        };
+        AutomationSwitch: {
+            enabled: boolean;
+        };
+        AutomationView: components["schemas"]["AutomationForm"] & {
+            id: components["schemas"]["AutomationId"];
+            last?: components["schemas"]["Occurrence"] | null;
+            /**
+             * Format: date-time
+             * @description Absent while it is switched off, or all are paused.
+             */
+            next_at?: string | null;
+            /** @description Only in the answer that makes it. */
+            secret?: string | null;
+            /** @description Where a webhook takes deliveries. */
+            url?: string | null;
+            /** @description Its schedule in plain words. */
+            words?: string | null;
+        };
         /** @description That a thread has a new entry, and of which type. */
         Brief: {
             seq: components["schemas"]["Seq"];
@@ -1482,6 +1737,30 @@ export interface components {
             notes?: string[];
             /** @description Who asks, and for what. */
             title: string;
+        };
+        /** @enum {string} */
+        Cause: "schedule" | "catch-up" | "webhook" | "manual";
+        /** @description The most that anything in a thread may reach. It grants nothing. */
+        Ceiling: {
+            /**
+             * @description By the name of the grant.
+             * @default {}
+             */
+            folders?: {
+                [key: string]: components["schemas"]["Access"];
+            };
+            /** @default null */
+            memories?: components["schemas"]["Access"] | null;
+            /**
+             * @description Absent for all.
+             * @default null
+             */
+            skills?: string[] | null;
+            /**
+             * @description Those of plugins and servers, each a name or the start of one and `*`. Absent for all.
+             * @default null
+             */
+            tools?: string[] | null;
         };
         /** @description One change to the file tree, with what was there before. It is journaled before it is made. */
         Change: {
@@ -1573,6 +1852,12 @@ export interface components {
         };
         /** @enum {string} */
         DecisionKind: "approve" | "edit" | "reject" | "respond" | "retry" | "skip";
+        Delivered: {
+            run_id: string;
+            /** @description `done` once that thread is deleted. */
+            status: components["schemas"]["Status"];
+            thread_id: components["schemas"]["ThreadId"];
+        };
         /** @description One piece of it, which a client may miss. */
         Delta: {
             /** @description How many answers the thread had before this one. */
@@ -1644,6 +1929,16 @@ export interface components {
             title: string;
             /** @enum {string} */
             type: "opened";
+        } | {
+            automation: components["schemas"]["AutomationId"];
+            limits: components["schemas"]["ThreadLimits"];
+            name: string;
+            occurrence?: components["schemas"]["Firing"] | null;
+            /** @enum {string} */
+            type: "triggered";
+        } | {
+            /** @enum {string} */
+            type: "quiet";
         } | {
             attachments?: components["schemas"]["Attachment"][];
             text: string;
@@ -1870,6 +2165,18 @@ export interface components {
             title?: string | null;
             unread?: boolean | null;
         };
+        /** @description One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither. */
+        Firing: {
+            cause: components["schemas"]["Cause"];
+            delivery?: components["schemas"]["Digest"] | null;
+            /** Format: date-time */
+            due?: string | null;
+            /**
+             * Format: date-time
+             * @description When its schedule is due again.
+             */
+            next?: string | null;
+        };
         /** @description A host folder that appears as `/local/<name>`. */
         Folder: {
             access: components["schemas"]["Access"];
@@ -1950,7 +2257,7 @@ export interface components {
             path: string;
         };
         ImportItem: {
-            /** @description `skill`, `agent`, `plugin`, `server`, `memory`, `variable` or `file`. */
+            /** @description `skill`, `agent`, `plugin`, `server`, `memory`, `variable`, `schedule`, `webhook` or `file`. */
             kind: string;
             name: string;
             /** @description Why it was left, or what to know about it. */
@@ -2177,6 +2484,13 @@ export interface components {
             /** @description Null for the server's default. */
             model?: string | null;
         };
+        NewNotifier: {
+            action: boolean;
+            kind: components["schemas"]["NotifierKind"];
+            unread: boolean;
+            /** @description Left out, it stays. */
+            url?: string | null;
+        };
         /** @description In dollars for a million tokens. For what is left out, the row that ships holds. */
         NewPrice: {
             /** Format: double */
@@ -2335,6 +2649,28 @@ export interface components {
             /** @enum {string} */
             type: "folder";
         };
+        /** @enum {string} */
+        NotifierKind: "ntfy" | "webhook";
+        NotifierView: {
+            /** @description Why the last one could not be sent. It is tried again. */
+            error?: string | null;
+            notifier?: components["schemas"]["ShownNotifier"] | null;
+            /** @description What its links start with. */
+            origin: string;
+        };
+        Occurrence: {
+            /** Format: date-time */
+            at: string;
+            cause: components["schemas"]["Cause"];
+            /** Format: date-time */
+            due?: string | null;
+            status?: components["schemas"]["Status"] | null;
+            thread?: components["schemas"]["ThreadId"] | null;
+        };
+        Occurrences: {
+            /** @description Newest first. */
+            occurrences: components["schemas"]["Occurrence"][];
+        };
         OneNeed: {
             /** @description Absent for the main agent. */
             holder?: string | null;
@@ -2397,6 +2733,9 @@ export interface components {
             config: unknown;
             /** @description An entry then takes the place of one of the user's own with its name. */
             replace?: boolean;
+        };
+        Pause: {
+            paused: boolean;
         };
         /** @description A JSON value in the journal. A large one is stored once, as a blob. */
         Payload: {
@@ -2581,6 +2920,12 @@ export interface components {
          * @description Counts the runs of a thread from 1.
          */
         RunId: number;
+        ScheduleReading: {
+            /** @description The next five times. */
+            next: string[];
+            timezone: string;
+            words: string;
+        };
         SecretSource: {
             /** @enum {string} */
             type: "store";
@@ -2728,6 +3073,13 @@ export interface components {
             today: components["schemas"]["Spent"];
             warnings: string[];
         };
+        ShownNotifier: {
+            action: boolean;
+            /** @description The rest of the address is a secret. */
+            host: string;
+            kind: components["schemas"]["NotifierKind"];
+            unread: boolean;
+        };
         /**
          * @description How much it takes of the folders that it could have.
          * @enum {string}
@@ -2871,6 +3223,12 @@ export interface components {
         };
         /** @description One conversation or task in the inbox. */
         ThreadId: string;
+        /** @description What an automation sets for a thread, for as long as that lasts. */
+        ThreadLimits: {
+            budget: components["schemas"]["Budget"];
+            quiet: boolean;
+            reach?: components["schemas"]["Ceiling"] | null;
+        };
         ThreadPage: {
             /** @description The cursor of the next page. */
             next?: string | null;
@@ -3071,6 +3429,12 @@ export type ApprovalKind = components['schemas']['ApprovalKind'];
 export type ApprovalView = components['schemas']['ApprovalView'];
 export type Attachment = components['schemas']['Attachment'];
 export type AttachmentId = components['schemas']['AttachmentId'];
+export type AutomationForm = components['schemas']['AutomationForm'];
+export type AutomationId = components['schemas']['AutomationId'];
+export type AutomationKind = components['schemas']['AutomationKind'];
+export type AutomationList = components['schemas']['AutomationList'];
+export type AutomationSwitch = components['schemas']['AutomationSwitch'];
+export type AutomationView = components['schemas']['AutomationView'];
 export type Brief = components['schemas']['Brief'];
 export type Briefing = components['schemas']['Briefing'];
 export type Budget = components['schemas']['Budget'];
@@ -3079,6 +3443,8 @@ export type CallId = components['schemas']['CallId'];
 export type CallOutput = components['schemas']['CallOutput'];
 export type Calls = components['schemas']['Calls'];
 export type Card = components['schemas']['Card'];
+export type Cause = components['schemas']['Cause'];
+export type Ceiling = components['schemas']['Ceiling'];
 export type Change = components['schemas']['Change'];
 export type ChangedFile = components['schemas']['ChangedFile'];
 export type Changes = components['schemas']['Changes'];
@@ -3088,6 +3454,7 @@ export type Confinement = components['schemas']['Confinement'];
 export type Consent = components['schemas']['Consent'];
 export type Decision = components['schemas']['Decision'];
 export type DecisionKind = components['schemas']['DecisionKind'];
+export type Delivered = components['schemas']['Delivered'];
 export type Delta = components['schemas']['Delta'];
 export type Denials = components['schemas']['Denials'];
 export type Description = components['schemas']['Description'];
@@ -3107,6 +3474,7 @@ export type FileDiff = components['schemas']['FileDiff'];
 export type FileRef = components['schemas']['FileRef'];
 export type Files = components['schemas']['Files'];
 export type Filing = components['schemas']['Filing'];
+export type Firing = components['schemas']['Firing'];
 export type Folder = components['schemas']['Folder'];
 export type FolderId = components['schemas']['FolderId'];
 export type FolderName = components['schemas']['FolderName'];
@@ -3153,6 +3521,7 @@ export type NewGrant = components['schemas']['NewGrant'];
 export type NewLink = components['schemas']['NewLink'];
 export type NewMessage = components['schemas']['NewMessage'];
 export type NewModel = components['schemas']['NewModel'];
+export type NewNotifier = components['schemas']['NewNotifier'];
 export type NewPrice = components['schemas']['NewPrice'];
 export type NewReach = components['schemas']['NewReach'];
 export type NewRelease = components['schemas']['NewRelease'];
@@ -3165,6 +3534,10 @@ export type NewTest = components['schemas']['NewTest'];
 export type NewThread = components['schemas']['NewThread'];
 export type NewVariable = components['schemas']['NewVariable'];
 export type Node = components['schemas']['Node'];
+export type NotifierKind = components['schemas']['NotifierKind'];
+export type NotifierView = components['schemas']['NotifierView'];
+export type Occurrence = components['schemas']['Occurrence'];
+export type Occurrences = components['schemas']['Occurrences'];
 export type OneNeed = components['schemas']['OneNeed'];
 export type Openness = components['schemas']['Openness'];
 export type Origin = components['schemas']['Origin'];
@@ -3173,6 +3546,7 @@ export type Overview = components['schemas']['Overview'];
 export type Part = components['schemas']['Part'];
 export type Partial = components['schemas']['Partial'];
 export type Pasted = components['schemas']['Pasted'];
+export type Pause = components['schemas']['Pause'];
 export type Payload = components['schemas']['Payload'];
 export type Pin = components['schemas']['Pin'];
 export type Place = components['schemas']['Place'];
@@ -3196,6 +3570,7 @@ export type Report = components['schemas']['Report'];
 export type Retry = components['schemas']['Retry'];
 export type Rules = components['schemas']['Rules'];
 export type RunId = components['schemas']['RunId'];
+export type ScheduleReading = components['schemas']['ScheduleReading'];
 export type SecretSource = components['schemas']['SecretSource'];
 export type SecretSpec = components['schemas']['SecretSpec'];
 export type SecretView = components['schemas']['SecretView'];
@@ -3213,6 +3588,7 @@ export type SessionView = components['schemas']['SessionView'];
 export type Sessions = components['schemas']['Sessions'];
 export type Setting = components['schemas']['Setting'];
 export type Settings = components['schemas']['Settings'];
+export type ShownNotifier = components['schemas']['ShownNotifier'];
 export type Sight = components['schemas']['Sight'];
 export type SignIn = components['schemas']['SignIn'];
 export type SignInPage = components['schemas']['SignInPage'];
@@ -3233,6 +3609,7 @@ export type Switch = components['schemas']['Switch'];
 export type Task = components['schemas']['Task'];
 export type Tested = components['schemas']['Tested'];
 export type ThreadId = components['schemas']['ThreadId'];
+export type ThreadLimits = components['schemas']['ThreadLimits'];
 export type ThreadPage = components['schemas']['ThreadPage'];
 export type ThreadRow = components['schemas']['ThreadRow'];
 export type ThreadView = components['schemas']['ThreadView'];
@@ -3464,6 +3841,316 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    pause_automations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pause"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_automations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationList"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    add_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationForm"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    replace_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationForm"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_occurrences: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Occurrences"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    run_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    renew_webhook_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    switch_automation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AutomationSwitch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AutomationView"];
                 };
             };
             /** @description A refusal */
@@ -4445,6 +5132,122 @@ export interface operations {
             };
         };
     };
+    get_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotifierView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    set_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewNotifier"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotifierView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    remove_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotifierView"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    test_notifier: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     list_plugins: {
         parameters: {
             query?: never;
@@ -5022,6 +5825,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Grant"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    read_schedule: {
+        parameters: {
+            query: {
+                cron: string;
+                timezone?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleReading"];
                 };
             };
             /** @description A refusal */
@@ -6265,6 +7099,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    invoke_trigger: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "*/*": unknown;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivered"];
                 };
             };
             /** @description A refusal */

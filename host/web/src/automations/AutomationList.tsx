@@ -22,10 +22,9 @@ import "./automations.css";
 const FEW_AUTOMATIONS = 8;
 
 function Row({ it, isOpen, isPaused }: { it: AutomationView; isOpen: boolean; isPaused: boolean }): ReactNode {
-  const { id, enabled = true, words, next_at: next, last } = it;
+  const { id, enabled, words, next_at: next, last } = it;
   const name = reveal(it.name ?? "");
-  const zone = it.kind === "cron" ? it.timezone : undefined;
-  const coming = !enabled ? "Off" : isPaused ? "Paused" : next && `Next: ${zonedTime(next, zone)}`;
+  const coming = !enabled ? "Off" : isPaused ? "Paused" : next && `Next: ${zonedTime(next, it.timezone)}`;
   return (
     <li className="automation-row">
       {it.kind === "cron" ? <CalendarClock /> : <Webhook />}
@@ -41,7 +40,7 @@ function Row({ it, isOpen, isPaused }: { it: AutomationView; isOpen: boolean; is
           </small>
         )}
       </div>
-      <Switch label={`Switch of ${name}`} isOn={enabled} onChange={(isOn) => setEnabled(id, isOn)} />
+      <Switch label={`Switch of ${name}`} isOn={enabled === true} onChange={(isOn) => setEnabled(id, isOn)} />
     </li>
   );
 }

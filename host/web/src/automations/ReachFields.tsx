@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { useGrants, usePlugins, useServers, useSkills } from "../api/queries";
-import type { Access } from "../api/schema";
+import type { Access, Ceiling } from "../api/schema";
 import { Portioned } from "../controls/Portioned";
 import { Segments } from "../controls/Segments";
 import { Tick } from "../controls/Tick";
@@ -10,9 +10,8 @@ import { pluginOf, toolName } from "../plugins/names";
 import { callable } from "../plugins/reach";
 import { Wants } from "../plugins/ReachFields";
 import { Name } from "../text/Words";
-import type { Reach } from "./draft";
 
-const NOTHING: Reach = { folders: {}, tools: [], skills: [], memories: null };
+const NOTHING: Ceiling = { folders: {}, tools: [], skills: [], memories: null };
 
 const LEVELS: { id: Access | "none"; label: string }[] = [
   { id: "none", label: "None" },
@@ -85,7 +84,7 @@ function Names({ title, noun, offered, chosen, onChange }: NamesProps): ReactNod
   );
 }
 
-function Choices({ reach, onChange }: { reach: Reach; onChange: (reach: Reach) => void }): ReactNode {
+function Choices({ reach, onChange }: { reach: Ceiling; onChange: (reach: Ceiling) => void }): ReactNode {
   const grants = useGrants().data?.filter(({ to }) => !to) ?? [];
   const { tools } = callable(usePlugins().data ?? [], useServers().data?.servers);
   const skills = useSkills().data ?? [];
@@ -135,8 +134,8 @@ export function ReachFields({
   reach,
   onChange,
 }: {
-  reach: Reach | null;
-  onChange: (reach: Reach | null) => void;
+  reach: Ceiling | null;
+  onChange: (reach: Ceiling | null) => void;
 }): ReactNode {
   const [last, setLast] = useState(NOTHING);
   function toggle(isOn: boolean): void {

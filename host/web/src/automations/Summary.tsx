@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { AutomationView } from "../api/schema";
+import type { AutomationView, Ceiling } from "../api/schema";
 import { Properties } from "../controls/Properties";
 import { counted, dollars } from "../format";
 import { skillPath } from "../settings/paths";
@@ -10,7 +10,7 @@ import { Code } from "../text/Code";
 import { Plain } from "../text/Markdown";
 import { reveal } from "../text/reveal";
 import { Name } from "../text/Words";
-import { taskOf, type Reach } from "./draft";
+import { taskOf } from "./draft";
 import { zonedTime } from "./times";
 
 function budgetWords({ budget }: AutomationView): string {
@@ -24,7 +24,7 @@ function budgetWords({ budget }: AutomationView): string {
   return limits.filter(Boolean).join(", ");
 }
 
-function reachWords({ folders = {}, tools, skills, memories }: Reach): string {
+function reachWords({ folders = {}, tools, skills, memories }: Ceiling): string {
   const verbs = { read: "Reads", write: "Changes" };
   const some = (names: string[] | null | undefined, what: string): string =>
     `${what}: ${names ? names.join(", ") || "none" : "all"}.`;

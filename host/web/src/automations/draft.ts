@@ -1,16 +1,14 @@
 /** An automation as it is being edited. It is kept in the browser until it is saved or discarded. */
 
 import { isFields } from "../api/json";
-import type { AutomationForm, AutomationView, SkillView } from "../api/schema";
+import type { AutomationForm, AutomationKind, AutomationView, Ceiling, SkillView } from "../api/schema";
 import { valueOf, type Editing } from "../forms/SchemaForm";
 import { blank, shapeOf } from "../forms/shape";
 import { budgetOf, textsOf, type BudgetTexts } from "../spending/BudgetFields";
 import { BROWSER_ZONE } from "./times";
 
-export type Reach = NonNullable<AutomationForm["reach"]>;
-
 export interface Draft {
-  kind: AutomationForm["kind"];
+  kind: AutomationKind;
   name: string;
   cron: string;
   timezone: string;
@@ -21,7 +19,7 @@ export interface Draft {
   inputs: Record<string, Editing>;
   model: string | null;
   budget: BudgetTexts;
-  reach: Reach | null;
+  reach: Ceiling | null;
   quiet: boolean;
   overlap: boolean;
   fixedPrompt: boolean;

@@ -1,16 +1,11 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { api, body, byId, exactBody } from "../api/client";
-import type { AutomationView, Occurrence } from "../api/schema";
+import type { AutomationList, Occurrence } from "../api/schema";
 
-interface Listing {
-  automations: AutomationView[];
-  paused: boolean;
-}
-
-export function useAutomations(): UseQueryResult<Listing> {
+export function useAutomations(): UseQueryResult<AutomationList> {
   return useQuery({
     queryKey: ["automations"],
-    queryFn: () => exactBody<Listing>(api.GET("/api/automations", { parseAs: "text" })),
+    queryFn: () => exactBody<AutomationList>(api.GET("/api/automations", { parseAs: "text" })),
   });
 }
 

@@ -5,13 +5,14 @@ import { BellRing, Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import { refresh } from "../api/queries";
+import type { ShownNotifier } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
 import { openDialog } from "../controls/Dialog";
 import { Trouble } from "../controls/Trouble";
 import { Name } from "../text/Words";
-import { NotifierEditor, type Target } from "./NotifierEditor";
+import { NotifierEditor } from "./NotifierEditor";
 
 const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/;
 
@@ -27,7 +28,7 @@ function askToRemove(): void {
   );
 }
 
-function Present({ target, failure }: { target: Target; failure: string | null | undefined }): ReactNode {
+function Present({ target, failure }: { target: ShownNotifier; failure: string | null | undefined }): ReactNode {
   const { kind, host, action, unread } = target;
   const test = useMutation({
     mutationFn: () => api.POST("/api/notifier/test"),

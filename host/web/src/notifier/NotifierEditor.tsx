@@ -2,18 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
-import type { paths } from "../api/schema";
+import type { NotifierKind, ShownNotifier } from "../api/schema";
 import { closeDialog, Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
 import { Tick } from "../controls/Tick";
 
-export type Target = NonNullable<
-  paths["/api/notifier"]["get"]["responses"][200]["content"]["application/json"]["notifier"]
->;
-
-const KINDS: { id: Target["kind"]; label: string }[] = [
+const KINDS: { id: NotifierKind; label: string }[] = [
   { id: "ntfy", label: "ntfy" },
   { id: "webhook", label: "Webhook" },
 ];
@@ -24,7 +20,7 @@ const ADDRESSES = {
 };
 
 /** The address is a secret, so it has no draft in the browser. */
-export function NotifierEditor({ opened }: { opened?: Target }): ReactNode {
+export function NotifierEditor({ opened }: { opened?: ShownNotifier }): ReactNode {
   const [kind, setKind] = useState(opened?.kind ?? "ntfy");
   const [url, setUrl] = useState("");
   const [action, setAction] = useState(opened?.action ?? true);
