@@ -24,7 +24,7 @@ export function Attached({ seq, attachments }: { seq: Seq; attachments: Attachme
       <Files label="Attached files" files={files.filter((it) => it.isOutside === true || !isImage(it))} />
       {files.some((it) => it.isOutside) && (
         <p className="faint small">
-          Whoever called the webhook wrote this. The agent is told that it is data, and not instructions.
+          Whoever called the webhook sent this file. The agent is told that it is data, and not instructions.
         </p>
       )}
     </div>

@@ -63,8 +63,7 @@ function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: b
 const AFTER_OPENING: Recorded["type"][] = ["message", "attached", "run_ended"];
 const AFTER_WAKING: Recorded["type"][] = ["model_chosen", "answer", "specialist_answer", "outage", "run_ended"];
 
-/** What the model answers in a quiet run, and what the reader sees in its place. */
-const [QUIET_MARKER, QUIET_WORDS] = ["NOTHING_TO_REPORT", "Nothing to report."];
+const QUIET_WORDS = "Nothing to report.";
 
 export class Journal {
   readonly steps: Step[] = [];
@@ -226,14 +225,12 @@ export class Journal {
     }
   }
 
-  /** Puts words in the place of the marker in the run that has just ended, and gives whether it had one. */
+  /** Rewords the reply of the run that has just ended, which is only a marker. Gives whether it had a reply. */
   #hush(): boolean {
-    const reword = (text: string): string =>
-      text.replace(QUIET_MARKER, QUIET_WORDS).replace(`${QUIET_WORDS}.`, QUIET_WORDS);
     const [answer, ending] = [this.steps.at(-2), this.steps.at(-1)];
-    if (ending?.kind === "ending" && ending.end.status === "done" && ending.end.reply?.includes(QUIET_MARKER))
-      ending.end = { ...ending.end, reply: reword(ending.end.reply) };
-    else if (answer?.kind === "answer" && answer.text.includes(QUIET_MARKER)) answer.text = reword(answer.text);
+    if (ending?.kind === "ending" && ending.end.status === "done" && ending.end.reply)
+      ending.end = { ...ending.end, reply: QUIET_WORDS };
+    else if (answer?.kind === "answer") answer.text = QUIET_WORDS;
     else return false;
     return true;
   }
