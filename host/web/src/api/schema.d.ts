@@ -226,6 +226,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The data folder as a `.tar.gz`, without the token and the secrets. Runs go on meanwhile. */
+        get: operations["take_backup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/disk": {
         parameters: {
             query?: never;
@@ -235,6 +252,40 @@ export interface paths {
         };
         /** The folders in one of the server's, to choose one to grant. */
         get: operations["browse"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/doctor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Checks the data folder, the secret store, confinement, providers and servers. It may take 20 s. */
+        get: operations["run_checks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/environment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The names of the variables that providers, servers and plugins would read from the server's environment. */
+        get: operations["list_needed_variables"];
         put?: never;
         post?: never;
         delete?: never;
@@ -393,6 +444,23 @@ export interface paths {
         put?: never;
         /** Makes a link that signs one browser in. */
         post: operations["make_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The newest 500 lines of the server's log. It holds no prompt, answer, argument or secret. */
+        get: operations["list_logs"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1077,6 +1145,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How much room the data takes and has, and what a retention would delete. */
+        get: operations["get_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/threads": {
         parameters: {
             query?: never;
@@ -1208,6 +1293,23 @@ export interface paths {
         };
         /** One page of a thread's journal, oldest first. */
         get: operations["list_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/threads/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A whole thread as a file. Its attachments and other files are named, and not included. */
+        get: operations["export_thread"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1435,6 +1537,23 @@ export interface paths {
         post?: never;
         /** Deletes a variable that an import brought. */
         delete: operations["remove_shared_variable"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** For Prometheus, which sends the token like any other client. */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1819,11 +1938,21 @@ export interface components {
         Changes: {
             files: components["schemas"]["ChangedFile"][];
         };
+        Check: {
+            finding: components["schemas"]["Finding"];
+            /** @description How to mend it. */
+            hint?: string | null;
+            subject: string;
+            text: string;
+        };
+        Checks: {
+            checks: components["schemas"]["Check"][];
+        };
         ClientTools: {
             tools: components["schemas"]["ToolSpec"][];
         };
         /** @enum {string} */
-        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "needs-access" | "needs-approval" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "internal";
+        Code: "invalid" | "not-found" | "unauthorized" | "denied" | "needs-access" | "needs-approval" | "rejected" | "conflict" | "limit" | "not-run" | "outcome-unknown" | "unavailable" | "failed" | "unwritable" | "internal";
         /** @description What this system can enforce, as found by trying. */
         Confinement: {
             /**
@@ -2165,6 +2294,8 @@ export interface components {
             title?: string | null;
             unread?: boolean | null;
         };
+        /** @enum {string} */
+        Finding: "ok" | "warning" | "problem";
         /** @description One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither. */
         Firing: {
             cause: components["schemas"]["Cause"];
@@ -2336,6 +2467,27 @@ export interface components {
             thread: components["schemas"]["ThreadId"];
             title: string;
         };
+        /** @enum {string} */
+        LogLevel: "info" | "warn" | "error";
+        LogLine: {
+            /** Format: date-time */
+            at: string;
+            /** @description Ids, codes and counts, such as `thread`. */
+            fields: {
+                [key: string]: unknown;
+            };
+            level: components["schemas"]["LogLevel"];
+            message: string;
+        };
+        LogLines: {
+            /** @description Newest first. */
+            lines: components["schemas"]["LogLine"][];
+            /**
+             * Format: date-time
+             * @description To pass as `before`, if there may be more.
+             */
+            next?: string | null;
+        };
         /** @description A key that we don't know might be a rule that we would not enforce, so it is refused. */
         Manifest: {
             attachments?: boolean;
@@ -2442,6 +2594,19 @@ export interface components {
             path: string;
             /** @enum {string} */
             type: "protected";
+        };
+        /** @description A variable that the server reads from its environment, if it is there. */
+        NeededVariable: {
+            /** @description Who needs it. */
+            by: string;
+            /** @description The command that has Calzone keep its value instead. */
+            instead: string;
+            name: string;
+            /** @description It may hold a secret. */
+            secret: boolean;
+        };
+        NeededVariables: {
+            variables: components["schemas"]["NeededVariable"][];
         };
         Network: components["schemas"]["Openness"] | components["schemas"]["HostRule"][];
         NewCall: {
@@ -2595,6 +2760,8 @@ export interface components {
             instructions?: string | null;
             memories?: boolean | null;
             model?: string | null;
+            /** Format: int32 */
+            retention_days?: number | null;
             run_budget?: components["schemas"]["Budget"] | null;
         };
         /** @description It has just one of `form` and `text`. */
@@ -2702,6 +2869,7 @@ export interface components {
             all: number;
             /** @description By name. */
             folders: components["schemas"]["InboxFolder"][];
+            trouble?: components["schemas"]["Error"] | null;
             /** Format: int32 */
             unread: number;
         };
@@ -3068,6 +3236,11 @@ export interface components {
             memories: boolean;
             /** @description The default model. Without one it is `CALZONE_MODEL`, or else a local Ollama's. */
             model?: string | null;
+            /**
+             * Format: int32
+             * @description A thread that is finished, read and not pinned is deleted this many days after it last moved. Absent for never.
+             */
+            retention_days?: number | null;
             run_budget: components["schemas"]["Budget"];
             /** @description Since midnight in the server's time zone. */
             today: components["schemas"]["Spent"];
@@ -3197,6 +3370,20 @@ export interface components {
         };
         /** @enum {string} */
         Status: "running" | "waiting" | "sleeping" | "done" | "failed" | "cancelled";
+        Storage: {
+            /** Format: int64 */
+            database_bytes: number;
+            /**
+             * Format: int64
+             * @description On the disk of the data folder.
+             */
+            free_bytes?: number | null;
+            /**
+             * Format: int32
+             * @description How many threads a retention of the `days` that were asked about would delete now.
+             */
+            would_delete?: number | null;
+        };
         Subfolder: {
             name: string;
             path: string;
@@ -3448,6 +3635,8 @@ export type Ceiling = components['schemas']['Ceiling'];
 export type Change = components['schemas']['Change'];
 export type ChangedFile = components['schemas']['ChangedFile'];
 export type Changes = components['schemas']['Changes'];
+export type Check = components['schemas']['Check'];
+export type Checks = components['schemas']['Checks'];
 export type ClientTools = components['schemas']['ClientTools'];
 export type Code = components['schemas']['Code'];
 export type Confinement = components['schemas']['Confinement'];
@@ -3474,6 +3663,7 @@ export type FileDiff = components['schemas']['FileDiff'];
 export type FileRef = components['schemas']['FileRef'];
 export type Files = components['schemas']['Files'];
 export type Filing = components['schemas']['Filing'];
+export type Finding = components['schemas']['Finding'];
 export type Firing = components['schemas']['Firing'];
 export type Folder = components['schemas']['Folder'];
 export type FolderId = components['schemas']['FolderId'];
@@ -3504,6 +3694,9 @@ export type Level = components['schemas']['Level'];
 export type Link = components['schemas']['Link'];
 export type Loan = components['schemas']['Loan'];
 export type LoanView = components['schemas']['LoanView'];
+export type LogLevel = components['schemas']['LogLevel'];
+export type LogLine = components['schemas']['LogLine'];
+export type LogLines = components['schemas']['LogLines'];
 export type Manifest = components['schemas']['Manifest'];
 export type Mark = components['schemas']['Mark'];
 export type Measure = components['schemas']['Measure'];
@@ -3513,6 +3706,8 @@ export type MemoryRow = components['schemas']['MemoryRow'];
 export type Mode = components['schemas']['Mode'];
 export type ModelChoice = components['schemas']['ModelChoice'];
 export type Need = components['schemas']['Need'];
+export type NeededVariable = components['schemas']['NeededVariable'];
+export type NeededVariables = components['schemas']['NeededVariables'];
 export type Network = components['schemas']['Network'];
 export type NewCall = components['schemas']['NewCall'];
 export type NewFields = components['schemas']['NewFields'];
@@ -3603,6 +3798,7 @@ export type Slot = components['schemas']['Slot'];
 export type Spent = components['schemas']['Spent'];
 export type Started = components['schemas']['Started'];
 export type Status = components['schemas']['Status'];
+export type Storage = components['schemas']['Storage'];
 export type Subfolder = components['schemas']['Subfolder'];
 export type Suggestion = components['schemas']['Suggestion'];
 export type Switch = components['schemas']['Switch'];
@@ -4164,6 +4360,34 @@ export interface operations {
             };
         };
     };
+    take_backup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/gzip": unknown;
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     browse: {
         parameters: {
             query?: {
@@ -4182,6 +4406,62 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HostFolder"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    run_checks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checks"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_needed_variables: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NeededVariables"];
                 };
             };
             /** @description A refusal */
@@ -4560,6 +4840,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_logs: {
+        parameters: {
+            query?: {
+                /** @description This or worse. */
+                level?: ("info" | "warn" | "error") | null;
+                /** @description What a line must hold, in any case. */
+                q?: string | null;
+                /** @description The last page's `next`. */
+                before?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogLines"];
                 };
             };
             /** @description A refusal */
@@ -6236,6 +6551,36 @@ export interface operations {
             };
         };
     };
+    get_storage: {
+        parameters: {
+            query?: {
+                days?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Storage"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     list_threads: {
         parameters: {
             query?: {
@@ -6578,6 +6923,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Entries"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    export_thread: {
+        parameters: {
+            query?: {
+                /** @description By default Markdown. */
+                format?: ("markdown" | "json") | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": unknown;
                 };
             };
             /** @description A refusal */
@@ -7006,6 +7384,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/openmetrics-text": unknown;
                 };
             };
             /** @description A refusal */
