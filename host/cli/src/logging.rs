@@ -15,7 +15,7 @@ pub fn start(home: &Home, echoed: LevelFilter) -> Result<()> {
     let files = days.filename_prefix(calzone_engine::LOG_NAME).filename_suffix("jsonl").build(home.0.join("logs"));
     let files = files.map_err(|error| home.unusable(&std::io::Error::other(error)))?;
     tracing_subscriber::registry()
-        .with(lines(files, LevelFilter::INFO).and_then(lines(std::io::stderr, echoed)))
+        .with(vec![lines(files, LevelFilter::INFO).boxed(), lines(std::io::stderr, echoed).boxed()])
         .init();
 
     // A panic's own words may quote whatever text it was working on.

@@ -22,16 +22,22 @@ impl Store {
     }
 }
 
-/// In bytes. Absent where the file system doesn't say.
+/// In bytes, as `df` tells it.
 pub fn free_space(folder: &Path) -> Option<u64> {
-    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
-    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
-    Some(blocks.saturating_mul(disk.f_frsize))
+    disk_of(folder).map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// Absent where the file system doesn't count its blocks.
+fn disk_of(folder: &Path) -> Option<rustix::fs::StatVfs> {
+    rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)
 }
 
 /// SQLite can go on for a while in the log that it has. By then an effect would have failed for want of room.
 pub fn require(folder: &Path) -> Result<()> {
-    match free_space(folder).is_some_and(|free| free < limits::LEAST_FREE_SPACE.0) {
+    // Some blocks are kept for root.
+    let ours =
+        |disk: &rustix::fs::StatVfs| if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+    match disk_of(folder).is_some_and(|disk| ours(&disk).saturating_mul(disk.f_frsize) < limits::LEAST_FREE_SPACE.0) {
         true => Err(full()),
         false => Ok(()),
     }

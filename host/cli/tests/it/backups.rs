@@ -46,7 +46,7 @@ async fn a_backup_taken_under_load_restores_with_its_approvals_still_answerable(
     calzone.write_skill("mine", "");
     write(calzone.root.join("outside"), "not Calzone's");
     symlink(calzone.root.join("outside"), calzone.home().join("scratch").join(&waiting[1].1).join("link")).unwrap();
-    calzone.put("/api/providers/anthropic", json!({ "api_key": "a-stored-key" })).await;
+    calzone.put("/api/providers/anthropic", json!({ "fields": { "api_key": "a-stored-key" } })).await;
 
     let (is_taken, finished) = (Cell::new(false), std::cell::RefCell::new(Vec::new()));
     let load = async |worker: usize| {
@@ -148,8 +148,9 @@ async fn a_restore_changes_nothing_until_it_may_and_the_backup_is_whole() {
         archive.into_inner().unwrap().finish().unwrap()
     };
     let (whole, before) = (std::fs::read(&file).unwrap(), tree(&calzone.home()));
+    // In its checksum, since a flip elsewhere may unpack to the same bytes.
     let mut flipped = whole.clone();
-    flipped[whole.len() / 2] ^= 1;
+    flipped[whole.len() - 8] ^= 1;
     for bytes in [
         whole[..whole.len() - 4].to_vec(),
         flipped,

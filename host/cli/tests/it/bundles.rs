@@ -163,7 +163,7 @@ async fn pizza_bots_folder_is_brought_over_and_left_as_it_was() {
     let report: Value = serde_json::from_str(&planned).unwrap();
     let names = |list: &str| report[list].as_array().unwrap().iter().map(|it| text(&it["name"])).collect::<Vec<_>>();
     assert_eq!(names("brought"), ["helper", "digest", "people/ada.md", "LINES", "PLAIN", "TOKEN", "own", "mailer"]);
-    assert_eq!(names("left"), ["kept", ".env, line 6", "broken"]);
+    assert_eq!(names("left"), ["kept", ".env, line 6", "app.sqlite", "broken"]);
 
     let env = async |id: &str| {
         serde_json::from_str::<Value>(&calzone.call(&format!("{id}__env"), json!({})).await.unwrap()).unwrap()

@@ -145,7 +145,7 @@ async fn a_form_that_could_never_work_is_refused_with_the_cause() {
         (json!({ "timezone": "Mars/Olympus" }), "no time zone"),
         (json!({ "prompt": " " }), "either a prompt"),
         (json!({ "prompt": null, "skill": "nothing" }), "nothing"),
-        (json!({ "model": "gpt" }), "provider"),
+        (json!({ "model": "gpt" }), "PROVIDER:NAME"),
         (json!({ "reach": { "folders": { "notse": "read" } } }), "notse"),
         (json!({ "reach": { "tools": ["mail__send"] } }), "mail__send"),
         (json!({ "per_minute": 3 }), "Only a webhook"),
@@ -187,7 +187,7 @@ async fn a_limit_holds_for_the_agent_its_scripts_its_skills_a_later_message_and_
     );
 
     let last = calzone.entries_of(&id, "answer").await.pop().unwrap();
-    let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "seq": last["seq"] })).await["id"]);
+    let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "at": last["seq"] })).await["id"]);
     for thread in [&id, &fork] {
         calzone.model.script([tries()]);
         calzone.post(&format!("/api/threads/{thread}/messages"), json!({ "prompt": "Again" })).await;

@@ -100,7 +100,9 @@ async fn the_doctor_names_each_fault_with_its_remedy() {
         .for_each(|it| assert_has(&healthy, it));
 
     site.serve("/v1/models", 401, &[], json!({ "error": { "message": "Incorrect API key" } }).to_string());
-    calzone.put("/api/providers/openai", json!({ "base_url": site.url("/v1"), "api_key": "wrong-key" })).await;
+    calzone
+        .put("/api/providers/openai", json!({ "fields": { "base_url": site.url("/v1"), "api_key": "wrong-key" } }))
+        .await;
     write(calzone.home().join(".mcp.json"), json!({ "gone": { "command": "no-such-program" } }).to_string());
     let (code, told, _) = calzone.cli(&["doctor"]).await;
     assert_eq!(code, 1);

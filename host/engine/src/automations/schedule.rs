@@ -57,8 +57,8 @@ impl Schedule {
             _ => return Err(invalid(&format!("it has {} fields, and not five or six", fields.len()))),
         };
         let parser = CronParser::builder().dom_and_dow(needs_both_days).sloppy_ranges(true).build();
-        let schedule =
-            Self { cron: parser.parse(cron).map_err(|error| invalid(&error.to_string()))?, zone, is_interval };
+        let unreadable = |_| invalid(&wrong_field(&parser, &fields).unwrap_or_else(|| "it can't be read".into()));
+        let schedule = Self { cron: parser.parse(cron).map_err(unreadable)?, zone, is_interval };
         schedule.next(Timestamp::now()).map(|_| schedule).ok_or_else(|| invalid("that day never comes"))
     }
 
@@ -67,7 +67,9 @@ impl Schedule {
     }
 
     pub fn words(&self) -> String {
-        self.cron.describe()
+        let (words, pattern) = (self.cron.describe(), self.cron.pattern.to_string());
+        let is_daily = !self.is_interval && pattern.ends_with(" * * *");
+        if is_daily { format!("{}, every day.", words.trim_end_matches('.')) } else { words }
     }
 
     pub fn reading(&self, now: Timestamp) -> ScheduleReading {
@@ -114,6 +116,25 @@ impl Schedule {
     }
 }
 
+/// croner's own errors don't say which it is.
+fn wrong_field(parser: &CronParser, fields: &[&str]) -> Option<String> {
+    let names = [
+        "weekday, from 0 to 7 or SUN to SAT",
+        "month, from 1 to 12",
+        "day, from 1 to 31",
+        "hour, from 0 to 23",
+        "minute, from 0 to 59",
+        "second, from 0 to 59",
+    ];
+    let alone = |place: usize| {
+        fields.iter().enumerate().map(|(at, it)| if at == place { *it } else { "*" }).collect::<Vec<_>>().join(" ")
+    };
+    let mut named = (0..fields.len()).rev().zip(names).filter(|_| fields.len() > 1);
+    named
+        .find(|(place, _)| parser.parse(&alone(*place)).is_err())
+        .map(|(place, name)| format!("{} is no {name}", fields[place]))
+}
+
 #[test]
 fn times_are_those_of_vixie_cron() {
     let rome = |cron: &str, after: &str| {
@@ -140,10 +161,12 @@ fn times_are_those_of_vixie_cron() {
     ] {
         assert_eq!(rome(cron, after), next, "{cron} after {after}");
     }
+    assert_eq!(Schedule::new("0 8 * * *", None).unwrap().words(), "At 08:00, every day.");
     for (cron, why) in [
         ("0 0 30 2 *", "never comes"),
         ("* * * *", "4 fields"),
-        ("61 * * * *", "no schedule"),
+        ("61 * * * *", "61 is no minute"),
+        ("0 0 9 * * FRY", "FRY is no weekday"),
         ("@reboot", "no schedule"),
         ("*/0 * * * *", "no schedule"),
     ] {
