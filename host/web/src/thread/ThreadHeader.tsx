@@ -9,6 +9,7 @@ import { backToList } from "../frame/place";
 import { askToRename, filingChoices } from "../list/filing";
 import { State } from "../list/State";
 import { showActivity } from "./Activity";
+import { exportThread } from "./exporting";
 
 interface Props {
   thread: ThreadView | undefined;
@@ -20,6 +21,8 @@ export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
   const { mark, pin, move, delete: erase } = filingChoices(thread ? [thread] : []);
   useCommand("activity", toggleActivity);
   useCommand("rename", thread && (() => askToRename(thread)));
+  useCommand("exportMarkdown", thread && (() => exportThread(thread.id, "markdown")));
+  useCommand("exportJson", thread && (() => exportThread(thread.id, "json")));
   return (
     <header className="pane-head ruled">
       <BackButton onPress={backToList} />
@@ -45,7 +48,10 @@ export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
             aria-expanded={isActivityOpen}
             onPress={toggleActivity}
           />
-          <Menu label="Thread options" choices={[mark, pin, move, choice("rename"), erase]} />
+          <Menu
+            label="Thread options"
+            choices={[mark, pin, move, choice("rename"), choice("exportMarkdown"), choice("exportJson"), erase]}
+          />
         </>
       )}
     </header>
