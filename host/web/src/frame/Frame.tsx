@@ -1,6 +1,5 @@
 /** The panes. A phone shows one of them at a time, and `data-shows` says which. */
 
-import { CloudOff } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { useRoute } from "wouter";
 import { navigate } from "wouter/use-browser-location";
@@ -17,6 +16,7 @@ import { useLive } from "../live/useLive";
 import { SettingsList, SettingsPage } from "../settings/Settings";
 import { ThreadPane } from "../thread/ThreadPane";
 import { useBadge } from "./badge";
+import { Banner } from "./Banner";
 import { useCommand } from "./commands";
 import { listenToKeys } from "./keys";
 import { useNotifications } from "./notifications";
@@ -42,14 +42,7 @@ export function Frame(): ReactNode {
   const isOpen = Boolean(place.thread ?? settings?.section ?? automation?.item) || place.isNew;
   return (
     <div className="frame" data-shows={isOpen ? "main" : isFirstRun ? "welcome" : "list"}>
-      {isAway && (
-        <div className="away" role="alert">
-          <CloudOff />
-          <p>
-            <strong>Calzone can't be reached.</strong> Your drafts are safe, and this page catches up when it is back.
-          </p>
-        </div>
-      )}
+      <Banner isAway={isAway} />
       <Sidebar />
       {inSettings && <SettingsList open={settings.section} />}
       {inAutomations && <AutomationList open={automation.item} />}

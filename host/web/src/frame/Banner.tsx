@@ -1,0 +1,28 @@
+import { CloudOff, HardDrive } from "lucide-react";
+import type { ReactNode } from "react";
+import { useOverview } from "../api/queries";
+import { reveal } from "../text/reveal";
+
+/** Says, above every screen, why no work goes on. What a server said before it went away may no longer hold. */
+export function Banner({ isAway }: { isAway: boolean }): ReactNode {
+  const trouble = useOverview().data?.trouble;
+  if (isAway) {
+    return (
+      <div className="away" role="alert">
+        <CloudOff />
+        <p>
+          <strong>Calzone can't be reached.</strong> Your drafts are safe, and this page catches up when it is back.
+        </p>
+      </div>
+    );
+  }
+  if (!trouble) return null;
+  return (
+    <div className="away unwritable" role="alert">
+      <HardDrive />
+      <p>
+        <strong>{reveal(trouble.message)}</strong> {trouble.hint && reveal(trouble.hint)} Your drafts are safe.
+      </p>
+    </div>
+  );
+}
