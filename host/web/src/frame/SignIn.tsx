@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { api, useSignedOut } from "../api/client";
+import { api, hasCode, useSignedOut } from "../api/client";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { Snippet } from "../text/Code";
@@ -24,7 +24,7 @@ async function redeem(link: string): Promise<void> {
 
 /** Where a one-time link leads. Its code is in the fragment, which no server log or link preview sees. */
 export function SignIn(): ReactNode {
-  const { mutate, error } = useMutation({ mutationFn: redeem });
+  const { mutate, error, variables: hash = "" } = useMutation({ mutationFn: redeem });
   useEffect(() => {
     const take = (): void => {
       const { hash } = location;
@@ -36,12 +36,14 @@ export function SignIn(): ReactNode {
     addEventListener("hashchange", take);
     return () => removeEventListener("hashchange", take);
   }, [mutate]);
-  return error && <SignedOut why={error} />;
+  // A server that has had too many failures doesn't look at the link, which is therefore still good.
+  return error && <SignedOut why={error} unused={hasCode(error, "limit") ? location.href + hash : ""} />;
 }
 
-export function SignedOut({ why }: { why?: Error }): ReactNode {
-  const [link, setLink] = useState("");
+export function SignedOut({ why, unused = "" }: { why?: Error; unused?: string }): ReactNode {
+  const [link, setLink] = useState(unused);
   const { mutate, error } = useMutation({ mutationFn: redeem });
+  const mustWait = hasCode(error ?? why, "limit");
   // The link that `calzone open` makes signs this browser in through another tab.
   useEffect(() => {
     const look = (): void =>
@@ -55,8 +57,14 @@ export function SignedOut({ why }: { why?: Error }): ReactNode {
   return (
     <Notice title="Sign in to Calzone">
       <Trouble error={error ?? why} />
-      <p>On the computer that runs Calzone, this command opens the inbox signed in:</p>
-      <Snippet text="calzone open" />
+      {mustWait ? (
+        <p>No link works until then, and yours was not used up. Wait, and then press Sign in.</p>
+      ) : (
+        <>
+          <p>On the computer that runs Calzone, this command opens the inbox signed in:</p>
+          <Snippet text="calzone open" />
+        </>
+      )}
       <form
         className="stack"
         onSubmit={(event) => {
@@ -65,7 +73,7 @@ export function SignedOut({ why }: { why?: Error }): ReactNode {
         }}
       >
         <label className="field">
-          <span>Or paste a sign-in link</span>
+          <span>{mustWait ? "Your sign-in link" : "Or paste a sign-in link"}</span>
           <input required autoComplete="off" value={link} onChange={({ target }) => setLink(target.value)} />
           <small>A browser that is signed in makes one in Settings, under Devices.</small>
         </label>
