@@ -41,7 +41,7 @@ const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: 
   skip: { verb: "Skip", confirm: "Skip", field: "Reason (optional)" },
 };
 
-/** At a budget's limit there is no request to judge, only a run to let go on or to end. */
+/** At a budget's limit, or after a restore, there is no request to judge, only a run to let go on or to end. */
 const AT_A_LIMIT: Partial<typeof DECISIONS> = {
   approve: { verb: "Go on", command: "approve" },
   reject: { verb: "Stop the run", confirm: "Stop the run", command: "reject" },

@@ -26,6 +26,9 @@ export function Request({
   approval: ApprovalView;
 }): ReactNode {
   if (kind === "budget") {
+    // A run that a backup held is asked about in the same way, but has reached no amount.
+    if (!isFields(given) || Object.keys(given).length === 0)
+      return <p className="faint">Calzone was restored from a backup. This thread ends where that was taken.</p>;
     return (
       <p className="faint">
         The limits are in <Link href="/settings/budgets">Settings &gt; Budgets</Link>.

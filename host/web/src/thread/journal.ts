@@ -81,6 +81,8 @@ export class Journal {
   outage: (Recorded & { type: "outage" }) | undefined;
 
   readonly #asked = new Map<string, Call>();
+  /** The approvals that ask whether a run goes on from a backup. */
+  readonly #restored = new Set<string>();
   /** The step that shows each entry, and the program in whose transcript that step is. */
   readonly #shownBy = new Map<Seq, { seq: Seq; program: Call | undefined }>();
   /** The entries that hold a change. An undo names one by its place here. */
@@ -202,8 +204,16 @@ export class Journal {
         }
         this.#undo.step.text = `You undid ${counted(++this.#undo.count, "change")}.`;
         return;
+      case "approval":
+        if (entry.approval.kind === "budget" && !entry.approval.allowance) this.#restored.add(entry.approval.id);
+        this.#update(entry);
+        return;
       case "decision":
         // With no call, it has no card to say so.
+        if (this.#restored.has(entry.approval)) {
+          const choice = entry.decision.kind === "approve" ? " You let the run go on." : "";
+          add({ kind: "notice", seq, at, text: `Calzone was restored from a backup that ends here.${choice}` });
+        }
         if (entry.decision.expired && !this.#asked.has(entry.approval))
           add({ kind: "notice", seq, at, text: "The request to go on expired before you decided." });
         this.#update(entry);
