@@ -7,6 +7,13 @@ const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short" });
 const dayOfYear = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const date = new Intl.DateTimeFormat(undefined, { dateStyle: "short" });
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const instant = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "2-digit",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+});
 
 /** As short as it can be without doubt, as in a mail client. */
 export function shortTime(at: string, now: number): string {
@@ -18,6 +25,11 @@ export function shortTime(at: string, now: number): string {
 
 export function fullTime(at: string): string {
   return moment.format(new Date(at));
+}
+
+/** To the second. */
+export function exactTime(at: string): string {
+  return instant.format(new Date(at));
 }
 
 export function duration(ms: number): string {
@@ -54,9 +66,9 @@ export function percent(share: number): string {
 }
 
 export function size(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   const amount = (bytes / 1024 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 });
-  return power === 0 ? counted(bytes, "byte") : `${amount} ${"KMG".charAt(power - 1)}iB`;
+  return power === 0 ? counted(bytes, "byte") : `${amount} ${"KMGT".charAt(power - 1)}iB`;
 }
 
 /** `file_path` and `filePath` as "File path". */

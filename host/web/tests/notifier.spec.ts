@@ -3,7 +3,7 @@ import { button, dialog, expect, region, test } from "./harness";
 const section = (page) => region(page, "Outgoing notification");
 
 test("an outgoing notification is set up, tested, changed and removed", async ({ page, calzone, site }) => {
-  await page.goto(`${calzone.url}/settings/general`);
+  await page.goto(`${calzone.url}/settings/notifications`);
   await button(page, "Set it up").click();
   await dialog(page).getByLabel("When work lands in Unread").uncheck();
   await dialog(page).getByLabel("Address").fill("not an address");
@@ -40,7 +40,7 @@ test("a delivery that failed says why, until one gets through", async ({ page, c
   await calzone.api("/notifier", { kind: "webhook", url: `http://${site.host}/`, action: true, unread: true }, "PUT");
   await calzone.ask("Say hello", ["Hello."]);
   await expect.poll(async () => (await calzone.api("/notifier")).error).toBeTruthy();
-  await page.goto(`${calzone.url}/settings/general`);
+  await page.goto(`${calzone.url}/settings/notifications`);
   await expect(section(page).getByRole("alert")).toContainText(/was not delivered.*403/);
   site.answer = (response) => response.writeHead(410).end();
   await button(page, "Send a test").click();

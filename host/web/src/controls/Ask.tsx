@@ -11,13 +11,24 @@ interface Props {
   field?: { label: string; value?: string; isOptional?: boolean };
   verb: string;
   isDangerous?: boolean;
+  /** For one that Enter opens, so that a key that is held down agrees to nothing. */
+  startsOnCancel?: boolean;
   act: (text: string) => Promise<unknown>;
   /** For one that stands over another dialog, which stays open. */
   onClose?: () => void;
 }
 
 /** A dialog that closes once `act` has succeeded, and otherwise shows why it has not. */
-export function Ask({ title, children, field, verb, isDangerous, act, onClose = closeDialog }: Props): ReactNode {
+export function Ask({
+  title,
+  children,
+  field,
+  verb,
+  isDangerous,
+  startsOnCancel,
+  act,
+  onClose = closeDialog,
+}: Props): ReactNode {
   const [text, setText] = useState(field?.value ?? "");
   const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: onClose });
   return (
@@ -46,8 +57,15 @@ export function Ask({ title, children, field, verb, isDangerous, act, onClose = 
         )}
         <Trouble error={error} />
         <div className="buttons end">
-          <Button onPress={onClose}>Cancel</Button>
-          <Button type="submit" look={isDangerous ? "danger" : "primary"} autoFocus={!field} isPending={isPending}>
+          <Button autoFocus={startsOnCancel} onPress={onClose}>
+            Cancel
+          </Button>
+          <Button
+            type="submit"
+            look={isDangerous ? "danger" : "primary"}
+            autoFocus={!field && !startsOnCancel}
+            isPending={isPending}
+          >
             {verb}
           </Button>
         </div>

@@ -20,7 +20,10 @@ const refreshFiling = paced(
   () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"], ["servers"], ["tools"]),
   250,
 );
-const refreshSettings = paced(() => refresh(["settings"], ["providers"], ["prices"], ["memories"], ["notifier"]), 1000);
+const refreshSettings = paced(
+  () => refresh(["settings"], ["providers"], ["prices"], ["memories"], ["notifier"], ["storage"]),
+  1000,
+);
 const refreshAutomations = paced(() => refresh(["automations"]), 500);
 const refreshAccess = paced(() => refresh(["access"], ["denials"]), 250);
 // The server reads a thread's whole journal to list its changes.

@@ -3,6 +3,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { BellRing, Check } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { api, body } from "../api/client";
 import { refresh } from "../api/queries";
 import type { ShownNotifier } from "../api/schema";
@@ -78,27 +79,33 @@ export function Notifier(): ReactNode {
     refetchOnWindowFocus: "always",
   });
   return (
-    <section className="group" aria-label="Outgoing notification">
-      <h3>Outgoing notification</h3>
+    <>
+      <section className="group" aria-label="Outgoing notification">
+        <h3>Outgoing notification</h3>
+        <p className="faint">
+          The server can tell ntfy or a webhook, so that your phone hears with no tab open. This is one setting for all
+          your devices.
+        </p>
+        {!data && <Trouble error={error} />}
+        {data?.notifier && <Present target={data.notifier} failure={data.error} />}
+        {data?.notifier && LOOPBACK.test(data.origin) && (
+          <Caution>
+            Its links start with <Name>{data.origin}</Name>, which a phone can't open. Set{" "}
+            <code>CALZONE_PUBLIC_URL</code> to an address that it can.
+          </Caution>
+        )}
+        {data && !data.notifier && (
+          <div className="buttons">
+            <Button icon={BellRing} onPress={() => openDialog(<NotifierEditor />)}>
+              Set it up
+            </Button>
+          </div>
+        )}
+      </section>
       <p className="faint">
-        The server can tell ntfy or a webhook, so that your phone hears with no tab open. This is one setting for all
-        your devices.
+        A browser can also notify you itself while a tab is open. That is in{" "}
+        <Link href="/settings/general">Settings &gt; This browser</Link>.
       </p>
-      {!data && <Trouble error={error} />}
-      {data?.notifier && <Present target={data.notifier} failure={data.error} />}
-      {data?.notifier && LOOPBACK.test(data.origin) && (
-        <Caution>
-          Its links start with <Name>{data.origin}</Name>, which a phone can't open. Set <code>CALZONE_PUBLIC_URL</code>{" "}
-          to an address that it can.
-        </Caution>
-      )}
-      {data && !data.notifier && (
-        <div className="buttons">
-          <Button icon={BellRing} onPress={() => openDialog(<NotifierEditor />)}>
-            Set it up
-          </Button>
-        </div>
-      )}
-    </section>
+    </>
   );
 }

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
 import { create } from "zustand";
 import { Button } from "../controls/Button";
 import { Segments } from "../controls/Segments";
 import { Switch } from "../controls/Switch";
 import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
 import { useThemeChoice, type Theme } from "../frame/theme";
-import { Notifier } from "../notifier/Notifier";
 import { useStored } from "../stored";
 
 const THEMES: { id: Theme; label: string }[] = [
@@ -80,7 +80,9 @@ export function General(): ReactNode {
           {offer && <Button onPress={() => void offer.prompt?.()}>Install</Button>}
         </Setting>
       </ul>
-      <Notifier />
+      <p className="faint">
+        To hear of work with no tab open, see <Link href="/settings/notifications">Settings &gt; Notifications</Link>.
+      </p>
       <p className="faint small">
         This page is built with <a href="/licenses.txt">open-source software</a>.
       </p>

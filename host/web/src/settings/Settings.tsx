@@ -1,34 +1,30 @@
 import {
+  BellRing,
   Bot,
   Brain,
   CircleDollarSign,
   Cpu,
   FolderLock,
   Gauge,
+  HardDrive,
+  HeartPulse,
   MonitorSmartphone,
   Plug,
   Puzzle,
   ScrollText,
   ShieldCheck,
   SlidersHorizontal,
+  TextAlignStart,
   type LucideIcon,
 } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
-import { Access } from "../access/Access";
 import { BackButton } from "../frame/BackButton";
-import { Memories } from "../memories/Memories";
-import { Plugins } from "../plugins/Plugins";
-import { Providers } from "../providers/Providers";
-import { Servers } from "../servers/Servers";
-import { Skills } from "../skills/Skills";
-import { Budgets } from "../spending/Budgets";
-import { Prices } from "../spending/Prices";
-import { Devices } from "./Devices";
 import { Files } from "./Files";
 import { General } from "./General";
 import { Instructions } from "./Instructions";
+import { later, type Page } from "./later";
 import "./settings.css";
 
 interface Section {
@@ -36,68 +32,140 @@ interface Section {
   title: string;
   about: string;
   icon: LucideIcon;
-  /** `item` is what follows the section in the address. */
-  Page: (props: { item: string | undefined }) => ReactNode;
+  Page: Page;
 }
 
+const FIRST: Section = {
+  id: "files",
+  title: "Files",
+  about: "The folders that agents may reach",
+  icon: FolderLock,
+  Page: Files,
+};
+
 /** A screen that is added here gets its address, its row and its place in the palette. */
-export const SECTIONS: [Section, ...Section[]] = [
-  { id: "files", title: "Files", about: "The folders that agents may reach", icon: FolderLock, Page: Files },
-  { id: "skills", title: "Skills", about: "The specialists that take on tasks", icon: Bot, Page: Skills },
-  { id: "mcp", title: "MCP servers", about: "Tools from programs and services", icon: Plug, Page: Servers },
-  { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: Plugins },
-  { id: "access", title: "Access", about: "Who can reach what, and what was denied", icon: ShieldCheck, Page: Access },
-  { id: "providers", title: "Providers", about: "The models that the agent thinks with", icon: Cpu, Page: Providers },
-  {
-    id: "instructions",
-    title: "Instructions",
-    about: "What the agent is always told",
-    icon: ScrollText,
-    Page: Instructions,
-  },
-  { id: "memories", title: "Memories", about: "Notes that last between threads", icon: Brain, Page: Memories },
-  { id: "budgets", title: "Budgets", about: "Limits, and today's spending", icon: Gauge, Page: Budgets },
-  { id: "prices", title: "Prices", about: "What each model costs and holds", icon: CircleDollarSign, Page: Prices },
-  {
-    id: "devices",
-    title: "Devices",
-    about: "Sign a phone in, or a browser out",
-    icon: MonitorSmartphone,
-    Page: Devices,
-  },
-  {
-    id: "general",
-    title: "This browser",
-    about: "Theme, notifications and keys",
-    icon: SlidersHorizontal,
-    Page: General,
-  },
-];
+const GROUPS: Record<string, Section[]> = {
+  "Tools and access": [
+    FIRST,
+    { id: "skills", title: "Skills", about: "The specialists that take on tasks", icon: Bot, Page: later("Skills") },
+    { id: "mcp", title: "MCP servers", about: "Tools from programs and services", icon: Plug, Page: later("Servers") },
+    { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: later("Plugins") },
+    {
+      id: "access",
+      title: "Access",
+      about: "Who can reach what, and what was denied",
+      icon: ShieldCheck,
+      Page: later("Access"),
+    },
+  ],
+  Models: [
+    {
+      id: "providers",
+      title: "Providers",
+      about: "The models that the agent thinks with",
+      icon: Cpu,
+      Page: later("Providers"),
+    },
+    {
+      id: "instructions",
+      title: "Instructions",
+      about: "What the agent is always told",
+      icon: ScrollText,
+      Page: Instructions,
+    },
+    {
+      id: "memories",
+      title: "Memories",
+      about: "Notes that last between threads",
+      icon: Brain,
+      Page: later("Memories"),
+    },
+    { id: "budgets", title: "Budgets", about: "Limits, and today's spending", icon: Gauge, Page: later("Budgets") },
+    {
+      id: "prices",
+      title: "Prices",
+      about: "What each model costs and holds",
+      icon: CircleDollarSign,
+      Page: later("Prices"),
+    },
+  ],
+  "Your devices": [
+    {
+      id: "devices",
+      title: "Devices",
+      about: "Sign a phone in, or a browser out",
+      icon: MonitorSmartphone,
+      Page: later("Devices"),
+    },
+    {
+      id: "notifications",
+      title: "Notifications",
+      about: "Hear of work with no tab open",
+      icon: BellRing,
+      Page: later("Notifier"),
+    },
+    {
+      id: "general",
+      title: "This browser",
+      about: "Theme, keys and its own notifications",
+      icon: SlidersHorizontal,
+      Page: General,
+    },
+  ],
+  Server: [
+    {
+      id: "storage",
+      title: "Storage",
+      about: "Space, old threads and backups",
+      icon: HardDrive,
+      Page: later("Storage"),
+    },
+    {
+      id: "health",
+      title: "Health",
+      about: "What works, and how to mend the rest",
+      icon: HeartPulse,
+      Page: later("Health"),
+    },
+    { id: "logs", title: "Logs", about: "What the server did", icon: TextAlignStart, Page: later("Logs") },
+  ],
+};
+
+export const SECTIONS = Object.values(GROUPS).flat();
 
 function section(id: string | undefined): Section {
-  return SECTIONS.find((it) => it.id === id) ?? SECTIONS[0];
+  return SECTIONS.find((it) => it.id === id) ?? FIRST;
 }
 
 export function SettingsList({ open }: { open: string | undefined }): ReactNode {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (open) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [open]);
   return (
     <nav className="pane list-pane" aria-label="Settings">
-      <div className="pane-head">
+      <div className="pane-head ruled">
         <h1>Settings</h1>
       </div>
-      <div className="scroller">
-        {SECTIONS.map(({ id, title, about, icon: Icon }) => (
-          <Link
-            key={id}
-            href={`/settings/${id}`}
-            className="section-link"
-            aria-current={id === section(open).id ? "page" : undefined}
-          >
-            <Icon />
-            <span>
-              {title}
-              <small>{about}</small>
-            </span>
-          </Link>
+      <div ref={list} className="scroller">
+        {Object.entries(GROUPS).map(([group, sections]) => (
+          <div key={group} className="section-group" role="group" aria-label={group}>
+            <p aria-hidden>{group}</p>
+            {sections.map(({ id, title, about, icon: Icon }) => (
+              <Link
+                key={id}
+                href={`/settings/${id}`}
+                className="section-link"
+                aria-current={id === section(open).id ? "page" : undefined}
+              >
+                <Icon />
+                <span>
+                  {title}
+                  <small>{about}</small>
+                </span>
+              </Link>
+            ))}
+          </div>
         ))}
       </div>
     </nav>

@@ -1,0 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, body } from "../api/client";
+import { Trouble } from "../controls/Trouble";
+import { size } from "../format";
+import { Retention } from "./Retention";
+import "./upkeep.css";
+
+function Room(): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ["storage"],
+    queryFn: () => body(api.GET("/api/storage")),
+    refetchOnMount: "always",
+    refetchOnWindowFocus: "always",
+  });
+  if (!data) return <Trouble error={error} />;
+  return (
+    <dl className="figures room">
+      <div>
+        <dt>Database</dt>
+        <dd>
+          <strong>{size(data.database_bytes)}</strong>
+        </dd>
+      </div>
+      <div>
+        <dt>Free on its disk</dt>
+        <dd>
+          <strong>{data.free_bytes == null ? "Unknown" : size(data.free_bytes)}</strong>
+        </dd>
+      </div>
+    </dl>
+  );
+}
+
+export function Storage(): ReactNode {
+  return (
+    <>
+      <Room />
+      <Retention />
+      <section className="group" aria-label="Backup">
+        <h3>Backup</h3>
+        <p className="faint">
+          One file with your threads and settings, and without the token and secrets. It is not encrypted, so keep it
+          somewhere private. To put it back, stop the server and run <code className="clip">calzone restore FILE</code>.
+        </p>
+        <div className="buttons">
+          <a className="button plain" href="/api/backup" download>
+            <Download /> Download a backup
+          </a>
+        </div>
+      </section>
+    </>
+  );
+}
