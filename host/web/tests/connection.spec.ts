@@ -54,6 +54,20 @@ test("an answer that a crash cut off is replaced by its second attempt, in a pag
   await expect(messages(page).locator(".markdown")).toHaveText(["A new start and an end."]);
 });
 
+test("a screen that was never fetched says so while the server is away, and opens once it is back", async ({
+  page,
+  calzone,
+}) => {
+  await box(page, "Settings").click();
+  await calzone.kill();
+  await page.getByRole("link", { name: "Storage" }).click();
+  await expect(page.getByText("This screen can't be loaded.")).toBeVisible();
+  await calzone.serve();
+  await expect(page.getByText("this page catches up")).toBeHidden();
+  await button(page, "Load the page again").click();
+  await expect(page.getByRole("link", { name: "Download a backup" })).toBeVisible();
+});
+
 test("nine tabs all stay live, also after the first has closed", async ({ page, context, calzone }) => {
   const tabs = [];
   for (let i = 0; i < 8; i++) {

@@ -24,6 +24,7 @@ import { bakery } from "./harness/bakery";
 import { attach, pdf, picture, text } from "./harness/files";
 import { get, guest, inspect, install, ledger, pack } from "./harness/plugins";
 import { addStocktaker, larder, mill, pantry, PHOTO_TURN, runSkill, untilServer, writeSkill } from "./harness/servers";
+import { age, failSignIns, lockUnderRun, restoreUnderway, writeOldLog } from "./harness/upkeep";
 
 async function look(page, name) {
   const size = page.viewportSize().width < 760 ? "phone" : "desktop";
@@ -517,7 +518,7 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
 
     test("the outgoing notification", async ({ page, calzone, site }) => {
       site.answer = (response) => response.writeHead(403).end();
-      await page.goto(`${calzone.url}/settings/general`);
+      await page.goto(`${calzone.url}/settings/notifications`);
       await button(page, "Set it up").click();
       await dialog(page).getByLabel("Address").fill(`http://${site.host}/bakery`);
       await look(page, "notifier-editor");
@@ -525,6 +526,63 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
       await button(page, "Send a test").click();
       await region(page, "Outgoing notification").getByRole("alert").scrollIntoViewIfNeeded();
       await look(page, "notifier");
+    });
+
+    test("logs, storage and health", async ({ page, calzone }) => {
+      const id = await runNow(calzone, await schedule(calzone, "Flour watch"), ["Three sacks."]);
+      await calzone.ask("Translate the menu", [401], "failed");
+      const cause = "Work is paused, because the database can't be written: database or disk is full.";
+      writeOldLog(calzone, [{ level: "ERROR", message: "The journal can't be written.", cause }]);
+      await page.goto(`${calzone.url}/settings/logs`);
+      await expect(item(page, "A run failed")).toBeVisible();
+      await look(page, "logs");
+      await page.getByRole("radio", { name: "Warnings" }).click();
+      await expect(item(page, "A run started")).toHaveCount(0);
+      await look(page, "logs-warnings");
+      await page.getByRole("searchbox").fill("oven");
+      await expect(page.getByText("No line matches")).toBeVisible();
+      await look(page, "logs-empty");
+
+      await calzone.api(`/threads/${id}`, { unread: false }, "PATCH");
+      age(calzone, id, 100);
+      await page.goto(`${calzone.url}/settings/storage`);
+      await expect(page.getByText("Free on its disk")).toBeVisible();
+      await expect(region(page, "Old threads")).toBeVisible();
+      await look(page, "storage");
+      await page.getByLabel("Days to keep them").fill("90");
+      await button(page, "Save").click();
+      await expect(button(page, "Delete 1 thread")).toBeVisible();
+      await look(page, "retention");
+
+      calzone.model.names = 401;
+      await page.goto(`${calzone.url}/settings/health`);
+      await expect(page.getByRole("list", { name: "Checks" })).toBeVisible();
+      await look(page, "health");
+      await open(page, id);
+      await button(page, "Thread options").click();
+      await look(page, "thread-menu");
+    });
+
+    test("a restore, a locked database and too many sign-ins", async ({ page, calzone, context }) => {
+      const [id] = await restoreUnderway(page, calzone, ["Order more flour"]);
+      await open(page, id);
+      await expect(button(page, "Go on")).toBeEnabled();
+      await look(page, "restore-card");
+      calzone.model.script("I ordered six sacks.");
+      await button(page, "Go on").click();
+      await calzone.until(id, "done");
+      const { release } = await lockUnderRun(calzone, "Count the flour", "Three sacks.");
+      await expect(page.getByText("Work is paused")).toBeVisible();
+      await look(page, "unwritable");
+      release();
+      await expect(page.getByText("Work is paused")).toBeHidden();
+
+      const link = await calzone.link();
+      await context.clearCookies();
+      await failSignIns(calzone);
+      await page.goto(link);
+      await expect(page.getByRole("alert")).toContainText("Try again in");
+      await look(page, "too-many-sign-ins");
     });
 
     test.describe("where nothing can be confined", () => {
@@ -555,6 +613,30 @@ for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
         await expect(page.getByText("Sign in to Calzone")).toBeVisible();
         await look(page, "signed-out");
       });
+    });
+  });
+}
+
+for (const [name, viewport] of Object.entries({
+  small: { width: 360, height: 640 },
+  tablet: { width: 820, height: 1180 },
+})) {
+  test.describe(`a ${name} screen`, () => {
+    test.use({ ...PHONE, viewport });
+
+    test("the six tabs fit, and every section of the settings can be reached", async ({ page, calzone }) => {
+      await calzone.ask("Say hello", ["Hello."]);
+      await page.goto(`${calzone.url}/settings`);
+      const tabs = page.locator(".tabs .destination");
+      await expect(tabs).toHaveCount(6);
+      await look(page, `settings-${name}`);
+      const cut = await page
+        .locator(".tabs, .tabs .clip, .section-link")
+        .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent));
+      expect(cut).toEqual([]);
+      await page.getByRole("navigation", { name: "Settings" }).getByRole("link").last().click();
+      await expect(item(page, "The server started.")).toBeVisible();
+      await look(page, `logs-${name}`);
     });
   });
 }

@@ -1,6 +1,7 @@
 import jsQR from "jsqr";
 import { PNG } from "pngjs";
 import { box, button, dialog, expect, rows, test } from "./harness";
+import { failSignIns } from "./harness/upkeep";
 
 test("a link works once, and leaves a cookie that scripts can't read and that survives a restart", async ({
   browser,
@@ -26,6 +27,21 @@ test("a link works once, and leaves a cookie that scripts can't read and that su
   await calzone.ask("After the restart", ["Done."]);
   await first.reload();
   await expect(rows(first)).toContainText("After the restart");
+});
+
+test("after too many failures the page says how long to wait, and keeps the link for then", async ({
+  browser,
+  calzone,
+}) => {
+  const [link, page] = [await calzone.link(), await browser.newPage()];
+  await failSignIns(calzone);
+  await page.goto(link);
+  await expect(page.getByRole("alert")).toHaveText(/too many failed sign-ins\. Try again in \d+ s\./);
+  await expect(page.getByRole("textbox")).toHaveValue(link);
+  await expect(async () => {
+    if (page.url().endsWith("/sign-in")) await button(page, "Sign in").click({ timeout: 1000 });
+    await expect(box(page, "All")).toBeVisible({ timeout: 5000 });
+  }).toPass();
 });
 
 test("the QR code in Settings signs another device in, and signing it out empties its page at once", async ({

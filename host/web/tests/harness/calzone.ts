@@ -66,8 +66,12 @@ export class Calzone {
     rmSync(this.root, { recursive: true, force: true });
   }
 
-  async link() {
-    return (await promisify(execFile)(this.binary, ["open", "--no-open"], { env: this.env })).stdout.trim();
+  async run(...args) {
+    return (await promisify(execFile)(this.binary, args, { env: this.env })).stdout.trim();
+  }
+
+  link() {
+    return this.run("open", "--no-open");
   }
 
   async api(route, body = undefined, method = body ? "POST" : "GET") {
