@@ -30,13 +30,13 @@ export const test = base.extend({
 
   /** Any test fails whose page throws, breaks the content security policy or asks anything of another server. */
   context: async ({ context, calzone }, use) => {
-    const faults = [];
+    const [faults, origin] = [[], calzone.variables.CALZONE_PUBLIC_URL ?? calzone.url];
     context.on("weberror", (error) => faults.push(error.error().stack));
     context.on("console", (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
     context.on(
       "request",
       (request) =>
-        !/^(data|about):/.test(request.url()) && !request.url().startsWith(calzone.url) && faults.push(request.url()),
+        !/^(data|about):/.test(request.url()) && !request.url().startsWith(origin) && faults.push(request.url()),
     );
     await use(context);
     expect(faults).toEqual([]);
