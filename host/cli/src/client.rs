@@ -26,17 +26,26 @@ pub struct Client {
 impl Client {
     /// Starts a server in the background if none is running.
     pub async fn connect() -> Result<Self> {
+        let (client, is_new) = Self::find_or_start().await?;
+        if is_new {
+            terminal::note(&format!(
+                "Started Calzone in the background at {}. End it with: calzone stop",
+                client.address()
+            ));
+        }
+        Ok(client)
+    }
+
+    /// With whether it started one.
+    pub async fn find_or_start() -> Result<(Self, bool)> {
         let (home, began, mut started) = (Home::find()?, Instant::now(), None::<Started>);
         loop {
             if let Some(client) = Self::find()? {
-                if let Some(started) = started {
-                    started.announce(&home, client.address());
-                }
-                return Ok(client);
+                return Ok((client, started.is_some_and(|started| started.has_won(&home))));
             }
             match (home.look(), &mut started) {
                 (Lock::Free, None) => started = Some(Started::in_background(&home)?),
-                (Lock::Free, Some(started)) => started.check()?,
+                (Lock::Free, Some(started)) => started.check(&home)?,
                 (Lock::Held(_), _) => {}
             }
             if began.elapsed() > START_TIME {
@@ -174,23 +183,34 @@ impl Started {
     }
 
     /// If another command's server got there first, ours must not wait around to take its place.
-    fn announce(mut self, home: &Home, address: &str) {
-        match home.look() {
-            Lock::Held(Some(holder)) if holder.pid == self.child.id() => {
-                terminal::note(&format!("Started Calzone in the background at {address}. End it with: calzone stop"));
-            }
-            _ => drop(self.child.kill()),
+    fn has_won(mut self, home: &Home) -> bool {
+        let has_won = matches!(home.look(), Lock::Held(Some(holder)) if holder.pid == self.child.id());
+        if !has_won {
+            let _ = self.child.kill();
         }
+        has_won
     }
 
     /// Passes on the last words of a server that has ended.
-    fn check(&mut self) -> Result<()> {
+    fn check(&mut self, home: &Home) -> Result<()> {
         if matches!(self.child.try_wait(), Ok(None)) {
             return Ok(());
         }
         let mut said = String::new();
         let _ = self.log.read_to_string(&mut said);
-        Err(Code::Unavailable
-            .because(format!("The server did not start. {}", said.trim().trim_start_matches("error: "))))
+        let (cause, hint) = match said.trim().trim_start_matches("error: ") {
+            // It says why in a file on that disk.
+            "" => (
+                format!("The disk of {} may be full.", home.0.display()),
+                Some("Free some space, or run `calzone serve` to see why."),
+            ),
+            said => said
+                .split_once("\nhint: ")
+                .map_or((said.to_owned(), None), |(cause, hint)| (cause.to_owned(), Some(hint))),
+        };
+        Err(Error {
+            hint: hint.map(str::to_owned),
+            ..Code::Unavailable.because(format!("The server did not start. {cause}"))
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::{Allowance, ApprovalId, CallId, Calls, Digest, Expected, Installation
 pub struct Approval {
     pub id: ApprovalId,
     pub kind: ApprovalKind,
-    /// Absent when the run itself asks, at the end of its budget.
+    /// Absent when the run itself asks, at the end of its budget or after a restore.
     pub call: Option<CallId>,
     pub tool: Option<String>,
     pub arguments: Payload,
@@ -42,6 +42,9 @@ pub struct Approval {
     /// The MCP server that wants a sign-in. Signing in there approves this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sign_in: Option<String>,
+    /// It asks whether a run from a backup may go on, and holds up every call until then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restored: bool,
 }
 
 /// A server's request for input. All of it is the server's own words.
@@ -75,6 +78,7 @@ impl Approval {
             inquiry: None,
             allowance: None,
             sign_in: None,
+            restored: false,
         }
     }
 

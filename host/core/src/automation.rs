@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Access, Budget, Digest, SecretSource, Status, ThreadId};
+use crate::manifest::key_matches;
+use crate::{Access, Budget, Digest, Need, SecretSource, Status, ThreadId};
 
 /// All that the user says of an automation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,17 +60,39 @@ pub enum AutomationKind {
 }
 
 /// The most that anything in a thread may reach. It grants nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ceiling {
     /// By the name of the grant.
     pub folders: BTreeMap<String, Access>,
-    /// Those of plugins and servers, each a name or the start of one and `*`. Absent for all.
+    /// Those of plugins and servers, each a name or the start of one and `*`. Null for all, and absent for none.
     pub tools: Option<BTreeSet<String>>,
-    /// Absent for all.
+    /// The same.
     pub skills: Option<BTreeSet<String>>,
     /// Absent for none.
     pub memories: Option<Access>,
+}
+
+impl Default for Ceiling {
+    fn default() -> Self {
+        Self { folders: BTreeMap::new(), tools: Some(BTreeSet::new()), skills: Some(BTreeSet::new()), memories: None }
+    }
+}
+
+impl Ceiling {
+    /// So that no lasting grant would help.
+    pub fn leaves_out(&self, need: &Need) -> bool {
+        let lacks = |keys: &Option<BTreeSet<String>>, name: &str| {
+            keys.as_ref().is_some_and(|keys| !keys.iter().any(|key| key_matches(key, name)))
+        };
+        match need {
+            Need::Folder { name, access } => self.folders.get(name) < Some(access),
+            Need::Memories { access } => self.memories < Some(*access),
+            Need::Tool { name } => lacks(&self.tools, name),
+            Need::Skill { name } => lacks(&self.skills, name),
+            _ => false,
+        }
+    }
 }
 
 /// What an automation sets for a thread, for as long as that lasts.

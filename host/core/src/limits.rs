@@ -124,8 +124,10 @@ pub const LEAST_FREE_SPACE: Size = mib(1);
 pub const RETENTION_DAYS: u32 = 36_500;
 pub const LOG_DAYS: usize = 14;
 pub const SHOWN_LOG_LINES: usize = 500;
-/// In a minute, from one address and from all together.
-pub const FAILED_SIGN_INS: (usize, usize) = (10, 1000);
+/// These three are for a minute, and "one" is an address.
+pub const GUESSES_OF_ONE: usize = 10;
+pub const FAILED_SIGN_INS_OF_ONE: usize = 100;
+pub const FAILED_SIGN_INS: usize = 1000;
 
 // Attachments and memories
 pub const ATTACHMENT: Size = mib(50);

@@ -132,12 +132,25 @@ impl Engine {
     }
 
     /// What was denied in one thread, oldest first.
-    pub async fn denials(&self, id: &ThreadId) -> Result<Vec<Use>> {
+    pub async fn denials(self: &std::sync::Arc<Self>, id: &ThreadId) -> Result<Vec<Use>> {
         self.thread(id).await?;
         let (registry, uses) = (self.registry(), self.store.uses(Some(id.clone())).await?);
         let loans: Vec<_> =
             self.store.loans().await?.into_iter().filter(|(thread, ..)| thread == id).map(|(.., loan)| loan).collect();
-        Ok(uses.into_iter().rev().filter(|it| it.denied).filter_map(|used| registry.view_use(used, &loans)).collect())
+        let mut denials: Vec<Use> =
+            uses.into_iter().rev().filter(|it| it.denied).filter_map(|used| registry.view_use(used, &loans)).collect();
+        let confines =
+            if denials.is_empty() { None } else { self.open(id).await?.read(|state| state.confines.clone()) };
+        let is_beyond = |need: &Need| {
+            let limit = confines.as_ref().and_then(|it| it.reach.as_ref());
+            limit.is_some_and(|it| it.leaves_out(need)) && loans.iter().all(|loan| loan.what.need() != *need)
+        };
+        for denial in denials.iter_mut().filter(|it| is_beyond(&it.need)) {
+            denial.remedy = Some(Remedy::None {
+                why: "Its automation's limit leaves that out. Edit the automation, for its next thread.".into(),
+            });
+        }
+        Ok(denials)
     }
 }
 

@@ -15,6 +15,15 @@ impl Engine {
         let task = tokio::spawn(async move {
             let _turn = engine.deleting.lock().await;
             let thread = engine.open(&id).await?;
+            // Waiting here would hold up the deletions that could make room.
+            tokio::select! {
+                biased;
+                synced = thread.synced() => synced?,
+                trouble = engine.store.until_trouble() => return Err(trouble),
+            }
+            if thread.read(|state| state.run.is_some()) {
+                engine.store.require_room()?;
+            }
             let quiet = thread.between_changes().await;
             // Whoever still holds the thread can then start nothing in it.
             let listed = thread.write(|pen| {

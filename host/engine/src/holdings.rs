@@ -80,7 +80,7 @@ impl Registry {
     }
 
     /// What the user lends the thread, they lend beyond its automation's limit.
-    pub fn reach_of_ceiling(&self, ceiling: &Ceiling, loans: &[Loan]) -> Reach {
+    pub fn reach_of_ceiling<'a>(&self, ceiling: &Ceiling, loans: impl Iterator<Item = &'a Loan>) -> Reach {
         let allowed = |names: &Option<BTreeSet<String>>| names.clone().map_or(Allowed::All, Allowed::Only);
         let (tools, skills, rules) = (allowed(&ceiling.tools), allowed(&ceiling.skills), Vec::new());
         let mut reach =

@@ -75,7 +75,7 @@ pub use automations::{AutomationList, AutomationView, Delivered, Delivery, Occur
 pub use calzone_models::Source as FieldSource;
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
-pub use calzone_sandbox::process::{Level, Options as ProcessOptions, keep};
+pub use calzone_sandbox::process::{Level, Options as ProcessOptions, handed_on, keep};
 pub use calzone_store::backup;
 pub use changes::{ChangedFile, FileDiff, Happened, Undone};
 pub use decisions::Verdict;
@@ -98,7 +98,9 @@ pub use sessions::SessionView;
 pub use settings::{NewSettings, PriceRow, Settings};
 pub use shelves::Origin;
 pub use skills::{Draft, Imported, NewSkill, SkillDetail, SkillView, ToolChoice, Wish};
-pub use upkeep::{Backup, Check, Checks, Finding, LOG_NAME, LogLevel, LogLine, LogLines, NeededVariable, Storage};
+pub use upkeep::{
+    Backup, Check, Checks, Finding, LOG_NAME, LogLevel, LogLine, LogLines, NeededVariable, Storage, read_logs,
+};
 
 use crate::open_thread::OpenThread;
 use crate::registry::Registry;

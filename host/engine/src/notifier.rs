@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use crate::Engine;
 
 const ADDRESS: &str = "address";
-/// What the user reads or decides within this time needs no notification.
+/// Between two looks at the inbox. What the user has read or decided by then needs no notification.
 const GATHERING: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const SENDING: Duration = Duration::from_secs(20);
@@ -201,7 +201,7 @@ pub async fn notify(engine: Arc<Engine>) {
         if error.is_none() {
             tokio::select! {
                 _ = entries.changed() => {}
-                () = engine.store.until_trouble_changes(&None) => {}
+                _ = engine.store.until_trouble() => {}
             }
         }
     }

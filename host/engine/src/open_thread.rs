@@ -163,7 +163,9 @@ impl OpenThread {
         if self.durable.borrow().is_err() {
             return;
         }
-        tracing::error!(thread = self.id.0, cause = %error, "A thread is set back to its last entry on disk.");
+        if error.code != Code::Unwritable {
+            tracing::error!(thread = self.id.0, cause = %error, "A thread is set back to its last entry on disk.");
+        }
         self.engine.open.lock().remove(&self.id);
         self.durable.send_modify(|durable| *durable = Err(error.clone()));
         self.inner.lock().driver.take().inspect(|(_, token)| token.cancel());

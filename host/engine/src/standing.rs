@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use calzone_core::manifest::CLIENT;
 use calzone_core::{
-    CallId, Code, Confines, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
+    CallId, Ceiling, Code, Confines, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
 };
 use calzone_sandbox::files::Tree;
 
@@ -157,6 +157,11 @@ impl Caller {
         !self.can_wait && self.depth == 0 && !self.is_clients
     }
 
+    /// Its automation's, if that has one.
+    pub fn limit(&self) -> Option<&Ceiling> {
+        self.confines.as_ref()?.reach.as_ref()
+    }
+
     /// Without what was lent to this thread.
     pub fn lasting_reach(&self, registry: &Registry) -> Reach {
         Self { loans: Loans::default(), ..self.clone() }.reach(registry)
@@ -167,8 +172,9 @@ impl Caller {
     pub fn reach(&self, registry: &Registry) -> Reach {
         let loans = self.loans.read();
         let base = if self.is_clients { registry.reach_by_name(CLIENT) } else { registry.main_reach(&loans) };
-        let mut ceiling =
-            self.confines.as_ref().and_then(|it| it.reach.as_ref()).map(|it| registry.reach_of_ceiling(it, &loans));
+        // What was lent to a plugin lifts the limit only for what runs in it.
+        let is_ours = |loan: &&Loan| loan.to.as_ref().is_none_or(|to| self.chain.iter().any(|link| link.who == *to));
+        let mut ceiling = self.limit().map(|it| registry.reach_of_ceiling(it, loans.iter().filter(is_ours)));
         let mut reach = ceiling.as_ref().map_or_else(|| base.clone(), |ceiling| base.within(ceiling));
         for link in &self.chain {
             let specialist = link.specialist(registry);

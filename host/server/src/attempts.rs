@@ -1,30 +1,43 @@
 //! Limits how fast anyone can guess at the token or a sign-in link.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
 use axum::http::HeaderMap;
-use calzone_core::limits;
+use calzone_core::{Digest, limits};
 use parking_lot::Mutex;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
 /// The failures of the last minute, oldest first.
 #[derive(Default)]
-pub struct Attempts(Mutex<VecDeque<(Instant, IpAddr)>>);
+pub struct Attempts(Mutex<VecDeque<(Instant, IpAddr, Digest)>>);
 
 impl Attempts {
-    /// How long `from` must wait before it may try again, if at all. The caller tries under the lock, in `is_right`.
-    pub fn attempt(&self, from: IpAddr, now: Instant, is_right: impl FnOnce() -> bool) -> Result<bool, Duration> {
-        let (mut failures, (of_one, of_all)) = (self.0.lock(), limits::FAILED_SIGN_INS);
-        while failures.pop_front_if(|(at, _)| now - *at >= MINUTE).is_some() {}
-        let own = failures.iter().rev().filter(|(_, address)| *address == from).nth(of_one - 1);
-        if let Some((at, _)) = own.or(failures.iter().rev().nth(of_all - 1)) {
-            return Err(MINUTE.saturating_sub(now - *at));
+    /// Gives what `is_right` says of the guess, or else how long `from` must wait. A client with an old token makes
+    /// the same guess again and again, learns nothing by it, and so has more tries.
+    pub fn attempt(
+        &self,
+        from: IpAddr,
+        guess: &str,
+        now: Instant,
+        is_right: impl FnOnce() -> bool,
+    ) -> Result<bool, Duration> {
+        let mut failures = self.0.lock();
+        while failures.pop_front_if(|(at, ..)| now - *at >= MINUTE).is_some() {}
+        let own = || failures.iter().rev().filter(|(_, address, _)| *address == from);
+        let mut seen = HashSet::new();
+        let limiting = [
+            own().filter(|(.., guess)| seen.insert(*guess)).nth(limits::GUESSES_OF_ONE - 1),
+            own().nth(limits::FAILED_SIGN_INS_OF_ONE - 1),
+            failures.iter().rev().nth(limits::FAILED_SIGN_INS - 1),
+        ];
+        if let Some(at) = limiting.into_iter().flatten().map(|(at, ..)| *at).max() {
+            return Err(MINUTE.saturating_sub(now - at));
         }
         let is_right = is_right();
-        failures.extend((!is_right).then_some((now, from)));
+        failures.extend((!is_right).then(|| (now, from, Digest::of(guess))));
         Ok(is_right)
     }
 }
@@ -43,16 +56,23 @@ pub fn client_of(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
 }
 
 #[test]
-fn ten_failures_hold_one_address_up_for_a_minute_and_a_thousand_hold_all() {
+fn ten_guesses_or_a_hundred_repeats_hold_one_address_up_for_a_minute_and_a_thousand_hold_all() {
     let (attempts, start) = (Attempts::default(), Instant::now());
     let attempt = |from: u32, second, is_right| {
-        attempts.attempt(IpAddr::V4(from.into()), start + Duration::from_secs(second), || is_right)
+        attempts.attempt(
+            IpAddr::V4(from.into()),
+            &format!("guess {second}"),
+            start + Duration::from_secs(second),
+            || is_right,
+        )
     };
     (0..10).for_each(|second| assert_eq!(attempt(1, second, false), Ok(false)));
     assert_eq!((attempt(1, 20, true), attempt(2, 20, true)), (Err(Duration::from_secs(40)), Ok(true)));
     assert_eq!(attempt(1, 60, true), Ok(true));
-    (0..1000).for_each(|from| assert_eq!(attempt(from, 100, false), Ok(false)));
-    assert_eq!(attempt(5000, 101, true), Err(Duration::from_secs(59)));
+    (0..100).for_each(|_| assert_eq!(attempt(1, 100, false), Ok(false)));
+    assert_eq!(attempt(1, 100, true), Err(MINUTE));
+    (0..1000).for_each(|from| assert_eq!(attempt(from, 200, false), Ok(false)));
+    assert_eq!(attempt(5000, 201, true), Err(Duration::from_secs(59)));
 }
 
 #[test]

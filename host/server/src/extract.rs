@@ -57,12 +57,16 @@ async fn gather(request: Request, limit: limits::Size, too_large: Error) -> Resu
             None => return Ok(bytes),
         }
     }
-    // Closing on a client that is still sending would reset the connection, and lose it the answer.
+    drain(chunks);
+    Err(too_large.into())
+}
+
+/// Closing on a client that is still sending would reset the connection, and lose it the answer.
+pub fn drain(chunks: axum::body::BodyDataStream) {
     tokio::spawn(tokio::time::timeout(
         limits::REQUEST_TIME,
         chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
     ));
-    Err(too_large.into())
 }
 
 pub struct Query<T>(pub T);

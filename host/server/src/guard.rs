@@ -104,10 +104,11 @@ impl Guard {
         &self,
         engine: &Engine,
         Sender(from): Sender,
+        guess: &str,
         is_right: impl FnOnce() -> bool,
     ) -> Result<bool, Refusal> {
         let too_many = |wait| Refusal::too_many(Code::Limit.because("There have been too many failed sign-ins."), wait);
-        let is_right = self.attempts.attempt(from, Instant::now(), is_right).map_err(too_many)?;
+        let is_right = self.attempts.attempt(from, guess, Instant::now(), is_right).map_err(too_many)?;
         if !is_right {
             engine.count_failed_sign_in();
             tracing::warn!(%from, "A sign-in failed.");
@@ -159,7 +160,10 @@ impl Guard {
         // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
         let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
         let is_exempt = is_right && self.has_long_token && is_local;
-        if !is_api(path) || is_exempt || (token.is_some() && self.attempt(engine, sender, || is_right)?) {
+        if !is_api(path)
+            || is_exempt
+            || (token.is_some() && self.attempt(engine, sender, &authorization, || is_right)?)
+        {
             return Ok(Visitor::Client);
         }
         if token.is_none()
@@ -236,7 +240,10 @@ pub async fn check(
             head.extensions.insert(visitor);
             next.run(Request::from_parts(head, body)).await
         }
-        Err(refusal) => refusal.into_response(),
+        Err(refusal) => {
+            crate::extract::drain(body.into_data_stream());
+            refusal.into_response()
+        }
     };
     for (name, value) in [
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),

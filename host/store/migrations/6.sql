@@ -17,5 +17,5 @@ CREATE TABLE occurrences (
     thread     TEXT -- absent if it was skipped
 ) STRICT;
 CREATE INDEX occurrences_by_time ON occurrences (automation, at);
-CREATE INDEX occurrences_started ON occurrences (automation, number) WHERE thread IS NOT NULL;
+CREATE INDEX occurrences_started ON occurrences (thread) WHERE thread IS NOT NULL;
 CREATE UNIQUE INDEX occurrences_delivered ON occurrences (automation, delivery) WHERE delivery IS NOT NULL;

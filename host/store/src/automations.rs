@@ -33,10 +33,17 @@ impl Store {
         .await
     }
 
-    /// The schedule whose time comes first.
-    pub async fn next_automation(&self) -> Result<Option<StoredAutomation>> {
-        let sql = "SELECT * FROM automations WHERE next_at IS NOT NULL ORDER BY next_at LIMIT 1";
-        self.read(move |db| db.prepare_cached(sql)?.query_row([], automation).optional()).await
+    /// The schedules that are due, oldest first, and when the next one is.
+    pub async fn due_automations(&self, now: Timestamp) -> Result<(Vec<AutomationId>, Option<Timestamp>)> {
+        self.read(move |db| {
+            let mut due = db.prepare_cached("SELECT id FROM automations WHERE next_at <= ? ORDER BY next_at")?;
+            let due =
+                due.query_map([now.as_millisecond()], |row| row.get(0).map(AutomationId))?.collect::<Result<_, _>>()?;
+            let mut next = db.prepare_cached("SELECT min(next_at) FROM automations WHERE next_at > ?")?;
+            let next: Option<i64> = next.query_row([now.as_millisecond()], |row| row.get(0))?;
+            Ok((due, next.map(timestamp).transpose()?))
+        })
+        .await
     }
 
     pub async fn save_automations(&self, all: Vec<StoredAutomation>) -> Result<()> {
@@ -69,9 +76,14 @@ impl Store {
         self.read(move |db| db.prepare_cached(&sql)?.query_map(params![id.0, most], occurrence)?.collect()).await
     }
 
-    pub async fn last_started(&self, id: AutomationId) -> Result<Option<Occurrence>> {
-        let sql = format!("{OCCURRENCES} AND thread IS NOT NULL ORDER BY occurrences.number DESC LIMIT 1");
-        self.read(move |db| db.prepare_cached(&sql)?.query_row([id.0], occurrence).optional()).await
+    /// Whether a run that it started runs or sleeps. One that waits in Action, or the user's own later one, doesn't count.
+    pub async fn is_under_way(&self, id: AutomationId) -> Result<bool> {
+        let sql = "SELECT 1 FROM occurrences JOIN threads ON threads.id = thread
+                   WHERE thread IN (SELECT id FROM threads WHERE active UNION ALL SELECT id FROM threads WHERE needs_model
+                                    UNION ALL SELECT id FROM threads WHERE wake_at IS NOT NULL)
+                   AND +automation = ? AND status IN ('running', 'sleeping')
+                   AND (SELECT run FROM entries WHERE entries.thread = threads.id ORDER BY seq DESC LIMIT 1) = 1";
+        self.read(move |db| db.prepare_cached(sql)?.exists([id.0])).await
     }
 
     pub async fn delivered(&self, id: AutomationId, delivery: Digest) -> Result<Option<Occurrence>> {

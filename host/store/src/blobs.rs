@@ -34,6 +34,7 @@ impl Blobs {
             true => sync(&self.folder).map(|()| digest),
             false => self.keep(&mut bytes).inspect(|_| self.named(digest)),
         }
+        .inspect_err(|_| self.named(digest))
         .map_err(not_stored)
     }
 

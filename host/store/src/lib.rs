@@ -11,6 +11,7 @@ pub mod backup;
 mod blobs;
 mod deletion;
 mod filing;
+mod health;
 mod inbox;
 mod journal;
 mod news;

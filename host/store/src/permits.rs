@@ -93,7 +93,7 @@ impl Store {
     }
 }
 
-fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<T> {
+pub fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<T> {
     let mut query = db.prepare("SELECT value FROM settings WHERE name = ?")?;
     let mut values = query.query_map([name], |row| from_json(row.get_ref(0)?.as_str()?))?;
     values.next().unwrap_or_else(|| Ok(T::default()))

@@ -30,7 +30,7 @@ pub fn triggers(file: &Path, spare: &Path) -> Result<Vec<Trigger>> {
             return Ok(Vec::new());
         }
         let trigger = |row: &Row<'_>| {
-            let enabled = row.get::<_, Option<bool>>(3)?.unwrap_or(false);
+            let enabled = row.get::<_, Option<bool>>(3)? == Some(true);
             Ok(Trigger {
                 id: row.get(0)?,
                 kind: row.get(1)?,
@@ -41,7 +41,8 @@ pub fn triggers(file: &Path, spare: &Path) -> Result<Vec<Trigger>> {
             })
         };
         let mut query =
-            db.prepare("SELECT CAST(id AS TEXT), kind, prompt, enabled, cron, timezone FROM triggers LIMIT ?")?;
+            db.prepare("SELECT ifnull(id || '', ''), ifnull(kind || '', ''), prompt || '', lower(enabled) IN ('1', 'true'), cron || '', timezone || ''
+             FROM triggers LIMIT ?")?;
         Ok(query.query_map([limits::AUTOMATIONS as u32 + 1], trigger)?.collect::<Result<_, _>>()?)
     };
     read().map_err(|error| Code::Invalid.because(format!("Its triggers can't be read: {error}.")))

@@ -1,12 +1,9 @@
-//! What the data folder holds, and which of its threads are past keeping.
-
-use std::collections::BTreeMap;
+//! Which threads are past keeping.
 
 use calzone_core::{Result, ThreadId};
 use jiff::Timestamp;
 
 use crate::Store;
-use crate::permits::all;
 
 /// A thread that is unread, pinned or not finished stays, however old.
 const PAST_KEEPING: &str = "FROM threads WHERE updated_at < ?1 AND status IN ('done', 'failed', 'cancelled') AND NOT pinned AND NOT (unread AND listed)";
@@ -27,28 +24,4 @@ impl Store {
         let sql = format!("SELECT count(*) {PAST_KEEPING} AND listed");
         self.read(move |db| db.query_row(&sql, [before.as_millisecond()], |row| row.get(0))).await
     }
-
-    /// By the name of the status.
-    pub async fn count_threads(&self) -> Result<BTreeMap<String, u32>> {
-        self.read(|db| {
-            all(db, "SELECT status, count(*) FROM threads WHERE listed GROUP BY status", |row| row.try_into())
-                .map(|counts: Vec<(String, u32)>| counts.into_iter().collect())
-        })
-        .await
-    }
-
-    /// The first thing that is wrong in the database's pages.
-    pub async fn damage(&self) -> Result<Option<String>> {
-        self.read(damage).await
-    }
-
-    /// In bytes, with its log.
-    pub fn database_size(&self) -> u64 {
-        let size = |ending: &str| self.file.with_extension(ending).metadata().map_or(0, |it| it.len());
-        size("sqlite") + size("sqlite-wal")
-    }
-}
-
-pub fn damage(db: &rusqlite::Connection) -> rusqlite::Result<Option<String>> {
-    db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)).map(|first: String| (first != "ok").then_some(first))
 }

@@ -17,8 +17,19 @@ impl Store {
         let _ = self.writer.trouble.clone().wait_for(Option::is_none).await;
     }
 
-    pub async fn until_trouble_changes(&self, from: &Option<Error>) {
-        let _ = self.writer.trouble.clone().wait_for(|now| now != from).await;
+    pub async fn until_trouble(&self) -> Error {
+        let found = self.writer.trouble.clone().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
+        found.unwrap_or_else(|| Error::internal("The journal's writer has ended."))
+    }
+
+    /// For what has its effect before its entry. It also knows of a full disk that no write has met yet.
+    pub fn require_room(&self) -> Result<()> {
+        self.trouble().map_or_else(|| require(self.file.parent().unwrap_or(&self.file)), Err)
+    }
+
+    pub async fn try_a_write(&self) -> Result<()> {
+        self.require_room()?;
+        self.writer.run(|db| probe(db)).await
     }
 }
 

@@ -25,9 +25,11 @@ const RETRY: Duration = Duration::from_millis(500);
 
 enum Job {
     Append(Append),
-    /// Gives the error that it met.
-    Run(Box<dyn FnOnce(&mut Connection) -> Option<Error> + Send>),
+    Run(Write),
 }
+
+/// Gives the error that it met.
+type Write = Box<dyn FnOnce(&mut Connection) -> Option<Error> + Send>;
 
 struct Append {
     to: Arc<Target>,
@@ -195,6 +197,7 @@ impl Scribe {
     /// Returns once the disk takes writes again, or the store is gone.
     fn pause(&mut self, mut error: Error) {
         tracing::error!(cause = %error, "The journal can't be written.");
+        let began = Instant::now();
         loop {
             self.tell(Some(error.clone()));
             let until = Instant::now() + RETRY;
@@ -217,7 +220,8 @@ impl Scribe {
                 Err(still) => error = still,
             }
         }
-        tracing::info!("The journal can be written again.");
+        // A full disk may have taken no line about it.
+        tracing::warn!(seconds = began.elapsed().as_secs(), cause = error.message, "The journal can be written again.");
         self.tell(None);
     }
 

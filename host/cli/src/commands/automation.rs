@@ -121,7 +121,7 @@ struct Less {
 impl Less {
     fn ceiling(self) -> Option<Ceiling> {
         let with = |names: Vec<String>, access: Access| {
-            names.into_iter().map(move |it| (it.trim_start_matches("/local/").to_owned(), access))
+            names.into_iter().map(move |it| (it.trim_start_matches("/local/").trim_end_matches('/').to_owned(), access))
         };
         let is_less = self.confined
             || self.memories.is_some()
@@ -238,7 +238,7 @@ async fn list(client: &Client, format: Format) -> Result<()> {
         [
             it.id,
             it.name,
-            it.words.unwrap_or_else(|| "webhook".to_owned()),
+            it.words.zip(it.timezone).map_or_else(|| "webhook".to_owned(), in_words),
             next.unwrap_or_default(),
             last.unwrap_or_default(),
         ]
@@ -252,15 +252,20 @@ async fn list(client: &Client, format: Format) -> Result<()> {
 
 fn tell(Shown { id, name, enabled, words, timezone, next_at, url, secret, .. }: Shown) {
     terminal::say(&format!("Automation {id}, {}: {name}", if enabled { "on" } else { "off" }));
-    if let Some((words, zone)) = words.zip(timezone) {
+    if let Some(schedule) = words.zip(timezone) {
         let next = next_at.map(|at| format!(" Next at {}, by this computer's clock.", local_time(at)));
-        terminal::say(&format!("{} ({zone}).{}", words.trim_end_matches('.'), next.unwrap_or_default()));
+        let paused = enabled.then(|| " All are paused. End that with: calzone automation resume".to_owned());
+        terminal::say(&format!("{}.{}", in_words(schedule), next.or(paused).unwrap_or_default()));
     }
     if let Some((url, secret)) = url.zip(secret) {
         terminal::say(&format!(
             "Its secret is shown only now. Start it with:\n  curl -H 'X-Trigger-Secret: {secret}' -d '{{}}' {url}"
         ));
     }
+}
+
+fn in_words((words, zone): (String, String)) -> String {
+    format!("{} ({zone})", words.trim_end_matches('.'))
 }
 
 fn outcome(it: &Occurrence) -> &'static str {

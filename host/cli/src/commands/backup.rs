@@ -1,7 +1,7 @@
 //! `backup` and `restore`.
 
 use std::fs::File;
-use std::io::{BufReader, Seek, Write};
+use std::io::{BufReader, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use calzone_core::limits::Size;
@@ -16,10 +16,10 @@ use crate::transcript::local_time;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  calzone backup /mnt/backups/\n\nIt holds all your threads, unencrypted. The token and the secrets stay out."
+    after_help = "Example:\n  calzone backup /mnt/backups/\n\nIt holds all your threads, unencrypted. The token and stored secrets stay out."
 )]
 pub struct Backup {
-    /// A new file, or a folder for one that is named by the time
+    /// A new file, a folder for one that is named by the time, or - for standard output
     #[arg(default_value = ".")]
     to: PathBuf,
 }
@@ -31,14 +31,17 @@ pub struct Restore {
     /// Move what the data folder holds aside, into a folder of its own in there
     #[arg(long)]
     replace: bool,
-    /// Let runs and automations go on unasked. For a move, when the old server has done nothing since the backup
+    /// Let runs, automations and retention go on unasked. For a move, when the old server has done nothing since the backup
     #[arg(long)]
     go_on: bool,
 }
 
 pub async fn backup(Backup { to }: Backup) -> Result<()> {
-    let dated = format!("calzone-{}.tar.gz", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S"));
-    let to = std::path::absolute(if to.is_dir() { to.join(dated) } else { to }).map_err(Error::internal)?;
+    if to == Path::new("-") {
+        return to_output().await;
+    }
+    let is_folder = to.is_dir() || to.to_string_lossy().ends_with('/');
+    let to = std::path::absolute(if is_folder { to.join(backup::file_name()) } else { to }).map_err(Error::internal)?;
     let unwritable = |error: std::io::Error| {
         Code::Invalid
             .because(format!("{} can't be written: {error}.", to.display()))
@@ -49,23 +52,57 @@ pub async fn backup(Backup { to }: Backup) -> Result<()> {
     }
     // Private, and under its name only once it is whole.
     let folder = to.parent().unwrap_or(Path::new("/"));
-    let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|error| unwritable(error.kind().into()))?;
-    let (client, mut meter, mut size) = (Client::connect().await?, Meter::default(), 0);
-    let mut response = client.send(client.request(Method::GET, &["backup"])).await?;
-    let cut_off = |_| Code::Unavailable.because("The backup was cut off.").hint("See why with: calzone logs");
-    while let Some(piece) = response.chunk().await.map_err(cut_off)? {
-        file.write_all(&piece).map_err(unwritable)?;
-        size += piece.len() as u64;
-        meter.show("Copying", &Size(size).to_string());
+    let file = tempfile::NamedTempFile::new_in(folder).map_err(|error| unwritable(error.kind().into()))?;
+    let manifest = fill(file.as_file()).await?;
+    let file = file.persist_noclobber(&to).map_err(|error| unwritable(error.error))?;
+    let size = File::open(folder)
+        .and_then(|folder| folder.sync_all())
+        .and_then(|()| file.metadata())
+        .map_err(unwritable)?
+        .len();
+    terminal::say(&format!("Wrote {}, {}: {}.", to.display(), Size(size), contents(&manifest)));
+    Ok(())
+}
+
+async fn to_output() -> Result<()> {
+    if std::io::stdout().is_terminal() {
+        return Err(Code::Invalid.because("A backup is not for a terminal.").hint("Send it to a file or a pipe."));
+    }
+    let mut file = tempfile::tempfile().map_err(not_written)?;
+    fill(&file).await?;
+    file.rewind().and_then(|()| std::io::copy(&mut file, &mut std::io::stdout())).map(drop).map_err(not_written)
+}
+
+/// Writes a backup, and reads it back.
+async fn fill(mut file: &File) -> Result<Manifest> {
+    let (home, mut meter, mut size) = (Home::find()?, Meter::default(), 0);
+    if let Some(client) = Client::find()? {
+        let mut response = client.send(client.request(Method::GET, &["backup"])).await?;
+        let cut_off = |_| Code::Unavailable.because("The backup was cut off.").hint("See why with: calzone logs");
+        while let Some(piece) = response.chunk().await.map_err(cut_off)? {
+            file.write_all(&piece).map_err(not_written)?;
+            size += piece.len() as u64;
+            meter.show("Copying", &Size(size).to_string());
+        }
+    } else if home.0.join("calzone.sqlite").exists() {
+        let _lock = home.lock().await?;
+        backup::take(&home.0, file).await?;
+    } else {
+        return Err(Code::NotFound
+            .because(format!("{} holds no data of Calzone's.", home.0.display()))
+            .hint("Check CALZONE_HOME."));
     }
     drop(meter);
-    file.as_file().sync_all().and_then(|()| file.rewind()).map_err(unwritable)?;
-    let manifest = backup::check(BufReader::new(&file))?;
-    file.persist_noclobber(&to).map_err(|error| unwritable(error.error))?;
-    File::open(folder).and_then(|folder| folder.sync_all()).map_err(unwritable)?;
-    terminal::say(&format!("Wrote {}, {}: {}.", to.display(), Size(size), contents(&manifest)));
-    manifest.left_out.iter().for_each(|file| terminal::note(&format!("Left out {file}")));
-    Ok(())
+    file.sync_all().and_then(|()| file.rewind()).map_err(not_written)?;
+    backup::check(BufReader::new(file)).inspect(tell_what_it_lacks)
+}
+
+fn not_written(error: std::io::Error) -> Error {
+    Code::Failed.because(format!("The backup can't be written: {error}."))
+}
+
+fn tell_what_it_lacks(manifest: &Manifest) {
+    manifest.left_out.iter().for_each(|what| terminal::note(&format!("Left out {what}")));
 }
 
 pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
@@ -77,7 +114,7 @@ pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
     let (archive, home) = (File::open(&file).map_err(unreadable)?, Home::find()?);
     home.create()?;
     let _lock = home.lock().await.map_err(|error| error.hint("End it first, with: calzone stop"))?;
-    let Restored { manifest, aside, paused_automations } =
+    let Restored { manifest, aside, paused_automations, retention_days } =
         backup::restore(&home.0, BufReader::new(archive), Manner { replace, go_on })?;
     terminal::say(&format!(
         "Restored {} as of {}: {}.",
@@ -85,7 +122,9 @@ pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
         local_time(manifest.taken_at),
         contents(&manifest)
     ));
+    tell_what_it_lacks(&manifest);
     let notes = [
+        retention_days.map(|days| format!("Old threads are no longer deleted. Start that again with: calzone settings --keep-days {days}")),
         aside.map(|aside| format!("What was there is now in {}. Delete that once all is well.", aside.display())),
         (!go_on).then(|| "A run that was under way asks in Action before it goes on.".to_owned()),
         paused_automations.then(|| "Automations are paused. End that with: calzone automation resume".to_owned()),

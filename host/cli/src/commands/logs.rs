@@ -1,9 +1,10 @@
 use calzone_core::Result;
-use calzone_engine::{LogLevel, LogLine, LogLines};
+use calzone_engine::{LogLevel, LogLines, read_logs};
 use reqwest::Method;
 
 use super::Format;
 use crate::client::Client;
+use crate::home::Home;
 use crate::terminal::{self, PLAIN, RED, To, YELLOW};
 
 #[derive(clap::Args)]
@@ -20,9 +21,13 @@ pub struct Args {
 }
 
 pub async fn logs(Args { words, level, format }: Args) -> Result<()> {
-    let client = Client::connect().await?;
-    let found: LogLines =
-        client.read(client.request(Method::GET, &["logs"]).query(&[("q", words), ("level", level)])).await?;
+    let found: LogLines = match Client::find()? {
+        Some(client) => {
+            client.read(client.request(Method::GET, &["logs"]).query(&[("q", words), ("level", level)])).await?
+        }
+        // The log may be all that says why no server starts.
+        None => read_logs(&Home::find()?.0, serde_json::from_value(level.into()).unwrap_or_default(), &words, None),
+    };
     if format.json {
         terminal::json(&found);
         return Ok(());
@@ -30,23 +35,14 @@ pub async fn logs(Args { words, level, format }: Args) -> Result<()> {
     if found.lines.is_empty() {
         terminal::note("The log has no such line.");
     }
-    for LogLine { at, level, message, fields } in found.lines.into_iter().rev() {
-        let (style, level) = match level {
+    for line in found.lines.iter().rev() {
+        let (style, level) = match line.level {
             LogLevel::Info => (PLAIN, "info "),
             LogLevel::Warn => (YELLOW, "warn "),
             LogLevel::Error => (RED, "error"),
         };
-        let field = |(name, value): (String, serde_json::Value)| {
-            format!(" {name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        };
-        let at = at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
-        To::Output.line(
-            style,
-            &terminal::one_line(&format!(
-                "{at} {level} {message}{}",
-                fields.into_iter().map(field).collect::<String>()
-            )),
-        );
+        let at = line.at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S");
+        To::Output.line(style, &terminal::one_line(&format!("{at} {level} {line}")));
     }
     Ok(())
 }

@@ -20,14 +20,14 @@ async fn every_route_but_ping_and_sign_in_needs_the_token_and_is_in_the_openapi_
     let document = calzone.get("/api/openapi.json").await;
     let paths = document["paths"].as_object().unwrap();
     assert!(paths.contains_key("/api/approvals/{id}"));
-    for (path, methods) in
-        paths.iter().filter(|(path, _)| !["/ping", "/session", "/oauth/callback"].contains(&&***path))
-    {
+    let open = ["/ping", "/session", "/oauth/callback", "/triggers/{id}/invoke"];
+    for (number, (path, methods)) in paths.iter().filter(|(path, _)| !open.contains(&&***path)).enumerate() {
         for method in methods.as_object().unwrap().keys() {
             let request =
                 || calzone.http.request(method.to_uppercase().parse().unwrap(), format!("{}{path}", calzone.url));
             assert_eq!(refusal(request()).await, (401, "The token is missing.".into()), "{method} {path}");
-            assert_eq!(refusal(request().bearer_auth("guess")).await, (401, "The token is wrong.".into()));
+            let guess = request().bearer_auth("guess").header("x-forwarded-for", format!("192.0.2.{number}"));
+            assert_eq!(refusal(guess).await, (401, "The token is wrong.".into()));
         }
     }
     for reference in document.to_string().split("\"#/components/schemas/").skip(1) {

@@ -92,12 +92,16 @@ async fn a_backup_taken_under_load_restores_with_its_approvals_still_answerable(
 async fn what_may_have_gone_on_after_the_backup_is_not_done_again_unasked() {
     let calzone = Calzone::start().await;
     let docs = calzone.grant("docs", "write").await;
-    let script = "await tools.sleep({ms: 4000}); await tools.writeFile({file_path: '/local/docs/a', content: 'once'})";
+    let script = "await tools.sleep({ms: 10000}); await tools.writeFile({file_path: '/local/docs/a', content: 'once'})";
     calzone.automate(json!({ "kind": "cron", "cron": "@yearly", "prompt": "Digest" })).await;
     let thinking = calzone.ask([Turn::Held(Box::new(say("Late.")))]).await;
     calzone.model.has_been_asked(1).await;
     let sleeping = calzone.ask([call("eval", json!({ "code": script }))]).await;
     calzone.has_entry(&sleeping, "timer").await;
+    calzone.run(&["rules", "--expire", "1d"]).await;
+    calzone.run(&["settings", "--keep-days", "30"]).await;
+    let expiring = calzone.ask([call("ask_user", json!({ "question": "Which?" }))]).await;
+    calzone.approval(&expiring).await;
     let file = calzone.back_up().await;
     calzone.reply(&sleeping).await;
     std::fs::remove_file(docs.join("a")).unwrap();
@@ -108,6 +112,8 @@ async fn what_may_have_gone_on_after_the_backup_is_not_done_again_unasked() {
     assert_has(&second["title"], "when the backup was taken");
     assert!(tree(&docs).is_empty() && restored.model.requests().is_empty());
     assert_eq!(restored.get("/api/automations").await["paused"], true);
+    assert_eq!(restored.get("/api/settings").await["retention_days"], Value::Null);
+    assert_eq!(restored.approvals(&expiring).await.len(), 2, "its expiry would let it go on unasked");
     restored.decide(&first, json!({ "decision": "reject" })).await;
     restored.until(&thinking, "cancelled").await;
     restored.approve(&second).await;
@@ -176,6 +182,31 @@ async fn a_restore_changes_nothing_until_it_may_and_the_backup_is_whole() {
     assert_eq!(count, Ok(2));
     calzone.serve().await;
     assert_eq!(calzone.queue("all").await, [old]);
+}
+
+#[tokio::test]
+async fn with_no_server_a_backup_starts_none_and_says_what_it_lacks() {
+    let mut calzone = Calzone::unstarted(&[]).await;
+    assert_has(calzone.cli(&["backup"]).await.2, "holds no data");
+    calzone.serve().await;
+    let deep = format!("/{}a", format!("{}/", "d".repeat(200)).repeat(20));
+    let id = calzone.ask([writing(&deep, &"large ".repeat(20_000))]).await;
+    calzone.reply(&id).await;
+    let blobs = calzone.home().join("blobs");
+    tree(&blobs).iter().for_each(|blob| std::fs::remove_file(blobs.join(blob)).unwrap());
+    assert_has(calzone.cli(&["doctor"]).await.1, "The folder blobs lacks 1");
+    std::fs::create_dir_all(calzone.home().join("skills")).unwrap();
+    symlink(&calzone.root, calzone.home().join("skills/linked")).unwrap();
+    write(calzone.home().join("servers/one/packages/cache"), "downloaded");
+    calzone.kill().await;
+
+    let (code, _, remarks) = calzone.cli(&["backup", "b.tar.gz"]).await;
+    assert_eq!(code, 0);
+    ["1 of the blobs", "3000 bytes", "skills/linked: what this link"].iter().for_each(|it| assert_has(&remarks, it));
+    assert_has(calzone.run(&["stop"]).await, "not running");
+    let restored = Calzone::restored_from(&calzone.root.join("b.tar.gz").display().to_string(), &[]).await;
+    assert_eq!(restored.queue("all").await, [id]);
+    assert!(!restored.home().join("servers/one/packages").exists());
 }
 
 #[tokio::test]

@@ -43,7 +43,10 @@ async fn deleting_leaves_no_byte_of_a_thread_and_spares_what_another_shares() {
     assert_eq!((holders(&calzone, "zzsecret"), indexed(&calzone, "zzsecret")), (vec![], false));
     assert_eq!(calzone.send(Method::GET, &route, json!({})).await.0, 404);
     assert_eq!(calzone.try_decide(&question, json!({ "decision": "respond", "message": "x" })).await.0, 404);
-    assert_eq!(calzone.get("/api/inbox").await, json!({ "all": 1, "unread": 1, "action": 0, "folders": [] }));
+    assert_eq!(
+        calzone.get("/api/inbox").await,
+        json!({ "all": 1, "unread": 1, "action": 0, "folders": [], "trouble": null })
+    );
     assert!(read(notes.join("old.txt")).starts_with(&own));
     let digest = text(&calzone.entries_of(&kept, "call").await[0]["arguments"]["blob"]["digest"]);
     assert_eq!(calzone.get(&format!("/api/threads/{kept}/blobs/{digest}")).await["content"], shared);
@@ -60,7 +63,8 @@ async fn deleting_a_running_thread_ends_its_run() {
     calzone.model.release();
     let next = calzone.ask([say("Next")]).await;
     calzone.reply(&next).await;
-    assert_eq!((calzone.queue("all").await, tree(&notes), holders(&calzone, &id)), (vec![next], vec![], vec![]));
+    assert_eq!((calzone.queue("all").await, tree(&notes)), (vec![next], vec![]));
+    assert!(holders(&calzone, &id).iter().all(|file| file.starts_with("logs/")));
 }
 
 #[tokio::test]

@@ -64,6 +64,7 @@ async fn a_full_disk_pauses_all_work_and_loses_none() {
         "calzone_paused 1",
     );
     assert_has(&calzone.get("/api/doctor").await["checks"][0], "is full");
+    assert_eq!(calzone.send(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await.0, 507);
     assert!(tree(&docs).is_empty(), "no effect without an intent on disk");
 
     disk.free();
@@ -110,8 +111,29 @@ async fn a_file_is_not_replaced_until_there_is_room_for_its_old_contents() {
     calzone.reply(&id).await;
     assert_eq!(read(docs.join("a")), "new");
     eventually("the end of the pause", async || calzone.trouble().await.is_null().then_some(())).await;
+    disk.fill_but_for(500_000);
+    assert_eq!(calzone.send(Method::POST, &format!("/api/threads/{id}/undo"), json!({})).await.0, 507);
+    assert_eq!(read(docs.join("a")), "new");
+    disk.free();
     calzone.post(&format!("/api/threads/{id}/undo"), json!({})).await;
     assert!(read(docs.join("a")) == old);
+}
+
+#[tokio::test]
+async fn a_large_result_waits_for_room_and_a_deletion_makes_some_on_a_full_disk() {
+    let (disk, calzone) = Disk::with_calzone().await;
+    disk.fill_but_for(1_500_000);
+    let id = calzone
+        .ask([call("write_file", json!({ "file_path": "/a", "content": "x".repeat(2 << 20) })), say("Done.")])
+        .await;
+    calzone.until_paused().await;
+    disk.free();
+    calzone.reply(&id).await;
+    disk.fill_but_for(900_000);
+    assert_eq!(calzone.send(Method::POST, "/api/threads", json!({ "prompt": "More" })).await.0, 507);
+    calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
+    assert!(tree(&disk.0.with_file_name("blobs")).is_empty());
+    eventually("the end of the pause", async || calzone.trouble().await.is_null().then_some(())).await;
 }
 
 #[tokio::test]

@@ -90,6 +90,23 @@ async fn a_months_downtime_gives_one_catch_up_however_often_the_server_then_dies
 }
 
 #[tokio::test]
+async fn a_run_that_the_downtime_cut_off_does_not_cost_the_catch_up() {
+    let mut calzone = Calzone::start_with(&[("CALZONE_SCHEDULE_CLOCK", "2027-01-01T12:00:00Z")]).await;
+    calzone.model.script([Turn::Silence, Turn::Held(Box::new(say("At last.")))]);
+    let (id, other) = (calzone.schedule("0 9 * * *").await, calzone.schedule("0 10 * * *").await);
+    calzone.run_now(&id).await;
+    calzone.model.has_been_asked(1).await;
+    calzone.restart_at("2027-01-02T08:30:00Z").await;
+    calzone.model.has_been_asked(2).await;
+    calzone.reply(&calzone.run_now(&other).await).await;
+    assert_eq!(calzone.history(&id).await.len(), 1);
+    calzone.model.release();
+    let second = calzone.occurred(&id, 2).await.remove(1);
+    assert_eq!(second["cause"], "catch-up");
+    calzone.reply(&text(&second["thread"])).await;
+}
+
+#[tokio::test]
 async fn kills_neither_lose_nor_double_an_occurrence() {
     let mut calzone = Calzone::start().await;
     let id =
@@ -116,9 +133,11 @@ async fn one_that_runs_makes_the_next_be_skipped_and_one_that_waits_does_not() {
     calzone.model.script([Turn::Held(Box::new(call("ask_user", json!({ "question": "Which?" }))))]);
     let id = calzone.schedule("* * * * * *").await;
     let history = calzone.occurred(&id, 3).await;
-    assert!(history[1..].iter().all(|it| it["thread"].is_null()));
+    calzone.reply(&calzone.run_now(&id).await).await;
+    let later = calzone.occurred(&id, calzone.history(&id).await.len() + 2).await;
+    assert!(later[1..].iter().all(|it| it["thread"].is_null() || it["cause"] == "manual"));
     calzone.model.release();
-    eventually("a second thread", async || (calzone.queue("all").await.len() > 1).then_some(())).await;
+    eventually("another thread", async || (calzone.queue("all").await.len() > 2).then_some(())).await;
     assert_eq!(calzone.queue("action").await, [text(&history[0]["thread"])]);
 }
 
@@ -139,7 +158,14 @@ async fn a_pause_outlasts_a_restart_and_is_not_caught_up_on() {
 #[tokio::test]
 async fn a_form_that_could_never_work_is_refused_with_the_cause() {
     let calzone = Calzone::start().await;
+    calzone.grant("notes", "read").await;
+    calzone.install("probe", json!({})).await;
+    calzone.write_skill("reader", "tools: fetch__*");
     for (change, why) in [
+        (json!({ "reach": { "folders": { "notes": "write" } } }), "read-only"),
+        (json!({ "reach": { "tools": ["fetch__pgae"] } }), "fetch__pgae"),
+        (json!({ "prompt": null, "skill": "reader", "reach": {} }), "needs the tools of fetch"),
+        (json!({ "prompt": null, "skill": "probe", "input": { "description": "Tidy" } }), "takes no words"),
         (json!({ "cron": "0 0 30 2 *" }), "never comes"),
         (json!({ "cron": "every day" }), "2 fields"),
         (json!({ "timezone": "Mars/Olympus" }), "no time zone"),
@@ -195,6 +221,12 @@ async fn a_limit_holds_for_the_agent_its_scripts_its_skills_a_later_message_and_
         assert!(!json!(calzone.entries(thread).await).to_string().contains("closed"));
     }
     assert_eq!(tree(&notes), ["a"]);
+    assert_has(calzone.model.heard("tool").pop().unwrap(), "only what its automation names");
+    let denials = calzone.get(&format!("/api/threads/{id}/denials")).await["denials"].as_array().unwrap().clone();
+    assert!(
+        !denials.is_empty() && denials.iter().all(|it| it["remedy"].to_string().contains("limit leaves that out")),
+        "{denials:?}"
+    );
 }
 
 #[tokio::test]
@@ -209,6 +241,24 @@ async fn only_the_user_widens_a_limit_and_then_for_that_thread() {
     let id = calzone.run_with(json!({ "reach": {} })).await;
     calzone.approve(&calzone.approval(&id).await).await;
     assert_has(calzone.reply(&id).await, "/b");
+}
+
+#[tokio::test]
+async fn what_is_lent_to_a_plugin_does_not_lift_the_limit_for_the_agent() {
+    let calzone = Calzone::start().await;
+    let private = calzone.grant("private", "read").await;
+    write(private.join("b"), "closed");
+    calzone.install("probe", json!({})).await;
+    let asking = calling("request_access", json!({ "path": private, "access": "read", "reason": "To look" }));
+    calzone.model.script([
+        call("task", json!({ "subagent_type": "probe", "input": { "steps": [asking] } })),
+        call("read_file", json!({ "file_path": "/local/private/b" })),
+    ]);
+    let id = calzone.run_with(json!({ "reach": { "skills": ["probe"] } })).await;
+    let approval = calzone.approval(&id).await;
+    assert_eq!(approval["kind"], "access");
+    calzone.approve(&approval).await;
+    assert_has(calzone.reply(&id).await, "only what its automation names");
 }
 
 #[tokio::test]
@@ -241,6 +291,10 @@ async fn a_quiet_run_stays_out_of_unread_unless_it_has_news_or_fails() {
         assert_eq!(calzone.until(&id, status).await["unread"], unread);
         assert_eq!(calzone.model.heard("user")[0].contains("NOTHING_TO_REPORT"), quiet);
     }
+    calzone.grant("notes", "read").await;
+    calzone.model.script([call("ls", json!({ "path": "/local/notes" })), say("NOTHING_TO_REPORT")]);
+    let unable_to_look = calzone.run_with(json!({ "quiet": true, "reach": {} })).await;
+    assert_eq!(calzone.until(&unable_to_look, "done").await["unread"], true);
 }
 
 #[tokio::test]

@@ -19,8 +19,8 @@ async fn a_guesser_is_held_up_and_nobody_else() {
         proxied(Method::POST, "/session", from).json(&json!({ "code": code })).send().await.unwrap()
     };
     for guess in 0..5 {
-        assert_eq!(by_token(&format!("198.51.100.{guess}, 192.0.2.1"), "wrong").await.status(), 401);
-        assert_eq!(by_link("192.0.2.1", "wrong").await.status(), 401);
+        assert_eq!(by_token(&format!("198.51.100.{guess}, 192.0.2.1"), &format!("token-{guess}")).await.status(), 401);
+        assert_eq!(by_link("192.0.2.1", &format!("code-{guess}")).await.status(), 401);
     }
     let link = text(&calzone.post("/api/links", json!({})).await["url"]);
     let code = link.rsplit('#').next().unwrap();
@@ -31,8 +31,8 @@ async fn a_guesser_is_held_up_and_nobody_else() {
     assert_eq!(by_token("192.0.2.2", &token).await.status(), 200);
     assert_eq!(by_link("192.0.2.2", code).await.status(), 200);
 
-    for _ in 0..11 {
-        calzone.http.get(format!("{}/api/inbox", calzone.url)).bearer_auth("wrong").send().await.unwrap();
+    for guess in 0..11 {
+        calzone.http.get(format!("{}/api/inbox", calzone.url)).bearer_auth(guess).send().await.unwrap();
     }
     assert_has(calzone.run(&["logs", "--level", "warn"]).await, "A sign-in failed. from=192.0.2.1");
 }
@@ -104,11 +104,18 @@ async fn the_doctor_names_each_fault_with_its_remedy() {
         .put("/api/providers/openai", json!({ "fields": { "base_url": site.url("/v1"), "api_key": "wrong-key" } }))
         .await;
     write(calzone.home().join(".mcp.json"), json!({ "gone": { "command": "no-such-program" } }).to_string());
+    std::fs::remove_dir(calzone.grant("unplugged", "read").await).unwrap();
     let (code, told, _) = calzone.cli(&["doctor"]).await;
     assert_eq!(code, 1);
-    ["problem  OpenAI", "calzone provider set openai", "problem  MCP server gone", "Install it"]
-        .iter()
-        .for_each(|it| assert_has(&told, it));
+    [
+        "problem  Grant unplugged",
+        "problem  OpenAI",
+        "calzone provider set openai",
+        "problem  MCP server gone",
+        "Install it",
+    ]
+    .iter()
+    .for_each(|it| assert_has(&told, it));
     assert!(!told.contains("wrong-key"));
 
     assert!(calzone.terminate().await);
@@ -116,6 +123,7 @@ async fn the_doctor_names_each_fault_with_its_remedy() {
     let (code, told, _) = calzone.cli(&["doctor"]).await;
     assert_eq!(code, 1);
     assert_has(told, "calzone restore");
+    assert_has(calzone.run(&["logs", "server stops"]).await, "The server stops.");
 }
 
 #[tokio::test]

@@ -30,6 +30,8 @@ pub struct Reading {
     /// Of a PDF.
     pub pages: Option<u32>,
     pub note: Option<String>,
+    /// For outside data: words that it can't hold itself, to mark its true end.
+    pub seal: Option<String>,
 }
 
 impl Engine {
@@ -72,7 +74,7 @@ impl Engine {
                 media: is_pdf.then(|| (PDF.into(), bytes)),
                 text,
                 pages,
-                note: None,
+                ..Reading::default()
             })
         } else {
             let path = path.to_owned();
@@ -91,7 +93,8 @@ impl Engine {
                 |blob: Digest| blobs.get(blob).and_then(|bytes| String::from_utf8(bytes).map_err(Error::internal));
             Ok(Reading {
                 media: media.transpose()?,
-                text: it.text.map(text).transpose()?,
+                text: it.text.map(text).transpose()?.or_else(|| it.outside.then(|| "[It is binary.]".into())),
+                seal: it.outside.then(|| it.file.blob.to_string()[..16].to_owned()),
                 note: it.note,
                 pages: it.pages,
                 media_type: it.file.media_type,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use calzone_core::manifest::key_matches;
 use calzone_core::{AutomationForm, AutomationKind, Ceiling, Code, Result, check_depth, limits, text};
 use calzone_models::Models;
 use serde_json::json;
@@ -10,7 +11,7 @@ use super::schedule::Schedule;
 use crate::Engine;
 use crate::grants::find_grant;
 use crate::programs::component::check_input;
-use crate::registry::{Registry, plugin_of};
+use crate::registry::{Plugin, Registry, plugin_of};
 use crate::runs::may_read_attachments;
 use crate::skills::Skill;
 
@@ -28,12 +29,23 @@ impl Engine {
                 return Err(Code::Limit.because(format!("The prompt is over the limit of {}.", limits::PROMPT)));
             }
             (Some(_), None, None) => {}
-            // Every delivery then has to bring one.
-            (None, None, None) if form.kind == AutomationKind::Webhook && form.fixed_prompt != Some(true) => {}
+            (None, None, None) if form.fixed_prompt == Some(true) => {
+                return invalid("With a fixed prompt it needs a prompt, or a skill.");
+            }
+            (None, None, None) if form.kind == AutomationKind::Webhook => {}
             (None, Some(id), input) => {
                 let input = input.clone().unwrap_or_else(|| json!({}));
                 check_depth(&json!({ "input": input }))?;
                 form.input = Some(match registry.skill(id)? {
+                    Skill::Component(_, spec)
+                        if input["description"].is_string()
+                            && spec.schema["properties"].get("description").is_none() =>
+                    {
+                        let error = Code::Invalid.because(format!("The skill {id} takes no words."));
+                        return Err(error.hint(
+                            "Give its input as JSON, with --input. `calzone skill list --json` has its schema.",
+                        ));
+                    }
                     Skill::Component(_, spec) => check_input(id, spec, input).await?,
                     _ if input.is_object() => input,
                     _ => return invalid("A skill's input is a JSON object."),
@@ -41,6 +53,9 @@ impl Engine {
                 if form.kind == AutomationKind::Webhook {
                     may_read_attachments(&registry, id).map_err(|mut error| {
                         error.message += " A webhook's payload is one.";
+                        error.hint = error.hint.map(|it| {
+                            it.replace("Start it without them.", "Give the webhook a prompt that hands over to it.")
+                        });
                         error
                     })?;
                 }
@@ -70,7 +85,7 @@ impl Engine {
         }
         form.model.iter().try_for_each(|model| Models::check(model))?;
         form.budget.iter().try_for_each(|budget| budget.check())?;
-        form.reach.iter().try_for_each(|ceiling| check_ceiling(&registry, ceiling))?;
+        form.reach.iter().try_for_each(|ceiling| check_ceiling(&registry, ceiling, form.skill.as_deref()))?;
         let name = [&form.name, &form.prompt, &form.skill].into_iter().flatten().find(|it| !it.trim().is_empty());
         form.name = Some(text::line(name.map_or("Webhook", |it| it), NAME_CHARS));
         Ok(AutomationForm { enabled: Some(form.is_enabled()), quiet: form.quiet.or(Some(false)), ..form })
@@ -78,12 +93,29 @@ impl Engine {
 }
 
 /// A mistyped name would open nothing, but every run would fail for it.
-fn check_ceiling(registry: &Registry, Ceiling { folders, tools, skills, .. }: &Ceiling) -> Result<()> {
-    folders.keys().try_for_each(|name| find_grant(&registry.permits, name).map(drop))?;
+fn check_ceiling(registry: &Registry, ceiling: &Ceiling, target: Option<&str>) -> Result<()> {
+    let Ceiling { folders, tools, skills, .. } = ceiling;
+    for (name, access) in folders {
+        if find_grant(&registry.permits, name)?.folder.access < *access {
+            return Err(Code::Invalid
+                .because(format!("{name} is granted read-only, and a limit grants nothing."))
+                .hint("Grant it with --write first."));
+        }
+    }
     skills.iter().flatten().try_for_each(|id| registry.skill(id).map(drop))?;
+    let declared = target.and_then(|id| registry.specialists.get(id)).map(|it| it.depends_on()).unwrap_or_default();
+    if let Some(owner) =
+        declared.into_iter().find(|id| tools.as_ref().is_some_and(|all| all.iter().all(|it| plugin_of(it) != *id)))
+    {
+        let error = Code::Invalid.because(format!("Its skill needs the tools of {owner}, which its limit leaves out."));
+        return Err(error.hint(format!("Add {owner}__* to the limit's tools, with --tool.")));
+    }
+    // A server's tools are known only while it is connected.
     let is_known = |name: &&String| {
-        let owner = plugin_of(name);
-        name.contains("__") && (registry.server(owner).is_some() || registry.plugin(owner).is_ok())
+        let has_it = |plugin: &Plugin| plugin.tools().any(|(tool, _)| key_matches(name, &tool));
+        name.contains("__")
+            && (registry.server(plugin_of(name)).is_some()
+                || registry.plugin(plugin_of(name)).is_ok_and(|it| has_it(it)))
     };
     tools.iter().flatten().find(|name| !is_known(name)).map_or(Ok(()), |name| {
         let error = Code::NotFound.because(format!("No plugin or MCP server has a tool {}.", text::line(name, 200)));

@@ -2,6 +2,7 @@
 
 mod firing;
 mod form;
+mod payload;
 mod schedule;
 mod scheduler;
 mod webhooks;
@@ -115,10 +116,11 @@ impl Engine {
                     Code::Limit.because(format!("There are already the limit of {} automations.", limits::AUTOMATIONS))
                 );
             }
-            let mut it = StoredAutomation { next_at: engine.first_time(&form), id, form, secret: None };
-            let secret =
-                if it.form.kind == AutomationKind::Webhook { Some(engine.renew_secret(&mut it).await?) } else { None };
-            engine.save_automation(it, secret).await
+            let it = StoredAutomation { next_at: engine.first_time(&form), id, form, secret: None };
+            match it.form.kind {
+                AutomationKind::Webhook => engine.save_with_new_secret(it).await,
+                AutomationKind::Cron => engine.save_automation(it, None).await,
+            }
         })
         .await
     }
@@ -145,10 +147,9 @@ impl Engine {
     /// The old one stops working.
     pub async fn new_webhook_secret(self: &Arc<Self>, id: AutomationId) -> Result<AutomationView> {
         self.in_turn(async move |engine| {
-            let mut it = engine.stored_automation(id).await?;
+            let it = engine.stored_automation(id).await?;
             it.secret.as_ref().ok_or_else(|| Code::Conflict.because("Only a webhook has a secret."))?;
-            let secret = engine.renew_secret(&mut it).await?;
-            engine.save_automation(it, Some(secret)).await
+            engine.save_with_new_secret(it).await
         })
         .await
     }
@@ -157,7 +158,8 @@ impl Engine {
         self.in_turn(async move |engine| {
             let it = engine.stored_automation(id).await?;
             engine.store.remove_automation(it.id.clone()).await?;
-            engine.forget_secret(&it).await
+            engine.forget_secret(&it).await;
+            Ok(())
         })
         .await
     }

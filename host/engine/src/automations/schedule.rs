@@ -29,7 +29,7 @@ pub struct ScheduleReading {
 impl Schedule {
     pub fn new(cron: &str, zone: Option<&str>) -> Result<Self> {
         let zone = match zone.map(str::trim).filter(|name| !name.is_empty()) {
-            Some(name) => TimeZone::get(name).map_err(|_| {
+            Some(name) => TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
                 let error = Code::Invalid.because(format!("There is no time zone {}.", text::line(name, 100)));
                 error.hint("Give an IANA name, such as Europe/Rome.")
             })?,
@@ -68,8 +68,18 @@ impl Schedule {
 
     pub fn words(&self) -> String {
         let (words, pattern) = (self.cron.describe(), self.cron.pattern.to_string());
-        let is_daily = !self.is_interval && pattern.ends_with(" * * *");
-        if is_daily { format!("{}, every day.", words.trim_end_matches('.')) } else { words }
+        let fields: Vec<&str> = pattern.split_whitespace().rev().collect();
+        let is_daily = !self.is_interval && fields.iter().take(3).all(|it| *it == "*");
+        let is_uneven = |(field, (span, _)): &(&&str, (u32, &str))| {
+            field
+                .rsplit_once('/')
+                .and_then(|(_, step)| step.parse().ok())
+                .is_some_and(|step| !span.is_multiple_of(step))
+        };
+        let uneven = fields.iter().skip(3).zip([(24, "day"), (60, "hour"), (60, "minute")]).find(is_uneven);
+        let anew = uneven.map(|(_, (_, whole))| format!(", counted anew each {whole}"));
+        let more = anew.or(is_daily.then(|| ", every day".into())).unwrap_or_default();
+        format!("{}{more}.", words.trim_end_matches('.'))
     }
 
     pub fn reading(&self, now: Timestamp) -> ScheduleReading {
@@ -130,9 +140,11 @@ fn wrong_field(parser: &CronParser, fields: &[&str]) -> Option<String> {
         fields.iter().enumerate().map(|(at, it)| if at == place { *it } else { "*" }).collect::<Vec<_>>().join(" ")
     };
     let mut named = (0..fields.len()).rev().zip(names).filter(|_| fields.len() > 1);
-    named
-        .find(|(place, _)| parser.parse(&alone(*place)).is_err())
-        .map(|(place, name)| format!("{} is no {name}", fields[place]))
+    named.find(|(place, _)| parser.parse(&alone(*place)).is_err()).map(|(place, name)| {
+        let ranges =
+            if fields[place].contains('-') { ", or a range that runs forwards, as both in 22-23,0-2 do" } else { "" };
+        format!("{} is no {name}{ranges}", fields[place])
+    })
 }
 
 #[test]
@@ -162,6 +174,7 @@ fn times_are_those_of_vixie_cron() {
         assert_eq!(rome(cron, after), next, "{cron} after {after}");
     }
     assert_eq!(Schedule::new("0 8 * * *", None).unwrap().words(), "At 08:00, every day.");
+    assert!(Schedule::new("*/45 * * * *", None).unwrap().words().ends_with("counted anew each hour."));
     for (cron, why) in [
         ("0 0 30 2 *", "never comes"),
         ("* * * *", "4 fields"),

@@ -121,6 +121,7 @@ impl Engine {
         let mut undone = 0;
         for (((number, part), change), prospect) in numbers.into_iter().zip(changes).zip(prospects) {
             let _effect = self.effects.read().await;
+            self.store.require_room()?;
             let reversed = match prospect {
                 Prospect::Reversible => undoer.reverse(change, |digest| blobs.file(digest), blobs.clone()).await,
                 Prospect::Overtaken => Ok(None),
@@ -130,6 +131,7 @@ impl Engine {
                 Ok(kept) => {
                     thread.write(|pen| pen.put(None, Principal::User, Event::Undone { change: number, part, kept }))
                 }
+                Err(error) if error.code == Code::Unwritable => return Err(error),
                 Err(error) if skip_changed => {
                     skipped.insert(error.message);
                     continue;

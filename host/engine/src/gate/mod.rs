@@ -72,7 +72,7 @@ pub async fn pass(drive: &Arc<Drive>, id: CallId) -> Result<()> {
             Code::OutcomeUnknown
                 .because(format!("This call was cut off, so its outcome is unknown, and it can't run again: {error}")),
         ),
-        Err(error) => Outcome::Error(error),
+        Err(error) => Outcome::Error(passage.under_its_limit(error)),
     };
     let reset = drive.thread.read(|state| state.open_call(id).is_some_and(Call::is_begun_script));
     passage.finish(outcome, "", reset).await;
@@ -152,6 +152,17 @@ impl Passage {
                 Kind::Sleep => self.sleep(&arguments),
                 Kind::AskUser => self.ask(self.question()),
             },
+        }
+    }
+
+    /// The usual remedies are grants and settings, none of which lifts an automation's limit.
+    fn under_its_limit(&self, error: Error) -> Error {
+        let advises_a_grant =
+            ["grant", "calzone settings", "calzone plugin allow"].iter().any(|it| error.to_string().contains(it));
+        let is_of_reach = matches!(error.code, Code::Denied | Code::NotFound) && advises_a_grant;
+        match is_of_reach && self.caller.limit().is_some() {
+            true => error.hint("This thread has only what its automation names. The user can edit that automation."),
+            false => error,
         }
     }
 

@@ -7,7 +7,6 @@ use calzone_core::{
     limits,
 };
 use calzone_mcp::{Connection, Failure, Happening, Pending, Reply, Step, Tool, inquiry};
-use calzone_sandbox::blocking;
 use calzone_sandbox::guest::{File, Output};
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -168,32 +167,35 @@ impl Passage {
         }
     }
 
-    /// A program gets the structured result , and a model the text.
+    /// A program gets the structured result, and a model the text.
     async fn outcome_of(&self, Reply { text, structured, attachments }: Reply) -> Result<Outcome> {
         let (tree, id, is_program) = (self.engine().tree(&self.caller, false), self.id, self.caller.is_program());
         let is_kept = self.caller.can_wait;
-        let output = blocking(move || {
-            let (mut files, mut places) = (Vec::new(), String::new());
-            for (number, it) in (1..).zip(attachments) {
-                let name = format!("{id}-{number}.{}", it.extension);
-                places += &if is_kept {
-                    format!("\n[A file is at {}.]", tree.keep("results", &name, &it.bytes)?)
-                } else {
-                    String::new()
-                };
-                files.push(File { name, media_type: it.media_type.into(), bytes: it.bytes });
+        let file = |(number, it): (u32, calzone_mcp::Attachment)| File {
+            name: format!("{id}-{number}.{}", it.extension),
+            media_type: it.media_type.into(),
+            bytes: it.bytes,
+        };
+        let files: Arc<Vec<File>> = Arc::new((1..).zip(attachments).map(file).collect());
+        let kept = files.clone();
+        // The call has had its effect, so its words must reach the caller whatever becomes of its files.
+        let place = move |it: &File| match tree.keep("results", &it.name, &it.bytes) {
+            Ok(path) => Ok(format!("\n[A file is at {path}.]")),
+            Err(error) if error.code == Code::Unwritable => Err(error),
+            Err(error) => Ok(format!("\n[A file could not be put in /results. {}]", error.message)),
+        };
+        let places: String = match is_kept && !files.is_empty() {
+            true => self.engine().with_room(move |_| kept.iter().map(&place).collect()).await?,
+            false => String::new(),
+        };
+        let value = match structured {
+            Some(structured) if is_program => structured,
+            structured => {
+                let text = structured.filter(|_| text.is_empty()).map_or(text, |it| it.to_string());
+                format!("{text}{places}").trim_start_matches('\n').into()
             }
-            let value = match structured {
-                Some(structured) if is_program => structured,
-                structured => {
-                    let text = structured.filter(|_| text.is_empty()).map_or(text, |it| it.to_string());
-
-                    format!("{text}{places}").trim_start_matches('\n').into()
-                }
-            };
-            Ok(Output { json: value.to_string(), files })
-        });
-        self.engine().stash_output(output.await?).await
+        };
+        self.engine().stash_output(Output { json: value.to_string(), files: Arc::unwrap_or_clone(files) }).await
     }
 }
 

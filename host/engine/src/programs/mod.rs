@@ -12,7 +12,6 @@ pub mod task;
 use std::sync::Arc;
 
 use calzone_core::{Code, Digest, Event, Pin, Result, Setting, limits, random_bytes};
-use calzone_sandbox::blocking;
 use calzone_sandbox::guest::Guest;
 
 use crate::gate::Passage;
@@ -40,8 +39,7 @@ impl Passage {
         if !engine.store.blobs.has(component)
             && let Some(bytes) = crate::bundled_bytes(component)
         {
-            let blobs = engine.store.blobs.clone();
-            blocking(move || blobs.put(bytes)).await?;
+            engine.with_room(move |blobs| blobs.put(bytes)).await?;
         }
         let inside = self.caller.inside(link.clone());
         let setting = Setting {

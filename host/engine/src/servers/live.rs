@@ -179,8 +179,11 @@ impl Engine {
 
     async fn keep_connected(self: &Arc<Self>, server: &Arc<Server>) {
         let (live, mut wait) = (&server.live, FIRST_WAIT);
+        let logged = Mutex::new(None);
         let set = |status: Status| {
             match (status.state(), &server.who.id) {
+                // A server that fails is tried again for ever.
+                (state, _) if logged.lock().replace(state) == Some(state) => {}
                 (State::Connected, server) => tracing::info!(server, "An MCP server is connected."),
                 (State::Failed, server) => tracing::warn!(server, "An MCP server failed. Its own log says why."),
                 (State::NeedsSignIn, server) => tracing::warn!(server, "An MCP server wants a sign-in."),

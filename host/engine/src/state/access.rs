@@ -38,6 +38,10 @@ impl Access {
             .flat_map(|(_, needs)| needs);
         self.attachments.iter().any(|it| !it.outside) || used.any(Need::is_private)
     }
+    pub fn was_denied_any(&self) -> bool {
+        self.noted.keys().any(|(_, denied)| *denied)
+    }
+
     /// A guest can make up any number of names, but a folder that it used is always news.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
         let always = !denied && need.is_private();

@@ -75,13 +75,14 @@ impl State {
         call.map_or(Some(&self.conversation), |call| self.run.as_ref()?.specialists.get(&call))
     }
 
-    /// Whether a run that ends so is a quiet automation's own, and has nothing to tell. A user's message always gets its answer.
+    /// Whether a run that ends so is a quiet automation's own, and has nothing to tell. A user's message always gets its answer,
+    /// and a run that was denied something may only have been unable to look.
     pub fn has_nothing_to_report(&self, end: &End) -> bool {
         let is_quiet = self.confines.as_ref().is_some_and(|it| it.quiet);
         let is_unasked =
             self.conversation.unheard.is_empty() && self.conversation.heard <= usize::from(self.user_call.is_none());
         let reply = match (end, self.conversation.turns.last()) {
-            _ if !is_quiet || !is_unasked || self.last_run > 1 => return false,
+            _ if !is_quiet || !is_unasked || self.last_run > 1 || self.access.was_denied_any() => return false,
             (End::Done { reply: Some(reply) }, _) => reply.clone(),
             (End::Done { reply: None }, Some(Turn::Answer(answer, _))) => answer.text(),
             _ => return false,

@@ -125,7 +125,7 @@ impl Run {
 
     /// It was restored from a backup, and may have no effect until the user says so.
     pub fn is_on_hold(&self) -> bool {
-        self.approvals.values().any(|approval| approval.call.is_none() && approval.allowance.is_none())
+        self.approvals.values().any(|approval| approval.restored)
     }
 
     pub fn asks_for_budget(&self) -> bool {

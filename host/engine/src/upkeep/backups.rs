@@ -11,7 +11,7 @@ use tokio::sync::OwnedMutexGuard;
 use crate::Engine;
 use crate::state::Run;
 
-/// Deletions wait until it is written or dropped.
+/// Deletions, forks and undos wait until it is written or dropped.
 pub struct Backup(Snapshot, OwnedMutexGuard<()>);
 
 impl Backup {
@@ -35,12 +35,21 @@ impl Engine {
             return Ok(());
         }
         let now = Timestamp::now();
-        let (due, modelless) = (self.store.due_threads(now).await?.0, self.store.threads_needing_a_model().await?);
+        let mut threads = [
+            self.store.active_threads().await?,
+            self.store.due_threads(now).await?.0,
+            self.store.threads_needing_a_model().await?,
+        ]
+        .concat();
+        for approval in self.store.expired_approvals(Timestamp::MAX).await?.0 {
+            threads.push(self.stored_approval(&approval).await?.thread);
+        }
         let would_move = |run: &Run| {
             let has_work = run.is_due_a_step() || run.open.iter().any(|call| run.can_move(*call));
-            !run.is_on_hold() && (has_work || run.wakes_at().is_some_and(|at| at <= now))
+            let expires = run.approvals.values().any(|approval| approval.expires_at.is_some());
+            !run.is_on_hold() && (has_work || expires || run.wakes_at().is_some_and(|at| at <= now))
         };
-        for id in self.store.active_threads().await?.into_iter().chain(due).chain(modelless) {
+        for id in threads {
             let thread = self.open(&id).await?;
             thread.write(|pen| {
                 if pen.listed && pen.run.as_ref().is_some_and(would_move) {
@@ -60,5 +69,5 @@ fn hold() -> Approval {
         "This run was under way when the backup was taken. Go on from there?".into(),
     );
     card.card.notes.push("It may have gone further after the backup. Whatever it did then, it would do again.".into());
-    card
+    Approval { restored: true, ..card }
 }

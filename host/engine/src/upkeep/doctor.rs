@@ -1,11 +1,10 @@
 //! Checks what the server depends on, as the server sees it, and says how to mend each thing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use calzone_core::limits::Size;
-use calzone_core::{Error, Result, SecretSource};
+use calzone_core::{Error, Result};
 use calzone_models::{Kind, Models};
 use calzone_sandbox::blocking;
 use calzone_store::secrets::store_trouble;
@@ -41,18 +40,6 @@ pub struct Checks {
     pub checks: Vec<Check>,
 }
 
-/// A variable that the server reads from its environment, if it is there.
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct NeededVariable {
-    pub name: String,
-    /// It may hold a secret.
-    pub secret: bool,
-    /// Who needs it.
-    pub by: String,
-    /// The command that has Calzone keep its value instead.
-    pub instead: String,
-}
-
 impl Check {
     pub fn ok(subject: &str, text: impl Into<String>) -> Self {
         Self { subject: subject.into(), finding: Finding::Ok, text: text.into(), hint: None }
@@ -82,6 +69,7 @@ impl Engine {
             self.check_servers()
         );
         let mut checks: Vec<Check> = [disk?, database, secrets?].into_iter().chain(models).chain(servers?).collect();
+        checks.extend(self.check_grants_and_secrets().await?);
         let broken =
             self.skills().await?.into_iter().filter(|it| {
                 !it.ready && it.source != crate::Origin::Bundled && it.mode != Some(calzone_core::Mode::Off)
@@ -108,7 +96,7 @@ impl Engine {
         let write = move || tempfile::tempfile_in(home).and_then(|mut file| std::io::Write::write_all(&mut file, b"?"));
         let written = blocking(move || write().map_err(|error| Error::not_stored(&error))).await;
         let (home, free) = (self.home.display(), self.storage(None).await?.free_bytes.map(Size));
-        Ok(match (self.trouble().or(written.err()), free) {
+        Ok(match (self.trouble().or(written.and(self.store.try_a_write().await).err()), free) {
             (Some(error), _) => Check::problem(SUBJECT, error, ""),
             (None, Some(free)) if free.0 < LITTLE_SPACE.0 => Check::warning(
                 SUBJECT,
@@ -121,7 +109,17 @@ impl Engine {
     }
 
     async fn check_database(&self) -> Check {
-        match self.store.damage().await.unwrap_or_else(|error| Some(error.message)) {
+        let lost = async {
+            let _turn = self.deleting.lock().await;
+            self.store.lost_blobs().await
+        };
+        let (damage, lost) = tokio::join!(self.store.damage(), tokio::time::timeout(PATIENCE, lost));
+        match damage.unwrap_or_else(|error| Some(error.message)) {
+            None if let Ok(Ok(lost @ 1..)) = lost => Check::problem(
+                "Database",
+                Error::internal(format!("The folder blobs lacks {lost} of the files that threads and plugins name.")),
+                "Copy them into it from the folder blobs of a backup, which is a plain .tar.gz.",
+            ),
             None => Check::ok("Database", format!("It is whole, and takes {}.", Size(self.store.database_size()))),
             Some(what) => Check::problem(
                 "Database",
@@ -129,6 +127,54 @@ impl Engine {
                 "Stop the server, and put a backup in its place with: calzone restore FILE --replace",
             ),
         }
+    }
+
+    /// Only those that are missing.
+    async fn check_grants_and_secrets(&self) -> Result<Vec<Check>> {
+        let (registry, vault) = (self.registry(), self.store.vault.clone());
+        let mut checks = blocking(move || {
+            let gone = registry
+                .permits
+                .grants
+                .iter()
+                .map(|it| &it.folder)
+                .filter(|it| !std::path::Path::new(&it.path).is_dir());
+            let gone = gone.map(|it| {
+                let hint = format!("Mount or move it back, or end the grant with: calzone grant remove {}", it.name);
+                Check::problem(
+                    &format!("Grant {}", it.name),
+                    Error::internal(format!("{} is not there.", it.path)),
+                    &hint,
+                )
+            });
+            let secrets = registry
+                .permits
+                .plugins
+                .iter()
+                .flat_map(|it| it.secrets.iter().map(move |secret| (&it.plugin, secret)));
+            let unreadable = secrets.filter_map(|(who, (name, secret))| {
+                let error = Error { hint: None, ..vault.read(&who.installation, name, &secret.source).err()? };
+                Some(Check::problem(
+                    &format!("Plugin {}", who.id),
+                    error,
+                    &format!("Set it again: calzone secret set {} {name}", who.id),
+                ))
+            });
+            Ok(gone.chain(unreadable).collect::<Vec<_>>())
+        })
+        .await?;
+        for it in self.store.automations().await?.iter().filter(|it| it.secret.is_some()) {
+            let hint = format!("If its sender signs, give both a new one: calzone automation secret {}", it.id);
+            let lost = |_| {
+                Check::warning(
+                    &format!("Webhook {}", it.id),
+                    "Its secret is not stored here, so no signature can be checked.",
+                    hint,
+                )
+            };
+            checks.extend(self.read_secret(it).await.err().map(lost));
+        }
+        Ok(checks)
     }
 
     async fn check_models(&self) -> Vec<Check> {
@@ -146,7 +192,24 @@ impl Engine {
             let slow = |_| Error::internal(format!("It gave no answer in {} s.", PATIENCE.as_secs()));
             let try_it = format!("calzone provider test {}", kind.id);
             Some(match tokio::time::timeout(PATIENCE, models.list_of(kind)).await.map_err(slow).flatten() {
-                Ok(all) => Check::ok(kind.name, format!("It lists {} model(s). Ask one with: {try_it}", all.len())),
+                Ok(all) if all.is_empty() => Check::warning(
+                    kind.name,
+                    "It answers, but lists no model that can call tools.",
+                    format!("Add one there, then run: {try_it}"),
+                ),
+                // Some models have other names too, such as one without `:latest`.
+                Ok(all)
+                    if let Ok(name) = &default
+                        && is_default
+                        && !all.iter().any(|it| it.starts_with(name)) =>
+                {
+                    Check::warning(
+                        kind.name,
+                        format!("It answers, but doesn't list the default model, {name}."),
+                        format!("See whether that works with: {try_it}"),
+                    )
+                }
+                Ok(_) => Check::ok(kind.name, format!("It lists its models. Ask one with: {try_it}")),
                 Err(error) => {
                     Check::problem(kind.name, error, &format!("Check its address and key, then run: {try_it}"))
                 }
@@ -177,34 +240,6 @@ impl Engine {
         let config = all.trouble.map(|error| Check::problem(".mcp.json", error, "Mend that file in the data folder."));
         Ok([confinement].into_iter().chain(config).chain(all.servers.into_iter().filter_map(check_server)).collect())
     }
-
-    pub async fn needed_variables(self: &Arc<Self>) -> Result<Vec<NeededVariable>> {
-        let mut all = BTreeMap::new();
-        let mut need = |name: &str, secret: bool, by: String, instead: String| {
-            all.entry(name.to_owned()).or_insert(NeededVariable { name: name.to_owned(), secret, by, instead });
-        };
-        for (kind, field) in Models::kinds().flat_map(|kind| kind.fields.iter().map(move |field| (kind, field))) {
-            field.variables.iter().for_each(|name| {
-                need(name, field.is_secret, kind.name.into(), format!("calzone provider set {}", kind.id))
-            });
-        }
-        for ServerView { id, variables, .. } in self.servers().await?.servers {
-            for it in variables {
-                let name = match it.source {
-                    Some(SecretSource::Env { variable }) => variable,
-                    None => it.name.clone(),
-                    Some(_) => continue,
-                };
-                need(&name, true, format!("the MCP server {id}"), format!("calzone mcp set {id} {}", it.name));
-            }
-        }
-        for crate::SecretView { plugin, name, source, .. } in self.secrets().await?.secrets {
-            if let Some(SecretSource::Env { variable }) = source {
-                need(&variable, true, format!("the plugin {plugin}"), format!("calzone secret set {plugin} {name}"));
-            }
-        }
-        Ok(all.into_values().collect())
-    }
 }
 
 async fn check_secret_store() -> Result<Check> {
@@ -212,13 +247,16 @@ async fn check_secret_store() -> Result<Check> {
                 need --env or --file. To have a store on Linux, run and unlock GNOME Keyring or KWallet.";
     Ok(match blocking(|| Ok(store_trouble())).await? {
         None => Check::ok("Secret store", "The system's store can be used."),
-        Some(error) => Check::warning("Secret store", error.message, hint),
+        Some(_) => Check::warning("Secret store", "The system has none that the server can use.", hint),
     })
 }
 
-fn check_server(ServerView { id, state, reason, tools, trusted, source, .. }: ServerView) -> Option<Check> {
+fn check_server(ServerView { id, state, reason, variables, trusted, source, .. }: ServerView) -> Option<Check> {
     let (subject, reason) = (format!("MCP server {id}"), reason.unwrap_or_default());
-    let see = format!("See what it printed with: calzone mcp log {id}");
+    let see = match variables.iter().find(|it| reason.contains(&it.name)) {
+        Some(variable) => format!("Set it with: calzone mcp set {id} {}", variable.name),
+        None => format!("See what it printed with: calzone mcp log {id}"),
+    };
     Some(match state {
         State::Off => return None,
         State::Connected if trusted => Check::warning(
@@ -226,7 +264,7 @@ fn check_server(ServerView { id, state, reason, tools, trusted, source, .. }: Se
             "It runs unconfined, because you trust it.",
             "Take that back under Settings > MCP servers.",
         ),
-        State::Connected => Check::ok(&subject, format!("It is connected, with {} tool(s).", tools.len())),
+        State::Connected => Check::ok(&subject, "It is connected."),
         State::Idle => Check::ok(&subject, reason),
         State::Connecting => Check::warning(&subject, "It is still starting.", see),
         // The user didn't ask for it, and may never need it.

@@ -1,5 +1,6 @@
 //! Reads the server's log back: a file for each day, and a JSON object on each line.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -50,27 +51,44 @@ pub struct LogLines {
 }
 
 impl Engine {
-    /// Those of this level or worse that hold `words`.
     pub async fn logs(&self, level: LogLevel, words: String, before: Option<Timestamp>) -> Result<LogLines> {
-        let (folder, words) = (self.home.join("logs"), words.trim().to_lowercase());
-        blocking(move || {
-            let names =
-                folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name().display().to_string());
-            let (mut days, mut lines): (Vec<String>, Vec<LogLine>) =
-                (names.filter(|it| it.starts_with(LOG_NAME)).collect(), Vec::new());
-            days.sort();
-            for day in days.iter().rev() {
-                let text = end_of(&folder.join(day)).unwrap_or_default();
-                let found = text.lines().rev().filter(|line| line.to_lowercase().contains(&words)).filter_map(parse);
-                let found = found.filter(|line| line.level >= level && before.is_none_or(|before| line.at < before));
-                lines.extend(found.take(limits::SHOWN_LOG_LINES - lines.len()));
-                if lines.len() == limits::SHOWN_LOG_LINES {
-                    return Ok(LogLines { next: lines.last().map(|last| last.at), lines });
-                }
-            }
-            Ok(LogLines { lines, next: None })
+        let home = self.home.clone();
+        blocking(move || Ok(read_logs(&home, level, &words, before))).await
+    }
+}
+
+/// Blocks. The lines of this level or worse that hold all of `words`.
+pub fn read_logs(home: &Path, level: LogLevel, words: &str, before: Option<Timestamp>) -> LogLines {
+    let (folder, words) = (home.join("logs"), words.to_lowercase());
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name().display().to_string());
+    let (mut days, mut lines): (Vec<String>, Vec<LogLine>) =
+        (names.filter(|it| it.starts_with(LOG_NAME)).collect(), Vec::new());
+    let is_wanted = |line: &LogLine| {
+        let text = line.to_string().to_lowercase();
+        line.level >= level
+            && before.is_none_or(|before| line.at < before)
+            && words.split_whitespace().all(|word| text.contains(word))
+    };
+    days.sort();
+    for day in days.iter().rev() {
+        let text = end_of(&folder.join(day)).unwrap_or_default();
+        lines
+            .extend(text.lines().rev().filter_map(parse).filter(is_wanted).take(limits::SHOWN_LOG_LINES - lines.len()));
+        if lines.len() == limits::SHOWN_LOG_LINES {
+            return LogLines { next: lines.last().map(|last| last.at), lines };
+        }
+    }
+    LogLines { lines, next: None }
+}
+
+/// Its message and its fields.
+impl fmt::Display for LogLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.fields.iter().try_for_each(|(name, value)| match value {
+            Value::String(text) => write!(f, " {name}={text}"),
+            other => write!(f, " {name}={other}"),
         })
-        .await
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod backups;
 mod doctor;
+mod environment;
 mod logs;
 mod observer;
 mod retention;
 
 pub use self::backups::Backup;
-pub use self::doctor::{Check, Checks, Finding, NeededVariable};
-pub use self::logs::{LOG_NAME, LogLevel, LogLine, LogLines};
+pub use self::doctor::{Check, Checks, Finding};
+pub use self::environment::NeededVariable;
+pub use self::logs::{LOG_NAME, LogLevel, LogLine, LogLines, read_logs};
 pub use self::observer::Observer;
 pub use self::retention::{Storage, delete_old_threads, kept_since};

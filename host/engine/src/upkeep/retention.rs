@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Code, Result, ThreadId, limits};
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -46,21 +46,28 @@ impl Engine {
         })
     }
 
+    /// The user may go on with it, or pin it, at this very moment.
+    async fn delete_if_still_old(self: &Arc<Self>, id: &ThreadId, before: Timestamp) -> Result<bool> {
+        let thread = self.open(id).await?;
+        let length = thread.read(|state| state.length);
+        thread.synced_to(length).await?;
+        let is_old = self.store.is_past_keeping(before, id.clone()).await?;
+        let Some(listed) =
+            thread.write(|pen| (is_old && pen.length == length).then(|| std::mem::take(&mut pen.listed)))
+        else {
+            return Ok(false);
+        };
+        self.store.delete(id.clone()).await.inspect_err(|_| thread.write(|pen| pen.listed = listed)).map(|()| true)
+    }
+
     /// Gives how many it deleted.
     async fn delete_some_old(self: &Arc<Self>) -> Result<usize> {
         let Some(days) = self.registry().permits.preferences.retention_days else { return Ok(0) };
         let (_turn, before, mut deleted) = (self.deleting.lock().await, kept_since(days)?, Vec::new());
         for id in self.store.threads_past_keeping(before, AT_ONCE).await? {
-            // The user may go on with it, or pin it, at this very moment.
-            let thread = self.open(&id).await?;
-            let length = thread.read(|state| state.length);
-            thread.synced_to(length).await?;
-            if !self.store.is_past_keeping(before, id.clone()).await? {
-                continue;
-            }
-            if let Some(listed) = thread.write(|pen| (pen.length == length).then(|| std::mem::take(&mut pen.listed))) {
-                self.store.delete(id.clone()).await.inspect_err(|_| thread.write(|pen| pen.listed = listed))?;
-                deleted.push(id);
+            match self.delete_if_still_old(&id, before).await {
+                Ok(is_deleted) => deleted.extend(is_deleted.then_some(id)),
+                Err(error) => tracing::error!(thread = id.0, cause = %error, "An old thread can't be deleted."),
             }
         }
         let count = deleted.len();

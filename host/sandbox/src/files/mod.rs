@@ -133,6 +133,13 @@ fn missing(path: &str) -> Error {
 }
 
 /// Words the system's error about `path`, which is as the caller knows it and never the host's.
+/// Like `about`, but a want of room keeps its own code, so that the caller can wait for some.
+fn in_the_data_folder(path: &str) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        Some(Error::not_stored(&error)).filter(|it| it.code == Code::Unwritable).unwrap_or_else(|| about(path)(error))
+    }
+}
+
 fn about(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| match error.downcast::<Error>() {
         Ok(ours) => ours,

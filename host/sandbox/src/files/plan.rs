@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use calzone_core::{Access, Change, Code, Error, Hasher, Keeper, Node, Result, lies_within, limits};
+use calzone_core::{Access, Change, Code, Hasher, Keeper, Node, Result, lies_within, limits};
 use cap_std::fs::MetadataExt;
 
 use super::edit::{Edit, diff};
@@ -242,10 +242,7 @@ impl Planned {
     /// Stores a copy of all that the change destroys. This must come before it is journaled.
     pub fn keep(&self, keeper: &dyn Keeper) -> Result<()> {
         let kept = self.lost.iter().try_for_each(|lost| lost.keep(&self.target.parent, keeper));
-        kept.map_err(|error| match Error::not_stored(&error) {
-            no_room if no_room.code == Code::Unwritable => no_room,
-            _ => about(&self.target.place.path)(error),
-        })
+        kept.map_err(super::in_the_data_folder(&self.target.place.path))
     }
 
     /// For an approval's card. Absent unless a text file is written or deleted.

@@ -27,7 +27,7 @@ impl super::Tree {
             let kept = io::Write::write_all(&mut file, bytes).and_then(|()| folder.rename(&draft, &folder, name));
             kept.inspect_err(|_| drop(folder.remove_file(&draft)))
         };
-        write().map_err(about(&path)).map(|()| path)
+        write().map_err(super::in_the_data_folder(&path)).map(|()| path)
     }
 
     pub fn size_of(&self, path: &str) -> Option<u64> {

@@ -34,6 +34,11 @@ const DESKTOP: [&str; 10] = [
     "DOCKER_CONFIG",
 ];
 
+/// The settings of the server's that a confined program may be given.
+pub fn handed_on() -> impl Iterator<Item = &'static str> {
+    HARMLESS.into_iter().chain(CERTIFICATES).chain(PROXIES).chain(MIRRORS)
+}
+
 fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, String> {
     names.into_iter().filter_map(|name| Some((name.to_owned(), std::env::var(name).ok()?))).collect()
 }

@@ -32,6 +32,7 @@ use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 use utoipa::ToSchema;
 
+pub use self::environment::handed_on;
 pub use self::keeper::keep;
 use self::order::{Order, Walls};
 pub use self::packages::Packages;

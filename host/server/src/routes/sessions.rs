@@ -66,7 +66,7 @@ async fn sign_in(
         redeem();
         return Ok(axum::Json(Done {}).into_response());
     }
-    if !app.guard.attempt(&app.engine, sender, redeem)? {
+    if !app.guard.attempt(&app.engine, sender, &it.code, redeem)? {
         let minutes = limits::LINK_TIME.as_secs() / 60;
         let error =
             Code::Unauthorized.because(format!("This link was already used, or is over {minutes} minutes old."));

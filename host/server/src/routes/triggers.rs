@@ -45,6 +45,7 @@ async fn invoke_trigger(
         secrets: header("x-trigger-secret").into_iter().chain(bearer).collect(),
         signature: header("x-hub-signature-256"),
         id: DELIVERY_IDS.into_iter().find_map(header),
+        event: header("x-github-event"),
         body: body(request, limits::WEBHOOK_BODY).await?,
     };
     match app.engine.deliver(id, delivery).await {

@@ -9,7 +9,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use calzone_core::{ThreadId, text};
 use calzone_engine::{Checks, ExportFormat, LogLevel, LogLines, NeededVariable, Storage};
-use jiff::{Timestamp, Zoned};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
@@ -64,8 +64,7 @@ async fn take_backup(State(app): State<App>) -> Result<Response, Refusal> {
             yield Err(error);
         }
     };
-    let name = format!("calzone-{}.tar.gz", Zoned::now().strftime("%Y-%m-%d-%H%M%S"));
-    Ok(to_save(&name, "application/gzip", Body::from_stream(body)))
+    Ok(to_save(&calzone_engine::backup::file_name(), "application/gzip", Body::from_stream(body)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -110,7 +109,7 @@ struct LogSearch {
     /// This or worse.
     #[param(inline)]
     level: Option<LogLevel>,
-    /// What a line must hold, in any case.
+    /// Words that a line's message or fields must all hold, in any case.
     q: Option<String>,
     /// The last page's `next`.
     before: Option<Timestamp>,

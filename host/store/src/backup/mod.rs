@@ -4,12 +4,13 @@ mod pack;
 mod restore;
 
 use std::io::{self, Read};
+use std::path::Path;
 
 use calzone_core::{Code, Error, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use self::pack::Snapshot;
+pub use self::pack::{Snapshot, take};
 pub use self::restore::{Manner, Restored, restore};
 use crate::Store;
 
@@ -26,7 +27,7 @@ pub struct Manifest {
     pub taken_at: Timestamp,
     pub threads: u32,
     pub waiting: u32,
-    /// The files that could not be read, each with the reason.
+    /// What it lacks, each with the reason.
     pub left_out: Vec<String>,
 }
 
@@ -41,21 +42,28 @@ impl Store {
     }
 }
 
+/// For one that is taken now.
+pub fn file_name() -> String {
+    format!("calzone-{}.tar.gz", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S"))
+}
+
 /// Blocks. Reads a backup to its end, where its checksum is.
 pub fn check(backup: impl Read) -> Result<Manifest> {
-    read(backup, |_| Ok(()))
+    read(backup, |_, _| Ok(()))
 }
 
 fn read<R: Read>(
     backup: R,
-    mut each: impl FnMut(&mut tar::Entry<'_, flate2::read::GzDecoder<R>>) -> Result<()>,
+    mut each: impl FnMut(&Path, &mut tar::Entry<'_, flate2::read::GzDecoder<R>>) -> Result<()>,
 ) -> Result<Manifest> {
     let (mut archive, mut manifest) = (tar::Archive::new(flate2::read::GzDecoder::new(backup)), None::<Manifest>);
     for entry in archive.entries().map_err(broken)? {
         let mut entry = entry.map_err(broken)?;
-        match &*entry.path_bytes() == MANIFEST.as_bytes() {
-            true => manifest = serde_json::from_reader(entry.take(1 << 20)).ok(),
-            false => each(&mut entry)?,
+        let path = entry.path().map_err(broken)?.into_owned();
+        match path.strip_prefix(".").unwrap_or(&path) {
+            path if path == Path::new(MANIFEST) => manifest = serde_json::from_reader(entry.take(1 << 20)).ok(),
+            path if path == Path::new("") => {}
+            path => each(path, &mut entry)?,
         }
     }
     io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(broken)?;
@@ -71,5 +79,5 @@ fn broken(why: impl std::fmt::Display) -> Error {
     let why = calzone_core::text::line(&why.to_string(), 300);
     Code::Invalid
         .because(format!("That is not a whole backup: {why}."))
-        .hint("Use a file as `calzone backup` wrote it.")
+        .hint("Use a file as `calzone backup` wrote it. If a browser has unpacked it to a .tar, gzip that again.")
 }

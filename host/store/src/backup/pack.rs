@@ -1,10 +1,10 @@
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use calzone_core::{Error, Result};
+use calzone_core::{Error, Result, text};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
 use flate2::Compression;
@@ -18,9 +18,11 @@ use super::{BLOBS, FORMAT, LOOSE, MANIFEST, Manifest};
 use crate::{Blobs, DATABASE, Store, failed, schema};
 
 const DEEPEST: usize = 200;
-const MOST_TOLD: usize = 100;
+/// A restore must be able to name it, below a data folder.
+const LONGEST_PATH: usize = 3000;
+pub const MOST_TOLD: usize = 100;
 /// Below `servers/<id>`: what is downloaded or built again.
-const CACHES: [&str; 5] = ["cache", "home/tmp", "home/venv", "home/.cache", "home/.npm"];
+const CACHES: [&str; 5] = ["packages", "home/tmp", "home/venv", "home/.cache", "home/.npm"];
 
 /// The database at one moment. No blob may be removed until it is packed.
 pub struct Snapshot {
@@ -28,6 +30,13 @@ pub struct Snapshot {
     blobs: Arc<Blobs>,
     spare: TempDir,
     manifest: Manifest,
+}
+
+/// With no server, since starting one would let runs go on. The caller has locked `home`.
+pub async fn take(home: &Path, to: impl Write) -> Result<()> {
+    let store = Store::open(home)?;
+    let written = store.snapshot().await?.pack(to);
+    written.map_err(|error| calzone_core::Code::Failed.because(format!("The backup can't be written: {error}.")))
 }
 
 impl Store {
@@ -41,14 +50,14 @@ impl Store {
                     .hint("A backup needs room in the data folder for a copy of the database."),
                 None => failed(error),
             };
-            let manifest = copy(&file, &spare.path().join(DATABASE)).map_err(no_room)?;
+            let manifest = copy(&file, &spare.path().join(DATABASE), &blobs).map_err(no_room)?;
             Ok(Snapshot { home: file.parent().unwrap_or(&file).to_owned(), blobs, spare, manifest })
         };
         tokio::task::spawn_blocking(take).await.map_err(Error::internal)?
     }
 }
 
-fn copy(from: &Path, to: &Path) -> rusqlite::Result<Manifest> {
+fn copy(from: &Path, to: &Path, blobs: &Blobs) -> rusqlite::Result<Manifest> {
     let taken_at = Timestamp::now();
     schema::reader(from)?.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
     let db = Connection::open(to)?;
@@ -56,7 +65,10 @@ fn copy(from: &Path, to: &Path) -> rusqlite::Result<Manifest> {
     db.execute("DELETE FROM sessions", [])?;
     let sql = "SELECT count(*), count(*) FILTER (WHERE status = 'waiting') FROM threads WHERE listed";
     let (threads, waiting) = db.query_row(sql, [], |row| row.try_into())?;
-    Ok(Manifest { format: FORMAT, taken_at, threads, waiting, left_out: Vec::new() })
+    let lost = Some(crate::health::lost_blobs(&db, blobs)?).filter(|count| *count > 0);
+    let left_out =
+        lost.map(|count| format!("{count} of the blobs: the data folder has lost them")).into_iter().collect();
+    Ok(Manifest { format: FORMAT, taken_at, threads, waiting, left_out })
 }
 
 impl Snapshot {
@@ -95,23 +107,40 @@ impl Snapshot {
                 archive.append_data(&mut header(EntryType::Directory, 0o700, 0), path, io::empty())?;
                 names.iter().try_for_each(|name| self.add(archive, &folder, name, &path.join(name)))
             }
-            Ok(Found::File(mut header, copy)) => archive.append_data(&mut header, path, copy),
-            Ok(Found::Link(target)) => archive.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target),
+            Ok(Found::File(mut header, file)) => {
+                // An archive states a file's size ahead of its bytes, and this one may change meanwhile.
+                let size = header.size()?;
+                let mut bytes = file.take(size);
+                archive.append_data(&mut header, path, (&mut bytes).chain(io::repeat(0)).take(size))?;
+                if bytes.limit() > 0 {
+                    self.leave_out(path, "its end, since it shrank while it was copied");
+                }
+                Ok(())
+            }
+            Ok(Found::Link(target)) => {
+                if !path.starts_with("scratch") && !path.starts_with("servers") {
+                    self.leave_out(path, &format!("what this link leads to, {}", target.display()));
+                }
+                archive.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target)
+            }
             Ok(Found::Other) => Ok(()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(error),
             Err(error) => {
-                let told = calzone_core::text::line(&format!("{}: {error}", path.display()), 1000);
-                self.manifest.left_out.extend((self.manifest.left_out.len() < MOST_TOLD).then_some(told));
+                self.leave_out(path, &error.to_string());
                 Ok(())
             }
         }
     }
 
+    fn leave_out(&mut self, path: &Path, why: &str) {
+        let told = format!("{}: {}", text::line(&path.to_string_lossy(), 200), text::line(why, 500));
+        self.manifest.left_out.extend((self.manifest.left_out.len() < MOST_TOLD).then_some(told));
+    }
+
     fn look(&self, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<Found> {
         let kind = parent.symlink_metadata(leaf)?.file_type();
-        if path.iter().count() > DEEPEST {
-            Err(io::Error::other(format!("it is over {DEEPEST} folders deep")))
+        if path.iter().count() > DEEPEST || path.as_os_str().len() > LONGEST_PATH {
+            Err(io::Error::other(format!("its path is over {DEEPEST} folders or {LONGEST_PATH} bytes")))
         } else if kind.is_symlink() {
             parent.read_link_contents(leaf).map(Found::Link)
         } else if kind.is_dir() {
@@ -122,13 +151,10 @@ impl Snapshot {
             let file = parent
                 .open_with(leaf, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?
                 .into_std();
-            // An archive states a file's size ahead of its bytes, and this one may change meanwhile.
-            let (mut copy, mut header, facts) =
-                (tempfile::tempfile_in(&self.spare)?, Header::new_gnu(), file.metadata()?);
-            header.set_metadata(&facts);
+            let mut header = Header::new_gnu();
+            header.set_metadata(&file.metadata()?);
             header.set_entry_type(EntryType::Regular);
-            header.set_size(io::copy(&mut file.take(facts.len()), &mut copy)?);
-            copy.rewind().map(|()| Found::File(Box::new(header), copy))
+            Ok(Found::File(Box::new(header), file))
         } else {
             Ok(Found::Other)
         }

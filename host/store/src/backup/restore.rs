@@ -2,14 +2,15 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use calzone_core::{Code, Error, Result, root_cause};
+use calzone_core::{Code, Error, Preferences, Result, root_cause, text};
 use jiff::Zoned;
 use tar::EntryType;
 
 use super::{BLOBS, LOOSE, Manifest, broken, read};
 
-use crate::retention::damage;
-use crate::{DATABASE, failed, schema};
+use crate::health::damage;
+use crate::permits::setting;
+use crate::{DATABASE, failed, schema, to_json};
 
 const UNPACKED: &str = "restoring";
 
@@ -27,6 +28,8 @@ pub struct Restored {
     /// Where all that was replaced now is.
     pub aside: Option<PathBuf>,
     pub paused_automations: bool,
+    /// The retention that it ended, which would have deleted old threads again.
+    pub retention_days: Option<u32>,
 }
 
 /// Blocks. The caller has locked `home`, which is not touched until the whole backup is unpacked and found good.
@@ -41,7 +44,8 @@ pub fn restore(home: &Path, backup: impl Read, Manner { replace, go_on }: Manner
     let unpacked = home.join(UNPACKED);
     let _ = fs::remove_dir_all(&unpacked);
     let ready = unpack(backup, &unpacked).and_then(|manifest| Ok((manifest, prepare(&unpacked, go_on)?)));
-    let (manifest, paused_automations) = ready.inspect_err(|_| drop(fs::remove_dir_all(&unpacked)))?;
+    let (manifest, (paused_automations, retention_days)) =
+        ready.inspect_err(|_| drop(fs::remove_dir_all(&unpacked)))?;
 
     let aside =
         (!there.is_empty()).then(|| home.join(format!("replaced-{}", Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f"))));
@@ -57,13 +61,13 @@ pub fn restore(home: &Path, backup: impl Read, Manner { replace, go_on }: Manner
         File::open(home)?.sync_all()
     };
     swap().map_err(|error| Error::not_stored(&error))?;
-    Ok(Restored { manifest, aside, paused_automations })
+    Ok(Restored { manifest, aside, paused_automations, retention_days })
 }
 
 fn unpack(backup: impl Read, to: &Path) -> Result<Manifest> {
     fs::create_dir(to).map_err(|error| Error::not_stored(&error))?;
-    let manifest = read(backup, |entry| {
-        let path = entry.path().map_err(broken)?.into_owned();
+    let mut too_long = Vec::new();
+    let mut manifest = read(backup, |path, entry| {
         let top = path.iter().next().and_then(|it| it.to_str()).unwrap_or_default();
         let is_expected = match entry.header().entry_type() {
             EntryType::Regular | EntryType::Directory => top == DATABASE || top == BLOBS || LOOSE.contains(&top),
@@ -75,26 +79,37 @@ fn unpack(backup: impl Read, to: &Path) -> Result<Manifest> {
             Ok(true) => Ok(()),
             Ok(false) => Err(broken(format!("it holds {}", path.display()))),
             Err(error) if Error::not_stored(&error).code == Code::Unwritable => Err(Error::not_stored(&error)),
+            Err(error) if error.kind() == io::ErrorKind::InvalidFilename && LOOSE.contains(&top) => {
+                too_long.push(format!("{}: its path is too long here", text::line(&path.to_string_lossy(), 200)));
+                Ok(())
+            }
             Err(error) => Err(broken(root_cause(&error))),
         }
     })?;
+    manifest.left_out.extend(too_long.into_iter().take(super::pack::MOST_TOLD));
     rustix::fs::sync();
     Ok(manifest)
 }
 
-/// Gives whether it paused any automation.
-fn prepare(folder: &Path, go_on: bool) -> Result<bool> {
+/// Gives whether it paused any automation, and the retention that it ended.
+fn prepare(folder: &Path, go_on: bool) -> Result<(bool, Option<u32>)> {
     let file = folder.join(DATABASE);
     if schema::known_version(&file)? == 0 {
         return Err(broken("it has no database"));
     }
     let db = schema::open(&file)?;
     damage(&db).map_err(failed)?.map_or(Ok(()), |what| Err(broken(what)))?;
-    if go_on {
-        return Ok(false);
-    }
-    let pause = "INSERT INTO settings SELECT 'preferences', '{\"automations_paused\":true}' WHERE EXISTS (SELECT 1 FROM automations)
-                 ON CONFLICT DO UPDATE SET value = json_patch(value, excluded.value)";
-    db.execute("INSERT OR REPLACE INTO settings VALUES ('restored', '')", []).map_err(failed)?;
-    Ok(db.execute(pause, []).map_err(failed)? > 0)
+    if go_on { Ok((false, None)) } else { hold(&db).map_err(failed) }
+}
+
+fn hold(db: &rusqlite::Connection) -> rusqlite::Result<(bool, Option<u32>)> {
+    let mut preferences: Preferences = setting(db, "preferences")?;
+    let (has_automations, days) =
+        (db.prepare("SELECT 1 FROM automations")?.exists([])?, preferences.retention_days.take());
+    preferences.automations_paused |= has_automations;
+    db.execute(
+        "INSERT OR REPLACE INTO settings VALUES ('restored', ''), ('preferences', ?)",
+        [to_json(&preferences)?],
+    )?;
+    Ok((has_automations, days))
 }

@@ -1680,6 +1680,8 @@ export interface components {
             inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Loan"] | null;
+            /** @description It asks whether a run from a backup may go on, and holds up every call until then. */
+            restored?: boolean;
             /** @description The MCP server that wants a sign-in. Signing in there approves this. */
             sign_in?: string | null;
             switch?: components["schemas"]["Calls"] | null;
@@ -1871,13 +1873,13 @@ export interface components {
             /** @default null */
             memories?: components["schemas"]["Access"] | null;
             /**
-             * @description Absent for all.
-             * @default null
+             * @description The same.
+             * @default []
              */
             skills?: string[] | null;
             /**
-             * @description Those of plugins and servers, each a name or the start of one and `*`. Absent for all.
-             * @default null
+             * @description Those of plugins and servers, each a name or the start of one and `*`. Null for all, and absent for none.
+             * @default []
              */
             tools?: string[] | null;
         };
@@ -4858,7 +4860,7 @@ export interface operations {
             query?: {
                 /** @description This or worse. */
                 level?: ("info" | "warn" | "error") | null;
-                /** @description What a line must hold, in any case. */
+                /** @description Words that a line's message or fields must all hold, in any case. */
                 q?: string | null;
                 /** @description The last page's `next`. */
                 before?: string | null;

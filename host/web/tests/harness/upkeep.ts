@@ -69,6 +69,7 @@ export async function restoreUnderway(page, calzone, prompts) {
 
 /** As many wrong links as it takes for the server to stop looking at them. */
 export async function failSignIns(calzone) {
-  const init = { method: "POST", headers: { connection: "close" }, body: JSON.stringify({ code: "wrong" }) };
-  await expect.poll(async () => (await fetch(`${calzone.url}/session`, init)).status, { intervals: [1] }).toBe(429);
+  let guess = 0;
+  const init = () => ({ method: "POST", headers: { connection: "close" }, body: `{"code": "${guess++}"}` });
+  await expect.poll(async () => (await fetch(`${calzone.url}/session`, init())).status, { intervals: [1] }).toBe(429);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use calzone_core::Result;
-use calzone_engine::NeededVariable;
+use calzone_engine::{NeededVariable, handed_on};
 use serde::Deserialize;
 
 use super::manager::{Manager, SECRETS_FILE};
@@ -11,25 +11,9 @@ use crate::client::Client;
 use crate::home::{Home, variable};
 use crate::terminal;
 
-const SETTINGS: [&str; 27] = [
+/// Beside those that it hands on to native programs, and those of providers.
+const SETTINGS: [&str; 10] = [
     "PATH",
-    "TZ",
-    "LANG",
-    "LC_ALL",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "NODE_EXTRA_CA_CERTS",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "NO_PROXY",
-    "http_proxy",
-    "https_proxy",
-    "no_proxy",
-    "npm_config_registry",
-    "NPM_CONFIG_REGISTRY",
-    "UV_DEFAULT_INDEX",
-    "UV_INDEX_URL",
-    "PIP_INDEX_URL",
     "AWS_CONFIG_FILE",
     "AWS_SHARED_CREDENTIALS_FILE",
     "CALZONE_MODEL",
@@ -57,7 +41,10 @@ impl Environment {
         let needed = variables
             .into_iter()
             .map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
-        let settings = SETTINGS.map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
+        let settings = SETTINGS
+            .into_iter()
+            .chain(handed_on())
+            .map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
         let token = (
             "CALZONE_TOKEN".to_owned(),
             true,
@@ -65,7 +52,7 @@ impl Environment {
         );
         let mut it =
             Self { recorded: [("CALZONE_HOME".into(), home.0.display().to_string())].into(), unseen: BTreeMap::new() };
-        for (name, is_secret, advice) in settings.into_iter().chain([token]).chain(needed) {
+        for (name, is_secret, advice) in settings.chain([token]).chain(needed) {
             let Some(value) = variable(&name).filter(|_| !it.recorded.contains_key(&name)) else { continue };
             let is_address_with_a_secret = value.contains("://") && value.contains(['@', '?']);
             match is_secret || is_address_with_a_secret {

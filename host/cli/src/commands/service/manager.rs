@@ -38,7 +38,17 @@ impl Manager {
             )));
         }
         if self == Self::Systemd {
-            return Ok(unit(service));
+            let odd = || {
+                Code::Invalid.because(format!(
+                    "systemd runs no program whose path has a quote or a backslash, as {} does.",
+                    command[0]
+                ))
+            };
+            return if command[0].contains(['"', '\'', '\\']) {
+                Err(odd().hint("Move it, and run it from there."))
+            } else {
+                Ok(unit(service))
+            };
         }
         let agent = json!({
             "Label": LABEL,
@@ -85,7 +95,8 @@ impl Manager {
             return Ok(false);
         }
         match self {
-            Self::Systemd => self.run(&["disable", "--now", UNIT])?,
+            // A unit that failed to load can't be stopped, and must still go.
+            Self::Systemd => self.run(&["disable", "--now", UNIT]).or_else(|_| self.run(&["disable", UNIT]))?,
             Self::Launchd => drop(self.run(&["bootout", &format!("{}/{LABEL}", domain())])),
         }
         std::fs::remove_file(&file)
@@ -150,7 +161,10 @@ fn unit(Service { command, variables, home }: &Service<'_>) -> String {
         .collect();
     let variables: String =
         variables.iter().map(|(name, value)| format!("Environment={}\n", quoted(&format!("{name}={value}")))).collect();
-    let secrets = literal(&home.0.join(SECRETS_FILE).display().to_string());
+    // That setting is a pattern.
+    let escape = |it: char| ["\\*?[]{}".contains(it).then_some('\\'), Some(it)];
+    let secrets: String =
+        literal(&home.0.join(SECRETS_FILE).display().to_string()).chars().flat_map(escape).flatten().collect();
     // In the mixed mode only the server is told to stop, so its MCP servers can finish the calls that are under way.
     format!(
         "[Unit]\nDescription=Calzone\nStartLimitIntervalSec=0\n\n\

@@ -57,18 +57,21 @@ async fn install(place: Place, print: Option<Manager>) -> Result<()> {
     if print.is_none() {
         Manager::OWN.check()?;
     }
-    let was_running = Client::find()?.is_some();
-    let environment = Environment::of_this_shell(&Client::connect().await?, &home).await?;
+    let (client, is_new) = Client::find_or_start().await?;
+    let environment = Environment::of_this_shell(&client, &home).await;
+    if is_new {
+        super::stop::end().await?;
+    }
+    let environment = environment?;
     let program = std::env::current_exe().map_err(Error::internal)?.display().to_string();
     let command = [program, "serve".into(), "--no-open".into()].into_iter().chain(place.as_flags()).collect();
     let service = Service { command, variables: environment.recorded.clone(), home: &home };
     let text = print.unwrap_or(Manager::OWN).file(&service)?;
-    if print.is_none() || !was_running {
-        super::stop::end().await?;
-    }
+
     if print.is_some() {
         terminal::say(&text);
     } else {
+        super::stop::end().await?;
         let file = Manager::OWN.install(&text)?;
         terminal::say(&format!("Installed {}. Calzone is at {}", file.display(), started(&home).await?));
         terminal::note(Manager::OWN.while_signed_out());

@@ -150,14 +150,20 @@ fn need(it: &Reading) -> usize {
 /// A file with at most this much of its text. `rest` says where more can be had.
 pub fn enclosure(path: &str, rest: &str, it: Reading, room: usize) -> Enclosure {
     let fits = need(&it) <= room;
-    let shown = |whole: String| match text::head_by_weight(&whole, room) {
-        start if start.len() < whole.len() => {
-            format!("{start}\n[This is the start of {}. {rest}]", Size(whole.len() as u64))
+    let seal = it.seal.map(|seal| format!(" {seal}"));
+    let (mark, is_outside) = (seal.as_deref().unwrap_or_default(), seal.is_some());
+    let shown = |whole: String| {
+        let whole = if is_outside { whole.replace("<calzone>", "[calzone]") } else { whole };
+        match text::head_by_weight(&whole, room) {
+            start if start.len() < whole.len() => {
+                format!("{start}\n[This is the start of {}. {rest}{mark}]", Size(whole.len() as u64))
+            }
+            _ => format!("{}\n[End of {path}.{mark}]", whole.trim_end()),
         }
-        _ => format!("{}\n[End of {path}.]", whole.trim_end()),
     };
+    let sealed = if is_outside { format!(". It ends only at the line that has{mark}") } else { String::new() };
     Enclosure {
-        label: format!("The file {path}{}:", it.note.map(|note| format!(" ({note})")).unwrap_or_default()),
+        label: format!("The file {path}{}:", it.note.map(|note| format!(" ({note}{sealed})")).unwrap_or_default()),
         // A PDF goes whole or not at all.
         media: it.media.filter(|(media_type, _)| fits || media_type != PDF),
         text: it.text.map(shown),
