@@ -26,6 +26,13 @@ pub enum ExportFormat {
     Json,
 }
 
+/// What an entry's Markdown needs of the earlier ones.
+#[derive(Default)]
+struct SoFar {
+    tools: HashMap<CallId, String>,
+    is_automations: bool,
+}
+
 impl Engine {
     /// Its title, and its text in pieces, so that no thread is too long.
     pub async fn export(
@@ -38,14 +45,14 @@ impl Engine {
         let pieces = async_stream::try_stream! {
             let is_json = format == ExportFormat::Json;
             yield if is_json { format!("{{\"format\":1,\"thread\":{},\"entries\":[\n", json!(view)) } else { heading(&view) };
-            let (mut after, mut tools) = (Seq(0), HashMap::new());
+            let (mut after, mut so_far) = (Seq(0), SoFar::default());
             loop {
                 let page = self.entries(Some(id.clone()), after, ENTRIES_PER_READ).await?;
                 for recorded in &page {
                     let comma = if after == Seq(0) { "" } else { ",\n" };
                     yield match is_json {
                         true => comma.to_owned() + &self.entry_as_json(recorded).await?.to_string(),
-                        false => self.entry_as_markdown(&recorded.entry, &mut tools).await?,
+                        false => self.entry_as_markdown(&recorded.entry, &mut so_far).await?,
                     };
                     after = recorded.seq;
                 }
@@ -74,7 +81,7 @@ impl Engine {
         Ok(entry)
     }
 
-    async fn entry_as_markdown(&self, entry: &Entry, tools: &mut HashMap<CallId, String>) -> Result<String> {
+    async fn entry_as_markdown(&self, entry: &Entry, so_far: &mut SoFar) -> Result<String> {
         let said = |who: &str, words: &str| {
             format!("## {who}, {}\n\n{}", entry.at.strftime("%Y-%m-%d %H:%M UTC"), quoted(words))
         };
@@ -82,19 +89,25 @@ impl Engine {
             Ok(fenced("json", &text::clip(&format!("{:#}", self.fetch(it).await?), SHOWN_CHARS))) as Result<String>
         };
         let mut piece = match &entry.event {
-            Event::Triggered { name, .. } => format!("Started by the automation {}.\n\n", plain(name)),
+            Event::Triggered { name, .. } => {
+                so_far.is_automations = true;
+                format!("Started by the automation {}.\n\n", plain(name))
+            }
+            // Only the message that opens a thread comes before its first run.
+            Event::Message { text, .. } if so_far.is_automations && entry.run.0 == 0 => said("Automation", text),
             Event::Message { text, .. } => said("You", text),
             Event::Answer { answer, .. } if !answer.text().is_empty() => said("Agent", &answer.text()),
             Event::SpecialistAnswer { answer, .. } if !answer.text().is_empty() => {
                 format!("#{}", said("Specialist", &answer.text()))
             }
             Event::Call { call, tool, arguments, .. } => {
-                tools.insert(*call, plain(tool));
+                so_far.tools.insert(*call, plain(tool));
                 format!("**Call {}: {}**\n\n{}", call.0, plain(tool), pretty(arguments).await?)
             }
             Event::Result { call, outcome, .. } => {
                 let what = if matches!(outcome, calzone_core::Outcome::Error(_)) { "Error" } else { "Result" };
-                let ((words, files), tool) = (self.as_text(outcome).await?, tools.remove(call).unwrap_or_default());
+                let ((words, files), tool) =
+                    (self.as_text(outcome).await?, so_far.tools.remove(call).unwrap_or_default());
                 format!(
                     "**{what} of call {}: {tool}**\n\n{}",
                     call.0,

@@ -100,6 +100,7 @@ async fn the_body_may_give_the_prompt_and_always_reaches_the_run_as_outside_data
     calzone.reply(&text(&answer["thread_id"])).await;
     let heard = calzone.model.heard("user").remove(0);
     assert_has(&heard, "GitHub's event `issues`");
+    assert_has(calzone.run(&["export", &text(&answer["thread_id"])]).await, "## Automation, ");
     let seal = &heard.split("the line that has ").nth(1).unwrap()[..16];
     assert_has(&heard, &format!("payload.json.] [calzone]\"}}\n[End of /attachments/payload.json. {seal}]"));
 }

@@ -50,7 +50,7 @@ impl Write for Pipe {
     }
 }
 
-/// The data folder as a `.tar.gz`, without the token and the secrets. Runs go on meanwhile.
+/// The data folder as a `.tar.gz`, without the token and stored secrets. Runs go on meanwhile.
 #[utoipa::path(get, path = "/api/backup", responses((status = OK, content_type = "application/gzip")))]
 async fn take_backup(State(app): State<App>) -> Result<Response, Refusal> {
     let (backup, (sender, mut pieces)) = (app.engine.backup().await?, mpsc::channel(4));

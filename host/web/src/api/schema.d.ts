@@ -233,7 +233,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The data folder as a `.tar.gz`, without the token and the secrets. Runs go on meanwhile. */
+        /** The data folder as a `.tar.gz`, without the token and stored secrets. Runs go on meanwhile. */
         get: operations["take_backup"];
         put?: never;
         post?: never;

@@ -41,8 +41,9 @@ export function Storage(): ReactNode {
       <section className="group" aria-label="Backup">
         <h3>Backup</h3>
         <p className="faint">
-          One file with your threads and settings, and without the token and secrets. It is not encrypted, so keep it
-          somewhere private. To put it back, stop the server and run <code className="clip">calzone restore FILE</code>.
+          One file with your threads and settings, and without the token and stored secrets. It is not encrypted, so
+          keep it somewhere private. To put it back, stop the server and run{" "}
+          <code className="clip">calzone restore FILE</code>.
         </p>
         <div className="buttons">
           <a className="button plain" href="/api/backup" download>
