@@ -80,7 +80,7 @@ impl Guard {
         Ok(Self { token, origins, listens_on, has_long_token, attempts, cookies, links })
     }
 
-    /// Present if it is reached from elsewhere in a way that puts the token at risk.
+    /// Whether the way from other machines puts the token at risk. Absent if there is none.
     pub(crate) fn check(&self) -> Option<Check> {
         let (origin, _) = self.origins.iter().find(|(_, host)| !is_loopback(host))?;
         let plain = self.origins.iter().find(|(origin, host)| !is_loopback(host) && !origin.starts_with("https:"));
