@@ -5,9 +5,15 @@ export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
   {
-    files: ["bench/*.mjs", "host/cli/tests/*/*.mjs", "conformance/*.mjs", "plugin-sdk/js/**/*.mjs"],
+    files: [
+      "bench/*.mjs",
+      "bench/cases/*.mjs",
+      "host/cli/tests/*/*.mjs",
+      "conformance/*.mjs",
+      "plugin-sdk/js/**/*.mjs",
+    ],
     languageOptions: { globals: globals.node },
   },
   { files: ["plugin-sdk/**/*.js"], languageOptions: { globals: globals.worker } },
-  { files: ["plugins/js/**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["plugins/js/**/*.js", "host/cli/tests/javascript/*.js"], languageOptions: { sourceType: "script" } },
 ];
