@@ -3,6 +3,7 @@
 //
 //   node scripted-model.mjs [PORT]      prints its base URL, then serves
 //   WINDOW=N                            refuses a request of more than N tokens, at 4 bytes a token
+//   HOLD=N                              answers nothing until N requests are open, then those, and so on
 //
 // The newest user message that holds `SCRIPT <json>` is the script: a list of turns.
 //   {"say": "text"}                                   answer with text
@@ -19,13 +20,16 @@
 //
 // GET /stats gives, per script, the gaps between one answer's end and the next
 // request's arrival: the time that the agent host spent on a step. It also gives
-// `summaries`, `refused` (as too long), `largest` (tokens of an accepted request) and
+// `summaries`, `refused` (as too long), `largest` (tokens of an accepted request),
+// `most_open` (requests that waited for their answers at one time) and
 // `repeated` (steps served more than once; threads with the same script count as one).
 // GET /last gives the body of the newest request that offered tools.
+import { isAscii } from "node:buffer";
+import { hash } from "node:crypto";
 import { createServer } from "node:http";
-import { createHash } from "node:crypto";
 
 /**
+ * @typedef {import("node:http").ServerResponse} Response
  * @typedef {{ model: string, messages: Message[], tools?: unknown[], stream?: boolean }} Request
  * @typedef {{ key: string, index: number, turn: Turn }} Step
  *
@@ -45,6 +49,8 @@ import { createHash } from "node:crypto";
  */
 
 const WINDOW = Number(process.env.WINDOW || Infinity);
+const HOLD = Number(process.env.HOLD || 0);
+const MARK = /\[step (\d+)\]/y;
 
 /** @type {Map<string, number[]>} */
 const gaps = new Map();
@@ -52,9 +58,15 @@ const gaps = new Map();
 const answeredAt = new Map();
 /** How often each step of each script was served. @type {Map<string, number[]>} */
 const served = new Map();
-const counts = { summaries: 0, refused: 0, largest: 0, repeated: 0 };
-let last = "{}";
+const counts = { summaries: 0, refused: 0, largest: 0, repeated: 0, most_open: 0 };
+/** @type {Map<Response, () => void>} */
+const held = new Map();
+/** @type {Buffer} */
+let last = Buffer.from("{}");
+/** The tools of the newest request that was parsed whole, with their key. @type {Buffer | undefined} */
+let knownTools;
 let requests = 0;
+let unanswered = 0;
 
 /** @type {(text: string) => number} */
 const tokensIn = (text) => Math.ceil(Buffer.byteLength(text) / 4);
@@ -66,7 +78,10 @@ const textOf = ({ content }, between = "\n") =>
 /** @param {string} text */
 function highestMark(text) {
   let highest = 0;
-  for (const [, step] of text.matchAll(/\[step (\d+)\]/g)) highest = Math.max(highest, Number(step));
+  for (let at = text.indexOf("[step "); at >= 0; at = text.indexOf("[step ", at + 1)) {
+    MARK.lastIndex = at;
+    highest = Math.max(highest, Number(MARK.exec(text)?.[1] ?? 0));
+  }
   return highest;
 }
 
@@ -78,12 +93,19 @@ function highestMark(text) {
 function prose(bytes, seed) {
   let out = "";
   for (let i = 0; out.length < bytes; i++) {
-    out += createHash("sha256")
-      .update(`${seed}:${i}`)
-      .digest("base64url")
-      .replace(/(.{6})/g, "$1 ");
+    const digest = hash("sha256", `${seed}:${i}`, "base64url");
+    for (let at = 0; at < 42; at += 6) out += `${digest.slice(at, at + 6)} `;
+    out += digest[42];
   }
   return out.slice(0, bytes);
+}
+
+/**
+ * @param {Turn[]} script
+ * @param {number} index
+ */
+function turnAt(script, index) {
+  return script.find((turn) => (index -= turn.repeat ?? 1) < 0);
 }
 
 /**
@@ -97,16 +119,15 @@ function nextTurn(messages) {
   const [source, ...rest] = text.slice(text.indexOf("SCRIPT [") + 7).split("\n");
   /** @type {Turn[]} */
   const script = JSON.parse(source);
-  const turns = script.flatMap((turn) => Array(turn.repeat ?? 1).fill(turn));
   let index = highestMark(rest.join("\n"));
   for (const message of messages.slice(at + 1)) {
     const mark = highestMark(textOf(message));
     if (mark) index = Math.max(index, mark);
     // An answer without calls has no mark, and a follow-up message goes on from the turn after it.
-    else if (message.role === "assistant" && !message.tool_calls?.length && !turns[index]?.calls) index++;
+    else if (message.role === "assistant" && !message.tool_calls?.length && !turnAt(script, index)?.calls) index++;
   }
   const result = messages.findLast((m) => m.role === "tool");
-  return { key: source, index, turn: turns[index] ?? { say: `RESULT ${result ? textOf(result, "") : ""}` } };
+  return { key: source, index, turn: turnAt(script, index) ?? { say: `RESULT ${result ? textOf(result, "") : ""}` } };
 }
 
 /**
@@ -155,8 +176,8 @@ function countServed({ key, index }) {
 }
 
 /**
- * @param {import("node:http").ServerResponse} response
- * @param {Request} request
+ * @param {Response} response
+ * @param {Omit<Request, "messages">} request
  * @param {Step} step
  * @param {number} prompt_tokens
  */
@@ -189,42 +210,94 @@ function answer(response, request, { turn, index }, prompt_tokens) {
   );
 }
 
-const server = createServer({ keepAliveTimeout: 60_000, noDelay: true }, async (request, response) => {
+/**
+ * A host sends the same tools every time, and all that matters here is that there are some. They are
+ * much of a request and its slowest part to parse, so known ones are passed over.
+ * @param {Buffer} bytes
+ * @returns {Request}
+ */
+function parse(bytes) {
+  const encoding = isAscii(bytes) ? "latin1" : "utf8";
+  const at = bytes.lastIndexOf('"tools":[');
+  const end = at + (knownTools?.length ?? 0);
+  if (at >= 0 && knownTools?.equals(bytes.subarray(at, end))) {
+    return JSON.parse(`${bytes.toString(encoding, 0, at)}"tools":[{}]${bytes.toString(encoding, end)}`);
+  }
+  const body = JSON.parse(bytes.toString(encoding));
+  if (body.tools?.length) knownTools = Buffer.from(`"tools":${JSON.stringify(body.tools)}`);
+  return body;
+}
+
+/**
+ * Waits until HOLD requests do. One whose connection closes no longer counts.
+ * @param {Response} response
+ * @returns {Promise<void>}
+ */
+function hold(response) {
+  return new Promise((release) => {
+    held.set(response, release);
+    response.on("close", () => held.delete(response));
+    if (held.size < HOLD) return;
+    for (const go of held.values()) go();
+    held.clear();
+  });
+}
+
+/**
+ * Keeps nothing of the conversation, since thousands of requests may wait for their answers.
+ * @param {Buffer} bytes
+ */
+function read(bytes) {
+  const { messages, tools, model, stream } = parse(bytes);
+  if (tools?.length) last = bytes;
+  checkPairs(messages);
+  const tokens = Math.ceil(bytes.length / 4);
+  if (tokens > WINDOW) return { tokens, model, stream };
+  counts.largest = Math.max(counts.largest, tokens);
+  return { tokens, model, stream, step: tools?.length ? nextTurn(messages) : aside(messages) };
+}
+
+/**
+ * @param {Response} response
+ * @param {Buffer[]} chunks The request's body, which is taken out.
+ * @param {number} arrived
+ */
+async function complete(response, chunks, arrived) {
+  try {
+    const { tokens, model, stream, step } = read(Buffer.concat(chunks.splice(0)));
+    if (!step) {
+      counts.refused++;
+      response.writeHead(400, { "content-type": "application/json" });
+      return response.end(JSON.stringify({ error: tooLong(tokens) }));
+    }
+    const answered = answeredAt.get(step.key);
+    if (step.index > 0 && answered !== undefined) {
+      if (!gaps.has(step.key)) gaps.set(step.key, []);
+      gaps.get(step.key)?.push(arrived - answered);
+    }
+    counts.most_open = Math.max(counts.most_open, ++unanswered);
+    response.on("close", () => unanswered--);
+    if (HOLD) await hold(response);
+    if (step.turn.delay_ms) await new Promise((done) => setTimeout(done, step.turn.delay_ms));
+    if (step.turn.status) return response.writeHead(step.turn.status).end('{"error":{"message":"scripted failure"}}');
+    answer(response, { model, stream }, step, tokens);
+    if (step.key) countServed(step);
+    answeredAt.set(step.key, performance.now());
+  } catch (error) {
+    response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }));
+  }
+}
+
+const server = createServer({ keepAliveTimeout: 60_000, noDelay: true }, (request, response) => {
   const arrived = performance.now();
   if (request.url === "/stats") return response.end(JSON.stringify({ requests, ...counts, gaps: [...gaps.values()] }));
   if (request.url === "/last") return response.end(last);
   if (request.url?.endsWith("/models"))
     return response.end('{"object":"list","data":[{"id":"scripted","object":"model"}]}');
   if (!request.url?.endsWith("/chat/completions")) return response.writeHead(404).end("{}");
+  /** @type {Buffer[]} */
   const chunks = [];
-  for await (const chunk of request) chunks.push(chunk);
-  try {
-    const text = Buffer.concat(chunks).toString();
-    /** @type {Request} */
-    const body = JSON.parse(text);
-    if (body.tools?.length) last = text;
-    checkPairs(body.messages);
-    const tokens = tokensIn(text);
-    if (tokens > WINDOW) {
-      counts.refused++;
-      response.writeHead(400, { "content-type": "application/json" });
-      return response.end(JSON.stringify({ error: tooLong(tokens) }));
-    }
-    counts.largest = Math.max(counts.largest, tokens);
-    const step = body.tools?.length ? nextTurn(body.messages) : aside(body.messages);
-    const answered = answeredAt.get(step.key);
-    if (step.index > 0 && answered !== undefined) {
-      if (!gaps.has(step.key)) gaps.set(step.key, []);
-      gaps.get(step.key)?.push(arrived - answered);
-    }
-    if (step.turn.delay_ms) await new Promise((done) => setTimeout(done, step.turn.delay_ms));
-    if (step.turn.status) return response.writeHead(step.turn.status).end('{"error":{"message":"scripted failure"}}');
-    answer(response, body, step, tokens);
-    if (step.key) countServed(step);
-    answeredAt.set(step.key, performance.now());
-  } catch (error) {
-    response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }));
-  }
+  request.on("data", (chunk) => chunks.push(chunk)).on("end", () => complete(response, chunks, arrived));
 });
 server.listen({ port: Number(process.argv[2] ?? 0), host: "127.0.0.1", backlog: 16384 }, () => {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
