@@ -3,24 +3,26 @@
 // interpreter, the runtime under Pizza Bot, with their default settings.
 //
 //   node peer.mjs agent MODEL_URL DATA_DIR PROMPTS.json   runs every prompt at once, a thread each
-//   node peer.mjs js WORKLOADS.json                       times each script in a fresh interpreter
+//   node peer.mjs idle MODEL_URL DATA_DIR                 says when it is ready, and waits
+//   node peer.mjs js WORKLOADS.json RUNS                  times each script in RUNS fresh interpreters
 //
-// Prints one JSON object.
+// Prints one line of JSON.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { quantile } from "./figures.mjs";
+import { cpuSeconds, megabytes } from "./usage.mjs";
+
+const WARM_UPS = 50;
 
 const [mode, ...args] = process.argv.slice(2);
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
-/** @param {string} field */
-const statusMb = (field) => Number(readFileSync("/proc/self/status", "utf8").match(`${field}:\\s+(\\d+)`)[1]) / 1024;
 
 /**
  * @param {string} baseURL
  * @param {string} dataDir
- * @param {string} promptsFile
  */
-async function agent(baseURL, dataDir, promptsFile) {
+async function start(baseURL, dataDir) {
   const { createDeepAgent } = await import("deepagents");
   const { ChatOpenAI } = await import("@langchain/openai");
   const { SqliteSaver } = await import("@langchain/langgraph-checkpoint-sqlite");
@@ -28,39 +30,71 @@ async function agent(baseURL, dataDir, promptsFile) {
   // Unstreamed: with `streaming: true` the client stalls offline, fetching a tokenizer table.
   const model = new ChatOpenAI({ model: "scripted", apiKey: "none", configuration: { baseURL } });
   const graph = createDeepAgent({ model, checkpointer });
-  const ready = { ready_ms: performance.now(), idle_mb: statusMb("VmRSS") };
-  const started = performance.now();
-  const answers = await Promise.all(
+  // Its tables are made at the first read.
+  await checkpointer.getTuple({ configurable: { thread_id: "none" } });
+  return { graph, checkpointer };
+}
+
+/**
+ * @param {string} baseURL
+ * @param {string} dataDir
+ */
+async function idle(baseURL, dataDir) {
+  const ready = await start(baseURL, dataDir);
+  setInterval(() => ready, 60_000);
+  return "ready";
+}
+
+/**
+ * @param {string} baseURL
+ * @param {string} dataDir
+ * @param {string} promptsFile
+ */
+async function agent(baseURL, dataDir, promptsFile) {
+  const { graph, checkpointer } = await start(baseURL, dataDir);
+  const [started, cpuBefore] = [performance.now(), cpuSeconds(process.pid)];
+  const ends = await Promise.all(
     readJson(promptsFile).map(async (content, i) => {
       const config = { configurable: { thread_id: `t${i}` }, recursionLimit: 100_000 };
       const { messages } = await graph.invoke({ messages: [{ role: "user", content }] }, config);
-      return messages.at(-1).text;
+      const results = messages.filter((it) => it.type === "tool" && it.status !== "error");
+      return { reply: messages.at(-1).text, steps: results.length };
     }),
   );
-  const wall_ms = performance.now() - started;
+  const [seconds, cpu] = [(performance.now() - started) / 1000, cpuSeconds(process.pid) - cpuBefore];
   checkpointer.db.close();
-  return { ...ready, wall_ms, peak_mb: statusMb("VmHWM"), done: answers.filter((text) => text === "done").length };
+  return { seconds, cpu, peak: megabytes(process.pid, "VmHWM"), ends };
 }
 
-/** @param {string} workloadsFile */
-async function js(workloadsFile) {
+/**
+ * @param {string} workloadsFile
+ * @param {string} runs
+ */
+async function js(workloadsFile, runs) {
   const { ReplSession } = await import("@langchain/quickjs");
   let sessions = 0;
   /** @param {string} code */
   async function timed(code) {
     const started = performance.now();
     const session = new ReplSession(`s${sessions++}`);
-    const { value } = await session.eval(code, 60_000);
+    const { ok, value, error } = await session.eval(code, 60_000);
     session.dispose();
+    if (!ok) throw new Error(error?.message ?? String(error));
     return { ms: performance.now() - started, value };
   }
+  for (let i = 0; i < WARM_UPS; i++) await timed("0");
   const results = {};
   for (const [name, code] of Object.entries(readJson(workloadsFile))) {
-    const runs = [];
-    for (let i = 0; i < 3; i++) runs.push(await timed(code));
-    results[name] = runs.sort((a, b) => a.ms - b.ms)[1];
+    try {
+      const all = [];
+      while (all.length < Number(runs)) all.push(await timed(code));
+      const [times, { value }] = [all.map((it) => it.ms), all[0]];
+      results[name] = { ms: quantile(times, 0.5), value: typeof value === "string" ? value : JSON.stringify(value) };
+    } catch (error) {
+      results[name] = { error: error.message };
+    }
   }
   return results;
 }
 
-console.log(JSON.stringify(await { agent, js }[mode](...args)));
+console.log(JSON.stringify(await { agent, idle, js }[mode](...args)));

@@ -1,16 +1,12 @@
-#!/usr/bin/env node
-// How a page of a queue and a search answer in a large inbox, beside one a hundredth its size, in one run.
-//
-//   node inbox.mjs [THREADS]      by default 50,000
-//
-// Needs `cargo build --release`.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+// How a page of a queue and a search answer in a large inbox, beside one a hundredth its size. The size is the threads.
+import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { quantile, round, serveCalzone, serveModel } from "./servers.mjs";
+import { quantile, show, table } from "../figures.mjs";
+import { until } from "../load.mjs";
+import { serveCalzone, serveModel } from "../servers.mjs";
 
-const [threads = 50_000] = process.argv.slice(2).map(Number);
+/** @typedef {import("../servers.mjs").Calzone} Calzone */
+
 const REPEATS = 40;
 const COMMON = "the of and to a in is that it for on with as this they their there then these report invoice".split(
   " ",
@@ -69,17 +65,14 @@ const requests = (folder, last) => ({
   "Search in Action": `queue=action&${search("the")}`,
 });
 
-const work = mkdtempSync(join(tmpdir(), "calzone-bench-"));
-const model = await serveModel();
-const { api, stop } = await serveCalzone(model.url, work);
-let made = 0;
-
 /**
  * A tenth of the threads wait in Action, a tenth are in the folder, and the rest are unread.
+ * @param {Calzone} calzone
  * @param {number} total
  * @param {string} folder
  */
-async function fill(total, folder) {
+async function fill({ api, metric }, total, folder) {
+  let made = (await api("inbox")).all;
   async function worker() {
     while (made < total) {
       const kind = made++ % 10;
@@ -90,11 +83,17 @@ async function fill(total, folder) {
     }
   }
   await Promise.all(Array.from({ length: 32 }, worker));
-  while ((await api("inbox")).unread < total - 2 * Math.ceil(total / 10)) await setTimeout(100);
+  const [waiting, filed] = [Math.ceil(total / 10), Math.ceil((total - 1) / 10)];
+  await until("Threads that are done", total - waiting, () => metric('threads{status="done"}'));
+  const { all, action } = await api("inbox");
+  assert.deepEqual([all, action, (await api(`threads?folder=${folder}`)).total], [total, waiting, filed]);
 }
 
-/** @param {Record<string, string>} queries */
-async function measure(queries) {
+/**
+ * @param {Calzone} calzone
+ * @param {Record<string, string>} queries
+ */
+async function ask({ api }, queries) {
   const figures = [];
   for (const query of Object.values(queries)) {
     const times = [];
@@ -109,24 +108,20 @@ async function measure(queries) {
   return figures;
 }
 
-try {
-  const { id: folder } = await api("folders", { name: "Filed" });
-  await fill(threads / 100, folder);
-  const queries = requests(folder, (await api(`threads?limit=${Math.ceil(threads / 200)}`)).next);
-  const small = await measure(queries);
-  await fill(threads, folder);
-  const rows = (await measure(queries)).map(({ total, median, p95 }, row) => [
-    Object.keys(queries)[row],
-    {
-      threads: total,
-      "median ms": round(median),
-      "p95 ms": round(p95),
-      "small inbox, ms": round(small[row].median),
-      ratio: round(median / small[row].median),
-    },
-  ]);
-  console.table(Object.fromEntries(rows));
-} finally {
-  await Promise.all([stop(), model.stop()]);
-  rmSync(work, { recursive: true });
+/** @type {import("../run.mjs").Case} */
+export async function measure({ work, size: threads = 50_000 }) {
+  const calzone = await serveCalzone((await serveModel()).url, work);
+  const { id: folder } = await calzone.api("folders", { name: "Filed" });
+  const few = Math.ceil(threads / 100);
+  await fill(calzone, few, folder);
+  const queries = requests(folder, (await calzone.api(`threads?limit=${Math.ceil(threads / 200)}`)).next);
+  const small = await ask(calzone, queries);
+  await fill(calzone, threads, folder);
+  const rows = (await ask(calzone, queries)).map(({ total, median, p95 }, row) => {
+    return [Object.keys(queries)[row], total, median, p95, small[row].median, median / small[row].median];
+  });
+  return [
+    `A page of 50 among ${show(threads)} threads, asked for ${REPEATS} times, beside the same among ${show(few)}.`,
+    table(["", "Threads", "Median, ms", "95th percentile, ms", "Small inbox, ms", "Ratio"], rows),
+  ];
 }

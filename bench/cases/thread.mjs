@@ -1,37 +1,33 @@
-#!/usr/bin/env node
-// How a long thread opens and scrolls in Chromium, beside one a hundredth its length, in one run.
-//
-//   node thread.mjs [STEPS]      by default 2,000
-//
-// Needs `cargo build --release`, and Chromium on the PATH.
+// How a long thread opens and scrolls in Chromium, beside one a hundredth its length. The size is its steps.
+// Needs Chromium on the PATH.
 /// <reference lib="dom" />
 /* global document, requestAnimationFrame */
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
-import { chromium, findChromium } from "../host/web/tests/harness/chromium.js";
-import { quantile, round, serveCalzone, serveModel } from "./servers.mjs";
+import { chromium, findChromium } from "../../host/web/tests/harness/chromium.js";
+import { quantile, show, table } from "../figures.mjs";
+import { serveCalzone, serveModel } from "../servers.mjs";
 
-const [steps = 2000] = process.argv.slice(2).map(Number);
+/** @typedef {Awaited<ReturnType<Awaited<ReturnType<typeof chromium.launch>>["newPage"]>>} Page */
+
 const OPENINGS = 9;
 const FRAMES = 600;
 const PIXELS_PER_FRAME = 50;
 
-const work = mkdtempSync(join(tmpdir(), "calzone-bench-"));
-const model = await serveModel();
-const { api, stop } = await serveCalzone(model.url, work);
-const browser = await chromium.launch({ executablePath: findChromium() });
-const page = await browser.newPage({ viewport: { width: 1360, height: 850 } });
-
-/** @param {number} repeat */
-async function run(repeat) {
+/**
+ * @param {import("../servers.mjs").Calzone} calzone
+ * @param {number} repeat
+ */
+async function run({ api }, repeat) {
   const script = [{ calls: [["ls", { path: "/" }]], pad: 1000, repeat }, { say: "The end." }];
   const { id } = await api("threads", { prompt: `${repeat} steps\nSCRIPT ${JSON.stringify(script)}` });
   for (;;) {
-    const { status, approvals, error } = await api(`threads/${id}`);
+    const { status, approvals, error, reply, spent } = await api(`threads/${id}`);
     if (error) throw new Error(error);
-    if (status === "done") return id;
+    if (status === "done") {
+      assert.deepEqual([reply, spent.steps], ["The end.", repeat + 1]);
+      return id;
+    }
     for (const budget of approvals) await api(`approvals/${budget.id}`, { decision: "approve" });
     await setTimeout(200);
   }
@@ -70,8 +66,11 @@ async function scroll([frames, pixels]) {
   return gaps;
 }
 
-/** @param {string} id */
-async function measure(id) {
+/**
+ * @param {Page} page
+ * @param {string} id
+ */
+async function view(page, id) {
   const times = [];
   // Each in a page that was just loaded, so that nothing of the thread is known.
   for (let i = 0; i < OPENINGS; i++) {
@@ -81,24 +80,30 @@ async function measure(id) {
   }
   const gaps = await page.evaluate(scroll, [FRAMES, PIXELS_PER_FRAME]);
   return {
-    "ms to open (median)": quantile(times, 0.5),
-    "ms to open (slowest)": Math.max(...times),
-    "frames a second": (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap),
-    "ms between frames (p99)": quantile(gaps, 0.99),
+    "Time to open, median, ms": quantile(times, 0.5),
+    "Time to open, slowest, ms": Math.max(...times),
+    "Frames a second": (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap),
+    "Time between frames, 99th percentile, ms": quantile(gaps, 0.99),
   };
 }
 
-try {
-  const ids = [await run(steps), await run(steps / 100)];
-  await page.goto((await api("links", {})).url);
-  await page.waitForURL("**/all");
-  const [long, short] = [Object.entries(await measure(ids[0])), Object.values(await measure(ids[1]))];
-  const rows = long.map(([name, figure], row) => [
-    name,
-    { long: round(figure), short: round(short[row]), ratio: round(figure / short[row]) },
-  ]);
-  console.table(Object.fromEntries(rows));
-} finally {
-  await Promise.all([browser.close(), stop(), model.stop()]);
-  rmSync(work, { recursive: true });
+/** @type {import("../run.mjs").Case} */
+export async function measure({ work, size: steps = 2000 }) {
+  const calzone = await serveCalzone((await serveModel()).url, work);
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 850 } });
+    const few = Math.ceil(steps / 100);
+    const ids = [await run(calzone, steps), await run(calzone, few)];
+    await page.goto((await calzone.api("links", {})).url);
+    await page.waitForURL("**/all");
+    const [long, short] = [Object.entries(await view(page, ids[0])), Object.values(await view(page, ids[1]))];
+    const rows = long.map(([name, figure], row) => [name, figure, short[row], figure / short[row]]);
+    return [
+      `A thread in headless Chromium, opened ${OPENINGS} times and scrolled by ${PIXELS_PER_FRAME} pixels a frame.`,
+      table(["", `${show(steps)} steps`, `${show(few)} steps`, "Ratio"], rows),
+    ];
+  } finally {
+    await browser.close();
+  }
 }
