@@ -103,8 +103,9 @@ export async function measure({ work, size: threads = 200 }) {
   const memory = sides.map((it) => megabytes(it.calzone.pid, "VmRSS"));
   socket.destroy();
   return [
-    `Two servers take turns at rounds of ${show(threads)} threads of ${STEPS} steps, each with a client that reads its ` +
-      `events. One also has a client that never does. The median of ${ROUNDS} rounds, after its buffers were full.`,
+    `Two servers take turns at rounds of ${show(threads)} threads of ${STEPS} steps, each with a client that ` +
+      `reads its events. One also has a client that never does. The median of ${ROUNDS} rounds, after its buffers ` +
+      "were full.",
     table(
       ["", "With that client", "Without", "Ratio", "Target", "Met"],
       [

@@ -132,8 +132,9 @@ export async function measure({ work, size: guests = 50 }) {
   const busy = Object.entries(await observe(calzone, id));
   assert.equal(await countSpinning(calzone, spinners), guests);
   return [
-    `For ${SECONDS} s, a request every ${REQUEST_EVERY_MS} ms reads the inbox or a journal, renames a thread or starts ` +
-      `one, and two series of other runs go on. Before and after, the journals showed all ${guests} scripts unfinished, with only their loops left.`,
+    `For ${SECONDS} s, a request every ${REQUEST_EVERY_MS} ms reads the inbox or a journal, renames a thread or ` +
+      `starts one, and two series of other runs go on. Before and after, the journals showed all ${guests} scripts ` +
+      "unfinished, with only their loops left.",
     table(
       ["", `${guests} spinning`, "None", "Ratio", "Target", "Met"],
       busy.map(([name, figure], row) => {

@@ -44,7 +44,8 @@ export async function measure({ work, size: threads = 100_000 }) {
   await checkThreads(calzone, [ids[0]], 1);
   return [
     `Each thread was made through the API and has asked a question. The median of ${STARTS} starts in turns, and ` +
-      `of the resident memory ${REST_SECONDS} s after ${RESTS} more. The oldest thread was then answered, and finished.`,
+      `of the resident memory ${REST_SECONDS} s after ${RESTS} more. The oldest thread was then answered, and ` +
+      "finished.",
     table(
       ["", `${show(threads)} waiting`, "Empty inbox", "Ratio", "Target", "Met"],
       [
