@@ -1,16 +1,19 @@
 //! Runs a script, and feeds it the results of its calls until it is done.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::error::EngineError;
-use boa_engine::object::builtins::{JsArray, JsPromise};
-use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, Source, js_string};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsError, JsResult, JsString, JsValue, Source, js_string};
 use calzone_plugin::bindings::calls::{self, Settled};
 use calzone_plugin::bindings::types::FailureKind;
 
-use crate::host::{self, Hooks};
-use crate::rewrite::{Script, rewrite};
+use crate::hooks::Hooks;
+use crate::mends::{self, text};
+use crate::rewrite::{self, Rewriter, Script};
+use crate::{errors, library};
 
 /// How deep JavaScript functions may call each other. Node allows about as much.
 const CALL_DEPTH: usize = 10_000;
@@ -20,8 +23,9 @@ const STACK_VALUES: usize = 1 << 20;
 pub struct Interpreter {
     context: Context,
     hooks: Rc<Hooks>,
-    /// The functions that `prelude.js` returns.
-    prelude: JsObject,
+    rewriter: Rewriter,
+    /// How many have begun.
+    scripts: usize,
 }
 
 impl Interpreter {
@@ -31,39 +35,45 @@ impl Interpreter {
         let limits = context.runtime_limits_mut();
         limits.set_recursion_limit(CALL_DEPTH);
         limits.set_stack_size_limit(STACK_VALUES);
-        limits.set_backtrace_limit(0);
-
-        let natives = host::natives(&mut context).into();
-        let source = concat!("(() => {", include_str!("prelude.js"), "return install})()");
-        let install = context.eval(Source::from_bytes(source))?.to_object(&mut context)?;
-        let prelude = install.call(&JsValue::undefined(), &[natives], &mut context)?;
-        let prelude = prelude.to_object(&mut context)?;
-        Ok(Self { context, hooks, prelude })
+        limits.set_backtrace_limit(errors::TRACED_CALLS);
+        errors::install(&mut context)?;
+        mends::install(&mut context)?;
+        rewrite::install(&mut context)?;
+        library::install(&mut context)?;
+        Ok(Self { context, hooks, rewriter: Rewriter::default(), scripts: 0 })
     }
 
     /// The script's value as text, or what it threw.
     pub fn eval(&mut self, code: &str) -> Result<String, String> {
-        let script = rewrite(code)?;
+        let script = self.rewriter.rewrite(code)?;
+        self.scripts += 1;
         let value = self.run(&script).and_then(|value| self.show(value));
         value.map_err(|error| self.explain(error))
     }
 
     fn run(&mut self, script: &Script) -> JsResult<JsValue> {
         self.hooks.unhandled.take();
-        let tools = calls::get_setting().tools;
-        let tools = tools.iter().map(|name| JsString::from(&**name).into());
-        let tools = JsArray::from_iter(tools, &mut self.context);
-        self.prelude("begin", &[tools.into()])?;
+        library::begin_script(&mut self.context)?;
+        self.calls("begin", &[])?;
 
-        self.context.eval(Source::from_bytes(&script.hoisted))?;
-        let end = self.context.eval(Source::from_bytes(&script.body))?;
+        let name = errors::script_name(self.scripts);
+        let source = |code| Source::from_bytes(code).with_path(Path::new(&name));
+        if !script.hoisted.is_empty() {
+            self.context.eval(source(&script.hoisted))?;
+        }
+        let end = self.context.eval(source(&script.body))?;
         let end = JsPromise::from_object(end.to_object(&mut self.context)?)?;
         loop {
             self.context.run_jobs()?;
-            let pending = end.state() == PromiseState::Pending;
-
-            if !pending && !self.prelude("busy", &[])?.to_boolean() {
+            let (pending, failed) = match end.state() {
+                PromiseState::Pending => (true, false),
+                state => (false, matches!(state, PromiseState::Rejected(_))),
+            };
+            if !pending && !self.calls("isBusy", &[failed.into()])?.to_boolean() {
                 break;
+            }
+            if self.calls("runTimer", &[])?.to_boolean() {
+                continue;
             }
             match calls::next() {
                 Some(settled) => self.deliver(settled)?,
@@ -82,10 +92,10 @@ impl Interpreter {
 
     fn deliver(&mut self, Settled { call, outcome }: Settled) -> JsResult<()> {
         let (text, code) = match outcome {
-            Ok(output) => (output.json, JsValue::undefined()),
-            Err(failure) => (failure.message, JsString::from(code(failure.kind)).into()),
+            Ok(output) => (JsString::from(output.json), JsValue::undefined()),
+            Err(failure) => (failure.message.into(), JsString::from(code(failure.kind)).into()),
         };
-        self.prelude("settle", &[call.into(), JsString::from(&*text).into(), code])?;
+        self.calls("settle", &[call.into(), text.into(), code])?;
         Ok(())
     }
 
@@ -95,18 +105,25 @@ impl Interpreter {
             if JsValue::from(promise.clone()) != JsValue::from(end.clone())
                 && let PromiseState::Rejected(reason) = JsPromise::from_object(promise)?.state()
             {
-                calls::log(&format!("Unhandled rejection: {}", self.show(reason)?));
+                calls::log(&format!("Unhandled rejection: {}", self.show_thrown(reason)?));
             }
         }
         Ok(())
     }
 
-    fn show(&mut self, value: JsValue) -> JsResult<String> {
+    fn show(&mut self, mut value: JsValue) -> JsResult<String> {
         if value.is_undefined() {
             return Ok(String::new());
         }
-        let shown = self.prelude("show", &[value])?;
-        host::text(&shown, &mut self.context)
+        if value.is_object() || value.is_symbol() {
+            value = library::call("printing", "show", &JsValue::undefined(), &[value], &mut self.context)?;
+        }
+        text::of(&value, &mut self.context)
+    }
+
+    fn show_thrown(&mut self, thrown: JsValue) -> JsResult<String> {
+        let place = errors::place(&thrown, self.scripts, &mut self.context)?;
+        Ok(self.show(thrown)? + &place)
     }
 
     fn explain(&mut self, error: JsError) -> String {
@@ -114,14 +131,16 @@ impl Interpreter {
             return format!("The script overflowed its stack: the limit is {CALL_DEPTH} calls deep.");
         }
         let plain = error.to_string();
-        let shown = error.into_opaque(&mut self.context).and_then(|thrown| self.show(thrown));
+        let shown = error.into_opaque(&mut self.context).and_then(|thrown| self.show_thrown(thrown));
         shown.ok().filter(|text| !text.is_empty()).unwrap_or(plain)
     }
 
-    fn prelude(&mut self, name: &str, arguments: &[JsValue]) -> JsResult<JsValue> {
-        let context = &mut self.context;
-        let function = self.prelude.get(JsString::from(name), context)?.to_object(context)?;
-        function.call(&JsValue::undefined(), arguments, context)
+    /// A function of `calls.js`, which has nothing to say until a script has used it.
+    fn calls(&mut self, name: &str, arguments: &[JsValue]) -> JsResult<JsValue> {
+        match library::is_loaded("calls", &self.context) {
+            true => library::call("calls", name, &JsValue::undefined(), arguments, &mut self.context),
+            false => Ok(JsValue::undefined()),
+        }
     }
 }
 

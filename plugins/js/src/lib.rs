@@ -1,11 +1,15 @@
 //! The JavaScript interpreter behind `eval`: Boa, as a guest like any other.
 //!
 //! One [`Interpreter`] lives as long as the instance, so globals last from script to script.
-//! [`rewrite`] turns a script into what Boa can run with top-level `await`. `prelude.js` defines
-//! `console` and `tools` on top of the few native functions in [`host`].
+//! [`rewrite`] turns a script into what Boa can run with top-level `await`. [`mends`] replaces the
+//! built-ins that are wrong or don't scale in Boa. [`library`] holds what Boa lacks, from `tools`
+//! and `console` to `Intl`, and loads each part when a script first touches it.
 
-mod host;
+mod errors;
+mod hooks;
 mod interpreter;
+mod library;
+mod mends;
 mod rewrite;
 
 use std::cell::RefCell;
@@ -20,7 +24,7 @@ use crate::interpreter::Interpreter;
 thread_local! {
     // Never dropped: the host discards the whole instance.
     static INTERPRETER: ManuallyDrop<RefCell<Interpreter>> =
-        ManuallyDrop::new(RefCell::new(Interpreter::new().expect("the prelude runs")));
+        ManuallyDrop::new(RefCell::new(Interpreter::new().expect("the built-ins can be replaced")));
 }
 
 struct Component;

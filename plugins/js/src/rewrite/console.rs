@@ -2,16 +2,13 @@
 //!
 //! Boa allows `await` only inside a function, where declarations would end with the script. So the
 //! code goes into an async function, its declarations become assignments to globals, which a later
-//! script may declare again, and its last expression becomes the function's value. Boa's own
-//! syntax tree has no positions for statements, hence a second parser. No edit moves a line.
+//! script may declare again, and its last expression becomes the function's value.
 
-use std::borrow::Cow;
-
-use oxc_allocator::Allocator;
-use oxc_ast::ast::{Class, Expression, FunctionBody, Statement, VariableDeclaration, VariableDeclarationKind};
+use oxc_ast::ast::{Class, Expression, FunctionBody, Program, Statement, VariableDeclaration, VariableDeclarationKind};
 use oxc_ast_visit::{Visit, walk};
-use oxc_parser::{ParseOptions, Parser, ParserReturn};
-use oxc_span::{GetSpan, SourceType, Span};
+use oxc_span::{GetSpan, Span};
+
+use super::{Edit, apply, line_breaks};
 
 const VALUE: &str = "$calzone$value";
 
@@ -23,18 +20,7 @@ pub struct Script {
     pub body: String,
 }
 
-pub fn rewrite(code: &str) -> Result<Script, String> {
-    let code = code.strip_prefix('\u{feff}').unwrap_or(code);
-    let code = &*with_final_object(code).map_or(Cow::Borrowed(code), Cow::Owned);
-    let allocator = Allocator::default();
-    let parsed = parse(&allocator, code);
-    if let Some(error) = parsed.diagnostics.iter().next() {
-        let at = error.labels.first().map_or(0, |label| label.offset() as usize);
-        let line = 1 + code.bytes().take(at).filter(|&byte| byte == b'\n').count();
-        return Err(format!("SyntaxError: {} (line {line})", error.message));
-    }
-
-    let program = &parsed.program;
+pub fn split(code: &str, program: &Program<'_>) -> Result<Script, String> {
     let mut edits = Edits::new(code);
     if let Some(hashbang) = &program.hashbang {
         edits.replace(hashbang.span, "");
@@ -52,26 +38,9 @@ pub fn rewrite(code: &str) -> Result<Script, String> {
     Ok(edits.finish())
 }
 
-fn parse<'a>(allocator: &'a Allocator, code: &'a str) -> ParserReturn<'a> {
-    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    Parser::new(allocator, code, SourceType::mjs()).with_options(options).parse()
-}
-
-/// A script that ends in `{ total, count }` means an object, though the language reads a block.
-fn with_final_object(code: &str) -> Option<String> {
-    let code = code.trim_end().trim_end_matches(';');
-    let parses = |code: &str| parse(&Allocator::default(), code).diagnostics.is_empty();
-    let starts_a_statement =
-        |before: &&str| before.is_empty() || before.ends_with('\n') || before.trim_end().ends_with(';');
-    let before = code.strip_suffix('}')?.rmatch_indices('{').map(|(at, _)| &code[..at]).find(starts_a_statement)?;
-    let wrapped = format!("{before};({})", &code[before.len()..]);
-    // What comes before must be whole by itself, as `if (x)` is not.
-    (parses(before) && parses(&wrapped)).then_some(wrapped)
-}
-
 struct Edits<'s> {
     code: &'s str,
-    edits: Vec<(Span, String)>,
+    edits: Vec<Edit>,
     names: Vec<String>,
     functions: Vec<Span>,
 }
@@ -154,11 +123,10 @@ impl<'s> Edits<'s> {
     }
 
     fn replace(&mut self, span: Span, text: &str) {
-        let lines = line_breaks(span.source_text(self.code));
-        self.edits.push((span, format!("{text}{lines}")));
+        self.edits.push((span, text.to_owned()));
     }
 
-    fn finish(mut self) -> Script {
+    fn finish(self) -> Script {
         let (mut hoisted, mut from) = (String::new(), 0);
         for name in &self.names {
             hoisted += &format!("var {name};");
@@ -169,15 +137,7 @@ impl<'s> Edits<'s> {
             from = function.end;
         }
 
-        let (mut body, mut from) = (format!("(async ({VALUE}) => {{"), 0);
-        self.edits.sort_by_key(|(span, _)| (span.start, span.end));
-        for (span, text) in &self.edits {
-            body += Span::new(from, span.start).source_text(self.code);
-            body += text;
-            from = span.end;
-        }
-        body += &self.code[from as usize..];
-        body += &format!("\n;return {VALUE}}})()");
+        let body = format!("(async ({VALUE}) => {{{}\n;return {VALUE}}})()", apply(self.code, self.edits));
         Script { hoisted, body }
     }
 }
@@ -203,8 +163,4 @@ impl<'a> Visit<'a> for Edits<'_> {
     fn visit_function_body(&mut self, _: &FunctionBody<'a>) {}
 
     fn visit_class(&mut self, _: &Class<'a>) {}
-}
-
-fn line_breaks(text: &str) -> String {
-    text.matches('\n').collect()
 }

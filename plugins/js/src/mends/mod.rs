@@ -1,0 +1,87 @@
+//! Native functions in place of those built-ins of Boa that give wrong results or take time with the square of
+//! their input. Each handles the ordinary case, and leaves the odd ones to the function that it replaces.
+//!
+//! The suites in `host/cli/tests/javascript` compare them with Node.
+
+mod appending;
+pub mod collation;
+mod collections;
+mod date_text;
+mod dates;
+pub mod json;
+mod pattern;
+mod regexps;
+mod replacement;
+mod sorting;
+mod strings;
+pub mod text;
+
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+
+pub use appending::ADD;
+
+/// Takes the original, then what a native function takes.
+pub trait Mend: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static {}
+
+impl<F: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static> Mend for F {}
+
+pub fn install(context: &mut Context) -> JsResult<()> {
+    appending::install(context)?;
+    collation::install(context)?;
+    collections::install(context)?;
+    dates::install(context)?;
+    json::install(context)?;
+    regexps::install(context)?;
+    sorting::install(context)?;
+    strings::install(context)
+}
+
+pub fn key(name: &str) -> PropertyKey {
+    JsString::from(name).into()
+}
+
+pub fn replace<F>(owner: &JsObject, key: impl Into<PropertyKey>, context: &mut Context, mend: F) -> JsResult<JsObject>
+where
+    F: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+{
+    let key = key.into();
+    let function = wrap(owner.get(key.clone(), context)?.to_object(context)?, mend, context)?;
+    owner.set(key, function.clone(), true, context)?;
+    Ok(function)
+}
+
+pub fn replace_getter<F>(owner: &JsObject, name: &str, context: &mut Context, mend: F) -> JsResult<()>
+where
+    F: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+{
+    let original = owner.borrow().properties().get(&key(name)).and_then(|it| it.get().cloned()).unwrap_or_default();
+    let getter = wrap(original.to_object(context)?, mend, context)?;
+    owner.define_property_or_throw(key(name), PropertyDescriptor::builder().get(getter), context).map(drop)
+}
+
+/// In `mend`, `this` is `new.target`, and undefined in a call without `new`.
+fn replace_constructor(name: &str, context: &mut Context, mend: impl Mend) -> JsResult<JsObject> {
+    let original = context.global_object().get(key(name), context)?.to_object(context)?;
+    let constructor = wrap(original.clone(), mend, context)?;
+    // Its static members are inherited.
+    constructor.set_prototype(Some(original.clone()));
+    let prototype = original.get(js_string!("prototype"), context)?.to_object(context)?;
+    prototype.set(js_string!("constructor"), constructor.clone(), true, context)?;
+    constructor.define_property_or_throw(key("prototype"), PropertyDescriptor::builder().value(prototype), context)?;
+    context.global_object().set(key(name), constructor.clone(), true, context)?;
+    Ok(constructor)
+}
+
+fn wrap(original: JsObject, mend: impl Mend, context: &mut Context) -> JsResult<JsObject> {
+    let name = original.get(js_string!("name"), context)?.to_string(context)?;
+    let length = original.get(js_string!("length"), context)?.to_u32(context)?;
+    let is_constructor = original.is_constructor();
+    let call = move |this: &JsValue, arguments: &[JsValue], original: &JsObject, context: &mut Context| {
+        mend(original, this, arguments, context)
+    };
+    let function = NativeFunction::from_copy_closure_with_captures(call, original);
+    let builder = FunctionObjectBuilder::new(context.realm(), function);
+    Ok(builder.name(name).length(length as usize).constructor(is_constructor).build().into())
+}
