@@ -12,13 +12,14 @@ mod memo;
 mod providers;
 mod queue;
 mod setup;
+mod tools;
 mod wire;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, ToolSpec, text};
+use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, text};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
@@ -27,6 +28,7 @@ pub use fault::Fault;
 pub use memo::Memo;
 pub use queue::Seat;
 pub use setup::{ADDRESS, Field, Keys, Kind, Setup, Source};
+pub use tools::Tools;
 
 use crate::providers::{KINDS, Provider, ollama};
 use crate::queue::Queue;
@@ -39,7 +41,7 @@ const LONGEST_NAME: usize = 300;
 
 pub struct Request<'a> {
     pub system: &'a str,
-    pub tools: &'a [ToolSpec],
+    pub tools: &'a Tools,
     pub messages: &'a [Message],
     pub memo: &'a Memo,
     /// The form that the answer must have.

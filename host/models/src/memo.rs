@@ -3,6 +3,7 @@
 //! rig builds every request from the whole history, which in a long thread costs more than the rest
 //! of a step. Chat Completions and Ollama write a `messages` array, turn by turn. So for those rig is
 //! given only the newest turns, and what it wrote for the earlier ones is put in front as the request leaves.
+//! The tools go in then too, since rig would copy their schemas several times for each request.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,6 +16,8 @@ use rig_core::wire::{Body, Encoded, Wire};
 use serde::Deserialize;
 use serde::de::Error;
 use serde_json::value::RawValue;
+
+use crate::Tools;
 
 /// For one conversation with one model, which may only grow after its last answer.
 #[derive(Clone, Default)]
@@ -41,6 +44,7 @@ pub struct Newest<'a> {
     pub messages: &'a [Message],
     /// They start with an answer, so a stand-in for the earlier turns has to go before them.
     pub follow_others: bool,
+    pub is_spliced: bool,
     pub left_out: LeftOut,
     memo: Memo,
     last_answer: Option<usize>,
@@ -65,21 +69,29 @@ impl Memo {
     /// For a wire that is not spliced.
     pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
         let left_out = self.0.lock().left_out;
-        Newest { messages: all, follow_others: false, left_out, memo: self.clone(), last_answer: None }
+        Newest {
+            messages: all,
+            follow_others: false,
+            is_spliced: false,
+            left_out,
+            memo: self.clone(),
+            last_answer: None,
+        }
     }
 
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
         let Earlier { count, left_out, .. } = *self.0.lock();
         let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
-        Newest { messages: &all[count..], follow_others: count > 0, left_out, memo: self.clone(), last_answer }
+        let (messages, follow_others) = (&all[count..], count > 0);
+        Newest { messages, follow_others, is_spliced: true, left_out, memo: self.clone(), last_answer }
     }
 }
 
 impl Newest<'_> {
     /// The model, sending whole conversations.
-    pub fn after_the_rest<W, T>(&self, Model { wire, transport }: Model<W, T>) -> Model<W, Splice<T>> {
+    pub fn after_the_rest<W, T>(&self, Model { wire, transport }: Model<W, T>, tools: Tools) -> Model<W, Splice<T>> {
         let (memo, stand_ins) = (self.memo.clone(), usize::from(self.follow_others));
-        Model { wire, transport: Splice { transport, memo, stand_ins, last_answer: self.last_answer } }
+        Model { wire, transport: Splice { transport, memo, tools, stand_ins, last_answer: self.last_answer } }
     }
 }
 
@@ -87,6 +99,7 @@ impl Newest<'_> {
 pub struct Splice<T> {
     transport: T,
     memo: Memo,
+    tools: Tools,
     stand_ins: usize,
     last_answer: Option<usize>,
 }
@@ -124,11 +137,14 @@ impl<T> Splice<T> {
             (earlier.count, open) = (count, &newest[at..]);
         }
 
-        let mut whole = String::with_capacity(earlier.json.len() + body.len());
+        let tools = self.tools.as_functions();
+        let mut whole = String::with_capacity(earlier.json.len() + tools.len() + body.len());
         whole.extend(["{\"messages\":[", system.get(), &earlier.json]);
         whole.extend(open.iter().flat_map(|message| [",", message.get()]));
         whole.push(']');
-        whole.extend(fields.iter().flat_map(|(name, value)| [",\"", name, "\":", value.get()]));
+        for (name, value) in fields {
+            whole.extend([",\"", name, "\":", if name == "tools" { tools } else { value.get() }]);
+        }
         Ok(whole + "}")
     }
 }

@@ -11,28 +11,30 @@ const LIVE_STATUS: &str = "CASE
     WHEN wake_at IS NOT NULL OR needs_model THEN 'sleeping'
     ELSE 'running' END";
 
+/// Leaves the search index to the caller.
 pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
     follow_state(db, thread, seq, entry)?;
     spending::add(db, thread, entry)?;
     entry.event.attachments().iter().try_for_each(|it| uploads::forget(db, &it.id))?;
-    follow_words(db, thread, seq, &entry.event)
+    follow_snippet(db, thread, &entry.event)
 }
 
 /// Builds the snippets and the search index from the whole journal.
 pub fn catch_up(db: &Connection) -> rusqlite::Result<()> {
     let mut page = journal::page(db, None, Seq(0), 1000)?;
     while let Some(last) = page.last() {
-        page.iter().try_for_each(|it| follow_words(db, &it.thread, it.seq, &it.entry.event))?;
+        page.iter().try_for_each(|it| follow_snippet(db, &it.thread, &it.entry.event))?;
+        page.iter().try_for_each(|it| search::add(db, &it.thread, it.seq, &it.entry.event))?;
         page = journal::page(db, None, last.seq, 1000)?;
     }
     Ok(())
 }
 
-fn follow_words(db: &Connection, thread: &ThreadId, seq: Seq, event: &Event) -> rusqlite::Result<()> {
+fn follow_snippet(db: &Connection, thread: &ThreadId, event: &Event) -> rusqlite::Result<()> {
     if let Some(snippet) = snippet::of(event) {
         db.prepare_cached("UPDATE threads SET snippet = ? WHERE id = ?")?.execute([&snippet, &thread.0])?;
     }
-    search::add(db, thread, seq, event)
+    Ok(())
 }
 
 fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {

@@ -13,7 +13,7 @@ use calzone_core::{Code, End, Entry, Error, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
-use crate::{Blobs, Store, failed, journal, projection, room};
+use crate::{Blobs, Store, failed, journal, projection, room, search};
 
 /// Bounds how long the first of a group waits for the rest to be written.
 const MOST_PER_COMMIT: usize = 512;
@@ -234,14 +234,16 @@ impl Scribe {
 
 fn write(db: &mut Connection, group: &[Append]) -> rusqlite::Result<Option<Seq>> {
     let transaction = db.transaction()?;
-    let mut newest = None;
+    let mut written = Vec::new();
     for Append { to, entries, .. } in group {
         for entry in entries {
             let seq = journal::insert(&transaction, &to.thread, entry)?;
             projection::apply(&transaction, &to.thread, seq, entry)?;
-            newest = Some(seq);
+            written.push((&to.thread, seq, &entry.event));
         }
     }
+    // Last, since many other statements make FTS5 write out what it has gathered as a segment of its own.
+    written.iter().try_for_each(|(thread, seq, event)| search::add(&transaction, thread, *seq, event))?;
     transaction.commit()?;
-    Ok(newest)
+    Ok(written.last().map(|(_, seq, _)| *seq))
 }

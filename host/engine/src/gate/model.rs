@@ -95,7 +95,8 @@ async fn ask(
         Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
         None => "Answer with what is asked for, and nothing else.".to_owned(),
     };
-    let request = Request { system: &system, tools: &[], messages, memo: &Memo::default(), schema, seat, attempts };
+    let (tools, memo) = (&Default::default(), &Memo::default());
+    let request = Request { system: &system, tools, messages, memo, schema, seat, attempts };
     models.answer(model, &request, &mut |_| ()).await
 }
 

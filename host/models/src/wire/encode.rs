@@ -50,7 +50,15 @@ pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayT
             }
         }
     }
-    encoded.tools = request.tools.iter().map(definition).collect();
+    encoded.tools = match newest.is_spliced {
+        // rig only has to know whether there are any.
+        true => Vec::from_iter(request.tools.first().map(|it| ToolDefinition {
+            name: wire_name(&it.name),
+            description: String::new(),
+            parameters: Value::Null,
+        })),
+        false => request.tools.iter().map(definition).collect(),
+    };
     encoded.output_schema = request.schema.cloned().map(TryInto::try_into).transpose().map_err(Error::internal)?;
     Ok(encoded)
 }
@@ -123,7 +131,7 @@ fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Excha
 
 /// In the form that every provider takes: described, and a plain object at the top. The gate still
 /// holds the arguments to the tool's own schema.
-fn definition(ToolSpec { name, description, schema }: &ToolSpec) -> ToolDefinition {
+pub fn definition(ToolSpec { name, description, schema }: &ToolSpec) -> ToolDefinition {
     let mut top = schema.as_object().cloned().unwrap_or_default();
     let mut properties = top.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
     for branches in ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| top.shift_remove(key)) {

@@ -12,6 +12,7 @@ use rig_core::operation::Completion;
 use rig_core::streaming::{Item, StreamEvent};
 use rig_core::wire::{Encoded, Wire};
 
+pub use self::encode::definition;
 use crate::endpoint::Endpoint;
 use crate::memo::Newest;
 use crate::{Facts, Fault, Listener, Progress, Reply, Request};
@@ -46,7 +47,8 @@ impl Asking<'_, '_> {
         adjust: impl FnOnce(&mut CompletionRequest),
     ) -> Result<Reply, Fault> {
         let newest = self.request.memo.newest(self.request.messages);
-        self.send(newest.after_the_rest(model), newest, at, adjust).await
+        let model = newest.after_the_rest(model, self.request.tools.clone());
+        self.send(model, newest, at, adjust).await
     }
 
     async fn send<W: Wire<Op = Completion> + ReplayTarget, T: Transport<W>>(
@@ -61,6 +63,7 @@ impl Asking<'_, '_> {
         let fault = |error| Fault::of(&error, at);
         let silent = |_| Fault::passing(format!("The model was silent for {} s.", at.silence.as_secs()));
         let (mut stream, mut size) = (model.stream(encoded).map_err(fault)?, 0);
+        drop(model);
         while let Some(item) = tokio::time::timeout(at.silence, stream.next()).await.map_err(silent)? {
             let Item::Event(event) = item.map_err(fault)? else { continue };
             match &event {

@@ -52,7 +52,15 @@ struct Document;
 struct Done {}
 
 pub fn router() -> Router<App> {
-    let (router, document) = OpenApiRouter::with_openapi(Document::openapi())
+    // The document takes megabytes, and is seldom asked for.
+    Router::from(described())
+        .route("/api/openapi.json", get(async || Json(complete(described().into_openapi()))))
+        .fallback(page_or_nothing)
+        .method_not_allowed_fallback(async |method, uri| no_route(StatusCode::METHOD_NOT_ALLOWED, &method, &uri))
+}
+
+fn described() -> OpenApiRouter<App> {
+    OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(ping))
         .routes(routes!(stop))
         .merge(providers::routes())
@@ -75,11 +83,6 @@ pub fn router() -> Router<App> {
         .merge(servers::routes())
         .merge(access::routes())
         .merge(changes::routes())
-        .split_for_parts();
-    router
-        .route("/api/openapi.json", get(async || Json(complete(document))))
-        .fallback(page_or_nothing)
-        .method_not_allowed_fallback(async |method, uri| no_route(StatusCode::METHOD_NOT_ALLOWED, &method, &uri))
 }
 
 async fn page_or_nothing(method: Method, uri: Uri) -> Result<Response, Refusal> {

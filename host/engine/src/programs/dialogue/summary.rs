@@ -45,7 +45,8 @@ impl Dialogue<'_> {
         transcript.sent = size::of_text(&prompt);
         let (messages, memo, seat, attempts) =
             (&[Message::User(prompt)], &Memo::default(), &self.drive.seat, self.drive.attempts());
-        let request = Request { system: SUMMARISER, tools: &[], messages, memo, schema: None, seat, attempts };
+        let tools = &Default::default();
+        let request = Request { system: SUMMARISER, tools, messages, memo, schema: None, seat, attempts };
         let mut only_retries = |progress: Progress<'_>| {
             if matches!(progress, Progress::Retrying { .. }) {
                 listener(progress);

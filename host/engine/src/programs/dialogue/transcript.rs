@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use calzone_core::{Error, Fullness, Message, Result, ToolSpec};
-use calzone_models::Memo;
+use calzone_models::{Memo, Tools};
 
 use super::Dialogue;
 use super::messages::Writer;
@@ -18,7 +18,7 @@ const LEAST_ROOM: usize = 1024;
 #[derive(Default)]
 pub struct Transcript {
     pub(super) system: String,
-    pub(super) tools: Vec<ToolSpec>,
+    pub(super) tools: Tools,
     /// A specialist's task.
     pub(super) opening: Option<Turn>,
     pub(super) messages: Vec<Message>,
@@ -49,7 +49,7 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(system: String, tools: Vec<ToolSpec>, opening: Option<Turn>) -> Self {
-        Self { system, tools, opening, ..Self::default() }
+        Self { system, tools: Tools::new(tools), opening, ..Self::default() }
     }
 
     fn window(&self) -> u64 {
