@@ -31,6 +31,14 @@ impl Engine {
             Err(error) if error.code == Code::NotFound => return,
             Err(error) => return tracing::error!(thread = id.0, cause = %error, "A thread can't be resumed."),
         };
+        // The call may be skipped or cancelled, and so never come back to its file.
+        let cut_off: Vec<_> = thread.read(|state| {
+            let open = state.run.iter().flat_map(|run| run.open.iter().map(|id| &run.calls[id]));
+            open.filter_map(|call| call.changing.clone()).collect()
+        });
+        for target in cut_off {
+            self.disk.clear_up(*target).await;
+        }
         let (listed, is_active) =
             thread.read(|state| (state.listed, state.run.as_ref().is_some_and(|run| !run.parked)));
         match setback.filter(|_| is_active) {

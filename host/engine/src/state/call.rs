@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use calzone_core::{ApprovalId, CallId, Change, Decision, Digest, Error, Expected, Outcome, Payload, Pin, Principal};
+use calzone_core::{
+    ApprovalId, CallId, Change, Decision, Digest, Error, Expected, Outcome, Payload, Pin, Place, Principal,
+};
 use jiff::Timestamp;
 
 use crate::standing::Link;
@@ -29,6 +31,8 @@ pub struct Call {
     pub intent: Option<Option<Box<Change>>>,
     /// How many files a WASI tool has changed.
     pub changes: usize,
+    /// The target of its latest change, which a crash may have cut off.
+    pub changing: Option<Box<Place>>,
     pub program: Option<Program>,
     pub specialist: Option<Link>,
     /// What an MCP server returned in place of a result, and the user's answers to that so far.

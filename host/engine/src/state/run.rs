@@ -202,8 +202,13 @@ impl Run {
                 self.update(approval.call, |call| call.approval = Some(approval.id.clone()));
             }
             Event::Decision { approval, decision } => self.decided(approval, decision),
-            Event::Intent { call, change } => self.update(Some(*call), |call| call.intent = Some(change.clone())),
-            Event::Change { call, .. } => self.update(Some(*call), |call| call.changes += 1),
+            Event::Intent { call, change } => self.update(Some(*call), |call| {
+                call.intent = Some(change.clone());
+                call.changing = change.as_ref().map(|it| it.target().clone().into());
+            }),
+            Event::Change { call, change } => self.update(Some(*call), |call| {
+                (call.changes, call.changing) = (call.changes + 1, Some(change.target().clone().into()));
+            }),
             Event::Program { call, pin } => {
                 let program = Program {
                     pin: pin.clone(),
@@ -274,6 +279,7 @@ impl Run {
             was_granted: false,
             intent: None,
             changes: 0,
+            changing: None,
             program: None,
             specialist: None,
             round: None,

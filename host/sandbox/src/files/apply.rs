@@ -7,6 +7,7 @@ use std::path::Path;
 
 use calzone_core::{Change, Code, Digest, Place, Result};
 use cap_fs_ext::DirExt;
+use cap_std::ambient_authority;
 use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, Metadata, MetadataExt, OpenOptions};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
@@ -14,7 +15,7 @@ use rustix::io::Errno;
 use super::locate::{LastLink, Location, open_file};
 use super::plan::{Planned, Step};
 use super::survey::survey;
-use super::{Tree, about};
+use super::{Disk, Tree, about};
 
 impl Planned {
     pub fn apply(self) -> Result<()> {
@@ -53,8 +54,7 @@ impl Planned {
         like: Option<&Metadata>,
         finish: impl FnOnce(&File) -> io::Result<()>,
     ) -> io::Result<()> {
-        // Named after the target, so that the attempt after a crash clears up the last one's.
-        let temporary = format!(".calzone-{:.16}.tmp", Digest::of(&self.target.name).to_string());
+        let temporary = temporary_for(&self.target.name);
         let _ = folder.remove_file(&temporary);
         let mut file = folder.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?.into_std();
         let fill = || {
@@ -111,6 +111,11 @@ impl Planned {
     }
 }
 
+/// Named after its target, so that it can be found after a crash.
+fn temporary_for(name: &str) -> String {
+    format!(".calzone-{:.16}.tmp", Digest::of(name).to_string())
+}
+
 /// Opens the last of these folders, each in the one before, and makes those that are missing.
 pub fn make_folders(top: Dir, names: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Dir> {
     names.into_iter().try_fold(top, |folder, name| {
@@ -128,6 +133,19 @@ fn sync(folder: &Dir) -> io::Result<()> {
     match folder.open(".").and_then(|opened| opened.sync_all()) {
         Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
         other => other,
+    }
+}
+
+impl Disk {
+    /// Removes the half-written file that a crash may have left beside the target of a change.
+    pub async fn clear_up(&self, target: Place) {
+        let lock = self.locks.take(vec![target.host.clone()]).await;
+        let remove = move || {
+            let (_lock, (folder, name)) = (lock, target.host.rsplit_once('/')?);
+            Path::new(folder).canonicalize().ok().filter(|real| real == folder)?;
+            Dir::open_ambient_dir(folder, ambient_authority()).ok()?.remove_file(temporary_for(name)).ok()
+        };
+        let _ = tokio::task::spawn_blocking(remove).await;
     }
 }
 
