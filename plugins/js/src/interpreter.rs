@@ -61,7 +61,8 @@ impl Interpreter {
         if !script.hoisted.is_empty() {
             self.context.eval(source(&script.hoisted))?;
         }
-        let end = self.context.eval(source(&script.body))?;
+        let body = self.context.eval(source(&script.body))?.to_object(&mut self.context)?;
+        let end = body.call(&JsValue::undefined(), &[], &mut self.context)?;
         let end = JsPromise::from_object(end.to_object(&mut self.context)?)?;
         loop {
             self.context.run_jobs()?;

@@ -116,7 +116,8 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         tool(
             EVAL,
             Kind::Eval,
-            "Run JavaScript and get its last value. Call tools like: await tools.readFile({file_path})",
+            "Run JavaScript and get its last value. Call tools like: await tools.readFile({file_path}). \
+             parseCsv(text) gives an object for each row.",
             &["code"],
             json!({ "code": text }),
         ),

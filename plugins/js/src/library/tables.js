@@ -35,7 +35,9 @@ function tables(host) {
     // A reader skips an empty line.
     /** @type {(values: unknown[]) => string} */
     const line = (values) => `${values.map(field).join(delimiter) || '""'}\n`;
-    if (rows.every(Array.isArray)) return rows.map(line).join("");
+    /** @type {unknown[]} */
+    const lists = rows;
+    if (lists.every((row) => Array.isArray(row))) return lists.map(line).join("");
     const names = [...new Set(rows.flatMap(Object.keys))];
     return (header ? line(names) : "") + rows.map((row) => line(names.map((name) => row[name]))).join("");
   };

@@ -69,6 +69,7 @@ function timers(host) {
       return true;
     },
 
+    /** @type {Timers["wake"]} */
     wake(call, failure) {
       if (failure && sleeps.has(call)) throw new Error(`A timer could not wait: ${failure}`);
       reached = Math.max(reached, sleeps.get(call) ?? 0);

@@ -16,7 +16,7 @@ const VALUE: &str = "$calzone$value";
 pub struct Script {
     /// Declares the script's names and defines its functions, as globals.
     pub hoisted: String,
-    /// Evaluates to a promise of the script's value.
+    /// Evaluates to an async function that gives the script's value. A call in this text would show in errors.
     pub body: String,
 }
 
@@ -137,7 +137,7 @@ impl<'s> Edits<'s> {
             from = function.end;
         }
 
-        let body = format!("(async ({VALUE}) => {{{}\n;return {VALUE}}})()", apply(self.code, self.edits));
+        let body = format!("(async ({VALUE}) => {{{}\n;return {VALUE}}})", apply(self.code, self.edits));
         Script { hoisted, body }
     }
 }
