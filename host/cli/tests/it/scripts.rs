@@ -50,11 +50,14 @@ async fn a_script_gives_its_console_and_its_last_value() {
         ("(await tools.ls({path: '/a'})).map(it => Date.now() - new Date(it.modified) < 1e7)", "[true]"),
         ("const a = 1, b = 2\n{ a, b: {\n  b } };", r#"{"a":1,"b":{"b":2}}"#),
         ("let a = 1; if (a > 1)\n{ a }", ""),
+        ("console.log('%s: %d%', 'rate', 5, {sum: NaN})", "rate: 5% {\"sum\":\"NaN\"}"),
+        ("const URL = 1, task = 2; function atob() { return 3 }; [URL, task, atob(), btoa('a')]", "[1,2,3,\"YQ==\"]"),
+        ("let s = 'a'.repeat(1e5); while (s) s = s.slice(1); 'no chain to drop'", "no chain to drop"),
         ("console.time('t'); console.assert(1 > 2, 'no')", "Assertion failed: no"),
         ("await tools.glob({pattern: 'un*'})", r#"["/unawaited"]"#),
         (
             "tools.readFile({file_path: '/absent'}); 1",
-            "Unhandled rejection: Error: read_file: /absent does not exist.\n1",
+            "Unhandled rejection: Error: read_file: /absent does not exist. (line 1)\n1",
         ),
         (
             "[typeof fetch, typeof require, typeof process, typeof tools.eval].join()",

@@ -187,3 +187,22 @@ for (const key of ["exec", "test", Symbol.match, Symbol.matchAll, Symbol.replace
   ]);
   check([key, "on a string"], () => method.call("a", "a"));
 }
+for (const source of [
+  ...[
+    "[\\W_]+",
+    "[^\\W\\d_]+",
+    "[\\s\\W]",
+    "[\\W-]",
+    "[s-\\W]",
+    "[\\u0080-\\uffff]",
+    "[^a-c\\xc0-\\u017f]",
+    "[^-\\u2200]",
+    "[a-z-é-\\u2200]",
+    "[a-k-\\u2200]",
+  ],
+  ...["\\[\\W]", "\\ud83d\\ude00", "[\\ud83d\\ude00]", "\\ud83d[\\ude00-\\ude4f]", "\\\\ud83d"],
+]) {
+  for (const flags of ["g", "gi", "giu"]) {
+    check(["respelled", source, flags], () => "Tasks_KS [.] é-É 😀 \\ud83d".replace(new RegExp(source, flags), "<$&>"));
+  }
+}

@@ -31,8 +31,13 @@ function printing({ log }) {
   const print = (...values) => {
     const rest = values.slice(1);
     /** @type {(mark: string) => string} */
-    const fillIn = (mark) => (rest.length > 0 ? show(rest.shift()) : mark);
-    const first = values.slice(0, 1).map((it) => (typeof it === "string" ? it.replace(/%[sdifoOj]/g, fillIn) : it));
+    const fillIn = (mark) => {
+      if (mark === "%%" && values.length > 1) return "%";
+      if (rest.length === 0) return mark;
+      const value = rest.shift();
+      return mark === "%c" ? "" : show(mark === "%i" ? parseInt(String(value)) : value);
+    };
+    const first = values.slice(0, 1).map((it) => (typeof it === "string" ? it.replace(/%[sdifoOjc%]/g, fillIn) : it));
     log([...first, ...rest].map(show).join(" "));
   };
 

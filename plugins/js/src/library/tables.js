@@ -19,6 +19,7 @@ function tables(host) {
   const parseCsv = (text, { header = true, delimiter, ...unknown } = {}) => {
     if (typeof text !== "string") throw new TypeError("parseCsv takes a text, like that of await tools.readFile(…)");
     refuse("parseCsv", unknown);
+    if (typeof header !== "boolean") throw new TypeError("parseCsv's header is true or false");
     if (delimiter !== undefined) checkDelimiter(delimiter);
     return host.parseCsv(text, header, delimiter);
   };

@@ -10,6 +10,7 @@ mod date_text;
 mod dates;
 pub mod json;
 mod pattern;
+mod pattern_text;
 mod regexps;
 mod replacement;
 mod sorting;

@@ -3,6 +3,7 @@
 use boa_engine::JsString;
 use regress::Regex;
 
+use super::pattern_text::respelled;
 use super::replacement::Found;
 use super::text::as_utf16;
 
@@ -20,10 +21,11 @@ pub struct Pattern {
 impl Pattern {
     pub fn new(source: &JsString, flags: &str) -> Result<Self, regress::Error> {
         let is_unicode = flags.contains(['u', 'v']);
-        let mut points: Vec<u32> = match is_unicode {
+        let points: Vec<u32> = match is_unicode {
             true => source.code_points().map(|point| point.as_u32()).collect(),
             false => source.iter().map(u32::from).collect(),
         };
+        let mut points = respelled(&points, flags);
         let is_sticky = flags.contains('y');
         let has_exit = is_sticky || (!flags.contains(['m', 'v']) && is_anchored(&points));
         if has_exit {

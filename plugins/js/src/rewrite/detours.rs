@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
 use oxc_ast::ast::{
-    ArrowFunctionExpression, AssignmentExpression, AssignmentOperator, AssignmentTarget, BinaryExpression,
-    BinaryOperator, CallExpression, Expression, ObjectProperty, Program, PropertyDefinition, SimpleAssignmentTarget,
-    VariableDeclarator,
+    ArrowFunctionExpression, AssignmentExpression, AssignmentOperator, AssignmentTarget, AssignmentTargetProperty,
+    BinaryExpression, BinaryOperator, CallExpression, Expression, ObjectAssignmentTarget, ObjectPattern,
+    ObjectProperty, Program, PropertyDefinition, SimpleAssignmentTarget, VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
@@ -40,7 +40,8 @@ pub fn install(context: &mut Context) -> JsResult<()> {
 pub struct Detours {
     /// The variables and properties that were given a string somewhere. A wrong guess costs only time.
     texts: HashSet<String>,
-    literals: usize,
+    /// The last number that was given to a literal or a name.
+    numbered: usize,
 }
 
 impl Detours {
@@ -164,9 +165,9 @@ impl<'a> Finder<'_> {
 
     /// Boa compiles a literal each time that it is reached. This keeps the first object.
     fn keep(&mut self, literal: Span) {
-        self.known.literals += 1;
+        self.known.numbered += 1;
         // The space keeps it apart from a word, as in `return/a/.test(b)`.
-        self.insert(literal.start, format!(" {ONCE}({}, () => ", self.known.literals));
+        self.insert(literal.start, format!(" {ONCE}({}, () => ", self.known.numbered));
         self.insert(literal.end, ")");
     }
 }
@@ -174,7 +175,7 @@ impl<'a> Finder<'_> {
 impl<'a> Visit<'a> for Finder<'_> {
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
         let (target, value) = (it.left.span(), it.right.span());
-        let name = name_of(&it.left).filter(|name| self.known.texts.contains(*name));
+        let name = name_of(&it.left).filter(|name| *name != "length" && self.known.texts.contains(*name));
         let written = target.source_text(self.code);
         // A target in parentheses is shorter than what stands before the operator.
         let is_bare = target.start == it.span.start && !written.contains(['\n', '/']);
@@ -187,6 +188,40 @@ impl<'a> Visit<'a> for Finder<'_> {
             AssignmentOperator::Assign if name.is_some() && self.append_to(target, &it.right) => {}
             _ => walk::walk_assignment_expression(self, it),
         }
+    }
+
+    /// From its second run on, Boa's `list.length = 0` sets the number and keeps the items. `list["length"]` is right.
+    fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
+        walk::walk_simple_assignment_target(self, it);
+        if let SimpleAssignmentTarget::StaticMemberExpression(member) = it
+            && member.property.name == "length"
+        {
+            self.edits.push((Span::new(member.object.span().end, member.property.span.start), "[".into()));
+            self.edits.push((member.property.span, "'length']".into()));
+        }
+    }
+
+    /// In `{ a: { b }, ...rest }`, Boa leaves `a` in the rest unless it is also taken whole.
+    fn visit_object_pattern(&mut self, it: &ObjectPattern<'a>) {
+        let nested = it.properties.iter().filter(|it| !it.computed && it.value.get_identifier_name().is_none());
+        for key in nested.map(|it| it.key.span()).filter(|_| it.rest.is_some()) {
+            self.known.numbered += 1;
+            self.insert(key.start, format!("{}: {SAME}{}, ", key.source_text(self.code), self.known.numbered));
+        }
+        walk::walk_object_pattern(self, it);
+    }
+
+    /// The same, in an assignment.
+    fn visit_object_assignment_target(&mut self, it: &ObjectAssignmentTarget<'a>) {
+        for property in it.properties.iter().filter(|_| it.rest.is_some()) {
+            if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property
+                && !property.computed
+            {
+                let key = property.name.span();
+                self.insert(key.start, format!("{}: {SAME}.unused, ", key.source_text(self.code)));
+            }
+        }
+        walk::walk_object_assignment_target(self, it);
     }
 
     /// For `reduce((text, line) => text + line + "\n")`.
