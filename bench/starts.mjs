@@ -36,19 +36,32 @@ export async function startTimes(starts, turns) {
 }
 
 /**
- * The median of each one's resident memory after a rest, in megabytes.
+ * The medians of each one's memory, in megabytes: resident once ready and after a rest, and then without mapped files.
  * @param {Start[]} starts
  * @param {number} turns
  * @param {number} seconds
  */
 export async function idleMemory(starts, turns, seconds) {
-  const sizes = starts.map(() => /** @type {number[]} */ ([]));
+  const sizes = starts.map(() => /** @type {number[][]} */ ([]));
   for (let turn = 0; turn < turns; turn++) {
     const programs = [];
-    for (const start of starts) programs.push(await start());
+    for (const start of starts) {
+      const program = await start();
+      programs.push({ ...program, ready: megabytes(program.pid, "VmRSS") });
+    }
     await setTimeout(seconds * 1000);
-    programs.forEach(({ pid }, index) => sizes[index].push(megabytes(pid, "VmRSS")));
+    programs.forEach(({ pid, ready }, index) =>
+      sizes[index].push([ready, megabytes(pid, "VmRSS"), megabytes(pid, "RssAnon")]),
+    );
     await Promise.all(programs.map(({ stop }) => stop()));
   }
-  return sizes.map((figures) => quantile(figures, 0.5));
+  return sizes.map((rows) => {
+    const [ready, rested, own] = [0, 1, 2].map((column) =>
+      quantile(
+        rows.map((row) => row[column]),
+        0.5,
+      ),
+    );
+    return { ready, rested, own };
+  });
 }

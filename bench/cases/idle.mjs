@@ -22,11 +22,12 @@ export async function measure({ work, withPeer, size: turns = 11 }) {
   const memory = await idleMemory(starts, RESTS, REST_SECONDS);
   return [
     "Ready is from the spawn until Calzone has served the inbox, or the peer has built its agent and read its " +
-      `database: the median of ${turns} starts in turns. Memory is resident after ${REST_SECONDS} s, the median of ` +
-      `${RESTS}.`,
+      `database: the median of ${turns} starts in turns. Memory is resident, the median of ${RESTS}.`,
     table(BESIDE_PEER, [
       cost("Start to ready, ms", times[0], times[1], atLeast(10)),
-      cost("Idle memory, MB", memory[0], memory[1], atLeast(5)),
+      cost("Memory once ready, MB", memory[0].ready, memory[1]?.ready, atLeast(5)),
+      cost(`Memory after ${REST_SECONDS} s, MB`, memory[0].rested, memory[1]?.rested, atLeast(5)),
+      cost("That without mapped files, MB", memory[0].own, memory[1]?.own),
     ]),
   ];
 }

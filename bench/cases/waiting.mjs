@@ -33,7 +33,7 @@ export async function measure({ work, size: threads = 100_000 }) {
 
   const starts = [full, empty].map((folder) => () => readyCalzone(model.url, folder));
   const times = await startTimes(starts, STARTS);
-  const memory = await idleMemory(starts, RESTS, REST_SECONDS);
+  const memory = (await idleMemory(starts, RESTS, REST_SECONDS)).map((it) => it.rested);
 
   const calzone = await readyCalzone(model.url, full);
   assert.equal(await calzone.metric('threads{status="waiting"}'), threads);

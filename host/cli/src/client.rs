@@ -17,6 +17,7 @@ use crate::terminal;
 const START_TIME: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(10);
 
+#[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
     url: Url,
@@ -138,12 +139,16 @@ impl Client {
     }
 
     pub async fn entries(&self, id: &ThreadId) -> Result<Vec<Recorded>> {
+        self.entries_after(id, Seq(0)).await
+    }
+
+    pub async fn entries_after(&self, id: &ThreadId, after: Seq) -> Result<Vec<Recorded>> {
         #[derive(Deserialize)]
         struct Page {
             entries: Vec<Recorded>,
             next: Option<Seq>,
         }
-        let (mut entries, mut next) = (Vec::new(), Some(Seq(0)));
+        let (mut entries, mut next) = (Vec::new(), Some(after));
         while let Some(after) = next {
             let page: Page =
                 self.read(self.request(Method::GET, &["threads", &id.0, "entries"]).query(&[("after", after)])).await?;

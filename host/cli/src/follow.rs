@@ -29,6 +29,7 @@ pub struct Follower {
     cursor: Seq,
     /// Print only the thread as JSON, at the end.
     json: bool,
+    is_in_chat: bool,
     /// When to look at the open approvals.
     look_at: Option<Instant>,
     failure: Option<calzone_core::Error>,
@@ -41,15 +42,33 @@ impl Follower {
         earlier.iter().for_each(|recorded| transcript.pass_over(&recorded.entry));
         let cursor = earlier.last().map_or(Seq(0), |last| last.seq);
         let look_at = (!earlier.is_empty()).then(|| Instant::now() + SETTLE);
-        Self { client, thread, transcript, cursor, json, look_at, failure: None }
+        Self { client, thread, transcript, cursor, json, is_in_chat: false, look_at, failure: None }
     }
 
-    pub async fn follow(mut self) -> Result<ExitCode> {
+    pub fn thread(&self) -> &ThreadId {
+        &self.thread
+    }
+
+    /// Prints what has happened since it last followed. Gives whether a run is still under way.
+    pub async fn catch_up(&mut self, client: &Client) -> Result<bool> {
+        self.client = client.clone();
+        let missed = client.entries_after(&self.thread, self.cursor).await?;
+        // Asked after the entries, so that an end which they lack is either known here or still to be heard.
+        let has_ended = client.thread(&self.thread).await?.row.status.has_ended();
+        for recorded in if has_ended { client.entries_after(&self.thread, self.cursor).await? } else { missed } {
+            self.take_entry(recorded);
+        }
+        self.look_at = Some(Instant::now() + SETTLE);
+        Ok(!has_ended)
+    }
+
+    pub async fn follow(&mut self) -> Result<ExitCode> {
         let id = self.thread.clone();
         let view = tokio::select! {
             view = self.until_it_rests() => view?,
             _ = tokio::signal::ctrl_c() => {
-                terminal::note(&format!("\nThe run goes on. To end it: calzone cancel {id}"));
+                self.transcript.finish_answer("");
+                terminal::note(&format!("\nThe run goes on. To end it: {}", self.command("cancel")));
                 return Ok(ExitCode::from(INTERRUPTED));
             }
         };
@@ -62,8 +81,10 @@ impl Follower {
             }
             Status::Done => Ok(ExitCode::SUCCESS),
             Status::Failed => {
-                terminal::error(&self.failure.unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default())));
-                terminal::note(&format!("To try again: calzone retry {id}"));
+                terminal::error(
+                    &self.failure.take().unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default())),
+                );
+                terminal::note(&format!("To try again: {}", self.command("retry")));
                 Ok(ExitCode::FAILURE)
             }
             Status::Cancelled => Ok(ExitCode::FAILURE),
@@ -73,10 +94,19 @@ impl Follower {
                 Ok(ExitCode::from(WAITING))
             }
             Status::Running | Status::Waiting | Status::Sleeping => {
-                terminal::note(&format!("Thread {id} waits in Action."));
+                let back = if self.is_in_chat && terminal::is_attended() { " Enter asks again." } else { "" };
+                terminal::note(&format!("Thread {id} waits in Action.{back}"));
                 Ok(ExitCode::from(WAITING))
             }
         }
+    }
+
+    pub fn in_chat(self) -> Self {
+        Self { is_in_chat: true, ..self }
+    }
+
+    fn command(&self, verb: &str) -> String {
+        if self.is_in_chat { format!("/{verb}") } else { format!("calzone {verb} {}", self.thread) }
     }
 
     /// Until the run ends or waits for a decision that isn't made here. A restart of the server is sat out.
@@ -136,9 +166,10 @@ impl Follower {
             serde_json::from_str(data).iter().filter(|_| !self.json).for_each(|delta| self.transcript.stream(delta));
             return false;
         }
-        let Ok(Recorded { seq, entry, .. }) = serde_json::from_str(data) else {
-            return false;
-        };
+        serde_json::from_str(data).is_ok_and(|recorded| self.take_entry(recorded))
+    }
+
+    fn take_entry(&mut self, Recorded { seq, entry, .. }: Recorded) -> bool {
         self.cursor = seq;
         if !self.json {
             self.transcript.print(&entry);
@@ -165,7 +196,7 @@ impl Follower {
         for approval in approvals.iter().filter(|_| !self.json) {
             card::print(To::Remarks, approval);
             asking = asking && self.put_to_user(approval).await;
-            if !asking {
+            if !(asking || self.is_in_chat && terminal::is_attended()) {
                 card::print_commands(To::Remarks, approval);
             }
         }

@@ -11,6 +11,7 @@ mod commands;
 mod follow;
 mod home;
 mod logging;
+mod message;
 mod prompt;
 mod terminal;
 mod transcript;
@@ -22,8 +23,8 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, automation, backup, call, decide, doctor, export, grant, import, inbox, logs, mcp, notify, open,
-    plugin, provider, run, secret, serve, service, settings, show, skill, stop, undo,
+    Format, access, automation, backup, call, chat, decide, doctor, export, grant, import, inbox, logs, mcp, notify,
+    open, plugin, provider, reference, run, secret, serve, service, settings, show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -31,6 +32,9 @@ use crate::commands::{
 /// With no command, Calzone serves and opens the inbox. Any other command starts a server in the background if none is running.
 #[derive(Parser)]
 #[command(name = "calzone", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Examples:\n  calzone\n  calzone grant add ~/notes --ask\n  calzone run \"Summarise /local/notes\""
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -45,9 +49,12 @@ enum Command {
     /// Open the inbox, and print a sign-in link and its QR code for another device
     Open(open::Args),
     /// Stop the server. Runs go on at its next start
+    #[command(after_help = "Example:\n  calzone stop")]
     Stop,
     /// Hand over a task, or start a skill
     Run(run::Args),
+    /// Hold a conversation, or take up any thread
+    Chat(chat::Args),
     /// List threads
     Inbox(inbox::Args),
     /// Print a thread and what it waits for, and mark it read
@@ -69,6 +76,7 @@ enum Command {
     /// Put back the files that a thread changed, moved or deleted
     Undo(undo::Undo),
     /// Show who can reach what, what each used, and what was denied
+    #[command(after_help = "Example:\n  calzone access")]
     Access(Format),
     /// Show or change what is hidden and protected in every grant, and when approvals expire
     Rules(access::RuleArgs),
@@ -114,7 +122,12 @@ enum Command {
     /// Print the newest lines of the server's log
     Logs(logs::Args),
     /// Check the data folder, secret store, confinement, providers and servers, and say how to mend each
+    #[command(after_help = "Example:\n  calzone doctor --json")]
     Doctor(Format),
+    /// Print a shell's completion script
+    Completions(reference::Completions),
+    /// Write a manual page for each command into a folder
+    Manual(reference::Manual),
     /// The server runs this around each native program
     #[command(name = serve::KEEP, hide = true)]
     Keep,
@@ -152,6 +165,7 @@ fn main() -> ExitCode {
 async fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => return run::run(args).await,
+        Command::Chat(args) => return chat::chat(args).await,
         Command::Retry(args) => return run::retry(args).await,
         Command::Call(args) => return call::call(args).await,
         Command::Serve(args) => serve::serve(args).await?,
@@ -184,7 +198,52 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Secret(command) => secret::secret(command).await?,
         Command::Mcp(command) => mcp::mcp(command).await?,
         Command::Import(command) => import::import(command).await?,
+        Command::Completions(args) => reference::completions(args),
+        Command::Manual(args) => reference::manual(args)?,
         Command::Compile { .. } | Command::Keep => {}
     }
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn shown(command: &clap::Command) -> Vec<&clap::Command> {
+        let below = command.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "help");
+        [command].into_iter().chain(below.flat_map(shown)).collect()
+    }
+
+    fn built() -> clap::Command {
+        let mut top = Cli::command();
+        top.build();
+        top
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_it_takes() {
+        for command in shown(&built()).into_iter().filter(|it| !it.has_subcommands()) {
+            let (name, help) = (command.get_bin_name().unwrap(), command.get_after_help());
+            let help = help.unwrap_or_else(|| panic!("{name} has no example")).to_string();
+            let examples = help.lines().filter(|line| line.starts_with("  ")).flat_map(|line| line.split("&&"));
+            let examples: Vec<_> = examples.map(str::trim).filter(|line| line.starts_with(name)).collect();
+            // That one's example is another program's config.
+            assert!(!examples.is_empty() || name == "calzone mcp serve", "{name} has no example");
+            for example in examples {
+                let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+                Cli::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+        }
+    }
+
+    /// Scripts rely on these. A later release may add to them, and take nothing away.
+    #[test]
+    fn the_reference_is_as_released() {
+        let page = |it: &clap::Command| {
+            format!("$ {} --help\n{}", it.get_bin_name().unwrap_or("calzone"), it.clone().render_long_help())
+        };
+        insta::assert_snapshot!("reference", shown(&built()).into_iter().map(page).collect::<Vec<_>>().join("\n"));
+    }
 }

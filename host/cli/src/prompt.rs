@@ -5,6 +5,7 @@ use std::process::Command;
 
 use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Result, parse_json};
 use calzone_engine::{ApprovalView, Verdict};
+use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::Value;
 
 use crate::card;
@@ -51,7 +52,10 @@ impl<'a> Prompt<'a> {
                 None if can_last && (typed == "f" || typed == "always") => {
                     Verdict { always: true, ..verdict(DecisionKind::Approve, None) }
                 }
-                None => continue,
+                None => {
+                    terminal::note("Type one of the letters in brackets.");
+                    continue;
+                }
                 Some(kind @ DecisionKind::Reject) => verdict(kind, Some(read_line("Why (optional): ").await?)),
                 Some(kind @ DecisionKind::Respond) => verdict(kind, Some(read_line("Your words: ").await?)),
                 Some(DecisionKind::Edit) => match self.edit() {
@@ -112,6 +116,11 @@ fn keys(kind: DecisionKind) -> (&'static str, &'static str) {
 /// Absent at the end of input.
 async fn read_line(prompt: &str) -> Option<String> {
     To::Remarks.write(BOLD, prompt);
+    // A read can't be called off, so one that began before Ctrl-C would swallow the next line.
+    if terminal::is_attended() {
+        let is_typed = || poll(&mut [PollFd::new(&std::io::stdin(), PollFlags::IN)], None);
+        tokio::task::spawn_blocking(move || rustix::io::retry_on_intr(is_typed)).await.ok()?.ok()?;
+    }
     let line = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
     Some(line.trim().to_owned())
 }

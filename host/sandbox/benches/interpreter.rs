@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use async_trait::async_trait;
 use calzone_core::{Digest, Pin, Setting, limits};
-use calzone_sandbox::guest::{Delivery, Guest, Options, Program, ProgramHost, Runtime, Share, Stop, compile_from_stdin};
+use calzone_sandbox::guest::{
+    Delivery, Guest, Options, Program, ProgramHost, Runtime, Share, Stop, compile_from_stdin,
+};
 use serde_json::{Map, Value, json};
 use wasmtime::{Error, Result};
 

@@ -22,28 +22,36 @@ pub enum Command {
     )]
     Add(Box<Add>),
     /// List them, or with an id, the times that it was due
+    #[command(after_help = "Example:\n  calzone automation list 4tq8w1zc7d2e")]
     List {
         id: Option<String>,
         #[command(flatten)]
         format: Format,
     },
     /// Start one now, and follow it
+    #[command(after_help = "Example:\n  calzone automation run 4tq8w1zc7d2e --detach")]
     Run {
         id: String,
         #[command(flatten)]
         following: Following,
     },
     /// Switch one on
+    #[command(after_help = "Example:\n  calzone automation on 4tq8w1zc7d2e")]
     On { id: String },
     /// Switch one off
+    #[command(after_help = "Example:\n  calzone automation off 4tq8w1zc7d2e")]
     Off { id: String },
     /// Pause them all
+    #[command(after_help = "Example:\n  calzone automation pause")]
     Pause,
     /// End the pause. Nothing catches up on it
+    #[command(after_help = "Example:\n  calzone automation resume")]
     Resume,
     /// Give a webhook a new secret
+    #[command(after_help = "Example:\n  calzone automation secret 4tq8w1zc7d2e")]
     Secret { id: String },
     /// Remove one. Its threads stay
+    #[command(after_help = "Example:\n  calzone automation remove 4tq8w1zc7d2e")]
     Remove { id: String },
 }
 

@@ -29,8 +29,10 @@ pub enum Command {
         format: Format,
     },
     /// List the granted folders
+    #[command(after_help = "Example:\n  calzone grant list --json")]
     List(Format),
     /// Revoke a grant, at once
+    #[command(after_help = "Example:\n  calzone grant remove notes")]
     Remove { name: String },
 }
 

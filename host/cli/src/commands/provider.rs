@@ -14,6 +14,7 @@ use crate::terminal;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the providers, and what each has been given
+    #[command(after_help = "Example:\n  calzone provider list")]
     List(Format),
     /// Set up a provider. A key is asked for, or read from standard input
     #[command(
@@ -26,12 +27,14 @@ pub enum Command {
         settings: Vec<String>,
     },
     /// Ask a provider for its models
+    #[command(after_help = "Example:\n  calzone provider models ollama")]
     Models {
         provider: String,
         #[command(flatten)]
         format: Format,
     },
     /// Ask one of a provider's models a short question
+    #[command(after_help = "Example:\n  calzone provider test ollama qwen3")]
     Test { provider: String, model: Option<String> },
 }
 

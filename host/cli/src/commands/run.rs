@@ -1,18 +1,16 @@
 //! `run`, `retry` and `cancel`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use calzone_core::{Attachment, AttachmentId, Code, Recorded, Result, ThreadId, limits};
-use calzone_engine::Sent;
+use calzone_core::{Recorded, Result, ThreadId};
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::{Format, json_argument, text_argument};
 use crate::client::Client;
 use crate::follow::Follower;
-use crate::home::variable;
+use crate::message::{Message, upload_all};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -75,10 +73,6 @@ pub struct Cancel {
 }
 
 pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) -> Result<ExitCode> {
-    #[derive(Deserialize)]
-    struct Started {
-        id: ThreadId,
-    }
     let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
     let (prompt, input) = match prompt {
         Some(words) if skill.is_some() => (None, Some(json!({ "description": words }))),
@@ -86,56 +80,16 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
     };
     let client = Client::connect().await?;
     let attachments = upload_all(&client, &attach).await?;
-    let Some(id) = thread.map(ThreadId) else {
-        // The server may have been started from another shell, with other variables.
-        let model = manner.model.clone().or_else(|| variable("CALZONE_MODEL").filter(|_| skill.is_none()));
-        let Started { id } = client
-            .post(&["threads"], &json!({ "prompt": prompt, "skill": skill, "input": input, "model": model, "attachments": attachments }))
-            .await?;
-        return manner.following.go_on(client, id, &[]).await;
-    };
-    let earlier = client.entries(&id).await?;
-    let sent: Sent = client
-        .post(
-            &["threads", &id.0, "messages"],
-            &json!({ "prompt": prompt, "model": manner.model, "attachments": attachments }),
-        )
-        .await?;
-    if sent.queued {
-        terminal::note("The message is kept, and the run takes it in at its next step.");
-    }
-    for title in sent.waiting_for {
-        terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
-    }
-    manner.following.go_on(client, id, &earlier).await
-}
-
-/// If one is refused, none stays on the server.
-async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<AttachmentId>> {
-    let mut ids = Vec::<AttachmentId>::new();
-    for path in paths {
-        match upload(client, path).await {
-            Ok(id) => ids.push(id),
-            Err(error) => {
-                for id in ids {
-                    client.send(client.request(Method::DELETE, &["attachments", &id.0])).await?;
-                }
-                return Err(error);
-            }
+    let message = Message { prompt, model: manner.model, attachments, skill, input };
+    let (id, earlier) = match thread.map(ThreadId) {
+        None => (message.start_thread(&client).await?, Vec::new()),
+        Some(id) => {
+            let earlier = client.entries(&id).await?;
+            message.send_to(&client, &id).await?;
+            (id, earlier)
         }
-    }
-    Ok(ids)
-}
-
-async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
-    let unreadable = |error| Code::Invalid.because(format!("{} can't be attached: {error}.", path.display()));
-    let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
-    // The server refuses the one byte too many.
-    std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
-        .map_err(unreadable)?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let request = client.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(bytes);
-    Ok(client.read::<Attachment>(request).await?.id)
+    };
+    manner.following.go_on(client, id, &earlier).await
 }
 
 pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {

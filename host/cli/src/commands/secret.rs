@@ -16,8 +16,10 @@ pub enum Command {
     )]
     Set(Box<Set>),
     /// List the secrets that plugins want or have, and where each is kept
+    #[command(after_help = "Example:\n  calzone secret list")]
     List(Format),
     /// Remove a secret
+    #[command(after_help = "Example:\n  calzone secret remove invoices api_key")]
     Remove { plugin: String, name: String },
 }
 

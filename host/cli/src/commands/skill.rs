@@ -13,8 +13,10 @@ use crate::terminal::{self, one_line};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the skills. With --json, each has the schema of its input
+    #[command(after_help = "Example:\n  calzone skill list --json")]
     List(Format),
     /// Show a skill: whether it is ready, its tools and its scripts
+    #[command(after_help = "Example:\n  calzone skill show tidy")]
     Show {
         id: String,
         #[command(flatten)]
@@ -32,6 +34,7 @@ pub enum Command {
         replace: bool,
     },
     /// Delete one of your own skills, with its folder
+    #[command(after_help = "Example:\n  calzone skill remove weekly-report")]
     Remove { id: String },
 }
 

@@ -1,6 +1,6 @@
 //! `changes` and `undo`.
 
-use calzone_core::Result;
+use calzone_core::{Result, ThreadId};
 use calzone_engine::{ChangedFile, FileDiff, Happened, Undone};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -35,9 +35,12 @@ struct Files {
 }
 
 pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
-    let client = Client::connect().await?;
-    let changed: Files = client.get(&["threads", &thread, "changes"]).await?;
-    if format.json {
+    show_changes(&Client::connect().await?, &ThreadId(thread), format.json).await
+}
+
+pub async fn show_changes(client: &Client, ThreadId(thread): &ThreadId, json: bool) -> Result<()> {
+    let changed: Files = client.get(&["threads", thread, "changes"]).await?;
+    if json {
         terminal::json(&changed);
         return Ok(());
     } else if changed.files.is_empty() {
@@ -52,7 +55,7 @@ pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
         };
         To::Output.line(BOLD, &one_line(&format!("{what} {path}{}", if undone { " (undone)" } else { "" })));
         if has_diff {
-            let FileDiff { diff, changed_since } = client.get(&["threads", &thread, "changes", &key]).await?;
+            let FileDiff { diff, changed_since } = client.get(&["threads", thread, "changes", &key]).await?;
             if changed_since {
                 terminal::say("  It has changed since. This leads to the file as it is now.");
             }
@@ -63,10 +66,13 @@ pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
 }
 
 pub async fn undo(Undo { thread, skip_changed, format }: Undo) -> Result<()> {
-    let done: Undone =
-        Client::connect().await?.post(&["threads", &thread, "undo"], &json!({ "skip_changed": skip_changed })).await?;
+    put_back(&Client::connect().await?, &ThreadId(thread), skip_changed, format.json).await
+}
+
+pub async fn put_back(client: &Client, ThreadId(thread): &ThreadId, skip_changed: bool, json: bool) -> Result<()> {
+    let done: Undone = client.post(&["threads", thread, "undo"], &json!({ "skip_changed": skip_changed })).await?;
     match done.undone {
-        _ if format.json => terminal::json(&done),
+        _ if json => terminal::json(&done),
         0 if done.skipped.is_empty() => terminal::say("There is nothing to undo."),
         count => terminal::say(&format!("Undid {count} change{}.", if count == 1 { "" } else { "s" })),
     }

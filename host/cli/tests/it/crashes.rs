@@ -181,3 +181,29 @@ async fn a_sleeping_direct_call_ends_with_its_server() {
     calzone.crash_and_restart().await;
     eventually("the cancel", async || status(&calzone).ok().filter(|it| it == "cancelled")).await;
 }
+
+#[tokio::test]
+async fn a_half_written_file_is_cleared_up_though_its_call_is_never_made_again() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let steps = json!([{ "write": ["/local/docs/a", "x"] }, { "wait_for": "/local/docs/never" }]);
+    let id = calzone.ask([call("probe__write", json!({ "steps": steps }))]).await;
+    eventually("the write", async || docs.join("a").exists().then_some(())).await;
+    calzone.kill().await;
+    let half = format!(".calzone-{:.16}.tmp", calzone_core::Digest::of("a").to_string());
+    std::fs::rename(docs.join("a"), docs.join(half)).unwrap();
+    calzone.serve().await;
+    calzone.approval(&id).await;
+    assert_eq!(tree(&docs), [""; 0]);
+}
+
+#[tokio::test]
+async fn kills_at_random_repeat_nothing_and_lose_nothing_before_a_witness() {
+    let mut run = tokio::process::Command::new(program("node"));
+    run.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/crash/run.mjs"));
+    run.args(["--kills", "25", "--seed", &seed().to_string(), "--binary", env!("CARGO_BIN_EXE_calzone"), "--probe"]);
+    run.arg(guest("probe")).env("CALZONE_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/compiled"));
+    let ended = run.output().await.unwrap();
+    assert!(ended.status.success(), "{}", String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()));
+}

@@ -12,6 +12,7 @@ mod browser;
 mod budgets;
 mod bundled;
 mod bundles;
+mod chat;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod crashes;
@@ -19,9 +20,11 @@ mod files;
 mod filing;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod fuzzing;
 mod guests;
 mod harness;
 mod installing;
+mod javascript;
 mod long_runs;
 mod mcp_calls;
 mod mcp_configs;
@@ -30,6 +33,8 @@ mod memories;
 mod network;
 mod official;
 mod patterns;
+mod promises;
+mod properties;
 mod provider_setup;
 mod provider_wires;
 mod providers;

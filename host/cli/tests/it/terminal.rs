@@ -1,11 +1,7 @@
 //! The terminal client.
 
-use std::fs::File;
-use std::io::{Read, Write};
 use std::process::Stdio;
-use std::sync::{Arc, Mutex};
 
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 
 use crate::harness::*;
@@ -132,28 +128,39 @@ async fn run_asks_for_decisions_on_a_terminal() {
     write(docs.join("a.txt"), "a");
     write(docs.join("b.txt"), "b");
 
-    let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&keyboard).and(unlockpt(&keyboard)).unwrap();
-    let name = ptsname(&keyboard, []).unwrap().into_string().unwrap();
-    let terminal = || File::options().read(true).write(true).open(&name).unwrap();
-    let mut run = calzone.command(&["run", "--skill", "tidy", "--input", r#"{"by": "kind"}"#]);
-    let mut run = run.stdin(terminal()).stdout(terminal()).stderr(terminal()).spawn().unwrap();
-    let (mut keyboard, screen) = (File::from(keyboard), Arc::new(Mutex::new(Vec::new())));
-    let (display, shown) = (keyboard.try_clone().unwrap(), screen.clone());
-    std::thread::spawn(move || {
-        std::io::BufReader::new(display).bytes().map_while(Result::ok).for_each(|byte| shown.lock().unwrap().push(byte))
-    });
-    let sees = async |part: &str| {
-        eventually(part, async || String::from_utf8_lossy(&screen.lock().unwrap()).contains(part).then_some(())).await
-    };
-
-    sees("Your answer").await;
-    keyboard.write_all(b"1\n").unwrap();
-    sees("b.txt  →  Documents/b.txt").await;
-    sees("[a]pprove, [e]dit").await;
-    keyboard.write_all(b"e\n").unwrap();
-    sees("Moved 1 file").await;
-    assert_eq!(run.wait().await.unwrap().code(), Some(0));
+    let mut screen = calzone.on_terminal(&["run", "--skill", "tidy", "--input", r#"{"by": "kind"}"#]);
+    screen.answers("Your answer", "1\n").await;
+    screen.sees("b.txt  →  Documents/b.txt").await;
+    screen.answers("[a]pprove, [e]dit", "e\n").await;
+    screen.sees("Moved 1 file").await;
+    assert_eq!(screen.end().await.0, 0);
     assert_eq!(tree(&docs), ["Documents/a.txt", "b.txt"]);
     assert!(calzone.queue("unread").await.is_empty(), "the user has seen it");
+}
+
+#[tokio::test]
+async fn colour_is_for_terminals_that_want_it() {
+    for (no_color, is_coloured) in [("", true), ("1", false)] {
+        let calzone = Calzone::start_with(&[("TERM", "xterm"), ("NO_COLOR", no_color)]).await;
+        for (arguments, last_words) in [(["show", "absent"], "absent"), (["run", "--help"], "Exits 0")] {
+            let mut screen = calzone.on_terminal(&arguments);
+            screen.sees(last_words).await;
+            assert_eq!(screen.end().await.1.contains('\u{1b}'), is_coloured, "{arguments:?}");
+            let (_, output, remarks) = calzone.cli(&arguments).await;
+            assert!(!(output + &remarks).contains('\u{1b}'));
+        }
+    }
+}
+
+#[tokio::test]
+async fn bash_completes_commands_and_each_has_a_manual_page() {
+    let calzone = Calzone::unstarted(&[]).await;
+    let ask = "COMP_WORDS=(calzone c); COMP_CWORD=1; _calzone calzone c calzone; echo ${COMPREPLY[@]}";
+    let script = calzone.run(&["completions", "bash"]).await + ask;
+    write(calzone.root.join("script"), script);
+    let offered = std::process::Command::new("bash").arg(calzone.root.join("script")).output().unwrap().stdout;
+    assert_eq!(String::from_utf8(offered).unwrap(), "chat cancel changes call completions\n");
+    calzone.run(&["manual", "man1"]).await;
+    assert_has(read(calzone.root.join("man1/calzone-grant-add.1")), "calzone grant add ~/Documents/notes");
+    assert!(!calzone.home().exists());
 }

@@ -1,32 +1,10 @@
 //! A thread's changes, as diffs and put back.
 
-use std::collections::BTreeMap;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
 
 use reqwest::Method;
 
 use crate::harness::*;
-
-/// Every name with its mode and its bytes or target, empty folders too.
-fn snapshot(folder: &Path) -> BTreeMap<PathBuf, String> {
-    let mut all = BTreeMap::new();
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let metadata = path.symlink_metadata().unwrap();
-        let what = match metadata.file_type() {
-            kind if kind.is_symlink() => format!("-> {:?}", path.read_link().unwrap()),
-            kind if kind.is_file() => {
-                format!("{:o} {:?}", metadata.permissions().mode(), std::fs::read(&path).unwrap())
-            }
-            _ => {
-                all.extend(snapshot(&path));
-                format!("{:o} folder", metadata.permissions().mode())
-            }
-        };
-        all.insert(path, what);
-    }
-    all
-}
 
 fn at(name: &str) -> String {
     format!("/local/docs/{name}")

@@ -22,8 +22,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the servers, and the confinement that is in force
+    #[command(after_help = "Example:\n  calzone mcp list")]
     List(Format),
     /// Show a server: its state, reach, variables and tools
+    #[command(after_help = "Example:\n  calzone mcp show github")]
     Show { id: String },
     /// Add the servers of a config. They get the network and no folders, and their secrets are kept apart
     #[command(after_help = "Example:\n  calzone mcp add ~/project/.mcp.json")]
@@ -46,16 +48,20 @@ pub enum Command {
         env: Option<String>,
     },
     /// List the variables that an import brought, which any of your own configs may name
+    #[command(after_help = "Example:\n  calzone mcp variables --remove OLD_TOKEN")]
     Variables {
         /// Delete this one
         #[arg(long, value_name = "NAME")]
         remove: Option<String>,
     },
     /// Sign in to a remote server, in a browser
+    #[command(after_help = "Example:\n  calzone mcp sign-in github")]
     SignIn { id: String },
     /// Forget a server's sign-in
+    #[command(after_help = "Example:\n  calzone mcp sign-out github")]
     SignOut { id: String },
     /// Let a server run unconfined, with all your rights, until its config changes
+    #[command(after_help = "Example:\n  calzone mcp trust files --revoke")]
     Trust {
         id: String,
         /// Confine it again
@@ -63,14 +69,19 @@ pub enum Command {
         revoke: bool,
     },
     /// Print what a server last logged
+    #[command(after_help = "Example:\n  calzone mcp log github")]
     Log { id: String },
     /// Start a server again
+    #[command(after_help = "Example:\n  calzone mcp reconnect github")]
     Reconnect { id: String },
     /// Switch a server on
+    #[command(after_help = "Example:\n  calzone mcp on github")]
     On { id: String },
     /// Switch a server off
+    #[command(after_help = "Example:\n  calzone mcp off github")]
     Off { id: String },
     /// Remove a server, with its grants, secrets and private home
+    #[command(after_help = "Example:\n  calzone mcp remove github")]
     Remove { id: String },
     /// Offer the plugins' tools to another MCP client, on standard input and output
     #[command(

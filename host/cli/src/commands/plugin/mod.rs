@@ -23,6 +23,7 @@ pub enum Command {
     /// Start a project in Rust, JavaScript or Python
     New(new::Args),
     /// Build a project's component.wasm
+    #[command(after_help = "Example:\n  calzone plugin build ~/invoices")]
     Build(build::Project),
     /// Build a project, and run its tests.toml on the real component
     Test(test::Args),
@@ -37,12 +38,14 @@ pub enum Command {
     /// Replace a plugin's code, and keep what it was given
     Update(install::Update),
     /// List the plugins and what each was given
+    #[command(after_help = "Example:\n  calzone plugin list")]
     List(Format),
     /// Add to what a plugin may reach
     Allow(allow::Args),
     /// Allow a plugin's tool or skill, have it ask, or switch it off
     Switch(allow::Switch),
     /// Remove a plugin, with all that it was given
+    #[command(after_help = "Example:\n  calzone plugin remove invoices")]
     Remove { id: String },
 }
 

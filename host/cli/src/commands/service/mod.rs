@@ -28,6 +28,7 @@ pub enum Command {
         print: Option<Manager>,
     },
     /// Stop and remove it. The data folder stays
+    #[command(after_help = "Example:\n  calzone service uninstall")]
     Uninstall,
 }
 

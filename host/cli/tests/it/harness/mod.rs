@@ -1,10 +1,13 @@
 mod mcp;
 mod model;
 mod probe;
+mod screen;
 mod server;
 mod service;
 mod site;
 
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -30,6 +33,11 @@ pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>)
         assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
         tokio::time::sleep(Duration::from_millis(15)).await;
     }
+}
+
+/// Of generated cases.
+pub fn seed() -> u64 {
+    std::env::var("SEED").map_or(1, |it| it.parse().expect("SEED is a number"))
 }
 
 #[track_caller]
@@ -64,6 +72,26 @@ pub fn tree(folder: &Path) -> Vec<String> {
     }
     paths.sort();
     paths
+}
+
+/// Every name with its mode and its bytes or target, empty folders too.
+pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, String> {
+    let mut all = BTreeMap::new();
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let metadata = path.symlink_metadata().unwrap();
+        let what = match metadata.file_type() {
+            kind if kind.is_symlink() => format!("-> {:?}", path.read_link().unwrap()),
+            kind if kind.is_file() => {
+                format!("{:o} {:?}", metadata.permissions().mode(), std::fs::read(&path).unwrap())
+            }
+            _ => {
+                all.extend(snapshot(&path));
+                format!("{:o} folder", metadata.permissions().mode())
+            }
+        };
+        all.insert(path, what);
+    }
+    all
 }
 
 /// Where the build put the guest of this name. Those that only tests use are built on first use.

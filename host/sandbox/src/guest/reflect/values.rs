@@ -27,7 +27,10 @@ impl Lowering {
             Type::S16 => Val::S16(whole(json)?),
             Type::S32 => Val::S32(whole(json)?),
             Type::S64 => Val::S64(whole(json)?),
-            Type::Float32 => Val::Float32(json.as_f64().ok_or_else(unfit)? as f32),
+            Type::Float32 => match json.as_f64().ok_or_else(unfit)? as f32 {
+                number if number.is_finite() => Val::Float32(number),
+                _ => return Err("has a number that is out of range".to_owned()),
+            },
             Type::Float64 => Val::Float64(json.as_f64().ok_or_else(unfit)?),
             Type::Char => Val::Char(text()?.parse().map_err(|_| unfit())?),
             Type::String => Val::String(text()?.to_owned()),

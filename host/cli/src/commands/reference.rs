@@ -1,0 +1,43 @@
+//! `completions` and `manual`: what shells and `man` know of the commands.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use calzone_core::{Code, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::Cli;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  calzone completions bash > ~/.local/share/bash-completion/completions/calzone
+  calzone completions fish > ~/.config/fish/completions/calzone.fish")]
+pub struct Completions {
+    shell: Shell,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone manual ~/.local/share/man/man1")]
+pub struct Manual {
+    /// It is made if it is missing
+    folder: PathBuf,
+}
+
+/// The generators would list the hidden commands too.
+fn shown() -> clap::Command {
+    let all = Cli::command();
+    let top = clap::Command::new("calzone").version(env!("CARGO_PKG_VERSION")).args(all.get_arguments());
+    top.subcommands(all.get_subcommands().filter(|it| !it.is_hide_set()))
+}
+
+pub fn completions(Completions { shell }: Completions) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut shown(), "calzone", &mut script);
+    let _ = std::io::stdout().write_all(&script);
+}
+
+pub fn manual(Manual { folder }: Manual) -> Result<()> {
+    let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+    written.map_err(|error| Code::Invalid.because(format!("{} can't be written: {error}.", folder.display())))
+}

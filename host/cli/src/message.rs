@@ -1,0 +1,75 @@
+//! Sends what the user wrote, with its files.
+
+use std::path::{Path, PathBuf};
+
+use calzone_core::{Attachment, AttachmentId, Code, Result, ThreadId, limits};
+use calzone_engine::Sent;
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::client::Client;
+use crate::home::variable;
+use crate::terminal;
+
+#[derive(Default, Serialize)]
+pub struct Message {
+    pub prompt: Option<String>,
+    pub model: Option<String>,
+    pub attachments: Vec<AttachmentId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Value>,
+}
+
+impl Message {
+    pub async fn start_thread(mut self, client: &Client) -> Result<ThreadId> {
+        #[derive(Deserialize)]
+        struct Started {
+            id: ThreadId,
+        }
+        // The server may have been started from another shell, with other variables.
+        self.model = self.model.or_else(|| variable("CALZONE_MODEL").filter(|_| self.skill.is_none()));
+        client.post(&["threads"], &self).await.map(|Started { id }| id)
+    }
+
+    pub async fn send_to(self, client: &Client, thread: &ThreadId) -> Result<()> {
+        let sent: Sent = client.post(&["threads", &thread.0, "messages"], &self).await?;
+        if sent.queued {
+            terminal::note("The message is kept, and the run takes it in at its next step.");
+        }
+        for title in sent.waiting_for {
+            terminal::note(&format!("First it waits for your decision: {}", terminal::one_line(&title)));
+        }
+        Ok(())
+    }
+}
+
+/// If one is refused, none stays on the server.
+pub async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<AttachmentId>> {
+    let mut ids = Vec::<AttachmentId>::new();
+    for path in paths {
+        match upload(client, path).await {
+            Ok(id) => ids.push(id),
+            Err(error) => {
+                for id in ids {
+                    client.send(client.request(Method::DELETE, &["attachments", &id.0])).await?;
+                }
+                return Err(error);
+            }
+        }
+    }
+    Ok(ids)
+}
+
+pub async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
+    let unreadable = |error| Code::Invalid.because(format!("{} can't be attached: {error}.", path.display()));
+    let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
+    // The server refuses the one byte too many.
+    std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
+        .map_err(unreadable)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let request = client.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(bytes);
+    Ok(client.read::<Attachment>(request).await?.id)
+}

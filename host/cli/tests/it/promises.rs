@@ -1,0 +1,120 @@
+//! What every later release owes to this one. The files in `tests/released` are never made anew: a release that
+//! stores or offers more adds files of its own, with `KEEP_FIXTURES=<absolute folder>` set for the first test here.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use reqwest::Method;
+
+use crate::harness::*;
+
+const SCRIPT: &str = "const before = [Math.random(), Date.now(), (1234.5).toLocaleString('de')].join();
+    await tools.writeFile({file_path: '/before', content: before});
+    const [answer] = await Promise.all([tools.askUser({question: 'Which one?'}), tools.ls({path: '/'})]);
+    `${answer} ${before === await tools.readFile({file_path: '/before'})}`";
+
+fn releases() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    let all: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!all.is_empty());
+    all
+}
+
+async fn leave_work_waiting(calzone: &Calzone) {
+    calzone.install("probe", json!({})).await;
+    calzone.expect(Method::PATCH, "/api/settings", json!({ "instructions": "Be brief." })).await;
+    let folder = calzone.post("/api/folders", json!({ "name": "Kept" })).await;
+    let done = calzone.ask([say("The tomatoes are ripe.")]).await;
+    calzone.reply(&done).await;
+    calzone.expect(Method::PATCH, &format!("/api/threads/{done}"), json!({ "folder": folder["id"] })).await;
+
+    calzone.approval(&calzone.ask([call("eval", json!({ "code": SCRIPT }))]).await).await;
+    let steps = json!([
+        { "act": "chance" },
+        { "record": "/before" },
+        calling("ask_user", json!({ "question": "Go on?" })),
+        calling("read_file", json!({ "file_path": "/before" })),
+    ]);
+    calzone.approval(&calzone.skill("probe", json!({ "steps": steps })).await).await;
+    calzone.post("/api/automations", json!({ "kind": "webhook", "prompt": "Triage this" })).await;
+}
+
+async fn finish_that_work(calzone: &Calzone) {
+    assert_eq!(calzone.get("/api/settings").await["instructions"], "Be brief.");
+    assert_has(calzone.get("/api/automations").await, "Triage this");
+    let found = calzone.get("/api/threads?q=tomatoes").await["threads"][0].clone();
+    assert_eq!(
+        (&found["unread"], &found["folder"]),
+        (&json!(true), &calzone.get("/api/inbox").await["folders"][0]["id"])
+    );
+    assert_eq!(calzone.reply(&text(&found["id"])).await, "The tomatoes are ripe.");
+
+    let [skill, script] = calzone.queue("action").await.try_into().unwrap();
+    calzone.respond(&calzone.approval(&script).await, "blue").await;
+    assert_eq!(calzone.reply(&script).await, "blue true");
+    calzone.respond(&calzone.approval(&skill).await, "yes").await;
+    let outcomes = calzone.outcomes(&skill).await;
+    assert_eq!(outcomes[2]["ok"], "yes");
+    assert_eq!(outcomes[3]["ok"], json!(outcomes[..1]).to_string());
+    assert_eq!(calzone.succeeds("write", json!([{ "write": ["/a", "x"] }, { "read": "/a" }])).await[1], "x");
+}
+
+#[tokio::test]
+async fn work_that_this_release_leaves_waiting_goes_on() {
+    let mut calzone = Calzone::start().await;
+    leave_work_waiting(&calzone).await;
+    assert!(calzone.terminate().await);
+    if let Some(folder) = std::env::var_os("KEEP_FIXTURES").map(PathBuf::from) {
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::copy(guest("probe"), folder.join("probe.wasm")).unwrap();
+        let file = GzEncoder::new(File::create(folder.join("data.tar.gz")).unwrap(), flate2::Compression::best());
+        let mut archive = tar::Builder::new(file);
+        archive.mode(tar::HeaderMode::Deterministic);
+        let is_data = |name: &&String| !name.starts_with("logs/") && !["token", "server.lock"].contains(&&***name);
+        for name in tree(&calzone.home()).iter().filter(is_data) {
+            archive.append_path_with_name(calzone.home().join(name), name).unwrap();
+        }
+        archive.into_inner().unwrap().finish().unwrap();
+    }
+    calzone.serve().await;
+    finish_that_work(&calzone).await;
+}
+
+#[tokio::test]
+async fn a_released_data_folder_opens_and_its_script_and_skill_go_on_in_mid_code() {
+    for release in releases() {
+        let mut calzone = Calzone::unstarted(&[]).await;
+        let archive = GzDecoder::new(File::open(release.join("data.tar.gz")).unwrap());
+        tar::Archive::new(archive).unpack(calzone.home()).unwrap();
+        calzone.serve().await;
+        finish_that_work(&calzone).await;
+    }
+}
+
+#[tokio::test]
+async fn a_guest_of_a_released_wit_installs_and_runs() {
+    for release in releases() {
+        let calzone = Calzone::start().await;
+        let docs = calzone.grant("docs", "write").await;
+        calzone.post("/api/plugins", json!({ "source": release.join("probe.wasm") })).await;
+        calzone.allow("probe", json!({ "folders": { "docs": "write" } })).await;
+        calzone.succeeds("write", json!([{ "write": ["/local/docs/a", "by its tool"] }, "chance"])).await;
+        assert_eq!(read(docs.join("a")), "by its tool");
+        let reading = |name: &str| json!(["read_file", { "file_path": format!("/local/docs/{name}") }]);
+        let steps = json!([{ "all": [reading("a"), reading("b")] }, { "act": { "sleep": 1 } }]);
+        let outcomes = calzone.outcomes(&calzone.skill("probe", json!({ "steps": steps })).await).await;
+        assert_eq!(outcomes[0]["ok"][0]["ok"], "by its tool");
+        assert_has(&outcomes[0]["ok"][1]["error"], "does not exist");
+    }
+}
+
+/// Programs rely on it. A later release may add to it, and take nothing away.
+#[tokio::test]
+async fn the_openapi_document_is_as_released() {
+    let document = Calzone::start().await.get("/api/openapi.json").await;
+    let parts = [&document["paths"], &document["components"]["schemas"]].map(|it| it.as_object().unwrap());
+    let lines: Vec<_> = parts.into_iter().flatten().map(|(name, part)| format!("{name} {part}")).collect();
+    insta::assert_snapshot!("openapi", lines.join("\n"));
+}

@@ -1,0 +1,83 @@
+//! What must hold for any input to the parsers that we wrote. A target panics when it doesn't.
+//!
+//! `run` drives one with libFuzzer. `corpus/` has each one's first inputs and all that once broke it, which
+//! `cargo test` tries again.
+
+mod reflection;
+
+use calzone_catalog::{servers, skill};
+use calzone_core::{Manifest, limits};
+use calzone_sandbox::files::normalise;
+
+pub use reflection::Reflection;
+
+pub type Target = fn(&str);
+
+/// Those that need nothing set up, by the name of their corpus. [`Reflection`] is the other.
+pub const TARGETS: [(&str, Target); 4] =
+    [("front-matter", front_matter), ("mcp-config", mcp_config), ("manifest", manifest), ("path", path)];
+
+/// A fault names a line of the file. The editor's save keeps every rule, or refuses.
+fn front_matter(text: &str) {
+    // As a file's reader leaves it.
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    let read = match skill::parse(text) {
+        Ok(read) => read,
+        Err(fault) => return assert!((1..=text.lines().count()).contains(&fault.line), "line {}", fault.line),
+    };
+    let mut form = read.form.clone();
+    form.description = "Says: \"hello\" #1".into();
+    if let Ok(saved) = skill::rewrite(text, "id", &form) {
+        let Ok(again) = skill::parse(&saved) else { panic!("it can't be read once saved") };
+        assert_eq!(
+            (again.form.interrupt_on, again.form.folders, again.form.tools),
+            (form.interrupt_on, form.folders, form.tools)
+        );
+    }
+}
+
+/// Moving an entry's secrets out changes nothing that it runs. Adding and removing an entry keeps the others.
+fn mcp_config(text: &str) {
+    let Ok(entries) = servers::parse(".mcp.json", text) else { return };
+    for entry in &entries {
+        let Ok(transport) = &entry.transport else { continue };
+        servers::shown(transport, true);
+        let (bare, mut values) = servers::take_secrets(entry);
+        values.extend(servers::variables(transport).into_keys().map(|name| (name, "set".to_owned())));
+        assert_eq!(
+            servers::expand(&bare.transport.expect("it still runs"), &values),
+            servers::expand(transport, &values)
+        );
+    }
+    let added = servers::ServerEntry::new("one more", serde_json::json!({ "command": "true" }));
+    let others = || entries.iter().filter(|it| it.name != added.name);
+    if let Ok(with) = servers::with_entries(text, std::slice::from_ref(&added)) {
+        let read = servers::parse(".mcp.json", &with).expect("it can be read once saved");
+        assert!(read.contains(&added) && others().all(|it| read.contains(it)), "{with}");
+        let without = servers::without_entry(&with, &added.name).expect("the entry can be removed");
+        let read = servers::parse(".mcp.json", &without).expect("it can be read then");
+        assert!(others().all(|it| read.contains(it)) && !read.contains(&added), "{without}");
+    }
+}
+
+/// A manifest means the same once it has been stored in its component, and asks for no more than itself.
+fn manifest(text: &str) {
+    let _ = Manifest::parse(text);
+    let read = calzone_catalog::from_toml("calzone.toml", text.as_bytes()).and_then(Manifest::checked);
+    let Ok(read) = read else { return };
+    let stored = serde_json::to_string(&read).expect("it can be stored");
+    if stored.len() <= limits::MANIFEST.bytes() {
+        assert_eq!(Manifest::parse(&stored).as_ref(), Ok(&read));
+    }
+    assert_eq!(read.more_than(&read), [""; 0]);
+}
+
+/// A path ends as plain names, and in the granted folder that it began in.
+fn path(text: &str) {
+    for start in ["", "/local/docs/", "/skills/guide/"] {
+        let Ok(plain) = normalise(&format!("{start}{text}")) else { continue };
+        assert!(format!("{plain}/").starts_with(start) && !plain.contains('\0'), "{plain}");
+        assert!(plain == "/" || plain[1..].split('/').all(|name| !["", ".", ".."].contains(&name)), "{plain}");
+        assert!(plain.len() > limits::PATH.bytes() || normalise(&plain).as_ref() == Ok(&plain), "{plain}");
+    }
+}
