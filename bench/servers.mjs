@@ -86,7 +86,8 @@ export function killAll() {
 
 /** @param {string[]} args */
 export function peerCommand(...args) {
-  return [process.execPath, join(import.meta.dirname, "peer.mjs"), ...args];
+  // Once Node 20 has optimised QuickJS, its frames can be so large that `fib` overflows the usual stack.
+  return [process.execPath, "--stack-size=7000", join(import.meta.dirname, "peer.mjs"), ...args];
 }
 
 /** @param {NodeJS.ProcessEnv} env */
