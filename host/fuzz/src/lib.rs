@@ -23,7 +23,7 @@ fn front_matter(text: &str) {
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let read = match skill::parse(text) {
         Ok(read) => read,
-        Err(fault) => return assert!((1..=text.lines().count()).contains(&fault.line), "line {}", fault.line),
+        Err(fault) => return assert!((1..=text.lines().count().max(1)).contains(&fault.line), "line {}", fault.line),
     };
     let mut form = read.form.clone();
     form.description = "Says: \"hello\" #1".into();

@@ -117,7 +117,8 @@ fn launch(json: &Value) -> Result<Launch> {
     if let [line] = &words[..]
         && line.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']))
     {
-        words = shlex::split(line).unwrap_or(words);
+        let unclosed = Code::Invalid.because("Its command has a quote that is never closed, or ends in a backslash.");
+        words = shlex::split(line).ok_or(unclosed.hint("Put the program in command, and its arguments in args."))?;
     }
     let mut words = words.into_iter().chain(args);
     let empty = || Code::Invalid.because("Its entry has an empty command.").hint("Set command to the program to run.");

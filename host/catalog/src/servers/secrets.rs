@@ -138,7 +138,11 @@ pub fn take_secrets(entry: &ServerEntry) -> (ServerEntry, BTreeMap<String, Strin
     if let Ok(Transport::Stdio(launch)) = &entry.transport
         && json["command"] != launch.command
     {
-        (json["command"], json["args"]) = (launch.command.clone().into(), launch.args.clone().into());
+        // Or a name with a space in it would be read as a command line.
+        let is_a_line = launch.command.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']));
+        let quoted = shlex::try_quote(&launch.command).ok().filter(|_| is_a_line);
+        json["command"] = quoted.as_deref().unwrap_or(&launch.command).into();
+        json["args"] = launch.args.clone().into();
     }
     let mut taker = Taker { whole: json.to_string(), taken: BTreeMap::new() };
     taker.visit("", "", &mut json);
