@@ -11,20 +11,23 @@ pub struct Mention<'a> {
     pub default: Option<&'a str>,
 }
 
+/// The outermost ones. A `${` that is never closed is plain text, and hides none after it.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
-    let (mut found, mut from) = (Vec::new(), 0);
-    while let Some(start) = text[from..].find("${").map(|at| from + at) {
-        let mut depth = 0;
-        let closes = |it: char| {
-            depth += i32::from(it == '{') - i32::from(it == '}');
-            it == '}' && depth == 0
-        };
-        let Some(end) = text[start..].find(closes).map(|at| start + at) else { break };
-        let inner = &text[start + 2..end];
+    let (mut found, mut open) = (Vec::<Mention<'_>>::new(), Vec::new());
+    let mut wholes = Vec::<std::ops::Range<usize>>::new();
+    for (at, brace) in text.match_indices(['{', '}']) {
+        if brace == "{" {
+            open.push(at);
+        } else if let Some(start) = open.pop().filter(|start| text[..*start].ends_with('$')) {
+            wholes.truncate(wholes.partition_point(|it| it.start < start));
+            wholes.push(start - 1..at + 1);
+        }
+    }
+    for whole in wholes {
+        let inner = &text[whole.start + 2..whole.end - 1];
         let (name, default) = inner.split_once(":-").map_or((inner, None), |(name, default)| (name, Some(default)));
         let name = name.strip_prefix("env:").or(name.strip_prefix("input:")).unwrap_or(name);
-        from = end + 1;
-        found.extend((!name.is_empty()).then_some(Mention { whole: start..from, name, default }));
+        found.extend((!name.is_empty()).then_some(Mention { whole, name, default }));
     }
     found
 }
