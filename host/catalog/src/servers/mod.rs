@@ -123,6 +123,9 @@ fn launch(json: &Value) -> Result<Launch> {
     let mut words = words.into_iter().chain(args);
     let empty = || Code::Invalid.because("Its entry has an empty command.").hint("Set command to the program to run.");
     let command = words.next().filter(|it| !it.trim().is_empty()).ok_or_else(empty)?;
+    if command.contains('\0') {
+        return Err(Code::Invalid.because("Its command holds a NUL character.").hint("Take that out."));
+    }
     let env = pairs(json.get("env").unwrap_or(&json["environment"]), "env")?;
     Ok(Launch { command, args: words.collect(), env, cwd: json["cwd"].as_str().map(str::to_owned) })
 }
