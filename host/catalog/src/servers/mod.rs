@@ -111,11 +111,15 @@ fn transport(json: &Value) -> Result<Transport> {
     Ok(Transport::Remote(Remote { url, headers: pairs(&json["headers"], "headers")?, is_sse, oauth }))
 }
 
+/// Cursor takes a whole command line. A path may hold spaces, so only a bare name is split off.
+fn is_command_line(command: &str) -> bool {
+    command.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']))
+}
+
 fn launch(json: &Value) -> Result<Launch> {
     let (mut words, args) = (strings(&json["command"], "command")?, strings(&json["args"], "args")?);
-    // Cursor takes a whole command line. A path may hold spaces, so only a bare name is split off.
     if let [line] = &words[..]
-        && line.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']))
+        && is_command_line(line)
     {
         let unclosed = Code::Invalid.because("Its command has a quote that is never closed, or ends in a backslash.");
         words = shlex::split(line).ok_or(unclosed.hint("Put the program in command, and its arguments in args."))?;

@@ -10,8 +10,8 @@ use calzone_core::{Launch, Remote, Transport};
 use regex::Regex;
 use serde_json::Value;
 
-use super::ServerEntry;
 use super::variables::mentions;
+use super::{ServerEntry, is_command_line};
 
 const TELLING: &str =
     r"(?i-u:key|token|secret|pass|pwd|auth|credential|cookie|session|bearer|(?:\b|_)(?:pw|pat|dsn)\b)";
@@ -139,8 +139,7 @@ pub fn take_secrets(entry: &ServerEntry) -> (ServerEntry, BTreeMap<String, Strin
         && json["command"] != launch.command
     {
         // Or a name with a space in it would be read as a command line.
-        let is_a_line = launch.command.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']));
-        let quoted = shlex::try_quote(&launch.command).ok().filter(|_| is_a_line);
+        let quoted = shlex::try_quote(&launch.command).ok().filter(|_| is_command_line(&launch.command));
         json["command"] = quoted.as_deref().unwrap_or(&launch.command).into();
         json["args"] = launch.args.clone().into();
     }
