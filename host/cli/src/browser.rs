@@ -1,6 +1,6 @@
 //! The user's browser.
 
-use crate::home::variable;
+use calzone_client::variable;
 
 /// Without a display, the system would start a text browser in this terminal, which can't show the inbox.
 pub fn is_at_hand() -> bool {

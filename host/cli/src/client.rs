@@ -1,221 +1,28 @@
-//! Finds the server, or starts one, and speaks its API.
+//! The server as a command meets it: this same binary, started when none is running.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-use calzone_core::{Code, Error, Recorded, Result, Seq, ThreadId, text};
+use calzone_client::Client;
+use calzone_core::{Error, Result, ThreadId};
 use calzone_engine::ThreadView;
-use reqwest::{Method, RequestBuilder, Response, Url};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use crate::home::{Home, Lock, variable};
 use crate::terminal;
 
-const START_TIME: Duration = Duration::from_secs(30);
-const POLL: Duration = Duration::from_millis(10);
-
-#[derive(Clone)]
-pub struct Client {
-    http: reqwest::Client,
-    url: Url,
-    token: String,
+/// Says so if it had to start the server.
+pub async fn connect() -> Result<Client> {
+    let (client, is_new) = find_or_start().await?;
+    if is_new {
+        terminal::note(&format!(
+            "Started Calzone in the background at {}. End it with: calzone stop",
+            client.address()
+        ));
+    }
+    Ok(client)
 }
 
-impl Client {
-    /// Starts a server in the background if none is running.
-    pub async fn connect() -> Result<Self> {
-        let (client, is_new) = Self::find_or_start().await?;
-        if is_new {
-            terminal::note(&format!(
-                "Started Calzone in the background at {}. End it with: calzone stop",
-                client.address()
-            ));
-        }
-        Ok(client)
-    }
-
-    /// With whether it started one.
-    pub async fn find_or_start() -> Result<(Self, bool)> {
-        let (home, began, mut started) = (Home::find()?, Instant::now(), None::<Started>);
-        loop {
-            if let Some(client) = Self::find()? {
-                return Ok((client, started.is_some_and(|started| started.has_won(&home))));
-            }
-            match (home.look(), &mut started) {
-                (Lock::Free, None) => started = Some(Started::in_background(&home)?),
-                (Lock::Free, Some(started)) => started.check(&home)?,
-                (Lock::Held(_), _) => {}
-            }
-            if began.elapsed() > START_TIME {
-                return Err(Code::Unavailable
-                    .because("The server did not come up.")
-                    .hint(format!("See {}.", home.log().display())));
-            }
-            tokio::time::sleep(POLL).await;
-        }
-    }
-
-    /// The server that `CALZONE_URL` names, or else the one that serves the data folder.
-    pub fn find() -> Result<Option<Self>> {
-        let home = Home::find()?;
-        let url = match (variable("CALZONE_URL"), home.look()) {
-            (Some(url), _) => url,
-            (None, Lock::Held(Some(holder))) => holder.url,
-            (None, _) => return Ok(None),
-        };
-        let invalid = || Code::Invalid.because(format!("CALZONE_URL is {url}, which is not an http or https address."));
-        let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(invalid)?;
-        let is_local =
-            variable("CALZONE_URL").is_none() || matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        // This data folder's token is not for another machine.
-        let token = if is_local { home.token() } else { variable("CALZONE_TOKEN") };
-        let token = token.ok_or_else(|| {
-            Code::Unauthorized.because(format!("There is no token for {url}.")).hint("Set CALZONE_TOKEN.")
-        })?;
-
-        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
-        http = if is_local { http.no_proxy() } else { http };
-        // Loading the system's certificates takes longer than most commands do.
-        http = if url.scheme() == "http" { http.tls_certs_only([]) } else { http };
-        Ok(Some(Self { http: http.build().map_err(Error::internal)?, url, token }))
-    }
-
-    pub fn address(&self) -> &str {
-        self.url.as_str().trim_end_matches('/')
-    }
-
-    /// `route` is the path below `/api`, in parts, so that an id stays one part whatever it holds.
-    pub fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
-        let mut url = self.url.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().push("api").extend(route);
-        }
-        self.http.request(method, url).bearer_auth(&self.token)
-    }
-
-    /// A refusal becomes the server's own error.
-    pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
-        #[derive(Deserialize)]
-        struct Refusal {
-            error: Error,
-        }
-        let response = request.send().await.map_err(|error| self.lost(&error))?;
-        let status = response.status();
-        if status.is_success() {
-            return Ok(response);
-        }
-        let body = response.text().await.unwrap_or_default();
-        let other =
-            |_| Code::Unavailable.because(format!("{} answered {status}: {}", self.address(), text::line(&body, 200)));
-        Err(serde_json::from_str(&body).map_or_else(other, |refusal: Refusal| refusal.error))
-    }
-
-    pub async fn read<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
-        self.send(request).await?.json().await.map_err(|error| self.lost(&error))
-    }
-
-    pub async fn get<T: DeserializeOwned>(&self, route: &[&str]) -> Result<T> {
-        self.read(self.request(Method::GET, route)).await
-    }
-
-    pub async fn post<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
-        self.read(self.request(Method::POST, route).json(body)).await
-    }
-
-    /// For a request whose answer tells nothing but its success.
-    pub async fn tell(&self, method: Method, route: &[&str], body: &impl Serialize) -> Result<()> {
-        self.send(self.request(method, route).json(body)).await.map(drop)
-    }
-
-    pub async fn thread(&self, id: &ThreadId) -> Result<ThreadView> {
-        self.get(&["threads", &id.0]).await
-    }
-
-    pub async fn mark_read(&self, id: &ThreadId) -> Result<()> {
-        self.tell(Method::POST, &["threads", &id.0, "read"], &serde_json::json!({})).await
-    }
-
-    pub async fn entries(&self, id: &ThreadId) -> Result<Vec<Recorded>> {
-        self.entries_after(id, Seq(0)).await
-    }
-
-    pub async fn entries_after(&self, id: &ThreadId, after: Seq) -> Result<Vec<Recorded>> {
-        #[derive(Deserialize)]
-        struct Page {
-            entries: Vec<Recorded>,
-            next: Option<Seq>,
-        }
-        let (mut entries, mut next) = (Vec::new(), Some(after));
-        while let Some(after) = next {
-            let page: Page =
-                self.read(self.request(Method::GET, &["threads", &id.0, "entries"]).query(&[("after", after)])).await?;
-            entries.extend(page.entries);
-            next = page.next;
-        }
-        Ok(entries)
-    }
-
-    pub fn lost(&self, error: &dyn std::error::Error) -> Error {
-        let cause = calzone_core::root_cause(error);
-        Code::Unavailable
-            .because(format!("The server at {} did not answer: {cause}.", self.address()))
-            .hint("Check that it is running.")
-    }
+/// With whether it started one.
+pub async fn find_or_start() -> Result<(Client, bool)> {
+    Client::find_or_start(&std::env::current_exe().map_err(Error::internal)?).await
 }
 
-struct Started {
-    child: std::process::Child,
-    /// At the start of what this server writes.
-    log: File,
-}
-
-impl Started {
-    fn in_background(home: &Home) -> Result<Self> {
-        home.create()?;
-        let start = || {
-            let output = File::options().create(true).append(true).open(home.log())?;
-            let mut log = File::open(home.log())?;
-            log.seek(SeekFrom::End(0))?;
-            let mut server = Command::new(std::env::current_exe()?);
-            server.args(["serve", "--no-open", "--own-session"]).env("CALZONE_HOME", &home.0).current_dir("/");
-            let child = server.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).spawn()?;
-            Ok(Self { child, log })
-        };
-        start().map_err(|error| home.unusable(&error))
-    }
-
-    /// If another command's server got there first, ours must not wait around to take its place.
-    fn has_won(mut self, home: &Home) -> bool {
-        let has_won = matches!(home.look(), Lock::Held(Some(holder)) if holder.pid == self.child.id());
-        if !has_won {
-            let _ = self.child.kill();
-        }
-        has_won
-    }
-
-    /// Passes on the last words of a server that has ended.
-    fn check(&mut self, home: &Home) -> Result<()> {
-        if matches!(self.child.try_wait(), Ok(None)) {
-            return Ok(());
-        }
-        let mut said = String::new();
-        let _ = self.log.read_to_string(&mut said);
-        let (cause, hint) = match said.trim().trim_start_matches("error: ") {
-            // It says why in a file on that disk.
-            "" => (
-                format!("The disk of {} may be full.", home.0.display()),
-                Some("Free some space, or run `calzone serve` to see why."),
-            ),
-            said => said
-                .split_once("\nhint: ")
-                .map_or((said.to_owned(), None), |(cause, hint)| (cause.to_owned(), Some(hint))),
-        };
-        Err(Error {
-            hint: hint.map(str::to_owned),
-            ..Code::Unavailable.because(format!("The server did not start. {cause}"))
-        })
-    }
+pub async fn view_of(client: &Client, thread: &ThreadId) -> Result<ThreadView> {
+    client.get(&["threads", &thread.0]).await
 }

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use calzone_client::Client;
 use calzone_core::{Code, End, Event, Recorded, Result, Seq, Status, ThreadId};
 use calzone_engine::{ApprovalView, ThreadView};
 use eventsource_stream::Eventsource;
@@ -11,7 +12,7 @@ use reqwest::Method;
 use tokio::time::Instant;
 
 use crate::card;
-use crate::client::Client;
+use crate::client::view_of;
 use crate::prompt::Prompt;
 use crate::terminal::{self, To};
 use crate::transcript::Transcript;
@@ -54,7 +55,7 @@ impl Follower {
         self.client = client.clone();
         let missed = client.entries_after(&self.thread, self.cursor).await?;
         // Asked after the entries, so that an end which they lack is either known here or still to be heard.
-        let has_ended = client.thread(&self.thread).await?.row.status.has_ended();
+        let has_ended = view_of(client, &self.thread).await?.row.status.has_ended();
         for recorded in if has_ended { client.entries_after(&self.thread, self.cursor).await? } else { missed } {
             self.take_entry(recorded);
         }
@@ -122,7 +123,7 @@ impl Follower {
             self.client = loop {
                 tokio::time::sleep(Duration::from_millis(200)).await;
                 match Client::find()? {
-                    Some(client) if client.thread(&self.thread).await.is_ok() => break client,
+                    Some(client) if view_of(&client, &self.thread).await.is_ok() => break client,
                     _ if Instant::now() > until => {
                         return Err(lost.hint(format!("Thread {} goes on when it starts again.", self.thread)));
                     }
@@ -140,7 +141,7 @@ impl Follower {
             let event = tokio::select! {
                 biased;
                 () = tokio::time::sleep_until(self.look_at.unwrap_or_else(Instant::now)), if self.look_at.is_some() => {
-                    let view = self.client.thread(&self.thread).await?;
+                    let view = view_of(&self.client, &self.thread).await?;
                     self.look_at = None;
                     if view.row.needs_model || !self.decide(&view.approvals).await {
                         return Ok(view);
@@ -152,7 +153,7 @@ impl Follower {
             let event =
                 event.and_then(Result::ok).ok_or_else(|| self.client.lost(&std::io::Error::other("it has stopped")))?;
             if self.take(&event.event, &event.data) {
-                let view = self.client.thread(&self.thread).await?;
+                let view = view_of(&self.client, &self.thread).await?;
                 if view.row.status.has_ended() || view.row.needs_model {
                     return Ok(view);
                 }

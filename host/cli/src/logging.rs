@@ -1,13 +1,12 @@
 //! Where the server's log goes: a JSON object on each line, in a file for each day.
 
+use calzone_client::Home;
 use calzone_core::{Result, limits};
 use tracing_appender::rolling::{Builder, Rotation};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::{MakeWriter, layer};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{Layer, Registry};
-
-use crate::home::Home;
 
 /// Lines of the level `echoed` or worse go to standard error too.
 pub fn start(home: &Home, echoed: LevelFilter) -> Result<()> {

@@ -9,7 +9,6 @@ mod card;
 mod client;
 mod commands;
 mod follow;
-mod home;
 mod logging;
 mod message;
 mod prompt;

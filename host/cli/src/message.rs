@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use calzone_client::{Client, variable};
 use calzone_core::{Attachment, AttachmentId, Code, Result, ThreadId, limits};
 use calzone_engine::Sent;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::client::Client;
-use crate::home::variable;
 use crate::terminal;
 
 #[derive(Default, Serialize)]

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::process::Command;
 
+use calzone_client::variable;
 use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Result, parse_json};
 use calzone_engine::{ApprovalView, Verdict};
 use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::Value;
 
 use crate::card;
-use crate::home::variable;
 use crate::terminal::{self, BOLD, To};
 
 pub struct Prompt<'a> {

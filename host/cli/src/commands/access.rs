@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, BOLD, DIM, PLAIN, RED, To, one_line};
 use crate::transcript::local_time;
 
@@ -41,7 +41,7 @@ pub async fn access(format: Format) -> Result<()> {
     struct Holders {
         holders: Vec<Holder>,
     }
-    let all: Holders = Client::connect().await?.get(&["access"]).await?;
+    let all: Holders = connect().await?.get(&["access"]).await?;
     if format.json {
         terminal::json(&all);
         return Ok(());
@@ -76,7 +76,7 @@ pub async fn access(format: Format) -> Result<()> {
 }
 
 pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, format }: RuleArgs) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let before: Rules =
         client.read(client.request(if reset { Method::DELETE } else { Method::GET }, &["rules"])).await?;
     let rules = Rules {

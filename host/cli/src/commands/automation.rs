@@ -1,5 +1,6 @@
 use std::process::ExitCode;
 
+use calzone_client::Client;
 use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, ThreadId};
 use calzone_engine::Occurrences;
 use jiff::Timestamp;
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::run::Following;
 use super::{Format, json_argument, settings, text_argument};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 use crate::transcript::local_time;
 
@@ -162,7 +163,7 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
     struct Started {
         id: ThreadId,
     }
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let switch = async |id: &str, enabled: bool| {
         client
             .read(client.request(Method::PUT, &["automations", id, "switch"]).json(&json!({ "enabled": enabled })))

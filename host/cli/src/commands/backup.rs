@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{BufReader, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use calzone_client::{Client, Home, variable};
 use calzone_core::limits::Size;
 use calzone_core::{Code, Error, Result};
 use calzone_engine::backup::{self, Manifest, Manner, Restored};
 use reqwest::Method;
 
-use crate::client::Client;
-use crate::home::{Home, variable};
 use crate::terminal::{self, Meter};
 use crate::transcript::local_time;
 

@@ -5,7 +5,7 @@ use calzone_engine::CallOutput;
 use serde_json::json;
 
 use super::{Format, json_argument};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
 
 pub async fn call(args: Args) -> Result<ExitCode> {
     let body = json!({ "arguments": args.arguments.map(json_argument).transpose()? });
-    let called: CallOutput = Client::connect().await?.post(&["tools", &args.tool, "call"], &body).await?;
+    let called: CallOutput = connect().await?.post(&["tools", &args.tool, "call"], &body).await?;
     called.log.lines().filter(|_| !args.format.json).for_each(terminal::note);
     match (args.format.json, called.ok) {
         (true, _) => terminal::json(&called),

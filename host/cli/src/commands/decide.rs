@@ -1,12 +1,13 @@
 //! `approve`, `reject` and `respond`.
 
+use calzone_client::Client;
 use calzone_core::{ApprovalKind, Calls, Code, DecisionKind, Result, ThreadId};
 use calzone_engine::{ApprovalView, Verdict};
 use reqwest::Method;
 use serde_json::Value;
 
 use super::{json_argument, text_argument};
-use crate::client::Client;
+use crate::client::{connect, view_of};
 use crate::prompt::{Prompt, verdict};
 use crate::terminal;
 
@@ -48,7 +49,7 @@ pub struct Respond {
 }
 
 pub async fn approve(Approve { id, all, always, edit }: Approve) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let Some(edit) = edit else {
         let approvals = if all { find(&client, &id).await? } else { vec![only_one(&client, &id).await?] };
         return decide_all(&client, approvals, [DecisionKind::Approve, DecisionKind::Retry], None, always).await;
@@ -65,12 +66,12 @@ pub async fn approve(Approve { id, all, always, edit }: Approve) -> Result<()> {
 }
 
 pub async fn reject(Reject { id, why, always }: Reject) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     decide_all(&client, find(&client, &id).await?, [DecisionKind::Reject, DecisionKind::Skip], why, always).await
 }
 
 pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
-    let (text, client) = (text_argument(text)?, Client::connect().await?);
+    let (text, client) = (text_argument(text)?, connect().await?);
     decide(&client, &only_one(&client, &id).await?, &verdict(DecisionKind::Respond, Some(text))).await
 }
 
@@ -129,7 +130,7 @@ async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> 
 async fn find(client: &Client, id: &str) -> Result<Vec<ApprovalView>> {
     match client.get(&["approvals", id]).await {
         Err(error) if error.code == Code::NotFound => {
-            match client.thread(&ThreadId(id.to_owned())).await.map_err(|_| error)? {
+            match view_of(client, &ThreadId(id.to_owned())).await.map_err(|_| error)? {
                 thread if thread.approvals.is_empty() => {
                     Err(Code::Conflict.because(format!("Thread {id} waits for no decision.")))
                 }

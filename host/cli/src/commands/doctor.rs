@@ -4,12 +4,12 @@ use calzone_core::Result;
 use calzone_engine::{Check, Checks, Finding};
 
 use super::Format;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
 
 /// The server does the checks, since it is its environment that counts.
 pub async fn doctor(format: Format) -> Result<ExitCode> {
-    let asked: Result<Checks> = async { Client::connect().await?.get(&["doctor"]).await }.await;
+    let asked: Result<Checks> = async { connect().await?.get(&["doctor"]).await }.await;
     let all = asked.unwrap_or_else(|error| Checks {
         checks: vec![Check::problem("Server", error, "Mend that, and run this again for the other checks.")],
     });

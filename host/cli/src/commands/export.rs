@@ -4,7 +4,7 @@ use calzone_core::{Code, Result};
 use reqwest::Method;
 
 use super::Format;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{PLAIN, To};
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub async fn export(Args { thread, format }: Args) -> Result<()> {
-    let (client, format) = (Client::connect().await?, if format.json { "json" } else { "markdown" });
+    let (client, format) = (connect().await?, if format.json { "json" } else { "markdown" });
     let mut response =
         client.send(client.request(Method::GET, &["threads", &thread, "export"]).query(&[("format", format)])).await?;
     if std::io::stdout().is_terminal() {

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
 use super::{Format, absolute};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Subcommand)]
@@ -42,7 +42,7 @@ struct Grants {
 }
 
 pub async fn grant(command: Command) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     match command {
         Command::Add { path, name, write, ask, to, format } => {
             let access = if write || ask { Access::Write } else { Access::Read };

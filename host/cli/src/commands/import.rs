@@ -2,7 +2,7 @@ use calzone_core::Result;
 use calzone_engine::{Import, Report};
 
 use super::{Format, absolute};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, BOLD, To};
 
 #[derive(clap::Subcommand)]
@@ -23,7 +23,7 @@ pub enum Command {
 
 pub async fn import(Command::PizzaBot { path, dry_run, format }: Command) -> Result<()> {
     let report: Report =
-        Client::connect().await?.post(&["imports", "pizza-bot"], &Import { path: absolute(&path)?, dry_run }).await?;
+        connect().await?.post(&["imports", "pizza-bot"], &Import { path: absolute(&path)?, dry_run }).await?;
     if format.json {
         terminal::json(&report);
         return Ok(());

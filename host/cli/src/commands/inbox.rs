@@ -2,7 +2,7 @@ use calzone_core::{Queue, Result, Status, ThreadPage, ThreadRow};
 use reqwest::Method;
 
 use super::Format;
-use crate::client::Client;
+use crate::client::{connect, view_of};
 use crate::terminal::{self, To};
 use crate::transcript::local_time;
 
@@ -28,7 +28,7 @@ pub async fn inbox(args: Args) -> Result<()> {
         (_, true) => (Queue::Action, "Nothing waits for you."),
         _ => (Queue::All, "The inbox is empty. Hand over a task with: calzone run PROMPT"),
     };
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let request = client.request(Method::GET, &["threads"]).query(&[("queue", queue)]).query(&[("limit", args.limit)]);
     let page: ThreadPage = client.read(request).await?;
     client
@@ -44,7 +44,7 @@ pub async fn inbox(args: Args) -> Result<()> {
     if args.action && !page.threads.is_empty() {
         for thread in &page.threads {
             terminal::table([row(thread)], "");
-            for approval in client.thread(&thread.id).await?.approvals {
+            for approval in view_of(&client, &thread.id).await?.approvals {
                 To::Output.line(
                     terminal::YELLOW,
                     &format!("     {}  {}", approval.id, terminal::one_line(&approval.card.title)),

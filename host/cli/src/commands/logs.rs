@@ -1,10 +1,9 @@
+use calzone_client::{Client, Home};
 use calzone_core::Result;
 use calzone_engine::{LogLevel, LogLines, read_logs};
 use reqwest::Method;
 
 use super::Format;
-use crate::client::Client;
-use crate::home::Home;
 use crate::terminal::{self, PLAIN, RED, To, YELLOW};
 
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use super::secret::read_value;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub async fn notify(Args { what, only }: Args) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let request = match what.as_deref() {
         None => client.request(Method::GET, &["notifier"]),
         Some("off") => client.request(Method::DELETE, &["notifier"]),

@@ -1,4 +1,5 @@
 use anstyle::{Ansi256Color, Color, Style};
+use calzone_client::variable;
 use calzone_core::{Error, Result, limits};
 use calzone_server::Link;
 use qrcode::render::unicode::Dense1x2;
@@ -7,8 +8,7 @@ use serde_json::json;
 
 use super::Format;
 use crate::browser;
-use crate::client::Client;
-use crate::home::variable;
+use crate::client::connect;
 use crate::terminal::{self, To};
 
 /// Black on white whatever the terminal's theme, since not every camera reads a negative.
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub async fn open(args: Args) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let link: Link = client.post(&["links"], &json!({})).await?;
     if args.format.json {
         terminal::json(&link);

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use calzone_client::Client;
 use calzone_core::{Code, Result};
 use calzone_engine::{FieldSource, FieldView, ProviderView, Providers, Tested};
 use reqwest::Method;
@@ -8,7 +9,7 @@ use serde_json::json;
 
 use super::Format;
 use super::secret::read_value;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Subcommand)]
@@ -44,7 +45,7 @@ struct Listed {
 }
 
 pub async fn provider(command: Command) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     match command {
         Command::List(format) => match client.get::<Providers>(&["providers"]).await? {
             all if format.json => terminal::json(&all),

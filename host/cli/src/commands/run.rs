@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use calzone_client::Client;
 use calzone_core::{Recorded, Result, ThreadId};
 use reqwest::Method;
 use serde_json::json;
 
 use super::{Format, json_argument, text_argument};
-use crate::client::Client;
+use crate::client::{connect, view_of};
 use crate::follow::Follower;
 use crate::message::{Message, upload_all};
 use crate::terminal;
@@ -78,7 +79,7 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
         Some(words) if skill.is_some() => (None, Some(json!({ "description": words }))),
         prompt => (prompt, input),
     };
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let attachments = upload_all(&client, &attach).await?;
     let message = Message { prompt, model: manner.model, attachments, skill, input };
     let (id, earlier) = match thread.map(ThreadId) {
@@ -93,16 +94,16 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
 }
 
 pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
-    let (client, id) = (Client::connect().await?, ThreadId(thread));
+    let (client, id) = (connect().await?, ThreadId(thread));
     let earlier = client.entries(&id).await?;
     client.tell(Method::POST, &["threads", &id.0, "retry"], &json!({ "model": manner.model })).await?;
     manner.following.go_on(client, id, &earlier).await
 }
 
 pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
-    let (client, id) = (Client::connect().await?, ThreadId(thread));
+    let (client, id) = (connect().await?, ThreadId(thread));
     client.send(client.request(Method::POST, &["threads", &id.0, "cancel"])).await?;
-    terminal::say(&format!("Thread {id} is {}.", client.thread(&id).await?.row.status.name()));
+    terminal::say(&format!("Thread {id} is {}.", view_of(&client, &id).await?.row.status.name()));
     Ok(())
 }
 

@@ -1,11 +1,12 @@
 use std::io::IsTerminal;
 
+use calzone_client::Client;
 use calzone_core::{Code, HostRule, Result, SecretSource, SecretSpec};
 use calzone_engine::{NewSecret, SecretView, Secrets};
 use reqwest::Method;
 
 use super::{Format, absolute, text_argument};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Subcommand)]
@@ -51,7 +52,7 @@ pub struct Set {
 }
 
 pub async fn secret(command: Command) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     match command {
         Command::Set(args) => set(&client, *args).await?,
         Command::List(format) => {

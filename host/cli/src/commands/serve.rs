@@ -3,6 +3,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use calzone_client::{Home, variable};
 use calzone_core::{Code, Error, Result, limits};
 use calzone_engine::{Engine, GuestOptions, Level, Options, ProcessOptions};
 use calzone_server::Guard;
@@ -12,7 +13,6 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::filter::LevelFilter;
 
-use crate::home::{Home, variable};
 use crate::{browser, logging, terminal};
 
 pub const COMPILE: &str = "compile-component";

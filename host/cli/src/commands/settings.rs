@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{Format, text_argument};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ fn days(typed: &str) -> Result<Value, &'static str> {
 }
 
 pub async fn settings(Args { model, instructions, memories, per_run, per_day, keep_days, format }: Args) -> Result<()> {
-    let (instructions, client) = (instructions.map(text_argument).transpose()?, Client::connect().await?);
+    let (instructions, client) = (instructions.map(text_argument).transpose()?, connect().await?);
     let mut it: Settings = client.get(&["settings"]).await?;
     let changes = [
         ("model", model.map(|name| json!(Some(name).filter(|name| !name.is_empty())))),
@@ -159,7 +159,7 @@ pub async fn price(
     struct Prices {
         prices: Vec<PriceRow>,
     }
-    let (client, new) = (Client::connect().await?, Price { input, output, cache_read, cache_write, window });
+    let (client, new) = (connect().await?, Price { input, output, cache_read, cache_write, window });
     let is_change = reset || new != Price::default();
     if is_change && model.is_empty() {
         return Err(Code::Invalid.because("Name the model to change, as provider:model."));

@@ -2,7 +2,7 @@ use calzone_core::{Result, ThreadId};
 
 use super::Format;
 use crate::card;
-use crate::client::Client;
+use crate::client::{connect, view_of};
 use crate::terminal::{self, DIM, To};
 use crate::transcript::{Transcript, local_time};
 
@@ -15,8 +15,8 @@ pub struct Args {
 }
 
 pub async fn show(args: Args) -> Result<()> {
-    let (client, id) = (Client::connect().await?, ThreadId(args.thread));
-    let view = client.thread(&id).await?;
+    let (client, id) = (connect().await?, ThreadId(args.thread));
+    let view = view_of(&client, &id).await?;
     if args.format.json {
         terminal::json(&view);
         return Ok(());

@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, one_line};
 
 #[derive(clap::Subcommand)]
@@ -44,7 +44,7 @@ struct Skills {
 }
 
 pub async fn skill(command: Command) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     match command {
         Command::List(format) => {
             let skills: Skills = client.get(&["skills"]).await?;

@@ -1,10 +1,9 @@
 use std::time::{Duration, Instant};
 
+use calzone_client::{Client, Home, Lock, variable};
 use calzone_core::{Code, Result};
 use reqwest::Method;
 
-use crate::client::Client;
-use crate::home::{Home, Lock, variable};
 use crate::terminal;
 
 const STOP_TIME: Duration = Duration::from_secs(30);

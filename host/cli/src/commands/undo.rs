@@ -1,5 +1,6 @@
 //! `changes` and `undo`.
 
+use calzone_client::Client;
 use calzone_core::{Result, ThreadId};
 use calzone_engine::{ChangedFile, FileDiff, Happened, Undone};
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde_json::json;
 
 use super::Format;
 use crate::card;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, BOLD, To, one_line};
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ struct Files {
 }
 
 pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
-    show_changes(&Client::connect().await?, &ThreadId(thread), format.json).await
+    show_changes(&connect().await?, &ThreadId(thread), format.json).await
 }
 
 pub async fn show_changes(client: &Client, ThreadId(thread): &ThreadId, json: bool) -> Result<()> {
@@ -66,7 +67,7 @@ pub async fn show_changes(client: &Client, ThreadId(thread): &ThreadId, json: bo
 }
 
 pub async fn undo(Undo { thread, skip_changed, format }: Undo) -> Result<()> {
-    put_back(&Client::connect().await?, &ThreadId(thread), skip_changed, format.json).await
+    put_back(&connect().await?, &ThreadId(thread), skip_changed, format.json).await
 }
 
 pub async fn put_back(client: &Client, ThreadId(thread): &ThreadId, skip_changed: bool, json: bool) -> Result<()> {

@@ -5,13 +5,14 @@ mod input;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use calzone_client::Client;
 use calzone_core::{AttachmentId, Code, Event, Result, ThreadId, ThreadPage};
 use reqwest::Method;
 use serde_json::json;
 
 use self::input::Input;
 use super::undo;
-use crate::client::Client;
+use crate::client::connect;
 use crate::follow::Follower;
 use crate::message::{self, Message};
 use crate::terminal::{self, To};
@@ -59,7 +60,7 @@ struct Chat {
 }
 
 pub async fn chat(Args { thread, last, model }: Args) -> Result<ExitCode> {
-    let (client, mut input) = (Client::connect().await?, Input::open()?);
+    let (client, mut input) = (connect().await?, Input::open()?);
     let (mut chat, is_attended) = (Chat { model, ..Chat::default() }, terminal::is_attended());
     let mut ended = match if last { Some(newest(&client).await?) } else { thread.map(ThreadId) } {
         Some(id) => chat.resume(client, id).await?,
@@ -136,7 +137,7 @@ impl Chat {
 
     async fn take(&mut self, line: &str) -> Result<ExitCode> {
         // The server may have been started again, on another port, while the prompt stood open.
-        let client = Client::connect().await?;
+        let client = connect().await?;
         if line == "/new" {
             self.follower = None;
             terminal::note("The next message starts another thread.");

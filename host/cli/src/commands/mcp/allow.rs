@@ -1,9 +1,9 @@
+use calzone_client::Client;
 use calzone_core::{Access, Code, Grant, HostRule, Network, Result};
 use calzone_engine::{NewGrant, NewServerReach};
 use reqwest::Method;
 
 use super::find;
-use crate::client::Client;
 use crate::commands::absolute;
 use crate::terminal;
 

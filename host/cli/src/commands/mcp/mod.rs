@@ -6,6 +6,7 @@ mod show;
 
 use std::time::Duration;
 
+use calzone_client::Client;
 use calzone_core::{Code, Result, SecretSource, limits};
 use calzone_engine::{Added, NO_STORE, NewVariable, Pasted, ServerState, ServerView, Servers};
 use reqwest::Method;
@@ -13,7 +14,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Format, secret, text_argument};
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal::{self, Meter};
 use crate::{browser, prompt};
 
@@ -91,7 +92,7 @@ pub enum Command {
 }
 
 pub async fn mcp(command: Command) -> Result<()> {
-    let (client, nothing) = (Client::connect().await?, json!({}));
+    let (client, nothing) = (connect().await?, json!({}));
     let id = match command {
         Command::Serve => return serve::serve().await,
         Command::List(format) => {

@@ -7,7 +7,7 @@ use calzone_mcp::Toolbox;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::connect;
 
 /// It finds the server anew for each request, since it lives for days and a restart may change the port.
 struct Relay;
@@ -23,14 +23,12 @@ impl Toolbox for Relay {
         struct Tools {
             tools: Vec<ToolSpec>,
         }
-        Ok(Client::connect().await?.get::<Tools>(&["mcp-client", "tools"]).await?.tools)
+        Ok(connect().await?.get::<Tools>(&["mcp-client", "tools"]).await?.tools)
     }
 
     async fn call(&self, tool: &str, arguments: Value) -> Result<String> {
-        let called: CallOutput = Client::connect()
-            .await?
-            .post(&["mcp-client", "tools", tool, "call"], &json!({ "arguments": arguments }))
-            .await?;
+        let called: CallOutput =
+            connect().await?.post(&["mcp-client", "tools", tool, "call"], &json!({ "arguments": arguments })).await?;
         if called.ok { Ok(called.output) } else { Err(Code::Failed.because(called.output)) }
     }
 }

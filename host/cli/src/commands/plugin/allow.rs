@@ -6,7 +6,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use super::{find, show};
-use crate::client::Client;
+use crate::client::connect;
 use crate::commands::absolute;
 use crate::terminal::{self, To, YELLOW};
 
@@ -73,7 +73,7 @@ enum Position {
 pub async fn allow(
     Args { id, read, write, host, tool, skill, secret, model, memories, attachments, only }: Args,
 ) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let plugin = find(&client, &id).await?;
     let mut reach = if only { PluginReach::default() } else { plugin.reach.clone() };
     reach.hosts.extend(host);
@@ -134,10 +134,7 @@ pub async fn switch(Switch { tool, position, within }: Switch) -> Result<()> {
         Position::Off => (Some(Mode::Off), "is off"),
         Position::Default => (None, "follows its plugin's rules"),
     };
-    Client::connect()
-        .await?
-        .tell(Method::PUT, &["tools", &tool, "switch"], &json!({ "mode": mode, "within": within }))
-        .await?;
+    connect().await?.tell(Method::PUT, &["tools", &tool, "switch"], &json!({ "mode": mode, "within": within })).await?;
     terminal::say(&format!("{tool} {what}{}.", within.map(|skill| format!(" within {skill}")).unwrap_or_default()));
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use calzone_client::Client;
 use calzone_core::limits::Size;
 use calzone_core::{Description, Result};
 use calzone_engine::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{find, show};
-use crate::client::Client;
+use crate::client::connect;
 use crate::commands::{Format, absolute};
 use crate::prompt;
 use crate::terminal::{self, Meter};
@@ -77,7 +78,7 @@ fn located(source: &str) -> Result<String> {
 }
 
 pub async fn inspect(Inspect { source, format }: Inspect) -> Result<()> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let installed = if Description::is_name(&source) { find(&client, &source).await.ok() } else { None };
     let inspection = match installed {
         Some(plugin) => plugin.release,
@@ -96,7 +97,7 @@ async fn examine(client: &Client, wanted: &Wanted) -> Result<Inspection> {
 }
 
 pub async fn install(Install { source, digest, id, watch, format }: Install) -> Result<()> {
-    let (client, mut wanted) = (Client::connect().await?, Wanted { source: located(&source)?, digest, id, watch });
+    let (client, mut wanted) = (connect().await?, Wanted { source: located(&source)?, digest, id, watch });
     let inspection = examine(&client, &wanted).await?;
     wanted.digest = Some(inspection.digest.to_string());
     let installed: Installed = client.post(&["plugins"], &wanted).await?;
@@ -115,7 +116,7 @@ pub async fn install(Install { source, digest, id, watch, format }: Install) -> 
 }
 
 pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Result<ExitCode> {
-    let client = Client::connect().await?;
+    let client = connect().await?;
     let (source, old) = (source.as_deref().map(located).transpose()?, find(&client, &id).await?);
     let (from, new) = (source.clone().unwrap_or(old.release.source), NewRelease { source, digest, watch });
     let Updated { changed, digest, more } =

@@ -9,13 +9,14 @@ mod test;
 
 use std::process::ExitCode;
 
+use calzone_client::Client;
 use calzone_core::{Code, Result};
 use calzone_engine::PluginView;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
-use crate::client::Client;
+use crate::client::connect;
 use crate::terminal;
 
 #[derive(clap::Subcommand)]
@@ -67,11 +68,11 @@ pub async fn plugin(command: Command) -> Result<ExitCode> {
         Command::Allow(args) => allow::allow(args).await?,
         Command::Switch(args) => allow::switch(args).await?,
         Command::List(format) => {
-            let plugins: Plugins = Client::connect().await?.get(&["plugins"]).await?;
+            let plugins: Plugins = connect().await?.get(&["plugins"]).await?;
             if format.json { terminal::json(&plugins) } else { show::list(&plugins.plugins) }
         }
         Command::Remove { id } => {
-            let client = Client::connect().await?;
+            let client = connect().await?;
             client.send(client.request(Method::DELETE, &["plugins", &id])).await?;
             terminal::say(&format!("Removed {id}."));
         }

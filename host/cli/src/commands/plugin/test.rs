@@ -1,12 +1,12 @@
 use std::process::ExitCode;
 
+use calzone_client::Home;
 use calzone_core::{Code, Result, limits};
 use calzone_engine::{Case, Rehearsal};
 use serde::Deserialize;
 
 use super::build::Project;
 use crate::commands::serve::guest_options;
-use crate::home::Home;
 use crate::terminal::{self, DIM, GREEN, PLAIN, RED, To, one_line};
 
 const TEST_FILE: &str = "tests.toml";

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use calzone_client::{Client, Home, variable};
 use calzone_core::Result;
 use calzone_engine::{NeededVariable, handed_on};
 use serde::Deserialize;
 
 use super::manager::{Manager, SECRETS_FILE};
-use crate::client::Client;
-use crate::home::{Home, variable};
 use crate::terminal;
 
 /// Beside those that it hands on to native programs, and those of providers.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
 
+use calzone_client::{Home, variable};
 use calzone_core::{Code, Error, Result, text};
 use serde_json::json;
-
-use crate::home::{Home, variable};
 
 pub const SECRETS_FILE: &str = "service.env";
 const UNIT: &str = "calzone.service";

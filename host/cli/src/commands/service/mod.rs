@@ -5,13 +5,13 @@ mod manager;
 
 use std::time::{Duration, Instant};
 
+use calzone_client::{Home, Lock, variable};
 use calzone_core::{Code, Error, Result};
 
 use self::environment::Environment;
 use self::manager::{Manager, Service};
 use super::serve::Place;
-use crate::client::Client;
-use crate::home::{Home, Lock, variable};
+use crate::client::find_or_start;
 use crate::terminal;
 
 const START_TIME: Duration = Duration::from_secs(30);
@@ -58,7 +58,7 @@ async fn install(place: Place, print: Option<Manager>) -> Result<()> {
     if print.is_none() {
         Manager::OWN.check()?;
     }
-    let (client, is_new) = Client::find_or_start().await?;
+    let (client, is_new) = find_or_start().await?;
     let environment = Environment::of_this_shell(&client, &home).await;
     if is_new {
         super::stop::end().await?;

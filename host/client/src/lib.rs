@@ -1,0 +1,161 @@
+//! What the terminal and the desktop window share: the way to a server.
+//!
+//! [`Home`] is the data folder, whose lock names the server that holds it. A [`Client`] finds that server, starts
+//! one, or takes the address of another, and then speaks its HTTP API. A refusal comes back as the server's own error.
+
+mod home;
+mod started;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use calzone_core::{Code, Error, Recorded, Result, Seq, ThreadId, text};
+use reqwest::{Method, RequestBuilder, Response, Url};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use crate::home::{Holder, Home, Lock, variable};
+use crate::started::Started;
+
+const START_TIME: Duration = Duration::from_secs(30);
+const POLL: Duration = Duration::from_millis(10);
+
+pub fn is_loopback(url: &Url) -> bool {
+    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::Client,
+    url: Url,
+    token: String,
+}
+
+impl Client {
+    /// Starts `program`, a `calzone` binary, in the background if no server is running, and tells whether it did.
+    pub async fn find_or_start(program: &Path) -> Result<(Self, bool)> {
+        let (home, began, mut started) = (Home::find()?, Instant::now(), None::<Started>);
+        loop {
+            if let Some(client) = Self::find()? {
+                return Ok((client, started.is_some_and(|started| started.has_won(&home))));
+            }
+            match (home.look(), &mut started) {
+                (Lock::Free, None) => started = Some(Started::in_background(program, &home)?),
+                (Lock::Free, Some(started)) => started.check(&home)?,
+                (Lock::Held(_), _) => {}
+            }
+            if began.elapsed() > START_TIME {
+                return Err(Code::Unavailable
+                    .because("The server did not come up.")
+                    .hint(format!("See {}.", home.log().display())));
+            }
+            tokio::time::sleep(POLL).await;
+        }
+    }
+
+    /// The server that `CALZONE_URL` names, or else the one that serves the data folder.
+    pub fn find() -> Result<Option<Self>> {
+        let home = Home::find()?;
+        let url = match (variable("CALZONE_URL"), home.look()) {
+            (Some(url), _) => url,
+            (None, Lock::Held(Some(holder))) => holder.url,
+            (None, _) => return Ok(None),
+        };
+        let invalid = || Code::Invalid.because(format!("CALZONE_URL is {url}, which is not an http or https address."));
+        let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(invalid)?;
+        let is_local = variable("CALZONE_URL").is_none() || is_loopback(&url);
+        // This data folder's token is not for another machine.
+        let token = if is_local { home.token() } else { variable("CALZONE_TOKEN") };
+        let token = token.ok_or_else(|| {
+            Code::Unauthorized.because(format!("There is no token for {url}.")).hint("Set CALZONE_TOKEN.")
+        })?;
+        Self::new(url, token, is_local).map(Some)
+    }
+
+    /// A server on this machine is never reached through a proxy.
+    pub fn new(url: Url, token: String, is_local: bool) -> Result<Self> {
+        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
+        http = if is_local { http.no_proxy() } else { http };
+        // Loading the system's certificates takes longer than most commands do.
+        http = if url.scheme() == "http" { http.tls_certs_only([]) } else { http };
+        Ok(Self { http: http.build().map_err(Error::internal)?, url, token })
+    }
+
+    pub fn address(&self) -> &str {
+        self.url.as_str().trim_end_matches('/')
+    }
+
+    /// `route` is the path below `/api`, in parts, so that an id stays one part whatever it holds.
+    pub fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+        let mut url = self.url.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().push("api").extend(route);
+        }
+        self.http.request(method, url).bearer_auth(&self.token)
+    }
+
+    /// A refusal becomes the server's own error.
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        #[derive(Deserialize)]
+        struct Refusal {
+            error: Error,
+        }
+        let response = request.send().await.map_err(|error| self.lost(&error))?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let body = response.text().await.unwrap_or_default();
+        let other =
+            |_| Code::Unavailable.because(format!("{} answered {status}: {}", self.address(), text::line(&body, 200)));
+        Err(serde_json::from_str(&body).map_or_else(other, |refusal: Refusal| refusal.error))
+    }
+
+    pub async fn read<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        self.send(request).await?.json().await.map_err(|error| self.lost(&error))
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, route: &[&str]) -> Result<T> {
+        self.read(self.request(Method::GET, route)).await
+    }
+
+    pub async fn post<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
+        self.read(self.request(Method::POST, route).json(body)).await
+    }
+
+    /// For a request whose answer tells nothing but its success.
+    pub async fn tell(&self, method: Method, route: &[&str], body: &impl Serialize) -> Result<()> {
+        self.send(self.request(method, route).json(body)).await.map(drop)
+    }
+
+    pub async fn mark_read(&self, id: &ThreadId) -> Result<()> {
+        self.tell(Method::POST, &["threads", &id.0, "read"], &serde_json::json!({})).await
+    }
+
+    pub async fn entries(&self, id: &ThreadId) -> Result<Vec<Recorded>> {
+        self.entries_after(id, Seq(0)).await
+    }
+
+    pub async fn entries_after(&self, id: &ThreadId, after: Seq) -> Result<Vec<Recorded>> {
+        #[derive(Deserialize)]
+        struct Page {
+            entries: Vec<Recorded>,
+            next: Option<Seq>,
+        }
+        let (mut entries, mut next) = (Vec::new(), Some(after));
+        while let Some(after) = next {
+            let page: Page =
+                self.read(self.request(Method::GET, &["threads", &id.0, "entries"]).query(&[("after", after)])).await?;
+            entries.extend(page.entries);
+            next = page.next;
+        }
+        Ok(entries)
+    }
+
+    pub fn lost(&self, error: &dyn std::error::Error) -> Error {
+        let cause = calzone_core::root_cause(error);
+        Code::Unavailable
+            .because(format!("The server at {} did not answer: {cause}.", self.address()))
+            .hint("Check that it is running.")
+    }
+}
