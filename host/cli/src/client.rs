@@ -1,6 +1,6 @@
 //! The server as a command meets it: this same binary, started when none is running.
 
-use calzone_client::Client;
+use calzone_client::{Client, Home};
 use calzone_core::{Error, Result, ThreadId};
 use calzone_engine::ThreadView;
 
@@ -20,7 +20,10 @@ pub async fn connect() -> Result<Client> {
 
 /// With whether it started one.
 pub async fn find_or_start() -> Result<(Client, bool)> {
-    Client::find_or_start(&std::env::current_exe().map_err(Error::internal)?).await
+    match Client::find()? {
+        Some(client) => Ok((client, false)),
+        None => Client::start(&Home::find()?, &std::env::current_exe().map_err(Error::internal)?).await,
+    }
 }
 
 pub async fn view_of(client: &Client, thread: &ThreadId) -> Result<ThreadView> {

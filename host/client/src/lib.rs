@@ -24,6 +24,10 @@ pub fn is_loopback(url: &Url) -> bool {
     matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
 }
 
+fn no_token(url: &Url) -> Error {
+    Code::Unauthorized.because(format!("There is no token for {url}.")).hint("Set CALZONE_TOKEN.")
+}
+
 #[derive(Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -32,16 +36,16 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts `program`, a `calzone` binary, in the background if no server is running, and tells whether it did.
-    pub async fn find_or_start(program: &Path) -> Result<(Self, bool)> {
-        let (home, began, mut started) = (Home::find()?, Instant::now(), None::<Started>);
+    /// Starts `program`, a `calzone` binary, in the background if `home` has no server, and tells whether it did.
+    pub async fn start(home: &Home, program: &Path) -> Result<(Self, bool)> {
+        let (began, mut started) = (Instant::now(), None::<Started>);
         loop {
-            if let Some(client) = Self::find()? {
-                return Ok((client, started.is_some_and(|started| started.has_won(&home))));
+            if let Some(client) = Self::of(home)? {
+                return Ok((client, started.is_some_and(|started| started.has_won(home))));
             }
             match (home.look(), &mut started) {
-                (Lock::Free, None) => started = Some(Started::in_background(program, &home)?),
-                (Lock::Free, Some(started)) => started.check(&home)?,
+                (Lock::Free, None) => started = Some(Started::in_background(program, home)?),
+                (Lock::Free, Some(started)) => started.check(home)?,
                 (Lock::Held(_), _) => {}
             }
             if began.elapsed() > START_TIME {
@@ -56,20 +60,20 @@ impl Client {
     /// The server that `CALZONE_URL` names, or else the one that serves the data folder.
     pub fn find() -> Result<Option<Self>> {
         let home = Home::find()?;
-        let url = match (variable("CALZONE_URL"), home.look()) {
-            (Some(url), _) => url,
-            (None, Lock::Held(Some(holder))) => holder.url,
-            (None, _) => return Ok(None),
-        };
+        let Some(url) = variable("CALZONE_URL") else { return Self::of(&home) };
         let invalid = || Code::Invalid.because(format!("CALZONE_URL is {url}, which is not an http or https address."));
         let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(invalid)?;
-        let is_local = variable("CALZONE_URL").is_none() || is_loopback(&url);
+        let is_local = is_loopback(&url);
         // This data folder's token is not for another machine.
         let token = if is_local { home.token() } else { variable("CALZONE_TOKEN") };
-        let token = token.ok_or_else(|| {
-            Code::Unauthorized.because(format!("There is no token for {url}.")).hint("Set CALZONE_TOKEN.")
-        })?;
-        Self::new(url, token, is_local).map(Some)
+        Self::new(url.clone(), token.ok_or_else(|| no_token(&url))?, is_local).map(Some)
+    }
+
+    /// The server that holds `home`, if one does.
+    pub fn of(home: &Home) -> Result<Option<Self>> {
+        let Lock::Held(Some(holder)) = home.look() else { return Ok(None) };
+        let url = Url::parse(&holder.url).map_err(Error::internal)?;
+        Self::new(url.clone(), home.token().ok_or_else(|| no_token(&url))?, true).map(Some)
     }
 
     /// A server on this machine is never reached through a proxy.

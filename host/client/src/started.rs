@@ -36,6 +36,8 @@ impl Started {
         if !has_won {
             let _ = self.child.kill();
         }
+        // The desktop window outlives its servers, which would stay behind as zombies.
+        std::thread::spawn(move || self.child.wait());
         has_won
     }
 
