@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use calzone_core::manifest::id_from;
 use calzone_core::{Bundle, Code, Digest, Result, limits, text};
 use serde_json::Value;
 
@@ -45,9 +46,10 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
             shelf::agent_at(&path).into_iter().collect()
         });
     }
+    let own_id = if shelf::check_id(&bundle.name).is_ok() { bundle.name.clone() } else { id_from(&bundle.name) };
     for path in places(root, &manifest["skills"], "skills", &mut bundle)? {
         let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
-        let named = |found: Found| if folder == root { Found { id: bundle.name.clone(), ..found } } else { found };
+        let named = |found: Found| if folder == root { Found { id: own_id.clone(), ..found } } else { found };
         skills.extend(shelf::skill_at(folder).map_or_else(
             || with_those_below(folder).iter().flat_map(|it| shelf::skills_in(it)).collect(),
             |it| vec![named(it)],
@@ -55,6 +57,10 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
     }
     let mut seen = std::collections::HashSet::new();
     skills.retain(|it| seen.insert(it.file.clone()));
+    // A plugin may call its skills by their ids, and to a reach an id that ends in `*` names other skills too.
+    for Found { id, .. } in skills.extract_if(.., |it| it.id.contains('*')) {
+        bundle.ignored.push(format!("The skill {} is left out, since its id holds a *.", text::line(&id, 100)));
+    }
 
     let mut entries = Vec::new();
     let files = places(root, &manifest["mcpServers"], SERVERS_FILE, &mut bundle)?;
