@@ -87,6 +87,15 @@ impl Node {
             .collect()
     }
 
+    /// How many lists and maps lie in each other.
+    fn depth(&self) -> usize {
+        match &self.value {
+            Value::Text(_) => 0,
+            Value::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            Value::Map(pairs) => 1 + pairs.iter().map(|(key, it)| key.depth().max(it.depth())).max().unwrap_or(0),
+        }
+    }
+
     fn size(&self) -> usize {
         1 + match &self.value {
             Value::Text(text) => text.len(),
@@ -190,10 +199,9 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
         };
         let (event, span) = event.map_err(unreadable)?;
         let line = first_line + span.start.line().saturating_sub(1);
+        let too_deep = || Fault::at(line, format!("it is nested deeper than the limit of {DEEPEST} levels"));
         let (node, anchor) = match event {
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => {
-                return Err(Fault::at(line, format!("it is nested deeper than the limit of {DEEPEST} levels")));
-            }
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => return Err(too_deep()),
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push((Vec::new(), anchor, line));
                 continue;
@@ -211,7 +219,12 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
             }
             Event::Alias(id) => {
                 let target = anchors.iter().find(|(anchor, _)| *anchor == id);
-                (target.ok_or_else(|| Fault::at(line, "an alias lies in what it names"))?.1.clone(), usize::MAX)
+                let (_, target) = target.ok_or_else(|| Fault::at(line, "an alias lies in what it names"))?;
+                // The first of `open` is the stream of documents, which is no level.
+                if open.len() + target.depth() > DEEPEST + 1 {
+                    return Err(too_deep());
+                }
+                (target.clone(), usize::MAX)
             }
             _ => continue,
         };
@@ -238,4 +251,14 @@ fn map(items: Vec<Node>) -> Value {
         }
     }
     Value::Map(pairs)
+}
+
+#[test]
+fn an_alias_is_as_deep_as_what_it_names() {
+    let nested = |levels: usize, inner: &str| format!("{}{inner}{}", "[".repeat(levels), "]".repeat(levels));
+    let fault_at = |levels: usize| {
+        let yaml = format!("a: &a {}\nb: {}", nested(20, "x"), nested(levels, "*a"));
+        load(&yaml, 1).err().map(|fault| fault.line)
+    };
+    assert_eq!((fault_at(11), fault_at(12)), (None, Some(2)));
 }
