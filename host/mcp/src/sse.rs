@@ -5,18 +5,21 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::bearer::Bearer;
-use crate::{Failure, unavailable};
 use calzone_core::{Code, limits};
 use eventsource_stream::Eventsource;
 use futures::stream::BoxStream;
-use futures::{StreamExt, future};
+use futures::{Stream, StreamExt, future};
 use http::header::{ACCEPT, WWW_AUTHENTICATE};
 use http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use reqwest::{RequestBuilder, Response, Url};
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
+
+use crate::bearer::Bearer;
+use crate::{Failure, unavailable};
+
+const BOM: [u8; 3] = [0xef, 0xbb, 0xbf];
 
 pub struct Sse {
     poster: Arc<Poster>,
@@ -65,7 +68,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
         let size = chunk.as_ref().map_or(0, |it| it.len());
         future::ready(counted.fetch_add(size, Ordering::Relaxed) + size <= limits::SERVER_MESSAGE.bytes())
     });
-    let events = bytes.eventsource().scan((), |(), event| future::ready(event.ok()));
+    let events = without_bom(bytes).eventsource().scan((), |(), event| future::ready(event.ok()));
     let mut events = events.inspect(move |_| gathered.store(0, Ordering::Relaxed)).boxed();
 
     let announced = events.by_ref().filter(|event| future::ready(event.event == "endpoint")).next().await;
@@ -74,6 +77,19 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     let endpoint = endpoint.ok_or_else(|| Code::Unavailable.because("It named no address of its own to post to."))?;
     let messages = events.filter_map(|event| future::ready(serde_json::from_str(&event.data).ok())).boxed();
     Ok(Sse { poster, endpoint, messages })
+}
+
+/// A stream may begin with one, in any pieces, and the parser panics at it.
+fn without_bom<B: AsRef<[u8]>, E>(chunks: impl Stream<Item = Result<B, E>>) -> impl Stream<Item = Result<Vec<u8>, E>> {
+    let mut has_begun = false;
+    chunks.map(move |chunk| {
+        let mut bytes = chunk?.as_ref().to_vec();
+        bytes.retain(|byte| {
+            has_begun = has_begun || !BOM.contains(byte);
+            has_begun
+        });
+        Ok(bytes)
+    })
 }
 
 impl Transport<RoleClient> for Sse {
@@ -96,5 +112,15 @@ impl Transport<RoleClient> for Sse {
     async fn close(&mut self) -> io::Result<()> {
         self.messages = futures::stream::empty().boxed();
         Ok(())
+    }
+}
+
+#[tokio::test]
+async fn a_stream_may_begin_with_a_bom() {
+    let whole = "\u{feff}event: endpoint\ndata: /\u{feff}\n\n".as_bytes();
+    for size in [1, 2, whole.len()] {
+        let chunks = futures::stream::iter(whole.chunks(size).map(Ok::<_, io::Error>));
+        let event = std::pin::pin!(without_bom(chunks).eventsource()).next().await.unwrap().unwrap();
+        assert_eq!((event.event.as_str(), event.data.as_str()), ("endpoint", "/\u{feff}"));
     }
 }
