@@ -97,13 +97,15 @@ impl Keeper for Blobs {
         let mut file = NamedTempFile::new_in(self.unfinished())?;
         let (digest, _) = Hasher::copy(bytes, &mut file)?;
         self.await_entry(digest);
-        if !self.has(digest) {
-            file.as_file().sync_all()?;
-            file.persist(self.path(digest))?;
-        }
-        // Also when it was there: whoever put it there may not have got this far yet.
-        sync(&self.folder)?;
-        Ok(digest)
+        let place = || -> io::Result<()> {
+            if !self.has(digest) {
+                file.as_file().sync_all()?;
+                file.persist(self.path(digest))?;
+            }
+            // Also when it was there: whoever put it there may not have got this far yet.
+            sync(&self.folder)
+        };
+        place().map(|()| digest).inspect_err(|_| self.named(digest))
     }
 }
 
@@ -113,4 +115,22 @@ fn sync(folder: &Path) -> io::Result<()> {
 
 fn not_stored(error: io::Error) -> Error {
     Error::not_stored(&error)
+}
+
+#[test]
+fn a_blob_that_could_not_be_stored_is_not_awaited() {
+    /// Takes away the folder that its copy is being written in.
+    struct Spoiler(PathBuf);
+
+    impl Read for Spoiler {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            let _ = fs::remove_dir_all(&self.0);
+            Ok(0)
+        }
+    }
+
+    let home = tempfile::tempdir().unwrap();
+    let blobs = Blobs::open(home.path().join("blobs")).unwrap();
+    assert!(blobs.keep(&mut Spoiler(blobs.unfinished())).is_err());
+    assert!(blobs.remove(Digest::of("")));
 }
