@@ -2,7 +2,7 @@
 
 use calzone_core::{ApprovalId, InstallationId, Loan, Need, Result, ThreadId};
 use jiff::Timestamp;
-use rusqlite::{Connection, Row};
+use rusqlite::Row;
 
 use crate::permits::all;
 use crate::{Store, from_json, timestamp};
@@ -47,14 +47,7 @@ impl Store {
 
     /// The open approvals that have run out, and when the next one will.
     pub async fn expired_approvals(&self, now: Timestamp) -> Result<(Vec<ApprovalId>, Option<Timestamp>)> {
-        let look = move |db: &Connection| {
-            let now = [now.as_millisecond()];
-            let mut due = db.prepare_cached("SELECT id FROM approvals WHERE open AND expires_at <= ?")?;
-            let due = due.query_map(now, |row| row.get(0).map(ApprovalId))?.collect::<Result<_, _>>()?;
-            let mut next = db.prepare_cached("SELECT min(expires_at) FROM approvals WHERE open AND expires_at > ?")?;
-            Ok((due, next.query_row(now, |row| row.get::<_, Option<i64>>(0))?.map(timestamp).transpose()?))
-        };
-        self.read(look).await
+        self.due("(SELECT * FROM approvals WHERE open)", "expires_at", now, ApprovalId).await
     }
 }
 

@@ -35,15 +35,7 @@ impl Store {
 
     /// The schedules that are due, oldest first, and when the next one is.
     pub async fn due_automations(&self, now: Timestamp) -> Result<(Vec<AutomationId>, Option<Timestamp>)> {
-        self.read(move |db| {
-            let mut due = db.prepare_cached("SELECT id FROM automations WHERE next_at <= ? ORDER BY next_at")?;
-            let due =
-                due.query_map([now.as_millisecond()], |row| row.get(0).map(AutomationId))?.collect::<Result<_, _>>()?;
-            let mut next = db.prepare_cached("SELECT min(next_at) FROM automations WHERE next_at > ?")?;
-            let next: Option<i64> = next.query_row([now.as_millisecond()], |row| row.get(0))?;
-            Ok((due, next.map(timestamp).transpose()?))
-        })
-        .await
+        self.due("automations", "next_at", now, AutomationId).await
     }
 
     pub async fn save_automations(&self, all: Vec<StoredAutomation>) -> Result<()> {

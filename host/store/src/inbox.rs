@@ -150,15 +150,7 @@ impl Store {
 
     /// The parked threads whose timer has run out, and the time of the next one.
     pub async fn due_threads(&self, now: Timestamp) -> Result<(Vec<ThreadId>, Option<Timestamp>)> {
-        let now = now.as_millisecond();
-        self.read(move |db| {
-            let mut due = db.prepare_cached("SELECT id FROM threads WHERE wake_at <= ? ORDER BY wake_at")?;
-            let due = due.query_map([now], |row| row.get(0).map(ThreadId))?.collect::<Result<_, _>>()?;
-            let mut next = db.prepare_cached("SELECT min(wake_at) FROM threads WHERE wake_at > ?")?;
-            let next: Option<i64> = next.query_row([now], |row| row.get(0))?;
-            Ok((due, next.map(timestamp).transpose()?))
-        })
-        .await
+        self.due("threads", "wake_at", now, ThreadId).await
     }
 }
 

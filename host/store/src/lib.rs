@@ -33,6 +33,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calzone_core::{Code, Error, Result, Seq};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 use tokio::sync::{Semaphore, watch};
@@ -125,6 +126,25 @@ impl Store {
         self.idle_readers.lock().push(connection);
         Ok(value)
     }
+
+    /// The ids of the `rows` whose time in `column` has come, earliest first, and the next such time.
+    async fn due<T: Send + 'static>(
+        &self,
+        rows: &'static str,
+        column: &'static str,
+        now: Timestamp,
+        id: fn(String) -> T,
+    ) -> Result<(Vec<T>, Option<Timestamp>)> {
+        let now = [now.as_millisecond()];
+        self.read(move |db| {
+            let mut due = db.prepare_cached(&format!("SELECT id FROM {rows} WHERE {column} <= ? ORDER BY {column}"))?;
+            let due = due.query_map(now, |row| row.get(0).map(id))?.collect::<rusqlite::Result<Vec<T>>>()?;
+            let mut next = db.prepare_cached(&format!("SELECT min({column}) FROM {rows} WHERE {column} > ?"))?;
+            let next: Option<i64> = next.query_row(now, |row| row.get(0))?;
+            Ok((due, next.map(timestamp).transpose()?))
+        })
+        .await
+    }
 }
 
 fn failed(error: rusqlite::Error) -> Error {
@@ -144,6 +164,6 @@ fn unreadable(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> rus
     rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
 }
 
-fn timestamp(milliseconds: i64) -> rusqlite::Result<jiff::Timestamp> {
-    jiff::Timestamp::from_millisecond(milliseconds).map_err(unreadable)
+fn timestamp(milliseconds: i64) -> rusqlite::Result<Timestamp> {
+    Timestamp::from_millisecond(milliseconds).map_err(unreadable)
 }
