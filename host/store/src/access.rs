@@ -4,8 +4,7 @@ use calzone_core::{ApprovalId, InstallationId, Loan, Need, Result, ThreadId};
 use jiff::Timestamp;
 use rusqlite::Row;
 
-use crate::permits::all;
-use crate::{Store, from_json, timestamp};
+use crate::{Store, all, from_json, timestamp};
 
 /// For each holder, so that one which tries everything can't crowd out the others.
 const MOST_PER_HOLDER: u32 = 200;

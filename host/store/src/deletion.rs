@@ -8,8 +8,7 @@ use std::collections::HashSet;
 use calzone_core::{Code, Digest, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 
-use crate::permits::all;
-use crate::{Store, journal, search};
+use crate::{Store, all, journal, search};
 
 const ENTRIES_PER_TURN: u32 = 50;
 const PAGES_PER_TURN: u32 = 200;
@@ -63,10 +62,7 @@ impl Store {
                  OR EXISTS (SELECT 1 FROM thread_blobs WHERE thread_blobs.blob = loose_blobs.blob)",
                 [],
             )?;
-            let loose: Vec<Digest> = {
-                let mut query = db.prepare("SELECT blob FROM loose_blobs")?;
-                query.query_map([], |row| row.get(0).map(Digest))?.collect::<Result<_, _>>()?
-            };
+            let loose: Vec<Digest> = all(db, "SELECT blob FROM loose_blobs", |row| row.get(0).map(Digest))?;
             let transaction = db.transaction()?;
             for blob in loose.iter().filter(|blob| kept.contains(blob) || blobs.remove(**blob)) {
                 transaction.execute("DELETE FROM loose_blobs WHERE blob = ?", [blob.0])?;

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use calzone_core::{Digest, Result};
 use rusqlite::Connection;
 
-use crate::permits::all;
-use crate::{Blobs, Store};
+use crate::{Blobs, Store, all};
 
 impl Store {
     /// By the name of the status.

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::journal::event_at;
-use crate::{Store, from_json, snippet, spending, timestamp, unreadable};
+use crate::{Store, all, from_json, snippet, spending, timestamp, unreadable};
 
 pub const ROW: &str =
     "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model, plan";
@@ -22,7 +22,7 @@ pub struct StoredThread {
     pub todos: Vec<Todo>,
     pub spent: Spent,
     pub context: Option<Fullness>,
-    /// The open ones, oldest first.
+    /// The open ones, in the order of their calls.
     pub approvals: Vec<Approval>,
 }
 
@@ -145,7 +145,7 @@ impl Store {
     }
 
     pub(crate) async fn ids(&self, sql: &'static str) -> Result<Vec<ThreadId>> {
-        self.read(move |db| db.prepare(sql)?.query_map([], |row| row.get(0).map(ThreadId))?.collect()).await
+        self.read(move |db| all(db, sql, |row| row.get(0).map(ThreadId))).await
     }
 
     /// The parked threads whose timer has run out, and the time of the next one.

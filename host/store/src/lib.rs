@@ -35,7 +35,7 @@ use std::sync::Arc;
 use calzone_core::{Code, Error, Result, Seq};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use rusqlite::Connection;
+use rusqlite::{Connection, Row};
 use tokio::sync::{Semaphore, watch};
 
 pub use access::StoredUse;
@@ -150,6 +150,14 @@ impl Store {
 fn failed(error: rusqlite::Error) -> Error {
     let lasting = || Code::Internal.because(format!("The database failed: {error}.")).hint("Run: calzone doctor");
     room::passing(&error).unwrap_or_else(lasting)
+}
+
+fn all<T, C: FromIterator<T>>(
+    db: &Connection,
+    sql: &str,
+    item: fn(&Row<'_>) -> rusqlite::Result<T>,
+) -> rusqlite::Result<C> {
+    db.prepare(sql)?.query_map([], item)?.collect()
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> rusqlite::Result<T> {

@@ -8,7 +8,7 @@ use calzone_core::{
 };
 use rusqlite::{Connection, Row, params};
 
-use crate::{Store, from_json, to_json};
+use crate::{Store, all, from_json, to_json};
 
 /// Small and seldom changed, so it is read and written whole.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,14 +97,6 @@ pub fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: 
     let mut query = db.prepare("SELECT value FROM settings WHERE name = ?")?;
     let mut values = query.query_map([name], |row| from_json(row.get_ref(0)?.as_str()?))?;
     values.next().unwrap_or_else(|| Ok(T::default()))
-}
-
-pub fn all<T, C: FromIterator<T>>(
-    db: &Connection,
-    sql: &str,
-    item: fn(&Row<'_>) -> rusqlite::Result<T>,
-) -> rusqlite::Result<C> {
-    db.prepare(sql)?.query_map([], item)?.collect()
 }
 
 fn grant(row: &Row<'_>) -> rusqlite::Result<Grant> {

@@ -4,8 +4,7 @@ use calzone_core::{Attachment, AttachmentId, Result, limits};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::permits::all;
-use crate::{Store, from_json, to_json};
+use crate::{Store, all, from_json, to_json};
 
 impl Store {
     /// Its blobs are stored already.
