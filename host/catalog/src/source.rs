@@ -104,7 +104,7 @@ pub(crate) fn parse_digest(typed: &str) -> Result<Digest> {
             .because(format!("{:?} is no digest.", text::clip(typed, 100)))
             .hint("Write sha256: and 64 hexadecimal digits.")
     };
-    serde_json::from_value(typed.trim().trim_start_matches("sha256:").into()).map_err(invalid)
+    typed.trim().trim_start_matches("sha256:").parse::<Digest>().map_err(invalid)
 }
 
 pub(crate) async fn apart<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {

@@ -1,3 +1,4 @@
+use std::str::FromStr;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +91,16 @@ pub struct Digest(#[serde(with = "hex")] pub [u8; 32]);
 impl Digest {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+}
+
+impl FromStr for Digest {
+    type Err = hex::FromHexError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut bytes = [0; 32];
+        hex::decode_to_slice(text, &mut bytes)?;
+        Ok(Self(bytes))
     }
 }
 

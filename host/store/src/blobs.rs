@@ -61,7 +61,7 @@ impl Blobs {
 
     pub(crate) fn all(&self) -> impl Iterator<Item = Digest> + use<> {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        files.filter_map(|file| serde_json::from_value(file.file_name().to_str()?.into()).ok())
+        files.filter_map(|file| file.file_name().to_str()?.parse::<Digest>().ok())
     }
 
     fn await_entry(&self, digest: Digest) {
