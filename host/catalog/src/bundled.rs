@@ -1,7 +1,7 @@
 //! What is built into the binary.
 
 use calzone_core::Digest;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use crate::Contents;
 use crate::servers::{self, SERVERS_FILE, ServerEntry};
@@ -53,14 +53,14 @@ pub fn bundled_skills(root: &std::path::Path) -> Vec<Found> {
 }
 
 pub fn bundled_skill_files() -> Contents {
-    let (mut contents, mut ahead) = (Contents::default(), vec![&SKILLS]);
-    while let Some(folder) = ahead.pop() {
-        ahead.extend(folder.dirs());
-        contents
-            .files
-            .extend(folder.files().map(|it| (it.path().display().to_string(), (it.contents().into(), false))));
-    }
-    contents
+    let files = files_below(&SKILLS).into_iter();
+    let files = files.map(|it| (it.path().display().to_string(), (it.contents().to_vec(), false))).collect();
+    Contents { files, skipped: Vec::new() }
+}
+
+/// At any depth.
+pub(crate) fn files_below(top: &'static Dir<'static>) -> Vec<&'static File<'static>> {
+    top.files().chain(top.dirs().flat_map(files_below)).collect()
 }
 
 pub fn bundled_servers() -> Vec<ServerEntry> {

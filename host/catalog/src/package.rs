@@ -9,7 +9,7 @@ use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser, Payload};
 
 use crate::bundle::{self, BUNDLE_FILE};
-use crate::files::{decode, read_file, too_large};
+use crate::files::{decode, read_file, too_large, unreadable};
 use crate::folder::Contents;
 
 pub const MANIFEST_FILE: &str = "calzone.toml";
@@ -87,9 +87,7 @@ impl Package {
         if folder.join(BUNDLE_FILE).exists() {
             return Self::from_bundle(&Contents::of_folder(folder)?);
         }
-        let entries = folder
-            .read_dir()
-            .map_err(|error| Code::Invalid.because(format!("{} can't be read: {error}.", folder.display())))?;
+        let entries = folder.read_dir().map_err(|error| unreadable(folder, error))?;
         let names: Vec<String> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
         let name = choose_component(&names)?;
         let manifest = names

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use crate::bundled::files_below;
+
 static SDK: Dir<'_> = include_dir!("$OUT_DIR/sdk");
 const PLACEHOLDER: &str = "example-plugin";
 
@@ -52,13 +54,7 @@ pub fn files(id: &str, language: Language) -> Vec<(PathBuf, String)> {
 }
 
 fn below(folder: &str, to: &str) -> Vec<(PathBuf, String)> {
-    let (mut files, mut ahead) = (Vec::new(), Vec::from_iter(SDK.get_dir(folder)));
-    while let Some(next) = ahead.pop() {
-        ahead.extend(next.dirs());
-        let moved = |path: &Path| Path::new(to).join(path.strip_prefix(folder).unwrap_or(path));
-        files.extend(
-            next.files().map(|file| (moved(file.path()), String::from_utf8_lossy(file.contents()).into_owned())),
-        );
-    }
-    files
+    let moved = |path: &Path| Path::new(to).join(path.strip_prefix(folder).unwrap_or(path));
+    let files = SDK.get_dir(folder).into_iter().flat_map(files_below);
+    files.map(|file| (moved(file.path()), String::from_utf8_lossy(file.contents()).into_owned())).collect()
 }
