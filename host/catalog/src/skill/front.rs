@@ -232,7 +232,9 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
             room = room.checked_sub(node.size()).ok_or_else(|| Fault::at(line, "its aliases make it too large"))?;
             anchors.push((anchor, node.clone()));
         }
-        open.last_mut().into_iter().for_each(|(items, ..)| items.push(node.clone()));
+        if let Some((items, ..)) = open.last_mut() {
+            items.push(node);
+        }
     }
     let mut documents = open.pop().map(|(items, ..)| items).unwrap_or_default();
     match documents.get(1) {
