@@ -5,17 +5,18 @@
 use calzone_core::{Code, Decision, DecisionKind, Inquiry, Result, limits, parse_json, text};
 use serde_json::{Map, Value, json};
 
+use crate::connection::address;
+
 /// From the parameters of `elicitation/create`.
 pub fn of(params: &Value) -> Result<Inquiry> {
-    let (schema, url) = (params.get("requestedSchema").cloned(), params["url"].as_str());
-    let is_web = |url: &&str| url.len() <= limits::PATH.bytes() && crate::connection::address(url).is_ok();
-    if params.to_string().len() > limits::SCHEMA.bytes() || url.is_some_and(|url| !is_web(&url)) {
+    let (schema, given) = (params.get("requestedSchema").cloned(), params["url"].as_str());
+    let url = given.filter(|it| it.len() <= limits::PATH.bytes()).and_then(|it| address(it).ok()).map(String::from);
+    if params.to_string().len() > limits::SCHEMA.bytes() || (given.is_some() && url.is_none()) {
         return Err(
             Code::Invalid.because("The server's request for input is too large, or its address is not a web page.")
         );
     }
     let message = text::clip(params["message"].as_str().unwrap_or_default(), limits::QUESTION_CHARS);
-    let url = url.and_then(|it| crate::connection::address(it).ok()).map(String::from);
     Ok(Inquiry { message, schema: schema.filter(|_| url.is_none()), url })
 }
 
