@@ -245,9 +245,11 @@ impl Pen<'_> {
         // A call comes after the program that made it, and is closed before it.
         for id in run.open.iter().rev().filter(inside).copied().collect::<Vec<_>>() {
             let Some(call) = self.open_call(id) else { continue };
-            let error = match (&call.intent, &call.program) {
-                (None, None) => Code::NotRun.because(format!("This call was not run: {why}.")),
-                _ => Code::OutcomeUnknown.because(format!("This call was cut off, and its outcome is unknown: {why}.")),
+            let error = match call.intent.is_some() || call.has_begun() {
+                false => Code::NotRun.because(format!("This call was not run: {why}.")),
+                true => {
+                    Code::OutcomeUnknown.because(format!("This call was cut off, and its outcome is unknown: {why}."))
+                }
             };
             let reset = call.is_begun_script();
             self.put_for(id, Event::Result { call: id, outcome: Outcome::Error(error), log: String::new(), reset });
