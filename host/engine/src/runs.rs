@@ -143,12 +143,15 @@ impl Engine {
         let watched = thread.clone();
         tokio::spawn(async move {
             let _ = gone.await;
-            cancel(&watched).await
+            // A later run in this thread is the user's own.
+            if watched.read(|state| state.first_end.is_none()) {
+                let _ = cancel(&watched).await;
+            }
         });
         let mut changes = thread.changes();
         let end = loop {
             thread.synced_to(0).await?;
-            match thread.read(|state| state.ended.clone()) {
+            match thread.read(|state| state.first_end.clone()) {
                 Some(end) => break end,
                 None => drop(changes.changed().await),
             }

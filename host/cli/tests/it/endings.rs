@@ -14,3 +14,23 @@ async fn a_specialist_that_is_cancelled_at_work_is_not_said_to_have_never_run() 
     assert_eq!(results.len(), 2);
     assert_has(&results[1], "its outcome is unknown: the run was cancelled");
 }
+
+#[tokio::test]
+async fn a_client_gets_its_result_though_the_user_has_written_in_its_thread() {
+    let calzone = Calzone::start().await;
+    write(calzone.root.join("shared/b.html"), "<p>Approved</p>");
+    calzone.run(&["grant", "add", "shared", "--to", "mcp-client"]).await;
+    calzone.put("/api/tools/documents__text/switch", json!({ "mode": "ask" })).await;
+    calzone.model.script([say("Noted")]);
+    let decide = async {
+        let id = eventually("a card", async || calzone.queue("action").await.pop()).await;
+        let approval = calzone.approval(&id).await;
+        calzone.post(&format!("/api/threads/{id}/messages"), json!({ "prompt": "What is in it?" })).await;
+        calzone.approve(&approval).await;
+        id
+    };
+    let request = json!({ "arguments": { "path": "/local/shared/b.html" } });
+    let (answer, id) = tokio::join!(calzone.post("/api/mcp-client/tools/documents__text/call", request), decide);
+    assert_has(&answer["output"], "Approved");
+    assert_eq!(calzone.reply(&id).await, "Noted");
+}

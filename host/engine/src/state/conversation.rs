@@ -59,9 +59,10 @@ pub struct Asked {
 }
 
 impl Conversation {
-    /// Of a run that is the user's own call, once that has ended.
+    /// Of the latest run that is the user's own call, once that has ended.
     pub fn user_call_outcome(&self) -> Result<Outcome> {
-        let outcome = if let Some(Turn::UserCall(asked)) = self.turns.last() { asked.outcome.clone() } else { None };
+        let latest = self.turns.iter().rfind(|turn| matches!(turn, Turn::UserCall(_)));
+        let outcome = if let Some(Turn::UserCall(asked)) = latest { asked.outcome.clone() } else { None };
         outcome.ok_or_else(|| Error::internal("The run's call has no result."))
     }
 

@@ -29,6 +29,8 @@ pub struct State {
     pub last_call: u32,
     /// How the last run ended, if none has started since.
     pub ended: Option<End>,
+    /// How the first run ended. A queued message starts the next in the same write, so `ended` may never show that.
+    pub first_end: Option<End>,
     /// The caller, tool and arguments of the last run, if it was one call.
     pub user_call: Option<(Principal, String, Payload)>,
     /// What that call logged.
@@ -53,7 +55,10 @@ impl State {
             }
             Event::Triggered { limits, .. } => self.confines = Some(limits.clone()),
             Event::ModelChosen { model } => self.model.clone_from(model),
-            Event::RunEnded { end } => (self.run, self.ended) = (None, Some(end.clone())),
+            Event::RunEnded { end } => {
+                self.first_end.get_or_insert_with(|| end.clone());
+                (self.run, self.ended) = (None, Some(end.clone()));
+            }
             Event::Result { log, .. } if entry.parent.is_none() && self.user_call.is_some() => {
                 self.last_log.clone_from(log)
             }
