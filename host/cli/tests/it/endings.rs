@@ -34,3 +34,19 @@ async fn a_client_gets_its_result_though_the_user_has_written_in_its_thread() {
     assert_has(&answer["output"], "Approved");
     assert_eq!(calzone.reply(&id).await, "Noted");
 }
+
+#[tokio::test]
+async fn a_clean_stop_keeps_the_result_of_a_script_that_it_waited_for() {
+    let mut calzone = Calzone::start().await;
+    let out = calzone.grant("out", "write").await;
+    calzone.write_skill("tool", "");
+    // It prints enough for a blob, which takes a while to store.
+    write(calzone.home().join("skills/tool/scripts/count.sh"), "touch \"$1/begun\"; sleep 0.5; seq 20000");
+    calzone.model.script([call("run_script", json!({ "script": "scripts/count.sh", "args": ["/local/out"] }))]);
+    let id = calzone.skill("tool", json!({})).await;
+    calzone.approve(&calzone.approval(&id).await).await;
+    eventually("the script", async || out.join("begun").exists().then_some(())).await;
+    assert!(calzone.terminate().await);
+    calzone.serve().await;
+    assert_has(calzone.reply(&id).await, "1\n2\n3\n");
+}

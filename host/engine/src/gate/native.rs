@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use calzone_catalog::shelf::interpreter_of;
-use calzone_core::{Access, Approval, ApprovalKind, Code, Digest, Error, Launch, Network, Result, limits, text};
+use calzone_core::{
+    Access, Approval, ApprovalKind, Code, Digest, Error, Launch, Network, Outcome, Result, limits, text,
+};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{ATTACHMENTS, Kind, Tree, normalise};
 use calzone_sandbox::process::{Job, Level, find_program};
@@ -78,10 +80,13 @@ impl Passage {
         let said = [output, remarks].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n");
         let said =
             names.iter().fold(said, |said, (host, known)| said.replace(&format!("{host}/"), &format!("{known}/")));
-        match status?.code() {
-            Some(0) => Ok(Passed::Value(said.into())),
-            code => Err(failure(code.unwrap_or(-1), &said)),
-        }
+        let outcome = match status?.code() {
+            Some(0) => self.engine().stash_outcome(said.into()).await?,
+            code => Outcome::Error(failure(code.unwrap_or(-1), &said)),
+        };
+        // A clean stop waits only while `_effect` is held.
+        self.finish(outcome, "", false).await;
+        Ok(Passed::Journaled)
     }
 
     async fn until_it_loses(&self, doors: &[(PathBuf, Access)]) {
