@@ -1,0 +1,138 @@
+//! From the arguments of `run_script` to the process that they ask for.
+//!
+//! It works in the scratch space. Of the user's files it gets just those that its arguments name.
+
+use std::path::{Path, PathBuf};
+
+use calzone_catalog::shelf::interpreter_of;
+use calzone_core::{Access, Code, Digest, Launch, Network, Result, limits, text};
+use calzone_sandbox::files::{ATTACHMENTS, Kind, Tree, normalise};
+use calzone_sandbox::process::{Job, find_program};
+use serde::Deserialize;
+
+use crate::Engine;
+
+#[derive(Clone, Deserialize)]
+pub struct Arguments {
+    pub script: String,
+    #[serde(default)]
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub input: String,
+}
+
+pub struct Prepared {
+    pub job: Job,
+    /// As the caller knows it.
+    pub script: String,
+    /// Of the script's bytes and of all that it is given.
+    pub digest: Digest,
+    /// The user's own, each as the caller knows it.
+    pub given: Vec<(String, Access)>,
+    /// The same, on the host.
+    pub doors: Vec<(PathBuf, Access)>,
+}
+
+/// An argument that is a path.
+struct Named {
+    path: String,
+    host: String,
+    /// What the process needs for it, if it is the user's. A file that is yet to be made brings its folder.
+    door: Option<(String, Access)>,
+}
+
+/// Blocks.
+pub fn prepare(
+    engine: &Engine,
+    tree: &Tree,
+    Arguments { script, mut args, .. }: Arguments,
+    trusted: bool,
+) -> Result<Prepared> {
+    let (script, host, skill) = find_script(tree, &script)?;
+    let (scratch, mut given, mut doors) = (tree.on_host("/")?.0, Vec::new(), Vec::<(PathBuf, Access)>::new());
+    for word in &mut args {
+        let start = word.find("=/").filter(|_| word.starts_with('-')).map_or(0, |at| at + 1);
+        let Some(Named { path, host, door }) = lend(engine, tree, &word[start..])? else { continue };
+        if let Some((door, access)) = door {
+            let below = host.strip_prefix(door.as_str()).unwrap_or_default();
+            given.push((path.strip_suffix(below).unwrap_or(&path).to_owned(), access));
+            doors.push((door.into(), access));
+        }
+        word.replace_range(start.., &host);
+    }
+    let bytes = calzone_catalog::files::read_file(host.as_ref(), limits::ARCHIVE)?;
+    let digest = Digest::of(format!("{} {doors:?} {trusted}", Digest::of(bytes)));
+
+    let command = match interpreter_of(&host) {
+        None => host,
+        Some(name) => {
+            let missing =
+                Code::Unavailable.because(format!("{script} needs {name}, which is not on the server's PATH."));
+            find_program(name).ok_or(missing.hint("Tell the user, who can install it."))?;
+            args.insert(0, host);
+            name.to_owned()
+        }
+    };
+    let own = tree
+        .skills
+        .iter()
+        .map(|it| (it.path.clone().into(), Access::Read))
+        .chain([(scratch.clone().into(), Access::Write)]);
+    let all = doors.iter().cloned().chain(own).collect();
+    let env = ["CLAUDE_SKILL_DIR", "PYTHONPATH"].map(|name| (name.to_owned(), skill.clone())).into();
+    let (home, launch) = (format!("{scratch}.home").into(), Launch { command, args, env, cwd: Some(scratch) });
+    let job = Job {
+        launch,
+        home,
+        shipped_in: Some(skill.into()),
+        helpers: Vec::new(),
+        given: all,
+        network: Network::OFF,
+        trusted,
+    };
+    Ok(Prepared { job, script, digest, given, doors })
+}
+
+/// Absent if the word is no path.
+fn lend(engine: &Engine, tree: &Tree, word: &str) -> Result<Option<Named>> {
+    let Some(path) = normalise(word).ok().filter(|_| word.starts_with('/') && word != "/") else { return Ok(None) };
+    // A blob has no name that a script could tell its format by.
+    if let Some(name) = calzone_core::rest_of(&path, ATTACHMENTS).and_then(|rest| rest.strip_prefix('/')) {
+        let copy = tree.keep("attached", name, &tree.read_bytes(&path, limits::ARCHIVE)?)?;
+        return Ok(Some(Named { path, host: tree.on_host(&copy)?.0, door: None }));
+    }
+    let is_the_users = path.starts_with("/local/");
+    let (host, kind) = match tree.on_host(&path) {
+        // It may be a pattern that starts with a slash.
+        Ok((_, None))
+            if !is_the_users && !path.rsplit('.').next().is_some_and(|it| it.chars().all(char::is_alphanumeric)) =>
+        {
+            return Ok(None);
+        }
+        Err(_) if !is_the_users => return Ok(None),
+        located => located?,
+    };
+    if !is_the_users {
+        return Ok(Some(Named { path, host, door: None }));
+    }
+    let folder = || Path::new(&host).ancestors().find(|it| it.is_dir()).map(|it| it.display().to_string());
+    let door = if kind.is_some() { host.clone() } else { folder().unwrap_or_default() };
+    engine.refuse_for_process(&door)?;
+    let is_guarded =
+        tree.patterns.protected.rule_for(&host).is_some() || engine.registry().set_up_around(&door).next().is_some();
+    let access = if tree.reach.may_write_all_of(&door) && !is_guarded { Access::Write } else { Access::Read };
+    Ok(Some(Named { path, host, door: Some((door, access)) }))
+}
+
+/// As the caller knows it, on the host, and its skill's folder there.
+fn find_script(tree: &Tree, typed: &str) -> Result<(String, String, String)> {
+    for skill in &tree.skills {
+        let top = format!("/skills/{}/", skill.name);
+        let path = normalise(&if typed.starts_with('/') { typed.to_owned() } else { format!("{top}{typed}") })?;
+        if let Some((host, Some(Kind::File))) = tree.on_host(&path).ok().filter(|_| path.starts_with(&top)) {
+            return Ok((path, host, skill.path.clone()));
+        }
+    }
+    let error = Code::NotFound.because(format!("{} is not one of this skill's own files.", text::line(typed, 200)));
+    Err(error.hint("Give the path of a script under /skills, and its arguments in args."))
+}
