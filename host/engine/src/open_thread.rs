@@ -59,6 +59,19 @@ impl Engine {
         thread
     }
 
+    /// Gives each entry of a thread that is on disk to `visit`, in order.
+    pub(crate) async fn each_entry(&self, id: &ThreadId, mut visit: impl FnMut(Entry) + Send) -> Result<()> {
+        let mut next = Some(Seq(0));
+        while let Some(after) = next {
+            let page = self.store.entries(Some(id.clone()), after, ENTRIES_PER_READ).await?;
+            next = page.last().filter(|_| page.len() == ENTRIES_PER_READ as usize).map(|last| last.seq);
+            for recorded in page {
+                visit(recorded.entry);
+            }
+        }
+        Ok(())
+    }
+
     fn handle(self: &Arc<Self>, id: &ThreadId) -> Arc<OpenThread> {
         let mut open = self.open.lock();
         open.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
@@ -91,15 +104,8 @@ impl OpenThread {
         if !self.engine.store.has_thread(self.id.clone()).await? {
             return Err(no_such_thread(&self.id));
         }
-        let (mut state, mut after) = (State::default(), Seq(0));
-        loop {
-            let page = self.engine.store.entries(Some(self.id.clone()), after, ENTRIES_PER_READ).await?;
-            page.iter().for_each(|recorded| state.apply(&recorded.entry));
-            match page.last() {
-                Some(last) if page.len() == ENTRIES_PER_READ as usize => after = last.seq,
-                _ => break,
-            }
-        }
+        let mut state = State::default();
+        self.engine.each_entry(&self.id, |entry| state.apply(&entry)).await?;
         self.durable.send_modify(|durable| *durable = Ok(state.length));
         self.inner.lock().state = state;
         Ok(())

@@ -1,31 +1,23 @@
 //! What a thread changed in the user's folders and memories, and putting it back.
 
 mod net;
+mod record;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 
-use calzone_core::{Change, Code, Digest, Error, Event, Outcome, Principal, Result, Seq, ThreadId, limits};
+use calzone_core::{Code, Digest, Error, Event, Principal, Result, ThreadId, limits};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{Prospect, Undoer, diff};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::net::{ChangedFile, Happened};
+use self::record::{Made, Record};
 use crate::Engine;
 
-const ENTRIES_PER_READ: u32 = 2000;
 const NAMED_CONFLICTS: usize = 5;
-
-/// One part of a change on record.
-struct Made {
-    /// Counts the thread's entries that hold a change.
-    number: usize,
-    part: usize,
-    change: Change,
-    undone: bool,
-}
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct FileDiff {
@@ -151,44 +143,8 @@ impl Engine {
     /// Oldest first, without scratch files and without changes that are known to have failed.
     async fn made(&self, id: &ThreadId) -> Result<Vec<Made>> {
         self.thread(id).await?;
-        let (mut all, mut by_call, mut after) = (Vec::<Vec<Made>>::new(), HashMap::new(), Some(Seq(0)));
-        while let Some(seq) = after {
-            let page = self.store.entries(Some(id.clone()), seq, ENTRIES_PER_READ).await?;
-            after = page.last().map(|last| last.seq);
-            for event in page.into_iter().map(|it| it.entry.event) {
-                // A built-in tool's change is its whole call. A WASI tool's stands whatever becomes of its call.
-                if let Event::Intent { call, change: Some(_) } = &event {
-                    by_call.insert(*call, all.len());
-                }
-                match event {
-                    Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
-                        let parts = change.parts().into_iter().enumerate().filter(|(_, it)| {
-                            ["/local/", "/memories/"].iter().any(|top| it.target().path.starts_with(top))
-                        });
-                        all.push(
-                            parts
-                                .map(|(part, change)| Made { number: all.len(), part, change, undone: false })
-                                .collect(),
-                        );
-                    }
-                    Event::Result { call, outcome: Outcome::Error(error), .. }
-                        if error.code != Code::OutcomeUnknown =>
-                    {
-                        // A delete that fails may have got some way.
-                        if let Some(number) = by_call.get(&call) {
-                            all[*number].retain(|it| matches!(it.change, Change::Delete { .. }));
-                        }
-                    }
-                    Event::Undone { change, part, .. } => {
-                        all.get_mut(change)
-                            .and_then(|parts| parts.get_mut(part))
-                            .into_iter()
-                            .for_each(|made| made.undone = true);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(all.into_iter().flatten().collect())
+        let mut record = Record::default();
+        self.each_entry(id, |entry| record.apply(entry.event)).await?;
+        Ok(record.into_made())
     }
 }

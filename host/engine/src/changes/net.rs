@@ -6,7 +6,7 @@ use calzone_core::{Change, Digest, Node, Place};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Made;
+use super::record::Made;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

@@ -1,0 +1,57 @@
+//! The changes that a thread's entries hold, as a pure fold.
+
+use std::collections::HashMap;
+
+use calzone_core::{CallId, Change, Code, Event, Outcome};
+
+/// One part of a change on record.
+pub struct Made {
+    /// Counts the thread's entries that hold a change.
+    pub number: usize,
+    pub part: usize,
+    pub change: Change,
+    pub undone: bool,
+}
+
+#[derive(Default)]
+pub struct Record {
+    /// By their numbers.
+    changes: Vec<Vec<Made>>,
+    /// A built-in tool's change is its whole call. A WASI tool's stands whatever becomes of its call.
+    by_call: HashMap<CallId, usize>,
+}
+
+impl Record {
+    pub fn apply(&mut self, event: Event) {
+        match event {
+            Event::Intent { call, change: Some(change) } => {
+                self.by_call.insert(call, self.changes.len());
+                self.add(*change);
+            }
+            Event::Change { change, .. } => self.add(*change),
+            Event::Result { call, outcome: Outcome::Error(error), .. } if error.code != Code::OutcomeUnknown => {
+                // A delete that fails may have got some way.
+                if let Some(&number) = self.by_call.get(&call) {
+                    self.changes[number].retain(|it| matches!(it.change, Change::Delete { .. }));
+                }
+            }
+            Event::Undone { change, part, .. } => {
+                if let Some(made) = self.changes.get_mut(change).and_then(|parts| parts.get_mut(part)) {
+                    made.undone = true;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn into_made(self) -> Vec<Made> {
+        self.changes.into_iter().flatten().collect()
+    }
+
+    fn add(&mut self, change: Change) {
+        let number = self.changes.len();
+        let is_the_users = |it: &Change| ["/local/", "/memories/"].iter().any(|top| it.target().path.starts_with(top));
+        let parts = change.parts().into_iter().enumerate().filter(|(_, it)| is_the_users(it));
+        self.changes.push(parts.map(|(part, change)| Made { number, part, change, undone: false }).collect());
+    }
+}
