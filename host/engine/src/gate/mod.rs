@@ -225,6 +225,10 @@ impl Passage {
     /// Gives the call its result, after closing whatever it left open as a program.
     pub async fn finish(&self, outcome: Outcome, log: &str, reset: bool) {
         let is_program = crate::tools::is_program(&self.call.tool);
+        if is_program {
+            self.drive.interpreters.forget(self.id);
+            self.drive.transcripts.lock().remove(&self.id);
+        }
         let _quiet = if is_program { self.drive.thread.between_changes().await } else { None };
         let log = calzone_core::text::tail(log, limits::FAILURE_CHARS).to_owned();
         self.drive.write(|pen| {

@@ -34,7 +34,6 @@ pub async fn run(passage: &Passage, task: &Task, new: Option<(&Plugin, &str)>) -
         Ok(Ok(output)) => result(engine, output, task.response_schema.as_ref()).await.unwrap_or_else(Outcome::Error),
         Ok(Err(error)) | Err(Stop::Trapped(error)) => Outcome::Error(error),
     };
-    passage.drive.interpreters.forget(passage.id);
     passage.finish(outcome, &exit.log, false).await;
     Ok(Passed::Journaled)
 }

@@ -78,7 +78,6 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
     if let Some(Turn::Answer(answer, calls)) = last
         && calls.is_empty()
     {
-        drive.interpreters.forget(id);
         return in_form(answer.text(), task.response_schema.as_ref()).await.map(Passed::Value);
     }
 
