@@ -3,12 +3,14 @@
 //! Its call can move whenever none of its own calls is open, and each move is one step. So it waits,
 //! parks and survives a crash as the main agent does.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use calzone_core::{Approval, Code, Error, Event, Principal, Result, ToolSpec, limits, text};
 use calzone_models::Progress;
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
+use serde_json::Value;
 
 use super::agent::retrying;
 use super::dialogue::{Dialogue, Transcript, folder_list};
@@ -23,6 +25,8 @@ use crate::state::Turn;
 use crate::tools::{FIND_SKILLS, RUN_SCRIPT, TASK};
 
 const MOST_SCRIPTS_NAMED: usize = 30;
+const ONE_TASK: &str =
+    "\n\nYou were handed one task. Call a tool only when you need one. Your last answer is all that its sender sees.";
 
 fn unavailable(id: &str, cause: Error) -> Error {
     Error { code: Code::Unavailable, message: format!("The skill {id} can't run. {}", cause.message), hint: cause.hint }
@@ -153,24 +157,38 @@ impl Engine {
         if let Readiness::Unavailable(error) = self.readiness(&registry, id, Skill::Specialist(&specialist)) {
             return Err(unavailable(id, error));
         }
-        blocking(move || {
-            if specialist.folders().iter().any(|it| std::path::Path::new(&it.path).starts_with(&registry.shelves.bundled.root)) {
-                registry.shelves.unpack_bundled()?;
-            }
-            let (mut prompt, mut tools, scripts) = (instructions(&registry, &specialist)?, inside.tools(&registry), specialist.scripts());
-            prompt += "\n\nYou were handed one task. Call a tool only when you need one. Your last answer is all that its sender sees.";
-            prompt += &form.map(|form| format!(" It must be JSON that fits this schema, and nothing else: {form}")).unwrap_or_default();
-            prompt += &folder_list(&inside.reach(&registry));
-            prompt.extend(specialist.folders().iter().map(|it| format!("\nThe files that come with {0} are in /skills/{0}.", it.name)));
-            if !scripts.is_empty() {
-                prompt += &format!("\nThere is no shell. Use {RUN_SCRIPT} for these: {}", scripts[..scripts.len().min(MOST_SCRIPTS_NAMED)].join(", "));
-            }
-            let (skills, has_more) = if specialist.declares(TASK) { engine.skill_list(&registry, &inside) } else { Default::default() };
-            tools.retain(|tool| (tool.name != RUN_SCRIPT || !scripts.is_empty()) && (tool.name != FIND_SKILLS || has_more));
-            Ok((prompt + &skills, tools))
-        })
-        .await
+        blocking(move || prompt_and_tools(&engine, &registry, &specialist, &inside, form)).await
     }
+}
+
+/// Blocks. `form` is the schema of its last answer.
+fn prompt_and_tools(
+    engine: &Engine,
+    registry: &Registry,
+    specialist: &Specialist,
+    inside: &Caller,
+    form: Option<Value>,
+) -> Result<(String, Vec<ToolSpec>)> {
+    let folders = specialist.folders();
+    if folders.iter().any(|it| Path::new(&it.path).starts_with(&registry.shelves.bundled.root)) {
+        registry.shelves.unpack_bundled()?;
+    }
+    let mut prompt = instructions(registry, specialist)? + ONE_TASK;
+    if let Some(form) = form {
+        prompt += &format!(" It must be JSON that fits this schema, and nothing else: {form}");
+    }
+    prompt += &folder_list(&inside.reach(registry));
+    prompt.extend(folders.iter().map(|it| format!("\nThe files that come with {0} are in /skills/{0}.", it.name)));
+    let scripts = specialist.scripts();
+    if !scripts.is_empty() {
+        let named = scripts[..scripts.len().min(MOST_SCRIPTS_NAMED)].join(", ");
+        prompt += &format!("\nThere is no shell. Use {RUN_SCRIPT} for these: {named}");
+    }
+    let (skills, has_more) =
+        if specialist.declares(TASK) { engine.skill_list(registry, inside) } else { Default::default() };
+    let mut tools = inside.tools(registry);
+    tools.retain(|tool| (tool.name != RUN_SCRIPT || !scripts.is_empty()) && (tool.name != FIND_SKILLS || has_more));
+    Ok((prompt + &skills, tools))
 }
 
 fn instructions(registry: &Registry, specialist: &Specialist) -> Result<String> {
