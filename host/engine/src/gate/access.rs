@@ -37,12 +37,12 @@ impl Passage {
             }
         })?;
 
+        let how = if access == Access::Write { "read and change" } else { "read" };
         let around = reach.effective().find_map(|folder| Some((rest_of(&path, &folder.path)?, folder)));
         let is_read_only = |rule: &&Folder| access == Access::Write && rule.access == Access::Read;
         let obstacle = reach.rules_at(&path).find(is_read_only);
         match (around, obstacle) {
             (Some((rest, folder)), None) => {
-                let how = if access == Access::Write { "read and change" } else { "read" };
                 return Ok(Passed::Value(format!("You may {how} it, as /local/{}{rest}.", folder.name).into()));
             }
             _ if self.call.was_granted => {
@@ -75,7 +75,6 @@ impl Passage {
         let taken: Vec<&str> =
             grants.iter().map(|grant| &grant.folder).chain(&reach.folders).chain(others).map(|it| &*it.name).collect();
         let name = same.map_or_else(|| free_name(&path, &taken), |same| same.name.clone());
-        let how = if access == Access::Write { "read and change" } else { "read" };
         let mut approval =
             Approval::new(ApprovalKind::Access, format!("{} asks to {how} the folder {path}.", self.caller.name()));
         approval.card.notes.push(format!("It would see that folder and all below it as /local/{name}."));

@@ -17,7 +17,7 @@ impl Passage {
         let registry = self.engine().registry();
         let named =
             self.caller.chain.iter().rev().find_map(|link| link.specialist(&registry)?.file().ok()?.form.model.clone());
-        named.or_else(|| self.drive.thread.read(|state| state.model.clone()))
+        named.or_else(|| self.drive.chosen_model())
     }
 
     pub(super) async fn model(&self, arguments: Value) -> Result<Passed> {

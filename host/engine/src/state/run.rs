@@ -144,8 +144,8 @@ impl Run {
 
     /// The programs that a call lies in, innermost first.
     pub fn ancestors(&self, id: CallId) -> impl Iterator<Item = (CallId, &Call)> {
-        let parent = |id: CallId| self.calls.get(&self.calls.get(&id)?.parent?).zip(self.calls[&id].parent);
-        std::iter::successors(parent(id), move |(_, id)| parent(*id)).map(|(call, id)| (id, call))
+        let parent = move |id: &CallId| self.calls.get(id)?.parent;
+        std::iter::successors(parent(&id), parent).map_while(move |id| Some((id, self.calls.get(&id)?)))
     }
 
     pub fn mark_ready(&mut self, id: CallId) {
@@ -261,7 +261,7 @@ impl Run {
             self.interpreters.entry(entry.parent).or_default().open.insert(id);
         }
         self.open_at_top += usize::from(entry.parent.is_none());
-        self.open_programs += usize::from(crate::tools::is_program(&tool));
+        self.open_programs += usize::from(is_program(&tool));
         self.model_calls += usize::from(tool == MODEL);
         self.open.insert(id);
         let call = Call {
@@ -356,7 +356,7 @@ impl Run {
             }
         }
         call.result = Some(result);
-        self.open_programs -= usize::from(crate::tools::is_program(&call.tool));
+        self.open_programs -= usize::from(is_program(&call.tool));
         let parent = call.parent;
         next_script.into_iter().chain(parent).for_each(|id| self.mark_ready(id));
         let Some(parent) = parent else {

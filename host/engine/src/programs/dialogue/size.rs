@@ -39,3 +39,8 @@ pub fn of_message(message: &Message) -> u64 {
             }
         }
 }
+
+/// How many of the first sizes fit in `room` together.
+pub fn fitting(sizes: impl Iterator<Item = u64>, mut room: u64) -> usize {
+    sizes.map_while(|size| room.checked_sub(size).map(|left| room = left)).count()
+}

@@ -92,13 +92,8 @@ impl Dialogue<'_> {
         })?;
         // The user's first and last words stay as they were written, and as many of the newest between as fit.
         let (room, last) = (writer.room, said.len().saturating_sub(1));
-        let between = said
-            .get(1..last)
-            .unwrap_or_default()
-            .iter()
-            .rev()
-            .scan(room / 4, |room, (_, words)| room.checked_sub(text::weight(words)).map(|left| *room = left));
-        let kept = between.count();
+        let between = said.get(1..last).unwrap_or_default();
+        let kept = size::fitting(between.iter().rev().map(|(_, words)| text::weight(words) as u64), room as u64 / 4);
         said.drain(last.min(1)..(last - kept).max(last.min(1)));
         let mut head = vec![Message::User(in_words(&told))];
         for (number, words) in said {

@@ -7,7 +7,7 @@ use calzone_models::{Memo, Tools};
 
 use super::Dialogue;
 use super::messages::Writer;
-use super::size;
+use super::size::{self, fitting};
 use crate::state::Turn;
 
 /// A refusal of less than this says nothing about the window.
@@ -56,9 +56,14 @@ impl Transcript {
         self.basis.1
     }
 
+    /// The tokens of the messages that no answer has taken in.
+    fn pending(&self) -> u64 {
+        self.messages[self.settled..].iter().map(size::of_message).sum()
+    }
+
     /// The provider's own count as of the last answer, and a high guess at what has come since.
     pub(super) fn estimate(&self, counted: Option<Fullness>) -> u64 {
-        let pending: u64 = self.messages[self.settled..].iter().map(size::of_message).sum();
+        let pending = self.pending();
         let guessed = self.tokens + pending;
         let Some(counted) = counted.filter(|it| it.window == self.window()) else { return guessed };
         let results = match self.messages[..self.settled].last() {
@@ -71,7 +76,7 @@ impl Transcript {
     /// Some servers count nothing, or only what they didn't have cached.
     pub(super) fn was_answered(&mut self, counted: u64, written: u64) -> Fullness {
         (self.was_refused, self.is_urgent) = (false, false);
-        let guessed = self.tokens + self.messages[self.settled..].iter().map(size::of_message).sum::<u64>() + written;
+        let guessed = self.tokens + self.pending() + written;
         Fullness { tokens: if counted * 3 >= guessed { counted } else { guessed }, window: self.window() }
     }
 
@@ -129,11 +134,6 @@ impl Transcript {
         (self.settled, self.tokens) = (self.messages.len(), self.tokens + tokens);
         tokens
     }
-}
-
-/// How many of the first sizes fit in `room` together.
-fn fitting(sizes: impl Iterator<Item = u64>, mut room: u64) -> usize {
-    sizes.map_while(|size| room.checked_sub(size).map(|left| room = left)).count()
 }
 
 impl Dialogue<'_> {
