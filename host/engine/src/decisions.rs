@@ -12,7 +12,6 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::gate::{self, refusal};
-
 use crate::standing::Caller;
 use crate::{Engine, NewGrant};
 

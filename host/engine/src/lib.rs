@@ -151,7 +151,7 @@ pub struct Engine {
     /// Present in a rehearsal.
     stage: Option<rehearsal::Stage>,
     sessions: tokio::sync::Mutex<Vec<StoredSession>>,
-    /// Held by a deletion, and by a fork and a backup, which must not copy a thread whose blobs are going.
+    /// Held by a deletion, and by a fork, a backup and an undo, which must not use a thread whose blobs are going.
     deleting: Arc<tokio::sync::Mutex<()>>,
     open: Mutex<HashMap<ThreadId, Weak<OpenThread>>>,
     /// Shared by every call between its intent and its result. A clean stop takes it whole.

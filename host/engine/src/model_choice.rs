@@ -46,6 +46,7 @@ impl Drive {
         let (models, found) = (self.engine.models(), self.thread.read(|state| state.run.as_ref()?.local_model.clone()));
         models.choose(wanted.as_deref().or(models.default_model()).or(found.as_deref())).await
     }
+
     pub async fn wait_for_model(&self, none: Error) -> Result<()> {
         self.write(|pen| pen.put_for_run(Event::Parked { until: None, no_model: Some(none) }));
         // Parking ends this drive, so the news must outlive it.

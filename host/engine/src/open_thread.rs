@@ -31,7 +31,8 @@ pub struct OpenThread {
     /// How many entries are on disk, or why no more will be.
     durable: watch::Sender<Result<u64>>,
     changed: watch::Sender<()>,
-    /// Held by a built-in file change from its intent to its result.
+    /// Held by a built-in file change from its intent to its result, by an undo, and while a card for a folder
+    /// is given its name.
     pub changing: Arc<tokio::sync::Mutex<()>>,
     /// How often its run has had to do work again because a write failed.
     pub setbacks: AtomicU32,

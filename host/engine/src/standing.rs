@@ -167,8 +167,9 @@ impl Caller {
         Self { loans: Loans::default(), ..self.clone() }.reach(registry)
     }
 
-    /// What the principal was granted, within the ceiling. The ceiling is at first an automation's, if any, and passes unchanged through
-    /// the main agent and bundled plugins. Below an installed plugin it is that plugin's reach.
+    /// What the principal was granted, within the ceiling. The ceiling is at first an automation's, if any, and
+    /// passes unchanged through the main agent and bundled plugins. Below an installed plugin, or a specialist
+    /// that declares fewer folders, it is the reach of that.
     pub fn reach(&self, registry: &Registry) -> Reach {
         let loans = self.loans.read();
         let base = if self.is_clients { registry.reach_by_name(CLIENT) } else { registry.main_reach(&loans) };

@@ -31,7 +31,6 @@ pub use self::server::Served;
 use self::witness::Witness;
 use crate::Engine;
 use crate::driver::Drive;
-
 use crate::programs::{script, task};
 use crate::registry::plugin_of;
 use crate::standing::Caller;

@@ -27,6 +27,7 @@ impl Passage {
             ))),
         }
     }
+
     /// Loads a guest program, and pins it if this is its first start. `component` counts only then.
     async fn begin(&self, component: Digest, link: Option<Link>) -> Result<Guest> {
         let engine = self.engine();

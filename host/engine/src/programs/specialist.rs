@@ -138,7 +138,7 @@ fn opening(passage: &Passage, inside: &Caller, task: &Task) -> Turn {
 }
 
 impl Engine {
-    /// Gives one that wants a sign-in.
+    /// Connects to the servers that the specialist depends on. Gives one that wants a sign-in.
     async fn start_servers_of(&self, inside: &Caller) -> Result<Option<String>> {
         let registry = self.registry();
         let mut servers = inside.check(&registry)?.map(|it| it.depends_on()).unwrap_or_default();

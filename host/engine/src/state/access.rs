@@ -38,6 +38,7 @@ impl Access {
             .flat_map(|(_, needs)| needs);
         self.attachments.iter().any(|it| !it.outside) || used.any(Need::is_private)
     }
+
     pub fn was_denied_any(&self) -> bool {
         self.noted.keys().any(|(_, denied)| *denied)
     }
