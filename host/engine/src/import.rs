@@ -17,6 +17,7 @@ use calzone_store::pizza_bot::{Trigger, triggers};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::secrets::store_trouble;
 use crate::servers::{NO_STORE, NewVariable, SHARED};
 use crate::{Engine, Wanted};
 
@@ -105,8 +106,7 @@ impl Engine {
         }
 
         let has = |kinds: &[&str]| report.brought.iter().any(|it| kinds.contains(&&*it.kind));
-        let lacks_store =
-            has(&["variable", "server"]) && blocking(|| Ok(calzone_store::secrets::store_trouble().is_some())).await?;
+        let lacks_store = has(&["variable", "server"]) && store_trouble().await?.is_some();
         let notes = [
             (
                 has(&["server", "plugin"]),

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use calzone_core::{Code, Error, InstallationId, Result, SecretSource};
 use calzone_models::{ADDRESS, Field, Keys, Kind, Models, Source};
 use calzone_sandbox::blocking;
-use calzone_store::secrets::{Vault, store_trouble};
+use calzone_store::secrets::Vault;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::secrets::store_trouble;
 use crate::servers::SHARED;
 use crate::{Engine, NO_STORE};
 
@@ -76,10 +77,8 @@ impl Keys for StoredKeys {
 impl Engine {
     pub async fn providers(&self) -> Result<Providers> {
         let providers = futures::future::try_join_all(Models::kinds().map(|kind| self.provider(kind))).await?;
-        Ok(Providers {
-            providers,
-            no_store: blocking(|| Ok(store_trouble().map(|_| format!("Calzone keeps the keys. {NO_STORE}")))).await?,
-        })
+        let no_store = store_trouble().await?.map(|_| format!("Calzone keeps the keys. {NO_STORE}"));
+        Ok(Providers { providers, no_store })
     }
 
     async fn provider(&self, kind: &Kind) -> Result<ProviderView> {

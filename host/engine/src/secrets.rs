@@ -75,7 +75,7 @@ impl Engine {
     pub async fn secrets(&self) -> Result<Secrets> {
         let registry = self.registry();
         let secrets = registry.plugins.iter().flat_map(|plugin| registry.secret_views(&plugin.who)).collect();
-        Ok(Secrets { secrets, no_store: blocking(|| Ok(secrets::store_trouble())).await? })
+        Ok(Secrets { secrets, no_store: store_trouble().await? })
     }
 
     /// Setting a secret also lets its plugin use it.
@@ -171,6 +171,11 @@ impl Engine {
                 .hint("Give its host, and a header, query or basic.")),
         }
     }
+}
+
+/// Why the system's secret store can't be used, if it can't.
+pub async fn store_trouble() -> Result<Option<Error>> {
+    blocking(|| Ok(secrets::store_trouble())).await
 }
 
 pub fn left_in_store(error: Error) -> Error {

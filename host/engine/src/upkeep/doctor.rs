@@ -7,10 +7,10 @@ use calzone_core::limits::Size;
 use calzone_core::{Error, Result};
 use calzone_models::{Kind, Models};
 use calzone_sandbox::blocking;
-use calzone_store::secrets::store_trouble;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::secrets::store_trouble;
 use crate::servers::{ServerView, State};
 use crate::{Engine, Level};
 
@@ -245,7 +245,7 @@ impl Engine {
 async fn check_secret_store() -> Result<Check> {
     let hint = "Providers' keys and servers' secrets go to private plain-text files in the data folder, and a plugin's \
                 need --env or --file. To have a store on Linux, run and unlock GNOME Keyring or KWallet.";
-    Ok(match blocking(|| Ok(store_trouble())).await? {
+    Ok(match store_trouble().await? {
         None => Check::ok("Secret store", "The system's store can be used."),
         Some(_) => Check::warning("Secret store", "The system has none that the server can use.", hint),
     })
