@@ -87,24 +87,21 @@ impl Engine {
     ) -> Result<SecretView> {
         let who = self.registry().plugin(id)?.who.clone();
         let spec = self.spec_for(&who, &name, spec)?;
-        // Or for a moment the new value would go to the old host.
-        if value.is_some() && self.registry().secrets_of(&who).get(&name).is_some_and(|(old, _)| !old.goes_like(&spec))
-        {
-            self.replace_secret(who.clone(), name.clone(), None).await?;
-        }
         let (owner, key, vault) = (who.installation.clone(), name.clone(), self.store.vault.clone());
-        let source = blocking(move || {
-            let source = match (value, env, file) {
-                (Some(value), None, None) => {
-                    return vault.save(&owner, &key, secrets::one_line(&value)?).map(|()| SecretSource::Store);
-                }
-                (None, Some(variable), None) => SecretSource::Env { variable: checked_variable(variable)? },
-                (None, None, Some(path)) => SecretSource::File { path: real_path(&path)? },
-                _ => return Err(Code::Invalid.because("Give just one of value, env and file.")),
-            };
-            secrets::one_line(&vault.read(&owner, &key, &source)?).map(|_| source)
-        })
-        .await?;
+        let if_readable = move |source: SecretSource| -> Result<SecretSource> {
+            secrets::one_line(&vault.read(&owner, &key, &source)?)?;
+            Ok(source)
+        };
+        let source = match (value, env, file) {
+            (Some(value), None, None) => self.store_value(&who, &name, &spec, &value).await?,
+            (None, Some(variable), None) => {
+                blocking(move || if_readable(SecretSource::Env { variable: checked_variable(variable)? })).await?
+            }
+            (None, None, Some(path)) => {
+                blocking(move || if_readable(SecretSource::File { path: real_path(&path)? })).await?
+            }
+            _ => return Err(Code::Invalid.because("Give just one of value, env and file.")),
+        };
         let view =
             SecretView { plugin: who.id.clone(), name: name.clone(), spec: spec.clone(), source: Some(source.clone()) };
         self.replace_secret(who, name, Some(Secret { spec, source })).await.map(|_| view)
@@ -115,6 +112,23 @@ impl Engine {
             Code::NotFound.because(format!("{} has no secret {} set.", text::line(id, 100), text::line(&name, 100)));
         let who = self.registry().plugin(id)?.who.clone();
         self.replace_secret(who, name, None).await?.map(drop).ok_or(missing.hint("List them with: calzone secret list"))
+    }
+
+    async fn store_value(
+        self: &Arc<Self>,
+        who: &PluginRef,
+        name: &str,
+        spec: &SecretSpec,
+        value: &str,
+    ) -> Result<SecretSource> {
+        let value = secrets::one_line(value)?.to_owned();
+        store_trouble().await?.map_or(Ok(()), Err)?;
+        // The old one goes first, or for a moment the new value would go to its host.
+        if self.registry().secrets_of(who).get(name).is_some_and(|(old, _)| !old.goes_like(spec)) {
+            self.replace_secret(who.clone(), name.to_owned(), None).await?;
+        }
+        let (owner, key, vault) = (who.installation.clone(), name.to_owned(), self.store.vault.clone());
+        blocking(move || vault.save(&owner, &key, &value)).await.map(|()| SecretSource::Store)
     }
 
     /// Gives the one that was there. Its value leaves the system's store unless the new one has taken its place.
