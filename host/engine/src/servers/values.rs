@@ -125,16 +125,22 @@ impl Engine {
                 }
             }
         }
-        // A server prints the token without its `Bearer`, and the log goes line by line.
-        let parts = secrets
-            .iter()
-            .flat_map(|it| it.lines())
-            .flat_map(|it| [it, it.rsplit([' ', '=']).find(|it| !it.is_empty()).unwrap_or(it)]);
         let mut seen = server.live.seen.lock();
-        (seen.secrets, seen.paths) =
-            (parts.filter(|it| it.len() >= SHORTEST_MASKED).map(str::to_owned).collect(), paths);
+        (seen.secrets, seen.paths) = (to_mask(&secrets), paths);
         Ok(Filled { transport, helpers })
     }
+}
+
+/// Longest first, since masking one that lies inside another would leave the rest of that to be read.
+fn to_mask(secrets: &[String]) -> Vec<String> {
+    // A server prints the token without its `Bearer`, and the log goes line by line.
+    let parts = secrets
+        .iter()
+        .flat_map(|it| it.lines())
+        .flat_map(|it| [it, it.rsplit([' ', '=']).find(|it| !it.is_empty()).unwrap_or(it)]);
+    let mut parts: Vec<String> = parts.filter(|it| it.len() >= SHORTEST_MASKED).map(str::to_owned).collect();
+    parts.sort_by_key(|it| std::cmp::Reverse(it.len()));
+    parts
 }
 
 fn named_paths(launch: &Launch) -> Vec<String> {
@@ -161,4 +167,11 @@ fn find_browser(values: &mut BTreeMap<String, String>) -> Result<PathBuf> {
     found
         .map_err(|error| error.hint(hint))
         .inspect(|path| drop(values.insert(CHROMIUM.into(), path.display().to_string())))
+}
+
+#[test]
+fn a_secret_that_holds_another_is_masked_whole() {
+    let live = super::Live::after(None);
+    live.seen.lock().secrets = to_mask(&["postgres", "postgres-9f86d081", "Bearer 2c26b46b"].map(str::to_owned));
+    assert_eq!(live.masked("postgres, postgres-9f86d081, 2c26b46b"), "[secret], [secret], [secret]");
 }
