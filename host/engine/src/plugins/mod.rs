@@ -85,7 +85,7 @@ impl Engine {
             self.change_permits(move |permits, _| installation_mut(permits, &who).map(|it| it.watch = false)).await?;
             return Ok(Updated { changed: false, digest: old.release.component, more: Vec::new() });
         }
-        let watch = new.watch.unwrap_or(old.watch && new.source.is_none());
+        let (watch, asks_to_watch) = (new.watch.unwrap_or(old.watch && new.source.is_none()), new.watch == Some(true));
         let source = watchable(new.source.unwrap_or(old.release.source.clone()), watch)?;
         let candidate = self.examine(&source, new.digest.as_deref(), Some(&old.release)).await?;
         let name_of = |release: &Release| {
@@ -108,7 +108,8 @@ impl Engine {
             let plugin = |release: &Release| Plugin::new(who.clone(), release.clone());
             let (digest, more) = (release.component, wants_more(&plugin(&installation.release), &plugin(&release)));
             let changed = more.is_empty() && digest != installation.release.component;
-
+            // The user may have ended the watch while this was being compiled.
+            let watch = watch && (asks_to_watch || installation.watch);
             match more.is_empty() {
                 true => (installation.release, installation.pending, installation.watch) = (release, None, watch),
                 false => installation.pending = Some(release),
