@@ -73,7 +73,7 @@ impl Engine {
             }
             let text = match (new.form, new.text) {
                 (Some(form), None) => skill::rewrite(&was.unwrap_or_default(), &own_id, &form)?,
-                (None, Some(text)) => checked(SKILL_FILE, text.as_bytes()).map(|_| text)?,
+                (None, Some(text)) => text,
                 _ => return Err(Code::Invalid.because("Give either a form or a text.")),
             };
             checked(SKILL_FILE, text.as_bytes())?;
