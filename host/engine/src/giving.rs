@@ -10,7 +10,7 @@ use calzone_store::Permits;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::grants::find_grant;
+use crate::grants::{check_access, find_grant};
 use crate::registry::{Plugin, Registry};
 use crate::{Engine, NewGrant};
 
@@ -189,9 +189,7 @@ pub fn needs(reach: &PluginReach) -> Vec<Need> {
 /// Only what is new is checked, so that what an update no longer declares stands in the way of nothing.
 fn give(permits: &mut Permits, registry: &Registry, plugin: &Plugin, reach: PluginReach) -> Result<()> {
     let old = registry.given(&plugin.who);
-    if reach.hosts.len() > limits::HOSTS {
-        return Err(Code::Limit.because(format!("That is over the limit of {} hosts.", limits::HOSTS)));
-    }
+    check_host_count(reach.hosts.len())?;
     for (slot, grant) in reach.slots.iter().filter(|(slot, grant)| old.slots.get(*slot) != Some(grant)) {
         check_slot(plugin, slot)?;
         if !reach.folders.contains_key(grant) {
@@ -210,6 +208,13 @@ fn give(permits: &mut Permits, registry: &Registry, plugin: &Plugin, reach: Plug
     Ok(())
 }
 
+pub fn check_host_count(count: usize) -> Result<()> {
+    if count > limits::HOSTS {
+        return Err(Code::Limit.because(format!("That is over the limit of {} hosts.", limits::HOSTS)));
+    }
+    Ok(())
+}
+
 /// Whether a plugin that is to have `reach` can be given this part of it.
 pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need: &Need) -> Result<()> {
     let (who, id) = (&plugin.who, &plugin.who.id);
@@ -222,11 +227,8 @@ pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need
                 );
             } else if grant.to.as_ref().is_some_and(|other| other != id) {
                 return Err(Code::Conflict.because(format!("The grant {name} is for another plugin or skill only.")));
-            } else if *access > grant.folder.access {
-                return Err(Code::Conflict
-                    .because(format!("The grant {name} is read-only."))
-                    .hint("Grant it again with write access first."));
             }
+            check_access(grant, *access)?;
             let slots = reach.slots.iter().filter(|(_, grant)| *grant == name).map(|(slot, _)| slot);
             let as_slot = |slot: &String| Need::Folder { name: slot.clone(), access: *access };
             return check_declared(

@@ -139,6 +139,15 @@ pub fn find_grant<'a>(permits: &'a Permits, name: &str) -> Result<&'a Grant> {
     permits.grants.iter().find(|grant| grant.folder.name == name).ok_or_else(missing)
 }
 
+/// Nobody is given more of a folder than its grant has.
+pub fn check_access(Grant { folder, .. }: &Grant, access: Access) -> Result<()> {
+    if access > folder.access {
+        let error = Code::Conflict.because(format!("The grant {} is read-only.", folder.name));
+        return Err(error.hint("Grant it again with write access first."));
+    }
+    Ok(())
+}
+
 fn checked_name(name: String) -> Result<String> {
     let odd = name.trim() != name
         || matches!(&*name, "" | "." | "..")

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use calzone_core::{Access, Code, Digest, Network, Result, SecretSource, ServerTerms, lies_within, limits, text};
+use calzone_core::{
+    Access, Code, Digest, Error, Network, Result, SecretSource, ServerTerms, lies_within, limits, text,
+};
 use calzone_sandbox::process::Level;
 use calzone_sandbox::{blocking, untilde};
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,8 @@ use utoipa::ToSchema;
 
 use super::{Server, limits_of};
 use crate::Engine;
-use crate::grants::find_grant;
+use crate::giving::check_host_count;
+use crate::grants::{check_access, find_grant};
 use crate::registry::Registry;
 use crate::secrets::checked_variable;
 use crate::shelves::Origin;
@@ -35,6 +38,10 @@ pub struct NewVariable {
     pub value: Option<String>,
     /// A variable in the server's environment.
     pub env: Option<String>,
+}
+
+fn config_has_changed() -> Error {
+    Code::Conflict.because("Its config has changed.").hint("Look at it again.")
 }
 
 impl Engine {
@@ -84,22 +91,16 @@ impl Engine {
                 if grant.to.as_ref().is_some_and(|to| *to != server.who.id && *to != server.owner.id) {
                     return Err(Code::Conflict
                         .because(format!("The grant {name} is for another plugin, skill or server only.")));
-                } else if *access > grant.folder.access {
-                    return Err(Code::Conflict
-                        .because(format!("The grant {name} is read-only."))
-                        .hint("Grant it again with write access first."));
                 }
+                check_access(grant, *access)?;
             }
-            match &network {
-                Some(Network::Hosts(hosts)) if hosts.len() > limits::HOSTS => {
-                    return Err(Code::Limit.because(format!("That is over the limit of {} hosts.", limits::HOSTS)));
-                }
-                Some(Network::Hosts(hosts)) if !hosts.is_empty() && !server.is_remote() && !has_namespaces => {
+            if let Some(Network::Hosts(hosts)) = &network {
+                check_host_count(hosts.len())?;
+                if !hosts.is_empty() && !server.is_remote() && !has_namespaces {
                     return Err(Code::Conflict
                         .because("This system has no namespaces, so a network can't be limited to hosts.")
                         .hint("Choose off or open."));
                 }
-                _ => {}
             }
             (terms.folders, terms.network) = (folders, network.or(terms.network.take()));
             terms.files = files.unwrap_or(std::mem::take(&mut terms.files));
@@ -138,9 +139,7 @@ impl Engine {
             Some(_) if server.is_remote() => {
                 Err(Code::Invalid.because("A remote server runs nothing here, so it needs no trust."))
             }
-            Some(digest) if digest != server.plan.digest => {
-                Err(Code::Conflict.because("Its config has changed.").hint("Look at it again."))
-            }
+            Some(digest) if digest != server.plan.digest => Err(config_has_changed()),
             _ => {
                 terms.trusted = digest;
                 Ok(())
@@ -205,7 +204,7 @@ impl Engine {
         let kept = source.clone();
         self.edit_terms(id, move |terms, now, _| {
             if now.who != server.who {
-                return Err(Code::Conflict.because("Its config has changed.").hint("Look at it again."));
+                return Err(config_has_changed());
             }
             terms.variables.remove(&name);
             terms.variables.extend(source.map(|source| (name, source)));
