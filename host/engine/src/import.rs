@@ -9,16 +9,14 @@ use calzone_catalog::files::{read_file, read_text, replace_file};
 use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, variables};
 use calzone_catalog::shelf::{Found, Shelf, entries};
 use calzone_catalog::{Contents, env_file};
-use calzone_core::{
-    AutomationForm, AutomationId, AutomationKind, Code, Error, InstallationId, Network, Result, SecretSource, limits,
-};
+use calzone_core::{AutomationForm, AutomationId, AutomationKind, Code, Error, Network, Result, limits};
 use calzone_sandbox::blocking;
 use calzone_store::pizza_bot::{Trigger, triggers};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::secrets::store_trouble;
-use crate::servers::{NO_STORE, NewVariable, SHARED};
+use crate::servers::{NO_STORE, NewVariable, shared_owner};
 use crate::{Engine, Wanted};
 
 const DATABASE: &str = "app.sqlite";
@@ -213,8 +211,7 @@ impl Engine {
             return Err(Code::Invalid.because(format!("It is empty, or over the limit of {}.", limits::VARIABLE)));
         } else if !dry_run {
             let (vault, key) = (self.store.vault.clone(), name.clone());
-            let source: SecretSource =
-                blocking(move || vault.keep(&InstallationId(SHARED.into()), &key, &value)).await?;
+            let source = blocking(move || vault.keep(&shared_owner(), &key, &value)).await?;
             self.change_permits(move |permits, _| Ok(permits.variables.insert(name, source))).await?;
         }
         Ok(None)

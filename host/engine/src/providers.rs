@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::secrets::store_trouble;
-use crate::servers::SHARED;
+use crate::servers::shared_owner;
 use crate::{Engine, NO_STORE};
 
 /// A local model may have to be loaded first.
@@ -70,7 +70,7 @@ impl Keys for StoredKeys {
     }
 
     fn imported(&self, variable: &str, source: &SecretSource) -> Result<String> {
-        self.0.read(&InstallationId(SHARED.into()), variable, source)
+        self.0.read(&shared_owner(), variable, source)
     }
 }
 

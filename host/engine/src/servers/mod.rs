@@ -25,7 +25,7 @@ pub use self::live::{Live, Status};
 pub use self::setup::{Added, NO_STORE, Pasted};
 pub use self::sign_in::SignIns;
 pub use self::terms::{NewServerReach, NewVariable};
-pub use self::values::SHARED;
+pub use self::values::shared_owner;
 pub use self::views::{ServerView, Servers, State};
 use crate::registry::Registry;
 use crate::shelves::Origin;

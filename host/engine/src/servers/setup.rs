@@ -13,7 +13,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::sign_in::TOKENS;
-use super::{Server, YIELDING_PLUGIN, installation_of, limits_of};
+use super::{Server, YIELDING_PLUGIN, installation_of, limits_of, shared_owner};
 use crate::Engine;
 use crate::registry::{Registry, plugin_of};
 use crate::shelves::Origin;
@@ -168,7 +168,7 @@ impl Engine {
         let missing =
             Code::NotFound.because(format!("There is no imported variable {}.", calzone_core::text::line(&name, 100)));
         let source = self.change_permits(move |permits, _| permits.variables.remove(&key).ok_or(missing)).await?;
-        blocking(move || vault.forget(&calzone_core::InstallationId(super::SHARED.into()), &name, &source)).await
+        blocking(move || vault.forget(&shared_owner(), &name, &source)).await
     }
 
     /// Their terms, grants, switches, secrets and private homes. They are in no config any more.

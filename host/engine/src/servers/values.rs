@@ -12,8 +12,6 @@ use super::Server;
 use crate::Engine;
 use crate::shelves::Origin;
 
-/// The owner, in the secret store, of the variables that all of the user's own configs may name.
-pub const SHARED: &str = "variables";
 const CHROMIUM: &str = "CALZONE_CHROMIUM";
 const BROWSERS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 /// Masking a shorter value would garble the log.
@@ -22,6 +20,11 @@ const SHORTEST_MASKED: usize = 6;
 pub struct Filled {
     pub transport: Transport,
     pub helpers: Vec<PathBuf>,
+}
+
+/// The owner, in the secret store, of the variables that all of the user's own configs may name.
+pub fn shared_owner() -> InstallationId {
+    InstallationId("variables".into())
 }
 
 impl Engine {
@@ -48,7 +51,7 @@ impl Engine {
         } else {
             server.plan.shared.get(name).cloned()
         };
-        own.or(shared.map(|it| (InstallationId(SHARED.into()), it)))
+        own.or(shared.map(|it| (shared_owner(), it)))
     }
 
     /// Blocks.
