@@ -51,11 +51,18 @@ pub struct ShownNotifier {
 }
 
 struct Note {
-    /// `action`, `unread`, or for a test or many threads, `all`.
+    /// `action`, `unread` or `all`.
     queue: &'static str,
     heading: &'static str,
     title: String,
     thread: Option<ThreadId>,
+}
+
+impl Note {
+    /// About no one thread.
+    fn general(title: String) -> Self {
+        Self { queue: "all", heading: "Calzone", title, thread: None }
+    }
 }
 
 fn owner() -> InstallationId {
@@ -115,11 +122,7 @@ impl Engine {
 
     pub async fn test_notifier(&self) -> Result<()> {
         let notifier = self.own_notifier().ok_or_else(|| Code::Conflict.because("No notification is set up."))?;
-        self.send_note(
-            &notifier,
-            Note { queue: "all", heading: "Calzone", title: "Notifications arrive here.".into(), thread: None },
-        )
-        .await
+        self.send_note(&notifier, Note::general("Notifications arrive here.".into())).await
     }
 
     /// One that was sent just before a crash is sent again.
@@ -130,7 +133,7 @@ impl Engine {
         if news.len() > MOST_APART {
             let waiting = news.iter().filter(|(_, row)| row.status == Status::Waiting).count();
             let title = format!("{waiting} more in Action, and {} in Unread.", news.len() - waiting);
-            self.send_note(notifier, Note { queue: "all", heading: "Calzone", title, thread: None }).await?;
+            self.send_note(notifier, Note::general(title)).await?;
             news.clear();
         }
         for (seq, ThreadRow { id, title, status, .. }) in news {
@@ -187,9 +190,7 @@ pub async fn notify(engine: Arc<Engine>) {
         let Some(notifier) = engine.own_notifier() else { continue };
         if let Some(trouble) = engine.store.trouble() {
             // What is sent now could not be noted as sent.
-            let _ = engine
-                .send_note(&notifier, Note { queue: "all", heading: "Calzone", title: trouble.message, thread: None })
-                .await;
+            let _ = engine.send_note(&notifier, Note::general(trouble.message)).await;
             engine.store.until_writable().await;
         }
         let error = engine.send_news(&notifier).await.err().map(|error| error.to_string());
