@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calzone_core::{
-    Access, Code, End, Error, Event, Folder, Grant, Outcome, PluginReach, Result, Seq, ThreadId, limits, text,
+    Access, Code, End, Error, Event, Folder, Grant, Outcome, PluginReach, PluginRef, Result, Seq, ThreadId, limits,
+    text,
 };
+use calzone_store::Permits;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -17,7 +19,7 @@ pub use self::case::Case;
 use self::case::{Ending, Expectation, Fixture};
 pub use self::stage::Stage;
 use self::stage::{Script, as_text};
-use crate::registry::skill_id;
+use crate::registry::{Plugin, skill_id};
 use crate::{Engine, GuestOptions, Options, Verdict, Wanted, tools};
 
 pub struct Rehearsal {
@@ -95,12 +97,12 @@ impl Rehearsal {
         Ok(Report { faults, replays: replayed.len(), transcript: self.transcript(&thread.id).await? })
     }
 
-    /// The plugin gets all that its manifest asks for. Any other folder is only the caller's, to lend files from.
+    /// Makes and grants the folders that the manifest or the case names.
     async fn set_up(&self, case: &Case, root: &Path) -> Result<()> {
         let plugin = self.engine.registry().plugin(&self.id)?.clone();
-        let (manifest, unwritable) =
-            (plugin.manifest().cloned(), |error| Code::Invalid.because(format!("Its files can't be made: {error}.")));
-        let mut names: BTreeSet<String> = manifest.iter().flat_map(|it| it.folders.keys()).cloned().collect();
+        let unwritable = |error| Code::Invalid.because(format!("Its files can't be made: {error}."));
+        let mut names: BTreeSet<String> =
+            plugin.manifest().into_iter().flat_map(|it| it.folders.keys()).cloned().collect();
         for path in case.files.keys().chain(case.expect.files.keys()) {
             names.extend(below_local(path)?.split('/').next().map(str::to_owned));
         }
@@ -117,40 +119,15 @@ impl Rehearsal {
                 .map_err(unwritable)?;
         }
         let root = root.canonicalize().map_err(unwritable)?;
-        let folder = move |name: &String| Folder {
-            name: name.clone(),
-            path: root.join(name).display().to_string(),
-            access: Access::Write,
-            ask: false,
+        let grant = |name: String| {
+            let path = root.join(&name).display().to_string();
+            Grant { folder: Folder { name, path, access: Access::Write, ask: false }, to: None }
         };
+        let grants: Vec<Grant> = names.into_iter().map(grant).collect();
         self.engine
             .change_permits(move |permits, _| {
-                permits.grants = names.iter().map(|name| Grant { folder: folder(name), to: None }).collect();
-                let folders =
-                    names.into_iter().filter(|name| manifest.as_ref().is_none_or(|it| it.folders.contains_key(name)));
-                let folders = folders.map(|name| (name, Access::Write)).collect();
-                permits.preferences.memories = true;
-                let (memories, attachments) = (Some(Access::Write), true);
-                let (hosts, tools, skills) = manifest.map(|it| (it.hosts, it.tools, it.skills)).unwrap_or_default();
-                // A bundled plugin that it calls needs the host too.
-                let bundled =
-                    calzone_catalog::BUNDLED.iter().map(|it| calzone_core::PluginRef::bundled(it.id).installation);
-                permits
-                    .reach
-                    .extend(bundled.map(|it| (it, PluginReach { hosts: hosts.clone(), ..PluginReach::default() })));
-                permits.reach.insert(
-                    plugin.who.installation.clone(),
-                    PluginReach {
-                        folders,
-                        hosts,
-                        tools,
-                        skills,
-                        model: true,
-                        memories,
-                        attachments,
-                        ..PluginReach::default()
-                    },
-                );
+                permits.grants = grants;
+                give_all(permits, &plugin);
                 Ok(())
             })
             .await
@@ -214,6 +191,31 @@ impl Rehearsal {
         }
         Ok(lines)
     }
+}
+
+/// The plugin gets all that its manifest asks for. Any other folder is only the caller's, to lend files from.
+fn give_all(permits: &mut Permits, plugin: &Plugin) {
+    let manifest = plugin.manifest();
+    let names = permits.grants.iter().map(|grant| grant.folder.name.clone());
+    let own = names.filter(|name| manifest.is_none_or(|it| it.folders.contains_key(name)));
+    let (hosts, tools, skills) = manifest.cloned().map(|it| (it.hosts, it.tools, it.skills)).unwrap_or_default();
+    let reach = PluginReach {
+        folders: own.map(|name| (name, Access::Write)).collect(),
+        hosts,
+        tools,
+        skills,
+        model: true,
+        memories: Some(Access::Write),
+        attachments: true,
+        ..PluginReach::default()
+    };
+    // A bundled plugin that it calls needs the host too.
+    for guest in calzone_catalog::BUNDLED.iter() {
+        let hosts = PluginReach { hosts: reach.hosts.clone(), ..PluginReach::default() };
+        permits.reach.insert(PluginRef::bundled(guest.id).installation, hosts);
+    }
+    permits.reach.insert(plugin.who.installation.clone(), reach);
+    permits.preferences.memories = true;
 }
 
 fn below_local(path: &str) -> Result<String> {
