@@ -63,12 +63,12 @@ pub fn read_logs(home: &Path, level: LogLevel, words: &str, before: Option<Times
     let names = folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name().display().to_string());
     let (mut days, mut lines): (Vec<String>, Vec<LogLine>) =
         (names.filter(|it| it.starts_with(LOG_NAME)).collect(), Vec::new());
-    let is_wanted = |line: &LogLine| {
+    let has_the_words = |line: &LogLine| {
         let text = line.to_string().to_lowercase();
-        line.level >= level
-            && before.is_none_or(|before| line.at < before)
-            && words.split_whitespace().all(|word| text.contains(word))
+        words.split_whitespace().all(|word| text.contains(word))
     };
+    let is_wanted =
+        |line: &LogLine| line.level >= level && before.is_none_or(|before| line.at < before) && has_the_words(line);
     days.sort();
     for day in days.iter().rev() {
         let text = end_of(&folder.join(day)).unwrap_or_default();
