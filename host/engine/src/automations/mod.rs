@@ -32,7 +32,7 @@ pub struct Automations {
     /// Held from a look at an automation until what follows from it is on disk.
     turn: tokio::sync::Mutex<()>,
     changed: Notify,
-    /// How far the schedules' clock is ahead of the system's.
+    /// How far the schedules' clock is ahead of the system's. Zero unless [`CLOCK`] is set.
     ahead: SignedDuration,
     webhooks: webhooks::Webhooks,
 }

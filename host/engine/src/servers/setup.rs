@@ -1,4 +1,4 @@
-//! Adding a server to the user's `.mcp.json`, and removing one with all that it had.
+//! Adding a server to the user's `.mcp.json`, and removing one with all that it had, or an imported variable.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -84,7 +84,7 @@ impl Engine {
         self.skill(id).await
     }
 
-    /// From a lone Markdown file, or a ZIP of one skill or several. It is all or nothing.
+    /// From a lone Markdown file, or a ZIP of one skill or several. If one is refused, none is written.
     pub async fn import_skills(
         self: &Arc<Self>,
         name: String,

@@ -40,7 +40,7 @@ pub struct Observer {
 }
 
 /// An enum's variant, as the API spells it.
-pub fn name_of(variant: impl Serialize) -> String {
+fn name_of(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
