@@ -23,6 +23,14 @@ pub struct Credential {
 /// The spellings of the secrets that went out.
 pub struct Mask(Vec<Vec<u8>>);
 
+/// The end of what has come of a body, where a secret may have begun.
+#[derive(Default)]
+struct Held {
+    /// Secrets are looked for here, since the stars of one would hide another that holds it.
+    plain: Vec<u8>,
+    masked: Vec<u8>,
+}
+
 /// What the guest put in a secret's place gives way.
 pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut String) -> Result<Mask, Error> {
     let mut spellings = Vec::new();
@@ -74,33 +82,36 @@ impl Mask {
         }
         for value in head.headers.values_mut() {
             let mut bytes = value.as_bytes().to_vec();
-            self.cover(&mut bytes);
+            self.cover(value.as_bytes(), &mut bytes);
             *value = HeaderValue::from_bytes(&bytes).map_err(|_| Error::HttpProtocolError)?;
         }
-        let chunks = stream::unfold(Some((self, body.into_data_stream(), Vec::new())), async |state| {
+        let chunks = stream::unfold(Some((self, body.into_data_stream(), Held::default())), async |state| {
             let (mask, mut chunks, mut held) = state?;
             match chunks.next().await {
                 Some(Ok(chunk)) => Some((Ok(mask.pass(&mut held, &chunk)), Some((mask, chunks, held)))),
                 Some(Err(error)) => Some((Err(error), None)),
-                None => Some((Ok(held.into()), None)),
+                None => Some((Ok(held.masked.into()), None)),
             }
         });
         Ok(Response::from_parts(head, StreamBody::new(chunks.map(|chunk| chunk.map(Frame::data))).boxed_unsync()))
     }
 
-    /// Holds back the end, where a secret may have begun.
-    fn pass(&self, held: &mut Vec<u8>, chunk: &[u8]) -> Bytes {
-        held.extend_from_slice(chunk);
-        self.cover(held);
+    /// Gives what is now safe to hand on.
+    fn pass(&self, held: &mut Held, chunk: &[u8]) -> Bytes {
+        held.plain.extend_from_slice(chunk);
+        held.masked.extend_from_slice(chunk);
+        self.cover(&held.plain, &mut held.masked);
         let longest = self.0.iter().map(Vec::len).max().unwrap_or(0);
-        held.drain(..held.len().saturating_sub(longest)).collect()
+        let safe = held.plain.len().saturating_sub(longest);
+        held.plain.drain(..safe);
+        held.masked.drain(..safe).collect()
     }
 
     /// With as many stars as it had bytes, so that the response's length stays true.
-    fn cover(&self, bytes: &mut [u8]) {
+    fn cover(&self, plain: &[u8], masked: &mut [u8]) {
         for secret in &self.0 {
-            for at in memchr::memmem::find_iter(bytes, secret).collect::<Vec<_>>() {
-                bytes[at..at + secret.len()].fill(b'*');
+            for at in memchr::memmem::find_iter(plain, secret) {
+                masked[at..at + secret.len()].fill(b'*');
             }
         }
     }
@@ -110,13 +121,22 @@ impl Mask {
 mod tests {
     use super::*;
 
+    fn check(secrets: &[&str], body: &str, expected: &str) {
+        let mask = Mask(secrets.iter().map(|secret| secret.as_bytes().to_vec()).collect());
+        for size in 1..=body.len() {
+            let mut held = Held::default();
+            let passed: Vec<u8> = body.as_bytes().chunks(size).flat_map(|chunk| mask.pass(&mut held, chunk)).collect();
+            assert_eq!([passed, held.masked].concat(), expected.as_bytes(), "in chunks of {size}");
+        }
+    }
+
     #[test]
     fn a_secret_is_masked_wherever_the_chunks_part() {
-        let (mask, body) = (Mask(vec![b"s3cret".to_vec()]), b"s3cret, s3c and s3cret");
-        for size in 1..body.len() {
-            let mut held = Vec::new();
-            let passed: Vec<u8> = body.chunks(size).flat_map(|chunk| mask.pass(&mut held, chunk)).collect();
-            assert_eq!([passed, held].concat(), b"******, s3c and ******", "in chunks of {size}");
-        }
+        check(&["s3cret"], "s3cret, s3c and s3cret", "******, s3c and ******");
+    }
+
+    #[test]
+    fn a_secret_that_holds_another_is_masked_whole() {
+        check(&["4711", "4711:s3cret"], "4711:s3cret of 4711", "*********** of ****");
     }
 }
