@@ -55,7 +55,8 @@ pub async fn send(
         return Err(Error::HttpRequestDenied);
     }
     if let Some((status, body)) = egress.stand_in(&uri.to_string()) {
-        let _ = request.into_body().collect().await;
+        // Read, so that the guest can finish writing, and not kept, since it may have no end.
+        while let Some(Ok(_)) = request.body_mut().frame().await {}
         let response = Response::builder().status(status).body(Full::from(body).map_err(Error::from).boxed_unsync());
         return Ok((response.map_err(|_| Error::HttpProtocolError)?, Box::new(async { Ok(()) })));
     }
