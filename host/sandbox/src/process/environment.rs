@@ -44,15 +44,13 @@ fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, S
 }
 
 pub fn trusted(job: &Job) -> BTreeMap<String, String> {
-    let mut env = inherited(HARMLESS.into_iter().chain(CERTIFICATES).chain(PROXIES).chain(MIRRORS).chain(DESKTOP));
+    let mut env = inherited(handed_on().chain(DESKTOP));
     env.extend(job.launch.env.clone());
     env
 }
 
 pub fn confined(job: &Job, survey: &Survey, walls: &Walls) -> BTreeMap<String, String> {
-    let online =
-        PROXIES.into_iter().chain(MIRRORS).filter(|it| walls.is_online || !it.to_lowercase().contains("proxy"));
-    let mut env = inherited(HARMLESS.into_iter().chain(CERTIFICATES).chain(online));
+    let mut env = inherited(handed_on().filter(|it| walls.is_online || !it.to_lowercase().contains("proxy")));
     // That is an address with a password.
     env.retain(|_, value| !value.contains('@') || !value.contains("://"));
     let mut set = |name: &str, value: &dyn AsRef<std::ffi::OsStr>| {
