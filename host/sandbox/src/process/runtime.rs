@@ -312,11 +312,12 @@ impl Survey {
 }
 
 fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_foreign: bool) -> Result<PathBuf> {
-    let found =
-        match env.get("PATH").filter(|_| !is_foreign).and_then(|path| which::which_in(command, Some(path), cwd).ok()) {
-            _ if command.contains('/') => Some(cwd.join(untilde(command))).filter(|it| it.is_file()),
-            found => found.or_else(|| find_program(command)),
-        };
+    let found = if command.contains('/') {
+        Some(cwd.join(untilde(command))).filter(|it| it.is_file())
+    } else {
+        let own_path = env.get("PATH").filter(|_| !is_foreign);
+        own_path.and_then(|path| which::which_in(command, Some(path), cwd).ok()).or_else(|| find_program(command))
+    };
     found.ok_or_else(|| {
         let error = Code::Unavailable.because(format!("The program {} was not found.", text::line(command, 200)));
         error.hint("Install it, or start Calzone with its folder on the PATH.")
