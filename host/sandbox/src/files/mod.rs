@@ -122,6 +122,7 @@ impl Tree {
     fn is_private(&self, host: &str) -> bool {
         self.disk.hides(host) && self.skills.iter().all(|skill| calzone_core::rest_of(host, &skill.path).is_none())
     }
+
     /// A nameless file beside the scratch spaces.
     pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {
         tempfile::tempfile_in(&self.disk.scratch)
@@ -132,14 +133,14 @@ fn missing(path: &str) -> Error {
     Code::NotFound.because(format!("{path} does not exist."))
 }
 
-/// Words the system's error about `path`, which is as the caller knows it and never the host's.
-/// Like `about`, but a want of room keeps its own code, so that the caller can wait for some.
+/// Like [`about`], but a want of room keeps its own code, so that the caller can wait for some.
 fn in_the_data_folder(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| {
         Some(Error::not_stored(&error)).filter(|it| it.code == Code::Unwritable).unwrap_or_else(|| about(path)(error))
     }
 }
 
+/// Words the system's error about `path`, which is as the caller knows it and never the host's.
 fn about(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| match error.downcast::<Error>() {
         Ok(ours) => ours,

@@ -48,7 +48,7 @@ fn raise_loopback() -> io::Result<()> {
 }
 
 pub fn change_root(walls: &Walls, cwd: &Path) -> io::Result<()> {
-    // SAFETY: as above.
+    // SAFETY: only unsharing the table of open files would be unsafe.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     let devices = DEVICES.map(|it| (PathBuf::from(it), Access::Read));
