@@ -12,7 +12,7 @@ use cap_std::fs::{Dir, Metadata, OpenOptions};
 
 use super::apply::make_folders;
 use super::path::{RESERVED, composed, join, normalise, spellings};
-use super::{Tree, about, missing};
+use super::{Tree, about, is_a_folder, missing};
 
 /// The name of a location that is a granted folder or the scratch space itself.
 const TOP: &str = ".";
@@ -54,7 +54,7 @@ impl Location {
         let path = &self.place.path;
         match self.existing()? {
             it if it.is_file() => open_file(&self.parent, &self.name).map_err(about(path)),
-            it if it.is_dir() => Err(Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")),
+            it if it.is_dir() => Err(is_a_folder(path)),
             _ => Err(special(path)),
         }
     }

@@ -133,6 +133,10 @@ fn missing(path: &str) -> Error {
     Code::NotFound.because(format!("{path} does not exist."))
 }
 
+fn is_a_folder(path: &str) -> Error {
+    Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")
+}
+
 /// Like [`about`], but a want of room keeps its own code, so that the caller can wait for some.
 fn in_the_data_folder(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| {

@@ -6,7 +6,7 @@ use cap_std::fs::Dir;
 
 use super::locate::Location;
 use super::path::{composed, join};
-use super::{Disk, Kind, Listed, Tree, about, missing};
+use super::{Disk, Kind, Listed, Tree, about, is_a_folder, missing};
 
 pub const MEMORIES: &str = "/memories";
 pub const ATTACHMENTS: &str = "/attachments";
@@ -65,7 +65,7 @@ impl Tree {
         }
         self.may_read_attachments()?;
         let name = match below {
-            [] => return Err(Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")),
+            [] => return Err(is_a_folder(path)),
             [name] => self.attachments.iter().find(|(other, _)| composed(other) == composed(name)),
             _ => None,
         };
