@@ -53,7 +53,7 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// The paths of the newest message's files of which the model gets nothing.
     fn unseen(&self, facts: &Facts) -> Vec<String> {
-        let is_blind = self.memo.whole(&[]).left_out.media;
+        let is_blind = self.memo.left_out().media;
         let newest = self.messages.rsplit(|it| matches!(it, Message::Assistant(..))).next().unwrap_or_default();
         let files = newest.iter().filter_map(|it| if let Message::File(file) = it { Some(file) } else { None });
         let is_shown = |media: &_| !is_blind && facts.takes(media);

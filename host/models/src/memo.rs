@@ -51,6 +51,10 @@ pub struct Newest<'a> {
 }
 
 impl Memo {
+    pub(crate) fn left_out(&self) -> LeftOut {
+        self.0.lock().left_out
+    }
+
     /// From here on the model is sent no pictures or PDFs. Gives whether that is news.
     pub(crate) fn leave_out_media(&self) -> bool {
         self.leave_out(|before| LeftOut { media: true, ..before })
@@ -68,12 +72,11 @@ impl Memo {
 
     /// For a wire that is not spliced.
     pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
-        let left_out = self.0.lock().left_out;
         Newest {
             messages: all,
             follow_others: false,
             is_spliced: false,
-            left_out,
+            left_out: self.left_out(),
             memo: self.clone(),
             last_answer: None,
         }
