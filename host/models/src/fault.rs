@@ -73,10 +73,12 @@ impl From<Error> for Fault {
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Garbled(error) | Fault::Wasted(error, _) => error,
-            Fault::Lasting(error) | Fault::Rejected(error) | Fault::TooLong(error, _) | Fault::Passing(error, _) => {
-                error
-            }
+            Fault::Lasting(error)
+            | Fault::Rejected(error)
+            | Fault::Garbled(error)
+            | Fault::Wasted(error, _)
+            | Fault::TooLong(error, _)
+            | Fault::Passing(error, _) => error,
         }
     }
 }

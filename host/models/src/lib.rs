@@ -155,9 +155,8 @@ impl Models {
 
     pub fn kind(id: &str) -> Result<&'static Kind> {
         Self::kinds().find(|kind| kind.id == id).ok_or_else(|| {
-            let ids: Vec<_> = Self::kinds().map(|kind| kind.id).collect();
             let error = Code::NotFound.because(format!("There is no provider {}.", text::line(id, 60)));
-            error.hint(format!("There are: {}.", ids.join(", ")))
+            error.hint(format!("There are: {}.", provider_ids()))
         })
     }
 
@@ -207,7 +206,11 @@ impl Models {
     /// From the tables alone.
     pub fn price(&self, name: &str) -> Price {
         let shipped = split(name).map(|(kind, model)| Facts::listed(kind, model).price).unwrap_or_default();
-        self.prices.get(name).map_or(shipped, |own| own.over(shipped))
+        self.with_own_prices(name, shipped)
+    }
+
+    fn with_own_prices(&self, name: &str, listed: Price) -> Price {
+        self.prices.get(name).map_or(listed, |own| own.over(listed))
     }
 
     pub fn has_own_window(&self, name: &str) -> bool {
@@ -217,7 +220,7 @@ impl Models {
     pub async fn facts(&self, name: &str) -> Result<Facts, Fault> {
         let (kind, model) = split(name)?;
         let mut facts = self.slot(kind).live().await?.provider.facts(model, Facts::listed(kind, model)).await?;
-        facts.price = self.prices.get(name).map_or(facts.price, |own| own.over(facts.price));
+        facts.price = self.with_own_prices(name, facts.price);
         Ok(facts)
     }
 
@@ -266,14 +269,17 @@ pub fn with_jitter(wait: Duration) -> Duration {
     wait.mul_f64(1.0 + f64::from(calzone_core::random_bytes::<1>()[0]) / 1024.0)
 }
 
+fn provider_ids() -> String {
+    KINDS.map(|kind| kind.id).join(", ")
+}
+
 fn split(name: &str) -> Result<(&'static Kind, &str)> {
     // Some providers take the model as a part of the address.
     let is_plain = name.len() <= LONGEST_NAME && !name.contains(|it: char| it.is_control() || "?#".contains(it));
     let parts =
         name.split_once(':').filter(|(_, model)| is_plain && !model.trim().is_empty() && !model.contains("../"));
     parts.and_then(|(id, model)| Some((Models::kind(id).ok()?, model))).ok_or_else(|| {
-        let ids: Vec<_> = Models::kinds().map(|kind| kind.id).collect();
         let error = format!("{} is not a model that Calzone can reach.", text::line(name, LONGEST_NAME));
-        Code::Invalid.because(error).hint(format!("Write PROVIDER:NAME, with one of {}.", ids.join(", ")))
+        Code::Invalid.because(error).hint(format!("Write PROVIDER:NAME, with one of {}.", provider_ids()))
     })
 }
