@@ -6,7 +6,7 @@
 
 use proc_macro::TokenStream;
 use proc_macro2::{Span, TokenStream as Tokens};
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
@@ -124,7 +124,7 @@ fn arguments(parameters: &[PatType], given: &Ident) -> Result<(Tokens, Tokens)> 
         if let syn::Type::Reference(_) = **ty {
             return Err(Error::new_spanned(ty, "take an owned type here, such as `String`"));
         }
-        let name = format_ident!("{}", name.ident, span = name.ident.span());
+        let name = &name.ident;
         fields.push(quote!(#(#attrs)* #name: #ty));
         values.push(quote!(#given.#name));
     }

@@ -40,10 +40,11 @@ fn blind(steps: Vec<Act>) -> Result<Vec<Value>> {
     attempt(steps)
 }
 
+// That this builds shows that a keyword can name a parameter.
 /// Takes steps, and fails with the first that does.
 #[tool]
-fn insist(steps: Vec<Act>) -> Result<Vec<Value>> {
-    steps.into_iter().map(Act::attempt).collect()
+fn insist(#[serde(rename = "steps")] r#in: Vec<Act>) -> Result<Vec<Value>> {
+    r#in.into_iter().map(Act::attempt).collect()
 }
 
 /// Returns a file.
