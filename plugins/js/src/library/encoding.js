@@ -82,7 +82,7 @@ function encoding(host) {
     /** @param {{ fatal?: boolean, ignoreBOM?: boolean } | null} options */
     constructor(label = "utf-8", options = null) {
       const name = host.encodingName(`${label}`);
-      if (!name || name === "replacement") throw new RangeError(`The encoding "${label}" is not supported`);
+      if (!name) throw new RangeError(`The encoding "${label}" is not supported`);
       this.#encoding = name;
       this.#fatal = Boolean(options?.fatal);
       this.#ignoreBOM = Boolean(options?.ignoreBOM);

@@ -78,8 +78,7 @@ pub fn change_url(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
         "pathname" => quirks::set_pathname(url, value),
         "search" => quirks::set_search(url, value),
         "hash" => quirks::set_hash(url, value),
-        _ if quirks::set_href(url, value).is_err() => return Ok(JsValue::undefined()),
-        _ => {}
+        _ => return Ok(JsValue::undefined()),
     }
     parts(url, context)
 }
