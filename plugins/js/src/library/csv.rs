@@ -1,7 +1,7 @@
 //! `parseCsv`. It refuses a text of which a lenient reader would drop a part.
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::io::{Chain, Read};
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
@@ -23,59 +23,108 @@ pub fn parse(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     let whole = text_at(0, arguments, context)?;
     let (declared, text) = declared_delimiter(whole.trim_start_matches('\u{feff}'));
     let given = arguments.get_or_undefined(2).as_string().and_then(|it| it.code_unit_at(0)?.try_into().ok());
-    let mut reader = reader(text, given.or(declared).unwrap_or_else(|| likeliest_delimiter(text)));
+    let reader = reader(text, given.or(declared).unwrap_or_else(|| likeliest_delimiter(text)));
+    let rows = Rows { text, first_line: 1 + usize::from(declared.is_some()), reader, record: StringRecord::new() };
     let has_header = arguments.get_or_undefined(1).to_boolean();
-    let (mut record, mut names, mut rows) = (StringRecord::new(), None, Vec::<JsValue>::new());
-    // Whether the header has a space after each delimiter.
-    let mut is_spaced = false;
-    let from_of = |record: &StringRecord| record.position().map_or(0, |it| it.byte() as usize).min(text.len());
-    let fault = |record: &StringRecord, what: &str| -> JsError {
-        let from = from_of(record);
-        let before = &text[..text.len() - text[from..].trim_start_matches(['\r', '\n']).len()];
-        let line = 1 + usize::from(declared.is_some()) + before.matches('\n').count();
-        JsNativeError::syntax().with_message(format!("The CSV's row at line {line} {what}")).into()
-    };
-    while reader.read_record(&mut record).map_err(JsError::from_rust)? && record.as_slice() != &END[1..] {
-        if record.as_slice().ends_with(END) {
-            return Err(fault(&record, "opens a quote that is never closed"));
-        }
-        let written = || &text[from_of(&record)..(reader.position().byte() as usize).min(text.len())];
-        let is_whole = |field: &str| written().contains(&format!("\"{}\"", field.replace('"', "\"\"")));
-        if record.as_slice().contains('\n') && !record.iter().filter(|it| it.contains('\n')).all(is_whole) {
-            return Err(fault(&record, "has a stray quote, which would join it to the next"));
-        }
-        // A lone empty field was written as "", and so is meant.
-        if has_header && record.as_slice().trim().is_empty() && record != [""][..] {
-            continue;
-        }
-        let Some(names) = &names else {
-            is_spaced = record.len() > 1 && record.iter().skip(1).all(|name| name.starts_with(' '));
-            match has_header {
-                true if record.len() > 2 && record.iter().skip(1).all(str::is_empty) => {
-                    return Err(fault(&record, "looks like a title. Cut it off, or try header: false"));
-                }
-                true => names = Some(distinct(&record)),
-                false => rows.push(JsArray::from_iter(record.iter().map(string), context).into()),
-            }
-            continue;
-        };
+    let values = if has_header { objects(rows, context)? } else { lists(rows, context)? };
+    Ok(JsArray::from_iter(values, context).into())
+}
+
+fn lists(mut rows: Rows<'_>, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    let mut lists = Vec::<JsValue>::new();
+    while rows.advance()? {
+        lists.push(JsArray::from_iter(rows.record.iter().map(string), context).into());
+    }
+    Ok(lists)
+}
+
+fn objects(mut rows: Rows<'_>, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    let mut objects = Vec::<JsValue>::new();
+    if !rows.advance_past_blanks()? {
+        return Ok(objects);
+    }
+    let header = &rows.record;
+    if header.len() > 2 && header.iter().skip(1).all(str::is_empty) {
+        return Err(rows.fault("looks like a title. Cut it off, or try header: false"));
+    }
+    // Where the header has a space after each delimiter, that space is no part of a field.
+    let is_spaced = header.iter().skip(1).all(|name| name.starts_with(' '));
+    let names = distinct(header);
+    while rows.advance_past_blanks()? {
+        let record = &rows.record;
         if record.iter().skip(names.len()).any(|field| !field.is_empty()) {
             let (fields, columns) = (record.len(), names.len());
-            let what = format!("has {fields} fields, and its header {columns}. {ADVICE}");
-            return Err(fault(&record, &what));
+            return Err(rows.fault(&format!("has {fields} fields, and its header {columns}. {ADVICE}")));
         }
-        let row = json::new_object(context)?;
+        let object = json::new_object(context)?;
         for (index, name) in names.iter().enumerate() {
             let field = record.get(index).unwrap_or_default();
             let field = field.strip_prefix(' ').filter(|_| is_spaced && index > 0).unwrap_or(field);
-            row.create_data_property_or_throw(name.clone(), string(field), context)?;
+            object.create_data_property_or_throw(name.clone(), string(field), context)?;
         }
-        rows.push(row.into());
+        objects.push(object.into());
     }
-    Ok(JsArray::from_iter(rows, context).into())
+    Ok(objects)
 }
 
-fn reader(text: &str, delimiter: u8) -> Reader<impl Read> {
+/// Reads one row after another into `record`, and refuses a quote that would swallow the next.
+struct Rows<'a> {
+    text: &'a str,
+    /// The number that the text's first line has in the file.
+    first_line: usize,
+    reader: Reader<Ended<'a>>,
+    record: StringRecord,
+}
+
+impl Rows<'_> {
+    /// Says whether there was another row.
+    fn advance(&mut self) -> JsResult<bool> {
+        let is_read = self.reader.read_record(&mut self.record).map_err(JsError::from_rust)?;
+        let all = self.record.as_slice();
+        if !is_read || all == &END[1..] {
+            return Ok(false);
+        }
+        if all.ends_with(END) {
+            return Err(self.fault("opens a quote that is never closed"));
+        }
+        if all.contains('\n') && !self.record.iter().filter(|it| it.contains('\n')).all(|it| self.is_quoted(it)) {
+            return Err(self.fault("has a stray quote, which would join it to the next"));
+        }
+        Ok(true)
+    }
+
+    fn advance_past_blanks(&mut self) -> JsResult<bool> {
+        while self.advance()? {
+            // A lone empty field was written as "", and so is meant.
+            if !self.record.as_slice().trim().is_empty() || self.record == [""][..] {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the row has the whole of this field between two quotes.
+    fn is_quoted(&self, field: &str) -> bool {
+        let end = (self.reader.position().byte() as usize).min(self.text.len());
+        self.text[self.start()..end].contains(&format!("\"{}\"", field.replace('"', "\"\"")))
+    }
+
+    /// Where the row begins, with any empty lines before it.
+    fn start(&self) -> usize {
+        self.record.position().map_or(0, |it| it.byte() as usize).min(self.text.len())
+    }
+
+    fn fault(&self, what: &str) -> JsError {
+        let rest = self.text[self.start()..].trim_start_matches(['\r', '\n']);
+        let line = self.first_line + self.text[..self.text.len() - rest.len()].matches('\n').count();
+        JsNativeError::syntax().with_message(format!("The CSV's row at line {line} {what}")).into()
+    }
+}
+
+/// A text, then [`END`].
+type Ended<'a> = Chain<&'a [u8], &'static [u8]>;
+
+fn reader(text: &str, delimiter: u8) -> Reader<Ended<'_>> {
     let text = text.as_bytes().chain(END.as_bytes());
     ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
 }
