@@ -90,7 +90,6 @@ fn export(mut function: ItemFn, is_skill: bool, kind: Tokens) -> Result<Tokens> 
     Ok(quote! {
         #function
 
-
         const _: () = {
             #arguments
 

@@ -8,7 +8,6 @@ mod layout;
 mod numbering;
 mod pdf;
 mod picture;
-
 mod xlsx;
 
 use std::io::Cursor;

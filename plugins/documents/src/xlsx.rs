@@ -5,7 +5,6 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use calzone_plugin::Result;
-
 use html_text::table;
 
 use crate::{MOST_TEXT, damaged, over_limit, within_text_limit};

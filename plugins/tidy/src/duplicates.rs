@@ -7,7 +7,6 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use calzone_plugin::{Result, tool};
-
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::{DUPLICATES, marks_a_project};

@@ -5,7 +5,6 @@ use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_object};
 use calzone_plugin::bindings::calls;
-
 use jiff::tz::TimeZone;
 
 use super::{csv, library, load, web};
