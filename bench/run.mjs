@@ -4,6 +4,7 @@
 //   node bench/run.mjs [CASE[=SIZE]...] [--no-peer]      by default every case, at its full size
 //
 //   CALZONE_BINARY               the server, by default target/release/calzone
+//   CALZONE_INTERPRETER          the js guest, by default the one that `cargo build` made
 //   CALZONE_INTERPRETER_BENCH    an executable to run in place of `cargo bench --bench interpreter`
 //
 // It fails if a case's work was not done. A target that is missed shows in its table. Needs Linux.
@@ -12,7 +13,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, release, tmpdir, totalmem, type } from "node:os";
 import { join } from "node:path";
 import { show } from "./figures.mjs";
-import { BINARY, PROBE, killAll } from "./servers.mjs";
+import { BINARY, JS, PROBE, killAll } from "./servers.mjs";
 
 /**
  * @typedef {object} Setting
@@ -23,7 +24,7 @@ import { BINARY, PROBE, killAll } from "./servers.mjs";
  * @typedef {(setting: Setting) => Promise<string[]>} Case Gives paragraphs and tables.
  */
 
-/** Each file of `cases`, with what it needs. @type {Record<string, ("server" | "probe" | "peer")[]>} */
+/** Each file of `cases`, with what it needs. @type {Record<string, ("server" | "probe" | "js" | "peer")[]>} */
 const CASES = {
   step: ["server", "peer"],
   crowd: ["server", "peer"],
@@ -34,8 +35,8 @@ const CASES = {
   spinning: ["server"],
   calls: ["server", "probe"],
   deaf: ["server"],
-  interpreter: ["peer"],
-  scaling: ["peer"],
+  interpreter: ["js", "peer"],
+  scaling: ["js", "peer"],
   plugins: ["server", "probe"],
   inbox: ["server"],
   thread: ["server"],
@@ -64,6 +65,10 @@ function prepare(needs) {
     refuse(`There is no ${BINARY}. Build it with \`cargo build --release\`, or set CALZONE_BINARY.`);
   }
   if (needs.includes("probe") && !existsSync(PROBE)) refuse(`There is no ${PROBE}. Build it with \`cargo test\`.`);
+  // `cargo bench` reads the guest and doesn't build it.
+  const isOwnGuest = !process.env.CALZONE_INTERPRETER && !process.env.CALZONE_INTERPRETER_BENCH;
+  if (needs.includes("js") && isOwnGuest && !existsSync(JS))
+    refuse(`There is no ${JS}. Build it with \`cargo build\`.`);
   // npm writes this file last.
   if (needs.includes("peer") && !existsSync(join(import.meta.dirname, "node_modules/.package-lock.json"))) {
     console.error("Installing the peer's packages.");

@@ -13,6 +13,7 @@ import { createInterface } from "node:readline";
 export const ROOT = join(import.meta.dirname, "..");
 export const BINARY = resolve(process.env.CALZONE_BINARY || join(ROOT, "target/release/calzone"));
 export const PROBE = join(ROOT, "target/guests/wasm32-wasip2/release/probe.wasm");
+export const JS = join(ROOT, "target/guests/wasm32-wasip2/release/js.wasm");
 export const AUTHORIZATION = "Bearer bench";
 
 /** @type {Set<import("node:child_process").ChildProcess>} */
