@@ -13,6 +13,16 @@ function calls(host) {
   /** @type {Timers | undefined} */
   let timers;
 
+  /**
+   * The host refuses half of a surrogate pair, which is what `slice` leaves when it cuts through an emoji.
+   * @type {(input: unknown) => string}
+   */
+  const toJson = (input) => {
+    const json = `${stringify(input ?? {})}`;
+    if (!json.includes("\\ud")) return json;
+    return json.replace(/\\(?:\\|ud[89a-f]..)/g, (escape) => (escape[1] === "u" ? "\ufffd" : escape));
+  };
+
   /** @type {(tool: string, input: unknown) => Promise<unknown>} */
   const call = (tool, input) => {
     // Made now, while it can tell the line of the call.
@@ -21,7 +31,7 @@ function calls(host) {
       /** @type {(text: string, code?: string) => void} */
       const settle = (text, code) =>
         code ? reject(Object.assign(error, { message: `${tool}: ${text}`, code })) : resolve(parse(text));
-      open.set(host.start(tool, stringify(input ?? {})), { tool, settle });
+      open.set(host.start(tool, toJson(input)), { tool, settle });
       if (tool !== "sleep") effects++;
     });
   };
