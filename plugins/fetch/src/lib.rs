@@ -10,7 +10,9 @@ const MOST_UNPACKED: u64 = 32 << 20;
 /// Read a web page as Markdown.
 #[tool(no_files)]
 fn page(url: String, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
-    let url = if url.contains("://") { url } else { format!("https://{}", url.trim()) };
+    // An archive or a redirector has another address inside its own.
+    let has_scheme = url.split_once("://").is_some_and(|(before, _)| !before.contains(['/', '?', '#']));
+    let url = if has_scheme { url } else { format!("https://{}", url.trim()) };
     let request = http::get(url)
         .header("user-agent", "Calzone")
         .header("accept", "text/html, text/markdown, text/*;q=0.9, */*;q=0.8");
