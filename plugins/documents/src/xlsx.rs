@@ -32,7 +32,8 @@ pub fn text(bytes: &[u8]) -> Result<String> {
             }
         }
         let columns: BTreeSet<u32> = rows.values().flat_map(BTreeMap::keys).copied().collect();
-        if rows.len() * columns.len() > MOST_TEXT / 4 {
+        // A guest's `usize` has 32 bits, and a sheet more cells than that.
+        if rows.len().saturating_mul(columns.len()) > MOST_TEXT / 4 {
             return Err(over_limit("its text is", MOST_TEXT));
         }
         let row =

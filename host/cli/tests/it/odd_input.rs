@@ -18,3 +18,23 @@ async fn fetch_adds_https_to_an_address_that_holds_another() {
     let id = calzone.ask([call("fetch__page", json!({ "url": url }))]).await;
     assert_has(&calzone.approval(&id).await["title"], &site.host);
 }
+
+#[tokio::test]
+async fn a_sparse_sheet_of_four_billion_cells_is_over_the_limit() {
+    let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "1000")]).await;
+    let cell = "<c><v>1</v></c>";
+    let (wide, narrow) = (cell.repeat(1 << 14), format!("<row>{cell}</row>").repeat((1 << 18) - 1));
+    let sheet = format!("<worksheet><sheetData><row>{wide}</row>{narrow}</sheetData></worksheet>");
+    let link = |kind: &str, to: &str| {
+        format!(r#"<Relationships><Relationship Id="a" Type="/relationships/{kind}" Target="{to}"/></Relationships>"#)
+    };
+    let book = zip_of_texts(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_str()),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "sheet.xml").as_str()),
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="Sparse" id="a"/></sheets></workbook>"#),
+        ("xl/sheet.xml", sheet.as_str()),
+    ]);
+    write(calzone.grant("docs", "read").await.join("sparse.xlsx"), book);
+    let read = calzone.call("documents__text", json!({ "path": "/local/docs/sparse.xlsx" })).await;
+    assert_has(read.unwrap_err(), "its text is over the limit");
+}
