@@ -1,8 +1,12 @@
-//! The server as a command meets it: this same binary, started when none is running.
+//! The server as a command meets it: this same binary, started when none is running. And the requests
+//! that several commands make.
 
 use calzone_client::{Client, Home};
 use calzone_core::{Error, Result, ThreadId};
-use calzone_engine::ThreadView;
+use calzone_engine::{ApprovalView, ThreadView, Verdict};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::terminal;
 
@@ -28,4 +32,25 @@ pub async fn find_or_start() -> Result<(Client, bool)> {
 
 pub async fn view_of(client: &Client, thread: &ThreadId) -> Result<ThreadView> {
     client.get(&["threads", &thread.0]).await
+}
+
+/// For a route that starts a thread.
+pub async fn start(client: &Client, route: &[&str], body: &impl Serialize) -> Result<ThreadId> {
+    #[derive(Deserialize)]
+    struct Started {
+        id: ThreadId,
+    }
+    client.post(route, body).await.map(|Started { id }| id)
+}
+
+pub async fn cancel_run(client: &Client, thread: &ThreadId) -> Result<()> {
+    client.send(client.request(Method::POST, &["threads", &thread.0, "cancel"])).await.map(drop)
+}
+
+pub async fn retry_run(client: &Client, thread: &ThreadId, model: Option<&str>) -> Result<()> {
+    client.tell(Method::POST, &["threads", &thread.0, "retry"], &json!({ "model": model })).await
+}
+
+pub async fn send_verdict(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> Result<()> {
+    client.tell(Method::POST, &["approvals", &approval.id.0], verdict).await
 }

@@ -12,7 +12,7 @@ use reqwest::Method;
 use tokio::time::Instant;
 
 use crate::card;
-use crate::client::view_of;
+use crate::client::{send_verdict, view_of};
 use crate::prompt::Prompt;
 use crate::terminal::{self, To};
 use crate::transcript::Transcript;
@@ -207,7 +207,7 @@ impl Follower {
     async fn put_to_user(&self, approval: &ApprovalView) -> bool {
         let mut prompt = Prompt::new(approval);
         while let Some(verdict) = prompt.ask().await {
-            let Err(error) = self.client.tell(Method::POST, &["approvals", &approval.id.0], &verdict).await else {
+            let Err(error) = send_verdict(&self.client, approval, &verdict).await else {
                 return true;
             };
             terminal::error(&error);

@@ -6,9 +6,10 @@ use calzone_client::{Client, variable};
 use calzone_core::{Attachment, AttachmentId, Code, Result, ThreadId, limits};
 use calzone_engine::Sent;
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
+use crate::client::start;
 use crate::terminal;
 
 #[derive(Default, Serialize)]
@@ -24,13 +25,9 @@ pub struct Message {
 
 impl Message {
     pub async fn start_thread(mut self, client: &Client) -> Result<ThreadId> {
-        #[derive(Deserialize)]
-        struct Started {
-            id: ThreadId,
-        }
         // The server may have been started from another shell, with other variables.
         self.model = self.model.or_else(|| variable("CALZONE_MODEL").filter(|_| self.skill.is_none()));
-        client.post(&["threads"], &self).await.map(|Started { id }| id)
+        start(client, &["threads"], &self).await
     }
 
     pub async fn send_to(self, client: &Client, thread: &ThreadId) -> Result<()> {

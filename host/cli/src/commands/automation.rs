@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use calzone_client::Client;
-use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, ThreadId};
+use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result};
 use calzone_engine::Occurrences;
 use jiff::Timestamp;
 use reqwest::Method;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::run::Following;
 use super::{Format, json_argument, settings, text_argument};
-use crate::client::connect;
+use crate::client::{connect, start};
 use crate::terminal;
 use crate::transcript::local_time;
 
@@ -159,10 +159,6 @@ struct Shown {
 }
 
 pub async fn automation(command: Command) -> Result<ExitCode> {
-    #[derive(Deserialize)]
-    struct Started {
-        id: ThreadId,
-    }
     let client = connect().await?;
     let switch = async |id: &str, enabled: bool| {
         client
@@ -182,7 +178,7 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
             }
         }
         Command::Run { id, following } => {
-            let Started { id } = client.post(&["automations", &id, "run"], &json!({})).await?;
+            let id = start(&client, &["automations", &id, "run"], &json!({})).await?;
             return following.go_on(client, id, &[]).await;
         }
         Command::On { id } => switch(&id, true).await?,

@@ -3,11 +3,10 @@
 use calzone_client::Client;
 use calzone_core::{ApprovalKind, Calls, Code, DecisionKind, Result, ThreadId};
 use calzone_engine::{ApprovalView, Verdict};
-use reqwest::Method;
 use serde_json::Value;
 
 use super::{json_argument, text_argument};
-use crate::client::{connect, view_of};
+use crate::client::{connect, send_verdict, view_of};
 use crate::prompt::{Prompt, verdict};
 use crate::terminal;
 
@@ -103,7 +102,7 @@ async fn decide_all(
 }
 
 async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> Result<()> {
-    client.tell(Method::POST, &["approvals", &approval.id.0], verdict).await?;
+    send_verdict(client, approval, verdict).await?;
     let done = match verdict.decision {
         DecisionKind::Approve if verdict.always => "Approved for always",
         DecisionKind::Reject if verdict.always => "Rejected and switched off",

@@ -5,11 +5,10 @@ use std::process::ExitCode;
 
 use calzone_client::Client;
 use calzone_core::{Recorded, Result, ThreadId};
-use reqwest::Method;
 use serde_json::json;
 
 use super::{Format, json_argument, text_argument};
-use crate::client::{connect, view_of};
+use crate::client::{cancel_run, connect, retry_run, view_of};
 use crate::follow::Follower;
 use crate::message::{Message, upload_all};
 use crate::terminal;
@@ -96,13 +95,13 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
 pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
     let (client, id) = (connect().await?, ThreadId(thread));
     let earlier = client.entries(&id).await?;
-    client.tell(Method::POST, &["threads", &id.0, "retry"], &json!({ "model": manner.model })).await?;
+    retry_run(&client, &id, manner.model.as_deref()).await?;
     manner.following.go_on(client, id, &earlier).await
 }
 
 pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
     let (client, id) = (connect().await?, ThreadId(thread));
-    client.send(client.request(Method::POST, &["threads", &id.0, "cancel"])).await?;
+    cancel_run(&client, &id).await?;
     terminal::say(&format!("Thread {id} is {}.", view_of(&client, &id).await?.row.status.name()));
     Ok(())
 }

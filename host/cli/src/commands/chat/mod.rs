@@ -7,12 +7,10 @@ use std::process::ExitCode;
 
 use calzone_client::Client;
 use calzone_core::{AttachmentId, Code, Event, Result, ThreadId, ThreadPage};
-use reqwest::Method;
-use serde_json::json;
 
 use self::input::Input;
 use super::undo;
-use crate::client::connect;
+use crate::client::{cancel_run, connect, retry_run};
 use crate::follow::Follower;
 use crate::message::{self, Message};
 use crate::terminal::{self, To};
@@ -197,15 +195,12 @@ impl Chat {
             "changes" => undo::show_changes(client, self.thread()?, false).await?,
             "undo" => undo::put_back(client, self.thread()?, false, false).await?,
             "cancel" => {
-                client.send(client.request(Method::POST, &["threads", &self.thread()?.0, "cancel"])).await?;
+                cancel_run(client, self.thread()?).await?;
                 if let Some(follower) = &mut self.follower {
                     follower.catch_up(client).await?;
                 }
             }
-            "retry" => {
-                let route = ["threads", &self.thread()?.0, "retry"];
-                client.tell(Method::POST, &route, &json!({ "model": self.model })).await?;
-            }
+            "retry" => retry_run(client, self.thread()?, self.model.as_deref()).await?,
             _ => terminal::table(COMMANDS.map(|row| row.map(str::to_owned)), ""),
         }
         Ok(name == "retry")
