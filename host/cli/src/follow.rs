@@ -17,7 +17,8 @@ use crate::prompt::Prompt;
 use crate::terminal::{self, To};
 use crate::transcript::Transcript;
 
-const WAITING: u8 = 3;
+/// The exit code of a command that waits for a decision or a model.
+pub const WAITING: u8 = 3;
 const INTERRUPTED: u8 = 130;
 /// Approvals come in bursts, so the first is shown once the run parks or after this long.
 const SETTLE: Duration = Duration::from_millis(500);

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::run::Following;
-use super::{Format, json_argument, settings, text_argument};
+use super::{Format, access_named, grant_name, settings, task_arguments};
 use crate::client::{connect, start};
 use crate::terminal;
 use crate::transcript::local_time;
@@ -129,9 +129,8 @@ struct Less {
 
 impl Less {
     fn ceiling(self) -> Option<Ceiling> {
-        let with = |names: Vec<String>, access: Access| {
-            names.into_iter().map(move |it| (it.trim_start_matches("/local/").trim_end_matches('/').to_owned(), access))
-        };
+        let with =
+            |names: Vec<String>, access: Access| names.into_iter().map(move |it| (grant_name(&it).to_owned(), access));
         let is_less = self.confined
             || self.memories.is_some()
             || [&self.read, &self.write, &self.tool, &self.may_run].iter().any(|it| !it.is_empty());
@@ -139,7 +138,7 @@ impl Less {
             folders: with(self.read, Access::Read).chain(with(self.write, Access::Write)).collect(),
             tools: Some(self.tool.into_iter().collect()),
             skills: Some(self.may_run.into_iter().collect()),
-            memories: self.memories.map(|it| if it == "write" { Access::Write } else { Access::Read }),
+            memories: self.memories.as_deref().map(access_named),
         })
     }
 }
@@ -197,11 +196,7 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
 }
 
 async fn add(client: &Client, it: Add) -> Result<()> {
-    let (prompt, input) = (it.prompt.map(text_argument).transpose()?, it.input.map(json_argument).transpose()?);
-    let (prompt, input) = match prompt {
-        Some(words) if it.skill.is_some() => (None, Some(json!({ "description": words }))),
-        prompt => (prompt, input),
-    };
+    let (prompt, input) = task_arguments(it.prompt, it.input, it.skill.is_some())?;
     let form = AutomationForm {
         kind: if it.webhook { AutomationKind::Webhook } else { AutomationKind::Cron },
         name: it.name,

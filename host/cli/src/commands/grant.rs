@@ -3,7 +3,7 @@ use calzone_engine::NewGrant;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, absolute};
+use super::{Format, absolute, grant_name};
 use crate::client::connect;
 use crate::terminal;
 
@@ -69,7 +69,7 @@ pub async fn grant(command: Command) -> Result<()> {
             terminal::table(rows, "No folder is granted. Grant one with: calzone grant add PATH");
         }
         Command::Remove { name } => {
-            let name = name.trim_start_matches("/local/").trim_end_matches('/');
+            let name = grant_name(&name);
             client.send(client.request(Method::DELETE, &["grants", name])).await?;
             terminal::say(&format!("Revoked /local/{name}."));
         }

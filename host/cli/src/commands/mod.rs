@@ -30,8 +30,8 @@ pub mod undo;
 
 use std::io::Read;
 
-use calzone_core::{Code, Result, limits, parse_json};
-use serde_json::Value;
+use calzone_core::{Access, Code, Result, limits, parse_json};
+use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 pub struct Format {
@@ -60,6 +60,33 @@ fn json_argument(argument: String) -> Result<Value> {
         value if value.is_object() => Ok(value),
         _ => Err(Code::Invalid.because("The JSON is not an object.").hint(example)),
     }
+}
+
+/// The prompt and the input of a task. For a skill, a prompt is the input's `description`.
+fn task_arguments(
+    prompt: Option<String>,
+    input: Option<String>,
+    is_for_skill: bool,
+) -> Result<(Option<String>, Option<Value>)> {
+    let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
+    Ok(match prompt {
+        Some(words) if is_for_skill => (None, Some(json!({ "description": words }))),
+        prompt => (prompt, input),
+    })
+}
+
+/// A grant is named as `notes` or as `/local/notes/`.
+fn grant_name(typed: &str) -> &str {
+    typed.trim_start_matches("/local/").trim_end_matches('/')
+}
+
+/// For a flag that takes `read` or `write`.
+fn access_named(word: &str) -> Access {
+    if word == "write" { Access::Write } else { Access::Read }
+}
+
+fn access_word(access: Access) -> &'static str {
+    if access == Access::Write { "write" } else { "read" }
 }
 
 /// As the server needs it, since its working folder is not ours. It expands `~` itself.

@@ -7,7 +7,7 @@ use calzone_client::Client;
 use calzone_core::{Recorded, Result, ThreadId};
 use serde_json::json;
 
-use super::{Format, json_argument, text_argument};
+use super::{Format, task_arguments};
 use crate::client::{cancel_run, connect, retry_run, view_of};
 use crate::follow::Follower;
 use crate::message::{Message, upload_all};
@@ -73,11 +73,7 @@ pub struct Cancel {
 }
 
 pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) -> Result<ExitCode> {
-    let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
-    let (prompt, input) = match prompt {
-        Some(words) if skill.is_some() => (None, Some(json!({ "description": words }))),
-        prompt => (prompt, input),
-    };
+    let (prompt, input) = task_arguments(prompt, input, skill.is_some())?;
     let client = connect().await?;
     let attachments = upload_all(&client, &attach).await?;
     let message = Message { prompt, model: manner.model, attachments, skill, input };

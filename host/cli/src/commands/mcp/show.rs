@@ -1,8 +1,9 @@
 //! Servers on the screen.
 
-use calzone_core::{Access, Network, text};
+use calzone_core::{Network, text};
 use calzone_engine::{ServerView, Servers};
 
+use crate::commands::access_word;
 use crate::terminal::{self, BOLD, To, one_line, shell_word};
 
 fn state(server: &ServerView) -> String {
@@ -11,9 +12,7 @@ fn state(server: &ServerView) -> String {
 
 fn reach(server: &ServerView) -> String {
     let folders = server.folders.iter().map(|it| (&it.path, &it.access)).chain(&server.reach.files);
-    let mut parts: Vec<String> = folders
-        .map(|(path, access)| format!("{path} ({})", if *access == Access::Write { "write" } else { "read" }))
-        .collect();
+    let mut parts: Vec<String> = folders.map(|(path, access)| format!("{path} ({})", access_word(*access))).collect();
     parts.extend(parts.is_empty().then(|| "no folders".to_owned()));
     match &server.reach.network {
         _ if server.trusted => return "trusted, so all your rights".into(),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{find, show};
 use crate::client::connect;
-use crate::commands::absolute;
+use crate::commands::{absolute, access_named, grant_name};
 use crate::terminal::{self, To, YELLOW};
 
 #[derive(clap::Args)]
@@ -82,7 +82,7 @@ pub async fn allow(
     reach.secrets.extend(secret);
     reach.model |= model;
     reach.attachments |= attachments;
-    reach.memories = memories.map(|it| if it == "write" { Access::Write } else { Access::Read }).or(reach.memories);
+    reach.memories = memories.as_deref().map(access_named).or(reach.memories);
     let mut new_grants = Vec::new();
     for (typed, access) in read.iter().map(|it| (it, Access::Read)).chain(write.iter().map(|it| (it, Access::Write))) {
         match (slot_and_folder(&plugin, typed), access) {
@@ -99,7 +99,7 @@ pub async fn allow(
                 });
             }
             ((slot, name), access) => {
-                let name = name.trim_start_matches("/local/").trim_end_matches('/').to_owned();
+                let name = grant_name(name).to_owned();
                 reach.slots.extend(slot.map(|slot| (slot, name.clone())));
                 reach.folders.insert(name, access);
             }

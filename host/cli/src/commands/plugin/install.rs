@@ -15,12 +15,11 @@ use serde_json::json;
 use super::{find, show};
 use crate::client::connect;
 use crate::commands::{Format, absolute};
+use crate::follow::WAITING;
 use crate::prompt;
 use crate::terminal::{self, Meter};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
-/// As `run` exits when it waits for a decision.
-const WAITS: u8 = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone plugin inspect registry.example/me/invoices:0.1.0")]
@@ -130,7 +129,7 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
             terminal::say(&format!(
                 "The old version goes on running. To take the new one:\n  calzone plugin update {id} --accept --digest sha256:{digest}"
             ));
-            return Ok(ExitCode::from(WAITS));
+            return Ok(ExitCode::from(WAITING));
         }
         client.tell(Method::POST, &["plugins", &id, "consent"], &json!({ "digest": digest, "accept": true })).await?;
         if watch.is_some() {

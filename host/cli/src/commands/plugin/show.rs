@@ -1,9 +1,10 @@
 //! Plugins on the screen. What a plugin says of itself stands in quotes, on one line.
 
 use calzone_core::manifest::Interrupt;
-use calzone_core::{Access, Files, Manifest, Need, PluginReach, text};
+use calzone_core::{Files, Manifest, Need, PluginReach, text};
 use calzone_engine::{Inspection, PluginView};
 
+use crate::commands::access_word;
 use crate::terminal::{self, BOLD, PLAIN, To, YELLOW, one_line};
 
 const QUOTED_CHARS: usize = 120;
@@ -97,9 +98,8 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
         .folders
         .iter()
         .filter(|(slot, _)| !reach.slots.contains_key(*slot) && !reach.folders.contains_key(*slot));
-    let mut flags: Vec<String> = slots
-        .map(|(name, slot)| format!("--{} {name}=FOLDER", if slot.access == Access::Write { "write" } else { "read" }))
-        .collect();
+    let mut flags: Vec<String> =
+        slots.map(|(name, slot)| format!("--{} {name}=FOLDER", access_word(slot.access))).collect();
     flags.extend(
         manifest
             .hosts
@@ -110,7 +110,7 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
     flags.extend(manifest.skills.difference(&reach.skills).map(|name| format!("--skill {name}")));
     flags.extend((manifest.model && !reach.model).then(|| "--model".to_owned()));
     let memories = manifest.memories.filter(|_| manifest.memories > reach.memories);
-    flags.extend(memories.map(|it| format!("--memories {}", if it == Access::Write { "write" } else { "read" })));
+    flags.extend(memories.map(|it| format!("--memories {}", access_word(it))));
     flags.extend((manifest.attachments && !reach.attachments).then(|| "--attachments".to_owned()));
     let allow = (!flags.is_empty()).then(|| format!("calzone plugin allow {id} {}", flags.join(" ")));
     let unset =
@@ -144,7 +144,7 @@ pub fn describe(reach: &PluginReach) -> String {
     let part = |need: Need| match need {
         Need::Folder { name, access } => {
             let seen_as = reach.slots.iter().find(|(_, grant)| **grant == name).map_or(&name, |(slot, _)| slot);
-            format!("/local/{seen_as} ({})", if access == Access::Read { "read" } else { "write" })
+            format!("/local/{seen_as} ({})", access_word(access))
         }
         Need::Host { host } => host.to_string(),
         Need::Tool { name } | Need::Skill { name } => name,
