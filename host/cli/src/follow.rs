@@ -54,14 +54,22 @@ impl Follower {
     /// Prints what has happened since it last followed. Gives whether a run is still under way.
     pub async fn catch_up(&mut self, client: &Client) -> Result<bool> {
         self.client = client.clone();
-        let missed = client.entries_after(&self.thread, self.cursor).await?;
+        self.take_missed().await?;
         // Asked after the entries, so that an end which they lack is either known here or still to be heard.
         let has_ended = view_of(client, &self.thread).await?.row.status.has_ended();
-        for recorded in if has_ended { client.entries_after(&self.thread, self.cursor).await? } else { missed } {
-            self.take_entry(recorded);
+        if has_ended {
+            self.take_missed().await?;
         }
         self.look_at = Some(Instant::now() + SETTLE);
         Ok(!has_ended)
+    }
+
+    async fn take_missed(&mut self) -> Result<()> {
+        let missed = self.client.entries_after(&self.thread, self.cursor).await?;
+        for recorded in missed {
+            self.take_entry(recorded);
+        }
+        Ok(())
     }
 
     pub async fn follow(&mut self) -> Result<ExitCode> {
