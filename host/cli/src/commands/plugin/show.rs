@@ -149,8 +149,18 @@ pub fn describe(reach: &PluginReach) -> String {
         Need::Host { host } => host.to_string(),
         Need::Tool { name } | Need::Skill { name } => name,
         Need::Secret { name } => format!("the secret {name}"),
-        _ => "the model".to_owned(),
+        Need::Model => "the model".to_owned(),
+        Need::Memories { access } => format!("the memories ({})", access_word(access)),
+        Need::Attachments => "attachments".to_owned(),
+        other => format!("to {other}"),
     };
     let parts: Vec<String> = calzone_engine::needs(reach).into_iter().map(part).collect();
     if parts.is_empty() { "no reach".to_owned() } else { parts.join(", ") }
+}
+
+#[test]
+fn the_memories_and_attachments_are_named_in_a_reach() {
+    let reach =
+        PluginReach { memories: Some(calzone_core::Access::Write), attachments: true, ..PluginReach::default() };
+    assert_eq!(describe(&reach), "the memories (write), attachments");
 }
