@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::StatusCode;
 use axum::http::header::CONTENT_LENGTH;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName, StatusCode};
 use calzone_core::{Code, Error, limits, text};
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
@@ -89,6 +89,16 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T>
         let path = axum::extract::Path::from_request_parts(parts, state).await;
         path.map(|path| Self(path.0)).map_err(|error| invalid("The path", &error))
     }
+}
+
+/// Empty if it is missing or not ASCII.
+pub fn header(headers: &HeaderMap, name: HeaderName) -> &str {
+    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+/// The token in the value of an `Authorization` header.
+pub fn bearer(authorization: &str) -> Option<&str> {
+    authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token)
 }
 
 fn invalid(what: &str, cause: &dyn std::fmt::Display) -> Refusal {

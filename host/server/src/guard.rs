@@ -19,6 +19,7 @@ use subtle::ConstantTimeEq;
 
 use crate::App;
 use crate::attempts::{Attempts, client_of};
+use crate::extract::{bearer, drain};
 use crate::links::{Link, Links};
 use crate::refusal::Refusal;
 use crate::session::Cookies;
@@ -155,8 +156,8 @@ impl Guard {
             return Err(foreign("Origin", &origin).into());
         }
         let authorization = header(AUTHORIZATION).unwrap_or_default();
-        let token = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let is_right = token.is_some_and(|(_, token)| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
+        let token = bearer(&authorization);
+        let is_right = token.is_some_and(|token| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
         // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
         let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
         let is_exempt = is_right && self.has_long_token && is_local;
@@ -241,7 +242,7 @@ pub async fn check(
             next.run(Request::from_parts(head, body)).await
         }
         Err(refusal) => {
-            crate::extract::drain(body.into_data_stream());
+            drain(body.into_data_stream());
             refusal.into_response()
         }
     };

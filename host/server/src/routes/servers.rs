@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 
 use super::Done;
 use crate::App;
-use crate::extract::{Json, Path, Query};
+use crate::extract::{Json, Path, Query, header};
 use crate::refusal::Answer;
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -138,7 +138,7 @@ struct SignInPage {
 /// Begins an OAuth sign-in.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = SignInPage)))]
 async fn begin_sign_in(State(app): State<App>, Path(id): Path<String>, headers: HeaderMap) -> Answer<SignInPage> {
-    let origin = app.guard.origin_for(headers.get(HOST).and_then(|it| it.to_str().ok()).unwrap_or_default());
+    let origin = app.guard.origin_for(header(&headers, HOST));
     Ok(SignInPage { url: app.engine.begin_sign_in(&id, &format!("{origin}/oauth/callback")).await? }.into())
 }
 

@@ -2,8 +2,8 @@
 
 use axum::Extension;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::http::header::{HOST, SET_COOKIE, USER_AGENT};
-use axum::http::{HeaderMap, HeaderName};
 use axum::response::{IntoResponse, Response};
 use calzone_core::{Code, SessionId, limits};
 use calzone_engine::SessionView;
@@ -14,7 +14,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Done;
-use crate::extract::{Json, Path};
+use crate::extract::{Json, Path, header};
 use crate::guard::{Sender, Visitor};
 use crate::refusal::{Answer, Refusal};
 use crate::{App, Link, session};
@@ -25,10 +25,6 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(sign_in))
         .routes(routes!(list_sessions))
         .routes(routes!(end_session))
-}
-
-fn header(headers: &HeaderMap, name: HeaderName) -> &str {
-    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
 #[derive(Deserialize, ToSchema)]

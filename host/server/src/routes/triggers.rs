@@ -1,7 +1,6 @@
 //! Where webhooks take deliveries. It lies outside `/api`, so the webhook's own secret is all that guards it.
 
 use axum::extract::{Request, State};
-
 use axum::response::{IntoResponse, Response};
 use calzone_core::{AutomationId, limits};
 use calzone_engine::{Delivered, Delivery, Turned};
@@ -9,7 +8,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::App;
-use crate::extract::{Path, body};
+use crate::extract::{Path, bearer, body};
 use crate::refusal::Refusal;
 
 /// The first that a request has counts.
@@ -36,13 +35,9 @@ async fn invoke_trigger(
     let header = |name: &str| {
         Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned()).filter(|it| !it.is_empty())
     };
-    let bearer = header("authorization").and_then(|it| {
-        it.split_once(' ')
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .map(|(_, token)| token.to_owned())
-    });
+    let token = header("authorization").as_deref().and_then(bearer).map(str::to_owned);
     let delivery = Delivery {
-        secrets: header("x-trigger-secret").into_iter().chain(bearer).collect(),
+        secrets: header("x-trigger-secret").into_iter().chain(token).collect(),
         signature: header("x-hub-signature-256"),
         id: DELIVERY_IDS.into_iter().find_map(header),
         event: header("x-github-event"),
