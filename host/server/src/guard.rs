@@ -222,7 +222,7 @@ fn helps_without_room(method: &Method, path: &str) -> bool {
         || method == Method::DELETE
         || !is_api(path)
         || ["/api/stop", "/api/links"].contains(&path)
-        || path.ends_with("/read")
+        || (path.starts_with("/api/threads/") && path.ends_with("/read"))
 }
 
 pub async fn check(
@@ -257,4 +257,10 @@ pub async fn check(
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+#[test]
+fn without_room_a_thread_may_be_marked_read_but_no_skill_called_read_saved() {
+    assert!(helps_without_room(&Method::POST, "/api/threads/7k2m9xq4hb0c/read"));
+    assert!(!helps_without_room(&Method::PUT, "/api/skills/read"));
 }
