@@ -8,6 +8,7 @@ use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::progress::Meter;
 use crate::terminal;
 
 /// Says so if it had to start the server.
@@ -24,6 +25,7 @@ pub async fn connect() -> Result<Client> {
 
 /// With whether it started one.
 pub async fn find_or_start() -> Result<(Client, bool)> {
+    let _meter = Meter::start("Starting Calzone");
     match Client::find()? {
         Some(client) => Ok((client, false)),
         None => Client::start(&Home::find()?, &std::env::current_exe().map_err(Error::internal)?).await,

@@ -1,10 +1,11 @@
 //! Follows a run to its end, and puts its approvals to the person at the terminal.
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use calzone_client::Client;
-use calzone_core::{Code, End, Event, Recorded, Result, Seq, Status, ThreadId};
+use calzone_core::{CallId, Code, End, Event, Recorded, Result, Seq, Status, ThreadId};
 use calzone_engine::{ApprovalView, ThreadView};
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
@@ -13,6 +14,7 @@ use tokio::time::Instant;
 
 use crate::card;
 use crate::client::{send_verdict, view_of};
+use crate::progress::Meter;
 use crate::prompt::Prompt;
 use crate::terminal::{self, To};
 use crate::transcript::Transcript;
@@ -35,16 +37,52 @@ pub struct Follower {
     /// When to look at the open approvals.
     look_at: Option<Instant>,
     failure: Option<calzone_core::Error>,
+    activity: Activity,
+}
+
+/// What a run is busy with, as its entries tell it.
+#[derive(Default)]
+struct Activity {
+    open_calls: HashSet<CallId>,
+    is_parked: bool,
+}
+
+impl Activity {
+    fn take(&mut self, event: &Event) {
+        match event {
+            Event::Call { call, .. } => {
+                self.open_calls.insert(*call);
+            }
+            Event::Result { call, .. } => {
+                self.open_calls.remove(call);
+            }
+            Event::Parked { .. } => self.is_parked = true,
+            Event::Resumed => self.is_parked = false,
+            Event::RunEnded { .. } => *self = Self::default(),
+            _ => {}
+        }
+    }
+
+    fn in_words(&self) -> &'static str {
+        match (self.is_parked, self.open_calls.is_empty()) {
+            (true, _) => "Waiting",
+            (false, true) => "Waiting for the model",
+            (false, false) => "Working",
+        }
+    }
 }
 
 impl Follower {
     /// `earlier` are the thread's entries from before this command.
     pub fn new(client: Client, thread: ThreadId, earlier: &[Recorded], json: bool) -> Self {
-        let mut transcript = Transcript::new(To::Remarks);
-        earlier.iter().for_each(|recorded| transcript.pass_over(&recorded.entry));
+        let (mut transcript, mut activity) = (Transcript::new(To::Remarks), Activity::default());
+        for recorded in earlier {
+            transcript.pass_over(&recorded.entry);
+            activity.take(&recorded.entry.event);
+        }
         let cursor = earlier.last().map_or(Seq(0), |last| last.seq);
         let look_at = (!earlier.is_empty()).then(|| Instant::now() + SETTLE);
-        Self { client, thread, transcript, cursor, json, is_in_chat: false, look_at, failure: None }
+        Self { client, thread, transcript, cursor, json, is_in_chat: false, look_at, failure: None, activity }
     }
 
     pub fn thread(&self) -> &ThreadId {
@@ -146,15 +184,18 @@ impl Follower {
         let query = [("thread", &*self.thread.0), ("after", &self.cursor.to_string()), ("deltas", "true")];
         let response = self.client.send(self.client.request(Method::GET, &["events"]).query(&query)).await?;
         let mut events = response.bytes_stream().eventsource();
+        let mut meter = Meter::start(self.activity.in_words());
         loop {
             let event = tokio::select! {
                 biased;
                 () = tokio::time::sleep_until(self.look_at.unwrap_or_else(Instant::now)), if self.look_at.is_some() => {
                     let view = view_of(&self.client, &self.thread).await?;
                     self.look_at = None;
+                    drop(meter);
                     if view.row.needs_model || !self.decide(&view.approvals).await {
                         return Ok(view);
                     }
+                    meter = Meter::start(self.activity.in_words());
                     continue;
                 }
                 event = events.next() => event,
@@ -167,6 +208,7 @@ impl Follower {
                     return Ok(view);
                 }
             }
+            meter.show(self.activity.in_words());
         }
     }
 
@@ -181,6 +223,7 @@ impl Follower {
 
     fn take_entry(&mut self, Recorded { seq, entry, .. }: Recorded) -> bool {
         self.cursor = seq;
+        self.activity.take(&entry.event);
         if !self.json {
             self.transcript.print(&entry);
         }

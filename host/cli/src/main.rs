@@ -2,7 +2,7 @@
 //!
 //! Each command is a file in [`commands`]. All but `serve` and an author's go through the [`client`], which finds
 //! the server of the data folder or starts one. Whatever is printed goes through [`terminal`], so
-//! that no model, guest or file name can steer the screen.
+//! that no model, guest or file name can steer the screen. Long work shows its [`progress`].
 
 mod browser;
 mod card;
@@ -11,6 +11,7 @@ mod commands;
 mod follow;
 mod logging;
 mod message;
+mod progress;
 mod prompt;
 mod terminal;
 mod transcript;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::client::start;
+use crate::progress::Meter;
 use crate::terminal;
 
 #[derive(Default, Serialize)]
@@ -66,6 +67,7 @@ pub async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
     std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
         .map_err(unreadable)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let _meter = Meter::start(&format!("Attaching {}", limits::Size(bytes.len() as u64)));
     let request = client.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(bytes);
     Ok(client.read::<Attachment>(request).await?.id)
 }

@@ -9,8 +9,8 @@ use calzone_engine::{ApprovalView, Verdict};
 use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::Value;
 
-use crate::card;
 use crate::terminal::{self, BOLD, To};
+use crate::{card, progress};
 
 pub struct Prompt<'a> {
     approval: &'a ApprovalView,
@@ -122,6 +122,7 @@ async fn read_line(prompt: &str) -> Option<String> {
         tokio::task::spawn_blocking(move || rustix::io::retry_on_intr(is_typed)).await.ok()?.ok()?;
     }
     let line = tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
+    progress::entered();
     Some(line.trim().to_owned())
 }
 

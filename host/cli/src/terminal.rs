@@ -7,6 +7,8 @@ use anstyle::{AnsiColor, Style};
 use calzone_core::Error;
 use serde::Serialize;
 
+use crate::progress;
+
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -43,12 +45,12 @@ pub fn one_line(text: &str) -> String {
 impl To {
     pub fn write(self, style: Style, text: &str) {
         let text = escape(&text.replace("\r\n", "\n"), &['\n', '\t'], |safe, code| write!(safe, "\\u{{{code:x}}}"));
-        let written = match self {
+        let written = progress::make_way(text.as_bytes(), || match self {
             Self::Output => {
                 write!(anstream::stdout(), "{style}{text}{style:#}").and_then(|()| std::io::stdout().flush())
             }
             Self::Remarks => write!(anstream::stderr(), "{style}{text}{style:#}"),
-        };
+        });
         // A reader such as `head` has seen enough. The work itself must not fail for that.
         drop(written);
     }
@@ -99,38 +101,6 @@ pub fn shell_word(text: &str) -> String {
     match text.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it)) {
         true => text.to_owned(),
         false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
-}
-
-/// One line of progress that is written over, and gone at the end. Into a pipe it writes each stage once.
-pub struct Meter {
-    stage: &'static str,
-    began: std::time::Instant,
-}
-
-impl Default for Meter {
-    fn default() -> Self {
-        Self { stage: "", began: std::time::Instant::now() }
-    }
-}
-
-impl Meter {
-    pub fn show(&mut self, stage: &'static str, amount: &str) {
-        if std::io::stderr().is_terminal() {
-            let _ =
-                write!(std::io::stderr(), "\r{:60}", format!("{stage} {amount}… {} s", self.began.elapsed().as_secs()));
-        } else if stage != self.stage {
-            note(&format!("{stage}…"));
-        }
-        self.stage = stage;
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        if !self.stage.is_empty() && std::io::stderr().is_terminal() {
-            let _ = write!(std::io::stderr(), "\r{:60}\r", "");
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `backup` and `restore`.
 
 use std::fs::File;
-use std::io::{BufReader, IsTerminal, Seek, Write};
+use std::io::{BufReader, IsTerminal, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use calzone_client::{Client, Home, variable};
@@ -10,7 +10,8 @@ use calzone_core::{Code, Error, Result};
 use calzone_engine::backup::{self, Manifest, Manner, Restored};
 use reqwest::Method;
 
-use crate::terminal::{self, Meter};
+use crate::progress::Meter;
+use crate::terminal;
 use crate::transcript::local_time;
 
 #[derive(clap::Args)]
@@ -74,14 +75,14 @@ async fn to_output() -> Result<()> {
 
 /// Writes a backup, and reads it back.
 async fn fill(mut file: &File) -> Result<Manifest> {
-    let (home, mut meter, mut size) = (Home::find()?, Meter::default(), 0);
+    let (home, meter, mut size) = (Home::find()?, Meter::start("Copying"), 0);
     if let Some(client) = Client::find()? {
         let mut response = client.send(client.request(Method::GET, &["backup"])).await?;
         let cut_off = |_| Code::Unavailable.because("The backup was cut off.").hint("See why with: calzone logs");
         while let Some(piece) = response.chunk().await.map_err(cut_off)? {
             file.write_all(&piece).map_err(not_written)?;
             size += piece.len() as u64;
-            meter.show("Copying", &Size(size).to_string());
+            meter.show_bytes("Copying", size, None);
         }
     } else if home.0.join("calzone.sqlite").exists() {
         let _lock = home.lock().await?;
@@ -91,9 +92,35 @@ async fn fill(mut file: &File) -> Result<Manifest> {
             .because(format!("{} holds no data of Calzone's.", home.0.display()))
             .hint("Check CALZONE_HOME."));
     }
-    drop(meter);
     file.sync_all().and_then(|()| file.rewind()).map_err(not_written)?;
-    backup::check(BufReader::new(file)).inspect(tell_what_it_lacks)
+    drop(meter);
+    backup::check(Metered::reader("Checking", file)).inspect(tell_what_it_lacks)
+}
+
+/// A file that shows how much of it has been read.
+struct Metered<'a> {
+    file: &'a File,
+    doing: &'static str,
+    meter: Meter,
+    done: u64,
+    /// Absent for a pipe.
+    total: Option<u64>,
+}
+
+impl<'a> Metered<'a> {
+    fn reader(doing: &'static str, file: &'a File) -> BufReader<Self> {
+        let total = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
+        BufReader::new(Self { file, doing, meter: Meter::start(doing), done: 0, total })
+    }
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        self.done += count as u64;
+        self.meter.show_bytes(self.doing, self.done, self.total);
+        Ok(count)
+    }
 }
 
 fn not_written(error: std::io::Error) -> Error {
@@ -114,7 +141,7 @@ pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
     home.create()?;
     let _lock = home.lock().await.map_err(|error| error.hint("End it first, with: calzone stop"))?;
     let Restored { manifest, aside, paused_automations, retention_days } =
-        backup::restore(&home.0, BufReader::new(archive), Manner { replace, go_on })?;
+        backup::restore(&home.0, Metered::reader("Restoring", &archive), Manner { replace, go_on })?;
     terminal::say(&format!(
         "Restored {} as of {}: {}.",
         home.0.display(),

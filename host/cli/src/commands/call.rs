@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Format, json_argument};
 use crate::client::connect;
-use crate::terminal;
+use crate::{progress, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,7 +23,8 @@ pub struct Args {
 
 pub async fn call(args: Args) -> Result<ExitCode> {
     let body = json!({ "arguments": args.arguments.map(json_argument).transpose()? });
-    let called: CallOutput = connect().await?.post(&["tools", &args.tool, "call"], &body).await?;
+    let client = connect().await?;
+    let called: CallOutput = progress::during("Working", client.post(&["tools", &args.tool, "call"], &body)).await?;
     called.log.lines().filter(|_| !args.format.json).for_each(terminal::note);
     match (args.format.json, called.ok) {
         (true, _) => terminal::json(&called),

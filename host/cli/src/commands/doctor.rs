@@ -5,11 +5,15 @@ use calzone_engine::{Check, Checks, Finding};
 
 use super::Format;
 use crate::client::connect;
+use crate::progress;
 use crate::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
 
 /// The server does the checks, since it is its environment that counts.
 pub async fn doctor(format: Format) -> Result<ExitCode> {
-    let asked: Result<Checks> = async { connect().await?.get(&["doctor"]).await }.await;
+    let asked: Result<Checks> = match connect().await {
+        Ok(client) => progress::during("Checking", client.get(&["doctor"])).await,
+        Err(error) => Err(error),
+    };
     let all = asked.unwrap_or_else(|error| Checks {
         checks: vec![Check::problem("Server", error, "Mend that, and run this again for the other checks.")],
     });

@@ -3,6 +3,7 @@ use calzone_engine::{Import, Report};
 
 use super::{Format, absolute};
 use crate::client::connect;
+use crate::progress;
 use crate::terminal::{self, BOLD, To};
 
 #[derive(clap::Subcommand)]
@@ -22,8 +23,8 @@ pub enum Command {
 }
 
 pub async fn import(Command::PizzaBot { path, dry_run, format }: Command) -> Result<()> {
-    let report: Report =
-        connect().await?.post(&["imports", "pizza-bot"], &Import { path: absolute(&path)?, dry_run }).await?;
+    let (client, import) = (connect().await?, Import { path: absolute(&path)?, dry_run });
+    let report: Report = progress::during("Importing", client.post(&["imports", "pizza-bot"], &import)).await?;
     if format.json {
         terminal::json(&report);
         return Ok(());

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::secret::read_value;
 use crate::client::connect;
-use crate::terminal;
+use crate::{progress, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -26,7 +26,9 @@ pub async fn notify(Args { what, only }: Args) -> Result<()> {
         None => client.request(Method::GET, &["notifier"]),
         Some("off") => client.request(Method::DELETE, &["notifier"]),
         Some("test") => {
-            return client.tell(Method::POST, &["notifier", "test"], &json!({})).await.map(|()| terminal::say("Sent."));
+            progress::during("Sending", client.tell(Method::POST, &["notifier", "test"], &json!({}))).await?;
+            terminal::say("Sent.");
+            return Ok(());
         }
         Some(kind) => {
             let (kind, url) =

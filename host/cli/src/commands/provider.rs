@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Format;
 use super::secret::read_value;
 use crate::client::connect;
-use crate::terminal;
+use crate::{progress, terminal};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -53,7 +53,9 @@ pub async fn provider(command: Command) -> Result<()> {
         },
         Command::Set { provider, settings } => set(&client, &provider, settings).await?,
         Command::Models { provider, format } => {
-            match client.get::<Listed>(&["providers", &provider, "models"]).await? {
+            match progress::during("Asking for its models", client.get::<Listed>(&["providers", &provider, "models"]))
+                .await?
+            {
                 all if format.json => terminal::json(&all),
                 all => terminal::table(
                     all.models.into_iter().map(|name| [name]),
@@ -62,8 +64,11 @@ pub async fn provider(command: Command) -> Result<()> {
             }
         }
         Command::Test { provider, model } => {
-            let Tested { model, error } =
-                client.post(&["providers", &provider, "test"], &json!({ "model": model })).await?;
+            let Tested { model, error } = progress::during(
+                "Waiting for the model",
+                client.post(&["providers", &provider, "test"], &json!({ "model": model })),
+            )
+            .await?;
             error.map_or(Ok(()), Err)?;
             terminal::say(&format!("{} answers.", model.unwrap_or_default()));
         }

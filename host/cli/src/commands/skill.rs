@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Format;
 use crate::client::connect;
+use crate::progress::Meter;
 use crate::terminal::{self, one_line};
 
 #[derive(clap::Subcommand)]
@@ -55,6 +56,7 @@ pub async fn skill(command: Command) -> Result<()> {
             if format.json { terminal::json(&detail) } else { show(&detail) }
         }
         Command::Import { path, id, replace } => {
+            let meter = Meter::start("Importing");
             let (name, bytes) = upload(path)?;
             let request = client.request(Method::POST, &["skill-imports"]).query(&[
                 ("name", Some(name)),
@@ -62,6 +64,7 @@ pub async fn skill(command: Command) -> Result<()> {
                 ("replace", Some(replace.to_string())),
             ]);
             let Imported { skills } = client.read(request.body(bytes)).await?;
+            drop(meter);
             skills.iter().for_each(show);
             terminal::note("As your own, a skill has the agent's folders and the tools that it names.");
         }

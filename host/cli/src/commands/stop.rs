@@ -4,6 +4,7 @@ use calzone_client::{Client, Home, Lock, variable};
 use calzone_core::{Code, Result};
 use reqwest::Method;
 
+use crate::progress::Meter;
 use crate::terminal;
 
 const STOP_TIME: Duration = Duration::from_secs(30);
@@ -16,6 +17,7 @@ pub async fn stop() -> Result<()> {
 /// Gives whether a server was running.
 pub async fn end() -> Result<bool> {
     let Some(client) = Client::find()? else { return Ok(false) };
+    let _meter = Meter::start("Stopping Calzone");
     client.send(client.request(Method::POST, &["stop"])).await?;
     let (home, began) = (Home::find()?, Instant::now());
     while variable("CALZONE_URL").is_none() && matches!(home.look(), Lock::Held(_)) {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Format;
-use crate::card;
 use crate::client::connect;
 use crate::terminal::{self, BOLD, To, one_line};
+use crate::{card, progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone changes 7k2m9xq4hb0c")]
@@ -71,7 +71,11 @@ pub async fn undo(Undo { thread, skip_changed, format }: Undo) -> Result<()> {
 }
 
 pub async fn put_back(client: &Client, ThreadId(thread): &ThreadId, skip_changed: bool, json: bool) -> Result<()> {
-    let done: Undone = client.post(&["threads", thread, "undo"], &json!({ "skip_changed": skip_changed })).await?;
+    let done: Undone = progress::during(
+        "Undoing",
+        client.post(&["threads", thread, "undo"], &json!({ "skip_changed": skip_changed })),
+    )
+    .await?;
     match done.undone {
         _ if json => terminal::json(&done),
         0 if done.skipped.is_empty() => terminal::say("There is nothing to undo."),

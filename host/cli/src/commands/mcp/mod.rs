@@ -15,8 +15,8 @@ use serde_json::json;
 
 use super::{Format, secret, text_argument};
 use crate::client::connect;
-use crate::terminal::{self, Meter};
-use crate::{browser, prompt};
+use crate::progress::{self, Meter};
+use crate::{browser, prompt, terminal};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
@@ -151,11 +151,11 @@ async fn find(client: &Client, id: &str) -> Result<ServerView> {
 }
 
 async fn settled(client: &Client, id: &str) -> Result<ServerView> {
-    let mut meter = Meter::default();
+    let _meter = Meter::start(&format!("Connecting to {id}"));
     loop {
-        match find(client, id).await? {
-            server if server.state == ServerState::Connecting => meter.show("Connecting", id),
-            server => return Ok(server),
+        let server = find(client, id).await?;
+        if server.state != ServerState::Connecting {
+            return Ok(server);
         }
         tokio::time::sleep(LOOK_EVERY).await;
     }
@@ -232,5 +232,7 @@ async fn sign_in(client: &Client, id: &str) -> Result<()> {
         Ok(())
     };
     let late = Code::Unavailable.because("The sign-in was not finished in time.").hint("Begin it again.");
-    tokio::time::timeout(limits::LINK_TIME, signed_in).await.unwrap_or(Err(late))
+    progress::during("Waiting for the sign-in", tokio::time::timeout(limits::LINK_TIME, signed_in))
+        .await
+        .unwrap_or(Err(late))
 }

@@ -1,15 +1,16 @@
 //! `build`, `pack` and `push`.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use calzone_catalog::project::Language;
 use calzone_catalog::{COMPONENT_FILE, MANIFEST_FILE, Package, Source};
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Manifest, Result};
+use calzone_core::{Code, Error, Manifest, Result};
 use serde_json::Value;
 
+use crate::progress::{self, Meter};
 use crate::terminal;
 
 const TARGET: &str = "wasm32-wasip2";
@@ -65,8 +66,8 @@ pub async fn pack(Pack { project, output }: Pack) -> Result<()> {
 pub async fn push(Push { reference, from }: Push) -> Result<()> {
     Source::parse(&reference)?;
     let package = read(if from.is_dir() { Project { folder: from }.built()? } else { from }).await?;
-    terminal::note(&format!("Uploading {}…", Size(package.bytes.len() as u64)));
-    let pinned = calzone_catalog::push(&package, &reference).await?;
+    let uploading = format!("Uploading {}", Size(package.bytes.len() as u64));
+    let pinned = progress::during(&uploading, calzone_catalog::push(&package, &reference)).await?;
     terminal::say(&format!("Pushed {}. Install exactly this with:\n  calzone plugin install {pinned}", package.id));
     Ok(())
 }
@@ -90,8 +91,8 @@ impl Project {
         calzone_catalog::from_toml::<Manifest>(MANIFEST_FILE, &manifest)?.checked()?;
         match Language::of(&folder) {
             Some(Language::Rust) => build_rust(&folder)?,
-            Some(Language::JavaScript) => drop(run(&folder, "node", &["sdk/js/build.mjs"], false)?),
-            Some(Language::Python) => drop(run(&folder, "python3", &["sdk/python/build.py"], false)?),
+            Some(Language::JavaScript) => run(&folder, "node", &["sdk/js/build.mjs"])?,
+            Some(Language::Python) => run(&folder, "python3", &["sdk/python/build.py"])?,
             None => {}
         }
         Ok(folder)
@@ -99,14 +100,13 @@ impl Project {
 }
 
 fn build_rust(folder: &Path) -> Result<()> {
-    if !Path::new(run(folder, "rustc", &["--print", "target-libdir", "--target", TARGET], true)?.trim()).exists() {
-        run(folder, "rustup", &["target", "add", TARGET], false)?;
+    if !Path::new(output_of(folder, "rustc", &["--print", "target-libdir", "--target", TARGET])?.trim()).exists() {
+        run(folder, "rustup", &["target", "add", TARGET])?;
     }
-    let messages = run(
+    let messages = output_of(
         folder,
         "cargo",
         &["build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics"],
-        true,
     )?;
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let ours = artifacts.filter(|it| it["manifest_path"].as_str().map(Path::new) == Some(&folder.join("Cargo.toml")));
@@ -119,20 +119,42 @@ fn build_rust(folder: &Path) -> Result<()> {
     replace(&folder.join(COMPONENT_FILE), &calzone_catalog::files::read_file(&built, limits::COMPONENT)?)
 }
 
-/// What it prints is a remark, unless it is `captured`.
-fn run(folder: &Path, program: &str, arguments: &[&str], captured: bool) -> Result<String> {
-    let mut command = Command::new(program);
-    command.args(arguments).current_dir(folder).stderr(Stdio::inherit());
-    command.stdout(if captured { Stdio::piped() } else { std::io::stderr().into() });
-    let missing = |error| {
-        Code::Unavailable
-            .because(format!("{program} did not start: {error}."))
-            .hint("Install it, and see that it is on your PATH.")
-    };
-    match command.output().map_err(missing)? {
-        output if output.status.success() => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        _ => Err(Code::Failed.because("The build failed, with the message above.")),
+/// Gives its output. Its remarks go straight to the terminal, where Cargo shows its own progress.
+fn output_of(folder: &Path, program: &str, arguments: &[&str]) -> Result<String> {
+    let output = Command::new(program).args(arguments).current_dir(folder).stderr(Stdio::inherit()).output();
+    let output = output.map_err(|error| missing(program, &error))?;
+    succeeded(output.status).map(|()| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// For a program that is silent for long. All that it prints is passed on as remarks, so that the meter can make way.
+fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
+    let _meter = Meter::start("Building");
+    let (printed, output) = std::io::pipe().map_err(Error::internal)?;
+    let remarks = output.try_clone().map_err(Error::internal)?;
+    // The command is dropped with this statement, and with it our ends of the pipe.
+    let child = Command::new(program)
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(output)
+        .stderr(remarks)
+        .spawn();
+    let mut child = child.map_err(|error| missing(program, &error))?;
+    for mut line in BufReader::new(printed).split(b'\n').map_while(std::io::Result::ok) {
+        line.push(b'\n');
+        let _ = progress::make_way(&line, || std::io::stderr().write_all(&line));
     }
+    succeeded(child.wait().map_err(Error::internal)?)
+}
+
+fn missing(program: &str, error: &std::io::Error) -> Error {
+    Code::Unavailable
+        .because(format!("{program} did not start: {error}."))
+        .hint("Install it, and see that it is on your PATH.")
+}
+
+fn succeeded(status: ExitStatus) -> Result<()> {
+    if status.success() { Ok(()) } else { Err(Code::Failed.because("The build failed, with the message above.")) }
 }
 
 /// Whole or not at all, since a server may be watching it.

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use calzone_client::Client;
-use calzone_core::limits::Size;
 use calzone_core::{Description, Result};
 use calzone_engine::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
 use reqwest::Method;
@@ -16,8 +15,8 @@ use super::{find, show};
 use crate::client::connect;
 use crate::commands::{Format, absolute};
 use crate::follow::WAITING;
-use crate::prompt;
-use crate::terminal::{self, Meter};
+use crate::progress::{self, Meter};
+use crate::{prompt, terminal};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
@@ -99,7 +98,7 @@ pub async fn install(Install { source, digest, id, watch, format }: Install) -> 
     let (client, mut wanted) = (connect().await?, Wanted { source: located(&source)?, digest, id, watch });
     let inspection = examine(&client, &wanted).await?;
     wanted.digest = Some(inspection.digest.to_string());
-    let installed: Installed = client.post(&["plugins"], &wanted).await?;
+    let installed: Installed = progress::during("Installing", client.post(&["plugins"], &wanted)).await?;
     if format.json {
         terminal::json(&installed);
         return Ok(());
@@ -154,16 +153,13 @@ async fn with_progress<T>(client: &Client, source: &str, work: impl Future<Outpu
         sources: Vec<Examining>,
     }
     let watch = async {
-        let mut meter = Meter::default();
+        let meter = Meter::start("Reading the plugin");
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
             let under_way = client.get::<UnderWay>(&["inspections"]).await.map(|it| it.sources).unwrap_or_default();
             match under_way.into_iter().find(|it| it.source == source) {
-                Some(Examining { compiling: true, bytes, .. }) => meter.show("Compiling", &Size(bytes).to_string()),
-                Some(Examining { bytes, total: Some(total), .. }) => {
-                    meter.show("Downloading", &format!("{} of {}", Size(bytes), Size(total)))
-                }
-                Some(Examining { bytes, .. }) => meter.show("Downloading", &Size(bytes).to_string()),
+                Some(Examining { compiling: true, bytes, .. }) => meter.show_bytes("Compiling", bytes, None),
+                Some(Examining { bytes, total, .. }) => meter.show_bytes("Downloading", bytes, total),
                 None => {}
             }
         }

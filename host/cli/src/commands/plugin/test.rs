@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::build::Project;
 use crate::commands::serve::guest_options;
+use crate::progress;
 use crate::terminal::{self, DIM, GREEN, PLAIN, RED, To, one_line};
 
 const TEST_FILE: &str = "tests.toml";
@@ -43,12 +44,11 @@ pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
             .because(format!("{TEST_FILE} holds no such test."))
             .hint("Each begins with [[test]] and has a name."));
     }
-    terminal::note("Compiling the component…");
-    let (rehearsal, total, mut failed) =
-        (Rehearsal::of(&folder, guest_options(&Home::find()?)?).await?, cases.len(), 0);
+    let rehearsal = progress::during("Compiling", Rehearsal::of(&folder, guest_options(&Home::find()?)?)).await?;
+    let (total, mut failed) = (cases.len(), 0);
     for case in cases {
         let name = one_line(&case.name);
-        let (faults, replays, transcript) = match rehearsal.run(case).await {
+        let (faults, replays, transcript) = match progress::during("Testing", rehearsal.run(case)).await {
             Ok(report) => (report.faults, report.replays, report.transcript),
             Err(error) => (vec![error.to_string()], 0, Vec::new()),
         };

@@ -12,6 +12,7 @@ use self::environment::Environment;
 use self::manager::{Manager, Service};
 use super::serve::Place;
 use crate::client::find_or_start;
+use crate::progress::Meter;
 use crate::terminal;
 
 const START_TIME: Duration = Duration::from_secs(30);
@@ -82,7 +83,7 @@ async fn install(place: Place, print: Option<Manager>) -> Result<()> {
 }
 
 async fn started(home: &Home) -> Result<String> {
-    let began = Instant::now();
+    let (_meter, began) = (Meter::start("Starting Calzone"), Instant::now());
     while began.elapsed() < START_TIME {
         if let Lock::Held(Some(holder)) = home.look() {
             return Ok(holder.url);
