@@ -33,3 +33,17 @@ async fn a_pipe_gets_no_progress() {
     let (code, _, remarks) = calzone.cli(&["backup"]).await;
     assert!(code == 0 && !remarks.contains(['…', '\r']), "{remarks:?}");
 }
+
+#[tokio::test]
+async fn the_command_that_accepts_an_update_names_its_new_source() {
+    let calzone = Calzone::start().await;
+    calzone.install_with("kit", "", json!({})).await;
+    let newer = calzone.root.join("newer kit");
+    write(newer.join("calzone.toml"), "id = \"kit\"\nmodel = true");
+    std::fs::copy(guest("probe"), newer.join("component.wasm")).unwrap();
+    let (code, told, _) = calzone.cli(&["plugin", "update", "kit", "./newer kit"]).await;
+    assert_eq!(code, 3, "{told}");
+    let words = shlex::split(told.lines().last().unwrap()).unwrap();
+    let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+    assert_has(calzone.run(&arguments).await, "Updated kit");
+}

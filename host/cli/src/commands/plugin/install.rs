@@ -125,8 +125,10 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
         let agreed =
             accept || (terminal::is_attended() && prompt::agrees("Take it? That grants it nothing yet.").await);
         if !agreed {
+            let source = new.source.map(|it| format!(" {}", terminal::shell_word(&it))).unwrap_or_default();
+            let watch = if watch == Some(true) { " --watch" } else { "" };
             terminal::say(&format!(
-                "The old version goes on running. To take the new one:\n  calzone plugin update {id} --accept --digest sha256:{digest}"
+                "The old version goes on running. To take the new one:\n  calzone plugin update {id}{source}{watch} --accept --digest sha256:{digest}"
             ));
             return Ok(ExitCode::from(WAITING));
         }
