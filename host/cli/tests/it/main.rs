@@ -10,12 +10,15 @@ mod authoring;
 mod backups;
 mod browser;
 mod budgets;
+mod bundle_ids;
 mod bundled;
 mod bundles;
 mod chat;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod crashes;
+mod endings;
+mod feedback;
 mod files;
 mod filing;
 #[cfg(target_os = "linux")]
@@ -31,8 +34,10 @@ mod mcp_configs;
 mod mcp_serve;
 mod memories;
 mod network;
+mod odd_input;
 mod official;
 mod patterns;
+mod plugin_settings;
 mod promises;
 mod properties;
 mod provider_setup;
