@@ -132,3 +132,17 @@ test("a skill's script waits on a card that names it", async ({ page, calzone })
   await button(page, "Approve").click();
   await expect(messages(page)).toContainText("12 kg");
 });
+
+test("a card that moves up shows its own arguments exactly", async ({ page, calzone }) => {
+  await addPantry(calzone);
+  const calls = ['{"id":9007199254740993}', '{"id":9007199254740995,"__proto__":"all"}'].map((it) =>
+    call("pantry__key", it),
+  );
+  await open(page, await runSkill(calzone, "pantry", "Look", [calls], "waiting"));
+  await expect(cards(page)).toHaveCount(2);
+  await button(cards(page).filter({ hasText: "9007199254740993" }), "Approve").click();
+  await expect(cards(page)).toHaveCount(1);
+  for (const value of ["9007199254740995", "all"])
+    await expect(cards(page).getByText(value, { exact: true })).toBeVisible();
+  await expect(cards(page)).not.toContainText("rawJSON");
+});

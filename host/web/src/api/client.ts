@@ -43,7 +43,10 @@ export async function body<T>(request: Promise<{ data?: T }>): Promise<T> {
   return (await request).data as T;
 }
 
-/** For a request with `parseAs: "text"` whose answer holds a tool's arguments or results. */
+/**
+ * For a request with `parseAs: "text"` whose answer holds a tool's arguments or results. A query of one that can change
+ * needs `structuralSharing: false`: sharing copies a long integer into an object, and drops a key named `__proto__`.
+ */
 export async function exactBody<T>(request: Promise<{ data?: string }>): Promise<T> {
   return parseJson(await body(request)) as T;
 }

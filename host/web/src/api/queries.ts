@@ -38,6 +38,7 @@ export function useThread(id: string | undefined): UseQueryResult<ThreadView> {
     queryKey: ["thread", id],
     queryFn: () => exactBody<ThreadView>(api.GET("/api/threads/{id}", { ...byId(id ?? ""), parseAs: "text" })),
     enabled: id !== undefined,
+    structuralSharing: false,
     refetchOnMount: "always",
   });
 }

@@ -6,6 +6,7 @@ export function useAutomations(): UseQueryResult<AutomationList> {
   return useQuery({
     queryKey: ["automations"],
     queryFn: () => exactBody<AutomationList>(api.GET("/api/automations", { parseAs: "text" })),
+    structuralSharing: false,
   });
 }
 
