@@ -1,4 +1,5 @@
 import { box, button, call, expect, gate, messages, open, rows, test } from "./harness";
+import { mill } from "./harness/servers";
 
 test("when the server goes away the page says so, keeps its draft even through a reload, and catches up", async ({
   page,
@@ -123,4 +124,20 @@ test("Chromium finds the page fit to install", async ({ playwright, launchOption
   expect(await devtools.send("Page.getInstallabilityErrors")).toEqual({ installabilityErrors: [] });
   expect(await devtools.send("Page.getAppManifest")).toMatchObject({ errors: [], manifest: { name: "Calzone" } });
   await context.close();
+});
+
+test("the end of a sign-in to an MCP server doesn't take the place of the kept page", async ({
+  page,
+  calzone,
+  site,
+}) => {
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await calzone.api("/mcp-servers", { config: { mcpServers: { mill: mill(site) } } });
+  const { url } = await calzone.api("/mcp-servers/mill/sign-in", undefined, "POST");
+  const { headers } = await fetch(url, { redirect: "manual" });
+  await page.goto(headers.get("location"));
+  await expect(page.getByText("signed in to mill")).toBeVisible();
+  await calzone.kill();
+  await page.goto(calzone.url);
+  await expect(page.getByText("this page catches up")).toBeVisible();
 });

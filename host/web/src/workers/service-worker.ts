@@ -3,13 +3,17 @@
 declare const self: ServiceWorkerGlobalScope;
 
 const CACHE = "page";
+/** What a browser may open that is not the page: the server's own routes, and files. */
+const NOT_THE_PAGE = /^\/(api|metrics|oauth|ping)\b|\./;
 
 /** Replaces the kept page only once all that the new one needs has arrived. */
 async function keep(page: Response): Promise<void> {
   const cache = await caches.open(CACHE);
   const html = await page.clone().text();
-  if (html === (await (await cache.match("/"))?.text())) return;
-  const needed = ["/icon.svg", ...new Set(html.match(/\/assets\/[^"]+/g))];
+  const assets = html.match(/\/assets\/[^"]+/g);
+  // What names no asset is someone else's answer, such as a proxy's.
+  if (!assets || html === (await (await cache.match("/"))?.text())) return;
+  const needed = ["/icon.svg", ...new Set(assets)];
   const stale = (await cache.keys()).filter(({ url }) => !["/", ...needed].includes(new URL(url).pathname));
   await cache.addAll(needed);
   await cache.put("/", page);
@@ -47,8 +51,7 @@ self.addEventListener("install", (event) => {
 self.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
   if (pathname.startsWith("/assets/") || pathname === "/icon.svg") event.respondWith(loadAsset(event));
-  else if (event.request.mode === "navigate" && !/^\/(api|ping)\b|\./.test(pathname))
-    event.respondWith(openPage(event));
+  else if (event.request.mode === "navigate" && !NOT_THE_PAGE.test(pathname)) event.respondWith(openPage(event));
 });
 
 self.addEventListener("notificationclick", (event) => {
