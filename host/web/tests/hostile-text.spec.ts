@@ -74,3 +74,9 @@ test("a page or a drawing that a guest wrote runs nothing and loads nothing, in 
   await expect(page.goto(drawing)).rejects.toThrow("Download is starting");
   expect([loads, (await calzone.api("/inbox")).folders]).toEqual([0, []]);
 });
+
+test("a hidden character that Markdown writes as a reference is spelled out too", async ({ page, calzone }) => {
+  const question = "Run &#x202E;gnp.exe, as in ![a&ZeroWidthSpace;b](c)?";
+  await open(page, await calzone.ask("Ask", [[call("ask_user", { question })]], "waiting"));
+  await expect(cards(page).locator(".markdown")).toHaveText("Run ‹U+202E›gnp.exe, as in [Image: a‹U+200B›b] c?");
+});

@@ -13,6 +13,20 @@ import { reveal } from "./reveal";
 const FIRST_CHARS = 30_000;
 const PLUGINS = [remarkGfm, remarkBreaks];
 
+interface Parsed {
+  type: string;
+  value?: string;
+  children?: Parsed[];
+}
+
+/** A reference such as `&#x202E;` becomes a hidden character only as it is parsed. */
+function revealParsed(node: Parsed): void {
+  if (node.value) node.value = reveal(node.value);
+  node.children?.forEach(revealParsed);
+}
+
+const AFTER_PARSING = [() => revealParsed];
+
 /** Only the web and mail are links. Any other target is shown beside its text. */
 function Link({ href = "", children }: { href?: string | undefined; children?: ReactNode }): ReactNode {
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
@@ -27,7 +41,7 @@ const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => (
     <span className="faint">
-      [Image{alt && `: ${alt}`}] {typeof src === "string" && src}
+      [Image{alt && `: ${reveal(alt)}`}] {typeof src === "string" && src}
     </span>
   ),
   input: ({ checked }) => (
@@ -72,7 +86,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
       <Portioned total={text.length} first={FIRST_CHARS} noun="character">
         {(shown) => (
           <div className="markdown" dir="auto">
-            <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+            <ReactMarkdown remarkPlugins={PLUGINS} rehypePlugins={AFTER_PARSING} components={COMPONENTS}>
               {reveal(text.slice(0, shown))}
             </ReactMarkdown>
           </div>
