@@ -146,3 +146,10 @@ test("a card that moves up shows its own arguments exactly", async ({ page, calz
     await expect(cards(page).getByText(value, { exact: true })).toBeVisible();
   await expect(cards(page)).not.toContainText("rawJSON");
 });
+
+test("the form of an edit spells out what is hidden in the name of an argument", async ({ page, calzone }) => {
+  await addPantry(calzone);
+  await open(page, await runSkill(calzone, "pantry", "Look", [[call("pantry__key", { "to\u202e": "a" })]], "waiting"));
+  await button(page, "Edit").click();
+  await expect(cards(page).getByLabel("To‹U+202E›")).toHaveValue('"a"');
+});

@@ -7,6 +7,7 @@ import {
   UNSTABLE_ToastQueue as ToastQueue,
   UNSTABLE_ToastRegion as ToastRegion,
 } from "react-aria-components";
+import { reveal } from "../text/reveal";
 import { IconButton } from "./Button";
 import type { Explained } from "./Trouble";
 
@@ -27,8 +28,8 @@ export function Toasts(): ReactNode {
       {({ toast: it }) => (
         <Toast toast={it} className="toast">
           <ToastContent>
-            <Text slot="title">{it.content.message}</Text>{" "}
-            {it.content.hint && <Text slot="description">{it.content.hint}</Text>}
+            <Text slot="title">{reveal(it.content.message)}</Text>{" "}
+            {it.content.hint && <Text slot="description">{reveal(it.content.hint)}</Text>}
           </ToastContent>
           <IconButton icon={X} label="Dismiss" slot="close" />
         </Toast>

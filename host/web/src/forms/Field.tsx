@@ -4,6 +4,7 @@ import { isFields, isList } from "../api/json";
 import { Button, IconButton } from "../controls/Button";
 import { Portioned } from "../controls/Portioned";
 import { label } from "../format";
+import { reveal } from "../text/reveal";
 import { ChoiceInput, ParsedInput, TextInput, type InputProps } from "./inputs";
 import { ANY, blank, fits, type Shape } from "./shape";
 
@@ -13,11 +14,12 @@ type Of<K> = Omit<Props, "shape" | "name"> & { shape: Extract<Shape, { kind: K }
 function Field({ shape: wanted, ...rest }: Props): ReactNode {
   const id = useId();
   const shape = fits(wanted, rest.value) ? wanted : ANY;
-  const about = shape.about && <small id={`${id}-about`}>{shape.about}</small>;
+  const about = shape.about && <small id={`${id}-about`}>{reveal(shape.about)}</small>;
+  const title = reveal(label(rest.name));
   if (shape.kind === "list" || shape.kind === "record") {
     return (
       <fieldset className="field">
-        <legend>{label(rest.name)}</legend>
+        <legend>{title}</legend>
         {about}
         {shape.kind === "list" ? <Items {...rest} shape={shape} /> : <Members {...rest} shape={shape} />}
       </fieldset>
@@ -26,7 +28,7 @@ function Field({ shape: wanted, ...rest }: Props): ReactNode {
   const props = { ...rest, id, shape };
   return (
     <div className="field">
-      <label htmlFor={id}>{label(rest.name)}</label>
+      <label htmlFor={id}>{title}</label>
       {shape.kind === "text" && <TextInput {...props} />}
       {shape.kind === "flag" && <ChoiceInput {...props} options={[true, false]} />}
       {shape.kind === "choice" && <ChoiceInput {...props} options={shape.options} />}

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { isNumber, parseJson, textOf } from "../api/json";
 import { useGrants } from "../api/queries";
+import { reveal } from "../text/reveal";
 import type { Shape } from "./shape";
 
 export interface InputProps {
@@ -22,7 +23,7 @@ function common({ id, shape, value, isRequired }: InputProps): Record<string, st
 }
 
 function placeholder({ preset }: Shape): string {
-  return preset === null ? "" : textOf(preset);
+  return preset === null ? "" : reveal(textOf(preset));
 }
 
 export function TextInput(props: InputProps): ReactNode {
@@ -73,7 +74,8 @@ export function TextInput(props: InputProps): ReactNode {
 
 export function ChoiceInput(props: InputProps & { options: unknown[] }): ReactNode {
   const { shape, value, options, onChange } = props;
-  const name = (option: unknown): string => (option === true ? "Yes" : option === false ? "No" : textOf(option));
+  const name = (option: unknown): string =>
+    option === true ? "Yes" : option === false ? "No" : reveal(textOf(option));
   return (
     <select
       {...common(props)}

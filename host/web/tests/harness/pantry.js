@@ -68,7 +68,7 @@ const METHODS = {
     tools: Object.entries(TOOLS).map(([name, [description]]) => ({
       name,
       description,
-      inputSchema: { type: "object" },
+      inputSchema: { type: "object", properties: {} },
     })),
   }),
   async "tools/call"({ name, arguments: given, _meta }) {
