@@ -3,7 +3,7 @@
 import { isFields, isList, parseJson, textOf, type Fields } from "../api/json";
 import { label } from "../format";
 
-export interface Option {
+interface Option {
   value: unknown;
   title: string;
 }

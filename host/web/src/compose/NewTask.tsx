@@ -88,7 +88,7 @@ export function NewTask(): ReactNode {
           {skill && skill.kind !== "component" && (
             <>
               <Words>{skill.description}</Words>
-              <Trouble error={skill.reason ? { message: reveal(skill.reason) } : null} />
+              <Trouble error={skill.reason ? { message: skill.reason } : null} />
             </>
           )}
           <FirstSteps />

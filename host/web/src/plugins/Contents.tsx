@@ -9,7 +9,7 @@ import { counted } from "../format";
 import { reveal } from "../text/reveal";
 import { Name, Words } from "../text/Words";
 
-export type Callable = (WasiToolSpec & { kind: "tool" }) | (SkillSpec & { kind: "skill" });
+type Callable = (WasiToolSpec & { kind: "tool" }) | (SkillSpec & { kind: "skill" });
 
 const FILES = { none: "No files", read: "Reads files", write: "Changes files" };
 

@@ -9,7 +9,6 @@ import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { Switch } from "../controls/Switch";
 import { Trouble } from "../controls/Trouble";
-import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
 import { BundleContents } from "./BundleContents";
 import { about, Facts, Imports, Interrupts, Skipped } from "./Contents";
@@ -75,7 +74,7 @@ export function PluginPage({ plugin }: { plugin: PluginView }): ReactNode {
         <Words by="It says of itself">{about(plugin).description}</Words>
         <Facts release={plugin} />
       </div>
-      <Trouble error={trouble && { ...trouble, message: reveal(trouble.message) }} />
+      <Trouble error={trouble} />
       {pending && <Pending key={pending.digest} release={pending} />}
       <Reach plugin={plugin} />
       {!bundle && <Secrets plugin={plugin} />}

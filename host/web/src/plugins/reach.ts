@@ -67,7 +67,7 @@ export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]):
   return { folders, hosts, otherHosts: "", tools, skills, secrets, model, memories, attachments };
 }
 
-export function hostsOf({ hosts, otherHosts }: Giving): string[] {
+function hostsOf({ hosts, otherHosts }: Giving): string[] {
   return [...hosts, ...otherHosts.split(/[\s,]+/).filter(Boolean)];
 }
 

@@ -49,7 +49,7 @@ function askToRemove({ id, skills }: ServerView): void {
 
 function Reason({ server: { state, reason } }: { server: ServerView }): ReactNode {
   if (!reason) return null;
-  if (state === "failed") return <Trouble error={{ message: reveal(reason) }} />;
+  if (state === "failed") return <Trouble error={{ message: reason }} />;
   if (state === "idle" || state === "off") return <p className="faint">{reveal(reason)}</p>;
   return <Caution>{reveal(reason)}</Caution>;
 }

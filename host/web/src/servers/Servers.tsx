@@ -51,7 +51,7 @@ function List({ all: { servers, confinement, trouble } }: { all: All }): ReactNo
           <ShieldCheck /> {confinement.text}
         </p>
       )}
-      <Trouble error={trouble && { ...trouble, message: reveal(trouble.message) }} />
+      <Trouble error={trouble} />
       <div className="buttons">
         <Button look="primary" icon={Plus} onPress={() => openDialog(<Add />)}>
           Add a server

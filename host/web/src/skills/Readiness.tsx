@@ -8,7 +8,7 @@ import { reveal } from "../text/reveal";
 export function Readiness({ skill: { reason, warnings } }: { skill: SkillView }): ReactNode {
   return (
     <>
-      <Trouble error={reason ? { message: reveal(reason) } : null} />
+      <Trouble error={reason ? { message: reason } : null} />
       {warnings.length > 0 && <Caution>{reveal(warnings.join("\n"))}</Caution>}
     </>
   );

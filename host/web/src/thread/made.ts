@@ -32,7 +32,7 @@ export function nameOf({ path }: Made): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function urlOf(thread: string, file: Made, view: "download" | "text" | "page"): string {
+export function urlOf(thread: string, file: Made, view: "download" | "page"): string {
   const source = file.blob ? `blobs/${file.blob}` : `files/${file.seq}`;
   return `/api/threads/${thread}/${source}?${new URLSearchParams({ view, name: nameOf(file) }).toString()}`;
 }
