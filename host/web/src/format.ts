@@ -41,6 +41,11 @@ export function duration(ms: number): string {
   return ms < 2 * DAY_MS ? `${Math.round(minutes / 60)} h` : `${Math.round(ms / DAY_MS)} days`;
 }
 
+/** For a time that ticks, and so shows no tenths. */
+export function wholeSeconds(seconds: number): string {
+  return seconds < 10 ? `${seconds} s` : duration(seconds * 1000);
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }

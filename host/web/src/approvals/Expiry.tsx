@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { useClock } from "../controls/Time";
-import { duration, fullTime } from "../format";
+import { fullTime, wholeSeconds } from "../format";
 
 export function Expiry({ at, counts }: { at: string; counts: string }): ReactNode {
-  const left = useClock((now) => duration(Math.max(1, Math.round((Date.parse(at) - now) / 1000)) * 1000));
+  const left = useClock((now) => wholeSeconds(Math.max(1, Math.round((Date.parse(at) - now) / 1000))));
   return (
     <p>
-      Expires in {left.replace(/[.]0 /, " ")} (<time dateTime={at}>{fullTime(at)}</time>), and is then {counts}.
+      Expires in {left} (<time dateTime={at}>{fullTime(at)}</time>), and is then {counts}.
     </p>
   );
 }

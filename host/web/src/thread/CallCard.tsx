@@ -9,7 +9,7 @@ import { Fold } from "../controls/Fold";
 import { Portioned } from "../controls/Portioned";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
-import { counted, duration, fullTime, size } from "../format";
+import { counted, duration, fullTime, size, wholeSeconds } from "../format";
 import { Code } from "../text/Code";
 import { Diff } from "../text/Diff";
 import { Plain } from "../text/Markdown";
@@ -46,7 +46,7 @@ function decided({ offer, inquiry }: Approval, { kind, always, expired }: Decisi
 
 function Elapsed({ since }: { since: string }): ReactNode {
   const seconds = useClock((now) => Math.floor((now - Date.parse(since)) / 1000));
-  return seconds < 1 ? "Running" : duration(seconds * 1000).replace(/[.]0 /, " ");
+  return seconds < 1 ? "Running" : wholeSeconds(seconds);
 }
 
 function stateOf({ result, waits, sleepsUntil, startedAt, approvals }: Call): [string, LucideIcon, ReactNode] {

@@ -6,7 +6,7 @@ import type { Error } from "../api/schema";
 import { Button } from "../controls/Button";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
-import { duration, fullTime } from "../format";
+import { fullTime, wholeSeconds } from "../format";
 import { useCommand } from "../frame/commands";
 import { reveal } from "../text/reveal";
 import { useThreadId } from "./context";
@@ -15,7 +15,7 @@ function Countdown({ until }: { until: string }): ReactNode {
   const seconds = useClock((now) => Math.ceil((Date.parse(until) - now) / 1000));
   return (
     <time dateTime={until} title={fullTime(until)}>
-      {seconds < 1 ? "now" : `in ${duration(seconds * 1000).replace(/[.]0 /, " ")}`}
+      {seconds < 1 ? "now" : `in ${wholeSeconds(seconds)}`}
     </time>
   );
 }
