@@ -1,20 +1,15 @@
 /** What the server makes of a schedule, as it is typed. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { api, body, Problem } from "../api/client";
+import { useTyped } from "../controls/useTyped";
 import { reveal } from "../text/reveal";
 import { zonedTime } from "./times";
 
-/** Half an expression is not worth a refusal. */
-const PAUSE_MS = 250;
-
 export function Reading({ cron, timezone }: { cron: string; timezone: string }): ReactNode {
-  const [query, setQuery] = useState({ cron, timezone: timezone || undefined });
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery({ cron, timezone: timezone || undefined }), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [cron, timezone]);
+  // Half an expression is not worth a refusal.
+  const query = { cron: useTyped(cron), timezone: useTyped(timezone) || undefined };
   const { data, error } = useQuery({
     queryKey: ["schedule", query],
     queryFn: () => body(api.GET("/api/schedule", { params: { query } })),

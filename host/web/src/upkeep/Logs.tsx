@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { RotateCw, SearchX, TextAlignStart } from "lucide-react";
-import { memo, useEffect, useState, type ReactNode } from "react";
+import { memo, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { api, body } from "../api/client";
 import type { LogLevel, LogLine } from "../api/schema";
@@ -10,13 +10,11 @@ import { Empty } from "../controls/Empty";
 import { Filter } from "../controls/Filter";
 import { Segments } from "../controls/Segments";
 import { Trouble } from "../controls/Trouble";
+import { useTyped } from "../controls/useTyped";
 import { exactTime } from "../format";
 import { href } from "../frame/place";
 import { reveal } from "../text/reveal";
 import "./upkeep.css";
-
-/** The server reads its files through for each search. */
-const TYPING_MS = 250;
 
 const LEVELS: { id: LogLevel; label: string }[] = [
   { id: "info", label: "All" },
@@ -75,11 +73,8 @@ function Nothing({ level, search }: { level: LogLevel; search: string }): ReactN
 export function Logs(): ReactNode {
   const [level, setLevel] = useState<LogLevel>("info");
   const [typed, setTyped] = useState("");
-  const [search, setSearch] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setSearch(typed.trim()), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  // The server reads its files through for each search.
+  const search = useTyped(typed).trim();
   const log = useInfiniteQuery({
     queryKey: ["logs", level, search],
     queryFn: ({ pageParam: before, signal }) =>
