@@ -1,15 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { CloudOff, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, byId } from "../api/client";
 import type { Error } from "../api/schema";
 import { Button } from "../controls/Button";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { fullTime, wholeSeconds } from "../format";
-import { useCommand } from "../frame/commands";
 import { reveal } from "../text/reveal";
 import { useThreadId } from "./context";
+import { useRetry } from "./useRetry";
 
 function Countdown({ until }: { until: string }): ReactNode {
   const seconds = useClock((now) => Math.ceil((Date.parse(until) - now) / 1000));
@@ -22,11 +20,7 @@ function Countdown({ until }: { until: string }): ReactNode {
 
 /** A run that sleeps until its provider may be back. */
 export function Outage({ until, error: cause }: { until: string; error: Error }): ReactNode {
-  const id = useThreadId();
-  const { mutate, error, isPending } = useMutation({
-    mutationFn: () => api.POST("/api/threads/{id}/retry", { ...byId(id), body: {} }),
-  });
-  useCommand("retry", () => mutate());
+  const { mutate, error, isPending } = useRetry(useThreadId());
   return (
     <section className="card stack waits outage" aria-label="Outage">
       <h3>

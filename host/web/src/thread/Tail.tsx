@@ -1,14 +1,11 @@
 /** What stands after a thread's last step: the run that is under way, or the offer of another. */
 
-import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle, Moon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, byId } from "../api/client";
 import type { ThreadView } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { fullTime } from "../format";
-import { useCommand } from "../frame/commands";
 import { ConnectModel } from "../providers/ConnectModel";
 import { Markdown } from "../text/Markdown";
 import { reveal } from "../text/reveal";
@@ -17,6 +14,7 @@ import type { Journal } from "./journal";
 import { Outage } from "./Outage";
 import { Reasoning } from "./Steps";
 import { usePartial } from "./usePartial";
+import { useRetry } from "./useRetry";
 
 export function Underway({ thread, journal }: { thread: ThreadView; journal: Journal }): ReactNode {
   const partial = usePartial(thread.id, journal.answers);
@@ -52,11 +50,8 @@ export function Underway({ thread, journal }: { thread: ThreadView; journal: Jou
 
 /** It uses the thread's model, which is picked in the composer. */
 export function Retry({ thread: { id, status, model } }: { thread: ThreadView }): ReactNode {
-  const { mutate, error, isPending } = useMutation({
-    mutationFn: () => api.POST("/api/threads/{id}/retry", { ...byId(id), body: {} }),
-  });
   const isOffered = status === "failed" || status === "cancelled";
-  useCommand("retry", isOffered && (() => mutate()));
+  const { mutate, error, isPending } = useRetry(id, isOffered);
   if (!isOffered) return null;
   return (
     <>
