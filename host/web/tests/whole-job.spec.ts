@@ -1,60 +1,56 @@
-import { box, button, call, cards, dialog, expect, gate, messages, PHONE, row, rows, test } from "./harness";
+import { atBothSizes, box, button, call, cards, dialog, expect, gate, messages, row, rows, test } from "./harness";
 
-for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
-  test.describe(size, () => {
-    test.use(device);
+atBothSizes(() => {
+  test("hand over a task, leave, edit and approve it in Action, then find it in Unread and by search", async ({
+    page,
+    context,
+    calzone,
+  }) => {
+    await calzone.grant("notes", "ask", { "plan.md": "Monday\n" });
+    const [thinking, finishing] = [gate(), gate()];
+    calzone.model.script(
+      [thinking, call("write_file", { file_path: "/local/notes/plan.md", content: "Monday\nBuy flour\n" })],
+      [finishing, "The plan is filed. Enjoy the crème brûlée."],
+    );
+    await page.getByRole("textbox", { name: "Task" }).fill("Plan my week");
+    await button(page, "Start").click();
+    await expect(page.getByRole("status")).toHaveText("Running");
+    await page.close();
+    thinking.open();
 
-    test("hand over a task, leave, edit and approve it in Action, then find it in Unread and by search", async ({
-      page,
-      context,
-      calzone,
-    }) => {
-      await calzone.grant("notes", "ask", { "plan.md": "Monday\n" });
-      const [thinking, finishing] = [gate(), gate()];
-      calzone.model.script(
-        [thinking, call("write_file", { file_path: "/local/notes/plan.md", content: "Monday\nBuy flour\n" })],
-        [finishing, "The plan is filed. Enjoy the crème brûlée."],
-      );
-      await page.getByRole("textbox", { name: "Task" }).fill("Plan my week");
-      await button(page, "Start").click();
-      await expect(page.getByRole("status")).toHaveText("Running");
-      await page.close();
-      thinking.open();
+    page = await context.newPage();
+    await page.goto(calzone.url);
+    await expect(page).toHaveTitle("(1 in Action) Calzone");
+    await box(page, "Action 1").click();
+    await row(page, "Plan my week").click();
+    await expect(cards(page).getByRole("heading")).toHaveText("The agent wants to change /local/notes/plan.md.");
+    await expect(cards(page).getByRole("insertion")).toHaveText(["Buy flour"]);
+    await button(page, "Edit").click();
+    await page.getByRole("textbox", { name: "Content" }).fill("Monday\nBuy flour\nBuy basil\n");
+    await page.reload();
+    expect(calzone.read("notes/plan.md")).toBe("Monday\n");
+    await button(page, "Approve with changes").click();
+    await expect(page.getByText("Nothing needs you")).toBeVisible();
+    finishing.open();
 
-      page = await context.newPage();
-      await page.goto(calzone.url);
-      await expect(page).toHaveTitle("(1 in Action) Calzone");
-      await box(page, "Action 1").click();
-      await row(page, "Plan my week").click();
-      await expect(cards(page).getByRole("heading")).toHaveText("The agent wants to change /local/notes/plan.md.");
-      await expect(cards(page).getByRole("insertion")).toHaveText(["Buy flour"]);
-      await button(page, "Edit").click();
-      await page.getByRole("textbox", { name: "Content" }).fill("Monday\nBuy flour\nBuy basil\n");
-      await page.reload();
-      expect(calzone.read("notes/plan.md")).toBe("Monday\n");
-      await button(page, "Approve with changes").click();
-      await expect(page.getByText("Nothing needs you")).toBeVisible();
-      finishing.open();
+    await box(page, "Unread 1").click();
+    expect(calzone.read("notes/plan.md")).toBe("Monday\nBuy flour\nBuy basil\n");
+    await expect(rows(page)).toHaveText(/Plan my week.*The plan is filed/);
+    await row(page, "Plan my week").click();
+    await expect(messages(page)).toContainText("Enjoy the crème brûlée.");
+    await expect(page).toHaveTitle("Calzone");
 
-      await box(page, "Unread 1").click();
-      expect(calzone.read("notes/plan.md")).toBe("Monday\nBuy flour\nBuy basil\n");
-      await expect(rows(page)).toHaveText(/Plan my week.*The plan is filed/);
-      await row(page, "Plan my week").click();
-      await expect(messages(page)).toContainText("Enjoy the crème brûlée.");
-      await expect(page).toHaveTitle("Calzone");
-
-      await calzone.ask("Something else", ["Done."]);
-      await page.goto(calzone.url);
-      await page.getByRole("searchbox").pressSequentially("creme brulee");
-      await expect(rows(page)).toHaveText([/Plan my week/]);
-      await expect(rows(page).locator("mark")).toHaveText(/crème|brûlée/);
-      await row(page, "Plan my week").click();
-      await expect
-        .poll(() => page.evaluate(() => [...(CSS.highlights.get("hit") ?? [])].map(String)))
-        .toEqual(["crème", "brûlée"]);
-    });
+    await calzone.ask("Something else", ["Done."]);
+    await page.goto(calzone.url);
+    await page.getByRole("searchbox").pressSequentially("creme brulee");
+    await expect(rows(page)).toHaveText([/Plan my week/]);
+    await expect(rows(page).locator("mark")).toHaveText(/crème|brûlée/);
+    await row(page, "Plan my week").click();
+    await expect
+      .poll(() => page.evaluate(() => [...(CSS.highlights.get("hit") ?? [])].map(String)))
+      .toEqual(["crème", "brûlée"]);
   });
-}
+});
 
 test.describe("with no model", () => {
   test.use({ variables: { CALZONE_MODEL: "" } });

@@ -50,6 +50,16 @@ export const test = base.extend({
   },
 });
 
+/** Declares these tests once for a desktop and once for a phone. */
+export function atBothSizes(declare) {
+  for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
+    test.describe(size, () => {
+      test.use(device);
+      declare();
+    });
+  }
+}
+
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const box = (page, name) => page.getByRole("navigation", { name: "Inbox" }).getByRole("link", { name });
 export const rows = (page) => page.getByRole("region", { name: "Threads" }).getByRole("listitem");

@@ -1,0 +1,134 @@
+import { atBothSizes, button, dialog, expect, region, test } from "../harness";
+import { guest, inspect, install, ledger, pack } from "../harness/plugins";
+import { look } from "../harness/screens";
+import { addStocktaker, larder, mill, pantry, untilServer, writeSkill } from "../harness/servers";
+
+atBothSizes(() => {
+  test("plugins", async ({ page, calzone, site }) => {
+    await calzone.grant("notes", "write");
+    await inspect(page, calzone, pack(calzone, ledger(site)));
+    await look(page, "install");
+    await page.getByRole("button", { name: "Folder for books" }).click();
+    await page.getByRole("option", { name: "/local/notes" }).click();
+    await page.getByLabel(`Reach ${site.host}`).check();
+    await page.getByRole("group", { name: "Slot books" }).evaluate((it) => it.scrollIntoView({ block: "center" }));
+    await look(page, "install-wants");
+    await page.getByLabel("Environment variable").fill("NOT_THERE");
+    await button(page, "Install").click();
+    await expect(button(page, "Finish")).toBeEnabled();
+    await expect(dialog(page).getByRole("alert")).toBeVisible();
+    await button(page, "Finish").scrollIntoViewIfNeeded();
+    await look(page, "install-failed");
+    await button(page, "Finish later").click();
+
+    await install(calzone, guest("plain"));
+    await calzone.api("/tools/ledger__write/switch", { mode: "ask", within: "tidy" }, "PUT");
+    const wider = pack(calzone, ledger(site, { version: "2.0.0", more: 'skills = ["tidy"]' }));
+    await inspect(page, calzone, wider);
+    await look(page, "install-taken");
+    await button(page, "Update ledger").click();
+    await expect(region(page, "An update waits")).toBeVisible();
+    await look(page, "plugin");
+    await region(page, "Secrets").evaluate((it) => it.scrollIntoView());
+    await look(page, "plugin-switches");
+    await page.goto(`${calzone.url}/settings/plugins`);
+    await expect(page.getByText("Update waits")).toBeVisible();
+    await look(page, "plugins");
+    await button(page, "Install a plugin").click();
+    await look(page, "install-source");
+    await page.goto(`${calzone.url}/settings/plugins/plain`);
+    await page.getByRole("button", { name: /can't be used/ }).click();
+    await look(page, "plugin-plain");
+    await button(page, "Add a secret").click();
+    await expect(page.getByLabel("Environment variable")).toBeVisible();
+    await look(page, "secret");
+    await button(page, "Cancel").click();
+    await button(page, "Change its reach").click();
+    await page.getByLabel("Change your memories").check();
+    await look(page, "reach");
+  });
+
+  test("skills", async ({ page, calzone }) => {
+    await addStocktaker(calzone);
+    const rules = 'interruptOn:\n  "mcp:pantry:order": { allowedDecisions: [approve] }';
+    const tools = "tools:\n  - mcp:pantry:order\n  - mcp:mail:send";
+    writeSkill(calzone, "buyer", `description: Orders flour from the mill.\nmodel: sonnet\n${tools}\n${rules}`);
+    await page.goto(`${calzone.url}/settings/skills`);
+    await expect(page.getByRole("link", { name: "buyer" })).toBeVisible();
+    await look(page, "skills");
+    await button(page, "Draft with the model").click();
+    await look(page, "skill-wish");
+    await button(page, "Cancel").click();
+    const buffer = Buffer.from("---\ndescription: Adds up takings.\ntools: [builtin:eval]\n---\nAdd them up.");
+    await page.locator("[type=file]").setInputFiles({ name: "adder.md", mimeType: "text/markdown", buffer });
+    await expect(region(page, "adder")).toBeVisible();
+    await look(page, "skill-imported");
+    await button(page, "Done").click();
+    await page.getByRole("link", { name: "buyer" }).click();
+    await expect(region(page, "Instructions")).toBeVisible();
+    await look(page, "skill");
+    await button(page, "Edit").click();
+    await expect(region(page, "Approvals")).toBeVisible();
+    await look(page, "skill-editor");
+    await page.getByRole("button", { name: "MCP server pantry" }).click();
+    await region(page, "Tools").evaluate((it) => it.scrollIntoView());
+    await look(page, "skill-pickers");
+    await page.getByRole("radio", { name: "Text" }).click();
+    await look(page, "skill-text");
+    await page.goto(`${calzone.url}/settings/skills/stocktaker`);
+    await button(page, "Run").click();
+    await expect(page.getByPlaceholder("for stocktaker")).toBeVisible();
+    await look(page, "specialist-task");
+  });
+
+  test("MCP servers", async ({ page, calzone, site }) => {
+    calzone.write("Recipes/dough.md", "");
+    const ovens = { command: "docker", args: ["run", "-i", "--rm", "example/ovens"] };
+    await calzone.api("/mcp-servers", { config: { mcpServers: { ovens, mill: mill(site) } } });
+    const own = { args: [`${calzone.root}/Recipes`, calzone.root], env: { PANTRY_API_KEY: "sk-0123456789abcdef" } };
+    await page.goto(`${calzone.url}/settings/mcp`);
+    await button(page, "Add a server").click();
+    await look(page, "server-add");
+    await page.getByLabel("Config").fill(JSON.stringify({ mcpServers: { pantry: pantry(calzone, own) } }));
+    await button(page, "Add").click();
+    await page.getByRole("checkbox", { name: "Recipes" }).check();
+    await look(page, "server-added");
+    await button(page, "Save").click();
+    await expect(dialog(page)).toHaveCount(0);
+    await untilServer(calzone, "pantry", "connected");
+    await look(page, "servers");
+    await calzone.api("/tools/pantry__key/switch", { mode: "allow", within: "pantry" }, "PUT");
+    await page.goto(`${calzone.url}/settings/mcp/pantry`);
+    await expect(region(page, "Log")).toContainText("open");
+    await look(page, "server");
+    await region(page, "Tools").evaluate((it) => it.scrollIntoView());
+    await look(page, "server-tools");
+    await button(page, "Change its reach").click();
+    await look(page, "server-reach");
+    await page.goto(`${calzone.url}/settings/mcp/mill`);
+    await button(page, "Sign in").click();
+    await button(page, "Continue").click();
+    await expect(dialog(page).getByRole("link")).toBeVisible();
+    await look(page, "server-sign-in");
+    await inspect(page, calzone, larder(calzone));
+    await look(page, "bundle-install");
+    await button(page, "Install").click();
+    await expect(page.getByRole("link", { name: "shelves" })).toBeVisible();
+    await look(page, "bundle");
+  });
+
+  test.describe("where nothing can be confined", () => {
+    test.use({ variables: { CALZONE_CONFINEMENT: "off" } });
+
+    test("trust", async ({ page, calzone }) => {
+      const mcpServers = Object.fromEntries(["pantry", "ovens", "till"].map((id) => [id, pantry(calzone)]));
+      await calzone.api("/mcp-servers", { config: { mcpServers } });
+      await page.goto(`${calzone.url}/settings/mcp`);
+      await page.getByLabel("till", { exact: true }).check();
+      await button(page, "Trust 1 server").click();
+      await expect(region(page, "Trusted servers")).toBeVisible();
+      await page.getByLabel("ovens", { exact: true }).check();
+      await look(page, "trust");
+    });
+  });
+});
