@@ -116,3 +116,10 @@ test("a card that is decided elsewhere goes, and a double click decides only one
   const decisions = (await calzone.api(`/threads/${id}/entries`)).entries.filter(({ type }) => type === "decision");
   expect(decisions.map(({ decision }) => decision.kind)).toEqual(["approve", "approve", "reject"]);
 });
+
+test("what is added after a lone carriage return shows as added", async ({ page, calzone }) => {
+  calzone.write("notes/run.sh", "first\necho one\rlast\n");
+  await open(page, await calzone.ask("Write", [[write("run.sh", "first\necho one\recho two\nlast\n")]], "waiting"));
+  await expect(cards(page).getByRole("insertion")).toHaveText(["echo two"]);
+  await expect(cards(page)).toContainText("echo one‹U+000D›");
+});
