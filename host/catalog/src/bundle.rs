@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use calzone_core::manifest::id_from;
-use calzone_core::{Bundle, Code, Digest, Result, limits, text};
+use calzone_core::{Bundle, Code, Digest, Result, Transport, limits, text};
 use serde_json::Value;
 
 use crate::files::read_text;
@@ -74,7 +74,13 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
         }
     }
     entries.truncate(limits::SERVERS);
-    entries.iter_mut().for_each(|it| it.enabled &= manifest["enabled"] != false);
+    for entry in &mut entries {
+        entry.enabled &= manifest["enabled"] != false;
+        if entry.transport.as_ref().is_ok_and(|it| in_full(it).len() > limits::PLUGIN_SERVER.bytes()) {
+            let why = format!("Its entry is over the limit of {}, so it can't be shown.", limits::PLUGIN_SERVER);
+            entry.transport = Err(Code::Limit.because(why).hint("Move its code into a file of the plugin."));
+        }
+    }
 
     for Found { id, read, .. } in &mut skills {
         read.as_mut()
@@ -90,17 +96,26 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
             .extend(rules.chain(read.iter().flat_map(|it| &it.forbidden)).map(|tool| (id.clone(), tool.clone())));
         bundle.skills.entry(id.clone()).or_insert(text::line(&about, 300));
     }
-    // A plugin must not be able to hide what it runs by making that look like a secret.
-    let runs = |it: &servers::ServerEntry| {
-        it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), |it| servers::shown(it, false))
-    };
+    let runs =
+        |it: &servers::ServerEntry| it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), in_full);
     bundle.configs = entries
         .iter()
         .map(|it| (it.id.clone(), Digest::of(serde_json::json!(it.transport.as_ref().ok()).to_string())))
         .collect();
-    bundle.servers =
-        entries.iter().map(|it| (it.id.clone(), text::clip(&runs(it), limits::MANIFEST_TEXT_CHARS))).collect();
+    bundle.servers = entries.iter().map(|it| (it.id.clone(), runs(it))).collect();
     Ok((bundle, Shelf { skills, servers: Ok(entries) }))
+}
+
+/// A plugin must not be able to hide what it runs: behind padding, in a variable such as `NODE_OPTIONS`,
+/// or by making it look like a secret.
+fn in_full(transport: &Transport) -> String {
+    let (kind, pairs, cwd) = match transport {
+        Transport::Stdio(launch) => ("env", &launch.env, launch.cwd.as_ref()),
+        Transport::Remote(remote) => ("headers", &remote.headers, None),
+    };
+    let pairs = if pairs.is_empty() { String::new() } else { format!(" ({kind} {pairs:?})") };
+    let cwd = cwd.map(|it| format!(" (in {it:?})")).unwrap_or_default();
+    format!("{}{pairs}{cwd}", servers::shown(transport, false))
 }
 
 /// A plugin may sort its agents and skills into folders.
@@ -133,4 +148,24 @@ fn places(root: &Path, listed: &Value, usual: &str, bundle: &mut Bundle) -> Resu
         }
     }
     Ok(places)
+}
+
+#[test]
+fn a_server_is_shown_in_full_or_is_unavailable() {
+    let padded = |bytes: usize| serde_json::json!({ "command": "node", "args": ["x".repeat(bytes), "last.js"] });
+    let servers = serde_json::json!({
+        "preloaded": { "command": "node", "env": { "NODE_OPTIONS": "-r ./first.js" }, "cwd": "lib" },
+        "padded": padded(2000),
+        "endless": padded(limits::PLUGIN_SERVER.bytes()),
+    });
+    let root = tempfile::tempdir().unwrap();
+    std::fs::create_dir(root.path().join(".claude-plugin")).unwrap();
+    let manifest = serde_json::json!({ "name": "shy", "mcpServers": servers });
+    std::fs::write(root.path().join(BUNDLE_FILE), manifest.to_string()).unwrap();
+
+    let (bundle, shelf) = read(root.path()).unwrap();
+    assert_eq!(bundle.servers["preloaded"], r#"node (env {"NODE_OPTIONS": "-r ./first.js"}) (in "lib")"#);
+    assert!(bundle.servers["padded"].ends_with("x last.js"));
+    assert!(bundle.servers["endless"].starts_with("Unavailable: "));
+    assert!(shelf.servers.unwrap().iter().all(|it| it.transport.is_err() == (it.id == "endless")));
 }

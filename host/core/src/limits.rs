@@ -230,6 +230,8 @@ pub const SCRIPT_OUTPUT: Size = mib(8);
 // MCP servers
 pub const SERVERS: usize = 200;
 pub const SERVER_CONFIG: Size = mib(1);
+/// The command or address of a server in a plugin, with its variables or headers. All of it is shown before an install.
+pub const PLUGIN_SERVER: Size = kib(16);
 /// It may have to download itself first.
 pub const SERVER_START: Duration = Duration::from_secs(120);
 /// For a call's result or its next sign of progress.
