@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use calzone_core::{Code, End, Entry, Error, Event, Result, Seq, ThreadId};
+use calzone_core::{Code, Digest, End, Entry, Error, Event, Result, Seq, ThreadId};
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
@@ -59,6 +59,12 @@ impl Append {
         self.to.broken.fetch_or(written.is_err(), Ordering::Relaxed);
         (self.done)(written);
     }
+
+    /// Those that were stored for these entries. An approval only repeats its call's arguments.
+    fn awaited_blobs(&self) -> impl Iterator<Item = Digest> {
+        self.entries.iter().filter(|it| !matches!(it.event, Event::Approval { .. })).flat_map(|it| it.event.blobs())
+    }
+
     fn ends_with_a_call(&self) -> bool {
         matches!(self.entries.last(), Some(Entry { event: Event::Call { .. }, .. }))
     }
@@ -169,29 +175,33 @@ impl Scribe {
         }
     }
 
-    /// With an error the group stays, to be tried again.
+    /// With an error, what is not yet written stays, to be tried again.
     fn try_commit(&mut self) -> Result<()> {
         let earlier = || Err(Error::internal("An earlier write to this thread failed."));
-        self.group.extract_if(.., |it| it.is_broken()).for_each(|it| it.finish(earlier()));
-        if self.group.is_empty() {
-            return Ok(());
-        }
-        let written = room::require(&self.folder).and_then(|()| write(&mut self.db, &self.group).map_err(failed));
-        match &written {
-            Err(error) if error.code == Code::Unwritable => return Err(error.clone()),
-            Ok(Some(newest)) => {
-                self.newest.send_replace(*newest);
-                // An approval only repeats its call's arguments.
-                let events = self.group.iter().flat_map(|append| &append.entries).map(|entry| &entry.event);
-                events
-                    .filter(|it| !matches!(it, Event::Approval { .. }))
-                    .flat_map(Event::blobs)
-                    .for_each(|it| self.blobs.named(it));
+        let mut is_one_by_one = false;
+        loop {
+            self.group.extract_if(.., |it| it.is_broken()).for_each(|it| it.finish(earlier()));
+            if self.group.is_empty() {
+                return Ok(());
             }
-            _ => {}
+            let count = if is_one_by_one { 1 } else { self.group.len() };
+            let appends = &self.group[..count];
+            let written = room::require(&self.folder).and_then(|()| write(&mut self.db, appends).map_err(failed));
+            match &written {
+                Err(error) if error.code == Code::Unwritable => return Err(error.clone()),
+                // It may be the fault of one thread, which must not fail the others.
+                Err(_) if count > 1 => {
+                    is_one_by_one = true;
+                    continue;
+                }
+                Ok(Some(newest)) => {
+                    self.newest.send_replace(*newest);
+                    appends.iter().flat_map(Append::awaited_blobs).for_each(|it| self.blobs.named(it));
+                }
+                _ => {}
+            }
+            self.group.drain(..count).for_each(|it| it.finish(written.clone().map(drop)));
         }
-        self.group.drain(..).for_each(|it| it.finish(written.clone().map(drop)));
-        Ok(())
     }
 
     /// Returns once the disk takes writes again, or the store is gone.
@@ -246,4 +256,46 @@ fn write(db: &mut Connection, group: &[Append]) -> rusqlite::Result<Option<Seq>>
     written.iter().try_for_each(|(thread, seq, event)| search::add(&transaction, thread, *seq, event))?;
     transaction.commit()?;
     Ok(written.last().map(|(_, seq, _)| *seq))
+}
+
+#[cfg(test)]
+mod tests {
+    use calzone_core::{Principal, RunId};
+    use jiff::Timestamp;
+
+    use super::*;
+
+    fn entry(second: i64, event: Event) -> Entry {
+        let at = Timestamp::from_second(second).unwrap();
+        Entry { run: RunId(1), parent: None, principal: Principal::User, at, event }
+    }
+
+    fn opened(second: i64) -> Entry {
+        entry(second, Event::Opened { title: "A thread".into(), listed: true })
+    }
+
+    /// Hears whether they were written.
+    fn append(to: &Appender, entries: Vec<Entry>) -> mpsc::Receiver<bool> {
+        let (tell, told) = mpsc::channel();
+        to.append(entries, move |written| tell.send(written.is_ok()).unwrap());
+        told
+    }
+
+    #[test]
+    fn a_write_that_fails_takes_no_other_thread_of_its_group_along() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        let (good, bad) = (store.appender(ThreadId("good".into())), store.appender(ThreadId("bad".into())));
+        // The writer is kept busy until all four are queued, so they are one group.
+        let (release, released) = mpsc::channel::<()>();
+        store.writer.jobs.send(Job::Run(Box::new(move |_| released.recv().err().map(Error::internal)))).unwrap();
+        let told = [
+            append(&good, vec![opened(1)]),
+            append(&bad, vec![opened(1), opened(1)]),
+            append(&bad, vec![opened(1)]),
+            append(&good, vec![entry(2, Event::Quiet)]),
+        ];
+        release.send(()).unwrap();
+        assert_eq!(told.map(|it| it.recv().unwrap()), [true, false, false, true]);
+    }
 }
