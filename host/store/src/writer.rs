@@ -60,9 +60,12 @@ impl Append {
         (self.done)(written);
     }
 
-    /// Those that were stored for these entries. An approval only repeats its call's arguments.
+    /// Those that were stored for these entries. An approval only repeats its call's arguments,
+    /// and an entry that is older than its thread is a fork's copy.
     fn awaited_blobs(&self) -> impl Iterator<Item = Digest> {
-        self.entries.iter().filter(|it| !matches!(it.event, Event::Approval { .. })).flat_map(|it| it.event.blobs())
+        let opened_at = self.entries.first().filter(|it| matches!(it.event, Event::Opened { .. })).map(|it| it.at);
+        let own = self.entries.iter().filter(move |it| opened_at.is_none_or(|at| it.at >= at));
+        own.filter(|it| !matches!(it.event, Event::Approval { .. })).flat_map(|it| it.event.blobs())
     }
 
     fn ends_with_a_call(&self) -> bool {
@@ -260,7 +263,7 @@ fn write(db: &mut Connection, group: &[Append]) -> rusqlite::Result<Option<Seq>>
 
 #[cfg(test)]
 mod tests {
-    use calzone_core::{Principal, RunId};
+    use calzone_core::{CallId, Payload, Principal, RunId};
     use jiff::Timestamp;
 
     use super::*;
@@ -297,5 +300,20 @@ mod tests {
         ];
         release.send(()).unwrap();
         assert_eq!(told.map(|it| it.recv().unwrap()), [true, false, false, true]);
+    }
+
+    #[test]
+    fn a_forks_copy_leaves_a_blob_awaited_for_the_entry_that_it_was_stored_for() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        let digest = store.blobs.put(b"{}").unwrap();
+        let is_removable_after = |thread: &str, second: i64| {
+            let event = Event::InputNeeded { call: CallId(1), round: Payload::Blob { digest, size: 2 } };
+            let told = append(&store.appender(ThreadId(thread.into())), vec![opened(5), entry(second, event)]);
+            assert!(told.recv().unwrap());
+            store.blobs.remove(digest)
+        };
+        assert!(!is_removable_after("fork", 4));
+        assert!(is_removable_after("other", 5));
     }
 }
