@@ -162,7 +162,8 @@ pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
 fn with_prose_quoted(lines: &[&str]) -> String {
     // An indented key may be a rule that slipped, which must not pass for prose.
     let is_rule = |line: &str| line.to_lowercase().contains("interrupt") && key_of(line.trim_start()).is_some();
-    let goes_on = |line: &&&str| (!begins_key(line) || is_example(line)) && !is_rule(line);
+    let is_merge = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.trim() == "<<");
+    let goes_on = |line: &&&str| (!begins_key(line) || is_example(line)) && !is_rule(line) && !is_merge(line);
     let (mut mended, mut rest) = (String::new(), lines);
     while let [line, after @ ..] = rest {
         rest = after;

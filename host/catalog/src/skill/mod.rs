@@ -63,10 +63,12 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
                             places.push(key.line);
                             rules.extend(read_rules_in_line(node)?);
                         }
+                        "<<" => return Err(unmerged(key.line)),
                         _ => refuse_near_miss(key, node)?,
                     }
                 }
             }
+            "<<" => return Err(unmerged(key.line)),
             _ => refuse_near_miss(&key, &node)?,
         }
     }
@@ -240,6 +242,11 @@ fn misplaced(line: usize, key: &str) -> Fault {
     )
 }
 
+/// YAML also merges a list of maps, and any of those may hold a rule.
+fn unmerged(line: usize) -> Fault {
+    Fault::at(line, "<< takes only one map, so write its keys out")
+}
+
 /// The first heading or paragraph.
 fn opening_of(body: &str) -> String {
     let mut lines = body.lines().map(str::trim).skip_while(|line| !line.contains(char::is_alphanumeric));
@@ -249,5 +256,18 @@ fn opening_of(body: &str) -> String {
             let paragraph: Vec<&str> = first.into_iter().chain(lines.take_while(|line| !line.is_empty())).collect();
             text::line(&paragraph.join(" "), 300)
         }
+    }
+}
+
+#[test]
+fn a_merged_rule_is_read_or_refused() {
+    for description in ["Plain", "Use when: asked"] {
+        let rules = |front: &str| {
+            let skill = parse(&format!("---\ndescription: {description}\n{front}\n---\nWork."));
+            skill.map(|it| it.form.interrupt_on.len()).map_err(|fault| fault.line)
+        };
+        assert_eq!(rules("<<: {interruptOn: {Write: true}}"), Ok(1));
+        assert_eq!(rules("<<: [{interruptOn: {Write: true}}]"), Err(3));
+        assert_eq!(rules("metadata: {<<: [{pizza-bot-interrupt-on: Write}]}"), Err(3));
     }
 }
