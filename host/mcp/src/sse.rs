@@ -15,6 +15,7 @@ use reqwest::{RequestBuilder, Response, Url};
 use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
+use rmcp::transport::streamable_http_client::{AuthRequiredError, StreamableHttpError};
 
 use crate::bearer::Bearer;
 use crate::{Failure, unavailable};
@@ -51,11 +52,9 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     let poster = Arc::new(Poster { client, headers: headers.into_iter().collect() });
     let request = || poster.client.http.get(url.clone()).header(ACCEPT, "text/event-stream");
     let response = poster.send(request).await.map_err(|error| unavailable("It can't be reached", &error))?;
-    match (response.status(), response.headers().get(WWW_AUTHENTICATE)) {
-        (StatusCode::UNAUTHORIZED, challenge) => {
-            return Err(Failure::SignIn(challenge.and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned()));
-        }
-        (status, _) if !status.is_success() => {
+    match response.status() {
+        StatusCode::UNAUTHORIZED => return Err(Failure::SignIn(challenge_in(&response))),
+        status if !status.is_success() => {
             return Err(Code::Unavailable.because(format!("It answered {status}.")).into());
         }
         _ => {}
@@ -79,6 +78,10 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     Ok(Sse { poster, endpoint, messages })
 }
 
+fn challenge_in(response: &Response) -> String {
+    response.headers().get(WWW_AUTHENTICATE).and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned()
+}
+
 /// A stream may begin with one, in any pieces, and the parser panics at it.
 fn without_bom<B: AsRef<[u8]>, E>(chunks: impl Stream<Item = Result<B, E>>) -> impl Stream<Item = Result<Vec<u8>, E>> {
     let mut has_begun = false;
@@ -98,7 +101,13 @@ impl Transport<RoleClient> for Sse {
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let (poster, endpoint) = (self.poster.clone(), self.endpoint.clone());
         async move {
-            match poster.send(|| poster.client.http.post(endpoint.clone()).json(&message)).await?.status() {
+            let response = poster.send(|| poster.client.http.post(endpoint.clone()).json(&message)).await?;
+            match response.status() {
+                StatusCode::UNAUTHORIZED => {
+                    // rmcp looks for it among an error's sources, and an `io::Error` skips the one that it holds.
+                    let wanted = AuthRequiredError::new(challenge_in(&response));
+                    Err(io::Error::other(StreamableHttpError::<io::Error>::AuthRequired(wanted)))
+                }
                 status if status.is_success() => Ok(()),
                 status => Err(io::Error::other(format!("it answered {status}"))),
             }
