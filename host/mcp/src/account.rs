@@ -49,6 +49,8 @@ pub struct Account {
     locker: Arc<dyn Locker>,
     /// So that the system's store is not asked at every request.
     kept: Arc<Mutex<Option<Kept>>>,
+    /// Held from reading `kept` until its successor is in the locker.
+    changing: Arc<Mutex<()>>,
     refreshing: Arc<Mutex<()>>,
 }
 
@@ -73,7 +75,7 @@ fn issuer_of(metadata: &AuthorizationMetadata) -> String {
 
 impl Account {
     pub fn new(remote: Remote, locker: Arc<dyn Locker>) -> Self {
-        Self { remote, locker, kept: Arc::default(), refreshing: Arc::default() }
+        Self { remote, locker, kept: Arc::default(), changing: Arc::default(), refreshing: Arc::default() }
     }
 
     async fn kept(&self) -> Kept {
@@ -94,6 +96,7 @@ impl Account {
     }
 
     async fn change(&self, change: impl FnOnce(&mut Kept)) -> Result<()> {
+        let _turn = self.changing.lock().await;
         let mut kept = self.kept().await;
         change(&mut kept);
         let json = serde_json::to_string(&kept).map_err(Error::internal)?;
@@ -216,4 +219,31 @@ impl CredentialStore for Account {
     async fn acquire_refresh_guard(&self) -> Result<Option<CredentialRefreshGuard>, AuthError> {
         Ok(Some(CredentialRefreshGuard::new(self.refreshing.clone().lock_owned().await)))
     }
+}
+
+#[tokio::test]
+async fn changes_reach_the_locker_in_order() {
+    struct Uneven(Mutex<String>);
+
+    #[async_trait]
+    impl Locker for Uneven {
+        async fn load(&self) -> Option<String> {
+            None
+        }
+
+        async fn save(&self, secret: String) -> Result<()> {
+            if secret.contains("slow") {
+                tokio::task::yield_now().await;
+            }
+            *self.0.lock().await = secret;
+            Ok(())
+        }
+    }
+
+    let locker = Arc::new(Uneven(Mutex::default()));
+    let account = Account::new(Remote::default(), locker.clone());
+    let (first, second) =
+        (account.change(|kept| kept.challenge = "slow".into()), account.change(|kept| kept.challenge = "last".into()));
+    futures::future::try_join(first, second).await.unwrap();
+    assert!(locker.0.lock().await.contains("last"));
 }
