@@ -52,6 +52,8 @@ pub struct Account {
     /// Held from reading `kept` until its successor is in the locker.
     changing: Arc<Mutex<()>>,
     refreshing: Arc<Mutex<()>>,
+    /// In the copy that a sign-in saves through: the challenge and the registration that its tokens go with.
+    signing_in: Option<(String, Registration)>,
 }
 
 /// A sign-in that waits for the user's browser to come back.
@@ -75,7 +77,14 @@ fn issuer_of(metadata: &AuthorizationMetadata) -> String {
 
 impl Account {
     pub fn new(remote: Remote, locker: Arc<dyn Locker>) -> Self {
-        Self { remote, locker, kept: Arc::default(), changing: Arc::default(), refreshing: Arc::default() }
+        Self {
+            remote,
+            locker,
+            kept: Arc::default(),
+            changing: Arc::default(),
+            refreshing: Arc::default(),
+            signing_in: None,
+        }
     }
 
     async fn kept(&self) -> Kept {
@@ -182,14 +191,21 @@ impl Account {
         };
         let mut request = AuthorizationRequest::new(redirect).with_scopes(scopes).with_preregistered_client(&id);
         request.client_secret.clone_from(&secret);
+        let client = Registration { issuer, id, secret, redirect: redirect.to_owned() };
+        manager.set_credential_store(Self { signing_in: Some((challenge.to_owned(), client.clone())), ..self.clone() });
         let session = AuthorizationSession::new(manager, request).await.map_err(|(_, error)| failed(error))?;
         let page = address(session.get_authorization_url())
             .map_err(|_| Code::Denied.because("Its sign-in is not on a web page."))?;
         let state =
             page.query_pairs().find(|(name, _)| name == "state").map(|(_, it)| it.into_owned()).unwrap_or_default();
 
-        let client = Some(Registration { issuer, id, secret, redirect: redirect.to_owned() });
-        self.change(|kept| (kept.challenge, kept.client) = (challenge.to_owned(), client)).await?;
+        // The user may never finish, and tokens can be refreshed only under the registration that got them.
+        self.change(|kept| {
+            if kept.tokens.is_none() {
+                (kept.challenge, kept.client) = (challenge.to_owned(), Some(client));
+            }
+        })
+        .await?;
         Ok(SignIn { url: page.into(), state, session })
     }
 }
@@ -207,9 +223,14 @@ impl CredentialStore for Account {
     }
 
     async fn save(&self, tokens: StoredCredentials) -> Result<(), AuthError> {
-        self.change(|kept| kept.tokens = Some(tokens))
-            .await
-            .map_err(|error| AuthError::CredentialStoreError(error.to_string()))
+        self.change(|kept| {
+            kept.tokens = Some(tokens);
+            if let Some((challenge, client)) = self.signing_in.clone() {
+                (kept.challenge, kept.client) = (challenge, Some(client));
+            }
+        })
+        .await
+        .map_err(|error| AuthError::CredentialStoreError(error.to_string()))
     }
 
     async fn clear(&self) -> Result<(), AuthError> {
