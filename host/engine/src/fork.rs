@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::{
-    ApprovalId, Code, End, Entry, Error, Event, Filing, Principal, Recorded, Result, Seq, ThreadId, limits, text,
+    ApprovalId, CallId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, Seq, ThreadId,
+    limits, text,
 };
 use calzone_sandbox::blocking;
 
@@ -68,6 +69,12 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let is_a_read =
         |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if need.is_private());
     entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
+    // Or text from an attachment that the fork doesn't get. A model is shown one without a call, so this names none.
+    let attaches = |entry: &Entry| entry.event.attachments().iter().any(|it| !it.outside);
+    let shown = journal.iter().find(|it| attaches(&it.entry)).map(|it| Entry {
+        event: Event::Reached { call: CallId(0), holder: None, need: Need::Attachments, denied: false },
+        ..it.entry.clone()
+    });
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
@@ -86,6 +93,9 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
             _ => {}
         }
         entries.push(entry);
+    }
+    if let Some(shown) = shown.filter(|_| !entries.iter().any(attaches)) {
+        entries.insert(0, shown);
     }
     Ok(entries)
 }
