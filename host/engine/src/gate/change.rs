@@ -23,7 +23,7 @@ impl Passage {
         let is_edit = matches!(request, Request::Edit(..));
         // An edit that fitted its file when the card was written can fail only because the file changed.
         let fitted = is_edit && self.call.consent.is_some() && self.call.edited.is_none();
-        let planned = tree.plan(request).await.map_err(|error| match error.code {
+        let planned = tree.plan(request.clone()).await.map_err(|error| match error.code {
             Code::NotFound | Code::Invalid if fitted => stale("The file").hint(error.to_string()),
             _ => error,
         })?;
@@ -44,7 +44,7 @@ impl Passage {
             return self.ask(question);
         }
         self.refuse_stale(&planned.change, is_edit)?;
-        self.make(planned).await
+        self.make(request, planned).await
     }
 
     /// The user changed the path to that of a file whose contents no card has shown them.
@@ -78,7 +78,7 @@ impl Passage {
         Ok(())
     }
 
-    async fn make(&self, planned: Planned) -> Result<Passed> {
+    async fn make(&self, request: Request, planned: Planned) -> Result<Passed> {
         let blobs = self.engine().store.blobs.clone();
         let planned = match planned.change.lost_files().is_empty() {
             true => planned,
@@ -96,10 +96,13 @@ impl Passage {
         if !self.intend(Some(planned.change.clone())).await? {
             return Ok(Passed::Journaled);
         }
+        // The folder may have been revoked while the intent waited for the disk.
+        let tree = self.witness().tree(&self.caller, false);
         // From here on it runs to its result, even if the run is cancelled.
         blocking(move || {
             let _guards = guards;
-            let made = planned.apply().map(|()| Outcome::Ok { value: Payload::Json(done.into()), files: Vec::new() });
+            let made = tree.check(&request).and_then(|()| planned.apply());
+            let made = made.map(|()| Outcome::Ok { value: Payload::Json(done.into()), files: Vec::new() });
             thread.write(|pen| pen.settle(id, made.unwrap_or_else(Outcome::Error)));
             Ok(Passed::Journaled)
         })

@@ -217,8 +217,13 @@ impl Passage {
     }
 
     /// Gives whether the effect may start: the call is still open, and its intent is on disk.
+    /// A full disk can hold that up for long, so it fails if the caller has lost the tool meanwhile.
     async fn intend(&self, change: Option<Change>) -> Result<bool> {
-        self.witness().record(Event::Intent { call: self.id, change: change.map(Box::new) }).await
+        let is_open = self.witness().record(Event::Intent { call: self.id, change: change.map(Box::new) }).await?;
+        if is_open {
+            self.engine().callee(&self.caller, &self.call.tool).await?;
+        }
+        Ok(is_open)
     }
 
     /// Gives the call its result, after closing whatever it left open as a program.
