@@ -69,3 +69,12 @@ async fn a_server_is_not_called_for_a_skill_that_is_removed_while_the_intent_wai
     assert_eq!(calzone.call("probe__echo", json!({ "words": "direct" })).await.unwrap(), "direct");
     assert_eq!(calzone.witnessed("probe").await, ["direct"]);
 }
+
+#[tokio::test]
+async fn a_reply_that_cannot_be_stored_does_not_hide_that_the_call_ran() {
+    let calzone = Calzone::start().await;
+    calzone.add_server("probe", probe_server("2025-11-25")).await;
+    std::fs::remove_dir_all(calzone.home().join("blobs/unfinished")).unwrap();
+    let error = calzone.call("probe__big", json!({ "size": 100_000 })).await.unwrap_err();
+    assert_has(error, "may have had its effect");
+}

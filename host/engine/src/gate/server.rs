@@ -62,7 +62,7 @@ impl Passage {
         if let Some((listed, templates)) = reply.structured.as_mut().zip(connection.templates(tool).await) {
             listed["templates"] = templates;
         }
-        self.finish(self.outcome_of(reply).await?, "", false).await;
+        self.finish(self.outcome_of(reply).await.map_err(not_kept)?, "", false).await;
         Ok(Passed::Journaled)
     }
 
@@ -197,6 +197,12 @@ impl Passage {
         };
         self.engine().stash_output(Output { json: value.to_string(), files: Arc::unwrap_or_clone(files) }).await
     }
+}
+
+/// Any other error would read as if nothing had happened, and invite the caller to try again.
+fn not_kept(cause: Error) -> Error {
+    let what = "The server answered, so the call may have had its effect, but the reply can't be kept.";
+    Error { code: Code::OutcomeUnknown, message: format!("{what} {}", cause.message), ..cause }
 }
 
 fn within_inquiries(count: usize) -> Result<()> {
