@@ -64,22 +64,22 @@ impl Drive {
     /// The run has one budget, so one card holds up all its specialists and scripts.
     pub fn asks_for_more(&self, measures: &[Measure]) -> Result<bool> {
         let reached = |state: &State| measures.iter().find_map(|measure| self.card(state, *measure));
-        let Some((card, can_wait)) = self.thread.read(|state| Some((reached(state)?, state.listed))) else {
+        let Some(((spent, _), can_wait)) = self.thread.read(|state| Some((reached(state)?, state.listed))) else {
             return Ok(false);
         };
         if !can_wait {
-            let (spent, _) = card.card.title.rsplit_once(" Allow").unwrap_or_default();
             return Err(Code::Limit.because(spent).hint("Start it as a thread, which can ask for more."));
         }
         self.write(|pen| {
-            if let Some(card) = pen.run.as_ref().filter(|run| !run.asks_for_budget()).and_then(|_| reached(pen)) {
+            if let Some((_, card)) = pen.run.as_ref().filter(|run| !run.asks_for_budget()).and_then(|_| reached(pen)) {
                 pen.put_for_run(self.opening(card));
             }
         });
         Ok(true)
     }
 
-    fn card(&self, state: &State, measure: Measure) -> Option<Approval> {
+    /// A sentence on what has been spent, and the card that asks for more.
+    fn card(&self, state: &State, measure: Measure) -> Option<(String, Approval)> {
         let (run, registry) = (state.run.as_ref()?, self.engine.registry());
         let preferences = &registry.permits.preferences;
         let so_far = |mut spent: Spent| {
@@ -90,11 +90,11 @@ impl Drive {
         let is_allowed = |day: Option<&String>| {
             run.allowances.iter().any(|(it, until)| it.measure == measure && it.day.as_ref() == day && own < *until)
         };
-        let (title, more, day) = match run_budget(state, preferences).of(measure) {
+        let (spent, question, more, day) = match run_budget(state, preferences).of(measure) {
             Some(budget) if own >= budget && !is_allowed(None) => {
                 let verb = if measure == Measure::Steps { "The agent has taken" } else { "This run has used" };
                 let more = if measure == Measure::Steps { budget.to_string() } else { words(budget) };
-                (format!("{verb} {}. Allow {more} more?", words(own)), budget, None)
+                (format!("{verb} {}.", words(own)), format!("Allow {more} more?"), budget, None)
             }
             _ => {
                 let budget = preferences.day_budget.of(measure)?;
@@ -104,20 +104,21 @@ impl Drive {
                 }
                 let (used, more) = (words(so_far(today)), words(budget));
                 (
-                    format!("Today's runs have used {used}, of a daily budget of {more}. Allow this run {more} more?"),
+                    format!("Today's runs have used {used}, of a daily budget of {more}."),
+                    format!("Allow this run {more} more?"),
                     budget,
                     Some(day),
                 )
             }
         };
-        let mut card = Approval::new(ApprovalKind::Budget, title);
+        let mut card = Approval::new(ApprovalKind::Budget, format!("{spent} {question}"));
         card.card.notes.push(
             "If you stop it here, its work is kept. An agent goes on from there at a retry, and a skill starts over."
                 .into(),
         );
         let amount = if own.fract() == 0.0 { json!(own as u64) } else { json!(own) };
         card.arguments = Payload::Json(json!({ measure.name(): amount }));
-        Some(Approval { allowance: Some(Allowance { measure, day, more }), ..card })
+        Some((spent, Approval { allowance: Some(Allowance { measure, day, more }), ..card }))
     }
 
     /// Once in a run, with the first usage that a money budget can't count.
