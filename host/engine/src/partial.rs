@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use calzone_core::ThreadId;
+use calzone_core::{Task, ThreadId};
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
 use utoipa::ToSchema;
@@ -55,6 +55,13 @@ impl Engine {
 
     pub fn partial(&self, id: &ThreadId) -> Partial {
         let thread = self.open.lock().get(id).and_then(Weak::upgrade);
-        thread.map(|thread| thread.partial.lock().clone()).unwrap_or_default()
+        let Some(thread) = thread else { return Partial::default() };
+        let partial = thread.partial.lock().clone();
+        // The text stays behind when its answer is journaled, and when its run fails or is cancelled.
+        thread.read(|state| {
+            let answer = state.conversation.answers;
+            let is_live = answer == partial.answer && state.run.as_ref().is_some_and(|run| run.task == Task::Agent);
+            if is_live { partial } else { Partial { answer, ..Partial::default() } }
+        })
     }
 }

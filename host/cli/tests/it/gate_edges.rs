@@ -1,4 +1,4 @@
-//! What holds when things change around a call: a fork, a late revocation, a reply that can't be kept.
+//! What holds around a call: after a fork, a late revocation, a reply that can't be kept, or a finished answer.
 
 use crate::harness::*;
 
@@ -77,4 +77,18 @@ async fn a_reply_that_cannot_be_stored_does_not_hide_that_the_call_ran() {
     std::fs::remove_dir_all(calzone.home().join("blobs/unfinished")).unwrap();
     let error = calzone.call("probe__big", json!({ "size": 100_000 })).await.unwrap_err();
     assert_has(error, "may have had its effect");
+}
+
+#[tokio::test]
+async fn a_finished_answer_is_no_longer_partial() {
+    let calzone = Calzone::start().await;
+    calzone.write_skill("clerk", "");
+    let arguments = json!({ "subagent_type": "clerk", "description": "Do your part" }).to_string();
+    let function = json!({ "name": "task", "arguments": arguments });
+    let handing = json!({ "tool_calls": [{ "index": 0, "id": "call_0", "type": "function", "function": function }] });
+    let answer = Turn::Deltas(vec![json!({ "content": "Handing it on." }), handing], Some("tool_calls"));
+    let id = calzone.ask([answer, Turn::Held(Box::new(say("Done")))]).await;
+    calzone.model.has_been_asked(2).await;
+    let partial = calzone.get(&format!("/api/threads/{id}/partial")).await;
+    assert_eq!(partial, json!({ "answer": 1, "text": "", "reasoning": "" }));
 }
