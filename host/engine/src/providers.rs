@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, InstallationId, Result, SecretSource};
+use calzone_core::{Code, Error, InstallationId, ProviderSettings, Result, SecretSource};
 use calzone_models::{ADDRESS, Field, Keys, Kind, Models, Source};
 use calzone_sandbox::blocking;
 use calzone_store::secrets::Vault;
@@ -116,37 +116,56 @@ impl Engine {
         // In a task of its own, so that the secret store and the settings agree even if the client goes away.
         let task = tokio::spawn(async move {
             let _turn = engine.editing.lock().await;
-            let mut settings =
-                engine.registry().permits.preferences.providers.get(kind.id).cloned().unwrap_or_default();
-            if changes.get(ADDRESS).is_some_and(|new| new.as_ref() != settings.values.get(ADDRESS)) {
+            let old = engine.provider_settings(kind);
+            if changes.get(ADDRESS).is_some_and(|new| new.as_ref() != old.values.get(ADDRESS)) {
+                // The address moves without keys, or a new one that took an old one's place could go to the old address.
+                let mut keys = BTreeMap::new();
                 for field in kind.fields.iter().filter(|field| field.is_secret) {
-                    changes.entry(field.key).or_default();
+                    keys.insert(field.key, changes.insert(field.key, None).flatten());
                 }
+                if !old.secrets.is_empty() {
+                    engine.change_provider(kind, changes.clone()).await?;
+                }
+                changes.extend(keys);
             }
-            let vault = engine.store.vault.clone();
-            let settings = blocking(move || {
-                for (key, value) in changes {
-                    match (kind.field(key)?.is_secret, value) {
-                        (true, Some(value)) => {
-                            drop(settings.secrets.insert(key.into(), vault.keep(&owner(kind.id), key, &value)?))
-                        }
-                        (true, None) => {
-                            settings.secrets.remove(key).map_or(Ok(()), |it| vault.forget(&owner(kind.id), key, &it))?
-                        }
-                        (false, Some(value)) => drop(settings.values.insert(key.into(), value)),
-                        (false, None) => drop(settings.values.remove(key)),
-                    }
-                }
-                settings.revision += 1;
-                Ok(settings)
-            });
-            let settings = settings.await?;
-            engine
-                .change_permits(move |permits, _| Ok(permits.preferences.providers.insert(kind.id.into(), settings)))
-                .await
+            engine.change_provider(kind, changes).await
         });
         task.await.map_err(Error::internal)??;
         self.provider(kind).await
+    }
+
+    fn provider_settings(&self, kind: &Kind) -> ProviderSettings {
+        self.registry().permits.preferences.providers.get(kind.id).cloned().unwrap_or_default()
+    }
+
+    async fn change_provider(
+        self: &Arc<Self>,
+        kind: &'static Kind,
+        changes: BTreeMap<&'static str, Option<String>>,
+    ) -> Result<()> {
+        let (mut settings, vault) = (self.provider_settings(kind), self.store.vault.clone());
+        let settings = blocking(move || {
+            for (key, value) in changes {
+                match (kind.field(key)?.is_secret, value) {
+                    (true, Some(value)) => {
+                        drop(settings.secrets.insert(key.into(), vault.keep(&owner(kind.id), key, &value)?))
+                    }
+                    (true, None) => {
+                        settings.secrets.remove(key).map_or(Ok(()), |it| vault.forget(&owner(kind.id), key, &it))?
+                    }
+                    (false, Some(value)) => drop(settings.values.insert(key.into(), value)),
+                    (false, None) => drop(settings.values.remove(key)),
+                }
+            }
+            settings.revision += 1;
+            Ok(settings)
+        });
+        let settings = settings.await?;
+        self.change_permits(move |permits, _| {
+            permits.preferences.providers.insert(kind.id.into(), settings);
+            Ok(())
+        })
+        .await
     }
 
     pub async fn provider_models(&self, id: &str) -> Result<Vec<String>> {
