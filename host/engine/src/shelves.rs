@@ -136,7 +136,7 @@ impl Shelves {
     /// Blocks. Removes the copies of bundles that are no longer installed.
     pub fn tidy(&self) {
         for folder in shelf::entries(&self.own.root.join("plugins")) {
-            let digest = serde_json::from_value(folder.file_name().unwrap_or_default().display().to_string().into());
+            let digest = folder.file_name().unwrap_or_default().to_string_lossy().parse::<Digest>();
             if digest.is_ok_and(|digest| !self.bundles.contains_key(&digest)) {
                 let _ = std::fs::remove_dir_all(folder);
             }
