@@ -40,6 +40,8 @@ pub struct Stock {
     pub trouble: Option<Error>,
     /// Where its links lead, and the programs that its servers run. Whoever could write there could widen their own reach.
     pub set_up: Vec<String>,
+    /// Where those programs were when that was worked out.
+    programs: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -53,20 +55,24 @@ pub struct Shelves {
 impl Stock {
     fn new(root: PathBuf, Shelf { skills, servers }: Shelf) -> Self {
         let (skills, trouble) = (skills.into_iter().map(Arc::new).collect(), servers.clone().err());
-        Self { root, skills, trouble, servers: servers.unwrap_or_default(), set_up: Vec::new() }
+        Self { root, skills, trouble, servers: servers.unwrap_or_default(), set_up: Vec::new(), programs: Vec::new() }
     }
 
-    fn find_set_up(&mut self) {
+    fn find_programs(&self) -> Vec<PathBuf> {
         let launches = self
             .servers
             .iter()
             .filter_map(|it| if let Ok(Transport::Stdio(launch)) = &it.transport { Some(launch) } else { None });
-        let programs = launches.flat_map(program_files);
+        launches.flat_map(program_files).collect()
+    }
+
+    fn find_set_up(&mut self) {
+        self.programs = self.find_programs();
         let skills = self.skills.iter().flat_map(|it| [Some(it.file.clone()), it.folder.clone()]).flatten();
-        let paths =
-            ["skills", "agents", SERVERS_FILE].map(|it| self.root.join(it)).into_iter().chain(skills).chain(programs);
+        let paths = ["skills", "agents", SERVERS_FILE].map(|it| self.root.join(it)).into_iter().chain(skills);
         let elsewhere = paths
             .filter_map(|it| it.canonicalize().ok())
+            .chain(self.programs.iter().cloned())
             .filter(|it| !it.starts_with(&self.root) && !self.root.starts_with(it));
         self.set_up = elsewhere.map(|it| it.display().to_string()).collect();
     }
@@ -86,7 +92,7 @@ impl Shelves {
     /// Blocks. Takes over from `earlier` what has not changed.
     pub fn read(home: &Path, cache: &Path, blobs: &Blobs, permits: &Permits, earlier: Option<&Self>) -> Self {
         let stamp = Shelf::stamp(home);
-        let own = earlier.filter(|it| it.stamp == stamp).map(|it| it.own.clone()).unwrap_or_else(|| {
+        let own = earlier.filter(|it| it.is_current(stamp)).map(|it| it.own.clone()).unwrap_or_else(|| {
             let mut own = Stock::new(home.to_owned(), Shelf::in_folder(home));
             // A slip of the editor must not take down the servers that were running.
             if let Some(earlier) = earlier.filter(|_| own.trouble.is_some()) {
@@ -114,6 +120,11 @@ impl Shelves {
             Arc::new(Stock::new(root, shelf))
         });
         Self { stamp, own, bundles: releases.map(|it| bundle(it.component)).collect(), bundled }
+    }
+
+    /// Blocks. A build can make a program lead elsewhere while its config stays as it is.
+    fn is_current(&self, stamp: Digest) -> bool {
+        self.stamp == stamp && self.own.programs == self.own.find_programs()
     }
 
     pub fn of_bundle(&self, digest: Digest) -> Option<&Stock> {
@@ -151,7 +162,7 @@ impl Shelves {
     }
 }
 
-/// Those that a config names whatever its other variables are.
+/// Those that a config names whatever its other variables are, and whether or not they exist yet.
 pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let filled = |path: PathBuf| {
@@ -160,7 +171,16 @@ pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
             .find_map(|it| Some(home.join(path.strip_prefix(it).ok()?)))
             .unwrap_or(path)
     };
-    programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| it.canonicalize().ok()).collect()
+    programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| resolved(&it)).collect()
+}
+
+/// With links resolved as far as the path exists.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|above| {
+        let mut real = above.canonicalize().ok()?;
+        real.extend(path.strip_prefix(above).ok()?);
+        Some(real)
+    })
 }
 
 static BUNDLED_DIGEST: LazyLock<String> = LazyLock::new(|| {
@@ -175,8 +195,8 @@ impl Engine {
         let asked = Instant::now();
         let mut looked = self.looked_at_disk.lock().await;
         if *looked < asked {
-            let (began, home) = (Instant::now(), self.home.clone());
-            if blocking(move || Ok(Shelf::stamp(&home))).await.is_ok_and(|now| now != self.registry().shelves.stamp) {
+            let (began, home, registry) = (Instant::now(), self.home.clone(), self.registry());
+            if blocking(move || Ok(registry.shelves.is_current(Shelf::stamp(&home)))).await.is_ok_and(|it| !it) {
                 let _ = self
                     .change_permits(|_, _| Ok(()))
                     .await

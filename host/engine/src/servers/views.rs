@@ -211,9 +211,9 @@ impl Engine {
             }
             _ => Vec::new(),
         };
+        let program = programs.iter().rfind(|it| it.exists());
         let named =
-            [named, programs.last().and_then(|it| Some(it.parent()?.display().to_string())).into_iter().collect()]
-                .concat();
+            [named, program.and_then(|it| Some(it.parent()?.display().to_string())).into_iter().collect()].concat();
         for real in named.iter().filter_map(|it| Path::new(it).canonicalize().ok()) {
             let given = plan.folders.iter().map(|it| &*it.path).chain(plan.terms.files.keys().map(|it| &**it));
             let path = real.display().to_string();
