@@ -42,3 +42,44 @@ async fn a_servers_program_is_protected_before_and_after_it_is_built() {
     assert_has(calzone.call("write_file", writing("built")).await.unwrap_err(), "protects it");
     calzone.call("write_file", writing("notes.md")).await.unwrap();
 }
+
+/// Switched off, and in need of a `TOKEN`.
+fn idle_server(command: &str) -> Value {
+    json!({ "command": command, "env": { "TOKEN": "${TOKEN}" }, "disabled": true })
+}
+
+fn stored_secrets(calzone: &Calzone) -> Vec<String> {
+    let folder = calzone.home().join("secrets");
+    tree(&folder).iter().map(|name| read(folder.join(name))).collect()
+}
+
+#[tokio::test]
+async fn a_server_that_an_update_drops_or_replaces_takes_its_secrets_along() {
+    let calzone = Calzone::start().await;
+    let source = calzone.root.join("kit");
+    let ship = |servers: Value| {
+        write(source.join(".claude-plugin/plugin.json"), json!({ "name": "kit", "mcpServers": servers }).to_string());
+    };
+    ship(json!({ "stays": idle_server("a"), "kit": idle_server("b"), "goes": idle_server("c") }));
+    calzone.post("/api/plugins", json!({ "source": source })).await;
+    for id in ["stays", "kit", "goes"] {
+        calzone.put(&format!("/api/mcp-servers/{id}/variables/TOKEN"), json!({ "value": id })).await;
+    }
+    let notes = calzone.root.join("notes");
+    std::fs::create_dir(&notes).unwrap();
+    calzone.post("/api/grants", json!({ "path": notes, "access": "read", "to": "kit" })).await;
+
+    ship(json!({ "stays": idle_server("a"), "kit": idle_server("b") }));
+    assert_eq!(calzone.post("/api/plugins/kit/update", json!({})).await["changed"], true);
+    assert_eq!(stored_secrets(&calzone).len(), 2);
+
+    ship(json!({ "stays": idle_server("a"), "kit": idle_server("another") }));
+    let waiting = calzone.post("/api/plugins/kit/update", json!({})).await;
+    assert_eq!(stored_secrets(&calzone).len(), 2);
+    calzone.post("/api/plugins/kit/consent", json!({ "digest": waiting["digest"], "accept": true })).await;
+    assert_eq!(stored_secrets(&calzone), ["stays"]);
+    assert_has(calzone.get("/api/grants").await, "notes");
+
+    calzone.run(&["plugin", "remove", "kit"]).await;
+    assert!(stored_secrets(&calzone).is_empty());
+}

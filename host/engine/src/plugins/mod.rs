@@ -7,7 +7,9 @@ mod watch;
 use std::sync::Arc;
 
 use calzone_catalog::Source;
-use calzone_core::{Code, Digest, Installation, InstallationId, PluginRef, Release, Result, SecretSource, manifest};
+use calzone_core::{
+    Code, Digest, Error, Installation, InstallationId, PluginRef, Release, Result, SecretSource, manifest,
+};
 use calzone_sandbox::blocking;
 use calzone_store::Permits;
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,7 @@ pub use self::views::{Inspection, PluginView};
 pub use self::watch::reload_watched;
 use crate::Engine;
 use crate::registry::{Plugin, Registry, plugin_of};
+use crate::servers::Server;
 use crate::shelves::Origin;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -123,7 +126,7 @@ impl Engine {
     /// Takes or drops the update that waits, if it still is the one with this digest. Taking it grants nothing.
     pub async fn consent(self: &Arc<Self>, id: &str, digest: Digest, accept: bool) -> Result<()> {
         let who = self.registry().plugin(id)?.who.clone();
-        let old = self.change_permits(move |permits, registry| {
+        let old = self.change_plugins(move |permits, registry| {
             let installation = installation_mut(permits, &who)?;
             let old = installation.clone();
             let other = || {
@@ -144,11 +147,10 @@ impl Engine {
 
     /// Takes along all that was given to it or allowed of it, so a plugin of the same name inherits nothing.
     pub async fn uninstall(self: &Arc<Self>, id: String) -> Result<()> {
-        let old = self.change_permits(move |permits, registry| {
+        let old = self.change_plugins(move |permits, registry| {
             let old = installation_mut(permits, &registry.plugin(&id)?.who)?.clone();
             let is_its =
                 |name: &str| registry.specialists.get(name).map_or(plugin_of(name) == id, |it| it.owner == old.plugin);
-            let servers: Vec<_> = registry.servers.iter().filter(|it| it.owner == old.plugin).cloned().collect();
             permits.plugins.retain(|other| other.plugin != old.plugin);
             permits.grants.retain(|grant| grant.to.as_deref().is_none_or(|to| plugin_of(to) != id));
             // Another plugin's skill of that name may be under the same switch.
@@ -164,10 +166,9 @@ impl Engine {
                 reach.skills.retain(|name| !is_its(name));
                 reach.secrets.retain(|name| name.split_once('/').is_none_or(|(owner, _)| owner != id));
             }
-            Ok((old, servers))
+            Ok(old)
         });
-        let (old, servers) = old.await?;
-        self.forget_servers(servers).await?;
+        let old = old.await?;
         self.let_go(&old);
         let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);
         let vault = self.store.vault.clone();
@@ -184,9 +185,29 @@ impl Engine {
     ) -> Result<T> {
         let (blobs, release) = (self.store.blobs.clone(), candidate.release.clone());
         let digest = blocking(move || blobs.put(&candidate.package.bytes)).await?;
-        let changed = self.change_permits(move |permits, registry| change(permits, registry, release)).await;
+        let changed = self.change_plugins(move |permits, registry| change(permits, registry, release)).await;
         self.store.blobs.named(digest);
         changed.inspect_err(|_| self.sweep_later())
+    }
+
+    /// Then forgets the servers that no plugin ships any more, even if the client goes away.
+    async fn change_plugins<T: Send + 'static>(
+        self: &Arc<Self>,
+        change: impl FnOnce(&mut Permits, &Registry) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let engine = self.clone();
+        let task = tokio::spawn(async move {
+            let changed = engine
+                .change_permits(move |permits, registry| Ok((change(permits, registry)?, registry.servers.clone())));
+            let (value, mut servers) = changed.await?;
+            let now = engine.registry();
+            servers.retain(|it| is_no_longer_shipped(it, &now));
+            if !servers.is_empty() {
+                engine.forget_servers(servers).await?;
+            }
+            Ok(value)
+        });
+        task.await.map_err(Error::internal)?
     }
 
     fn let_go(self: &Arc<Self>, old: &Installation) {
@@ -195,6 +216,14 @@ impl Engine {
         }
         self.sweep_later();
     }
+}
+
+/// A release that can't be read may still hold it.
+fn is_no_longer_shipped(server: &Server, now: &Registry) -> bool {
+    let stock = now.installation(&server.owner).and_then(|it| now.shelves.of_bundle(it.release.component));
+    server.origin == Origin::Plugin
+        && now.servers.iter().all(|it| it.who != server.who)
+        && stock.is_none_or(|it| it.trouble.is_none())
 }
 
 pub fn installation_mut<'a>(permits: &'a mut Permits, who: &PluginRef) -> Result<&'a mut Installation> {
@@ -208,7 +237,7 @@ pub fn installation_mut<'a>(permits: &'a mut Permits, who: &PluginRef) -> Result
     permits.plugins.iter_mut().find(|it| it.plugin == *who).ok_or_else(missing)
 }
 
-fn is_bundled(id: &str) -> calzone_core::Error {
+fn is_bundled(id: &str) -> Error {
     Code::Conflict
         .because(format!("{id} is part of Calzone."))
         .hint("You can switch its tools off, with: calzone plugin switch")

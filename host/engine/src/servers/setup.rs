@@ -205,7 +205,8 @@ fn take_back(permits: &mut Permits, server: &Server) {
     // Otherwise what has these names is another's.
     if !server.is_shadowed {
         let is_its = |name: &str| plugin_of(name) == server.who.id;
-        permits.grants.retain(|grant| grant.to.as_ref() != Some(&server.who.id));
+        let is_its_plugins_too = server.origin == Origin::Plugin && server.owner.id == server.who.id;
+        permits.grants.retain(|grant| is_its_plugins_too || grant.to.as_ref() != Some(&server.who.id));
         // One that holds a tool back stays, for a server that takes this one's place.
         permits.switches.retain(|it| {
             it.mode != calzone_core::Mode::Allow || !(is_its(&it.calls.tool) && it.calls.tool.contains("__"))
