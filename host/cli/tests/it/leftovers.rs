@@ -83,3 +83,22 @@ async fn a_server_that_an_update_drops_or_replaces_takes_its_secrets_along() {
     calzone.run(&["plugin", "remove", "kit"]).await;
     assert!(stored_secrets(&calzone).is_empty());
 }
+
+#[tokio::test]
+async fn a_removal_goes_on_when_its_client_leaves() {
+    let calzone = Calzone::start().await;
+    calzone.post("/api/mcp-servers", json!({ "config": { "mine": idle_server("a") } })).await;
+    calzone.put("/api/mcp-servers/mine/variables/TOKEN", json!({ "value": "kept" })).await;
+
+    // This holds the removal between its first step and the rest.
+    let other = calzone.database();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let client = tokio::spawn(calzone.request(Method::DELETE, "/api/mcp-servers/mine").json(&json!({})).send());
+    eventually("the first step", async || (!read(calzone.home().join(".mcp.json")).contains("mine")).then_some(()))
+        .await;
+    client.abort();
+    assert!(client.await.unwrap_err().is_cancelled());
+    calzone.get("/api/grants").await;
+    drop(other);
+    eventually("the last step", async || tree(&calzone.home().join("secrets")).is_empty().then_some(())).await;
+}

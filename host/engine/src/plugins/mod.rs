@@ -147,6 +147,12 @@ impl Engine {
 
     /// Takes along all that was given to it or allowed of it, so a plugin of the same name inherits nothing.
     pub async fn uninstall(self: &Arc<Self>, id: String) -> Result<()> {
+        let engine = self.clone();
+        // In a task of its own, so that no secret stays if the client goes away.
+        tokio::spawn(async move { engine.erase_plugin(id).await }).await.map_err(Error::internal)?
+    }
+
+    async fn erase_plugin(self: &Arc<Self>, id: String) -> Result<()> {
         let old = self.change_plugins(move |permits, registry| {
             let old = installation_mut(permits, &registry.plugin(&id)?.who)?.clone();
             let is_its =

@@ -75,7 +75,9 @@ impl Engine {
                 .clone()
                 .map_err(|it| Error { message: format!("{} can't be added. {}", entry.id, it.message), ..it })?;
         }
-        self.add_entries(entries, replace).await
+        let engine = self.clone();
+        // In a task of its own, so that one that is replaced is forgotten even if the client goes away.
+        tokio::spawn(async move { engine.add_entries(entries, replace).await }).await.map_err(Error::internal)?
     }
 
     /// The secrets are kept and named first, so that a crash leaves no entry without them.
@@ -144,7 +146,13 @@ impl Engine {
         self.forget_servers(replaced).await.map(|()| added)
     }
 
+    /// In a task of its own, so that no secret or grant stays if the client goes away.
     pub async fn remove_server(self: &Arc<Self>, id: &str) -> Result<()> {
+        let (engine, id) = (self.clone(), id.to_owned());
+        tokio::spawn(async move { engine.erase_server(&id).await }).await.map_err(Error::internal)?
+    }
+
+    async fn erase_server(self: &Arc<Self>, id: &str) -> Result<()> {
         let _turn = self.editing.lock().await;
         self.look_at_disk().await;
         let server = self.registry().listed_server(id)?.clone();

@@ -126,6 +126,12 @@ impl Engine {
 
     /// Of a folder that is a link, only the link goes. What it overrode comes back, with none of its grants or switches.
     pub async fn delete_skill(self: &Arc<Self>, id: String) -> Result<()> {
+        let engine = self.clone();
+        // In a task of its own, so that no grant stays if the client goes away.
+        tokio::spawn(async move { engine.erase_skill(id).await }).await.map_err(Error::internal)?
+    }
+
+    async fn erase_skill(self: &Arc<Self>, id: String) -> Result<()> {
         let _turn = self.editing.lock().await;
         self.look_at_disk().await;
         let registry = self.registry();
