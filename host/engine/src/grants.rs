@@ -121,6 +121,7 @@ impl Engine {
     }
 
     pub async fn revoke(self: &Arc<Self>, name: String) -> Result<()> {
+        self.drop_from_limits(name.clone()).await?;
         self.change_permits(move |permits, _| {
             find_grant(permits, &name)?;
             permits.grants.retain(|grant| grant.folder.name != name);

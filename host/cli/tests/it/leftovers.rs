@@ -102,3 +102,15 @@ async fn a_removal_goes_on_when_its_client_leaves() {
     drop(other);
     eventually("the last step", async || tree(&calzone.home().join("secrets")).is_empty().then_some(())).await;
 }
+
+#[tokio::test]
+async fn a_later_grant_under_a_revoked_name_is_outside_an_automations_limit() {
+    let calzone = Calzone::start().await;
+    calzone.grant("public/docs", "read").await;
+    calzone.grant("notes", "read").await;
+    let reach = json!({ "folders": { "docs": "read", "notes": "read" } });
+    let id = calzone.automate(json!({ "kind": "cron", "cron": "0 0 1 1 *", "prompt": "Digest", "reach": reach })).await;
+    calzone.run(&["grant", "remove", "docs"]).await;
+    calzone.grant("private/docs", "read").await;
+    assert_eq!(calzone.get(&format!("/api/automations/{id}")).await["reach"]["folders"], json!({ "notes": "read" }));
+}

@@ -189,6 +189,16 @@ impl Engine {
         .await
     }
 
+    /// A later grant under this name must not fall inside the limits that name it now.
+    pub(crate) async fn drop_from_limits(self: &Arc<Self>, grant: String) -> Result<()> {
+        self.in_turn(move |engine| async move {
+            let mut all = engine.store.automations().await?;
+            all.retain_mut(|it| it.form.reach.as_mut().is_some_and(|limit| limit.folders.remove(&grant).is_some()));
+            if all.is_empty() { Ok(()) } else { engine.store.save_automations(all).await }
+        })
+        .await
+    }
+
     fn are_paused(&self) -> bool {
         self.registry().permits.preferences.automations_paused
     }
