@@ -1,6 +1,9 @@
 //! What a change of the set-up leaves behind, also when it fails, is cut off or meets another.
 
+use std::sync::Arc;
+
 use reqwest::Method;
+use tokio::sync::Semaphore;
 
 use crate::harness::*;
 
@@ -113,4 +116,30 @@ async fn a_later_grant_under_a_revoked_name_is_outside_an_automations_limit() {
     calzone.run(&["grant", "remove", "docs"]).await;
     calzone.grant("private/docs", "read").await;
     assert_eq!(calzone.get(&format!("/api/automations/{id}")).await["reach"]["folders"], json!({ "notes": "read" }));
+}
+
+#[tokio::test]
+async fn a_slow_update_does_not_undo_a_move_to_another_source() {
+    let calzone = Calzone::start().await;
+    let release = |words: &str| {
+        zip_of_texts(&[("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#), ("kit/skills/greet/SKILL.md", words)])
+    };
+    let (downloads, old) = (Arc::new(Semaphore::new(1)), release("Old"));
+    let turns = downloads.clone();
+    let site = axum::Router::new().fallback(move || async move {
+        turns.acquire().await.unwrap().forget();
+        old
+    });
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let source = format!("http://{}/kit.zip", listener.local_addr().unwrap());
+    tokio::spawn(async { axum::serve(listener, site).await });
+    calzone.post("/api/plugins", json!({ "source": source })).await;
+
+    let slow = tokio::spawn(calzone.request(Method::POST, "/api/plugins/kit/update").json(&json!({})).send());
+    eventually("its download", async || calzone.get("/api/inspections").await["sources"].get(0).cloned()).await;
+    write(calzone.root.join("kit.zip"), release("New"));
+    calzone.post("/api/plugins/kit/update", json!({ "source": calzone.root.join("kit.zip") })).await;
+    downloads.add_permits(1);
+    assert_eq!(slow.await.unwrap().unwrap().status().as_u16(), 409);
+    assert_eq!(calzone.listed_skill("greet").await["description"], "New");
 }

@@ -89,6 +89,7 @@ impl Engine {
             return Ok(Updated { changed: false, digest: old.release.component, more: Vec::new() });
         }
         let (watch, asks_to_watch) = (new.watch.unwrap_or(old.watch && new.source.is_none()), new.watch == Some(true));
+        let assumed = new.source.is_none().then(|| old.release.source.clone());
         let source = watchable(new.source.unwrap_or(old.release.source.clone()), watch)?;
         let candidate = self.examine(&source, new.digest.as_deref(), Some(&old.release)).await?;
         let name_of = |release: &Release| {
@@ -108,6 +109,9 @@ impl Engine {
         }
         self.adopt(candidate, move |permits, _, release| {
             let installation = installation_mut(permits, &who)?;
+            if assumed.is_some_and(|it| it != installation.release.source) {
+                return Err(moved_meanwhile(&who.id));
+            }
             let plugin = |release: &Release| Plugin::new(who.clone(), release.clone());
             let (digest, more) = (release.component, wants_more(&plugin(&installation.release), &plugin(&release)));
             let changed = more.is_empty() && digest != installation.release.component;
@@ -241,6 +245,10 @@ pub fn installation_mut<'a>(permits: &'a mut Permits, who: &PluginRef) -> Result
         }
     };
     permits.plugins.iter_mut().find(|it| it.plugin == *who).ok_or_else(missing)
+}
+
+fn moved_meanwhile(id: &str) -> Error {
+    Code::Conflict.because(format!("{id} was updated from another source meanwhile.")).hint("Update it again.")
 }
 
 fn is_bundled(id: &str) -> Error {

@@ -36,8 +36,16 @@ pub async fn reload_watched(engine: Arc<Engine>) {
             if std::mem::replace(&mut seen.last, now.clone()) == now && seen.loaded != now {
                 seen.loaded = now;
                 let _ = match engine.update(&plugin.id, NewRelease::default()).await {
-                    Ok(_) => engine.workbench.troubles.lock().remove(&plugin.installation),
-                    Err(error) => engine.workbench.troubles.lock().insert(plugin.installation.clone(), error),
+                    Err(error)
+                        if engine
+                            .registry()
+                            .installation(plugin)
+                            .is_some_and(|it| it.release.source == release.source) =>
+                    {
+                        engine.workbench.troubles.lock().insert(plugin.installation.clone(), error)
+                    }
+                    // A failure of a source that it has left meanwhile is no trouble.
+                    _ => engine.workbench.troubles.lock().remove(&plugin.installation),
                 };
                 engine.store.announce();
             }
