@@ -143,3 +143,16 @@ async fn a_slow_update_does_not_undo_a_move_to_another_source() {
     assert_eq!(slow.await.unwrap().unwrap().status().as_u16(), 409);
     assert_eq!(calzone.listed_skill("greet").await["description"], "New");
 }
+
+#[tokio::test]
+async fn a_skill_is_not_imported_where_an_agent_would_hide_it() {
+    let calzone = Calzone::start().await;
+    let agent = calzone.home().join("agents/clerk.md");
+    write(&agent, "You are the agent.");
+    write(calzone.root.join("clerk/SKILL.md"), "You are the skill.");
+    assert_has(calzone.cli(&["skill", "import", "clerk"]).await.2, "You have an agent clerk");
+    assert!(!calzone.home().join("skills/clerk").exists());
+
+    write(&agent, "---\nskills: [clerk]\n---\nYou are the agent.");
+    assert_has(calzone.run(&["skill", "import", "clerk"]).await, "clerk: ready");
+}

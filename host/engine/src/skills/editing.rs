@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use super::views::text_of;
 use super::{SkillDetail, Specialist};
 use crate::Engine;
-use crate::shelves::Origin;
+use crate::shelves::{Origin, Stock};
 use crate::tools::typed;
 
 /// It has just one of `form` and `text`.
@@ -93,6 +93,8 @@ impl Engine {
         replace: bool,
     ) -> Result<Imported> {
         let (_turn, shelf) = (self.editing.lock().await, self.home.join("skills"));
+        self.look_at_disk().await;
+        let own_stock = self.registry().shelves.own.clone();
         let ids = blocking(move || {
             let mut found = in_upload(&name, bytes)?;
             match (id, &mut found[..]) {
@@ -106,6 +108,10 @@ impl Engine {
                     return Err(Code::Invalid
                         .because(format!("It holds two skills called {id}."))
                         .hint("Import them one by one, each with an id."));
+                } else if is_hidden_by_an_agent(&own_stock, id) {
+                    return Err(Code::Conflict
+                        .because(format!("You have an agent {id}, which would hide this skill."))
+                        .hint("Give this one another id, or remove the agent."));
                 } else if !replace && shelf.join(id).symlink_metadata().is_ok() {
                     return Err(Code::Conflict
                         .because(format!("You already have a skill {id}."))
@@ -207,6 +213,13 @@ fn checked(file: &str, bytes: &[u8]) -> Result<Option<String>> {
     let text =
         text.ok_or_else(|| Code::Invalid.because(format!("{file} is not text of up to {}.", limits::SKILL_FILE)))?;
     skill::parse(&text).map(|it| it.name).map_err(|fault| fault.in_file(file))
+}
+
+/// An agent has its id first, so such a skill is of use only to one that lists it.
+fn is_hidden_by_an_agent(own: &Stock, id: &str) -> bool {
+    let mut listed = own.skills.iter().flat_map(|it| &it.read).flat_map(|file| &file.skills);
+    own.skills.iter().any(|it| it.id == id && it.folder.is_none())
+        && !listed.any(|it| it.rsplit(':').next() == Some(id))
 }
 
 fn write_over(old: Option<&Specialist>, folder: &Path, text: String) -> Result<()> {
