@@ -156,3 +156,23 @@ async fn a_skill_is_not_imported_where_an_agent_would_hide_it() {
     write(&agent, "---\nskills: [clerk]\n---\nYou are the agent.");
     assert_has(calzone.run(&["skill", "import", "clerk"]).await, "clerk: ready");
 }
+
+#[tokio::test]
+async fn each_test_of_a_plugin_starts_without_memories() {
+    const TESTS: &str = r#"
+[[test]]
+name = "remembers"
+tool = "write"
+input.steps = [{ write = ["/memories/a.md", "kept"] }, { read = "/memories/a.md" }]
+expect.contains = '{"ok":"kept"}'
+
+[[test]]
+name = "has forgotten"
+tool = "read"
+input.steps = [{ read = "/memories/a.md" }]
+expect.contains = '"error"'
+"#;
+    let calzone = Calzone::unstarted(&[]).await;
+    write(calzone.project("kit", "memories = 'write'").join("tests.toml"), TESTS);
+    calzone.run(&["plugin", "test", "projects/kit"]).await;
+}

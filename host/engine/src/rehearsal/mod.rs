@@ -97,10 +97,14 @@ impl Rehearsal {
         Ok(Report { faults, replays: replayed.len(), transcript: self.transcript(&thread.id).await? })
     }
 
-    /// Makes and grants the folders that the manifest or the case names.
+    /// Makes and grants the folders that the manifest or the case names, and empties the memories.
     async fn set_up(&self, case: &Case, root: &Path) -> Result<()> {
         let plugin = self.engine.registry().plugin(&self.id)?.clone();
         let unwritable = |error| Code::Invalid.because(format!("Its files can't be made: {error}."));
+        let memories = self.engine.home.join("memories");
+        if memories.exists() {
+            std::fs::remove_dir_all(memories).map_err(unwritable)?;
+        }
         let mut names: BTreeSet<String> =
             plugin.manifest().into_iter().flat_map(|it| it.folders.keys()).cloned().collect();
         for path in case.files.keys().chain(case.expect.files.keys()) {
