@@ -13,6 +13,7 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use crate::Engine;
+use crate::secrets::left_in_store;
 
 const ADDRESS: &str = "address";
 /// Between two looks at the inbox. What the user has read or decided by then needs no notification.
@@ -85,10 +86,17 @@ impl Engine {
 
     /// What is in the inbox already is not told of.
     pub async fn set_notifier(self: &Arc<Self>, new: Option<NewNotifier>) -> Result<NotifierView> {
+        let engine = self.clone();
+        // In a task of its own, so that the secret store and the settings agree even if the client goes away.
+        tokio::spawn(async move { engine.replace_notifier(new).await }).await.map_err(Error::internal)?
+    }
+
+    async fn replace_notifier(self: &Arc<Self>, new: Option<NewNotifier>) -> Result<NotifierView> {
         let (_turn, old, vault) = (self.editing.lock().await, self.own_notifier(), self.store.vault.clone());
+        let removed = old.clone().filter(|_| new.is_none());
         let notifier = blocking(move || {
             let Some(NewNotifier { kind, url, action, unread }) = new else {
-                return old.map_or(Ok(()), |old| vault.forget(&owner(), ADDRESS, &old.address)).map(|()| None);
+                return Ok(None);
             };
             let invalid = || {
                 Code::Invalid
@@ -117,6 +125,11 @@ impl Engine {
         self.change_permits(move |permits, _| Ok(std::mem::replace(&mut permits.preferences.notifier, notifier)))
             .await?;
         self.notifier_set.notify_one();
+        // Last, so that a locked store doesn't keep the notifications on.
+        if let Some(removed) = removed {
+            let vault = self.store.vault.clone();
+            blocking(move || vault.forget(&owner(), ADDRESS, &removed.address)).await.map_err(left_in_store)?;
+        }
         Ok(self.notifier())
     }
 

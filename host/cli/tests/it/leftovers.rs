@@ -176,3 +176,18 @@ expect.contains = '"error"'
     write(calzone.project("kit", "memories = 'write'").join("tests.toml"), TESTS);
     calzone.run(&["plugin", "test", "projects/kit"]).await;
 }
+
+#[tokio::test]
+async fn notifications_end_even_if_their_address_cannot_be_deleted() {
+    let (calzone, site) = (Calzone::start().await, Site::start().await);
+    let notifier = json!({ "kind": "webhook", "url": site.url("/hook"), "action": true, "unread": true });
+    calzone.put("/api/notifier", notifier).await;
+    // A folder in the place of its file stands in for a locked store.
+    let secrets = calzone.home().join("secrets");
+    let address = secrets.join(&tree(&secrets)[0]);
+    std::fs::remove_file(&address).unwrap();
+    std::fs::create_dir(&address).unwrap();
+
+    assert_has(calzone.send(Method::DELETE, "/api/notifier", json!({})).await.1, "could not delete it");
+    assert_eq!(calzone.get("/api/notifier").await["notifier"], Value::Null);
+}
