@@ -135,14 +135,20 @@ impl Instance {
                 returned.map(|returned| returned.map_err(Error::from))
             }
         };
-        // After a trap, a file that is still open is half written, and stays as it was.
+        let returned = returned?;
         let saved = match &mut self.store.data_mut().files {
-            Some(files) if returned.is_ok() => files.save_below("/").await,
-            Some(files) => files.save_closed().await,
+            Some(files) => files.save_below("/").await,
             None => Ok(()),
         };
-        let returned = returned?;
         Ok(saved.and_then(|()| checked(returned?)))
+    }
+
+    /// For a guest that did not return. A file that is still open is half written, and stays as it was.
+    pub async fn save_closed(&mut self) {
+        if let Some(files) = &mut self.store.data_mut().files {
+            // The caller is told what ended the guest, which came first.
+            let _ = files.save_closed().await;
+        }
     }
 
     pub async fn run_skill(&mut self, name: String, input: String) -> Called<Output> {

@@ -80,6 +80,9 @@ impl Threads {
                 Ok(called) => called.and_then(|called| called.map_err(|trap| Stop::Trapped(explain(&trap, &log)))),
                 Err(_) => Err(over("time", time.unwrap_or_default())),
             };
+            if returned.is_err() {
+                instance.save_closed().await;
+            }
             let instance = returned.is_ok().then_some(instance);
             (Exit { returned, log }, instance)
         };
