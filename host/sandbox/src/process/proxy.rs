@@ -74,12 +74,10 @@ impl Proxy {
     /// A name is looked up only once it is granted, and the address that was checked is the one that is dialled.
     async fn dial(&self, to: &Destination) -> Result<TcpStream, (&'static str, String)> {
         let (refused, failed) = (|why: &str| ("403 Forbidden", why.to_owned()), |why: String| ("502 Bad Gateway", why));
-        if !self.hosts.iter().any(|host| host.covers(to)) {
-            return Err(refused("it is not among the server's hosts"));
+        if let Some(why) = objection(&self.hosts, self.closed_port, to) {
+            return Err(refused(why));
         }
-        let is_named = |address: IpAddr| {
-            self.closed_port != Some(to.port) && self.hosts.iter().any(|it| it.names(address, to.port))
-        };
+        let is_named = |address: IpAddr| self.hosts.iter().any(|it| it.names(address, to.port));
         let mut addresses = dial::resolve(to).await.map_err(|_| failed("its name was not found".into()))?;
         addresses.retain(|address| is_public(*address) || is_named(*address));
         if addresses.is_empty() {
@@ -88,6 +86,14 @@ impl Proxy {
         let opened = tokio::time::timeout(limits::CONNECT_TIME, dial::open(to, &addresses)).await;
         opened.map_err(io::Error::from).flatten().map_err(|error| failed(error.to_string()))
     }
+}
+
+/// Calzone's port is closed on every host, as with an open network: behind NAT, any address may lead back here.
+fn objection(hosts: &BTreeSet<HostRule>, closed_port: Option<u16>, to: &Destination) -> Option<&'static str> {
+    if !hosts.iter().any(|host| host.covers(to)) {
+        return Some("it is not among the server's hosts");
+    }
+    (closed_port == Some(to.port)).then_some("Calzone listens on that port, so it is closed on every host")
 }
 
 async fn read_head(inner: &mut BufReader<TcpStream>) -> io::Result<String> {
@@ -117,4 +123,14 @@ fn parse(head: &str) -> Option<(Destination, Option<String>)> {
         (uri.path_and_query().map_or("/", |it| it.as_str()), uri.authority()?.as_str().rsplit('@').next()?);
     (uri.scheme_str() == Some("http"))
         .then(|| (to, Some(format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n{headers}"))))
+}
+
+#[test]
+fn no_grant_opens_calzones_port() {
+    for (rule, host) in [("*", "example.org"), ("example.org", "example.org"), ("localhost", "localhost")] {
+        let hosts = BTreeSet::from([HostRule::try_from(rule.to_owned()).unwrap()]);
+        let is_open =
+            |port| objection(&hosts, Some(8080), &Destination::new(host, Some(port), false).unwrap()).is_none();
+        assert_eq!((is_open(8080), is_open(8081)), (false, true), "{rule}");
+    }
 }
