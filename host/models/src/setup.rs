@@ -44,8 +44,8 @@ pub(crate) enum Form {
     Text,
     Url,
     Count(u64, u64),
-    /// It becomes a part of a host's name.
-    Label,
+    /// One of AWS's, which becomes a part of a host's name.
+    Region,
 }
 
 impl Field {
@@ -113,13 +113,22 @@ impl Field {
             Form::Count(least, most) if !value.parse().is_ok_and(|count: u64| (least..=most).contains(&count)) => {
                 format!("a whole number from {least} to {most}")
             }
-            Form::Label if !value.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'-') => {
+            Form::Region if !is_region(value) => {
                 format!("a name such as {}", self.default.unwrap_or_default())
             }
             _ => return Ok(()),
         };
         Err(Code::Invalid.because(format!("{} must be {must}.", self.label)))
     }
+}
+
+/// Under other names, such as `s3` or `s3-us-west-2`, the hosts of amazonaws.com belong to its customers.
+fn is_region(value: &str) -> bool {
+    let is_word = |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase());
+    let is_number = |number: &str| !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit());
+    value
+        .rsplit_once('-')
+        .is_some_and(|(words, number)| words.contains('-') && words.split('-').all(is_word) && is_number(number))
 }
 
 impl Kind {

@@ -49,7 +49,7 @@ pub static KIND: Kind = Kind {
             default: Some("default"),
             ..Field::new("profile", "Profile", &["AWS_PROFILE"])
         },
-        Field { default: Some("us-west-2"), form: Form::Label, ..Field::new("region", "Region", &["AWS_REGION"]) },
+        Field { default: Some("us-west-2"), form: Form::Region, ..Field::new("region", "Region", &["AWS_REGION"]) },
         Field::REASONING,
         Field::concurrency("16"),
     ],
@@ -199,5 +199,16 @@ impl Provider for Bedrock {
             request.output_schema = None;
         });
         asked.await
+    }
+}
+
+#[test]
+fn a_region_names_no_other_service() {
+    let field = KIND.field("region").unwrap();
+    for region in ["us-west-2", "ap-southeast-7", "us-gov-west-1", "eusc-de-east-1"] {
+        assert!(field.check(region).is_ok(), "{region}");
+    }
+    for other in ["s3", "s3-us-west-2", "s3-external-1", "s3-accelerate", "compute-1", "s3.us-west-2", "us-west-"] {
+        assert!(field.check(other).is_err(), "{other}");
     }
 }
