@@ -128,7 +128,7 @@ pub fn make_folders(top: Dir, names: impl IntoIterator<Item = impl AsRef<Path>>)
     })
 }
 
-fn sync(folder: &Dir) -> io::Result<()> {
+pub fn sync(folder: &Dir) -> io::Result<()> {
     // The handle itself may be one that only names the folder, which can't be synced.
     match folder.open(".").and_then(|opened| opened.sync_all()) {
         Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),

@@ -15,7 +15,7 @@ use calzone_core::{Access, Change, Code, Digest, Error, Folder, Hasher, Keeper, 
 
 pub use self::rehearsal::Prospect;
 use self::steps::{Seen, Step, steps};
-use super::apply::make_folders;
+use super::apply::{make_folders, sync};
 use super::locate::{LastLink, Location};
 use super::{Content, Disk, Request, Tree, about};
 use crate::blocking;
@@ -53,15 +53,11 @@ impl Undoer {
                 Step::Remove(host, digest) => (Request::Delete(self.inside(&host)), Some(digest), None),
                 Step::Move(from, to) => (Request::Rename(self.inside(&from), self.inside(&to)), None, None),
                 Step::Put(host, Node::Link { target }, _) => {
-                    let Location { parent, unmade, name, .. } = self.locate(&host)?;
-                    make_folders(parent, unmade)
-                        .and_then(|folder| folder.symlink_contents(target, name))
-                        .map_err(about(&host))?;
+                    self.under_lock(host, move |at| link(at, &target)).await?;
                     continue;
                 }
                 Step::Prune(host) => {
-                    let folder = self.locate(&host).ok().filter(Location::is_folder);
-                    let _ = folder.map(|folder| folder.parent.remove_dir(folder.name));
+                    let _ = self.under_lock(host, prune).await;
                     continue;
                 }
             };
@@ -82,6 +78,21 @@ impl Undoer {
     /// The file at a host path, as it is now. Blocks.
     pub fn open(&self, host: &str) -> Result<File> {
         self.locate(host)?.open_file().map_err(outside)
+    }
+
+    /// For a change that no [`Request`] can ask for.
+    async fn under_lock(
+        &self,
+        host: String,
+        change: impl FnOnce(Location) -> io::Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let lock = self.0.disk.locks.take(vec![host.clone()]).await;
+        let disk = self.clone();
+        blocking(move || {
+            let _lock = lock;
+            change(disk.locate(&host)?).map_err(about(&host))
+        })
+        .await
     }
 
     fn inside(&self, host: &str) -> String {
@@ -114,6 +125,60 @@ impl Undoer {
     }
 }
 
+fn link(Location { parent, unmade, name, .. }: Location, target: &str) -> io::Result<()> {
+    let folder = make_folders(parent, unmade)?;
+    folder.symlink_contents(target, name)?;
+    sync(&folder)
+}
+
+fn prune(at: Location) -> io::Result<()> {
+    if !at.is_folder() {
+        return Ok(());
+    }
+    at.parent.remove_dir(&at.name)?;
+    sync(&at.parent)
+}
+
 fn outside(error: Error) -> Error {
     Error { message: error.message.replace(ROOT, ""), ..error }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    struct KeepsNothing;
+
+    impl Keeper for KeepsNothing {
+        fn keep(&self, _: &mut dyn io::Read) -> io::Result<Digest> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+    }
+
+    #[test]
+    fn a_folder_is_not_pruned_under_a_change_inside_it() {
+        let temporary = tempfile::tempdir().unwrap();
+        let root = temporary.path().canonicalize().unwrap();
+        let (folder, disk) = (root.join("made"), Arc::new(Disk::new(root.join("scratch"), Vec::new())));
+        std::fs::create_dir(&folder).unwrap();
+        let (host, undoer) = (folder.display().to_string(), Undoer::new(disk.clone()));
+        // With one thread for it, work that blocks is done in order.
+        let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(1).build().unwrap();
+        runtime.block_on(async {
+            let lock = disk.locks.take(vec![format!("{host}/new")]).await;
+            let change = Change::MakeFolder { at: calzone_core::Place { path: host.clone(), host } };
+            let kept = |_: Digest| -> Result<File> { Err(Error::internal("Nothing was kept.")) };
+            let mut undo = std::pin::pin!(undoer.reverse(change, kept, Arc::new(KeepsNothing)));
+            for _ in 0..3 {
+                assert!(undo.as_mut().now_or_never().is_none());
+                blocking(|| Ok(())).await.unwrap();
+            }
+            assert!(folder.exists());
+            drop(lock);
+            undo.await.unwrap();
+        });
+        assert!(!folder.exists());
+    }
 }
