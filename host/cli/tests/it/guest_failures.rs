@@ -13,3 +13,18 @@ async fn a_file_that_a_tool_has_closed_is_saved_however_the_tool_ends() {
         assert_eq!(read(docs.join("a")), told);
     }
 }
+
+#[tokio::test]
+async fn a_cache_that_takes_no_writes_is_not_blamed_on_the_component() {
+    let mut calzone = Calzone::unstarted(&[]).await;
+    let (cache, folder) = (calzone.root.join("cache"), calzone.root.join("folder"));
+    std::fs::create_dir(&folder).unwrap();
+    std::os::unix::fs::symlink(&folder, &cache).unwrap();
+    calzone.variables.push(("CALZONE_CACHE", cache.display().to_string()));
+    calzone.serve().await;
+    // In one step, so that no compile can make the folder anew.
+    write(calzone.root.join("file"), "");
+    std::fs::rename(calzone.root.join("file"), &cache).unwrap();
+    let (_, answer) = calzone.send(reqwest::Method::POST, "/api/plugins", json!({ "source": guest("probe") })).await;
+    assert_has(answer, "A file can't be stored");
+}

@@ -199,7 +199,8 @@ impl Workshop {
         let output = output.map_err(|error| Error::internal(format!("The compiler could not be started: {error}.")))?;
         match output.status.code() {
             Some(0) => Ok(()),
-            Some(_) => Err(unusable(&String::from_utf8_lossy(&output.stderr))),
+            Some(_) => Err(serde_json::from_slice::<Error>(&output.stderr)
+                .unwrap_or_else(|_| unusable(&String::from_utf8_lossy(&output.stderr)))),
             None => Err(too_much()),
         }
     }
@@ -208,6 +209,11 @@ impl Workshop {
 fn unusable(why: &str) -> Error {
     let error = Code::Invalid.because(format!("The component can't be used: {}.", text::line(why, 500)));
     error.hint("Get the file again, or build it again for wasm32-wasip2.")
+}
+
+fn not_cached(error: std::io::Error) -> Error {
+    Error::not_stored(&error)
+        .hint("Check the free space and permissions of the data folder, or of CALZONE_CACHE if it is set.")
 }
 
 fn unlinkable(why: &str) -> Error {
@@ -233,9 +239,18 @@ fn prune(cache: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
+fn store(code: &[u8], cache: &Path, to: &Path) -> std::io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(cache)?;
+    file.write_all(code)?;
+    file.as_file().sync_all()?;
+    file.persist(to)?;
+    Ok(())
+}
+
 /// The whole life of the child process: reads a component and writes its machine code to `to`.
+/// A failure is the JSON of an [`Error`], which the server reads from the child's standard error.
 pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
-    let compile = || -> wasmtime::Result<()> {
+    let compile = || -> Result<()> {
         // The CPU limit ends a child whose server was killed.
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
         let caps =
@@ -246,25 +261,25 @@ pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
         }
         let _ = rustix::process::nice(5);
         let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes)?;
+        std::io::stdin().read_to_end(&mut bytes).map_err(Error::internal)?;
 
         // Servers that share a cache compile each component once between them.
         let cache = to.parent().unwrap_or(to);
-        std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(cache)?;
+        std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700)
+            .create(cache)
+            .map_err(not_cached)?;
         let lock_file = to.with_extension("lock");
-        let lock = std::fs::File::create(&lock_file)?;
-        lock.lock()?;
-        let write = || -> wasmtime::Result<()> {
-            let code = Engine::new(&config())?.precompile_component(&bytes)?;
+        let lock = std::fs::File::create(&lock_file).map_err(not_cached)?;
+        lock.lock().map_err(not_cached)?;
+        let write = || -> Result<()> {
+            let code = Engine::new(&config()).and_then(|engine| engine.precompile_component(&bytes));
+            let code = code.map_err(|error| unusable(&format!("{error:#}")))?;
             let _ = prune(cache);
-            let mut file = tempfile::NamedTempFile::new_in(cache)?;
-            file.write_all(&code)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(to).map(drop)?)
+            store(&code, cache, to).map_err(not_cached)
         };
         let written = if to.exists() { Ok(()) } else { write() };
         let _ = std::fs::remove_file(lock_file);
         written
     };
-    compile().map_err(|error| format!("{error:#}"))
+    compile().map_err(|error| serde_json::json!(error).to_string())
 }
