@@ -31,6 +31,8 @@ use crate::blocking;
 const COMPILES_AT_ONCE: usize = 2;
 /// What the host's own frames may need on top of the guest's.
 const HOST_STACK: usize = 1 << 20;
+/// Ends the name of a file that a compiler is still writing, or was when it was killed.
+const UNFINISHED: &str = ".cwasm-part";
 
 /// A compiled and linked component.
 #[derive(Clone)]
@@ -225,6 +227,12 @@ fn unlinkable(why: &str) -> Error {
 
 /// Brings the cache down to its limit. A server that has a file mapped can go on using it.
 fn prune(cache: &Path) -> std::io::Result<()> {
+    for file in std::fs::read_dir(cache)?.flatten() {
+        let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if file.file_name().to_string_lossy().ends_with(UNFINISHED) && age() > Some(limits::COMPILE_TIME) {
+            let _ = std::fs::remove_file(file.path());
+        }
+    }
     let compiled =
         std::fs::read_dir(cache)?.flatten().filter(|it| it.path().extension().is_some_and(|it| it == "cwasm"));
     let mut files: Vec<_> = compiled.filter_map(|it| Some((it.metadata().ok()?, it.path()))).collect();
@@ -240,7 +248,7 @@ fn prune(cache: &Path) -> std::io::Result<()> {
 }
 
 fn store(code: &[u8], cache: &Path, to: &Path) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(cache)?;
+    let mut file = tempfile::NamedTempFile::with_suffix_in(UNFINISHED, cache)?;
     file.write_all(code)?;
     file.as_file().sync_all()?;
     file.persist(to)?;
@@ -282,4 +290,18 @@ pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
         written
     };
     compile().map_err(|error| serde_json::json!(error).to_string())
+}
+
+#[test]
+fn what_a_killed_compiler_left_is_pruned() {
+    let cache = tempfile::tempdir().unwrap();
+    let (long_ago, now) = (SystemTime::now() - limits::COMPILE_TIME * 2, SystemTime::now());
+    for (name, modified, stays) in
+        [("a.cwasm-part", long_ago, false), ("b.cwasm-part", now, true), ("c.cwasm", long_ago, true)]
+    {
+        let file = cache.path().join(name);
+        std::fs::File::create(&file).unwrap().set_modified(modified).unwrap();
+        prune(cache.path()).unwrap();
+        assert_eq!(file.exists(), stays, "{name}");
+    }
 }
