@@ -97,6 +97,12 @@ fn is_on(run: Node<'_, '_>, property: &str) -> bool {
         .is_some_and(|it| !matches!(attribute(it, "val"), Some("0" | "false")))
 }
 
+/// Of a note, or a reference to one. Footnotes and endnotes each have ids of their own.
+fn note_mark(node: Node<'_, '_>) -> String {
+    let series = if node.tag_name().name().starts_with("endnote") { "e" } else { "" };
+    format!("[^{series}{}]", attribute(node, "id").unwrap_or_default())
+}
+
 impl Styles {
     fn read(styles: &str, numbering: &str) -> Self {
         // A style's id is in the user's language, but its name is not.
@@ -117,7 +123,7 @@ impl Styles {
                 table::markdown(&outermost(it, "tr").into_iter().map(|row| self.row(row)).collect::<Vec<_>>()) + "\n"
             }
             "footnote" | "endnote" if attribute(it, "type").is_some_and(|kind| kind != "normal") => String::new(),
-            "footnote" | "endnote" => format!("[^{}]: {}", attribute(it, "id").unwrap_or_default(), self.blocks(it)),
+            "footnote" | "endnote" => format!("{}: {}", note_mark(it), self.blocks(it)),
             "del" | "moveFrom" | "Fallback" => String::new(),
             _ => self.blocks(it),
         };
@@ -150,7 +156,7 @@ impl Styles {
             "tab" => "\t".into(),
             "br" | "cr" => "\n".into(),
             "noBreakHyphen" => "-".into(),
-            "footnoteReference" | "endnoteReference" => format!("[^{}]", attribute(it, "id").unwrap_or_default()),
+            "footnoteReference" | "endnoteReference" => note_mark(it),
             "r" if is_on(it, "vanish") => String::new(),
             "r" if is_on(it, "strike") => format!("~~{}~~", self.words(it)),
             "r" if setting(it, &["rPr", "vertAlign"]) == Some("superscript") && child(it, "t").is_some() => {
