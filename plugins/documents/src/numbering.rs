@@ -14,14 +14,22 @@ struct Level {
     format: String,
     /// Such as `%1.%2.`
     pattern: String,
+    /// Its next item goes back to `start`, whatever other lists have counted.
+    restarts: bool,
+}
+
+struct List {
+    /// The id of its `abstractNum`. Word counts on through all the lists of one kind.
+    kind: String,
+    levels: Vec<Level>,
 }
 
 #[derive(Default)]
 pub struct Numbering {
     /// By each list's id.
-    levels: HashMap<String, Vec<Level>>,
-    /// How many items each level has had since the one above it moved on.
-    counts: HashMap<String, [u32; LEVELS]>,
+    lists: HashMap<String, List>,
+    /// By kind: each level's last number, if it has had an item since the one above it moved on.
+    numbers: HashMap<String, [Option<u32>; LEVELS]>,
 }
 
 fn named<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -34,40 +42,43 @@ impl Numbering {
         let root = document.root_element();
         let kinds: HashMap<_, _> = named(root, "abstractNum").map(|it| (attribute(it, "abstractNumId"), it)).collect();
         let list = |list: Node<'_, '_>| {
+            let kind = setting(list, &["abstractNumId"]);
             let mut levels = vec![Level::default(); LEVELS];
             let index = |node| attribute(node, "ilvl")?.parse::<usize>().ok().filter(|it| *it < LEVELS);
-            for (node, index) in
-                named(*kinds.get(&setting(list, &["abstractNumId"]))?, "lvl").filter_map(|it| Some((it, index(it)?)))
-            {
+            for (node, index) in named(*kinds.get(&kind)?, "lvl").filter_map(|it| Some((it, index(it)?))) {
                 let [start, format, pattern] =
                     ["start", "numFmt", "lvlText"].map(|name| setting(node, &[name]).unwrap_or_default().to_owned());
-                levels[index] = Level { start: start.parse().unwrap_or(1), format, pattern };
+                levels[index] = Level { start: start.parse().unwrap_or(1), format, pattern, restarts: false };
             }
             for (start, index) in named(list, "lvlOverride")
                 .filter_map(|it| Some((setting(it, &["startOverride"])?.parse().ok()?, index(it)?)))
             {
                 levels[index].start = start;
+                levels[index].restarts = true;
             }
-            Some((attribute(list, "numId")?.to_owned(), levels))
+            Some((attribute(list, "numId")?.to_owned(), List { kind: kind?.to_owned(), levels }))
         };
-        Self { levels: named(root, "num").filter_map(list).collect(), counts: HashMap::new() }
+        Self { lists: named(root, "num").filter_map(list).collect(), numbers: HashMap::new() }
     }
 
     /// What the list's next item at this level begins with.
     pub fn next(&mut self, list: &str, level: usize) -> String {
         let level = level.min(LEVELS - 1);
-        let Some(levels) = self.levels.get(list).filter(|it| !matches!(&*it[level].format, "bullet" | "")) else {
+        let Some(List { kind, levels }) =
+            self.lists.get_mut(list).filter(|it| !matches!(&*it.levels[level].format, "bullet" | ""))
+        else {
             return "-".into();
         };
-        let counts = self.counts.entry(list.to_owned()).or_default();
-        counts[level] += 1;
-        counts[level + 1..].fill(0);
-        levels.iter().zip(counts).enumerate().fold(levels[level].pattern.clone(), |label, (index, (level, count))| {
-            label.replace(
-                &format!("%{}", index + 1),
-                &spelled(level.start.saturating_add((*count).max(1) - 1), &level.format),
-            )
-        })
+        let numbers = self.numbers.entry(kind.clone()).or_default();
+        let last = if std::mem::take(&mut levels[level].restarts) { None } else { numbers[level] };
+        numbers[level] = Some(last.map_or(levels[level].start, |it| it.saturating_add(1)));
+        numbers[level + 1..].fill(None);
+        levels.iter().zip(*numbers).enumerate().fold(
+            levels[level].pattern.clone(),
+            |label, (index, (level, number))| {
+                label.replace(&format!("%{}", index + 1), &spelled(number.unwrap_or(level.start), &level.format))
+            },
+        )
     }
 }
 

@@ -21,3 +21,24 @@ async fn a_footnote_and_an_endnote_with_one_id_have_different_marks() {
         assert_has(&text, part);
     }
 }
+
+#[tokio::test]
+async fn lists_of_one_kind_count_on_until_one_restarts() {
+    let levels = "<lvl ilvl='0'><numFmt val='decimal'/><lvlText val='%1.'/></lvl>\
+        <lvl ilvl='1'><numFmt val='decimal'/><lvlText val='%1.%2'/></lvl>";
+    let numbering = format!(
+        "<numbering><abstractNum abstractNumId='0'>{levels}</abstractNum>\
+        <abstractNum abstractNumId='1'>{levels}</abstractNum>\
+        <num numId='1'><abstractNumId val='0'/></num>\
+        <num numId='2'><abstractNumId val='0'/></num>\
+        <num numId='3'><abstractNumId val='0'/><lvlOverride ilvl='0'><startOverride val='7'/></lvlOverride></num>\
+        <num numId='4'><abstractNumId val='1'/></num></numbering>"
+    );
+    let items = [(1, 0), (2, 0), (1, 1), (2, 1), (4, 0), (3, 0), (3, 0), (1, 0), (2, 1)].map(|(list, level)| {
+        format!("<p><pPr><numPr><ilvl val='{level}'/><numId val='{list}'/></numPr></pPr><t>x</t></p>")
+    });
+    let body = format!("<document>{}</document>", items.concat());
+    let text = text_of_docx(&[("word/document.xml", body.as_str()), ("word/numbering.xml", numbering.as_str())]).await;
+    let labels: Vec<&str> = text.split_whitespace().filter(|it| *it != "x").collect();
+    assert_eq!(labels, ["1.", "2.", "2.1", "2.2", "1.", "7.", "8.", "9.", "9.1"]);
+}
