@@ -63,21 +63,22 @@ fn carry_out(root: &Path, step: &Move) -> Result<String> {
     if from == to {
         return Err(Error::invalid("the plan leaves it in place"));
     }
-    if !exists(from) {
-        let gone = || Error::invalid("it is no longer there");
-        return exists(to).then(|| to.to_owned()).ok_or_else(gone);
-    }
-    if let Some(original) = &step.copy_of
-        && !same_bytes(&root.join(from), &root.join(below(root, original)?)).unwrap_or(false)
-    {
-        return Err(Error::invalid(format!("it is no longer a copy of {}", code(original))));
-    }
     // People who edit a plan write `Taxes` or `Taxes/` for "into Taxes".
     let has_ending = |path: &str| Path::new(path).extension().is_some();
     let to = match to.ends_with('/') || (has_ending(from) && !has_ending(to)) || root.join(to).is_dir() {
         true => format!("{}/{}", to.trim_end_matches('/'), from.rsplit('/').next().unwrap_or(from)),
         false => to.to_owned(),
     };
+    if !exists(from) {
+        // An attempt that was cut off may have moved it.
+        let has_arrived = fs::symlink_metadata(root.join(&to)).is_ok_and(|it| !it.is_dir());
+        return if has_arrived { Ok(to) } else { Err(Error::invalid("it is no longer there")) };
+    }
+    if let Some(original) = &step.copy_of
+        && !same_bytes(&root.join(from), &root.join(below(root, original)?)).unwrap_or(false)
+    {
+        return Err(Error::invalid(format!("it is no longer a copy of {}", code(original))));
+    }
     let to = free_name(&to, exists);
     if let Some((folder, _)) = to.rsplit_once('/').filter(|(folder, _)| !exists(folder)) {
         fs::create_dir_all(root.join(folder))?;
