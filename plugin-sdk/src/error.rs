@@ -48,7 +48,7 @@ impl<E: std::error::Error + 'static> From<E> for Error {
         let kind = match any.downcast_ref().map(io::Error::kind) {
             Some(io::ErrorKind::NotFound) => FailureKind::NotFound,
             Some(io::ErrorKind::PermissionDenied) => FailureKind::Denied,
-            Some(io::ErrorKind::AlreadyExists) => FailureKind::Conflict,
+            Some(io::ErrorKind::AlreadyExists | io::ErrorKind::DirectoryNotEmpty) => FailureKind::Conflict,
             None if any.is::<serde_json::Error>() => FailureKind::Invalid,
             _ => FailureKind::Failed,
         };

@@ -32,6 +32,8 @@ pub enum Act {
     Remove(String),
     MakeFolder(String),
     RemoveFolder(String),
+    /// Gives the kind of its failure, if it fails.
+    RemoveEmptyFolder(String),
     HardLink(String, String),
     Symlink(String, String),
     /// Opens a path below a folder's descriptor, with no help or hindrance from libc.
@@ -99,6 +101,9 @@ impl Act {
             Self::Remove(path) => json!(fs::remove_file(path)?),
             Self::MakeFolder(path) => json!(fs::create_dir_all(path)?),
             Self::RemoveFolder(path) => json!(fs::remove_dir_all(path)?),
+            Self::RemoveEmptyFolder(path) => {
+                json!(fs::remove_dir(path).err().map(|error| format!("{:?}", Error::from(error).kind)))
+            }
             Self::HardLink(from, to) => json!(fs::hard_link(from, to)?),
             Self::Symlink(target, link) => {
                 let (root, _) = get_directories().pop().ok_or_else(|| failed("no root"))?;

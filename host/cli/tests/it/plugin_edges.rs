@@ -63,3 +63,12 @@ async fn tidy_reports_a_missing_file_as_moved_only_if_it_is_at_its_destination()
         assert_has(&report, part);
     }
 }
+
+#[tokio::test]
+async fn a_folder_that_is_not_empty_is_a_conflict() {
+    let calzone = Calzone::start().await;
+    write(calzone.grant("docs", "write").await.join("old/a"), "a");
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let kinds = calzone.succeeds("write", json!([{ "remove_empty_folder": "/local/docs/old" }])).await;
+    assert_has(&kinds[0], "Conflict");
+}
