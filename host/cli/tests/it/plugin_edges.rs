@@ -72,3 +72,12 @@ async fn a_folder_that_is_not_empty_is_a_conflict() {
     let kinds = calzone.succeeds("write", json!([{ "remove_empty_folder": "/local/docs/old" }])).await;
     assert_has(&kinds[0], "Conflict");
 }
+
+#[tokio::test]
+async fn a_letter_can_be_the_delimiter_of_a_csv() {
+    let calzone = Calzone::start().await;
+    for letter in ['e', 'n', 'd'] {
+        let code = format!("parseCsv('a{letter}b\\n1{letter}2', {{delimiter: '{letter}'}})");
+        assert_eq!(calzone.eval(&code).await.unwrap(), r#"[{"a":"1","b":"2"}]"#, "{code}");
+    }
+}

@@ -15,8 +15,8 @@ use crate::mends::{json, key};
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
 const SAMPLED_ROWS: usize = 100;
 const ADVICE: &str = "Cut off any title above the header, or try a delimiter or header: false";
-/// A last row of our own. A quote that is never closed swallows it.
-const END: &str = "\n\0end";
+/// A last row of our own. A quote that is never closed swallows it. It is not ASCII, so no delimiter splits it.
+const END: &str = "\n\u{fdd0}\u{fdd1}";
 
 /// Takes the text, whether it has a header, and the delimiter if it is known.
 pub fn parse(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
