@@ -75,6 +75,7 @@ pub async fn allow(
 ) -> Result<()> {
     let client = connect().await?;
     let plugin = find(&client, &id).await?;
+    let before = plugin.reach.clone();
     let mut reach = if only { PluginReach::default() } else { plugin.reach.clone() };
     reach.hosts.extend(host);
     reach.tools.extend(tool);
@@ -107,7 +108,13 @@ pub async fn allow(
     }
     client.tell(Method::PUT, &["plugins", &id, "reach"], &reach).await?;
     for grant in new_grants {
-        client.post::<Grant>(&["grants"], &grant).await?;
+        // The grants come second, so that with --only the plugin never has old hosts and new folders at once.
+        if let Err(refusal) = client.post::<Grant>(&["grants"], &grant).await {
+            if client.tell(Method::PUT, &["plugins", &id, "reach"], &before).await.is_err() {
+                To::Remarks.line(YELLOW, "Its earlier reach can't be put back. See what it has with: calzone access");
+            }
+            return Err(refusal);
+        }
     }
     let reach = find(&client, &id).await?.reach;
     terminal::say(&terminal::one_line(&format!("{id} now has: {}.", show::describe(&reach))));

@@ -1,0 +1,15 @@
+//! What the user gave lasts as long as it should: reach, a session, and a service's settings.
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn a_mistyped_path_leaves_a_plugins_reach_as_it_was() {
+    let calzone = Calzone::start().await;
+    calzone.grant("notes", "read").await;
+    calzone.install("probe", json!({ "folders": { "notes": "read" }, "model": true })).await;
+    let before = calzone.plugin("probe").await["reach"].clone();
+    let (code, _, remarks) = calzone.cli(&["plugin", "allow", "probe", "--only", "--read", "./absent"]).await;
+    assert_eq!(code, 1);
+    assert_has(remarks, "does not exist");
+    assert_eq!(calzone.plugin("probe").await["reach"], before);
+}
