@@ -13,3 +13,14 @@ async fn a_mistyped_path_leaves_a_plugins_reach_as_it_was() {
     assert_has(remarks, "does not exist");
     assert_eq!(calzone.plugin("probe").await["reach"], before);
 }
+
+#[tokio::test]
+async fn a_folder_that_replaces_another_takes_the_only_slot() {
+    let calzone = Calzone::start().await;
+    calzone.install_with("probe", "[folders]\ninbox = { access = \"read\" }\n", json!({})).await;
+    for name in ["old", "new"] {
+        calzone.grant(name, "read").await;
+        calzone.run(&["plugin", "allow", "probe", "--only", "--read", name]).await;
+        assert_eq!(calzone.plugin("probe").await["reach"]["slots"], json!({ "inbox": name }));
+    }
+}

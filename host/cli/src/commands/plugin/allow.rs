@@ -74,9 +74,12 @@ pub async fn allow(
     Args { id, read, write, host, tool, skill, secret, model, memories, attachments, only }: Args,
 ) -> Result<()> {
     let client = connect().await?;
-    let plugin = find(&client, &id).await?;
+    let mut plugin = find(&client, &id).await?;
     let before = plugin.reach.clone();
-    let mut reach = if only { PluginReach::default() } else { plugin.reach.clone() };
+    if only {
+        plugin.reach = PluginReach::default();
+    }
+    let mut reach = plugin.reach.clone();
     reach.hosts.extend(host);
     reach.tools.extend(tool);
     reach.skills.extend(skill);
