@@ -19,7 +19,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
-        let bytes = body(request, limits::REQUEST_BODY).await?;
+        let bytes = body(request, limits::REQUEST_BODY, limits::REQUEST_TIME).await?;
         let json = std::str::from_utf8(&bytes).map_err(|_| Code::Invalid.because("The body is not UTF-8."))?;
         // PowerShell and Notepad put a BOM in front.
         let value = calzone_core::parse_json(json.trim_start_matches('\u{feff}'))?;
@@ -30,9 +30,9 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
     }
 }
 
-pub async fn body(request: Request, limit: limits::Size) -> Result<Vec<u8>, Refusal> {
+pub async fn body(request: Request, limit: limits::Size, time: Duration) -> Result<Vec<u8>, Refusal> {
     let too_large = Code::Limit.because(format!("The body is over the limit of {limit}."));
-    slow_body(request, limit, limits::REQUEST_TIME, too_large).await
+    slow_body(request, limit, time, too_large).await
 }
 
 pub async fn slow_body(

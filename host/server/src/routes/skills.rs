@@ -72,7 +72,7 @@ struct Upload {
     responses((status = OK, body = Imported))
 )]
 async fn import_skills(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Imported> {
-    let bytes = body(request, limits::SKILL_UPLOAD).await?;
+    let bytes = body(request, limits::SKILL_UPLOAD, limits::UPLOAD_TIME).await?;
     Ok(app.engine.import_skills(it.name, bytes, it.id, it.replace.unwrap_or(false)).await?.into())
 }
 

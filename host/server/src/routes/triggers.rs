@@ -41,7 +41,7 @@ async fn invoke_trigger(
         signature: header("x-hub-signature-256"),
         id: DELIVERY_IDS.into_iter().find_map(header),
         event: header("x-github-event"),
-        body: body(request, limits::WEBHOOK_BODY).await?,
+        body: body(request, limits::WEBHOOK_BODY, limits::REQUEST_TIME).await?,
     };
     match app.engine.deliver(id, delivery).await {
         Ok(delivered) => Ok(axum::Json(delivered).into_response()),
