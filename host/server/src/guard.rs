@@ -70,7 +70,10 @@ impl Guard {
         }
         let parse = |origin: &String| {
             let uri: Uri = origin.to_lowercase().parse().ok()?;
-            Some((format!("{}://{}", uri.scheme()?, uri.authority()?), uri.host()?.to_owned()))
+            let (scheme, authority) = (uri.scheme_str()?, uri.authority()?.as_str());
+            // A browser leaves the scheme's own port out of `Origin`.
+            let authority = authority.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(authority);
+            Some((format!("{scheme}://{authority}"), uri.host()?.to_owned()))
         };
         let invalid =
             |origin| Code::Invalid.because(format!("{origin} is not an address like https://calzone.example.org."));
@@ -263,4 +266,17 @@ pub async fn check(
 fn without_room_a_thread_may_be_marked_read_but_no_skill_called_read_saved() {
     assert!(helps_without_room(&Method::POST, "/api/threads/7k2m9xq4hb0c/read"));
     assert!(!helps_without_room(&Method::PUT, "/api/skills/read"));
+}
+
+#[test]
+fn an_origin_is_kept_as_a_browser_sends_it() {
+    for (typed, sent) in [
+        ("https://inbox.example:443/", "https://inbox.example"),
+        ("http://inbox.example:80", "http://inbox.example"),
+        ("https://inbox.example:80", "https://inbox.example:80"),
+        ("https://inbox.example:8443", "https://inbox.example:8443"),
+    ] {
+        let guard = Guard::new("token", Path::new("/data"), IpAddr::from([127, 0, 0, 1]), &[typed.to_owned()]).unwrap();
+        assert_eq!(guard.origins[0].0, sent);
+    }
 }
