@@ -1,5 +1,8 @@
 //! What the user gave lasts as long as it should: reach, a session, and a service's settings.
 
+use calzone_core::limits;
+use jiff::Timestamp;
+
 use crate::harness::*;
 
 #[tokio::test]
@@ -22,5 +25,36 @@ async fn a_folder_that_replaces_another_takes_the_only_slot() {
         calzone.grant(name, "read").await;
         calzone.run(&["plugin", "allow", "probe", "--only", "--read", name]).await;
         assert_eq!(calzone.plugin("probe").await["reach"]["slots"], json!({ "inbox": name }));
+    }
+}
+
+#[tokio::test]
+async fn a_stream_sends_nothing_once_its_session_has_expired() {
+    let mut calzone = Calzone::start().await;
+    let link = text(&calzone.post("/api/links", json!({})).await["url"]);
+    let sign_in = calzone.http.post(format!("{}/session", calzone.url));
+    let signed_in = sign_in.json(&json!({ "code": link.split_once('#').unwrap().1 })).send().await.unwrap();
+    let cookie = signed_in.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned();
+
+    // The session is left more time until the stream opens within it.
+    let mut milliseconds_left = 1000;
+    let mut stream = loop {
+        calzone.kill().await;
+        let created_at = (Timestamp::now() - limits::SESSION_TIME).as_millisecond() + milliseconds_left;
+        calzone.database().execute("UPDATE sessions SET created_at = ?", [created_at]).unwrap();
+        calzone.serve().await;
+        let request = calzone.http.get(format!("{}/api/events", calzone.url)).header("cookie", &cookie);
+        let response = request.send().await.unwrap();
+        if response.status() == 200 {
+            break response;
+        }
+        milliseconds_left *= 2;
+        assert!(milliseconds_left < 100_000, "{}", response.status());
+    };
+    eventually("the expiry", async || (calzone.get("/api/sessions").await["sessions"] == json!([])).then_some(()))
+        .await;
+    calzone.ask([say("Done")]).await;
+    while let Some(chunk) = stream.chunk().await.unwrap() {
+        assert!(!String::from_utf8_lossy(&chunk).contains("data:"), "{chunk:?}");
     }
 }

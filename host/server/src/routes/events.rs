@@ -98,19 +98,22 @@ async fn events(
             if let Some(delta) = delta.take() {
                 yield Event::default().event("delta").json_data(&*delta).map_err(Error::internal)?;
             }
-            tokio::select! {
+            let is_rearranged = tokio::select! {
                 biased;
-                _ = rearranged.changed() => {
-                    let session = visitor.session();
-                    if session.is_some() && !engine.sessions(session).await.iter().any(|it| it.current) {
-                        break;
-                    }
-                    if brief {
-                        yield Event::default().event("rearranged").data("{}");
-                    }
+                _ = rearranged.changed() => true,
+                next = next_delta(&mut deltas, thread.as_ref()) => {
+                    delta = Some(next);
+                    false
                 }
-                next = next_delta(&mut deltas, thread.as_ref()) => delta = Some(next),
-                _ = newest.changed() => {}
+                _ = newest.changed() => false,
+            };
+            // Whatever woke it, since nothing announces that a session has expired.
+            let session = visitor.session();
+            if session.is_some() && !engine.sessions(session).await.iter().any(|it| it.current) {
+                break;
+            }
+            if is_rearranged && brief {
+                yield Event::default().event("rearranged").data("{}");
             }
         }
     };
