@@ -76,6 +76,7 @@ pub use calzone_models::Source as FieldSource;
 pub use calzone_sandbox::files::{HostFolder, Preview, decode_text};
 pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
 pub use calzone_sandbox::process::{Level, Options as ProcessOptions, handed_on, keep};
+pub use calzone_sandbox::untilde;
 pub use calzone_store::backup;
 pub use changes::{ChangedFile, FileDiff, Happened, Undone};
 pub use decisions::Verdict;

@@ -58,3 +58,13 @@ async fn a_stream_sends_nothing_once_its_session_has_expired() {
         assert!(!String::from_utf8_lossy(&chunk).contains("data:"), "{chunk:?}");
     }
 }
+
+#[tokio::test]
+async fn a_server_is_given_a_file_by_a_path_with_a_tilde() {
+    let calzone = Calzone::start().await;
+    let key = calzone.root.join("key.json");
+    write(&key, "a key");
+    calzone.add_server("probe", probe_server("2025-11-25")).await;
+    calzone.run(&["mcp", "allow", "probe", "--read=~/key.json"]).await;
+    assert_eq!(calzone.mcp_server("probe").await["reach"]["files"][key.to_str().unwrap()], "read");
+}

@@ -103,11 +103,7 @@ fn usage_of(name: &str) -> Option<&'static str> {
 /// As it is typed, or as a terminal quotes a file that is dropped on it.
 fn path_in(typed: &str) -> PathBuf {
     let words = shlex::split(typed).filter(|words| words.len() == 1 && !std::path::Path::new(typed).exists());
-    let path = PathBuf::from(words.map_or_else(|| typed.to_owned(), |words| words.concat()));
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path,
-    }
+    calzone_engine::untilde(&words.map_or_else(|| typed.to_owned(), |words| words.concat()))
 }
 
 impl Chat {

@@ -1,6 +1,6 @@
 use calzone_client::Client;
 use calzone_core::{Access, Code, Grant, HostRule, Network, Result};
-use calzone_engine::{NewGrant, NewServerReach};
+use calzone_engine::{NewGrant, NewServerReach, untilde};
 use reqwest::Method;
 
 use super::find;
@@ -42,7 +42,7 @@ pub async fn allow(client: &Client, Args { id, read, write, host, network }: Arg
         }
     };
     for (path, access) in read.iter().map(|it| (it, Access::Read)).chain(write.iter().map(|it| (it, Access::Write))) {
-        if std::path::Path::new(path).is_file() {
+        if untilde(path).is_file() {
             reach.files.insert(absolute(path)?, access);
         } else {
             let grant =
