@@ -68,3 +68,15 @@ async fn a_server_is_given_a_file_by_a_path_with_a_tilde() {
     calzone.run(&["mcp", "allow", "probe", "--read=~/key.json"]).await;
     assert_eq!(calzone.mcp_server("probe").await["reach"]["files"][key.to_str().unwrap()], "read");
 }
+
+#[tokio::test]
+async fn a_service_keeps_the_addresses_of_bedrock() {
+    let mut calzone = Calzone::start().await;
+    let names = ["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_BEDROCK", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"];
+    let address = calzone.model.url.clone();
+    calzone.variables.extend(names.map(|name| (name, address.clone())));
+    let unit = calzone.run(&["service", "install", "--print", "systemd"]).await;
+    for name in names {
+        assert_has(&unit, &format!("{name}={address}"));
+    }
+}

@@ -11,9 +11,12 @@ use super::manager::{Manager, SECRETS_FILE};
 use crate::terminal;
 
 /// Beside those that it hands on to native programs, and those of providers.
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 13] = [
     "PATH",
     "AWS_CONFIG_FILE",
+    "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_BEDROCK",
+    "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
     "AWS_SHARED_CREDENTIALS_FILE",
     "CALZONE_MODEL",
     "CALZONE_PUBLIC_URL",
