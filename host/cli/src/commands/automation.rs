@@ -99,9 +99,10 @@ pub struct Add {
     #[arg(long)]
     quiet: bool,
     #[command(flatten)]
-    reach: Less,
-    #[command(flatten)]
     format: Format,
+    // Last, since its heading holds for all that follows.
+    #[command(flatten)]
+    reach: Less,
 }
 
 #[derive(clap::Args)]
