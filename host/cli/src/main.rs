@@ -29,7 +29,7 @@ use crate::commands::{
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
 ///
-/// With no command, Calzone serves and opens the inbox. Any other command starts a server in the background if none is running.
+/// With no command, Calzone serves and opens the inbox. A command that needs a server starts one in the background if none is running.
 #[derive(Parser)]
 #[command(name = "calzone", version, args_conflicts_with_subcommands = true)]
 #[command(
