@@ -93,7 +93,7 @@ async fn list_tool_choices(State(app): State<App>) -> Answer<ToolChoices> {
     Ok(ToolChoices { tools: app.engine.tool_choices() }.into())
 }
 
-/// Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories and variables.
+/// Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables.
 #[utoipa::path(post, path = "/api/imports/pizza-bot", request_body = Import, responses((status = OK, body = Report)))]
 async fn import_pizza_bot(State(app): State<App>, Json(import): Json<Import>) -> Answer<Report> {
     Ok(app.engine.import_pizza_bot(import).await?.into())
