@@ -4,7 +4,7 @@ import { api, body, byId, hasCode } from "../api/client";
 import type { ChangedFile, Undone } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { closeDialog, Dialog, useClose } from "../controls/Dialog";
 import { Portioned } from "../controls/Portioned";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -40,11 +40,12 @@ function LeftAlone({ undone, skipped }: Undone): ReactNode {
 }
 
 export function Undo({ thread, files }: { thread: string; files: ChangedFile[] }): ReactNode {
+  const close = useClose();
   const undo = (skip_changed: boolean): Promise<Undone> =>
     body(api.POST("/api/threads/{id}/undo", { ...byId(thread), body: { skip_changed } }));
   function onSuccess({ undone, skipped }: Undone): void {
     if (skipped.length > 0) return;
-    closeDialog();
+    close();
     toast({ message: `Undid ${counted(undone, "change")}.` });
   }
   const all = useMutation({ mutationFn: () => undo(false), onSuccess });

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Button } from "./Button";
-import { closeDialog, Dialog } from "./Dialog";
+import { Dialog, useClose } from "./Dialog";
 import { Trouble } from "./Trouble";
 
 interface Props {
@@ -19,20 +19,13 @@ interface Props {
 }
 
 /** A dialog that closes once `act` has succeeded, and otherwise shows why it has not. */
-export function Ask({
-  title,
-  children,
-  field,
-  verb,
-  isDangerous,
-  startsOnCancel,
-  act,
-  onClose = closeDialog,
-}: Props): ReactNode {
+export function Ask({ title, children, field, verb, isDangerous, startsOnCancel, act, onClose }: Props): ReactNode {
   const [text, setText] = useState(field?.value ?? "");
-  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: onClose });
+  const closeOwn = useClose();
+  const close = onClose ?? closeOwn;
+  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: close });
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} onClose={close}>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -57,7 +50,7 @@ export function Ask({
         )}
         <Trouble error={error} />
         <div className="buttons end">
-          <Button autoFocus={startsOnCancel} onPress={onClose}>
+          <Button autoFocus={startsOnCancel} onPress={close}>
             Cancel
           </Button>
           <Button

@@ -15,6 +15,14 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
+/** Closes the caller's own dialog, for work that may end after it was dismissed and another was opened. */
+export function useClose(): () => void {
+  const own = useOpenDialog().dialog;
+  return () => {
+    if (useOpenDialog.getState().dialog === own) closeDialog();
+  };
+}
+
 export function OpenDialog(): ReactNode {
   return useOpenDialog().dialog;
 }

@@ -7,7 +7,7 @@ import { refresh } from "../api/queries";
 import type { Memory } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Lines } from "../controls/Lines";
@@ -19,6 +19,7 @@ import { read, withExtension, write, writeCopy } from "./files";
 
 function Fields({ draftKey, saved }: { draftKey: string; saved: Memory }): ReactNode {
   const [drafts, keep] = useMemoryDrafts();
+  const closeOwn = useClose();
   const draft = drafts[draftKey] ?? saved;
   const mine = { ...draft, name: draftKey === NEW ? withExtension(draft.name) : draft.name };
   /** What a save found in the place of the version that it expected. `null` if the file was gone. */
@@ -26,7 +27,7 @@ function Fields({ draftKey, saved }: { draftKey: string; saved: Memory }): React
 
   function close(message?: string): void {
     keep(draftKey, undefined);
-    closeDialog();
+    closeOwn();
     if (message) toast({ message });
     void refresh(["memories"]);
   }

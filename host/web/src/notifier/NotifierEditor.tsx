@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { NotifierKind, ShownNotifier } from "../api/schema";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
@@ -25,11 +25,12 @@ export function NotifierEditor({ opened }: { opened?: ShownNotifier }): ReactNod
   const [url, setUrl] = useState("");
   const [action, setAction] = useState(opened?.action ?? true);
   const [unread, setUnread] = useState(opened?.unread ?? true);
+  const close = useClose();
   const work = useMutation({
     async mutationFn() {
       await api.PUT("/api/notifier", { body: { kind, url: url.trim() || undefined, action, unread } });
       await refresh(["notifier"]);
-      closeDialog();
+      close();
     },
   });
   const { placeholder, about } = ADDRESSES[kind];

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
@@ -23,9 +23,10 @@ export function AddSecret({ plugin }: { plugin: string }): ReactNode {
   const [keys, setKeys] = useState({ header: "Authorization", query: "", basic: "" });
   const [filled, setFilled] = useState<Filled>();
   const spec = { host: host.trim(), [way]: keys[way].trim(), prefix: (way === "header" && prefix) || undefined };
+  const close = useClose();
   const work = useMutation({
     mutationFn: async () => filled && putSecret(plugin, name.trim(), filled, spec),
-    onSuccess: closeDialog,
+    onSuccess: close,
     gcTime: 0,
   });
   return (

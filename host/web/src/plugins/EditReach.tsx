@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { LeakWarning } from "../access/leak";
 import type { Grant, PluginView } from "../api/schema";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { canSendFilesOut, give, presentGiving } from "./reach";
 import { ReachFields } from "./ReachFields";
@@ -10,7 +10,8 @@ import { useSteps } from "./useSteps";
 export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Grant[] }): ReactNode {
   const { id } = plugin;
   const [giving, setGiving] = useState(() => presentGiving(plugin, grants));
-  const [work, account] = useSteps((done) => give(id, giving, done).then(closeDialog));
+  const close = useClose();
+  const [work, account] = useSteps((done) => give(id, giving, done).then(close));
   return (
     <Dialog title={`What ${id} may reach`} size="medium" isSticky>
       <Form

@@ -8,7 +8,7 @@ import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Inspection, PluginView } from "../api/schema";
 import { IconButton } from "../controls/Button";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Tick } from "../controls/Tick";
@@ -36,6 +36,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
   const [giving, setGiving] = useState(() => firstGiving(release, plugins));
   const [filled, setFilled] = useState(new Map<string, Filled>());
   const [isInstalled, setInstalled] = useState(false);
+  const close = useClose();
   const id = typedId.trim();
   const secrets = Object.entries(manifest?.secrets ?? {});
 
@@ -49,7 +50,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
       done(`The secret ${name} is set.`);
     }
     await refresh(["plugins"]);
-    closeDialog();
+    close();
     navigate(pluginPath(id));
   });
   const other = isInstalled || work.isPending ? undefined : plugins.find((it) => it.id === id);

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { Inspection, PluginView } from "../api/schema";
 import { Button } from "../controls/Button";
+import { useClose } from "../controls/Dialog";
 import { Trouble } from "../controls/Trouble";
 import { Name } from "../text/Words";
 import { More } from "./Contents";
@@ -12,8 +13,9 @@ import { update } from "./Update";
 /** Another plugin has the id under which a release would be installed. */
 export function Taken({ release, other }: { release: Inspection; other: PluginView }): ReactNode {
   const { source, digest } = release;
+  const close = useClose();
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => update(other, { source, digest: `sha256:${digest}` }),
+    mutationFn: () => update(other, { source, digest: `sha256:${digest}` }).then(close),
     onSuccess: () => navigate(pluginPath(other.id)),
   });
   // The inspection compared it only with the plugin of its own id.

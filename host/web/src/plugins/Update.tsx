@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api, body, byId } from "../api/client";
 import type { NewRelease, PluginView } from "../api/schema";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { toast } from "../controls/toast";
 import { Progress, SourceFields, wantedOf, type Origin } from "./Source";
@@ -12,13 +12,13 @@ export async function update({ id, source: old }: PluginView, { source, digest }
   // Naming a source ends a watch, even if it is the same one.
   const release = { source: source === old ? undefined : source, digest };
   const { changed, more } = await body(api.POST("/api/plugins/{id}/update", { ...byId(id), body: release }));
-  closeDialog();
   if (more.length === 0) toast({ message: changed ? `${id} is updated.` : `${id} is up to date.` });
 }
 
 export function Update({ plugin }: { plugin: PluginView }): ReactNode {
   const [origin, setOrigin] = useState<Origin>({ source: plugin.source, digest: "" });
-  const work = useMutation({ mutationFn: () => update(plugin, wantedOf(origin)) });
+  const close = useClose();
+  const work = useMutation({ mutationFn: () => update(plugin, wantedOf(origin)), onSuccess: close });
   return (
     <Dialog title={`Update ${plugin.id}`} size="medium">
       <Form verb="Update" work={work} foot={work.isPending && <Progress source={origin.source} />}>

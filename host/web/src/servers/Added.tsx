@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { useServers } from "../api/queries";
 import type { Added as Result, ServerView } from "../api/schema";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { closeDialog, Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { useSteps } from "../plugins/useSteps";
 import { serverPath } from "../settings/paths";
@@ -18,12 +18,13 @@ export function Added({ added: { ids, secrets, warning } }: { added: Result }): 
   const all = useServers().data?.servers ?? [];
   const servers = ids.flatMap((id) => all.find((it) => it.id === id) ?? []);
   const [changed, setChanged] = useState(new Map<string, Giving>());
+  const close = useClose();
   const [work, account] = useSteps(async (done) => {
     for (const server of servers) {
       const giving = changed.get(server.id);
       if (giving) await give(server, giving, done);
     }
-    closeDialog();
+    close();
   });
   const hasOffers = ({ id, suggestions }: ServerView): boolean => suggestions.length > 0 || changed.has(id);
   return (

@@ -7,7 +7,7 @@ import { api } from "../api/client";
 import type { NewVariable, ServerView, VariableView } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
-import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Dialog, openDialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
@@ -34,9 +34,10 @@ function SetVariable(props: Props): ReactNode {
   const [place, setPlace] = useState<keyof NewVariable>("value");
   const [value, setValue] = useState("");
   const [env, setEnv] = useState(name);
+  const close = useClose();
   const work = useMutation({
     mutationFn: () => put(props, place === "value" ? { value } : { env: env.trim() }),
-    onSuccess: closeDialog,
+    onSuccess: close,
     gcTime: 0,
   });
   return (

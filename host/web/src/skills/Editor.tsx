@@ -6,7 +6,7 @@ import { refresh } from "../api/queries";
 import type { SkillDetail } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Lines } from "../controls/Lines";
@@ -31,6 +31,7 @@ interface Props {
 
 export function Editor({ opened, isDrafted }: Props): ReactNode {
   const [kept, keep] = useStored<Draft>(draftKey(opened?.id));
+  const close = useClose();
   const [wasKept] = useState(hasChanges(kept));
   const draft = { ...UNTOUCHED, ...kept, revision: (hasChanges(kept) ? kept : opened)?.revision };
   const change = (part: Partial<Draft>): void => keep({ ...draft, ...part });
@@ -40,7 +41,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
   const id = opened?.id ?? draft.id.trim();
 
   function discard(): void {
-    closeDialog();
+    close();
     keep(undefined);
   }
 

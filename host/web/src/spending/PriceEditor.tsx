@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import { refresh } from "../api/queries";
 import type { PriceRow } from "../api/schema";
 import { Button } from "../controls/Button";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { reveal } from "../text/reveal";
@@ -19,16 +19,13 @@ export const COLUMNS = [
 
 type Key = (typeof COLUMNS)[number]["key"];
 
-async function finish(): Promise<void> {
-  await refresh(["prices"], ["settings"]);
-  closeDialog();
-}
-
 /** Without a row it adds one, and `name` is what its model's field starts with. */
 export function PriceEditor({ row, name = "" }: { row?: PriceRow; name?: string }): ReactNode {
   const [model, setModel] = useState(row?.model ?? name);
   const [typed, setTyped] = useState<Partial<Record<Key, string>>>({});
   const textOf = (key: Key): string => typed[key] ?? String(row?.[key] ?? "");
+  const close = useClose();
+  const finish = (): Promise<void> => refresh(["prices"], ["settings"]).then(close);
   const save = useMutation({
     mutationFn: () => {
       const amounts = COLUMNS.map(({ key }) => [key, textOf(key) === "" ? null : Number(textOf(key))] as const);

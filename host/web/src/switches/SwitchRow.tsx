@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { useSkills } from "../api/queries";
 import type { Switch } from "../api/schema";
 import { IconButton } from "../controls/Button";
-import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Dialog, openDialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Picker } from "../controls/Picker";
 import { Segments } from "../controls/Segments";
@@ -18,7 +18,8 @@ function AddException({ tool }: { tool: string }): ReactNode {
   const [chosen, choose] = useState<string>();
   const [position, setPosition] = useState<Position>("ask");
   const within = chosen ?? skills[0]?.id;
-  const work = useMutation({ mutationFn: () => setSwitch({ tool, within }, position), onSuccess: closeDialog });
+  const close = useClose();
+  const work = useMutation({ mutationFn: () => setSwitch({ tool, within }, position), onSuccess: close });
   return (
     <Dialog title="Switch it within one skill">
       <Form verb="Save" work={work} isDisabled={!within}>
