@@ -1,17 +1,26 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { LeakWarning } from "../access/leak";
+import { api, body } from "../api/client";
 import type { Grant, PluginView } from "../api/schema";
-import { Dialog, useClose } from "../controls/Dialog";
+import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
-import { canSendFilesOut, give, presentGiving } from "./reach";
+import { canSendFilesOut, give, presentGiving, type Giving } from "./reach";
 import { ReachFields } from "./ReachFields";
-import { useSteps } from "./useSteps";
+import { useReachDraft } from "./useReachDraft";
+
+async function look(id: string): Promise<Giving | undefined> {
+  const [{ plugins }, { grants }] = await Promise.all([body(api.GET("/api/plugins")), body(api.GET("/api/grants"))]);
+  const plugin = plugins.find((it) => it.id === id);
+  return plugin && presentGiving(plugin, grants);
+}
 
 export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Grant[] }): ReactNode {
   const { id } = plugin;
-  const [giving, setGiving] = useState(() => presentGiving(plugin, grants));
-  const close = useClose();
-  const [work, account] = useSteps((done) => give(id, giving, done).then(close));
+  const { giving, setGiving, round, work, account } = useReachDraft(
+    presentGiving(plugin, grants),
+    () => look(id),
+    (draft, done) => give(id, draft, done),
+  );
   return (
     <Dialog title={`What ${id} may reach`} size="medium" isSticky>
       <Form
@@ -24,7 +33,7 @@ export function EditReach({ plugin, grants }: { plugin: PluginView; grants: Gran
           </>
         }
       >
-        <ReachFields id={id} release={plugin} giving={giving} onChange={setGiving} />
+        <ReachFields key={round} id={id} release={plugin} giving={giving} onChange={setGiving} />
       </Form>
     </Dialog>
   );

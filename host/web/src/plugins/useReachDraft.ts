@@ -1,0 +1,54 @@
+import type { UseMutationResult } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { Problem } from "../api/client";
+import { refresh } from "../api/queries";
+import { useClose } from "../controls/Dialog";
+import { useSteps } from "./useSteps";
+
+interface ReachDraft<Giving> {
+  giving: Giving;
+  setGiving: (giving: Giving) => void;
+  /** A key for the fields, which remember what they began with. */
+  round: number;
+  work: UseMutationResult<void, Error, void>;
+  account: ReactNode;
+}
+
+/**
+ * A dialog's changes to a reach. Saving sends the whole of it, which would give back what was revoked meanwhile, so a
+ * draft of a reach that has changed is refused and begun again. `look` gives nothing if the holder is gone.
+ */
+export function useReachDraft<Giving>(
+  opened: Giving,
+  look: () => Promise<Giving | undefined>,
+  give: (giving: Giving, done: (step: string) => void) => Promise<void>,
+): ReachDraft<Giving> {
+  const [base, setBase] = useState(opened);
+  const [giving, setGiving] = useState(opened);
+  const [round, setRound] = useState(0);
+  const close = useClose();
+  const [work, account] = useSteps(async (done) => {
+    const present = await look();
+    if (!present) throw new Problem("not-found", "It was removed while this was open, so nothing is saved.");
+    if (JSON.stringify(present) !== JSON.stringify(base)) {
+      setBase(present);
+      setGiving(present);
+      setRound(round + 1);
+      throw new Problem(
+        "conflict",
+        "Its reach changed while this was open, so nothing is saved.",
+        "The fields now show what it has. Make your changes again.",
+      );
+    }
+    try {
+      await give(giving, done);
+    } catch (error) {
+      // The steps that have held are this dialog's own, and must not stand in the way of another try.
+      setBase((await look().catch(() => undefined)) ?? base);
+      throw error;
+    }
+    await refresh(["plugins"], ["grants"]);
+    close();
+  });
+  return { giving, setGiving, round, work, account };
+}
