@@ -1,4 +1,4 @@
-import { expect, test } from "./harness";
+import { dialog, expect, item, open, rows, test } from "./harness";
 import { reveal } from "../src/text/reveal";
 
 test("direction marks, soft hyphens and variation selectors are spelled out where they have no use", () => {
@@ -20,4 +20,19 @@ test("right-to-left text, emoji and variants of ideographs are left as they are"
     "葛\u{e0100}",
   ])
     expect(reveal(text)).toBe(text);
+});
+
+test("a thread's title and snippet, and a granted path, spell out what they hide", async ({ page, calzone }) => {
+  const title = "Open ‹U+202E›gnp.exe";
+  await open(page, await calzone.ask("Open \u202egnp.exe", ["It is \u202enepo"]));
+  await expect(rows(page)).toContainText(title);
+  await expect(rows(page)).toContainText("It is ‹U+202E›nepo");
+  await expect(page.getByRole("heading", { name: title })).toBeVisible();
+  await page.keyboard.press("Control+k");
+  await dialog(page).getByRole("combobox").fill("Open");
+  await expect(page.getByRole("option", { name: title })).toBeVisible();
+
+  await calzone.grant("a\u202eb/notes", "read");
+  await page.goto(`${calzone.url}/settings/files`);
+  await expect(item(page, "/local/notes")).toContainText("a‹U+202E›b/notes");
 });

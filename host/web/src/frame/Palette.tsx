@@ -37,7 +37,7 @@ export function Palette(): ReactNode {
     })),
     ...skills.map(({ id }) => ({
       id: `skill ${id}`,
-      label: `Run the skill ${id}`,
+      label: `Run the skill ${reveal(id)}`,
       icon: Play,
       run: () => chooseSkill(id),
     })),
@@ -56,7 +56,7 @@ export function Palette(): ReactNode {
   ];
   const threads = (search && found ? found.threads : []).map(({ id, title, hit }) => ({
     id,
-    label: title,
+    label: reveal(title),
     icon: MessageSquare,
     run: () => go({ box: "all", thread: id, search, at: hit?.seq }),
   }));

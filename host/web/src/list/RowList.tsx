@@ -56,7 +56,7 @@ export function RowList({ rows, total, more, place, picked, toggle }: Props): Re
               <label>
                 <input
                   type="checkbox"
-                  aria-label={`Select ${row.title}`}
+                  aria-label={`Select ${reveal(row.title)}`}
                   checked={picked?.has(row.id) ?? false}
                   onChange={({ nativeEvent }) => toggle(row.id, (nativeEvent as MouseEvent).shiftKey)}
                 />
@@ -90,7 +90,7 @@ function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }
       <div className="row-line">
         {row.unread && <span className="unseen">Unread:</span>}
         <span className="row-title clip grow" dir="auto">
-          {row.title}
+          {reveal(row.title)}
         </span>
         {row.pinned && <Pin role="img" aria-label="Pinned" aria-hidden={false} />}
         <Time at={row.updated_at} />
@@ -101,12 +101,12 @@ function Summary({ row, folder }: { row: ThreadRow; folder: string | undefined }
         {folder && <span className="state clip">{folder}</span>}
         {hit ? (
           <bdi>
-            {hit.before}
-            <mark>{hit.text}</mark>
-            {hit.after}
+            {reveal(hit.before)}
+            <mark>{reveal(hit.text)}</mark>
+            {reveal(hit.after)}
           </bdi>
         ) : (
-          <bdi>{doing ? reveal(doing) : row.snippet !== row.title && row.snippet}</bdi>
+          <bdi>{doing ? reveal(doing) : row.snippet !== row.title && reveal(row.snippet)}</bdi>
         )}
       </p>
     </>

@@ -11,6 +11,7 @@ import { attempt } from "../controls/toast";
 import { counted } from "../format";
 import { choice } from "../frame/commands";
 import { closeThread, here } from "../frame/place";
+import { reveal } from "../text/reveal";
 import { FolderChooser } from "./folders";
 
 /** Passes over a thread that was deleted elsewhere meanwhile. */
@@ -42,7 +43,7 @@ function askToDelete(rows: ThreadRow[], done: () => void): void {
       isDangerous
       act={() => forEach(rows, erase).then(done)}
     >
-      {isOne && <strong>{rows[0]?.title}</strong>}
+      {isOne && <strong>{reveal(rows[0]?.title ?? "")}</strong>}
       <p>
         {areActive && "Work that is under way stops. "}
         Messages and scratch files are erased for good. What was done in your own folders stays.

@@ -9,6 +9,7 @@ import { openDialog } from "../controls/Dialog";
 import { Segments } from "../controls/Segments";
 import { attempt } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
+import { reveal } from "../text/reveal";
 import { FolderPicker } from "./FolderPicker";
 import { GrantFor } from "./GrantFor";
 
@@ -44,7 +45,7 @@ function Granted({ name, path, access, ask, to }: Grant): ReactNode {
   const askToRevoke = (): void =>
     openDialog(
       <Ask
-        title={`Revoke ${name}?`}
+        title={`Revoke ${reveal(name)}?`}
         verb="Revoke"
         isDangerous
         act={() => api.DELETE("/api/grants/{name}", { params: { path: { name } } })}
@@ -56,17 +57,17 @@ function Granted({ name, path, access, ask, to }: Grant): ReactNode {
     <li>
       <Folder />
       <div className="grow">
-        <strong>/local/{name}</strong> {to && <span className="state">Only {to}</span>}
-        <small>{path}</small>
+        <strong>/local/{reveal(name)}</strong> {to && <span className="state">Only {reveal(to)}</span>}
+        <small>{reveal(path)}</small>
       </div>
       <div className="buttons">
         <Segments
-          label={`Access to ${name}`}
+          label={`Access to ${reveal(name)}`}
           value={access === "read" ? "read" : ask ? "ask" : "write"}
           options={LEVELS}
           onChange={(level) => attempt(grant({ path, name, to }, level))}
         />
-        <Button look="quiet" aria-label={`Revoke ${name}`} onPress={askToRevoke}>
+        <Button look="quiet" aria-label={`Revoke ${reveal(name)}`} onPress={askToRevoke}>
           Revoke
         </Button>
       </div>

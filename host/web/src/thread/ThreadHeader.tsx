@@ -8,6 +8,7 @@ import { choice, useCommand } from "../frame/commands";
 import { backToList } from "../frame/place";
 import { askToRename, filingChoices } from "../list/filing";
 import { State } from "../list/State";
+import { reveal } from "../text/reveal";
 import { showActivity } from "./Activity";
 import { exportThread } from "./exporting";
 
@@ -29,8 +30,8 @@ export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
       {thread && (
         <>
           <div className="thread-title grow">
-            <h2 className="clip" dir="auto" title={thread.title}>
-              {thread.title}
+            <h2 className="clip" dir="auto" title={reveal(thread.title)}>
+              {reveal(thread.title)}
             </h2>
             <span role="status">
               <State row={thread} />
