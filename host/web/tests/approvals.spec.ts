@@ -121,5 +121,5 @@ test("what is added after a lone carriage return shows as added", async ({ page,
   calzone.write("notes/run.sh", "first\necho one\rlast\n");
   await open(page, await calzone.ask("Write", [[write("run.sh", "first\necho one\recho two\nlast\n")]], "waiting"));
   await expect(cards(page).getByRole("insertion")).toHaveText(["echo two"]);
-  await expect(cards(page)).toContainText("echo one‹U+000D›");
+  await expect(cards(page)).toContainText("echo one␍");
 });

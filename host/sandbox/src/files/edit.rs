@@ -73,6 +73,8 @@ pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
     let (before, after) = (decode(before)?.text, decode(after)?.text);
     let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
     let whole = lines.unified_diff().missing_newline_hint(false).to_string();
+    // `similar` also ends a line at a lone carriage return, where a reader would miss the next line's sign.
+    let whole = whole.split("\r\n").map(|part| part.replace('\r', "␍\n")).collect::<Vec<_>>().join("\r\n");
     // Each side has room of its own, so that many removed lines can't crowd out the added ones.
     let (mut shown, mut room, mut is_cut) = (String::new(), [DIFF_CHARS; 2], false);
     for line in whole.split_terminator('\n') {

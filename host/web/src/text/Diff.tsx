@@ -15,9 +15,7 @@ interface Line {
 function parse(diff: string): Line[] {
   const lines: Line[] = [];
   let [before, after, isInHunk] = [0, 0, false];
-  // The host ends a line at a lone carriage return too, so what follows one has a sign of its own.
-  const ended = diff.replace(/\r(?!\n)/g, (it) => `${reveal(it)}\n`);
-  for (const line of ended.replace(/\n$/, "").split("\n")) {
+  for (const line of diff.replace(/\n$/, "").split("\n")) {
     const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
     const text = line.slice(1);
     if (hunk) {
