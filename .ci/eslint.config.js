@@ -16,6 +16,7 @@ export default [
     ],
     languageOptions: { globals: globals.node },
   },
+  { files: ["host/desktop/form/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["plugin-sdk/**/*.js"], languageOptions: { globals: globals.worker } },
   { files: ["plugins/js/**/*.js", "host/cli/tests/javascript/*.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -1,4 +1,5 @@
 // Prints the licences of the libraries in the binary: the host's crates, the guests' crates and the page's packages.
+// With `desktop`, it prints those of the desktop app.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -36,12 +37,12 @@ function textsOf({ folder, license }) {
   return texts.length ? texts : [`These come with no licence file, and name their licence as: ${license}`];
 }
 
-const libraries = [
-  ...crates(".", outputOf(".", "rustc", "--print=host-tuple").trim()),
-  ...crates("plugins", "wasm32-wasip2"),
-  ...pagePackages(),
-  { name: "Unicode CLDR", version: "data", folder: join(ROOT, "plugins/js") },
-];
+const host = outputOf(".", "rustc", "--print=host-tuple").trim();
+const unicode = { name: "Unicode CLDR", version: "data", folder: join(ROOT, "plugins/js") };
+const libraries =
+  process.argv[2] === "desktop"
+    ? crates("host/desktop", host)
+    : [...crates(".", host), ...crates("plugins", "wasm32-wasip2"), ...pagePackages(), unicode];
 /** @type {Map<string, Set<string>>} */
 const byText = new Map();
 for (const library of libraries) {

@@ -24,6 +24,9 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: packaging/build
       - run: packaging/try
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes libwebkit2gtk-4.1-dev libayatana-appindicator3-dev
+      - run: packaging/build-desktop && mv target/desktop-packages/* target/packages
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

@@ -4,6 +4,7 @@ import { navigate } from "wouter/use-browser-location";
 import { api, hasCode, useSignedOut } from "../api/client";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
+import { DESKTOP } from "../desktop";
 import { Snippet } from "../text/Code";
 
 export function Notice({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -19,7 +20,7 @@ export function Notice({ title, children }: { title: string; children: ReactNode
 async function redeem(link: string): Promise<void> {
   await api.POST("/session", { body: { code: link.slice(link.indexOf("#") + 1) } });
   useSignedOut.setState(false);
-  if (location.pathname === "/sign-in") navigate("/all", { replace: true });
+  if (location.pathname === "/sign-in") navigate(DESKTOP?.start ?? "/all", { replace: true });
 }
 
 /** Where a one-time link leads. Its code is in the fragment, which no server log or link preview sees. */
@@ -59,6 +60,8 @@ export function SignedOut({ why, unused = "" }: { why?: Error; unused?: string }
       <Trouble error={error ?? why} />
       {mustWait ? (
         <p>No link works until then, and yours was not used up. Wait, and then press Sign in.</p>
+      ) : DESKTOP ? (
+        <p>Close this window and open it again, which signs it in.</p>
       ) : (
         <>
           <p>On the computer that runs Calzone, this command opens the inbox signed in:</p>

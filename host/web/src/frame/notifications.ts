@@ -4,24 +4,27 @@ import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { api, body } from "../api/client";
 import type { ThreadRow } from "../api/schema";
+import { DESKTOP } from "../desktop";
 import { useNews } from "../live/news";
 import { paced } from "../live/pace";
 import { store, stored } from "../stored";
+import { reveal } from "../text/reveal";
 import { href } from "./place";
 
 const MOST_AT_ONCE = 5;
 const TAB = Math.random();
 
-export const CAN_NOTIFY = "Notification" in window && "serviceWorker" in navigator;
+/** The desktop app sends its own. */
+export const CAN_NOTIFY = !DESKTOP && "Notification" in window && "serviceWorker" in navigator;
 
 /** The server's time of the newest thread that was there at the last look. Absent before the first. */
 let seenUpTo: number | undefined;
 
 async function notify(box: "action" | "unread", { id, title, snippet, status }: ThreadRow): Promise<void> {
   const what = box === "action" ? "Needs you" : status === "failed" ? "Failed" : "Finished";
-  const options = { body: snippet, icon: "/icon-192.png", tag: id, data: href({ box, thread: id }) };
+  const options = { body: reveal(snippet), icon: "/icon-192.png", tag: id, data: href({ box, thread: id }) };
   // Tabs that tell of the same thread replace each other's notification, by its tag.
-  await (await navigator.serviceWorker.ready).showNotification(`${what}: ${title}`, options);
+  await (await navigator.serviceWorker.ready).showNotification(`${what}: ${reveal(title)}`, options);
 }
 
 export const lookForArrivals = paced(async () => {

@@ -5,8 +5,9 @@ import { ListBox, ListBoxItem } from "react-aria-components";
 import { api, body } from "../api/client";
 import type { HostFolder } from "../api/schema";
 import { Button, IconButton } from "../controls/Button";
-import { closeDialog, Dialog } from "../controls/Dialog";
+import { Dialog, useClose } from "../controls/Dialog";
 import { Trouble } from "../controls/Trouble";
+import { DESKTOP } from "../desktop";
 import { reveal } from "../text/reveal";
 
 interface Props {
@@ -22,7 +23,9 @@ function browse(path: string): Promise<HostFolder> {
 }
 
 /** Walks the server's folders. What it chooses is always what its field says. */
-export function FolderPicker({ title, verb, choose, onClose = closeDialog, children }: Props): ReactNode {
+export function FolderPicker({ title, verb, choose, onClose: closeOuter, children }: Props): ReactNode {
+  const closeOwn = useClose();
+  const onClose = closeOuter ?? closeOwn;
   const [path, setPath] = useState("~");
   const [typed, setTyped] = useState<string>();
   const {
@@ -43,6 +46,11 @@ export function FolderPicker({ title, verb, choose, onClose = closeDialog, child
     setTyped(undefined);
     choice.reset();
   }
+
+  const native = useMutation({
+    mutationFn: async () => DESKTOP?.pickFolder?.(folder?.path ?? "/"),
+    onSuccess: (picked) => picked && enter(picked),
+  });
 
   return (
     <Dialog title={title} size="medium" onClose={onClose}>
@@ -71,6 +79,11 @@ export function FolderPicker({ title, verb, choose, onClose = closeDialog, child
             onChange={({ target }) => setTyped(target.value)}
           />
         </div>
+        {DESKTOP?.pickFolder && (
+          <Button isPending={native.isPending} onPress={() => native.mutate()}>
+            Browse…
+          </Button>
+        )}
       </form>
       <ListBox
         aria-label="Folders in it"
@@ -88,7 +101,7 @@ export function FolderPicker({ title, verb, choose, onClose = closeDialog, child
       </ListBox>
       {folder?.more && <p className="faint small">It holds more folders than these. Type the path of any other.</p>}
       {children}
-      <Trouble error={choice.error ?? error} />
+      <Trouble error={choice.error ?? error ?? native.error} />
       <div className="buttons end">
         <Button onPress={onClose}>Cancel</Button>
         <Button

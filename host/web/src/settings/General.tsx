@@ -4,6 +4,7 @@ import { create } from "zustand";
 import { Button } from "../controls/Button";
 import { Segments } from "../controls/Segments";
 import { Switch } from "../controls/Switch";
+import { DESKTOP } from "../desktop";
 import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
 import { useThemeChoice, type Theme } from "../frame/theme";
 import { useStored } from "../stored";
@@ -69,22 +70,29 @@ export function General(): ReactNode {
         <Setting title="Theme" about="System follows the device.">
           <Segments label="Theme" value={theme} options={THEMES} onChange={setTheme} />
         </Setting>
-        <Notifications />
+        {!DESKTOP && <Notifications />}
         <Setting title="Single-key shortcuts" about="Such as j and k. The command palette works either way.">
           <Switch label="Single-key shortcuts" isOn={keys} onChange={setKeys} />
         </Setting>
-        <Setting
-          title="Install as an app"
-          about="For a window and an icon of its own, choose Install or Add to Home Screen in the browser's menu."
-        >
-          {offer && <Button onPress={() => void offer.prompt?.()}>Install</Button>}
-        </Setting>
+        {!DESKTOP && (
+          <Setting
+            title="Install as an app"
+            about="For a window and an icon of its own, choose Install or Add to Home Screen in the browser's menu."
+          >
+            {offer && <Button onPress={() => void offer.prompt?.()}>Install</Button>}
+          </Setting>
+        )}
       </ul>
       <p className="faint">
-        To hear of work with no tab open, see <Link href="/settings/notifications">Settings &gt; Notifications</Link>.
+        To hear of work {DESKTOP ? "on a phone" : "with no tab open"}, see{" "}
+        <Link href="/settings/notifications">Settings &gt; Notifications</Link>.
       </p>
       <p className="faint small">
-        This page is built with <a href="/licenses.txt">open-source software</a>.
+        This page is built with{" "}
+        <a href="/licenses.txt" target="_blank">
+          open-source software
+        </a>
+        .
       </p>
     </>
   );

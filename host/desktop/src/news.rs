@@ -1,0 +1,135 @@
+//! Follows the server's events for as long as the app runs, and keeps the tray and the notifications up to date.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::time::Duration;
+
+use calzone_client::Client;
+use calzone_core::{Code, Error, Overview, Result, Seq, ThreadId, ThreadRow};
+use eventsource_stream::Eventsource;
+use futures::StreamExt;
+use reqwest::Method;
+use serde::Deserialize;
+use tauri::{AppHandle, Manager};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use crate::inbox;
+use crate::notifications::Notifications;
+use crate::server::{Server, in_time};
+use crate::tray::Tray;
+
+/// Three of the server's beats.
+const SILENCE: Duration = Duration::from_secs(45);
+const GATHERING: Duration = Duration::from_millis(500);
+const RETRY_LOCAL: Duration = Duration::from_secs(1);
+const RETRY_REMOTE: Duration = Duration::from_secs(10);
+/// After a night's sleep, only this many of the newest threads are looked at.
+const MOST_CANDIDATES: usize = 50;
+const MOST_AT_ONCE: usize = 5;
+
+#[derive(Deserialize)]
+struct Brief {
+    seq: Seq,
+    thread: ThreadId,
+    r#type: String,
+}
+
+struct Listener {
+    app: AppHandle,
+    tray: Tray,
+    notifications: Notifications,
+    place: Place,
+}
+
+/// How far one server has been heard. It outlasts a connection, so that what landed meanwhile is still told.
+#[derive(Default)]
+struct Place {
+    address: String,
+    after: Option<Seq>,
+    /// The threads that may have landed, newest first.
+    candidates: VecDeque<ThreadId>,
+}
+
+pub async fn follow(app: AppHandle, tray: Tray, mut chosen: watch::Receiver<Option<Server>>) {
+    let mut listener = Listener { app, tray, notifications: Notifications::default(), place: Place::default() };
+    loop {
+        let server = chosen.borrow_and_update().clone();
+        tokio::select! {
+            changed = chosen.changed() => if changed.is_err() { return },
+            () = async { listener.keep_listening(server).await; std::future::pending().await } => {}
+        }
+    }
+}
+
+impl Listener {
+    /// Ends when the token is refused, since every further try would count as a failed sign-in.
+    async fn keep_listening(&mut self, server: Option<Server>) {
+        let Some(server) = server else { return };
+        let (retry, gone) = match server {
+            Server::Local => (RETRY_LOCAL, "The server is stopped"),
+            Server::Remote(_) => (RETRY_REMOTE, "The server doesn't answer"),
+        };
+        loop {
+            if let Ok(Some(client)) = server.find(&self.app.state())
+                && let Err(Error { code: Code::Unauthorized, .. }) = self.listen(&client).await
+            {
+                return self.tray.show(Err("The server refuses the token"));
+            }
+            self.tray.show(Err(gone));
+            sleep(retry).await;
+        }
+    }
+
+    async fn listen(&mut self, client: &Client) -> Result<Infallible> {
+        if self.place.address != client.address() {
+            self.place = Place { address: client.address().to_owned(), ..Place::default() };
+            self.notifications = Notifications::default();
+        }
+        let request = client.request(Method::GET, &["events"]).query(&[("brief", true)]);
+        let response = in_time(client, client.send(request.query(&[("after", self.place.after)]))).await?;
+        let mut events = response.bytes_stream().eventsource();
+        inbox::follow_to(&self.app, client).await;
+        loop {
+            self.tell(client).await?;
+            let mut event = timeout(SILENCE, events.next()).await.map_err(|silent| client.lost(&silent))?;
+            let until = Instant::now() + GATHERING;
+            loop {
+                let heard = event.ok_or_else(|| Code::Unavailable.because("The server ended its events."))?;
+                self.place.note(&heard.map_err(|error| client.lost(&error))?.data);
+                match timeout_at(until, events.next()).await {
+                    Ok(next) => event = next,
+                    Err(_) => break,
+                }
+            }
+        }
+    }
+
+    async fn tell(&mut self, client: &Client) -> Result<()> {
+        self.tray.show(Ok(&in_time(client, client.get::<Overview>(&["inbox"])).await?));
+        let mut room = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
+        while let Some(thread) = self.place.candidates.front().filter(|_| room > 0) {
+            match in_time(client, client.get::<ThreadRow>(&["threads", &thread.0])).await {
+                Ok(row) => room -= usize::from(self.notifications.tell_of(&self.app, &row)),
+                Err(Error { code: Code::NotFound, .. }) => {}
+                Err(other) => return Err(other),
+            }
+            self.place.candidates.pop_front();
+        }
+        self.place.candidates.clear();
+        Ok(())
+    }
+}
+
+impl Place {
+    fn note(&mut self, event: &str) {
+        // Beats and rearrangements are no entries.
+        let Ok(Brief { seq, thread, r#type }) = serde_json::from_str(event) else { return };
+        self.after = Some(seq);
+        if matches!(r#type.as_str(), "approval" | "run_ended") {
+            self.candidates.retain(|other| *other != thread);
+            self.candidates.push_front(thread);
+            self.candidates.truncate(MOST_CANDIDATES);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The system's notifications. A click on one opens its thread.
+
+use std::collections::VecDeque;
+
+use calzone_core::{Status, ThreadId, ThreadRow, text};
+use notify_rust::Notification;
+use tauri::AppHandle;
+use tokio::sync::oneshot;
+
+use crate::inbox;
+
+/// Each holds a connection while it waits for its click.
+const MOST_SHOWN: usize = 20;
+
+/// Those that may still be on the screen, newest first. Dropping a sender takes its notification back.
+#[derive(Default)]
+pub struct Notifications(VecDeque<(ThreadId, oneshot::Sender<()>)>);
+
+impl Notifications {
+    /// Gives whether the thread had landed in Action or Unread.
+    pub fn tell_of(&mut self, app: &AppHandle, row: &ThreadRow) -> bool {
+        let (queue, what) = match row.status {
+            Status::Waiting => ("action", "Needs you"),
+            Status::Done if row.unread => ("unread", "Finished"),
+            Status::Failed if row.unread => ("unread", "Failed"),
+            _ => return false,
+        };
+        let (keep, withdrawn) = oneshot::channel();
+        self.0.retain(|(thread, _)| *thread != row.id);
+        self.0.push_front((row.id.clone(), keep));
+        self.0.truncate(MOST_SHOWN);
+        let (app, route) = (app.clone(), format!("/{queue}/{}", row.id));
+        let (title, body) = (format!("{what}: {}", row.title), row.snippet.clone());
+        tauri::async_runtime::spawn(async move {
+            if is_clicked(title, body, withdrawn).await {
+                inbox::open(&app, Some(route));
+            }
+        });
+        true
+    }
+}
+
+/// One that leads nowhere.
+pub fn remark(title: &'static str, body: &str) {
+    let body = body.to_owned();
+    tauri::async_runtime::spawn_blocking(move || notification(title, &body).show().map(drop));
+}
+
+/// Blocks. Some Linux desktops read the body as markup, and a model wrote it.
+fn notification(title: &str, body: &str) -> Notification {
+    let plain = |words: &str| text::line(&words.replace(char::is_control, " "), 200);
+    let (title, body) = (plain(title), plain(body));
+    #[cfg(target_os = "linux")]
+    let body = match notify_rust::get_capabilities().is_ok_and(|it| !it.iter().any(|it| it == "body-markup")) {
+        true => body,
+        false => body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+    };
+    #[cfg(target_os = "macos")]
+    let _ = notify_rust::set_application("org.calzone.desktop");
+    Notification::new().appname("Calzone").icon("calzone-desktop").summary(&title).body(&body).finalize()
+}
+
+#[cfg(target_os = "linux")]
+async fn is_clicked(title: String, body: String, withdrawn: oneshot::Receiver<()>) -> bool {
+    use notify_rust::NotificationResponse;
+
+    let show = move || notification(&title, &body).action("default", "Open").show();
+    let Ok(Ok(shown)) = tauri::async_runtime::spawn_blocking(show).await else { return false };
+    let mut is_clicked = false;
+    tokio::select! {
+        () = shown.wait_for_action_async(|it| is_clicked = !matches!(it, NotificationResponse::Closed(_))) => {}
+        _ = withdrawn => {}
+    }
+    shown.close_async().await;
+    is_clicked
+}
+
+/// Here a notification can't be taken back.
+#[cfg(target_os = "macos")]
+async fn is_clicked(title: String, body: String, _: oneshot::Receiver<()>) -> bool {
+    let (click, clicked) = oneshot::channel();
+    std::thread::spawn(move || {
+        if let Ok(shown) = notification(&title, &body).action("default", "Open").show() {
+            shown.wait_for_action(|action| drop(click.send(action != "__closed")));
+        }
+    });
+    clicked.await.unwrap_or(false)
+}
