@@ -54,7 +54,7 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
     };
     let client = server.reach(&home).await;
     // Also if it is as before, so that the tray tries again at once. The user may have chosen another meanwhile.
-    chosen.send_modify(|now| drop(now.get_or_insert_with(|| server.clone())));
+    chosen.send_modify(|now| *now = now.take().or(Some(server.clone())));
     let client = client?;
 
     match app.get_webview_window(&opened.label()) {
