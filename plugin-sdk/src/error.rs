@@ -39,16 +39,21 @@ impl fmt::Display for Error {
     }
 }
 
+/// WASI's `ENOTEMPTY`, for which `std` has no kind there.
+const NOT_EMPTY: i32 = 55;
+
 impl<E: std::error::Error + 'static> From<E> for Error {
     fn from(error: E) -> Self {
         let any: &(dyn std::error::Error + 'static) = &error;
         if let Some(Failure { kind, message }) = any.downcast_ref() {
             return Self::new(*kind, message);
         }
-        let kind = match any.downcast_ref().map(io::Error::kind) {
+        let system = any.downcast_ref::<io::Error>();
+        let kind = match system.map(io::Error::kind) {
             Some(io::ErrorKind::NotFound) => FailureKind::NotFound,
             Some(io::ErrorKind::PermissionDenied) => FailureKind::Denied,
-            Some(io::ErrorKind::AlreadyExists | io::ErrorKind::DirectoryNotEmpty) => FailureKind::Conflict,
+            Some(io::ErrorKind::AlreadyExists) => FailureKind::Conflict,
+            Some(_) if system.and_then(io::Error::raw_os_error) == Some(NOT_EMPTY) => FailureKind::Conflict,
             None if any.is::<serde_json::Error>() => FailureKind::Invalid,
             _ => FailureKind::Failed,
         };
