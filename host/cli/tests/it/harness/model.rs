@@ -148,6 +148,10 @@ async fn chat(
         return (StatusCode::BAD_REQUEST, "each tool call needs exactly one result").into_response();
     }
     let mut turn = turn.unwrap_or_else(|| {
+        // A thread that goes on after midnight, as every stored one does, is told the new date.
+        let is_the_date =
+            |it: &&Value| content(it).starts_with("<calzone>\nToday is") && content(it).lines().count() == 3;
+        let messages = &messages[..messages.len() - messages.iter().rev().take_while(is_the_date).count()];
         let last = messages.iter().rposition(|message| message["role"] != "tool").unwrap();
         let results: Vec<_> = messages[last + 1..].iter().map(content).collect();
         Turn::Say(if results.is_empty() { "OK".into() } else { results.join("\n") })
