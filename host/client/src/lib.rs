@@ -158,8 +158,10 @@ impl Client {
 
     pub fn lost(&self, error: &dyn std::error::Error) -> Error {
         let cause = calzone_core::root_cause(error);
-        Code::Unavailable
-            .because(format!("The server at {} did not answer: {cause}.", self.address()))
-            .hint("Check that it is running.")
+        let hint = match self.url.scheme() {
+            "https" => "Check that it is running, and that this computer trusts its certificate.",
+            _ => "Check that it is running.",
+        };
+        Code::Unavailable.because(format!("The server at {} did not answer: {cause}.", self.address())).hint(hint)
     }
 }

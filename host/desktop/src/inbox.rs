@@ -2,7 +2,7 @@
 //!
 //! That page is given no token, only a one-time link. The one thing that it may ask of the app is the folder picker.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use calzone_client::{Client, Home};
 use calzone_core::{Error, Result};
@@ -120,11 +120,15 @@ fn build(app: &AppHandle, opened: &Opened, link: Url, route: Option<&str>, is_lo
         .initialization_script(format!("window.calzoneDesktop = {{ start: {}, pickFolder: {picker} }}", json!(route)))
         // Or the page would never see a dropped file.
         .disable_drag_drop_handler()
-        .on_navigation(move |to| to.origin() == origin)
-        .on_new_window(|to, _| {
-            if matches!(to.scheme(), "http" | "https" | "mailto") {
-                std::thread::spawn(move || webbrowser::open(to.as_str()));
+        // On macOS, a link for a new window comes here first.
+        .on_navigation(move |to| {
+            if to.origin() != origin {
+                open_in_browser(to.clone());
             }
+            to.origin() == origin
+        })
+        .on_new_window(|to, _| {
+            open_in_browser(to);
             NewWindowResponse::Deny
         })
         .on_document_title_changed(|window, title| drop(window.set_title(&title)))
@@ -143,8 +147,14 @@ fn build(app: &AppHandle, opened: &Opened, link: Url, route: Option<&str>, is_lo
         .map(drop)
 }
 
+fn open_in_browser(link: Url) {
+    if matches!(link.scheme(), "http" | "https" | "mailto") {
+        std::thread::spawn(move || webbrowser::open(link.as_str()));
+    }
+}
+
 /// The web view's own choice is the working folder where the desktop names none for downloads.
-fn free_name(folder: &std::path::Path, suggested: &std::path::Path) -> PathBuf {
+fn free_name(folder: &Path, suggested: &Path) -> PathBuf {
     let name = suggested.file_name().unwrap_or_default().to_string_lossy();
     let mut path = folder.join(name.trim_start_matches('.'));
     for number in 2.. {

@@ -74,9 +74,9 @@ impl Listener {
             if let Ok(Some(client)) = server.find(&self.app.state())
                 && let Err(Error { code: Code::Unauthorized, .. }) = self.listen(&client).await
             {
-                return self.tray.show(Err("The server refuses the token"));
+                return self.tray.show("The server refuses the token".into(), None);
             }
-            self.tray.show(Err(gone));
+            self.tray.show(gone.into(), None);
             sleep(retry).await;
         }
     }
@@ -106,7 +106,9 @@ impl Listener {
     }
 
     async fn tell(&mut self, client: &Client) -> Result<()> {
-        self.tray.show(Ok(&in_time(client, client.get::<Overview>(&["inbox"])).await?));
+        let Overview { action, unread, trouble, .. } = in_time(client, client.get(&["inbox"])).await?;
+        let state = if trouble.is_some() { "Work is paused at" } else { "Connected to" };
+        self.tray.show(format!("{state} {}", client.address()), Some((action, unread)));
         let mut room = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
         while let Some(thread) = self.place.candidates.front().filter(|_| room > 0) {
             match in_time(client, client.get::<ThreadRow>(&["threads", &thread.0])).await {

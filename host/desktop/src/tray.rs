@@ -1,6 +1,5 @@
 //! The tray icon, with how many threads wait in Action, and its menu.
 
-use calzone_core::Overview;
 use tauri::menu::{Menu, MenuItem, PredefinedMenuItem};
 use tauri::tray::{TrayIcon, TrayIconBuilder};
 use tauri::{AppHandle, Wry};
@@ -12,7 +11,7 @@ pub struct Tray {
     state: MenuItem<Wry>,
     action: MenuItem<Wry>,
     unread: MenuItem<Wry>,
-    shown: Option<(String, Option<(u32, u32)>)>,
+    shown: (String, Option<(u32, u32)>),
 }
 
 impl Tray {
@@ -41,16 +40,13 @@ impl Tray {
             "quit" => app.exit(0),
             _ => {}
         });
-        Ok(Self { icon: icon.build(app)?, state, action, unread, shown: None })
+        Ok(Self { icon: icon.build(app)?, state, action, unread, shown: Default::default() })
     }
 
-    /// Takes what the server holds, or why that is not known.
-    pub fn show(&mut self, heard: Result<&Overview, &str>) {
-        let state =
-            heard.map_or_else(|why| why, |it| if it.trouble.is_some() { "Work is paused" } else { "Connected" });
-        let counts = heard.ok().map(|it| (it.action, it.unread));
-        let now = Some((state.to_owned(), counts));
-        if self.shown != now && self.draw(state, counts).is_ok() {
+    /// `counts` are those of Action and Unread, where they are known.
+    pub fn show(&mut self, state: String, counts: Option<(u32, u32)>) {
+        let now = (state, counts);
+        if self.shown != now && self.draw(&now.0, counts).is_ok() {
             self.shown = now;
         }
     }

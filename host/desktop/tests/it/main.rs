@@ -11,9 +11,9 @@ const FAR: &str = "~/far";
 
 /// Gives a thread that waits in Action.
 fn tidy(screen: &Screen, home: &str) -> String {
-    std::fs::create_dir_all(screen.root.path().join("<b>mess")).unwrap();
-    std::fs::write(screen.root.path().join("<b>mess/list.txt"), "milk").unwrap();
-    screen.calzone(home, &["grant", "add", "<b>mess", "--write"]);
+    std::fs::create_dir_all(screen.root.path().join("salt & pepper")).unwrap();
+    std::fs::write(screen.root.path().join("salt & pepper/list.txt"), "milk").unwrap();
+    screen.calzone(home, &["grant", "add", "salt & pepper", "--write"]);
     screen.calzone(home, &["run", "--skill", "tidy", "--input", r#"{"by": "kind"}"#, "--detach"])
 }
 
@@ -27,15 +27,15 @@ fn it_starts_a_server_that_outlasts_it_and_tells_of_what_lands() {
     let thread = tidy(&screen, LOCAL);
     screen.tray_item("Action (1)");
     screen.click_notification();
-    let (title, body) = screen.last_notification();
-    assert!(title.starts_with("Needs you: ") && body.contains("&lt;b&gt;mess"), "{title}: {body}");
+    assert!(screen.last_notification().0.starts_with("Needs you: "));
     // Only a page that is signed in knows the count.
     screen.close_window("1 in Action.* Calzone");
 
     screen.calzone(LOCAL, &["approve", &thread]);
     screen.tray_item("Unread (1)");
     screen.click_notification();
-    assert!(screen.last_notification().0.starts_with("Finished: "));
+    let (title, body) = screen.last_notification();
+    assert!(title.starts_with("Finished: ") && body.contains("salt &amp; pepper"), "{title}: {body}");
     // Opening the thread is what marks it read.
     screen.tray_item("Unread (0)");
     screen.close_window("Calzone$");
@@ -66,7 +66,8 @@ fn another_servers_token_is_kept_in_the_secret_store_and_only_while_it_is_used()
     screen.choose_in_tray("Change server");
     let form = screen.window("^Connect to Calzone$");
     screen.keys(&form, &["key", "Down", "Tab"]);
-    screen.keys(&form, &["type", &format!("{address}/all\t{token}\n")]);
+    screen.keys(&form, &["type", &format!("{address}/all\t{token}")]);
+    screen.keys(&form, &["key", "Return"]);
     screen.window("1 in Action.* Calzone");
     assert_eq!(kept(&screen), Some(token.clone()));
     assert_eq!(screen.run("grep", &["-rlF", &token, ".calzone"]), None);

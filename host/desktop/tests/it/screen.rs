@@ -48,7 +48,8 @@ impl Screen {
         std::fs::write(screen.root.path().join("bus.conf"), format!("<busconfig>{config}</busconfig>")).unwrap();
         screen.announcing("dbus-daemon", &["--nofork", "--print-address", "--config-file", "bus.conf"]);
 
-        std::fs::write(screen.root.path().join("dunstrc"), "[urgency_normal]\ntimeout = 0\n").unwrap();
+        std::fs::write(screen.root.path().join("dunstrc"), "[global]\nmarkup = full\n[urgency_normal]\ntimeout = 0\n")
+            .unwrap();
         screen.spawn("openbox", &[]);
         screen.spawn("dunst", &["-conf", "dunstrc"]);
         let keyring = screen.spawn("gnome-keyring-daemon", &["--foreground", "--unlock", "--components=secrets"]);
