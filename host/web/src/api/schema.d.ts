@@ -390,7 +390,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories and variables. */
+        /** Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables. */
         post: operations["import_pizza_bot"];
         delete?: never;
         options?: never;
