@@ -26,6 +26,26 @@ async fn documents_go_as_text_to_a_model_that_cannot_take_them() {
 }
 
 #[tokio::test]
+async fn a_script_gets_the_rows_of_an_attached_workbook() {
+    let calzone = Calzone::start().await;
+    let parsed = async |of: &str| {
+        let book = calzone.upload("sales.xlsx", document("sales-openpyxl.xlsx")).await;
+        let code = format!("{{ const text = await tools.readFile({{file_path: '/attachments/sales.xlsx'}}); {of} }}");
+        calzone.model.script([call("eval", json!({ "code": code }))]);
+        calzone.reply(&calzone.begin(json!({ "prompt": "Total it", "attachments": [book] })).await).await
+    };
+    let rows = json!([
+        { "What": "Flour, \"00\" | fine", "Note": "two\nlines", "Amount": "1234.5" },
+        { "What": "Käse", "Note": "", "Amount": "-10" },
+    ]);
+    assert_eq!(parsed("parseCsv(text, {sheet: 'Sales'})").await, rows.to_string());
+    assert_eq!(parsed("parseCsv(text, {sheet: 'Blank'})").await, "[]");
+    assert_eq!(parsed("parseCsv(text.split('## Rates')[0]).length").await, "2");
+    assert_has(parsed("parseCsv(text)").await, r#"parseCsv(text, {sheet}): "Sales", "Blank", "Rates""#);
+    assert_has(parsed("parseCsv(text.slice(0, text.indexOf('-10')))").await, "cut short");
+}
+
+#[tokio::test]
 async fn a_picture_is_made_to_fit_and_left_out_for_a_model_that_refuses_it() {
     let calzone = Calzone::start().await;
     for (name, is_reduced) in [("picture-small.png", false), ("picture-wide.png", true), ("picture-turned.jpg", true)] {

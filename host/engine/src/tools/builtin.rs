@@ -117,7 +117,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             EVAL,
             Kind::Eval,
             "Run JavaScript and get its last value. Call tools like: await tools.readFile({file_path}). \
-             parseCsv(text) gives an object for each row.",
+             parseCsv(text) gives an object for each row of a CSV or XLSX, to calculate with.",
             &["code"],
             json!({ "code": text }),
         ),

@@ -5,7 +5,11 @@
 
 use calzone_core::limits::{self, Size};
 use calzone_core::{Access, Code, Result, text};
-use calzone_sandbox::files::{Content, Edit, Grep, Kind, Listed, Matches, Patience, Position, Request, Tree};
+use calzone_sandbox::files::{
+    ATTACHMENTS, Content, Edit, Grep, Kind, Listed, Matches, Patience, Position, Request, Tree,
+};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -22,6 +26,11 @@ pub struct Reading<'a> {
 /// Blocks.
 pub type ReadTool = fn(&Reading<'_>, Value) -> Result<Value>;
 pub type ChangeTool = fn(Value) -> Result<Request>;
+
+/// In the zone of the date that a model is told.
+pub fn local_minute(at: Timestamp) -> String {
+    at.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
 
 fn root() -> String {
     "/".into()
@@ -42,11 +51,22 @@ pub fn ls(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
     let line = |entry: &Listed| match (entry.kind, entry.access) {
         (_, Some(Access::Read)) => format!("{}/ (read-only)", entry.path),
         (Kind::Folder, _) => format!("{}/", entry.path),
-        (Kind::File, _) => format!("{} ({})", entry.path, Size(entry.size)),
+        (Kind::File, _) => match entry.modified.filter(|_| entry.path.starts_with("/local/")) {
+            Some(at) => format!("{} ({}, changed {})", entry.path, Size(entry.size), local_minute(at)),
+            None => format!("{} ({})", entry.path, Size(entry.size)),
+        },
         (Kind::Link, _) => format!("{} (link)", entry.path),
         (Kind::Other, _) => format!("{} (not a readable file)", entry.path),
     };
     Ok(lines(&Matches { found, more, skipped: Vec::new() }, line, "The folder is empty."))
+}
+
+/// Whoever reads an attached document as text wants the text that was made of it.
+fn text_beside(tree: &Tree, path: &str) -> Option<String> {
+    let is_document = [".pdf", ".docx", ".xlsx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+    let is_attached = is_document && calzone_core::rest_of(path, ATTACHMENTS).is_some();
+    let exists = |text: &String| tree.list(ATTACHMENTS).is_ok_and(|all| all.iter().any(|it| it.path == *text));
+    is_attached.then(|| format!("{path}.txt")).filter(exists)
 }
 
 pub fn read_file(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
@@ -57,7 +77,8 @@ pub fn read_file(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
         limit: Option<usize>,
         column: Option<usize>,
     }
-    let Arguments { file_path: path, offset, limit, column } = typed(arguments)?;
+    let Arguments { file_path, offset, limit, column } = typed(arguments)?;
+    let path = text_beside(reading.tree, &file_path).unwrap_or(file_path);
     let from = Position { line: offset.unwrap_or(0), char: column.unwrap_or(0) };
     let page = |lines, chars| reading.tree.read_page(&path, from, lines, chars, reading.patience);
     if reading.for_program {

@@ -9,24 +9,50 @@ function tables(host) {
     }
   };
 
-  /** @type {(name: string, unknown: object) => void} */
-  const refuse = (name, unknown) => {
+  /** @type {(name: string, known: string, unknown: object) => void} */
+  const refuse = (name, known, unknown) => {
     const [option] = Object.keys(unknown);
-    if (option) throw new TypeError(`${name} has no option ${option}. It takes header and delimiter`);
+    if (option) throw new TypeError(`${name} has no option ${option}. It takes ${known}`);
   };
 
-  /** @type {(text: unknown, options?: { header?: boolean, delimiter?: string }) => unknown[]} */
-  const parseCsv = (text, { header = true, delimiter, ...unknown } = {}) => {
+  /**
+   * One sheet as CSV, from a workbook's text as the documents plugin writes it: a heading and a Markdown table each.
+   * @type {(text: string, wanted: unknown) => string}
+   */
+  const sheetAsCsv = (text, wanted) => {
+    const parts = `\n${text}`.split("\n## ").slice(1);
+    const all = parts.map((part) => part.split("\n").filter(Boolean));
+    const filled = all.filter(([, first]) => first !== "(empty)");
+    const found = wanted === undefined ? filled : all.filter(([name]) => name === wanted);
+    if (found.length !== 1) {
+      const names = all.map(([name]) => JSON.stringify(name)).join(", ");
+      throw new TypeError(`Choose one of the workbook's sheets, as in parseCsv(text, {sheet}): ${names}`);
+    }
+    const [, header, , ...rows] = found[0];
+    if (header === "(empty)") return "";
+    const lines = [header ?? "", ...rows];
+    if (!lines.every((line) => line.startsWith("| ") && line.endsWith(" |"))) {
+      throw new SyntaxError("The workbook's text is cut short. Read all of it");
+    }
+    const quoted = lines.map((line) => `"${line.slice(2, -2).replaceAll('"', '""')}"`).join("\n");
+    return quoted.replaceAll(" | ", '","').replaceAll("\\|", "|").replaceAll("<br>", "\n");
+  };
+
+  /** @type {(text: unknown, options?: { header?: boolean, delimiter?: string, sheet?: string }) => unknown[]} */
+  const parseCsv = (text, { header = true, delimiter, sheet, ...unknown } = {}) => {
     if (typeof text !== "string") throw new TypeError("parseCsv takes a text, like that of await tools.readFile(…)");
-    refuse("parseCsv", unknown);
+    refuse("parseCsv", "header, delimiter and sheet", unknown);
     if (typeof header !== "boolean") throw new TypeError("parseCsv's header is true or false");
     if (delimiter !== undefined) checkDelimiter(delimiter);
+    const isWorkbook = /^## .*\n\n(\| |\(empty\))/.test(text.slice(0, 200));
+    if (isWorkbook) return host.parseCsv(sheetAsCsv(text, sheet), header, ",");
+    if (sheet !== undefined) throw new TypeError("This text is not a workbook's, so it has no sheets");
     return host.parseCsv(text, header, delimiter);
   };
 
   /** @type {(rows: Record<string, unknown>[], options?: { header?: boolean, delimiter?: string }) => string} */
   const formatCsv = (rows, { header = true, delimiter = ",", ...unknown } = {}) => {
-    refuse("formatCsv", unknown);
+    refuse("formatCsv", "header and delimiter", unknown);
     checkDelimiter(delimiter);
     /** @type {(value: unknown) => string} */
     const field = (value) => {
