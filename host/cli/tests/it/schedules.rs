@@ -45,6 +45,30 @@ impl Calzone {
 }
 
 #[tokio::test]
+async fn a_digest_can_tell_what_is_new_since_its_last_finished_run() {
+    let calzone = Calzone::start_with(&[("TZ", "Asia/Tokyo")]).await;
+    let note = calzone.grant("notes", "read").await.join("old.md");
+    write(&note, "x");
+    let written: jiff::Timestamp = "2020-01-01T20:30:00Z".parse().unwrap();
+    std::fs::File::open(note).unwrap().set_modified(written.into()).unwrap();
+    let id = calzone.schedule("@yearly").await;
+    let told = || calzone.model.heard("user").pop().unwrap();
+
+    calzone.model.script([Turn::Status(401, None, json!({})), call("ls", json!({ "path": "/local/notes" }))]);
+    let failed = calzone.run_now(&id).await;
+    eventually("its failure", async || calzone.queue("unread").await.contains(&failed).then_some(())).await;
+    assert_eq!(
+        calzone.reply(&calzone.run_now(&id).await).await,
+        "/local/notes/old.md (1 byte, changed 2020-01-02 05:30)"
+    );
+    assert!(told().ends_with("Digest my notes"), "{}", told());
+
+    calzone.reply(&calzone.run_now(&id).await).await;
+    let began: jiff::Timestamp = text(&calzone.history(&id).await[1]["at"]).parse().unwrap();
+    assert_has(told(), &began.in_tz("Asia/Tokyo").unwrap().strftime("finished began at %Y-%m-%d %H:%M.").to_string());
+}
+
+#[tokio::test]
 async fn half_past_two_comes_once_on_the_day_that_skips_it_and_once_on_the_day_that_doubles_it() {
     // In Rome the clocks go forward at 01:00 UTC on 28 March 2027, and back at 01:00 UTC on 31 October.
     let mut calzone = Calzone::start_with(&[("CALZONE_SCHEDULE_CLOCK", "2027-03-27T12:00:00Z")]).await;
@@ -165,6 +189,7 @@ async fn a_form_that_could_never_work_is_refused_with_the_cause() {
         (json!({ "reach": { "folders": { "notes": "write" } } }), "read-only"),
         (json!({ "reach": { "tools": ["fetch__pgae"] } }), "fetch__pgae"),
         (json!({ "prompt": null, "skill": "reader", "reach": {} }), "needs the tools of fetch"),
+        (json!({ "reach": { "skills": ["reader"] } }), "reader needs the tools of fetch"),
         (json!({ "prompt": null, "skill": "probe", "input": { "description": "Tidy" } }), "takes no words"),
         (json!({ "cron": "0 0 30 2 *" }), "never comes"),
         (json!({ "cron": "every day" }), "2 fields"),

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Attachment, Confines, Event, Firing, Principal, Result, Task, ThreadId};
+use calzone_core::{
+    Attachment, AutomationId, AutomationKind, Confines, Event, Firing, Principal, Result, Status, Task, ThreadId,
+};
 use calzone_store::StoredAutomation;
+use jiff::Timestamp;
 use serde_json::json;
 
 use crate::Engine;
 use crate::runs::{opened, run_call};
 use crate::tools::TASK;
+use crate::tools::files::local_minute;
 
+/// In occurrences.
+const LOOKED_BACK: u32 = 100;
 /// A quiet automation's whole reply, when it has no other.
 pub const NOTHING_TO_REPORT: &str = "NOTHING_TO_REPORT";
 
@@ -27,7 +33,12 @@ impl Engine {
         if let Some(skills) = reach.as_mut().and_then(|it| it.skills.as_mut()) {
             skills.extend(form.skill.clone());
         }
-        let remark = quiet.then(|| format!("If there is nothing to report, answer with just {NOTHING_TO_REPORT}"));
+        let since = if form.kind == AutomationKind::Cron { self.last_finished(id).await? } else { None };
+        let remarks = [
+            since.map(|at| format!("The last run of this schedule that finished began at {}.", local_minute(at))),
+            quiet.then(|| format!("If there is nothing to report, answer with just {NOTHING_TO_REPORT}")),
+        ];
+        let remark = remarks.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         let arguments = match &form.skill {
             Some(skill) => {
                 let mut arguments = json!({ "subagent_type": skill, "input": form.input });
@@ -64,5 +75,11 @@ impl Engine {
             }
         });
         thread.synced().await.map(|()| thread.id.clone())
+    }
+
+    /// Without it, a digest can't tell what is new. A thread that the user has deleted counts as finished.
+    async fn last_finished(&self, id: &AutomationId) -> Result<Option<Timestamp>> {
+        let mut newest = self.store.occurrences(id.clone(), LOOKED_BACK).await?.into_iter();
+        Ok(newest.find(|it| it.thread.is_some() && matches!(it.status, None | Some(Status::Done))).map(|it| it.at))
     }
 }

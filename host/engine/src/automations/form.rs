@@ -117,12 +117,14 @@ fn check_ceiling(registry: &Registry, ceiling: &Ceiling, target: Option<&str>) -
         }
     }
     skills.iter().flatten().try_for_each(|id| registry.skill(id).map(drop))?;
-    let declared = target.and_then(|id| registry.specialists.get(id)).map(|it| it.depends_on()).unwrap_or_default();
-    if let Some(owner) =
-        declared.into_iter().find(|id| tools.as_ref().is_some_and(|all| all.iter().all(|it| plugin_of(it) != *id)))
-    {
-        let error = Code::Invalid.because(format!("Its skill needs the tools of {owner}, which its limit leaves out."));
-        return Err(error.hint(format!("Add {owner}__* to the limit's tools, with --tool.")));
+    for skill in target.into_iter().chain(skills.iter().flatten().map(String::as_str)) {
+        let declared = registry.specialists.get(skill).map(|it| it.depends_on()).unwrap_or_default();
+        if let Some(owner) =
+            declared.into_iter().find(|id| tools.as_ref().is_some_and(|all| all.iter().all(|it| plugin_of(it) != *id)))
+        {
+            let what = format!("The skill {skill} needs the tools of {owner}, which the limit leaves out.");
+            return Err(Code::Invalid.because(what).hint(format!("Add {owner}__* to the limit's tools, with --tool.")));
+        }
     }
     // A server's tools are known only while it is connected.
     let is_known = |name: &&String| {

@@ -56,7 +56,7 @@ impl Engine {
             }
             list += &format!("\n- {id}: {}", text::line(description, DESCRIPTION_CHARS));
         }
-        (list, false)
+        (if skills.is_empty() { list + " none." } else { list }, false)
     }
 
     /// A word counts for more the fewer skills have it, and for most in an id.
