@@ -18,7 +18,7 @@ impl Engine {
         let task = tokio::spawn(async move {
             let _turn = engine.deleting.lock().await;
             let source = engine.thread(&id).await?.row;
-            let entries = up_to(engine.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
+            up_to(engine.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
             let title =
                 text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
             let fork = engine.open_new();
@@ -30,6 +30,8 @@ impl Engine {
                 Ok(())
             })
             .await?;
+            // Read again, since a source that runs may have read private text and saved it during the copy.
+            let entries = up_to(engine.store.entries(Some(source.id), Seq(0), u32::MAX).await?, at)?;
             fork.write(|pen| {
                 pen.put(None, Principal::User, Event::Opened { title, listed: true });
                 entries.into_iter().for_each(|entry| pen.append(entry));
