@@ -69,7 +69,14 @@ pub fn print_commands(to: To, approval: &ApprovalView) {
     }
 }
 
-pub fn choices(approval: &ApprovalView) -> Vec<&str> {
+/// The number that a question's card gives a choice stands for it, unless that number is a choice itself.
+pub fn meant(approval: &ApprovalView, answer: String) -> String {
+    let choices = if approval.kind == ApprovalKind::Question { choices(approval) } else { Vec::new() };
+    let by_number = answer.parse::<usize>().ok().filter(|_| !choices.contains(&&*answer));
+    by_number.and_then(|number| choices.get(number.checked_sub(1)?)).map_or(answer, |it| (*it).to_owned())
+}
+
+fn choices(approval: &ApprovalView) -> Vec<&str> {
     approval.arguments["choices"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
 }
 

@@ -29,10 +29,7 @@ impl<'a> Prompt<'a> {
         let _ = rustix::termios::tcflush(std::io::stdin(), rustix::termios::QueueSelector::IFlush);
         if self.approval.kind == ApprovalKind::Question {
             let answer = read_line("Your answer (empty for later): ").await.filter(|answer| !answer.is_empty())?;
-            let choices = card::choices(self.approval);
-            let by_number = answer.parse::<usize>().ok().filter(|_| !choices.contains(&&*answer));
-            let chosen = by_number.and_then(|number| choices.get(number.checked_sub(1)?));
-            return Some(verdict(DecisionKind::Respond, Some(chosen.map_or(answer, |it| (*it).to_owned()))));
+            return Some(verdict(DecisionKind::Respond, Some(card::meant(self.approval, answer))));
         }
         let mut offered: Vec<&str> = self.approval.decisions.iter().map(|&kind| keys(kind).1).collect();
         let can_last = self.approval.offer.is_some()

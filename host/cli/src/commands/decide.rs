@@ -71,7 +71,8 @@ pub async fn reject(Reject { id, why, always }: Reject) -> Result<()> {
 
 pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
     let (text, client) = (text_argument(text)?, connect().await?);
-    decide(&client, &only_one(&client, &id).await?, &verdict(DecisionKind::Respond, Some(text))).await
+    let approval = only_one(&client, &id).await?;
+    decide(&client, &approval, &verdict(DecisionKind::Respond, Some(crate::card::meant(&approval, text)))).await
 }
 
 fn merged(mut arguments: Value, edit: Value) -> Value {

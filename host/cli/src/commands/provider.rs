@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use calzone_client::Client;
 use calzone_core::{Code, Result};
-use calzone_engine::{FieldSource, FieldView, ProviderView, Providers, Tested};
+use calzone_engine::{FieldSource, FieldView, ProviderView, Providers, Settings, Tested};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -70,7 +70,14 @@ pub async fn provider(command: Command) -> Result<()> {
             )
             .await?;
             error.map_or(Ok(()), Err)?;
-            terminal::say(&format!("{} answers.", model.unwrap_or_default()));
+            let model = model.unwrap_or_default();
+            terminal::say(&format!("{model} answers."));
+            if client.get::<Settings>(&["settings"]).await?.model.is_none() {
+                terminal::note(&format!(
+                    "Make it the default with: calzone settings --model {}",
+                    terminal::shell_word(&model)
+                ));
+            }
         }
     }
     Ok(())

@@ -47,3 +47,14 @@ async fn the_command_that_accepts_an_update_names_its_new_source() {
     let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
     assert_has(calzone.run(&arguments).await, "Updated kit");
 }
+
+#[tokio::test]
+async fn a_choice_is_answered_by_the_number_on_its_card() {
+    let calzone = Calzone::start().await;
+    for (choices, typed, meant) in [(["Yes", "No"], "2", "No"), (["2", "1"], "1", "1"), (["Yes", "No"], "3", "3")] {
+        let id = calzone.ask([call("ask_user", json!({ "question": "Which?", "choices": choices }))]).await;
+        calzone.approval(&id).await;
+        calzone.run(&["respond", &id, typed]).await;
+        assert_eq!(calzone.reply(&id).await, meant);
+    }
+}

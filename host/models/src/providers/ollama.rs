@@ -113,7 +113,7 @@ impl Provider for Ollama {
             Err(_) => (format!("no Ollama answers at {at}"), "Install it from https://ollama.com and run"),
         };
         let other = "For another provider, give its key and choose a default model under Settings > Providers, \
-            or set CALZONE_MODEL=openai:NAME with OPENAI_API_KEY and restart Calzone.";
+            or with `calzone provider set` and `calzone settings --model`.";
         let hint =
             format!("{how} `ollama pull qwen3`. {other} The tidy skill needs no model: calzone run --skill tidy");
         Err(Code::Unavailable.because(format!("No model is set, and {why}.")).hint(hint))

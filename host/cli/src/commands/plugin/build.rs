@@ -148,9 +148,10 @@ fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
 }
 
 fn missing(program: &str, error: &std::io::Error) -> Error {
+    let what = if ["rustc", "rustup", "cargo"].contains(&program) { "Rust from https://rustup.rs" } else { "it" };
     Code::Unavailable
         .because(format!("{program} did not start: {error}."))
-        .hint("Install it, and see that it is on your PATH.")
+        .hint(format!("Install {what}, and see that it is on your PATH."))
 }
 
 fn succeeded(status: ExitStatus) -> Result<()> {
