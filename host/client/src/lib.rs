@@ -10,6 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use calzone_core::{Code, Error, Recorded, Result, Seq, ThreadId, text};
+use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -78,7 +79,8 @@ impl Client {
 
     /// A server on this machine is never reached through a proxy.
     pub fn new(url: Url, token: String, is_local: bool) -> Result<Self> {
-        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
+        // The API never redirects, and a proxy that does must not be able to pass the token on.
+        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).redirect(Policy::none());
         http = if is_local { http.no_proxy() } else { http };
         // Loading the system's certificates takes longer than most commands do.
         http = if url.scheme() == "http" { http.tls_certs_only([]) } else { http };

@@ -58,3 +58,16 @@ async fn a_choice_is_answered_by_the_number_on_its_card() {
         assert_eq!(calzone.reply(&id).await, meant);
     }
 }
+
+#[tokio::test]
+async fn the_token_follows_no_redirect() {
+    let (calzone, elsewhere) = (Calzone::start().await, Site::start().await);
+    let to = elsewhere.url("/");
+    let proxy = axum::Router::new().fallback(async move || axum::response::Redirect::temporary(&to));
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(async { axum::serve(listener, proxy).await });
+    let output = calzone.command(&["inbox"]).env("CALZONE_URL", url).output().await.unwrap();
+    assert_has(String::from_utf8_lossy(&output.stderr), "answered 307");
+    assert!(elsewhere.requests().is_empty());
+}
