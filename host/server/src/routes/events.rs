@@ -83,6 +83,10 @@ async fn events(
     let (brief, mut rearranged) = (wanted.brief == Some(true), engine.rearranged());
     let stream = async_stream::try_stream! {
         yield Event::default().comment("open");
+        if brief {
+            // So that a client which hears no entry still knows where to go on from.
+            yield Event::default().event("beat").id(cursor.to_string()).data("{}");
+        }
         let mut delta: Option<Arc<Delta>> = None;
         loop {
             let target = *newest.borrow_and_update();
