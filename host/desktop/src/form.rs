@@ -10,7 +10,7 @@ use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
 use crate::server::{self, Server};
 use crate::{Chosen, inbox};
 
-const LABEL: &str = "form";
+pub const LABEL: &str = "form";
 
 /// Why the form was opened, if the user didn't ask for it.
 #[derive(Default)]

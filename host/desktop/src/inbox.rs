@@ -2,37 +2,27 @@
 //!
 //! That page is given no token, only a one-time link. The one thing that it may ask of the app is the folder picker.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use calzone_client::{Client, Home};
-use calzone_core::{Error, Result};
+use calzone_core::{Digest, Error, Result};
 use reqwest::Url;
 use serde::Deserialize;
 use serde_json::json;
 use tauri::ipc::CapabilityBuilder;
-use tauri::webview::{DownloadEvent, NewWindowResponse};
+use tauri::webview::{NewWindowResponse, PermissionKind, PermissionResponse};
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 use tauri_plugin_dialog::DialogExt;
 use tokio::sync::{Mutex, oneshot};
 
 use crate::server::{self, Server, in_time};
-use crate::{Chosen, form, notifications};
+use crate::{Chosen, form, outside};
 
-/// The newest window. Each has a label of its own, so that none inherits what an earlier one's server was allowed.
+/// By each server's profile, which is its window's label, the address at which that window was last opened.
 #[derive(Default)]
-pub struct Current(Mutex<Opened>);
-
-#[derive(Default)]
-struct Opened {
-    number: u64,
-    address: String,
-}
-
-impl Opened {
-    fn label(&self) -> String {
-        format!("inbox-{}", self.number)
-    }
-}
+pub struct Opened(Mutex<HashMap<String, String>>);
 
 /// Brings the inbox forward, at `route` if there is one. What goes wrong is told in the form.
 pub fn open(app: &AppHandle, route: Option<String>) {
@@ -45,8 +35,8 @@ pub fn open(app: &AppHandle, route: Option<String>) {
 }
 
 pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
-    let (home, chosen, current) = (app.state::<Home>(), app.state::<Chosen>(), app.state::<Current>());
-    let mut opened = current.0.lock().await;
+    let (home, chosen, opened) = (app.state::<Home>(), app.state::<Chosen>(), app.state::<Opened>());
+    let mut opened = opened.0.lock().await;
     let known = chosen.borrow().clone();
     let server = match known {
         Some(server) => server,
@@ -55,15 +45,19 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
     let client = server.reach(&home).await;
     // Also if it is as before, so that the tray tries again at once. The user may have chosen another meanwhile.
     chosen.send_modify(|now| *now = now.take().or(Some(server.clone())));
-    let client = client?;
+    let (client, label) = (client?, server.profile());
 
-    match app.get_webview_window(&opened.label()) {
-        Some(window) if opened.address == client.address() => raise(&window, route).map_err(Error::internal)?,
-        older => {
+    match app.get_webview_window(&label).filter(|_| opened.get(&label).is_some_and(|it| it == client.address())) {
+        Some(window) => raise(&window, route).map_err(Error::internal)?,
+        None => {
             let link = sign_in_link(&client).await?;
-            *opened = Opened { number: opened.number + 1, address: client.address().to_owned() };
-            build(app, &opened, link, route, matches!(server, Server::Local)).map_err(Error::internal)?;
-            older.map_or(Ok(()), |older| older.destroy()).map_err(Error::internal)?;
+            windows(app).try_for_each(|older| older.destroy()).map_err(Error::internal)?;
+            // A label is free only once the main thread has seen its window go.
+            while app.get_webview_window(&label).is_some() {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            build(app, &server, link, route, !opened.contains_key(&label)).map_err(Error::internal)?;
+            opened.insert(label, client.address().to_owned());
         }
     }
     form::close(app);
@@ -71,16 +65,20 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
 }
 
 /// A local server may come back on another port, and an open window must follow it there.
-pub async fn follow_to(app: &AppHandle, client: &Client) {
-    let current = app.state::<Current>();
-    let opened = current.0.lock().await;
-    if opened.address != client.address() && app.get_webview_window(&opened.label()).is_some() {
+pub async fn follow_to(app: &AppHandle, server: &Server, client: &Client) {
+    let (label, opened) = (server.profile(), app.state::<Opened>());
+    let has_moved = opened.0.lock().await.get(&label).is_some_and(|it| it != client.address());
+    if has_moved && app.get_webview_window(&label).is_some() {
         open(app, None);
     }
 }
 
 pub fn is_watched(app: &AppHandle) -> bool {
-    app.webview_windows().iter().any(|(label, it)| label.starts_with("inbox-") && it.is_focused().unwrap_or(false))
+    windows(app).any(|it| it.is_focused().unwrap_or(false))
+}
+
+fn windows(app: &AppHandle) -> impl Iterator<Item = WebviewWindow> + use<> {
+    app.webview_windows().into_values().filter(|it| it.label() != form::LABEL)
 }
 
 /// Under the address that the user chose, whatever the server calls itself.
@@ -102,68 +100,45 @@ fn raise(window: &WebviewWindow, route: Option<&str>) -> tauri::Result<()> {
     window.set_focus()
 }
 
-fn build(app: &AppHandle, opened: &Opened, link: Url, route: Option<&str>, is_local: bool) -> tauri::Result<()> {
-    let (label, origin) = (opened.label(), link.origin());
+fn build(app: &AppHandle, server: &Server, link: Url, route: Option<&str>, is_first: bool) -> tauri::Result<()> {
+    let (label, origin, mut picker) = (server.profile(), link.origin(), "undefined");
     // This computer's folders mean nothing to another.
-    if is_local {
-        let picker = CapabilityBuilder::new(&label).window(&label).local(false).permission("allow-pick-folder");
-        app.add_capability(picker.remote(format!("{}/*", opened.address)))?;
+    if let Server::Local = server {
+        let allowed = CapabilityBuilder::new(&label).window(&label).local(false).permission("allow-pick-folder");
+        app.add_capability(allowed.remote(format!("{}/*", origin.ascii_serialization())))?;
+        picker = "(from) => window.__TAURI__.core.invoke('pick_folder', { from })";
     }
-    let picker = if is_local { "(from) => window.__TAURI__.core.invoke('pick_folder', { from })" } else { "undefined" };
-    let downloads = app.path().download_dir().or_else(|_| app.path().home_dir())?;
-    WebviewWindowBuilder::new(app, label, WebviewUrl::External(link))
+    let window = WebviewWindowBuilder::new(app, &label, WebviewUrl::External(link))
         .title("Calzone")
         .inner_size(1200.0, 780.0)
         .min_inner_size(360.0, 480.0)
         .center()
-        .data_directory(server::folder(&app.state()).join("inbox"))
+        // Linux goes by the first, and macOS by the second.
+        .data_directory(server::folder(&app.state()).join(&label))
+        .profile_identifier(Digest::of(&label).0.as_chunks().0[0])
         .initialization_script(format!("window.calzoneDesktop = {{ start: {}, pickFolder: {picker} }}", json!(route)))
         // Or the page would never see a dropped file.
         .disable_drag_drop_handler()
         // On macOS, a link for a new window comes here first.
         .on_navigation(move |to| {
             if to.origin() != origin {
-                open_in_browser(to.clone());
+                outside::open_in_browser(to.clone());
             }
             to.origin() == origin
         })
         .on_new_window(|to, _| {
-            open_in_browser(to);
+            outside::open_in_browser(to);
             NewWindowResponse::Deny
         })
-        .on_document_title_changed(|window, title| drop(window.set_title(&title)))
-        .on_download(move |_, event| {
-            match event {
-                DownloadEvent::Requested { destination, .. } => *destination = free_name(&downloads, destination),
-                DownloadEvent::Finished { success: false, .. } => notifications::remark("The download failed", ""),
-                DownloadEvent::Finished { path, .. } => {
-                    notifications::remark("Saved", &path.unwrap_or(downloads.clone()).to_string_lossy());
-                }
-                _ => {}
-            }
-            true
+        .on_permission_request(|_, kind| match kind {
+            PermissionKind::Camera | PermissionKind::Microphone => PermissionResponse::Deny,
+            _ => PermissionResponse::Default,
         })
+        .on_document_title_changed(|window, title| drop(window.set_title(&title)));
+    // On Linux the handler outlasts its window, and serves the later ones of that label.
+    if is_first || !cfg!(target_os = "linux") { window.on_download(outside::download) } else { window }
         .build()
         .map(drop)
-}
-
-fn open_in_browser(link: Url) {
-    if matches!(link.scheme(), "http" | "https" | "mailto") {
-        std::thread::spawn(move || webbrowser::open(link.as_str()));
-    }
-}
-
-/// The web view's own choice is the working folder where the desktop names none for downloads.
-fn free_name(folder: &Path, suggested: &Path) -> PathBuf {
-    let name = suggested.file_name().unwrap_or_default().to_string_lossy();
-    let mut path = folder.join(name.trim_start_matches('.'));
-    for number in 2.. {
-        if path.symlink_metadata().is_err() {
-            break;
-        }
-        path = folder.join(format!("{number}-{name}"));
-    }
-    path
 }
 
 #[tauri::command]
@@ -172,13 +147,4 @@ pub async fn pick_folder(window: WebviewWindow, from: PathBuf) -> Option<PathBuf
     let picker = window.dialog().file().set_parent(&window).set_title("Choose a folder").set_directory(from);
     picker.pick_folder(|folder| drop(send.send(folder)));
     picked.await.ok()??.into_path().ok()
-}
-
-#[test]
-fn a_download_replaces_nothing_and_is_never_hidden() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("notes.md"), "mine").unwrap();
-    let name = |suggested: &str| free_name(folder.path(), suggested.as_ref());
-    assert_eq!(name("/elsewhere/notes.md"), folder.path().join("2-notes.md"));
-    assert_eq!(name("/elsewhere/.profile"), folder.path().join("profile"));
 }

@@ -9,6 +9,7 @@ mod icon;
 mod inbox;
 mod news;
 mod notifications;
+mod outside;
 mod server;
 mod tray;
 
@@ -28,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .plugin(tauri_plugin_dialog::init())
         .manage(Home::find()?)
         .manage::<Chosen>(chosen)
-        .manage(inbox::Current::default())
+        .manage(inbox::Opened::default())
         .manage(form::Trouble::default())
         .invoke_handler(tauri::generate_handler![form::choice, form::choose, inbox::pick_folder])
         .setup(|app| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use calzone_client::Client;
 use calzone_core::{Code, Error, Overview, Result, Seq, ThreadId, ThreadRow};
-use eventsource_stream::Eventsource;
+use eventsource_stream::{Event, Eventsource};
 use futures::StreamExt;
 use reqwest::Method;
 use serde::Deserialize;
@@ -30,7 +30,6 @@ const MOST_AT_ONCE: usize = 5;
 
 #[derive(Deserialize)]
 struct Brief {
-    seq: Seq,
     thread: ThreadId,
     r#type: String,
 }
@@ -45,6 +44,7 @@ struct Listener {
 /// How far one server has been heard. It outlasts a connection, so that what landed meanwhile is still told.
 #[derive(Default)]
 struct Place {
+    profile: String,
     address: String,
     after: Option<Seq>,
     /// The threads that may have landed, newest first.
@@ -72,7 +72,7 @@ impl Listener {
         };
         loop {
             if let Ok(Some(client)) = server.find(&self.app.state())
-                && let Err(Error { code: Code::Unauthorized, .. }) = self.listen(&client).await
+                && let Err(Error { code: Code::Unauthorized, .. }) = self.listen(&server, &client).await
             {
                 return self.tray.show("The server refuses the token".into(), None);
             }
@@ -81,22 +81,25 @@ impl Listener {
         }
     }
 
-    async fn listen(&mut self, client: &Client) -> Result<Infallible> {
-        if self.place.address != client.address() {
-            self.place = Place { address: client.address().to_owned(), ..Place::default() };
+    async fn listen(&mut self, server: &Server, client: &Client) -> Result<Infallible> {
+        if self.place.profile != server.profile() {
+            self.place = Place { profile: server.profile(), ..Place::default() };
             self.notifications = Notifications::default();
         }
         let request = client.request(Method::GET, &["events"]).query(&[("brief", true)]);
         let response = in_time(client, client.send(request.query(&[("after", self.place.after)]))).await?;
         let mut events = response.bytes_stream().eventsource();
-        inbox::follow_to(&self.app, client).await;
+        if self.place.address != client.address() {
+            self.place.address = client.address().to_owned();
+            inbox::follow_to(&self.app, server, client).await;
+        }
         loop {
             self.tell(client).await?;
             let mut event = timeout(SILENCE, events.next()).await.map_err(|silent| client.lost(&silent))?;
             let until = Instant::now() + GATHERING;
             loop {
                 let heard = event.ok_or_else(|| Code::Unavailable.because("The server ended its events."))?;
-                self.place.note(&heard.map_err(|error| client.lost(&error))?.data);
+                self.place.note(&heard.map_err(|error| client.lost(&error))?);
                 match timeout_at(until, events.next()).await {
                     Ok(next) => event = next,
                     Err(_) => break,
@@ -124,10 +127,10 @@ impl Listener {
 }
 
 impl Place {
-    fn note(&mut self, event: &str) {
+    fn note(&mut self, event: &Event) {
+        self.after = event.id.parse().ok().map(Seq).or(self.after);
         // Beats and rearrangements are no entries.
-        let Ok(Brief { seq, thread, r#type }) = serde_json::from_str(event) else { return };
-        self.after = Some(seq);
+        let Ok(Brief { thread, r#type }) = serde_json::from_str(&event.data) else { return };
         if matches!(r#type.as_str(), "approval" | "run_ended") {
             self.candidates.retain(|other| *other != thread);
             self.candidates.push_front(thread);

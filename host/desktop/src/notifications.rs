@@ -81,7 +81,9 @@ async fn is_clicked(title: String, body: String, _: oneshot::Receiver<()>) -> bo
     let (click, clicked) = oneshot::channel();
     std::thread::spawn(move || {
         if let Ok(shown) = notification(&title, &body).action("default", "Open").show() {
-            shown.wait_for_action(|action| drop(click.send(action != "__closed")));
+            shown.wait_for_action(|action| {
+                let _ = click.send(action != "__closed");
+            });
         }
     });
     clicked.await.unwrap_or(false)

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use calzone_client::{Client, Home, is_loopback};
-use calzone_core::{Code, Error, Overview, Result, limits};
+use calzone_core::{Code, Digest, Error, Overview, Result, limits};
 use keyring::Entry;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
-pub const ANSWER_TIME: Duration = Duration::from_secs(20);
+const ANSWER_TIME: Duration = Duration::from_secs(20);
 const ADDRESS_CHARS: usize = 2000;
 
 #[derive(Clone)]
@@ -53,6 +53,14 @@ impl Server {
             let _ = with_entry(&left, Entry::delete_credential).await;
         }
         Ok(server)
+    }
+
+    /// Names its window and its cookies. A cookie goes to every port of its host, so no two servers share them.
+    pub fn profile(&self) -> String {
+        match self {
+            Self::Local => "local".into(),
+            Self::Remote(client) => format!("remote-{}", &Digest::of(client.address()).to_string()[..16]),
+        }
     }
 
     /// Starts the local server if it is not running.

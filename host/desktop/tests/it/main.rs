@@ -38,6 +38,10 @@ fn it_starts_a_server_that_outlasts_it_and_tells_of_what_lands() {
     assert!(title.starts_with("Finished: ") && body.contains("salt &amp; pepper"), "{title}: {body}");
     // Opening the thread is what marks it read.
     screen.tray_item("Unread (0)");
+    screen.keys(&screen.window("^Calzone$"), &["key", "ctrl+k", "sleep", "1", "type", "Export as Markdown"]);
+    screen.keys(&screen.window("^Calzone$"), &["sleep", "1", "key", "Return"]);
+    let exported = || std::fs::read_to_string(screen.root.path().join("Downloads/tidy-kind.md")).ok();
+    eventually("the download", || exported().filter(|it| it.contains("Moved 1 file")));
     screen.close_window("Calzone$");
 
     screen.calzone(LOCAL, &["stop"]);

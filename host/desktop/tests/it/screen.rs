@@ -171,8 +171,11 @@ impl Screen {
 
     pub fn click_notification(&self) {
         eventually("a notification", || self.run("dunstctl", &["count", "displayed"]).filter(|it| it == "1"));
-        self.run("dunstctl", &["action", "0"]).unwrap();
-        eventually("its end", || self.run("dunstctl", &["count", "displayed"]).filter(|it| it == "0"));
+        // The app listens for the click only once the notification shows, and takes it back when it has heard one.
+        eventually("its end", || {
+            self.run("dunstctl", &["action", "0"]);
+            self.run("dunstctl", &["count", "displayed"]).filter(|it| it == "0")
+        });
     }
 
     /// The title and body of the last one that was closed.

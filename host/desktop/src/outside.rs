@@ -1,0 +1,62 @@
+//! What leaves the inbox's window: links for the browser, and downloads.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use reqwest::Url;
+use tauri::webview::DownloadEvent;
+use tauri::{Manager, Webview};
+
+use crate::notifications;
+
+/// So that a page can't bury the screen in tabs.
+const BETWEEN_LINKS: Duration = Duration::from_secs(1);
+
+pub fn open_in_browser(link: Url) {
+    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+    let Ok(mut last) = LAST.lock() else { return };
+    if matches!(link.scheme(), "http" | "https" | "mailto") && last.is_none_or(|at| at.elapsed() > BETWEEN_LINKS) {
+        *last = Some(Instant::now());
+        std::thread::spawn(move || webbrowser::open(link.as_str()));
+    }
+}
+
+/// Gives whether it may go on. Where the desktop names no folder, the web view would take the working one.
+pub fn download(view: Webview, event: DownloadEvent<'_>) -> bool {
+    let folder = view.path().download_dir().or_else(|_| view.path().home_dir().map(|home| home.join("Downloads")));
+    let Ok(folder) = folder else { return false };
+    match event {
+        DownloadEvent::Requested { destination, .. } => {
+            *destination = free_name(&folder, destination);
+            return std::fs::create_dir_all(folder).is_ok();
+        }
+        DownloadEvent::Finished { success: false, .. } => notifications::remark("The download failed", ""),
+        DownloadEvent::Finished { path, .. } => {
+            notifications::remark("Saved", &path.unwrap_or(folder).to_string_lossy())
+        }
+        _ => {}
+    }
+    true
+}
+
+fn free_name(folder: &Path, suggested: &Path) -> PathBuf {
+    let name = suggested.file_name().unwrap_or_default().to_string_lossy();
+    let mut path = folder.join(name.trim_start_matches('.'));
+    for number in 2.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = folder.join(format!("{number}-{name}"));
+    }
+    path
+}
+
+#[test]
+fn a_download_replaces_nothing_and_is_never_hidden() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("notes.md"), "mine").unwrap();
+    let name = |suggested: &str| free_name(folder.path(), suggested.as_ref());
+    assert_eq!(name("/elsewhere/notes.md"), folder.path().join("2-notes.md"));
+    assert_eq!(name("/elsewhere/.profile"), folder.path().join("profile"));
+}
