@@ -88,6 +88,49 @@ async fn a_server_that_an_update_drops_or_replaces_takes_its_secrets_along() {
 }
 
 #[tokio::test]
+async fn a_servers_home_outlasts_its_replacement_and_goes_with_its_name_or_its_plugin() {
+    let calzone = Calzone::with_node(&[]).await;
+    let (source, homes) = (calzone.root.join("kit"), calzone.home().join("servers"));
+    for script in ["old.mjs", "new.mjs"] {
+        write(source.join(script), read(probe_script()));
+    }
+    let ship = |script: &str| {
+        let server = json!({ "command": "node", "args": [format!("${{PLUGIN_ROOT}}/{script}")] });
+        let manifest = json!({ "name": "kit", "mcpServers": { "theirs": server } });
+        write(source.join(".claude-plugin/plugin.json"), manifest.to_string());
+    };
+    let paste = async |script: &str| {
+        let config = json!({ "mine": { "command": "node", "args": [source.join(script)] } });
+        calzone.post("/api/mcp-servers", json!({ "config": config, "replace": true })).await;
+    };
+    ship("old.mjs");
+    calzone.post("/api/plugins", json!({ "source": source })).await;
+    paste("old.mjs").await;
+    for id in ["mine", "theirs"] {
+        calzone.connected(id).await;
+        calzone.call(&format!("{id}__echo"), json!({ "words": "remember" })).await.unwrap();
+    }
+
+    for (script, remembers) in [("new.mjs", false), ("old.mjs", true), ("new.mjs", false)] {
+        ship(script);
+        let waiting = calzone.post("/api/plugins/kit/update", json!({})).await;
+        calzone.post("/api/plugins/kit/consent", json!({ "digest": waiting["digest"], "accept": true })).await;
+        paste(script).await;
+        for id in ["mine", "theirs"] {
+            calzone.connected(id).await;
+            assert_eq!(calzone.witnessed(id).await == ["remember"], remembers, "{id} {script}");
+        }
+    }
+
+    let left = || std::fs::read_dir(&homes).unwrap().count();
+    assert_eq!(left(), 4);
+    calzone.run(&["plugin", "remove", "kit"]).await;
+    assert_eq!(left(), 2);
+    calzone.run(&["mcp", "remove", "mine"]).await;
+    assert_eq!(left(), 0);
+}
+
+#[tokio::test]
 async fn a_removal_goes_on_when_its_client_leaves() {
     let calzone = Calzone::start().await;
     calzone.post("/api/mcp-servers", json!({ "config": { "mine": idle_server("a") } })).await;

@@ -180,6 +180,7 @@ impl Engine {
         });
         let old = old.await?;
         self.let_go(&old);
+        self.erase_folders_of(old.plugin.installation.clone()).await?;
         let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);
         let vault = self.store.vault.clone();
         let forget =

@@ -3,6 +3,7 @@
 //! A server's [`Plan`] is all that its process or connection depends on, and its [`Live`] carries out
 //! just that plan. Any change makes another of both, so no process ever has reach that was taken away.
 
+mod homes;
 mod live;
 mod setup;
 mod sign_in;

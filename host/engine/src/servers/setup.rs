@@ -168,7 +168,8 @@ impl Engine {
         .await?;
         let limits = limits_of(id);
         self.change_permits(move |permits, _| Ok(permits.servers.remove(&limits))).await?;
-        self.forget_servers(vec![server]).await
+        let forgotten = self.forget_servers(vec![server]).await;
+        self.erase_folders_of(limits_of(id)).await.and(forgotten)
     }
 
     pub async fn remove_shared_variable(self: &Arc<Self>, name: String) -> Result<()> {
@@ -179,7 +180,7 @@ impl Engine {
         blocking(move || vault.forget(&shared_owner(), &name, &source)).await
     }
 
-    /// Their terms, grants, switches, secrets and private homes. They are in no config any more.
+    /// Their terms, grants, switches, secrets and packages. They are in no config any more.
     pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
         let named = gone.clone();
         self.change_permits(move |permits, _| {
@@ -190,7 +191,7 @@ impl Engine {
         let engine = self.clone();
         blocking(move || {
             for server in &gone {
-                let _ = std::fs::remove_dir_all(engine.folder_of(server));
+                let _ = std::fs::remove_dir_all(engine.folder_of(server).join("packages"));
                 let (vault, owner) = (&engine.store.vault, &server.who.installation);
                 let tokens = server
                     .is_remote()

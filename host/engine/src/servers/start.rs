@@ -103,10 +103,6 @@ async fn log_lines(stream: impl AsyncRead + Unpin, log: Log) {
 }
 
 impl Engine {
-    pub(super) fn folder_of(&self, server: &Server) -> PathBuf {
-        self.home.join("servers").join(&server.who.installation.0)
-    }
-
     /// Unless it `is_wanted`, this only checks that it could start, and gives none.
     pub(super) async fn begin_session(
         self: &Arc<Self>,
@@ -168,7 +164,7 @@ impl Engine {
         helpers: Vec<PathBuf>,
         log: Log,
     ) -> Result<Session, Failure> {
-        let (folder, plan) = (self.folder_of(server), &server.plan);
+        let (folder, plan) = (self.claim_folder(server).await?, &server.plan);
         let folders = plan.folders.iter().map(|it| (&it.path, &it.access));
         let given = folders.chain(&plan.terms.files).map(|(path, access)| (path.into(), *access)).collect();
         let packages = Packages::of(&launch, &folder.join("packages")).filter(|_| !server.is_trusted());

@@ -1,0 +1,61 @@
+//! Each native server's folder, with its private home and its packages.
+//!
+//! A home may hold the only copy of what a server remembers. So it outlasts an update or an edit that puts another
+//! program in the server's place, and goes only with what the user removes: its holder.
+
+use std::fs;
+use std::path::PathBuf;
+
+use calzone_catalog::files::replace_file;
+use calzone_core::{InstallationId, Result};
+use calzone_sandbox::blocking;
+
+use super::{Server, limits_of};
+use crate::Engine;
+use crate::shelves::Origin;
+
+const FOLDERS: &str = "servers";
+/// A file beside the home, where the server can't write.
+const HOLDER: &str = "holder";
+
+impl Server {
+    /// Its name in the user's config, or else its plugin.
+    fn holder(&self) -> InstallationId {
+        match self.origin {
+            Origin::User => limits_of(&self.who.id),
+            _ => self.owner.installation.clone(),
+        }
+    }
+}
+
+impl Engine {
+    pub(super) fn folder_of(&self, server: &Server) -> PathBuf {
+        self.home.join(FOLDERS).join(&server.who.installation.0)
+    }
+
+    pub(super) async fn claim_folder(&self, server: &Server) -> Result<PathBuf> {
+        let (folder, InstallationId(holder)) = (self.folder_of(server), server.holder());
+        blocking(move || {
+            let mark = folder.join(HOLDER);
+            if !mark.exists() {
+                replace_file(&mark, holder.as_bytes())?;
+            }
+            Ok(folder)
+        })
+        .await
+    }
+
+    /// Of every program that has run for this holder.
+    pub(crate) async fn erase_folders_of(&self, InstallationId(holder): InstallationId) -> Result<()> {
+        let all = self.home.join(FOLDERS);
+        blocking(move || {
+            for folder in fs::read_dir(all).into_iter().flatten().flatten().map(|it| it.path()) {
+                if fs::read(folder.join(HOLDER)).is_ok_and(|it| it == holder.as_bytes()) {
+                    let _ = fs::remove_dir_all(folder);
+                }
+            }
+            Ok(())
+        })
+        .await
+    }
+}
