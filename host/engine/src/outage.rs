@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use calzone_core::{Error, Event, Result, limits};
-use calzone_models::{Fault, with_jitter};
+use calzone_core::{Error, Event, Result, Usage, limits};
+use calzone_models::{Fault, Progress, with_jitter};
 use jiff::Timestamp;
 
 use crate::driver::Drive;
@@ -18,10 +18,20 @@ impl Drive {
         if has_slept { 1 } else { limits::MODEL_ATTEMPTS }
     }
 
+    pub fn charge_for_retry(&self, progress: &Progress<'_>) {
+        if let Progress::Retrying { billed: Some(usage), .. } = progress {
+            self.charge_for_nothing(*usage);
+        }
+    }
+
+    fn charge_for_nothing(&self, usage: Usage) {
+        self.write(|pen| pen.put_for_run(Event::Spent { usage: self.charged(usage, false) }));
+    }
+
     /// Sends the run to sleep, or gives the fault back if no wait would mend it.
     pub fn sleep_through(&self, fault: Fault) -> Result<()> {
         if let Fault::Wasted(_, usage) = fault {
-            self.write(|pen| pen.put_for_run(Event::Spent { usage: self.charged(usage, false) }));
+            self.charge_for_nothing(usage);
         }
         let Fault::Passing(error, asked) = fault else { return Err(fault.into()) };
         let sleep = self.write(|pen| {

@@ -55,7 +55,7 @@ pub enum Fault {
     /// The provider found fault with the request itself.
     Rejected(Error),
     /// The model wrote something unreadable. That is worth a few more attempts, but no sleep.
-    Garbled(Error),
+    Garbled(Error, Usage),
     /// The answer is of no use, and was billed.
     Wasted(Error, Usage),
     /// With the window, if the provider names it.
@@ -75,7 +75,7 @@ impl From<Fault> for Error {
         match fault {
             Fault::Lasting(error)
             | Fault::Rejected(error)
-            | Fault::Garbled(error)
+            | Fault::Garbled(error, _)
             | Fault::Wasted(error, _)
             | Fault::TooLong(error, _)
             | Fault::Passing(error, _) => error,
@@ -92,7 +92,7 @@ impl Fault {
     pub(crate) fn may_be_about_media(&self) -> bool {
         match self {
             Self::Rejected(_) => true,
-            Self::Garbled(_) | Self::Wasted(..) => false,
+            Self::Garbled(..) | Self::Wasted(..) => false,
             Self::Lasting(error) | Self::Passing(error, _) => error.message.to_lowercase().contains("image"),
             Self::TooLong(error, _) => error.code == Code::Limit,
         }

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, text};
+use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, Usage, text};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
@@ -89,6 +89,8 @@ pub enum Progress<'a> {
     Retrying {
         because: &'a Error,
         after: Duration,
+        /// What the provider charges for it, if it said.
+        billed: Option<Usage>,
     },
 }
 
@@ -228,20 +230,21 @@ impl Models {
     pub async fn answer(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
         let mut attempt = 1;
         loop {
-            let (error, asked) = match self.attempt(name, request, listener).await {
+            let (error, asked, billed) = match self.attempt(name, request, listener).await {
                 Err(fault) if fault.is_about_reasoning() && request.memo.leave_out_reasoning() => continue,
                 // Little says beforehand whether a server takes pictures, or how many.
                 Err(fault) if fault.may_be_about_media() && request.has_media() && request.memo.leave_out_media() => {
                     continue;
                 }
                 Err(Fault::Passing(error, asked)) if attempt < request.attempts && asked <= Some(LONGEST_WAIT) => {
-                    (error, asked)
+                    (error, asked, None)
                 }
-                Err(Fault::Garbled(error)) if attempt < request.attempts => (error, None),
+                Err(Fault::Garbled(error, usage)) if attempt < request.attempts => (error, None, Some(usage)),
+                Err(Fault::Garbled(error, usage)) => return Err(Fault::Wasted(error, usage)),
                 ended => return ended,
             };
             let after = asked.unwrap_or_else(|| with_jitter(FIRST_WAIT * (1 << (attempt - 1))));
-            listener(Progress::Retrying { because: &error, after });
+            listener(Progress::Retrying { because: &error, after, billed });
             tokio::time::sleep(after).await;
             attempt += 1;
         }
@@ -252,7 +255,9 @@ impl Models {
         let live = self.slot(kind).live().await?;
         let _turn = live.queue.turn(request.seat).await;
         let mut ended = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await;
-        if let Ok(Reply { answer: Answer { usage, .. }, .. }) | Err(Fault::Wasted(_, usage)) = &mut ended {
+        if let Ok(Reply { answer: Answer { usage, .. }, .. })
+        | Err(Fault::Wasted(_, usage) | Fault::Garbled(_, usage)) = &mut ended
+        {
             let is_edited = self.prices.get(name).is_some_and(|own| own.input.or(own.output).is_some());
             usage.dollars = usage.dollars.filter(|_| !is_edited).or(facts.price.of(usage));
         }

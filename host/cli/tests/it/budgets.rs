@@ -134,3 +134,19 @@ async fn a_money_budget_warns_once_of_a_model_with_no_price() {
         calzone.refusal(Method::PATCH, "/api/settings", json!({ "run_budget": budget })).await;
     }
 }
+
+#[tokio::test]
+async fn an_unreadable_answer_is_charged_though_it_is_tried_again() {
+    let garbled = || costly(Turn::Deltas(vec![json!({ "content": "ls(" })], Some("malformed_function_call")));
+    let calzone = priced().await;
+    let id = calzone.ask([garbled(), costly(say("Done"))]).await;
+    let spent = &calzone.until(&id, "done").await["spent"];
+    assert_eq!((&spent["dollars"], &spent["steps"]), (&json!(0.02), &json!(1)));
+
+    calzone.model.script([garbled(), costly(say("Hello"))]);
+    assert_eq!(calzone.call("model", json!({ "prompt": "Hi" })).await.unwrap(), "Hello");
+    assert_eq!(calzone.get("/api/settings").await["today"]["input_tokens"], 4 * 990);
+
+    let id = calzone.ask(std::iter::repeat_with(garbled).take(5)).await;
+    assert_eq!(calzone.until(&id, "failed").await["spent"]["input_tokens"], 5 * 990);
+}

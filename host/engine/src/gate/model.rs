@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use calzone_core::{Code, Event, Measure, Message, Need, Result, ThreadId, limits, parse_json, schema, text};
-use calzone_models::{Fault, Memo, Models, Reply, Request, Seat};
+use calzone_models::{Fault, Listener, Memo, Models, Progress, Reply, Request, Seat};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -40,7 +40,9 @@ impl Passage {
         let (models, messages) = (self.engine().models(), self.with_files(prompt, &files).await?);
         let model = drive.model(self.wanted_model()).await?;
         drive.thread.synced().await?;
-        let reply = match ask(&models, &model, &messages, schema.as_ref(), &drive.seat, drive.attempts()).await {
+        let (seat, attempts) = (&drive.seat, drive.attempts());
+        let mut listener = |progress: Progress<'_>| drive.charge_for_retry(&progress);
+        let reply = match ask(&models, &model, &messages, schema.as_ref(), seat, attempts, &mut listener).await {
             Ok(reply) => reply,
             Err(Fault::TooLong(error, _)) => return Err(error.hint("Give the model less at a time.")),
             Err(fault) => return drive.sleep_through(fault).map(|()| Passed::Journaled),
@@ -77,7 +79,8 @@ impl crate::Engine {
     /// Outside any run. Gives text, or with a flattened `schema`, JSON of that form.
     pub(crate) async fn ask_once(&self, model: Option<&str>, prompt: String, schema: Option<Value>) -> Result<Value> {
         let (models, messages, seat) = (self.models(), [Message::User(prompt)], Seat::of(&ThreadId::random()));
-        let reply = ask(&models, &models.choose(model).await?, &messages, schema.as_ref(), &seat, 1).await?;
+        let model = models.choose(model).await?;
+        let reply = ask(&models, &model, &messages, schema.as_ref(), &seat, 1, &mut |_| ()).await?;
         whole(reply, schema.as_ref()).await
     }
 }
@@ -89,6 +92,7 @@ async fn ask(
     schema: Option<&Value>,
     seat: &Seat,
     attempts: u32,
+    listener: Listener<'_>,
 ) -> Result<Reply, Fault> {
     // Not every server heeds the schema in the request.
     let system = match schema {
@@ -97,7 +101,7 @@ async fn ask(
     };
     let (tools, memo) = (&Default::default(), &Memo::default());
     let request = Request { system: &system, tools, messages, memo, schema, seat, attempts };
-    models.answer(model, &request, &mut |_| ()).await
+    models.answer(model, &request, listener).await
 }
 
 async fn whole(reply: Reply, schema: Option<&Value>) -> Result<Value> {

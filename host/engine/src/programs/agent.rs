@@ -58,7 +58,7 @@ async fn ask_model(drive: &Drive) -> Result<()> {
     let mut listener = |progress: Progress<'_>| match progress {
         Progress::Text(text) => thread.stream(text, false),
         Progress::Reasoning(text) => thread.stream(text, true),
-        Progress::Retrying { because, after } => {
+        Progress::Retrying { because, after, .. } => {
             thread.begin_answer(answer);
             drive.write(|pen| pen.put_for_run(Event::Notice { text: retrying(because, after) }));
         }

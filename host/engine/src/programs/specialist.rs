@@ -106,7 +106,7 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
     inside.caller.check(&engine.registry())?;
     let model = drive.model(inside.wanted_model()).await?;
     let mut listener = |progress: Progress<'_>| {
-        if let Progress::Retrying { because, after } = progress {
+        if let Progress::Retrying { because, after, .. } = progress {
             drive.write(|pen| pen.put_for(id, Event::Progress { call: id, text: retrying(because, after) }));
         }
     };

@@ -25,7 +25,7 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
         return Err(Fault::Wasted(error.hint("Put it another way, or choose another model."), usage(&response)));
     } else if says(&["malformed", "unexpected"]) {
         let error = Code::Failed.because(format!("The provider could not read the model's tool call ({reason})."));
-        return Err(Fault::Garbled(error.hint("Retry, or choose another model.")));
+        return Err(Fault::Garbled(error.hint("Retry, or choose another model."), usage(&response)));
     } else if says(&["error", "abort", "insufficient"]) {
         // Servers end with reasons of their own that are no failure, so rig is told to let them all pass.
         return Err(Fault::passing(format!("The model's answer broke off, with the reason \"{reason}\".")));

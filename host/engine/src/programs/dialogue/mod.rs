@@ -52,6 +52,7 @@ impl Dialogue<'_> {
             if matches!(progress, Progress::Retrying { .. }) {
                 has_failed.notify_one();
             }
+            self.drive.charge_for_retry(&progress);
             listener(progress);
         };
         loop {
