@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use calzone_core::{Error, Event, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Engine;
@@ -13,7 +13,7 @@ use crate::driver::Drive;
 /// Ollama tells nobody when it starts or has pulled a model, so it is asked this often while a run waits.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct ModelChoice {
     /// Each as `provider:model`.
     pub models: Vec<String>,

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use calzone_client::Client;
 use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result};
-use calzone_engine::Occurrences;
+use calzone_engine::{ModelChoice, Occurrences};
 use jiff::Timestamp;
 use reqwest::Method;
 use serde::Deserialize;
@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::run::Following;
 use super::{Format, access_named, grant_name, settings, task_arguments};
 use crate::client::{connect, start};
-use crate::terminal;
 use crate::transcript::local_time;
+use crate::{progress, terminal};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -219,7 +219,18 @@ async fn add(client: &Client, it: Add) -> Result<()> {
         true => terminal::json(&client.post::<Value>(&["automations"], &form).await?),
         false => tell(client.post(&["automations"], &form).await?),
     }
+    if form.skill.is_none() && form.model.is_none() {
+        warn_if_no_model(client).await;
+    }
     Ok(())
+}
+
+/// The automation is saved by now, so a failure to find out is not the command's failure.
+async fn warn_if_no_model(client: &Client) {
+    let choice = progress::during("Looking for its model", client.get::<ModelChoice>(&["models"])).await;
+    if let Ok(ModelChoice { reason: Some(reason), .. }) = choice {
+        terminal::note(&format!("Its runs will wait for a model. {reason}"));
+    }
 }
 
 async fn list(client: &Client, format: Format) -> Result<()> {

@@ -186,4 +186,12 @@ async fn with_no_model_at_all_it_says_how_to_get_one() {
     for part in ["No model is set", "ollama pull", "calzone settings --model", "calzone run --skill tidy"] {
         assert_has(&remarks, part);
     }
+
+    let add = ["automation", "add", "--webhook", "Triage it"];
+    let (code, _, remarks) = calzone.cli(&add).await;
+    assert_eq!(code, 0);
+    assert_has(&remarks, "Its runs will wait for a model");
+    assert_has(&remarks, "calzone settings --model");
+    calzone.run(&["settings", "--model", "ollama:qwen3"]).await;
+    assert_eq!(calzone.cli(&add).await.2, "");
 }
