@@ -22,8 +22,10 @@ function buildGuests() {
   return join(guests, "wasm32-wasip2/release");
 }
 
+/** As `cargo test` builds it. `cargo build` would pick other features, and so compile much of it again. */
 function buildBinary() {
-  const messages = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics"], {
+  const command = ["test", "--no-run", "--locked", "--message-format=json-render-diagnostics"];
+  const messages = execFileSync("cargo", command, {
     cwd: new URL("../../../..", import.meta.url),
     stdio: ["ignore", "pipe", "inherit"],
     maxBuffer: 1 << 28,
@@ -32,5 +34,5 @@ function buildBinary() {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  return artifacts.find((it) => it.executable && it.target.name === "calzone").executable;
+  return artifacts.find((it) => it.executable && it.target.name === "calzone" && !it.profile.test).executable;
 }
