@@ -79,7 +79,7 @@ impl Schedule {
         let uneven = fields.iter().skip(3).zip([(24, "day"), (60, "hour"), (60, "minute")]).find(is_uneven);
         let anew = uneven.map(|(_, (_, whole))| format!(", counted anew each {whole}"));
         let more = anew.or(is_daily.then(|| ", every day".into())).unwrap_or_default();
-        format!("{}{more}.", words.trim_end_matches('.'))
+        format!("{}{more}.", words.trim_end_matches('.').replace("At every ", "Every "))
     }
 
     pub fn reading(&self, now: Timestamp) -> ScheduleReading {
@@ -174,6 +174,7 @@ fn times_are_those_of_vixie_cron() {
         assert_eq!(rome(cron, after), next, "{cron} after {after}");
     }
     assert_eq!(Schedule::new("0 8 * * *", None).unwrap().words(), "At 08:00, every day.");
+    assert_eq!(Schedule::new("*/15 * * * *", None).unwrap().words(), "Every 15 minutes.");
     assert!(Schedule::new("*/45 * * * *", None).unwrap().words().ends_with("counted anew each hour."));
     for (cron, why) in [
         ("0 0 30 2 *", "never comes"),
