@@ -109,7 +109,7 @@ impl Transcript {
             }
             Event::Reached { holder, need, denied: true, .. } => {
                 let who = holder.as_ref().map_or("the agent", |it| &it.id);
-                step(RED, &format!("  Denied: {who} may not {need}."));
+                step(RED, &format!("  Denied: {who} may not {need}. See what lifts that with: calzone access"));
                 return;
             }
             Event::SpecialistAnswer { answer, .. } if !answer.text().is_empty() => {

@@ -1,6 +1,6 @@
 //! `access` and `rules`.
 
-use calzone_core::{Code, Result, Rules};
+use calzone_core::{Code, Need, Result, Rules};
 use calzone_engine::{Holder, Remedy};
 use jiff::{Span, SpanRelativeTo};
 use reqwest::Method;
@@ -68,11 +68,24 @@ pub async fn access(format: Format) -> Result<()> {
             match used.remedy {
                 None => line(DIM, format!("did {} ({when})", used.text)),
                 Some(Remedy::Granted) => line(DIM, format!("was not allowed to {} ({when}), and now is", used.text)),
-                Some(_) => line(RED, format!("was not allowed to {} ({when})", used.text)),
+                Some(remedy) => {
+                    line(RED, format!("was not allowed to {} ({when})", used.text));
+                    let is_the_agents = bundled && matches!(used.need, Need::Folder { .. });
+                    line(DIM, format!("  {}", next_step(remedy, used.holder.filter(|_| !is_the_agents))));
+                }
             }
         }
     }
     Ok(())
+}
+
+fn next_step(remedy: Remedy, plugin: Option<String>) -> String {
+    match (remedy, plugin) {
+        (Remedy::None { why }, _) => why,
+        (Remedy::SetSecret { plugin, name }, _) => format!("Set it with: calzone secret set {plugin} {name}"),
+        (_, Some(plugin)) => format!("See how to give it that with: calzone plugin allow {plugin} --help"),
+        (_, None) => "See how to grant that with: calzone grant add --help".into(),
+    }
 }
 
 pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, format }: RuleArgs) -> Result<()> {

@@ -35,6 +35,8 @@ async fn a_plugin_that_is_given_less_runs_and_each_denial_has_its_remedy() {
         "run the skill tidy (grant)",
     ];
     assert_eq!(calzone.denials(&id).await, expected.map(|it| format!("probe: {it}")));
+    assert_has(calzone.run(&["show", &id]).await, "may not ask the model. See what lifts that with: calzone access");
+    assert_has(calzone.run(&["access"]).await, "calzone plugin allow probe --help");
 
     calzone.grant_denials(&id).await;
     calzone
@@ -62,12 +64,16 @@ async fn a_plugin_that_is_given_less_runs_and_each_denial_has_its_remedy() {
     );
     assert_eq!((read(out.join("b")), read(letters.join("a"))), ("b".into(), "dear".into()));
     assert_has(calzone.call("ls", json!({ "path": "/local/elsewhere" })).await.unwrap_err(), "not a granted folder");
+    calzone.call("ls", json!({ "path": "/local/unknown" })).await.unwrap_err();
 
     let report = calzone.run(&["access"]).await;
     for told in [
         "may read /local/letters, as its inbox",
         "did change /local/out (once",
         "was not allowed to call fetch__page (in 2 threads",
+        "doesn't ask to change that folder",
+        "That grant is for another plugin or skill only.",
+        "calzone grant add --help",
     ] {
         assert_has(&report, told);
     }
