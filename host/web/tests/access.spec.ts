@@ -52,7 +52,7 @@ test("memories and attachments that a plugin was denied can be granted", async (
   await attach(page, text("bill.txt", "12"));
   await button(page, "Start").click();
   await button(cards(page), "Approve").click();
-  await expect(messages(page)).toContainText("I could not.");
+  await expect(page.getByRole("status")).toHaveText("Done");
   for (const words of ["read the memories", "read the thread's attachments"]) {
     const denial = item(region(page, "Denied"), words);
     await button(denial, "Grant").click();
@@ -61,6 +61,20 @@ test("memories and attachments that a plugin was denied can be granted", async (
     await expect(denial).toContainText("Granted since");
   }
   expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "read", attachments: true });
+});
+
+test("a denial elsewhere doesn't swallow a press on Grant", async ({ page, calzone, site }) => {
+  await install(calzone, pack(calzone, ledger(site)));
+  const steps = [{ read: "/local/books/2025.csv" }];
+  await open(page, await calzone.ask("Check the books", [[call("ledger__read", { steps })], "I could not."]));
+  const held = new Promise((resolve) => void page.route("**/api/access", resolve));
+  await button(region(page, "Denied"), "Choose a folder").click();
+  const route = await held;
+  const refreshed = page.waitForResponse("**/denials");
+  await calzone.ask("Look around", [[call("ls", { path: "/local/unknown" })], "I could not."]);
+  await refreshed;
+  await route.continue();
+  await expect(dialog(page)).toContainText("will see it as");
 });
 
 test("a folder is lent to one thread, and recalled", async ({ page, calzone }) => {

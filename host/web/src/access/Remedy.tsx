@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api } from "../api/client";
-import { ACCESS, queries, usePlugins } from "../api/queries";
+import { fetchHolders, usePlugins } from "../api/queries";
 import type { Need, Use } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
@@ -42,7 +42,8 @@ function ChooseFolder({ use, need, leaks }: { use: Use; need: Need & { type: "fo
 /** Always asks first: the plugin chose what was denied, and a list may move under the pointer. */
 async function offer(use: Use): Promise<void> {
   const { holder, need, text, remedy } = use;
-  const leaks = opensWayOut(await queries.query({ ...ACCESS, staleTime: 0 }), holder, need);
+  // Not through the cache, where a refresh would cancel the request.
+  const leaks = opensWayOut(await fetchHolders(), holder, need);
   openDialog(
     remedy?.type === "choose_folder" && remedy.need.type === "folder" ? (
       <ChooseFolder use={use} need={remedy.need} leaks={leaks} />

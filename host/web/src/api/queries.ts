@@ -88,11 +88,10 @@ export function usePlugins(): UseQueryResult<PluginView[]> {
   return useQuery({ queryKey: ["plugins"], queryFn: async () => (await body(api.GET("/api/plugins"))).plugins });
 }
 
-export const ACCESS = {
-  queryKey: ["access"],
-  queryFn: async (): Promise<Holder[]> => (await body(api.GET("/api/access"))).holders,
-};
+export async function fetchHolders(): Promise<Holder[]> {
+  return (await body(api.GET("/api/access"))).holders;
+}
 
 export function useAccess(): UseQueryResult<Holder[]> {
-  return useQuery(ACCESS);
+  return useQuery({ queryKey: ["access"], queryFn: fetchHolders });
 }
