@@ -157,6 +157,21 @@ test("a plugin with no manifest takes any reach, which can be changed later", as
   expect((await calzone.api("/grants")).grants).toMatchObject([{ name: "notes" }]);
 });
 
+test("the reach dialog has a folder that the page has not heard of yet", async ({ page, calzone }) => {
+  await install(calzone, guest("probe"));
+  mkdirSync(join(calzone.root, "Own"));
+  await page.goto(`${calzone.url}/settings/plugins/probe`);
+  await expect(region(page, "Reach")).toContainText("It can reach nothing");
+  await expect(button(page, "Change its reach")).toBeEnabled();
+  let isDeaf = true;
+  await page.route("**/api/plugins", (route) => (isDeaf ? undefined : route.continue()));
+  await calzone.api("/grants", { path: join(calzone.root, "Own"), access: "read", to: "probe" });
+  await button(page, "Change its reach").focus();
+  isDeaf = false;
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("group", { name: "Folder 1" }).getByRole("paragraph").first()).toContainText("/Own");
+});
+
 test("a taken id leads to another id or to an update, which may wait for consent", async ({ page, calzone, site }) => {
   await install(calzone, pack(calzone, ledger(site)));
   const source = pack(calzone, ledger(site, { version: "2.0.0", more: 'skills = ["tidy"]' }));

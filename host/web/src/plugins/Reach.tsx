@@ -3,22 +3,22 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { HeldRow, keyOfHeld } from "../access/HeldRow";
 import { FILES, LeakWarning } from "../access/leak";
-import { useAccess, useGrants } from "../api/queries";
+import { useAccess } from "../api/queries";
 import type { PluginView } from "../api/schema";
 import { Button } from "../controls/Button";
-import { openDialog } from "../controls/Dialog";
+import { attempt } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
-import { EditReach } from "./EditReach";
+import { editReach } from "./EditReach";
 
 export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
   const { id, bundle, bundled, manifest, has_the_agents_folders: hasFolders } = plugin;
-  const [access, grants] = [useAccess(), useGrants()];
+  const access = useAccess();
   const holds = access.data?.find((it) => it.id === id)?.holds;
   const has = (type: string): boolean => holds?.some(({ need }) => need.type === type) ?? false;
   return (
     <section className="group" aria-label="Reach">
       <h3>Reach</h3>
-      <Trouble error={access.error ?? grants.error} />
+      <Trouble error={access.error} />
       {hasFolders && (
         <p className="faint">
           It is part of Calzone, and has <Link href="/settings/files">the agent's folders</Link>.
@@ -37,11 +37,7 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
       {FILES.some(has) && has("host") && <LeakWarning />}
       {(!bundled || Boolean(manifest?.hosts?.length)) && (
         <div className="buttons">
-          <Button
-            icon={Pencil}
-            isDisabled={!grants.data}
-            onPress={() => openDialog(<EditReach plugin={plugin} grants={grants.data ?? []} />)}
-          >
+          <Button icon={Pencil} onPress={() => attempt(editReach(id))}>
             {bundled ? "Choose its hosts" : "Change its reach"}
           </Button>
         </div>
