@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -30,6 +31,9 @@ pub enum Change {
         to: Place,
         /// How the moved thing is recognised after a crash.
         inode: u64,
+        /// How an undo tells the moved thing from another that has taken its name.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        likeness: Option<Likeness>,
         replaced: Option<Node>,
         /// How many of the folders above `to` had to be made.
         #[serde(default)]
@@ -68,17 +72,66 @@ pub enum Node {
         blob: Digest,
         size: u64,
         mode: u32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        attributes: Option<Box<Attributes>>,
     },
     Link {
         target: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        attributes: Option<Box<Attributes>>,
     },
     Folder {
         #[serde(default)]
         mode: Option<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        attributes: Option<Box<Attributes>>,
     },
 }
 
+/// What the file system knows of a file, link or folder, besides its contents and permissions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Attributes {
+    pub owner: u32,
+    pub group: u32,
+    /// The setuid, setgid and sticky bits of its mode.
+    pub special_bits: u32,
+    pub accessed: Timestamp,
+    pub modified: Timestamp,
+    /// The extended attributes, with their values in hex. On Linux, an ACL is one of them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub extended: BTreeMap<String, String>,
+}
+
+/// An inode's number is soon given to another file, so it identifies nothing without these.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Likeness {
+    /// Absent where the file system doesn't record it.
+    pub created: Option<Timestamp>,
+    pub modified: Timestamp,
+    pub size: u64,
+}
+
 impl Node {
+    pub fn attributes(&self) -> Option<&Attributes> {
+        let (Self::File { attributes, .. } | Self::Link { attributes, .. } | Self::Folder { attributes, .. }) = self;
+        attributes.as_deref()
+    }
+
+    /// For comparing two looks at one path, since even reading a file changes its attributes.
+    pub fn without_attributes(&self) -> Self {
+        let mut node = self.clone();
+        let (Self::File { attributes, .. } | Self::Link { attributes, .. } | Self::Folder { attributes, .. }) =
+            &mut node;
+        *attributes = None;
+        node
+    }
+
+    /// Stands for a folder with all that is in it, whatever their attributes.
+    pub fn fingerprint_of_all(nodes: &BTreeMap<String, Self>) -> Digest {
+        let bare: BTreeMap<&String, Self> =
+            nodes.iter().map(|(path, node)| (path, node.without_attributes())).collect();
+        crate::value::fingerprint(&serde_json::json!(bare))
+    }
     pub fn file(&self) -> Option<(Digest, u64)> {
         match self {
             Self::File { blob, size, .. } => Some((*blob, *size)),
@@ -102,6 +155,13 @@ impl Change {
             Self::Write { at, .. } | Self::Delete { at, .. } | Self::MakeFolder { at } | Self::Move { to: at, .. } => {
                 at
             }
+        }
+    }
+
+    pub fn places_mut(&mut self) -> Vec<&mut Place> {
+        match self {
+            Self::Write { at, .. } | Self::Delete { at, .. } | Self::MakeFolder { at } => vec![at],
+            Self::Move { from, to, .. } => vec![from, to],
         }
     }
 
@@ -148,7 +208,7 @@ impl Change {
         let blob = |node: &Option<Node>| Some(node.as_ref()?.file()?.0);
         match self {
             Self::Write { at, before, .. } => vec![of(at, blob(before))],
-            Self::Delete { at, before } => vec![of(at, Some(crate::value::fingerprint(&serde_json::json!(before))))],
+            Self::Delete { at, before } => vec![of(at, Some(Node::fingerprint_of_all(before)))],
             Self::Move { from, to, replaced, .. } => vec![of(from, None), of(to, blob(replaced))],
             Self::MakeFolder { at } => vec![of(at, None)],
         }

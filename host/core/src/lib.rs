@@ -37,7 +37,7 @@ pub use automation::{
     AutomationForm, AutomationKind, Cause, Ceiling, Confines, Firing, Notifier, NotifierKind, Occurrence,
 };
 pub use budget::{Allowance, Budget, Measure, Spent};
-pub use change::{Change, Expected, Keeper, Node, Place};
+pub use change::{Attributes, Change, Expected, Keeper, Likeness, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result, root_cause};
 pub use hosts::{Destination, HostRule};

@@ -151,6 +151,8 @@ pub const PAGE_CHARS: usize = 30_000;
 pub const TEXT_FILE: Size = mib(32);
 /// What one change may replace or delete, since the journal keeps it.
 pub const KEPT_PER_CHANGE: Size = mib(1024);
+/// The extended attributes of all that one change destroys. They are kept in its journal entry.
+pub const KEPT_ATTRIBUTES: Size = mib(16);
 pub const DELETED_ENTRIES: usize = 10_000;
 pub const LISTED_ENTRIES: usize = 100_000;
 /// How many entries or matches a model is shown unless it asks for more.

@@ -74,10 +74,16 @@ impl Engine {
     pub async fn undo(self: &Arc<Self>, id: ThreadId, skip_changed: bool) -> Result<Undone> {
         let engine = self.clone();
         // In a task of its own, so that it is not left half done if the client goes away.
-        tokio::spawn(async move { engine.put_back(&id, skip_changed).await }).await.map_err(Error::internal)?
+        let task = tokio::spawn(async move {
+            let undoer = Undoer::new(engine.disk.clone());
+            let undone = engine.put_back(&id, &undoer, skip_changed).await;
+            undoer.finish().await;
+            undone
+        });
+        task.await.map_err(Error::internal)?
     }
 
-    async fn put_back(self: &Arc<Self>, id: &ThreadId, skip_changed: bool) -> Result<Undone> {
+    async fn put_back(self: &Arc<Self>, id: &ThreadId, undoer: &Undoer, skip_changed: bool) -> Result<Undone> {
         // Deleting the thread would take away the copies.
         let _turn = self.deleting.lock().await;
         let thread = self.open(id).await?;
@@ -96,7 +102,7 @@ impl Engine {
             .filter(|it| !it.undone)
             .map(|it| ((it.number, it.part), it.change))
             .unzip();
-        let (undoer, blobs) = (Undoer::new(self.disk.clone()), &self.store.blobs);
+        let blobs = &self.store.blobs;
         let rehearsal = undoer.clone();
         let (prospects, changes) = blocking(move || Ok((rehearsal.rehearse(&changes), changes))).await?;
         let why_stuck =
@@ -140,11 +146,11 @@ impl Engine {
         Ok(Undone { undone, skipped: skipped.into_iter().collect() })
     }
 
-    /// Oldest first, without scratch files and without changes that are known to have failed.
+    /// The thread's own changes, oldest first, without scratch files and without those that are known to have failed.
     async fn made(&self, id: &ThreadId) -> Result<Vec<Made>> {
         self.thread(id).await?;
         let mut record = Record::default();
-        self.each_entry(id, |entry| record.apply(entry.event)).await?;
+        self.each_entry(id, |entry| record.apply(entry)).await?;
         Ok(record.into_made())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use calzone_core::{CallId, Change, Code, Event, Outcome};
+use calzone_core::{CallId, Change, Code, Entry, Event, Outcome};
+use jiff::Timestamp;
 
 /// One part of a change on record.
 pub struct Made {
@@ -19,11 +20,15 @@ pub struct Record {
     changes: Vec<Vec<Made>>,
     /// A built-in tool's change is its whole call. A WASI tool's stands whatever becomes of its call.
     by_call: HashMap<CallId, usize>,
+    /// When the thread was opened, for as long as its entries are older. Those are a fork's copies of another thread's.
+    copies_before: Option<Timestamp>,
 }
 
 impl Record {
-    pub fn apply(&mut self, event: Event) {
+    pub fn apply(&mut self, Entry { at, event, .. }: Entry) {
+        self.copies_before = self.copies_before.filter(|opened| at < *opened);
         match event {
+            Event::Opened { .. } => self.copies_before = Some(at),
             Event::Intent { call, change: Some(change) } => {
                 self.by_call.insert(call, self.changes.len());
                 self.add(*change);
@@ -51,7 +56,8 @@ impl Record {
     fn add(&mut self, change: Change) {
         let number = self.changes.len();
         let is_the_users = |it: &Change| ["/local/", "/memories/"].iter().any(|top| it.target().path.starts_with(top));
-        let parts = change.parts().into_iter().enumerate().filter(|(_, it)| is_the_users(it));
+        let parts =
+            change.parts().into_iter().enumerate().filter(|(_, it)| is_the_users(it) && self.copies_before.is_none());
         self.changes.push(parts.map(|(part, change)| Made { number, part, change, undone: false }).collect());
     }
 }

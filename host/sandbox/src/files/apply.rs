@@ -1,18 +1,17 @@
 //! Making a planned change, atomically and durably, and telling after a crash whether it was made.
 
-use std::fs::{File, Permissions};
-use std::io::{self, Read};
-use std::os::unix::fs::{PermissionsExt, fchown};
+use std::io;
 use std::path::Path;
 
-use calzone_core::{Change, Code, Digest, Place, Result};
+use calzone_core::{Change, Digest, Node, Place, Result};
 use cap_fs_ext::DirExt;
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, Metadata, MetadataExt, OpenOptions};
+use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, MetadataExt};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
 
-use super::locate::{LastLink, Location, open_file};
+use super::attributes;
+use super::locate::LastLink;
 use super::plan::{Planned, Step};
 use super::survey::survey;
 use super::{Disk, Tree, about};
@@ -25,17 +24,19 @@ impl Planned {
     fn carry_out(&self) -> io::Result<()> {
         let folder = make_folders(self.target.parent.try_clone()?, &self.target.unmade)?;
         match &self.step {
-            Step::Write(content) => {
-                self.put(&folder, &mut content.reader(), self.target.metadata.as_ref(), |_| Ok(()))?
-            }
+            Step::Write(content) => self.write(&folder, content)?,
             Step::Delete => self.lost.iter().try_for_each(|lost| lost.remove(&folder))?,
             Step::MakeFolder => {
                 // Its owner must be able to fill it.
-                let mut builder = DirBuilder::new();
-                folder
-                    .create_dir_with(&self.target.name, builder.mode(self.mode.map_or(0o777, |mode| mode | 0o700)))?;
+                let mode =
+                    if let Some(Node::Folder { mode: Some(mode), .. }) = self.restores { mode | 0o700 } else { 0o777 };
+                folder.create_dir_with(&self.target.name, DirBuilder::new().mode(mode))?;
+                if let Some(old) = self.restores.as_ref().and_then(Node::attributes) {
+                    attributes::give(&folder.open_dir_nofollow(&self.target.name)?.open(".")?.into_std(), mode, old);
+                }
             }
             Step::MoveFrom(source) => {
+                self.narrow_to_replaced(source)?;
                 match self.rename(&source.parent, &source.name, &folder) {
                     Err(error) if error.kind() == io::ErrorKind::CrossesDevices => self.copy_over(source, &folder)?,
                     other => other?,
@@ -46,36 +47,8 @@ impl Planned {
         sync(&folder)
     }
 
-    /// Writes beside the target and renames, so a reader sees the old bytes or the new.
-    fn put(
-        &self,
-        folder: &Dir,
-        bytes: &mut dyn Read,
-        like: Option<&Metadata>,
-        finish: impl FnOnce(&File) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let temporary = temporary_for(&self.target.name);
-        let _ = folder.remove_file(&temporary);
-        let mut file = folder.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?.into_std();
-        let fill = || {
-            if let Some(like) = like {
-                // Only root may give a file away, and some file systems have no modes.
-                let _ = fchown(&file, Some(like.uid()), Some(like.gid()));
-                let _ = file.set_permissions(Permissions::from_mode(like.mode() & 0o777));
-            }
-            if let Some(mode) = self.mode {
-                let _ = file.set_permissions(Permissions::from_mode(mode));
-            }
-            io::copy(bytes, &mut file)?;
-            finish(&file)?;
-            file.sync_all()?;
-            self.rename(folder, &temporary, folder)
-        };
-        fill().inspect_err(|_| drop(folder.remove_file(&temporary)))
-    }
-
     /// Replaces only what was surveyed and kept.
-    fn rename(&self, from: &Dir, name: &str, to: &Dir) -> io::Result<()> {
+    pub(super) fn rename(&self, from: &Dir, name: &str, to: &Dir) -> io::Result<()> {
         let target = &self.target.name;
         if let Some(lost) = &self.lost {
             lost.confirm(to)?;
@@ -90,29 +63,10 @@ impl Planned {
             other => Ok(other?),
         }
     }
-
-    fn copy_over(&self, source: &Location, folder: &Dir) -> io::Result<()> {
-        let Some(metadata) = source.metadata.as_ref().filter(|it| it.is_file()) else {
-            let error = Code::Invalid
-                .because(format!("{} is on another disk, and only files can move between disks.", source.place.path));
-            return Err(io::Error::other(error.hint("Move its files one by one.")));
-        };
-        let modified = metadata.modified()?;
-        let keep_time = |file: &File| {
-            let now = source.parent.symlink_metadata(&source.name)?;
-            match (now.len(), now.modified()?) == (metadata.len(), modified) {
-                true => file.set_modified(modified.into_std()),
-                false => Err(io::Error::other("its source changed while it was copied")),
-            }
-        };
-        self.put(folder, &mut open_file(&source.parent, &source.name)?, Some(metadata), keep_time)?;
-        sync(folder)?;
-        source.parent.remove_file(&source.name)
-    }
 }
 
 /// Named after its target, so that it can be found after a crash.
-fn temporary_for(name: &str) -> String {
+pub fn temporary_for(name: &str) -> String {
     format!(".calzone-{:.16}.tmp", Digest::of(name).to_string())
 }
 
@@ -155,13 +109,15 @@ impl Tree {
         let at = |place: &Place, last_link| self.locate(&place.path, last_link).ok().filter(|it| it.place == *place);
         match change {
             Change::Write { at: place, before, after, .. } => {
-                let now = survey(&at(place, LastLink::Follow)?).ok()?.map(|it| it.node);
+                let now = survey(&at(place, LastLink::Follow)?).ok()?.map(|it| it.node.without_attributes());
                 let made = now.as_ref().and_then(|node| node.file()).is_some_and(|(blob, _)| blob == *after);
-                (made || now == *before).then_some(made)
+                (made || now == before.as_ref().map(Node::without_attributes)).then_some(made)
             }
             Change::Delete { at: place, before } => match survey(&at(place, LastLink::Keep)?).ok()? {
                 None => Some(true),
-                Some(now) => (now.nodes() == *before).then_some(false),
+                Some(now) => {
+                    (Node::fingerprint_of_all(&now.nodes()) == Node::fingerprint_of_all(before)).then_some(false)
+                }
             },
             Change::Move { from, to, inode, .. } => {
                 let inode_at = |place| Some(at(place, LastLink::Keep)?.metadata.map(|it| it.ino()));

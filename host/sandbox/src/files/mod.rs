@@ -7,6 +7,7 @@
 //! [`Planned`] change, which the caller journals and then applies.
 
 mod apply;
+mod attributes;
 mod browse;
 mod edit;
 mod encoding;
@@ -24,6 +25,7 @@ mod scratch;
 mod search;
 mod survey;
 mod undo;
+mod write;
 
 use std::io;
 use std::path::PathBuf;

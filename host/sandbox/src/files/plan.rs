@@ -62,8 +62,8 @@ pub struct Planned {
     pub(super) step: Step,
     /// What stands at the target and will be lost.
     pub(super) lost: Option<Surveyed>,
-    /// For a new file or folder that is not to get the usual mode.
-    pub(super) mode: Option<u32>,
+    /// In an undo, the file or folder that comes back, whose mode and attributes the new one gets.
+    pub(super) restores: Option<Node>,
     _lock: Lock,
 }
 
@@ -181,6 +181,7 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
         }
         (_, Some(source)) => {
             let inode = source.existing()?.ino();
+            let likeness = Some(super::attributes::likeness(source.existing()?));
             let replaces = matches!(request, Request::Rename(..)) && !source.is_folder() && !target.is_folder();
             if target.metadata.as_ref().is_some_and(|there| !replaces || there.ino() == inode) {
                 return Err(taken());
@@ -194,7 +195,7 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
             let brought = if source.in_scratch && !target.in_scratch { survey(&source)? } else { None };
             let brought = brought.as_ref().map(Surveyed::nodes).unwrap_or_default();
             (
-                Change::Move { from, to: at, inode, replaced, made: target.unmade.len(), brought },
+                Change::Move { from, to: at, inode, likeness, replaced, made: target.unmade.len(), brought },
                 Step::MoveFrom(Box::new(source)),
                 lost,
             )
@@ -202,7 +203,7 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
         _ if target.metadata.is_some() => return Err(taken()),
         _ => (Change::MakeFolder { at }, Step::MakeFolder, None),
     };
-    Ok(Planned { change, asks, target, step, lost, mode: None, _lock: lock })
+    Ok(Planned { change, asks, target, step, lost, restores: None, _lock: lock })
 }
 
 fn write(

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Error, Hasher, Keeper, Node, Result};
+use calzone_core::{Attributes, Code, Error, Hasher, Keeper, Node, Result};
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata, MetadataExt};
 
-use super::about;
 use super::locate::{Location, open_file, special};
 use super::path::join;
+use super::{about, attributes};
 
 /// A file, a link, or a folder with all that is in it, as it was when surveyed.
 pub struct Surveyed {
@@ -32,7 +32,7 @@ impl Stamp {
 
 /// Absent when nothing is there.
 pub fn survey(location: &Location) -> Result<Option<Surveyed>> {
-    let mut tally = Tally { path: &location.place.path, entries: 0, bytes: 0 };
+    let mut tally = Tally { path: &location.place.path, entries: 0, bytes: 0, attribute_bytes: 0 };
     let top = location.metadata.as_ref().map(|_| tally.visit(&location.parent, location.name.clone(), 0));
     top.transpose()
 }
@@ -41,6 +41,7 @@ struct Tally<'a> {
     path: &'a str,
     entries: usize,
     bytes: u64,
+    attribute_bytes: usize,
 }
 
 impl Tally<'_> {
@@ -49,24 +50,36 @@ impl Tally<'_> {
         let metadata = parent.symlink_metadata(&name).map_err(&failed)?;
         self.count(&metadata, depth)?;
         let mut inside = Vec::new();
+        let mode = metadata.mode() & 0o777;
         let node = if metadata.is_file() {
-            let hashed = open_file(parent, &name).and_then(|mut file| Hasher::copy(&mut file, io::sink()));
-            let (blob, size) = hashed.map_err(&failed)?;
-            Node::File { blob, size, mode: metadata.mode() & 0o777 }
+            let mut file = open_file(parent, &name).map_err(&failed)?;
+            let attributes = self.attributes(&metadata, Some(&file))?;
+            let (blob, size) = Hasher::copy(&mut file, io::sink()).map_err(&failed)?;
+            Node::File { blob, size, mode, attributes }
         } else if metadata.is_symlink() {
             let target = parent.read_link_contents(&name).map_err(&failed)?;
-            Node::Link { target: self.unicode(target.into_os_string())? }
+            Node::Link { target: self.unicode(target.into_os_string())?, attributes: self.attributes(&metadata, None)? }
         } else if metadata.is_dir() {
             let folder = parent.open_dir_nofollow(&name).map_err(&failed)?;
             for entry in folder.entries().map_err(&failed)? {
                 let name = self.unicode(entry.map_err(&failed)?.file_name())?;
                 inside.push(self.visit(&folder, name, depth + 1)?);
             }
-            Node::Folder { mode: Some(metadata.mode() & 0o777) }
+            let opened = folder.open(".").map_err(&failed)?.into_std();
+            Node::Folder { mode: Some(mode), attributes: self.attributes(&metadata, Some(&opened))? }
         } else {
             return Err(special(&if depth == 0 { self.path.to_owned() } else { format!("{name} in {}", self.path) }));
         };
         Ok(Surveyed { name, node, stamp: Stamp::of(&metadata), inside })
+    }
+
+    fn attributes(&mut self, metadata: &Metadata, file: Option<&std::fs::File>) -> Result<Option<Box<Attributes>>> {
+        let attributes = attributes::read(metadata, file).map_err(about(self.path))?;
+        self.attribute_bytes += attributes.extended.values().map(|hex| hex.len() / 2).sum::<usize>();
+        match self.attribute_bytes > limits::KEPT_ATTRIBUTES.bytes() {
+            true => Err(self.over(format!("{} of extended attributes", limits::KEPT_ATTRIBUTES))),
+            false => Ok(Some(Box::new(attributes))),
+        }
     }
 
     fn count(&mut self, metadata: &Metadata, depth: usize) -> Result<()> {
@@ -81,9 +94,15 @@ impl Tally<'_> {
         } else {
             return Ok(());
         };
-        let message =
-            format!("{} is over the limit of {over} for what one change may destroy, since a copy is kept.", self.path);
-        Err(Code::Limit.because(message).hint("Move it aside instead, or delete it in parts."))
+        Err(self.over(over))
+    }
+
+    fn over(&self, limit: String) -> Error {
+        let message = format!(
+            "{} is over the limit of {limit} for what one change may destroy, since a copy is kept.",
+            self.path
+        );
+        Code::Limit.because(message).hint("Move it aside instead, or delete it in parts.")
     }
 
     fn unicode(&self, name: std::ffi::OsString) -> Result<String> {

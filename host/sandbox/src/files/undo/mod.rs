@@ -11,13 +11,14 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use calzone_core::{Access, Change, Code, Digest, Error, Folder, Hasher, Keeper, Node, Result};
+use calzone_core::{Access, Attributes, Change, Code, Digest, Error, Folder, Hasher, Keeper, Node, Result};
+use parking_lot::Mutex;
 
 pub use self::rehearsal::Prospect;
 use self::steps::{Seen, Step, steps};
 use super::apply::{make_folders, sync};
 use super::locate::{LastLink, Location};
-use super::{Content, Disk, Request, Tree, about};
+use super::{Content, Disk, Request, Tree, about, attributes};
 use crate::blocking;
 
 /// The whole disk, as a folder of a tree that only this module has. An undo is the user's own
@@ -25,12 +26,16 @@ use crate::blocking;
 const ROOT: &str = "/local/host";
 
 #[derive(Clone)]
-pub struct Undoer(Arc<Tree>);
+pub struct Undoer {
+    tree: Arc<Tree>,
+    /// The folders that it has made again, by host path and outermost first.
+    remade: Arc<Mutex<Vec<(String, u32, Attributes)>>>,
+}
 
 impl Undoer {
     pub fn new(disk: Arc<Disk>) -> Self {
         let root = Folder { name: "host".into(), path: "/".into(), access: Access::Write, ask: false };
-        Self(Arc::new(Tree::over(disk, vec![root], String::new())))
+        Self { tree: Arc::new(Tree::over(disk, vec![root], String::new())), remade: Arc::default() }
     }
 
     /// Gives the digest of the file that it replaced or removed, which `keeper` then has.
@@ -43,17 +48,17 @@ impl Undoer {
         let disk = self.clone();
         let mut lost = None;
         for step in blocking(move || steps(&change, &|host, deep| disk.look(host, deep))).await? {
-            let (request, over, mode) = match step {
-                Step::Put(host, Node::File { blob, mode, .. }, over) => (
-                    Request::Write(self.inside(&host), Content::File(Arc::new(kept(blob)?))),
-                    over,
-                    over.is_none().then_some(mode),
-                ),
-                Step::Put(host, Node::Folder { mode }, _) => (Request::MakeFolder(self.inside(&host)), None, mode),
+            let (request, over, restores) = match step {
+                Step::Put(host, node @ Node::File { blob, .. }, over) => {
+                    (Request::Write(self.inside(&host), Content::File(Arc::new(kept(blob)?))), over, Some(node))
+                }
+                Step::Put(host, node @ Node::Folder { .. }, _) => {
+                    (Request::MakeFolder(self.inside(&host)), None, Some(node))
+                }
                 Step::Remove(host, digest) => (Request::Delete(self.inside(&host)), Some(digest), None),
                 Step::Move(from, to) => (Request::Rename(self.inside(&from), self.inside(&to)), None, None),
-                Step::Put(host, Node::Link { target }, _) => {
-                    self.under_lock(host, move |at| link(at, &target)).await?;
+                Step::Put(host, Node::Link { target, attributes }, _) => {
+                    self.under_lock(host, move |at| link(at, &target, attributes.as_deref())).await?;
                     continue;
                 }
                 Step::Prune(host) => {
@@ -61,18 +66,38 @@ impl Undoer {
                     continue;
                 }
             };
-            let (mut planned, keeper) = (self.0.plan(request).await.map_err(outside)?, keeper.clone());
+            let (mut planned, keeper) = (self.tree.plan(request).await.map_err(outside)?, keeper.clone());
             let at = planned.change.target();
             if planned.lost.as_ref().map(|it| Seen::of(Some(&it.node))) != over.map(|it| Seen::File(Some(it)))
                 || at.path != self.inside(&at.host)
             {
                 return Err(Code::Conflict.because(format!("{} changed during the undo.", at.host)));
             }
-            planned.mode = mode;
+            let host = at.host.clone();
+            planned.restores = restores.clone();
             blocking(move || planned.keep(&*keeper).and_then(|()| planned.apply())).await.map_err(outside)?;
+            if let Some(Node::Folder { mode: Some(mode), attributes: Some(old) }) = restores {
+                self.remade.lock().push((host, mode, *old));
+            }
             lost = lost.or(over);
         }
         Ok(lost)
+    }
+
+    /// Gives the folders that were made again their old modes and times. Filling a folder changes its time, and its
+    /// mode may forbid that, so this comes after the last change.
+    pub async fn finish(&self) {
+        let remade = std::mem::take(&mut *self.remade.lock());
+        for (host, mode, old) in remade.into_iter().rev() {
+            let give = move |at: Location| {
+                let folder = at.open_folder().map_err(io::Error::other)?.open(".")?.into_std();
+                attributes::give(&folder, mode, &old);
+                attributes::give_times(&folder, &old);
+                Ok(())
+            };
+            // An older change that was put back afterwards may have moved or removed it.
+            let _ = self.under_lock(host, give).await;
+        }
     }
 
     /// The file at a host path, as it is now. Blocks.
@@ -86,7 +111,7 @@ impl Undoer {
         host: String,
         change: impl FnOnce(Location) -> io::Result<()> + Send + 'static,
     ) -> Result<()> {
-        let lock = self.0.disk.locks.take(vec![host.clone()]).await;
+        let lock = self.tree.disk.locks.take(vec![host.clone()]).await;
         let disk = self.clone();
         blocking(move || {
             let _lock = lock;
@@ -96,14 +121,14 @@ impl Undoer {
     }
 
     fn inside(&self, host: &str) -> String {
-        match calzone_core::rest_of(host, &self.0.disk.memories) {
+        match calzone_core::rest_of(host, &self.tree.disk.memories) {
             Some(rest) => format!("{}{rest}", super::MEMORIES),
             None => format!("{ROOT}{host}"),
         }
     }
 
     fn locate(&self, host: &str) -> Result<Location> {
-        let location = self.0.locate(&self.inside(host), LastLink::Keep).map_err(outside)?;
+        let location = self.tree.locate(&self.inside(host), LastLink::Keep).map_err(outside)?;
         match location.place.host == host {
             true => Ok(location),
             false => Err(Code::Conflict.because(format!("{host} now leads through a link."))),
@@ -125,9 +150,10 @@ impl Undoer {
     }
 }
 
-fn link(Location { parent, unmade, name, .. }: Location, target: &str) -> io::Result<()> {
+fn link(Location { parent, unmade, name, .. }: Location, target: &str, old: Option<&Attributes>) -> io::Result<()> {
     let folder = make_folders(parent, unmade)?;
-    folder.symlink_contents(target, name)?;
+    folder.symlink_contents(target, &name)?;
+    old.into_iter().for_each(|old| attributes::give_to_link(&folder, &name, old));
     sync(&folder)
 }
 

@@ -61,22 +61,22 @@ impl Undoer {
             let earlier =
                 held.get(&index).or_else(|| stuck.iter().find(|(host, _)| touches(change, host)).map(|(_, why)| why));
             let is_held = earlier.is_some();
-            prospects.push(
-                match earlier.cloned().map_or_else(|| steps(change, &|host, deep| sketch.look(host, deep)), Err) {
-                    Ok(steps) => {
-                        steps.into_iter().for_each(|step| sketch.draw(step));
-                        Prospect::Reversible
+            let reverse =
+                || sketch.confirm_moved(change).and_then(|()| steps(change, &|host, deep| sketch.look(host, deep)));
+            prospects.push(match earlier.cloned().map_or_else(reverse, Err) {
+                Ok(steps) => {
+                    steps.into_iter().for_each(|step| sketch.draw(step));
+                    Prospect::Reversible
+                }
+                Err(_) if !is_held && is_overtaken(&changes[index..], &sketch) => Prospect::Overtaken,
+                Err(why) => {
+                    // A folder stays with what is in it, and holds up nothing else in there.
+                    if !matches!(change, Change::MakeFolder { .. }) {
+                        stuck.extend(places(change).map(|it| (&*it.host, why.clone())));
                     }
-                    Err(_) if !is_held && is_overtaken(&changes[index..], &sketch) => Prospect::Overtaken,
-                    Err(why) => {
-                        // A folder stays with what is in it, and holds up nothing else in there.
-                        if !matches!(change, Change::MakeFolder { .. }) {
-                            stuck.extend(places(change).map(|it| (&*it.host, why.clone())));
-                        }
-                        Prospect::Stuck(why)
-                    }
-                },
-            );
+                    Prospect::Stuck(why)
+                }
+            });
         }
         prospects
     }

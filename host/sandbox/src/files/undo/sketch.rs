@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use calzone_core::Result;
+use calzone_core::{Change, Code, Result};
+use cap_std::fs::MetadataExt;
 
 use super::Undoer;
 use super::steps::{Seen, Step};
+use crate::files::attributes;
 use crate::files::path::join;
 
 pub struct Sketch<'a> {
@@ -42,6 +44,24 @@ impl<'a> Sketch<'a> {
         }
     }
 
+    /// Fails if a move's destination now holds another thing than it put there.
+    /// What the undo itself has put there has passed a check of its own.
+    pub fn confirm_moved(&self, change: &Change) -> Result<()> {
+        let Change::Move { from, to, inode, likeness, .. } = change else { return Ok(()) };
+        let Drawn::From(host) = self.resolve(&to.host) else { return Ok(()) };
+        let Some(there) = self.disk.locate(&host)?.metadata else { return Ok(()) };
+        let (now, has_inode) = (attributes::likeness(&there), there.ino() == *inode);
+        let is_same = likeness.map_or(has_inode, |then| {
+            // It may have been edited where it is, or copied with its time, as by a move between disks.
+            (has_inode && then.created == now.created && (then.created.is_some() || there.is_dir()))
+                || (then.size, then.modified) == (now.size, now.modified)
+        });
+        match is_same || self.look(&from.host, false)? != Seen::Nothing {
+            true => Ok(()),
+            false => Err(Code::Conflict.because(format!("{} has been replaced since.", to.path))),
+        }
+    }
+
     fn below(&self, host: &str) -> Vec<String> {
         // `0` is the character after `/`.
         self.drawn.range(format!("{host}/")..format!("{host}0")).map(|(path, _)| path.clone()).collect()
@@ -49,7 +69,7 @@ impl<'a> Sketch<'a> {
 
     fn is_empty_folder(&self, host: &str) -> bool {
         let on_disk = match self.resolve(host) {
-            Drawn::From(there) => self.disk.0.list(&self.disk.inside(&there)).unwrap_or_default(),
+            Drawn::From(there) => self.disk.tree.list(&self.disk.inside(&there)).unwrap_or_default(),
             Drawn::Here(_) => Vec::new(),
         };
         let mut inside = on_disk.iter().map(|entry| join(host, &entry.name)).chain(self.below(host));

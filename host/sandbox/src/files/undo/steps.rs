@@ -18,7 +18,7 @@ impl Seen {
         match node {
             None => Self::Nothing,
             Some(Node::Folder { .. }) => Self::Folder,
-            Some(Node::Link { target }) => Self::Link(target.clone()),
+            Some(Node::Link { target, .. }) => Self::Link(target.clone()),
             Some(Node::File { blob, .. }) => Self::File(Some(*blob)),
         }
     }
