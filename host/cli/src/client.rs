@@ -54,5 +54,6 @@ pub async fn retry_run(client: &Client, thread: &ThreadId, model: Option<&str>) 
 }
 
 pub async fn send_verdict(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> Result<()> {
-    client.tell(Method::POST, &["approvals", &approval.id.0], verdict).await
+    let verdict = Verdict { revision: Some(approval.revision), ..verdict.clone() };
+    client.tell(Method::POST, &["approvals", &approval.id.0], &verdict).await
 }

@@ -92,7 +92,7 @@ impl<'a> Prompt<'a> {
 }
 
 pub fn verdict(decision: DecisionKind, message: Option<String>) -> Verdict {
-    Verdict { decision, arguments: None, message, always: false }
+    Verdict { decision, arguments: None, message, always: false, revision: None }
 }
 
 pub async fn agrees(question: &str) -> bool {

@@ -14,6 +14,9 @@ pub struct Approval {
     pub tool: Option<String>,
     pub arguments: Payload,
     pub card: Card,
+    /// How often its card was written anew because a file had changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
     /// The component that would run. An approval doesn't carry over to another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callee: Option<Digest>,
@@ -68,6 +71,7 @@ impl Approval {
             tool: None,
             arguments: Payload::Json(serde_json::json!({})),
             card: Card { title, ..Card::default() },
+            revision: None,
             callee: None,
             expected: Vec::new(),
             decisions: None,

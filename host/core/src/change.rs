@@ -56,6 +56,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// In a granted folder or the memories, as against scratch space.
+    pub fn is_the_users(&self) -> bool {
+        ["/local/", "/memories/"].iter().any(|top| self.path.starts_with(top))
+    }
+
     /// The empty path is the place itself.
     pub fn below(&self, rest: &str) -> Self {
         let [path, host] =
@@ -112,6 +117,17 @@ pub struct Likeness {
 }
 
 impl Node {
+    /// Stands for a file's contents where hashing them would take too long.
+    pub fn version_by_time(size: u64, modified: Timestamp) -> Digest {
+        Digest::of(format!("{size} bytes at {modified}"))
+    }
+
+    /// Whether this is a file with that digest, or with that [version](Self::version_by_time).
+    pub fn is_version(&self, version: Digest) -> bool {
+        let by_time = |size| self.attributes().map(|it| Self::version_by_time(size, it.modified));
+        self.file().is_some_and(|(blob, size)| blob == version || by_time(size) == Some(version))
+    }
+
     pub fn attributes(&self) -> Option<&Attributes> {
         let (Self::File { attributes, .. } | Self::Link { attributes, .. } | Self::Folder { attributes, .. }) = self;
         attributes.as_deref()
@@ -190,6 +206,15 @@ impl Change {
                 above.chain(brought.iter().map(part)).collect()
             }
             whole => vec![whole],
+        }
+    }
+
+    /// What stood at its target, if that is lost.
+    pub fn replaced(&self) -> Option<&Node> {
+        match self {
+            Self::Write { before, .. } | Self::Move { replaced: before, .. } => before.as_ref(),
+            Self::Delete { before, .. } => before.get(""),
+            Self::MakeFolder { .. } => None,
         }
     }
 

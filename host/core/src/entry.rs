@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 
 use crate::{
     Answer, Approval, ApprovalId, Attachment, AutomationId, Briefing, CallId, Change, Confines, Decision, Digest,
-    Error, Firing, Fullness, Loan, Need, Outcome, Payload, PluginRef, Principal, RunId, Seq, ThreadId, Todo, Usage,
+    Error, Firing, Fullness, Loan, Need, Outcome, Payload, Place, PluginRef, Principal, RunId, Seq, ThreadId, Todo,
+    Usage,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -121,12 +122,21 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         fault: Option<Error>,
     },
+    /// One with the id of an open approval takes its place.
     Approval {
         approval: Box<Approval>,
     },
     Decision {
         approval: ApprovalId,
         decision: Decision,
+    },
+    /// The call read one of the user's files or a memory. A write over another version of it is refused.
+    Read {
+        call: CallId,
+        #[serde(rename = "file")]
+        place: Place,
+        /// Absent if there was no such file.
+        version: Option<Digest>,
     },
     /// The call is about to have an effect.
     Intent {
@@ -286,6 +296,16 @@ impl Event {
         match self {
             Self::Message { attachments, .. } | Self::Attached { attachments } => attachments,
             _ => &[],
+        }
+    }
+
+    /// The files and folders that it names.
+    pub fn places_mut(&mut self) -> Vec<&mut Place> {
+        match self {
+            Self::Read { place, .. } => vec![place],
+            Self::Intent { change: Some(change), .. } | Self::Change { change, .. } => change.places_mut(),
+            Self::Approval { approval } => approval.expected.iter_mut().map(|it| &mut it.at).collect(),
+            _ => Vec::new(),
         }
     }
 

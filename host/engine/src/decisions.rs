@@ -12,10 +12,10 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::gate::{self, refusal};
-use crate::standing::Caller;
+
 use crate::{Engine, NewGrant};
 
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Verdict {
     pub decision: DecisionKind,
@@ -29,6 +29,9 @@ pub struct Verdict {
     /// `switch`, approving sets that to allow, and rejecting to off.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub always: bool,
+    /// That of the card as it was shown. If the card has been written anew since, approving it is refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
 }
 
 impl Engine {
@@ -40,6 +43,10 @@ impl Engine {
             self.expire(id).await?;
         }
         let _setting = if decision.always { Some(self.setting_a_switch.write().await) } else { None };
+        let runs_it = matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit);
+        if stored.open && runs_it && verdict.revision.is_some_and(|it| it != stored.approval.revision.unwrap_or(0)) {
+            return Err(gate::card_has_changed());
+        }
         if stored.open && self.check_and_record(&stored, &decision, verdict.arguments).await? {
             return self.make_lasting(stored, &decision).await;
         }
@@ -122,7 +129,7 @@ impl Engine {
         }
     }
 
-    fn decision(Verdict { decision: kind, arguments, message, always }: &Verdict) -> Result<Decision> {
+    fn decision(Verdict { decision: kind, arguments, message, always, .. }: &Verdict) -> Result<Decision> {
         let message = message.clone().filter(|message| !message.trim().is_empty());
         if message.as_ref().is_some_and(|message| message.len() > limits::PROMPT.bytes()) {
             return Err(Code::Limit.because(format!("The message is over the limit of {}.", limits::PROMPT)));
@@ -182,10 +189,10 @@ impl Engine {
         {
             crate::tools::check_against(&schema, "the server's question", content.clone()).await?;
         }
-        let thread = self.open(&stored.thread).await?;
-        let caller = approval.call.and_then(|call| thread.read(|state| Caller::of(&thread.id, state, call)));
-        if let (Some(arguments), Some(caller), Some(tool)) = (edit, caller, &approval.tool) {
-            gate::check_edit(self, &caller, tool, arguments.clone()).await?;
+        if matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit) {
+            gate::recheck(&self.open(&stored.thread).await?, &approval.id, edit.clone()).await?;
+        }
+        if let Some(arguments) = edit {
             // Only now, since deleting the thread would not find an edit that was refused.
             self.stash_now(arguments).await?;
         }
@@ -195,7 +202,11 @@ impl Engine {
     async fn record(self: &Arc<Self>, stored: &StoredApproval, decision: &Decision) -> Result<bool> {
         let (thread, approval) = (self.open(&stored.thread).await?, &stored.approval);
         let first = thread.write(|pen| {
-            let is_open = pen.run.as_ref().is_some_and(|run| run.approvals.contains_key(&approval.id));
+            let open = pen.run.as_ref().and_then(|run| run.approvals.get(&approval.id));
+            let is_open = open.is_some();
+            if open.is_some_and(|it| it.revision != approval.revision) && !decision.expired {
+                return Err(gate::card_has_changed());
+            }
             if is_open {
                 let parent = approval.call.and_then(|call| pen.open_call(call)?.parent);
                 pen.put(
@@ -213,8 +224,8 @@ impl Engine {
                     (_, None) => {}
                 }
             }
-            is_open
-        });
+            Ok(is_open)
+        })?;
         thread.synced().await.map(|()| first)
     }
 }

@@ -50,6 +50,9 @@ pub struct ApprovalView {
     /// Of the tool's arguments, where they may be edited.
     pub schema: Option<Value>,
     pub decisions: Vec<DecisionKind>,
+    /// How often its card was written anew because a file had changed. Send it with a decision.
+    #[serde(default)]
+    pub revision: u32,
     /// What approving gives, for this thread or with `always` for good.
     pub offer: Option<Need>,
     /// The switch that deciding with `always` sets: to allow with approve, and to off with reject.
@@ -130,7 +133,7 @@ impl Engine {
 
     async fn view(&self, thread: ThreadId, approval: Approval) -> Result<ApprovalView> {
         let (arguments, decisions) = (self.fetch(&approval.arguments).await?, approval.decisions().to_vec());
-        let Approval { id, kind, tool, card, offer, switch, expires_at, inquiry, .. } = approval;
+        let Approval { id, kind, tool, card, offer, switch, expires_at, inquiry, revision, .. } = approval;
         let spec = tool.as_deref().and_then(|tool| tools::spec_of(tool, &self.registry()));
         let is_theirs = |it: &&calzone_core::ToolSpec| !tools::is_builtin(&it.name) && inquiry.is_none();
         let description = spec.as_ref().filter(is_theirs).map(|it| text::line(&it.description, DESCRIPTION_CHARS));
@@ -144,6 +147,7 @@ impl Engine {
             arguments,
             schema,
             decisions,
+            revision: revision.unwrap_or(0),
             offer: offer.map(|it| it.what.need()),
             switch,
             expires_at,

@@ -66,7 +66,8 @@ impl Engine {
         while let Some(after) = next {
             let page = self.store.entries(Some(id.clone()), after, ENTRIES_PER_READ).await?;
             next = page.last().filter(|_| page.len() == ENTRIES_PER_READ as usize).map(|last| last.seq);
-            for recorded in page {
+            for mut recorded in page {
+                recorded.entry.event.places_mut().into_iter().for_each(|place| self.disk.relocate(place));
                 visit(recorded.entry);
             }
         }

@@ -74,8 +74,7 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             set("reply_seq = ?2", params![seq])
         }
         Event::Approval { approval } => {
-            let sql =
-                "INSERT INTO approvals (id, thread, call, open, opened_seq, expires_at) VALUES (?, ?, ?, 1, ?, ?)";
+            let sql = "INSERT OR REPLACE INTO approvals (id, thread, call, open, opened_seq, expires_at) VALUES (?, ?, ?, 1, ?, ?)";
             let expires_at = approval.expires_at.map(|it| it.as_millisecond());
             run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq, expires_at])?;
             restate().and_then(|()| to_the_top())

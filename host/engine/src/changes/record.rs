@@ -55,9 +55,8 @@ impl Record {
 
     fn add(&mut self, change: Change) {
         let number = self.changes.len();
-        let is_the_users = |it: &Change| ["/local/", "/memories/"].iter().any(|top| it.target().path.starts_with(top));
-        let parts =
-            change.parts().into_iter().enumerate().filter(|(_, it)| is_the_users(it) && self.copies_before.is_none());
+        let is_own = |it: &Change| it.target().is_the_users() && self.copies_before.is_none();
+        let parts = change.parts().into_iter().enumerate().filter(|(_, it)| is_own(it));
         self.changes.push(parts.map(|(part, change)| Made { number, part, change, undone: false }).collect());
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Approval, ApprovalKind, Change, Code, Error, Expected, Outcome, Payload, Result};
+use calzone_core::{Approval, ApprovalKind, Card, Change, Code, Expected, Outcome, Payload, Result};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{Planned, Request};
 
 use super::{Passage, Passed};
+use crate::standing::Caller;
+use crate::state::Run;
 
 impl Passage {
     pub(super) async fn change(&self, request: Request) -> Result<Passed> {
@@ -20,30 +22,41 @@ impl Passage {
             }
         }
 
-        let is_edit = matches!(request, Request::Edit(..));
-        // An edit that fitted its file when the card was written can fail only because the file changed.
-        let fitted = is_edit && self.call.consent.is_some() && self.call.edited.is_none();
+        let (is_edit, consent) = (matches!(request, Request::Edit(..)), self.call.consent.as_ref());
+        // An edit that fitted its file when it was approved can fail only because the file changed.
         let planned = tree.plan(request.clone()).await.map_err(|error| match error.code {
-            Code::NotFound | Code::Invalid if fitted => stale("The file").hint(error.to_string()),
+            Code::NotFound | Code::Invalid if is_edit && consent.is_some() => Code::Conflict
+                .because("The file changed after this call was approved, so it was not run.")
+                .hint(error.to_string()),
             _ => error,
         })?;
-        let is_unseen = !is_edit && self.edit_replaces_another_file(&planned.change);
-        let by_rule = self.rule_for(&self.call.tool, None);
-        if is_unseen || ((planned.asks || by_rule.is_some()) && self.call.consent.is_none() && !self.caller.is_direct())
-        {
-            let title = format!("{} wants to {}.", self.caller.name(), planned.change.proposed());
-            let mut question =
-                Approval { decisions: by_rule.and_then(|it| it.decisions), ..Approval::new(ApprovalKind::Call, title) };
-            question.expected = planned.change.expected();
-            question.card.notes = question
-                .expected
-                .iter()
-                .map(|it| format!("On this computer, {} is {}", it.at.path, it.at.host))
-                .collect();
-            question.card.diff = blocking(move || Ok(planned.diff())).await?;
-            return self.ask(question);
+        let (change, was_edited) = (&planned.change, self.call.edited.is_some());
+        let (is_outdated, has_changed) = self.drive.thread.read(|state| {
+            let Some(run) = &state.run else { return (false, false) };
+            let has_changed =
+                consent.is_some_and(|it| differs_from_card(run, &it.expected, change, is_edit, was_edited));
+            (!is_edit && state.seen_files.is_outdated(run, self.id, change), has_changed)
+        });
+        // A change that the user has approved was shown to them against the file as it is.
+        if is_outdated && consent.is_none() {
+            let error =
+                format!("{} has changed since this thread read it, so it was left as it is.", change.target().path);
+            return Err(Code::Conflict
+                .because(error)
+                .hint("Read it again, and make your change to what it holds now."));
         }
-        self.refuse_stale(&planned.change, is_edit)?;
+        let by_rule = self.rule_for(&self.call.tool, None);
+        let needs_consent = (planned.asks || by_rule.is_some()) && consent.is_none() && !self.caller.is_direct();
+        if needs_consent || has_changed || (!is_edit && self.edit_replaces_another_file(change)) {
+            let (card, expected) = card_for(&self.caller, planned, has_changed).await?;
+            let decisions = by_rule.and_then(|it| it.decisions);
+            return self.ask(Approval {
+                decisions,
+                card,
+                expected,
+                ..Approval::new(ApprovalKind::Call, String::new())
+            });
+        }
         self.make(request, planned).await
     }
 
@@ -52,30 +65,6 @@ impl Passage {
         let Change::Write { at, before: Some(_), .. } = change else { return false };
         let mut shown = self.call.consent.iter().flat_map(|consent| &consent.expected);
         self.call.edited.is_some() && shown.all(|it| it.at.path != at.path)
-    }
-
-    /// What the card showed must still be there, unless this run's own writes are all that changed it.
-    fn refuse_stale(&self, change: &Change, is_edit: bool) -> Result<()> {
-        let by_own_writes = |then: &Expected, now: &Expected| {
-            self.drive.thread.read(|state| {
-                let Some(run) = &state.run else { return false };
-                let next =
-                    |contents: &_| run.rewritten.get(&(then.at.host.clone(), *contents)).map(|after| Some(*after));
-                std::iter::successors(Some(then.contents), next)
-                    .take(run.rewritten.len() + 1)
-                    .any(|it| it == now.contents)
-            })
-        };
-        let shown = self.call.consent.iter().flat_map(|consent| &consent.expected);
-        let is_the_users_own =
-            |then: &Expected, now: &Expected| self.call.edited.is_some() && then.at.path != now.at.path;
-        for (then, now) in shown.zip(change.expected()).filter(|(then, now)| !is_the_users_own(then, now)) {
-            let same = then.contents == now.contents || (is_edit && by_own_writes(then, &now));
-            if then.at != now.at || !same {
-                return Err(stale(&now.at.path).hint("Read it again first."));
-            }
-        }
-        Ok(())
     }
 
     async fn make(&self, request: Request, planned: Planned) -> Result<Passed> {
@@ -110,8 +99,29 @@ impl Passage {
     }
 }
 
-fn stale(what: &str) -> Error {
-    Code::Conflict.because(format!("{what} changed while this call waited for approval, so the call was not run."))
+/// What the card showed must still be there, unless this run's own writes are all that changed a file which it edits.
+/// A path that the user chose in an edit was never on the card.
+pub fn differs_from_card(run: &Run, shown: &[Expected], change: &Change, is_edit: bool, was_edited: bool) -> bool {
+    let by_own_writes = |then: &Expected, now: &Expected| {
+        let next = |contents: &_| run.rewritten.get(&(then.at.host.clone(), *contents)).map(|after| Some(*after));
+        std::iter::successors(Some(then.contents), next).take(run.rewritten.len() + 1).any(|it| it == now.contents)
+    };
+    let mut pairs =
+        shown.iter().zip(change.expected()).filter(|(then, now)| !was_edited || then.at.path == now.at.path);
+    pairs.any(|(then, now)| {
+        then.at != now.at || (then.contents != now.contents && !(is_edit && by_own_writes(then, &now)))
+    })
+}
+
+/// With the files as the card shows them.
+pub async fn card_for(caller: &Caller, planned: Planned, has_changed: bool) -> Result<(Card, Vec<Expected>)> {
+    let (title, expected) =
+        (format!("{} wants to {}.", caller.name(), planned.change.proposed()), planned.change.expected());
+    let news =
+        has_changed.then(|| "It has changed since you were first asked. This is what would happen now.".to_owned());
+    let places = expected.iter().map(|it| format!("On this computer, {} is {}", it.at.path, it.at.host));
+    let notes = news.into_iter().chain(places).collect();
+    Ok((Card { title, notes, diff: blocking(move || Ok(planned.diff())).await? }, expected))
 }
 
 fn unknown_outcome(change: &Change) -> Approval {

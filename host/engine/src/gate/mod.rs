@@ -9,6 +9,7 @@ mod change;
 mod egress;
 mod model;
 mod native;
+mod recheck;
 mod server;
 mod sign_in;
 mod wasi;
@@ -27,6 +28,7 @@ use serde_json::Value;
 
 pub use self::asking::{Asking, refusal};
 pub use self::model::in_form;
+pub use self::recheck::{card_has_changed, recheck};
 pub use self::server::Served;
 use self::witness::Witness;
 use crate::Engine;
@@ -36,7 +38,7 @@ use crate::registry::plugin_of;
 use crate::standing::Caller;
 use crate::state::Call;
 use crate::tools::files::{ReadTool, Reading};
-use crate::tools::{Callee, Kind};
+use crate::tools::{Callee, Kind, READ_FILE};
 
 /// One call on its way through.
 pub struct Passage {
@@ -75,19 +77,6 @@ pub async fn pass(drive: &Arc<Drive>, id: CallId) -> Result<()> {
     };
     let reset = drive.thread.read(|state| state.open_call(id).is_some_and(Call::is_begun_script));
     passage.finish(outcome, "", reset).await;
-    Ok(())
-}
-
-/// Whether edited arguments would get past the schema and the caller's reach.
-pub async fn check_edit(engine: &Engine, caller: &Caller, tool: &str, arguments: Value) -> Result<()> {
-    let callee = engine.callee(caller, tool).await?;
-    let arguments = callee.check(arguments).await?;
-    if let Callee::Builtin(builtin) = callee
-        && let Kind::Change(tool) = builtin.kind
-    {
-        let (tree, request) = (engine.tree(caller, false), tool(arguments)?);
-        blocking(move || tree.check(&request)).await?;
-    }
     Ok(())
 }
 
@@ -195,8 +184,24 @@ impl Passage {
         // A page must fit the model's window with the line that says where to read on.
         let context = self.drive.thread.read(|state| state.conversation_in(self.call.parent)?.context);
         let page_room = context.map_or(usize::MAX, |it| (it.window as usize).saturating_sub(200));
-        let read = move || tool(&Reading { tree: &tree, for_program, page_room, patience: &patience }, arguments);
-        blocking(read).await.map(Passed::Value)
+        let path = arguments["file_path"].as_str().filter(|_| self.call.tool == READ_FILE).map(str::to_owned);
+        let is_from_the_start = ["offset", "column"].iter().all(|key| arguments[key].as_u64().unwrap_or(0) == 0);
+        let read = move || {
+            // The version is taken first, so that a change during the read counts as one that came after it.
+            let seen = path.and_then(|path| tree.version_of(&path));
+            Ok((seen, tool(&Reading { tree: &tree, for_program, page_room, patience: &patience }, arguments)))
+        };
+        let (seen, value) = blocking(read).await?;
+        if let Some((place, version)) = seen.filter(|(_, version)| value.is_ok() || version.is_none()) {
+            self.drive.write(|pen| {
+                let known = pen.run.as_ref().and_then(|run| pen.seen_files.version(run, self.id, &place.host));
+                // A later page says nothing of the earlier ones, which may be from another version.
+                if known.is_none_or(|known| known != version && is_from_the_start) {
+                    pen.put_for(self.id, Event::Read { call: self.id, place, version });
+                }
+            });
+        }
+        value.map(Passed::Value)
     }
 
     fn write_todos(&self, arguments: &Value) -> Result<Passed> {

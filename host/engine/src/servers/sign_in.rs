@@ -86,7 +86,13 @@ impl Engine {
         sign_in.finish(code, issuer).await?;
         self.reconnect_server(&who.id).await?;
         for card in self.store.approvals_awaiting_sign_in(who.id.clone()).await? {
-            let verdict = Verdict { decision: DecisionKind::Approve, arguments: None, message: None, always: false };
+            let verdict = Verdict {
+                decision: DecisionKind::Approve,
+                arguments: None,
+                message: None,
+                always: false,
+                revision: None,
+            };
             // The user may have just decided it themselves.
             let _ = self.decide(&card, verdict).await;
         }

@@ -4,6 +4,7 @@ mod access;
 mod call;
 mod conversation;
 mod run;
+mod seen;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub struct State {
     pub listed: bool,
     pub conversation: Conversation,
     pub access: Access,
+    pub seen_files: seen::SeenFiles,
     /// The run that has started and not ended.
     pub run: Option<Run>,
     pub last_run: u32,
@@ -71,6 +73,7 @@ impl State {
             _ => {}
         }
         if let Some(run) = &mut self.run {
+            self.seen_files.apply(&entry.event, run);
             run.apply(entry, self.length);
         }
     }

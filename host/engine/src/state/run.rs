@@ -199,7 +199,13 @@ impl Run {
             Event::Call { .. } => self.asked(entry),
             Event::Approval { approval } => {
                 self.approvals.insert(approval.id.clone(), (**approval).clone());
-                self.update(approval.call, |call| call.approval = Some(approval.id.clone()));
+                self.update(approval.call, |call| {
+                    call.approval = Some(approval.id.clone());
+                    // A card that was written anew holds the user's edit.
+                    if approval.revision.is_some() && approval.arguments != *call.final_arguments() {
+                        call.edited = Some(approval.arguments.clone());
+                    }
+                });
             }
             Event::Decision { approval, decision } => self.decided(approval, decision),
             Event::Intent { call, change } => self.update(Some(*call), |call| {

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 
 use super::files::{self, ChangeTool, ReadTool};
 
+pub const READ_FILE: &str = "read_file";
+pub const EDIT_FILE: &str = "edit_file";
 pub const EVAL: &str = "eval";
 pub const TASK: &str = "task";
 pub const MODEL: &str = "model";
@@ -59,7 +61,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     vec![
         tool("ls", Kind::Read(files::ls), "List a folder.", &[], json!({ "path": text })),
         tool(
-            "read_file",
+            READ_FILE,
             Kind::Read(files::read_file),
             "Read a text file.",
             &["file_path"],
@@ -73,7 +75,7 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
             json!({ "file_path": text, "content": text }),
         ),
         tool(
-            "edit_file",
+            EDIT_FILE,
             Kind::Change(files::edit_file),
             "Replace exact text in a file.",
             &["file_path", "old_string", "new_string"],

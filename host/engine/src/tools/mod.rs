@@ -12,7 +12,7 @@ use jsonschema::{PatternOptions, Validator};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use builtin::{Builtin, EVAL, FIND_SKILLS, Kind, MODEL, RUN_SCRIPT, TASK};
+pub use builtin::{Builtin, EDIT_FILE, EVAL, FIND_SKILLS, Kind, MODEL, READ_FILE, RUN_SCRIPT, TASK};
 
 use crate::Engine;
 use crate::gate::Served;
@@ -39,7 +39,7 @@ pub enum Lane {
 
 impl Lane {
     pub fn of(tool: &str) -> Self {
-        match builtin::find(tool).map(|builtin| builtin.kind) {
+        match builtin_kind(tool) {
             Some(Kind::Read(_)) => Self::Read,
             Some(Kind::Change(_)) => Self::Change,
             Some(Kind::Eval | Kind::Task) => Self::Program,
@@ -51,6 +51,10 @@ impl Lane {
     pub fn does_work(self) -> bool {
         !matches!(self, Self::Program | Self::Wait)
     }
+}
+
+pub fn builtin_kind(tool: &str) -> Option<Kind> {
+    builtin::find(tool).map(|builtin| builtin.kind)
 }
 
 pub fn is_builtin(tool: &str) -> bool {

@@ -31,7 +31,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Need, Reach};
+use calzone_core::{Code, Error, Need, Place, Reach, rest_of};
 
 pub use browse::{HostFolder, Subfolder};
 pub use edit::{Edit, diff};
@@ -61,6 +61,16 @@ impl Disk {
         let locks = Arc::default();
         let beside = |name: &str| scratch.with_file_name(name).display().to_string();
         Self { memories: beside("memories"), blobs: beside("blobs"), scratch, hidden, locks }
+    }
+
+    /// Points a journaled place in scratch space or the memories to where the data folder lies now.
+    pub fn relocate(&self, Place { path, host }: &mut Place) {
+        let Some(top) = host.strip_suffix(path.as_str()).filter(|_| rest_of(path, "/local").is_none()) else { return };
+        *host = match (rest_of(path, MEMORIES), top.rsplitn(3, '/').collect::<Vec<_>>().as_slice()) {
+            (Some(rest), _) => format!("{}{rest}", self.memories),
+            (None, [owner, thread, _]) => format!("{}/{thread}/{owner}{path}", self.scratch.display()),
+            _ => return,
+        };
     }
 
     pub fn hides(&self, host: &str) -> bool {
@@ -122,7 +132,7 @@ impl Tree {
 
     /// A skill's own files lie in the data folder.
     fn is_private(&self, host: &str) -> bool {
-        self.disk.hides(host) && self.skills.iter().all(|skill| calzone_core::rest_of(host, &skill.path).is_none())
+        self.disk.hides(host) && self.skills.iter().all(|skill| rest_of(host, &skill.path).is_none())
     }
 
     /// A nameless file beside the scratch spaces.

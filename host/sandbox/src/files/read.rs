@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Place, Result};
+use calzone_core::{Code, Digest, Hasher, Node, Place, Result};
 
 use super::encoding::{by_lines, text_reader};
 use super::locate::LastLink;
@@ -62,6 +62,25 @@ impl Tree {
         location.open_file()
     }
 
+    /// Where the path of one of the user's files or a memory leads, and which version of it is there, if any.
+    /// Absent for any other path, and for one that can't be read.
+    pub fn version_of(&self, path: &str) -> Option<(Place, Option<Digest>)> {
+        let location = self.locate(path, LastLink::Follow).ok().filter(|it| it.place.is_the_users())?;
+        let version = match &location.metadata {
+            None => None,
+            Some(it) if Size(it.len()) > limits::TEXT_FILE => Some(version_by_time(it)),
+            Some(_) => Some(Hasher::copy(&mut location.open_file().ok()?, io::sink()).ok()?.0),
+        };
+        Some((location.place, version))
+    }
+
+    /// With its host path and its version.
+    pub(crate) fn open_versioned(&self, path: &str) -> Result<(File, String, Digest)> {
+        let location = self.locate(path, LastLink::Follow)?;
+        let (file, version) = (location.open_file()?, version_by_time(location.existing()?));
+        Ok((file, location.place.host, version))
+    }
+
     pub(crate) fn open(&self, path: &str) -> Result<File> {
         self.locate(path, LastLink::Follow)?.open_file()
     }
@@ -104,6 +123,10 @@ impl Tree {
         }
         page(reader, from, lines, chars).map_err(about(path))
     }
+}
+
+fn version_by_time(metadata: &cap_std::fs::Metadata) -> Digest {
+    Node::version_by_time(metadata.len(), super::attributes::likeness(metadata).modified)
 }
 
 fn page(reader: impl BufRead, from: Position, lines: usize, most_chars: usize) -> io::Result<Page> {

@@ -3,6 +3,7 @@
 //! A tool never writes to the user's file. It writes to a draft, which is saved as one journaled,
 //! atomic change once the tool has closed, synced or renamed it.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,21 +19,21 @@ struct Draft {
     path: String,
     host: String,
     file: Arc<OpenFile>,
-    /// The bytes that the tool saw there and built on, which must still be there at the save.
-    based_on: Option<Digest>,
 }
 
 /// The file tree of one tool call.
 pub struct Files {
     host: Arc<dyn ToolHost>,
     drafts: Vec<Draft>,
+    /// By host path, the version of each file that the tool last read or wrote. It may write over no other.
+    seen: HashMap<String, Digest>,
     changes: usize,
     pub quota: Arc<Quota>,
 }
 
 impl Files {
     pub fn new(host: Arc<dyn ToolHost>) -> Self {
-        Self { host, drafts: Vec::new(), changes: 0, quota: Arc::default() }
+        Self { host, drafts: Vec::new(), seen: HashMap::new(), changes: 0, quota: Arc::default() }
     }
 
     pub fn tree(&self) -> Arc<Tree> {
@@ -44,8 +45,13 @@ impl Files {
         self.drafts.iter().find(|draft| draft.path == path).map(|draft| draft.file.clone())
     }
 
-    pub fn open_to_read(&self, path: &str) -> Result<Arc<OpenFile>> {
-        self.draft(path).map_or_else(|| self.wrap(self.tree().open(path)?, false), Ok)
+    pub fn open_to_read(&mut self, path: &str) -> Result<Arc<OpenFile>> {
+        if let Some(draft) = self.draft(path) {
+            return Ok(draft);
+        }
+        let (file, host, version) = self.tree().open_versioned(path)?;
+        self.seen.insert(host, version);
+        self.wrap(file, false)
     }
 
     /// With `keep`, the draft starts as a copy of the file.
@@ -60,22 +66,21 @@ impl Files {
             return Ok(draft.file.clone());
         }
         let file = self.wrap(tree.temporary_file().map_err(no_draft)?, !keep)?;
-        let mut based_on = None;
+        let host = permitted.host().to_owned();
         if keep {
             let mut original = tree.open(path)?;
             self.quota.spend(original.metadata().map_err(no_draft)?.len())?;
-            based_on = Some(Hasher::copy(&mut original, &*file.file).map_err(no_draft)?.0);
+            self.seen.insert(host.clone(), Hasher::copy(&mut original, &*file.file).map_err(no_draft)?.0);
         }
-        let (path, host) = (path.to_owned(), permitted.host().to_owned());
-        self.drafts.push(Draft { path, host, file: file.clone(), based_on });
+        self.drafts.push(Draft { path: path.to_owned(), host, file: file.clone() });
         Ok(file)
     }
 
     /// Saves and forgets the drafts that the tool has closed.
     pub async fn save_closed(&mut self) -> Result<()> {
         while let Some(index) = self.drafts.iter().position(|draft| Arc::strong_count(&draft.file) == 1) {
-            let mut draft = self.drafts.remove(index);
-            self.save(&mut draft).await?;
+            let draft = self.drafts.remove(index);
+            self.save(&draft).await?;
         }
         Ok(())
     }
@@ -84,8 +89,8 @@ impl Files {
     pub async fn save_below(&mut self, path: &str) -> Result<()> {
         for index in 0..self.drafts.len() {
             if rest_of(&self.drafts[index].path, path).is_some() {
-                let mut draft = self.drafts.remove(index);
-                self.save(&mut draft).await?;
+                let draft = self.drafts.remove(index);
+                self.save(&draft).await?;
                 self.drafts.insert(index, draft);
             }
         }
@@ -107,7 +112,7 @@ impl Files {
     /// Makes a change to names. Open drafts follow a rename, and are lost with a deleted file.
     pub async fn change(&mut self, request: Request) -> Result<()> {
         let below = |draft: &Draft, host: &str| rest_of(&draft.host, host).map(str::to_owned);
-        match self.make(request, None).await? {
+        match self.make(request).await? {
             Change::Delete { at, .. } => self.drafts.retain(|draft| below(draft, &at.host).is_none()),
             Change::Move { from, to, .. } => {
                 self.drafts.retain(|draft| below(draft, &to.host).is_none());
@@ -122,18 +127,15 @@ impl Files {
         Ok(())
     }
 
-    async fn save(&mut self, draft: &mut Draft) -> Result<()> {
+    async fn save(&mut self, draft: &Draft) -> Result<()> {
         if !draft.file.unsaved.swap(false, Relaxed) {
             return Ok(());
         }
         let request = Request::Write(draft.path.clone(), Content::File(draft.file.file.clone()));
-        if let Change::Write { after, .. } = self.make(request, draft.based_on).await? {
-            draft.based_on = Some(after);
-        }
-        Ok(())
+        self.make(request).await.map(drop)
     }
 
-    async fn make(&mut self, request: Request, based_on: Option<Digest>) -> Result<Change> {
+    async fn make(&mut self, request: Request) -> Result<Change> {
         self.changes += 1;
         if self.changes > limits::TOOL_CHANGES {
             return Err(
@@ -143,10 +145,11 @@ impl Files {
         let planned = self.tree().plan(request).await?;
         self.refuse_unapproved(planned.asks)?;
         let (change, lost) = (planned.change.clone(), planned.change.lost_files());
-        if based_on.is_some() && based_on != lost.first().map(|(blob, _)| *blob) {
+        let seen = self.seen.get(&change.target().host);
+        if seen.zip(change.replaced()).is_some_and(|(version, there)| !there.is_version(*version)) {
             let what = change.proposed();
             return Err(Code::Conflict
-                .because(format!("The tool could not {what}: someone else changed it while it was open.")));
+                .because(format!("The tool could not {what}: someone else changed it since the tool read it.")));
         }
         self.quota.spend(lost.iter().map(|(_, size)| size).sum())?;
 
@@ -154,6 +157,12 @@ impl Files {
         let planned = blocking(move || planned.keep(&*keeper).map(|()| planned)).await?;
         self.host.journal(change.clone()).await?;
         blocking(move || planned.apply()).await?;
+        self.seen.remove(&change.target().host);
+        match &change {
+            Change::Write { at, after, .. } => drop(self.seen.insert(at.host.clone(), *after)),
+            Change::Move { from, .. } => drop(self.seen.remove(&from.host)),
+            Change::Delete { .. } | Change::MakeFolder { .. } => {}
+        }
         Ok(change)
     }
 
