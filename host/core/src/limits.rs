@@ -207,7 +207,7 @@ pub const TEST_FILE: Size = mib(8);
 
 // Reach
 pub const HOSTS: usize = 1000;
-pub const PATTERNS: usize = 500;
+pub const PATTERNS: usize = 1000;
 pub const SECRET: Size = kib(8);
 pub const LENT_FILES: usize = 100;
 /// How many different denials one thread keeps of each holder, and how many hosts that it used.

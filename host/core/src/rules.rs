@@ -1,16 +1,61 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-const HIDDEN: &str = ".env* .ssh .gnupg .aws .netrc .git-credentials id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.p12 *.pfx *.ppk";
-// All of `.git`, since whoever can break or replace it can have git look for its hooks and settings elsewhere.
-const PROTECTED: &str = ".git *.git/hooks *.git/config .gitconfig .mcp.json \
-    .profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zshenv .zprofile .zlogin .zlogout .config/fish";
+// A user's own lists are stored whole, so a pattern that is added here needs a migration to reach them.
+const HIDDEN: &[&str] = &[
+    // Variables for programs, but not the templates that a project ships.
+    ".env* ?*.env .dev.vars .flaskenv !.env.example !.env.*.example !.env.sample !.env.template !.env.dist \
+     !example.env !sample.env",
+    // Private keys.
+    ".ssh .gnupg id_rsa* id_dsa* id_ecdsa* id_ed25519* !id_*.pub *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks \
+     *.keystore *.ovpn .config/sops",
+    // Git, whose settings often hold a token in a remote's address, and its hosting services.
+    ".git-credentials .gitconfig .config/git/config .config/git/credentials *.git/config *.git/config.worktree \
+     *.git/modules/**/config gh/hosts.yml .config/hub .config/glab-cli",
+    // Package registries.
+    ".npmrc .yarnrc.yml .pypirc pip.conf pypoetry/auth.toml .cargo/credentials* .gem/credentials .bundle/config \
+     .m2/settings*.xml .gradle/gradle.properties .composer/auth.json .config/composer/auth.json nuget.config",
+    // Clouds and containers.
+    ".aws .azure .oci .config/gcloud .config/doctl .kube kubeconfig *.kubeconfig .docker/config.json .dockercfg \
+     containers/auth.json .terraformrc credentials.tfrc.json *.tfstate *.tfstate.backup .vault-token .s3cfg .boto \
+     rclone.conf",
+    // Databases, mail and other sign-ins.
+    ".netrc _netrc .authinfo* .pgpass .pg_service.conf .my.cnf .mylogin.cnf .msmtprc .mbsyncrc .htpasswd",
+    // Agents.
+    ".mcp.json .claude.json .credentials.json .codex/auth.json .gemini/oauth_creds.json .cursor/mcp.json \
+     claude_desktop_config.json .config/github-copilot huggingface/token",
+    // Password stores, browsers' profiles, and what was typed in a shell.
+    ".password-store *.kdbx .local/share/keyrings .local/share/kwalletd Library/Keychains .mozilla .thunderbird \
+     .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge Library/Cookies \
+     Library/*/Firefox Library/*/Google/Chrome .*_history fish_history",
+    // Calzone's own backups, which hold every thread.
+    "calzone-????-??-??-*.tar.gz",
+];
+const PROTECTED: &[&str] = &[
+    // All of `.git`, since whoever can break or replace it can have git look for its hooks and settings elsewhere.
+    ".git *.git/hooks *.git/config .gitconfig .config/git .githooks .husky .pre-commit-config.yaml lefthook.yml",
+    // What a shell or a terminal runs as it starts.
+    ".profile .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d .zshrc .zshenv .zprofile \
+     .zlogin .zlogout .oh-my-zsh .config/fish .config/nushell .tmux.conf .config/tmux .local/bin",
+    // What a desktop or a service manager starts.
+    ".config/autostart .config/systemd .local/share/systemd .config/environment.d .local/share/applications \
+     .local/share/dbus-1 .config/plasma-workspace .xinitrc .xprofile .xsession .xsessionrc .pam_environment \
+     Library/LaunchAgents Library/LaunchDaemons",
+    // The tasks, hooks and start-up files of editors.
+    ".vscode/tasks.json .vscode/settings.json .vscode/launch.json .vscode/mcp.json .vscode/extensions \
+     User/settings.json User/tasks.json .devcontainer .idea/workspace.xml .idea/*Tasks.xml .zed .config/zed .vim \
+     .vimrc .exrc .nvim.lua .config/nvim .emacs .emacs.d .config/emacs .dir-locals.el",
+    // The hooks and servers of agents.
+    ".mcp.json .claude/settings*.json .claude/hooks .claude/plugins .codex/config.toml .codex/hooks.json \
+     .gemini/settings.json .cursor/hooks* .windsurf/hooks.json .kiro/hooks .kiro/settings .github/hooks \
+     opencode.json* .opencode/plugin*",
+];
 
 /// What holds in every grant and for every approval.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
-    /// Patterns of what can't be read, listed, found or changed.
+    /// Patterns of what can't be read, listed, found or changed. One that starts with `!` is an exception.
     pub hidden: Vec<String>,
     /// Patterns of what can't be changed.
     pub protected: Vec<String>,
@@ -20,7 +65,7 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        let list = |patterns: &str| patterns.split_whitespace().map(str::to_owned).collect();
+        let list = |groups: &[&str]| groups.iter().flat_map(|it| it.split_whitespace()).map(str::to_owned).collect();
         Self { hidden: list(HIDDEN), protected: list(PROTECTED), expiry_seconds: None }
     }
 }

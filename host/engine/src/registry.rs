@@ -116,7 +116,11 @@ impl Registry {
         let plugins = bundled.filter(is_free).filter(stays).chain(installed).map(plugin).collect();
 
         let rules = permits.rules.clone().unwrap_or_default();
-        let mut patterns = Patterns::new(&rules)?;
+        let mut patterns = match earlier.filter(|it| it.rules == rules) {
+            Some(earlier) => earlier.patterns.without_paths(),
+            None => Patterns::new(&rules)?,
+        };
+        std::env::home_dir().into_iter().for_each(|home| patterns.follow_links_in(&home));
         for installation in &permits.plugins {
             let file = |source: &SecretSource| {
                 if let SecretSource::File { path } = source { Some(path.clone()) } else { None }

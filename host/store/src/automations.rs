@@ -101,7 +101,7 @@ pub fn record(
         it.delivery.map(|it| it.0),
         thread.map(|it| &it.0)
     ];
-    db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
+    db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")?.execute(row)?;
     if it.due.is_some() {
         db.prepare_cached("UPDATE automations SET next_at = ? WHERE id = ?")?
             .execute(params![millis(it.next), id.0])?;

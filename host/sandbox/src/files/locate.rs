@@ -191,7 +191,9 @@ impl Tree {
             return Err(host_path.hint(format!("That folder is granted as /local/{}.", folder.name)));
         }
         match path.split('/').nth(1) {
-            Some("~" | "home" | "Users" | "root" | "etc") => Err(host_path.hint("Granted folders are under /local.")),
+            Some("~" | "home" | "Users" | "root" | "etc" | "mnt" | "media" | "Volumes") => {
+                Err(host_path.hint("Granted folders are under /local."))
+            }
             _ => Ok(()),
         }
     }

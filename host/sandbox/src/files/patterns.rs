@@ -1,8 +1,19 @@
 //! What is hidden, and what is never writable, inside every grant.
 
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
 use calzone_core::text::folded;
 use calzone_core::{Code, Result, Rules, lies_within, limits, text};
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::locate::open_file;
+
+/// Keynote gives its presentations the same ending as private keys have.
+const KEYS: &str = "*.key";
 
 #[derive(Default)]
 pub struct Patterns {
@@ -12,9 +23,11 @@ pub struct Patterns {
 
 #[derive(Default)]
 pub struct Guard {
-    /// Two globs for each pattern: itself, and all below it.
-    globs: GlobSet,
+    /// One for each pattern.
+    globs: Arc<GlobSet>,
     patterns: Vec<String>,
+    /// Where a name that a pattern covers really leads, with that pattern.
+    link_targets: Vec<(String, String)>,
     /// Host paths that it covers whatever the patterns say.
     pub paths: Vec<String>,
 }
@@ -22,6 +35,48 @@ pub struct Guard {
 impl Patterns {
     pub fn new(rules: &Rules) -> Result<Self> {
         Ok(Self { hidden: Guard::new(&rules.hidden)?, protected: Guard::new(&rules.protected)? })
+    }
+
+    /// The same patterns, without compiling them again.
+    pub fn without_paths(&self) -> Self {
+        let copy = |it: &Guard| Guard { globs: it.globs.clone(), patterns: it.patterns.clone(), ..Guard::default() };
+        Self { hidden: copy(&self.hidden), protected: copy(&self.protected) }
+    }
+
+    /// Many people keep `~/.bashrc` as a link to a file of another name in a folder of dotfiles. Blocks.
+    pub fn follow_links_in(&mut self, home: &Path) {
+        for guard in [&mut self.hidden, &mut self.protected] {
+            let target = |pattern: &String| {
+                let path = Some(home.join(bare(pattern))).filter(|it| it.exists())?;
+                let real = path.canonicalize().ok()?.into_os_string().into_string().ok()?;
+                guard.rule_for(&real).is_none().then(|| (real, pattern.clone()))
+            };
+            guard.link_targets = guard.patterns.iter().filter(|it| !is_exception(it)).filter_map(target).collect();
+        }
+    }
+}
+
+fn is_exception(pattern: &str) -> bool {
+    pattern.trim().starts_with('!')
+}
+
+fn bare(pattern: &str) -> &str {
+    pattern.trim().trim_start_matches('!').trim_start_matches("~/").trim_start_matches("./").trim_matches('/')
+}
+
+/// A presentation is a ZIP, or a folder with one in it. A name with nothing behind it has nothing to hide, and a
+/// presentation may be moved there.
+fn may_be_a_private_key(host: &Path) -> bool {
+    let starts_as_a_zip = || {
+        let folder = Dir::open_ambient_dir(host.parent()?, ambient_authority()).ok()?;
+        let mut start = [0; 4];
+        open_file(&folder, host.file_name()?.to_str()?).ok()?.read_exact(&mut start).ok()?;
+        Some(start == *b"PK\x03\x04")
+    };
+    match host.symlink_metadata() {
+        Ok(it) if it.is_dir() => !host.join("Index.zip").is_file(),
+        Ok(_) => starts_as_a_zip() != Some(true),
+        Err(error) => error.kind() != std::io::ErrorKind::NotFound,
     }
 }
 
@@ -34,33 +89,38 @@ impl Guard {
         for pattern in patterns {
             let invalid =
                 |why: &str| Code::Invalid.because(format!("The pattern {:?} {why}.", text::clip(pattern, 60)));
-            let bare = pattern.trim().trim_start_matches("~/").trim_start_matches("./").trim_matches('/');
-            if pattern.trim().starts_with("/local/") {
+            if pattern.trim().trim_start_matches('!').starts_with("/local/") {
                 return Err(invalid("would match nothing, since patterns go by the paths on your computer")
                     .hint("Give its name, or its real path."));
-            } else if bare.is_empty() || bare.starts_with('!') || bare.chars().count() > limits::PATTERN_CHARS {
+            } else if !(1..=limits::PATTERN_CHARS).contains(&bare(pattern).chars().count()) {
                 let form = format!(
                     "Write a name or a path such as *.pem or .git/hooks, of up to {} characters.",
                     limits::PATTERN_CHARS
                 );
-                return Err(invalid("is empty, too long or an exception").hint(form));
+                return Err(invalid("is empty or too long").hint(form));
             }
-            for ending in ["", "/**"] {
-                let glob = GlobBuilder::new(&format!("**/{}{ending}", folded(bare))).literal_separator(true).build();
-                globs.add(glob.map_err(|error| invalid(&format!("is malformed: {}", error.kind())))?);
-            }
+            let glob = GlobBuilder::new(&format!("**/{}", folded(bare(pattern)))).literal_separator(true).build();
+            globs.add(glob.map_err(|error| invalid(&format!("is malformed: {}", error.kind())))?);
         }
         let globs = globs
             .build()
             .map_err(|error| Code::Limit.because(format!("The patterns can't be used: {}.", error.kind())))?;
-        Ok(Self { globs, patterns: patterns.to_vec(), paths: Vec::new() })
+        Ok(Self { globs: Arc::new(globs), patterns: patterns.to_vec(), ..Self::default() })
+    }
+
+    /// As in a `.gitignore`, the last pattern that matches a path decides, and no exception reaches into a folder that is covered.
+    fn pattern_for(&self, host: &str) -> Option<&String> {
+        let in_any_case = folded(host);
+        Path::new(&in_any_case).ancestors().zip(Path::new(host).ancestors()).find_map(|(name, real)| {
+            let mut matching = self.globs.matches(name).into_iter().rev().map(|index| &self.patterns[index]);
+            matching.find(|it| *it != KEYS || may_be_a_private_key(real)).filter(|it| !is_exception(it))
+        })
     }
 
     /// The rule that covers a host path, as a refusal names it.
     pub fn rule_for(&self, host: &str) -> Option<String> {
-        let by_pattern =
-            self.globs.matches(folded(host)).first().map(|glob| format!("the pattern {}", self.patterns[glob / 2]));
-        by_pattern.or_else(|| {
+        let linked = || self.link_targets.iter().find(|(target, _)| lies_within(host, target)).map(|(_, it)| it);
+        self.pattern_for(host).or_else(linked).map(|pattern| format!("the pattern {pattern}")).or_else(|| {
             self.paths
                 .iter()
                 .any(|path| lies_within(host, path))
@@ -73,26 +133,66 @@ impl Guard {
 mod tests {
     use super::*;
 
+    fn found(patterns: &Patterns, host: &str) -> &'static str {
+        match [&patterns.hidden, &patterns.protected].map(|guard| guard.rule_for(host).is_some()) {
+            [true, _] => "hidden",
+            [false, true] => "protected",
+            [false, false] => "open",
+        }
+    }
+
     #[test]
     fn the_defaults_hold_at_any_depth_in_any_case_and_below() {
         let patterns = Patterns::new(&Rules::default()).unwrap();
-        for (host, hidden, protected) in [
-            ("/p/.env", true, false),
-            ("/p/a/.ENV.local", true, false),
-            ("/p/.ssh/known_hosts", true, false),
-            ("/p/new\nline/.\u{17f}sh/config", true, false),
-            ("/p/server.pem", true, false),
-            ("/p/my.env", false, false),
-            ("/p/.Git/Hooks/pre-commit", false, true),
-            ("/p/.git", false, true),
-            ("/p/bare.git/hooks/post-receive", false, true),
-            ("/p/.gitignore", false, false),
-            ("/p/hooks/pre-commit", false, false),
-            ("/p/.config", false, false),
-            ("/p/.zshrc", false, true),
+        for (expected, paths) in [
+            ("hidden", ".env a/.ENV.local prod.env .ssh/known_hosts .ssh/id_rsa.pub .ssh/.env.example server.pem"),
+            ("hidden", "new\nline/.\u{17f}sh/config .npmrc .pgpass .kube/config .docker/config.json .zsh_history"),
+            ("hidden", ".config/gh/hosts.yml .git/config .git/modules/a/b/config calzone-2027-01-04-030000.tar.gz"),
+            ("protected", ".Git/Hooks/pre-commit .git bare.git/hooks/post-receive .zshrc .config/autostart/a.desktop"),
+            (
+                "protected",
+                ".config/systemd/user/a.service .vscode/tasks.json .claude/settings.local.json .cursor/hooks.json",
+            ),
+            ("open", ".env.example .env.local.example id_rsa.pub .gitignore hooks/pre-commit .config environment.md"),
+            ("open", "hosts.yml config.json settings.json .claude/notes.md calzone-0.1.0-linux.tar.gz"),
         ] {
-            let found = [&patterns.hidden, &patterns.protected].map(|guard| guard.rule_for(host).is_some());
-            assert_eq!(found, [hidden, protected], "{host}");
+            for path in paths.split(' ') {
+                assert_eq!(found(&patterns, &format!("/p/{path}")), expected, "{path}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_later_pattern_overrides_an_exception() {
+        let mut rules = Rules::default();
+        rules.hidden.extend(["*.example".into(), "!ca.pem".into()]);
+        let patterns = Patterns::new(&rules).unwrap();
+        assert_eq!(["/p/.env.example", "/p/ca.pem"].map(|it| found(&patterns, it)), ["hidden", "open"]);
+    }
+
+    #[test]
+    fn a_presentation_is_no_key_and_a_links_target_is_covered() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        let files = [
+            ("server.key", "-----BEGIN PRIVATE KEY-----", "hidden"),
+            ("ssl.key/site", "-----BEGIN PRIVATE KEY-----", "hidden"),
+            ("Talk.key", "PK\x03\x04", "open"),
+            ("Old talk.key/Index.zip", "PK\x03\x04", "open"),
+            ("dotfiles/rc", "", "protected"),
+            ("dotfiles/logins", "", "hidden"),
+            ("dotfiles/README.md", "", "open"),
+        ];
+        for (name, contents, _) in files {
+            std::fs::create_dir_all(home.join(name).parent().unwrap()).unwrap();
+            std::fs::write(home.join(name), contents).unwrap();
+        }
+        std::os::unix::fs::symlink("dotfiles/rc", home.join(".bashrc")).unwrap();
+        std::os::unix::fs::symlink("dotfiles/logins", home.join(".netrc")).unwrap();
+        let mut patterns = Patterns::new(&Rules::default()).unwrap();
+        patterns.follow_links_in(&home);
+        for (name, _, expected) in files {
+            assert_eq!(found(&patterns, home.join(name).to_str().unwrap()), expected, "{name}");
         }
     }
 }
