@@ -36,7 +36,7 @@ pub struct AutomationForm {
     pub timezone: Option<String>,
     /// An occurrence starts even while the last one runs.
     pub overlap: Option<bool>,
-    /// A delivery can't bring a prompt of its own.
+    /// A delivery can't bring a prompt of its own. By default true for a webhook that has a prompt.
     pub fixed_prompt: Option<bool>,
     /// How many deliveries it takes in a minute.
     pub per_minute: Option<u32>,
@@ -102,6 +102,9 @@ pub struct Confines {
     pub reach: Option<Ceiling>,
     pub budget: Budget,
     pub quiet: bool,
+    /// A schedule's IANA name, in which the thread is told dates and times.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -126,6 +129,15 @@ pub struct Firing {
     /// Of the id that its sender gave a delivery.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub delivery: Option<Digest>,
+    /// Of the signature, if a delivery came with nothing else to prove it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Digest>,
+}
+
+impl Firing {
+    pub fn by(cause: Cause) -> Self {
+        Self { cause, due: None, next: None, delivery: None, signature: None }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -135,8 +147,11 @@ pub struct Occurrence {
     pub due: Option<Timestamp>,
     /// Absent if it was skipped, because the last one still ran.
     pub thread: Option<ThreadId>,
-    /// Absent too once that thread is deleted.
+    /// Of the run that it started. A later run in that thread doesn't change it.
     pub status: Option<Status>,
+    /// Its thread has been erased.
+    #[serde(default)]
+    pub erased: bool,
 }
 
 /// Where to tell of what lands in the inbox.

@@ -7,6 +7,7 @@ use calzone_core::{
     CallId, Ceiling, Code, Confines, Digest, Loan, Mode, Pin, PluginRef, Principal, Reach, Result, Sight, ThreadId,
 };
 use calzone_sandbox::files::Tree;
+use jiff::tz::TimeZone;
 
 use crate::Engine;
 use crate::registry::Registry;
@@ -41,6 +42,11 @@ pub struct Link {
     pub component: Option<Digest>,
     /// The skill that runs here, or that called this tool of its own plugin.
     pub skill: Option<String>,
+}
+
+/// That of a thread's schedule, or else the server's.
+pub fn time_zone_of(limits: Option<&Confines>) -> TimeZone {
+    limits.and_then(|it| TimeZone::get(it.time_zone.as_ref()?).ok()).unwrap_or_else(TimeZone::system)
 }
 
 impl Link {
@@ -160,6 +166,10 @@ impl Caller {
     /// Its automation's, if that has one.
     pub fn limit(&self) -> Option<&Ceiling> {
         self.confines.as_ref()?.reach.as_ref()
+    }
+
+    pub fn time_zone(&self) -> TimeZone {
+        time_zone_of(self.confines.as_deref())
     }
 
     /// Without what was lent to this thread.

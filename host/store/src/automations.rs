@@ -1,12 +1,15 @@
 //! Schedules and webhooks, and every time that one was due.
 
-use calzone_core::{AutomationForm, AutomationId, Digest, Firing, Occurrence, Result, SecretSource, ThreadId, limits};
+use calzone_core::{
+    AutomationForm, AutomationId, Digest, Firing, Occurrence, Result, SecretSource, Status, ThreadId, limits,
+};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::{Store, from_json, timestamp, to_json};
 
-const OCCURRENCES: &str = "SELECT at, cause, due, thread, status FROM occurrences LEFT JOIN threads ON threads.id = thread WHERE automation = ?1";
+const OCCURRENCES: &str = "SELECT at, cause, due, thread, coalesce(outcome, status), thread IS NOT NULL AND id IS NULL
+    FROM occurrences LEFT JOIN threads ON threads.id = thread WHERE automation = ?1";
 
 #[derive(Clone)]
 pub struct StoredAutomation {
@@ -53,6 +56,7 @@ impl Store {
     pub async fn remove_automation(&self, id: AutomationId) -> Result<()> {
         self.rearrange(move |db| {
             db.execute("DELETE FROM occurrences WHERE automation = ?", [&id.0])?;
+            db.execute("DELETE FROM signatures WHERE automation = ?", [&id.0])?;
             db.execute("DELETE FROM automations WHERE id = ?", [&id.0]).map(|_| Ok(()))
         })
         .await
@@ -68,19 +72,27 @@ impl Store {
         self.read(move |db| db.prepare_cached(&sql)?.query_map(params![id.0, most], occurrence)?.collect()).await
     }
 
-    /// Whether a run that it started runs or sleeps. One that waits in Action, or the user's own later one, doesn't count.
+    /// Whether a run that it started runs, sleeps or waits for a sign-in, after which all that had piled up would run at
+    /// once. One that waits for another decision, or the user's own later run, doesn't count.
     pub async fn is_under_way(&self, id: AutomationId) -> Result<bool> {
-        let sql = "SELECT 1 FROM occurrences JOIN threads ON threads.id = thread
-                   WHERE thread IN (SELECT id FROM threads WHERE active UNION ALL SELECT id FROM threads WHERE needs_model
-                                    UNION ALL SELECT id FROM threads WHERE wake_at IS NOT NULL)
-                   AND +automation = ? AND status IN ('running', 'sleeping')
-                   AND (SELECT run FROM entries WHERE entries.thread = threads.id ORDER BY seq DESC LIMIT 1) = 1";
+        let sql = "SELECT 1 FROM occurrences WHERE +automation = ? AND outcome IS NULL AND thread IN (
+            SELECT id FROM threads WHERE active AND status != 'waiting'
+            UNION ALL SELECT id FROM threads WHERE needs_model AND status != 'waiting'
+            UNION ALL SELECT id FROM threads WHERE wake_at IS NOT NULL AND status != 'waiting'
+            UNION ALL SELECT approvals.thread FROM approvals JOIN entries ON seq = opened_seq
+                WHERE open AND event ->> '$.approval.sign_in' IS NOT NULL)";
         self.read(move |db| db.prepare_cached(sql)?.exists([id.0])).await
     }
 
-    pub async fn delivered(&self, id: AutomationId, delivery: Digest) -> Result<Option<Occurrence>> {
-        let sql = format!("{OCCURRENCES} AND delivery = ?2");
-        self.read(move |db| db.prepare_cached(&sql)?.query_row(params![id.0, delivery.0], occurrence).optional()).await
+    /// The thread of an earlier delivery with this name or this signature, and how its run stands if that is still known.
+    pub async fn delivered(&self, id: AutomationId, it: &Firing) -> Result<Option<(ThreadId, Option<Status>)>> {
+        let sql = "SELECT first.thread, coalesce(outcome, status) FROM (
+            SELECT thread FROM occurrences WHERE automation = ?1 AND delivery = ?2
+            UNION ALL SELECT thread FROM signatures WHERE automation = ?1 AND signature = ?3
+        ) AS first LEFT JOIN occurrences USING (thread) LEFT JOIN threads ON threads.id = first.thread";
+        let values = (id.0, it.delivery.map(|it| it.0), it.signature.map(|it| it.0));
+        let found = |row: &Row<'_>| Ok((ThreadId(row.get(0)?), status_at(row, 1)?));
+        self.read(move |db| db.prepare_cached(sql)?.query_row(values, found).optional()).await
     }
 }
 
@@ -102,6 +114,13 @@ pub fn record(
         thread.map(|it| &it.0)
     ];
     db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")?.execute(row)?;
+    if let Some((signature, thread)) = it.signature.zip(thread) {
+        db.prepare_cached("INSERT OR IGNORE INTO signatures VALUES (?, ?, ?)")?.execute(params![
+            id.0,
+            signature.0,
+            thread.0
+        ])?;
+    }
     if it.due.is_some() {
         db.prepare_cached("UPDATE automations SET next_at = ? WHERE id = ?")?
             .execute(params![millis(it.next), id.0])?;
@@ -128,6 +147,11 @@ fn occurrence(row: &Row<'_>) -> rusqlite::Result<Occurrence> {
         cause: from_json(row.get_ref(1)?.as_str()?)?,
         due: row.get::<_, Option<i64>>(2)?.map(timestamp).transpose()?,
         thread: row.get::<_, Option<String>>(3)?.map(ThreadId),
-        status: row.get_ref(4)?.as_str_or_null()?.map(|status| from_json(&format!("{status:?}"))).transpose()?,
+        status: status_at(row, 4)?,
+        erased: row.get(5)?,
     })
+}
+
+fn status_at(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Status>> {
+    row.get_ref(column)?.as_str_or_null()?.map(|status| from_json(&format!("{status:?}"))).transpose()
 }

@@ -109,6 +109,7 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
                 End::Cancelled => ("cancelled", false, None, None),
             };
             run("UPDATE approvals SET open = 0 WHERE thread = ? AND open", params![id])?;
+            run("UPDATE occurrences SET outcome = ? WHERE thread = ? AND outcome IS NULL", params![status, id])?;
             let columns = "status = ?2, unread = ?3, reply_seq = coalesce(?4, reply_seq), error = ?5,
                            active = 0, wake_at = NULL, needs_model = 0";
             set(columns, params![status, unread, reply, error]).and_then(|()| to_the_top())

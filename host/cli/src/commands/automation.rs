@@ -19,7 +19,7 @@ pub enum Command {
     /// Add a schedule or a webhook
     #[command(
         after_help = "Examples:\n  calzone automation add --cron '30 7 * * MON-FRI' \"Digest what is new in /local/notes\"\n  \
-        calzone automation add --webhook --fixed-prompt --read notes \"Triage this issue\""
+        calzone automation add --webhook --read notes \"Triage this issue\""
     )]
     Add(Box<Add>),
     /// List them, or with an id, the times that it was due
@@ -74,9 +74,12 @@ pub struct Add {
     /// Start it by a request, and print its address and secret
     #[arg(long, group = "kind")]
     webhook: bool,
-    /// Let no delivery bring a prompt of its own
+    /// Let no delivery bring a prompt of its own. That is the default for a webhook that has a prompt
     #[arg(long, conflicts_with = "cron")]
     fixed_prompt: bool,
+    /// Let a delivery's `prompt` or `text` replace the prompt. Whoever can cause a delivery then instructs your agent
+    #[arg(long, conflicts_with_all = ["cron", "fixed_prompt"])]
+    prompt_from_body: bool,
     /// How many deliveries it takes in a minute [default: 300]
     #[arg(long, conflicts_with = "cron", value_name = "N")]
     per_minute: Option<u32>,
@@ -212,7 +215,7 @@ async fn add(client: &Client, it: Add) -> Result<()> {
         cron: it.cron,
         timezone: it.timezone,
         overlap: it.overlap.then_some(true),
-        fixed_prompt: it.fixed_prompt.then_some(true),
+        fixed_prompt: (it.fixed_prompt || it.prompt_from_body).then_some(it.fixed_prompt),
         per_minute: it.per_minute,
     };
     match it.format.json {

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::Engine;
 use crate::runs::{opened, run_call};
+use crate::standing::time_zone_of;
 use crate::tools::TASK;
 use crate::tools::files::local_minute;
 
@@ -33,9 +34,17 @@ impl Engine {
         if let Some(skills) = reach.as_mut().and_then(|it| it.skills.as_mut()) {
             skills.extend(form.skill.clone());
         }
+        let limits = Arc::new(Confines {
+            reach,
+            budget: form.budget.unwrap_or_default(),
+            quiet,
+            time_zone: form.timezone.clone(),
+        });
+        let zone = time_zone_of(Some(&limits));
         let since = if form.kind == AutomationKind::Cron { self.last_finished(id).await? } else { None };
         let remarks = [
-            since.map(|at| format!("The last run of this schedule that finished began at {}.", local_minute(at))),
+            since
+                .map(|at| format!("The last run of this schedule that finished began at {}.", local_minute(at, &zone))),
             quiet.then(|| format!("If there is nothing to report, answer with just {NOTHING_TO_REPORT}")),
         ];
         let remark = remarks.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
@@ -49,7 +58,7 @@ impl Engine {
             }
             None => None,
         };
-        let limits = Arc::new(Confines { reach, budget: form.budget.unwrap_or_default(), quiet });
+
         let (thread, attachments) = (self.open_new(), Vec::from_iter(payload));
         thread.write(|pen| {
             pen.put(None, Principal::User, opened(&name, true));
@@ -77,9 +86,9 @@ impl Engine {
         thread.synced().await.map(|()| thread.id.clone())
     }
 
-    /// Without it, a digest can't tell what is new. A thread that the user has deleted counts as finished.
+    /// Without it, a digest can't tell what is new.
     async fn last_finished(&self, id: &AutomationId) -> Result<Option<Timestamp>> {
         let mut newest = self.store.occurrences(id.clone(), LOOKED_BACK).await?.into_iter();
-        Ok(newest.find(|it| it.thread.is_some() && matches!(it.status, None | Some(Status::Done))).map(|it| it.at))
+        Ok(newest.find(|it| it.status == Some(Status::Done)).map(|it| it.at))
     }
 }

@@ -95,7 +95,7 @@ fn check_trigger(form: &mut AutomationForm) -> Result<()> {
             return invalid("Only a schedule takes cron, timezone and overlap.");
         }
         AutomationKind::Webhook => {
-            form.fixed_prompt.get_or_insert(false);
+            form.fixed_prompt = form.prompt.as_ref().map(|_| form.fixed_prompt != Some(false));
             if !(1..=limits::MOST_DELIVERIES_PER_MINUTE)
                 .contains(form.per_minute.get_or_insert(limits::DELIVERIES_PER_MINUTE))
             {

@@ -166,7 +166,7 @@ impl Engine {
 
     /// Also while it is switched off, or the last occurrence runs.
     pub async fn run_automation(self: &Arc<Self>, id: AutomationId) -> Result<ThreadId> {
-        let firing = Firing { cause: Cause::Manual, due: None, next: None, delivery: None };
+        let firing = Firing::by(Cause::Manual);
         self.in_turn(async move |engine| engine.fire(&engine.stored_automation(id).await?, firing, None, None).await)
             .await
     }

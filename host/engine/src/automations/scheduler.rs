@@ -54,12 +54,8 @@ async fn occur(engine: &Arc<Engine>, it: StoredAutomation, due: Timestamp) -> Re
     let schedule = schedule_of(&it.form).and_then(Result::ok);
     let next = |after: Timestamp| schedule.as_ref()?.next(after);
     let is_late = due.duration_until(now) > LATE || next(due).is_some_and(|second| second <= now);
-    let firing = Firing {
-        cause: if is_late { Cause::CatchUp } else { Cause::Schedule },
-        due: Some(due),
-        next: next(now),
-        delivery: None,
-    };
+    let cause = if is_late { Cause::CatchUp } else { Cause::Schedule };
+    let firing = Firing { due: Some(due), next: next(now), ..Firing::by(cause) };
     match it.form.overlap != Some(true) && engine.store.is_under_way(it.id.clone()).await? {
         // That run was cut off by the same downtime, and must not cost the one catch-up.
         true if due.duration_until(now) > LATE => return Ok(false),

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use calzone_core::{
-    AutomationId, Cause, Code, Digest, Error, Firing, InstallationId, Occurrence, Result, Status, ThreadId, limits,
-    random_bytes,
+    AutomationId, Cause, Code, Digest, Error, Firing, InstallationId, Result, Status, ThreadId, limits, random_bytes,
 };
 use calzone_sandbox::blocking;
 
@@ -47,7 +46,7 @@ pub struct Delivery {
 pub struct Delivered {
     pub run_id: String,
     pub thread_id: ThreadId,
-    /// `done` once that thread is deleted.
+    /// Of the run that the delivery started.
     pub status: Status,
 }
 
@@ -109,13 +108,13 @@ impl Engine {
     }
 
     async fn take(self: &Arc<Self>, it: &StoredAutomation, delivery: Delivery) -> Result<Delivered, Turned> {
-        self.authenticate(it, &delivery).await?;
+        let signature = self.authenticate(it, &delivery).await?;
         let id = it.id.clone();
-        let key = delivery.id.as_deref().map(Digest::of);
+        let firing =
+            Firing { delivery: delivery.id.as_deref().map(Digest::of), signature, ..Firing::by(Cause::Webhook) };
         let taken = self.in_turn(async move |engine| {
             let it = engine.webhook(id.clone()).await?;
-            let earlier = if let Some(key) = key { engine.store.delivered(id, key).await? } else { None };
-            if let Some(Occurrence { thread: Some(thread), status, .. }) = earlier {
+            if let Some((thread, status)) = engine.store.delivered(id, &firing).await? {
                 return Ok(Ok((thread, status.unwrap_or(Status::Done))));
             } else if !it.form.is_enabled() || engine.are_paused() {
                 return Err(Code::Conflict.because("This webhook is switched off, or all automations are paused."));
@@ -126,7 +125,7 @@ impl Engine {
             engine.require_writable()?;
             let blobs = engine.store.blobs.clone();
             let (prompt, payload) = blocking(move || unpack(delivery.body, delivery.event.as_deref(), &blobs)).await?;
-            let firing = Firing { cause: Cause::Webhook, due: None, next: None, delivery: key };
+
             let thread =
                 engine.fire(&it, firing, prompt.filter(|_| it.form.fixed_prompt != Some(true)), payload).await?;
             Ok(Ok((thread, Status::Running)))
@@ -140,14 +139,15 @@ impl Engine {
         found.ok_or_else(|| Code::NotFound.because("There is no such webhook.").hint("Check its address."))
     }
 
-    async fn authenticate(&self, it: &StoredAutomation, delivery: &Delivery) -> Result<()> {
+    /// Gives the digest of the signature, if that is the only proof. Whoever has seen one can send it again.
+    async fn authenticate(&self, it: &StoredAutomation, delivery: &Delivery) -> Result<Option<Digest>> {
         let wrong = || {
             let hint = "Send it in X-Trigger-Secret or as a bearer token, or sign the body in X-Hub-Signature-256.";
             Code::Unauthorized.because("The webhook's secret is missing or wrong.").hint(hint)
         };
         let (hash, _) = it.secret.clone().ok_or_else(wrong)?;
         if delivery.secrets.iter().any(|secret| Digest::of(secret.trim()).0.ct_eq(&hash.0).into()) {
-            return Ok(());
+            return Ok(None);
         }
         let signature =
             delivery.signature.as_deref().and_then(|it| hex::decode(it.trim().strip_prefix("sha256=")?).ok());
@@ -162,7 +162,8 @@ impl Engine {
         };
         let mac = Hmac::<sha2::Sha256>::new_from_slice(secret.as_bytes()).map_err(Error::internal)?;
         self.automations.webhooks.secrets.lock().insert(hash, secret);
-        mac.chain_update(&delivery.body).verify_slice(&signature).map_err(|_| wrong())
+        mac.chain_update(&delivery.body).verify_slice(&signature).map_err(|_| wrong())?;
+        Ok(Some(Digest::of(signature)))
     }
 }
 

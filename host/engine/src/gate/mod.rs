@@ -179,7 +179,7 @@ impl Passage {
 
     async fn read(&self, tool: ReadTool, arguments: Value) -> Result<Passed> {
         let (tree, for_program) = (self.witness().tree(&self.caller, true), self.caller.is_program());
-        let waiting = Arc::new(());
+        let (waiting, zone) = (Arc::new(()), self.caller.time_zone());
         let patience = Patience::of(&waiting);
         // A page must fit the model's window with the line that says where to read on.
         let context = self.drive.thread.read(|state| state.conversation_in(self.call.parent)?.context);
@@ -189,7 +189,10 @@ impl Passage {
         let read = move || {
             // The version is taken first, so that a change during the read counts as one that came after it.
             let seen = path.and_then(|path| tree.version_of(&path));
-            Ok((seen, tool(&Reading { tree: &tree, for_program, page_room, patience: &patience }, arguments)))
+            Ok((
+                seen,
+                tool(&Reading { tree: &tree, for_program, page_room, patience: &patience, zone: &zone }, arguments),
+            ))
         };
         let (seen, value) = blocking(read).await?;
         if let Some((place, version)) = seen.filter(|(_, version)| value.is_ok() || version.is_none()) {

@@ -45,7 +45,7 @@ impl Passage {
         let inside = self.caller.inside(link.clone());
         let setting = Setting {
             tools: inside.tools(&engine.registry()).into_iter().map(|tool| tool.name).collect(),
-            time_zone: jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned(),
+            time_zone: inside.time_zone().iana_name().unwrap_or("UTC").to_owned(),
             locale: locale(),
         };
         let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));

@@ -21,15 +21,16 @@ pub struct Reading<'a> {
     /// The [weight](text::weight) that a page may have.
     pub page_room: usize,
     pub patience: &'a Patience,
+    /// That of the date which a model is told.
+    pub zone: &'a TimeZone,
 }
 
 /// Blocks.
 pub type ReadTool = fn(&Reading<'_>, Value) -> Result<Value>;
 pub type ChangeTool = fn(Value) -> Result<Request>;
 
-/// In the zone of the date that a model is told.
-pub fn local_minute(at: Timestamp) -> String {
-    at.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+pub fn local_minute(at: Timestamp, zone: &TimeZone) -> String {
+    at.to_zoned(zone.clone()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 fn root() -> String {
@@ -52,7 +53,7 @@ pub fn ls(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
         (_, Some(Access::Read)) => format!("{}/ (read-only)", entry.path),
         (Kind::Folder, _) => format!("{}/", entry.path),
         (Kind::File, _) => match entry.modified.filter(|_| entry.path.starts_with("/local/")) {
-            Some(at) => format!("{} ({}, changed {})", entry.path, Size(entry.size), local_minute(at)),
+            Some(at) => format!("{} ({}, changed {})", entry.path, Size(entry.size), local_minute(at, reading.zone)),
             None => format!("{} ({})", entry.path, Size(entry.size)),
         },
         (Kind::Link, _) => format!("{} (link)", entry.path),

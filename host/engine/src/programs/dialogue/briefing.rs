@@ -9,7 +9,7 @@ impl Engine {
     /// As things are now. The memories are listed again only when `asked_anew`, since the agent knows its own changes.
     pub(super) async fn briefing(&self, caller: &Caller, told: &Briefing, asked_anew: bool) -> Result<Briefing> {
         let registry = self.registry();
-        let now = jiff::Zoned::now();
+        let now = jiff::Timestamp::now().to_zoned(caller.time_zone());
         let date =
             format!("{} ({})", now.strftime("%A, %Y-%m-%d"), now.time_zone().iana_name().unwrap_or("local time"));
         // They are the user's private words, which no installed plugin was granted.
