@@ -28,7 +28,7 @@ pub fn print(to: To, approval: &ApprovalView) {
     to.line(BOLD, &one_line(&approval.card.title));
     match (&approval.card.diff, approval.kind) {
         (Some(diff), _) => print_diff(to, diff),
-        (None, ApprovalKind::Budget) => {}
+        (None, ApprovalKind::Budget | ApprovalKind::Erase) => {}
         (None, ApprovalKind::Question) => {
             quoted(PLAIN, approval.arguments["question"].as_str().unwrap_or_default());
             approval.inquiry.iter().flat_map(asked_for).for_each(|line| quoted(PLAIN, &line));

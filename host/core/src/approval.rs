@@ -112,6 +112,8 @@ pub enum ApprovalKind {
     Access,
     Budget,
     UnknownOutcome,
+    /// Whether an old thread may be erased with the only copy of a file. It belongs to no run.
+    Erase,
 }
 
 impl ApprovalKind {
@@ -120,7 +122,7 @@ impl ApprovalKind {
         match self {
             Self::Call => &[Approve, Edit, Reject, Respond],
             Self::Question => &[Respond],
-            Self::Access | Self::Budget => &[Approve, Reject],
+            Self::Access | Self::Budget | Self::Erase => &[Approve, Reject],
             Self::UnknownOutcome => &[Retry, Skip],
         }
     }

@@ -139,3 +139,8 @@ impl<W: io::Write> io::Write for Hasher<W> {
         self.0.flush()
     }
 }
+
+impl RunId {
+    /// Of an entry that belongs to the thread and to none of its runs, which count from 1.
+    pub const NONE: Self = Self(0);
+}

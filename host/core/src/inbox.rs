@@ -11,6 +11,8 @@ pub enum Queue {
     All,
     Unread,
     Action,
+    /// What is in the Trash is in no other queue.
+    Trash,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -53,6 +55,9 @@ pub struct ThreadRow {
     pub snippet: String,
     pub pinned: bool,
     pub folder: Option<FolderId>,
+    /// Present while it is in the Trash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trashed_at: Option<Timestamp>,
     /// It sleeps until there is a model.
     pub needs_model: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -98,6 +103,8 @@ pub struct Filing {
     pub title: Option<String>,
     pub unread: Option<bool>,
     pub pinned: Option<bool>,
+    /// True ends its run and moves it to the Trash. False brings it back.
+    pub trashed: Option<bool>,
     /// Null takes the thread out of its folder.
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<FolderId>)]
@@ -115,6 +122,8 @@ pub struct Overview {
     pub all: u32,
     pub unread: u32,
     pub action: u32,
+    #[serde(default)]
+    pub trash: u32,
     /// By name.
     pub folders: Vec<InboxFolder>,
     /// Why work is paused, while the data folder takes no writes.

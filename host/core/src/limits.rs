@@ -116,6 +116,8 @@ pub const WEBHOOK_BODY: Size = mib(1);
 pub const DELIVERIES_PER_MINUTE: u32 = 300;
 pub const MOST_DELIVERIES_PER_MINUTE: u32 = 100_000;
 /// And so how long a delivery's id is known.
+/// How long the Trash keeps a thread.
+pub const TRASH_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 

@@ -196,6 +196,9 @@ impl Engine {
             // Only now, since deleting the thread would not find an edit that was refused.
             self.stash_now(arguments).await?;
         }
+        if approval.kind == ApprovalKind::Erase {
+            return self.decide_erasure(&stored.thread, &approval.id, decision.kind).await;
+        }
         self.record(stored, decision).await
     }
 

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Digest, End, Error, Result, ThreadId};
+use calzone_core::{Code, Digest, End, Error, Result, ThreadId};
 use calzone_sandbox::blocking;
 
 use crate::Engine;
+use crate::changes::name_copies;
 
 impl Engine {
-    /// Returns once it is erased. What its runs did in granted folders stays.
-    pub async fn delete(self: &Arc<Self>, id: ThreadId) -> Result<()> {
+    /// Returns once it is erased. What its runs did in granted folders stays. Without `force`, a thread that holds the
+    /// only copy of a file is refused.
+    pub async fn delete(self: &Arc<Self>, id: ThreadId, force: bool) -> Result<()> {
         let engine = self.clone();
         // In a task of its own, so that it is not left half done if the client goes away.
         let task = tokio::spawn(async move {
@@ -21,9 +23,15 @@ impl Engine {
                 synced = thread.synced() => synced?,
                 trouble = engine.store.until_trouble() => return Err(trouble),
             }
-            if thread.read(|state| state.run.is_some()) {
+            let was_running = thread.read(|state| state.run.is_some());
+            if was_running {
                 engine.store.require_room()?;
             }
+            let refuse_only_copies = async || match force {
+                true => Ok(()),
+                false => engine.refuse_only_copies(&id).await,
+            };
+            refuse_only_copies().await?;
             let quiet = thread.between_changes().await;
             // Whoever still holds the thread can then start nothing in it.
             let listed = thread.write(|pen| {
@@ -32,10 +40,25 @@ impl Engine {
             });
             drop(quiet);
             thread.synced().await?;
-            engine.store.delete(id.clone()).await.inspect_err(|_| thread.write(|pen| pen.listed = listed))?;
+            let delete = async {
+                // Its run may have destroyed a file in the meantime.
+                if was_running {
+                    refuse_only_copies().await?;
+                }
+                engine.store.delete(id.clone()).await
+            };
+            delete.await.inspect_err(|_| thread.write(|pen| pen.listed = listed))?;
             engine.erase(vec![id]).await
         });
         task.await.map_err(Error::internal)?
+    }
+
+    async fn refuse_only_copies(&self, id: &ThreadId) -> Result<()> {
+        let copies = self.only_copies(id).await?;
+        let error =
+            format!("This thread holds the only copy of what it deleted or replaced: {}.", name_copies(&copies));
+        let hint = "Undo its changes first, move it to the Trash, or erase it with ?force=true.";
+        copies.is_empty().then_some(()).ok_or_else(|| Code::Conflict.because(error).hint(hint))
     }
 
     /// Goes on with what a stop or a crash cut off, and removes what was stored for an entry that never came.

@@ -1,13 +1,18 @@
 //! How the user arranges the inbox. No run can tell, so none of it is journaled.
 
+use std::sync::Arc;
+
 use calzone_core::{Code, Filing, FolderId, Result, ThreadId, limits, text};
 
 use crate::Engine;
 use crate::open_thread::no_such_thread;
 
 impl Engine {
-    pub async fn file(&self, id: &ThreadId, mut filing: Filing) -> Result<()> {
+    pub async fn file(self: &Arc<Self>, id: &ThreadId, mut filing: Filing) -> Result<()> {
         filing.title = filing.title.map(|title| one_line("title", &title, limits::TITLE_CHARS)).transpose()?;
+        if filing.trashed == Some(true) {
+            self.cancel(id).await?;
+        }
         self.store.file(id.clone(), filing).await?.then_some(()).ok_or_else(|| no_such_thread(id))
     }
 

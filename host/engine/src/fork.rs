@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::{
-    ApprovalId, CallId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, Seq, ThreadId,
-    limits, text,
+    ApprovalId, CallId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, RunId, Seq,
+    ThreadId, limits, text,
 };
 use calzone_sandbox::blocking;
 
@@ -79,6 +79,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     });
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
+            Event::Approval { .. } | Event::Decision { .. } if entry.run == RunId::NONE => continue,
             Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
             // What was lent was for that thread.
             Event::Lent { .. } | Event::Recalled { .. } => continue,

@@ -78,7 +78,7 @@ pub use calzone_sandbox::guest::{Options as GuestOptions, compile_from_stdin};
 pub use calzone_sandbox::process::{Level, Options as ProcessOptions, handed_on, keep};
 pub use calzone_sandbox::untilde;
 pub use calzone_store::backup;
-pub use changes::{ChangedFile, FileDiff, Happened, Undone};
+pub use changes::{ChangedFile, FileDiff, Happened, OnlyCopy, Undone};
 pub use decisions::Verdict;
 pub use export::ExportFormat;
 pub use giving::{NewReach, needs};

@@ -217,6 +217,7 @@ impl Pen<'_> {
     pub fn put(&mut self, parent: Option<CallId>, principal: Principal, event: Event) {
         let run = match event {
             Event::RunStarted { .. } => RunId(self.last_run + 1),
+            Event::Approval { .. } | Event::Decision { .. } if self.run.is_none() => RunId::NONE,
             _ => self.run_id(),
         };
         // As precise as the database, so that a program sees the same clock live and on replay.

@@ -35,6 +35,9 @@ pub struct Sent {
 pub struct CallOutput {
     pub ok: bool,
     pub output: String,
+    /// Present if it changed any of the user's files. Its changes and their undo go by this id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<ThreadId>,
     /// The end of what a plugin printed and logged.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
@@ -167,7 +170,8 @@ impl Engine {
             End::Failed { error } => (false, error.to_string()),
             End::Cancelled => (false, "The call was cancelled.".into()),
         };
-        Ok((CallOutput { ok, output, log }, code))
+        let thread = thread.read(|state| state.has_changed_files).then(|| thread.id.clone());
+        Ok((CallOutput { ok, output, thread, log }, code))
     }
 
     pub(crate) async fn start_call(
@@ -253,9 +257,11 @@ impl Engine {
         thread.synced().await
     }
 
-    /// Does nothing to a thread whose run has ended.
+    /// Does nothing to a thread whose run has ended, but keep it if it asks whether it may be erased.
     pub async fn cancel(self: &Arc<Self>, id: &ThreadId) -> Result<()> {
-        cancel(&self.open(id).await?).await
+        let thread = self.open(id).await?;
+        thread.write(crate::upkeep::keep_thread);
+        cancel(&thread).await
     }
 
     async fn checked(

@@ -5,9 +5,13 @@ use rusqlite::{Connection, params};
 
 use crate::{Store, search};
 
+/// Its time of keeping starts again, or retention would erase an old thread as soon as it is back.
+pub const OUT_OF_THE_TRASH: &str =
+    "UPDATE threads SET listed = 1, trashed_at = NULL, updated_at = unixepoch() * 1000 WHERE id = ? AND listed = 2";
+
 impl Store {
     /// Gives whether there is such a thread.
-    pub async fn file(&self, id: ThreadId, Filing { title, unread, pinned, folder }: Filing) -> Result<bool> {
+    pub async fn file(&self, id: ThreadId, Filing { title, unread, pinned, trashed, folder }: Filing) -> Result<bool> {
         self.rearrange(move |db| {
             if let Some(Some(folder)) = &folder
                 && !db.prepare_cached("SELECT 1 FROM folders WHERE id = ?")?.exists([&folder.0])?
@@ -19,7 +23,16 @@ impl Store {
             {
                 search::add(db, &id, first, &Event::Opened { title, listed: true })?;
             }
-            let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3, unread),
+            match trashed {
+    // A run may have started since the caller ended the last one.
+    Some(true) => db.execute(
+        "UPDATE threads SET listed = 2, trashed_at = ?2 WHERE id = ?1 AND listed = 1 AND status IN ('done', 'failed', 'cancelled')",
+        params![id.0, jiff::Timestamp::now().as_millisecond()],
+    )?,
+    Some(false) => db.execute(OUT_OF_THE_TRASH, [&id.0])?,
+    None => 0,
+};
+let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3, unread),
                        pinned = coalesce(?4, pinned), folder = iif(?5, ?6, folder) WHERE id = ?1";
             let values = params![id.0, title, unread, pinned, folder.is_some(), folder.flatten().map(|it| it.0)];
             Ok(Ok(db.prepare_cached(sql)?.execute(values)? > 0))
@@ -58,7 +71,7 @@ impl Store {
     /// Its threads stay in All.
     pub async fn remove_folder(&self, id: FolderId) -> Result<()> {
         self.rearrange(move |db| {
-            db.execute("UPDATE threads SET folder = NULL WHERE listed = 1 AND folder = ?", [&id.0])?;
+            db.execute("UPDATE threads SET folder = NULL WHERE folder = ?", [&id.0])?;
             let removed = db.execute("DELETE FROM folders WHERE id = ?", [&id.0])? > 0;
             Ok(removed.then_some(()).ok_or_else(|| no_such_folder(&id)))
         })

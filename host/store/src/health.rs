@@ -11,7 +11,7 @@ impl Store {
     /// By the name of the status.
     pub async fn count_threads(&self) -> Result<BTreeMap<String, u32>> {
         self.read(|db| {
-            all(db, "SELECT status, count(*) FROM threads WHERE listed GROUP BY status", |row| {
+            all(db, "SELECT status, count(*) FROM threads WHERE listed = 1 GROUP BY status", |row| {
                 <(String, u32)>::try_from(row)
             })
         })

@@ -11,7 +11,7 @@ use crate::journal::event_at;
 use crate::{Store, all, from_json, snippet, spending, timestamp, unreadable};
 
 pub const ROW: &str =
-    "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model, plan";
+    "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model, plan, trashed_at";
 
 pub struct StoredThread {
     pub row: ThreadRow,
@@ -67,6 +67,7 @@ impl Store {
                 all: holds(Queue::All)?,
                 unread: holds(Queue::Unread)?,
                 action: holds(Queue::Action)?,
+                trash: holds(Queue::Trash)?,
                 folders: folders.query_map([], folder)?.collect::<Result<_, _>>()?,
                 trouble: None,
             })
@@ -157,11 +158,12 @@ impl Store {
 /// Its one parameter is the folder, which may be null.
 pub fn condition(Selection { queue, folder }: &Selection) -> String {
     let queue = match queue {
-        Queue::All => "",
-        Queue::Unread => "AND unread = 1",
-        Queue::Action => "AND status = 'waiting'",
+        Queue::All => "listed = 1",
+        Queue::Unread => "listed = 1 AND unread = 1",
+        Queue::Action => "listed = 1 AND status = 'waiting'",
+        Queue::Trash => "listed = 2",
     };
-    format!("listed = 1 {queue} AND {}", if folder.is_some() { "folder = ?1" } else { "?1 IS NULL" })
+    format!("{queue} AND {}", if folder.is_some() { "folder = ?1" } else { "?1 IS NULL" })
 }
 
 fn count(db: &Connection, within: &Selection) -> rusqlite::Result<u32> {
@@ -183,6 +185,7 @@ pub fn thread_row(db: &Connection, row: &Row<'_>) -> rusqlite::Result<ThreadRow>
         folder: row.get::<_, Option<String>>(7)?.map(FolderId),
         needs_model: row.get(8)?,
         plan: row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?,
+        trashed_at: row.get::<_, Option<i64>>(10)?.map(timestamp).transpose()?,
         hit: None,
     })
 }

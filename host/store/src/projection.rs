@@ -1,8 +1,9 @@
 //! What each entry means for the inbox.
 
-use calzone_core::{End, Entry, Event, Part, PlanProgress, Seq, ThreadId};
+use calzone_core::{ApprovalKind, End, Entry, Event, Part, PlanProgress, RunId, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
+use crate::filing::OUT_OF_THE_TRASH;
 use crate::{automations, journal, search, snippet, spending, to_json, uploads};
 
 /// The status of a thread whose run goes on.
@@ -10,6 +11,9 @@ const LIVE_STATUS: &str = "CASE
     WHEN EXISTS (SELECT 1 FROM approvals WHERE thread = ?1 AND open) THEN 'waiting'
     WHEN wake_at IS NOT NULL OR needs_model THEN 'sleeping'
     ELSE 'running' END";
+
+const LAST_END: &str = "(SELECT event ->> '$.end.status' FROM entries
+    WHERE thread = ?1 AND event ->> 'type' = 'run_ended' ORDER BY seq DESC LIMIT 1)";
 
 /// Leaves the search index to the caller.
 pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
@@ -62,6 +66,9 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
         Event::Quiet => set("unread = 0, snippet = 'Nothing to report.'", &[]),
         Event::Message { .. } => to_the_top(),
         Event::RunStarted { model, .. } => {
+            run(OUT_OF_THE_TRASH, params![id])?;
+            // Going on with a thread answers the question whether to erase it.
+            run("UPDATE approvals SET open = 0 WHERE thread = ? AND open", params![id])?;
             set("status = 'running', active = 1, unread = 0, error = NULL, model = ?2", params![model])
         }
         Event::ModelChosen { model } => set("model = ?2", params![model]),
@@ -77,11 +84,15 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             let sql = "INSERT OR REPLACE INTO approvals (id, thread, call, open, opened_seq, expires_at) VALUES (?, ?, ?, 1, ?, ?)";
             let expires_at = approval.expires_at.map(|it| it.as_millisecond());
             run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq, expires_at])?;
+            if approval.kind == ApprovalKind::Erase {
+                run(OUT_OF_THE_TRASH, params![id])?;
+            }
             restate().and_then(|()| to_the_top())
         }
         Event::Decision { approval, .. } => {
             run("UPDATE approvals SET open = 0, decided_seq = ? WHERE id = ?", params![seq, approval.0])?;
-            restate()
+            // Outside a run, the only decision is to keep an old thread. The pin spares it the same question.
+            if entry.run == RunId::NONE { set(&format!("pinned = 1, status = {LAST_END}"), &[]) } else { restate() }
         }
         Event::Result { call, .. } => {
             let sql = "UPDATE approvals SET open = 0 WHERE thread = ? AND call = ? AND open";

@@ -1,27 +1,39 @@
 //! Which threads are past keeping.
 
-use calzone_core::{Result, ThreadId};
+use calzone_core::{Result, ThreadId, limits};
 use jiff::Timestamp;
 
 use crate::Store;
 
-/// A thread that is unread, pinned or not finished stays, however old.
-const PAST_KEEPING: &str = "FROM threads WHERE updated_at < ?1 AND status IN ('done', 'failed', 'cancelled') AND NOT pinned AND NOT (unread AND listed)";
+/// A thread that is unread, pinned or not finished stays, however old. Its parameter is null where none is too old.
+const TOO_OLD: &str = "updated_at < ?1 AND listed != 2 AND status IN ('done', 'failed', 'cancelled')
+    AND NOT pinned AND NOT (unread AND listed)";
+const LONG_IN_THE_TRASH: &str = "listed = 2 AND trashed_at < ?2";
+
+fn times(kept_since: Option<Timestamp>) -> (Option<i64>, i64) {
+    (kept_since.map(Timestamp::as_millisecond), (Timestamp::now() - limits::TRASH_TIME).as_millisecond())
+}
 
 impl Store {
-    pub async fn threads_past_keeping(&self, before: Timestamp, most: u32) -> Result<Vec<ThreadId>> {
-        let (sql, row) = (format!("SELECT id {PAST_KEEPING} LIMIT ?2"), (before.as_millisecond(), most));
-        self.read(move |db| db.prepare(&sql)?.query_map(row, |row| row.get(0).map(ThreadId))?.collect()).await
+    /// Those that have not moved since `kept_since`, and those whose time in the Trash is over.
+    pub async fn threads_past_keeping(&self, kept_since: Option<Timestamp>, most: u32) -> Result<Vec<ThreadId>> {
+        let sql = format!(
+            "SELECT id FROM threads WHERE {LONG_IN_THE_TRASH}
+             UNION ALL SELECT id FROM threads WHERE ?1 IS NOT NULL AND {TOO_OLD} LIMIT {most}"
+        );
+        self.read(move |db| db.prepare(&sql)?.query_map(times(kept_since), |row| row.get(0).map(ThreadId))?.collect())
+            .await
     }
 
-    pub async fn is_past_keeping(&self, before: Timestamp, id: ThreadId) -> Result<bool> {
-        let (sql, row) = (format!("SELECT 1 {PAST_KEEPING} AND id = ?2"), (before.as_millisecond(), id.0));
-        self.read(move |db| db.prepare_cached(&sql)?.exists(row)).await
+    pub async fn is_past_keeping(&self, kept_since: Option<Timestamp>, id: ThreadId) -> Result<bool> {
+        let sql = format!("SELECT 1 FROM threads WHERE id = ?3 AND (({TOO_OLD}) OR ({LONG_IN_THE_TRASH}))");
+        let (kept_since, trashed_since) = times(kept_since);
+        self.read(move |db| db.prepare_cached(&sql)?.exists((kept_since, trashed_since, id.0))).await
     }
 
     /// Of those in the inbox.
-    pub async fn count_past_keeping(&self, before: Timestamp) -> Result<u32> {
-        let sql = format!("SELECT count(*) {PAST_KEEPING} AND listed");
-        self.read(move |db| db.query_row(&sql, [before.as_millisecond()], |row| row.get(0))).await
+    pub async fn count_past_keeping(&self, kept_since: Timestamp) -> Result<u32> {
+        let sql = format!("SELECT count(*) FROM threads WHERE {TOO_OLD} AND listed");
+        self.read(move |db| db.query_row(&sql, [kept_since.as_millisecond()], |row| row.get(0))).await
     }
 }

@@ -26,6 +26,9 @@ pub async fn call(args: Args) -> Result<ExitCode> {
     let client = connect().await?;
     let called: CallOutput = progress::during("Working", client.post(&["tools", &args.tool, "call"], &body)).await?;
     called.log.lines().filter(|_| !args.format.json).for_each(terminal::note);
+    if let Some(thread) = called.thread.as_ref().filter(|_| !args.format.json) {
+        terminal::note(&format!("To put its changes back: calzone undo {thread}"));
+    }
     match (args.format.json, called.ok) {
         (true, _) => terminal::json(&called),
         (false, true) => terminal::say(&called.output),

@@ -15,6 +15,9 @@ pub struct Args {
     /// Only threads that wait for a decision, with their approvals
     #[arg(long)]
     action: bool,
+    /// The threads that you deleted in the last 30 days. Writing to one brings it back
+    #[arg(long, conflicts_with_all = ["unread", "action"])]
+    trash: bool,
     /// How many threads to list
     #[arg(long, default_value_t = 50)]
     limit: u32,
@@ -24,6 +27,7 @@ pub struct Args {
 
 pub async fn inbox(args: Args) -> Result<()> {
     let (queue, none) = match (args.unread, args.action) {
+        _ if args.trash => (Queue::Trash, "The Trash is empty."),
         (true, _) => (Queue::Unread, "Nothing is unread."),
         (_, true) => (Queue::Action, "Nothing waits for you."),
         _ => (Queue::All, "The inbox is empty. Hand over a task with: calzone run PROMPT"),

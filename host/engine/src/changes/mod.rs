@@ -1,5 +1,6 @@
 //! What a thread changed in the user's folders and memories, and putting it back.
 
+mod copies;
 mod net;
 mod record;
 
@@ -13,6 +14,7 @@ use calzone_sandbox::files::{Prospect, Undoer, diff};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::copies::{OnlyCopy, name_copies};
 pub use self::net::{ChangedFile, Happened};
 use self::record::{Made, Record};
 use crate::Engine;

@@ -8,7 +8,7 @@ mod seen;
 
 use std::sync::Arc;
 
-use calzone_core::{CallId, Confines, End, Entry, Event, Payload, Principal, RunId, Task};
+use calzone_core::{ApprovalId, ApprovalKind, CallId, Confines, End, Entry, Event, Payload, Principal, RunId, Task};
 
 use crate::automations::NOTHING_TO_REPORT;
 
@@ -41,6 +41,10 @@ pub struct State {
     pub model: Option<String>,
     /// Present if an automation started it.
     pub confines: Option<Arc<Confines>>,
+    /// The open card that asks whether it may be erased.
+    pub asks_to_erase: Option<ApprovalId>,
+    /// Of the user's, as against scratch files.
+    pub has_changed_files: bool,
 }
 
 impl State {
@@ -51,9 +55,17 @@ impl State {
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,
             Event::RunStarted { task, model } => {
+                self.asks_to_erase = None;
                 self.model.clone_from(model);
                 (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
                 self.run = Some(Run::new(entry.run, *task));
+            }
+            Event::Approval { approval } if approval.kind == ApprovalKind::Erase => {
+                self.asks_to_erase = Some(approval.id.clone())
+            }
+            Event::Decision { .. } => self.asks_to_erase = None,
+            Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
+                self.has_changed_files |= change.target().is_the_users()
             }
             Event::Triggered { limits, .. } => self.confines = Some(limits.clone()),
             Event::ModelChosen { model } => self.model.clone_from(model),

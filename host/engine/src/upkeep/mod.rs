@@ -12,4 +12,4 @@ pub use self::doctor::{Check, Checks, Finding};
 pub use self::environment::NeededVariable;
 pub use self::logs::{LOG_NAME, LogLevel, LogLine, LogLines, read_logs};
 pub use self::observer::Observer;
-pub use self::retention::{Storage, delete_old_threads, kept_since};
+pub use self::retention::{Storage, delete_old_threads, keep_thread, kept_since};

@@ -13,7 +13,11 @@ use crate::extract::{Json, Path};
 use crate::refusal::Answer;
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(list_changes)).routes(routes!(get_diff)).routes(routes!(undo_thread))
+    OpenApiRouter::new()
+        .routes(routes!(list_only_copies))
+        .routes(routes!(list_changes))
+        .routes(routes!(get_diff))
+        .routes(routes!(undo_thread))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -44,4 +48,15 @@ struct Undo {
 #[utoipa::path(post, path = "/api/threads/{id}/undo", request_body = Undo, responses((status = OK, body = Undone)))]
 async fn undo_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(undo): Json<Undo>) -> Answer<Undone> {
     Ok(app.engine.undo(id, undo.skip_changed).await?.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct OnlyCopies {
+    files: Vec<calzone_engine::OnlyCopy>,
+}
+
+/// The files that erasing the thread would lose for good.
+#[utoipa::path(get, path = "/api/threads/{id}/only-copies", responses((status = OK, body = OnlyCopies)))]
+async fn list_only_copies(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<OnlyCopies> {
+    Ok(OnlyCopies { files: app.engine.only_copies(&id).await? }.into())
 }

@@ -57,10 +57,17 @@ async fn file_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(fili
     Ok(Done {}.into())
 }
 
+#[derive(Deserialize, IntoParams)]
+struct Erasing {
+    /// Erase it even if it holds the only copy of a file.
+    force: Option<bool>,
+}
+
 /// Ends the thread's run and erases the thread for good. What it did in granted folders stays.
-#[utoipa::path(delete, path = "/api/threads/{id}", responses((status = OK, body = Done)))]
-async fn delete_thread(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Done> {
-    app.engine.delete(id).await?;
+/// A thread that holds the only copy of a file which it deleted or replaced is a 409.
+#[utoipa::path(delete, path = "/api/threads/{id}", params(Erasing), responses((status = OK, body = Done)))]
+async fn delete_thread(State(app): State<App>, Path(id): Path<ThreadId>, Query(it): Query<Erasing>) -> Answer<Done> {
+    app.engine.delete(id, it.force == Some(true)).await?;
     Ok(Done {}.into())
 }
 

@@ -57,7 +57,9 @@ pub fn matches(
 fn members(db: &Connection, within: &Selection) -> Result<impl Fn(i64) -> bool> {
     let is_everything = within.queue == Queue::All && within.folder.is_none();
     let sql = match is_everything {
-        true => "SELECT number FROM deleted_threads WHERE number IS NOT NULL AND ? IS NULL".to_owned(),
+        true => "SELECT number FROM deleted_threads WHERE number IS NOT NULL AND ? IS NULL
+            UNION ALL SELECT number FROM threads WHERE listed = 2"
+            .to_owned(),
         false => format!("SELECT number FROM threads WHERE {}", condition(within)),
     };
     let folder = within.folder.as_ref().map(|id| &id.0);
