@@ -42,7 +42,7 @@ pub async fn start(client: &Client, route: &[&str], body: &impl Serialize) -> Re
     struct Started {
         id: ThreadId,
     }
-    client.post(route, body).await.map(|Started { id }| id)
+    client.post_once(route, body).await.map(|Started { id }| id)
 }
 
 pub async fn cancel_run(client: &Client, thread: &ThreadId) -> Result<()> {

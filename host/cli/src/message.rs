@@ -32,7 +32,7 @@ impl Message {
     }
 
     pub async fn send_to(self, client: &Client, thread: &ThreadId) -> Result<()> {
-        let sent: Sent = client.post(&["threads", &thread.0, "messages"], &self).await?;
+        let sent: Sent = client.post_once(&["threads", &thread.0, "messages"], &self).await?;
         if sent.queued {
             terminal::note("The message is kept, and the run takes it in at its next step.");
         }

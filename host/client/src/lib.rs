@@ -9,7 +9,7 @@ mod started;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calzone_core::{Code, Error, Recorded, Result, Seq, ThreadId, text};
+use calzone_core::{Code, Digest, Error, Recorded, Result, Seq, ThreadId, random_bytes, text};
 use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
@@ -19,6 +19,7 @@ pub use crate::home::{Holder, Home, Lock, variable};
 use crate::started::Started;
 
 const START_TIME: Duration = Duration::from_secs(30);
+const RESEND_AFTER: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
 const POLL: Duration = Duration::from_millis(10);
 
 pub fn is_loopback(url: &Url) -> bool {
@@ -127,6 +128,18 @@ impl Client {
 
     pub async fn post<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
         self.read(self.request(Method::POST, route).json(body)).await
+    }
+
+    /// For a request that makes something. If its reply is lost it is sent again, with a key by which the server knows it.
+    pub async fn post_once<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
+        let (key, mut pauses) = (Digest(random_bytes()).to_string(), RESEND_AFTER.iter());
+        loop {
+            let request = self.request(Method::POST, route).header("Idempotency-Key", &key).json(body);
+            match (self.read(request).await, pauses.next()) {
+                (Err(error), Some(pause)) if error.code == Code::Unavailable => tokio::time::sleep(*pause).await,
+                (answer, _) => return answer,
+            }
+        }
     }
 
     /// For a request whose answer tells nothing but its success.

@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 
 use crate::{
     Answer, Approval, ApprovalId, Attachment, AutomationId, Briefing, CallId, Change, Confines, Decision, Digest,
-    Error, Firing, Fullness, Loan, Need, Outcome, Payload, Place, PluginRef, Principal, RunId, Seq, ThreadId, Todo,
-    Usage,
+    Error, Firing, Fullness, Loan, Need, Outcome, Payload, Place, PluginRef, Principal, Receipt, RunId, Seq, ThreadId,
+    Todo, Usage,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -49,6 +49,10 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         occurrence: Option<Firing>,
         limits: Arc<Confines>,
+    },
+    /// The request that wrote the entries around this one had an `Idempotency-Key`.
+    Received {
+        receipt: Box<Receipt>,
     },
     /// The run that has just ended had nothing to report, so it is not in Unread.
     Quiet,

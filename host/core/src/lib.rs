@@ -24,6 +24,7 @@ mod plan;
 mod plugin;
 mod preferences;
 mod reach;
+mod receipt;
 mod rules;
 pub mod schema;
 mod server;
@@ -56,6 +57,7 @@ pub use plugin::{
 };
 pub use preferences::{Preferences, Price, ProviderSettings};
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
+pub use receipt::{Receipt, RequestKey};
 pub use rules::{Calls, Mode, Rules, Switch};
 pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};
 pub use skill::{Sight, SkillFile, SkillForm, SkillRule};

@@ -118,6 +118,9 @@ pub const MOST_DELIVERIES_PER_MINUTE: u32 = 100_000;
 /// And so how long a delivery's id is known.
 /// How long the Trash keeps a thread.
 pub const TRASH_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
+/// How long the same `Idempotency-Key` gets the same answer.
+pub const RECEIPT_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
+pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 

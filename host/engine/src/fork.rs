@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::{
-    ApprovalId, CallId, Code, End, Entry, Error, Event, Filing, Need, Principal, Recorded, Result, RunId, Seq,
+    ApprovalId, CallId, Code, End, Entry, Event, Filing, Need, Principal, Recorded, RequestKey, Result, RunId, Seq,
     ThreadId, limits, text,
 };
 use calzone_sandbox::blocking;
@@ -13,9 +13,8 @@ use crate::Engine;
 
 impl Engine {
     /// The copy has no run. Nothing is done again, and a call that was still open is closed in it.
-    pub async fn fork(self: &Arc<Self>, id: ThreadId, at: Seq) -> Result<ThreadId> {
-        let engine = self.clone();
-        let task = tokio::spawn(async move {
+    pub async fn fork(self: &Arc<Self>, id: ThreadId, at: Seq, key: Option<RequestKey>) -> Result<ThreadId> {
+        self.once(key, async move |engine| {
             let _turn = engine.deleting.lock().await;
             let source = engine.thread(&id).await?.row;
             up_to(engine.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
@@ -37,14 +36,15 @@ impl Engine {
                 entries.into_iter().for_each(|entry| pen.append(entry));
                 pen.close_calls(None, "the thread was forked before it had a result");
                 pen.end_run(End::Done { reply: None });
+                pen.put_receipt(key, &fork.id);
             });
             fork.synced().await?;
             engine.file(&fork.id, Filing { unread: Some(false), ..Filing::default() }).await?;
             // The fork stands even if that folder has just gone.
             let _ = engine.file(&fork.id, Filing { folder: Some(source.folder), ..Filing::default() }).await;
             Ok(fork.id.clone())
-        });
-        task.await.map_err(Error::internal)?
+        })
+        .await
     }
 }
 
@@ -80,7 +80,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
         match &mut entry.event {
             Event::Approval { .. } | Event::Decision { .. } if entry.run == RunId::NONE => continue,
-            Event::Opened { .. } | Event::Parked { .. } | Event::Resumed => continue,
+            Event::Opened { .. } | Event::Received { .. } | Event::Parked { .. } | Event::Resumed => continue,
             // What was lent was for that thread.
             Event::Lent { .. } | Event::Recalled { .. } => continue,
             Event::Notice { .. } | Event::Outage { .. } if seq > at => continue,

@@ -197,7 +197,7 @@ impl Engine {
         if dry_run {
             return Ok(None);
         }
-        let added = self.add_automation(AutomationId(it.id), form).await?;
+        let added = self.add_automation_as(AutomationId(it.id), form, None).await?;
         Ok(Some(match added.secret {
             Some(secret) => format!("Its new secret, shown only now: {secret}"),
             None => format!("Switch it on with: calzone automation on {}", added.id),

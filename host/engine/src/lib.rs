@@ -34,6 +34,7 @@ mod permits;
 mod plugins;
 mod programs;
 mod providers;
+mod receipts;
 mod recovery;
 mod registry;
 mod rehearsal;
@@ -157,6 +158,7 @@ pub struct Engine {
     open: Mutex<HashMap<ThreadId, Weak<OpenThread>>>,
     /// Shared by every call between its intent and its result. A clean stop takes it whole.
     effects: Arc<tokio::sync::RwLock<()>>,
+    key_locks: Box<receipts::KeyLocks>,
     timer_set: Notify,
     model_needed: Notify,
     deltas: broadcast::Sender<Arc<Delta>>,
@@ -211,6 +213,7 @@ impl Engine {
             stage,
             open: Mutex::default(),
             effects: Arc::default(),
+            key_locks: Box::default(),
             timer_set: Notify::new(),
             model_needed: Notify::new(),
             deltas: broadcast::Sender::new(DELTAS_BUFFERED),

@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use calzone_core::{
-    Attachment, AttachmentId, Code, End, Event, Payload, Principal, Result, Task, ThreadId, check_depth, limits, text,
+    Attachment, AttachmentId, Code, End, Event, Payload, Principal, RequestKey, Result, Task, ThreadId, check_depth,
+    limits, text,
 };
 use calzone_models::Models;
 use serde::{Deserialize, Serialize};
@@ -47,24 +48,34 @@ pub struct CallOutput {
 pub struct Extras {
     pub model: Option<String>,
     pub attachments: Vec<AttachmentId>,
+    pub key: Option<RequestKey>,
 }
 
 impl Engine {
     pub async fn start_prompt(self: &Arc<Self>, prompt: String, extras: Extras) -> Result<ThreadId> {
-        let (model, attachments) = self.checked(Some(&prompt), extras).await?;
+        self.once(extras.key, async move |engine| engine.open_with_prompt(prompt, extras).await).await
+    }
+
+    async fn open_with_prompt(self: &Arc<Self>, prompt: String, extras: Extras) -> Result<ThreadId> {
+        let (key, (model, attachments)) = (extras.key, self.checked(Some(&prompt), extras).await?);
         let (thread, attachments) = (self.open_new(), named_apart(attachments, &[]));
         let names = || attachments.iter().map(|it| &*it.file.name).collect::<Vec<_>>().join(", ");
         let first = if prompt.trim().is_empty() { opened(&names(), true) } else { opened(&prompt, true) };
         thread.write(|pen| {
             pen.put(None, Principal::User, first);
+            pen.put_receipt(key, &thread.id);
             pen.put(None, Principal::User, Event::Message { text: prompt, attachments });
             pen.start_run(Task::Agent, model);
         });
         thread.synced().await.map(|()| thread.id.clone())
     }
 
-    pub async fn start_skill(self: &Arc<Self>, skill: &str, input: Value, extras: Extras) -> Result<ThreadId> {
-        let (model, attachments) = self.checked(None, extras).await?;
+    pub async fn start_skill(self: &Arc<Self>, skill: String, input: Value, extras: Extras) -> Result<ThreadId> {
+        self.once(extras.key, async move |engine| engine.open_with_skill(&skill, input, extras).await).await
+    }
+
+    async fn open_with_skill(self: &Arc<Self>, skill: &str, input: Value, extras: Extras) -> Result<ThreadId> {
+        let (key, (model, attachments)) = (extras.key, self.checked(None, extras).await?);
         self.look_at_disk().await;
         let registry = self.registry();
         if !attachments.is_empty() {
@@ -96,6 +107,7 @@ impl Engine {
         let (thread, arguments) = self.open_for_call(json!({ "subagent_type": skill, "input": input })).await?;
         thread.write(|pen| {
             pen.put(None, Principal::User, opened(&title, true));
+            pen.put_receipt(key, &thread.id);
             if !attachments.is_empty() {
                 pen.put(None, Principal::User, Event::Attached { attachments: named_apart(attachments, &[]) });
             }
@@ -197,8 +209,12 @@ impl Engine {
         Ok((self.open_new(), arguments))
     }
 
-    pub async fn send(self: &Arc<Self>, id: &ThreadId, prompt: String, extras: Extras) -> Result<Sent> {
-        let (model, attachments) = self.checked(Some(&prompt), extras).await?;
+    pub async fn send(self: &Arc<Self>, id: ThreadId, prompt: String, extras: Extras) -> Result<Sent> {
+        self.once(extras.key, async move |engine| engine.write_message(&id, prompt, extras).await).await
+    }
+
+    async fn write_message(self: &Arc<Self>, id: &ThreadId, prompt: String, extras: Extras) -> Result<Sent> {
+        let (key, (model, attachments)) = (extras.key, self.checked(Some(&prompt), extras).await?);
         let thread = self.open(id).await?;
         let sent = thread.write(|pen| {
             if !pen.listed {
@@ -219,6 +235,7 @@ impl Engine {
                 waiting_for: approvals.iter().map(|it| it.card.title.clone()).collect(),
             };
             let attachments = named_apart(attachments, &pen.access.attached_files);
+            pen.put_receipt(key, &sent);
             pen.put(None, Principal::User, Event::Message { text: prompt, attachments });
             if !sent.queued {
                 pen.start_run(Task::Agent, None);
@@ -267,7 +284,7 @@ impl Engine {
     async fn checked(
         &self,
         prompt: Option<&str>,
-        Extras { model, attachments }: Extras,
+        Extras { model, attachments, .. }: Extras,
     ) -> Result<(Option<String>, Vec<Attachment>)> {
         if prompt.is_some_and(|it| it.trim().is_empty()) && attachments.is_empty() {
             return Err(Code::Invalid.because("The prompt is empty.").hint("Say what should be done."));

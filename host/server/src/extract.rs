@@ -6,7 +6,7 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::CONTENT_LENGTH;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, StatusCode};
-use calzone_core::{Code, Error, limits, text};
+use calzone_core::{Code, Digest, Error, RequestKey, limits, text};
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
 
@@ -28,6 +28,38 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
         }
         serde_path_to_error::deserialize(value).map(Self).map_err(|error| invalid("The body", &error))
     }
+}
+
+/// A JSON body, and the request's `Idempotency-Key` if it has one.
+pub struct Keyed<T>(pub T, pub Option<RequestKey>);
+
+impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Keyed<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+        let key = request.headers().get("idempotency-key").filter(|it| !it.is_empty()).cloned();
+        let path = request.uri().path().to_owned();
+        let Json(mut value) = Json::<serde_json::Value>::from_request(request, state).await?;
+        if key.as_ref().is_some_and(|it| it.len() > limits::IDEMPOTENCY_KEY_BYTES) {
+            let error = format!("The Idempotency-Key is over the limit of {} bytes.", limits::IDEMPOTENCY_KEY_BYTES);
+            return Err(Code::Invalid.because(error).hint("Send a random value, such as a UUID.").into());
+        }
+        let body = serde_path_to_error::deserialize(&value).map_err(|error| invalid("The body", &error))?;
+        value.sort_all_objects();
+        Ok(Self(
+            body,
+            key.map(|key| RequestKey { key: Digest::of(key), request: Digest::of(format!("{path} {value}")) }),
+        ))
+    }
+}
+
+/// Describes that header in the OpenAPI document.
+#[derive(utoipa::IntoParams)]
+#[into_params(parameter_in = Header)]
+pub struct IdempotencyKey {
+    /// The same request with the same key gets the first answer, and does nothing again.
+    #[param(rename = "Idempotency-Key")]
+    _key: Option<String>,
 }
 
 pub async fn body(request: Request, limit: limits::Size, time: Duration) -> Result<Vec<u8>, Refusal> {

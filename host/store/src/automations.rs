@@ -1,7 +1,7 @@
 //! Schedules and webhooks, and every time that one was due.
 
 use calzone_core::{
-    AutomationForm, AutomationId, Digest, Firing, Occurrence, Result, SecretSource, Status, ThreadId, limits,
+    AutomationForm, AutomationId, Digest, Firing, Occurrence, Receipt, Result, SecretSource, Status, ThreadId, limits,
 };
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -41,11 +41,13 @@ impl Store {
         self.due("automations", "next_at", now, AutomationId).await
     }
 
-    pub async fn save_automations(&self, all: Vec<StoredAutomation>) -> Result<()> {
+    /// With the receipt of the request that adds one.
+    pub async fn save_automations(&self, all: Vec<StoredAutomation>, receipt: Option<Receipt>) -> Result<()> {
         self.rearrange(move |db| {
             for StoredAutomation { id, form, secret, next_at } in all {
                 let sql = "INSERT INTO automations VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET form = ?2, secret = ?3, next_at = ?4";
                 db.execute(sql, params![id.0, to_json(&form)?, secret.as_ref().map(to_json).transpose()?, millis(next_at)])?;
+                receipt.iter().try_for_each(|receipt| crate::receipts::record(db, &id.0, receipt))?;
             }
             Ok(Ok(()))
         })
@@ -57,6 +59,7 @@ impl Store {
         self.rearrange(move |db| {
             db.execute("DELETE FROM occurrences WHERE automation = ?", [&id.0])?;
             db.execute("DELETE FROM signatures WHERE automation = ?", [&id.0])?;
+            db.execute("DELETE FROM answered_requests WHERE owner = ?", [&id.0])?;
             db.execute("DELETE FROM automations WHERE id = ?", [&id.0]).map(|_| Ok(()))
         })
         .await

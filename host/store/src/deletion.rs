@@ -25,6 +25,7 @@ impl Store {
                 "DELETE FROM approvals WHERE id IN (SELECT event ->> '$.approval.id' FROM entries WHERE thread = ?)",
                 "DELETE FROM reached WHERE thread = ?",
                 "DELETE FROM loans WHERE thread = ?",
+                "DELETE FROM answered_requests WHERE owner = ?",
                 "DELETE FROM spending WHERE owner = ?",
                 "DELETE FROM threads WHERE id = ?",
             ] {

@@ -18,6 +18,7 @@ mod news;
 mod permits;
 pub mod pizza_bot;
 mod projection;
+mod receipts;
 mod retention;
 mod room;
 mod schema;

@@ -4,7 +4,7 @@ use calzone_core::{ApprovalKind, End, Entry, Event, Part, PlanProgress, RunId, S
 use rusqlite::{Connection, ToSql, params};
 
 use crate::filing::OUT_OF_THE_TRASH;
-use crate::{automations, journal, search, snippet, spending, to_json, uploads};
+use crate::{automations, journal, receipts, search, snippet, spending, to_json, uploads};
 
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
@@ -63,6 +63,7 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
         Event::Triggered { automation, occurrence: Some(firing), .. } => {
             automations::record(db, automation, firing, entry.at, Some(thread))
         }
+        Event::Received { receipt } => receipts::record(db, id, receipt),
         Event::Quiet => set("unread = 0, snippet = 'Nothing to report.'", &[]),
         Event::Message { .. } => to_the_top(),
         Event::RunStarted { model, .. } => {

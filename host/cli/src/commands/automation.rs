@@ -219,8 +219,8 @@ async fn add(client: &Client, it: Add) -> Result<()> {
         per_minute: it.per_minute,
     };
     match it.format.json {
-        true => terminal::json(&client.post::<Value>(&["automations"], &form).await?),
-        false => tell(client.post(&["automations"], &form).await?),
+        true => terminal::json(&client.post_once::<Value>(&["automations"], &form).await?),
+        false => tell(client.post_once(&["automations"], &form).await?),
     }
     if form.skill.is_none() && form.model.is_none() {
         warn_if_no_model(client).await;

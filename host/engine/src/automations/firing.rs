@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use calzone_core::{
-    Attachment, AutomationId, AutomationKind, Confines, Event, Firing, Principal, Result, Status, Task, ThreadId,
+    Attachment, AutomationId, AutomationKind, Confines, Event, Firing, Principal, RequestKey, Result, Status, Task,
+    ThreadId,
 };
 use calzone_store::StoredAutomation;
 use jiff::Timestamp;
@@ -28,6 +29,7 @@ impl Engine {
         firing: Firing,
         prompt: Option<String>,
         payload: Option<Attachment>,
+        key: Option<RequestKey>,
     ) -> Result<ThreadId> {
         let (name, quiet, mut reach) =
             (form.name.clone().unwrap_or_default(), form.quiet == Some(true), form.reach.clone());
@@ -67,6 +69,7 @@ impl Engine {
                 Principal::User,
                 Event::Triggered { automation: id.clone(), name, occurrence: Some(firing), limits },
             );
+            pen.put_receipt(key, &thread.id);
             match arguments {
                 Some(arguments) => {
                     if !attachments.is_empty() {

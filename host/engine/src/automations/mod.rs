@@ -10,8 +10,8 @@ mod webhooks;
 use std::sync::Arc;
 
 use calzone_core::{
-    AutomationForm, AutomationId, AutomationKind, Cause, Code, Error, Firing, Occurrence, Result, ThreadId, limits,
-    text,
+    AutomationForm, AutomationId, AutomationKind, Cause, Code, Error, Firing, Occurrence, Receipt, RequestKey, Result,
+    ThreadId, limits, text,
 };
 use calzone_store::StoredAutomation;
 use jiff::{SignedDuration, Timestamp};
@@ -108,7 +108,26 @@ impl Engine {
         Ok(Schedule::new(cron, timezone)?.reading(self.automations.now()))
     }
 
-    pub async fn add_automation(self: &Arc<Self>, id: AutomationId, form: AutomationForm) -> Result<AutomationView> {
+    /// The same request again gets the same automation, with a webhook's secret.
+    pub async fn add_automation(
+        self: &Arc<Self>,
+        form: AutomationForm,
+        key: Option<RequestKey>,
+    ) -> Result<AutomationView> {
+        let add =
+            async move |engine: Arc<Self>| Ok(engine.add_automation_as(AutomationId::random(), form, key).await?.id);
+        let it = self.stored_automation(self.once(key, add).await?).await?;
+        let secret = if it.secret.is_some() { Some(self.read_secret(&it).await?) } else { None };
+        self.automation_view(it, secret).await
+    }
+
+    pub(crate) async fn add_automation_as(
+        self: &Arc<Self>,
+        id: AutomationId,
+        form: AutomationForm,
+        key: Option<RequestKey>,
+    ) -> Result<AutomationView> {
+        let receipt = key.map(|key| key.answered(&id));
         let form = self.checked_form(form).await?;
         self.in_turn(async move |engine| {
             if engine.store.automations().await?.len() >= limits::AUTOMATIONS {
@@ -118,8 +137,8 @@ impl Engine {
             }
             let it = StoredAutomation { next_at: engine.first_time(&form), id, form, secret: None };
             match it.form.kind {
-                AutomationKind::Webhook => engine.save_with_new_secret(it).await,
-                AutomationKind::Cron => engine.save_automation(it, None).await,
+                AutomationKind::Webhook => engine.save_with_new_secret(it, receipt).await,
+                AutomationKind::Cron => engine.save_automation(it, None, receipt).await,
             }
         })
         .await
@@ -149,7 +168,7 @@ impl Engine {
         self.in_turn(async move |engine| {
             let it = engine.stored_automation(id).await?;
             it.secret.as_ref().ok_or_else(|| Code::Conflict.because("Only a webhook has a secret."))?;
-            engine.save_with_new_secret(it).await
+            engine.save_with_new_secret(it, None).await
         })
         .await
     }
@@ -165,10 +184,11 @@ impl Engine {
     }
 
     /// Also while it is switched off, or the last occurrence runs.
-    pub async fn run_automation(self: &Arc<Self>, id: AutomationId) -> Result<ThreadId> {
-        let firing = Firing::by(Cause::Manual);
-        self.in_turn(async move |engine| engine.fire(&engine.stored_automation(id).await?, firing, None, None).await)
-            .await
+    pub async fn run_automation(self: &Arc<Self>, id: AutomationId, key: Option<RequestKey>) -> Result<ThreadId> {
+        let fire = async move |engine: Arc<Self>| {
+            engine.fire(&engine.stored_automation(id).await?, Firing::by(Cause::Manual), None, None, key).await
+        };
+        self.once(key, async move |engine| engine.in_turn(fire).await).await
     }
 
     /// No schedule catches up on a pause.
@@ -177,7 +197,7 @@ impl Engine {
             if engine.are_paused() && !paused {
                 let mut all = engine.store.automations().await?;
                 all.iter_mut().for_each(|it| it.next_at = engine.first_time(&it.form));
-                engine.store.save_automations(all).await?;
+                engine.store.save_automations(all, None).await?;
             }
             engine
                 .change_permits(move |permits, _| {
@@ -194,7 +214,7 @@ impl Engine {
         self.in_turn(move |engine| async move {
             let mut all = engine.store.automations().await?;
             all.retain_mut(|it| it.form.reach.as_mut().is_some_and(|limit| limit.folders.remove(&grant).is_some()));
-            if all.is_empty() { Ok(()) } else { engine.store.save_automations(all).await }
+            if all.is_empty() { Ok(()) } else { engine.store.save_automations(all, None).await }
         })
         .await
     }
@@ -218,13 +238,18 @@ impl Engine {
             // An occurrence that is due this moment must outlast an edit of the prompt.
             let times = |it: &AutomationForm| (it.is_enabled(), it.cron.clone(), it.timezone.clone());
             let next_at = if times(&form) == times(&old.form) { old.next_at } else { engine.first_time(&form) };
-            engine.save_automation(StoredAutomation { form, next_at, ..old }, None).await
+            engine.save_automation(StoredAutomation { form, next_at, ..old }, None, None).await
         })
         .await
     }
 
-    async fn save_automation(&self, it: StoredAutomation, secret: Option<String>) -> Result<AutomationView> {
-        self.store.save_automations(vec![it.clone()]).await?;
+    async fn save_automation(
+        &self,
+        it: StoredAutomation,
+        secret: Option<String>,
+        receipt: Option<Receipt>,
+    ) -> Result<AutomationView> {
+        self.store.save_automations(vec![it.clone()], receipt).await?;
         self.automation_view(it, secret).await
     }
 

@@ -60,7 +60,7 @@ async fn occur(engine: &Arc<Engine>, it: StoredAutomation, due: Timestamp) -> Re
         // That run was cut off by the same downtime, and must not cost the one catch-up.
         true if due.duration_until(now) > LATE => return Ok(false),
         true => engine.store.skip_occurrence(it.id.clone(), firing).await.map(|()| engine.observer.skipped(&it.id))?,
-        false => drop(engine.fire(&it, firing, None, None).await?),
+        false => drop(engine.fire(&it, firing, None, None, None).await?),
     }
     Ok(true)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use calzone_core::{
-    AutomationId, Cause, Code, Digest, Error, Firing, InstallationId, Result, Status, ThreadId, limits, random_bytes,
+    AutomationId, Cause, Code, Digest, Error, Firing, InstallationId, Receipt, Result, Status, ThreadId, limits,
+    random_bytes,
 };
 use calzone_sandbox::blocking;
 
@@ -69,13 +70,17 @@ fn owner(id: &AutomationId) -> InstallationId {
 
 impl Engine {
     /// Each secret is kept under its hash, so that a crash leaves the one that the row names.
-    pub(super) async fn save_with_new_secret(&self, old: StoredAutomation) -> Result<AutomationView> {
+    pub(super) async fn save_with_new_secret(
+        &self,
+        old: StoredAutomation,
+        receipt: Option<Receipt>,
+    ) -> Result<AutomationView> {
         let secret = Digest(random_bytes()).to_string();
         let (vault, owner, hash, value) =
             (self.store.vault.clone(), owner(&old.id), Digest::of(&secret), secret.clone());
         let source = blocking(move || vault.keep(&owner, &hash.to_string(), &value)).await?;
         let saved = self
-            .save_automation(StoredAutomation { secret: Some((hash, source)), ..old.clone() }, Some(secret))
+            .save_automation(StoredAutomation { secret: Some((hash, source)), ..old.clone() }, Some(secret), receipt)
             .await?;
         self.forget_secret(&old).await;
         Ok(saved)
@@ -127,7 +132,7 @@ impl Engine {
             let (prompt, payload) = blocking(move || unpack(delivery.body, delivery.event.as_deref(), &blobs)).await?;
 
             let thread =
-                engine.fire(&it, firing, prompt.filter(|_| it.form.fixed_prompt != Some(true)), payload).await?;
+                engine.fire(&it, firing, prompt.filter(|_| it.form.fixed_prompt != Some(true)), payload, None).await?;
             Ok(Ok((thread, Status::Running)))
         });
         let (thread_id, status) = taken.await??;

@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use super::Done;
 use super::threads::Started;
 use crate::App;
-use crate::extract::{Json, Path, Query};
+use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
 use crate::refusal::Answer;
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -31,9 +31,9 @@ async fn list_automations(State(app): State<App>) -> Answer<AutomationList> {
 }
 
 /// Adds a schedule, or a webhook, whose secret only this answer holds.
-#[utoipa::path(post, path = "/api/automations", request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
-async fn add_automation(State(app): State<App>, Json(form): Json<AutomationForm>) -> Answer<AutomationView> {
-    Ok(app.engine.add_automation(AutomationId::random(), form).await?.into())
+#[utoipa::path(post, path = "/api/automations", params(IdempotencyKey), request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
+async fn add_automation(State(app): State<App>, Keyed(form, key): Keyed<AutomationForm>) -> Answer<AutomationView> {
+    Ok(app.engine.add_automation(form, key).await?.into())
 }
 
 /// One automation.
@@ -76,9 +76,13 @@ async fn switch_automation(
 }
 
 /// Starts it now, even if it is switched off.
-#[utoipa::path(post, path = "/api/automations/{id}/run", responses((status = OK, body = Started)))]
-async fn run_automation(State(app): State<App>, Path(id): Path<AutomationId>) -> Answer<Started> {
-    Ok(Started { id: app.engine.run_automation(id).await? }.into())
+#[utoipa::path(post, path = "/api/automations/{id}/run", params(IdempotencyKey), responses((status = OK, body = Started)))]
+async fn run_automation(
+    State(app): State<App>,
+    Path(id): Path<AutomationId>,
+    Keyed(_no_body, key): Keyed<serde::de::IgnoredAny>,
+) -> Answer<Started> {
+    Ok(Started { id: app.engine.run_automation(id, key).await? }.into())
 }
 
 /// Gives a webhook a new secret, in place of its old one.

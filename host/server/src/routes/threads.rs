@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::Done;
 use crate::App;
-use crate::extract::{Json, Path, Query};
+use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
 use crate::refusal::Answer;
 
 const ENTRIES_PER_PAGE: u32 = 500;
@@ -46,12 +46,12 @@ pub struct Started {
 }
 
 /// Starts a thread, and answers at once.
-#[utoipa::path(post, path = "/api/threads", request_body = NewThread, responses((status = OK, body = Started)))]
-async fn start_thread(State(app): State<App>, Json(new): Json<NewThread>) -> Answer<Started> {
-    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default() };
+#[utoipa::path(post, path = "/api/threads", params(IdempotencyKey), request_body = NewThread, responses((status = OK, body = Started)))]
+async fn start_thread(State(app): State<App>, Keyed(new, key): Keyed<NewThread>) -> Answer<Started> {
+    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default(), key };
     let id = match (new.prompt, new.skill, new.input) {
         (Some(prompt), None, None) => app.engine.start_prompt(prompt, extras).await?,
-        (None, Some(skill), input) => app.engine.start_skill(&skill, input.unwrap_or(json!({})), extras).await?,
+        (None, Some(skill), input) => app.engine.start_skill(skill, input.unwrap_or(json!({})), extras).await?,
         _ => return Err(Code::Invalid.because("Give either a prompt, or a skill with its input.").into()),
     };
     Ok(Started { id }.into())
@@ -103,12 +103,17 @@ struct NewMessage {
 /// Writes to a thread. A run that is under way takes the message in at its next step.
 #[utoipa::path(
     post, path = "/api/threads/{id}/messages",
+    params(IdempotencyKey),
     request_body = NewMessage,
     responses((status = OK, body = Sent))
 )]
-async fn send_message(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewMessage>) -> Answer<Sent> {
-    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default() };
-    Ok(app.engine.send(&id, new.prompt, extras).await?.into())
+async fn send_message(
+    State(app): State<App>,
+    Path(id): Path<ThreadId>,
+    Keyed(new, key): Keyed<NewMessage>,
+) -> Answer<Sent> {
+    let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default(), key };
+    Ok(app.engine.send(id, new.prompt, extras).await?.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -154,9 +159,13 @@ struct Fork {
 }
 
 /// Copies a thread up to one of its answers, with its scratch files as they are now.
-#[utoipa::path(post, path = "/api/threads/{id}/fork", request_body = Fork, responses((status = OK, body = Started)))]
-async fn fork_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(fork): Json<Fork>) -> Answer<Started> {
-    Ok(Started { id: app.engine.fork(id, fork.at).await? }.into())
+#[utoipa::path(post, path = "/api/threads/{id}/fork", params(IdempotencyKey), request_body = Fork, responses((status = OK, body = Started)))]
+async fn fork_thread(
+    State(app): State<App>,
+    Path(id): Path<ThreadId>,
+    Keyed(fork, key): Keyed<Fork>,
+) -> Answer<Started> {
+    Ok(Started { id: app.engine.fork(id, fork.at, key).await? }.into())
 }
 
 /// The answer that the model is writing, as far as it has got. `delta` events go on from here.
