@@ -69,7 +69,7 @@ enum Command {
     Respond(decide::Respond),
     /// End a thread's run
     Cancel(run::Cancel),
-    /// Go on from the last step of a failed or cancelled run. A skill starts over
+    /// Go on from the last step of a failed or cancelled run
     Retry(run::Retry),
     /// Show each file that a thread changed, as a diff
     Changes(undo::Changes),

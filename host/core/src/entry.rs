@@ -74,6 +74,9 @@ pub enum Event {
         task: Task,
         /// Absent for the server's default.
         model: Option<String>,
+        /// It takes up the skill of the last run, and does nothing again that was done there.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        retry: bool,
     },
     Answer {
         /// How many of the thread's messages the model had been given.

@@ -283,8 +283,12 @@ impl Pen<'_> {
 
     /// Without a `model`, the thread keeps the one that it had.
     pub fn start_run(&mut self, task: Task, model: Option<String>) {
+        self.start_attempt(task, model, false);
+    }
+
+    pub fn start_attempt(&mut self, task: Task, model: Option<String>, retry: bool) {
         let model = model.or_else(|| self.model.clone());
-        self.put(None, Principal::User, Event::RunStarted { task, model });
+        self.put(None, Principal::User, Event::RunStarted { task, model, retry });
     }
 
     pub fn unpark(&mut self) {

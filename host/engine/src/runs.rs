@@ -253,7 +253,7 @@ impl Engine {
         thread.synced().await
     }
 
-    /// The agent goes on from its last step. A skill starts again. A run that sleeps through an outage tries at once.
+    /// The agent or the skill goes on from its last step. A run that sleeps through an outage tries at once.
     pub async fn retry(self: &Arc<Self>, id: &ThreadId, model: Option<String>) -> Result<()> {
         model.iter().try_for_each(|model| Models::check(model))?;
         let thread = self.open(id).await?;
@@ -266,7 +266,13 @@ impl Engine {
                 return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
             }
             match pen.user_call.clone() {
-                Some((who, tool, arguments)) => run_call(pen, who, tool, arguments, model),
+                Some((who, tool, arguments)) => {
+                    pen.start_attempt(Task::Call, model, true);
+                    pen.put_for_run(Event::Notice {
+                        text: "Trying again. What was done before is not done again.".into(),
+                    });
+                    put_call(pen, who, tool, arguments);
+                }
                 None => pen.start_run(Task::Agent, model),
             }
             Ok(())
@@ -333,6 +339,10 @@ fn outside_any_thread(who: Principal) -> Caller {
 
 pub fn run_call(pen: &mut Pen<'_>, who: Principal, tool: String, arguments: Payload, model: Option<String>) {
     pen.start_run(Task::Call, model);
+    put_call(pen, who, tool, arguments);
+}
+
+fn put_call(pen: &mut Pen<'_>, who: Principal, tool: String, arguments: Payload) {
     let call = pen.next_call();
     pen.put(None, who, Event::Call { call, tool, arguments, hash: None, fault: None });
 }

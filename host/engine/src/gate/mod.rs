@@ -93,6 +93,10 @@ impl Passage {
         if let Some(fault) = &self.call.fault {
             return Err(fault.clone());
         }
+        if let Some(outcome) = self.call.earlier.as_ref().and_then(|it| it.outcome.clone()) {
+            self.finish(outcome, "", false).await;
+            return Ok(Passed::Journaled);
+        }
         self.within_data_limit()?;
         // An agent's time is checked at its steps, and a guest's here.
         let is_a_guests_work = self.call.hash.is_some() && !crate::tools::is_program(&self.call.tool);

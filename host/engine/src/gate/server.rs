@@ -69,8 +69,7 @@ impl Passage {
     fn approval_for(&self, Served { server, tool, .. }: &Served) -> Option<Approval> {
         let (name, digest, registry) = (&self.call.tool, server.digest_of(tool), self.engine().registry());
         if self.call.intent.is_some() {
-            let mut approval =
-                Approval::new(ApprovalKind::UnknownOutcome, format!("Calzone stopped while {name} was running."));
+            let mut approval = Approval::new(ApprovalKind::UnknownOutcome, format!("{name} was cut off while it ran."));
             approval.card.notes.push("The server may have done what it was asked, and a retry asks it again.".into());
             return Some(Approval { callee: Some(digest), ..approval });
         }

@@ -66,8 +66,7 @@ impl Passage {
         let (name, registry) = (&self.call.tool, self.engine().registry());
         let reach = host.tool.reach(&registry);
         let mut approval = if self.call.intent.is_some() {
-            let title =
-                format!("Calzone stopped while {name} was running, after up to {} file changes.", self.call.changes);
+            let title = format!("{name} was cut off while it ran, after up to {} file changes.", self.call.changes);
             Approval::new(ApprovalKind::UnknownOutcome, title)
         } else if host.is_approved() {
             return None;

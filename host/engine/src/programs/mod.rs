@@ -49,7 +49,9 @@ impl Passage {
             locale: locale(),
         };
         let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));
-        let pin = Arc::new(Pin { component, plugin, skill, seed: Digest(random_bytes()), setting });
+        let seed =
+            self.call.earlier.as_ref().and_then(|it| it.began).map_or_else(|| Digest(random_bytes()), |(seed, _)| seed);
+        let pin = Arc::new(Pin { component, plugin, skill, seed, setting });
         self.drive.write(|pen| pen.put_for(self.id, Event::Program { call: self.id, pin }));
         Ok(guest)
     }

@@ -40,6 +40,10 @@ pub struct Call {
     pub replies: Vec<Decision>,
     /// How often the server has come back for something.
     pub inquiries: usize,
+    /// It has changed a file, or has done what it intended.
+    pub had_effect: bool,
+    /// In a retry, what it came to before.
+    pub earlier: Option<Box<super::attempt::Earlier>>,
     pub result: Option<Settled>,
     pub(super) approval: Option<ApprovalId>,
     pub(super) timer: Option<Timestamp>,

@@ -1,6 +1,7 @@
 //! A thread's state, as a pure fold of its entries. Live appends and loading run the same code.
 
 mod access;
+mod attempt;
 mod call;
 mod conversation;
 mod run;
@@ -35,6 +36,8 @@ pub struct State {
     pub first_end: Option<End>,
     /// The caller, tool and arguments of the last run, if it was one call.
     pub user_call: Option<(Principal, String, Payload)>,
+    /// What that call had done, if it failed or was cancelled.
+    last_attempt: Option<attempt::Attempt>,
     /// What that call logged.
     pub last_log: String,
     /// The model that was chosen for this thread.
@@ -54,11 +57,11 @@ impl State {
         self.conversation.apply(entry, None, self.run.as_ref().map(|run| &run.calls));
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,
-            Event::RunStarted { task, model } => {
+            Event::RunStarted { task, model, retry } => {
                 self.asks_to_erase = None;
                 self.model.clone_from(model);
                 (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
-                self.run = Some(Run::new(entry.run, *task));
+                self.run = Some(Run::new(entry.run, *task, self.last_attempt.take().filter(|_| *retry)));
             }
             Event::Approval { approval } if approval.kind == ApprovalKind::Erase => {
                 self.asks_to_erase = Some(approval.id.clone())
@@ -71,7 +74,9 @@ impl State {
             Event::ModelChosen { model } => self.model.clone_from(model),
             Event::RunEnded { end } => {
                 self.first_end.get_or_insert_with(|| end.clone());
-                (self.run, self.ended) = (None, Some(end.clone()));
+                let may_be_retried = |run: &Run| run.task == Task::Call && !matches!(end, End::Done { .. });
+                self.last_attempt = self.run.take().filter(may_be_retried).map(attempt::Attempt::of);
+                self.ended = Some(end.clone());
             }
             Event::Result { log, .. } if entry.parent.is_none() && self.user_call.is_some() => {
                 self.last_log.clone_from(log)

@@ -10,6 +10,7 @@ use calzone_core::{
 use jiff::Timestamp;
 
 use super::Conversation;
+use super::attempt::Attempt;
 use super::call::{Call, Consent, Program, Settled};
 use crate::standing::Link;
 use crate::tools::{EVAL, Lane, MODEL, is_program};
@@ -53,6 +54,10 @@ pub struct Run {
     /// Of the calls that guests made.
     pub data: u64,
     pub open_programs: usize,
+    /// In a retry, what was done before.
+    pub(super) earlier: Option<Attempt>,
+    /// The conversations that a retry would go on with.
+    pub(super) failed_specialists: HashMap<CallId, Conversation>,
     model_calls: usize,
     open_at_top: usize,
 }
@@ -66,10 +71,12 @@ pub struct Scripts {
 }
 
 impl Run {
-    pub fn new(id: RunId, task: Task) -> Self {
+    pub fn new(id: RunId, task: Task, earlier: Option<Attempt>) -> Self {
         Self {
             id,
             task,
+            earlier,
+            failed_specialists: HashMap::new(),
             parked: false,
             needs_model: false,
             calls: HashMap::new(),
@@ -189,7 +196,8 @@ impl Run {
                     component: None,
                     skill: Some(skill.clone()),
                 };
-                self.specialists.insert(*call, Conversation::default());
+                let earlier = self.earlier.as_mut().and_then(|it| it.take_conversation(*call));
+                self.specialists.insert(*call, earlier.unwrap_or_default());
                 self.update(Some(*call), |call| call.specialist = Some(link));
             }
             Event::InputNeeded { call, round } => self.update(Some(*call), |call| {
@@ -213,12 +221,14 @@ impl Run {
                 call.changing = change.as_ref().map(|it| it.target().clone().into());
             }),
             Event::Change { call, change } => self.update(Some(*call), |call| {
+                call.had_effect = true;
                 (call.changes, call.changing) = (call.changes + 1, Some(change.target().clone().into()));
             }),
             Event::Program { call, pin } => {
+                let earlier = self.calls.get(call).and_then(|it| it.earlier.as_ref()?.began);
                 let program = Program {
                     pin: pin.clone(),
-                    began: entry.at,
+                    began: earlier.map_or(entry.at, |(_, began)| began),
                     calls: Vec::new(),
                     settled: Vec::new(),
                     blocked: false,
@@ -230,7 +240,8 @@ impl Run {
                 self.update(Some(*call), |call| call.timer = Some(*until));
             }
             Event::Result { call, outcome, reset, .. } => {
-                self.settled(*call, Settled { outcome: outcome.clone(), at: entry.at, length }, *reset);
+                let at = self.calls.get(call).and_then(|it| it.earlier.as_ref()?.ended_at).unwrap_or(entry.at);
+                self.settled(*call, Settled { outcome: outcome.clone(), at, length }, *reset);
             }
             // So that waking replays only the programs that have news.
             Event::Parked { no_model, .. } => {
@@ -270,7 +281,7 @@ impl Run {
         self.open_programs += usize::from(is_program(&tool));
         self.model_calls += usize::from(tool == MODEL);
         self.open.insert(id);
-        let call = Call {
+        let mut call = Call {
             parent: entry.parent,
             principal: entry.principal.clone(),
             asked_at: entry.at,
@@ -291,10 +302,16 @@ impl Run {
             round: None,
             replies: Vec::new(),
             inquiries: 0,
+            had_effect: false,
+            earlier: None,
             result: None,
             approval: None,
             timer: None,
         };
+        call.earlier = self.earlier.as_mut().and_then(|it| it.recall(id, &call)).map(Box::new);
+        if let Some((change, changes)) = call.earlier.as_ref().and_then(|it| it.cut_off.clone()) {
+            (call.intent, call.changes) = (Some(change), changes);
+        }
         self.calls.insert(id, call);
         self.mark_ready(id);
     }
@@ -332,7 +349,8 @@ impl Run {
     fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
         let Some(call) = self.calls.get_mut(&id) else { return };
         let is_a_guests = call.hash.is_some();
-        self.specialists.remove(&id);
+        let may_go_on = self.task == Task::Call && matches!(result.outcome, Outcome::Error(_));
+        self.failed_specialists.extend(self.specialists.remove(&id).filter(|_| may_go_on).map(|it| (id, it)));
         self.open.remove(&id);
         for queue in &mut self.ready {
             queue.remove(&id);
@@ -344,6 +362,7 @@ impl Run {
             self.timers.remove(&(until, id));
         }
         if let Outcome::Ok { value, files } = &result.outcome {
+            call.had_effect |= call.intent.is_some();
             if let Some(Change::Write { at, before, after, .. }) = call.intent.take().flatten().as_deref() {
                 let before = before.as_ref().and_then(|node| node.file()).map(|(blob, _)| blob);
                 self.rewritten.insert((at.host.clone(), before), *after);

@@ -143,7 +143,7 @@ struct Retry {
     model: Option<String>,
 }
 
-/// After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
+/// After a run failed or was cancelled, the agent or the skill goes on from its last step.
 /// A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
