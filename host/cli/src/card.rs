@@ -27,6 +27,7 @@ pub fn print(to: To, approval: &ApprovalView) {
     to.write(YELLOW.bold(), "? ");
     to.line(BOLD, &one_line(&approval.card.title));
     match (&approval.card.diff, approval.kind) {
+        _ if let Some(request) = &approval.card.request => quoted(PLAIN, request),
         (Some(diff), _) => print_diff(to, diff),
         (None, ApprovalKind::Budget | ApprovalKind::Erase) => {}
         (None, ApprovalKind::Question) => {

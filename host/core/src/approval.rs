@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Allowance, ApprovalId, CallId, Calls, Digest, Expected, InstallationId, Loan, Payload};
+use crate::{Allowance, ApprovalId, CallId, Calls, Digest, Expected, HostRule, InstallationId, Loan, Payload};
 
 /// A decision that waits in Action. It belongs to one call and is used once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -29,12 +31,18 @@ pub struct Approval {
     /// What approving gives.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offer: Option<Loan>,
-    /// The plugin with a network that approving lets the model hand private data to, in this thread.
+    /// What approving lets out of a thread that holds private data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub disclosure: Option<Disclosure>,
+    /// The MCP server with a network that approving lets the model hand private data to, in this thread.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trusts: Option<InstallationId>,
     /// The switch that deciding for always sets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub switch: Option<Calls>,
+    /// For a tool that changes files, the host paths of the only folders in which that switch would allow it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub switch_folders: Option<BTreeSet<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
     /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
@@ -48,6 +56,17 @@ pub struct Approval {
     /// It asks whether a run from a backup may go on, and holds up every call until then.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub restored: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Disclosure {
+    /// Whatever this call sends.
+    Call,
+    /// What this call sends to this host.
+    Send(HostRule),
+    /// That, and every later read from this host in the thread.
+    Read(HostRule),
 }
 
 /// A server's request for input. All of it is the server's own words.
@@ -76,8 +95,10 @@ impl Approval {
             expected: Vec::new(),
             decisions: None,
             offer: None,
+            disclosure: None,
             trusts: None,
             switch: None,
+            switch_folders: None,
             expires_at: None,
             inquiry: None,
             allowance: None,
@@ -102,6 +123,9 @@ pub struct Card {
     /// A unified diff, for a change to a text file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// A request that would leave this computer: its method and address, its headers, and the start of its body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -211,6 +211,11 @@ pub enum Event {
         need: Need,
         denied: bool,
     },
+    /// A private thread followed a link from a public page without asking.
+    Followed {
+        call: CallId,
+        address: String,
+    },
     Lent {
         loan: Loan,
     },
@@ -296,6 +301,16 @@ impl Event {
             Self::Answer { answer, .. } | Self::SpecialistAnswer { answer, .. } => Some((&answer.usage, true)),
             Self::Summary { usage, .. } | Self::Spent { usage } => Some((usage, false)),
             _ => None,
+        }
+    }
+
+    /// Whether it shows a model an attachment, a payload, the standing instructions or the names of memories.
+    pub fn tells_private_data(&self) -> bool {
+        match self {
+            Self::Answer { briefing, .. } | Self::SpecialistAnswer { briefing, .. } => {
+                briefing.as_ref().is_some_and(Briefing::is_private)
+            }
+            _ => !self.attachments().is_empty(),
         }
     }
 

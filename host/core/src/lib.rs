@@ -32,7 +32,7 @@ mod skill;
 pub mod text;
 mod value;
 
-pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Inquiry};
+pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Disclosure, Inquiry};
 pub use attachment::Attachment;
 pub use automation::{
     AutomationForm, AutomationKind, Cause, Ceiling, Confines, Firing, Notifier, NotifierKind, Occurrence,

@@ -121,6 +121,10 @@ pub const TRASH_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 /// How long the same `Idempotency-Key` gets the same answer.
 pub const RECEIPT_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
+/// The links from public pages that a private thread follows unasked. A choice among more could spell out a secret.
+pub const FOLLOWED_LINKS: usize = 10;
+/// How much of a request's body its card shows.
+pub const SHOWN_BODY: Size = Size(16 << 10);
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 

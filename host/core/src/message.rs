@@ -98,6 +98,15 @@ pub struct Briefing {
 }
 
 impl Briefing {
+    /// The list of the memories while there are none.
+    pub const NO_MEMORIES: &str = "nothing yet.";
+
+    /// Whether it tells the standing instructions, or the name of a memory.
+    pub fn is_private(&self) -> bool {
+        let mut told = [&self.instructions, &self.memories].into_iter().flatten();
+        told.any(|it| !it.is_empty() && it != Self::NO_MEMORIES)
+    }
+
     /// What in it is news to a model that was `told` this. Absent if nothing is.
     pub fn beyond(self, told: &Self) -> Option<Self> {
         let news = |now: Option<String>, told: &Option<String>| now.filter(|it| it != told.as_deref().unwrap_or(""));

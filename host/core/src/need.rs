@@ -46,9 +46,9 @@ pub enum Need {
 }
 
 impl Need {
-    /// Whether whoever has used it may have seen something of the user's.
-    pub fn is_private(&self) -> bool {
-        matches!(self, Self::Folder { .. } | Self::Memories { .. } | Self::Attachments)
+    /// Whether it is a host that anyone can reach. A guest can name any number of those.
+    pub fn is_public_host(&self) -> bool {
+        matches!(self, Self::Host { host } if !host.is_private())
     }
 }
 

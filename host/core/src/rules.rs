@@ -96,4 +96,7 @@ pub struct Switch {
     /// Stands for whoever had those names when it was set. It allows nobody else.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owners: Option<crate::Digest>,
+    /// Set by "always" on the card of a tool that changes files: it allows calls about these host paths only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folders: Option<std::collections::BTreeSet<String>>,
 }

@@ -124,7 +124,7 @@ impl Engine {
             (None, calls) => {
                 let mode = if decision.kind == DecisionKind::Reject { Mode::Off } else { Mode::Allow };
                 let Some(calls) = calls else { return Ok(()) };
-                self.set_switch(calls, Some(mode)).await
+                self.set_switch(calls, Some(mode), approval.switch_folders.filter(|_| mode == Mode::Allow)).await
             }
         }
     }

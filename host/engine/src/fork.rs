@@ -68,13 +68,13 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let mut renew = |id: &mut ApprovalId| *id = new_ids.entry(id.clone()).or_insert_with(ApprovalId::random).clone();
     let mut entries = Vec::new();
     // Its scratch files are copied as they are now, and may hold what the thread read later.
-    let is_a_read =
-        |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if need.is_private());
+    let is_a_read = |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if !need.is_public_host());
     entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
-    // Or text from an attachment that the fork doesn't get. A model is shown one without a call, so this names none.
-    let attaches = |entry: &Entry| entry.event.attachments().iter().any(|it| !it.outside);
+    // Or text from an attachment or a briefing that the fork doesn't get. A model is shown those without a call, so this names none.
+    let attaches = |entry: &Entry| entry.event.tells_private_data();
     let shown = journal.iter().find(|it| attaches(&it.entry)).map(|it| Entry {
         event: Event::Reached { call: CallId(0), holder: None, need: Need::Attachments, denied: false },
+        parent: None,
         ..it.entry.clone()
     });
     for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
@@ -87,7 +87,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
             Event::Message { .. } if messages_left == 0 => continue,
             Event::Message { .. } => messages_left -= 1,
             Event::Approval { approval } => {
-                approval.trusts = None;
+                (approval.trusts, approval.disclosure) = (None, None);
                 renew(&mut approval.id);
             }
             // It keeps the automation's limits, and is no occurrence of it.

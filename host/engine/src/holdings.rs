@@ -6,7 +6,7 @@ use calzone_core::{
     Access, Allowed, Ceiling, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight, lies_within,
 };
 
-use crate::registry::{Plugin, Registry};
+use crate::registry::{Plugin, Registry, plugin_of};
 use crate::skills::Specialist;
 
 fn lent_to<'a>(holder: Option<&'a PluginRef>, loans: &'a [Loan]) -> impl Iterator<Item = &'a Lent> {
@@ -118,8 +118,11 @@ impl Registry {
         reach
     }
 
+    /// Through a host, or through an MCP server that it ships or may call.
     pub fn has_network(&self, who: &PluginRef, loans: &[Loan]) -> bool {
-        self.hosts_of(who, loans).next().is_some() || self.servers.iter().any(|it| it.owner == *who && it.has_network())
+        let may_call = |id: &str| self.given(who).tools.iter().any(|tool| plugin_of(tool) == id);
+        self.hosts_of(who, loans).next().is_some()
+            || self.servers.iter().any(|it| (it.owner == *who || may_call(&it.who.id)) && it.has_network())
     }
 
     /// What a plugin has, or one of its skills. A bundled one has the main agent's reach as well.

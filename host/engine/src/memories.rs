@@ -57,7 +57,7 @@ impl Engine {
         .await
     }
 
-    /// Names only: a thread that has read no memory holds no private data.
+    /// Their names, for a model.
     pub(crate) async fn memory_list(&self) -> Result<String> {
         let (rows, mut list) = (self.memories().await?, String::new());
         for (count, MemoryRow { name, .. }) in rows.iter().enumerate() {
@@ -66,7 +66,7 @@ impl Engine {
             }
             list += &format!("\n- {}", text::line(name, 200));
         }
-        Ok(if list.is_empty() { "nothing yet.".to_owned() } else { list })
+        Ok(if list.is_empty() { calzone_core::Briefing::NO_MEMORIES.to_owned() } else { list })
     }
 
     pub async fn memory(&self, name: String) -> Result<Memory> {

@@ -1,5 +1,6 @@
 //! The user's switches: allow, ask or off, for a skill or a tool.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use calzone_core::manifest::{CLIENT, key_matches};
@@ -9,19 +10,25 @@ use crate::Engine;
 use crate::registry::{Registry, plugin_of};
 
 impl Registry {
-    /// The strictest switch of the skills that a call lies in, or else the general one. A tool's own comes before its server's.
     pub fn mode<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<Mode> {
+        self.switch_for(tool, skills).map(|it| it.mode)
+    }
+
+    /// The strictest switch of the skills that a call lies in, or else the general one.
+    pub fn switch_for<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<&Switch> {
+        let of_skills = skills.filter_map(|skill| self.switch_within(tool, Some(skill)));
+        of_skills.max_by_key(|it| it.mode).or_else(|| self.switch_within(tool, None))
+    }
+
+    /// Without a skill, the general one. A tool's own comes before its server's.
+    pub fn switch_within(&self, tool: &str, skill: Option<&str>) -> Option<&Switch> {
         // A skill that has had to give up its id stays under the switches that hold it back.
         let plain = self.specialists.get(tool).map(|it| it.plain_id());
         let is_about_it = |it: &Switch| {
             key_matches(&it.calls.tool, tool) || (it.mode != Mode::Allow && plain == Some(&it.calls.tool))
         };
-        let within = |skill: Option<&str>| {
-            let about_it =
-                self.permits.switches.iter().filter(|it| is_about_it(it) && it.calls.within.as_deref() == skill);
-            about_it.filter(|it| self.holds(it)).max_by_key(|it| it.calls.tool == tool).map(|it| it.mode)
-        };
-        skills.filter_map(|skill| within(Some(skill))).max().or_else(|| within(None))
+        let about_it = self.permits.switches.iter().filter(|it| is_about_it(it) && it.calls.within.as_deref() == skill);
+        about_it.filter(|it| self.holds(it)).max_by_key(|it| it.calls.tool == tool)
     }
 
     pub fn holds(&self, switch: &Switch) -> bool {
@@ -61,8 +68,13 @@ impl Registry {
 }
 
 impl Engine {
-    /// Without a `mode`, its own rules hold again.
-    pub async fn set_switch(self: &Arc<Self>, calls: Calls, mode: Option<Mode>) -> Result<()> {
+    /// Without a `mode`, its own rules hold again. With `folders`, it allows only there and where it did before.
+    pub async fn set_switch(
+        self: &Arc<Self>,
+        calls: Calls,
+        mode: Option<Mode>,
+        mut folders: Option<BTreeSet<String>>,
+    ) -> Result<()> {
         self.look_at_disk().await;
         self.change_permits(move |permits, registry| {
             let is_skill =
@@ -72,8 +84,10 @@ impl Engine {
             }
             calls.within.iter().filter(|it| mode.is_some() && *it != CLIENT).try_for_each(|skill| is_skill(skill))?;
             let owners = Some(registry.owners(&calls)).filter(|_| mode == Some(Mode::Allow));
+            let before = permits.switches.iter().find(|it| it.calls == calls && it.owners == owners);
+            folders.iter_mut().for_each(|it| it.extend(before.and_then(|old| old.folders.clone()).unwrap_or_default()));
             permits.switches.retain(|switch| switch.calls != calls);
-            permits.switches.extend(mode.map(|mode| Switch { calls, mode, owners }));
+            permits.switches.extend(mode.map(|mode| Switch { calls, mode, owners, folders }));
             Ok(())
         })
         .await

@@ -1,99 +1,151 @@
 //! Whether a call must be put to the user, and putting it.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use calzone_core::manifest::{SELF, stricter};
 use calzone_core::{
-    Approval, ApprovalKind, Calls, Code, DecisionKind, Digest, Error, Event, Mode, PluginRef, Principal, Result, limits,
+    Approval, ApprovalKind, Calls, Code, DecisionKind, Digest, Disclosure, Error, Event, Mode, PluginRef, Result,
+    Switch, limits,
 };
 use jiff::Timestamp;
 
+use super::privacy::Privacy;
 use super::{Passage, Passed};
-use crate::registry::{Registry, plugin_of};
-use crate::standing::Link;
+use crate::registry::plugin_of;
 
 /// A call to a skill, or to a plugin's or server's tool.
 pub struct Asking<'a> {
     pub who: &'a PluginRef,
     /// What an approval belongs to.
     pub digest: Digest,
-    pub has_network: bool,
+    pub network: Network,
+    /// Of what its arguments may hold.
+    pub privacy: Privacy,
     /// The tool says that every call needs approval.
     pub asks: bool,
-    /// The call itself hands over a file.
-    pub lends: bool,
+    /// For a tool that changes files, the host paths of the folders that the call is about.
+    pub folders: Option<BTreeSet<String>>,
+}
+
+/// A callee's way out of this computer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Network {
+    None,
+    /// Each of its requests is judged as it comes, and asks by itself.
+    Watched,
+    /// It must be asked about before it starts, for that one call.
+    Unwatched,
+    /// An MCP server's, which is asked about once in a thread.
+    Server,
+}
+
+impl<'a> Asking<'a> {
+    pub fn about(who: &'a PluginRef, digest: Digest) -> Self {
+        Self { who, digest, network: Network::None, privacy: Privacy::Public, asks: false, folders: None }
+    }
+
+    fn is_covered_by(&self, switch: &Switch) -> bool {
+        let in_its_folders =
+            switch.folders.as_ref().zip(self.folders.as_ref()).is_none_or(|(its, ours)| ours.is_subset(its));
+        switch.mode == Mode::Allow && in_its_folders
+    }
+}
+
+/// A rule that asks about a call.
+struct Rule<'a> {
+    /// The skill that has it. Absent for the callee's own.
+    of_skill: Option<&'a str>,
+    decisions: Vec<DecisionKind>,
 }
 
 impl Passage {
-    /// The card for a call that a rule asks about. Rules add up on the way down, and only the
-    /// user's own switch lifts them. `name` is that of a tool or a skill.
+    /// The card for a call that a rule asks about. Rules add up on the way down, and only the user's own switch
+    /// lifts them. `name` is that of a tool or a skill.
     pub(super) fn rule_for(&self, name: &str, callee: Option<&Asking<'_>>) -> Option<Approval> {
-        let registry = self.engine().registry();
-        let mode = callee.and_then(|_| self.caller.mode(name, &registry));
-        if self.caller.is_direct() || mode == Some(Mode::Allow) {
+        if self.caller.is_direct() {
             return None;
         }
-        let decisions = self.interrupts(&registry, name, callee);
-        let trusts = callee.filter(|callee| self.may_send_private_data(callee)).map(|callee| callee.who);
-        if decisions.is_none() && trusts.is_none() && mode != Some(Mode::Ask) && !callee.is_some_and(|it| it.asks) {
+        let (registry, rules) = (self.engine().registry(), self.rules_in_force(name, callee));
+        let unallowed = callee.filter(|it| !self.is_allowed(name, it));
+        let is_trusted =
+            |it: &Asking<'_>| self.drive.thread.read(|state| state.access.trusted.contains(&it.who.installation));
+        let exposed = unallowed.filter(|it| it.privacy > Privacy::Public && it.network != Network::None);
+        let exposed = exposed.filter(|it| it.network != Network::Server || !is_trusted(it));
+        let is_switched_to_ask = || self.caller.mode(name, &registry) == Some(Mode::Ask);
+        if rules.is_empty()
+            && exposed.is_none_or(|it| it.network == Network::Watched)
+            && !unallowed.is_some_and(|it| it.asks || is_switched_to_ask())
+        {
             return None;
         }
         let mut approval = Approval::new(ApprovalKind::Call, format!("{} wants to run {name}.", self.caller.name()));
         // Whatever a plugin's rules allow, the user can always say no.
-        approval.decisions = decisions.map(|allowed| {
-            ApprovalKind::Call
-                .decisions()
-                .iter()
-                .copied()
-                .filter(|it| allowed.contains(it) || *it == DecisionKind::Reject)
-                .collect()
-        });
-        approval.callee = callee.map(|it| it.digest);
-        approval.switch = callee
-            .map(|_| Calls { tool: name.to_owned(), within: self.caller.skills().next_back().map(str::to_owned) });
-        if let Some(who) = trusts {
-            approval.trusts = Some(who.installation.clone());
-            let why = if callee.is_some_and(|it| it.lends) {
-                "This call hands over a file"
+        let is_left =
+            |it: &DecisionKind| *it == DecisionKind::Reject || rules.iter().all(|rule| rule.decisions.contains(it));
+        approval.decisions =
+            (!rules.is_empty()).then(|| ApprovalKind::Call.decisions().iter().copied().filter(is_left).collect());
+        if let Some(Asking { who, network, .. }) = exposed {
+            let covers = if *network == Network::Server {
+                approval.trusts = Some(who.installation.clone());
+                "Approving also lets the agent call it again in this thread."
             } else {
-                "This thread has read your files"
+                approval.disclosure = Some(Disclosure::Call);
+                "Approving covers this call only."
             };
-            approval.card.notes.push(format!(
-                "{why}, and {} has a network, so what it is given can leave this computer. Approving also lets the agent call it again in this thread.",
-                who.id
-            ));
+            let why = format!("This thread holds private data, and {} has a network", who.id);
+            approval.card.notes.push(format!("{why}, so what it is given can leave this computer. {covers}"));
         }
-        Some(approval)
+        Some(match callee {
+            Some(callee) => Approval { callee: Some(callee.digest), ..self.with_switch(approval, name, callee) },
+            None => approval,
+        })
     }
 
-    /// What the `interruptOn` of the callee and of all above it leave to decide. Absent if none asks.
-    fn interrupts(&self, registry: &Registry, name: &str, callee: Option<&Asking<'_>>) -> Option<Vec<DecisionKind>> {
-        let above = self.caller.chain.iter().map(|Link { who, .. }| who);
-        let plugins = above.chain(callee.map(|it| it.who)).filter_map(|who| registry.installed_as(who));
-        let of_plugins = plugins.map(|plugin| {
-            let own = (plugin_of(name) == plugin.who.id && callee.is_some())
-                .then(|| format!("{SELF}__{}", name.rsplit("__").next().unwrap_or(name)));
-            let manifest = plugin.manifest()?;
-            // What a plugin asks about its own calls doesn't hold for whoever calls it.
-            let is_above = self.caller.chain.iter().any(|link| link.who == plugin.who);
-            let as_task = (is_above && name != self.call.tool).then(|| manifest.interrupts(&self.call.tool)).flatten();
-            stricter(manifest.interrupts(own.as_deref().unwrap_or(name)), as_task)
-        });
-        let specialists = self.caller.chain.iter().filter_map(|link| link.specialist(registry));
-        of_plugins
-            .chain(specialists.map(|it| stricter(it.interrupts(name), it.interrupts(&self.call.tool))))
-            .fold(None, stricter)
+    /// With the switch that deciding for always sets: within the skill whose rule asks, or else the innermost.
+    pub(super) fn with_switch(&self, approval: Approval, name: &str, callee: &Asking<'_>) -> Approval {
+        let of_rule = self.rules_in_force(name, Some(callee)).iter().rev().find_map(|rule| rule.of_skill);
+        let within = of_rule.or(self.caller.skills().next_back()).map(str::to_owned);
+        Approval {
+            switch: Some(Calls { tool: name.to_owned(), within }),
+            switch_folders: callee.folders.clone(),
+            ..approval
+        }
     }
 
-    /// A plugin or a server can talk a model into handing it whatever the model has read.
-    fn may_send_private_data(&self, callee: &Asking<'_>) -> bool {
-        let is_exposed = self.drive.thread.read(|state| {
-            (state.access.has_private_data_for(callee.who) || callee.lends)
-                && !state.access.trusted.contains(&callee.who.installation)
-        });
-        matches!(self.caller.principal, Principal::Agent | Principal::Skill(_) | Principal::Client)
-            && is_exposed
-            && callee.has_network
+    /// Whether the user has switched such calls to allow. That lifts what the callee and private data ask.
+    pub(super) fn is_allowed(&self, name: &str, callee: &Asking<'_>) -> bool {
+        self.engine().registry().switch_for(name, self.caller.skills()).is_some_and(|it| callee.is_covered_by(it))
+    }
+
+    /// The `interruptOn` of all above the call, outermost first, and of the callee. A skill's rule gives way only to a
+    /// switch within that very skill, since a general one was no decision about it.
+    fn rules_in_force(&self, name: &str, callee: Option<&Asking<'_>>) -> Vec<Rule<'_>> {
+        let (registry, mut rules) = (self.engine().registry(), Vec::new());
+        let is_the_callees = |who: &PluginRef| callee.is_some_and(|it| it.who == who) && plugin_of(name) == who.id;
+        for link in &self.caller.chain {
+            let manifest = registry.installed_as(&link.who).and_then(|it| it.manifest());
+            // A skill is asked about by its own name, and as the `task` that starts it.
+            let about = |name: &str| {
+                stricter(
+                    manifest.and_then(|it| it.interrupts(name)),
+                    link.specialist(&registry).and_then(|it| it.interrupts(name)),
+                )
+            };
+            let is_own_tool = is_the_callees(&link.who) && link.component.is_some();
+            let as_task = (name != self.call.tool).then(|| about(&self.call.tool)).flatten();
+            let decisions = stricter((!is_own_tool).then(|| about(name)).flatten(), as_task);
+            let switch = registry.switch_within(name, link.skill.as_deref());
+            if !callee.zip(switch).is_some_and(|(callee, switch)| callee.is_covered_by(switch)) {
+                rules.extend(decisions.map(|decisions| Rule { of_skill: link.skill.as_deref(), decisions }));
+            }
+        }
+        if let Some(callee) = callee.filter(|it| is_the_callees(it.who) && !self.is_allowed(name, it)) {
+            let own = format!("{SELF}__{}", name.rsplit("__").next().unwrap_or(name));
+            let decisions = registry.installed_as(callee.who).and_then(|it| it.manifest()?.interrupts(&own));
+            rules.extend(decisions.map(|decisions| Rule { of_skill: None, decisions }));
+        }
+        rules
     }
 
     /// Absent if the call may go on: no rule asks, or the user has approved it. A program that has begun always may.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use calzone_core::{Approval, ApprovalKind, Card, Change, Code, Expected, Outcome, Payload, Result};
 use calzone_sandbox::blocking;
-use calzone_sandbox::files::{Planned, Request};
+use calzone_sandbox::files::{MEMORIES, Planned, Request};
 
 use super::{Passage, Passed};
 use crate::standing::Caller;
@@ -46,9 +46,17 @@ impl Passage {
                 .hint("Read it again, and make your change to what it holds now."));
         }
         let by_rule = self.rule_for(&self.call.tool, None);
-        let needs_consent = (planned.asks || by_rule.is_some()) && consent.is_none() && !self.caller.is_direct();
+        // A stranger's words could plant a memory that misleads every later thread.
+        let may_mislead = change.target().path.starts_with(MEMORIES)
+            && self.drive.thread.read(|state| self.engine().registry().has_outside_text(&state.access));
+        let needs_consent =
+            (planned.asks || may_mislead || by_rule.is_some()) && consent.is_none() && !self.caller.is_direct();
         if needs_consent || has_changed || (!is_edit && self.edit_replaces_another_file(change)) {
-            let (card, expected) = card_for(&self.caller, planned, has_changed).await?;
+            let (mut card, expected) = card_for(&self.caller, planned, has_changed).await?;
+            card.notes.extend(
+                may_mislead
+                    .then(|| "This thread has read text from outside, and later threads trust the memories.".into()),
+            );
             let decisions = by_rule.and_then(|it| it.decisions);
             return self.ask(Approval {
                 decisions,
@@ -121,7 +129,7 @@ pub async fn card_for(caller: &Caller, planned: Planned, has_changed: bool) -> R
         has_changed.then(|| "It has changed since you were first asked. This is what would happen now.".to_owned());
     let places = expected.iter().map(|it| format!("On this computer, {} is {}", it.at.path, it.at.host));
     let notes = news.into_iter().chain(places).collect();
-    Ok((Card { title, notes, diff: blocking(move || Ok(planned.diff())).await? }, expected))
+    Ok((Card { title, notes, request: None, diff: blocking(move || Ok(planned.diff())).await? }, expected))
 }
 
 fn unknown_outcome(change: &Change) -> Approval {

@@ -6,14 +6,16 @@ use std::net::IpAddr;
 use async_trait::async_trait;
 use calzone_core::hosts::is_public;
 use calzone_core::{
-    Approval, ApprovalKind, Destination, Error, Event, HostRule, Lent, Loan, Need, PluginRef, Result, Secret,
+    Approval, ApprovalKind, Destination, Disclosure, Error, Event, HostRule, Lent, Loan, Need, PluginRef, Result,
+    Secret, limits,
 };
 use calzone_sandbox::blocking;
-use calzone_sandbox::egress::{Credential, Egress};
+use calzone_sandbox::egress::{Credential, Egress, Outgoing};
 use calzone_store::secrets::one_line;
 use parking_lot::Mutex;
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard};
 
+use super::privacy::{Leaving, Privacy, RequestFilter};
 use super::witness::Witness;
 use crate::registry::Registry;
 use crate::standing::Caller;
@@ -27,6 +29,7 @@ pub struct Requests {
     /// So that the system's store is asked once for each.
     values: tokio::sync::Mutex<BTreeMap<String, (Secret, String)>>,
     course: Mutex<Course>,
+    filter: RequestFilter,
 }
 
 #[derive(Clone, Default)]
@@ -34,13 +37,23 @@ pub struct Course {
     pub sent: usize,
     /// The first denial that the user could lift.
     pub wanted: Option<(PluginRef, Need, HostRule)>,
+    /// The first request that must be put to the user, since it could carry private data.
+    pub held_back: Option<HeldBack>,
     /// Why a request was denied or went without a secret. The guest is told only that it failed.
     pub trouble: Option<String>,
 }
 
+#[derive(Clone)]
+pub struct HeldBack {
+    host: HostRule,
+    is_read: bool,
+    /// As its card shows it.
+    request: String,
+}
+
 impl Requests {
-    pub fn new(witness: Witness, tool: Caller) -> Self {
-        Self { witness, tool, intended: OnceCell::new(), values: Default::default(), course: Mutex::default() }
+    pub fn new(witness: Witness, tool: Caller, filter: RequestFilter) -> Self {
+        Self { witness, tool, filter, intended: OnceCell::new(), values: Default::default(), course: Mutex::default() }
     }
 
     pub fn course(&self) -> Course {
@@ -76,6 +89,17 @@ impl Requests {
         ));
         let mut course = self.course.lock();
         course.wanted = course.wanted.take().or(grant.map(|host| (who.clone(), need, host)));
+    }
+
+    /// The first of the plugins on the way whose manifest leaves this host out.
+    fn undeclared(&self, to: &Destination) -> Option<&PluginRef> {
+        let registry = self.registry();
+        let is_declared = |who: &PluginRef| {
+            registry
+                .installed_as(who)
+                .is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
+        };
+        self.tool.bounds().find(|who| !is_declared(who))
     }
 
     /// The first of the plugins on the way that has no such grant.
@@ -139,19 +163,48 @@ impl Requests {
 #[async_trait]
 impl Egress for Requests {
     fn may_name(&self, to: &Destination) -> bool {
-        let (registry, need) = (self.registry(), Need::Host { host: to.rule() });
-        let is_declared = |who: &PluginRef| {
-            registry
-                .installed_as(who)
-                .is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
-        };
-        let undeclared = self.tool.bounds().find(|who| !is_declared(who)).map(|who| (who, None));
+        let (need, undeclared) = (Need::Host { host: to.rule() }, self.undeclared(to).map(|who| (who, None)));
         let obstacle = undeclared.or_else(|| Some((self.lacking(|host| host.covers(to))?, Some(to.rule()))));
         obstacle.map(|(who, grant)| self.deny(who, need, grant)).is_none()
     }
 
+    fn judges_contents(&self) -> bool {
+        self.filter.privacy > Privacy::Public
+    }
+
+    async fn may_send(&self, to: &Destination, request: &Outgoing) -> bool {
+        // The tool runs again from its start once the user has decided, so it should send no more until then.
+        if self.course.lock().is_held_back() {
+            return false;
+        }
+        let is_read = matches!(request.method.as_str(), "GET" | "HEAD") && request.body.is_empty();
+        let has_headers = request.headers.keys().any(|name| name != "host");
+        match self.filter.lets_out(&Leaving { to, address: &request.address, is_read, has_headers }).await {
+            Ok(true) => return true,
+            Err(error) => self.explain(error.to_string()),
+            Ok(false) => {
+                let (host, mut course) = (to.rule(), self.course.lock());
+                let is_granted = self.lacking(|it| it.covers(to)).is_none() && self.undeclared(to).is_none();
+                if is_granted || course.wanted.as_ref().is_some_and(|(.., wanted)| *wanted == host) {
+                    course.held_back =
+                        Some(HeldBack { host, is_read, request: shown(request, self.filter.is_bundled) });
+                }
+            }
+        }
+        false
+    }
+
+    fn was_redirected(&self, address: &str, location: &str) {
+        self.filter.follow_redirect(address, location);
+    }
+
     fn may_dial(&self, to: &Destination, address: IpAddr) -> bool {
-        is_public(address) || self.lacking(|host| host.names(address, to.port)).is_none()
+        let may_dial = is_public(address) || self.lacking(|host| host.names(address, to.port)).is_none();
+        if may_dial && !is_public(address) && !to.is_private() {
+            let need = Need::Address { address: to.at(address).rule(), of: to.rule() };
+            self.witness.note(self.tool.plugin().map(|link| &link.who), need, false);
+        }
+        may_dial
     }
 
     fn was_kept_from(&self, to: &Destination, address: IpAddr) {
@@ -178,27 +231,72 @@ impl Egress for Requests {
     }
 }
 
+/// A bundled tool's headers are always the same, and would only bury the address.
+fn shown(Outgoing { method, address, headers, body }: &Outgoing, is_bundled: bool) -> String {
+    let own = headers.iter().filter(|(name, _)| !is_bundled && *name != "host");
+    let headers: String =
+        own.map(|(name, value)| format!("\n{name}: {}", String::from_utf8_lossy(value.as_bytes()))).collect();
+    let start = String::from_utf8_lossy(&body[..body.len().min(limits::SHOWN_BODY.bytes())]);
+    let rest = if body.len() > limits::SHOWN_BODY.bytes() { "\n[The body goes on.]" } else { "" };
+    format!("{method} {address}{headers}\n\n{start}{rest}").trim_end().to_owned()
+}
+
+impl HeldBack {
+    fn put_on(&self, approval: &mut Approval) {
+        let Self { host, is_read, request } = self.clone();
+        let covers = match is_read {
+            true => format!("Approving also lets this thread read from {host} again."),
+            false => "Approving covers this call only.".to_owned(),
+        };
+        approval
+            .card
+            .notes
+            .push(format!("This thread holds private data, which the request could carry out. {covers}"));
+        approval.card.request = Some(request);
+        approval.disclosure = Some(if is_read { Disclosure::Read(host) } else { Disclosure::Send(host) });
+    }
+}
+
 impl Course {
+    /// Whether a request lacks nothing but the user's word.
+    fn is_held_back(&self) -> bool {
+        self.held_back.as_ref().is_some_and(|it| self.wanted.as_ref().is_none_or(|(.., wanted)| *wanted != it.host))
+    }
+
+    fn repeats(&self, changes: usize) -> Option<String> {
+        let sent = self.sent;
+        (sent + changes > 0).then(|| {
+            format!("It had already sent requests ({sent}) or changed files ({changes}), and may do so again.")
+        })
+    }
+
+    /// The card for a request that was held back. Whatever the tool made of that, its result is not the true one.
+    pub fn question(&self, caller: &str, tool: &str) -> Option<Approval> {
+        let held = self.held_back.as_ref().filter(|_| self.is_held_back())?;
+        let wish = if held.is_read { "read from" } else { "send data to" };
+        let mut approval =
+            Approval::new(ApprovalKind::Call, format!("{caller} wants to {wish} {}, with {tool}.", held.host));
+        held.put_on(&mut approval);
+        approval.card.notes.extend(self.repeats(0));
+        Some(approval)
+    }
+
     /// The card that asks for the host which the tool failed without.
-    pub fn offer(&self, tool: &str, changes: usize, has_private_data: bool) -> Option<Approval> {
+    pub fn offer(&self, tool: &str, changes: usize, warns_of_private_data: bool) -> Option<Approval> {
         let (who, need, host) = self.wanted.clone()?;
         let mut approval = Approval::new(ApprovalKind::Access, format!("The plugin {} wants to {need}.", who.id));
         let notes = &mut approval.card.notes;
         notes.push(format!("{tool} failed without it. Approving runs it again from its start."));
-        if self.sent + changes > 0 {
-            notes.push(format!(
-                "It had already sent requests ({}) or changed files ({changes}), and may do so again.",
-                self.sent
-            ));
-        }
+        notes.extend(self.repeats(changes));
         if host.is_private() {
             notes.push("That is on this computer or its own network, where services often ask for no password.".into());
         }
-        if has_private_data {
+        if let Some(held) = &self.held_back {
+            held.put_on(&mut approval);
+        } else if warns_of_private_data {
             notes.push(
-                "This thread has read your files. What the plugin has or is given can then leave this computer.".into(),
+                "This thread holds private data. What the plugin has or is given can then leave this computer.".into(),
             );
-            approval.trusts = Some(who.installation.clone());
         }
         approval.offer = Some(Loan { id: approval.id.clone(), to: Some(who), what: Lent::Host(host) });
         Some(approval)

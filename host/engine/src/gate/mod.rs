@@ -9,6 +9,7 @@ mod change;
 mod egress;
 mod model;
 mod native;
+mod privacy;
 mod recheck;
 mod server;
 mod sign_in;

@@ -74,10 +74,9 @@ impl Passage {
             return Some(Approval { callee: Some(digest), ..approval });
         }
         let asks = self.caller.specialist(&registry).is_some_and(|it| it.server.is_some());
-        self.needs_consent(
-            name,
-            Some(&Asking { who: &server.who, digest, asks, lends: false, has_network: server.has_network() }),
-        )
+        let network = if server.has_network() { super::asking::Network::Server } else { super::asking::Network::None };
+        let privacy = self.privacy_for(&server.who, false);
+        self.needs_consent(name, Some(&Asking { asks, network, privacy, ..Asking::about(&server.who, digest) }))
     }
 
     /// What it returns may come from its folders, and the thread must know that before anyone is told.

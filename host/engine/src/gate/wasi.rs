@@ -1,18 +1,21 @@
 //! A plugin's tool at the gate. It can't pause, so it is approved once, before it starts.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use calzone_core::{
-    Access, Approval, ApprovalKind, Change, Code, Error, Event, Expected, Files, Keeper, Need, Outcome, Place, Reach,
-    Result, WasiToolSpec, limits, schema,
+    Access, Approval, ApprovalKind, Change, Code, Error, Event, Expected, Files, Keeper, Need, Outcome, Place,
+    PluginRef, Reach, Result, WasiToolSpec, limits, rest_of, schema,
 };
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{Tree, normalise};
 use calzone_sandbox::guest::{ToolHost, ToolReach};
 use serde_json::Value;
 
+use super::asking::Network;
 use super::egress::{Course, Requests};
+use super::privacy::{Privacy, RequestFilter};
 use super::witness::Witness;
 use super::{Asking, Passage, Passed};
 use crate::registry::Plugin;
@@ -32,37 +35,74 @@ impl Passage {
             tool: inside.clone(),
             writes: tool.files == Files::Write,
         };
-        if let Some(approval) = self.needed_approval(plugin, tool, &host) {
+        let asking = self.asking_about_tool(plugin, tool, &host, arguments);
+        if let Some(approval) = self.needed_approval(&asking, tool, &host) {
             return self.ask(approval);
         }
         if !self.caller.owns(plugin) {
             self.note(Need::Tool { name: name.clone() }, false);
         }
-        let (guest, requests) = (engine.guest(component).await?, Arc::new(Requests::new(witness.clone(), inside)));
+        let filter = RequestFilter {
+            drive: self.drive.clone(),
+            call: self.id,
+            privacy: if self.is_allowed(name, &asking) { Privacy::Public } else { asking.privacy },
+            disclosures: self.call.disclosures.clone(),
+            is_bundled: plugin.who.is_bundled(),
+            redirects: Default::default(),
+        };
+        let (guest, requests) =
+            (engine.guest(component).await?, Arc::new(Requests::new(witness.clone(), inside, filter)));
         if host.writes && !requests.intend().await? {
             return Ok(Passed::Journaled);
         }
         let files = (tool.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
         let reach = ToolReach { files, egress: Some(requests.clone()) };
         let mut exit = engine.runtime()?.call_tool(&guest, tool.name.clone(), arguments.to_string(), reach).await;
+        if let Some(question) = requests.course().question(&self.caller.name(), name) {
+            return self.ask(Approval { callee: Some(component), ..self.with_switch(question, name, &asking) });
+        }
         let log = std::mem::take(&mut exit.log);
         let outcome = match exit.result() {
             Ok(output) => engine.stash_output(output).await,
-            Err(error) => match self.ask_for_host(&requests.course(), witness.last_denial.lock().take(), error) {
-                Ok(passed) => return Ok(passed),
-                Err(error) => Err(error),
-            },
+            Err(error) => {
+                match self.ask_for_host(&requests.course(), &plugin.who, witness.last_denial.lock().take(), error) {
+                    Ok(passed) => return Ok(passed),
+                    Err(error) => Err(error),
+                }
+            }
         };
         self.finish(outcome.unwrap_or_else(Outcome::Error), &log, false).await;
         Ok(Passed::Journaled)
     }
 
     pub fn asking<'a>(&self, plugin: &'a Plugin) -> Asking<'a> {
-        let has_network = self.engine().registry().has_network(&plugin.who, &self.caller.loans());
-        Asking { who: &plugin.who, digest: plugin.component(), has_network, asks: false, lends: false }
+        let (who, has_network) = (&plugin.who, self.engine().registry().has_network(&plugin.who, &self.caller.loans()));
+        let network = if has_network { Network::Unwatched } else { Network::None };
+        Asking { network, privacy: self.privacy_for(who, false), ..Asking::about(who, plugin.component()) }
     }
 
-    fn needed_approval(&self, plugin: &Plugin, tool: &WasiToolSpec, host: &Host) -> Option<Approval> {
+    fn asking_about_tool<'a>(
+        &self,
+        plugin: &'a Plugin,
+        tool: &WasiToolSpec,
+        host: &Host,
+        arguments: &Value,
+    ) -> Asking<'a> {
+        // A scratch file too, since the caller can write to it while the tool runs.
+        let mut asking = Asking {
+            asks: tool.ask,
+            privacy: self.privacy_for(&plugin.who, !host.lent.is_empty()),
+            ..self.asking(plugin)
+        };
+        // A tool that only reads can be stopped at a request and run again, so it is the request that asks.
+        if !host.writes && asking.network == Network::Unwatched {
+            asking.network = Network::Watched;
+        }
+        asking.folders = host.writes.then(|| folders_of_call(&host.tool.reach(&self.engine().registry()), arguments));
+        asking
+    }
+
+    fn needed_approval(&self, asking: &Asking<'_>, tool: &WasiToolSpec, host: &Host) -> Option<Approval> {
         let (name, registry) = (&self.call.tool, self.engine().registry());
         let reach = host.tool.reach(&registry);
         let mut approval = if self.call.intent.is_some() {
@@ -71,9 +111,7 @@ impl Passage {
         } else if host.is_approved() {
             return None;
         } else {
-            // A scratch file too, since the caller can write to it while the tool runs.
-            let lends = !host.lent.is_empty();
-            let by_rule = self.rule_for(name, Some(&Asking { asks: tool.ask, lends, ..self.asking(plugin) }));
+            let by_rule = self.rule_for(name, Some(asking));
             let mut approval = match (by_rule, host.writes && reach.may_write_where_asked()) {
                 (by_rule, false) => by_rule?,
                 // No switch lifts what a folder asks.
@@ -90,13 +128,19 @@ impl Passage {
             approval.card.title = format!("{} wants to run {what}.", self.caller.name());
             approval
         };
-        (approval.callee, approval.expected) = (Some(plugin.component()), places(&host.tool, &reach));
+        (approval.callee, approval.expected) = (Some(asking.digest), places(&host.tool, &reach));
         let hosts: Vec<String> =
-            registry.hosts_of(&plugin.who, &self.caller.loans()).take(20).map(ToString::to_string).collect();
+            registry.hosts_of(asking.who, &self.caller.loans()).take(20).map(ToString::to_string).collect();
         if approval.kind == ApprovalKind::UnknownOutcome && !hosts.is_empty() {
             approval.card.notes.push("It may already have sent requests, and a retry sends them again.".into());
         }
         approval.card.notes.extend(notes(tool.files, &reach, &host.lent, &hosts));
+        if let Some(folders) = approval.switch.as_ref().and(asking.folders.as_ref()).filter(|it| !it.is_empty()) {
+            approval.card.notes.push(format!(
+                "Allowing it for always holds only in {}.",
+                Vec::from_iter(folders.iter().cloned()).join(", ")
+            ));
+        }
         Some(approval)
     }
 
@@ -120,11 +164,16 @@ impl Passage {
     }
 
     /// After a tool has failed. An error is its result.
-    fn ask_for_host(&self, course: &Course, denial: Option<Need>, mut error: Error) -> Result<Passed> {
-        let (changes, is_private) = self
-            .drive
-            .thread
-            .read(|state| (state.open_call(self.id).map_or(0, |it| it.changes), state.access.has_private_data));
+    fn ask_for_host(&self, course: &Course, who: &PluginRef, denial: Option<Need>, mut error: Error) -> Result<Passed> {
+        let (changes, privacy) = self.drive.thread.read(|state| {
+            (
+                state.open_call(self.id).map_or(0, |it| it.changes),
+                self.engine().registry().privacy_of(&state.access, who),
+            )
+        });
+        // The requests of a model's own call are each judged as they come.
+        let is_private =
+            privacy > Privacy::Public && (self.caller.plugin().is_some() || !self.call.disclosures.is_empty());
         if let Some(why) = course.trouble.clone().or(denial.map(|need| format!("It may not {need}."))) {
             error.message = format!("{}. {why}", error.message.trim_end_matches('.'));
         }
@@ -144,6 +193,21 @@ fn places(tool: &Caller, reach: &Reach) -> Vec<Expected> {
     let places = writable.map(|folder| Place { path: format!("/local/{}", folder.name), host: folder.path });
     let scratch = Place { path: "/".into(), host: tool.scratch() };
     places.chain([scratch]).map(|at| Expected { at, contents: None }).collect()
+}
+
+/// The host paths of the writable folders that a call's arguments name, or of all if they name none.
+fn folders_of_call(reach: &Reach, arguments: &Value) -> BTreeSet<String> {
+    fn names(value: &Value, folder: &str) -> bool {
+        match value {
+            Value::String(text) => normalise(text).is_ok_and(|path| rest_of(&path, folder).is_some()),
+            Value::Array(items) => items.iter().any(|it| names(it, folder)),
+            Value::Object(fields) => fields.values().any(|it| names(it, folder)),
+            _ => false,
+        }
+    }
+    let writable = reach.effective().filter(|it| it.access == Access::Write);
+    let (named, others): (Vec<_>, Vec<_>) = writable.partition(|it| names(arguments, &format!("/local/{}", it.name)));
+    if named.is_empty() { others } else { named }.into_iter().map(|it| it.path).collect()
 }
 
 fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<String> {

@@ -44,10 +44,8 @@ pub fn approval_to_start(
         registry.server(id).is_some_and(|it| it.origin == Origin::Bundled && it.plan.terms.network.is_none())
     };
     let asks = passage.caller.principal != Principal::User && specialist.depends_on().iter().any(is_unchosen);
-    let mut approval = passage.needs_consent(
-        id,
-        Some(&Asking { who: skill.owner(), digest: skill.digest(), has_network: false, asks, lends: false }),
-    );
+    let mut approval =
+        passage.needs_consent(id, Some(&Asking { asks, ..Asking::about(skill.owner(), skill.digest()) }));
     if let Some(approval) = approval.as_mut().filter(|_| asks) {
         if let Readiness::Unavailable(error) = passage.engine().readiness(registry, id, skill) {
             return Err(unavailable(id, error));

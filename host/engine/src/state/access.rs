@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use calzone_core::{Attachment, DecisionKind, Digest, Event, InstallationId, Loan, Need, PluginRef, limits};
+use calzone_core::{
+    Attachment, DecisionKind, Digest, Disclosure, Event, HostRule, InstallationId, Loan, Need, PluginRef, limits,
+};
 use parking_lot::RwLock;
 
 use super::Run;
@@ -17,35 +19,32 @@ pub struct Access {
     pub attachments: Vec<Attachment>,
     /// What lies in `/attachments` for those.
     pub attached_files: Arc<Vec<(String, Digest)>>,
-    /// The thread has an attachment, or something in it has looked into the user's folders or memories.
-    pub has_private_data: bool,
-    /// The plugins with a network that the user has let the model call since.
+    /// A model has been shown an attachment, a payload, the standing instructions or the names of memories.
+    pub was_told_private_data: bool,
+    /// The MCP servers with a network that the user has let the model hand private data to.
     pub trusted: BTreeSet<InstallationId>,
+    /// The hosts that the user has let it read from, whatever the address holds.
+    pub readable_hosts: BTreeSet<HostRule>,
+    /// The links from public pages that it has followed unasked.
+    pub followed: BTreeSet<String>,
     /// By holder, and by whether they were denied.
     noted: BTreeMap<(Option<PluginRef>, bool), BTreeSet<Need>>,
 }
 
 impl Access {
-    /// What a server read in its own folders, it has had all along.
-    pub fn has_private_data_for(&self, callee: &PluginRef) -> bool {
-        let is_anothers = |holder: &Option<PluginRef>| {
-            holder.as_ref() != Some(callee) || !callee.installation.0.starts_with(crate::servers::PREFIX)
-        };
-        let mut used = self
-            .noted
-            .iter()
-            .filter(|((holder, denied), _)| !denied && is_anothers(holder))
-            .flat_map(|(_, needs)| needs);
-        self.attachments.iter().any(|it| !it.outside) || used.any(Need::is_private)
+    /// Each piece of reach that something in the thread has used, with whose it is.
+    pub fn used(&self) -> impl Iterator<Item = (Option<&PluginRef>, &Need)> {
+        let granted = self.noted.iter().filter(|((_, denied), _)| !denied);
+        granted.flat_map(|((holder, _), needs)| needs.iter().map(move |need| (holder.as_ref(), need)))
     }
 
     pub fn was_denied_any(&self) -> bool {
         self.noted.keys().any(|(_, denied)| *denied)
     }
 
-    /// A guest can make up any number of names, but a folder that it used is always news.
+    /// A guest can make up any number of names, but whatever may have shown it private data is always news.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
-        let always = !denied && need.is_private();
+        let always = !denied && !need.is_public_host();
         let noted = self.noted.get(&(holder.cloned(), denied));
         noted.is_none_or(|noted| !noted.contains(need) && (always || noted.len() < limits::NOTED_PER_HOLDER))
     }
@@ -57,18 +56,23 @@ impl Access {
         {
             Arc::make_mut(&mut self.attached_files).extend(attachment.files());
             self.attachments.push(attachment.clone());
-            self.has_private_data |= !attachment.outside;
         }
+        self.was_told_private_data |= event.tells_private_data();
         match event {
             Event::Reached { holder, need, denied, .. } => {
-                self.has_private_data |= !denied && need.is_private();
                 self.noted.entry((holder.clone(), *denied)).or_default().insert(need.clone());
             }
             Event::Decision { approval, decision }
                 if matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit) =>
             {
-                self.trusted.extend(run.and_then(|run| run.approvals.get(approval)?.trusts.clone()));
+                let Some(approval) = run.and_then(|run| run.approvals.get(approval)) else { return };
+                self.trusted.extend(approval.trusts.clone());
+                // An edit may have turned the call away from that host.
+                if let (Some(Disclosure::Read(host)), DecisionKind::Approve) = (&approval.disclosure, decision.kind) {
+                    self.readable_hosts.insert(host.clone());
+                }
             }
+            Event::Followed { address, .. } => drop(self.followed.insert(address.clone())),
             Event::Lent { loan } => self.loans.write().push(loan.clone()),
             Event::Recalled { loan } => self.loans.write().retain(|it| it.id != *loan),
             _ => {}

@@ -25,6 +25,8 @@ pub struct Call {
     pub model_calls: usize,
     pub edited: Option<Payload>,
     pub consent: Option<Consent>,
+    /// What the user has let it send out of a private thread.
+    pub disclosures: Vec<calzone_core::Disclosure>,
     /// The user has granted the reach that it asked for.
     pub was_granted: bool,
     /// Present from its intent on. Inside is the change, if the disk can show whether it was made.

@@ -293,6 +293,7 @@ impl Run {
             model_calls: self.model_calls,
             edited: None,
             consent: None,
+            disclosures: Vec::new(),
             was_granted: false,
             intent: None,
             changes: 0,
@@ -317,7 +318,7 @@ impl Run {
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
-        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, allowance, .. }) =
+        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, allowance, disclosure, .. }) =
             self.approvals.remove(id)
         else {
             return;
@@ -327,6 +328,8 @@ impl Run {
             return self.mark_all_ready();
         };
         call.approval = None;
+        call.disclosures
+            .extend(disclosure.filter(|_| matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit)));
         match decision.kind {
             _ if inquiry.is_some() => call.replies.push(decision.clone()),
             // What was approved for the call itself stands as it was.

@@ -11,11 +11,12 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use bytes::Bytes;
 use calzone_core::{Destination, limits};
-use http::header::HOST;
+use http::header::{HOST, LOCATION};
 use http::uri::Scheme;
 use http::{Method, Request, Response};
-use http_body_util::{BodyExt, Full};
+use http_body_util::{BodyExt, BodyStream, Full, StreamBody};
 use tokio::sync::OwnedSemaphorePermit;
 use wasmtime_wasi_http::{Error, WasiBody};
 
@@ -25,6 +26,13 @@ pub use secrets::Credential;
 #[async_trait]
 pub trait Egress: Send + Sync {
     fn may_name(&self, to: &Destination) -> bool;
+    /// Whether to ask `may_send`. A request then waits for the start of its body.
+    fn judges_contents(&self) -> bool;
+    /// Whether what the request holds may leave, were its host granted. Asked before the name is looked up, which could
+    /// tell a secret by itself.
+    async fn may_send(&self, to: &Destination, request: &Outgoing) -> bool;
+    /// Hears where the answer to a request for `address` sends its reader on to.
+    fn was_redirected(&self, address: &str, location: &str);
     /// Asked for each address that the name has, until one may be dialled and answers.
     fn may_dial(&self, to: &Destination, address: IpAddr) -> bool;
     /// Hears that none of the name's addresses may be dialled, this one being the first.
@@ -33,6 +41,15 @@ pub trait Egress: Send + Sync {
     async fn depart(&self, to: &Destination) -> Option<Vec<Credential>>;
     /// In a rehearsal, the status and body that stand in for the network.
     fn stand_in(&self, url: &str) -> Option<(u16, String)>;
+}
+
+/// A request as the guest wrote it, without any secret.
+pub struct Outgoing {
+    pub method: Method,
+    pub address: String,
+    pub headers: http::HeaderMap,
+    /// Its start, which is longer than a card shows if there is more.
+    pub body: Bytes,
 }
 
 pub type Connection = Box<dyn Future<Output = Result<(), Error>> + Send>;
@@ -51,10 +68,16 @@ pub async fn send(
     if [Method::CONNECT, Method::TRACE].iter().any(|it| it.as_str().eq_ignore_ascii_case(request.method().as_str())) {
         return Err(Error::HttpRequestMethodInvalid);
     }
-    if !egress.may_name(&to) {
+    let (is_granted, address) = (egress.may_name(&to), uri.to_string());
+    if egress.judges_contents() {
+        let (body, headers) = (peek(request.body_mut()).await?, request.headers().clone());
+        let outgoing = Outgoing { method: request.method().clone(), address: address.clone(), headers, body };
+        egress.may_send(&to, &outgoing).await.then_some(()).ok_or(Error::HttpRequestDenied)?;
+    }
+    if !is_granted {
         return Err(Error::HttpRequestDenied);
     }
-    if let Some((status, body)) = egress.stand_in(&uri.to_string()) {
+    if let Some((status, body)) = egress.stand_in(&address) {
         // Read, so that the guest can finish writing, and not kept, since it may have no end.
         while let Some(Ok(_)) = request.body_mut().frame().await {}
         let response = Response::builder().status(status).body(Full::from(body).map_err(Error::from).boxed_unsync());
@@ -88,5 +111,31 @@ pub async fn send(
     let answered = tokio::time::timeout(limits::RESPONSE_TIME, sender.send_request(request)).await;
     let response =
         answered.map_err(|_| Error::HttpResponseTimeout)??.map(|body| body.map_err(Error::from).boxed_unsync());
-    Ok((mask.over(response)?, Box::new(async { Ok(connection.await.unwrap_or(Ok(()))?) })))
+    let response = mask.over(response)?;
+    let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+    location.and_then(|it| it.to_str().ok()).inspect(|it| egress.was_redirected(&address, it));
+    Ok((response, Box::new(async { Ok(connection.await.unwrap_or(Ok(()))?) })))
+}
+
+/// Gives the start of a body, and leaves the body as it was.
+async fn peek(body: &mut WasiBody) -> Result<Bytes, Error> {
+    let (mut start, mut frames) = (Vec::new(), Vec::new());
+    while start.len() <= limits::SHOWN_BODY.bytes() {
+        let next = tokio::time::timeout(limits::RESPONSE_TIME, body.frame()).await;
+        let Some(frame) = next.map_err(|_| Error::ConnectionWriteTimeout)?.transpose()? else { break };
+        // Trailers could carry data too, so they count as a body.
+        start.extend_from_slice(frame.data_ref().map_or(b"[trailers]", |data| data));
+        frames.push(Ok(frame));
+    }
+    *body = match frames.is_empty() {
+        true => http_body_util::Empty::new().map_err(Error::from).boxed_unsync(),
+        false if start.len() <= limits::SHOWN_BODY.bytes() => {
+            StreamBody::new(futures::stream::iter(frames)).boxed_unsync()
+        }
+        false => {
+            let rest = BodyStream::new(std::mem::take(body));
+            StreamBody::new(futures::StreamExt::chain(futures::stream::iter(frames), rest)).boxed_unsync()
+        }
+    };
+    Ok(start.into())
 }

@@ -67,6 +67,6 @@ struct NewSwitch {
 /// Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's.
 #[utoipa::path(put, path = "/api/tools/{name}/switch", request_body = NewSwitch, responses((status = OK, body = Done)))]
 async fn set_switch(State(app): State<App>, Path(tool): Path<String>, Json(new): Json<NewSwitch>) -> Answer<Done> {
-    app.engine.set_switch(Calls { tool, within: new.within }, new.mode).await?;
+    app.engine.set_switch(Calls { tool, within: new.within }, new.mode, None).await?;
     Ok(Done {}.into())
 }
