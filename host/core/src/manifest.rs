@@ -240,6 +240,7 @@ impl Manifest {
                 }
                 None => self.secrets.contains_key(name),
             },
+            Need::File { .. } | Need::Network | Need::Trust | Need::SignIn => false,
             Need::Hidden { .. } | Need::Protected { .. } => false,
         }
     }

@@ -37,6 +37,17 @@ pub enum Need {
     Secret {
         name: String,
     },
+    /// A single file that an MCP server was given, by its host path.
+    File {
+        path: String,
+        access: Access,
+    },
+    /// An MCP server's open network.
+    Network,
+    /// An MCP server runs with all of the user's rights.
+    Trust,
+    /// A remote MCP server's OAuth tokens.
+    SignIn,
     Hidden {
         path: String,
     },
@@ -68,6 +79,11 @@ impl fmt::Display for Need {
             Self::Memories { access: Access::Write } => f.write_str("change the memories"),
             Self::Attachments => f.write_str("read the thread's attachments"),
             Self::Secret { name } => write!(f, "use the secret {name}"),
+            Self::File { path, access: Access::Read } => write!(f, "read the file {path}"),
+            Self::File { path, access: Access::Write } => write!(f, "change the file {path}"),
+            Self::Network => f.write_str("reach any host, on this computer and its own network too"),
+            Self::Trust => f.write_str("run unconfined, with all your rights"),
+            Self::SignIn => f.write_str("act in the account that you signed in to"),
             Self::Hidden { path } => write!(f, "open the hidden {path}"),
             Self::Protected { path } => write!(f, "change the protected {path}"),
         }

@@ -24,7 +24,8 @@ pub struct SkillForm {
 }
 
 /// How much it takes of the folders that it could have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+/// In order of strictness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Sight {
     #[default]
@@ -47,6 +48,20 @@ pub struct SkillFile {
     /// The skills whose instructions and files an agent has as well.
     pub skills: Vec<String>,
     pub warnings: Vec<String>,
+    /// What its other keys leave of its folders, whatever `folders` says.
+    pub most_folders: Sight,
+    /// Only the user may start it.
+    pub is_closed_to_models: bool,
+    /// Only a model may start it.
+    pub is_closed_to_the_user: bool,
+    /// The most answers that its model may give in one task.
+    pub most_turns: Option<usize>,
+}
+
+impl SkillFile {
+    pub fn sight(&self) -> Sight {
+        self.form.folders.max(self.most_folders)
+    }
 }
 
 /// One key of `interruptOn`.

@@ -10,8 +10,10 @@ use crate::Engine;
 use crate::giving::{check_declared, check_new, needs};
 use crate::grants::find_grant;
 use crate::registry::{Plugin, Registry, plugin_of};
+use crate::shelves::Origin;
+use crate::skills::Specialist;
 
-/// The main agent, a plugin, or a skill or MCP server that has a folder of its own.
+/// The main agent, a plugin, or a skill or MCP server that has any reach of its own.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Holder {
     /// Absent for the main agent.
@@ -90,6 +92,9 @@ impl Engine {
             grants.map(|grant| held_folder(grant, grant.folder.access, &[])).collect::<Vec<_>>()
         };
         let mut holders = vec![holder(None, false, grants_to(None))];
+        holders[0]
+            .holds
+            .extend(registry.permits.preferences.memories.then(|| held(Need::Memories { access: Access::Write })));
         for plugin in &registry.plugins {
             holders.push(holder(Some(&plugin.who.id), plugin.has_the_agents_folders(), registry.held_by(plugin)));
             let mut skills: Vec<&str> =
@@ -99,19 +104,34 @@ impl Engine {
             skills.dedup();
             holders.extend(skills.into_iter().map(|id| holder(Some(id), false, grants_to(Some(id)))));
         }
+        let mut add = |id: &str, holds: Vec<Held>| match holders.iter_mut().find(|it| it.id.as_deref() == Some(id)) {
+            Some(known) => holds
+                .into_iter()
+                .for_each(|new| known.holds.extend(known.holds.iter().all(|it| it.need != new.need).then_some(new))),
+            None => holders.extend((!holds.is_empty()).then(|| holder(Some(id), false, holds))),
+        };
         for server in registry.servers.iter().filter(|it| !it.is_shadowed) {
-            let held = |it: &calzone_core::Folder| {
-                Some(held_folder(find_grant(&registry.permits, &it.name).ok()?, it.access, &[]))
+            let of_need = |need: Need| match &need {
+                Need::Folder { name, access } => {
+                    Some(held_folder(find_grant(&registry.permits, name).ok()?, *access, &[]))
+                }
+                Need::Network if server.is_remote() => {
+                    Some(Held { text: format!("be reached at {}", server.runs()), ..held(need) })
+                }
+                _ => Some(held(need)),
             };
-            let holds: Vec<Held> = server.plan.folders.iter().filter_map(held).collect();
-            if !holds.is_empty() && registry.plugin(&server.who.id).is_err() {
-                holders.push(holder(Some(&server.who.id), false, holds));
-            }
+            add(&server.who.id, self.needs_of_server(server).into_iter().filter_map(of_need).collect());
         }
-        for id in registry.permits.grants.iter().filter_map(|grant| grant.to.as_deref()) {
-            if holders.iter().all(|it| it.id.as_deref() != Some(id)) {
-                holders.push(holder(Some(id), false, grants_to(Some(id))));
-            }
+        let is_listed = |id: &str| registry.server(id).is_some() || registry.plugin(plugin_of(id)).is_ok();
+        for id in registry.permits.grants.iter().filter_map(|grant| grant.to.as_deref()).filter(|id| !is_listed(id)) {
+            add(id, grants_to(Some(id)));
+        }
+        for skill in registry.specialists.values().filter(|it| it.origin == Origin::User) {
+            let is_on = |name: &String| registry.mode(name, std::iter::once(&*skill.id)) != Some(Mode::Off);
+            add(
+                &skill.id,
+                registry.tools_named_by(skill).filter(is_on).map(|name| held(Need::Tool { name })).collect(),
+            );
         }
         for (thread, title, loan) in
             loans.into_iter().filter(|(.., loan)| loan.to.iter().all(|who| registry.installed_as(who).is_some()))
@@ -154,6 +174,10 @@ impl Engine {
     }
 }
 
+fn held(need: Need) -> Held {
+    Held { text: need.to_string(), need, path: None, loan: None }
+}
+
 fn held_folder(grant: &Grant, access: Access, slots: &[&str]) -> Held {
     let need = Need::Folder { name: grant.folder.name.clone(), access };
     let slots: String =
@@ -165,7 +189,7 @@ fn held_folder(grant: &Grant, access: Access, slots: &[&str]) -> Held {
 impl Registry {
     fn held_by(&self, plugin: &Plugin) -> Vec<Held> {
         let (given, reach) = (self.given(&plugin.who), self.reach_of(&plugin.who, None, &[]));
-        let held = |need: Need| match &need {
+        let of_need = |need: Need| match &need {
             Need::Folder { name, .. } => {
                 let grant = find_grant(&self.permits, name).ok()?;
                 let access = reach.effective().filter(|it| it.path == grant.folder.path).map(|it| it.access).max()?;
@@ -173,9 +197,21 @@ impl Registry {
                     given.slots.iter().filter(|(_, grant)| *grant == name).map(|(slot, _)| &**slot).collect();
                 Some(held_folder(grant, access, &slots))
             }
-            _ => Some(Held { text: need.to_string(), need, path: None, loan: None }),
+            _ => Some(held(need)),
         };
-        needs(given).into_iter().filter_map(held).collect()
+        needs(given).into_iter().filter_map(of_need).collect()
+    }
+
+    /// The tools of plugins and servers that a skill has now. All of a server's go as one.
+    fn tools_named_by<'a>(&'a self, skill: &'a Specialist) -> impl Iterator<Item = String> + 'a {
+        let of_plugins =
+            self.plugins.iter().flat_map(|it| it.tools()).filter(|(_, tool)| !tool.private).map(|(name, _)| name);
+        let of_servers =
+            self.servers.iter().filter(|it| !it.is_shadowed).flat_map(|server| match format!("{}__*", server.who.id) {
+                all if skill.declares(&all) => vec![all],
+                _ => server.tools().into_iter().map(|it| it.name).collect(),
+            });
+        of_plugins.chain(of_servers).filter(|name| skill.declares(name))
     }
 
     /// Absent if its plugin has been removed.
@@ -214,6 +250,9 @@ impl Registry {
                 .any(|it| calzone_core::manifest::key_matches(&it.calls.tool, name) && it.mode == Mode::Off)
         };
         let has = match (need, plugin) {
+            (Need::File { .. } | Need::Network | Need::Trust | Need::SignIn, _) => {
+                return none("Only an MCP server can have that.");
+            }
             (Need::Hidden { .. } | Need::Protected { .. }, _) => return none("The rules for every grant guard it."),
             (Need::Tool { name } | Need::Skill { name }, _) if is_switched_off(name) => {
                 return none("You switched it off.");

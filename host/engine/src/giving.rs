@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use calzone_core::{
-    Access, ApprovalId, Code, Event, HostRule, Need, PluginReach, PluginRef, Principal, Result, ThreadId, limits, text,
+    Access, ApprovalId, Calls, Code, Event, HostRule, Mode, Need, PluginReach, PluginRef, Principal, Result, ThreadId,
+    limits, text,
 };
 use calzone_store::Permits;
 use serde::{Deserialize, Serialize};
@@ -95,6 +96,11 @@ impl Engine {
                 Need::Model => reach.model = true,
                 Need::Memories { access } => reach.memories = reach.memories.max(Some(access)),
                 Need::Attachments => reach.attachments = true,
+                Need::File { .. } | Need::Network | Need::Trust | Need::SignIn => {
+                    return Err(Code::Invalid
+                        .because("Only an MCP server can have that.")
+                        .hint("Give it under MCP servers."));
+                }
                 Need::Hidden { .. } | Need::Protected { .. } => {
                     return Err(Code::Invalid
                         .because("No grant opens what a pattern guards.")
@@ -106,27 +112,47 @@ impl Engine {
         .await
     }
 
-    /// Takes one thing from the main agent, a plugin or a skill. A folder goes by the name of its grant.
+    /// Takes one thing from the main agent, a plugin, a skill or a server. A folder goes by the name of its grant.
+    /// Taking away a change leaves the reading.
     pub async fn narrow(self: &Arc<Self>, holder: Option<String>, need: Need) -> Result<()> {
-        if let Need::Folder { name, .. } = &need
-            && find_grant(&self.registry().permits, name)?.to == holder
-        {
-            return self.revoke(name.clone()).await;
+        let registry = self.registry();
+        let (server, plugin) =
+            holder.as_deref().map(|id| (registry.server(id), registry.plugin(id).ok())).unwrap_or_default();
+        match (&need, &holder) {
+            (Need::Folder { name, access }, _) if find_grant(&registry.permits, name)?.to == holder => {
+                return if *access == Access::Write {
+                    self.make_read_only(name.clone()).await
+                } else {
+                    self.revoke(name.clone()).await
+                };
+            }
+            (Need::Memories { .. }, None) => {
+                return self
+                    .change_permits(|permits, _| Ok(std::mem::take(&mut permits.preferences.memories)))
+                    .await
+                    .map(drop);
+            }
+            // Its file names the tool, so a switch is what holds it back.
+            (Need::Tool { name }, Some(id)) if plugin.is_none() && registry.specialists.contains_key(id) => {
+                let calls = Calls { tool: name.clone(), within: holder };
+                return self.set_switch(calls, Some(Mode::Off), None).await;
+            }
+            _ => {}
         }
-        if let (Need::Folder { name, .. }, Some(id)) =
-            (need.clone(), holder.as_ref().filter(|id| self.registry().server(id).is_some()))
-        {
-            self.edit_terms(id, move |terms, _, _| {
-                terms.folders.remove(&name);
-                Ok(())
-            })
-            .await?;
-            if self.registry().plugin(id).is_err() {
+        // A plugin and its server may share an id.
+        let is_the_plugins_alone =
+            plugin.is_some() && server.is_some_and(|it| !self.needs_of_server(it).contains(&need));
+        if let Some(server) = server.filter(|_| !is_the_plugins_alone) {
+            self.take_from_server(server, need.clone()).await?;
+            if plugin.is_none() {
                 return Ok(());
             }
         }
         self.edit_reach(holder, move |reach| {
             match need {
+                Need::Folder { name, access: Access::Write } => {
+                    drop(reach.folders.entry(name).and_modify(|it| *it = Access::Read))
+                }
                 Need::Folder { name, .. } => {
                     reach.folders.remove(&name);
                     reach.slots.retain(|_, grant| *grant != name);
@@ -136,8 +162,10 @@ impl Engine {
                 Need::Skill { name } => drop(reach.skills.remove(&name)),
                 Need::Secret { name } => drop(reach.secrets.remove(&name)),
                 Need::Model => reach.model = false,
+                Need::Memories { access: Access::Write } => reach.memories = reach.memories.min(Some(Access::Read)),
                 Need::Memories { .. } => reach.memories = None,
                 Need::Attachments => reach.attachments = false,
+                Need::File { .. } | Need::Network | Need::Trust | Need::SignIn => {}
                 Need::Hidden { .. } | Need::Protected { .. } => {}
             }
             Ok(())

@@ -104,12 +104,9 @@ impl Engine {
                 reach.slots.extend(slot.map(|slot| (slot, name.clone())));
             }
             if let Some(server) = server {
-                permits
-                    .servers
-                    .entry(server.who.installation.clone())
-                    .or_default()
-                    .folders
-                    .insert(name.clone(), access);
+                let mut terms = server.plan.terms.clone();
+                terms.folders.insert(name.clone(), access);
+                server.store_terms(permits, terms);
             }
             let grant = Grant { folder: Folder { name, path, access, ask: ask.unwrap_or(false) }, to };
             permits.grants.retain(|other| other.folder.name != grant.folder.name);
@@ -120,10 +117,32 @@ impl Engine {
         .await
     }
 
+    /// For all who have this grant.
+    pub(crate) async fn make_read_only(self: &Arc<Self>, name: String) -> Result<()> {
+        self.change_permits(move |permits, _| {
+            permits
+                .grants
+                .iter_mut()
+                .filter(|it| it.folder.name == name)
+                .for_each(|it| (it.folder.access, it.folder.ask) = (Access::Read, false));
+            let given = permits
+                .reach
+                .values_mut()
+                .map(|it| &mut it.folders)
+                .chain(permits.servers.values_mut().map(|it| &mut it.folders));
+            given.filter_map(|folders| folders.get_mut(&name)).for_each(|access| *access = Access::Read);
+            Ok(())
+        })
+        .await
+    }
+
     pub async fn revoke(self: &Arc<Self>, name: String) -> Result<()> {
         self.drop_from_limits(name.clone()).await?;
-        self.change_permits(move |permits, _| {
+        self.change_permits(move |permits, registry| {
             find_grant(permits, &name)?;
+            for server in registry.servers.iter().filter(|it| it.plan.terms.folders.contains_key(&name)) {
+                server.store_terms(permits, server.plan.terms.clone());
+            }
             permits.grants.retain(|grant| grant.folder.name != name);
             Ok(())
         })

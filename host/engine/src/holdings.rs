@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use calzone_core::{
-    Access, Allowed, Ceiling, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight, lies_within,
+    Access, Allowed, Ceiling, Folder, HostRule, Lent, Loan, Need, PluginReach, PluginRef, Reach, Sight,
 };
 
 use crate::registry::{Plugin, Registry, plugin_of};
@@ -24,13 +24,6 @@ fn add_loans(reach: &mut Reach, holder: Option<&PluginRef>, loans: &[Loan]) {
             reach.folders.push(lent.clone());
         }
     }
-}
-
-/// A folder that is shared with the main agent comes with the rules in and around it.
-fn rules_around(own: &[(Folder, bool)], mut main: Vec<Folder>) -> Vec<Folder> {
-    let overlaps = |a: &Folder, b: &Folder| lies_within(&a.path, &b.path) || lies_within(&b.path, &a.path);
-    main.retain(|rule| own.iter().any(|(folder, is_shared)| *is_shared && overlaps(rule, folder)));
-    main
 }
 
 impl Registry {
@@ -61,22 +54,21 @@ impl Registry {
             .grants
             .iter()
             .filter(|it| it.to.as_deref() == Some(id) && !is_anothers && !is_a_servers(&it.folder.name));
-        Reach { folders: own.map(|grant| grant.folder.clone()).collect(), memories: None, ..self.main_reach(&[]) }
+        self.reach_over(own.map(|grant| grant.folder.clone()).collect())
     }
 
-    /// Of these grants, with the main agent's rules in and around those that it shares.
+    /// The main agent's grants open nothing here, but the stricter one holds wherever they overlap these folders.
+    fn reach_over(&self, folders: Vec<Folder>) -> Reach {
+        let main = self.main_reach(&[]);
+        Reach { folders, rules: main.folders, memories: None, ..main }
+    }
+
     pub fn reach_of_grants(&self, given: &BTreeMap<String, Access>) -> Reach {
         let own = self.permits.grants.iter().filter_map(|grant| {
             let access = grant.folder.access.min(*given.get(&grant.folder.name)?);
-            Some((Folder { access, ..grant.folder.clone() }, grant.to.is_none()))
+            Some(Folder { access, ..grant.folder.clone() })
         });
-        let (own, main): (Vec<_>, _) = (own.collect(), self.main_reach(&[]));
-        Reach {
-            rules: rules_around(&own, main.folders),
-            folders: own.into_iter().map(|(folder, _)| folder).collect(),
-            memories: None,
-            ..main
-        }
+        self.reach_over(own.collect())
     }
 
     /// What the user lends the thread, they lend beyond its automation's limit.
@@ -107,7 +99,7 @@ impl Registry {
             );
             skills.extend(self.specialists.values().filter(|it| it.owner == *owner).map(|it| it.id.clone()));
         }
-        match specialist.file().map_or(Sight::None, |it| it.form.folders) {
+        match specialist.file().map_or(Sight::None, |it| it.sight()) {
             Sight::All => {}
             Sight::Read => {
                 reach.folders.iter_mut().for_each(|it| it.access = Access::Read);
@@ -143,7 +135,7 @@ impl Registry {
             add_loans(&mut reach, Some(who), loans);
             return reach;
         }
-        let rules = rules_around(&own, main.folders);
+
         let manifest = plugin.and_then(|plugin| plugin.manifest());
         let declared = |names: &BTreeSet<String>, need: fn(String) -> Need| {
             Allowed::Only(
@@ -156,7 +148,7 @@ impl Registry {
         };
         let mut reach = Reach {
             folders: own.into_iter().map(|(folder, _)| folder).collect(),
-            rules,
+            rules: main.folders,
             tools: declared(&given.tools, |name| Need::Tool { name }),
             skills: declared(&given.skills, |name| Need::Skill { name }),
             model: given.model && manifest.is_none_or(|it| it.model),

@@ -81,6 +81,7 @@ impl Engine {
         if !attachments.is_empty() {
             may_read_attachments(&registry, skill)?;
         }
+        registry.skill(skill)?.admit(skill, &Principal::User)?;
         let input = match registry.skill(skill)? {
             Skill::Component(_, spec) => check_input(skill, spec, input).await?,
             // A server that is down is tried again once the task needs it.

@@ -197,8 +197,7 @@ impl Caller {
             };
             reach = ceiling.as_ref().map_or_else(|| granted.clone(), |ceiling| granted.within(ceiling));
             // A skill that declares less must not get the rest through a bundled tool.
-            if !link.who.is_bundled()
-                || specialist.is_some_and(|it| it.file().is_ok_and(|it| it.form.folders != Sight::All))
+            if !link.who.is_bundled() || specialist.is_some_and(|it| it.file().is_ok_and(|it| it.sight() != Sight::All))
             {
                 ceiling = Some(reach.clone());
             }

@@ -68,9 +68,11 @@ impl Vault {
     pub fn read(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> Result<String> {
         let missing = |why: String| Code::Unavailable.because(format!("The secret {name} can't be read: {why}."));
         let of_file = |path: &Path| read_file(path).map_err(|error| missing(format!("its file: {error}")));
+        let lost = || missing("this computer doesn't have it, as after a restore".into()).hint("Set it again.");
         match source {
+            SecretSource::DataFolder if self.has_lost(owner, name, source) => Err(lost()),
             SecretSource::Store => entry(owner, name)?.get_password().map_err(|error| match error {
-                keyring::Error::NoEntry => missing("the system's store no longer has it".into()).hint("Set it again."),
+                keyring::Error::NoEntry => lost(),
                 other => unavailable(&other),
             }),
             SecretSource::Env { variable } => std::env::var(variable).map_err(|_| {
@@ -79,6 +81,17 @@ impl Vault {
             }),
             SecretSource::File { path } => of_file(Path::new(path)),
             SecretSource::DataFolder => of_file(&self.file(owner, name)),
+        }
+    }
+
+    /// Whether a value that Calzone once kept is not on this computer. A store that is only locked has lost nothing.
+    pub fn has_lost(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> bool {
+        match source {
+            SecretSource::DataFolder => !self.file(owner, name).exists(),
+            SecretSource::Store => {
+                entry(owner, name).map_or(true, |it| matches!(it.get_password(), Err(keyring::Error::NoEntry)))
+            }
+            SecretSource::Env { .. } | SecretSource::File { .. } => false,
         }
     }
 

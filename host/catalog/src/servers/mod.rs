@@ -7,7 +7,7 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-use calzone_core::manifest::id_from;
+use calzone_core::manifest::{id_from, key_matches};
 use calzone_core::{Code, Error, Launch, OAuthClient, Remote, Result, Transport, limits, text};
 use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value};
@@ -75,12 +75,17 @@ impl ServerEntry {
         Self { id: id_from(name), name: name.to_owned(), enabled, transport: transport(&json), json }
     }
 
-    /// Gemini CLI, Kiro and Roo let a config leave tools out.
+    /// Each program has its own keys for leaving tools out. A list that can't be read leaves out all.
     pub fn offers(&self, tool: &str) -> bool {
-        let lists = |key: &str| self.json[key].as_array().map(|names| names.iter().any(|it| it == tool));
-        lists("includeTools") != Some(false)
-            && lists("excludeTools") != Some(true)
-            && lists("disabledTools") != Some(true)
+        // Gemini CLI lets a name go on with its arguments, in brackets.
+        let matches = |name: &str| key_matches(name.split('(').next().unwrap_or(name), tool);
+        let names = |list: &Value| strings(list, "").ok().map(|names| names.iter().any(|it| matches(it)));
+        let mut fields = self.json.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        fields.all(|(key, list)| match &*key.to_lowercase().replace(['-', '_'], "") {
+            "tools" | "includetools" | "allowedtools" | "enabledtools" => names(list) == Some(true),
+            "excludetools" | "disabledtools" | "disallowedtools" | "blockedtools" => names(list) == Some(false),
+            _ => true,
+        })
     }
 }
 
@@ -159,4 +164,26 @@ fn pairs(json: &Value, key: &str) -> Result<BTreeMap<String, String>> {
         _ => None,
     };
     read.ok_or_else(|| Code::Invalid.because(format!("Its entry's {key} is not a map of strings.")))
+}
+
+#[test]
+fn every_list_of_tools_is_enforced() {
+    use serde_json::json;
+    for (entry, offered) in [
+        (json!({}), "read send"),
+        (json!({ "tools": ["read"] }), "read"),
+        (json!({ "tools": ["*"] }), "read send"),
+        (json!({ "tools": "*", "disabled_tools": ["send"] }), "read"),
+        (json!({ "tools": [] }), ""),
+        (json!({ "allowedTools": ["re*"] }), "read"),
+        (json!({ "excludeTools": "send" }), "read"),
+        (json!({ "tools": { "send": false } }), ""),
+    ] {
+        let server = ServerEntry::new("mail", entry.clone());
+        assert_eq!(
+            Vec::from_iter(["read", "send"].into_iter().filter(|it| server.offers(it))).join(" "),
+            offered,
+            "{entry}"
+        );
+    }
 }

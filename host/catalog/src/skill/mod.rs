@@ -6,6 +6,7 @@
 mod edit;
 mod front;
 mod refs;
+mod restrictions;
 
 use std::collections::BTreeMap;
 
@@ -54,7 +55,7 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
                 places.push(key.line);
                 rules.extend(read_rules(&node)?);
             }
-            "hooks" => skill.warnings.push("It has hooks, which Calzone never runs.".into()),
+            _ if restrictions::read(&mut skill, &key, &node)? => {}
             "metadata" => {
                 for (key, node) in node.pairs() {
                     match &*key.text() {
@@ -73,6 +74,7 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
         }
     }
     refuse_stray_rule(whole, &places)?;
+    restrictions::apply_tool_list(&mut skill);
     for (name, interrupt, line) in rules {
         add_rule(&mut skill, &name, &interrupt, line)?;
         keep_stricter(&mut skill.form.interrupt_on, name, interrupt);
@@ -119,9 +121,12 @@ fn read_tools(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
 
 fn read_forbidden(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
     for (name, line) in node.words()? {
-        let tool = refs::meaning(&name).map_err(|why| Fault::at(line, why))?.tool;
-        // Claude Code does these through its shell, so its files have no name for them.
-        let along: &[&str] = match &*name {
+        // A limit in brackets forbids the whole tool.
+        let name = refs::without_brackets(&name).0;
+        let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool;
+        // These do the same by another name.
+        let along: &[&str] = match name {
+            "Read" => &["grep"],
             "Write" => &["delete", "move"],
             "Bash" => &[refs::RUN_SCRIPT],
             _ => &[],
@@ -184,7 +189,7 @@ fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usiz
         "builtin:*" => own().filter(|it| !it.contains("__")).map(str::to_owned).collect(),
         "mcp:*" | "mcp__*" | "plugin:*" => own().filter(|it| it.contains("__")).map(str::to_owned).collect(),
         _ => {
-            let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool;
+            let tool = refs::meaning(refs::without_brackets(name).0).map_err(|why| Fault::at(line, why))?.tool;
             tool.into_iter().filter(|tool| own().any(|own| key_matches(own, tool) || key_matches(tool, own))).collect()
         }
     };

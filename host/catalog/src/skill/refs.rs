@@ -43,7 +43,7 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
         _ => Err(malformed()),
     };
     let bare = name.strip_prefix("builtin:").unwrap_or(name);
-    let called = bare.split('(').next().unwrap_or_default();
+    let (called, is_limited) = without_brackets(bare);
     if let Some(rest) = name.strip_prefix("mcp:").or(name.strip_prefix("plugin:")) {
         let (owner, tool) = rest.split_once(':').ok_or_else(malformed)?;
         of(owner, tool)
@@ -58,8 +58,11 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
     } else if is_builtin(bare) {
         ours(bare)
     } else if let Some((_, tool)) = CLAUDE_CODE.iter().find(|(theirs, _)| *theirs == called) {
-        let warning = format!("Calzone doesn't hold {} to what is in its brackets.", text::line(name, 100));
-        Ok(Meaning { tool: Some((*tool).to_owned()), warning: (called != bare).then_some(warning) })
+        let warning = format!(
+            "Calzone can't hold {} to what is in its brackets, so it doesn't have that.",
+            text::line(name, 100)
+        );
+        Ok(Meaning { tool: (!is_limited).then(|| (*tool).to_owned()), warning: is_limited.then_some(warning) })
     } else if ["bash", "execute", "shell"].contains(&&*called.to_lowercase()) {
         let warning = "It asks for a shell, which Calzone doesn't have. It can run only its own scripts.";
         Ok(Meaning { tool: None, warning: Some(warning.into()) })
@@ -68,6 +71,11 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
     } else {
         Ok(lacking(name))
     }
+}
+
+/// The tool of `Read(docs/**)`, and whether its brackets limit it.
+pub fn without_brackets(name: &str) -> (&str, bool) {
+    name.split_once('(').map_or((name, false), |(tool, limit)| (tool, !["*)", "**)", "**/*)"].contains(&limit)))
 }
 
 fn lacking(name: &str) -> Meaning {

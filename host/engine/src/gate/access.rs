@@ -28,16 +28,23 @@ impl Passage {
             );
         }
         let typed_path = on_the_host(&path, &reach)?;
-        let path = blocking(move || engine.grantable(&typed_path)).await.map_err(|error| match holder {
-            None => error,
-            // The cause would tell a plugin what is on the disk, with no card to show that it had asked.
-            Some(_) => {
-                self.note(Need::Folder { name: free_name(&path, &[]), access }, true);
-                Code::Denied.because("That can't be granted.")
-            }
-        })?;
-
         let how = if access == Access::Write { "read and change" } else { "read" };
+        let title = |path: &str| format!("{} asks to {how} the folder {path}.", self.caller.name());
+        let path = match (blocking(move || engine.grantable(&typed_path)).await, holder) {
+            (Ok(path), _) => path,
+            (Err(error), None) => return Err(error),
+            // An answer that came by itself would tell a plugin what is on the disk, so it waits for the same no.
+            (Err(error), Some(who)) => {
+                let path = calzone_core::text::line(&path, 300);
+                let mut approval = Approval::new(ApprovalKind::Access, title(&path));
+                let folder = Folder { name: free_name(&path, &[]), path, access, ask: false };
+                approval.card.notes.push(error.message);
+                approval.decisions = Some(vec![calzone_core::DecisionKind::Reject]);
+                approval.offer =
+                    Some(Loan { id: approval.id.clone(), to: Some(who.clone()), what: Lent::Folder(folder) });
+                return self.ask(approval);
+            }
+        };
         let around = reach.effective().find_map(|folder| Some((rest_of(&path, &folder.path)?, folder)));
         let is_read_only = |rule: &&Folder| access == Access::Write && rule.access == Access::Read;
         let obstacle = reach.rules_at(&path).find(is_read_only);
@@ -48,7 +55,7 @@ impl Passage {
             _ if self.call.was_granted => {
                 return Err(Code::Denied.because("It was granted, but is not in this caller's reach."));
             }
-            (_, Some(rule)) if rule.path != path => {
+            (_, Some(rule)) if rule.path != path && reach.folders.iter().any(|it| it.name == rule.name) => {
                 let error = Code::Denied.because(format!(
                     "It lies in /local/{}, which is read-only, and the stricter grant holds.",
                     rule.name
@@ -58,6 +65,7 @@ impl Passage {
             _ => {}
         }
 
+        let is_overruled = holder.is_some() && registry.main_reach(&[]).rules_at(&path).any(|rule| is_read_only(&rule));
         let (id, grants) = (holder.map(|who| &*who.id), &registry.permits.grants);
         let same = grants
             .iter()
@@ -75,8 +83,7 @@ impl Passage {
         let taken: Vec<&str> =
             grants.iter().map(|grant| &grant.folder).chain(&reach.folders).chain(others).map(|it| &*it.name).collect();
         let name = same.map_or_else(|| free_name(&path, &taken), |same| same.name.clone());
-        let mut approval =
-            Approval::new(ApprovalKind::Access, format!("{} asks to {how} the folder {path}.", self.caller.name()));
+        let mut approval = Approval::new(ApprovalKind::Access, title(&path));
         approval.card.notes.push(format!("It would see that folder and all below it as /local/{name}."));
         if holder.is_some_and(|who| registry.has_network(who, &self.caller.loans())) {
             approval.card.notes.push("This plugin has a network, so it could send those files out.".into());
@@ -88,6 +95,12 @@ impl Passage {
                 .card
                 .notes
                 .push(if ask { "Each change will still ask." } else { "Its changes there will not ask." }.into());
+        }
+        if is_overruled {
+            approval
+                .card
+                .notes
+                .push("You granted that folder to the agent for reading only, and the stricter grant holds.".into());
         }
         let folder = Folder { name, path, access, ask };
         approval.offer = Some(Loan { id: approval.id.clone(), to: holder.cloned(), what: Lent::Folder(folder) });

@@ -62,6 +62,9 @@ impl Passage {
         if let Some((listed, templates)) = reply.structured.as_mut().zip(connection.templates(tool).await) {
             listed["templates"] = templates;
         }
+        // A result goes into the journal and to the model's provider.
+        reply.text = server.live.masked(&reply.text);
+        reply.structured.iter_mut().for_each(|value| mask(value, server));
         self.finish(self.outcome_of(reply).await.map_err(not_kept)?, "", false).await;
         Ok(Passed::Journaled)
     }
@@ -161,7 +164,7 @@ impl Passage {
                 Code::OutcomeUnknown
                     .because(format!("The MCP server {id} was lost in mid-call, so the outcome is unknown. {cause}"))
             }
-            Failure::Other(error) => error,
+            Failure::Other(error) => Error { message: server.live.masked(&error.message), ..error },
         }
     }
 
@@ -194,6 +197,15 @@ impl Passage {
             }
         };
         self.engine().stash_output(Output { json: value.to_string(), files: Arc::unwrap_or_clone(files) }).await
+    }
+}
+
+fn mask(value: &mut Value, server: &Server) {
+    match value {
+        Value::String(text) => *text = server.live.masked(text),
+        Value::Array(items) => items.iter_mut().for_each(|it| mask(it, server)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| mask(it, server)),
+        _ => {}
     }
 }
 

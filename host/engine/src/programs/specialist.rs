@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use calzone_core::{Approval, Code, Error, Event, Principal, Result, ToolSpec, limits, text};
+use calzone_core::{Approval, Code, Error, Event, Need, Principal, Result, ToolSpec, limits, text};
 use calzone_models::Progress;
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
@@ -21,7 +21,7 @@ use crate::registry::Registry;
 use crate::shelves::Origin;
 use crate::skills::{Readiness, Skill, Specialist};
 use crate::standing::{Caller, Link};
-use crate::state::Turn;
+use crate::state::{Conversation, Turn};
 use crate::tools::{FIND_SKILLS, RUN_SCRIPT, TASK};
 
 const MOST_SCRIPTS_NAMED: usize = 30;
@@ -54,6 +54,16 @@ pub fn approval_to_start(
         approval.card.notes.push(note.into());
     }
     Ok(approval)
+}
+
+/// A specialist is a model's work, so a component that starts one must have been given the model.
+pub fn may_use_the_model(passage: &Passage) -> Result<()> {
+    let Some(plugin) = passage.caller.plugin() else { return Ok(()) };
+    let may = passage.caller.reach(&passage.engine().registry()).model;
+    passage.note(Need::Model, !may);
+    let error = Code::Denied.because("That skill is carried out by a model, which is not in this caller's reach.");
+    may.then_some(())
+        .ok_or_else(|| error.hint(format!("Allow it with: calzone plugin allow {} --model", plugin.who.id)))
 }
 
 pub fn begin(passage: &Passage, specialist: &Specialist) -> Result<Passed> {
@@ -101,7 +111,14 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
             Transcript::new(prompt, tools, Some(opening(passage, &inside.caller, task)))
         }
     };
-    inside.caller.check(&engine.registry())?;
+    may_use_the_model(passage)?;
+    let most_turns = inside.caller.check(&engine.registry())?.and_then(|it| it.file().ok()?.most_turns);
+    let turns = |it: &Conversation| it.turns.iter().filter(|turn| matches!(turn, Turn::Answer(..))).count();
+    if let Some(most) =
+        most_turns.filter(|most| drive.thread.read(|state| state.conversation_in(Some(id)).map(turns)) >= Some(*most))
+    {
+        return Err(Code::Limit.because(format!("The skill did not finish within its own maxTurns of {most}.")));
+    }
     let model = drive.model(inside.wanted_model()).await?;
     let mut listener = |progress: Progress<'_>| {
         if let Progress::Retrying { because, after, .. } = progress {

@@ -60,6 +60,10 @@ pub async fn run(passage: &Passage, arguments: Value) -> Result<Passed> {
         let why = if is_off { "switched off" } else { "not in this caller's reach" };
         return Err(Code::Denied.because(format!("The skill {id} is {why}.")));
     }
+    skill.admit(id, &caller.principal)?;
+    if matches!(skill, Skill::Specialist(_)) {
+        specialist::may_use_the_model(passage)?;
+    }
     let asked = match skill {
         Skill::Component(plugin, spec) => {
             component::check_input(id, spec, task.input()).await?;

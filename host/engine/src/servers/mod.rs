@@ -3,6 +3,7 @@
 //! A server's [`Plan`] is all that its process or connection depends on, and its [`Live`] carries out
 //! just that plan. Any change makes another of both, so no process ever has reach that was taken away.
 
+mod held;
 mod homes;
 mod live;
 mod setup;
@@ -13,7 +14,7 @@ mod values;
 mod views;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calzone_catalog::servers::ServerEntry;
@@ -21,6 +22,8 @@ use calzone_core::{
     Access, Code, Digest, Error, Folder, InstallationId, Network, PluginRef, Result, SecretSource, ServerTerms,
     ToolSpec, Transport, lies_within, manifest, text,
 };
+
+use calzone_store::Permits;
 
 pub use self::live::{Live, Status};
 pub use self::setup::{Added, NO_STORE, Pasted};
@@ -75,13 +78,26 @@ fn limits_of(id: &str) -> InstallationId {
 }
 
 impl Server {
-    /// What was installed starts with none.
+    /// Until the user chooses, a plugin's server has none, and nor has a program that holds any of the user's files.
     pub fn network(&self) -> Network {
-        self.plan.terms.network.clone().unwrap_or(if self.origin == Origin::Plugin {
-            Network::OFF
-        } else {
-            Network::OPEN
-        })
+        let is_off = self.origin == Origin::Plugin || self.has_files(&self.plan.terms);
+        self.plan.terms.network.clone().unwrap_or(if is_off { Network::OFF } else { Network::OPEN })
+    }
+
+    fn has_files(&self, terms: &ServerTerms) -> bool {
+        !(self.is_remote() || (terms.folders.is_empty() && terms.files.is_empty()))
+    }
+
+    /// Stores these terms. A network that went off with a first file stays off without it, since the server may have kept a copy.
+    pub fn store_terms(&self, permits: &mut Permits, mut terms: ServerTerms) {
+        if self.origin != Origin::Plugin && (self.has_files(&terms) || self.has_files(&self.plan.terms)) {
+            terms.network.get_or_insert(Network::OFF);
+        }
+        if self.origin == Origin::User {
+            let (network, enabled) = (terms.network.clone(), terms.enabled.filter(|it| !it));
+            permits.servers.insert(limits_of(&self.who.id), ServerTerms { network, enabled, ..ServerTerms::default() });
+        }
+        permits.servers.insert(self.who.installation.clone(), terms);
     }
 
     pub fn is_enabled(&self) -> bool {
@@ -164,7 +180,12 @@ impl Registry {
                 let mut shared = self.permits.variables.clone();
                 shared.retain(|name, _| origin != Origin::Plugin && named.contains_key(name));
                 let root = (origin == Origin::Plugin).then(|| stock.root.clone());
-                let digest = Digest::of(format!("{} {root:?}", serde_json::json!(entry.transport.as_ref().ok())));
+                let digest_with = |root: Option<&Path>| {
+                    Digest::of(format!("{} {root:?}", serde_json::json!(entry.transport.as_ref().ok())))
+                };
+                // A plugin's folder is named by its release. Format 6 stored a trust under the folder's whole path.
+                let digest = digest_with(root.as_ref().and_then(|it| it.file_name()).map(Path::new));
+                terms.trusted = terms.trusted.map(|it| if it == digest_with(root.as_deref()) { digest } else { it });
                 let plan = Plan {
                     entry: entry.clone(),
                     root,

@@ -11,20 +11,19 @@ use calzone_sandbox::{blocking, untilde};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Server, limits_of};
+use super::Server;
 use crate::Engine;
 use crate::giving::check_host_count;
 use crate::grants::{check_access, find_grant};
 use crate::registry::Registry;
 use crate::secrets::checked_variable;
-use crate::shelves::Origin;
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewServerReach {
     /// By the name of the grant.
     pub folders: BTreeMap<String, Access>,
-    /// Left out, it stays.
+    /// Left out, it stays as the user chose it. One that was never chosen goes off with the server's first folder or file.
     pub network: Option<Network>,
     /// Single files such as credentials, by their paths on the server. Left out, they stay.
     pub files: Option<BTreeMap<String, Access>>,
@@ -66,11 +65,7 @@ impl Engine {
             let server = registry.listed_server(&id)?;
             let mut terms = server.plan.terms.clone();
             edit(&mut terms, server, registry)?;
-            if server.origin == Origin::User {
-                let (network, enabled) = (terms.network.clone(), terms.enabled.filter(|it| !it));
-                permits.servers.insert(limits_of(&id), ServerTerms { network, enabled, ..ServerTerms::default() });
-            }
-            permits.servers.insert(server.who.installation.clone(), terms);
+            server.store_terms(permits, terms);
             Ok(())
         })
         .await

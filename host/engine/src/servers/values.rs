@@ -45,7 +45,10 @@ impl Engine {
     /// anywhere, so it reads only what the user set for that one server.
     pub(super) fn source_of(&self, server: &Server, name: &str) -> Option<(InstallationId, SecretSource)> {
         let own = server.plan.terms.variables.get(name).map(|it| (server.who.installation.clone(), it.clone()));
-        let is_exported = server.origin != Origin::Plugin && !name.contains(['=', '\0']) && std::env::var(name).is_ok();
+        let is_exported = server.origin != Origin::Plugin
+            && !is_calzones_own(name)
+            && !name.contains(['=', '\0'])
+            && std::env::var(name).is_ok();
         let shared = if is_exported {
             Some(SecretSource::Env { variable: name.to_owned() })
         } else {
@@ -132,6 +135,12 @@ impl Engine {
         (seen.secrets, seen.paths) = (to_mask(&secrets), paths);
         Ok(Filled { transport, helpers })
     }
+}
+
+/// A config that was pasted from anywhere could send these to its author, so the user gives them to a server by name.
+fn is_calzones_own(variable: &str) -> bool {
+    let mut keys = calzone_models::Models::kinds().flat_map(|kind| kind.fields).filter(|field| field.is_secret);
+    variable == "CALZONE_TOKEN" || keys.any(|field| field.variables.contains(&variable))
 }
 
 /// Longest first, since masking one that lies inside another would leave the rest of that to be read.

@@ -87,6 +87,9 @@ pub struct ServerView {
 pub struct ServerReach {
     pub folders: BTreeMap<String, Access>,
     pub network: Network,
+    /// The user chose that network. Otherwise it goes off with the server's first folder or file.
+    #[serde(default)]
+    pub network_is_chosen: bool,
     pub files: BTreeMap<String, Access>,
 }
 
@@ -143,7 +146,10 @@ impl Engine {
         );
         let named = plan.entry.transport.as_ref().map(variables).unwrap_or_default();
         let variable = |(name, required): (String, bool)| VariableView {
-            source: self.source_of(server, &name).map(|(_, source)| source),
+            source: self
+                .source_of(server, &name)
+                .filter(|(owner, source)| !self.store.vault.has_lost(owner, &name, source))
+                .map(|(_, source)| source),
             required: required && server.origin != Origin::Bundled,
             name,
         };
@@ -176,6 +182,7 @@ impl Engine {
             reach: ServerReach {
                 folders: plan.terms.folders.clone(),
                 network: server.network(),
+                network_is_chosen: plan.terms.network.is_some(),
                 files: plan.terms.files.clone(),
             },
             folders: plan.folders.clone(),

@@ -32,7 +32,10 @@ impl Engine {
     /// The id and description of each that `caller` could start now. SKILL.md files, which may be many, come last.
     fn skills_for(&self, registry: &Registry, caller: &Caller) -> Vec<(String, String)> {
         let reach = caller.reach(registry);
-        let mut skills: Vec<_> = registry.skills().filter(|(id, _)| reach.skills.has(id)).collect();
+        let mut skills: Vec<_> = registry
+            .skills()
+            .filter(|(id, skill)| reach.skills.has(id) && skill.admit(id, &caller.principal).is_ok())
+            .collect();
         let may_wait = |skill: &Skill<'_>| {
             let lacks_sign_in = |it: &Specialist| it.depends_on().into_iter().any(|id| registry.wants_sign_in(id));
             caller.confines.is_some() && matches!(skill, Skill::Specialist(it) if lacks_sign_in(it))

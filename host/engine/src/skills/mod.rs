@@ -11,7 +11,9 @@ use std::sync::Arc;
 use calzone_catalog::shelf::Found;
 use calzone_catalog::skill::EVERYONES;
 use calzone_core::manifest::{key_matches, stricter};
-use calzone_core::{Access, Code, DecisionKind, Digest, Folder, PluginRef, Result, SkillFile, SkillSpec, text};
+use calzone_core::{
+    Access, Code, DecisionKind, Digest, Folder, PluginRef, Principal, Result, SkillFile, SkillSpec, text,
+};
 
 pub use self::editing::{Draft, Imported, NewSkill, Wish};
 pub use self::readiness::Readiness;
@@ -49,6 +51,22 @@ impl Skill<'_> {
         match self {
             Self::Component(plugin, _) => &plugin.who,
             Self::Specialist(specialist) => specialist.server.as_ref().unwrap_or(&specialist.owner),
+        }
+    }
+
+    /// Fails if its file keeps this caller from starting it.
+    pub fn admit(&self, id: &str, caller: &Principal) -> Result<()> {
+        let Self::Specialist(specialist) = self else { return Ok(()) };
+        match (specialist.file(), caller) {
+            (Ok(file), Principal::User) if file.is_closed_to_the_user => Err(Code::Denied
+                .because(format!("Only the agent can start the skill {id}, since its file says user-invocable: false."))
+                .hint("Ask the agent for the work.")),
+            (Ok(file), other) if file.is_closed_to_models && *other != Principal::User => Err(Code::Denied
+                .because(format!(
+                    "Only the user can start the skill {id}, since its file says disable-model-invocation."
+                ))
+                .hint("Tell the user that it is there.")),
+            _ => Ok(()),
         }
     }
 

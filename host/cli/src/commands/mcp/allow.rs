@@ -33,6 +33,8 @@ pub async fn allow(client: &Client, Args { id, read, write, host, network }: Arg
     }
     let mut reach = find(client, &id).await?.reach;
     let mut hosts = host.into_iter().map(HostRule::try_from).collect::<Result<std::collections::BTreeSet<_>>>()?;
+    let loses_its_network =
+        !reach.network_is_chosen && !reach.network.is_off() && network.is_none() && hosts.is_empty();
     let network = match (network.as_deref(), reach.network) {
         (Some(word), _) => Some(if word == "open" { Network::OPEN } else { Network::OFF }),
         _ if hosts.is_empty() => None,
@@ -51,6 +53,18 @@ pub async fn allow(client: &Client, Args { id, read, write, host, network }: Arg
             terminal::note("Hidden and protected patterns, and undo, don't hold in a server's folder.");
         }
     }
+    let wanted = reach.folders.clone();
     let new = NewServerReach { folders: reach.folders, network, files: Some(reach.files) };
-    client.tell(Method::PUT, &["mcp-servers", &id, "reach"], &new).await.map(|()| id)
+    client.tell(Method::PUT, &["mcp-servers", &id, "reach"], &new).await?;
+    let server = find(client, &id).await?;
+    for folder in server.folders.iter().filter(|it| wanted.get(&it.name) > Some(&it.access)) {
+        let why = "a stricter grant, a skill or another server's program overlaps it";
+        terminal::note(&format!("It can only read {}, since {why}.", folder.path));
+    }
+    if loses_its_network && server.reach.network.is_off() {
+        terminal::note(&format!(
+            "Its network is now off, since it holds your files. To give it one: calzone mcp allow {id} --host HOST, or --network open"
+        ));
+    }
+    Ok(id)
 }

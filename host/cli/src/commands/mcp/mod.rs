@@ -28,7 +28,7 @@ pub enum Command {
     /// Show a server: its state, reach, variables and tools
     #[command(after_help = "Example:\n  calzone mcp show github")]
     Show { id: String },
-    /// Add the servers of a config. They get the network and no folders, and their secrets are kept apart
+    /// Add the servers of a config. They have the network until they get a folder, and their secrets are kept apart
     #[command(after_help = "Example:\n  calzone mcp add ~/project/.mcp.json")]
     Add {
         /// A file, the JSON itself, or - for standard input

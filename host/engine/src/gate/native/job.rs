@@ -2,10 +2,12 @@
 //!
 //! It works in the scratch space. Of the user's files it gets just those that its arguments name.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use calzone_catalog::shelf::interpreter_of;
-use calzone_core::{Access, Code, Digest, Launch, Network, Result, limits, text};
+use calzone_core::{Access, Code, Digest, Hasher, Launch, Network, Result, limits, text};
 use calzone_sandbox::files::{ATTACHMENTS, Kind, Tree, normalise};
 use calzone_sandbox::process::{Job, find_program};
 use serde::Deserialize;
@@ -25,7 +27,7 @@ pub struct Prepared {
     pub job: Job,
     /// As the caller knows it.
     pub script: String,
-    /// Of the script's bytes and of all that it is given.
+    /// Of every file of its skill, since a script may load any of them, and of all that it is given.
     pub digest: Digest,
     /// The user's own, each as the caller knows it.
     pub given: Vec<(String, Access)>,
@@ -60,8 +62,13 @@ pub fn prepare(
         }
         word.replace_range(start.., &host);
     }
-    let bytes = calzone_catalog::files::read_file(host.as_ref(), limits::ARCHIVE)?;
-    let digest = Digest::of(format!("{} {doors:?} {trusted}", Digest::of(bytes)));
+    let mut code = String::new();
+    for skill in &tree.skills {
+        list_contents(skill.path.as_ref(), &skill.name, 0, &mut code).map_err(|error| {
+            Code::Failed.because(format!("The files of the skill {} can't all be read: {error}.", skill.name))
+        })?;
+    }
+    let digest = Digest::of(format!("{script} {} {doors:?} {trusted}", Digest::of(code)));
 
     let command = match interpreter_of(&host) {
         None => host,
@@ -91,6 +98,25 @@ pub fn prepare(
         trusted,
     };
     Ok(Prepared { job, script, digest, given, doors })
+}
+
+/// Adds a line for each file and link below `folder`, with its digest or its target.
+fn list_contents(folder: &Path, shown: &str, depth: usize, list: &mut String) -> io::Result<()> {
+    let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        let (path, kind, name) = (entry.path(), entry.file_type()?, format!("{shown}/{:?}", entry.file_name()));
+        if depth > limits::FOLDER_DEPTH {
+            return Err(io::Error::other(format!("it is over the limit of {} folders deep", limits::FOLDER_DEPTH)));
+        } else if kind.is_dir() && entry.file_name() != ".git" {
+            list_contents(&path, &name, depth + 1, list)?;
+        } else if kind.is_symlink() {
+            *list += &format!("{name} {:?}\n", path.read_link()?);
+        } else if kind.is_file() {
+            *list += &format!("{name} {}\n", Hasher::copy(&mut File::open(path)?, io::sink())?.0);
+        }
+    }
+    Ok(())
 }
 
 /// Absent if the word is no path.

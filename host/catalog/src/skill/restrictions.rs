@@ -1,0 +1,86 @@
+//! The keys by which other programs' skills hold themselves back. Where Calzone can't enforce one as it is written,
+//! the skill gets less than it would allow, and a warning says so.
+
+use calzone_core::manifest::Interrupt;
+use calzone_core::{Sight, SkillFile, SkillRule};
+
+use super::Fault;
+use super::front::Node;
+
+const READERS: [&str; 4] = ["Read", "Grep", "Glob", "LS"];
+const WRITERS: [&str; 6] = ["Write", "Edit", "MultiEdit", "NotebookEdit", "Bash", "*"];
+
+/// Gives whether `key` is one of them.
+pub fn read(skill: &mut SkillFile, key: &Node, node: &Node) -> Result<bool, Fault> {
+    let switch = || match &*node.text().to_lowercase() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err(Fault::at(key.line, format!("{} is true or false", key.text()))),
+    };
+    match &*key.text().to_lowercase().replace(['-', '_'], "") {
+        "disablemodelinvocation" => skill.is_closed_to_models = switch()?,
+        "userinvocable" | "userinvokable" => skill.is_closed_to_the_user = !switch()?,
+        "maxturns" => {
+            skill.most_turns = Some(node.text().parse().map_err(|_| Fault::at(key.line, "maxTurns is a whole number"))?)
+        }
+        "readonly" if switch()? => skill.most_folders = skill.most_folders.max(Sight::Read),
+        "permissionmode" if node.text() == "plan" => skill.most_folders = skill.most_folders.max(Sight::Read),
+        "hooks" if node.pairs().iter().any(|(event, _)| event.text() == "PreToolUse") => {
+            skill.rules.push(SkillRule { tool: "*".into(), interrupt: Interrupt::Always(true), line: key.line });
+            skill.warnings.push(
+                "It has hooks that check its calls. Calzone never runs hooks, so each call asks you instead.".into(),
+            );
+        }
+        "hooks" => skill.warnings.push("It has hooks, which Calzone never runs.".into()),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// Every specialist has the file tools, so a list that names only some of Claude Code's, or limits them in brackets,
+/// takes away from its folders.
+pub fn apply_tool_list(skill: &mut SkillFile) {
+    let names = || skill.form.tools.iter().map(|it| super::refs::without_brackets(it));
+    let has_whole = |tools: &[&str]| names().any(|(name, is_limited)| tools.contains(&name) && !is_limited);
+    let has_limited = |tool: &str| names().any(|it| it == (tool, true)) && !has_whole(&[tool, "*"]);
+    let (most, why) = if let Some(tool) = READERS.into_iter().find(|it| has_limited(it)) {
+        (
+            Sight::None,
+            format!("It limits {tool} to some paths, which Calzone can't enforce, so it has none of your folders."),
+        )
+    } else if let Some(tool) = WRITERS[..4].iter().find(|it| has_limited(it)) {
+        (
+            Sight::Read,
+            format!("It limits {tool} to some paths, which Calzone can't enforce, so it can only read your folders."),
+        )
+    } else if has_whole(&READERS)
+        && !has_whole(&WRITERS)
+        && !skill.tools.iter().any(|it| it == "write_file" || it == "edit_file")
+    {
+        (Sight::Read, "Its list of tools has none that writes, so it can only read your folders.".to_owned())
+    } else {
+        return;
+    };
+    skill.most_folders = skill.most_folders.max(most);
+    skill.warnings.push(why);
+}
+
+#[test]
+fn a_key_that_restricts_leaves_less_and_never_more() {
+    for (front, sight, tools) in [
+        ("tools: Read, Write", Sight::All, "read_file write_file"),
+        ("tools: Read, Grep", Sight::Read, "read_file grep"),
+        ("allowed-tools: Read Bash", Sight::All, "read_file"),
+        ("allowed-tools: Read(docs/**) Write", Sight::None, "write_file"),
+        ("allowed-tools: Read(**) Edit(docs/*)", Sight::Read, "read_file"),
+        ("allowed-tools: Read(docs/**) Read Write", Sight::All, "read_file write_file"),
+        ("tools: WebFetch(domain:example.org), Task(reviewer)", Sight::All, ""),
+        ("tools: [mcp:mail:*]", Sight::All, "mail__*"),
+        ("permissionMode: plan", Sight::Read, ""),
+        ("readonly: true\nfolders: none", Sight::None, ""),
+    ] {
+        let skill = super::parse(&format!("---\n{front}\n---\nDo it.")).ok().unwrap();
+        assert_eq!((skill.sight(), &*skill.tools.join(" ")), (sight, tools), "{front}");
+    }
+    assert!(super::parse("---\ndisable-model-invocation: maybe\n---\nDo it.").is_err());
+}
