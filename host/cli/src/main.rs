@@ -24,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     Format, access, automation, backup, call, chat, decide, doctor, export, grant, import, inbox, logs, mcp, notify,
-    open, plugin, provider, reference, run, secret, serve, service, settings, show, skill, stop, undo,
+    open, plugin, provider, reference, run, secret, serve, service, set_aside, settings, show, skill, stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -106,6 +106,8 @@ enum Command {
     /// List, import and remove skills
     #[command(subcommand)]
     Skill(skill::Command),
+    /// List the skills and MCP servers that were replaced or removed, and bring one back
+    SetAside(set_aside::Args),
     /// Add MCP servers and give them reach, or be one
     #[command(subcommand)]
     Mcp(mcp::Command),
@@ -179,6 +181,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Cancel(args) => run::cancel(args).await?,
         Command::Grant(command) => grant::grant(command).await?,
         Command::Plugin(command) => return plugin::plugin(command).await,
+        Command::SetAside(args) => set_aside::set_aside(args).await?,
         Command::Skill(command) => skill::skill(command).await?,
         Command::Changes(args) => undo::changes(args).await?,
         Command::Undo(args) => undo::undo(args).await?,

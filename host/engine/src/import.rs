@@ -219,7 +219,7 @@ impl Engine {
 
     async fn bring_server(self: &Arc<Self>, entry: ServerEntry, dry_run: bool) -> Result<Option<String>> {
         entry.transport.clone().and_then(|_| self.registry().refuse_taken_server(&entry.id, false))?;
-        if dry_run { Ok(None) } else { self.add_entries(vec![entry], false).await.map(|_| None) }
+        if dry_run { Ok(None) } else { self.add_entries(vec![entry], Default::default()).await.map(|_| None) }
     }
 
     /// It had all of the user's rights there, so here its servers keep the network and the variables that they name.

@@ -10,6 +10,7 @@ mod access;
 mod attachments;
 mod automations;
 mod changes;
+mod clashes;
 mod decisions;
 mod deletion;
 mod driver;
@@ -44,6 +45,7 @@ mod sample;
 mod secrets;
 mod servers;
 mod sessions;
+mod set_aside;
 mod settings;
 mod shelves;
 mod skills;
@@ -80,6 +82,7 @@ pub use calzone_sandbox::process::{Level, Options as ProcessOptions, handed_on, 
 pub use calzone_sandbox::untilde;
 pub use calzone_store::backup;
 pub use changes::{ChangedFile, FileDiff, Happened, OnlyCopy, Undone};
+pub use clashes::{ClashChoices, OnClash};
 pub use decisions::Verdict;
 pub use export::ExportFormat;
 pub use giving::{NewReach, needs};
@@ -97,11 +100,15 @@ pub use runs::{CallOutput, Extras, Sent};
 pub use secrets::{NewSecret, SecretView, Secrets};
 pub use servers::{Added, NO_STORE, NewServerReach, NewVariable, Pasted, ServerView, Servers, State as ServerState};
 pub use sessions::SessionView;
+pub use set_aside::{SetAside, SetAsideKind};
 pub use settings::{NewSettings, PriceRow, Settings};
 pub use shelves::Origin;
-pub use skills::{Draft, Imported, NewSkill, SkillDetail, SkillView, ToolChoice, Wish};
+pub use skills::{
+    Draft, Imported, NewSkill, SkillDetail, SkillText, SkillUpload, SkillView, ToolChoice, Wish, convert_skill,
+};
 pub use upkeep::{
-    Backup, Check, Checks, Finding, LOG_NAME, LogLevel, LogLine, LogLines, NeededVariable, Storage, read_logs,
+    Backup, Check, Checks, Finding, LOG_NAME, LogLevel, LogLine, LogLines, NeededVariable, RestoreReport, Storage,
+    read_logs,
 };
 
 use crate::open_thread::OpenThread;

@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use crate::Engine;
 use crate::secrets::left_in_store;
 
-const ADDRESS: &str = "address";
+pub const ADDRESS: &str = "address";
 /// Between two looks at the inbox. What the user has read or decided by then needs no notification.
 const GATHERING: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
@@ -66,7 +66,7 @@ impl Note {
     }
 }
 
-fn owner() -> InstallationId {
+pub fn owner() -> InstallationId {
     InstallationId("notifier".into())
 }
 

@@ -60,7 +60,7 @@ pub struct Tested {
 
 pub struct StoredKeys(pub Vault);
 
-fn owner(provider: &str) -> InstallationId {
+pub fn owner(provider: &str) -> InstallationId {
     InstallationId(format!("provider:{provider}"))
 }
 
@@ -93,7 +93,7 @@ impl Engine {
             choices: field.choices.iter().map(|choice| (*choice).into()).collect(),
             default: field.default.map(Into::into),
             value: setup.shown(field),
-            source: setup.source(field.key),
+            source: setup.source(field.key).filter(|_| !setup.cannot_read(field.key)),
         };
         let fields = kind.fields.iter().map(view).collect();
         Ok(ProviderView { id: kind.id.into(), name: kind.name.into(), ready: setup.is_complete(), fields })

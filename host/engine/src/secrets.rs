@@ -60,12 +60,15 @@ impl Registry {
         }
     }
 
-    pub fn secret_views(&self, who: &PluginRef) -> Vec<SecretView> {
+    /// One whose value is not on this computer shows as not set. Blocks.
+    pub fn secret_views(&self, who: &PluginRef, vault: &secrets::Vault) -> Vec<SecretView> {
         let view = |(name, (spec, secret)): (String, (&SecretSpec, Option<&Secret>))| SecretView {
             plugin: who.id.clone(),
+            source: secret
+                .map(|it| it.source.clone())
+                .filter(|source| !vault.has_lost(&who.installation, &name, source)),
             name,
             spec: spec.clone(),
-            source: secret.map(|it| it.source.clone()),
         };
         self.secrets_of(who).into_iter().map(view).collect()
     }
@@ -74,7 +77,11 @@ impl Registry {
 impl Engine {
     pub async fn secrets(&self) -> Result<Secrets> {
         let registry = self.registry();
-        let secrets = registry.plugins.iter().flat_map(|plugin| registry.secret_views(&plugin.who)).collect();
+        let vault = self.store.vault.clone();
+        let secrets = blocking(move || {
+            Ok(registry.plugins.iter().flat_map(|plugin| registry.secret_views(&plugin.who, &vault)).collect())
+        })
+        .await?;
         Ok(Secrets { secrets, no_store: store_trouble().await? })
     }
 

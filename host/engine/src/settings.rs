@@ -33,6 +33,8 @@ pub struct NewSettings {
     #[schema(value_type = Option<String>)]
     pub model: Option<Option<String>>,
     pub instructions: Option<String>,
+    /// The instructions that were edited. If they have been changed since, the new ones are refused.
+    pub instructions_were: Option<String>,
     pub memories: Option<bool>,
     pub run_budget: Option<Budget>,
     pub day_budget: Option<Budget>,
@@ -85,6 +87,13 @@ impl Engine {
         }
         self.change_permits(move |permits, _| {
             let it = &mut permits.preferences;
+            if new.instructions_were.is_some_and(|old| old != it.instructions)
+                && instructions.as_ref().is_some_and(|new| *new != it.instructions)
+            {
+                let error =
+                    Code::Conflict.because("The standing instructions have been changed since you began to edit them.");
+                return Err(error.hint("Look at the newer ones first."));
+            }
             it.model = new.model.unwrap_or(it.model.take());
             it.instructions = instructions.unwrap_or(std::mem::take(&mut it.instructions));
             it.memories = new.memories.unwrap_or(it.memories);

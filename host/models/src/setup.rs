@@ -222,6 +222,11 @@ impl Setup {
         self.values.get(key).map(|(_, source)| *source)
     }
 
+    /// As a key that was stored on another computer can't.
+    pub fn cannot_read(&self, key: &str) -> bool {
+        self.values.get(key).is_some_and(|(value, _)| value.is_err())
+    }
+
     /// Absent for a secret. An address comes without its password.
     pub fn shown(&self, field: &Field) -> Option<String> {
         let value = self.given(field.key).filter(|_| !field.is_secret)?;

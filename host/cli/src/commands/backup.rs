@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use calzone_client::{Client, Home, variable};
 use calzone_core::limits::Size;
 use calzone_core::{Code, Error, Result};
+use calzone_engine::RestoreReport;
 use calzone_engine::backup::{self, Manifest, Manner, Restored};
 use reqwest::Method;
 
@@ -150,14 +151,30 @@ pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
     ));
     tell_what_it_lacks(&manifest);
     let notes = [
-        retention_days.map(|days| format!("Old threads are no longer deleted. Start that again with: calzone settings --keep-days {days}")),
+        retention_days.map(|days| {
+            format!("Old threads are no longer deleted. Start that again with: calzone settings --keep-days {days}")
+        }),
         aside.map(|aside| format!("What was there is now in {}. Delete that once all is well.", aside.display())),
         (!go_on).then(|| "A run that was under way asks in Action before it goes on.".to_owned()),
         paused_automations.then(|| "Automations are paused. End that with: calzone automation resume".to_owned()),
-        Some("Grants are as they were then, and browsers must sign in again. See what else is missing with: calzone doctor".to_owned()),
+        Some("Browsers must sign in again.".to_owned()),
     ];
     notes.iter().flatten().for_each(|note| terminal::note(note));
+    let RestoreReport { access, to_enter_again } =
+        RestoreReport::of(&home.0, &super::serve::guest_options(&home)?.cache).await?;
+    list(
+        "It brings back this access, even if you have revoked it since. Settings > Access takes any of it away.",
+        &access,
+    );
+    list("No backup holds secrets. Enter these again, or copy secrets/ from the old data folder.", &to_enter_again);
     Ok(())
+}
+
+fn list(heading: &str, lines: &[String]) {
+    if !lines.is_empty() {
+        terminal::say(&format!("\n{heading}"));
+        lines.iter().for_each(|line| terminal::say(&format!("  {}", terminal::one_line(line))));
+    }
 }
 
 fn contents(Manifest { threads, waiting, .. }: &Manifest) -> String {

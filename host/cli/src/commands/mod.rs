@@ -22,6 +22,7 @@ pub mod run;
 pub mod secret;
 pub mod serve;
 pub mod service;
+pub mod set_aside;
 pub mod settings;
 pub mod show;
 pub mod skill;

@@ -6,7 +6,7 @@ use calzone_engine::{Imported, SkillDetail, SkillView};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
-use super::Format;
+use super::{Format, set_aside};
 use crate::client::connect;
 use crate::progress::Meter;
 use crate::terminal::{self, one_line};
@@ -30,11 +30,10 @@ pub enum Command {
         /// By default its folder's name
         #[arg(long)]
         id: Option<String>,
-        /// Take the place of a skill with that id
-        #[arg(long)]
-        replace: bool,
+        #[command(flatten)]
+        clashes: set_aside::Clashes,
     },
-    /// Delete one of your own skills, with its folder
+    /// Remove one of your own skills. Its folder is set aside
     #[command(after_help = "Example:\n  calzone skill remove weekly-report")]
     Remove { id: String },
 }
@@ -55,22 +54,31 @@ pub async fn skill(command: Command) -> Result<()> {
             let detail: SkillDetail = client.get(&["skills", &id]).await?;
             if format.json { terminal::json(&detail) } else { show(&detail) }
         }
-        Command::Import { path, id, replace } => {
-            let meter = Meter::start("Importing");
+        Command::Import { path, id, clashes } => {
+            let (meter, choices) = (Meter::start("Importing"), clashes.choices());
             let (name, bytes) = upload(path)?;
-            let request = client.request(Method::POST, &["skill-imports"]).query(&[
-                ("name", Some(name)),
-                ("id", id),
-                ("replace", Some(replace.to_string())),
-            ]);
-            let Imported { skills } = client.read(request.body(bytes)).await?;
+            let import = |dry_run: bool| {
+                let query = [
+                    ("name", Some(name.clone())),
+                    ("id", id.clone()),
+                    ("choices", Some(serde_json::json!(choices).to_string())),
+                    ("dry_run", Some(dry_run.to_string())),
+                ];
+                client.read::<Imported>(
+                    client.request(Method::POST, &["skill-imports"]).query(&query).body(bytes.clone()),
+                )
+            };
+            let clashes = import(true).await?.clashes;
+            let skills = import(false).await.map_err(|error| set_aside::with_flags(error, &clashes, &choices))?.skills;
             drop(meter);
+            set_aside::tell_what_was_replaced(&clashes, &choices);
             skills.iter().for_each(show);
             terminal::note("As your own, a skill has the agent's folders and the tools that it names.");
         }
         Command::Remove { id } => {
             client.send(client.request(Method::DELETE, &["skills", &id])).await?;
             terminal::say(&format!("Removed {id}."));
+            terminal::note(set_aside::GET_IT_BACK);
         }
     }
     Ok(())

@@ -23,7 +23,7 @@ pub use self::firing::NOTHING_TO_REPORT;
 use self::schedule::Schedule;
 pub use self::schedule::ScheduleReading;
 pub use self::scheduler::keep_schedules;
-pub use self::webhooks::{Delivered, Delivery, Turned};
+pub use self::webhooks::{Delivered, Delivery, Turned, owner as secret_owner};
 use crate::Engine;
 
 const CLOCK: &str = "CALZONE_SCHEDULE_CLOCK";

@@ -64,7 +64,7 @@ impl From<Error> for Turned {
     }
 }
 
-fn owner(id: &AutomationId) -> InstallationId {
+pub fn owner(id: &AutomationId) -> InstallationId {
     InstallationId(format!("webhook:{id}"))
 }
 

@@ -22,6 +22,7 @@ pub use self::watch::reload_watched;
 use crate::Engine;
 use crate::registry::{Plugin, Registry, plugin_of};
 use crate::servers::Server;
+use crate::set_aside::{Belongings, SetAsideKind};
 use crate::shelves::Origin;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -180,7 +181,12 @@ impl Engine {
         });
         let old = old.await?;
         self.let_go(&old);
-        self.erase_folders_of(old.plugin.installation.clone()).await?;
+        let (engine, who) = (self.clone(), old.plugin.clone());
+        blocking(move || match engine.folders_of(&who.installation) {
+            none if none.is_empty() => Ok(()),
+            homes => engine.set_aside(Belongings::files(SetAsideKind::PluginData, &who.id, homes)),
+        })
+        .await?;
         let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);
         let vault = self.store.vault.clone();
         let forget =

@@ -76,7 +76,12 @@ impl Registry {
 }
 
 impl Engine {
-    pub fn plugins(&self) -> Vec<PluginView> {
+    pub async fn plugins(self: &std::sync::Arc<Self>) -> Result<Vec<PluginView>> {
+        let engine = self.clone();
+        calzone_sandbox::blocking(move || Ok(engine.plugin_views())).await
+    }
+
+    fn plugin_views(&self) -> Vec<PluginView> {
         let registry = self.registry();
         let view = |plugin: &Plugin| {
             let (who, installation) = (&plugin.who, registry.installation(&plugin.who));
@@ -91,7 +96,7 @@ impl Engine {
                 skills: plugin.skills().map(|(id, _)| id).chain(specialists.map(|it| it.id.clone())).collect(),
                 has_the_agents_folders: plugin.has_the_agents_folders(),
                 reach: registry.given(who).clone(),
-                secrets: registry.secret_views(who),
+                secrets: registry.secret_views(who, &self.store.vault),
                 switches: registry
                     .permits
                     .switches

@@ -5,28 +5,42 @@ use std::sync::Arc;
 use calzone_catalog::servers::variables;
 use calzone_core::{Access, Code, Need, Network, Result};
 
+use calzone_store::secrets::Vault;
+
 use super::{NewVariable, Server};
 use crate::Engine;
 
-impl Engine {
-    /// Its folders come with the access that really holds.
-    pub(crate) fn needs_of_server(&self, server: &Server) -> Vec<Need> {
-        let plan = &server.plan;
+impl Server {
+    /// All that it was given but its secrets. Its folders come with the access that really holds.
+    pub fn needs(&self) -> Vec<Need> {
+        let plan = &self.plan;
         let mut needs: Vec<Need> =
             plan.folders.iter().map(|it| Need::Folder { name: it.name.clone(), access: it.access }).collect();
         needs.extend(plan.terms.files.iter().map(|(path, access)| Need::File { path: path.clone(), access: *access }));
         // A bundled server reaches nothing until the user has agreed to start it.
         let is_unused =
-            server.origin == crate::Origin::Bundled && plan.terms.network.is_none() && server.live.offer().is_none();
-        match server.network() {
+            self.origin == crate::Origin::Bundled && plan.terms.network.is_none() && self.live.offer().is_none();
+        match self.network() {
             off if off.is_off() || is_unused => {}
             Network::Hosts(hosts) => needs.extend(hosts.into_iter().map(|host| Need::Host { host })),
             Network::All(_) => needs.push(Need::Network),
         }
-        let named = plan.entry.transport.as_ref().map(variables).unwrap_or_default().into_keys();
+        needs.extend(self.is_trusted().then_some(Need::Trust));
+        needs
+    }
+
+    /// Whether a sign-in to it is stored. Blocks.
+    pub fn has_tokens(&self, vault: &Vault) -> bool {
+        vault.find(&self.who.installation, super::sign_in::TOKENS).is_some()
+    }
+}
+
+impl Engine {
+    pub(crate) fn needs_of_server(&self, server: &Server) -> Vec<Need> {
+        let mut needs = server.needs();
+        let named = server.plan.entry.transport.as_ref().map(variables).unwrap_or_default().into_keys();
         let is_set = |name: &String| self.given_value(server, name).is_none() && self.source_of(server, name).is_some();
         needs.extend(named.filter(is_set).map(|name| Need::Secret { name }));
-        needs.extend(server.is_trusted().then_some(Need::Trust));
         needs.extend(server.live.account.get().is_some_and(|it| it.is_signed_in()).then_some(Need::SignIn));
         needs
     }

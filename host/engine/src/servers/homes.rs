@@ -1,7 +1,7 @@
 //! Each native server's folder, with its private home and its packages.
 //!
 //! A home may hold the only copy of what a server remembers. So it outlasts an update or an edit that puts another
-//! program in the server's place, and goes only with what the user removes: its holder.
+//! program in the server's place, and is set aside only with what the user removes: its holder.
 
 use std::fs;
 use std::path::PathBuf;
@@ -45,17 +45,9 @@ impl Engine {
         .await
     }
 
-    /// Of every program that has run for this holder.
-    pub(crate) async fn erase_folders_of(&self, InstallationId(holder): InstallationId) -> Result<()> {
-        let all = self.home.join(FOLDERS);
-        blocking(move || {
-            for folder in fs::read_dir(all).into_iter().flatten().flatten().map(|it| it.path()) {
-                if fs::read(folder.join(HOLDER)).is_ok_and(|it| it == holder.as_bytes()) {
-                    let _ = fs::remove_dir_all(folder);
-                }
-            }
-            Ok(())
-        })
-        .await
+    /// Of every program that has run for this holder. Blocks.
+    pub(crate) fn folders_of(&self, InstallationId(holder): &InstallationId) -> Vec<PathBuf> {
+        let all = fs::read_dir(self.home.join(FOLDERS)).into_iter().flatten().flatten().map(|it| it.path());
+        all.filter(|folder| fs::read(folder.join(HOLDER)).is_ok_and(|it| it == holder.as_bytes())).collect()
     }
 }

@@ -15,7 +15,9 @@ use utoipa::ToSchema;
 use super::sign_in::TOKENS;
 use super::{Server, YIELDING_PLUGIN, installation_of, limits_of, shared_owner};
 use crate::Engine;
+use crate::clashes::{ClashChoices, resolve, with_default};
 use crate::registry::{Registry, plugin_of};
+use crate::set_aside::{Belongings, SetAsideKind};
 use crate::shelves::Origin;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -23,14 +25,24 @@ use crate::shelves::Origin;
 pub struct Pasted {
     /// An `.mcp.json`, as text or as JSON.
     pub config: Value,
-    /// An entry then takes the place of one of the user's own with its name.
+    /// An entry then takes the place of one of the user's own with its name, which is set aside.
     #[serde(default)]
     pub replace: bool,
+    /// What becomes of each entry whose id is taken. `*` stands for all others.
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, crate::OnClash>)]
+    pub choices: ClashChoices,
+    /// Only its clashes are found.
+    #[serde(default)]
+    pub dry_run: bool,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Added {
     pub ids: Vec<String>,
+    /// The ids in the config that the user had already.
+    #[serde(default)]
+    pub clashes: Vec<String>,
     /// The variables that now stand for its secrets.
     pub secrets: Vec<String>,
     /// Present if the system has no secret store. It says where they are instead.
@@ -41,6 +53,10 @@ pub const NO_STORE: &str =
     "This system has no secret store, so they are in plain text, in files of the data folder that only you can read.";
 
 impl Registry {
+    fn own_server(&self, id: &str) -> Option<&Arc<Server>> {
+        self.server(id).filter(|it| it.origin == Origin::User)
+    }
+
     pub fn refuse_taken_server(&self, id: &str, replace: bool) -> Result<()> {
         manifest::check_id(id)?;
         let taken =
@@ -58,7 +74,7 @@ impl Registry {
 
 impl Engine {
     /// All or nothing.
-    pub async fn add_servers(self: &Arc<Self>, Pasted { config, replace }: Pasted) -> Result<Added> {
+    pub async fn add_servers(self: &Arc<Self>, Pasted { config, replace, choices, dry_run }: Pasted) -> Result<Added> {
         const NAME: &str = "The config";
         let text =
             config.as_str().map_or_else(|| config.to_string(), |it| it.trim_start_matches('\u{feff}').to_owned());
@@ -75,22 +91,91 @@ impl Engine {
                 .clone()
                 .map_err(|it| Error { message: format!("{} can't be added. {}", entry.id, it.message), ..it })?;
         }
-        let engine = self.clone();
+        if dry_run {
+            self.look_at_disk().await;
+            let (registry, ids) = (self.registry(), entries.into_iter().map(|it| it.id));
+            let clashes = ids.filter(|id| registry.own_server(id).is_some()).collect();
+            return Ok(Added { ids: Vec::new(), clashes, secrets: Vec::new(), warning: None });
+        }
+        let (engine, choices) = (self.clone(), with_default(choices, replace));
         // In a task of its own, so that one that is replaced is forgotten even if the client goes away.
-        tokio::spawn(async move { engine.add_entries(entries, replace).await }).await.map_err(Error::internal)?
+        tokio::spawn(async move { engine.add_entries(entries, choices).await }).await.map_err(Error::internal)?
     }
 
-    /// The secrets are kept and named first, so that a crash leaves no entry without them.
-    pub(crate) async fn add_entries(self: &Arc<Self>, mut entries: Vec<ServerEntry>, replace: bool) -> Result<Added> {
+    pub(crate) async fn add_entries(
+        self: &Arc<Self>,
+        entries: Vec<ServerEntry>,
+        choices: ClashChoices,
+    ) -> Result<Added> {
         let _turn = self.editing.lock().await;
         self.look_at_disk().await;
         let registry = self.registry();
-        entries.iter().try_for_each(|entry| registry.refuse_taken_server(&entry.id, replace))?;
+        let is_taken = |id: &str| registry.own_server(id).is_some();
+        let clashes = entries.iter().map(|it| it.id.clone()).filter(|id| is_taken(id)).collect();
+        let resolved =
+            resolve(entries.into_iter().map(|it| (it.id.clone(), it)).collect(), is_taken, &choices, "MCP server")?;
+        let named = |(id, it): (String, ServerEntry)| if id == it.id { it } else { ServerEntry::new(&id, it.json) };
+        Ok(Added { clashes, ..self.write_entries(resolved.into_iter().map(named).collect(), BTreeMap::new()).await? })
+    }
+
+    /// For one that was set aside, with the sources and the kept values of its variables. The caller holds the `editing` lock.
+    pub(crate) async fn put_server_back(
+        self: &Arc<Self>,
+        entry: ServerEntry,
+        mut sources: BTreeMap<String, SecretSource>,
+        values: BTreeMap<String, String>,
+    ) -> Result<()> {
+        self.look_at_disk().await;
+        let id = entry.id.clone();
+        self.write_entries(vec![entry], values).await?;
+        sources.retain(|_, source| matches!(source, SecretSource::Env { .. }));
+        self.edit_terms(&id, move |terms, _, _| {
+            terms.variables.remove(TOKENS);
+            terms.variables.extend(sources);
+            Ok(())
+        })
+        .await
+    }
+
+    /// With its secrets and its sign-in. Blocks.
+    fn belongings_of(&self, server: &Server) -> Belongings {
+        let secrets = Some((server.who.installation.clone(), self.secrets_of_server(server)));
+        Belongings {
+            entry: Some(server.plan.entry.clone()),
+            secrets,
+            ..Belongings::files(SetAsideKind::Server, &server.who.id, Vec::new())
+        }
+    }
+
+    /// Blocks.
+    fn secrets_of_server(&self, server: &Server) -> BTreeMap<String, SecretSource> {
+        let tokens = server.is_remote().then(|| self.store.vault.find(&server.who.installation, TOKENS)).flatten();
+        server
+            .plan
+            .terms
+            .variables
+            .clone()
+            .into_iter()
+            .chain(tokens.map(|(_, source)| (TOKENS.to_owned(), source)))
+            .collect()
+    }
+
+    /// Each takes the place of the user's server with its id, which is set aside, and gets `more_secrets` too. The secrets are
+    /// kept and named first, so that a crash leaves no entry without them. The caller holds the `editing` lock.
+    async fn write_entries(
+        self: &Arc<Self>,
+        mut entries: Vec<ServerEntry>,
+        more_secrets: BTreeMap<String, String>,
+    ) -> Result<Added> {
+        let registry = self.registry();
+        entries.iter().try_for_each(|entry| registry.refuse_taken_server(&entry.id, true))?;
         for entry in &mut entries {
             // Two spellings of a name give one id.
             let old = registry.shelves.own.servers.iter().find(|it| it.id == entry.id);
             old.into_iter().for_each(|old| entry.name.clone_from(&old.name));
         }
+        let (engine, old_ones) =
+            (self.clone(), Vec::from_iter(entries.iter().filter_map(|it| registry.own_server(&it.id).cloned())));
         let (vault, file) = (self.store.vault.clone(), self.home.join(SERVERS_FILE));
         let (whole, kept) = blocking(move || {
             let (entries, secrets): (Vec<_>, Vec<_>) = entries.iter().map(servers::take_secrets).unzip();
@@ -106,8 +191,10 @@ impl Engine {
                     limits::VARIABLE
                 )));
             }
+            old_ones.iter().try_for_each(|old| engine.set_aside(engine.belongings_of(old)))?;
             let mut kept = Vec::new();
-            for (entry, secrets) in entries.iter().zip(secrets) {
+            for (entry, mut secrets) in entries.iter().zip(secrets) {
+                secrets.extend(more_secrets.clone());
                 let owner = installation_of(&PluginRef::host(), Origin::User, entry);
                 let keep =
                     |(name, value): (String, String)| vault.keep(&owner, &name, &value).map(|source| (name, source));
@@ -125,6 +212,7 @@ impl Engine {
         let warning = sources().any(|(_, it)| *it == SecretSource::DataFolder).then(|| NO_STORE.to_owned());
         let added = Added {
             ids: kept.iter().map(|(id, ..)| id.clone()).collect(),
+            clashes: Vec::new(),
             secrets: sources().map(|(name, _)| name.clone()).collect(),
             warning,
         };
@@ -162,14 +250,20 @@ impl Engine {
                 .hint("You can switch it off."));
         }
         let (file, name) = (self.home.join(SERVERS_FILE), server.plan.entry.name.clone());
+        // A key that the user wrote into the config by hand goes with the other secrets.
+        let entry = servers::take_secrets(&server.plan.entry).0;
         blocking(move || {
             replace_file(&file, servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?.as_bytes())
         })
         .await?;
         let limits = limits_of(id);
         self.change_permits(move |permits, _| Ok(permits.servers.remove(&limits))).await?;
-        let forgotten = self.forget_servers(vec![server]).await;
-        self.erase_folders_of(limits_of(id)).await.and(forgotten)
+        let (engine, forgotten) = (self.clone(), self.forget_servers(vec![server.clone()]).await);
+        let files = move || {
+            Belongings::files(SetAsideKind::Server, &server.who.id, engine.folders_of(&limits_of(&server.who.id)))
+        };
+        let (engine, entry) = (self.clone(), Some(entry));
+        blocking(move || engine.set_aside(Belongings { entry, ..files() })).await.and(forgotten)
     }
 
     pub async fn remove_shared_variable(self: &Arc<Self>, name: String) -> Result<()> {
@@ -180,7 +274,8 @@ impl Engine {
         blocking(move || vault.forget(&shared_owner(), &name, &source)).await
     }
 
-    /// Their terms, grants, switches, secrets and packages. They are in no config any more.
+    /// Their terms, grants, switches and secrets. They are in no config any more. A server may keep its data among its
+    /// packages, so those stay with its home.
     pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
         let named = gone.clone();
         self.change_permits(move |permits, _| {
@@ -191,15 +286,10 @@ impl Engine {
         let engine = self.clone();
         blocking(move || {
             for server in &gone {
-                let _ = std::fs::remove_dir_all(engine.folder_of(server).join("packages"));
                 let (vault, owner) = (&engine.store.vault, &server.who.installation);
-                let tokens = server
-                    .is_remote()
-                    .then(|| vault.find(owner, TOKENS))
-                    .flatten()
-                    .map(|(_, source)| (TOKENS.to_owned(), source));
-                let mut secrets = server.plan.terms.variables.clone().into_iter().chain(tokens);
-                secrets
+                engine
+                    .secrets_of_server(server)
+                    .into_iter()
                     .try_for_each(|(name, source)| vault.forget(owner, &name, &source))
                     .map_err(crate::secrets::left_in_store)?;
             }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use calzone_catalog::files::{decode, replace_file, unwritable};
+use calzone_catalog::files::{decode, replace_file};
 use calzone_catalog::shelf::{SKILL_FILE, check_id};
 use calzone_catalog::{Contents, skill};
 use calzone_core::manifest::{Interrupt, id_from};
@@ -16,6 +16,8 @@ use utoipa::ToSchema;
 use super::views::text_of;
 use super::{SkillDetail, Specialist};
 use crate::Engine;
+use crate::clashes::{ClashChoices, resolve, with_default};
+use crate::set_aside::{Belongings, SetAsideKind};
 use crate::shelves::{Origin, Stock};
 use crate::tools::typed;
 
@@ -49,6 +51,37 @@ pub struct Draft {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Imported {
     pub skills: Vec<SkillDetail>,
+    /// The ids in the upload that the user had already.
+    #[serde(default)]
+    pub clashes: Vec<String>,
+}
+
+/// How to import an upload.
+pub struct SkillUpload {
+    pub name: String,
+    pub id: Option<String>,
+    pub replace: bool,
+    pub choices: ClashChoices,
+    /// Only its clashes are found.
+    pub dry_run: bool,
+}
+
+/// A skill's file, and the form that it reads as.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SkillText {
+    pub text: String,
+    pub form: Option<SkillForm>,
+}
+
+/// Writes the form into the text if there is one, and otherwise reads the form from it. Nothing is saved.
+pub fn convert_skill(id: &str, SkillText { text, form }: SkillText) -> Result<SkillText> {
+    let text = match form {
+        Some(form) => skill::rewrite(&text, id, &form)?,
+        None => text,
+    };
+    checked(SKILL_FILE, text.as_bytes())?;
+    Ok(SkillText { form: Some(skill::parse(&text).map_err(|fault| fault.in_file(SKILL_FILE))?.form), text })
 }
 
 impl Engine {
@@ -87,14 +120,12 @@ impl Engine {
     /// From a lone Markdown file, or a ZIP of one skill or several. If one is refused, none is written.
     pub async fn import_skills(
         self: &Arc<Self>,
-        name: String,
+        SkillUpload { name, id, replace, choices, dry_run }: SkillUpload,
         bytes: Vec<u8>,
-        id: Option<String>,
-        replace: bool,
     ) -> Result<Imported> {
         let (_turn, shelf) = (self.editing.lock().await, self.home.join("skills"));
         self.look_at_disk().await;
-        let own_stock = self.registry().shelves.own.clone();
+        let (engine, own_stock) = (self.clone(), self.registry().shelves.own.clone());
         let ids = blocking(move || {
             let mut found = in_upload(&name, bytes)?;
             match (id, &mut found[..]) {
@@ -112,25 +143,30 @@ impl Engine {
                     return Err(Code::Conflict
                         .because(format!("You have an agent {id}, which would hide this skill."))
                         .hint("Give this one another id, or remove the agent."));
-                } else if !replace && shelf.join(id).symlink_metadata().is_ok() {
-                    return Err(Code::Conflict
-                        .because(format!("You already have a skill {id}."))
-                        .hint("Replace it, or give this one another id."));
                 }
             }
-            found
-                .into_iter()
-                .map(|(id, contents)| contents.write(&shelf.join(&id)).map(|()| id))
-                .collect::<Result<Vec<_>>>()
+            let is_taken = |id: &str| shelf.join(id).symlink_metadata().is_ok();
+            let clashes: Vec<String> = found.iter().map(|(id, _)| id.clone()).filter(|id| is_taken(id)).collect();
+            let mut ids = Vec::new();
+            for (id, contents) in
+                if dry_run { Vec::new() } else { resolve(found, is_taken, &with_default(choices, replace), "skill")? }
+            {
+                if is_taken(&id) {
+                    engine.set_aside(Belongings::files(SetAsideKind::Skill, &id, vec![shelf.join(&id)]))?;
+                }
+                contents.write(&shelf.join(&id))?;
+                ids.push(id);
+            }
+            Ok((ids, clashes))
         });
-        let mut skills = Vec::new();
-        for id in ids.await? {
+        let ((ids, clashes), mut skills) = (ids.await?, Vec::new());
+        for id in ids {
             skills.push(self.skill(id).await?);
         }
-        Ok(Imported { skills })
+        Ok(Imported { skills, clashes })
     }
 
-    /// Of a folder that is a link, only the link goes. What it overrode comes back, with none of its grants or switches.
+    /// Its files are set aside. Of a folder that is a link, only the link goes. What it overrode comes back, with none of its grants or switches.
     pub async fn delete_skill(self: &Arc<Self>, id: String) -> Result<()> {
         let engine = self.clone();
         // In a task of its own, so that no grant stays if the client goes away.
@@ -150,11 +186,8 @@ impl Engine {
         } else {
             found.file.clone()
         };
-        let remove = move || {
-            if path.is_file() { std::fs::remove_file(&path) } else { std::fs::remove_dir_all(&path) }
-                .map_err(|it| unwritable(&path, it))
-        };
-        blocking(remove).await?;
+        let (engine, belongings) = (self.clone(), Belongings::files(SetAsideKind::Skill, &id, vec![path]));
+        blocking(move || engine.set_aside(belongings)).await?;
         self.change_permits(move |permits, registry| {
             let is_only_its = registry.server(&id).is_none() && registry.plugin(&id).is_err();
             permits.grants.retain(|grant| !is_only_its || grant.to.as_ref() != Some(&id));

@@ -15,7 +15,7 @@ use calzone_core::{
     Access, Code, DecisionKind, Digest, Folder, PluginRef, Principal, Result, SkillFile, SkillSpec, text,
 };
 
-pub use self::editing::{Draft, Imported, NewSkill, Wish};
+pub use self::editing::{Draft, Imported, NewSkill, SkillText, SkillUpload, Wish, convert_skill};
 pub use self::readiness::Readiness;
 pub use self::views::{SkillDetail, SkillView, ToolChoice};
 use crate::registry::{Plugin, Registry, plugin_of};

@@ -5,6 +5,7 @@ mod doctor;
 mod environment;
 mod logs;
 mod observer;
+mod restoring;
 mod retention;
 
 pub use self::backups::Backup;
@@ -12,4 +13,5 @@ pub use self::doctor::{Check, Checks, Finding};
 pub use self::environment::NeededVariable;
 pub use self::logs::{LOG_NAME, LogLevel, LogLine, LogLines, read_logs};
 pub use self::observer::Observer;
+pub use self::restoring::RestoreReport;
 pub use self::retention::{Storage, delete_old_threads, keep_thread, kept_since};

@@ -14,6 +14,7 @@ mod plugins;
 mod providers;
 mod servers;
 mod sessions;
+mod set_aside;
 mod settings;
 mod skills;
 mod threads;
@@ -81,6 +82,7 @@ fn described() -> OpenApiRouter<App> {
         .merge(tools::routes())
         .merge(skills::routes())
         .merge(servers::routes())
+        .merge(set_aside::routes())
         .merge(access::routes())
         .merge(changes::routes())
 }

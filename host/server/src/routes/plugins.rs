@@ -35,7 +35,7 @@ struct Plugins {
 /// The bundled and installed plugins.
 #[utoipa::path(get, path = "/api/plugins", responses((status = OK, body = Plugins)))]
 async fn list_plugins(State(app): State<App>) -> Answer<Plugins> {
-    Ok(Plugins { plugins: app.engine.plugins() }.into())
+    Ok(Plugins { plugins: app.engine.plugins().await? }.into())
 }
 
 /// Says what a plugin holds, wants and imports. It runs with no reach to say so, and is not installed.

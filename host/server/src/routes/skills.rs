@@ -2,7 +2,9 @@
 
 use axum::extract::{Request, State};
 use calzone_core::limits;
-use calzone_engine::{Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillView, ToolChoice, Wish};
+use calzone_engine::{
+    Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillText, SkillUpload, SkillView, ToolChoice, Wish,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -18,6 +20,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(list_skills))
         .routes(routes!(get_skill, save_skill, delete_skill))
         .routes(routes!(import_skills))
+        .routes(routes!(convert_skill))
         .routes(routes!(draft_skill))
         .routes(routes!(list_tool_choices))
         .routes(routes!(import_pizza_bot))
@@ -59,8 +62,12 @@ struct Upload {
     name: String,
     /// By default its folder's name, or else the one that it gives itself.
     id: Option<String>,
-    /// It then takes the place of a skill with that id.
+    /// It then takes the place of a skill with that id, which is set aside.
     replace: Option<bool>,
+    /// A JSON object of `replace`, `keep-both` or `skip` for each id that is taken. `*` stands for all others.
+    choices: Option<String>,
+    /// Only its clashes are found.
+    dry_run: Option<bool>,
 }
 
 /// Imports the body, which is a SKILL.md or a ZIP of one skill or several, as the user's own.
@@ -73,7 +80,20 @@ struct Upload {
 )]
 async fn import_skills(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Imported> {
     let bytes = body(request, limits::SKILL_UPLOAD, limits::UPLOAD_TIME).await?;
-    Ok(app.engine.import_skills(it.name, bytes, it.id, it.replace.unwrap_or(false)).await?.into())
+    let invalid = |error| calzone_core::Code::Invalid.because(format!("The choices can't be read: {error}."));
+    let choices = it.choices.as_deref().map(serde_json::from_str).transpose().map_err(invalid)?.unwrap_or_default();
+    let (replace, dry_run) = (it.replace == Some(true), it.dry_run == Some(true));
+    Ok(app
+        .engine
+        .import_skills(SkillUpload { name: it.name, id: it.id, replace, choices, dry_run }, bytes)
+        .await?
+        .into())
+}
+
+/// Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved.
+#[utoipa::path(post, path = "/api/skills/{id}/conversion", request_body = SkillText, responses((status = OK, body = SkillText)))]
+async fn convert_skill(Path(id): Path<String>, Json(draft): Json<SkillText>) -> Answer<SkillText> {
+    Ok(calzone_engine::convert_skill(&id, draft)?.into())
 }
 
 /// Has the model write a skill. Nothing is saved.

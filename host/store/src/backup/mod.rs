@@ -19,7 +19,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "backup.json";
 const BLOBS: &str = "blobs";
 /// With the database and the blobs, all that a backup holds. The token, secrets, logs and caches stay out.
-const LOOSE: [&str; 6] = ["scratch", "skills", "agents", "memories", "servers", ".mcp.json"];
+const LOOSE: [&str; 7] = ["scratch", "skills", "agents", "memories", "servers", "set-aside", ".mcp.json"];
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {

@@ -21,8 +21,6 @@ const DEEPEST: usize = 200;
 /// A restore must be able to name it, below a data folder.
 const LONGEST_PATH: usize = 3000;
 pub const MOST_TOLD: usize = 100;
-/// Below `servers/<id>`: what is downloaded or built again.
-const CACHES: [&str; 5] = ["packages", "home/tmp", "home/venv", "home/.cache", "home/.npm"];
 
 /// The database at one moment. No blob may be removed until it is packed.
 pub struct Snapshot {
@@ -98,10 +96,6 @@ impl Snapshot {
 
     /// Programs that nobody trusts write in here meanwhile, so no link is followed.
     fn add(&mut self, archive: &mut Builder<impl Write>, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<()> {
-        let below_server: Option<PathBuf> = path.strip_prefix("servers").ok().map(|it| it.iter().skip(1).collect());
-        if below_server.is_some_and(|below| CACHES.iter().any(|cache| below == Path::new(cache))) {
-            return Ok(());
-        }
         match self.look(parent, leaf, path) {
             Ok(Found::Folder(folder, names)) => {
                 archive.append_data(&mut header(EntryType::Directory, 0o700, 0), path, io::empty())?;
@@ -118,7 +112,7 @@ impl Snapshot {
                 Ok(())
             }
             Ok(Found::Link(target)) => {
-                if !path.starts_with("scratch") && !path.starts_with("servers") {
+                if !["scratch", "servers", "set-aside"].iter().any(|top| path.starts_with(top)) {
                     self.leave_out(path, &format!("what this link leads to, {}", target.display()));
                 }
                 archive.append_link(&mut header(EntryType::Symlink, 0o777, 0), path, target)

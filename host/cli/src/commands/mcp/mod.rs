@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use calzone_client::Client;
 use calzone_core::{Code, Result, SecretSource, limits};
-use calzone_engine::{Added, NO_STORE, NewVariable, Pasted, ServerState, ServerView, Servers};
+use calzone_engine::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerState, ServerView, Servers};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Format, secret, text_argument};
+use super::{Format, secret, set_aside, text_argument};
 use crate::client::connect;
 use crate::progress::{self, Meter};
 use crate::{browser, prompt, terminal};
@@ -33,9 +33,8 @@ pub enum Command {
     Add {
         /// A file, the JSON itself, or - for standard input
         config: String,
-        /// Take the place of a server with the same name
-        #[arg(long)]
-        replace: bool,
+        #[command(flatten)]
+        clashes: set_aside::Clashes,
     },
     /// Add to a server's folders, files or hosts, or choose its network
     Allow(allow::Args),
@@ -81,7 +80,7 @@ pub enum Command {
     /// Switch a server off
     #[command(after_help = "Example:\n  calzone mcp off github")]
     Off { id: String },
-    /// Remove a server, with its grants, secrets and private home
+    /// Remove a server, with its grants and secrets. Its entry and its private home are set aside
     #[command(after_help = "Example:\n  calzone mcp remove github")]
     Remove { id: String },
     /// Offer the plugins' tools to another MCP client, on standard input and output
@@ -104,7 +103,7 @@ pub async fn mcp(command: Command) -> Result<()> {
             }
             return Ok(());
         }
-        Command::Add { config, replace } => return add(&client, config, replace).await,
+        Command::Add { config, clashes } => return add(&client, config, clashes.choices()).await,
         Command::Variables { remove } => {
             if let Some(name) = remove {
                 client.tell(Method::DELETE, &["variables", &name], &nothing).await?;
@@ -124,6 +123,7 @@ pub async fn mcp(command: Command) -> Result<()> {
         Command::Remove { id } => {
             client.tell(Method::DELETE, &["mcp-servers", &id], &nothing).await?;
             terminal::say(&format!("Removed {id}."));
+            terminal::note(set_aside::GET_IT_BACK);
             return Ok(());
         }
         Command::Show { id } => id,
@@ -161,13 +161,17 @@ async fn settled(client: &Client, id: &str) -> Result<ServerView> {
     }
 }
 
-async fn add(client: &Client, config: String, replace: bool) -> Result<()> {
+async fn add(client: &Client, config: String, choices: ClashChoices) -> Result<()> {
     let text = match config == "-" || config.trim_start().starts_with(['{', '"']) {
         true => text_argument(config)?,
         false => calzone_catalog::files::read_text(config.as_ref(), limits::SERVER_CONFIG)?,
     };
-    let Added { ids, secrets, warning } =
-        client.post(&["mcp-servers"], &Pasted { config: text.into(), replace }).await?;
+    let pasted = |dry_run| Pasted { config: text.clone().into(), replace: false, choices: choices.clone(), dry_run };
+    let clashes = client.post::<Added>(&["mcp-servers"], &pasted(true)).await?.clashes;
+    let added = client.post(&["mcp-servers"], &pasted(false)).await;
+    let Added { ids, secrets, warning, .. } =
+        added.map_err(|error| set_aside::with_flags(error, &clashes, &choices))?;
+    set_aside::tell_what_was_replaced(&clashes, &choices);
     if !secrets.is_empty() {
         terminal::say(&format!(
             "Its secrets were moved out of the config: {}. {}",

@@ -1,0 +1,96 @@
+//! `set-aside`, and the flags that choose what becomes of a skill or server whose id is taken.
+
+use calzone_core::{Error, Result};
+use calzone_engine::{ClashChoices, OnClash, SetAside, SetAsideKind};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Format;
+use crate::client::connect;
+use crate::terminal;
+use crate::transcript::local_time;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  calzone set-aside --restore 7k2m9xq4hb0c")]
+pub struct Args {
+    /// Bring this one back. Whatever has its name now is set aside in turn
+    #[arg(long, value_name = "ID")]
+    restore: Option<String>,
+    /// Erase this one for good, with its files and secrets
+    #[arg(long, value_name = "ID", conflicts_with = "restore")]
+    erase: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Items {
+    items: Vec<SetAside>,
+}
+
+pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
+    let client = connect().await?;
+    if let Some(id) = restore {
+        let item: SetAside = client.post(&["set-aside", &id, "restore"], &json!({})).await?;
+        terminal::say(&format!("Brought back {}. See what it can reach with: calzone access", item.name));
+    } else if let Some(id) = erase {
+        client.tell(Method::DELETE, &["set-aside", &id], &json!({})).await?;
+        terminal::say(&format!("Erased {id}."));
+    } else {
+        let all: Items = client.get(&["set-aside"]).await?;
+        let row = |it: SetAside| {
+            let kind = match it.kind {
+                SetAsideKind::Skill => "skill".to_owned(),
+                SetAsideKind::Server => "MCP server".to_owned(),
+                SetAsideKind::PluginData => format!("files of its servers, in {}", it.folder),
+            };
+            [it.id, local_time(it.at), it.name, kind]
+        };
+        if format.json {
+            terminal::json(&all)
+        } else {
+            terminal::table(all.items.into_iter().map(row), "Nothing is set aside.")
+        }
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct Clashes {
+    /// Where an id is taken, set yours aside. With =ID, only for that one
+    #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
+    replace: Vec<String>,
+    /// Where an id is taken, give the new one a number. With =ID, only for that one
+    #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
+    keep_both: Vec<String>,
+    /// Where an id is taken, leave the new one out. With =ID, only for that one
+    #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
+    skip: Vec<String>,
+}
+
+impl Clashes {
+    pub fn choices(self) -> ClashChoices {
+        let lists = [(self.replace, OnClash::Replace), (self.keep_both, OnClash::KeepBoth), (self.skip, OnClash::Skip)];
+        lists.into_iter().flat_map(|(ids, choice)| ids.into_iter().map(move |id| (id, choice))).collect()
+    }
+}
+
+/// Names the flags, if the refusal is about clashes that have no choice.
+pub fn with_flags(error: Error, clashes: &[String], choices: &ClashChoices) -> Error {
+    match clashes.iter().find(|id| !choices.contains_key(*id) && !choices.contains_key("*")) {
+        Some(id) => {
+            error.hint(format!("Add --replace, --keep-both or --skip for all of them, or for one, as in --skip={id}."))
+        }
+        None => error,
+    }
+}
+
+pub fn tell_what_was_replaced(clashes: &[String], choices: &ClashChoices) {
+    let is_replaced = |id: &&String| choices.get(*id).or(choices.get("*")) == Some(&OnClash::Replace);
+    for id in clashes.iter().filter(is_replaced) {
+        terminal::note(&format!("Your earlier {id} was set aside. {GET_IT_BACK}"));
+    }
+}
+
+pub const GET_IT_BACK: &str = "To get it back, see: calzone set-aside";

@@ -1,0 +1,205 @@
+//! Skills and servers that were replaced or removed. Each is kept until the user brings it back or erases it.
+//!
+//! An item is a folder in `set-aside/` of the data folder, with its record and its files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_catalog::Contents;
+use calzone_catalog::files::{replace_file, unwritable};
+use calzone_catalog::servers::ServerEntry;
+use calzone_core::{Code, Error, InstallationId, Result, SecretSource, ThreadId, text};
+use calzone_sandbox::blocking;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Engine;
+
+const FOLDER: &str = "set-aside";
+const RECORD: &str = "item.json";
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SetAsideKind {
+    Skill,
+    Server,
+    /// What the servers of a removed plugin had written. It can be copied from its folder, but not brought back.
+    PluginData,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct SetAside {
+    pub id: String,
+    pub kind: SetAsideKind,
+    pub name: String,
+    pub at: Timestamp,
+    /// Where its files are, on the server.
+    #[serde(default)]
+    pub folder: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    #[serde(flatten)]
+    item: SetAside,
+    /// Where each of its files or folders was, from the data folder. Each is kept under its number in this list.
+    paths: Vec<PathBuf>,
+    /// A server's entry in the config, with its name there.
+    entry: Option<(String, serde_json::Value)>,
+    /// Where each of a server's secrets is kept now.
+    secrets: BTreeMap<String, SecretSource>,
+}
+
+/// What to set aside.
+pub struct Belongings {
+    pub kind: SetAsideKind,
+    pub name: String,
+    /// They are moved out of the data folder.
+    pub paths: Vec<PathBuf>,
+    pub entry: Option<ServerEntry>,
+    /// They are copied from this owner.
+    pub secrets: Option<(InstallationId, BTreeMap<String, SecretSource>)>,
+}
+
+impl Belongings {
+    pub fn files(kind: SetAsideKind, name: &str, paths: Vec<PathBuf>) -> Self {
+        Self { kind, name: name.to_owned(), paths, entry: None, secrets: None }
+    }
+}
+
+fn owner(id: &str) -> InstallationId {
+    InstallationId(format!("{FOLDER}:{id}"))
+}
+
+/// The user may have linked `skills/` to another disk.
+fn move_path(from: &Path, to: &Path) -> Result<()> {
+    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    let copied = match moved {
+        Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => match from.read_link() {
+            Ok(target) => std::os::unix::fs::symlink(target, to).and_then(|()| fs::remove_file(from)),
+            Err(_) if from.is_dir() => Contents::of_folder(from)?.write(to).map(|()| fs::remove_dir_all(from))?,
+            Err(_) => fs::copy(from, to).and_then(|_| fs::remove_file(from)),
+        },
+        moved => moved,
+    };
+    copied.and_then(|()| fs::File::open(to.parent().unwrap_or(to))?.sync_all()).map_err(|error| unwritable(from, error))
+}
+
+impl Engine {
+    /// Blocks. The record is written first, so that a crash leaves no file where nobody would look.
+    pub(crate) fn set_aside(&self, Belongings { kind, name, paths, entry, secrets }: Belongings) -> Result<()> {
+        let (id, vault) = (ThreadId::random().0, &self.store.vault);
+        let mut kept = BTreeMap::new();
+        for (from, (name, source)) in secrets.iter().flat_map(|(from, all)| all.iter().map(move |it| (from, it))) {
+            let source = match source {
+                _ if vault.has_lost(from, name, source) => continue,
+                SecretSource::Store | SecretSource::DataFolder => {
+                    vault.keep(&owner(&id), name, &vault.read(from, name, source)?)?
+                }
+                elsewhere => elsewhere.clone(),
+            };
+            kept.insert(name.clone(), source);
+        }
+        let folder = self.home.join(FOLDER).join(&id);
+        let record = Record {
+            item: SetAside { id, kind, name, at: Timestamp::now(), folder: String::new() },
+            paths: paths.iter().map(|it| it.strip_prefix(&self.home).unwrap_or(it).to_owned()).collect(),
+            entry: entry.map(|it| (it.name, it.json)),
+            secrets: kept,
+        };
+        replace_file(&folder.join(RECORD), &serde_json::to_vec_pretty(&record).map_err(Error::internal)?)?;
+        paths.iter().enumerate().try_for_each(|(number, path)| move_path(path, &folder.join(number.to_string())))?;
+        self.store.announce();
+        Ok(())
+    }
+
+    /// Newest first. Blocks.
+    fn records(&self) -> Vec<Record> {
+        let read = |entry: fs::DirEntry| {
+            let mut record: Record = serde_json::from_slice(&fs::read(entry.path().join(RECORD)).ok()?).ok()?;
+            record.item.folder = entry.path().display().to_string();
+            Some(record)
+        };
+        let mut all: Vec<Record> =
+            fs::read_dir(self.home.join(FOLDER)).into_iter().flatten().flatten().filter_map(read).collect();
+        all.sort_by_key(|it| std::cmp::Reverse(it.item.at));
+        all
+    }
+
+    fn record_of(&self, id: &str) -> Result<Record> {
+        let missing = || Code::NotFound.because(format!("Nothing is set aside as {}.", text::line(id, 60)));
+        self.records()
+            .into_iter()
+            .find(|it| it.item.id == id)
+            .ok_or_else(|| missing().hint("List it with: calzone set-aside"))
+    }
+
+    /// Newest first.
+    pub async fn set_aside_items(self: &Arc<Self>) -> Result<Vec<SetAside>> {
+        let engine = self.clone();
+        blocking(move || Ok(engine.records().into_iter().map(|it| it.item).collect())).await
+    }
+
+    /// Whatever has its name now is set aside in turn. It comes back without the access that went with it.
+    pub async fn bring_back(self: &Arc<Self>, id: String) -> Result<SetAside> {
+        let engine = self.clone();
+        // In a task of its own, so that it is not left half done if the client goes away.
+        let task = tokio::spawn(async move {
+            let (_turn, mover) = (engine.editing.lock().await, engine.clone());
+            let (record, values) = blocking(move || mover.put_files_back(&id)).await?;
+            if let Some((name, json)) = &record.entry {
+                engine.put_server_back(ServerEntry::new(name, json.clone()), record.secrets.clone(), values).await?;
+            }
+            engine.erase_set_aside(record.item.id.clone()).await?;
+            engine.look_at_disk().await;
+            Ok(record.item)
+        });
+        task.await.map_err(Error::internal)?
+    }
+
+    /// With the values of the secrets that it keeps. Blocks.
+    fn put_files_back(&self, id: &str) -> Result<(Record, BTreeMap<String, String>)> {
+        let record = self.record_of(id)?;
+        let SetAside { kind, name, folder, .. } = &record.item;
+        if *kind == SetAsideKind::PluginData {
+            let error = Code::Conflict
+                .because(format!("The plugin {name} is gone, so its servers' files have no place to go back to."));
+            return Err(error.hint(format!("Copy what you need from {folder}.")));
+        }
+        let is_kept = |(name, source): &(&String, &SecretSource)| {
+            matches!(source, SecretSource::Store | SecretSource::DataFolder)
+                && !self.store.vault.has_lost(&owner(id), name, source)
+        };
+        let read = |(name, source): (&String, _)| Ok((name.clone(), self.store.vault.read(&owner(id), name, source)?));
+        let values = record.secrets.iter().filter(is_kept).map(read).collect::<Result<_>>()?;
+        let kept = record
+            .paths
+            .iter()
+            .enumerate()
+            .map(|(number, path)| (Path::new(folder).join(number.to_string()), self.home.join(path)));
+        let moves: Vec<_> = kept.filter(|(from, _)| from.symlink_metadata().is_ok()).collect();
+        let in_the_way: Vec<PathBuf> =
+            moves.iter().map(|(_, to)| to.clone()).filter(|it| it.symlink_metadata().is_ok()).collect();
+        if !in_the_way.is_empty() {
+            self.set_aside(Belongings::files(*kind, name, in_the_way))?;
+        }
+        moves.iter().try_for_each(|(from, to)| move_path(from, to))?;
+        Ok((record, values))
+    }
+
+    /// For good, with its secrets.
+    pub async fn erase_set_aside(self: &Arc<Self>, id: String) -> Result<()> {
+        let engine = self.clone();
+        blocking(move || {
+            let Record { item, secrets, .. } = engine.record_of(&id)?;
+            secrets.iter().try_for_each(|(name, source)| engine.store.vault.forget(&owner(&id), name, source))?;
+            fs::remove_dir_all(&item.folder).map_err(|error| unwritable(item.folder.as_ref(), error))?;
+            engine.store.announce();
+            Ok(())
+        })
+        .await
+    }
+}
