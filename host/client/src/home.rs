@@ -9,6 +9,7 @@ use std::time::Duration;
 use calzone_core::{Code, Digest, Error, Result, random_bytes};
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone)]
 pub struct Home(pub PathBuf);
 
 /// What the server that holds the lock wrote into it.

@@ -4,6 +4,7 @@
 //! one, or takes the address of another, and then speaks its HTTP API. A refusal comes back as the server's own error.
 
 mod home;
+mod identity;
 mod started;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use crate::home::{Holder, Home, Lock, variable};
+use crate::identity::Identity;
 use crate::started::Started;
 
 const START_TIME: Duration = Duration::from_secs(30);
@@ -35,6 +37,7 @@ pub struct Client {
     http: reqwest::Client,
     url: Url,
     token: String,
+    identity: Identity,
 }
 
 impl Client {
@@ -68,14 +71,19 @@ impl Client {
         let is_local = is_loopback(&url);
         // This data folder's token is not for another machine.
         let token = if is_local { home.token() } else { variable("CALZONE_TOKEN") };
-        Self::new(url.clone(), token.ok_or_else(|| no_token(&url))?, is_local).map(Some)
+        let mut client = Self::new(url.clone(), token.ok_or_else(|| no_token(&url))?, is_local)?;
+        if let (Identity::Challenge(source), None) = (&mut client.identity, variable("CALZONE_TOKEN")) {
+            *source = Some(home);
+        }
+        Ok(Some(client))
     }
 
     /// The server that holds `home`, if one does.
     pub fn of(home: &Home) -> Result<Option<Self>> {
         let Lock::Held(Some(holder)) = home.look() else { return Ok(None) };
         let url = Url::parse(&holder.url).map_err(Error::internal)?;
-        Self::new(url.clone(), home.token().ok_or_else(|| no_token(&url))?, true).map(Some)
+        let client = Self::new(url.clone(), home.token().ok_or_else(|| no_token(&url))?, true)?;
+        Ok(Some(Self { identity: Identity::Lock(home.clone()), ..client }))
     }
 
     /// A server on this machine is never reached through a proxy.
@@ -85,7 +93,8 @@ impl Client {
         http = if is_local { http.no_proxy() } else { http };
         // Loading the system's certificates takes longer than most commands do.
         http = if url.scheme() == "http" { http.tls_certs_only([]) } else { http };
-        Ok(Self { http: http.build().map_err(Error::internal)?, url, token })
+        let identity = if url.scheme() == "https" { Identity::Certificate } else { Identity::Challenge(None) };
+        Ok(Self { http: http.build().map_err(Error::internal)?, url, token, identity })
     }
 
     pub fn address(&self) -> &str {
@@ -98,16 +107,25 @@ impl Client {
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().push("api").extend(route);
         }
-        self.http.request(method, url).bearer_auth(&self.token)
+        self.http.request(method, url)
     }
 
-    /// A refusal becomes the server's own error.
+    /// Adds the token, once the server is known to be the right one. A refusal becomes the server's own error.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let server = self.confirm_server().await?;
+        let mut request = request.bearer_auth(&self.token).build().map_err(Error::internal)?;
+        let below = request.url().as_str().strip_prefix(self.address()).unwrap_or_default();
+        *request.url_mut() =
+            format!("{}{below}", server.as_str().trim_end_matches('/')).parse().map_err(Error::internal)?;
+        self.success_of(self.http.execute(request).await.map_err(|error| self.lost(&error))?).await
+    }
+
+    async fn success_of(&self, response: Response) -> Result<Response> {
         #[derive(Deserialize)]
         struct Refusal {
             error: Error,
         }
-        let response = request.send().await.map_err(|error| self.lost(&error))?;
+
         let status = response.status();
         if status.is_success() {
             return Ok(response);

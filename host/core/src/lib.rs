@@ -10,6 +10,7 @@ mod approval;
 mod attachment;
 mod automation;
 mod budget;
+mod challenge;
 mod change;
 mod entry;
 mod error;
@@ -38,6 +39,7 @@ pub use automation::{
     AutomationForm, AutomationKind, Cause, Ceiling, Confines, Firing, Notifier, NotifierKind, Occurrence,
 };
 pub use budget::{Allowance, Budget, Measure, Spent};
+pub use challenge::Challenge;
 pub use change::{Attributes, Change, Expected, Keeper, Likeness, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
 pub use error::{Code, Error, Result, root_cause};

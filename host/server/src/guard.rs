@@ -13,7 +13,7 @@ use axum::http::uri::{Authority, Uri};
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use calzone_core::{Code, Digest, Result, SessionId, text};
+use calzone_core::{Challenge, Code, Digest, Result, SessionId, text};
 use calzone_engine::{Check, Engine};
 use subtle::ConstantTimeEq;
 
@@ -22,7 +22,7 @@ use crate::attempts::{Attempts, client_of};
 use crate::extract::{bearer, drain};
 use crate::links::{Link, Links};
 use crate::refusal::Refusal;
-use crate::session::Cookies;
+use crate::session::{Cookies, Derived, page_key_in};
 
 const SHORTEST_REMOTE_TOKEN: usize = 32;
 
@@ -136,13 +136,7 @@ impl Guard {
         self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
     }
 
-    async fn admit(
-        &self,
-        engine: &Engine,
-        sender: Sender,
-        path: &str,
-        headers: &HeaderMap,
-    ) -> Result<Visitor, Refusal> {
+    async fn admit(&self, engine: &Engine, sender: Sender, uri: &Uri, headers: &HeaderMap) -> Result<Visitor, Refusal> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let foreign = |what: &str, value: &str| {
             let error = Code::Denied.because(format!("The {what} {:?} is not this server's.", text::clip(value, 200)));
@@ -161,23 +155,20 @@ impl Guard {
         let authorization = header(AUTHORIZATION).unwrap_or_default();
         let token = bearer(&authorization);
         let is_right = token.is_some_and(|token| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
-        // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
-        let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
-        let is_exempt = is_right && self.has_long_token && is_local;
-        if !is_api(path)
-            || is_exempt
-            || (token.is_some() && self.attempt(engine, sender, &authorization, || is_right)?)
+        if !is_api(uri.path())
+            || (token.is_some() && self.try_token(engine, sender, &host, &authorization, is_right)?)
         {
             return Ok(Visitor::Client);
         }
         if token.is_none()
-            && let Some(session) = self.session(engine, headers).await
+            && let Some((session, page_key)) = self.session(engine, headers).await
+            && is_page_key(page_key, headers, uri)
         {
             return Ok(Visitor::Browser(session));
         }
         let error = Code::Unauthorized.because(match token {
             Some(_) => "The token is wrong.",
-            None if self.cookies.proofs(headers).is_empty() => "The token is missing.",
+            None if self.cookies.sent(headers).is_empty() => "The token is missing.",
             None => "This browser was signed out, or the request is from another page.",
         });
         Err(error
@@ -188,12 +179,39 @@ impl Guard {
             .into())
     }
 
-    pub(crate) async fn session(&self, engine: &Engine, headers: &HeaderMap) -> Option<SessionId> {
+    fn try_token(
+        &self,
+        engine: &Engine,
+        sender: Sender,
+        host: &str,
+        guess: &str,
+        is_right: bool,
+    ) -> Result<bool, Refusal> {
+        // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
+        let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
+        Ok((is_right && self.has_long_token && is_local) || self.attempt(engine, sender, guess, || is_right)?)
+    }
+
+    /// Shows a client that this server knows the token. The client goes first, or anyone could take the answer away
+    /// and guess at it without limit.
+    pub(crate) fn answer(&self, engine: &Engine, sender: Sender, host: &str, it: Challenge) -> Result<Digest, Refusal> {
+        let is_right = it.proof.0.ct_eq(&Challenge::new(self.token, it.nonce).proof.0).into();
+        match self.try_token(engine, sender, host, &it.proof.to_string(), is_right)? {
+            true => Ok(it.answer(self.token)),
+            false => Err(Code::Unauthorized
+                .because("The token is wrong.")
+                .hint("Set CALZONE_TOKEN to that server's.")
+                .into()),
+        }
+    }
+
+    /// The session of the request's cookie, and the page's key that it takes to use that.
+    pub(crate) async fn session(&self, engine: &Engine, headers: &HeaderMap) -> Option<(SessionId, Digest)> {
         // To SameSite, a page on another port is the same site. Its images and scripts come with no Origin.
         let is_own_page = headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
-        for proof in self.cookies.proofs(headers).into_iter().filter(|_| is_own_page) {
+        for Derived { proof, page_key } in self.cookies.sent(headers).into_iter().filter(|_| is_own_page) {
             if let Some(session) = engine.session(proof).await {
-                return Some(session);
+                return Some((session, page_key));
             }
         }
         None
@@ -204,6 +222,10 @@ impl Guard {
             || address_of(host) == Some(self.listens_on)
             || self.origins.iter().any(|(_, allowed)| allowed == host)
     }
+}
+
+pub(crate) fn is_page_key(key: Digest, headers: &HeaderMap, uri: &Uri) -> bool {
+    page_key_in(headers, uri).is_some_and(|sent| sent.as_bytes().ct_eq(key.to_string().as_bytes()).into())
 }
 
 fn address_of(host: &str) -> Option<IpAddr> {
@@ -236,7 +258,7 @@ pub async fn check(
 ) -> Response {
     let (mut head, body) = request.into_parts();
     let (sender, path) = (Sender(client_of(peer.ip(), &head.headers)), head.uri.path());
-    let admitted = app.guard.admit(&app.engine, sender, path, &head.headers).await;
+    let admitted = app.guard.admit(&app.engine, sender, &head.uri, &head.headers).await;
     let room = if helps_without_room(&head.method, path) { Ok(()) } else { app.engine.require_writable() };
     let mut response = match admitted.and_then(|visitor| Ok(room.map(|()| visitor)?)) {
         Ok(visitor) => {

@@ -1,9 +1,26 @@
-//! The browser's session cookie.
+//! A browser's two secrets. Its cookie goes to every port of the host, so it counts only together with the page's key,
+//! which the browser keeps for this one origin.
 
-use axum::http::HeaderMap;
 use axum::http::header::{COOKIE, ORIGIN};
+use axum::http::{HeaderMap, Uri};
 use calzone_core::{Digest, limits, random_bytes};
 use cookie::{Cookie, SameSite};
+
+/// An event stream, a picture or a download can't have a header, and has the key in its query.
+const KEY_HEADER: &str = "x-calzone-page-key";
+const KEY_PARAMETER: &str = "page_key=";
+
+/// What the server derives from one cookie.
+pub struct Derived {
+    /// What the session is stored under.
+    pub proof: Digest,
+    pub page_key: Digest,
+}
+
+pub fn page_key_in(headers: &HeaderMap, uri: &Uri) -> Option<String> {
+    let in_query = || uri.query()?.split('&').find_map(|pair| pair.strip_prefix(KEY_PARAMETER));
+    headers.get(KEY_HEADER).and_then(|it| it.to_str().ok()).or_else(in_query).map(str::to_owned)
+}
 
 pub struct Cookies {
     name: String,
@@ -17,8 +34,8 @@ impl Cookies {
         Self { name: format!("calzone-{}", &folder[..8]), token }
     }
 
-    /// A `Set-Cookie` value for the browser that sent `headers`, and its proof.
-    pub fn issue(&self, headers: &HeaderMap) -> (String, Digest) {
+    /// A `Set-Cookie` value for the browser that sent `headers`, and what follows from it.
+    pub fn issue(&self, headers: &HeaderMap) -> (String, Derived) {
         let secret = Digest(random_bytes()).to_string();
         let is_https = headers.get(ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
         let cookie = Cookie::build((&self.name, &secret))
@@ -27,19 +44,20 @@ impl Cookies {
             .same_site(SameSite::Strict)
             .secure(is_https)
             .max_age(cookie::time::Duration::seconds(limits::SESSION_TIME.as_secs() as i64));
-        (cookie.to_string(), self.proof(&secret))
+        (cookie.to_string(), self.derive(&secret))
     }
 
     /// Of each cookie of our name. Another program on the same host may have set one too.
-    pub fn proofs(&self, headers: &HeaderMap) -> Vec<Digest> {
+    pub fn sent(&self, headers: &HeaderMap) -> Vec<Derived> {
         let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let ours = lines.flat_map(Cookie::split_parse).flatten().filter(|cookie| cookie.name() == self.name);
-        ours.map(|cookie| self.proof(cookie.value())).collect()
+        ours.map(|cookie| self.derive(cookie.value())).collect()
     }
 
     /// With the token in it, so that a new token signs every browser out.
-    fn proof(&self, secret: &str) -> Digest {
-        Digest::of([&self.token.0, secret.as_bytes()].concat())
+    fn derive(&self, secret: &str) -> Derived {
+        let with = |purpose: &[u8]| Digest::of([purpose, &self.token.0, secret.as_bytes()].concat());
+        Derived { proof: with(b""), page_key: with(b"page key") }
     }
 }
 

@@ -105,8 +105,16 @@ pub async fn serve(args: Args) -> Result<()> {
     if !args.no_open && browser::is_at_hand() {
         tokio::spawn(browser::open(guard.link_at(&address.to_string()).url));
     }
-    let served = calzone_server::serve(listener, engine.clone(), guard, stop).await;
-    let _ = lock.set_len(0);
+    // The port is free as soon as the stop begins, so from then on the lock must name it to no client.
+    let withdraw = async {
+        stop.cancelled().await;
+        let _ = lock.set_len(0);
+    };
+    let serve = async {
+        let _stop_on_failure = stop.clone().drop_guard();
+        calzone_server::serve(listener, engine.clone(), guard, stop.clone()).await
+    };
+    let ((), served) = tokio::join!(withdraw, serve);
     tracing::info!("The server stops.");
     engine.stop().await.and(served.map_err(Error::internal))
 }

@@ -2,10 +2,10 @@
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::http::header::{HOST, SET_COOKIE, USER_AGENT};
+use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
-use calzone_core::{Code, SessionId, limits};
+use calzone_core::{Challenge, Code, Digest, SessionId, limits};
 use calzone_engine::SessionView;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -15,14 +15,16 @@ use utoipa_axum::routes;
 
 use super::Done;
 use crate::extract::{Json, Path, header};
-use crate::guard::{Sender, Visitor};
+use crate::guard::{Sender, Visitor, is_page_key};
 use crate::refusal::{Answer, Refusal};
+use crate::session::Derived;
 use crate::{App, Link, session};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(make_link))
         .routes(routes!(sign_in))
+        .routes(routes!(answer_challenge))
         .routes(routes!(list_sessions))
         .routes(routes!(end_session))
 }
@@ -49,18 +51,26 @@ struct SignIn {
     code: String,
 }
 
-/// Trades a link's code for the session cookie. A browser that is signed in keeps its session.
-#[utoipa::path(post, path = "/session", security(()), request_body = SignIn, responses((status = OK, body = Done)))]
+#[derive(Serialize, ToSchema)]
+struct SignedIn {
+    /// To send with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query.
+    page_key: Digest,
+}
+
+/// Trades a link's code for the session cookie and the page's key. A browser that is signed in keeps its session.
+#[utoipa::path(post, path = "/session", security(()), request_body = SignIn, responses((status = OK, body = SignedIn)))]
 async fn sign_in(
     State(app): State<App>,
     Extension(sender): Extension<Sender>,
+    uri: Uri,
     headers: HeaderMap,
     Json(it): Json<SignIn>,
 ) -> Result<Response, Refusal> {
     let redeem = || app.guard.links.redeem(it.code.trim(), Timestamp::now());
-    if app.guard.session(&app.engine, &headers).await.is_some() {
+    let known = app.guard.session(&app.engine, &headers).await.map(|(_, page_key)| page_key);
+    if let Some(page_key) = known.filter(|key| is_page_key(*key, &headers, &uri)) {
         redeem();
-        return Ok(axum::Json(Done {}).into_response());
+        return Ok(axum::Json(SignedIn { page_key }).into_response());
     }
     if !app.guard.attempt(&app.engine, sender, &it.code, redeem)? {
         let minutes = limits::LINK_TIME.as_secs() / 60;
@@ -68,10 +78,29 @@ async fn sign_in(
             Code::Unauthorized.because(format!("This link was already used, or is over {minutes} minutes old."));
         return Err(error.hint("Get a new one with: calzone open").into());
     }
-    let (cookie, proof) = app.guard.cookies.issue(&headers);
+    if let Some(page_key) = known {
+        return Ok(axum::Json(SignedIn { page_key }).into_response());
+    }
+    let (cookie, Derived { proof, page_key }) = app.guard.cookies.issue(&headers);
     app.engine.open_session(proof, session::device(header(&headers, USER_AGENT))).await?;
     tracing::info!(from = %sender.0, "A browser signed in.");
-    Ok(([(SET_COOKIE, cookie)], axum::Json(Done {})).into_response())
+    Ok(([(SET_COOKIE, cookie)], axum::Json(SignedIn { page_key })).into_response())
+}
+
+#[derive(Serialize, ToSchema)]
+struct ChallengeAnswer {
+    answer: Digest,
+}
+
+/// Shows that this server knows the token, before a client sends it over plain HTTP.
+#[utoipa::path(post, path = "/challenge", security(()), request_body = Challenge, responses((status = OK, body = ChallengeAnswer)))]
+async fn answer_challenge(
+    State(app): State<App>,
+    Extension(sender): Extension<Sender>,
+    headers: HeaderMap,
+    Json(challenge): Json<Challenge>,
+) -> Answer<ChallengeAnswer> {
+    Ok(ChallengeAnswer { answer: app.guard.answer(&app.engine, sender, header(&headers, HOST), challenge)? }.into())
 }
 
 #[derive(Serialize, ToSchema)]
