@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use futures::TryStreamExt;
 use http::{HeaderName, HeaderValue};
 use rmcp::model::ClientJsonRpcMessage;
 use rmcp::transport::auth::{AuthError, AuthorizationManager};
@@ -11,6 +12,8 @@ use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse, StreamableHttpResponseLimits,
 };
 use tokio::sync::Mutex;
+
+use crate::mending::mended;
 
 type Headers = HashMap<HeaderName, HeaderValue>;
 type Sent<T> = Result<T, StreamableHttpError<reqwest::Error>>;
@@ -57,6 +60,14 @@ impl Bearer {
     }
 }
 
+fn mended_events(events: BoxedSseResponse) -> BoxedSseResponse {
+    let events = events.map_ok(|mut event| {
+        event.data = event.data.map(|data| mended(&data).unwrap_or(data));
+        event
+    });
+    Box::pin(events)
+}
+
 impl StreamableHttpClient for Bearer {
     type Error = reqwest::Error;
 
@@ -80,7 +91,7 @@ impl StreamableHttpClient for Bearer {
         headers: Headers,
         limits: StreamableHttpResponseLimits,
     ) -> Sent<StreamableHttpPostResponse> {
-        self.send(|token| {
+        let post = |token| {
             self.http.post_message_with_response_limits(
                 uri.clone(),
                 message.clone(),
@@ -89,8 +100,13 @@ impl StreamableHttpClient for Bearer {
                 headers.clone(),
                 limits,
             )
+        };
+        Ok(match self.send(post).await? {
+            StreamableHttpPostResponse::Sse(events, session) => {
+                StreamableHttpPostResponse::Sse(mended_events(events), session)
+            }
+            other => other,
         })
-        .await
     }
 
     async fn delete_session(&self, uri: Arc<str>, session: Arc<str>, _: Option<String>, headers: Headers) -> Sent<()> {
@@ -117,5 +133,6 @@ impl StreamableHttpClient for Bearer {
             )
         })
         .await
+        .map(mended_events)
     }
 }

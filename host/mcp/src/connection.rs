@@ -18,6 +18,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::handler::Handler;
+use crate::mending::mended_lines;
 use crate::patience::Patience;
 use crate::{Account, Failure, Log, Offer, sse, unavailable};
 
@@ -38,6 +39,7 @@ impl Connection {
         is_old: bool,
         log: Log,
     ) -> Result<Self, Failure> {
+        let output = mended_lines(output, log.clone());
         let transport =
             AsyncRwTransport::new_client(output, input).with_max_line_length(limits::SERVER_MESSAGE.bytes());
         Self::begin(transport, is_old, log).await

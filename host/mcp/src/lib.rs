@@ -12,6 +12,7 @@ mod call;
 mod connection;
 mod handler;
 pub mod inquiry;
+mod mending;
 mod offer;
 mod patience;
 mod reply;

@@ -18,6 +18,7 @@ use rmcp::transport::Transport;
 use rmcp::transport::streamable_http_client::{AuthRequiredError, StreamableHttpError};
 
 use crate::bearer::Bearer;
+use crate::mending::mended;
 use crate::{Failure, unavailable};
 
 const BOM: [u8; 3] = [0xef, 0xbb, 0xbf];
@@ -74,7 +75,9 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     let endpoint =
         announced.and_then(|event| url.join(event.data.trim()).ok()).filter(|it| it.origin() == url.origin());
     let endpoint = endpoint.ok_or_else(|| Code::Unavailable.because("It named no address of its own to post to."))?;
-    let messages = events.filter_map(|event| future::ready(serde_json::from_str(&event.data).ok())).boxed();
+    let messages = events
+        .filter_map(|event| future::ready(serde_json::from_str(&mended(&event.data).unwrap_or(event.data)).ok()))
+        .boxed();
     Ok(Sse { poster, endpoint, messages })
 }
 

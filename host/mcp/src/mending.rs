@@ -1,0 +1,116 @@
+//! Messages as servers really write them. A reply that can't be parsed would be passed over, and its call would wait
+//! until its time ran out, so each is either mended or turned into an error for that call.
+
+use std::sync::LazyLock;
+
+use calzone_core::limits;
+use regex::{Captures, Regex};
+use rmcp::model::{JsonRpcMessage, ServerJsonRpcMessage};
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
+
+use crate::Log;
+
+/// How many of the braces in a stray print are tried as the start of a message.
+const MOST_STARTS: usize = 20;
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+/// A string is matched whole, so that the words inside it stay.
+static STRING_OR_NO_NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r#""(?:[^"\\]|\\.)*"|-?(?:NaN|Infinity)"#));
+/// Whole pairs and other escapes are matched too, so that only a half that stands alone is captured.
+static HALF_A_CHARACTER: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})|\\."));
+/// Libraries put a reply's id before its result, or last of all.
+static ID_OF_A_REPLY: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r#"^\{\s*(?:"jsonrpc":\s*"2\.0",\s*)?"id":\s*(\d+),\s*(?:"jsonrpc":\s*"2\.0",\s*)?"(?:result|error)"|(?s)"(?:result|error)":.*"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2\.0")?\s*\}$"#,
+    )
+});
+
+/// What to read in place of `text`. Absent if that is fine as it is, or is no message at all.
+pub fn mended(text: &str) -> Option<String> {
+    let fault = serde_json::from_str::<ServerJsonRpcMessage>(text).err()?;
+    let from = |start: usize| {
+        let json = as_strict_json(&text[start..]);
+        let mut messages = serde_json::Deserializer::from_str(&json).into_iter::<ServerJsonRpcMessage>();
+        let is_a_reply = matches!(messages.next()?.ok()?, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_));
+        // What follows other words and is no reply is likely the server's log of what it was sent.
+        (is_a_reply || text[..start].trim().is_empty()).then(|| json[..messages.byte_offset()].to_owned())
+    };
+    text.match_indices("{\"").take(MOST_STARTS).find_map(|(start, _)| from(start)).or_else(|| {
+        let found = ID_OF_A_REPLY.captures(text.trim())?;
+        let id: u64 = found.get(1).or(found.get(2))?.as_str().parse().ok()?;
+        let message =
+            format!("The server answered, so the call may have had its effect, but its reply can't be read: {fault}.");
+        Some(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": -32700, "message": message } }).to_string())
+    })
+}
+
+/// Python writes `NaN` and `Infinity`, and JavaScript half of a character where a text was cut. They become null, and
+/// the replacement character.
+fn as_strict_json(text: &str) -> String {
+    let escape = |it: &Captures<'_>| if it.get(1).is_some() { "\\ufffd".to_owned() } else { it[0].to_owned() };
+    let token = |it: &Captures<'_>| match it[0].starts_with('"') {
+        true => HALF_A_CHARACTER.replace_all(&it[0], escape).into_owned(),
+        false => "null".to_owned(),
+    };
+    STRING_OR_NO_NUMBER.replace_all(text, token).into_owned()
+}
+
+/// A server's standard output with each line mended. What is plainly no message goes to its log.
+pub fn mended_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log) -> impl AsyncRead + Send + Unpin {
+    let (reader, mut writer) = tokio::io::duplex(1 << 16);
+    tokio::spawn(async move {
+        let (mut output, mut is_inside_a_line) = (BufReader::new(output), false);
+        loop {
+            let mut line = Vec::new();
+            (&mut output)
+                .take(limits::SERVER_MESSAGE.0 + 1)
+                .read_until(b'\n', &mut line)
+                .await
+                .ok()
+                .filter(|size| *size > 0)?;
+            // The pieces of a line that is over the limit are passed on as they are, to be refused there.
+            let was_inside = std::mem::replace(&mut is_inside_a_line, !line.ends_with(b"\n"));
+            if !was_inside && !is_inside_a_line {
+                let text = String::from_utf8_lossy(&line).into_owned();
+                line = match mended(&text) {
+                    Some(message) => format!("{message}\n").into_bytes(),
+                    None if text.trim_start_matches('\u{feff}').trim_start().starts_with('{') => text.into_bytes(),
+                    None => {
+                        log(text);
+                        continue;
+                    }
+                };
+            }
+            if writer.write_all(&line).await.is_err() {
+                return None::<()>;
+            }
+        }
+    });
+    reader
+}
+
+#[test]
+fn a_reply_is_read_or_fails_its_call() {
+    let reply =
+        |result: &str| format!(r#"{{"jsonrpc":"2.0","id":7,"result":{{"content":[],"structuredContent":{result}}}}}"#);
+    for (written, read) in [
+        (reply(r#"{"a":"cut \ud83d"}"#), reply(r#"{"a":"cut \ufffd"}"#)),
+        (reply(r#"{"a":"\ude00\ud83d\ude00 \\ud83d"}"#), reply(r#"{"a":"\ufffd\ud83d\ude00 \\ud83d"}"#)),
+        (reply(r#"{"NaN":[NaN,-Infinity,"\" NaN"]}"#), reply(r#"{"NaN":[null,null,"\" NaN"]}"#)),
+        (format!(r#"Saving {{"a": 1}} "now...{} done"#, reply("{}")), reply("{}")),
+    ] {
+        assert_eq!(mended(&written), Some(read), "{written}");
+    }
+    for unreadable in [reply("{'a': 1}"), r#"{"result":{"a":undefined},"jsonrpc":"2.0","id":7}"#.into()] {
+        let error: serde_json::Value = serde_json::from_str(&mended(&unreadable).unwrap()).unwrap();
+        assert_eq!((&error["id"], &error["error"]["code"]), (&json!(7), &json!(-32700)), "{unreadable}");
+    }
+    for left in [&*reply("{}"), "Starting", r#"Got {"jsonrpc":"2.0","id":7,"method":"ping"}"#] {
+        assert_eq!(mended(left), None, "{left}");
+    }
+}
