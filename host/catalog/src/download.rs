@@ -11,7 +11,8 @@ use crate::source::{Progress, is_safe};
 
 const MOST_REDIRECTS: usize = 10;
 
-pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {
+/// It follows no redirect to plain HTTP on another machine.
+pub fn client() -> Result<reqwest::Client> {
     let follow = |attempt: Attempt<'_>| {
         let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
         match attempt.url() {
@@ -24,8 +25,11 @@ pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {
         .redirect(Policy::custom(follow))
         .connect_timeout(limits::CONNECT_TIME)
         .user_agent("Calzone");
-    let response =
-        client.build().map_err(Error::internal)?.get(url.clone()).send().await.map_err(|error| failed(&error))?;
+    client.build().map_err(Error::internal)
+}
+
+pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {
+    let response = client()?.get(url.clone()).send().await.map_err(|error| failed(&error))?;
     if !response.status().is_success() {
         return Err(Code::Unavailable
             .because(format!("{url} answered {}.", response.status()))

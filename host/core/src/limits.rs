@@ -125,6 +125,8 @@ pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
 pub const FOLLOWED_LINKS: usize = 10;
 /// How much of a request's body its card shows.
 pub const SHOWN_BODY: Size = Size(16 << 10);
+/// A manifest, a token or an error from an OCI registry.
+pub const REGISTRY_ANSWER: Size = mib(4);
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 
