@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::duplicates::same_bytes;
-use crate::kinds::free_name;
+use crate::kinds::{free_name, is_a_name_for};
 use crate::report::code;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -25,7 +25,8 @@ pub struct Plan {
 pub struct Move {
     /// Where the file is, below the folder.
     pub from: String,
-    /// Where it goes, below the folder. A name that is taken gets a number.
+    /// A folder such as Taxes/2026, or a new name with the file's own ending. Write it from the folder that is tidied, without ~ or .. in it.
+    #[schemars(pattern(r"^(/local/|\./)?([^/~.\s]|~[^/]|\.[^/.]|\.\.[^/])[^/]*(/([^/.]|\.[^/.]|\.\.[^/])[^/]*)*/?$"))]
     pub to: String,
     /// The file that it is a copy of. It moves only if the two still have the same bytes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -63,9 +64,7 @@ fn carry_out(root: &Path, step: &Move) -> Result<String> {
     if from == to {
         return Err(Error::invalid("the plan leaves it in place"));
     }
-    // People who edit a plan write `Taxes` or `Taxes/` for "into Taxes".
-    let has_ending = |path: &str| Path::new(path).extension().is_some();
-    let to = match to.ends_with('/') || (has_ending(from) && !has_ending(to)) || root.join(to).is_dir() {
+    let to = match !is_a_name_for(from, to) || root.join(to).is_dir() {
         true => format!("{}/{}", to.trim_end_matches('/'), from.rsplit('/').next().unwrap_or(from)),
         false => to.to_owned(),
     };

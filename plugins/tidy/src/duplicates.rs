@@ -1,6 +1,6 @@
 //! The tool that finds files with the same bytes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::{self, DirEntry, File};
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Read};
@@ -24,6 +24,8 @@ pub struct Found {
     pub groups: Vec<Vec<String>>,
     /// Project folders, which were not looked into.
     pub projects: Vec<String>,
+    /// The names at which links in the folder point. Moving a file of such a name could leave a link dangling.
+    pub linked: BTreeSet<String>,
     /// Whether some files were not compared, for want of time.
     pub partial: bool,
 }
@@ -86,6 +88,9 @@ fn by_size(root: &Path, found: &mut Found) -> io::Result<BTreeMap<u64, Vec<Strin
             Err(_) => continue,
         };
         seen += entries.len();
+        let links = entries.iter().filter(|entry| entry.file_type().is_ok_and(|it| it.is_symlink()));
+        let targets = links.filter_map(|link| fs::read_link(link.path()).ok());
+        found.linked.extend(targets.filter_map(|target| Some(target.file_name()?.to_string_lossy().into_owned())));
         if !prefix.is_empty() && entries.iter().any(|entry| marks_a_project(&name_of(entry))) {
             found.projects.push(prefix.trim_end_matches('/').to_owned());
             continue;

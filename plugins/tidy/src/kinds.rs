@@ -6,7 +6,7 @@ pub const DUPLICATES: &str = "Duplicates";
 const KINDS: &[(&str, &str)] = &[
     ("Documents", "pdf doc docx odt rtf txt md pages tex eml msg html htm ics vcf"),
     ("Spreadsheets", "xls xlsx xlsm ods csv tsv numbers"),
-    ("Presentations", "ppt pptx odp"),
+    ("Presentations", "ppt pptx odp key"),
     ("Books", "epub mobi azw3 djvu cbz cbr"),
     ("Images", "jpg jpeg png gif webp avif heic heif bmp tif tiff svg ico psd ai dng cr2 cr3 nef arw xmp aae"),
     ("Audio", "mp3 m4a wav flac ogg opus aac aiff wma"),
@@ -75,6 +75,16 @@ pub fn free_name(path: &str, taken: impl Fn(&str) -> bool) -> String {
         candidate = format!("{folder}{stem} ({number}){ending}");
     }
     candidate
+}
+
+/// Whether a destination is the file's new name. People who edit a plan write `Taxes`, `Dr. Smith` or `v1.2` for
+/// "into that folder", and keep a file's ending when they rename it.
+pub fn is_a_name_for(file: &str, destination: &str) -> bool {
+    let [file, name] = [file, destination].map(|path| path.rsplit('/').next().unwrap_or(path));
+    match split(file) {
+        (whole, "") => name.starts_with(whole),
+        _ => extension(name) == extension(file) || (kind_of(name) == kind_of(file) && kind_of(file) != "Other"),
+    }
 }
 
 /// `backup.tar.gz` is `backup` and `.tar.gz`.

@@ -54,7 +54,7 @@ pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeM
     let mut kinds = BTreeMap::<&str, String>::new();
 
     let mut folders = BTreeMap::<String, Vec<Loose>>::new();
-    for file in movable(entries) {
+    for file in movable(entries).into_iter().filter(|file| !found.linked.contains(&file.name)) {
         let copy_of = copies.get(&file.name).map(|original| (*original).clone());
         let kind = if copy_of.is_some() { DUPLICATES } else { kind_of(&file.name) };
         let kind = kinds.entry(kind).or_insert_with(|| usable(kind)).clone();

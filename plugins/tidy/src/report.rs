@@ -26,7 +26,9 @@ pub fn done(folder: &str, applied: &Applied, found: &Found, entries: &[Entry], l
     parts.push(section("Renamed", renamed));
 
     let skipped = skipped.iter().map(|(path, why)| format!("{}: {why}", code(path)));
-    parts.push(section("Not moved", skipped));
+    let linked = entries.iter().filter(|it| it.kind == "file" && found.linked.contains(&it.name));
+    parts
+        .push(section("Not moved", skipped.chain(linked.map(|it| format!("{}: a link points to it", code(&it.name))))));
 
     let folders = entries.iter().filter(|it| it.kind == "folder" && !it.name.starts_with('.'));
     let filled: BTreeSet<&str> = moved.iter().filter_map(|it| it.to.split('/').next()).collect();

@@ -47,6 +47,9 @@ async fn tidy(cx: Context, #[arguments] input: Input) -> Result<String> {
         let there = contents(&cx, &folder, &entries, &target).await;
         moves.extend(plan::moves_into(&target, files, &there));
     }
+    if moves.is_empty() {
+        return Ok(format!("Links point to all the loose files in {}, so nothing was moved.", code(&folder)));
+    }
     let left = moves.split_off(moves.len().min(MOST_MOVES)).len();
     let plan = Plan { folder, moves };
 

@@ -256,7 +256,7 @@ impl Callee {
                         .for_each(|fields| fields.retain(|name, it| !it.is_null() || takes_null(name)));
                     let validator =
                         validator(&schema).or_else(|_| validator(&serde_json::json!({ "type": "object" })))?;
-                    fits(&validator, &name, &arguments).map(|()| arguments)
+                    fits(&validator, &schema, &name, &arguments).map(|()| arguments)
                 };
                 blocking(fitting).await
             }
@@ -265,7 +265,7 @@ impl Callee {
                 if let Value::Object(fields) = &mut arguments {
                     fields.retain(|_, value| !value.is_null());
                 }
-                fits(&builtin.validator, &builtin.spec.name, &arguments).map(|()| arguments)
+                fits(&builtin.validator, &builtin.spec.schema, &builtin.spec.name, &arguments).map(|()| arguments)
             }
         }
     }
@@ -274,7 +274,7 @@ impl Callee {
 /// A guest's schema may be slow, so this runs apart from the async threads.
 pub async fn check_against(schema: &Value, name: &str, value: Value) -> Result<Value> {
     let (schema, name) = (schema.clone(), name.to_owned());
-    blocking(move || fits(&validator(&schema)?, &name, &value).map(|()| value)).await
+    blocking(move || fits(&validator(&schema)?, &schema, &name, &value).map(|()| value)).await
 }
 
 pub fn validator(schema: &Value) -> Result<Validator> {
@@ -285,11 +285,20 @@ pub fn validator(schema: &Value) -> Result<Validator> {
     jsonschema::options().with_pattern_options(PatternOptions::regex()).build(schema).map_err(invalid)
 }
 
-fn fits(validator: &Validator, name: &str, value: &Value) -> Result<()> {
+fn fits(validator: &Validator, schema: &Value, name: &str, value: &Value) -> Result<()> {
     let describe = |error: jsonschema::ValidationError<'_>| {
         let place = error.instance_path().to_string();
         let subject = place.strip_prefix('/').unwrap_or("the value");
-        text::line(&error.masked_with(subject.to_owned()).to_string(), 300)
+        // A pattern tells a person nothing, and the description beside it does.
+        let rule = error.schema_path().to_string();
+        let explanation = rule.strip_suffix("/pattern").and_then(|it| schema.pointer(it)?["description"].as_str());
+        let words = match explanation {
+            Some(explanation) => {
+                format!("{subject} can't be {}. {}", error.instance(), explanation.trim_end_matches('.'))
+            }
+            None => error.masked_with(subject.to_owned()).to_string(),
+        };
+        text::line(&words, 300)
     };
     let faults: Vec<String> = validator.iter_errors(value).take(3).map(describe).collect();
     match faults.is_empty() {
