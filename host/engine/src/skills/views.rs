@@ -61,6 +61,10 @@ pub struct SkillDetail {
     /// Those beyond the file tools that its names stand for now.
     pub tools: Vec<String>,
     pub scripts: Vec<String>,
+    /// What all the keys of its file leave it of its folders.
+    pub folders: calzone_core::Sight,
+    /// The tools that its rules ask about, and that a switch within this skill allows.
+    pub allowed: Vec<String>,
 }
 
 /// A tool that an editor can offer.
@@ -123,6 +127,8 @@ impl Engine {
                 revision: text.as_ref().map(Digest::of),
                 text,
                 tools: tools::builtin_names().map(str::to_owned).chain(offered).filter(named).collect(),
+                folders: specialist.and_then(|it| it.file().ok()).map(|it| it.sight()).unwrap_or_default(),
+                allowed: specialist.map(|it| lifted_rules(&registry, it)).unwrap_or_default(),
                 scripts: specialist.map(Specialist::scripts).unwrap_or_default(),
                 skill: engine.view_skill(&registry, id.clone(), skill),
             })
@@ -209,6 +215,12 @@ pub(super) fn text_of(specialist: &Specialist) -> Result<String> {
         || decode(&calzone_catalog::bundled_skill_files().files.remove(&format!("{}/SKILL.md", specialist.id))?.0);
     let bundled = (specialist.origin == Origin::Bundled).then(bundled).flatten();
     bundled.map_or_else(|| read_text(&specialist.found.file, limits::SKILL_FILE), Ok)
+}
+
+fn lifted_rules(registry: &Registry, specialist: &Specialist) -> Vec<String> {
+    let within = registry.permits.switches.iter().filter(|it| it.calls.within.as_ref() == Some(&specialist.id));
+    let allowed = within.filter(|it| it.mode == Mode::Allow && registry.holds(it)).map(|it| it.calls.tool.clone());
+    allowed.filter(|tool| tool.ends_with('*') || specialist.interrupts(tool).is_some()).collect()
 }
 
 fn warnings(registry: &Registry, specialist: &Specialist) -> Vec<String> {

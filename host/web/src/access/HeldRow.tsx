@@ -28,7 +28,13 @@ function askToRevoke({ holder, held: { need, text, loan } }: Props): void {
       <p>
         <Who id={holder} /> may then no longer <NeedText need={need} text={text} />
         {loan && " in that thread"}. Work that is under way loses it at once.
-        {!holder && !loan && " So does every plugin and MCP server that shares this grant."}
+        {!holder && !loan && need.type === "folder" && " So does every plugin and MCP server that shares this grant."}
+        {!holder && need.type === "memories" && " This switches the memories off, and keeps their files."}
+        {!loan &&
+          "access" in need &&
+          need.access === "write" &&
+          (holder || need.type === "folder") &&
+          " It can still read there."}
       </p>
     </Ask>,
   );

@@ -3,8 +3,10 @@ import {
   Brain,
   Cpu,
   EyeOff,
+  File,
   Folder,
   Globe,
+  ShieldOff,
   KeyRound,
   Lock,
   Paperclip,
@@ -26,6 +28,10 @@ const ICONS: Record<Need["type"], LucideIcon> = {
   memories: Brain,
   attachments: Paperclip,
   secret: KeyRound,
+  file: File,
+  network: Globe,
+  trust: ShieldOff,
+  sign_in: KeyRound,
   hidden: EyeOff,
   protected: Lock,
 };
@@ -40,8 +46,8 @@ function subjectOf(need: Need): string | undefined {
   if (need.type === "folder") return `/local/${need.name}`;
   if (need.type === "host") return need.host;
   if (need.type === "address") return need.of;
-  if (need.type === "model" || need.type === "memories" || need.type === "attachments") return undefined;
-  return "name" in need ? need.name : need.path;
+  if ("name" in need) return need.name;
+  return "path" in need ? need.path : undefined;
 }
 
 /** The host's words for a need, with the caller's set apart. */

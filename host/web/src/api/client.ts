@@ -1,6 +1,8 @@
 import createClient from "openapi-fetch";
 import { create } from "zustand";
+import { idempotency } from "./idempotency";
 import { isFields, parseJson } from "./json";
+import { pageKey } from "./pageKey";
 import type { Code, paths, Refusal } from "./schema";
 
 /** Why a request came to nothing, in the server's words where it had any. */
@@ -19,6 +21,9 @@ export const useSignedOut = create<boolean>(() => false);
 export const api = createClient<paths>();
 
 api.use({
+  onRequest({ request }) {
+    request.headers.set("X-Calzone-Page-Key", pageKey());
+  },
   onError: () =>
     new Problem("away", "Calzone can't be reached.", "Nothing you typed is lost. Try again once it is back."),
   async onResponse({ response }) {
@@ -33,6 +38,9 @@ api.use({
     throw new Problem(code, message, hint);
   },
 });
+
+// The last middleware is the first to see an answer, before a refusal is thrown.
+api.use(idempotency);
 
 export function hasCode(error: unknown, code: Problem["code"]): boolean {
   return error instanceof Problem && error.code === code;

@@ -7,6 +7,7 @@ import { Trouble } from "../controls/Trouble";
 import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
 import { shortcut, useCommand, type CommandId } from "../frame/commands";
 import { useStored } from "../stored";
+import { Diff } from "../text/Diff";
 import { reveal } from "../text/reveal";
 import { CardHead } from "./CardHead";
 import { draftKey } from "./decide";
@@ -47,6 +48,11 @@ const AT_A_LIMIT: Partial<typeof DECISIONS> = {
   reject: { verb: "Stop the run", confirm: "Stop the run", command: "reject" },
 };
 
+const ABOUT_ERASING: Partial<typeof DECISIONS> = {
+  approve: { verb: "Erase for good", confirm: "Erase for good" },
+  reject: { verb: "Keep it", command: "reject" },
+};
+
 /** Brings the start of a card into sight, and gives whether it was there already. */
 function wasInSight(card: HTMLElement | null): boolean {
   const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
@@ -58,7 +64,11 @@ function wasInSight(card: HTMLElement | null): boolean {
 
 export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: CardProps): ReactNode {
   const { decisions, schema, offer } = approval;
-  const wording = { ...DECISIONS, ...(approval.kind === "budget" && AT_A_LIMIT) };
+  const wording = {
+    ...DECISIONS,
+    ...(approval.kind === "budget" && AT_A_LIMIT),
+    ...(approval.kind === "erase" && ABOUT_ERASING),
+  };
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
   const [draft, setDraft] = useStored<Draft>(draftKey(approval));
   const isQuestion = decisions.length === 1 && decisions[0] === "respond";
@@ -68,7 +78,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
     mutationFn: (verdict: Verdict) =>
       decide(verdict.decision === "edit" ? { ...verdict, arguments: valueOf(editing) } : verdict),
   });
-  const isWaiting = !useSettled(`${index} ${mode ?? ""}`) || isPending || isSuccess;
+  const isWaiting = !useSettled(`${index} ${approval.revision ?? 0} ${mode ?? ""}`) || isPending || isSuccess;
 
   function focusField(): void {
     const field =
@@ -127,6 +137,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
     >
       <CardHead approval={approval} titleId={titleId} />
       <div className="approval-body stack">
+        {mode === "edit" && Boolean(approval.revision) && approval.diff && <Diff diff={approval.diff} />}
         {mode === "edit" ? (
           <SchemaForm
             title="Arguments"

@@ -31,12 +31,16 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
   const withKeys = approvals.find(({ id }) => id === focused) ?? approvals[0];
 
   /** It decides what was on the screen, and never what has come since. */
-  async function decideEach(chosen: ApprovalView[], verdict: Verdict): Promise<void> {
-    for (const approval of chosen) await decide(approval, verdict);
+  async function decideEach(chosen: ApprovalView[], verdict: Verdict, cancelled?: AbortSignal): Promise<void> {
+    for (const approval of chosen) {
+      if (cancelled?.aborted) return;
+      await decide(approval, verdict);
+    }
     // Working through Action, the user is done with this thread. It goes on, and comes back in Unread.
     if (chosen.length < approvals.length || here().box !== "action" || here().thread !== thread.id) return;
     closeThread();
-    toast({ message: `${DONE[verdict.decision]}: ${thread.title}` });
+    const ofErasure = verdict.decision === "approve" ? "Erased" : "Kept";
+    toast({ message: `${chosen[0]?.kind === "erase" ? ofErasure : DONE[verdict.decision]}: ${thread.title}` });
   }
 
   const takingAll = approvals.filter(({ decisions }) => decisions.includes("approve") && decisions.includes("reject"));
@@ -50,7 +54,12 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
     const verb = `${decision === "approve" ? "Approve" : "Reject"} ${counted(chosen.length, "request")}`;
     const field = decision === "reject" ? { label: "Reason (optional)", isOptional: true } : undefined;
     openDialog(
-      <Ask title={`${verb}?`} verb={verb} field={field} act={(message) => decideEach(chosen, { decision, message })}>
+      <Ask
+        title={`${verb}?`}
+        verb={verb}
+        field={field}
+        act={(message, cancelled) => decideEach(chosen, { decision, message }, cancelled)}
+      >
         <ul className="all-titles" tabIndex={0}>
           {chosen.map(({ id, title }) => (
             <li key={id}>{reveal(title)}</li>

@@ -7,6 +7,7 @@ import { Fold } from "../controls/Fold";
 import { pluginOf } from "../plugins/names";
 import { Diff } from "../text/Diff";
 import { Markdown } from "../text/Markdown";
+import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
 import { Words } from "../text/Words";
 
@@ -21,7 +22,7 @@ function About({ tool, description }: { tool: string; description: string }): Re
 
 /** What will happen, in the form that is quickest to judge. */
 export function Request({
-  approval: { id, kind, tool, diff, description, arguments: given },
+  approval: { id, kind, tool, diff, request, description, arguments: given },
 }: {
   approval: ApprovalView;
 }): ReactNode {
@@ -35,6 +36,8 @@ export function Request({
       </p>
     );
   }
+  if (kind === "erase")
+    return <p className="faint">Its time in the Trash, or the time that you keep threads for, is over.</p>;
   if (kind === "question" && isFields(given) && typeof given.question === "string")
     return <Markdown text={given.question} />;
   if (tool === "request_access" && isFields(given) && typeof given.reason === "string") {
@@ -46,7 +49,7 @@ export function Request({
       </>
     );
   }
-  if (!diff) {
+  if (!diff && !request) {
     return (
       <>
         {tool && description && <About tool={tool} description={description} />}
@@ -56,7 +59,13 @@ export function Request({
   }
   return (
     <div>
-      <Diff diff={diff} />
+      {diff ? (
+        <Diff diff={diff} />
+      ) : (
+        <pre className="outgoing" aria-label="What would be sent" tabIndex={0}>
+          {reveal(request ?? "")}
+        </pre>
+      )}
       <Fold id={`arguments ${id}`} className="aside" summary="Arguments">
         <Value value={given} />
       </Fold>

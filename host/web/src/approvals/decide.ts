@@ -7,6 +7,6 @@ export function draftKey({ thread, id }: ApprovalView): string {
 }
 
 export async function decide(approval: ApprovalView, verdict: Verdict): Promise<void> {
-  await api.POST("/api/approvals/{id}", { ...byId(approval.id), body: verdict });
+  await api.POST("/api/approvals/{id}", { ...byId(approval.id), body: { ...verdict, revision: approval.revision } });
   store(draftKey(approval), undefined);
 }

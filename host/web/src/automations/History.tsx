@@ -11,9 +11,9 @@ import { Outcome } from "./Outcome";
 import { useOccurrences } from "./queries";
 
 function Row({ occurrence }: { occurrence: Occurrence }): ReactNode {
-  const { at, thread, status } = occurrence;
+  const { at, thread, erased } = occurrence;
   const time = <time dateTime={at}>{fullTime(at)}</time>;
-  const link = thread && status && href({ box: "all", thread });
+  const link = thread && !erased && href({ box: "all", thread });
   return (
     <li className="linked-row">
       <div className="grow">

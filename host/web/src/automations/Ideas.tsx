@@ -33,7 +33,6 @@ const IDEAS: { icon: LucideIcon; about: string; draft: Partial<Draft> & { name: 
       name: "Triage what comes in",
       kind: "webhook",
       prompt: "Read the attached payload. Say what happened, and whether I need to act.",
-      fixedPrompt: true,
     },
   },
 ];

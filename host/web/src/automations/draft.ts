@@ -46,7 +46,7 @@ export const BLANK: Draft = {
   reach: null,
   quiet: false,
   overlap: false,
-  fixedPrompt: false,
+  fixedPrompt: true,
   perMinute: "",
 };
 
@@ -74,7 +74,7 @@ export function draftOf(it: AutomationView): Draft {
     quiet: it.quiet ?? false,
     ...(it.kind === "cron"
       ? { cron: it.cron ?? "", timezone: it.timezone ?? "", overlap: it.overlap ?? false }
-      : { fixedPrompt: it.fixed_prompt ?? false, perMinute: String(it.per_minute ?? "") }),
+      : { fixedPrompt: it.fixed_prompt ?? true, perMinute: String(it.per_minute ?? "") }),
   };
 }
 
@@ -94,5 +94,10 @@ export function formOf(draft: Draft, skill: SkillView | undefined, enabled: bool
   };
   return kind === "cron"
     ? { ...common, kind, cron: draft.cron.trim(), timezone: draft.timezone.trim() || undefined, overlap }
-    : { ...common, kind, fixed_prompt: draft.fixedPrompt, per_minute: Number(draft.perMinute || USUAL_RATE) };
+    : {
+        ...common,
+        kind,
+        fixed_prompt: draft.fixedPrompt ? undefined : false,
+        per_minute: Number(draft.perMinute || USUAL_RATE),
+      };
 }

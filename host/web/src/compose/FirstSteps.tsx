@@ -5,7 +5,7 @@ import { FolderOpen, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, body } from "../api/client";
-import { useGrants, useModels, useOverview, useSkills } from "../api/queries";
+import { useGrants, useModels, useOverview, usePlugins, useSkills } from "../api/queries";
 import type { Grant } from "../api/schema";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
@@ -18,7 +18,7 @@ function tidy({ name }: Grant): Promise<void> {
   return startThread({ skill: "tidy", input: { folder: `/local/${name}` } }, "action");
 }
 
-function askForFolder(grants: Grant[]): void {
+function askForFolder(grants: Grant[], willAsk: boolean): void {
   async function grantAndTidy(path: string): Promise<void> {
     // A grant that the user made is theirs to change, so one that is there is used as it is.
     const known = grants.find((it) => it.path === path && it.access === "write" && (it.to ?? "tidy") === "tidy");
@@ -26,7 +26,12 @@ function askForFolder(grants: Grant[]): void {
   }
   openDialog(
     <FolderPicker title="Tidy a folder" verb="Grant and tidy" choose={grantAndTidy}>
-      <p className="faint small">Only tidy gets this folder. Nothing moves until you approve the plan.</p>
+      <p className="faint small">
+        Only tidy gets this folder.{" "}
+        {willAsk
+          ? "Nothing moves until you approve the plan."
+          : "One of its switches is on Allow, so it may not ask first."}
+      </p>
     </FolderPicker>,
   );
 }
@@ -36,6 +41,8 @@ export function FirstSteps(): ReactNode {
   const grants = useGrants().data;
   const isFirst = useOverview().data?.all === 0;
   const hasTidy = useSkills().data?.some(({ id }) => id === "tidy");
+  const switches = usePlugins().data?.find(({ id }) => id === "tidy")?.switches ?? [];
+  const willAsk = !switches.some(({ mode, folders }) => mode === "allow" && !folders);
   const sample = useMutation({ mutationFn: async () => tidy(await body(api.POST("/api/sample"))) });
   if (!models || !grants) return null;
   return (
@@ -45,8 +52,10 @@ export function FirstSteps(): ReactNode {
           <div>
             <h3>Try it now, with no model</h3>
             <p className="faint">
-              The tidy skill sorts a messy folder by kind and date. Its plan waits for you in Action, and its report
-              lands in Unread.
+              The tidy skill sorts a messy folder by kind and date.{" "}
+              {willAsk
+                ? "Its plan waits for you in Action, and its report lands in Unread."
+                : "Its report lands in Unread."}
             </p>
           </div>
           <Trouble error={sample.error} />
@@ -54,7 +63,7 @@ export function FirstSteps(): ReactNode {
             <Button look="primary" icon={Sparkles} isPending={sample.isPending} onPress={() => sample.mutate()}>
               Tidy a sample folder
             </Button>
-            <Button icon={FolderOpen} onPress={() => askForFolder(grants)}>
+            <Button icon={FolderOpen} onPress={() => askForFolder(grants, willAsk)}>
               Tidy a folder of mine
             </Button>
           </div>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog, useClose } from "./Dialog";
 import { Trouble } from "./Trouble";
@@ -13,7 +13,8 @@ interface Props {
   isDangerous?: boolean;
   /** For one that Enter opens, so that a key that is held down agrees to nothing. */
   startsOnCancel?: boolean;
-  act: (text: string) => Promise<unknown>;
+  /** `cancelled` fires if the dialog is closed while the work goes on. */
+  act: (text: string, cancelled: AbortSignal) => Promise<unknown>;
   /** For one that stands over another dialog, which stays open. */
   onClose?: () => void;
 }
@@ -23,7 +24,12 @@ export function Ask({ title, children, field, verb, isDangerous, startsOnCancel,
   const [text, setText] = useState(field?.value ?? "");
   const closeOwn = useClose();
   const close = onClose ?? closeOwn;
-  const { mutate, error, isPending } = useMutation({ mutationFn: () => act(text), onSuccess: close });
+  const work = useRef<AbortController>(undefined);
+  useEffect(() => () => work.current?.abort(), []);
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: () => act(text, (work.current = new AbortController()).signal),
+    onSuccess: close,
+  });
   return (
     <Dialog title={title} onClose={close}>
       <form

@@ -77,6 +77,7 @@ function useGlobalCommands(): void {
   useCommand("all", () => go({ box: "all" }));
   useCommand("unread", () => go({ box: "unread" }));
   useCommand("action", () => go({ box: "action" }));
+  useCommand("trash", () => go({ box: "trash" }));
   useCommand("settings", () => navigate("/settings"));
   useCommand("palette", () => openDialog(<Palette />));
   useCommand("help", () => openDialog(<Shortcuts />));

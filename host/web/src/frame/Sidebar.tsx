@@ -71,6 +71,7 @@ export function Sidebar(): ReactNode {
           <Destination key={id} to={boxOf(id)} label={name} icon={Folder} count={unread} />
         ))}
       </div>
+      <Destination to="trash" label="Trash" icon={COMMANDS.trash.icon} />
       <div className="sidebar-foot">
         <Destination to="settings" label="Settings" icon={Settings} />
         <IconButton icon={Keyboard} label="Keyboard shortcuts" shortcut="?" onPress={() => runCommand("help")} />

@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { api, hasCode, useSignedOut } from "../api/client";
+import { api, body, hasCode, useSignedOut } from "../api/client";
+import { keepPageKey } from "../api/pageKey";
 import { Button } from "../controls/Button";
 import { Trouble } from "../controls/Trouble";
 import { DESKTOP } from "../desktop";
@@ -18,7 +19,8 @@ export function Notice({ title, children }: { title: string; children: ReactNode
 }
 
 async function redeem(link: string): Promise<void> {
-  await api.POST("/session", { body: { code: link.slice(link.indexOf("#") + 1) } });
+  const { page_key } = await body(api.POST("/session", { body: { code: link.slice(link.indexOf("#") + 1) } }));
+  keepPageKey(page_key);
   useSignedOut.setState(false);
   if (location.pathname === "/sign-in") navigate(DESKTOP?.start ?? "/all", { replace: true });
 }

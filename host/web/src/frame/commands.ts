@@ -57,6 +57,7 @@ export const COMMANDS = {
   unread: { label: "Go to Unread", icon: CircleDot, group: "Anywhere", key: "2" },
   action: { label: "Go to Action", icon: Hand, group: "Anywhere", key: "3" },
   automations: { label: "Go to Automations", icon: CalendarClock, group: "Anywhere", key: "4" },
+  trash: { label: "Go to Trash", icon: Trash2, group: "Anywhere" },
   settings: { label: "Settings", icon: Settings, group: "Anywhere", key: "," },
   palette: { label: "Command palette", icon: CommandIcon, group: "Anywhere", key: `${MOD} K` },
   help: { label: "Keyboard shortcuts", icon: Keyboard, group: "Anywhere", key: "?" },

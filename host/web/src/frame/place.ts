@@ -17,7 +17,7 @@ export interface Place {
   activity?: string | undefined;
 }
 
-export const QUEUE_NAMES: Record<Queue, string> = { all: "All", unread: "Unread", action: "Action" };
+export const QUEUE_NAMES: Record<Queue, string> = { all: "All", unread: "Unread", action: "Action", trash: "Trash" };
 
 export function isQueue(box: string): box is Queue {
   return Object.hasOwn(QUEUE_NAMES, box);

@@ -1,4 +1,4 @@
-import { CheckCheck, Folder, Inbox, Search } from "lucide-react";
+import { CheckCheck, Folder, Inbox, Search, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useOverview } from "../api/queries";
@@ -40,6 +40,12 @@ export function EmptyBox({ place: { box, search } }: { place: Place }): ReactNod
         <Empty icon={CheckCheck} title="Nothing needs you">
           <p>Approvals and questions wait here for as long as it takes.</p>
           {unread > 0 && onward("/unread", `${counted(unread, "thread")} in Unread`)}
+        </Empty>
+      );
+    case "trash":
+      return (
+        <Empty icon={Trash2} title="The Trash is empty">
+          <p>A thread that you delete stays here for 30 days.</p>
         </Empty>
       );
     default:

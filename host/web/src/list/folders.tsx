@@ -1,6 +1,6 @@
 /** The inbox's own folders, which hold threads. */
 
-import { Folder, FolderMinus, FolderPlus } from "lucide-react";
+import { Folder, FolderMinus, FolderPlus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, body, byId } from "../api/client";
 import { useOverview } from "../api/queries";
@@ -50,6 +50,8 @@ export function FolderChooser({ move, areFiled }: Props): ReactNode {
   const choices = folders
     .filter(({ name }) => matches(name, typed))
     .map(({ id, name }) => ({ id, label: name, icon: Folder, run: () => choose(id) }));
+  if (!move && matches("Trash", typed))
+    choices.push({ id: "trash", label: "Trash", icon: Trash2, run: () => go({ box: "trash" }) });
   if (areFiled && !typed) choices.push({ id: "none", label: "No folder", icon: FolderMinus, run: () => choose(null) });
   if (!folders.some(({ name }) => name.toLowerCase() === typed.toLowerCase())) {
     const run = (): void => (typed ? attempt(add(typed).then(choose)) : askForFolder(choose));

@@ -1,9 +1,14 @@
 /** This tab's end of the event stream. */
 
 import { useEffect, useEffectEvent } from "react";
+import { withPageKey } from "../api/pageKey";
 import { listen, type News } from "./stream";
 
 const listeners = new Set<(news: News) => void>();
+
+function address(): string {
+  return withPageKey("/api/events", { brief: "true", deltas: "true" });
+}
 
 function tell(news: News): void {
   for (const listener of listeners) listener(news);
@@ -23,7 +28,7 @@ function connectAlone(): () => void {
   let stop: (() => void) | undefined;
   const follow = (): void => {
     stop?.();
-    stop = document.hidden ? undefined : listen(tell);
+    stop = document.hidden ? undefined : listen(address(), tell);
   };
   follow();
   document.addEventListener("visibilitychange", follow);
@@ -40,6 +45,7 @@ function connectShared(): () => void {
     worker.port.close();
   };
   worker.port.onmessage = ({ data }: MessageEvent<News>) => tell(data);
+  worker.port.postMessage({ address: address() });
   // As when the page came from the cache while the server was away.
   worker.onerror = () => (leave = connectAlone());
   return () => leave();

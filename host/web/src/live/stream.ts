@@ -12,7 +12,7 @@ const LONGEST_SILENCE_MS = 35_000;
 const LONGEST_PAUSE_MS = 3000;
 
 /** Holds the event stream open until the result is called. What happens between `down` and `up` is not told. */
-export function listen(tell: (news: News) => void): () => void {
+export function listen(address: string, tell: (news: News) => void): () => void {
   let source: EventSource | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
@@ -36,7 +36,7 @@ export function listen(tell: (news: News) => void): () => void {
 
   function open(): void {
     alive();
-    source = new EventSource("/api/events?brief=true&deltas=true");
+    source = new EventSource(address);
     source.onerror = lost;
     source.onopen = () => {
       failures = 0;

@@ -1,5 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
+import { usePlugins } from "../api/queries";
+import { Caution } from "../controls/Caution";
 import { Dialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
@@ -23,6 +25,9 @@ export function AddSecret({ plugin }: { plugin: string }): ReactNode {
   const [keys, setKeys] = useState({ header: "Authorization", query: "", basic: "" });
   const [filled, setFilled] = useState<Filled>();
   const spec = { host: host.trim(), [way]: keys[way].trim(), prefix: (way === "header" && prefix) || undefined };
+  const old = usePlugins()
+    .data?.find(({ id }) => id === plugin)
+    ?.secrets.find((it) => it.name === name.trim());
   const close = useClose();
   const work = useMutation({
     mutationFn: async () => filled && putSecret(plugin, name.trim(), filled, spec),
@@ -31,8 +36,13 @@ export function AddSecret({ plugin }: { plugin: string }): ReactNode {
   });
   return (
     <Dialog title={`Add a secret for ${plugin}`} isSticky>
-      <Form verb="Save" work={work} isDisabled={!filled?.text || !name.trim()}>
+      <Form verb="Save" work={work} isDisabled={!filled?.text || !name.trim() || old !== undefined}>
         <Line label="Name" autoFocus required value={name} onChange={setName} />
+        {old && !work.isPending && (
+          <Caution>
+            It has a secret of that name already. Choose another name, or replace that one in its own row.
+          </Caution>
+        )}
         <Line
           label="Host"
           about="Calzone adds the secret to the plugin's requests to this host, and to no other."

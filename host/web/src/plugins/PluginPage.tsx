@@ -26,7 +26,10 @@ function askToRemove(id: string): void {
   }
   openDialog(
     <Ask title={`Remove ${id}?`} verb="Remove" isDangerous act={act}>
-      <p>Its grants, hosts, secrets and switches go with it. Your files and threads stay as they are.</p>
+      <p>
+        Its grants, hosts, secrets and switches go with it. What its servers stored is set aside, under Settings &gt;
+        Storage. Your files and threads stay as they are.
+      </p>
     </Ask>,
   );
 }

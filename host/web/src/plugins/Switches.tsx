@@ -13,7 +13,8 @@ export function Switches({ plugin: { id, contents, switches } }: { plugin: Plugi
   return (
     <>
       <p className="faint small">
-        Default follows the plugin's own rules. Allow never asks, Ask always does, and Off refuses every call.
+        Default follows the plugin's own rules. Allow asks only where the rule of a skill that calls it does, Ask always
+        does, and Off refuses every call.
       </p>
       <Portioned total={all.length} first={30} noun="tool">
         {(shown) => (

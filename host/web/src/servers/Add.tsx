@@ -2,9 +2,9 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { api, body, hasCode } from "../api/client";
-import { refresh, useServers } from "../api/queries";
-import { Button } from "../controls/Button";
+import { api, body } from "../api/client";
+import { refresh } from "../api/queries";
+import { Clashes, keepingBoth, type Choices } from "../clashes/Clashes";
 import { Dialog, openDialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { Lines } from "../controls/Lines";
@@ -19,24 +19,22 @@ const EXAMPLE = `{
 
 export function Add(): ReactNode {
   const [config, setConfig] = useState("");
-  const hasOwn = useServers().data?.servers.some(({ source }) => source === "user");
+  /** Absent until the config is known to have an id that is taken. */
+  const [choices, setChoices] = useState<Choices>();
   const work = useMutation({
-    async mutationFn(replace: boolean) {
-      const added = await body(api.POST("/api/mcp-servers", { body: { config, replace } }));
+    async mutationFn() {
+      const found = choices ? undefined : await body(api.POST("/api/mcp-servers", { body: { config, dry_run: true } }));
+      if (found?.clashes?.length) return setChoices(keepingBoth(found.clashes));
+      const added = await body(api.POST("/api/mcp-servers", { body: { config, choices } }));
       await refresh(["servers"]);
       openDialog(<Added added={added} />);
     },
     gcTime: 0,
   });
-  const mayReplace = hasOwn && hasCode(work.error, "conflict") && !work.variables;
+
   return (
     <Dialog title="Add an MCP server" size="medium" isSticky>
-      <Form
-        verb="Add"
-        work={{ ...work, mutate: () => work.mutate(false) }}
-        isDisabled={!config.trim()}
-        otherwise={mayReplace && <Button onPress={() => work.mutate(true)}>Replace mine</Button>}
-      >
+      <Form verb="Add" work={work} isDisabled={!config.trim()}>
         <PlainTextWarning what="the secrets in what you paste" />
         <Lines
           label="Config"
@@ -48,10 +46,12 @@ export function Add(): ReactNode {
           value={config}
           onChange={(next) => {
             setConfig(next);
+            setChoices(undefined);
             if (work.isError) work.reset();
           }}
         />
-        <p>It starts at once, with the network and none of your folders.</p>
+        {choices && <Clashes choices={choices} onChange={setChoices} />}
+        <p>It starts at once, with none of your folders. It has the network until you give it one.</p>
       </Form>
     </Dialog>
   );

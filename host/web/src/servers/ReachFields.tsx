@@ -6,10 +6,10 @@ import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
 import { Wants } from "../plugins/ReachFields";
 import { PathChoices } from "./PathChoices";
-import { canSendFilesOut, type Giving } from "./reach";
+import { canSendFilesOut, withPaths, type Giving } from "./reach";
 
 const NETWORKS: { id: Giving["network"]; label: string; means: string }[] = [
-  { id: "off", label: "Off", means: "It reaches no host. One that downloads its packages as it starts can't do that." },
+  { id: "off", label: "Off", means: "It reaches no host, so it can't send your files out." },
   { id: "hosts", label: "Named hosts", means: "It reaches only these hosts." },
   { id: "open", label: "Open", means: "It reaches any host, by any protocol, such as those for mail." },
 ];
@@ -46,7 +46,7 @@ export function ReachFields({ server, giving, onChange }: Props): ReactNode {
     <>
       {!server.remote && (
         <Wants title="Folders and files">
-          <PathChoices server={server} paths={paths} onChange={(next) => onChange({ ...giving, paths: next })} />
+          <PathChoices server={server} paths={paths} onChange={(next) => onChange(withPaths(giving, next))} />
         </Wants>
       )}
       <Wants title="Network">
@@ -54,7 +54,7 @@ export function ReachFields({ server, giving, onChange }: Props): ReactNode {
           label="Network"
           value={network}
           options={NETWORKS.filter(({ id }) => id !== "hosts" || mayNameHosts || network === "hosts")}
-          onChange={(next) => onChange({ ...giving, network: next })}
+          onChange={(next) => onChange({ ...giving, network: next, isNetworkChosen: true })}
         />
         <p className="faint small">
           {server.remote ? REMOTE[network] : NETWORKS.find(({ id }) => id === network)?.means}

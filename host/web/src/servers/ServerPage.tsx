@@ -40,7 +40,8 @@ function askToRemove({ id, skills }: ServerView): void {
   openDialog(
     <Ask title={`Remove ${id}?`} verb="Remove" isDangerous act={act}>
       <p>
-        Its grants, secrets, switches and private home go with it. Your files and threads stay as they are.
+        Its grants, secrets and switches go with it. Its entry and its private home are set aside, under Settings &gt;
+        Storage. Your files and threads stay as they are.
         {others.length > 0 && ` ${counted(others.length, "skill")} will lose its tools.`}
       </p>
     </Ask>,

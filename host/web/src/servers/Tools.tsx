@@ -22,8 +22,9 @@ export function Tools({ server: { id, tools, descriptions, switches } }: { serve
     <section className="group" aria-label="Tools">
       <h3>Tools</h3>
       <p className="faint small">
-        Default follows the rules of the skill that calls, and asks if no skill names this server. Allow never asks, Ask
-        always does, and Off refuses every call. The descriptions are the server's own words.
+        Default follows the rules of the skill that calls, and asks if no skill names this server. Allow asks only where
+        a skill's own rule does, Ask always does, and Off refuses every call. The descriptions are the server's own
+        words.
       </p>
       {(all.length > FEW_TOOLS || filter) && (
         <div className="buttons">

@@ -15,22 +15,32 @@ export interface Given {
 export interface Giving {
   paths: Given[];
   network: Openness | "hosts";
+  /** Until it is, the network goes off with the first folder or file. */
+  isNetworkChosen: boolean;
   /** As typed. */
   hosts: string;
 }
 
-export function presentGiving({ reach: { folders, files, network }, folders: real }: ServerView): Giving {
+export function presentGiving({
+  reach: { folders, files, network, network_is_chosen },
+  folders: real,
+}: ServerView): Giving {
   const named = Object.entries(folders).flatMap(([grant, access]): Given[] => {
     const path = real.find(({ name }) => name === grant)?.path;
     return path === undefined ? [] : [{ path, isFolder: true, grant, access }];
   });
   const paths = [...named, ...Object.entries(files).map(([path, access]) => ({ path, isFolder: false, access }))];
-  if (typeof network === "string") return { paths, network, hosts: "" };
-  return { paths, network: network.length > 0 ? "hosts" : "off", hosts: network.join(" ") };
+  const isNetworkChosen = network_is_chosen ?? false;
+  if (typeof network === "string") return { paths, network, isNetworkChosen, hosts: "" };
+  return { paths, isNetworkChosen, network: network.length > 0 ? "hosts" : "off", hosts: network.join(" ") };
 }
 
 function networkOf({ network, hosts }: Giving): Network {
   return network === "hosts" ? hosts.split(/[\s,]+/).filter(Boolean) : network;
+}
+
+export function withPaths(giving: Giving, paths: Given[]): Giving {
+  return { ...giving, paths, network: paths.length > 0 && !giving.isNetworkChosen ? "off" : giving.network };
 }
 
 export function canSendFilesOut({ paths, network }: Giving): boolean {
@@ -52,7 +62,11 @@ export async function give(server: ServerView, giving: Giving, done: (step: stri
   const files = giving.paths.filter(({ isFolder }) => !isFolder).map(({ path, access }) => [path, access] as const);
   await api.PUT("/api/mcp-servers/{id}/reach", {
     ...byId(id),
-    body: { folders: Object.fromEntries(kept), files: Object.fromEntries(files), network: networkOf(giving) },
+    body: {
+      folders: Object.fromEntries(kept),
+      files: Object.fromEntries(files),
+      network: giving.isNetworkChosen || giving.network === "off" ? networkOf(giving) : undefined,
+    },
   });
   done(`The network and files of ${id} are saved.`);
   // Where its plugin has the same id, such a grant serves the plugin's skills too.

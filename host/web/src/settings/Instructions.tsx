@@ -1,5 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Button } from "../controls/Button";
+import { Caution } from "../controls/Caution";
 import { Lines } from "../controls/Lines";
 import { SaveButtons } from "../controls/SaveButtons";
 import { toast } from "../controls/toast";
@@ -12,8 +14,11 @@ const MOST_CHARACTERS = 8000;
 export function Instructions(): ReactNode {
   const { data, error } = useSettings();
   const [typed, setTyped] = useStored<string>("draft/instructions");
+  /** The instructions as they were when the typing began. */
+  const [base, setBase] = useStored<string>("draft/instructions-base");
   const save = useMutation({
-    mutationFn: (instructions: string) => changeSettings({ instructions }),
+    mutationFn: ([instructions, instructions_were]: [string, string | undefined]) =>
+      changeSettings({ instructions, instructions_were }),
     onSuccess: () => {
       setTyped(undefined);
       toast({ message: "The instructions are saved." });
@@ -27,7 +32,7 @@ export function Instructions(): ReactNode {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        save.mutate(text);
+        save.mutate([text, base]);
       }}
     >
       <p>The agent is given these with every task, in every thread. Say who you are, and how you like things done.</p>
@@ -38,8 +43,29 @@ export function Instructions(): ReactNode {
         rows={10}
         readOnly={save.isPending}
         value={text}
-        onChange={(next) => setTyped(next === data.instructions ? undefined : next)}
+        onChange={(next) => {
+          if (typed === undefined) setBase(data.instructions);
+          setTyped(next === data.instructions ? undefined : next);
+        }}
       />
+      {typed !== undefined && base !== undefined && base !== data.instructions && !save.isPending && (
+        <>
+          <Caution>
+            They were changed elsewhere while you typed. Copy what you want to keep from the newer ones.
+          </Caution>
+          <Lines
+            label="The newer instructions"
+            dir="auto"
+            rows={6}
+            readOnly
+            value={data.instructions}
+            onChange={() => undefined}
+          />
+          <div className="buttons">
+            <Button onPress={() => save.mutate([text, data.instructions])}>Save mine over them</Button>
+          </div>
+        </>
+      )}
       <SaveButtons work={save} isChanged={typed !== undefined} discard={() => setTyped(undefined)}>
         <span className={length > MOST_CHARACTERS ? "reason" : "faint small"}>
           {length.toLocaleString()} of {MOST_CHARACTERS.toLocaleString()} characters

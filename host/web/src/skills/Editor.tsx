@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { api, body, byId, hasCode } from "../api/client";
 import { refresh } from "../api/queries";
-import type { SkillDetail } from "../api/schema";
+import type { SkillDetail, SkillForm, SkillText } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
 import { Dialog, useClose } from "../controls/Dialog";
@@ -11,6 +11,7 @@ import { Form } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { Lines } from "../controls/Lines";
 import { Segments } from "../controls/Segments";
+import { Trouble } from "../controls/Trouble";
 import { skillPath } from "../settings/paths";
 import { useStored } from "../stored";
 import { reveal } from "../text/reveal";
@@ -36,8 +37,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
   const draft = { ...UNTOUCHED, ...kept, revision: (hasChanges(kept) ? kept : opened)?.revision };
   const change = (part: Partial<Draft>): void => keep({ ...draft, ...part });
   const [form, text] = [draft.form ?? opened?.form ?? {}, draft.text ?? opened?.text ?? TEMPLATE];
-  const hasForm = !opened || Boolean(opened.form ?? draft.form);
-  const isForm = hasForm && draft.mode === "form";
+  const isForm = draft.mode === "form" && (!opened || Boolean(opened.form ?? draft.form));
   const id = opened?.id ?? draft.id.trim();
 
   function discard(): void {
@@ -45,10 +45,31 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
     keep(undefined);
   }
 
+  /** Writes the form's changes into the text, or without any, reads the text as a form. */
+  function convert(changes?: SkillForm): Promise<SkillText> {
+    const base = draft.text ?? opened?.text ?? "";
+    return body(
+      api.POST("/api/skills/{id}/conversion", { ...byId(id || "new-skill"), body: { text: base, form: changes } }),
+    );
+  }
+
+  const turn = useMutation({
+    async mutationFn(mode: Draft["mode"]) {
+      if (mode === "text")
+        change({ mode, form: undefined, ...(draft.form && { text: (await convert(draft.form)).text }) });
+      else
+        change({
+          mode,
+          form: draft.text === undefined && (!opened || opened.form) ? undefined : ((await convert()).form ?? {}),
+        });
+    },
+  });
+
   const work = useMutation({
     async mutationFn(isForced: boolean) {
       const { revision } = isForced ? await body(api.GET("/api/skills/{id}", byId(id))) : draft;
-      await api.PUT("/api/skills/{id}", { ...byId(id), body: { ...(isForm ? { form } : { text }), revision } });
+      const file = !isForm ? { text } : draft.text === undefined ? { form } : { text: (await convert(form)).text };
+      await api.PUT("/api/skills/{id}", { ...byId(id), body: { ...file, revision } });
       await refresh(["skills"]);
       discard();
       navigate(skillPath(id), { replace: opened !== undefined });
@@ -60,9 +81,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
       title={opened ? `Edit ${reveal(id)}` : "New skill"}
       size="large"
       isSticky
-      tools={
-        hasForm && <Segments label="Edit as" value={draft.mode} options={MODES} onChange={(mode) => change({ mode })} />
-      }
+      tools={<Segments label="Edit as" value={isForm ? "form" : "text"} options={MODES} onChange={turn.mutate} />}
     >
       <Form
         verb={opened && opened.source !== "user" ? "Save my copy" : "Save"}
@@ -87,11 +106,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
               : "These are the changes that you had not saved."}
           </p>
         )}
-        {(isForm ? draft.text : draft.form) !== undefined && (
-          <Caution>
-            Your changes in the {isForm ? "text" : "form"} are not part of this. Only what you see is saved.
-          </Caution>
-        )}
+        <Trouble error={turn.error} />
         {!opened && (
           <Line
             label="Id"
@@ -105,7 +120,11 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
           />
         )}
         {isForm ? (
-          <FormFields form={form} onChange={(next) => change({ form: next })} />
+          <FormFields
+            form={form}
+            idleRules={draft.idleRules ?? {}}
+            onChange={(next, idleRules = draft.idleRules ?? {}) => change({ form: next, idleRules })}
+          />
         ) : (
           <Lines
             label="The whole file"

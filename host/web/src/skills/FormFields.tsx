@@ -7,7 +7,7 @@ import { Lines } from "../controls/Lines";
 import { Segments } from "../controls/Segments";
 import { Trouble } from "../controls/Trouble";
 import { ApprovalPicker } from "./ApprovalPicker";
-import { withTools } from "./rules";
+import { withTools, type Rules } from "./rules";
 import { ToolPicker } from "./ToolPicker";
 
 const SIGHTS: { id: Sight; label: string; means: string }[] = [
@@ -16,7 +16,13 @@ const SIGHTS: { id: Sight; label: string; means: string }[] = [
   { id: "none", label: "None", means: "It has none of your folders." },
 ];
 
-export function FormFields({ form, onChange }: { form: SkillForm; onChange: (form: SkillForm) => void }): ReactNode {
+interface Props {
+  form: SkillForm;
+  idleRules: Rules;
+  onChange: (form: SkillForm, idleRules?: Rules) => void;
+}
+
+export function FormFields({ form, idleRules, onChange }: Props): ReactNode {
   const { description = "", prompt = "", model, folders = "all", tools = [], interrupt_on: rules = {} } = form;
   const { data: choices, error } = useQuery({
     queryKey: ["tools"],
@@ -56,7 +62,11 @@ export function FormFields({ form, onChange }: { form: SkillForm; onChange: (for
       <Trouble error={error} />
       {choices && (
         <div className="halves ruled-off">
-          <ToolPicker choices={choices} tools={tools} onChange={(next) => onChange(withTools(form, next, choices))} />
+          <ToolPicker
+            choices={choices}
+            tools={tools}
+            onChange={(next) => onChange(...withTools(form, idleRules, next, choices))}
+          />
           <ApprovalPicker
             choices={choices}
             tools={tools}

@@ -3,13 +3,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { api, body, hasCode, Problem } from "../api/client";
+import { api, body, Problem } from "../api/client";
 import { refresh } from "../api/queries";
-import type { SkillDetail } from "../api/schema";
+import type { Imported as Outcome, SkillDetail } from "../api/schema";
+import { Clashes, keepingBoth, type Choices } from "../clashes/Clashes";
 import { Button } from "../controls/Button";
 import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
-import { Line } from "../controls/Line";
+
 import { Portioned } from "../controls/Portioned";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -21,24 +22,23 @@ import { Powers } from "./Powers";
 import { Readiness } from "./Readiness";
 import { SkillTags } from "./SkillTags";
 
-interface Terms {
-  id?: string;
-  replace?: boolean;
-}
-
-async function upload(file: File, terms: Terms = {}): Promise<void> {
+/** Without `choices`, it first asks for them if any id is taken. */
+async function upload(file: File, choices?: Choices): Promise<void> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Problem("invalid", "The browser can't read that.", "If it is a folder, make a ZIP of it.");
   });
-  const { skills } = await body(
-    api.POST("/api/skill-imports", {
-      params: { query: { name: file.name, ...terms } },
-      headers: { "content-type": "application/octet-stream" },
-      body: bytes,
-      bodySerializer: (it) => it,
-    }),
-  );
-  openDialog(<Imported skills={skills} />);
+  const send = (dry_run: boolean): Promise<Outcome> =>
+    body(
+      api.POST("/api/skill-imports", {
+        params: { query: { name: file.name, dry_run, choices: JSON.stringify(choices ?? {}) } },
+        headers: { "content-type": "application/octet-stream" },
+        body: bytes,
+        bodySerializer: (it) => it,
+      }),
+    );
+  const clashes = choices ? [] : ((await send(true)).clashes ?? []);
+  if (clashes.length > 0) return openDialog(<Taken file={file} clashes={clashes} />);
+  openDialog(<Imported skills={(await send(false)).skills} />);
   await refresh(["skills"]);
 }
 
@@ -56,14 +56,8 @@ export function startImport([file, ...more]: File[]): void {
   upload(file).catch((error: unknown) =>
     openDialog(
       <Dialog title={title} size="medium">
-        {hasCode(error, "conflict") ? (
-          <Taken file={file} conflict={error as Problem} />
-        ) : (
-          <>
-            <Trouble error={error as Error} />
-            <Done />
-          </>
-        )}
+        <Trouble error={error as Error} />
+        <Done />
       </Dialog>,
     ),
   );
@@ -79,25 +73,15 @@ function Done(): ReactNode {
   );
 }
 
-function Taken({ file, conflict }: { file: File; conflict: Problem }): ReactNode {
-  const [id, setId] = useState("");
-  const work = useMutation({ mutationFn: (terms: Terms) => upload(file, terms) });
+function Taken({ file, clashes }: { file: File; clashes: string[] }): ReactNode {
+  const [choices, setChoices] = useState(keepingBoth(clashes));
+  const work = useMutation({ mutationFn: () => upload(file, choices) });
   return (
-    <Form
-      verb="Import with this id"
-      work={{ ...work, mutate: () => work.mutate({ id: id.trim() }) }}
-      isDisabled={!id.trim()}
-      otherwise={
-        <Button isPending={work.isPending} isDisabled={id.trim() !== ""} onPress={() => work.mutate({ replace: true })}>
-          Replace mine
-        </Button>
-      }
-    >
-      <p>
-        {reveal(conflict.message)} {conflict.hint} Replacing deletes the files that yours has now.
-      </p>
-      <Line label="Another id" value={id} onChange={setId} />
-    </Form>
+    <Dialog title={`Import ${reveal(file.name)}`} size="medium">
+      <Form verb="Import" work={work}>
+        <Clashes choices={choices} onChange={setChoices} />
+      </Form>
+    </Dialog>
   );
 }
 

@@ -6,10 +6,10 @@ import { Portioned } from "../controls/Portioned";
 import { Properties } from "../controls/Properties";
 import { Name } from "../text/Words";
 
-function foldersOf({ form, source }: SkillDetail): string {
-  if (form?.folders === "none") return "None of your folders";
+function foldersOf({ folders, source }: SkillDetail): string {
+  if (folders === "none") return "None of your folders";
   const whose = source === "plugin" ? "Those of its plugin" : "The agent's";
-  return form?.folders === "read" ? `${whose}, to read only` : whose;
+  return folders === "read" ? `${whose}, to read only` : whose;
 }
 
 function Names({ names, noun }: { names: string[]; noun: string }): ReactNode {
@@ -35,6 +35,7 @@ export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
     Tools: tools.length > 0 ? <Names names={tools} noun="tool" /> : form && named.length === 0 && "Only the file tools",
     Declared: named.length > 0 && <Names names={named} noun="name" />,
     Approvals: asks.length > 0 && <Names names={asks} noun="rule" />,
+    "Except, by your switch": detail.allowed.length > 0 && <Names names={detail.allowed} noun="tool" />,
     Scripts: scripts.length > 0 && <Names names={scripts} noun="script" />,
     Folders: form && foldersOf(detail),
     Model: form?.model && <Name>{form.model}</Name>,

@@ -36,8 +36,8 @@ function askToDelete(id: string): void {
   openDialog(
     <Ask title={`Delete ${reveal(id)}?`} verb="Delete" isDangerous act={act}>
       <p>
-        Its files, grants and switches go with it, and that can't be undone. If it took the place of a plugin's or a
-        bundled skill, that one comes back.
+        Its grants and switches go with it. Its files are set aside, under Settings &gt; Storage. If it took the place
+        of a plugin's or a bundled skill, that one comes back.
       </p>
     </Ask>,
   );

@@ -1,14 +1,17 @@
 /** A skill as it is being edited. It is kept in the browser until it is saved or discarded. */
 
 import type { SkillForm } from "../api/schema";
+import type { Rules } from "./rules";
 
 export interface Draft {
   id: string;
-  /** The one of `form` and `text` that is saved. Only the server can turn one into the other. */
   mode: "form" | "text";
-  /** Absent until it has been changed. */
-  form?: SkillForm;
+  /** Changes that are not yet written into the text. Only the server can turn one into the other. */
+  form?: SkillForm | undefined;
+  /** The whole file, if it has been changed. */
   text?: string;
+  /** Those whose tools are all unticked. */
+  idleRules?: Rules;
   /** Of the file that the changes were made to. */
   revision?: string | null | undefined;
 }

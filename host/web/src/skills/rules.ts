@@ -22,12 +22,18 @@ export function withRule(rules: Rules, name: string, decisions: DecisionKind[] |
   return { ...rules, [name]: decisions.length === DECISIONS.length || { allowedDecisions: decisions } };
 }
 
-/** A rule about none of the skill's tools is refused, so it goes with the last tool that it was about. */
-export function withTools(form: SkillForm, tools: string[], choices: ToolChoice[]): SkillForm {
+/**
+ * A rule about none of the skill's tools is refused, so it rests among the `idle` ones once its last tool is unticked.
+ * It holds again as soon as one is ticked, as when all of a server's tools are narrowed to a few.
+ */
+export function withTools(form: SkillForm, idle: Rules, tools: string[], choices: ToolChoice[]): [SkillForm, Rules] {
   const always = choices.filter((it) => it.always).map(({ name }) => name);
   const isAbout = (key: string, names: string[]): boolean => names.some((it) => covers(it, key) || covers(key, it));
-  const rules = Object.entries(form.interrupt_on ?? {}).filter(
-    ([key]) => isAbout(key, [...tools, ...always]) || !isAbout(key, form.tools ?? []),
-  );
-  return { ...form, tools, interrupt_on: Object.fromEntries(rules) };
+  const holds = ([key]: [string, Interrupt]): boolean =>
+    isAbout(key, [...tools, ...always]) || !(key in idle || isAbout(key, form.tools ?? []));
+  const rules = Object.entries({ ...idle, ...form.interrupt_on });
+  return [
+    { ...form, tools, interrupt_on: Object.fromEntries(rules.filter(holds)) },
+    Object.fromEntries(rules.filter((it) => !holds(it))),
+  ];
 }

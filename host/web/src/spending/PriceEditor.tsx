@@ -19,11 +19,19 @@ export const COLUMNS = [
 
 type Key = (typeof COLUMNS)[number]["key"];
 
-/** Without a row it adds one, and `name` is what its model's field starts with. */
-export function PriceEditor({ row, name = "" }: { row?: PriceRow; name?: string }): ReactNode {
+interface Props {
+  /** Absent to add one. */
+  row?: PriceRow;
+  /** What a new one's model starts as. If that comes to name one of these `rows`, the form shows its prices. */
+  name?: string;
+  rows?: PriceRow[] | undefined;
+}
+
+export function PriceEditor({ row, name = "", rows }: Props): ReactNode {
   const [model, setModel] = useState(row?.model ?? name);
+  const known = row ?? rows?.find((it) => it.model === model.trim());
   const [typed, setTyped] = useState<Partial<Record<Key, string>>>({});
-  const textOf = (key: Key): string => typed[key] ?? String(row?.[key] ?? "");
+  const textOf = (key: Key): string => typed[key] ?? String(known?.[key] ?? "");
   const close = useClose();
   const finish = (): Promise<void> => refresh(["prices"], ["settings"]).then(close);
   const save = useMutation({
@@ -61,6 +69,7 @@ export function PriceEditor({ row, name = "" }: { row?: PriceRow; name?: string 
         }
       >
         {!row && <Line label="Model" about="As provider:model." autoFocus required value={model} onChange={setModel} />}
+        {!row && known && <p role="status">That model is in the table already, so these are its figures.</p>}
         <fieldset className="amounts">
           <legend>Dollars for a million tokens</legend>
           {COLUMNS.filter(({ key }) => key !== "window").map(({ key, label }) => field(key, label))}

@@ -9,6 +9,7 @@ import { Form } from "../controls/Form";
 import { Picker } from "../controls/Picker";
 import { Segments } from "../controls/Segments";
 import { attempt } from "../controls/toast";
+import { reveal } from "../text/reveal";
 import { Name } from "../text/Words";
 import { POSITIONS, setSwitch, type Position } from "./positions";
 import "./switches.css";
@@ -31,6 +32,10 @@ function AddException({ tool }: { tool: string }): ReactNode {
       </Form>
     </Dialog>
   );
+}
+
+function OnlyIn({ folders }: { folders: Switch["folders"] }): ReactNode {
+  return folders && folders.length > 0 && <small> Allowed only in {reveal(folders.join(", "))}</small>;
 }
 
 interface Props {
@@ -57,6 +62,7 @@ export function SwitchRow({ tool, name, switches, children }: Props): ReactNode 
   return (
     <li className="switched">
       {children}
+      <OnlyIn folders={own.find((it) => !it.within)?.folders} />
       <div className="buttons">
         {segments()}
         <IconButton
@@ -72,6 +78,7 @@ export function SwitchRow({ tool, name, switches, children }: Props): ReactNode 
           <div key={within} className="buttons exception">
             <span className="grow small">
               Within <Name>{within}</Name>
+              <OnlyIn folders={own.find((it) => it.within === within)?.folders} />
             </span>
             {segments(within)}
             <IconButton

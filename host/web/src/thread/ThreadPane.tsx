@@ -10,7 +10,8 @@ import { Button } from "../controls/Button";
 import { Empty } from "../controls/Empty";
 import { Trouble } from "../controls/Trouble";
 import { closeThread, usePlace } from "../frame/place";
-import { file } from "../list/filing";
+import { file } from "../list/each";
+import { InTheTrash } from "../list/trash";
 import { ThreadSpending } from "../spending/ThreadSpending";
 import { Activity } from "./Activity";
 import { ThreadContext } from "./context";
@@ -119,7 +120,11 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
         )}
         <div className="column reply stack">
           {!hasCode(error, "away") && <Trouble error={error} />}
-          <Reply model={thread?.model} isRunning={journal?.isRunning ?? false} />
+          {thread?.trashed_at ? (
+            <InTheTrash thread={thread} />
+          ) : (
+            <Reply model={thread?.model} isRunning={journal?.isRunning ?? false} />
+          )}
           {thread && <ThreadSpending thread={thread} />}
         </div>
       </article>

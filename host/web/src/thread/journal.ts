@@ -279,6 +279,12 @@ export class Journal {
     };
     switch (entry.type) {
       case "approval":
+        // A card that was written anew takes the place of the old one.
+        if (entry.approval.revision) {
+          for (const it of call.approvals) if (it.approval.id === entry.approval.id) it.approval = entry.approval;
+          call.arguments = entry.approval.arguments;
+          return;
+        }
         this.#asked.set(entry.approval.id, call);
         call.approvals.push({ approval: entry.approval });
         wait(1);

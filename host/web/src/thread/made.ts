@@ -1,5 +1,6 @@
 /** The files that a run has made. */
 
+import { withPageKey } from "../api/pageKey";
 import type { Change, Digest, Seq } from "../api/schema";
 
 export interface Made {
@@ -34,5 +35,5 @@ export function nameOf({ path }: Made): string {
 
 export function urlOf(thread: string, file: Made, view: "download" | "page"): string {
   const source = file.blob ? `blobs/${file.blob}` : `files/${file.seq}`;
-  return `/api/threads/${thread}/${source}?${new URLSearchParams({ view, name: nameOf(file) }).toString()}`;
+  return withPageKey(`/api/threads/${thread}/${source}`, { view, name: nameOf(file) });
 }

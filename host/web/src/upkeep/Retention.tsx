@@ -26,7 +26,8 @@ async function askToKeep(days: number, act: () => Promise<void>): Promise<void> 
       <strong>{count > 0 ? `This deletes ${counted(count, "thread")} at once.` : "No thread would go now."}</strong>
       <p>
         From now on, a thread that is finished, read and not pinned is erased for good once it has not moved for that
-        long. Its changes to your files stay, and can no longer be undone.
+        long. Its changes to your files stay, and can no longer be undone. One that holds the only copy of a file that
+        it deleted asks you in Action first.
       </p>
     </Ask>,
   );

@@ -2,9 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
+import { withPageKey } from "../api/pageKey";
 import { Trouble } from "../controls/Trouble";
 import { size } from "../format";
 import { Retention } from "./Retention";
+import { SetAside } from "./SetAside";
 import "./upkeep.css";
 
 function Room(): ReactNode {
@@ -38,15 +40,16 @@ export function Storage(): ReactNode {
     <>
       <Room />
       <Retention />
+      <SetAside />
       <section className="group" aria-label="Backup">
         <h3>Backup</h3>
         <p className="faint">
-          One file with your threads and settings, and without the token and stored secrets. It is not encrypted, so
-          keep it somewhere private. To put it back, stop the server and run{" "}
+          One file with your threads, your settings and what your servers stored, and without the token and stored
+          secrets. It is not encrypted, so keep it somewhere private. To put it back, stop the server and run{" "}
           <code className="clip">calzone restore FILE</code>.
         </p>
         <div className="buttons">
-          <a className="button plain" href="/api/backup" download>
+          <a className="button plain" href={withPageKey("/api/backup")} download>
             <Download /> Download a backup
           </a>
         </div>

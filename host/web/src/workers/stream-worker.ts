@@ -13,12 +13,15 @@ function tellAll(news: News): void {
 
 self.addEventListener("connect", ({ ports: [tab] }) => {
   if (!tab) return;
-  tabs.add(tab);
-  tab.onmessage = () => {
-    tabs.delete(tab);
-    if (tabs.size === 0) stop?.();
+  tab.onmessage = ({ data }: MessageEvent<"leave" | { address: string }>) => {
+    if (data === "leave") {
+      tabs.delete(tab);
+      if (tabs.size === 0) stop?.();
+      return;
+    }
+    tabs.add(tab);
+    // The new tab may have just signed in, and must hear that the stream is up.
+    stop?.();
+    stop = listen(data.address, tellAll);
   };
-  // The new tab may have just signed in, and must hear that the stream is up.
-  stop?.();
-  stop = listen(tellAll);
 });
