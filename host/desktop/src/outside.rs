@@ -5,8 +5,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use reqwest::Url;
+use serde_json::json;
 use tauri::webview::DownloadEvent;
 use tauri::{Manager, Webview};
+use tauri_plugin_dialog::{DialogExt, MessageDialogButtons};
 
 use crate::notifications;
 
@@ -22,15 +24,36 @@ pub fn open_in_browser(link: Url) {
     }
 }
 
+/// How far the question about a download has come. There is one at a time, so that a page can't pile them up.
+enum Consent {
+    Unasked,
+    Asking,
+    Given(Url),
+}
+
+static CONSENT: Mutex<Consent> = Mutex::new(Consent::Unasked);
+
 /// Gives whether it may go on. Where the desktop names no folder, the web view would take the working one.
 pub fn download(view: Webview, event: DownloadEvent<'_>) -> bool {
     let folder = view.path().download_dir().or_else(|_| view.path().home_dir().map(|home| home.join("Downloads")));
     let Ok(folder) = folder else { return false };
     match event {
-        DownloadEvent::Requested { destination, .. } => {
+        DownloadEvent::Requested { url, destination } => {
+            let Ok(mut consent) = CONSENT.lock() else { return false };
             *destination = free_name(&folder, destination);
+            match std::mem::replace(&mut *consent, Consent::Asking) {
+                Consent::Given(approved) if approved == url => *consent = Consent::Unasked,
+                Consent::Asking => return false,
+                Consent::Unasked | Consent::Given(_) => {
+                    ask_to_download(view, url, destination);
+                    return false;
+                }
+            }
             return std::fs::create_dir_all(folder).is_ok();
         }
+        // A download that was stopped for the question ends as a failed one.
+        DownloadEvent::Finished { success: false, .. }
+            if CONSENT.lock().is_ok_and(|it| matches!(*it, Consent::Asking)) => {}
         DownloadEvent::Finished { success: false, .. } => notifications::remark("The download failed", ""),
         DownloadEvent::Finished { path, .. } => {
             notifications::remark("Saved", &path.unwrap_or(folder).to_string_lossy())
@@ -38,6 +61,20 @@ pub fn download(view: Webview, event: DownloadEvent<'_>) -> bool {
         _ => {}
     }
     true
+}
+
+/// The web view can't wait for an answer, so the download is stopped, and started again after a yes.
+fn ask_to_download(view: Webview, url: Url, destination: &Path) {
+    let question = view.dialog().message(format!("Save this file?\n\n{}", destination.display())).title("Download");
+    question.buttons(MessageDialogButtons::OkCancelCustom("Save".into(), "Cancel".into())).show(move |is_approved| {
+        let Ok(mut consent) = CONSENT.lock() else { return };
+        *consent = if is_approved { Consent::Given(url.clone()) } else { Consent::Unasked };
+        drop(consent);
+        let link = json!({ "href": url.as_str(), "download": "" });
+        if is_approved && view.eval(format!("Object.assign(document.createElement('a'), {link}).click()")).is_err() {
+            notifications::remark("The download failed", "");
+        }
+    });
 }
 
 fn free_name(folder: &Path, suggested: &Path) -> PathBuf {

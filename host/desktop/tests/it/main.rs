@@ -41,6 +41,9 @@ fn it_starts_a_server_that_outlasts_it_and_tells_of_what_lands() {
     screen.keys(&screen.window("^Calzone$"), &["key", "ctrl+k", "sleep", "1", "type", "Export as Markdown"]);
     screen.keys(&screen.window("^Calzone$"), &["sleep", "1", "key", "Return"]);
     let exported = || std::fs::read_to_string(screen.root.path().join("Downloads/tidy-kind.md")).ok();
+    let question = screen.window("^Download$");
+    assert_eq!(exported(), None);
+    screen.keys(&question, &["key", "Return"]);
     eventually("the download", || exported().filter(|it| it.contains("Moved 1 file")));
     screen.close_window("Calzone$");
 
