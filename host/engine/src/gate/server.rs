@@ -63,7 +63,7 @@ impl Passage {
             listed["templates"] = templates;
         }
         // A result goes into the journal and to the model's provider.
-        reply.text = server.live.masked(&reply.text);
+        reply.text = server.live.without_keys(&reply.text);
         reply.structured.iter_mut().for_each(|value| mask(value, server));
         self.finish(self.outcome_of(reply).await.map_err(not_kept)?, "", false).await;
         Ok(Passed::Journaled)
@@ -202,7 +202,7 @@ impl Passage {
 
 fn mask(value: &mut Value, server: &Server) {
     match value {
-        Value::String(text) => *text = server.live.masked(text),
+        Value::String(text) => *text = server.live.without_keys(text),
         Value::Array(items) => items.iter_mut().for_each(|it| mask(it, server)),
         Value::Object(fields) => fields.values_mut().for_each(|it| mask(it, server)),
         _ => {}

@@ -65,6 +65,8 @@ pub struct Live {
 pub struct Seen {
     /// To keep out of the log and of every reason.
     pub secrets: Vec<String>,
+    /// Those of the secrets that no ordinary text holds by chance.
+    pub keys: Vec<String>,
     /// Those of its arguments and variables that are paths.
     pub paths: Vec<String>,
     /// Present while it wants a sign-in, or a wider one.
@@ -120,7 +122,12 @@ impl Live {
     }
 
     pub fn masked(&self, words: &str) -> String {
-        self.seen.lock().secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, "[secret]"))
+        mask(words, &self.seen.lock().secrets)
+    }
+
+    /// For a result, which must stay true where it holds the user's address or the word `postgres`.
+    pub fn without_keys(&self, words: &str) -> String {
+        mask(words, &self.seen.lock().keys)
     }
 
     pub(super) fn note(&self, line: &str) {
@@ -139,6 +146,10 @@ impl Live {
     async fn until_asked(&self) {
         let _ = self.status.subscribe().wait_for(|status| matches!(status, Status::Connecting)).await;
     }
+}
+
+fn mask(words: &str, secrets: &[String]) -> String {
+    secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, "[secret]"))
 }
 
 impl Server {

@@ -16,6 +16,8 @@ const CHROMIUM: &str = "CALZONE_CHROMIUM";
 const BROWSERS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 /// Masking a shorter value would garble the log.
 const SHORTEST_MASKED: usize = 6;
+/// A shorter secret may be an ordinary word, which a result must keep.
+const SHORTEST_KEY: usize = 12;
 
 pub struct Filled {
     pub transport: Transport,
@@ -60,6 +62,7 @@ impl Engine {
     /// Blocks.
     pub(super) fn fill_in(&self, server: &Server) -> Result<Filled> {
         let (config, mut values, mut secrets) = (server.plan.entry.transport.clone()?, BTreeMap::new(), Vec::new());
+        let mut stored = Vec::new();
         for name in variables(&config).into_keys() {
             if let Some(value) = self.given_value(server, &name) {
                 values.insert(name, value);
@@ -68,7 +71,8 @@ impl Engine {
                 let value = value.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).to_owned();
                 let is_kept =
                     matches!(source, SecretSource::Store | SecretSource::DataFolder) && !value.starts_with('/');
-                secrets.extend(secrets_in(&name, &value).chain(is_kept.then_some(&*value)).map(str::to_owned));
+                secrets.extend(secrets_in(&name, &value).map(str::to_owned));
+                stored.extend(is_kept.then(|| value.clone()));
                 values.insert(name, value);
             }
         }
@@ -132,7 +136,8 @@ impl Engine {
             }
         }
         let mut seen = server.live.seen.lock();
-        (seen.secrets, seen.paths) = (to_mask(&secrets), paths);
+        seen.keys = to_mask(&secrets).into_iter().filter(|it| it.len() >= SHORTEST_KEY).collect();
+        (seen.secrets, seen.paths) = (to_mask(&[secrets, stored].concat()), paths);
         Ok(Filled { transport, helpers })
     }
 }

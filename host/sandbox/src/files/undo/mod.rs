@@ -62,7 +62,9 @@ impl Undoer {
                     continue;
                 }
                 Step::Prune(host) => {
-                    let _ = self.under_lock(host, prune).await;
+                    if self.under_lock(host.clone(), prune).await.is_ok() {
+                        self.remade.lock().retain(|(folder, ..)| *folder != host);
+                    }
                     continue;
                 }
             };
@@ -74,10 +76,21 @@ impl Undoer {
                 return Err(Code::Conflict.because(format!("{} changed during the undo.", at.host)));
             }
             let host = at.host.clone();
+            let moved = match &planned.change {
+                Change::Move { from, to, .. } => Some((from.host.clone(), to.host.clone())),
+                _ => None,
+            };
             planned.restores = restores.clone();
             blocking(move || planned.keep(&*keeper).and_then(|()| planned.apply())).await.map_err(outside)?;
             if let Some(Node::Folder { mode: Some(mode), attributes: Some(old) }) = restores {
                 self.remade.lock().push((host, mode, *old));
+            }
+            if let Some((from, to)) = moved {
+                for (folder, ..) in self.remade.lock().iter_mut() {
+                    if let Some(rest) = calzone_core::rest_of(folder, &from) {
+                        *folder = format!("{to}{rest}");
+                    }
+                }
             }
             lost = lost.or(over);
         }
@@ -95,7 +108,7 @@ impl Undoer {
                 attributes::give_times(&folder, &old);
                 Ok(())
             };
-            // An older change that was put back afterwards may have moved or removed it.
+            // The user may have moved it meanwhile.
             let _ = self.under_lock(host, give).await;
         }
     }
