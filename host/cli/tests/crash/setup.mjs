@@ -45,5 +45,7 @@ export async function setUp(server, { root, probe, witness }) {
     if (!ok) throw new Error(`${tool} doesn't run: ${output}`);
   }
   await server.send("PUT", "/api/tools/witness__note/switch", { mode: "allow" });
+  // Through the witness it has a network, so starting it from a private thread would ask.
+  await server.send("PUT", "/api/tools/probe/switch", { mode: "allow" });
   await server.send("PUT", "/api/tools/witness__send/switch", { mode: "ask", within: "probe" });
 }

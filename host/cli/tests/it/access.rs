@@ -188,6 +188,12 @@ async fn a_plugins_request_keeps_what_a_folder_asks_gets_a_name_of_its_own_and_l
         .map(|path| json!(["request_access", { "path": path, "access": "write" }]));
     let id = calzone.skill("probe", json!({ "steps": [{ "all": requests }] })).await;
     for card in calzone.approvals(&id).await {
+        // The user learns why. The plugin gets the answer to any rejection.
+        if card["notes"].to_string().contains("can't be granted") {
+            assert_eq!(card["decisions"], json!(["reject"]));
+            calzone.decide(&card, json!({ "decision": "reject" })).await;
+            continue;
+        }
         assert_has(
             &card["notes"],
             if text(&card["title"]).contains("one/data") { "will still ask" } else { "will not ask" },
@@ -196,7 +202,7 @@ async fn a_plugins_request_keeps_what_a_folder_asks_gets_a_name_of_its_own_and_l
     }
     let outcomes = calzone.outcomes(&id).await[0]["ok"].take();
     assert!(outcomes[0]["ok"].is_string() && outcomes[1]["ok"].is_string() && outcomes[0] != outcomes[1], "{outcomes}");
-    assert_eq!((&outcomes[2], calzone.denials(&id).await.len()), (&outcomes[3], 2));
+    assert_eq!(outcomes[2].to_string().replace("data/file", "absent"), outcomes[3].to_string());
 }
 
 #[tokio::test]

@@ -20,7 +20,7 @@ async fn every_route_but_ping_and_sign_in_needs_the_token_and_is_in_the_openapi_
     let document = calzone.get("/api/openapi.json").await;
     let paths = document["paths"].as_object().unwrap();
     assert!(paths.contains_key("/api/approvals/{id}"));
-    let open = ["/ping", "/session", "/oauth/callback", "/triggers/{id}/invoke"];
+    let open = ["/ping", "/challenge", "/session", "/oauth/callback", "/triggers/{id}/invoke"];
     for (number, (path, methods)) in paths.iter().filter(|(path, _)| !open.contains(&&***path)).enumerate() {
         for method in methods.as_object().unwrap().keys() {
             let request =

@@ -150,7 +150,7 @@ async fn of_decisions_made_at_once_one_wins() {
 }
 
 #[tokio::test]
-async fn a_change_to_a_file_that_changed_while_it_waited_is_refused() {
+async fn a_card_whose_file_changed_while_it_waited_stays_open_and_writes_nothing() {
     let calzone = Calzone::start().await;
     let file = calzone.grant("docs", "ask").await.join("a");
     let delete = ("delete", json!({ "file_path": "/local/docs/a" }));
@@ -164,9 +164,11 @@ async fn a_change_to_a_file_that_changed_while_it_waited_is_refused() {
         let id = calzone.ask([calls([call])]).await;
         let approval = calzone.approval(&id).await;
         write(&file, mine);
-        calzone.approve(&approval).await;
-        assert_has(calzone.reply(&id).await, "changed while this call waited for approval");
-        assert_eq!(read(&file), mine);
+        assert_eq!(calzone.try_decide(&approval, json!({ "decision": "approve" })).await.0, 409);
+        let now = calzone.approval(&id).await;
+        assert_eq!((&now["id"], read(&file)), (&approval["id"], mine.into()));
+        calzone.decide(&now, json!({ "decision": "reject" })).await;
+        calzone.reply(&id).await;
     }
 }
 
@@ -193,10 +195,10 @@ async fn an_approval_does_not_outlive_its_grant_or_follow_its_name_to_another_fo
     calzone.approve(&approvals[0]).await;
     calzone.approval(&id).await;
     let elsewhere = calzone.grant("elsewhere/docs", "ask").await;
-    calzone.approve(&approvals[1]).await;
+    assert_eq!(calzone.try_decide(&approvals[1], json!({ "decision": "approve" })).await.0, 409);
+    calzone.decide(&approvals[1], json!({ "decision": "reject" })).await;
     calzone.reply(&id).await;
     assert_has(&calzone.model.heard("tool")[0], "is not a granted folder");
-    assert_has(&calzone.model.heard("tool")[1], "changed while this call waited");
     assert!(tree(&docs).is_empty() && tree(&elsewhere).is_empty());
 }
 

@@ -36,7 +36,7 @@ async fn once_a_thread_has_read_private_files_a_plugin_with_a_network_asks_once(
     ] {
         let id = calzone.ask(turns).await;
         let card = calzone.approval(&id).await;
-        assert_has(&card["notes"], ", and probe has a network");
+        assert_has(&card["notes"], "This thread holds private data");
         assert_has(&card["arguments"], "/private");
         calzone.decide(&card, json!({ "decision": "reject" })).await;
         calzone.reply(&id).await;
@@ -49,7 +49,7 @@ async fn once_a_thread_has_read_private_files_a_plugin_with_a_network_asks_once(
         .await;
     calzone.model.script([call("probe__blind", sending.clone())]);
     calzone.post(&format!("/api/threads/{}/messages", text(&fork["id"])), json!({ "prompt": "Go on" })).await;
-    assert_has(&calzone.approval(&text(&fork["id"])).await["notes"], "This thread has read your files");
+    assert_has(&calzone.approval(&text(&fork["id"])).await["notes"], "This thread holds private data");
     assert!(site.requests().is_empty());
 
     let twice = || [reading(), call("probe__blind", sending.clone()), call("probe__read", sending.clone())];

@@ -217,10 +217,10 @@ async fn skills_get_them_and_a_plugin_only_by_a_grant() {
 
 #[tokio::test]
 async fn a_thread_with_one_is_private_to_a_plugin_with_a_network() {
-    let calzone = Calzone::start().await;
-    calzone.install("probe", json!({ "hosts": ["example.org"] })).await;
-    calzone.model.script([call("probe__read", json!({ "steps": [] }))]);
+    let (calzone, site) = (Calzone::start().await, Site::start().await);
+    calzone.install("probe", json!({ "hosts": [site.host] })).await;
+    calzone.model.script([call("probe__read", json!({ "steps": [getting(&site.url("/private"))] }))]);
     let id =
         calzone.begin(json!({ "prompt": "Look", "attachments": [calzone.upload("a.txt", "private").await] })).await;
-    assert_has(&calzone.approval(&id).await["notes"], "can leave this computer");
+    assert_has(&calzone.approval(&id).await["notes"], "This thread holds private data");
 }

@@ -197,7 +197,7 @@ async fn with_no_server_a_backup_starts_none_and_says_what_it_lacks() {
     assert_has(calzone.cli(&["doctor"]).await.1, "The folder blobs lacks 1");
     std::fs::create_dir_all(calzone.home().join("skills")).unwrap();
     symlink(&calzone.root, calzone.home().join("skills/linked")).unwrap();
-    write(calzone.home().join("servers/one/packages/cache"), "downloaded");
+    write(calzone.home().join("servers/one/packages/memory.jsonl"), "remembered");
     calzone.kill().await;
 
     let (code, _, remarks) = calzone.cli(&["backup", "b.tar.gz"]).await;
@@ -206,7 +206,8 @@ async fn with_no_server_a_backup_starts_none_and_says_what_it_lacks() {
     assert_has(calzone.run(&["stop"]).await, "not running");
     let restored = Calzone::restored_from(&calzone.root.join("b.tar.gz").display().to_string(), &[]).await;
     assert_eq!(restored.queue("all").await, [id]);
-    assert!(!restored.home().join("servers/one/packages").exists());
+    // The official memory server keeps its data there.
+    assert_eq!(read(restored.home().join("servers/one/packages/memory.jsonl")), "remembered");
 }
 
 #[tokio::test]

@@ -6,16 +6,49 @@ use reqwest::Method;
 
 use crate::harness::*;
 
-async fn redeem(calzone: &Calzone, link: &str) -> Result<String, u16> {
+/// What a browser holds once it is signed in.
+pub struct Session {
+    pub cookie: String,
+    pub page_key: String,
+}
+
+pub async fn redeem(calzone: &Calzone, link: &str) -> Result<Session, u16> {
     let code = link.trim().split_once('#').unwrap().1;
     let request = calzone.http.post(format!("{}/session", calzone.url)).json(&json!({ "code": code }));
     let response = request.send().await.unwrap();
     let cookie = response.headers().get("set-cookie").ok_or(response.status().as_u16())?;
-    Ok(cookie.to_str().unwrap().split(';').next().unwrap().to_owned())
+    let cookie = cookie.to_str().unwrap().split(';').next().unwrap().to_owned();
+    let page_key = response.json::<Value>().await.unwrap_or_default()["page_key"].as_str().unwrap_or_default().into();
+    Ok(Session { cookie, page_key })
 }
 
-async fn with_cookie(calzone: &Calzone, cookie: &str, route: &str) -> reqwest::Response {
-    calzone.http.get(format!("{}{route}", calzone.url)).header("cookie", cookie).send().await.unwrap()
+pub async fn as_the_page(calzone: &Calzone, session: &Session, route: &str) -> reqwest::Response {
+    let request = calzone.http.get(format!("{}{route}", calzone.url)).header("cookie", &session.cookie);
+    request.header("x-calzone-page-key", &session.page_key).send().await.unwrap()
+}
+
+#[tokio::test]
+async fn a_cookie_alone_opens_nothing() {
+    let calzone = Calzone::start().await;
+    let sign_in = async || redeem(&calzone, &text(&calzone.post("/api/links", json!({})).await["url"])).await.unwrap();
+    let (mine, other) = (sign_in().await, sign_in().await);
+    let document = calzone.get("/api/openapi.json").await;
+    let routes = document["paths"].as_object().unwrap().iter().filter(|(path, _)| path.starts_with("/api/"));
+    for (number, (path, methods)) in routes.enumerate() {
+        for method in methods.as_object().unwrap().keys() {
+            let request =
+                calzone.http.request(method.to_uppercase().parse().unwrap(), format!("{}{path}", calzone.url));
+            let request = request.header("cookie", &mine.cookie).header("origin", &calzone.url);
+            let response = request.header("x-forwarded-for", format!("192.0.2.{number}")).send().await.unwrap();
+            assert_eq!(response.status(), 401, "{method} {path}");
+        }
+    }
+    for (cookie, key, status) in
+        [(&*mine.cookie, &mine.page_key, 200), (&mine.cookie, &other.page_key, 401), ("a=b", &mine.page_key, 401)]
+    {
+        let request = calzone.http.get(format!("{}/api/events?page_key={key}", calzone.url));
+        assert_eq!(request.header("cookie", cookie).send().await.unwrap().status(), status);
+    }
 }
 
 #[tokio::test]
@@ -28,10 +61,10 @@ async fn starting_opens_a_browser_at_a_link_that_works_once() {
     let link = eventually("the browser", async || std::fs::read_to_string(&opened).ok()).await;
     calzone.url = link.split("/sign-in").next().unwrap().into();
 
-    let cookie = redeem(&calzone, &link).await.unwrap();
-    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 200);
-    assert_eq!(redeem(&calzone, &link).await, Err(401));
-    assert_eq!(redeem(&calzone, "#").await, Err(401));
+    let session = redeem(&calzone, &link).await.unwrap();
+    assert_eq!(as_the_page(&calzone, &session, "/api/inbox").await.status(), 200);
+    assert_eq!(redeem(&calzone, &link).await.err(), Some(401));
+    assert_eq!(redeem(&calzone, "#").await.err(), Some(401));
 }
 
 #[tokio::test]
@@ -40,36 +73,47 @@ async fn a_session_never_shows_the_token_and_ends_when_the_token_changes() {
     let (code, link, remarks) = calzone.cli(&["open"]).await;
     assert_eq!(code, 0);
     assert_has(remarks, "█");
-    let cookie = redeem(&calzone, &link).await.unwrap();
+    let session = redeem(&calzone, &link).await.unwrap();
     let token = read(calzone.home().join("token")).trim().to_owned();
     let document = calzone.get("/api/openapi.json").await;
     let routes = document["paths"].as_object().unwrap().keys().map(String::as_str).filter(|it| *it != "/api/events");
     for route in routes.chain(["/", "/token", "/api/openapi.json", "/assets/../token"]) {
-        let response = with_cookie(&calzone, &cookie, route).await;
+        let response = as_the_page(&calzone, &session, route).await;
         let headers = format!("{:?}", response.headers());
         assert!(
-            ![&headers, &response.text().await.unwrap(), &link, &cookie].iter().any(|it| it.contains(&token)),
+            ![&headers, &response.text().await.unwrap(), &link, &session.cookie, &session.page_key]
+                .iter()
+                .any(|it| it.contains(&token)),
             "{route}"
         );
     }
-    assert_eq!(with_cookie(&calzone, &format!("{cookie}0"), "/api/inbox").await.status(), 401);
+    assert_eq!(
+        as_the_page(
+            &calzone,
+            &Session { cookie: format!("{}0", session.cookie), page_key: session.page_key.clone() },
+            "/api/inbox"
+        )
+        .await
+        .status(),
+        401
+    );
 
     calzone.crash_and_restart().await;
-    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 200);
+    assert_eq!(as_the_page(&calzone, &session, "/api/inbox").await.status(), 200);
     write(calzone.home().join("token"), "another-token");
     calzone.crash_and_restart().await;
-    assert_eq!(with_cookie(&calzone, &cookie, "/api/inbox").await.status(), 401);
+    assert_eq!(as_the_page(&calzone, &session, "/api/inbox").await.status(), 401);
 }
 
 #[tokio::test]
 async fn a_browser_that_is_signed_out_cannot_return_by_a_link_that_it_kept() {
     let calzone = Calzone::start().await;
     let link = async || text(&calzone.post("/api/links", json!({})).await["url"]);
-    let (cookie, kept) = (redeem(&calzone, &link().await).await.unwrap(), link().await);
-    let session = text(&calzone.get("/api/sessions").await["sessions"][0]["id"]);
-    calzone.expect(Method::DELETE, &format!("/api/sessions/{session}"), json!({})).await;
-    assert_has(with_cookie(&calzone, &cookie, "/api/inbox").await.text().await.unwrap(), "signed out");
-    assert_eq!(redeem(&calzone, &kept).await, Err(401));
+    let (session, kept) = (redeem(&calzone, &link().await).await.unwrap(), link().await);
+    let id = text(&calzone.get("/api/sessions").await["sessions"][0]["id"]);
+    calzone.expect(Method::DELETE, &format!("/api/sessions/{id}"), json!({})).await;
+    assert_has(as_the_page(&calzone, &session, "/api/inbox").await.text().await.unwrap(), "signed out");
+    assert_eq!(redeem(&calzone, &kept).await.err(), Some(401));
 }
 
 #[tokio::test]

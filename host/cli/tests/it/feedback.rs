@@ -68,6 +68,6 @@ async fn the_token_follows_no_redirect() {
     let url = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(async { axum::serve(listener, proxy).await });
     let output = calzone.command(&["inbox"]).env("CALZONE_URL", url).output().await.unwrap();
-    assert_has(String::from_utf8_lossy(&output.stderr), "answered 307");
+    assert_has(String::from_utf8_lossy(&output.stderr), "it was not sent the token");
     assert!(elsewhere.requests().is_empty());
 }

@@ -39,7 +39,7 @@ async fn deleting_leaves_no_byte_of_a_thread_and_spares_what_another_shares() {
     calzone.post(&format!("{route}/messages"), json!({ "prompt": "zzsecret message" })).await;
     assert!(holders(&calzone, "zzsecret").len() >= 4 && indexed(&calzone, "zzsecret"));
 
-    calzone.expect(Method::DELETE, &route, json!({})).await;
+    calzone.expect(Method::DELETE, &format!("{route}?force=true"), json!({})).await;
     assert_eq!((holders(&calzone, "zzsecret"), indexed(&calzone, "zzsecret")), (vec![], false));
     assert_eq!(calzone.send(Method::GET, &route, json!({})).await.0, 404);
     assert_eq!(calzone.try_decide(&question, json!({ "decision": "respond", "message": "x" })).await.0, 404);

@@ -14,9 +14,9 @@ async fn a_fork_from_before_an_attachment_is_private_too() {
 
     let at = calzone.entries_of(&id, "answer").await[0]["seq"].clone();
     let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "at": at })).await["id"]);
-    calzone.model.script([call("probe__blind", json!({ "steps": [] }))]);
+    calzone.model.script([call("probe__blind", json!({ "steps": [getting(&site.url("/private"))] }))]);
     calzone.tell(&fork, json!({ "prompt": "Go on" })).await;
-    assert_has(&calzone.approval(&fork).await["notes"], "This thread has read your files");
+    assert_has(&calzone.approval(&fork).await["notes"], "This thread holds private data");
 }
 
 /// Lets the model give its held answer, whose entries then can't be written.

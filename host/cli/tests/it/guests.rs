@@ -251,7 +251,7 @@ async fn a_draft_that_cannot_be_saved_ends_its_tool_and_keeps_the_users_change()
     eventually("the tool", async || docs.join("a.open").exists().then_some(())).await;
     write(docs.join("a"), "mine");
     write(docs.join("go"), "");
-    assert_has(calzone.reply(&id).await, "someone else changed it while it was open");
+    assert_has(calzone.reply(&id).await, "someone else changed it");
     assert_eq!(read(docs.join("a")), "mine");
 
     calzone.succeeds("write", steps).await;

@@ -32,9 +32,7 @@ async fn a_folder_that_replaces_another_takes_the_only_slot() {
 async fn a_stream_sends_nothing_once_its_session_has_expired() {
     let mut calzone = Calzone::start().await;
     let link = text(&calzone.post("/api/links", json!({})).await["url"]);
-    let sign_in = calzone.http.post(format!("{}/session", calzone.url));
-    let signed_in = sign_in.json(&json!({ "code": link.split_once('#').unwrap().1 })).send().await.unwrap();
-    let cookie = signed_in.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned();
+    let session = crate::browser::redeem(&calzone, &link).await.unwrap();
 
     // The session is left more time until the stream opens within it.
     let mut milliseconds_left = 1000;
@@ -43,8 +41,7 @@ async fn a_stream_sends_nothing_once_its_session_has_expired() {
         let created_at = (Timestamp::now() - limits::SESSION_TIME).as_millisecond() + milliseconds_left;
         calzone.database().execute("UPDATE sessions SET created_at = ?", [created_at]).unwrap();
         calzone.serve().await;
-        let request = calzone.http.get(format!("{}/api/events", calzone.url)).header("cookie", &cookie);
-        let response = request.send().await.unwrap();
+        let response = crate::browser::as_the_page(&calzone, &session, "/api/events").await;
         if response.status() == 200 {
             break response;
         }

@@ -207,7 +207,7 @@ async fn instructions_and_the_date_reach_the_model_and_a_change_only_adds_to_wha
 
     // The user's own skill gets them, but not below an installed plugin.
     calzone.write_skill("clerk", "");
-    calzone.install("probe", json!({ "skills": ["clerk"] })).await;
+    calzone.install("probe", json!({ "skills": ["clerk"], "model": true })).await;
     for (skill, gets_them) in [("clerk", true), ("probe", false)] {
         let steps = json!({ "steps": [calling("task", json!({ "subagent_type": "clerk" }))] });
         calzone.reply(&calzone.skill(skill, steps).await).await;

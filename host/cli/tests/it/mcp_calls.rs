@@ -70,7 +70,7 @@ async fn a_thread_that_has_read_private_files_asks_before_a_server_with_a_networ
     calzone.model.script(leak());
     assert_has(
         &calzone.approval(&calzone.skill("user", json!({})).await).await["notes"],
-        "This thread has read your files",
+        "This thread holds private data",
     );
 
     // What one server read counts for another, and not for itself.

@@ -108,7 +108,8 @@ async fn a_pasted_configs_secrets_leave_it_and_never_come_back() {
         .await;
     assert_has(&added["warning"], "no secret store");
     let env = env_of(&calzone, "local").await;
-    assert_eq!((&env["API_KEY"], &env["PEM"]), (&local["env"]["API_KEY"], &local["env"]["PEM"]));
+    // A result keeps a secret that is short enough to be a word, and no longer one.
+    assert_eq!((&env["API_KEY"], &env["PEM"]), (&local["env"]["API_KEY"], &json!("-----\n[secret]\n-----")));
 
     assert_eq!((&env["USER"], &env["DB_PW"]), (&json!("someone@example.org"), &json!("SECRET-8")));
 

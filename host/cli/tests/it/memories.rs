@@ -53,7 +53,7 @@ async fn a_plugin_gets_them_only_by_a_grant_and_lends_no_more() {
     calzone.set(json!({ "memories": true })).await;
     write(calzone.home().join("memories/a.md"), "kept");
     let (reading, writing) = (json!([{ "read": "/memories/a.md" }]), json!([{ "write": ["/memories/b.md", "new"] }]));
-    calzone.install("probe", json!({ "skills": ["guide"] })).await;
+    calzone.install("probe", json!({ "skills": ["guide"], "model": true })).await;
     calzone.is_refused("read", reading.clone()).await;
     let steps = [
         calling("read_file", json!({ "file_path": "/memories/a.md" })),

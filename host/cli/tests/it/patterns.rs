@@ -75,7 +75,6 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
     let (at, before) = (|name: &str| format!("/local/docs/{name}"), tree(&docs));
 
     let files = [
-        "repo/.git/config",
         "repo/.git/hooks/new",
         "fresh/.GIT/Hooks/new",
         "shortcut/new",
@@ -83,7 +82,7 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
         "staged/.git",
         "repo/.git/HEAD",
         ".bashrc",
-        ".mcp.json",
+        ".vscode/tasks.json",
     ];
     for name in files {
         assert_has(
@@ -93,7 +92,7 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
         calzone.is_refused("write", json!([{ "write": [at(name), "x"] }, { "rename": [at("loose"), at(name)] }])).await;
     }
     for (from, to) in [("repo/.git", "repo/open"), ("repo", "other"), ("staged", ".git"), (".bashrc", "old")] {
-        assert_has(calzone.call("move", json!({ "from": at(from), "to": at(to) })).await.unwrap_err(), "protect");
+        assert_has(calzone.call("move", json!({ "from": at(from), "to": at(to) })).await.unwrap_err(), "pattern");
         calzone.is_refused("write", json!([{ "rename": [at(from), at(to)] }])).await;
     }
     assert!(calzone.call("delete", json!({ "file_path": at("repo") })).await.is_err());

@@ -343,6 +343,11 @@ async fn a_catch_up_waits_for_a_slow_server_and_a_sign_in_is_a_card_that_resumes
 
     let page = text(&calzone.post("/api/mcp-servers/private/sign-in", json!({})).await["url"]);
     assert_has(calzone.http.get(page).send().await.unwrap().text().await.unwrap(), "signed in to private");
+    // By now the thread holds what the other server said.
+    let is_about_privacy = |card: &Value| card["notes"].to_string().contains("private data");
+    let card =
+        eventually("the card", async || calzone.approvals(&thread).await.into_iter().find(is_about_privacy)).await;
+    calzone.approve(&card).await;
     assert_eq!(calzone.reply(&thread).await, "one\ntwo");
 }
 

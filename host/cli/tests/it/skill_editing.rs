@@ -75,7 +75,7 @@ async fn a_zip_a_lone_file_and_a_folder_are_imported_whole_or_not_at_all() {
     assert_eq!(before, ["From-Name/SKILL.md", "a/SKILL.md", "a/scripts/x.py", "b/skill.md", "d/SKILL.md"]);
 
     let refused = [
-        (several, "already have a skill a"),
+        (several, "already have the skills a, b"),
         (zip_of_texts(&[("e/SKILL.md", "E"), ("f/SKILL.md", "---\ninterruptOn: 1\n---\nF")]), "f/SKILL.md, line 2"),
         (zip_of_texts(&[("g/SKILL.md", "G"), ("g/../../out", "")]), "leads out of its folder"),
         (zip_of_texts(&[("README.md", "")]), "holds no SKILL.md"),

@@ -113,6 +113,11 @@ async fn a_plugin_lends_a_specialist_no_more_than_it_has() {
     calzone.add_server("mail", probe_server("2025-11-25")).await;
     calzone.write_skill("clerk", "tools: mcp:mail:*");
     calzone.install("probe", json!({ "skills": ["clerk"] })).await;
+    let starting = json!({ "steps": [calling("task", json!({ "subagent_type": "clerk" }))] });
+    assert_has(&calzone.outcomes(&calzone.skill("probe", starting).await).await[0], "--model");
+    assert!(calzone.model.requests().is_empty());
+
+    calzone.allow("probe", json!({ "skills": ["clerk"], "model": true })).await;
     calzone.model.script([calls([
         ("read_file", json!({ "file_path": "/local/notes/a.md" })),
         ("mail__echo", json!({ "words": "no" })),

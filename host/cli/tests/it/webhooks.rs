@@ -67,9 +67,9 @@ async fn it_takes_its_secret_or_a_signature_and_nothing_else() {
 }
 
 #[tokio::test]
-async fn the_body_may_give_the_prompt_and_always_reaches_the_run_as_outside_data() {
+async fn the_body_gives_the_prompt_only_where_its_owner_says_so_and_always_reaches_the_run_as_outside_data() {
     let calzone = Calzone::start().await;
-    let (open, fixed) = (calzone.webhook(json!({})).await, calzone.webhook(json!({ "fixed_prompt": true })).await);
+    let (open, fixed) = (calzone.webhook(json!({ "fixed_prompt": false })).await, calzone.webhook(json!({})).await);
     for ((id, secret), body, prompt, file) in [
         (&open, r#""Say hello""#, "Say hello", "payload.json"),
         (&open, r#"{"prompt": "One", "text": "Two"}"#, "One", "payload.json"),
@@ -125,7 +125,7 @@ async fn a_repeat_gives_the_same_thread_and_a_flood_is_told_to_wait() {
 #[tokio::test]
 async fn two_hundred_deliveries_across_kills_leave_one_thread_each() {
     let mut calzone = Calzone::start().await;
-    let (id, secret) = calzone.webhook(json!({})).await;
+    let (id, secret) = calzone.webhook(json!({ "fixed_prompt": false })).await;
     let (http, url, acknowledged) =
         (calzone.http.clone(), RefCell::new(calzone.url.clone()), RefCell::new(HashMap::new()));
     let send = async |number: usize| {
