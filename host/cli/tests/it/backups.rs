@@ -25,7 +25,7 @@ impl Calzone {
         calzone
     }
 
-    fn age(&self, id: &str, days: i64) {
+    pub fn age(&self, id: &str, days: i64) {
         self.database()
             .execute("UPDATE threads SET updated_at = updated_at - ? WHERE id = ?", (days * 86_400_000, id))
             .unwrap();
@@ -271,4 +271,22 @@ async fn retention_deletes_only_what_is_old_finished_and_read_and_the_disk_gets_
     .await;
     assert!(tree(&calzone.home().join("scratch")).is_empty());
     assert_eq!(calzone.queue("all").await, [pinned, waiting, unread, recent]);
+}
+
+#[tokio::test]
+async fn a_restore_lists_the_access_that_it_brings_back_and_the_secrets_that_it_lacks() {
+    let calzone = Calzone::start().await;
+    calzone.grant("taxes", "write").await;
+    let mut entry = probe_server("2025-11-25");
+    entry["env"] = json!({ "MAIL_TOKEN": "a-long-secret-token" });
+    calzone.add_server("mail", entry).await;
+    let mut restored = Calzone::unstarted(&[]).await;
+    let report = restored.run(&["restore", &calzone.back_up().await]).await;
+    let (access, secrets) = report.split_once("Enter these again").expect(&report);
+    assert_has(access, &calzone.root.join("taxes").display().to_string());
+    assert_has(secrets, "MAIL_TOKEN");
+    restored.serve().await;
+    let server = restored.settled("mail").await;
+    assert_has(&server["reason"], "MAIL_TOKEN");
+    assert!(!server.to_string().contains("os error") && server["variables"][0]["source"].is_null(), "{server}");
 }

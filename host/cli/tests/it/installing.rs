@@ -269,3 +269,20 @@ async fn a_plugin_is_pushed_to_a_real_registry_and_installed_from_it_by_digest()
     write(blob, tampered);
     assert_has(calzone.cli(&["plugin", "install", &tag, "--id", "second"]).await.2.to_lowercase(), "digest");
 }
+
+#[tokio::test]
+async fn a_registry_gets_its_own_token_and_no_answer_of_it_is_read_without_end() {
+    let (calzone, site) = (Calzone::start().await, Site::start().await);
+    let challenge = format!("Bearer realm=\"{}\",service=\"mine\"", site.url("/token"));
+    site.serve("/v2/", 401, &[("www-authenticate", &challenge)], "");
+    let huge = vec![b' '; calzone_core::limits::REGISTRY_ANSWER.bytes() + 1];
+    for (token, status) in [(&huge[..], 200), (br#"{"token": "pass"}"#, 200), (br#"{"access_token": "pass"}"#, 500)] {
+        site.serve("/token", 200, &[], token);
+        site.serve("/v2/tool/manifests/1", status, &[], huge.clone());
+        let source = json!({ "source": format!("{}/tool:1", site.host) });
+        assert_has(calzone.refusal(Method::POST, "/api/plugins", source).await, "answer is over the limit");
+    }
+    let requests = site.requests();
+    assert_eq!(requests[1]["target"], "/token?scope=repository%3Atool%3Apull&service=mine");
+    assert_eq!(requests.last().unwrap()["headers"]["authorization"], "Bearer pass");
+}

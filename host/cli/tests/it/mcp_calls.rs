@@ -264,3 +264,33 @@ async fn a_script_waits_for_a_server_that_it_names_and_for_no_other() {
     assert_eq!(calzone.eval("await tools.slowEcho({words: 'late'})").await.unwrap(), "late");
     assert_eq!(calzone.mcp_server("hung").await["state"], "connecting");
 }
+
+#[tokio::test]
+async fn a_reply_that_is_not_quite_json_is_read_or_fails_at_once() {
+    let calzone = Calzone::with_node(&[]).await;
+    let (_probe, origin) = remote_probe(&calzone.root).await;
+    let remote = |path: &str, kind: &str| json!({ "type": kind, "url": format!("{origin}{path}"), "headers": { "x-key": "the-key-of-the-probe" } });
+    for (id, entry) in
+        [("local", probe_server("2025-11-25")), ("http", remote("/mcp", "http")), ("sse", remote("/sse", "sse"))]
+    {
+        calzone.add_server(id, entry).await;
+        let odd = async |raw: &str, before: &str| {
+            let tool = format!("{id}__odd");
+            let call = calzone.call(&tool, json!({ "raw": raw, "before": before }));
+            tokio::time::timeout(std::time::Duration::from_secs(60), call).await.expect("the call hangs")
+        };
+        assert_eq!(
+            odd(r#"{"content": [{"type": "text", "text": "cut \ud83d"}]}"#, "").await.unwrap(),
+            "cut \u{fffd}",
+            "{id}"
+        );
+        let with_nan = r#"{"content": [{"type": "text", "text": "NaN"}], "structuredContent": {"mean": NaN}}"#;
+        assert_has(odd(with_nan, "").await.unwrap(), "NaN");
+        assert_eq!(
+            odd(r#"{"content": [{"type": "text", "text": "whole"}]}"#, "Working... ").await.unwrap(),
+            "whole",
+            "{id}"
+        );
+        assert_has(odd("{'content': oops}", "").await.unwrap_err(), "JSON");
+    }
+}

@@ -108,3 +108,42 @@ async fn what_is_protected_is_read_and_never_changed_by_any_road() {
     calzone.is_refused("write", json!([{ "write": [at("loose"), "x"] }])).await;
     assert_has(calzone.run(&["rules", "--reset"]).await, ".bashrc");
 }
+
+#[tokio::test]
+async fn the_defaults_cover_credentials_and_what_starts_programs_but_not_their_look_alikes() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    let keynote = zip_of_texts(&[("Index/Document.iwa", "slides")]);
+    for (name, bytes, expected) in [
+        (".npmrc", &b"x"[..], "hidden"),
+        (".pgpass", b"x", "hidden"),
+        (".kube/config", b"x", "hidden"),
+        (".docker/config.json", b"x", "hidden"),
+        (".config/gh/hosts.yml", b"x", "hidden"),
+        ("prod.env", b"x", "hidden"),
+        ("repo/.git/config", b"x", "hidden"),
+        ("server.key", b"-----BEGIN PRIVATE KEY-----", "hidden"),
+        (".config/autostart/a.desktop", b"x", "protected"),
+        (".config/systemd/user/a.service", b"x", "protected"),
+        (".claude/settings.json", b"x", "protected"),
+        (".vscode/tasks.json", b"x", "protected"),
+        (".env.example", b"x", "free"),
+        ("Talk.key", &keynote, "free"),
+    ] {
+        write(docs.join(name), bytes);
+        let path = format!("/local/docs/{name}");
+        let found = match calzone
+            .call(
+                "move",
+                json!({ "from": path, "to": "/local/docs/moved/".to_owned() + &name.replace(['/', '.'], "-") }),
+            )
+            .await
+        {
+            Ok(_) => "free",
+            Err(refusal) if refusal.contains("hidden") => "hidden",
+            Err(refusal) if refusal.contains("protected") => "protected",
+            Err(refusal) => panic!("{refusal}"),
+        };
+        assert_eq!(found, expected, "{name}");
+    }
+}

@@ -379,3 +379,33 @@ async fn pizza_bots_triggers_come_over_with_new_secrets_and_their_schedules_off(
     }
     assert!(!calzone.run(&["import", "pizza-bot"]).await.contains("secret, shown"));
 }
+
+#[tokio::test]
+async fn a_run_is_told_the_date_where_its_schedule_is() {
+    // It is always another day in the one place than in the other.
+    let calzone = Calzone::start_with(&[("TZ", "Pacific/Pago_Pago")]).await;
+    let id = calzone.run_with(json!({ "timezone": "Pacific/Kiritimati" })).await;
+    calzone.reply(&id).await;
+    let at: jiff::Timestamp = text(&calzone.entries_of(&id, "answer").await[0]["at"]).parse().unwrap();
+    assert_has(&calzone.model.requests()[0]["messages"], &at.in_tz("Pacific/Kiritimati").unwrap().date().to_string());
+}
+
+#[tokio::test]
+async fn an_occurrence_keeps_its_outcome_whatever_becomes_of_its_thread() {
+    let calzone = Calzone::start().await;
+    let id = calzone.schedule("@yearly").await;
+    let outcomes = async || calzone.history(&id).await.iter().map(|it| text(&it["status"])).collect::<Vec<_>>();
+    calzone.model.script([Turn::Status(401, None, json!({}))]);
+    let failed = calzone.run_now(&id).await;
+    eventually("its failure", async || (outcomes().await == ["failed"]).then_some(())).await;
+    calzone.tell(&failed, json!({ "prompt": "Say hello" })).await;
+    calzone.reply(&failed).await;
+
+    let finished = calzone.run_now(&id).await;
+    calzone.reply(&finished).await;
+    assert!(!calzone.model.heard("user").pop().unwrap().contains("finished began at"));
+    calzone.expect(Method::DELETE, &format!("/api/threads/{finished}"), json!({})).await;
+    calzone.reply(&calzone.run_now(&id).await).await;
+    assert_has(calzone.model.heard("user").pop().unwrap(), "finished began at");
+    assert_eq!(outcomes().await, ["failed", "done", "done"]);
+}

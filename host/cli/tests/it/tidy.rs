@@ -164,3 +164,25 @@ async fn a_copy_that_changed_while_the_plan_waited_is_not_set_aside() {
     assert_has(calzone.reply(&id).await, "`a copy.txt`: it is no longer a copy of `a.txt`");
     assert_eq!(tree(&docs), ["Documents/a.txt", "a copy.txt"]);
 }
+
+#[tokio::test]
+async fn a_destination_means_what_a_person_would_think_and_no_link_is_broken() {
+    let calzone = Calzone::start().await;
+    let inbox = calzone.grant("inbox", "write").await;
+    ["letter.pdf", "notes.txt", "linked.txt"].iter().for_each(|name| write(inbox.join(name), name));
+    std::os::unix::fs::symlink("linked.txt", inbox.join("latest")).unwrap();
+    let id = calzone.skill("tidy", json!({ "by": "kind" })).await;
+    let card = calzone.approval(&id).await;
+    let sending_to = |to: &str| {
+        let mut plan = card["arguments"].clone();
+        plan["moves"] = json!([{ "from": "letter.pdf", "to": to }, { "from": "notes.txt", "to": "Old/2020.txt" }]);
+        json!({ "decision": "edit", "arguments": plan })
+    };
+    for to in ["~/Letters", "~", "/Letters", "../Letters"] {
+        assert_eq!(calzone.try_decide(&card, sending_to(to)).await.0, 400, "{to}");
+    }
+    assert!(!card["arguments"].to_string().contains("linked.txt"));
+    calzone.decide(&card, sending_to("Dr. Smith")).await;
+    calzone.reply(&id).await;
+    assert_eq!(tree(&inbox), ["Dr. Smith/letter.pdf", "Old/2020.txt", "latest", "linked.txt"]);
+}

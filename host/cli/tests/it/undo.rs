@@ -197,3 +197,35 @@ async fn a_tidy_is_undone_once_its_run_has_ended() {
     calzone.run(&["undo", &id]).await;
     assert_eq!(snapshot(&docs), before);
 }
+
+#[tokio::test]
+async fn undoing_a_move_leaves_another_file_that_has_taken_its_place() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a"), "moved");
+    let id = calzone.ask([calls([moving("a", "b")])]).await;
+    calzone.reply(&id).await;
+    std::fs::remove_file(docs.join("b")).unwrap();
+    write(docs.join("b"), "unrelated");
+    let (_, said, remarks) = calzone.cli(&["undo", &id]).await;
+    assert_has(said + &remarks, "has been replaced since");
+    assert_eq!((tree(&docs), read(docs.join("b"))), (vec!["b".into()], "unrelated".into()));
+}
+
+#[tokio::test]
+async fn a_fork_undoes_only_its_own_changes() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    let id = calzone.ask([calls([writing("original", "1")]), say("Done")]).await;
+    calzone.reply(&id).await;
+    let at = calzone.entries_of(&id, "answer").await[1]["seq"].clone();
+    let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "at": at })).await["id"]);
+    calzone.model.script([calls([writing("forked", "2")])]);
+    calzone.tell(&fork, json!({ "prompt": "Go on" })).await;
+    calzone.reply(&fork).await;
+    assert_eq!(tree(&docs), ["forked", "original"]);
+    calzone.run(&["undo", &fork]).await;
+    assert_eq!(tree(&docs), ["original"]);
+    calzone.run(&["undo", &id]).await;
+    assert!(tree(&docs).is_empty());
+}

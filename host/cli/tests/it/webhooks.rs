@@ -202,3 +202,19 @@ async fn a_phone_hears_once_of_what_lands_in_action_or_unread_even_after_an_outa
     assert_has(&heard(refused + 2).await["body"], &next);
     assert!(!json!(site.requests()).to_string().contains("Private"));
 }
+
+#[tokio::test]
+async fn a_signed_delivery_starts_one_run_whatever_id_it_comes_under() {
+    let mut calzone = Calzone::start().await;
+    let (id, secret) = calzone.webhook(json!({})).await;
+    for (body, delivery) in [("one", "a"), ("one", "b"), ("two", "c"), ("one", "d")] {
+        let mac = Hmac::<sha2::Sha256>::new_from_slice(secret.as_bytes()).unwrap().chain_update(body);
+        let signature = format!("sha256={}", hex::encode(mac.finalize().into_bytes()));
+        for signature in [signature.clone(), signature.to_uppercase().replace("SHA", "sha")] {
+            let headers = [("x-hub-signature-256", &*signature), ("x-github-delivery", delivery)];
+            assert_eq!(calzone.deliver(&id, &headers, body).await.0, 200);
+        }
+        calzone.crash_and_restart().await;
+    }
+    assert_eq!(calzone.queue("all").await.len(), 2);
+}

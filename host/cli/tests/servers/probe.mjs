@@ -51,6 +51,7 @@ const tools = {
     for (let id = 0; id < 50_000; id++) send({ id, method: "ping" });
     return new Promise(() => {});
   },
+  odd: ({ raw, before }) => ({ raw, before }),
   crash: () => process.exit(7),
   hang: (_, { send, token }) => {
     remember("hang");
@@ -124,6 +125,13 @@ async function result({ method, params = {} }, send) {
   }
 }
 
+/** The result of `odd` is written as it was given, valid or not, and after whatever is to stand before it. */
+function wire(message) {
+  const { raw, before } = message.result ?? {};
+  if (!raw) return JSON.stringify({ jsonrpc: "2.0", ...message });
+  return `${before}{"jsonrpc": "2.0", "id": ${JSON.stringify(message.id)}, "result": ${raw}}`;
+}
+
 /** Gives the response, if the message is a request. */
 async function respond(message, send) {
   if (message.method === "notifications/cancelled") remember("cancelled");
@@ -135,11 +143,11 @@ async function respond(message, send) {
 }
 
 if (manner === "http") {
-  (await import("./remote.mjs")).serve(respond);
+  (await import("./remote.mjs")).serve(respond, wire);
 } else {
   const send = (message) => {
     if (manner === "noisy") console.log('Starting up...\n{"level": "info"}');
-    console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+    console.log(wire(message));
   };
   createInterface(process.stdin).on("line", async (line) => {
     const response = await respond(JSON.parse(line), send);

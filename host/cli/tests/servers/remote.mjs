@@ -4,15 +4,13 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 
-export function serve(respond) {
+export function serve(respond, wire) {
   let [session, token, refreshes, stream] = [1, 1, 0, undefined];
-  const framed = (message) => ({ jsonrpc: "2.0", ...message });
 
   const server = createServer(async (request, response) => {
     const origin = `http://127.0.0.1:${server.address().port}`;
     const [url, body] = [new URL(request.url, origin), await text(request)];
-    const json = (value, headers) =>
-      response.writeHead(200, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
+    const json = (value) => response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(value));
     const refuse = (status, headers) => response.writeHead(status, headers).end();
 
     switch (url.pathname) {
@@ -54,7 +52,7 @@ export function serve(respond) {
         return stream.write("event: endpoint\ndata: /messages\n\n");
       case "/messages": {
         refuse(202);
-        const send = (message) => stream.write(`event: message\ndata: ${JSON.stringify(framed(message))}\n\n`);
+        const send = (message) => stream.write(`event: message\ndata: ${wire(message)}\n\n`);
         const answer = await respond(JSON.parse(body), send);
         return answer && send(answer);
       }
@@ -75,9 +73,9 @@ export function serve(respond) {
     const isOpening = ["initialize", "server/discover"].includes(message.method);
     if (!isOpening && request.headers["mcp-session-id"] !== String(session)) return refuse(404);
     const answer = await respond(message, () => {});
-    return answer
-      ? json(framed(answer), message.method === "initialize" ? { "mcp-session-id": session } : {})
-      : refuse(202);
+    if (!answer) return refuse(202);
+    const headers = message.method === "initialize" ? { "mcp-session-id": session } : {};
+    return response.writeHead(200, { "content-type": "application/json", ...headers }).end(wire(answer));
   });
   server.listen(0, "127.0.0.1", () => console.log(server.address().port));
 }

@@ -1,0 +1,57 @@
+//! Asking again, after a lost reply or a failure, does nothing twice.
+
+use reqwest::Method;
+
+use crate::harness::*;
+
+async fn post_as(calzone: &Calzone, key: &str, route: &str, body: &Value) -> (u16, Value) {
+    let response = calzone.request(Method::POST, route).header("idempotency-key", key).json(body).send().await.unwrap();
+    (response.status().as_u16(), response.json().await.unwrap())
+}
+
+/// Twice at once, and again after a crash. Gives the one answer.
+async fn post_thrice(calzone: &mut Calzone, route: &str, body: Value) -> Value {
+    let (first, second) = tokio::join!(post_as(calzone, route, route, &body), post_as(calzone, route, route, &body));
+    calzone.crash_and_restart().await;
+    assert_eq!([&second, &post_as(calzone, route, route, &body).await], [&first; 2], "{route}");
+    assert_eq!(first.0, 200, "{}", first.1);
+    first.1
+}
+
+#[tokio::test]
+async fn a_request_with_the_same_key_gets_its_first_answer() {
+    let mut calzone = Calzone::start().await;
+    let id = text(&post_thrice(&mut calzone, "/api/threads", json!({ "prompt": "One" })).await["id"]);
+    calzone.reply(&id).await;
+    post_thrice(&mut calzone, &format!("/api/threads/{id}/messages"), json!({ "prompt": "Two" })).await;
+    calzone.reply(&id).await;
+    assert_eq!(calzone.entries_of(&id, "message").await.len(), 2);
+    let at = calzone.entries_of(&id, "answer").await[0]["seq"].clone();
+    post_thrice(&mut calzone, &format!("/api/threads/{id}/fork"), json!({ "at": at })).await;
+    let form = json!({ "kind": "cron", "cron": "@yearly", "prompt": "Digest" });
+    let automation = text(&post_thrice(&mut calzone, "/api/automations", form).await["id"]);
+    post_thrice(&mut calzone, &format!("/api/automations/{automation}/run"), json!({})).await;
+    assert_eq!(calzone.get("/api/automations").await["automations"].as_array().unwrap().len(), 1);
+
+    let other = json!({ "prompt": "Another" });
+    assert_eq!(post_as(&calzone, "/api/threads", "/api/threads", &other).await.0, 409);
+    assert_has(post_as(&calzone, &"k".repeat(256), "/api/threads", &other).await.1, "255");
+    assert_eq!(calzone.queue("all").await.len(), 3);
+}
+
+#[tokio::test]
+async fn a_retried_skill_goes_on_from_its_journal() {
+    let calzone = Calzone::start().await;
+    calzone.add_server("mail", probe_server("2025-11-25")).await;
+    calzone.install("probe", json!({ "tools": ["mail__echo"] })).await;
+    calzone.put("/api/mcp-servers/mail/switch", json!({ "mode": "allow" })).await;
+    let steps = [calling("mail__echo", json!({ "words": "sent" })), calling("ask_user", json!({ "question": "And?" }))];
+    let id = calzone.skill("probe", json!({ "steps": steps })).await;
+    calzone.approval(&id).await;
+    calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
+    calzone.until(&id, "cancelled").await;
+    calzone.post(&format!("/api/threads/{id}/retry"), json!({})).await;
+    calzone.respond(&calzone.approval(&id).await, "Enough").await;
+    assert_eq!(calzone.outcomes(&id).await, [json!({ "ok": "sent" }), json!({ "ok": "Enough" })]);
+    assert_eq!(calzone.witnessed("mail").await, ["sent"]);
+}

@@ -1,0 +1,62 @@
+//! Each clash of ids has a choice of its own, and what is replaced can be got back.
+
+use crate::harness::*;
+
+async fn bring_back(calzone: &Calzone, name: &str) {
+    let all = calzone.get("/api/set-aside").await;
+    let item = all["items"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    calzone.run(&["set-aside", "--restore", &text(&item["id"])]).await;
+}
+
+#[tokio::test]
+async fn a_skill_is_replaced_kept_beside_or_skipped_as_chosen() {
+    let calzone = Calzone::start().await;
+    let skills = calzone.home().join("skills");
+    for id in ["a", "b", "c"] {
+        calzone.write_skill(id, "");
+        write(calzone.root.join(format!("new/{id}/SKILL.md")), format!("---\nname: {id}\ndescription: New\n---\nNew"));
+    }
+    write(skills.join("a/notes.md"), "my edit");
+    let before = snapshot(&skills);
+    assert_has(calzone.cli(&["skill", "import", "new"]).await.2, "a, b, c");
+    assert_has(calzone.cli(&["skill", "import", "new", "--replace=a"]).await.2, "b, c");
+    assert_eq!(snapshot(&skills), before);
+
+    calzone.run(&["skill", "import", "new", "--replace=a", "--keep-both=b", "--skip"]).await;
+    let is_new = |id: &str| read(skills.join(id).join("SKILL.md")).contains("New");
+    assert_eq!(["a", "b", "b-2", "c"].map(is_new), [true, false, true, false]);
+    bring_back(&calzone, "a").await;
+    assert_eq!((is_new("a"), read(skills.join("a/notes.md"))), (false, "my edit".into()));
+    bring_back(&calzone, "a").await;
+    assert!(is_new("a"));
+}
+
+#[tokio::test]
+async fn a_replaced_or_removed_server_comes_back_with_its_secret_and_its_files() {
+    let calzone = Calzone::start().await;
+    let entry = |key: &str| {
+        let mut entry = probe_server("2025-11-25");
+        entry["env"] = json!({ "API_KEY": key });
+        entry
+    };
+    let key_of = async |id: &str| {
+        calzone.connected(id).await;
+        serde_json::from_str::<Value>(&calzone.call(&format!("{id}__env"), json!({})).await.unwrap()).unwrap()["API_KEY"].take()
+    };
+    calzone.add_server("mail", entry("old-mail")).await;
+    calzone.add_server("notes", entry("old-notes")).await;
+    calzone.call("mail__echo", json!({ "words": "remembered" })).await.unwrap();
+    let config = json!({ "mail": entry("new-mail"), "notes": entry("new-notes") });
+    let looked = calzone.post("/api/mcp-servers", json!({ "config": config, "dry_run": true })).await;
+    assert_eq!(looked["clashes"], json!(["mail", "notes"]));
+    calzone
+        .post("/api/mcp-servers", json!({ "config": config, "choices": { "mail": "replace", "notes": "skip" } }))
+        .await;
+    assert_eq!([key_of("mail").await, key_of("notes").await], ["new-mail", "old-notes"]);
+    bring_back(&calzone, "mail").await;
+    assert_eq!(key_of("mail").await, "old-mail");
+
+    calzone.run(&["mcp", "remove", "mail"]).await;
+    bring_back(&calzone, "mail").await;
+    assert_eq!((key_of("mail").await, calzone.witnessed("mail").await), (json!("old-mail"), vec!["remembered".into()]));
+}
