@@ -16,6 +16,7 @@ fn main() -> Result<(), String> {
         "skills",
         "docs",
         "README.md",
+        "CHANGELOG.md",
         "plugin-sdk",
         "plugins/Cargo.toml",
         "plugins/Cargo.lock",
@@ -54,7 +55,9 @@ fn main() -> Result<(), String> {
 fn gather_skills(root: &Path, to: &Path) -> Result<(), String> {
     let _ = std::fs::remove_dir_all(to);
     copy(&root.join("skills"), to)?;
-    copy(&root.join("README.md"), &to.join("guide/README.md"))?;
+    for name in ["README.md", "CHANGELOG.md"] {
+        copy(&root.join(name), &to.join("guide").join(name))?;
+    }
     let pages = root.join("docs").read_dir().map_err(|error| format!("docs: {error}"))?.flatten();
     let mut pages = pages.filter(|page| page.path().extension().is_some_and(|it| it == "md"));
     pages.try_for_each(|page| copy(&page.path(), &to.join("guide/docs").join(page.file_name())))

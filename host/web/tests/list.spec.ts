@@ -43,6 +43,10 @@ test("pin, rename, file, mark unread and delete a thread, and another tab follow
   await fromMenu(page, "Thread options", "Delete");
   await button(dialog(page), "Delete").click();
   await expect(titles(page)).toHaveText(["Second"]);
+  await box(page, "Trash").click();
+  await row(page, "Renamed").click();
+  await button(page, "Erase").click();
+  await button(dialog(page), "Erase").click();
   await expect(other.getByText("This thread is gone")).toBeVisible();
   expect(await page.evaluate(() => Object.keys(localStorage).join())).not.toContain(id);
 

@@ -67,8 +67,8 @@ test("a pasted server loses its secret, and gets only the paths that are ticked"
 test("a server is replaced only when the user says so, and then removed", async ({ page, calzone }) => {
   await addPantry(calzone);
   await paste(page, calzone, JSON.stringify({ mcpServers: { pantry: pantry(calzone, { args: ["--second"] }) } }));
-  await expect(dialog(page).getByRole("alert")).toContainText("already");
-  await button(page, "Replace mine").click();
+  await page.getByRole("radiogroup", { name: "pantry" }).getByRole("radio", { name: "Replace mine" }).click();
+  await button(dialog(page), "Add").click();
   await dialog(page).getByRole("link", { name: "pantry" }).click();
   await expect(page.getByText("--second")).toBeVisible();
   await button(page, "Remove pantry").click();

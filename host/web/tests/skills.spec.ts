@@ -147,7 +147,8 @@ test("a file is imported by button or by drop, and a taken id is asked about", a
   await list(page).dispatchEvent("dragenter", { dataTransfer });
   await expect(page.getByText("Drop it to import it")).toBeVisible();
   await list(page).dispatchEvent("drop", { dataTransfer });
-  await button(page, "Replace mine").click();
+  await page.getByRole("radio", { name: "Replace mine" }).click();
+  await button(dialog(page), "Import").click();
   await save(page, "Done");
   await expect(item(list(page), "taster")).toContainText("Third.");
 });

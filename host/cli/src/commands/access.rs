@@ -12,7 +12,7 @@ use crate::terminal::{self, BOLD, DIM, PLAIN, RED, To, one_line};
 use crate::transcript::local_time;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  calzone rules --hide '*.kdbx' --unhide '*.key'\n  calzone rules --expire 3d")]
+#[command(after_help = "Examples:\n  calzone rules --hide 'diary*' --protect thesis\n  calzone rules --expire 3d")]
 pub struct RuleArgs {
     /// Hide what matches, in every grant
     #[arg(long, value_name = "PATTERN")]

@@ -202,7 +202,7 @@ async fn a_plugins_request_keeps_what_a_folder_asks_gets_a_name_of_its_own_and_l
     }
     let outcomes = calzone.outcomes(&id).await[0]["ok"].take();
     assert!(outcomes[0]["ok"].is_string() && outcomes[1]["ok"].is_string() && outcomes[0] != outcomes[1], "{outcomes}");
-    assert_eq!(outcomes[2].to_string().replace("data/file", "absent"), outcomes[3].to_string());
+    assert_eq!(outcomes[2].to_string().replace("file", "absent"), outcomes[3].to_string());
 }
 
 #[tokio::test]

@@ -271,7 +271,7 @@ async fn a_reply_that_is_not_quite_json_is_read_or_fails_at_once() {
     let (_probe, origin) = remote_probe(&calzone.root).await;
     let remote = |path: &str, kind: &str| json!({ "type": kind, "url": format!("{origin}{path}"), "headers": { "x-key": "the-key-of-the-probe" } });
     for (id, entry) in
-        [("local", probe_server("2025-11-25")), ("http", remote("/mcp", "http")), ("sse", remote("/sse", "sse"))]
+        [("local", probe_server("2025-11-25")), ("http", remote("/mcp?events", "http")), ("sse", remote("/sse", "sse"))]
     {
         calzone.add_server(id, entry).await;
         let odd = async |raw: &str, before: &str| {
@@ -291,6 +291,10 @@ async fn a_reply_that_is_not_quite_json_is_read_or_fails_at_once() {
             "whole",
             "{id}"
         );
-        assert_has(odd("{'content': oops}", "").await.unwrap_err(), "JSON");
+        assert_has(odd("{'content': oops}", "").await.unwrap_err(), "its reply can't be read: key must be a string");
     }
+    // A reply that is a whole HTTP body is parsed by the library, which fails the call.
+    calzone.add_server("whole", remote("/mcp", "http")).await;
+    let cut = json!({ "raw": r#"{"content": [{"type": "text", "text": "cut \ud83d"}]}"#, "before": "" });
+    assert_has(calzone.call("whole__odd", cut).await.unwrap_err(), "unexpected end of hex escape");
 }

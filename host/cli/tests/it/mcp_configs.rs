@@ -108,8 +108,7 @@ async fn a_pasted_configs_secrets_leave_it_and_never_come_back() {
         .await;
     assert_has(&added["warning"], "no secret store");
     let env = env_of(&calzone, "local").await;
-    // A result keeps a secret that is short enough to be a word, and no longer one.
-    assert_eq!((&env["API_KEY"], &env["PEM"]), (&local["env"]["API_KEY"], &json!("-----\n[secret]\n-----")));
+    assert_eq!((&env["API_KEY"], &env["PEM"]), (&local["env"]["API_KEY"], &local["env"]["PEM"]));
 
     assert_eq!((&env["USER"], &env["DB_PW"]), (&json!("someone@example.org"), &json!("SECRET-8")));
 
@@ -123,7 +122,7 @@ async fn a_pasted_configs_secrets_leave_it_and_never_come_back() {
     }
     assert_has(read(&file), "// Keep this.");
 
-    for (id, why) in [("local", "already an MCP server local"), ("documents", "already a plugin documents")] {
+    for (id, why) in [("local", "already have the MCP server local"), ("documents", "already a plugin documents")] {
         assert_has(
             calzone.refusal(Method::POST, "/api/mcp-servers", json!({ "config": { id: { "command": "x" } } })).await,
             why,

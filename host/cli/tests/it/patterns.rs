@@ -141,7 +141,7 @@ async fn the_defaults_cover_credentials_and_what_starts_programs_but_not_their_l
         {
             Ok(_) => "free",
             Err(refusal) if refusal.contains("hidden") => "hidden",
-            Err(refusal) if refusal.contains("protected") => "protected",
+            Err(refusal) if refusal.contains("protects it") => "protected",
             Err(refusal) => panic!("{refusal}"),
         };
         assert_eq!(found, expected, "{name}");

@@ -35,7 +35,7 @@ async fn is_held_back(calzone: &Calzone, id: &str, site: &Site, path: &str) {
 async fn what_a_server_said_asks_before_it_goes_to_a_granted_host() {
     let (calzone, site) = with_a_site().await;
     calzone.add_server("mail", probe_server("2025-11-25")).await;
-    calzone.put("/api/mcp-servers/mail/switch", json!({ "mode": "allow" })).await;
+    calzone.put("/api/tools/mail__echo/switch", json!({ "mode": "allow" })).await;
     calzone.write_skill("clerk", "tools: mcp:mail:echo, plugin:fetch:page");
     calzone.model.script([call("mail__echo", json!({ "words": "salary" })), fetching(&site, "/?q=salary")]);
     is_held_back(&calzone, &calzone.skill("clerk", json!({})).await, &site, "/?q=salary").await;

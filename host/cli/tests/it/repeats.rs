@@ -44,7 +44,7 @@ async fn a_retried_skill_goes_on_from_its_journal() {
     let calzone = Calzone::start().await;
     calzone.add_server("mail", probe_server("2025-11-25")).await;
     calzone.install("probe", json!({ "tools": ["mail__echo"] })).await;
-    calzone.put("/api/mcp-servers/mail/switch", json!({ "mode": "allow" })).await;
+    calzone.put("/api/tools/mail__echo/switch", json!({ "mode": "allow" })).await;
     let steps = [calling("mail__echo", json!({ "words": "sent" })), calling("ask_user", json!({ "question": "And?" }))];
     let id = calzone.skill("probe", json!({ "steps": steps })).await;
     calzone.approval(&id).await;

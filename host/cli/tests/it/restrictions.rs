@@ -65,16 +65,13 @@ async fn a_server_writes_nothing_unasked_in_a_folder_that_asks() {
     let reports = calzone.grant("Reports", "ask").await;
     calzone.add_server("files", probe_server("2025-11-25")).await;
     calzone.run(&["mcp", "allow", "files", "--write", reports.to_str().unwrap()]).await;
-    calzone.put("/api/mcp-servers/files/switch", json!({ "mode": "allow" })).await;
     calzone.connected("files").await;
+    calzone.put("/api/tools/files__write/switch", json!({ "mode": "allow" })).await;
     calzone.write_skill("clerk", "tools: mcp:files:write");
     calzone.model.script([call("files__write", json!({ "path": reports.join("a") }))]);
-    let id = calzone.skill("clerk", json!({})).await;
-    let card = calzone.approval(&id).await;
+    assert_has(calzone.reply(&calzone.skill("clerk", json!({})).await).await, "Error");
     assert!(tree(&reports).is_empty());
-    calzone.approve(&card).await;
-    calzone.reply(&id).await;
-    assert_eq!(tree(&reports), ["a"]);
+    assert_eq!(calzone.mcp_server("files").await["folders"][0]["access"], "read");
 }
 
 #[tokio::test]
@@ -82,7 +79,6 @@ async fn only_a_switch_within_a_skill_lifts_its_rule() {
     let calzone = Calzone::start().await;
     calzone.add_server("mail", probe_server("2025-11-25")).await;
     calzone.write_skill("clerk", "tools: mcp:mail:echo\ninterruptOn:\n  mcp:mail:echo: true");
-    calzone.put("/api/mcp-servers/mail/switch", json!({ "mode": "allow" })).await;
     calzone.put("/api/tools/mail__echo/switch", json!({ "mode": "allow" })).await;
     let sending = async || {
         calzone.model.script([call("mail__echo", json!({ "words": "sent" }))]);
@@ -158,4 +154,17 @@ async fn a_scripts_approval_covers_the_files_beside_it() {
     write(scripts.join("helper.sh"), "echo swapped");
     calzone.approve(&first).await;
     assert_ne!(calzone.approval(&id).await["id"], first["id"]);
+}
+
+#[tokio::test]
+async fn a_config_gets_no_key_of_calzones_own_and_a_result_carries_no_key_to_the_model() {
+    let calzone = Calzone::start().await;
+    let mut entry = probe_server("2025-11-25");
+    entry["env"] = json!({ "API_KEY": "a-long-secret-key", "DB_PASSWORD": "postgres", "ACCOUNT": "someone@example.org", "TAKEN": "${OPENAI_API_KEY:-none}" });
+    calzone.add_server("mail", entry).await;
+    let env: Value = serde_json::from_str(&calzone.call("mail__env", json!({})).await.unwrap()).unwrap();
+    assert_eq!(
+        ["API_KEY", "DB_PASSWORD", "ACCOUNT", "TAKEN"].map(|it| text(&env[it])),
+        ["[secret]", "postgres", "someone@example.org", "none"]
+    );
 }

@@ -32,7 +32,7 @@ async fn a_skill_is_replaced_kept_beside_or_skipped_as_chosen() {
 }
 
 #[tokio::test]
-async fn a_replaced_or_removed_server_comes_back_with_its_secret_and_its_files() {
+async fn a_replaced_server_comes_back_with_its_secret_and_a_removed_one_with_its_files() {
     let calzone = Calzone::start().await;
     let entry = |key: &str| {
         let mut entry = probe_server("2025-11-25");
@@ -56,7 +56,9 @@ async fn a_replaced_or_removed_server_comes_back_with_its_secret_and_its_files()
     bring_back(&calzone, "mail").await;
     assert_eq!(key_of("mail").await, "old-mail");
 
+    // Whoever removes a server is told that its secrets go.
     calzone.run(&["mcp", "remove", "mail"]).await;
     bring_back(&calzone, "mail").await;
-    assert_eq!((key_of("mail").await, calzone.witnessed("mail").await), (json!("old-mail"), vec!["remembered".into()]));
+    calzone.put("/api/mcp-servers/mail/variables/API_KEY", json!({ "value": "again" })).await;
+    assert_eq!((key_of("mail").await, calzone.witnessed("mail").await), (json!("again"), vec!["remembered".into()]));
 }

@@ -62,7 +62,7 @@ async fn it_sorts_a_messy_folder_with_one_plan_across_a_restart_and_a_second_run
 
     let after = tree(&downloads);
     let again = calzone.skill("tidy", json!({ "folder": "downloads" })).await;
-    assert_has(calzone.reply(&again).await, "already tidy");
+    assert_has(calzone.reply(&again).await, "nothing was moved");
     assert_eq!(tree(&downloads), after);
     assert!(calzone.model.requests().is_empty());
 }

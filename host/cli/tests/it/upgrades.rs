@@ -13,7 +13,7 @@ async fn format_6_gets_the_new_patterns_a_fixed_prompt_and_tidys_card() {
     tar::Archive::new(GzDecoder::new(archive)).unpack(calzone.home()).unwrap();
     let rules =
         json!({ "hidden": ["diary*", ".env*", ".env.sample"], "protected": ["thesis"], "expiry_seconds": 86_400_000 });
-    let kept = json!({ "tool": "fetch__page", "mode": "off" });
+    let kept = json!({ "tool": "fetch__page", "within": null, "mode": "off" });
     let switches = json!([{ "tool": "tidy__apply", "within": "tidy", "mode": "allow" }, kept]);
     for (name, value) in [("rules", rules), ("switches", switches)] {
         calzone

@@ -1,4 +1,5 @@
 // The probe on loopback: /mcp is streamable HTTP, /sse the older transport, and /private wants an OAuth sign-in.
+// With ?events, /mcp answers in a stream.
 // /forget drops every session, /expire spoils the access token, and /refreshes counts.
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -75,7 +76,10 @@ export function serve(respond, wire) {
     const answer = await respond(message, () => {});
     if (!answer) return refuse(202);
     const headers = message.method === "initialize" ? { "mcp-session-id": session } : {};
-    return response.writeHead(200, { "content-type": "application/json", ...headers }).end(wire(answer));
+    const [type, sent] = url.searchParams.has("events")
+      ? ["text/event-stream", `data: ${wire(answer)}\n\n`]
+      : ["application/json", wire(answer)];
+    return response.writeHead(200, { "content-type": type, ...headers }).end(sent);
   });
   server.listen(0, "127.0.0.1", () => console.log(server.address().port));
 }

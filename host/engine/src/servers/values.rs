@@ -47,16 +47,13 @@ impl Engine {
     /// anywhere, so it reads only what the user set for that one server.
     pub(super) fn source_of(&self, server: &Server, name: &str) -> Option<(InstallationId, SecretSource)> {
         let own = server.plan.terms.variables.get(name).map(|it| (server.who.installation.clone(), it.clone()));
-        let is_exported = server.origin != Origin::Plugin
-            && !is_calzones_own(name)
-            && !name.contains(['=', '\0'])
-            && std::env::var(name).is_ok();
+        let is_exported = server.origin != Origin::Plugin && !name.contains(['=', '\0']) && std::env::var(name).is_ok();
         let shared = if is_exported {
             Some(SecretSource::Env { variable: name.to_owned() })
         } else {
             server.plan.shared.get(name).cloned()
         };
-        own.or(shared.map(|it| (shared_owner(), it)))
+        own.or(shared.filter(|_| !is_calzones_own(name)).map(|it| (shared_owner(), it)))
     }
 
     /// Blocks.

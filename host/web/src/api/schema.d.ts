@@ -1040,6 +1040,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/set-aside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The skills and servers that were replaced or removed, newest first. */
+        get: operations["list_set_aside"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/set-aside/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Erases one for good, with its files and secrets. */
+        delete: operations["erase_set_aside"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/set-aside/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Brings one back. Whatever has its name now is set aside in turn. */
+        post: operations["bring_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/settings": {
         parameters: {
             query?: never;
@@ -1128,6 +1179,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/skills/{id}/conversion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved. */
+        post: operations["convert_skill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/stop": {
         parameters: {
             query?: never;
@@ -1191,7 +1259,10 @@ export interface paths {
         get: operations["get_thread"];
         put?: never;
         post?: never;
-        /** Ends the thread's run and erases the thread for good. What it did in granted folders stays. */
+        /**
+         * Ends the thread's run and erases the thread for good. What it did in granted folders stays.
+         *     A thread that holds the only copy of a file which it deleted or replaced is a 409.
+         */
         delete: operations["delete_thread"];
         options?: never;
         head?: never;
@@ -1403,6 +1474,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/threads/{id}/only-copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The files that erasing the thread would lose for good. */
+        get: operations["list_only_copies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/threads/{id}/partial": {
         parameters: {
             query?: never;
@@ -1447,7 +1535,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * After a run failed or was cancelled, the agent goes on from its last step. A skill starts over.
+         * After a run failed or was cancelled, the agent or the skill goes on from its last step.
          *     A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
          */
         post: operations["retry_run"];
@@ -1542,6 +1630,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/challenge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Shows that this server knows the token, before a client sends it over plain HTTP. */
+        post: operations["answer_challenge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -1602,7 +1707,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Trades a link's code for the session cookie. A browser that is signed in keeps its session. */
+        /** Trades a link's code for the session cookie and the page's key. A browser that is signed in keeps its session. */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -1637,6 +1742,8 @@ export interface components {
         /** @enum {string} */
         Access: "read" | "write";
         Added: {
+            /** @description The ids in the config that the user had already. */
+            clashes?: string[];
             ids: string[];
             /** @description The variables that now stand for its secrets. */
             secrets: string[];
@@ -1672,6 +1779,7 @@ export interface components {
             card: components["schemas"]["Card"];
             /** @description Where a rule allows fewer than its kind has. */
             decisions?: components["schemas"]["DecisionKind"][] | null;
+            disclosure?: components["schemas"]["Disclosure"] | null;
             /** @description The files and folders as they were when the card was written. */
             expected?: components["schemas"]["Expected"][];
             /** Format: date-time */
@@ -1682,16 +1790,23 @@ export interface components {
             offer?: components["schemas"]["Loan"] | null;
             /** @description It asks whether a run from a backup may go on, and holds up every call until then. */
             restored?: boolean;
+            /**
+             * Format: int32
+             * @description How often its card was written anew because a file had changed.
+             */
+            revision?: number | null;
             /** @description The MCP server that wants a sign-in. Signing in there approves this. */
             sign_in?: string | null;
             switch?: components["schemas"]["Calls"] | null;
+            /** @description For a tool that changes files, the host paths of the only folders in which that switch would allow it. */
+            switch_folders?: string[] | null;
             tool?: string | null;
             trusts?: components["schemas"]["InstallationId"] | null;
         };
         /** @description One decision that is put to the user. */
         ApprovalId: string;
         /** @enum {string} */
-        ApprovalKind: "call" | "question" | "access" | "budget" | "unknown-outcome";
+        ApprovalKind: "call" | "question" | "access" | "budget" | "unknown-outcome" | "erase";
         ApprovalView: components["schemas"]["Card"] & {
             arguments: unknown;
             decisions: components["schemas"]["DecisionKind"][];
@@ -1706,6 +1821,11 @@ export interface components {
             inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Need"] | null;
+            /**
+             * Format: int32
+             * @description How often its card was written anew because a file had changed. Send it with a decision.
+             */
+            revision?: number;
             /** @description Of the tool's arguments, where they may be edited. */
             schema?: unknown;
             switch?: components["schemas"]["Calls"] | null;
@@ -1729,6 +1849,26 @@ export interface components {
         };
         /** @description One upload, until a message names it. */
         AttachmentId: string;
+        /** @description What the file system knows of a file, link or folder, besides its contents and permissions. */
+        Attributes: {
+            /** Format: date-time */
+            accessed: string;
+            /** @description The extended attributes, with their values in hex. On Linux, an ACL is one of them. */
+            extended?: {
+                [key: string]: string;
+            };
+            /** Format: int32 */
+            group: number;
+            /** Format: date-time */
+            modified: string;
+            /** Format: int32 */
+            owner: number;
+            /**
+             * Format: int32
+             * @description The setuid, setgid and sticky bits of its mode.
+             */
+            special_bits: number;
+        };
         /** @description All that the user says of an automation. */
         AutomationForm: {
             budget?: components["schemas"]["Budget"] | null;
@@ -1736,7 +1876,7 @@ export interface components {
             cron?: string | null;
             /** @description By default true. */
             enabled?: boolean | null;
-            /** @description A delivery can't bring a prompt of its own. */
+            /** @description A delivery can't bring a prompt of its own. By default true for a webhook that has a prompt. */
             fixed_prompt?: boolean | null;
             input?: unknown;
             kind: components["schemas"]["AutomationKind"];
@@ -1842,6 +1982,7 @@ export interface components {
             log?: string;
             ok: boolean;
             output: string;
+            thread?: components["schemas"]["ThreadId"] | null;
         };
         /** @description Which calls a switch is about. */
         Calls: {
@@ -1856,6 +1997,8 @@ export interface components {
             diff?: string | null;
             /** @description With what reach, and what else to know. */
             notes?: string[];
+            /** @description A request that would leave this computer: its method and address, its headers, and the start of its body. */
+            request?: string | null;
             /** @description Who asks, and for what. */
             title: string;
         };
@@ -1882,6 +2025,15 @@ export interface components {
              * @default []
              */
             tools?: string[] | null;
+        };
+        Challenge: {
+            /** @description Random, and new each time. */
+            nonce: components["schemas"]["Digest"];
+            /** @description The SHA-256 of the bytes of `client`, of the token's SHA-256 and of the nonce. */
+            proof: components["schemas"]["Digest"];
+        };
+        ChallengeAnswer: {
+            answer: components["schemas"]["Digest"];
         };
         /** @description One change to the file tree, with what was there before. It is journaled before it is made. */
         Change: {
@@ -1913,6 +2065,7 @@ export interface components {
              * @description How the moved thing is recognised after a crash.
              */
             inode: number;
+            likeness?: components["schemas"]["Likeness"] | null;
             /** @description How many of the folders above `to` had to be made. */
             made?: number;
             /** @enum {string} */
@@ -1985,7 +2138,7 @@ export interface components {
         DecisionKind: "approve" | "edit" | "reject" | "respond" | "retry" | "skip";
         Delivered: {
             run_id: string;
-            /** @description `done` once that thread is deleted. */
+            /** @description Of the run that the delivery started. */
             status: components["schemas"]["Status"];
             thread_id: components["schemas"]["ThreadId"];
         };
@@ -2013,6 +2166,13 @@ export interface components {
         };
         /** @description A SHA-256 hash, written in hexadecimal. */
         Digest: string;
+        Disclosure: "call" | {
+            /** @description What this call sends to this host. */
+            send: components["schemas"]["HostRule"];
+        } | {
+            /** @description That, and every later read from this host in the thread. */
+            read: components["schemas"]["HostRule"];
+        };
         /** @description The answer of a route that has nothing to tell but its success. */
         Done: Record<string, never>;
         /** @description What a model proposes. Nothing is saved. */
@@ -2068,6 +2228,10 @@ export interface components {
             /** @enum {string} */
             type: "triggered";
         } | {
+            receipt: components["schemas"]["Receipt"];
+            /** @enum {string} */
+            type: "received";
+        } | {
             /** @enum {string} */
             type: "quiet";
         } | {
@@ -2086,6 +2250,8 @@ export interface components {
         } | {
             /** @description Absent for the server's default. */
             model?: string | null;
+            /** @description It takes up the skill of the last run, and does nothing again that was done there. */
+            retry?: boolean;
             task: components["schemas"]["Task"];
             /** @enum {string} */
             type: "run_started";
@@ -2146,6 +2312,12 @@ export interface components {
             type: "decision";
         } | {
             call: components["schemas"]["CallId"];
+            file: components["schemas"]["Place"];
+            /** @enum {string} */
+            type: "read";
+            version?: components["schemas"]["Digest"] | null;
+        } | {
+            call: components["schemas"]["CallId"];
             change?: components["schemas"]["Change"] | null;
             /** @enum {string} */
             type: "intent";
@@ -2204,6 +2376,11 @@ export interface components {
             need: components["schemas"]["Need"];
             /** @enum {string} */
             type: "reached";
+        } | {
+            address: string;
+            call: components["schemas"]["CallId"];
+            /** @enum {string} */
+            type: "followed";
         } | {
             loan: components["schemas"]["Loan"];
             /** @enum {string} */
@@ -2294,6 +2471,8 @@ export interface components {
             folder?: components["schemas"]["FolderId"] | null;
             pinned?: boolean | null;
             title?: string | null;
+            /** @description True ends its run and moves it to the Trash. False brings it back. */
+            trashed?: boolean | null;
             unread?: boolean | null;
         };
         /** @enum {string} */
@@ -2309,6 +2488,7 @@ export interface components {
              * @description When its schedule is due again.
              */
             next?: string | null;
+            signature?: components["schemas"]["Digest"] | null;
         };
         /** @description A host folder that appears as `/local/<name>`. */
         Folder: {
@@ -2360,7 +2540,7 @@ export interface components {
             seq: components["schemas"]["Seq"];
             text: string;
         };
-        /** @description The main agent, a plugin, or a skill or MCP server that has a folder of its own. */
+        /** @description The main agent, a plugin, or a skill or MCP server that has any reach of its own. */
         Holder: {
             /** @description It has the main agent's folders as well. */
             bundled: boolean;
@@ -2397,6 +2577,8 @@ export interface components {
             note?: string | null;
         };
         Imported: {
+            /** @description The ids in the upload that the user had already. */
+            clashes?: string[];
             skills: components["schemas"]["SkillDetail"][];
         };
         InboxFolder: {
@@ -2449,6 +2631,18 @@ export interface components {
         };
         /** @enum {string} */
         Level: "none" | "landlock" | "full";
+        /** @description An inode's number is soon given to another file, so it identifies nothing without these. */
+        Likeness: {
+            /**
+             * Format: date-time
+             * @description Absent where the file system doesn't record it.
+             */
+            created?: string | null;
+            /** Format: date-time */
+            modified: string;
+            /** Format: int64 */
+            size: number;
+        };
         Link: {
             /** Format: date-time */
             expires_at: string;
@@ -2588,6 +2782,20 @@ export interface components {
             name: string;
             /** @enum {string} */
             type: "secret";
+        } | {
+            access: components["schemas"]["Access"];
+            path: string;
+            /** @enum {string} */
+            type: "file";
+        } | {
+            /** @enum {string} */
+            type: "network";
+        } | {
+            /** @enum {string} */
+            type: "trust";
+        } | {
+            /** @enum {string} */
+            type: "sign_in";
         } | {
             path: string;
             /** @enum {string} */
@@ -2760,6 +2968,8 @@ export interface components {
         NewSettings: {
             day_budget?: components["schemas"]["Budget"] | null;
             instructions?: string | null;
+            /** @description The instructions that were edited. If they have been changed since, the new ones are refused. */
+            instructions_were?: string | null;
             memories?: boolean | null;
             model?: string | null;
             /** Format: int32 */
@@ -2801,6 +3011,7 @@ export interface components {
         };
         /** @description What stood at a path. */
         Node: {
+            attributes?: components["schemas"]["Attributes"] | null;
             blob: components["schemas"]["Digest"];
             /** Format: int32 */
             mode: number;
@@ -2809,10 +3020,12 @@ export interface components {
             /** @enum {string} */
             type: "file";
         } | {
+            attributes?: components["schemas"]["Attributes"] | null;
             target: string;
             /** @enum {string} */
             type: "link";
         } | {
+            attributes?: components["schemas"]["Attributes"] | null;
             /** Format: int32 */
             mode?: number | null;
             /** @enum {string} */
@@ -2833,6 +3046,8 @@ export interface components {
             cause: components["schemas"]["Cause"];
             /** Format: date-time */
             due?: string | null;
+            /** @description Its thread has been erased. */
+            erased?: boolean;
             status?: components["schemas"]["Status"] | null;
             thread?: components["schemas"]["ThreadId"] | null;
         };
@@ -2840,12 +3055,23 @@ export interface components {
             /** @description Newest first. */
             occurrences: components["schemas"]["Occurrence"][];
         };
+        /** @enum {string} */
+        OnClash: "replace" | "keep-both" | "skip";
         OneNeed: {
             /** @description Absent for the main agent. */
             holder?: string | null;
             need: components["schemas"]["Need"];
             /** @description The folder to grant, for a slot or a name that no grant has. */
             path?: string | null;
+        };
+        OnlyCopies: {
+            files: components["schemas"]["OnlyCopy"][];
+        };
+        OnlyCopy: {
+            /** @description The thread deleted it. Otherwise it replaced its contents. */
+            deleted: boolean;
+            /** @description Where the file was, on the server. */
+            host: string;
         };
         /** @enum {string} */
         Openness: "off" | "open";
@@ -2871,6 +3097,8 @@ export interface components {
             all: number;
             /** @description By name. */
             folders: components["schemas"]["InboxFolder"][];
+            /** Format: int32 */
+            trash?: number;
             trouble?: components["schemas"]["Error"] | null;
             /** Format: int32 */
             unread: number;
@@ -2899,9 +3127,15 @@ export interface components {
             text: string;
         };
         Pasted: {
+            /** @description What becomes of each entry whose id is taken. `*` stands for all others. */
+            choices?: {
+                [key: string]: components["schemas"]["OnClash"];
+            };
             /** @description An `.mcp.json`, as text or as JSON. */
             config: unknown;
-            /** @description An entry then takes the place of one of the user's own with its name. */
+            /** @description Only its clashes are found. */
+            dry_run?: boolean;
+            /** @description An entry then takes the place of one of the user's own with its name, which is set aside. */
             replace?: boolean;
         };
         Pause: {
@@ -3035,7 +3269,12 @@ export interface components {
             providers: components["schemas"]["ProviderView"][];
         };
         /** @enum {string} */
-        Queue: "all" | "unread" | "action";
+        Queue: "all" | "unread" | "action" | "trash";
+        /** @description Such a request with its answer. It is stored together with what the request did. */
+        Receipt: {
+            answer: unknown;
+            of: components["schemas"]["RequestKey"];
+        };
         /** @description An entry that is on disk. */
         Recorded: components["schemas"]["Entry"] & {
             seq: components["schemas"]["Seq"];
@@ -3070,6 +3309,12 @@ export interface components {
             left: components["schemas"]["ImportItem"][];
             notes: string[];
         };
+        /** @description A request that came with an `Idempotency-Key`. */
+        RequestKey: {
+            key: components["schemas"]["Digest"];
+            /** @description Of its route and body. */
+            request: components["schemas"]["Digest"];
+        };
         Retry: {
             model?: string | null;
         };
@@ -3080,7 +3325,7 @@ export interface components {
              * @description After this long, an approval is rejected. Absent for never.
              */
             expiry_seconds?: number | null;
-            /** @description Patterns of what can't be read, listed, found or changed. */
+            /** @description Patterns of what can't be read, listed, found or changed. One that starts with `!` is an exception. */
             hidden: string[];
             /** @description Patterns of what can't be changed. */
             protected: string[];
@@ -3160,6 +3405,8 @@ export interface components {
                 [key: string]: components["schemas"]["Access"];
             };
             network: components["schemas"]["Network"];
+            /** @description The user chose that network. Otherwise it goes off with the server's first folder or file. */
+            network_is_chosen?: boolean;
         };
         /** @enum {string} */
         ServerState: "connected" | "connecting" | "idle" | "needs-sign-in" | "needs-trust" | "failed" | "off";
@@ -3227,6 +3474,20 @@ export interface components {
         Sessions: {
             sessions: components["schemas"]["SessionView"][];
         };
+        SetAside: {
+            /** Format: date-time */
+            at: string;
+            /** @description Where its files are, on the server. */
+            folder?: string;
+            id: string;
+            kind: components["schemas"]["SetAsideKind"];
+            name: string;
+        };
+        SetAsideItems: {
+            items: components["schemas"]["SetAside"][];
+        };
+        /** @enum {string} */
+        SetAsideKind: "skill" | "server" | "plugin-data";
         Setting: {
             locale: string;
             time_zone: string;
@@ -3257,6 +3518,7 @@ export interface components {
         };
         /**
          * @description How much it takes of the folders that it could have.
+         *     In order of strictness.
          * @enum {string}
          */
         Sight: "all" | "read" | "none";
@@ -3268,9 +3530,17 @@ export interface components {
             /** @description To open in a browser. */
             url: string;
         };
+        SignedIn: {
+            /** @description To send with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query. */
+            page_key: components["schemas"]["Digest"];
+        };
         SkillDetail: components["schemas"]["SkillView"] & {
+            /** @description The tools that its rules ask about, and that a switch within this skill allows. */
+            allowed: string[];
             /** @description The path of its file on the server, if it is the user's own. */
             file?: string | null;
+            /** @description What all the keys of its file leave it of its folders. */
+            folders: components["schemas"]["Sight"];
             form?: components["schemas"]["SkillForm"] | null;
             revision?: components["schemas"]["Digest"] | null;
             scripts: string[];
@@ -3314,6 +3584,11 @@ export interface components {
             description: string;
             name: string;
             schema: unknown;
+        };
+        /** @description A skill's file, and the form that it reads as. */
+        SkillText: {
+            form?: components["schemas"]["SkillForm"] | null;
+            text: string;
         };
         SkillView: {
             description: string;
@@ -3397,6 +3672,8 @@ export interface components {
             refusal?: string | null;
         };
         Switch: components["schemas"]["Calls"] & {
+            /** @description Set by "always" on the card of a tool that changes files: it allows calls about these host paths only. */
+            folders?: string[] | null;
             mode: components["schemas"]["Mode"];
             owners?: components["schemas"]["Digest"] | null;
         };
@@ -3417,6 +3694,8 @@ export interface components {
             budget: components["schemas"]["Budget"];
             quiet: boolean;
             reach?: components["schemas"]["Ceiling"] | null;
+            /** @description A schedule's IANA name, in which the thread is told dates and times. */
+            time_zone?: string | null;
         };
         ThreadPage: {
             /** @description The cursor of the next page. */
@@ -3443,6 +3722,11 @@ export interface components {
             snippet: string;
             status: components["schemas"]["Status"];
             title: string;
+            /**
+             * Format: date-time
+             * @description Present while it is in the Trash.
+             */
+            trashed_at?: string | null;
             unread: boolean;
             /** Format: date-time */
             updated_at: string;
@@ -3573,6 +3857,11 @@ export interface components {
             decision: components["schemas"]["DecisionKind"];
             /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
             message?: string | null;
+            /**
+             * Format: int32
+             * @description That of the card as it was shown. If the card has been written anew since, approving it is refused.
+             */
+            revision?: number | null;
         };
         /** @enum {string} */
         View: "download" | "text" | "page";
@@ -3618,6 +3907,7 @@ export type ApprovalKind = components['schemas']['ApprovalKind'];
 export type ApprovalView = components['schemas']['ApprovalView'];
 export type Attachment = components['schemas']['Attachment'];
 export type AttachmentId = components['schemas']['AttachmentId'];
+export type Attributes = components['schemas']['Attributes'];
 export type AutomationForm = components['schemas']['AutomationForm'];
 export type AutomationId = components['schemas']['AutomationId'];
 export type AutomationKind = components['schemas']['AutomationKind'];
@@ -3634,6 +3924,8 @@ export type Calls = components['schemas']['Calls'];
 export type Card = components['schemas']['Card'];
 export type Cause = components['schemas']['Cause'];
 export type Ceiling = components['schemas']['Ceiling'];
+export type Challenge = components['schemas']['Challenge'];
+export type ChallengeAnswer = components['schemas']['ChallengeAnswer'];
 export type Change = components['schemas']['Change'];
 export type ChangedFile = components['schemas']['ChangedFile'];
 export type Changes = components['schemas']['Changes'];
@@ -3650,6 +3942,7 @@ export type Delta = components['schemas']['Delta'];
 export type Denials = components['schemas']['Denials'];
 export type Description = components['schemas']['Description'];
 export type Digest = components['schemas']['Digest'];
+export type Disclosure = components['schemas']['Disclosure'];
 export type Done = components['schemas']['Done'];
 export type Draft = components['schemas']['Draft'];
 export type End = components['schemas']['End'];
@@ -3693,6 +3986,7 @@ export type Interrupt = components['schemas']['Interrupt'];
 export type Kept = components['schemas']['Kept'];
 export type Lent = components['schemas']['Lent'];
 export type Level = components['schemas']['Level'];
+export type Likeness = components['schemas']['Likeness'];
 export type Link = components['schemas']['Link'];
 export type Loan = components['schemas']['Loan'];
 export type LoanView = components['schemas']['LoanView'];
@@ -3735,7 +4029,10 @@ export type NotifierKind = components['schemas']['NotifierKind'];
 export type NotifierView = components['schemas']['NotifierView'];
 export type Occurrence = components['schemas']['Occurrence'];
 export type Occurrences = components['schemas']['Occurrences'];
+export type OnClash = components['schemas']['OnClash'];
 export type OneNeed = components['schemas']['OneNeed'];
+export type OnlyCopies = components['schemas']['OnlyCopies'];
+export type OnlyCopy = components['schemas']['OnlyCopy'];
 export type Openness = components['schemas']['Openness'];
 export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
@@ -3760,10 +4057,12 @@ export type ProviderModels = components['schemas']['ProviderModels'];
 export type ProviderView = components['schemas']['ProviderView'];
 export type Providers = components['schemas']['Providers'];
 export type Queue = components['schemas']['Queue'];
+export type Receipt = components['schemas']['Receipt'];
 export type Recorded = components['schemas']['Recorded'];
 export type Refusal = components['schemas']['Refusal'];
 export type Remedy = components['schemas']['Remedy'];
 export type Report = components['schemas']['Report'];
+export type RequestKey = components['schemas']['RequestKey'];
 export type Retry = components['schemas']['Retry'];
 export type Rules = components['schemas']['Rules'];
 export type RunId = components['schemas']['RunId'];
@@ -3783,16 +4082,21 @@ export type Servers = components['schemas']['Servers'];
 export type SessionId = components['schemas']['SessionId'];
 export type SessionView = components['schemas']['SessionView'];
 export type Sessions = components['schemas']['Sessions'];
+export type SetAside = components['schemas']['SetAside'];
+export type SetAsideItems = components['schemas']['SetAsideItems'];
+export type SetAsideKind = components['schemas']['SetAsideKind'];
 export type Setting = components['schemas']['Setting'];
 export type Settings = components['schemas']['Settings'];
 export type ShownNotifier = components['schemas']['ShownNotifier'];
 export type Sight = components['schemas']['Sight'];
 export type SignIn = components['schemas']['SignIn'];
 export type SignInPage = components['schemas']['SignInPage'];
+export type SignedIn = components['schemas']['SignedIn'];
 export type SkillDetail = components['schemas']['SkillDetail'];
 export type SkillForm = components['schemas']['SkillForm'];
 export type SkillKind = components['schemas']['SkillKind'];
 export type SkillSpec = components['schemas']['SkillSpec'];
+export type SkillText = components['schemas']['SkillText'];
 export type SkillView = components['schemas']['SkillView'];
 export type Skills = components['schemas']['Skills'];
 export type Skipped = components['schemas']['Skipped'];
@@ -4115,7 +4419,10 @@ export interface operations {
     add_automation: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -4271,7 +4578,10 @@ export interface operations {
     run_automation: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 id: string;
             };
@@ -6272,6 +6582,94 @@ export interface operations {
             };
         };
     };
+    list_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetAsideItems"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    erase_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    bring_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetAside"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     get_settings: {
         parameters: {
             query?: never;
@@ -6371,8 +6769,12 @@ export interface operations {
                 name: string;
                 /** @description By default its folder's name, or else the one that it gives itself. */
                 id?: string | null;
-                /** @description It then takes the place of a skill with that id. */
+                /** @description It then takes the place of a skill with that id, which is set aside. */
                 replace?: boolean | null;
+                /** @description A JSON object of `replace`, `keep-both` or `skip` for each id that is taken. `*` stands for all others. */
+                choices?: string | null;
+                /** @description Only its clashes are found. */
+                dry_run?: boolean | null;
             };
             header?: never;
             path?: never;
@@ -6525,6 +6927,40 @@ export interface operations {
             };
         };
     };
+    convert_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SkillText"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SkillText"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     stop: {
         parameters: {
             query?: never;
@@ -6624,7 +7060,10 @@ export interface operations {
     start_thread: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -6685,7 +7124,10 @@ export interface operations {
     };
     delete_thread: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Erase it even if it holds the only copy of a file. */
+                force?: boolean | null;
+            };
             header?: never;
             path: {
                 id: string;
@@ -7011,7 +7453,10 @@ export interface operations {
     fork_thread: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 id: string;
             };
@@ -7076,7 +7521,10 @@ export interface operations {
     send_message: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 id: string;
             };
@@ -7128,6 +7576,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    list_only_copies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OnlyCopies"];
                 };
             };
             /** @description A refusal */
@@ -7399,6 +7877,38 @@ export interface operations {
             };
         };
     };
+    answer_challenge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Challenge"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChallengeAnswer"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
     get_metrics: {
         parameters: {
             query?: never;
@@ -7506,7 +8016,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Done"];
+                    "application/json": components["schemas"]["SignedIn"];
                 };
             };
             /** @description A refusal */

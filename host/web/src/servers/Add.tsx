@@ -24,7 +24,10 @@ export function Add(): ReactNode {
   const work = useMutation({
     async mutationFn() {
       const found = choices ? undefined : await body(api.POST("/api/mcp-servers", { body: { config, dry_run: true } }));
-      if (found?.clashes?.length) return setChoices(keepingBoth(found.clashes));
+      if (found?.clashes?.length) {
+        setChoices(keepingBoth(found.clashes));
+        return;
+      }
       const added = await body(api.POST("/api/mcp-servers", { body: { config, choices } }));
       await refresh(["servers"]);
       openDialog(<Added added={added} />);

@@ -37,7 +37,10 @@ async function upload(file: File, choices?: Choices): Promise<void> {
       }),
     );
   const clashes = choices ? [] : ((await send(true)).clashes ?? []);
-  if (clashes.length > 0) return openDialog(<Taken file={file} clashes={clashes} />);
+  if (clashes.length > 0) {
+    openDialog(<Taken file={file} clashes={clashes} />);
+    return;
+  }
   openDialog(<Imported skills={(await send(false)).skills} />);
   await refresh(["skills"]);
 }

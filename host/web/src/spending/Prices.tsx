@@ -53,7 +53,7 @@ export function Prices(): ReactNode {
   const found = prices
     .filter(({ model }) => matches(model, filter))
     .sort((a, b) => Number(b.edited) - Number(a.edited));
-  const add = (): void => openDialog(<PriceEditor rows={data} name={found.length === 0 ? filter.trim() : ""} />);
+  const add = (): void => openDialog(<PriceEditor rows={prices} name={found.length === 0 ? filter.trim() : ""} />);
   return (
     <>
       <p>

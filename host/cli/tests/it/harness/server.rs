@@ -197,11 +197,9 @@ impl Calzone {
     pub async fn approvals(&self, id: &str) -> Vec<Value> {
         eventually("the run to park", async || {
             self.until(id, "waiting").await;
-            let last = self
-                .entries(id)
-                .await
-                .into_iter()
-                .rfind(|entry| entry["type"] != "message" && entry["type"] != "recalled")?;
+            let last = self.entries(id).await.into_iter().rfind(|entry| {
+                entry["type"] != "message" && entry["type"] != "recalled" && entry["approval"]["revision"].is_null()
+            })?;
             (last["type"] == "parked").then_some(())
         })
         .await;
