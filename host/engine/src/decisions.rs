@@ -252,6 +252,10 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
         DecisionKind::Reject if let Some(offer) = &approval.offer => {
             Code::Rejected.because(format!("The user refused access to {}. {words}", offer.what.need()).trim_end())
         }
+        DecisionKind::Reject if approval.disclosure.is_some() => {
+            refusal("The user refused this call, which could have given private data away", message)
+                .hint("Don't send it another way. Go on with what you have, and say what you left out.")
+        }
         DecisionKind::Reject => refusal("The user refused this call", message),
         DecisionKind::Skip => {
             let what = "This call was cut off, and may or may not have had its effect. It was not run again.";

@@ -267,6 +267,11 @@ impl Engine {
                 return Err(Code::Conflict.because("Only a thread whose run failed or was cancelled can be retried."));
             }
             match pen.user_call.clone() {
+                Some(_) if pen.was_undone => {
+                    let error =
+                        Code::Conflict.because("Its changes were undone, so the skill can't go on from where it was.");
+                    return Err(error.hint("Start it again in a new thread."));
+                }
                 Some((who, tool, arguments)) => {
                     pen.start_attempt(Task::Call, model, true);
                     pen.put_for_run(Event::Notice {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use calzone_catalog::Contents;
 use calzone_catalog::files::{replace_file, unwritable};
 use calzone_catalog::servers::ServerEntry;
-use calzone_core::{Code, Error, InstallationId, Result, SecretSource, ThreadId, text};
+use calzone_core::{Code, Error, InstallationId, Result, SecretSource, ServerTerms, ThreadId, text};
 use calzone_sandbox::blocking;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,8 @@ const RECORD: &str = "item.json";
 pub enum SetAsideKind {
     Skill,
     Server,
-    /// What the servers of a removed plugin had written. It can be copied from its folder, but not brought back.
-    PluginData,
+    /// What a removed plugin's servers had written, or a server's packages of another version. It can be copied from its folder, but not brought back.
+    ServerFiles,
 }
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -49,6 +49,8 @@ struct Record {
     paths: Vec<PathBuf>,
     /// A server's entry in the config, with its name there.
     entry: Option<(String, serde_json::Value)>,
+    /// A removed server's home may hold copies of the user's files, so it comes back with no more network than it had.
+    limits: Option<ServerTerms>,
     /// Where each of a server's secrets is kept now.
     secrets: BTreeMap<String, SecretSource>,
 }
@@ -60,13 +62,14 @@ pub struct Belongings {
     /// They are moved out of the data folder.
     pub paths: Vec<PathBuf>,
     pub entry: Option<ServerEntry>,
+    pub limits: Option<ServerTerms>,
     /// They are copied from this owner.
     pub secrets: Option<(InstallationId, BTreeMap<String, SecretSource>)>,
 }
 
 impl Belongings {
     pub fn files(kind: SetAsideKind, name: &str, paths: Vec<PathBuf>) -> Self {
-        Self { kind, name: name.to_owned(), paths, entry: None, secrets: None }
+        Self { kind, name: name.to_owned(), paths, entry: None, limits: None, secrets: None }
     }
 }
 
@@ -90,7 +93,7 @@ fn move_path(from: &Path, to: &Path) -> Result<()> {
 
 impl Engine {
     /// Blocks. The record is written first, so that a crash leaves no file where nobody would look.
-    pub(crate) fn set_aside(&self, Belongings { kind, name, paths, entry, secrets }: Belongings) -> Result<()> {
+    pub(crate) fn set_aside(&self, Belongings { kind, name, paths, entry, limits, secrets }: Belongings) -> Result<()> {
         let (id, vault) = (ThreadId::random().0, &self.store.vault);
         let mut kept = BTreeMap::new();
         for (from, (name, source)) in secrets.iter().flat_map(|(from, all)| all.iter().map(move |it| (from, it))) {
@@ -108,6 +111,7 @@ impl Engine {
             item: SetAside { id, kind, name, at: Timestamp::now(), folder: String::new() },
             paths: paths.iter().map(|it| it.strip_prefix(&self.home).unwrap_or(it).to_owned()).collect(),
             entry: entry.map(|it| (it.name, it.json)),
+            limits,
             secrets: kept,
         };
         replace_file(&folder.join(RECORD), &serde_json::to_vec_pretty(&record).map_err(Error::internal)?)?;
@@ -151,6 +155,9 @@ impl Engine {
             let (_turn, mover) = (engine.editing.lock().await, engine.clone());
             let (record, values) = blocking(move || mover.put_files_back(&id)).await?;
             if let Some((name, json)) = &record.entry {
+                if let Some(limits) = record.limits.clone() {
+                    engine.put_limits_back(&record.item.name, limits).await?;
+                }
                 engine.put_server_back(ServerEntry::new(name, json.clone()), record.secrets.clone(), values).await?;
             }
             engine.erase_set_aside(record.item.id.clone()).await?;
@@ -164,9 +171,8 @@ impl Engine {
     fn put_files_back(&self, id: &str) -> Result<(Record, BTreeMap<String, String>)> {
         let record = self.record_of(id)?;
         let SetAside { kind, name, folder, .. } = &record.item;
-        if *kind == SetAsideKind::PluginData {
-            let error = Code::Conflict
-                .because(format!("The plugin {name} is gone, so its servers' files have no place to go back to."));
+        if *kind == SetAsideKind::ServerFiles {
+            let error = Code::Conflict.because(format!("These files of {name} have no place to go back to."));
             return Err(error.hint(format!("Copy what you need from {folder}.")));
         }
         let is_kept = |(name, source): &(&String, &SecretSource)| {

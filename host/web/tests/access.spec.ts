@@ -51,7 +51,6 @@ test("memories and attachments that a plugin was denied can be granted", async (
   calzone.model.script([call("ledger__read", { steps })], "I could not.");
   await attach(page, text("bill.txt", "12"));
   await button(page, "Start").click();
-  await button(cards(page), "Approve").click();
   await expect(messages(page)).toContainText("I could not.");
   await expect(page.getByRole("status")).toHaveText("Done");
   for (const words of ["read the memories", "read the thread's attachments"]) {

@@ -98,7 +98,8 @@ test("a refusal and a reload lose nothing, and an edit changes only what was edi
   await calzone.grant("books", "read");
   await page.goto(`${calzone.url}/automations/new`);
   await field(page, "Cron expression").fill("61 8 * * *");
-  const refusal = await page.request.get(`${calzone.url}/api/schedule?cron=61+8+*+*+*`);
+  const headers = { authorization: `Bearer ${calzone.token}` };
+  const refusal = await fetch(`${calzone.url}/api/schedule?cron=61+8+*+*+*`, { headers });
   const { message } = (await refusal.json()).error;
   await expect(reading(page)).toContainText(message);
   await expect(nextTimes(page)).toHaveCount(0);
@@ -206,7 +207,7 @@ test("a webhook's secret is shown once, its example works, and a new one ends it
 
 test("a payload is marked as outside data, and it and a name stay text", async ({ page, calzone }) => {
   const markup = '<img src="/x" onerror="alert(1)">';
-  const hook = await webhook(calzone, `${markup}\u202e`);
+  const hook = await webhook(calzone, `${markup}\u202e`, { fixed_prompt: false });
   calzone.model.script("Noted.");
   await deliver(hook, { prompt: `Bake ${markup}`, note: markup });
   await open(page, await lastThread(calzone, hook));

@@ -6,17 +6,16 @@ import { addPantry, server } from "./harness/servers";
 
 test("work that ends after its dialog was dismissed leaves the next dialog open", async ({ page, calzone }) => {
   const id = await calzone.ask("Bake", ["Done."]);
-  await open(page, id);
+  await calzone.api(`/threads/${id}`, { trashed: true }, "PATCH");
+  await open(page, id, "trash");
   const [sent, held] = [gate(), gate()];
-  await page.route(`**/api/threads/${id}`, async (route) => {
-    if (route.request().method() !== "DELETE") return route.continue();
+  await page.route(`**/api/threads/${id}?force=*`, async (route) => {
     sent.open();
     await held;
     await route.continue();
   });
-  await button(page, "Thread options").click();
-  await page.getByRole("menuitem", { name: "Delete" }).click();
-  await button(dialog(page), "Delete").click();
+  await button(page, "Erase").click();
+  await button(dialog(page), "Erase").click();
   await sent;
   await button(dialog(page), "Cancel").click();
   await expect(dialog(page)).toHaveCount(0);

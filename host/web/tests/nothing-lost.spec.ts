@@ -149,19 +149,19 @@ test("narrowing a skill from a whole server to one tool keeps its rule", async (
 test("Add a secret overwrites none", async ({ page, calzone, site }) => {
   await install(calzone, guest("probe"));
   await page.goto(`${calzone.url}/settings/plugins/probe`);
-  for (const variable of ["FIRST", "SECOND"]) {
+  for (const variable of ["OPENAI_API_KEY", "OLLAMA_HOST"]) {
     await button(page, "Add a secret").click();
     await page.getByLabel("Name", { exact: true }).fill("key");
     await page.getByLabel("Host").fill(site.host);
     await page.getByRole("radio", { name: "Variable" }).click();
     await page.getByLabel("Environment variable").fill(variable);
-    if (variable === "SECOND") break;
+    if (variable === "OLLAMA_HOST") break;
     await button(page, "Save").click();
-    await expect(region(page, "Secrets")).toContainText("FIRST");
+    await expect(region(page, "Secrets")).toContainText(site.host);
   }
   await expect(dialog(page)).toContainText("a secret of that name already");
   await expect(button(page, "Save")).toBeDisabled();
-  expect(JSON.stringify((await plugin(calzone, "probe")).secrets)).toContain("FIRST");
+  expect(JSON.stringify((await plugin(calzone, "probe")).secrets)).toContain("OPENAI_API_KEY");
 });
 
 test("a deleted skill is brought back from Storage", async ({ page, calzone }) => {

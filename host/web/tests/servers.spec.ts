@@ -44,11 +44,13 @@ test("a pasted server loses its secret, and gets only the paths that are ticked"
   await group(page, recipes).getByRole("checkbox").check();
   await radio(group(page, recipes), "Write").click();
   await group(page, login).getByRole("checkbox").check();
+  await expect(radio(page, "Off")).toBeChecked();
+  await radio(page, "Open").click();
   await expect(dialog(page)).toContainText(WARNING);
   await radio(page, "Off").click();
   await expect(dialog(page)).not.toContainText(WARNING);
   await save(page);
-  const reach = { folders: { Recipes: "write" }, files: { [login]: "read" }, network: "off" };
+  const reach = { folders: { Recipes: "write" }, files: { [login]: "read" }, network: "off", network_is_chosen: true };
   expect((await server(calzone, "pantry")).reach).toEqual(reach);
   await untilServer(calzone, "pantry", "connected");
   const { output } = await calzone.api("/tools/pantry__read/call", { arguments: { path: `${recipes}/dough.md` } });

@@ -103,7 +103,7 @@ test("an edit keeps unknown names, and doesn't overwrite a newer file unasked", 
 test("a broken file is mended as text, and a bundled skill is edited as a copy", async ({ page, calzone }) => {
   writeSkill(calzone, "broken", "description: Mine.\nfolders: some");
   await edit(page, calzone, "broken");
-  await expect(page.getByRole("radio", { name: "Form" })).toHaveCount(0);
+  await expect(page.getByRole("radio", { name: "Text" })).toBeChecked();
   const file = page.getByLabel("The whole file");
   await file.fill("---\ndescription: Mine.\nfolders: few\n---\nWork.");
   await button(page, "Save").click();
@@ -134,9 +134,9 @@ test("a file is imported by button or by drop, and a taken id is asked about", a
   await save(page, "Done");
 
   await choose("SKILL.md", text("Second."));
-  await page.getByLabel("Another id").fill("sampler");
-  await button(page, "Import with this id").click();
-  await expect(region(dialog(page), "sampler")).toContainText("Second.");
+  await expect(page.getByRole("radio", { name: "Keep both" })).toBeChecked();
+  await button(dialog(page), "Import").click();
+  await expect(region(dialog(page), "taster-2")).toContainText("Second.");
   await save(page, "Done");
 
   const dataTransfer = await page.evaluateHandle((contents) => {
@@ -150,7 +150,7 @@ test("a file is imported by button or by drop, and a taken id is asked about", a
   await page.getByRole("radio", { name: "Replace mine" }).click();
   await button(dialog(page), "Import").click();
   await save(page, "Done");
-  await expect(item(list(page), "taster")).toContainText("Third.");
+  await expect(item(list(page), "taster").first()).toContainText("Third.");
 });
 
 test("the model's draft fills the form, and is saved only by the user", async ({ page, calzone }) => {

@@ -25,7 +25,8 @@ pub struct Found {
     /// Project folders, which were not looked into.
     pub projects: Vec<String>,
     /// The names at which links in the folder point. Moving a file of such a name could leave a link dangling.
-    pub linked: BTreeSet<String>,
+    #[serde(default)]
+pub linked: BTreeSet<String>,
     /// Whether some files were not compared, for want of time.
     pub partial: bool,
 }

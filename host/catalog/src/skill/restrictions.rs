@@ -43,7 +43,12 @@ pub fn apply_tool_list(skill: &mut SkillFile) {
     let names = || skill.form.tools.iter().map(|it| super::refs::without_brackets(it));
     let has_whole = |tools: &[&str]| names().any(|(name, is_limited)| tools.contains(&name) && !is_limited);
     let has_limited = |tool: &str| names().any(|it| it == (tool, true)) && !has_whole(&[tool, "*"]);
-    let (most, why) = if let Some(tool) = READERS.into_iter().find(|it| has_limited(it)) {
+    let is_a_file_tool = |name: &str| READERS.contains(&name) || WRITERS.contains(&name);
+    let has_file_tools =
+        names().any(|(name, _)| is_a_file_tool(name)) || skill.tools.iter().any(|it| it.ends_with("_file"));
+    let (most, why) = if !has_file_tools && names().any(|(name, _)| name.starts_with(char::is_uppercase)) {
+        (Sight::None, "Its list of tools has none for files, so it has none of your folders.".to_owned())
+    } else if let Some(tool) = READERS.into_iter().find(|it| has_limited(it)) {
         (
             Sight::None,
             format!("It limits {tool} to some paths, which Calzone can't enforce, so it has none of your folders."),
@@ -74,7 +79,8 @@ fn a_key_that_restricts_leaves_less_and_never_more() {
         ("allowed-tools: Read(docs/**) Write", Sight::None, "write_file"),
         ("allowed-tools: Read(**) Edit(docs/*)", Sight::Read, "read_file"),
         ("allowed-tools: Read(docs/**) Read Write", Sight::All, "read_file write_file"),
-        ("tools: WebFetch(domain:example.org), Task(reviewer)", Sight::All, ""),
+        ("tools: WebFetch(domain:example.org), Task(reviewer)", Sight::None, ""),
+        ("allowed-tools: Bash(python:*) WebFetch", Sight::All, "fetch__*"),
         ("tools: [mcp:mail:*]", Sight::All, "mail__*"),
         ("permissionMode: plan", Sight::Read, ""),
         ("readonly: true\nfolders: none", Sight::None, ""),

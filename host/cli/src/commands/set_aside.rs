@@ -43,7 +43,7 @@ pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
             let kind = match it.kind {
                 SetAsideKind::Skill => "skill".to_owned(),
                 SetAsideKind::Server => "MCP server".to_owned(),
-                SetAsideKind::PluginData => format!("files of its servers, in {}", it.folder),
+                SetAsideKind::ServerFiles => format!("files that a server stored, in {}", it.folder),
             };
             [it.id, local_time(it.at), it.name, kind]
         };

@@ -141,3 +141,30 @@ async fn the_browser_skill_reads_a_page_in_chromium() {
         assert!(calzone.offered(1).iter().all(|it| it.starts_with("playwright__") || !it.contains("__")));
     }
 }
+
+#[tokio::test]
+#[ignore = "downloads from npm"]
+async fn what_the_memory_server_stored_among_its_packages_outlasts_a_restore_and_another_version() {
+    let calzone = start("full").await;
+    let entry = |version: &str| json!({ "command": "npx", "args": ["-y", format!("@modelcontextprotocol/server-memory@{version}")] });
+    calzone.add_server("memory", entry("2026.7.4")).await;
+    calzone.let_server("memory", json!({ "network": "off" })).await;
+    calzone.connected("memory").await;
+    let entities = json!({ "entities": [{ "name": "Sourdough", "entityType": "bread", "observations": [] }] });
+    calzone.call("memory__create_entities", entities).await.unwrap();
+
+    let backup = calzone.root.join("backup.tar.gz").display().to_string();
+    calzone.run(&["backup", &backup]).await;
+    let mut restored = start("full").await;
+    restored.kill().await;
+    restored.run(&["restore", &backup, "--replace"]).await;
+    restored.serve().await;
+    restored.connected("memory").await;
+    assert_has(restored.call("memory__read_graph", json!({})).await.unwrap(), "Sourdough");
+
+    calzone.post("/api/mcp-servers", json!({ "config": { "memory": entry("2026.8.31") }, "replace": true })).await;
+    calzone.connected("memory").await;
+    let kept = calzone.home().join("set-aside");
+    let data = tree(&kept).into_iter().find(|it| it.ends_with("memory.jsonl")).expect("the data is set aside");
+    assert_has(read(kept.join(data)), "Sourdough");
+}

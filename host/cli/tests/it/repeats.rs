@@ -47,11 +47,37 @@ async fn a_retried_skill_goes_on_from_its_journal() {
     calzone.put("/api/tools/mail__echo/switch", json!({ "mode": "allow" })).await;
     let steps = [calling("mail__echo", json!({ "words": "sent" })), calling("ask_user", json!({ "question": "And?" }))];
     let id = calzone.skill("probe", json!({ "steps": steps })).await;
-    calzone.approval(&id).await;
-    calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
-    calzone.until(&id, "cancelled").await;
+    cancel(&calzone, &id).await;
     calzone.post(&format!("/api/threads/{id}/retry"), json!({})).await;
     calzone.respond(&calzone.approval(&id).await, "Enough").await;
     assert_eq!(calzone.outcomes(&id).await, [json!({ "ok": "sent" }), json!({ "ok": "Enough" })]);
     assert_eq!(calzone.witnessed("mail").await, ["sent"]);
+}
+
+/// Cancels the run at its question.
+async fn cancel(calzone: &Calzone, id: &str) {
+    calzone.approval(id).await;
+    calzone.post(&format!("/api/threads/{id}/cancel"), json!({})).await;
+    calzone.until(id, "cancelled").await;
+}
+
+#[tokio::test]
+async fn no_later_retry_runs_a_finished_specialist_again_and_none_builds_on_what_was_undone() {
+    let calzone = Calzone::start().await;
+    calzone.grant("docs", "write").await;
+    calzone.write_skill("clerk", "");
+    calzone.install("probe", json!({ "skills": ["clerk"], "model": true, "folders": { "docs": "write" } })).await;
+    calzone.model.script([call("write_file", json!({ "file_path": "/local/docs/a", "content": "x" })), say("Done")]);
+    let steps =
+        [calling("task", json!({ "subagent_type": "clerk" })), calling("ask_user", json!({ "question": "And?" }))];
+    let id = calzone.skill("probe", json!({ "steps": steps })).await;
+    let retry = format!("/api/threads/{id}/retry");
+    for _ in 0..3 {
+        cancel(&calzone, &id).await;
+        calzone.post(&retry, json!({})).await;
+    }
+    cancel(&calzone, &id).await;
+    assert_eq!(calzone.model.requests().len(), 2);
+    calzone.run(&["undo", &id]).await;
+    assert_has(calzone.refusal(Method::POST, &retry, json!({})).await, "new thread");
 }

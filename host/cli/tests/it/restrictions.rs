@@ -72,6 +72,13 @@ async fn a_server_writes_nothing_unasked_in_a_folder_that_asks() {
     assert_has(calzone.reply(&calzone.skill("clerk", json!({})).await).await, "Error");
     assert!(tree(&reports).is_empty());
     assert_eq!(calzone.mcp_server("files").await["folders"][0]["access"], "read");
+
+    let file = reports.join("q3.md");
+    write(&file, "mine");
+    calzone.let_server("files", json!({ "files": { file.to_str().unwrap(): "write" } })).await;
+    calzone.connected("files").await;
+    assert!(calzone.call("files__write", json!({ "path": file })).await.is_err());
+    assert_eq!(calzone.call("files__read", json!({ "path": file })).await.unwrap(), "mine");
 }
 
 #[tokio::test]

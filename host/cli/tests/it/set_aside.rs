@@ -56,9 +56,11 @@ async fn a_replaced_server_comes_back_with_its_secret_and_a_removed_one_with_its
     bring_back(&calzone, "mail").await;
     assert_eq!(key_of("mail").await, "old-mail");
 
+    calzone.let_server("mail", json!({ "network": "off" })).await;
     // Whoever removes a server is told that its secrets go.
     calzone.run(&["mcp", "remove", "mail"]).await;
     bring_back(&calzone, "mail").await;
     calzone.put("/api/mcp-servers/mail/variables/API_KEY", json!({ "value": "again" })).await;
     assert_eq!((key_of("mail").await, calzone.witnessed("mail").await), (json!("again"), vec!["remembered".into()]));
+    assert_eq!(calzone.mcp_server("mail").await["reach"]["network"], "off");
 }

@@ -97,7 +97,7 @@ async fn every_way_of_naming_tools_counts() {
         ("mcp:\n  - mcp:mail:re*", "mail__read mail__read_resource", 0),
         ("metadata:\n  pizza-bot-tools: \"mcp:mail:echo mcp:mail:sum\"", "mail__echo mail__sum", 0),
         ("allowed-tools: Read, Bash(git add:*) mcp__mail__echo", "mail__echo", 2),
-        ("tools: [WebSearch, mcp__absent__tool, mcp__mail__sum]\nmodel: sonnet", "mail__sum", 3),
+        ("tools: [WebSearch, mcp__absent__tool, mcp__mail__sum]\nmodel: sonnet", "mail__sum", 4),
     ];
     for (front, tools, warnings) in cases {
         let skill = load(&calzone, "case", format!("---\n{front}\n---\nBody")).await;

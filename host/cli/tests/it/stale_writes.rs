@@ -17,12 +17,15 @@ async fn a_line_that_the_user_adds_after_the_read_is_never_dropped() {
     write(&file, "one\n");
     let pause = || call("ask_user", json!({ "question": "Go on?" }));
     let deleting = call("delete", json!({ "file_path": "/local/docs/a" }));
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let by_a_tool = call("probe__write", json!({ "steps": [{ "write": ["/local/docs/a", "one\ntwo\n"] }] }));
     let id = calzone
         .ask([
             reading(),
             pause(),
             writing("one\ntwo\n"),
             deleting,
+            by_a_tool,
             pause(),
             reading(),
             writing("merged"),
@@ -35,7 +38,7 @@ async fn a_line_that_the_user_adds_after_the_read_is_never_dropped() {
     calzone.respond(&question, "Yes").await;
     let question = calzone.approval(&id).await;
     assert_eq!(read(&file), "one\nmine\n");
-    calzone.model.heard("tool")[2..4].iter().for_each(|refusal| assert_has(refusal, "Read it again"));
+    calzone.model.heard("tool")[2..5].iter().for_each(|refusal| assert_has(refusal, "Read it again"));
     calzone.respond(&question, "Yes").await;
     calzone.reply(&id).await;
     assert_eq!(read(&file), "again");
@@ -103,4 +106,20 @@ async fn a_waiting_write_and_an_undo_go_on_after_the_data_folder_has_moved() {
     moved.reply(&id).await;
     let [draft] = tree(&moved.home().join("scratch")).try_into().unwrap();
     assert_eq!(read(moved.home().join("scratch").join(draft)), "two");
+}
+
+#[tokio::test]
+async fn reading_again_lifts_the_refusal_even_for_a_file_that_is_no_text() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    let deleting = || call("delete", json!({ "file_path": "/local/docs/a" }));
+    let id = calzone
+        .ask([reading(), call("ask_user", json!({ "question": "Go on?" })), deleting(), reading(), deleting()])
+        .await;
+    let question = calzone.approval(&id).await;
+    write(docs.join("a"), [0, 159, 146, 150, 0, 1]);
+    calzone.respond(&question, "Yes").await;
+    calzone.reply(&id).await;
+    assert_has(&calzone.model.heard("tool")[2], "Read it again");
+    assert!(tree(&docs).is_empty());
 }

@@ -98,3 +98,19 @@ async fn retention_asks_about_an_only_copy_and_a_no_keeps_it() {
     calzone.run(&["undo", &id]).await;
     assert_eq!(tree(&docs), ["a.txt"]);
 }
+
+#[tokio::test]
+async fn a_file_that_was_edited_and_moved_before_its_deletion_counts_as_deleted() {
+    let calzone = Calzone::start().await;
+    write(calzone.grant("docs", "write").await.join("a"), "mine");
+    let id = calzone
+        .ask([
+            call("write_file", json!({ "file_path": "/local/docs/a", "content": "edited" })),
+            call("move", json!({ "from": "/local/docs/a", "to": "/local/docs/old/a" })),
+            call("delete", json!({ "file_path": "/local/docs/old" })),
+        ])
+        .await;
+    calzone.reply(&id).await;
+    let copies = calzone.get(&format!("/api/threads/{id}/only-copies")).await;
+    assert_eq!(copies["files"], json!([{ "host": calzone.root.join("docs/old/a"), "deleted": true }]));
+}

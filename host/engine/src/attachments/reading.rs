@@ -183,6 +183,10 @@ impl ToolHost for ReadsOnly {
         self.1.clone()
     }
 
+    fn is_outdated(&self, _: &Change) -> bool {
+        false
+    }
+
     async fn journal(&self, _: Change) -> Result<()> {
         Err(Code::Denied.because("A file that is being read can't be changed."))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use calzone_core::{Change, Digest, Hasher, Result, ThreadId};
+use calzone_core::{Change, Digest, Hasher, Result, ThreadId, rest_of};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::Undoer;
 use serde::Serialize;
@@ -46,8 +46,18 @@ impl Engine {
                 }
                 match change {
                     Change::Write { after, .. } => drop(own.insert(*after)),
-                    Change::Delete { .. } => drop(lost.entry(host.clone()).and_modify(|deleted| *deleted = true)),
-                    Change::Move { .. } | Change::MakeFolder { .. } => {}
+                    Change::Delete { .. } => {
+                        lost.iter_mut().for_each(|(path, deleted)| *deleted |= rest_of(path, host).is_some())
+                    }
+                    Change::Move { from, to, .. } => {
+                        let follow =
+                            |(path, deleted): (String, bool)| match rest_of(&path, &from.host).filter(|_| !deleted) {
+                                Some(rest) => (format!("{}{rest}", to.host), deleted),
+                                None => (path, deleted),
+                            };
+                        lost = lost.into_iter().map(follow).collect();
+                    }
+                    Change::MakeFolder { .. } => {}
                 }
             }
             Ok(lost.into_iter().map(|(host, deleted)| OnlyCopy { host, deleted }).collect())

@@ -39,11 +39,10 @@ impl Passage {
         });
         // A change that the user has approved was shown to them against the file as it is.
         if is_outdated && consent.is_none() {
-            let error =
-                format!("{} has changed since this thread read it, so it was left as it is.", change.target().path);
+            let error = format!("{} has changed since you read it, so it was left as it is.", change.target().path);
             return Err(Code::Conflict
                 .because(error)
-                .hint("Read it again, and make your change to what it holds now."));
+                .hint("Read it again from its start, and make your change to what it holds now."));
         }
         let by_rule = self.rule_for(&self.call.tool, None);
         // A stranger's words could plant a memory that misleads every later thread.

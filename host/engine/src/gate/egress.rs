@@ -238,7 +238,14 @@ fn shown(Outgoing { method, address, headers, body }: &Outgoing, is_bundled: boo
         own.map(|(name, value)| format!("\n{name}: {}", String::from_utf8_lossy(value.as_bytes()))).collect();
     let start = String::from_utf8_lossy(&body[..body.len().min(limits::SHOWN_BODY.bytes())]);
     let rest = if body.len() > limits::SHOWN_BODY.bytes() { "\n[The body goes on.]" } else { "" };
-    format!("{method} {address}{headers}\n\n{start}{rest}").trim_end().to_owned()
+    // Escapes would hide from the user what the address says.
+    let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
+    let decoded = if decoded == *address {
+        String::new()
+    } else {
+        format!("\nThat reads: {}", decoded.replace(['\n', '\r'], " "))
+    };
+    format!("{method} {address}{decoded}{headers}\n\n{start}{rest}").trim_end().to_owned()
 }
 
 impl HeldBack {
@@ -251,7 +258,7 @@ impl HeldBack {
         approval
             .card
             .notes
-            .push(format!("This thread holds private data, which the request could carry out. {covers}"));
+            .push(format!("This thread holds private data, which the request could give away. {covers}"));
         approval.card.request = Some(request);
         approval.disclosure = Some(if is_read { Disclosure::Read(host) } else { Disclosure::Send(host) });
     }

@@ -200,7 +200,8 @@ impl Passage {
             ))
         };
         let (seen, value) = blocking(read).await?;
-        if let Some((place, version)) = seen.filter(|(_, version)| value.is_ok() || version.is_none()) {
+        // A file that is missing, or is no text, has been looked at as well as it can be.
+        if let Some((place, version)) = seen.filter(|_| value.is_ok() || is_from_the_start) {
             self.drive.write(|pen| {
                 let known = pen.run.as_ref().and_then(|run| pen.seen_files.version(run, self.id, &place.host));
                 // A later page says nothing of the earlier ones, which may be from another version.

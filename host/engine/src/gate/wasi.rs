@@ -271,6 +271,11 @@ impl ToolHost for Host {
         self.witness.drive.engine.store.blobs.clone()
     }
 
+    fn is_outdated(&self, change: &Change) -> bool {
+        let (thread, call) = (&self.witness.drive.thread, self.witness.call);
+        thread.read(|state| state.run.as_ref().is_some_and(|run| state.seen_files.is_outdated(run, call, change)))
+    }
+
     async fn journal(&self, change: Change) -> Result<()> {
         match self.witness.record(Event::Change { call: self.witness.call, change: Box::new(change) }).await? {
             true => Ok(()),

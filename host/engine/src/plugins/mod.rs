@@ -184,7 +184,7 @@ impl Engine {
         let (engine, who) = (self.clone(), old.plugin.clone());
         blocking(move || match engine.folders_of(&who.installation) {
             none if none.is_empty() => Ok(()),
-            homes => engine.set_aside(Belongings::files(SetAsideKind::PluginData, &who.id, homes)),
+            homes => engine.set_aside(Belongings::files(SetAsideKind::ServerFiles, &who.id, homes)),
         })
         .await?;
         let mut stored = old.secrets.into_iter().filter(|(_, secret)| secret.source == SecretSource::Store);

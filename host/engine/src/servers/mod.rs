@@ -186,6 +186,12 @@ impl Registry {
                 // A plugin's folder is named by its release. Format 6 stored a trust under the folder's whole path.
                 let digest = digest_with(root.as_ref().and_then(|it| it.file_name()).map(Path::new));
                 terms.trusted = terms.trusted.map(|it| if it == digest_with(root.as_deref()) { digest } else { it });
+                let reach = self.reach_of_grants(&terms.folders);
+                terms
+                    .files
+                    .iter_mut()
+                    .filter(|(path, _)| !reach.may_write_all_of(path))
+                    .for_each(|(_, it)| *it = Access::Read);
                 let plan = Plan {
                     entry: entry.clone(),
                     root,

@@ -258,12 +258,29 @@ impl Engine {
         .await?;
         let limits = limits_of(id);
         self.change_permits(move |permits, _| Ok(permits.servers.remove(&limits))).await?;
+        let network = Some(server.network()).filter(|it| *it != calzone_core::Network::OPEN);
+        let limits = Some(calzone_core::ServerTerms {
+            network,
+            enabled: server.plan.terms.enabled.filter(|it| !it),
+            ..Default::default()
+        });
         let (engine, forgotten) = (self.clone(), self.forget_servers(vec![server.clone()]).await);
         let files = move || {
             Belongings::files(SetAsideKind::Server, &server.who.id, engine.folders_of(&limits_of(&server.who.id)))
         };
         let (engine, entry) = (self.clone(), Some(entry));
-        blocking(move || engine.set_aside(Belongings { entry, ..files() })).await.and(forgotten)
+        blocking(move || engine.set_aside(Belongings { entry, limits, ..files() })).await.and(forgotten)
+    }
+
+    /// Puts back the network and the switching off of a server that was removed.
+    pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: calzone_core::ServerTerms) -> Result<()> {
+        let owner = limits_of(id);
+        self.change_permits(move |permits, _| {
+            let now = permits.servers.entry(owner).or_default();
+            (now.network, now.enabled) = (old.network.or(now.network.take()), old.enabled.or(now.enabled));
+            Ok(())
+        })
+        .await
     }
 
     pub async fn remove_shared_variable(self: &Arc<Self>, name: String) -> Result<()> {

@@ -17,6 +17,7 @@ use super::sign_in::Tokens;
 use super::values::Filled;
 use super::{Live, Server};
 use crate::Engine;
+use crate::set_aside::{Belongings, SetAsideKind};
 use crate::shelves::Origin;
 
 /// For a process to end by itself once its input is closed.
@@ -177,6 +178,12 @@ impl Engine {
         }
         if let Some(packages) = &packages {
             if job.network != Network::OPEN && !packages.are_there() {
+                let earlier = packages.used_earlier();
+                if !earlier.is_empty() {
+                    self.set_aside(Belongings::files(SetAsideKind::ServerFiles, &server.who.id, earlier))?;
+                    log("Its earlier packages, with any data that it kept there, were set aside: calzone set-aside"
+                        .into());
+                }
                 self.download(server, packages, &job, &log).await?;
             }
             job = packages.lend_to(job)?;

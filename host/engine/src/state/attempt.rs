@@ -58,7 +58,13 @@ impl Attempt {
         let (mut attempt, mut keys) = (run.earlier.take().unwrap_or_default(), Keys::default());
         let mut calls: Vec<(CallId, Call)> = run.calls.into_iter().collect();
         calls.sort_by_key(|(id, _)| *id);
-        let had_effect = |call: &Call| call.had_effect || call.earlier.as_ref().is_some_and(|it| it.had_effect);
+        // A specialist's effects are those of its model's calls, which a retry that is given its result never sees.
+        let had_effect = |call: &Call| {
+            let is_done = call.result.as_ref().is_some_and(|it| matches!(it.outcome, Outcome::Ok { .. }));
+            call.had_effect
+                || (call.specialist.is_some() && is_done)
+                || call.earlier.as_ref().is_some_and(|it| it.had_effect)
+        };
         let last_effect = calls.iter().rev().find(|(_, call)| had_effect(call)).map(|(id, _)| *id);
         for (id, call) in calls {
             let Some(key) = keys.assign(id, &call) else { continue };
@@ -71,7 +77,7 @@ impl Attempt {
             if code == Some(Code::OutcomeUnknown) || (code.is_some() && call.changes > 0) {
                 earlier.cut_off = call.intent.clone().map(|change| (change, call.changes));
             }
-            if Some(id) <= last_effect || (call.specialist.is_some() && code.is_none()) {
+            if Some(id) <= last_effect {
                 earlier.began = call.program.as_ref().map(|it| (it.pin.seed, it.began));
                 // These two errors are answers that the program has built on. Any other may pass.
                 if matches!(code, None | Some(Code::NotFound | Code::Rejected)) {

@@ -46,6 +46,8 @@ pub struct State {
     pub confines: Option<Arc<Confines>>,
     /// The open card that asks whether it may be erased.
     pub asks_to_erase: Option<ApprovalId>,
+    /// A change has been put back since the last run, so the journal of that run no longer tells what is on disk.
+    pub was_undone: bool,
     /// Of the user's, as against scratch files.
     pub has_changed_files: bool,
 }
@@ -58,7 +60,7 @@ impl State {
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,
             Event::RunStarted { task, model, retry } => {
-                self.asks_to_erase = None;
+                (self.asks_to_erase, self.was_undone) = (None, false);
                 self.model.clone_from(model);
                 (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
                 self.run = Some(Run::new(entry.run, *task, self.last_attempt.take().filter(|_| *retry)));
@@ -70,6 +72,7 @@ impl State {
             Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
                 self.has_changed_files |= change.target().is_the_users()
             }
+            Event::Undone { .. } => self.was_undone = true,
             Event::Triggered { limits, .. } => self.confines = Some(limits.clone()),
             Event::ModelChosen { model } => self.model.clone_from(model),
             Event::RunEnded { end } => {

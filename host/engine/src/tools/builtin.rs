@@ -59,7 +59,13 @@ pub static ALL: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let from = |minimum: u8| json!({ "type": "integer", "minimum": minimum });
     let short = |most: usize| json!({ "type": "string", "maxLength": most });
     vec![
-        tool("ls", Kind::Read(files::ls), "List a folder.", &[], json!({ "path": text })),
+        tool(
+            "ls",
+            Kind::Read(files::ls),
+            "List a folder, but for credentials, which are hidden.",
+            &[],
+            json!({ "path": text }),
+        ),
         tool(
             READ_FILE,
             Kind::Read(files::read_file),

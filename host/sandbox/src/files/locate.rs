@@ -315,7 +315,8 @@ impl Walk<'_> {
             _ => return Ok(()),
         };
         self.tree.note(Need::Hidden { path: text::clip(self.path, NOTED_PATH_CHARS) }, true);
-        Err(Code::Denied.because(format!("{} {why}, so no grant covers it.", self.path)))
+        let error = Code::Denied.because(format!("{} {why}, so no grant can open it.", self.path));
+        Err(error.hint("Ask the user for what you need from it."))
     }
 
     fn leads_out(&self) -> Error {

@@ -146,10 +146,15 @@ impl Files {
         self.refuse_unapproved(planned.asks)?;
         let (change, lost) = (planned.change.clone(), planned.change.lost_files());
         let seen = self.seen.get(&change.target().host);
-        if seen.zip(change.replaced()).is_some_and(|(version, there)| !there.is_version(*version)) {
+        let is_outdated = match seen {
+            Some(version) => change.replaced().is_some_and(|there| !there.is_version(*version)),
+            None => self.host.is_outdated(&change),
+        };
+        if is_outdated {
             let what = change.proposed();
-            return Err(Code::Conflict
-                .because(format!("The tool could not {what}: someone else changed it since the tool read it.")));
+            return Err(Code::Conflict.because(format!(
+                "The tool could not {what}: someone else changed it since it was read. Read it again."
+            )));
         }
         self.quota.spend(lost.iter().map(|(_, size)| size).sum())?;
 

@@ -80,6 +80,9 @@ pub trait ToolHost: Send + Sync {
 
     fn keeper(&self) -> Arc<dyn Keeper>;
 
+    /// Whether the change would destroy another version of a file than the one that the tool's thread has read.
+    fn is_outdated(&self, change: &Change) -> bool;
+
     /// Returns once the change is on record.
     async fn journal(&self, change: Change) -> Result<()>;
 }

@@ -69,6 +69,12 @@ impl Packages {
         self.folder.join("complete").exists()
     }
 
+    /// The folders of other versions that have run. A server may keep its data there.
+    pub fn used_earlier(&self) -> Vec<PathBuf> {
+        let versions = self.folder.parent().and_then(|it| it.read_dir().ok()).into_iter().flatten().flatten();
+        versions.map(|it| it.path()).filter(|it| it.join("complete").exists()).collect()
+    }
+
     pub fn mark_complete(&self) -> Result<()> {
         std::fs::write(self.folder.join("complete"), "").map_err(Error::internal)
     }

@@ -3487,7 +3487,7 @@ export interface components {
             items: components["schemas"]["SetAside"][];
         };
         /** @enum {string} */
-        SetAsideKind: "skill" | "server" | "plugin-data";
+        SetAsideKind: "skill" | "server" | "server-files";
         Setting: {
             locale: string;
             time_zone: string;

@@ -24,7 +24,7 @@ export function Clashes({ choices, onChange }: { choices: Choices; onChange: (ch
       <ul className="entries tight">
         {Object.entries(choices).map(([id, choice]) => (
           <li key={id} className="buttons">
-            <span className="grow">
+            <span className="grow whole">
               <Name>{id}</Name>
             </span>
             <Segments

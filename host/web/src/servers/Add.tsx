@@ -54,7 +54,7 @@ export function Add(): ReactNode {
           }}
         />
         {choices && <Clashes choices={choices} onChange={setChoices} />}
-        <p>It starts at once, with none of your folders. It has the network until you give it one.</p>
+        <p>It starts at once, with none of your folders. It has a network until you give it a folder or a file.</p>
       </Form>
     </Dialog>
   );

@@ -14,7 +14,7 @@ import { Name } from "../text/Words";
 const KINDS: Record<Item["kind"], string> = {
   skill: "Skill",
   server: "MCP server",
-  "plugin-data": "Files of a plugin's servers",
+  "server-files": "Files that a server stored",
 };
 
 const update = (): Promise<void> => refresh(["storage"], ["skills"], ["servers"]);
@@ -62,10 +62,10 @@ export function SetAside(): ReactNode {
                 <Name>{it.name}</Name>
                 <small>
                   {KINDS[it.kind]}, <Time at={it.at} />
-                  {it.kind === "plugin-data" && `, in ${reveal(it.folder ?? "")}`}
+                  {it.kind === "server-files" && `, in ${reveal(it.folder ?? "")}`}
                 </small>
               </div>
-              {it.kind !== "plugin-data" && <Button onPress={() => askToBringBack(it)}>Bring back</Button>}
+              {it.kind !== "server-files" && <Button onPress={() => askToBringBack(it)}>Bring back</Button>}
               <Button look="quiet" onPress={() => askToErase(it)}>
                 Erase
               </Button>

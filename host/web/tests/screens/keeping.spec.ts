@@ -30,7 +30,9 @@ atBothSizes(() => {
     const url = `http://${site.host}/search?q=${encodeURIComponent("is 3,100 a month fair for a head baker in Turin")}`;
     const turns = [[call("read_file", { file_path: "/local/notes/pay.md" })], [call("fetch__page", { url })]];
     await open(page, await calzone.ask("Is the pay fair?", turns, "waiting"));
-    await expect(cards(page).getByLabel("What would be sent")).toContainText(url);
+    await expect(cards(page).getByLabel("What would be sent")).toContainText(
+      `${url}\nThat reads: ${decodeURIComponent(url)}`,
+    );
     await look(page, "private-request");
   });
 

@@ -51,11 +51,20 @@ impl<'a> Sketch<'a> {
         let Drawn::From(host) = self.resolve(&to.host) else { return Ok(()) };
         let Some(there) = self.disk.locate(&host)?.metadata else { return Ok(()) };
         let (now, has_inode) = (attributes::likeness(&there), there.ino() == *inode);
-        let is_same = likeness.map_or(has_inode, |then| {
-            // It may have been edited where it is, or copied with its time, as by a move between disks.
-            (has_inode && then.created == now.created && (then.created.is_some() || there.is_dir()))
-                || (then.size, then.modified) == (now.size, now.modified)
-        });
+        // Format 6 kept only the inode, which a move between disks changes.
+        let crossed_disks = || {
+            self.disk
+                .locate(&from.host)
+                .is_ok_and(|it| it.parent.dir_metadata().is_ok_and(|it| it.dev() != there.dev()))
+        };
+        let is_same = likeness.map_or_else(
+            || has_inode || crossed_disks(),
+            |then| {
+                // It may have been edited where it is, or copied with its time, as by a move between disks.
+                (has_inode && then.created == now.created && (then.created.is_some() || there.is_dir()))
+                    || (then.size, then.modified) == (now.size, now.modified)
+            },
+        );
         match is_same || self.look(&from.host, false)? != Seen::Nothing {
             true => Ok(()),
             false => Err(Code::Conflict.because(format!("{} has been replaced since.", to.path))),
