@@ -87,7 +87,7 @@ async fn a_card_stays_open_with_the_new_diff_until_what_is_approved_can_be_writt
 }
 
 #[tokio::test]
-async fn a_waiting_write_and_an_undo_go_on_after_the_data_folder_has_moved() {
+async fn a_waiting_write_goes_on_after_the_data_folder_has_moved() {
     let mut calzone = Calzone::start().await;
     calzone.write_skill("clerk", "interruptOn:\n  edit_file: true");
     let editing = json!({ "file_path": "/draft", "old_string": "one", "new_string": "two" });
