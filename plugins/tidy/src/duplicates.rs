@@ -26,7 +26,7 @@ pub struct Found {
     pub projects: Vec<String>,
     /// The names at which links in the folder point. Moving a file of such a name could leave a link dangling.
     #[serde(default)]
-pub linked: BTreeSet<String>,
+    pub linked: BTreeSet<String>,
     /// Whether some files were not compared, for want of time.
     pub partial: bool,
 }
