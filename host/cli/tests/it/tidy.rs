@@ -78,14 +78,14 @@ async fn an_edited_plan_runs_as_edited_and_never_overwrites_or_leaves_the_folder
     let approval = calzone.approval(&id).await;
     let mut plan = approval["arguments"].clone();
     assert_eq!(plan["moves"][0], json!({ "from": "a.txt", "to": "Documents/2024-06/a.txt" }));
-    (plan["moves"][1]["to"], plan["moves"][2]["to"]) = (json!("./Taxes"), json!("../c.txt"));
+    (plan["moves"][1]["to"], plan["moves"][2]["from"]) = (json!("./Taxes"), json!("../c.txt"));
     plan["moves"].as_array_mut().unwrap().pop();
     write(inbox.join("Documents/2024-06/a.txt"), "came while it waited");
     std::fs::remove_file(inbox.join("d.txt")).unwrap();
     calzone.decide(&approval, json!({ "decision": "edit", "arguments": plan })).await;
 
     let report = calzone.reply(&id).await;
-    assert_has(&report, "`c.txt`: both paths must lie below the folder");
+    assert_has(&report, "`../c.txt`: both paths must lie below the folder");
     assert_has(&report, "`d.txt`: it is no longer there");
     assert_eq!(
         tree(&inbox),
