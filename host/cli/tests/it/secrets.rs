@@ -198,12 +198,12 @@ async fn a_secret_lives_in_the_systems_store_and_leaves_it_with_its_plugin() {
     assert_eq!(site.requests()[0]["headers"]["x-key"], SECRET);
     assert_is_nowhere(&calzone, &[json!(outcomes).to_string(), calzone.run(&["secret", "list", "--json"]).await]);
     let mut server = probe_server("2025-11-25");
-    server["env"] = json!({ "API_KEY": "of-the-server" });
+    server["env"] = json!({ "API_KEY": "its-key" });
     assert_eq!(
         calzone.post("/api/mcp-servers", json!({ "config": { "native": server } })).await["warning"],
         Value::Null
     );
-    assert_has(calzone.call("native__env", json!({})).await.unwrap(), "of-the-server");
+    assert_has(calzone.call("native__env", json!({})).await.unwrap(), "its-key");
     assert!(!calzone.home().join("secrets").exists());
     assert!(
         calzone.call("native__dial", json!({ "path": root.join("bus") })).await.is_err(),
