@@ -21,10 +21,10 @@ export function Clashes({ choices, onChange }: { choices: Choices; onChange: (ch
   return (
     <section className="group" aria-label="You already have these">
       <h3>You already have these</h3>
-      <ul className="entries tight">
+      <ul className="entries">
         {Object.entries(choices).map(([id, choice]) => (
-          <li key={id} className="buttons">
-            <span className="grow whole">
+          <li key={id}>
+            <span className="grow">
               <Name>{id}</Name>
             </span>
             <Segments
