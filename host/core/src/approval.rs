@@ -164,6 +164,10 @@ pub enum DecisionKind {
 }
 
 impl DecisionKind {
+    /// As it was asked, or with the user's changes.
+    pub fn approves(self) -> bool {
+        matches!(self, Self::Approve | Self::Edit)
+    }
     pub fn name(self) -> &'static str {
         match self {
             Self::Approve => "approve",

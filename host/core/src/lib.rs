@@ -63,4 +63,4 @@ pub use receipt::{Receipt, RequestKey};
 pub use rules::{Calls, Mode, Rules, Switch};
 pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};
 pub use skill::{Sight, SkillFile, SkillForm, SkillRule};
-pub use value::{FileRef, Outcome, Payload, check_depth, parse_json};
+pub use value::{FileRef, Outcome, Payload, check_depth, parse_json, texts_in};

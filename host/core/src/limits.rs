@@ -115,7 +115,6 @@ pub const CRON_CHARS: usize = 200;
 pub const WEBHOOK_BODY: Size = mib(1);
 pub const DELIVERIES_PER_MINUTE: u32 = 300;
 pub const MOST_DELIVERIES_PER_MINUTE: u32 = 100_000;
-/// And so how long a delivery's id is known.
 /// How long the Trash keeps a thread.
 pub const TRASH_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 /// How long the same `Idempotency-Key` gets the same answer.
@@ -127,6 +126,7 @@ pub const FOLLOWED_LINKS: usize = 10;
 pub const SHOWN_BODY: Size = Size(16 << 10);
 /// A manifest, a token or an error from an OCI registry.
 pub const REGISTRY_ANSWER: Size = mib(4);
+/// And so how long a delivery's id is known.
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 

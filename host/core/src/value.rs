@@ -119,3 +119,13 @@ pub(crate) fn fingerprint(value: &Value) -> Digest {
     sorted.sort_all_objects();
     Digest::of(sorted.to_string())
 }
+
+/// Every string in it, at any depth and in order, without the names of fields.
+pub fn texts_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts_in).collect(),
+        _ => Vec::new(),
+    }
+}

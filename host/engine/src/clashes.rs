@@ -19,6 +19,10 @@ pub enum OnClash {
 /// By id, and under `*` for all others.
 pub type ClashChoices = BTreeMap<String, OnClash>;
 
+pub fn choice_for(choices: &ClashChoices, id: &str) -> Option<OnClash> {
+    choices.get(id).or(choices.get("*")).copied()
+}
+
 /// `replace` stands for replacing all that have no choice of their own.
 pub fn with_default(mut choices: ClashChoices, replace: bool) -> ClashChoices {
     if replace {
@@ -35,7 +39,7 @@ pub fn resolve<T>(
     choices: &ClashChoices,
     what: &str,
 ) -> Result<Vec<(String, T)>> {
-    let choice = |id: &str| choices.get(id).or(choices.get("*")).copied();
+    let choice = |id: &str| choice_for(choices, id);
     let mut ids: Vec<String> = new.iter().map(|(id, _)| id.clone()).collect();
     let open: Vec<&str> = ids.iter().map(String::as_str).filter(|id| is_taken(id) && choice(id).is_none()).collect();
     if !open.is_empty() {

@@ -43,8 +43,10 @@ impl Engine {
             self.expire(id).await?;
         }
         let _setting = if decision.always { Some(self.setting_a_switch.write().await) } else { None };
-        let runs_it = matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit);
-        if stored.open && runs_it && verdict.revision.is_some_and(|it| it != stored.approval.revision.unwrap_or(0)) {
+        if stored.open
+            && decision.kind.approves()
+            && verdict.revision.is_some_and(|it| it != stored.approval.revision.unwrap_or(0))
+        {
             return Err(gate::card_has_changed());
         }
         if stored.open && self.check_and_record(&stored, &decision, verdict.arguments).await? {
@@ -189,7 +191,7 @@ impl Engine {
         {
             crate::tools::check_against(&schema, "the server's question", content.clone()).await?;
         }
-        if matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit) {
+        if decision.kind.approves() {
             gate::recheck(&self.open(&stored.thread).await?, &approval.id, edit.clone()).await?;
         }
         if let Some(arguments) = edit {

@@ -71,8 +71,8 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let is_a_read = |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if !need.is_public_host());
     entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
     // Or text from an attachment or a briefing that the fork doesn't get. A model is shown those without a call, so this names none.
-    let attaches = |entry: &Entry| entry.event.tells_private_data();
-    let shown = journal.iter().find(|it| attaches(&it.entry)).map(|it| Entry {
+    let tells_private_data = |entry: &Entry| entry.event.tells_private_data();
+    let shown = journal.iter().find(|it| tells_private_data(&it.entry)).map(|it| Entry {
         event: Event::Reached { call: CallId(0), holder: None, need: Need::Attachments, denied: false },
         parent: None,
         ..it.entry.clone()
@@ -97,7 +97,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
         }
         entries.push(entry);
     }
-    if let Some(shown) = shown.filter(|_| !entries.iter().any(attaches)) {
+    if let Some(shown) = shown.filter(|_| !entries.iter().any(tells_private_data)) {
         entries.insert(0, shown);
     }
     Ok(entries)

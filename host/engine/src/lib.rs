@@ -82,7 +82,7 @@ pub use calzone_sandbox::process::{Level, Options as ProcessOptions, handed_on, 
 pub use calzone_sandbox::untilde;
 pub use calzone_store::backup;
 pub use changes::{ChangedFile, FileDiff, Happened, OnlyCopy, Undone};
-pub use clashes::{ClashChoices, OnClash};
+pub use clashes::{ClashChoices, OnClash, choice_for};
 pub use decisions::Verdict;
 pub use export::ExportFormat;
 pub use giving::{NewReach, needs};

@@ -1,7 +1,7 @@
 //! `set-aside`, and the flags that choose what becomes of a skill or server whose id is taken.
 
-use calzone_core::{Error, Result};
-use calzone_engine::{ClashChoices, OnClash, SetAside, SetAsideKind};
+use calzone_core::{Code, Result};
+use calzone_engine::{ClashChoices, OnClash, SetAside, SetAsideKind, choice_for};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -76,19 +76,26 @@ impl Clashes {
     }
 }
 
-/// Names the flags, if the refusal is about clashes that have no choice.
-pub fn with_flags(error: Error, clashes: &[String], choices: &ClashChoices) -> Error {
-    match clashes.iter().find(|id| !choices.contains_key(*id) && !choices.contains_key("*")) {
+/// Names the flags in a refusal that is about clashes with no choice. Only a conflict makes it ask for the `clashes`.
+pub async fn with_flags<T>(
+    outcome: Result<T>,
+    clashes: impl AsyncFnOnce() -> Result<Vec<String>>,
+    choices: &ClashChoices,
+) -> Result<T> {
+    let error = match outcome {
+        Err(error) if error.code == Code::Conflict => error,
+        other => return other,
+    };
+    Err(match clashes().await?.iter().find(|id| choice_for(choices, id).is_none()) {
         Some(id) => {
             error.hint(format!("Add --replace, --keep-both or --skip for all of them, or for one, as in --skip={id}."))
         }
         None => error,
-    }
+    })
 }
 
 pub fn tell_what_was_replaced(clashes: &[String], choices: &ClashChoices) {
-    let is_replaced = |id: &&String| choices.get(*id).or(choices.get("*")) == Some(&OnClash::Replace);
-    for id in clashes.iter().filter(is_replaced) {
+    for id in clashes.iter().filter(|id| choice_for(choices, id) == Some(OnClash::Replace)) {
         terminal::note(&format!("Your earlier {id} was set aside. {GET_IT_BACK}"));
     }
 }

@@ -68,8 +68,8 @@ pub async fn skill(command: Command) -> Result<()> {
                     client.request(Method::POST, &["skill-imports"]).query(&query).body(bytes.clone()),
                 )
             };
-            let clashes = import(true).await?.clashes;
-            let skills = import(false).await.map_err(|error| set_aside::with_flags(error, &clashes, &choices))?.skills;
+            let Imported { skills, clashes } =
+                set_aside::with_flags(import(false).await, async || Ok(import(true).await?.clashes), &choices).await?;
             drop(meter);
             set_aside::tell_what_was_replaced(&clashes, &choices);
             skills.iter().for_each(show);

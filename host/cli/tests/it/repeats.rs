@@ -81,3 +81,17 @@ async fn no_later_retry_runs_a_finished_specialist_again_and_none_builds_on_what
     calzone.run(&["undo", &id]).await;
     assert_has(calzone.refusal(Method::POST, &retry, json!({})).await, "new thread");
 }
+
+#[tokio::test]
+async fn the_terminal_client_sends_a_key_with_all_that_it_makes() {
+    let calzone = Calzone::start().await;
+    let id = calzone.run(&["run", "One", "--detach"]).await.trim().to_owned();
+    calzone.reply(&id).await;
+    calzone.run(&["run", "Two", "--thread", &id, "--detach"]).await;
+    calzone.run(&["automation", "add", "--cron", "@yearly", "Digest"]).await;
+    let automation = text(&calzone.get("/api/automations").await["automations"][0]["id"]);
+    calzone.run(&["automation", "run", &automation]).await;
+    let keys: u32 =
+        calzone.database().query_row("SELECT count(*) FROM answered_requests", [], |row| row.get(0)).unwrap();
+    assert_eq!(keys, 4);
+}

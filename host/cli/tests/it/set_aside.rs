@@ -20,9 +20,12 @@ async fn a_skill_is_replaced_kept_beside_or_skipped_as_chosen() {
     let before = snapshot(&skills);
     assert_has(calzone.cli(&["skill", "import", "new"]).await.2, "a, b, c");
     assert_has(calzone.cli(&["skill", "import", "new", "--replace=a"]).await.2, "b, c");
+    assert_has(calzone.cli(&["skill", "import", "new", "--replace=a"]).await.2, "as in --skip=b");
     assert_eq!(snapshot(&skills), before);
 
-    calzone.run(&["skill", "import", "new", "--replace=a", "--keep-both=b", "--skip"]).await;
+    let (code, _, remarks) = calzone.cli(&["skill", "import", "new", "--replace=a", "--keep-both=b", "--skip"]).await;
+    assert_eq!(code, 0);
+    assert_has(remarks, "Your earlier a was set aside");
     let is_new = |id: &str| read(skills.join(id).join("SKILL.md")).contains("New");
     assert_eq!(["a", "b", "b-2", "c"].map(is_new), [true, false, true, false]);
     bring_back(&calzone, "a").await;
@@ -49,6 +52,7 @@ async fn a_replaced_server_comes_back_with_its_secret_and_a_removed_one_with_its
     let config = json!({ "mail": entry("new-mail"), "notes": entry("new-notes") });
     let looked = calzone.post("/api/mcp-servers", json!({ "config": config, "dry_run": true })).await;
     assert_eq!(looked["clashes"], json!(["mail", "notes"]));
+    assert_has(calzone.cli(&["mcp", "add", &config.to_string(), "--skip=mail"]).await.2, "as in --skip=notes");
     calzone
         .post("/api/mcp-servers", json!({ "config": config, "choices": { "mail": "replace", "notes": "skip" } }))
         .await;

@@ -29,6 +29,12 @@ pub fn name_copies(copies: &[OnlyCopy]) -> String {
     }
 }
 
+/// Without a look at the other paths, since a deleted folder is one change for each thing in it.
+fn at_or_below(all: &BTreeMap<String, bool>, host: &str) -> Vec<String> {
+    let near = all.range(host.to_owned()..).map(|(path, _)| path).take_while(|path| path.starts_with(host));
+    near.filter(|path| rest_of(path, host).is_some()).cloned().collect()
+}
+
 impl Engine {
     /// What the thread deleted or replaced, unless that is empty, the thread's own writing, or back in its place.
     pub async fn only_copies(&self, id: &ThreadId) -> Result<Vec<OnlyCopy>> {
@@ -46,16 +52,14 @@ impl Engine {
                 }
                 match change {
                     Change::Write { after, .. } => drop(own.insert(*after)),
-                    Change::Delete { .. } => {
-                        lost.iter_mut().for_each(|(path, deleted)| *deleted |= rest_of(path, host).is_some())
-                    }
+                    Change::Delete { .. } => lost.extend(at_or_below(&lost, host).into_iter().map(|path| (path, true))),
                     Change::Move { from, to, .. } => {
-                        let follow =
-                            |(path, deleted): (String, bool)| match rest_of(&path, &from.host).filter(|_| !deleted) {
-                                Some(rest) => (format!("{}{rest}", to.host), deleted),
-                                None => (path, deleted),
-                            };
-                        lost = lost.into_iter().map(follow).collect();
+                        for path in at_or_below(&lost, &from.host) {
+                            if !lost[&path] {
+                                lost.remove(&path);
+                                lost.entry(format!("{}{}", to.host, &path[from.host.len()..])).or_default();
+                            }
+                        }
                     }
                     Change::MakeFolder { .. } => {}
                 }

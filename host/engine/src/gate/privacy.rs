@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use calzone_core::{
-    CallId, Destination, Disclosure, Event, Need, Outcome, Payload, PluginRef, Principal, Result, limits,
+    CallId, Destination, Disclosure, Event, Need, Outcome, Payload, PluginRef, Principal, Result, limits, texts_in,
 };
 use linkify::{LinkFinder, LinkKind};
 use parking_lot::Mutex;
@@ -174,16 +174,12 @@ fn without_scheme(address: &str) -> Option<String> {
 
 /// Whether the address stands whole in any text of this value.
 fn names(value: &Value, address: &str) -> bool {
-    match value {
-        Value::String(text) => [true, false].into_iter().any(|needs_scheme| {
-            let mut finder = LinkFinder::new();
-            finder.kinds(&[LinkKind::Url]).url_must_have_scheme(needs_scheme);
-            finder.links(text).any(|link| without_scheme(link.as_str()).as_deref() == Some(address))
-        }),
-        Value::Array(items) => items.iter().any(|it| names(it, address)),
-        Value::Object(fields) => fields.values().any(|it| names(it, address)),
-        _ => false,
-    }
+    [true, false].into_iter().any(|needs_scheme| {
+        let mut finder = LinkFinder::new();
+        finder.kinds(&[LinkKind::Url]).url_must_have_scheme(needs_scheme);
+        let mut links = texts_in(value).into_iter().flat_map(|text| finder.links(text));
+        links.any(|link| without_scheme(link.as_str()).as_deref() == Some(address))
+    })
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use calzone_core::{
     Access, Approval, ApprovalKind, Change, Code, Error, Event, Expected, Files, Keeper, Need, Outcome, Place,
-    PluginRef, Reach, Result, WasiToolSpec, limits, rest_of, schema,
+    PluginRef, Reach, Result, WasiToolSpec, limits, rest_of, schema, texts_in,
 };
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::{Tree, normalise};
@@ -197,16 +197,10 @@ fn places(tool: &Caller, reach: &Reach) -> Vec<Expected> {
 
 /// The host paths of the writable folders that a call's arguments name, or of all if they name none.
 fn folders_of_call(reach: &Reach, arguments: &Value) -> BTreeSet<String> {
-    fn names(value: &Value, folder: &str) -> bool {
-        match value {
-            Value::String(text) => normalise(text).is_ok_and(|path| rest_of(&path, folder).is_some()),
-            Value::Array(items) => items.iter().any(|it| names(it, folder)),
-            Value::Object(fields) => fields.values().any(|it| names(it, folder)),
-            _ => false,
-        }
-    }
+    let paths: Vec<_> = texts_in(arguments).into_iter().filter_map(|text| normalise(text).ok()).collect();
+    let is_named = |folder: &str| paths.iter().any(|path| rest_of(path, folder).is_some());
     let writable = reach.effective().filter(|it| it.access == Access::Write);
-    let (named, others): (Vec<_>, Vec<_>) = writable.partition(|it| names(arguments, &format!("/local/{}", it.name)));
+    let (named, others): (Vec<_>, Vec<_>) = writable.partition(|it| is_named(&format!("/local/{}", it.name)));
     if named.is_empty() { others } else { named }.into_iter().map(|it| it.path).collect()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use calzone_catalog::files::{read_text, replace_file};
 use calzone_catalog::servers::{self, SERVERS_FILE, ServerEntry};
-use calzone_core::{Code, Error, PluginRef, Result, SecretSource, limits, manifest};
+use calzone_core::{Code, Error, Network, PluginRef, Result, SecretSource, ServerTerms, limits, manifest};
 use calzone_sandbox::blocking;
 use calzone_store::Permits;
 use serde::{Deserialize, Serialize};
@@ -258,22 +258,23 @@ impl Engine {
         .await?;
         let limits = limits_of(id);
         self.change_permits(move |permits, _| Ok(permits.servers.remove(&limits))).await?;
-        let network = Some(server.network()).filter(|it| *it != calzone_core::Network::OPEN);
-        let limits = Some(calzone_core::ServerTerms {
-            network,
+        let forgotten = self.forget_servers(vec![server.clone()]).await;
+        let limits = ServerTerms {
+            network: Some(server.network()).filter(|it| *it != Network::OPEN),
             enabled: server.plan.terms.enabled.filter(|it| !it),
-            ..Default::default()
-        });
-        let (engine, forgotten) = (self.clone(), self.forget_servers(vec![server.clone()]).await);
-        let files = move || {
-            Belongings::files(SetAsideKind::Server, &server.who.id, engine.folders_of(&limits_of(&server.who.id)))
+            ..ServerTerms::default()
         };
-        let (engine, entry) = (self.clone(), Some(entry));
-        blocking(move || engine.set_aside(Belongings { entry, limits, ..files() })).await.and(forgotten)
+        let engine = self.clone();
+        let set_aside = blocking(move || {
+            let id = &server.who.id;
+            let files = Belongings::files(SetAsideKind::Server, id, engine.folders_of(&limits_of(id)));
+            engine.set_aside(Belongings { entry: Some(entry), limits: Some(limits), ..files })
+        });
+        set_aside.await.and(forgotten)
     }
 
     /// Puts back the network and the switching off of a server that was removed.
-    pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: calzone_core::ServerTerms) -> Result<()> {
+    pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: ServerTerms) -> Result<()> {
         let owner = limits_of(id);
         self.change_permits(move |permits, _| {
             let now = permits.servers.entry(owner).or_default();

@@ -62,9 +62,7 @@ impl Access {
             Event::Reached { holder, need, denied, .. } => {
                 self.noted.entry((holder.clone(), *denied)).or_default().insert(need.clone());
             }
-            Event::Decision { approval, decision }
-                if matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit) =>
-            {
+            Event::Decision { approval, decision } if decision.kind.approves() => {
                 let Some(approval) = run.and_then(|run| run.approvals.get(approval)) else { return };
                 self.trusted.extend(approval.trusts.clone());
                 // An edit may have turned the call away from that host.

@@ -328,8 +328,7 @@ impl Run {
             return self.mark_all_ready();
         };
         call.approval = None;
-        call.disclosures
-            .extend(disclosure.filter(|_| matches!(decision.kind, DecisionKind::Approve | DecisionKind::Edit)));
+        call.disclosures.extend(disclosure.filter(|_| decision.kind.approves()));
         match decision.kind {
             _ if inquiry.is_some() => call.replies.push(decision.clone()),
             // What was approved for the call itself stands as it was.

@@ -10,7 +10,6 @@ mod words;
 
 use calzone_core::{End, Event, Payload, Seq, ThreadId, limits, text};
 use rusqlite::{Connection, OptionalExtension, params};
-use serde_json::Value;
 
 pub use words::Term;
 
@@ -45,18 +44,8 @@ fn text_of(event: &Event) -> Option<String> {
 }
 
 fn strings_in(arguments: &Payload) -> String {
-    fn gather<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
-        match value {
-            Value::String(text) => all.push(text),
-            Value::Array(items) => items.iter().for_each(|item| gather(item, all)),
-            Value::Object(fields) => fields.values().for_each(|field| gather(field, all)),
-            _ => {}
-        }
-    }
-    let mut all = Vec::new();
-    if let Payload::Json(value) = arguments {
-        gather(value, &mut all);
-    }
+    let Payload::Json(value) = arguments else { return String::new() };
+    let mut all = calzone_core::texts_in(value);
     // A file's name comes before its contents, which would crowd it out.
     all.sort_by_key(|text| text.len() > limits::INDEXED_CALL_CHARS / 4);
     text::head(&all.join(" "), limits::INDEXED_CALL_CHARS).to_owned()

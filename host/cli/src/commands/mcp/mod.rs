@@ -167,10 +167,9 @@ async fn add(client: &Client, config: String, choices: ClashChoices) -> Result<(
         false => calzone_catalog::files::read_text(config.as_ref(), limits::SERVER_CONFIG)?,
     };
     let pasted = |dry_run| Pasted { config: text.clone().into(), replace: false, choices: choices.clone(), dry_run };
-    let clashes = client.post::<Added>(&["mcp-servers"], &pasted(true)).await?.clashes;
-    let added = client.post(&["mcp-servers"], &pasted(false)).await;
-    let Added { ids, secrets, warning, .. } =
-        added.map_err(|error| set_aside::with_flags(error, &clashes, &choices))?;
+    let send = async |dry_run| client.post::<Added>(&["mcp-servers"], &pasted(dry_run)).await;
+    let Added { ids, secrets, warning, clashes } =
+        set_aside::with_flags(send(false).await, async || Ok(send(true).await?.clashes), &choices).await?;
     set_aside::tell_what_was_replaced(&clashes, &choices);
     if !secrets.is_empty() {
         terminal::say(&format!(
