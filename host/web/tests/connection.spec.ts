@@ -63,6 +63,10 @@ test("a screen that was never fetched says so while the server is away, and open
   await calzone.kill();
   await page.getByRole("link", { name: "Storage" }).click();
   await expect(page.getByText("This screen can't be loaded.")).toBeVisible();
+  // The browser doesn't always remember the failure, and the screen would then load by itself before the click.
+  let isReloaded = false;
+  page.on("request", (request) => (isReloaded ||= request.isNavigationRequest()));
+  await page.context().route("**/assets/pages-*", (route) => (isReloaded ? route.fallback() : route.abort()));
   await calzone.serve();
   await expect(page.getByText("this page catches up")).toBeHidden();
   await button(page, "Load the page again").click();
