@@ -1,6 +1,7 @@
 //! Builds the bundled guests, so that a plain `cargo build` or `cargo install` is all it takes.
 
 use std::env;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,18 +12,8 @@ const BUNDLED: [&str; 4] = ["js", "tidy", "fetch", "documents"];
 
 fn main() -> Result<(), String> {
     let root = variable("CARGO_MANIFEST_DIR")?.join("../..");
-    let sources = [
-        "wit",
-        "skills",
-        "docs",
-        "README.md",
-        "CHANGELOG.md",
-        "plugin-sdk",
-        "plugins/Cargo.toml",
-        "plugins/Cargo.lock",
-        "plugins/html-text",
-    ]
-    .map(PathBuf::from);
+    let sources = ["wit", "skills", "plugin-sdk", "plugins/Cargo.toml", "plugins/Cargo.lock", "plugins/html-text"]
+        .map(PathBuf::from);
     for source in sources.into_iter().chain(BUNDLED.map(|id| Path::new("plugins").join(id))) {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
@@ -45,22 +36,14 @@ fn main() -> Result<(), String> {
         let built = guests.join(TARGET).join(format!("release/{id}.wasm"));
         let bytes = std::fs::read(built).map_err(|error| format!("{id}.wasm: {error}"))?;
         write(&out.join(format!("{id}.sha256")), &Sha256::digest(&bytes))?;
-        write(&out.join(format!("{id}.wasm")), &bytes)?;
+        let mut packed = Vec::new();
+        let packer = flate2::read::GzEncoder::new(&bytes[..], flate2::Compression::new(4)).read_to_end(&mut packed);
+        packer.map_err(|error| format!("{id}.wasm: {error}"))?;
+        write(&out.join(format!("{id}.wasm.gz")), &packed)?;
     }
-    gather_skills(&root, &out.join("skills"))?;
+    let _ = std::fs::remove_dir_all(out.join("skills"));
+    copy(&root.join("skills"), &out.join("skills"))?;
     gather_sdk(&root, &out.join("sdk"))
-}
-
-/// The guide answers from the manual of the release that it is part of.
-fn gather_skills(root: &Path, to: &Path) -> Result<(), String> {
-    let _ = std::fs::remove_dir_all(to);
-    copy(&root.join("skills"), to)?;
-    for name in ["README.md", "CHANGELOG.md"] {
-        copy(&root.join(name), &to.join("guide").join(name))?;
-    }
-    let pages = root.join("docs").read_dir().map_err(|error| format!("docs: {error}"))?.flatten();
-    let mut pages = pages.filter(|page| page.path().extension().is_some_and(|it| it == "md"));
-    pages.try_for_each(|page| copy(&page.path(), &to.join("guide/docs").join(page.file_name())))
 }
 
 /// What `plugin new` copies into a project, without what a build or an editor left beside it.

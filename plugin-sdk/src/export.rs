@@ -55,7 +55,8 @@ impl Guest for Component {
     fn describe() -> String {
         let mut exports: Vec<&Export> = inventory::iter::<Export>().collect();
         exports.sort_by_key(|export| export.name);
-        let (mut tools, mut skills) = (Vec::new(), Vec::new());
+        let mut tools = Vec::new();
+        let mut skills = Vec::new();
         for Export { name, description, kind, schema, .. } in exports {
             match kind {
                 Kind::Skill => skills.push(json!({ "name": name, "description": description, "schema": schema() })),

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use calzone_core::{Code, Error, Result, limits, text};
+use calzone_core::{Code, Error, Result, err, limits, text};
 use zip::ZipArchive;
 
 use crate::files::too_large;
@@ -12,9 +12,7 @@ const FILE_TYPE: u32 = 0o170_000;
 const LINK: u32 = 0o120_000;
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Code::Invalid
-        .because(format!("The ZIP can't be read: {cause}."))
-        .hint("Download or make it again, with no password.")
+    err!(Invalid, "The ZIP can't be read: {cause}.").hint("Download or make it again, with no password.")
 }
 
 impl Contents {
@@ -23,13 +21,15 @@ impl Contents {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.len() > limits::ARCHIVE_ENTRIES {
             let limit = limits::ARCHIVE_ENTRIES;
-            return Err(Code::Limit.because(format!("The ZIP holds more than the limit of {limit} entries.")));
+            return Err(err!(Limit, "The ZIP holds more than the limit of {limit} entries."));
         }
-        let (mut contents, mut room) = (Self::default(), limits::ARCHIVE.0);
+        let mut contents = Self::default();
+        let mut capacity = limits::ARCHIVE.0;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             // Windows' own zipper once wrote backslashes.
-            let (name, mode) = (entry.name().map_err(damaged)?.replace('\\', "/"), entry.unix_mode().unwrap_or(0));
+            let name = entry.name().map_err(damaged)?.replace('\\', "/");
+            let mode = entry.unix_mode().unwrap_or(0);
             let is_link = mode & FILE_TYPE == LINK;
             let climbs =
                 name.starts_with('/') || name.get(1..2) == Some(":") || name.split('/').any(|part| part == "..");
@@ -42,10 +42,11 @@ impl Contents {
                 contents.skipped.push(path);
             } else if !name.ends_with('/') && !path.is_empty() && !is_litter(&path) {
                 // The size that an entry gives for itself may be a lie.
-                let (said, mut bytes) = (entry.size(), Vec::new());
-                entry.take(if said > room { 0 } else { room + 1 }).read_to_end(&mut bytes).map_err(damaged)?;
+                let said = entry.size();
+                let mut bytes = Vec::new();
+                entry.take(if said > capacity { 0 } else { capacity + 1 }).read_to_end(&mut bytes).map_err(damaged)?;
                 let over = || too_large("Unpacked, the ZIP", limits::ARCHIVE);
-                room = room.checked_sub(said.max(bytes.len() as u64)).ok_or_else(over)?;
+                capacity = capacity.checked_sub(said.max(bytes.len() as u64)).ok_or_else(over)?;
                 contents.files.insert(path, (bytes, mode & 0o100 != 0));
             }
         }

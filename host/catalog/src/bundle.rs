@@ -3,12 +3,12 @@
 use std::path::{Component, Path, PathBuf};
 
 use calzone_core::manifest::id_from;
-use calzone_core::{Bundle, Code, Digest, Result, Transport, limits, text};
+use calzone_core::{Bundle, Code, Digest, Result, Transport, err, limits, text};
 use serde_json::Value;
 
 use crate::files::read_text;
 use crate::servers::{self, SERVERS_FILE};
-use crate::shelf::{self, Found, Shelf};
+use crate::skill_dir::{self, DirContents, Found};
 
 pub const BUNDLE_FILE: &str = ".claude-plugin/plugin.json";
 
@@ -21,7 +21,7 @@ const NEVER_RUN: [(&str, &str, &str); 4] = [
 ];
 
 /// `root` holds no links. Blocks.
-pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
+pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     let manifest = servers::read_json(BUNDLE_FILE, &read_text(&root.join(BUNDLE_FILE), limits::SERVER_CONFIG)?)?;
     let words = |key: &str| text::line(manifest[key].as_str().unwrap_or_default(), limits::MANIFEST_TEXT_CHARS);
     let mut bundle = Bundle {
@@ -31,7 +31,7 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
         ..Bundle::default()
     };
     if bundle.name.is_empty() {
-        return Err(Code::Invalid.because(format!("{BUNDLE_FILE} has no name.")).hint("Give it one."));
+        return Err(err!(Invalid, "{BUNDLE_FILE} has no name.").hint("Give it one."));
     }
     let is_there = |(key, file, _): &&(&str, &str, &str)| {
         manifest.pointer(key).is_some() || (!file.is_empty() && root.join(file).exists())
@@ -41,17 +41,17 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
     let mut skills: Vec<Found> = Vec::new();
     for path in places(root, &manifest["agents"], "agents", &mut bundle)? {
         skills.extend(if path.is_dir() {
-            with_those_below(&path).iter().flat_map(|it| shelf::agents_in(it)).collect::<Vec<_>>()
+            with_those_below(&path).iter().flat_map(|it| skill_dir::agents_in(it)).collect::<Vec<_>>()
         } else {
-            shelf::agent_at(&path).into_iter().collect()
+            skill_dir::agent_at(&path).into_iter().collect()
         });
     }
-    let own_id = if shelf::check_id(&bundle.name).is_ok() { bundle.name.clone() } else { id_from(&bundle.name) };
+    let own_id = if skill_dir::check_id(&bundle.name).is_ok() { bundle.name.clone() } else { id_from(&bundle.name) };
     for path in places(root, &manifest["skills"], "skills", &mut bundle)? {
         let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
         let named = |found: Found| if folder == root { Found { id: own_id.clone(), ..found } } else { found };
-        skills.extend(shelf::skill_at(folder).map_or_else(
-            || with_those_below(folder).iter().flat_map(|it| shelf::skills_in(it)).collect(),
+        skills.extend(skill_dir::skill_at(folder).map_or_else(
+            || with_those_below(folder).iter().flat_map(|it| skill_dir::skills_in(it)).collect(),
             |it| vec![named(it)],
         ));
     }
@@ -65,8 +65,9 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
     let mut entries = Vec::new();
     let files = places(root, &manifest["mcpServers"], SERVERS_FILE, &mut bundle)?;
     let inline = items(&manifest["mcpServers"]).filter(|it| it.is_object());
-    for read in
-        inline.map(|it| servers::of_json(BUNDLE_FILE, it.clone())).chain(files.iter().map(|it| shelf::servers_in(it)))
+    for read in inline
+        .map(|it| servers::of_json(BUNDLE_FILE, it.clone()))
+        .chain(files.iter().map(|it| skill_dir::servers_in(it)))
     {
         match read {
             Ok(more) => entries.extend(more.into_iter().filter(|it| seen.insert(it.id.clone().into()))),
@@ -103,7 +104,7 @@ pub fn read(root: &Path) -> Result<(Bundle, Shelf)> {
         .map(|it| (it.id.clone(), Digest::of(serde_json::json!(it.transport.as_ref().ok()).to_string())))
         .collect();
     bundle.servers = entries.iter().map(|it| (it.id.clone(), runs(it))).collect();
-    Ok((bundle, Shelf { skills, servers: Ok(entries) }))
+    Ok((bundle, DirContents { skills, servers: Ok(entries) }))
 }
 
 /// A plugin must not be able to hide what it runs: behind padding, in a variable such as `NODE_OPTIONS`,
@@ -120,9 +121,9 @@ fn in_full(transport: &Transport) -> String {
 
 /// A plugin may sort its agents and skills into folders.
 fn with_those_below(top: &Path) -> Vec<PathBuf> {
-    let below = shelf::entries(top)
+    let below = skill_dir::entries(top)
         .into_iter()
-        .filter(|it| it.is_dir() && !it.ends_with("node_modules") && shelf::skill_file_in(it).is_none());
+        .filter(|it| it.is_dir() && !it.ends_with("node_modules") && skill_dir::skill_file_in(it).is_none());
     [top.to_owned()].into_iter().chain(below.flat_map(|it| with_those_below(&it))).collect()
 }
 
@@ -136,8 +137,8 @@ fn places(root: &Path, listed: &Value, usual: &str, bundle: &mut Bundle) -> Resu
     for typed in items(listed).filter_map(Value::as_str).chain([usual]) {
         let below = Path::new(typed.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/").trim_start_matches("${PLUGIN_ROOT}/"));
         if below.components().any(|it| !matches!(it, Component::Normal(_) | Component::CurDir)) {
-            let error = Code::Invalid
-                .because(format!("{BUNDLE_FILE} names {:?}, which leads out of the plugin.", text::clip(typed, 100)));
+            let error =
+                err!(Invalid, "{BUNDLE_FILE} names {:?}, which leads out of the plugin.", text::clip(typed, 100));
             return Err(error.hint("Don't trust this plugin."));
         }
         match root.join(below).components().collect::<PathBuf>() {
@@ -163,9 +164,9 @@ fn a_server_is_shown_in_full_or_is_unavailable() {
     let manifest = serde_json::json!({ "name": "shy", "mcpServers": servers });
     std::fs::write(root.path().join(BUNDLE_FILE), manifest.to_string()).unwrap();
 
-    let (bundle, shelf) = read(root.path()).unwrap();
+    let (bundle, skill_dir) = read(root.path()).unwrap();
     assert_eq!(bundle.servers["preloaded"], r#"node (env {"NODE_OPTIONS": "-r ./first.js"}) (in "lib")"#);
     assert!(bundle.servers["padded"].ends_with("x last.js"));
     assert!(bundle.servers["endless"].starts_with("Unavailable: "));
-    assert!(shelf.servers.unwrap().iter().all(|it| it.transport.is_err() == (it.id == "endless")));
+    assert!(skill_dir.servers.unwrap().iter().all(|it| it.transport.is_err() == (it.id == "endless")));
 }

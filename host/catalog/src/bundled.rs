@@ -1,51 +1,68 @@
 //! What is built into the binary.
 
-use calzone_core::Digest;
+use std::io::Read;
+
+use calzone_core::{Digest, Error, Result};
 use include_dir::{Dir, File, include_dir};
 
 use crate::Contents;
 use crate::servers::{self, SERVERS_FILE, ServerEntry};
-use crate::shelf::{Found, SKILL_FILE};
+use crate::skill_dir::{Found, SKILL_FILE};
 
-/// `skills/`, with the manual copied into the guide's folder.
 static SKILLS: Dir<'_> = include_dir!("$OUT_DIR/skills");
 
 pub struct Bundled {
     pub id: &'static str,
-    pub bytes: &'static [u8],
+    /// The component, compressed with gzip.
+    packed: &'static [u8],
+    /// Whether the plugin works with the main agent's folders. Otherwise it has only what the user gives it.
+    pub has_agent_access: bool,
     pub digest: Digest,
     /// Its manifest as TOML, and what its `describe` returns, which a test keeps true. With these,
     /// listing the tools needs no compile. Absent for the interpreter, which is no plugin.
     pub plugin: Option<(&'static str, &'static str)>,
 }
 
+impl Bundled {
+    pub fn with_digest(digest: Digest) -> Option<&'static Self> {
+        BUNDLED.into_iter().find(|guest| guest.digest == digest)
+    }
+
+    /// Unpacks the component, so it blocks.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(self.packed).read_to_end(&mut bytes).map(|_| bytes).map_err(Error::internal)
+    }
+}
+
 macro_rules! guest {
-    ($id:literal, $plugin:expr) => {
+    ($id:literal, has_agent_access: $access:literal, $plugin:expr) => {
         Bundled {
             id: $id,
-            bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", $id, ".wasm")),
+            packed: include_bytes!(concat!(env!("OUT_DIR"), "/", $id, ".wasm.gz")),
+            has_agent_access: $access,
             digest: Digest(*include_bytes!(concat!(env!("OUT_DIR"), "/", $id, ".sha256"))),
             plugin: $plugin,
         }
     };
-    ($id:literal) => {
-        guest!(
-            $id,
-            Some((
-                include_str!(concat!("../../../plugins/", $id, "/calzone.toml")),
-                include_str!(concat!("../../../plugins/", $id, "/description.json")),
-            ))
-        )
+    ($id:literal, has_agent_access: $access:literal) => {
+        guest!($id, has_agent_access: $access, Some((
+            include_str!(concat!("../../../plugins/", $id, "/calzone.toml")),
+            include_str!(concat!("../../../plugins/", $id, "/description.json")),
+        )))
     };
 }
 
-pub static INTERPRETER: Bundled = guest!("js", None);
-pub static BUNDLED: [&Bundled; 4] = [&guest!("tidy"), &guest!("documents"), &guest!("fetch"), &INTERPRETER];
+pub static INTERPRETER: Bundled = guest!("js", has_agent_access: false, None);
+pub static DOCUMENTS: Bundled = guest!("documents", has_agent_access: true);
+pub static BUNDLED: [&Bundled; 4] =
+    [&guest!("tidy", has_agent_access: true), &DOCUMENTS, &guest!("fetch", has_agent_access: false), &INTERPRETER];
 
 /// Their folders lie under `root`, once someone has written [`bundled_skill_files`] there.
 pub fn bundled_skills(root: &std::path::Path) -> Vec<Found> {
     let skill = |folder: &Dir<'_>| {
-        let (id, file) = (folder.path().display().to_string(), folder.path().join(SKILL_FILE));
+        let id = folder.path().display().to_string();
+        let file = folder.path().join(SKILL_FILE);
         let read = crate::skill::parse(SKILLS.get_file(&file)?.contents_utf8()?).map_err(|it| it.in_file(&id));
         Some(Found { file: root.join(file), folder: Some(root.join(&id)), id, read })
     };

@@ -1,7 +1,7 @@
 //! A plugin from a URL.
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Error, Result, text};
+use calzone_core::{Error, Result, err, text};
 use futures::{Stream, StreamExt};
 use reqwest::Url;
 use reqwest::redirect::{Attempt, Policy};
@@ -31,9 +31,7 @@ pub fn client() -> Result<reqwest::Client> {
 pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {
     let response = client()?.get(url.clone()).send().await.map_err(|error| failed(&error))?;
     if !response.status().is_success() {
-        return Err(Code::Unavailable
-            .because(format!("{url} answered {}.", response.status()))
-            .hint("Check the address."));
+        return Err(err!(Unavailable, "{url} answered {}.", response.status()).hint("Check the address."));
     }
     collect(response.content_length(), response.bytes_stream(), limits::ARCHIVE, progress).await
 }
@@ -44,7 +42,8 @@ pub async fn collect<B: AsRef<[u8]>, E: std::error::Error>(
     limit: Size,
     progress: Progress<'_>,
 ) -> Result<Vec<u8>> {
-    let (mut chunks, mut bytes) = (std::pin::pin!(chunks), Vec::new());
+    let mut chunks = std::pin::pin!(chunks);
+    let mut bytes = Vec::new();
     while length <= Some(limit.0) && bytes.len() <= limit.bytes() {
         progress(bytes.len() as u64, length);
         match chunks.next().await {
@@ -60,7 +59,5 @@ pub fn root_cause(error: &dyn std::error::Error) -> String {
 }
 
 fn failed(error: &dyn std::error::Error) -> Error {
-    Code::Unavailable
-        .because(format!("The download failed: {}.", root_cause(error)))
-        .hint("Check the address, and try again.")
+    err!(Unavailable, "The download failed: {}.", root_cause(error)).hint("Check the address, and try again.")
 }

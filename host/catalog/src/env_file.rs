@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 /// Gives the variables, and the numbers of the lines that are none.
 pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
-    let (mut variables, mut unread, mut lines) = (BTreeMap::new(), Vec::new(), (1..).zip(whole.lines()));
+    let mut variables = BTreeMap::new();
+    let mut unread = Vec::new();
+    let mut lines = (1..).zip(whole.lines());
     while let Some((number, line)) = lines.next() {
         let line = line.trim_start();
         let pair = line
@@ -23,7 +25,8 @@ pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
             Some(mark) => {
                 let end =
                     |text: &str| text.match_indices(mark).map(|(at, _)| at).find(|at| !text[..*at].ends_with('\\'));
-                let (mut text, mut ahead) = (start[1..].to_owned(), lines.clone());
+                let mut text = start[1..].to_owned();
+                let mut ahead = lines.clone();
                 // A Windows path ends in a backslash.
                 let mut found = end(&text).or_else(|| text.trim_end().strip_suffix(mark).map(str::len));
                 while let Some((_, more)) = found.is_none().then(|| ahead.next()).flatten() {

@@ -4,19 +4,20 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use calzone_core::encoding::decode_lines;
 use calzone_core::limits::Size;
-use calzone_core::{Code, Error, Result};
+use calzone_core::{Error, Result, err};
 
 pub(crate) fn too_large(what: &str, limit: Size) -> Error {
-    Code::Limit.because(format!("{what} is over the limit of {limit}."))
+    err!(Limit, "{what} is over the limit of {limit}.")
 }
 
 pub(crate) fn unreadable(path: &Path, why: impl std::fmt::Display) -> Error {
-    Code::Invalid.because(format!("{} can't be read: {why}.", path.display()))
+    err!(Invalid, "{} can't be read: {why}.", path.display())
 }
 
 pub fn unwritable(path: &Path, why: impl std::fmt::Display) -> Error {
-    let error = Code::Unavailable.because(format!("{} can't be written: {why}.", path.display()));
+    let error = err!(Unavailable, "{} can't be written: {why}.", path.display());
     error.hint("Check the free space and the permissions there.")
 }
 
@@ -37,14 +38,7 @@ pub fn read_file(path: &Path, limit: Size) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path, limit: Size) -> Result<String> {
-    decode(&read_file(path, limit)?).ok_or_else(|| unreadable(path, "it is not text").hint("Save it as UTF-8."))
-}
-
-/// As editors save it: UTF-8, UTF-16 with a BOM, or Windows-1252, with any line ends. Absent for what is binary.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, is_mangled) = encoding_rs::UTF_8.decode(bytes);
-    let text = if is_mangled { encoding_rs::WINDOWS_1252.decode(bytes).0 } else { text };
-    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    decode_lines(&read_file(path, limit)?).ok_or_else(|| unreadable(path, "it is not text").hint("Save it as UTF-8."))
 }
 
 /// Whole or not at all. A link stays a link, and the file keeps its mode.

@@ -6,7 +6,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Error, Result};
+use calzone_core::{Error, Result, err};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -29,7 +29,9 @@ impl Contents {
     /// A link counts as what it leads to if that is in the folder.
     pub fn of_folder(folder: &Path) -> Result<Self> {
         let top = folder.canonicalize().map_err(|error| unreadable(folder, error))?;
-        let (mut contents, mut ahead, mut room) = (Self::default(), vec![String::new()], limits::ARCHIVE.0);
+        let mut contents = Self::default();
+        let mut ahead = vec![String::new()];
+        let mut capacity = limits::ARCHIVE.0;
         let mut seen = 0;
         while let Some(below) = ahead.pop() {
             let here = top.join(&below);
@@ -42,15 +44,14 @@ impl Contents {
                 match entry.path().canonicalize().ok().filter(is_safe) {
                     _ if is_litter(&name) => {}
                     _ if seen > limits::ARCHIVE_ENTRIES => {
-                        let (folder, limit) = (folder.display(), limits::ARCHIVE_ENTRIES);
-                        return Err(
-                            Code::Limit.because(format!("{folder} holds more than the limit of {limit} entries."))
-                        );
+                        let folder = folder.display();
+                        let limit = limits::ARCHIVE_ENTRIES;
+                        return Err(err!(Limit, "{folder} holds more than the limit of {limit} entries."));
                     }
                     Some(real) if real.is_dir() => ahead.push(format!("{name}/")),
                     Some(real) if let Some(metadata) = real.metadata().ok().filter(|it| it.is_file()) => {
                         let over = || too_large(&folder.display().to_string(), limits::ARCHIVE);
-                        room = room.checked_sub(metadata.len()).ok_or_else(over)?;
+                        capacity = capacity.checked_sub(metadata.len()).ok_or_else(over)?;
                         let runs = metadata.permissions().mode() & 0o100 != 0;
                         contents.files.insert(name, (read_file(&real, Size(metadata.len()))?, runs));
                     }

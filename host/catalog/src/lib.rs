@@ -2,7 +2,7 @@
 //!
 //! A [`Package`] is one component with its manifest inside, or a [`bundle`] in Claude Code's
 //! layout. [`fetch`] makes one from a [`Source`]: a file, a folder, a ZIP, a URL or an OCI
-//! reference. A [`shelf::Shelf`] is the [`skill`] files and the [`servers`] in one folder. Nothing
+//! reference. A [`skill_dir::DirContents`] is the [`skill`] files and the [`servers`] in one folder. Nothing
 //! here runs or compiles anything. A [`Bundled`] guest is built from `plugins/` by this crate's
 //! build script and embedded, as are the bundled skills and what [`project`] starts a plugin with.
 
@@ -17,11 +17,11 @@ mod package;
 pub mod project;
 mod registry;
 pub mod servers;
-pub mod shelf;
 pub mod skill;
+pub mod skill_dir;
 mod source;
 
-pub use bundled::{BUNDLED, Bundled, INTERPRETER, bundled_servers, bundled_skill_files, bundled_skills};
+pub use bundled::{BUNDLED, Bundled, DOCUMENTS, INTERPRETER, bundled_servers, bundled_skill_files, bundled_skills};
 pub use folder::Contents;
 pub use package::{COMPONENT_FILE, MANIFEST_FILE, Package, from_toml};
 pub use registry::push;

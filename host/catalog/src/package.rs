@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use calzone_core::manifest::id_from;
-use calzone_core::{Bundle, Code, Digest, Error, Manifest, Result, limits, text};
+use calzone_core::{Bundle, Code, Digest, Error, Manifest, Result, err, limits, text};
 use serde::de::DeserializeOwned;
 use wasm_encoder::{ComponentSection, CustomSection};
 use wasmparser::{BinaryReader, Parser, Payload};
 
 use crate::bundle::{self, BUNDLE_FILE};
-use crate::files::{decode, read_file, too_large, unreadable};
+use crate::files::{read_file, too_large, unreadable};
 use crate::folder::Contents;
 
 pub const MANIFEST_FILE: &str = "calzone.toml";
@@ -55,7 +55,8 @@ impl Package {
         });
         let mut files = all.below(top.unwrap_or_default()).files;
         let beside: Vec<String> = files.keys().filter(|it| !it.contains('/')).cloned().collect();
-        let (name, manifest) = (choose_component(&beside)?, files.remove(MANIFEST_FILE).map(|(bytes, _)| bytes));
+        let name = choose_component(&beside)?;
+        let manifest = files.remove(MANIFEST_FILE).map(|(bytes, _)| bytes);
         if manifest.as_ref().is_some_and(|it| it.len() > limits::MANIFEST.bytes()) {
             return Err(too_large(MANIFEST_FILE, limits::MANIFEST));
         }
@@ -105,9 +106,7 @@ impl Package {
         }
         let inside = manifest_sections(&name, &bytes)?;
         if inside.len() > 1 {
-            return Err(Code::Invalid
-                .because(format!("{name} holds more than one manifest."))
-                .hint("Build and pack it again."));
+            return Err(err!(Invalid, "{name} holds more than one manifest.").hint("Build and pack it again."));
         }
         let manifest = match (beside, inside.first()) {
             (Some(toml), _) => {
@@ -129,8 +128,10 @@ impl Package {
 
     /// The names of what the component imports and exports.
     pub(crate) fn interfaces(&self) -> Result<(Vec<&str>, Vec<&str>)> {
-        let (mut imports, mut exports, mut depth) = (Vec::new(), Vec::new(), 0);
-        let damaged = |error| Code::Invalid.because(format!("The component is damaged: {error}."));
+        let mut imports = Vec::new();
+        let mut exports = Vec::new();
+        let mut depth = 0;
+        let damaged = |error| err!(Invalid, "The component is damaged: {error}.");
         for payload in Parser::new(0).parse_all(&self.bytes) {
             match payload.map_err(damaged)? {
                 Payload::Version { .. } => depth += 1,
@@ -153,18 +154,17 @@ pub(crate) fn choose_component(names: &[String]) -> Result<&String> {
     let components: Vec<&String> = names.iter().filter(|it| it.ends_with(".wasm") && !it.starts_with('.')).collect();
     match (components.iter().find(|it| **it == COMPONENT_FILE), &components[..]) {
         (Some(name), _) | (None, [name]) => Ok(name),
-        (None, []) => Err(Code::Invalid
-            .because(format!("It holds no .wasm file and no {BUNDLE_FILE}."))
+        (None, []) => Err(err!(Invalid, "It holds no .wasm file and no {BUNDLE_FILE}.")
             .hint("Build it first, with: calzone plugin build. For a SKILL.md, use: calzone skill import")),
-        (None, _) => Err(Code::Invalid
-            .because("It holds several .wasm files.")
-            .hint(format!("Name the plugin's {COMPONENT_FILE}."))),
+        (None, _) => {
+            Err(err!(Invalid, "It holds several .wasm files.").hint(format!("Name the plugin's {COMPONENT_FILE}.")))
+        }
     }
 }
 
 /// Where each lies, and its text. Only the component's own sections count, not those of what is nested in it.
 fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<usize>, String)>> {
-    let refused = |why: &str| Code::Invalid.because(format!("{name} {why}."));
+    let refused = |why: &str| err!(Invalid, "{name} {why}.");
     match bytes {
         [0, b'a', b's', b'm', _, _, 1, 0, ..] => {}
         [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
@@ -177,10 +177,13 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
             );
         }
     }
-    let (mut reader, mut found) = (BinaryReader::new(&bytes[PREAMBLE..], PREAMBLE), Vec::new());
+    let mut reader = BinaryReader::new(&bytes[PREAMBLE..], PREAMBLE);
+    let mut found = Vec::new();
     let mut read = || {
         while !reader.eof() && found.len() < 2 {
-            let (start, id, mut section) = (reader.original_position(), reader.read_u8()?, reader.read_reader()?);
+            let start = reader.original_position();
+            let id = reader.read_u8()?;
+            let mut section = reader.read_reader()?;
             if id == 0 && section.read_unlimited_string()? == SECTION {
                 let json = String::from_utf8_lossy(section.read_bytes(section.bytes_remaining())?);
                 found.push((start..reader.original_position(), json.into_owned()));
@@ -195,13 +198,13 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
 }
 
 pub fn from_toml<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
-    let text =
-        decode(bytes).ok_or_else(|| Code::Invalid.because(format!("{name} is not text.")).hint("Save it as UTF-8."))?;
+    let text = calzone_core::encoding::decode_lines(bytes)
+        .ok_or_else(|| err!(Invalid, "{name} is not text.").hint("Save it as UTF-8."))?;
     toml::from_str(&text).map_err(|error: toml::de::Error| {
         let line = error
             .span()
             .map(|span| format!(", line {}", 1 + text.bytes().take(span.start).filter(|it| *it == b'\n').count()));
         let why = text::line(error.message(), 500);
-        Code::Invalid.because(format!("{name}{}: {}.", line.unwrap_or_default(), why.trim_end_matches('.')))
+        err!(Invalid, "{name}{}: {}.", line.unwrap_or_default(), why.trim_end_matches('.'))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use calzone_core::{Code, Destination, Digest, Error, Result, limits, text};
+use calzone_core::{Destination, Digest, Error, Result, err, limits, text};
 use oci_client::Reference;
 use reqwest::Url;
 
@@ -21,9 +21,10 @@ pub enum Source {
 
 impl Source {
     pub fn parse(typed: &str) -> Result<Self> {
-        let (typed, shown) = (typed.trim(), text::clip(typed, 200));
+        let shown = text::clip(typed, 200);
+        let typed = typed.trim();
         let invalid = |why: &str| {
-            let error = Code::Invalid.because(format!("{shown:?} is no source of a plugin: {why}."));
+            let error = err!(Invalid, "{shown:?} is no source of a plugin: {why}.");
             error.hint("Give the absolute path of a .wasm, ZIP or folder, an https URL, or a reference like registry.example/name:1.0.")
         };
         if typed.len() > limits::PATH.bytes() {
@@ -40,9 +41,10 @@ impl Source {
                 reference.parse().map(Self::Registry).map_err(|error| invalid(&error.to_string()))
             }
             Some(_) => match Url::parse(typed).map_err(|error| invalid(&error.to_string()))? {
-                url if url.password().is_some() => Err(Code::Invalid
-                    .because("The URL holds a password, which would be stored.")
-                    .hint("Download the file, and install that.")),
+                url if url.password().is_some() => {
+                    Err(err!(Invalid, "The URL holds a password, which would be stored.")
+                        .hint("Download the file, and install that."))
+                }
                 url if is_safe(&url) => Ok(Self::Url(url)),
                 _ => Err(invalid("only https is safe to install from")),
             },
@@ -83,16 +85,12 @@ pub async fn fetch(source: Source, digest: Option<&str>, progress: Progress<'_>)
             Source::Registry(reference) => registry::pull(&reference, progress).await,
         }
     };
-    let slow = |_| {
-        Code::Limit
-            .because(format!("The download took longer than the limit of {} s.", limits::DOWNLOAD_TIME.as_secs()))
-    };
+    let slow = |_| err!(Limit, "The download took longer than the limit of {} s.", limits::DOWNLOAD_TIME.as_secs());
     let package = tokio::time::timeout(limits::DOWNLOAD_TIME, fetching).await.map_err(slow)??;
     match wanted.filter(|wanted| !package.digests.contains(wanted)) {
         None => Ok(package),
         Some(wanted) => {
-            let error = Code::Conflict
-                .because(format!("The plugin's digest is sha256:{}, not sha256:{wanted}.", package.digest()));
+            let error = err!(Conflict, "The plugin's digest is sha256:{}, not sha256:{wanted}.", package.digest());
             Err(error.hint("It is not the file that you meant. Ask its author before you trust it."))
         }
     }
@@ -100,9 +98,7 @@ pub async fn fetch(source: Source, digest: Option<&str>, progress: Progress<'_>)
 
 pub(crate) fn parse_digest(typed: &str) -> Result<Digest> {
     let invalid = |_| {
-        Code::Invalid
-            .because(format!("{:?} is no digest.", text::clip(typed, 100)))
-            .hint("Write sha256: and 64 hexadecimal digits.")
+        err!(Invalid, "{:?} is no digest.", text::clip(typed, 100)).hint("Write sha256: and 64 hexadecimal digits.")
     };
     typed.trim().trim_start_matches("sha256:").parse::<Digest>().map_err(invalid)
 }

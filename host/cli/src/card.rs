@@ -1,8 +1,8 @@
 //! An approval on the screen. What a model or guest wrote stands behind a bar, apart from the host's words.
 
 use anstyle::Style;
+use calzone_app::ApprovalView;
 use calzone_core::{ApprovalKind, DecisionKind};
-use calzone_engine::ApprovalView;
 use serde_json::Value;
 
 use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
@@ -42,6 +42,7 @@ pub fn print(to: To, approval: &ApprovalView) {
     for note in &approval.card.notes {
         to.line(DIM, &format!("  {}", one_line(note)));
     }
+    approval.remedy.iter().for_each(|it| to.line(PLAIN, &one_line(&it.after("Do that"))));
     if let Some(at) = approval.expires_at {
         to.line(DIM, &format!("  It is rejected on {} if you have not decided.", crate::transcript::local_time(at)));
     }

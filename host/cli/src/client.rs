@@ -1,9 +1,10 @@
 //! The server as a command meets it: this same binary, started when none is running. And the requests
 //! that several commands make.
 
+use calzone_app::{ApprovalView, ThreadView};
 use calzone_client::{Client, Home};
 use calzone_core::{Error, Result, ThreadId};
-use calzone_engine::{ApprovalView, ThreadView, Verdict};
+use calzone_engine::Verdict;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use calzone_app::{ApprovalView, ThreadView};
 use calzone_client::Client;
 use calzone_core::{CallId, Code, End, Event, Recorded, Result, Seq, Status, ThreadId};
-use calzone_engine::{ApprovalView, ThreadView};
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
 use reqwest::Method;
@@ -75,7 +75,8 @@ impl Activity {
 impl Follower {
     /// `earlier` are the thread's entries from before this command.
     pub fn new(client: Client, thread: ThreadId, earlier: &[Recorded], json: bool) -> Self {
-        let (mut transcript, mut activity) = (Transcript::new(To::Remarks), Activity::default());
+        let mut transcript = Transcript::new(To::Remarks);
+        let mut activity = Activity::default();
         for recorded in earlier {
             transcript.pass_over(&recorded.entry);
             activity.take(&recorded.entry.event);

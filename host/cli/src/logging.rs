@@ -11,7 +11,7 @@ use tracing_subscriber::{Layer, Registry};
 /// Lines of the level `echoed` or worse go to standard error too.
 pub fn start(home: &Home, echoed: LevelFilter) -> Result<()> {
     let days = Builder::new().rotation(Rotation::DAILY).max_log_files(limits::LOG_DAYS);
-    let files = days.filename_prefix(calzone_engine::LOG_NAME).filename_suffix("jsonl").build(home.0.join("logs"));
+    let files = days.filename_prefix(calzone_app::LOG_NAME).filename_suffix("jsonl").build(home.0.join("logs"));
     let files = files.map_err(|error| home.unusable(&std::io::Error::other(error)))?;
     tracing_subscriber::registry()
         .with(vec![lines(files, LevelFilter::INFO).boxed(), lines(std::io::stderr, echoed).boxed()])

@@ -76,8 +76,7 @@ enum Command {
     /// Put back the files that a thread changed, moved or deleted
     Undo(undo::Undo),
     /// Show who can reach what, what each used, and what was denied
-    #[command(after_help = "Example:\n  calzone access")]
-    Access(Format),
+    Access(access::AccessArgs),
     /// Show or change what is hidden and protected in every grant, and when approvals expire
     Rules(access::RuleArgs),
     /// Add, list, run and remove schedules and webhooks
@@ -131,7 +130,7 @@ enum Command {
     /// Write a manual page for each command into a folder
     Manual(reference::Manual),
     /// The server runs this around each native program
-    #[command(name = serve::KEEP, hide = true)]
+    #[command(name = serve::SUPERVISE, hide = true)]
     Keep,
     /// The server runs this in a child process
     #[command(name = serve::COMPILE, hide = true)]
@@ -142,11 +141,11 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let command = cli.command.unwrap_or(Command::Serve(cli.serve));
     if let Command::Compile { to } = &command {
-        let compiled = calzone_engine::compile_from_stdin(to).inspect_err(|why| eprint!("{why}"));
+        let compiled = calzone_sandbox::guest::compile_from_stdin(to).inspect_err(|why| eprint!("{why}"));
         return ExitCode::from(u8::from(compiled.is_err()));
     }
     if let Command::Keep = &command {
-        return ExitCode::from(calzone_engine::keep());
+        return ExitCode::from(calzone_sandbox::process::supervise());
     }
     let mut runtime = match command {
         Command::Serve(_) => tokio::runtime::Builder::new_multi_thread(),
@@ -185,7 +184,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Skill(command) => skill::skill(command).await?,
         Command::Changes(args) => undo::changes(args).await?,
         Command::Undo(args) => undo::undo(args).await?,
-        Command::Access(format) => access::access(format).await?,
+        Command::Access(args) => access::access(args).await?,
         Command::Rules(args) => access::rules(args).await?,
         Command::Automation(command) => return automation::automation(command).await,
         Command::Notify(args) => notify::notify(args).await?,
@@ -228,7 +227,8 @@ mod tests {
     #[test]
     fn every_command_has_an_example_that_it_takes() {
         for command in shown(&built()).into_iter().filter(|it| !it.has_subcommands()) {
-            let (name, help) = (command.get_bin_name().unwrap(), command.get_after_help());
+            let name = command.get_bin_name().unwrap();
+            let help = command.get_after_help();
             let help = help.unwrap_or_else(|| panic!("{name} has no example")).to_string();
             let examples = help.lines().filter(|line| line.starts_with("  ")).flat_map(|line| line.split("&&"));
             let examples: Vec<_> = examples.map(str::trim).filter(|line| line.starts_with(name)).collect();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use calzone_client::{Client, variable};
-use calzone_core::{Attachment, AttachmentId, Code, Result, ThreadId, limits};
+use calzone_core::{Attachment, AttachmentId, Result, ThreadId, err, limits};
 use calzone_engine::Sent;
 use reqwest::Method;
 use serde::Serialize;
@@ -61,8 +61,9 @@ pub async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<Attach
 }
 
 pub async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
-    let unreadable = |error| Code::Invalid.because(format!("{} can't be attached: {error}.", path.display()));
-    let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
+    let unreadable = |error| err!(Invalid, "{} can't be attached: {error}.", path.display());
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
     // The server refuses the one byte too many.
     std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
         .map_err(unreadable)?;

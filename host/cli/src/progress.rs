@@ -35,8 +35,8 @@ impl Screen {
         }
         // A line that wraps can't be written over.
         let width = rustix::termios::tcgetwinsize(std::io::stderr()).map_or(0, |size| size.ws_col);
-        let room = usize::from(if width == 0 { USUAL_WIDTH } else { width }) - 1;
-        let line = text::clip(&format!("{}… {} s", one_line(doing), waited.as_secs()), room);
+        let capacity = usize::from(if width == 0 { USUAL_WIDTH } else { width }) - 1;
+        let line = text::clip(&format!("{}… {} s", one_line(doing), waited.as_secs()), capacity);
         let drawn = self.drawn.max(line.chars().count());
         let _ = std::io::stderr().write_all(format!("\r{line:drawn$}").as_bytes());
         self.drawn = drawn;
@@ -60,7 +60,8 @@ pub struct Meter(Arc<Mutex<Option<String>>>);
 
 impl Meter {
     pub fn start(doing: &str) -> Self {
-        let (shared, began) = (Arc::new(Mutex::new(Some(doing.to_owned()))), Instant::now());
+        let shared = Arc::new(Mutex::new(Some(doing.to_owned())));
+        let began = Instant::now();
         if std::io::stderr().is_terminal() {
             let shared = shared.clone();
             // In a thread of its own, since the work may block the runtime's only one.

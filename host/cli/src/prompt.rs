@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::process::Command;
 
+use calzone_app::ApprovalView;
 use calzone_client::variable;
-use calzone_core::{ApprovalKind, Code, DecisionKind, Error, Result, parse_json};
-use calzone_engine::{ApprovalView, Verdict};
+use calzone_core::{ApprovalKind, DecisionKind, Error, Result, err, parse_json};
+use calzone_engine::Verdict;
 use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::Value;
 
@@ -76,14 +77,12 @@ impl<'a> Prompt<'a> {
         // The setting is a command line, such as `code --wait`. The file's name is passed apart from it.
         let status = Command::new("sh").arg("-c").arg(format!("{editor} \"$1\"")).arg("sh").arg(file.path()).status();
         if !status.is_ok_and(|status| status.success()) {
-            return Err(Code::Failed
-                .because(format!("The editor, {editor}, did not finish."))
-                .hint("Set EDITOR to one that works."));
+            return Err(err!(Failed, "The editor, {editor}, did not finish.").hint("Set EDITOR to one that works."));
         }
         self.draft = std::fs::read_to_string(file.path()).map_err(Error::internal)?;
         // Quitting without saving means no, and an editor that doesn't wait returns like this too.
         if self.draft == editable(&self.approval.arguments) {
-            let error = Code::Invalid.because("Nothing was changed, so nothing was decided.");
+            let error = err!(Invalid, "Nothing was changed, so nothing was decided.");
             return Err(error.hint("If your editor returns at once, give it its option to wait."));
         }
         let arguments = parse_json(&without_trailing_commas(self.draft.trim_start_matches('\u{feff}')))?;

@@ -72,7 +72,7 @@ pub fn note(text: &str) {
 pub fn error(error: &Error) {
     To::Remarks.write(RED.bold(), "error: ");
     To::Remarks.line(PLAIN, &error.message);
-    if let Some(hint) = &error.hint {
+    if let Some(hint) = error.next_step() {
         To::Remarks.line(PLAIN, &format!("hint: {hint}"));
     }
 }

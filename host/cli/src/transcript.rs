@@ -49,7 +49,8 @@ impl Transcript {
 
     pub fn print(&mut self, entry: &Entry) {
         self.pass_over(entry);
-        let (steps, indent) = (self.steps, "  ".repeat(self.depth(entry)));
+        let steps = self.steps;
+        let indent = "  ".repeat(self.depth(entry));
         let step = |style, line: &str| steps.line(style, &format!("{indent}{}", one_line(line)));
         for it in entry.event.attachments().iter().filter(|_| steps == To::Output) {
             step(BOLD, &format!("> [{}, {}]", it.file.name, Size(it.file.size)));

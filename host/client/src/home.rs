@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use calzone_core::{Code, Digest, Error, Result, random_bytes};
+use calzone_core::{Digest, Error, Result, err, random_bytes};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ pub fn variable(name: &str) -> Option<String> {
 
 impl Home {
     pub fn find() -> Result<Self> {
-        let unknown = || Code::Unavailable.because("Your home folder is unknown.").hint("Set CALZONE_HOME.");
+        let unknown = || err!(Unavailable, "Your home folder is unknown.").hint("Set CALZONE_HOME.");
         let path = PathBuf::from(variable("CALZONE_HOME").unwrap_or_else(|| "~/.calzone".into()));
         match path.strip_prefix("~") {
             Ok(rest) => Ok(Self(std::env::home_dir().ok_or_else(unknown)?.join(rest))),
@@ -66,7 +66,7 @@ impl Home {
             Lock::Held(Some(Holder { pid, url })) => format!("the server at {url} (process {pid})"),
             _ => "another server".to_owned(),
         };
-        let error = Code::Conflict.because(format!("{} is held by {who}.", self.0.display()));
+        let error = err!(Conflict, "{} is held by {who}.", self.0.display());
         Err(error.hint("Use that one, end it with `calzone stop`, or set CALZONE_HOME to another folder."))
     }
 
@@ -116,7 +116,7 @@ impl Home {
     }
 
     pub fn unusable(&self, error: &io::Error) -> Error {
-        let error = Code::Unavailable.because(format!("The data folder {} can't be used: {error}.", self.0.display()));
+        let error = err!(Unavailable, "The data folder {} can't be used: {error}.", self.0.display());
         error.hint("Check its permissions and free space, or set CALZONE_HOME.")
     }
 }

@@ -10,7 +10,7 @@ mod started;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calzone_core::{Code, Digest, Error, Recorded, Result, Seq, ThreadId, random_bytes, text};
+use calzone_core::{Code, Digest, Error, Recorded, Result, Seq, ThreadId, err, random_bytes, text};
 use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
@@ -29,7 +29,7 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 fn no_token(url: &Url) -> Error {
-    Code::Unauthorized.because(format!("There is no token for {url}.")).hint("Set CALZONE_TOKEN.")
+    err!(Unauthorized, "There is no token for {url}.").hint("Set CALZONE_TOKEN.")
 }
 
 #[derive(Clone)]
@@ -43,7 +43,8 @@ pub struct Client {
 impl Client {
     /// Starts `program`, a `calzone` binary, in the background if `home` has no server, and tells whether it did.
     pub async fn start(home: &Home, program: &Path) -> Result<(Self, bool)> {
-        let (began, mut started) = (Instant::now(), None::<Started>);
+        let began = Instant::now();
+        let mut started = None::<Started>;
         loop {
             if let Some(client) = Self::of(home)? {
                 return Ok((client, started.is_some_and(|started| started.has_won(home))));
@@ -54,9 +55,9 @@ impl Client {
                 (Lock::Held(_), _) => {}
             }
             if began.elapsed() > START_TIME {
-                return Err(Code::Unavailable
-                    .because("The server did not come up.")
-                    .hint(format!("See {}.", home.log().display())));
+                return Err(
+                    err!(Unavailable, "The server did not come up.").hint(format!("See {}.", home.log().display()))
+                );
             }
             tokio::time::sleep(POLL).await;
         }
@@ -66,7 +67,7 @@ impl Client {
     pub fn find() -> Result<Option<Self>> {
         let home = Home::find()?;
         let Some(url) = variable("CALZONE_URL") else { return Self::of(&home) };
-        let invalid = || Code::Invalid.because(format!("CALZONE_URL is {url}, which is not an http or https address."));
+        let invalid = || err!(Invalid, "CALZONE_URL is {url}, which is not an http or https address.");
         let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(invalid)?;
         let is_local = is_loopback(&url);
         // This data folder's token is not for another machine.
@@ -131,8 +132,7 @@ impl Client {
             return Ok(response);
         }
         let body = response.text().await.unwrap_or_default();
-        let other =
-            |_| Code::Unavailable.because(format!("{} answered {status}: {}", self.address(), text::line(&body, 200)));
+        let other = |_| err!(Unavailable, "{} answered {status}: {}", self.address(), text::line(&body, 200));
         Err(serde_json::from_str(&body).map_or_else(other, |refusal: Refusal| refusal.error))
     }
 
@@ -150,7 +150,8 @@ impl Client {
 
     /// For a request that makes something. If its reply is lost it is sent again, with a key by which the server knows it.
     pub async fn post_once<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
-        let (key, mut pauses) = (Digest(random_bytes()).to_string(), RESEND_AFTER.iter());
+        let key = Digest(random_bytes()).to_string();
+        let mut pauses = RESEND_AFTER.iter();
         loop {
             let request = self.request(Method::POST, route).header("Idempotency-Key", &key).json(body);
             match (self.read(request).await, pauses.next()) {
@@ -179,7 +180,8 @@ impl Client {
             entries: Vec<Recorded>,
             next: Option<Seq>,
         }
-        let (mut entries, mut next) = (Vec::new(), Some(after));
+        let mut entries = Vec::new();
+        let mut next = Some(after);
         while let Some(after) = next {
             let page: Page =
                 self.read(self.request(Method::GET, &["threads", &id.0, "entries"]).query(&[("after", after)])).await?;
@@ -195,6 +197,6 @@ impl Client {
             "https" => "Check that it is running, and that this computer trusts its certificate.",
             _ => "Check that it is running.",
         };
-        Code::Unavailable.because(format!("The server at {} did not answer: {cause}.", self.address())).hint(hint)
+        err!(Unavailable, "The server at {} did not answer: {cause}.", self.address()).hint(hint)
     }
 }

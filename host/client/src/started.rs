@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use calzone_core::{Code, Error, Result};
+use calzone_core::{Error, Result, err};
 
 use crate::home::{Home, Lock};
 
@@ -58,9 +58,6 @@ impl Started {
                 .split_once("\nhint: ")
                 .map_or((said.to_owned(), None), |(cause, hint)| (cause.to_owned(), Some(hint))),
         };
-        Err(Error {
-            hint: hint.map(str::to_owned),
-            ..Code::Unavailable.because(format!("The server did not start. {cause}"))
-        })
+        Err(Error { hint: hint.map(str::to_owned), ..err!(Unavailable, "The server did not start. {cause}") })
     }
 }

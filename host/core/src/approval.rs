@@ -4,33 +4,70 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Allowance, ApprovalId, CallId, Calls, Digest, Expected, HostRule, InstallationId, Loan, Payload};
+use crate::{
+    Allowance, ApprovalId, CallId, Calls, Digest, Expected, Grantable, HostRule, InstallationId, Payload, PluginRef,
+    ThreadGrant,
+};
 
-/// A decision that waits in Action. It belongs to one call and is used once.
+/// A decision that waits in Action. It is used once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Approval {
     pub id: ApprovalId,
-    pub kind: ApprovalKind,
-    /// Absent when the run itself asks, at the end of its budget or after a restore.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The call that waits. It is absent when the run itself asks, at the end of its budget or after a restore.
     pub call: Option<CallId>,
     pub tool: Option<String>,
     pub arguments: Payload,
     pub card: Card,
-    /// How often its card was written anew because a file had changed.
+    /// The decisions that are open to the user, where a rule allows fewer than the kind has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub revision: Option<u32>,
-    /// The component that would run. An approval doesn't carry over to another.
+    pub decisions: Option<Vec<DecisionKind>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+}
+
+/// What the user is asked, with all that follows from their decision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[schema(as = ApprovalSubject)]
+pub enum Subject {
+    /// Whether a call may run.
+    Call(CallTerms),
+    /// Whether to repeat a call that was cut off, and may have had its effect.
+    UnknownOutcome(Consent),
+    Question {
+        /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        inquiry: Option<Inquiry>,
+    },
+    Access(AccessRequest),
+    /// Whether the run as a whole may go on.
+    Budget(Pause),
+    /// Whether an old thread may be erased with the only copy of a file. It belongs to no run.
+    Erase,
+}
+
+/// What exactly the user agrees to. If any of it has changed when the call is to run, they are asked again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = CallConsent)]
+pub struct Consent {
+    /// The digest of the component, script or server's tool that would run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callee: Option<Digest>,
     /// The files and folders as they were when the card was written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expected: Vec<Expected>,
-    /// Where a rule allows fewer than its kind has.
+}
+
+/// What approving a call covers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CallTerms {
+    #[serde(flatten)]
+    pub consent: Consent,
+    /// How often the card was written anew because a file had changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub decisions: Option<Vec<DecisionKind>>,
-    /// What approving gives.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub offer: Option<Loan>,
+    pub revision: Option<u32>,
     /// What approving lets out of a thread that holds private data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disclosure: Option<Disclosure>,
@@ -43,19 +80,30 @@ pub struct Approval {
     /// For a tool that changes files, the host paths of the only folders in which that switch would allow it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub switch_folders: Option<BTreeSet<String>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expires_at: Option<Timestamp>,
-    /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub inquiry: Option<Inquiry>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub allowance: Option<Allowance>,
-    /// The MCP server that wants a sign-in. Signing in there approves this.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sign_in: Option<String>,
-    /// It asks whether a run from a backup may go on, and holds up every call until then.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub restored: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum AccessRequest {
+    /// Approving grants `offer`, and lets out the request that was held back, if there is one.
+    Grant {
+        offer: ThreadGrant,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        disclosure: Option<Disclosure>,
+    },
+    /// The MCP server with this id wants a sign-in. Signing in there approves the card.
+    SignIn { sign_in: String },
+}
+
+/// Why a whole run waits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+#[schema(as = RunPause)]
+pub enum Pause {
+    /// The run has reached a budget, and approving lets it spend this much more.
+    Spent { allowance: Allowance },
+    /// The run comes from a backup, and none of its calls may move until the user says so.
+    Restored { restored: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -82,33 +130,69 @@ pub struct Inquiry {
 }
 
 impl Approval {
-    pub fn new(kind: ApprovalKind, title: String) -> Self {
+    pub fn new(subject: Subject, title: String) -> Self {
         Self {
             id: ApprovalId::random(),
-            kind,
+            subject,
             call: None,
             tool: None,
             arguments: Payload::Json(serde_json::json!({})),
             card: Card { title, ..Card::default() },
-            revision: None,
-            callee: None,
-            expected: Vec::new(),
             decisions: None,
-            offer: None,
-            disclosure: None,
-            trusts: None,
-            switch: None,
-            switch_folders: None,
             expires_at: None,
-            inquiry: None,
-            allowance: None,
-            sign_in: None,
-            restored: false,
+        }
+    }
+
+    /// A card that offers a folder or a host for one thread. The grant takes the card's id.
+    pub fn offering(to: Option<PluginRef>, what: Grantable, disclosure: Option<Disclosure>, title: String) -> Self {
+        let id = ApprovalId::random();
+        let offer = ThreadGrant { id: id.clone(), to, what };
+        Self { id, ..Self::new(Subject::Access(AccessRequest::Grant { offer, disclosure }), title) }
+    }
+
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.card.notes.extend(notes.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn kind(&self) -> ApprovalKind {
+        match self.subject {
+            Subject::Call(_) => ApprovalKind::Call,
+            Subject::UnknownOutcome(_) => ApprovalKind::UnknownOutcome,
+            Subject::Question { .. } => ApprovalKind::Question,
+            Subject::Access(_) => ApprovalKind::Access,
+            Subject::Budget(_) => ApprovalKind::Budget,
+            Subject::Erase => ApprovalKind::Erase,
         }
     }
 
     pub fn decisions(&self) -> &[DecisionKind] {
-        self.decisions.as_deref().unwrap_or(self.kind.decisions())
+        self.decisions.as_deref().unwrap_or(self.kind().decisions())
+    }
+
+    pub fn terms(&self) -> Option<&CallTerms> {
+        if let Subject::Call(terms) = &self.subject { Some(terms) } else { None }
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.terms().and_then(|it| it.revision).unwrap_or(0)
+    }
+
+    pub fn offer(&self) -> Option<&ThreadGrant> {
+        if let Subject::Access(AccessRequest::Grant { offer, .. }) = &self.subject { Some(offer) } else { None }
+    }
+
+    pub fn inquiry(&self) -> Option<&Inquiry> {
+        if let Subject::Question { inquiry } = &self.subject { inquiry.as_ref() } else { None }
+    }
+
+    pub fn disclosure(&self) -> Option<&Disclosure> {
+        match &self.subject {
+            Subject::Call(CallTerms { disclosure, .. }) | Subject::Access(AccessRequest::Grant { disclosure, .. }) => {
+                disclosure.as_ref()
+            }
+            _ => None,
+        }
     }
 }
 
@@ -136,7 +220,6 @@ pub enum ApprovalKind {
     Access,
     Budget,
     UnknownOutcome,
-    /// Whether an old thread may be erased with the only copy of a file. It belongs to no run.
     Erase,
 }
 
@@ -195,4 +278,10 @@ pub struct Decision {
     /// Nobody decided in time.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub expired: bool,
+}
+
+impl Decision {
+    pub fn plain(kind: DecisionKind) -> Self {
+        Self { kind, arguments: None, message: None, always: false, expired: false }
+    }
 }

@@ -8,13 +8,15 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::manifest::key_matches;
-use crate::{Access, Budget, Digest, Need, SecretSource, Status, ThreadId};
+use crate::{Access, Budget, Digest, Need, SecretSource, Status, ThreadId, limits};
 
 /// All that the user says of an automation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AutomationForm {
-    pub kind: AutomationKind,
+    #[serde(flatten)]
+    #[schema(value_type = TriggerFields)]
+    pub trigger: Trigger,
     /// It is each thread's title. By default the start of the prompt, or the skill's id.
     pub name: Option<String>,
     /// By default true.
@@ -30,6 +32,20 @@ pub struct AutomationForm {
     pub reach: Option<Ceiling>,
     /// A run that has nothing to report stays out of Unread.
     pub quiet: Option<bool>,
+}
+
+/// What starts an automation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "TriggerFields", into = "TriggerFields")]
+pub enum Trigger {
+    Cron { cron: String, timezone: Option<String>, overlap: bool },
+    Webhook { fixed_prompt: Option<bool>, per_minute: u32 },
+}
+
+/// A trigger as the API and the database spell it. Fields that belong to another kind are null.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct TriggerFields {
+    pub kind: AutomationKind,
     /// Five fields, or six with the seconds first, or a word such as `@daily`.
     pub cron: Option<String>,
     /// An IANA name. By default the server's zone, as it is when this is saved.
@@ -42,9 +58,44 @@ pub struct AutomationForm {
     pub per_minute: Option<u32>,
 }
 
+impl TryFrom<TriggerFields> for Trigger {
+    type Error = String;
+
+    fn try_from(
+        TriggerFields { kind, cron, timezone, overlap, fixed_prompt, per_minute }: TriggerFields,
+    ) -> Result<Self, String> {
+        let overlap = overlap == Some(true);
+        match kind {
+            AutomationKind::Cron if fixed_prompt == Some(true) || per_minute.is_some() => {
+                Err("Only a webhook takes fixed_prompt and per_minute".into())
+            }
+            AutomationKind::Cron => Ok(Self::Cron { cron: cron.unwrap_or_default(), timezone, overlap }),
+            AutomationKind::Webhook if cron.is_some() || timezone.is_some() || overlap => {
+                Err("Only a schedule takes cron, timezone and overlap".into())
+            }
+            AutomationKind::Webhook => {
+                Ok(Self::Webhook { fixed_prompt, per_minute: per_minute.unwrap_or(limits::DELIVERIES_PER_MINUTE) })
+            }
+        }
+    }
+}
+
+impl From<Trigger> for TriggerFields {
+    fn from(trigger: Trigger) -> Self {
+        match trigger {
+            Trigger::Cron { cron, timezone, overlap } => {
+                Self { cron: Some(cron), timezone, overlap: Some(overlap), ..Self::default() }
+            }
+            Trigger::Webhook { fixed_prompt, per_minute } => {
+                Self { kind: AutomationKind::Webhook, fixed_prompt, per_minute: Some(per_minute), ..Self::default() }
+            }
+        }
+    }
+}
+
 impl AutomationForm {
-    pub fn of(kind: AutomationKind) -> Self {
-        serde_json::from_value(serde_json::json!({ "kind": kind })).expect("all else may be left out")
+    pub fn of(trigger: Trigger) -> Self {
+        serde_json::from_value(serde_json::json!(trigger)).expect("all else may be left out")
     }
 
     pub fn is_enabled(&self) -> bool {
@@ -52,9 +103,10 @@ impl AutomationForm {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum AutomationKind {
+    #[default]
     Cron,
     Webhook,
 }
@@ -97,8 +149,7 @@ impl Ceiling {
 
 /// What an automation sets for a thread, for as long as that lasts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = ThreadLimits)]
-pub struct Confines {
+pub struct ThreadLimits {
     pub reach: Option<Ceiling>,
     pub budget: Budget,
     pub quiet: bool,
@@ -119,24 +170,26 @@ pub enum Cause {
 
 /// One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Firing {
-    pub cause: Cause,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub due: Option<Timestamp>,
-    /// When its schedule is due again.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub next: Option<Timestamp>,
-    /// Of the id that its sender gave a delivery.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub delivery: Option<Digest>,
-    /// Of the signature, if a delivery came with nothing else to prove it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub signature: Option<Digest>,
+#[serde(tag = "cause", rename_all = "kebab-case")]
+pub enum Firing {
+    /// A schedule was due at `due`, and is due again at `next`.
+    Schedule { due: Timestamp, next: Option<Timestamp> },
+    /// The same, standing for every time that was missed.
+    CatchUp { due: Timestamp, next: Option<Timestamp> },
+    /// With the digests of the id that the sender gave the delivery, and of its signature if that was its only proof.
+    Webhook { delivery: Option<Digest>, signature: Option<Digest> },
+    /// The user started it.
+    Manual,
 }
 
 impl Firing {
-    pub fn by(cause: Cause) -> Self {
-        Self { cause, due: None, next: None, delivery: None, signature: None }
+    pub fn cause(&self) -> Cause {
+        match self {
+            Self::Schedule { .. } => Cause::Schedule,
+            Self::CatchUp { .. } => Cause::CatchUp,
+            Self::Webhook { .. } => Cause::Webhook,
+            Self::Manual => Cause::Manual,
+        }
     }
 }
 

@@ -270,7 +270,7 @@ fn with_contents(before: &BTreeMap<String, Node>) -> String {
 }
 
 /// Where the file tree puts the bytes that a change is about to destroy.
-pub trait Keeper: Send + Sync {
+pub trait BlobSink: Send + Sync {
     /// Stores all of `bytes` durably, under their digest.
     fn keep(&self, bytes: &mut dyn io::Read) -> io::Result<Digest>;
 }

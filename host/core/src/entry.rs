@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Answer, Approval, ApprovalId, Attachment, AutomationId, Briefing, CallId, Change, Confines, Decision, Digest,
-    Error, Firing, Fullness, Loan, Need, Outcome, Payload, Place, PluginRef, Principal, Receipt, RunId, Seq, ThreadId,
-    Todo, Usage,
+    Answer, Approval, ApprovalId, Attachment, AutomationId, Briefing, CallId, CallTerms, Change, ContextUsage,
+    Decision, Digest, Error, Firing, Need, Outcome, Payload, Place, PluginRef, Principal, Receipt, RunId, Seq, Subject,
+    ThreadGrant, ThreadId, ThreadLimits, Todo, Usage,
 };
 
 /// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
@@ -48,7 +48,7 @@ pub enum Event {
         /// Absent in a fork.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         occurrence: Option<Firing>,
-        limits: Arc<Confines>,
+        limits: Arc<ThreadLimits>,
     },
     /// The request that wrote the entries around this one had an `Idempotency-Key`.
     Received {
@@ -87,7 +87,7 @@ pub enum Event {
         briefing: Option<Briefing>,
         /// With this answer in it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        context: Option<Fullness>,
+        context: Option<ContextUsage>,
     },
     /// From here on a model is given this in place of its conversation's first `turns`.
     Summary {
@@ -176,7 +176,7 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         briefing: Option<Briefing>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        context: Option<Fullness>,
+        context: Option<ContextUsage>,
     },
     /// An MCP server has ended its work on a call, and takes it up again once it has some answers.
     InputNeeded {
@@ -216,11 +216,22 @@ pub enum Event {
         call: CallId,
         address: String,
     },
-    Lent {
-        loan: Loan,
+    /// The user granted a folder or a host for this thread only.
+    #[serde(rename = "lent")]
+    Granted {
+        #[serde(rename = "loan")]
+        thread_grant: ThreadGrant,
     },
-    Recalled {
-        loan: ApprovalId,
+    #[serde(rename = "recalled")]
+    Revoked {
+        #[serde(rename = "loan")]
+        thread_grant: ApprovalId,
+    },
+    /// A file change is about to be put back. The `undone` with the same numbers follows, unless that was cut off.
+    Undoing {
+        change: usize,
+        part: usize,
+        target: Place,
     },
     /// The user had a file change put back.
     Undone {
@@ -250,10 +261,11 @@ pub enum Event {
 }
 
 /// What a run does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Task {
     /// The main agent answers the thread's messages.
+    #[default]
     Agent,
     /// The user's own call, which is the next entry. A skill is started with `task`.
     Call,
@@ -326,7 +338,13 @@ impl Event {
         match self {
             Self::Read { place, .. } => vec![place],
             Self::Intent { change: Some(change), .. } | Self::Change { change, .. } => change.places_mut(),
-            Self::Approval { approval } => approval.expected.iter_mut().map(|it| &mut it.at).collect(),
+            Self::Undoing { target, .. } => vec![target],
+            Self::Approval { approval } => match &mut approval.subject {
+                Subject::Call(CallTerms { consent, .. }) | Subject::UnknownOutcome(consent) => {
+                    consent.expected.iter_mut().map(|it| &mut it.at).collect()
+                }
+                _ => Vec::new(),
+            },
             _ => Vec::new(),
         }
     }

@@ -3,17 +3,29 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::Remedy;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A refused request, a failed call or a failed run.
+/// Makes an [`Error`] from the name of a [`Code`] and a message, which is formatted as by `format!`.
+#[macro_export]
+macro_rules! err {
+    ($code:ident, $($message:tt)+) => { $crate::Code::$code.because(format!($($message)+)) };
+}
+
+/// A refused request, a failed call or a failed run. Code decides by `code` and `detail`, and never by the words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Error {
     pub code: Code,
-    /// The cause.
+    /// What went wrong.
     pub message: String,
-    /// The next step.
+    /// What to do next, in words that fit both the terminal and the page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Detail>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Box<Remedy>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -22,11 +34,11 @@ pub enum Code {
     Invalid,
     NotFound,
     Unauthorized,
-    /// Outside the caller's reach.
+    /// The caller has no access to it.
     Denied,
     /// A tool failed after it was denied a host that the user could grant.
     NeedsAccess,
-    /// It must be put to the user, and there is no thread in the inbox to wait in.
+    /// The call must be put to the user, and there is no thread in the inbox to wait in.
     NeedsApproval,
     /// A person refused the call, or answered it with words.
     Rejected,
@@ -43,25 +55,60 @@ pub enum Code {
     Internal,
 }
 
+/// Tells apart errors that have the same code.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Detail {
+    /// A grant or a setting would give the caller the access that it lacks.
+    NotGranted,
+    /// An undo did nothing, because files have changed since the thread left them.
+    ChangedSince,
+}
+
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: None }
+        Error { code: self, message: message.into(), hint: None, detail: None, remedy: None }
     }
 }
 
 impl Error {
+    /// Sets the next step, and drops the remedy that belonged to an earlier one.
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        let hint = Some(hint.into());
-        Self { hint, ..self }
+        Self { hint: Some(hint.into()), remedy: None, ..self }
     }
 
-    /// Of a failed write in the data folder.
+    /// Sets a next step that a command or a screen carries out. `hint` must read well before "with: calzone …".
+    pub fn remedy(self, hint: impl Into<String>, remedy: Remedy) -> Self {
+        Self { remedy: Some(Box::new(remedy)), ..self.hint(hint) }
+    }
+
+    pub fn detail(self, detail: Detail) -> Self {
+        Self { detail: Some(detail), ..self }
+    }
+
+    /// Puts a sentence in front of the message, to say what this error has kept from working.
+    pub fn within(self, code: Code, what: impl fmt::Display) -> Self {
+        Self { code, message: format!("{what} {}", self.message), ..self }
+    }
+
+    /// The hint with the remedy's command, as a terminal shows it and a model is told it.
+    pub fn next_step(&self) -> Option<String> {
+        let hint = self.hint.as_deref()?;
+        Some(self.remedy.as_ref().map_or_else(|| hint.to_owned(), |remedy| remedy.after(hint)))
+    }
+
+    /// The error for a write in the data folder that failed.
     pub fn not_stored(error: &std::io::Error) -> Self {
         use std::io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
         let may_pass = matches!(error.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem);
         let code = if may_pass { Code::Unwritable } else { Code::Internal };
         code.because(format!("A file can't be stored: {error}."))
             .hint("Check the free space and permissions of the data folder.")
+    }
+
+    /// The error for work that ended in a panic.
+    pub fn bug() -> Self {
+        Self::internal("Calzone hit a bug. The server's log has the details.")
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {
@@ -72,7 +119,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(f, " {hint}"))
+        self.next_step().iter().try_for_each(|step| write!(f, " {step}"))
     }
 }
 

@@ -8,7 +8,7 @@ use url::Host;
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::{Code, Error, Result, text};
+use crate::{Error, Result, err, text};
 
 const LONGEST_NAME: usize = 253;
 
@@ -103,7 +103,7 @@ impl TryFrom<String> for HostRule {
 
     fn try_from(typed: String) -> Result<Self> {
         let invalid = || {
-            let error = Code::Invalid.because(format!("{:?} is not a host.", text::clip(&typed, 100)));
+            let error = err!(Invalid, "{:?} is not a host.", text::clip(&typed, 100));
             error.hint(
                 "Write it like example.org, example.org:8443, *.example.org or [::1]:8080, with no scheme or path.",
             )

@@ -20,9 +20,9 @@ fn random_name() -> String {
 }
 
 macro_rules! id {
-    ($(#[$doc:meta])* $name:ident($inner:ty) $(: $derive:ident)?) => {
+    ($(#[$doc:meta])* $name:ident($inner:ty) $(: $($derive:ident),+)?) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, $($derive)?)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, $($($derive),+)?)]
         pub struct $name(pub $inner);
 
         impl fmt::Display for $name {
@@ -72,7 +72,7 @@ id!(
 );
 id!(
     /// Counts the runs of a thread from 1.
-    RunId(u32): Copy
+    RunId(u32): Copy, Default
 );
 id!(
     /// Counts the calls of a thread from 1.

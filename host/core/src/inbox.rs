@@ -99,7 +99,8 @@ pub struct Selection {
 /// What the user changes about a thread's row. What is left out stays as it is.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Filing {
+#[schema(as = Filing)]
+pub struct ThreadUpdate {
     pub title: Option<String>,
     pub unread: Option<bool>,
     pub pinned: Option<bool>,

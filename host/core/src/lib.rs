@@ -12,6 +12,7 @@ mod automation;
 mod budget;
 mod challenge;
 mod change;
+pub mod encoding;
 mod entry;
 mod error;
 pub mod hosts;
@@ -26,32 +27,38 @@ mod plugin;
 mod preferences;
 mod reach;
 mod receipt;
+mod remedy;
 mod rules;
 pub mod schema;
 mod server;
 mod skill;
 pub mod text;
+pub mod tool_names;
 mod value;
 
-pub use approval::{Approval, ApprovalKind, Card, Decision, DecisionKind, Disclosure, Inquiry};
+pub use approval::{
+    AccessRequest, Approval, ApprovalKind, CallTerms, Card, Consent, Decision, DecisionKind, Disclosure, Inquiry,
+    Pause, Subject,
+};
 pub use attachment::Attachment;
 pub use automation::{
-    AutomationForm, AutomationKind, Cause, Ceiling, Confines, Firing, Notifier, NotifierKind, Occurrence,
+    AutomationForm, AutomationKind, Cause, Ceiling, Firing, Notifier, NotifierKind, Occurrence, ThreadLimits, Trigger,
+    TriggerFields,
 };
 pub use budget::{Allowance, Budget, Measure, Spent};
 pub use challenge::Challenge;
-pub use change::{Attributes, Change, Expected, Keeper, Likeness, Node, Place};
+pub use change::{Attributes, BlobSink, Change, Expected, Likeness, Node, Place};
 pub use entry::{End, Entry, Event, Pin, Recorded, Setting, Task};
-pub use error::{Code, Error, Result, root_cause};
+pub use error::{Code, Detail, Error, Result, root_cause};
 pub use hosts::{Destination, HostRule};
 pub use ids::{
     ApprovalId, AttachmentId, AutomationId, CallId, Digest, FolderId, Hasher, InstallationId, RunId, Seq, SessionId,
     ThreadId, random_bytes,
 };
-pub use inbox::{Filing, Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow, present};
+pub use inbox::{Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage, ThreadRow, ThreadUpdate, present};
 pub use manifest::{Manifest, SecretSpec};
-pub use message::{Answer, Briefing, Enclosure, Exchange, Fullness, Message, Part, ToolSpec, Usage};
-pub use need::{Lent, Loan, Need};
+pub use message::{Answer, Briefing, ContextUsage, Enclosure, Exchange, Message, Part, ToolSpec, Usage};
+pub use need::{Grantable, Need, ThreadGrant};
 pub use plan::{PlanProgress, Todo, TodoStatus};
 pub use plugin::{
     Bundle, Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,
@@ -60,7 +67,8 @@ pub use plugin::{
 pub use preferences::{Preferences, Price, ProviderSettings};
 pub use reach::{Access, Allowed, Folder, Grant, PluginReach, Reach, lies_within, rest_of};
 pub use receipt::{Receipt, RequestKey};
+pub use remedy::Remedy;
 pub use rules::{Calls, Mode, Rules, Switch};
 pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};
-pub use skill::{Sight, SkillFile, SkillForm, SkillRule};
+pub use skill::{FolderAccess, SkillFile, SkillForm, SkillRule};
 pub use value::{FileRef, Outcome, Payload, check_depth, parse_json, texts_in};

@@ -260,3 +260,6 @@ pub const INQUIRIES: usize = 20;
 /// How long an older server's call is held open for an answer.
 pub const INQUIRY_TIME: Duration = Duration::from_secs(600);
 pub const PROXY_CONNECTIONS: usize = 256;
+
+/// How many changes to grants, plugins, skills and servers stay on record. The oldest give way.
+pub const ACCESS_CHANGES: u32 = 2000;

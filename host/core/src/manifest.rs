@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Access, ApprovalKind, Code, DecisionKind, Description, HostRule, Need, Result, limits, text};
+use crate::{Access, ApprovalKind, DecisionKind, Description, HostRule, Need, Result, err, limits, text};
 
 /// How a plugin names itself in a call, whatever id it was installed under.
 pub const SELF: &str = "self";
@@ -136,7 +136,7 @@ impl SecretSpec {
             (None, None, Some(user)) if is_plain(user) && !user.contains(':') => return Ok(()),
             _ => "needs just one of header, query and basic (a user name, with no colon)".into(),
         };
-        Err(Code::Invalid.because(format!("The secret {} {fault}.", text::line(name, 100))))
+        Err(err!(Invalid, "The secret {} {fault}.", text::line(name, 100)))
     }
 
     /// Whether a secret that was given for this would go to the same place as one for `other`.
@@ -149,16 +149,16 @@ impl Manifest {
     /// From the JSON that a packed component holds.
     pub fn parse(json: &str) -> Result<Self> {
         if json.len() > limits::MANIFEST.bytes() {
-            return Err(Code::Limit.because(format!("The manifest is over the limit of {}.", limits::MANIFEST)));
+            return Err(err!(Limit, "The manifest is over the limit of {}.", limits::MANIFEST));
         }
         let unknown = |error: serde_json::Error| {
-            Code::Invalid.because(format!("The manifest can't be understood: {}.", text::line(&error.to_string(), 500)))
+            err!(Invalid, "The manifest can't be understood: {}.", text::line(&error.to_string(), 500))
         };
         serde_json::from_str::<Self>(json).map_err(unknown)?.checked()
     }
 
     pub fn checked(self) -> Result<Self> {
-        let invalid = |why: String| Code::Invalid.because(format!("The manifest {why}."));
+        let invalid = |why: String| err!(Invalid, "The manifest {why}.");
         check_id(&self.id)?;
         let counts = [
             self.folders.len(),
@@ -286,11 +286,12 @@ pub fn id_from(name: &str) -> String {
 pub fn check_id(id: &str) -> Result<()> {
     match Description::is_name(id) && id != SELF && id != CLIENT {
         true => Ok(()),
-        false => Err(Code::Invalid.because(format!(
+        false => Err(err!(
+            Invalid,
             "{:?} can't be a plugin's id, which needs {}, and is not {SELF} or {CLIENT}.",
             text::clip(id, 100),
             Description::NAME_RULE
-        ))),
+        )),
     }
 }
 

@@ -78,7 +78,8 @@ fn is_zero(count: &u64) -> bool {
 
 /// How much of its model's window a conversation takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Fullness {
+#[schema(as = Fullness)]
+pub struct ContextUsage {
     pub tokens: u64,
     pub window: u64,
 }

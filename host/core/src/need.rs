@@ -57,57 +57,68 @@ pub enum Need {
 }
 
 impl Need {
+    /// Says that it was used, as the start of a sentence.
+    pub fn in_the_past(&self) -> String {
+        let ([_, verb], object) = self.words();
+        format!("{verb} {object}")
+    }
+
+    /// The verb, in the present and the past, and what follows it.
+    fn words(&self) -> ([&'static str; 2], String) {
+        let of = |access: &Access| if *access == Access::Write { ["change", "Changed"] } else { ["read", "Read"] };
+        match self {
+            Self::Folder { name, access } => (of(access), format!("/local/{name}")),
+            Self::Host { host } if host.to_string() == "*" => (["reach", "Reached"], "any public host".into()),
+            Self::Host { host } => (["reach", "Reached"], host.to_string()),
+            Self::Address { address, of } => (["reach", "Reached"], format!("{of} at the private address {address}")),
+            Self::Tool { name } => (["call", "Called"], name.clone()),
+            Self::Skill { name } => (["run", "Ran"], format!("the skill {name}")),
+            Self::Model => (["ask", "Asked"], "the model".into()),
+            Self::Memories { access } => (of(access), "the memories".into()),
+            Self::Attachments => (of(&Access::Read), "the thread's attachments".into()),
+            Self::Secret { name } => (["use", "Used"], format!("the secret {name}")),
+            Self::File { path, access } => (of(access), format!("the file {path}")),
+            Self::Network => (["reach", "Reached"], "any host, on this computer and its own network too".into()),
+            Self::Trust => (["run", "Ran"], "unconfined, with all your rights".into()),
+            Self::SignIn => (["act", "Acted"], "in the account that you signed in to".into()),
+            Self::Hidden { path } => (["open", "Opened"], format!("the hidden {path}")),
+            Self::Protected { path } => (of(&Access::Write), format!("the protected {path}")),
+        }
+    }
     /// Whether it is a host that anyone can reach. A guest can name any number of those.
     pub fn is_public_host(&self) -> bool {
         matches!(self, Self::Host { host } if !host.is_private())
     }
 }
 
-/// To follow "wants to".
+/// The words are made to follow "wants to" or "may".
 impl fmt::Display for Need {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Folder { name, access: Access::Read } => write!(f, "read /local/{name}"),
-            Self::Folder { name, access: Access::Write } => write!(f, "change /local/{name}"),
-            Self::Host { host } if host.to_string() == "*" => f.write_str("reach any public host"),
-            Self::Host { host } => write!(f, "reach {host}"),
-            Self::Address { address, of } => write!(f, "reach {of} at the private address {address}"),
-            Self::Tool { name } => write!(f, "call {name}"),
-            Self::Skill { name } => write!(f, "run the skill {name}"),
-            Self::Model => f.write_str("ask the model"),
-            Self::Memories { access: Access::Read } => f.write_str("read the memories"),
-            Self::Memories { access: Access::Write } => f.write_str("change the memories"),
-            Self::Attachments => f.write_str("read the thread's attachments"),
-            Self::Secret { name } => write!(f, "use the secret {name}"),
-            Self::File { path, access: Access::Read } => write!(f, "read the file {path}"),
-            Self::File { path, access: Access::Write } => write!(f, "change the file {path}"),
-            Self::Network => f.write_str("reach any host, on this computer and its own network too"),
-            Self::Trust => f.write_str("run unconfined, with all your rights"),
-            Self::SignIn => f.write_str("act in the account that you signed in to"),
-            Self::Hidden { path } => write!(f, "open the hidden {path}"),
-            Self::Protected { path } => write!(f, "change the protected {path}"),
-        }
+        let ([verb, _], object) = self.words();
+        write!(f, "{verb} {object}")
     }
 }
 
 /// Reach that the user gave for one thread. A fork doesn't inherit it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Loan {
+#[schema(as = Loan)]
+pub struct ThreadGrant {
     /// Of the approval that asked for it.
     pub id: ApprovalId,
     /// Absent for the main agent.
     pub to: Option<PluginRef>,
-    pub what: Lent,
+    pub what: Grantable,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Lent {
+#[schema(as = Lent)]
+pub enum Grantable {
     Folder(Folder),
     Host(HostRule),
 }
 
-impl Lent {
+impl Grantable {
     pub fn need(&self) -> Need {
         match self {
             Self::Folder(folder) => Need::Folder { name: folder.name.clone(), access: folder.access },

@@ -6,13 +6,14 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::manifest::{CLIENT, SELF};
-use crate::{Code, Digest, InstallationId, Result, SecretSpec, limits};
+use crate::{Digest, InstallationId, Result, SecretSpec, err, limits};
 
 /// On whose behalf a call is made. A script has its caller's principal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Principal {
     User,
+    #[default]
     Agent,
     Plugin(String),
     /// A specialist.
@@ -71,6 +72,7 @@ impl PluginRef {
         Self::bundled(SELF)
     }
 
+    /// Whether it ships with Calzone, so that its code and its words are trusted. That gives it no access.
     pub fn is_bundled(&self) -> bool {
         self.installation.0.starts_with("bundled-")
     }
@@ -85,7 +87,6 @@ pub struct Installation {
     pub pending: Option<Release>,
     /// It is updated whenever its source, a local file or folder, changes.
     pub watch: bool,
-    pub secrets: BTreeMap<String, Secret>,
 }
 
 /// One version of a plugin.
@@ -199,7 +200,7 @@ pub enum Files {
 
 impl Description {
     pub fn parse(json: &str) -> Result<Self> {
-        let invalid = |why: String| Code::Invalid.because(format!("The plugin's description {why}."));
+        let invalid = |why: String| err!(Invalid, "The plugin's description {why}.");
         if json.len() > limits::DESCRIPTION.bytes() {
             return Err(invalid(format!("is over the limit of {}", limits::DESCRIPTION)));
         }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use utoipa::ToSchema;
 
-use crate::HostRule;
 use crate::manifest::key_matches;
 use crate::text::folded;
+use crate::{HostRule, Need};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -186,6 +186,22 @@ pub fn lies_within(path: &str, folder: &str) -> bool {
 /// What follows `folder` in a path that is at or below it, to the letter. What opens a folder must not guess.
 pub fn rest_of<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+impl PluginReach {
+    /// Each thing that a plugin was given. A folder goes by the name of its grant.
+    pub fn needs(&self) -> Vec<Need> {
+        let mut needs: Vec<Need> =
+            self.folders.iter().map(|(name, access)| Need::Folder { name: name.clone(), access: *access }).collect();
+        needs.extend(self.hosts.iter().map(|host| Need::Host { host: host.clone() }));
+        needs.extend(self.secrets.iter().map(|name| Need::Secret { name: name.clone() }));
+        needs.extend(self.tools.iter().map(|name| Need::Tool { name: name.clone() }));
+        needs.extend(self.skills.iter().map(|name| Need::Skill { name: name.clone() }));
+        needs.extend(self.model.then_some(Need::Model));
+        needs.extend(self.memories.map(|access| Need::Memories { access }));
+        needs.extend(self.attachments.then_some(Need::Attachments));
+        needs
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::{Code, Result, limits};
+use crate::{Result, err, limits};
 
 /// Each one that lies inside another doubles the time that checking takes.
 const MOST_UNEVALUATED: usize = 4;
@@ -18,7 +18,8 @@ pub fn flatten(schema: &Value) -> Result<Value> {
 
 /// The strings in `value` that a flattened schema marks with `"format": "path"`.
 pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> {
-    let (mut found, mut ahead) = (BTreeSet::new(), Vec::from_iter(marks_a_path(schema).then_some((schema, value))));
+    let mut found = BTreeSet::new();
+    let mut ahead = Vec::from_iter(marks_a_path(schema).then_some((schema, value)));
     // Each branch of a schema may look at every item of a list.
     let mut left = limits::JSON_VALUES * 5;
     while let Some((schema, value)) = ahead.pop() {
@@ -39,9 +40,7 @@ pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> 
                 .flatten()
                 .map(|branch| (branch, value)),
         );
-        let over = || {
-            Code::Limit.because("The arguments are too large to look through for paths.").hint("Pass fewer at once.")
-        };
+        let over = || err!(Limit, "The arguments are too large to look through for paths.").hint("Pass fewer at once.");
         left = left.checked_sub(ahead.len() - known).ok_or_else(over)?;
     }
     Ok(found)
@@ -85,8 +84,7 @@ impl<'a> Flattener<'a> {
                 }
                 ("$schema" | "$id", Some(_)) => {}
                 ("unevaluatedProperties" | "unevaluatedItems", _) if self.unevaluated >= MOST_UNEVALUATED => {
-                    let error = Code::Limit
-                        .because(format!("The schema uses {key} over the limit of {MOST_UNEVALUATED} times."));
+                    let error = err!(Limit, "The schema uses {key} over the limit of {MOST_UNEVALUATED} times.");
                     return Err(error.hint("Use additionalProperties or items instead."));
                 }
                 ("$defs" | "definitions", _) if depth == 0 => {}
@@ -105,8 +103,7 @@ impl<'a> Flattener<'a> {
             return Ok(json!({}));
         }
         let found = target.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
-        let found = found
-            .ok_or_else(|| Code::Invalid.because(format!("The schema refers to {target}, which is not in it.")))?;
+        let found = found.ok_or_else(|| err!(Invalid, "The schema refers to {target}, which is not in it."))?;
         self.within.push(target);
         let flat = self.visit(found, depth + 1);
         self.within.pop();
@@ -114,9 +111,9 @@ impl<'a> Flattener<'a> {
     }
 
     fn spend(&mut self, size: u64, depth: usize) -> Result<()> {
-        let (most, deepest) = (limits::SCHEMA, limits::JSON_DEPTH);
-        let over =
-            || Code::Limit.because(format!("Written out, the schema is over the limit of {most} or {deepest} levels."));
+        let most = limits::SCHEMA;
+        let deepest = limits::JSON_DEPTH;
+        let over = || err!(Limit, "Written out, the schema is over the limit of {most} or {deepest} levels.");
         self.left = self.left.checked_sub(size).filter(|_| depth <= deepest).ok_or_else(over)?;
         Ok(())
     }
@@ -125,6 +122,7 @@ impl<'a> Flattener<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Code;
 
     #[test]
     fn references_are_written_out() {

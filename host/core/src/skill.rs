@@ -20,14 +20,15 @@ pub struct SkillForm {
     pub tools: Vec<String>,
     /// By the same kind of name.
     pub interrupt_on: BTreeMap<String, Interrupt>,
-    pub folders: Sight,
+    pub folders: FolderAccess,
 }
 
 /// How much it takes of the folders that it could have.
 /// In order of strictness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Sight {
+#[schema(as = Sight)]
+pub enum FolderAccess {
     #[default]
     All,
     Read,
@@ -49,7 +50,7 @@ pub struct SkillFile {
     pub skills: Vec<String>,
     pub warnings: Vec<String>,
     /// What its other keys leave of its folders, whatever `folders` says.
-    pub most_folders: Sight,
+    pub most_folders: FolderAccess,
     /// Only the user may start it.
     pub is_closed_to_models: bool,
     /// Only a model may start it.
@@ -59,7 +60,7 @@ pub struct SkillFile {
 }
 
 impl SkillFile {
-    pub fn sight(&self) -> Sight {
+    pub fn folder_access(&self) -> FolderAccess {
         self.form.folders.max(self.most_folders)
     }
 }

@@ -13,9 +13,12 @@ pub fn weight(text: &str) -> usize {
 }
 
 /// The longest start that has at most this [`weight`].
-pub fn head_by_weight(text: &str, mut room: usize) -> &str {
+pub fn head_by_weight(text: &str, mut token_budget: usize) -> &str {
     let is_over = |(_, it): &(usize, char)| {
-        room.checked_sub(if it.is_ascii() { 1 } else { 2 * it.len_utf8() }).map(|left| room = left).is_none()
+        token_budget
+            .checked_sub(if it.is_ascii() { 1 } else { 2 * it.len_utf8() })
+            .map(|left| token_budget = left)
+            .is_none()
     };
     text.char_indices().find(is_over).map_or(text, |(end, _)| &text[..end])
 }
@@ -45,4 +48,15 @@ pub fn folded(path: &str) -> String {
         true => path.to_ascii_lowercase(),
         false => path.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect(),
     }
+}
+
+/// The server's locale as a language tag: `it_IT.UTF-8` gives `it-IT`.
+pub fn locale() -> String {
+    let set = ["LC_ALL", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
+    let tag = set.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
+    if matches!(&*tag, "" | "C" | "POSIX") { "en-US".into() } else { tag }
+}
+
+pub fn local_minute(at: jiff::Timestamp, zone: &jiff::tz::TimeZone) -> String {
+    at.to_zoned(zone.clone()).strftime("%Y-%m-%d %H:%M").to_string()
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Code, Digest, Error, Result, limits};
+use crate::{Digest, Error, Result, err, limits};
 
 /// A JSON value in the journal. A large one is stored once, as a blob.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -74,11 +74,10 @@ pub enum Outcome {
 pub fn parse_json(text: &str) -> Result<Value> {
     let text = if text.trim().is_empty() { "{}" } else { text };
     if count_values(text) > limits::JSON_VALUES {
-        let error =
-            Code::Limit.because(format!("The JSON holds more than the limit of {} values.", limits::JSON_VALUES));
+        let error = err!(Limit, "The JSON holds more than the limit of {} values.", limits::JSON_VALUES);
         return Err(error.hint("Pass large data as a string, or through a file."));
     }
-    let invalid = |error| Code::Invalid.because(format!("The JSON is malformed: {error}."));
+    let invalid = |error| err!(Invalid, "The JSON is malformed: {error}.");
     let value = serde_json::from_str(text).map_err(invalid)?;
     check_depth(&value)?;
     Ok(value)
@@ -86,7 +85,9 @@ pub fn parse_json(text: &str) -> Result<Value> {
 
 /// At least the number of values, counted without building any.
 fn count_values(json: &str) -> usize {
-    let (mut count, mut in_string, mut bytes) = (1, false, json.bytes());
+    let mut count = 1;
+    let mut in_string = false;
+    let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
@@ -110,7 +111,7 @@ pub fn check_depth(value: &Value) -> Result<()> {
         return Ok(());
     }
     let limit = limits::JSON_DEPTH;
-    Err(Code::Limit.because(format!("The JSON is nested deeper than the limit of {limit} levels.")))
+    Err(err!(Limit, "The JSON is nested deeper than the limit of {limit} levels."))
 }
 
 /// A hash of a value that the order of its keys doesn't change.
@@ -127,5 +128,12 @@ pub fn texts_in(value: &Value) -> Vec<&str> {
         Value::Array(items) => items.iter().flat_map(texts_in).collect(),
         Value::Object(fields) => fields.values().flat_map(texts_in).collect(),
         _ => Vec::new(),
+    }
+}
+
+/// The arguments of a call that has none.
+impl Default for Payload {
+    fn default() -> Self {
+        Self::Json(serde_json::json!({}))
     }
 }

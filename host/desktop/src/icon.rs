@@ -15,7 +15,8 @@ const GLYPHS: [u16; 11] =
 /// Faded while the count is not known.
 pub fn with_count(count: Option<u32>) -> tauri::Result<Image<'static>> {
     let logo = Image::from_bytes(LOGO)?;
-    let (side, mut bytes) = (logo.width() as usize, logo.rgba().to_vec());
+    let side = logo.width() as usize;
+    let mut bytes = logo.rgba().to_vec();
     let (pixels, _) = bytes.as_chunks_mut::<4>();
     let glyphs = match count {
         None => {

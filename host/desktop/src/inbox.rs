@@ -35,7 +35,9 @@ pub fn open(app: &AppHandle, route: Option<String>) {
 }
 
 pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
-    let (home, chosen, opened) = (app.state::<Home>(), app.state::<Chosen>(), app.state::<Opened>());
+    let home = app.state::<Home>();
+    let chosen = app.state::<Chosen>();
+    let opened = app.state::<Opened>();
     let mut opened = opened.0.lock().await;
     let known = chosen.borrow().clone();
     let server = match known {
@@ -45,7 +47,8 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
     let client = server.reach(&home).await;
     // Also if it is as before, so that the tray tries again at once. The user may have chosen another meanwhile.
     chosen.send_modify(|now| *now = now.take().or(Some(server.clone())));
-    let (client, label) = (client?, server.profile());
+    let client = client?;
+    let label = server.profile();
 
     match app.get_webview_window(&label).filter(|_| opened.get(&label).is_some_and(|it| it == client.address())) {
         Some(window) => raise(&window, route).map_err(Error::internal)?,
@@ -66,7 +69,8 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
 
 /// A local server may come back on another port, and an open window must follow it there.
 pub async fn follow_to(app: &AppHandle, server: &Server, client: &Client) {
-    let (label, opened) = (server.profile(), app.state::<Opened>());
+    let label = server.profile();
+    let opened = app.state::<Opened>();
     let has_moved = opened.0.lock().await.get(&label).is_some_and(|it| it != client.address());
     if has_moved && app.get_webview_window(&label).is_some() {
         open(app, None);
@@ -101,7 +105,9 @@ fn raise(window: &WebviewWindow, route: Option<&str>) -> tauri::Result<()> {
 }
 
 fn build(app: &AppHandle, server: &Server, link: Url, route: Option<&str>, is_first: bool) -> tauri::Result<()> {
-    let (label, origin, mut picker) = (server.profile(), link.origin(), "undefined");
+    let label = server.profile();
+    let origin = link.origin();
+    let mut picker = "undefined";
     // This computer's folders mean nothing to another.
     if let Server::Local = server {
         let allowed = CapabilityBuilder::new(&label).window(&label).local(false).permission("allow-pick-folder");

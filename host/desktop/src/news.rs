@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use calzone_client::Client;
-use calzone_core::{Code, Error, Overview, Result, Seq, ThreadId, ThreadRow};
+use calzone_core::{Code, Error, Overview, Result, Seq, ThreadId, ThreadRow, err};
 use eventsource_stream::{Event, Eventsource};
 use futures::StreamExt;
 use reqwest::Method;
@@ -98,7 +98,7 @@ impl Listener {
             let mut event = timeout(SILENCE, events.next()).await.map_err(|silent| client.lost(&silent))?;
             let until = Instant::now() + GATHERING;
             loop {
-                let heard = event.ok_or_else(|| Code::Unavailable.because("The server ended its events."))?;
+                let heard = event.ok_or_else(|| err!(Unavailable, "The server ended its events."))?;
                 self.place.note(&heard.map_err(|error| client.lost(&error))?);
                 match timeout_at(until, events.next()).await {
                     Ok(next) => event = next,
@@ -112,10 +112,10 @@ impl Listener {
         let Overview { action, unread, trouble, .. } = in_time(client, client.get(&["inbox"])).await?;
         let state = if trouble.is_some() { "Work is paused at" } else { "Connected to" };
         self.tray.show(format!("{state} {}", client.address()), Some((action, unread)));
-        let mut room = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
-        while let Some(thread) = self.place.candidates.front().filter(|_| room > 0) {
+        let mut capacity = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
+        while let Some(thread) = self.place.candidates.front().filter(|_| capacity > 0) {
             match in_time(client, client.get::<ThreadRow>(&["threads", &thread.0])).await {
-                Ok(row) => room -= usize::from(self.notifications.tell_of(&self.app, &row)),
+                Ok(row) => capacity -= usize::from(self.notifications.tell_of(&self.app, &row)),
                 Err(Error { code: Code::NotFound, .. }) => {}
                 Err(other) => return Err(other),
             }

@@ -29,8 +29,10 @@ impl Notifications {
         self.0.retain(|(thread, _)| *thread != row.id);
         self.0.push_front((row.id.clone(), keep));
         self.0.truncate(MOST_SHOWN);
-        let (app, route) = (app.clone(), format!("/{queue}/{}", row.id));
-        let (title, body) = (format!("{what}: {}", row.title), row.snippet.clone());
+        let app = app.clone();
+        let route = format!("/{queue}/{}", row.id);
+        let title = format!("{what}: {}", row.title);
+        let body = row.snippet.clone();
         tauri::async_runtime::spawn(async move {
             if is_clicked(title, body, withdrawn).await {
                 inbox::open(&app, Some(route));
@@ -49,7 +51,8 @@ pub fn remark(title: &'static str, body: &str) {
 /// Blocks. Some Linux desktops read the body as markup, and a model wrote it.
 fn notification(title: &str, body: &str) -> Notification {
     let plain = |words: &str| text::line(&words.replace(char::is_control, " "), 200);
-    let (title, body) = (plain(title), plain(body));
+    let title = plain(title);
+    let body = plain(body);
     #[cfg(target_os = "linux")]
     let body = match notify_rust::get_capabilities().is_ok_and(|it| !it.iter().any(|it| it == "body-markup")) {
         true => body,

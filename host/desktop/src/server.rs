@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use calzone_client::{Client, Home, is_loopback};
-use calzone_core::{Code, Digest, Error, Overview, Result, limits};
+use calzone_core::{Code, Digest, Error, Overview, Result, err, limits};
 use keyring::Entry;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
@@ -103,9 +103,9 @@ pub fn stored_address(home: &Home) -> Result<Option<String>> {
         read => read.map_err(|error| error.to_string()),
     };
     let parse = |text: String| serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|it| it.to_string());
-    text.and_then(parse).map(|stored: Stored| stored.address).map_err(|why| {
-        Code::Invalid.because(format!("{} can't be read: {why}.", file(home).display())).hint("Choose a server anew.")
-    })
+    text.and_then(parse)
+        .map(|stored: Stored| stored.address)
+        .map_err(|why| err!(Invalid, "{} can't be read: {why}.", file(home).display()).hint("Choose a server anew."))
 }
 
 fn store(home: &Home, stored: &Stored) -> std::io::Result<()> {
@@ -120,15 +120,15 @@ fn store(home: &Home, stored: &Stored) -> std::io::Result<()> {
 fn origin_of(typed: &str) -> Result<Url> {
     let typed = typed.trim();
     if typed.chars().count() > ADDRESS_CHARS {
-        return Err(Code::Limit.because(format!("An address is limited to {ADDRESS_CHARS} characters.")));
+        return Err(err!(Limit, "An address is limited to {ADDRESS_CHARS} characters."));
     }
     let whole = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
     let url = Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or_else(|| {
-        Code::Invalid.because("That is not a server's address.").hint("Enter one like https://calzone.example.org.")
+        err!(Invalid, "That is not a server's address.").hint("Enter one like https://calzone.example.org.")
     })?;
     if url.scheme() == "http" && !is_loopback(&url) {
-        let error = Code::Denied.because("Over http://, the token and your threads would travel unencrypted.");
+        let error = err!(Denied, "Over http://, the token and your threads would travel unencrypted.");
         return Err(error.hint("Put a proxy with TLS in front of the server, or reach it through an SSH tunnel."));
     }
     Url::parse(&url.origin().ascii_serialization()).map_err(Error::internal)
@@ -139,7 +139,7 @@ async fn remote(origin: Url, typed: &str) -> Result<(Client, String)> {
     let token = match typed.trim_start_matches('\u{feff}').trim() {
         "" => with_entry(&address, Entry::get_password).await?,
         typed if typed.len() <= limits::SECRET.bytes() && !typed.contains(char::is_control) => typed.to_owned(),
-        _ => return Err(Code::Invalid.because(format!("A token is one line of at most {}.", limits::SECRET))),
+        _ => return Err(err!(Invalid, "A token is one line of at most {}.", limits::SECRET)),
     };
     let is_local = is_loopback(&origin);
     Ok((Client::new(origin, token.clone(), is_local)?, token))
@@ -152,11 +152,8 @@ async fn with_entry<T: Send + 'static>(
     let name = address.to_owned();
     let done = tauri::async_runtime::spawn_blocking(move || work(&Entry::new("calzone-desktop", &name)?));
     done.await.map_err(Error::internal)?.map_err(|error| match error {
-        keyring::Error::NoEntry => {
-            Code::Unauthorized.because(format!("No token is kept for {address}.")).hint("Enter its token.")
-        }
-        other => Code::Unavailable
-            .because(format!("The system's secret store can't be used: {other}."))
+        keyring::Error::NoEntry => err!(Unauthorized, "No token is kept for {address}.").hint("Enter its token."),
+        other => err!(Unavailable, "The system's secret store can't be used: {other}.")
             .hint("Unlock it, or install one such as GNOME Keyring, and start this app again."),
     })
 }
@@ -169,7 +166,7 @@ fn program() -> Result<PathBuf> {
     let folders = beside.into_iter().chain(std::env::split_paths(&path)).chain(usual);
     let mut found = folders.filter(|it| it.is_absolute()).filter_map(|it| which::which(it.join("calzone")).ok());
     found.next().ok_or_else(|| {
-        let error = Code::Unavailable.because("The calzone program is not beside this app or on the PATH.");
+        let error = err!(Unavailable, "The calzone program is not beside this app or on the PATH.");
         error.hint("Install it, or connect to another computer.")
     })
 }

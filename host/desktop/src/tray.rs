@@ -17,8 +17,9 @@ pub struct Tray {
 impl Tray {
     pub fn new(app: &AppHandle) -> tauri::Result<Self> {
         let item = |id: &str, label: &str| MenuItem::with_id(app, id, label, id != "state", None::<&str>);
-        let (state, action, unread) =
-            (item("state", "Connecting")?, item("action", "Action")?, item("unread", "Unread")?);
+        let state = item("state", "Connecting")?;
+        let action = item("action", "Action")?;
+        let unread = item("unread", "Unread")?;
         let menu = Menu::with_items(
             app,
             &[

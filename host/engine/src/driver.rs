@@ -1,13 +1,11 @@
 //! Starts whatever a run's state says is due, until the run ends or only waits.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use calzone_core::{CallId, End, Error, Event, Outcome, Payload, Result, limits};
-use calzone_models::Seat;
-use calzone_sandbox::guest::Share;
+use calzone_core::{CallId, Error, Event, Outcome, Payload, Result, limits};
 use futures::future::{AbortHandle, abortable};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
@@ -15,46 +13,16 @@ use jiff::Timestamp;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::open_thread::{OpenThread, Pen};
+use crate::active_run::ActiveRun;
+use crate::gate;
+use crate::gate::Lane;
 use crate::programs::agent;
-use crate::programs::dialogue::Transcript;
-use crate::programs::script::Interpreters;
 use crate::state::Run;
-use crate::tools::Lane;
-use crate::{Engine, gate};
+use crate::threads::ThreadWriter;
+use crate::tools::Tools;
 
 /// A run stays in memory for a timer this near, since a replay would cost more than the wait.
 const NEAR_TIMER: Duration = Duration::from_secs(2);
-
-/// One stretch of a run in memory, from its start or waking until it parks or ends.
-pub struct Drive {
-    pub engine: Arc<Engine>,
-    pub thread: Arc<OpenThread>,
-    pub share: Share,
-    pub interpreters: Interpreters,
-    pub transcript: tokio::sync::Mutex<Option<Transcript>>,
-    /// Those of its specialists, between their steps.
-    pub transcripts: parking_lot::Mutex<HashMap<CallId, Transcript>>,
-    pub seat: Seat,
-    /// Its work up to here is in the journal.
-    pub charged_at: parking_lot::Mutex<Instant>,
-    over: CancellationToken,
-}
-
-impl Drive {
-    /// Does nothing once this stretch is over, so that work which is slow to die can't write into the next.
-    pub fn write<T>(&self, write: impl FnOnce(&mut Pen<'_>) -> T) -> Option<T> {
-        self.thread.write(|pen| (!self.over.is_cancelled()).then(|| write(pen)))
-    }
-
-    pub async fn fail(&self, error: Error) {
-        let _quiet = self.thread.between_changes().await;
-        self.write(|pen| {
-            self.charge_time(pen);
-            pen.end_run(End::Failed { error });
-        });
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Work {
@@ -62,43 +30,35 @@ enum Work {
     Call(CallId),
 }
 
-/// Cancelling the token stops the driver and all its work.
-pub fn start(thread: Arc<OpenThread>) -> CancellationToken {
-    let over = thread.engine.stopped.child_token();
-    let drive = Arc::new(Drive {
-        engine: thread.engine.clone(),
-        seat: Seat::of(&thread.id),
-        charged_at: Instant::now().into(),
-        thread,
-        share: Share::default(),
-        interpreters: Interpreters::default(),
-        transcript: tokio::sync::Mutex::default(),
-        transcripts: Default::default(),
-        over: over.clone(),
-    });
+/// Cancelling the token that this returns stops the driver and all its work.
+pub fn start(active: ActiveRun, tools: Arc<Tools>) -> CancellationToken {
+    let over = active.over.clone();
+    let active = Arc::new(active);
     tokio::spawn(async move {
-        drive.over.run_until_cancelled(drive_run(&drive)).await;
-        if drive.thread.read(|state| state.run.as_ref().is_some_and(|run| run.wakes_at().is_some())) {
-            let _ = drive.thread.synced().await;
-            drive.engine.timer_set.notify_one();
+        active.over.run_until_cancelled(drive_run(&active, tools)).await;
+        if active.thread.read(|state| state.run.as_ref().is_some_and(|run| run.wakes_at().is_some())) {
+            let _ = active.thread.synced().await;
+            active.thread.threads.timer_set.notify_one();
         }
     });
     over
 }
 
-async fn drive_run(drive: &Arc<Drive>) {
-    let mut changes = drive.thread.changes();
+async fn drive_run(active: &Arc<ActiveRun>, tools: Arc<Tools>) {
+    let mut changes = active.thread.changes();
     let mut schedule = Schedule::default();
     let mut tasks = FuturesUnordered::new();
     let mut finished = None;
     loop {
         changes.mark_unchanged();
-        let Some(Some(Due { work, timer })) = drive.write(|pen| schedule.next(drive, pen, finished.take())) else {
+        let Some(Some(Due { work, timer })) =
+            active.write(|writer| schedule.next(active, &tools, writer, finished.take()))
+        else {
             return;
         };
         for (work, lane) in work {
-            let (task, abort) = abortable(perform(drive.clone(), work));
-            schedule.active.insert(work, (lane, Some(abort)));
+            let (task, abort) = abortable(perform(active.clone(), tools.clone(), work));
+            schedule.under_way.insert(work, (lane, Some(abort)));
             tasks.push(task.map(move |_| work));
         }
         tokio::select! {
@@ -110,20 +70,25 @@ async fn drive_run(drive: &Arc<Drive>) {
     }
 }
 
-async fn perform(drive: Arc<Drive>, work: Work) {
+async fn perform(active: Arc<ActiveRun>, tools: Arc<Tools>, work: Work) {
     let done: Result<Result<()>, _> = match work {
-        Work::Step => AssertUnwindSafe(agent::step(&drive)).catch_unwind().boxed().await,
-        Work::Call(call) => AssertUnwindSafe(gate::pass(&drive, call)).catch_unwind().boxed().await,
+        Work::Step => AssertUnwindSafe(agent::step(&active, &*tools)).catch_unwind().boxed().await,
+        Work::Call(call) => AssertUnwindSafe(gate::pass(active.clone(), tools, call)).catch_unwind().boxed().await,
     };
-    let panicked = |_| Err(Error::internal("Calzone hit a bug. The server's log has the details."));
-    if let Err(error) = done.unwrap_or_else(panicked) {
-        drive.fail(error).await;
+
+    if let Err(error) = done.unwrap_or_else(|_| Err(Error::bug())) {
+        active.fail(error).await;
     }
 }
 
 #[derive(Default)]
 struct Schedule {
-    active: HashMap<Work, (Lane, Option<AbortHandle>)>,
+    under_way: HashMap<Work, (Lane, Option<AbortHandle>)>,
+    /// The calls that may have something to do. Those that do work queue apart from those that only wait, so that no
+    /// timer is held up by slow work.
+    ready: [BTreeSet<CallId>; 2],
+    /// How far the driver has read in [`Run::woken`]. It is absent until its first look, which takes in all open calls.
+    woken_read: Option<usize>,
 }
 
 struct Due {
@@ -134,67 +99,77 @@ struct Due {
 
 impl Schedule {
     /// Absent once the run has parked.
-    fn next(&mut self, drive: &Drive, pen: &mut Pen<'_>, finished: Option<Work>) -> Option<Due> {
+    fn next(
+        &mut self,
+        active: &ActiveRun,
+        tools: &Tools,
+        writer: &mut ThreadWriter<'_>,
+        finished: Option<Work>,
+    ) -> Option<Due> {
         let now = Timestamp::now();
-        while let Some(&(_, call)) = pen.run.as_ref()?.timers.first().filter(|(until, _)| *until <= now) {
-            pen.settle(call, Outcome::Ok { value: Payload::Json(Value::Null), files: Vec::new() });
+        while let Some(&(_, call)) = writer.run.as_ref()?.timers.first().filter(|(until, _)| *until <= now) {
+            writer.settle(call, Outcome::Ok { value: Payload::Json(Value::Null), files: Vec::new() });
         }
-        let run = pen.run.as_mut()?;
-        if run.rests_until.is_some_and(|until| until <= now) {
-            run.end_rest();
+        if writer.run.as_ref()?.rests_until.is_some_and(|until| until <= now) {
+            writer.put_for_run(Event::Resumed);
         }
-        if let Some(work) = finished {
-            self.active.remove(&work);
-            // News for a call that came while it was still active was passed over.
-            if let Work::Call(call) = work {
-                run.mark_ready(call);
-            }
+        let run = writer.run.as_ref()?;
+        let mut woken = match self.woken_read.replace(run.woken.len()) {
+            Some(read) => run.woken[read..].to_vec(),
+            None => run.open.iter().copied().collect(),
+        };
+        // News for a call that came while it was still under way was passed over.
+        if let Some((Work::Call(call), _)) = finished.and_then(|work| self.under_way.remove_entry(&work)) {
+            woken.push(call);
         }
-        for (work, (_, abort)) in &self.active {
+        for call in woken {
+            self.ready[usize::from(tools.lane(&run.calls[&call].tool).does_work())].insert(call);
+        }
+        for (work, (_, abort)) in &self.under_way {
             if matches!(work, Work::Call(call) if !run.open.contains(call)) {
                 abort.iter().for_each(AbortHandle::abort);
             }
         }
 
-        let work = self.take_ready(run);
+        let work = self.take_ready(active, tools, run);
         let until = run.wakes_at();
         let timer = until.map(|until| until.duration_since(now).try_into().unwrap_or_default());
-        let is_blocked =
-            |work: &Work| matches!(work, Work::Call(id) if run.open.contains(id) && run.calls[id].is_blocked_program());
-        if self.active.keys().all(is_blocked) && timer.is_none_or(|left| left > NEAR_TIMER) {
-            drive.charge_time(pen);
-            pen.put_for_run(Event::Parked { until, no_model: None });
+        let is_blocked = |work: &Work| matches!(work, Work::Call(id) if active.is_waiting_program(run, *id));
+        if self.under_way.keys().all(is_blocked) && timer.is_none_or(|left| left > NEAR_TIMER) {
+            active.charge_time(writer);
+            writer.put_for_run(Event::Parked { until, no_model: None });
             return None;
         }
         Some(Due { work, timer })
     }
 
     /// In the order in which the calls were made, as far as there is room.
-    fn take_ready(&mut self, run: &mut Run) -> Vec<(Work, Lane)> {
+    fn take_ready(&mut self, active: &ActiveRun, tools: &Tools, run: &Run) -> Vec<(Work, Lane)> {
         let mut due = Vec::new();
-        for queue in 0..run.ready.len() {
-            while let Some(&call) = run.ready[queue].first() {
-                if run.can_move(call) && !self.active.contains_key(&Work::Call(call)) {
-                    let lane = Lane::of(&run.calls[&call].tool);
-                    if !self.has_room(lane) {
+        for queue in 0..self.ready.len() {
+            while let Some(&call) = self.ready[queue].first() {
+                let is_idle = !self.under_way.contains_key(&Work::Call(call)) && !active.is_waiting_program(run, call);
+                if is_idle && run.can_move(call) {
+                    let lane = tools.lane(&run.calls[&call].tool);
+                    if !self.has_capacity(lane) {
                         break;
                     }
-                    self.active.insert(Work::Call(call), (lane, None));
+                    self.under_way.insert(Work::Call(call), (lane, None));
                     due.push((Work::Call(call), lane));
                 }
-                run.ready[queue].pop_first();
+                self.ready[queue].pop_first();
             }
         }
-        if run.is_due_a_step() && !self.active.contains_key(&Work::Step) {
-            self.active.insert(Work::Step, (Lane::Program, None));
+        if run.is_due_a_step() && !self.under_way.contains_key(&Work::Step) {
+            self.under_way.insert(Work::Step, (Lane::Program, None));
             due.push((Work::Step, Lane::Program));
         }
         due
     }
 
     /// A file change runs apart from the run's other file calls, so they act in the order asked for.
-    fn has_room(&self, lane: Lane) -> bool {
-        let lanes = || self.active.values().map(|(lane, _)| *lane);
+    fn has_capacity(&self, lane: Lane) -> bool {
+        let lanes = || self.under_way.values().map(|(lane, _)| *lane);
         let clashes = |other: Lane| {
             matches!((lane, other), (Lane::Change, Lane::Change | Lane::Read) | (Lane::Read, Lane::Change))
         };

@@ -1,11 +1,14 @@
 //! Values on their way into and out of the journal.
 
-use calzone_core::{Digest, Error, FileRef, Outcome, Payload, Result, limits, text};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use calzone_core::{Code, Digest, Error, FileRef, Outcome, Payload, Result, err, limits, text};
+use calzone_registry::DataFolder;
 use calzone_sandbox::blocking;
 use calzone_sandbox::guest::{File, Output};
+use calzone_store::Blobs;
 use serde_json::Value;
-
-use crate::Engine;
 
 /// A value that takes more memory becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
 const MOST_INLINE: u64 = 32 << 10;
@@ -24,42 +27,94 @@ fn as_blob(value: &Value, digest_of: impl FnOnce(&[u8]) -> Result<Digest>) -> Re
     Ok(Payload::Blob { digest: digest_of(json.as_bytes())?, size: json.len() as u64 })
 }
 
-impl Engine {
-    /// For a run, which waits for room.
-    pub(crate) async fn stash(&self, value: Value) -> Result<Payload> {
-        if is_inline(&value) {
-            return Ok(Payload::Json(value));
-        }
-        self.with_room(move |blobs| as_blob(&value, |json| blobs.put(json))).await
+const RETRY: Duration = Duration::from_secs(1);
+/// A run that still waits has said so again by then.
+const FORGOTTEN: Duration = Duration::from_secs(3);
+
+pub struct Payloads {
+    data: Arc<DataFolder>,
+    /// When a run last found no space for a value, and why.
+    short_of_space: Arc<parking_lot::Mutex<Option<(Instant, Error)>>>,
+}
+
+impl Payloads {
+    pub fn new(data: Arc<DataFolder>) -> Self {
+        Self { data, short_of_space: Arc::default() }
     }
 
-    /// For a request, which is refused without it.
-    pub(crate) async fn stash_now(&self, value: Value) -> Result<Payload> {
+    /// Why all work is paused, or some of it.
+    pub fn trouble(&self) -> Option<Error> {
+        self.data.store.trouble().or_else(|| self.short_of_space.lock().clone().map(|(_, error)| error))
+    }
+
+    pub async fn with_free_space<T: Send + 'static>(
+        &self,
+        store: impl Fn(&Blobs) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<T> {
+        let store = Arc::new(store);
+        loop {
+            let store = store.clone();
+            let blobs = self.data.store.blobs.clone();
+            match blocking(move || store(&blobs)).await {
+                Err(error) if error.code == Code::Unwritable => self.wait_for_free_space(error).await,
+                stored => return stored,
+            }
+        }
+    }
+
+    /// Returns when it is time to try again.
+    pub async fn wait_for_free_space(&self, cause: Error) {
+        let error = err!(Unwritable, "A run is paused. {}", cause.message);
+        let error = error.hint("Free some space on the disk of the data folder, and it goes on by itself.");
+        if self.short_of_space.lock().replace((Instant::now(), error)).is_none() {
+            tracing::error!(cause = cause.message, "A run waits for room on the disk.");
+            self.data.store.announce();
+        }
+        let short_of_space = self.short_of_space.clone();
+        let data = self.data.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(FORGOTTEN).await;
+            short_of_space.lock().take_if(|(since, _)| since.elapsed() >= FORGOTTEN).inspect(|_| data.store.announce());
+        });
+        tokio::time::sleep(RETRY).await;
+    }
+
+    /// Stores a value for a run. If the disk is full, the run waits until there is space.
+    pub async fn stash(&self, value: Value) -> Result<Payload> {
         if is_inline(&value) {
             return Ok(Payload::Json(value));
         }
-        let blobs = self.store.blobs.clone();
+        self.with_free_space(move |blobs| as_blob(&value, |json| blobs.put(json))).await
+    }
+
+    /// Stores a value for a request. If the disk is full, the request is refused, since a person is waiting for it.
+    pub async fn stash_or_refuse(&self, value: Value) -> Result<Payload> {
+        if is_inline(&value) {
+            return Ok(Payload::Json(value));
+        }
+        let blobs = self.data.store.blobs.clone();
         blocking(move || as_blob(&value, |json| blobs.put(json))).await
     }
 
-    pub(crate) async fn fetch(&self, payload: &Payload) -> Result<Value> {
+    pub async fn fetch(&self, payload: &Payload) -> Result<Value> {
         match *payload {
             Payload::Json(ref value) => Ok(value.clone()),
             Payload::Blob { digest, .. } => {
-                let blobs = self.store.blobs.clone();
+                let blobs = self.data.store.blobs.clone();
                 blocking(move || serde_json::from_slice(&blobs.get(digest)?).map_err(Error::internal)).await
             }
         }
     }
 
-    pub(crate) async fn stash_outcome(&self, value: Value) -> Result<Outcome> {
-        let (value, files) = (self.stash(value).await?, Vec::new());
+    pub async fn stash_outcome(&self, value: Value) -> Result<Outcome> {
+        let value = self.stash(value).await?;
+        let files = Vec::new();
         Ok(Outcome::Ok { value, files })
     }
 
-    pub(crate) async fn stash_output(&self, Output { json, files }: Output) -> Result<Outcome> {
+    pub async fn stash_output(&self, Output { json, files }: Output) -> Result<Outcome> {
         let (value, files) = self
-            .with_room(move |blobs| {
+            .with_free_space(move |blobs| {
                 let keep = |file: &File| {
                     Ok(FileRef {
                         name: text::line(&file.name, 255),
@@ -75,12 +130,12 @@ impl Engine {
     }
 
     /// A result as a program is given it. The outer error is ours, the inner one the call's.
-    pub(crate) async fn for_program(&self, outcome: Outcome) -> Result<Result<Output>> {
+    pub async fn for_program(&self, outcome: Outcome) -> Result<Result<Output>> {
         let (value, files) = match outcome {
             Outcome::Ok { value, files } => (self.fetch(&value).await?, files),
             Outcome::Error(error) => return Ok(Err(error)),
         };
-        let blobs = self.store.blobs.clone();
+        let blobs = self.data.store.blobs.clone();
         let load = move |FileRef { name, media_type, blob, .. }| Ok(File { name, media_type, bytes: blobs.get(blob)? });
         let files = match files.is_empty() {
             true => Vec::new(),
@@ -90,7 +145,7 @@ impl Engine {
     }
 
     /// A result as a model or a person reads it, and the lines that name its files.
-    pub(crate) async fn as_text(&self, outcome: &Outcome) -> Result<(String, String)> {
+    pub async fn as_text(&self, outcome: &Outcome) -> Result<(String, String)> {
         let line =
             |it: &FileRef| format!("\n[With the file {}: {}, {}.]", it.name, it.media_type, limits::Size(it.size));
         Ok(match outcome {
@@ -103,9 +158,10 @@ impl Engine {
     }
 
     /// The same for a person, in at most about `chars` characters.
-    pub(crate) async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
+    pub async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
         let (mut whole, files) = self.as_text(outcome).await?;
-        let (length, kept) = (whole.len(), text::head(&whole, chars).len());
+        let length = whole.len();
+        let kept = text::head(&whole, chars).len();
         if kept < length {
             whole.truncate(kept);
             whole +=

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use calzone_core::{Code, Error, Remote, Result};
+use calzone_core::{Error, Remote, Result, err};
 use rmcp::transport::auth::{
     AuthError, AuthorizationManager, AuthorizationMetadata, AuthorizationRequest, AuthorizationSession,
     CredentialRefreshGuard, CredentialStore, OAuthClientConfig, StoredCredentials, WWWAuthenticateParams,
@@ -65,10 +65,11 @@ pub struct SignIn {
 }
 
 fn failed(error: AuthError) -> Error {
-    Code::Unavailable.because(format!(
+    err!(
+        Unavailable,
         "The sign-in failed: {}.",
         calzone_core::text::line(&error.to_string(), 500).trim_end_matches('.')
-    ))
+    )
 }
 
 fn issuer_of(metadata: &AuthorizationMetadata) -> String {
@@ -88,7 +89,8 @@ impl Account {
     }
 
     async fn kept(&self) -> Kept {
-        let (mut kept, url) = (self.kept.lock().await, self.remote.url.split('?').next().unwrap_or_default());
+        let mut kept = self.kept.lock().await;
+        let url = self.remote.url.split('?').next().unwrap_or_default();
         if kept.is_none() {
             *kept = self
                 .locker
@@ -132,7 +134,8 @@ impl Account {
 
     /// It sends a token if there is one, and refreshes that when it must.
     pub(crate) async fn client(&self, http: reqwest::Client) -> Result<Bearer> {
-        let (mut manager, Kept { challenge, client, tokens, .. }) = (self.manager().await?, self.kept().await);
+        let mut manager = self.manager().await?;
+        let Kept { challenge, client, tokens, .. } = self.kept().await;
         if let Some((client, _)) = client.zip(tokens) {
             let found = self.discover(&mut manager, &challenge).await;
             let issuer = issuer_of(&found.map_err(|error| unavailable("Its sign-in can't be checked", &error))?);
@@ -147,9 +150,12 @@ impl Account {
 
     /// `challenge` is the server's last, and `redirect` where the browser is to come back to.
     pub async fn sign_in(&self, challenge: &str, redirect: &str) -> Result<SignIn> {
-        let (mut manager, kept, own) = (self.manager().await?, self.kept().await, &self.remote.oauth);
+        let mut manager = self.manager().await?;
+        let kept = self.kept().await;
+        let own = &self.remote.oauth;
         let metadata = self.discover(&mut manager, challenge).await.map_err(failed)?;
-        let (issuer, url) = (issuer_of(&metadata), address(&self.remote.url)?);
+        let issuer = issuer_of(&metadata);
+        let url = address(&self.remote.url)?;
 
         // A wider sign-in keeps what the last one had.
         let asked = WWWAuthenticateParams::parse(challenge, &url).scope;
@@ -172,8 +178,7 @@ impl Account {
             metadata.additional_fields.get("client_id_metadata_document_supported").is_some_and(|it| *it == true);
         let (id, secret) = match (&own.id, kept.client) {
             (Some(id), Some(old)) if old.id == *id && old.issuer != issuer => {
-                let error =
-                    Code::Conflict.because("The server now has someone else sign you in than its client id was for.");
+                let error = err!(Conflict, "The server now has someone else sign you in than its client id was for.");
                 return Err(error.hint("If that is right, sign out first."));
             }
             (Some(id), _) => (id.clone(), own.secret.clone()),
@@ -194,15 +199,16 @@ impl Account {
         let client = Registration { issuer, id, secret, redirect: redirect.to_owned() };
         manager.set_credential_store(Self { signing_in: Some((challenge.to_owned(), client.clone())), ..self.clone() });
         let session = AuthorizationSession::new(manager, request).await.map_err(|(_, error)| failed(error))?;
-        let page = address(session.get_authorization_url())
-            .map_err(|_| Code::Denied.because("Its sign-in is not on a web page."))?;
+        let page =
+            address(session.get_authorization_url()).map_err(|_| err!(Denied, "Its sign-in is not on a web page."))?;
         let state =
             page.query_pairs().find(|(name, _)| name == "state").map(|(_, it)| it.into_owned()).unwrap_or_default();
 
         // The user may never finish, and tokens can be refreshed only under the registration that got them.
         self.change(|kept| {
             if kept.tokens.is_none() {
-                (kept.challenge, kept.client) = (challenge.to_owned(), Some(client));
+                kept.challenge = challenge.to_owned();
+                kept.client = Some(client);
             }
         })
         .await?;
@@ -226,7 +232,8 @@ impl CredentialStore for Account {
         self.change(|kept| {
             kept.tokens = Some(tokens);
             if let Some((challenge, client)) = self.signing_in.clone() {
-                (kept.challenge, kept.client) = (challenge, Some(client));
+                kept.challenge = challenge;
+                kept.client = Some(client);
             }
         })
         .await
@@ -263,8 +270,8 @@ async fn changes_reach_the_locker_in_order() {
 
     let locker = Arc::new(Uneven(Mutex::default()));
     let account = Account::new(Remote::default(), locker.clone());
-    let (first, second) =
-        (account.change(|kept| kept.challenge = "slow".into()), account.change(|kept| kept.challenge = "last".into()));
+    let first = account.change(|kept| kept.challenge = "slow".into());
+    let second = account.change(|kept| kept.challenge = "last".into());
     futures::future::try_join(first, second).await.unwrap();
     assert!(locker.0.lock().await.contains("last"));
 }

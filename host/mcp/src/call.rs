@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Inquiry, limits, text};
+use calzone_core::{Code, Error, Inquiry, err, limits, text};
 use parking_lot::Mutex;
 use rmcp::model::{ClientRequest, ServerResult};
 use rmcp::service::{PeerRequestOptions, RequestHandle};
@@ -49,7 +49,8 @@ impl Connection {
         let request: ClientRequest =
             serde_json::from_value(json!({ "method": method, "params": params })).map_err(Error::internal)?;
 
-        let ((sender, happenings), calls) = (mpsc::channel(BUFFERED), self.service.service().calls.clone());
+        let (sender, happenings) = mpsc::channel(BUFFERED);
+        let calls = self.service.service().calls.clone();
         calls.lock().push(Listener { sent: None, happenings: sender.clone(), inquiries: 0 });
         let mut pending = Pending { request: None, happenings, calls };
         let request =
@@ -114,11 +115,11 @@ pub(crate) fn failure(error: ServiceError) -> Failure {
         _ if let Some(challenge) = error.auth_challenge() => return Failure::SignIn(challenge.to_owned()),
         _ if error.is_authorization_required() => return Failure::SignIn(String::new()),
         ServiceError::McpError(it) => Code::Failed.because(text::clip(&it.message, limits::FAILURE_CHARS)),
-        ServiceError::ResponseTooLarge { .. } => Code::Limit
-            .because(format!("The server's answer is over the limit of {}.", limits::SERVER_MESSAGE))
-            .hint("Ask for less."),
+        ServiceError::ResponseTooLarge { .. } => {
+            err!(Limit, "The server's answer is over the limit of {}.", limits::SERVER_MESSAGE).hint("Ask for less.")
+        }
         ServiceError::TransportSend(error) => unreachable_because(&*error.error),
-        ServiceError::TransportClosed => Code::Unavailable.because("It closed the connection."),
+        ServiceError::TransportClosed => err!(Unavailable, "It closed the connection."),
         other => Error { code: Code::Failed, ..unavailable("The server's answer can't be understood", &other) },
     })
 }

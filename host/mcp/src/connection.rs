@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Code, Destination, Error, Remote, Result, limits};
+use calzone_core::{Destination, Error, Remote, Result, err, limits};
 use http::{HeaderName, HeaderValue};
 use parking_lot::Mutex;
 use reqwest::Url;
@@ -17,9 +17,9 @@ use rmcp::transport::{StreamableHttpClientTransport, Transport};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::backpressure::BackpressureGuard;
 use crate::handler::Handler;
 use crate::mending::mended_lines;
-use crate::patience::Patience;
 use crate::{Account, Failure, Log, Offer, sse, unavailable};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -46,7 +46,8 @@ impl Connection {
     }
 
     pub async fn over_http(remote: &Remote, account: &Account, log: Log) -> Result<Self, Failure> {
-        let (url, headers) = (address(&remote.url)?, headers(remote)?);
+        let url = address(&remote.url)?;
+        let headers = headers(remote)?;
         let client = account.client(http_client(&url)?).await?;
         let old = async || {
             Self::begin(sse::connect(url.clone(), headers.clone(), client.clone()).await?, true, log.clone()).await
@@ -82,7 +83,7 @@ impl Connection {
             }
         };
         let service = Handler::new(log.clone())
-            .serve_with_lifecycle(Patience::with(transport), lifecycle)
+            .serve_with_lifecycle(BackpressureGuard::with(transport), lifecycle)
             .await
             .map_err(refused)?;
         let offer = Offer::of(service.peer(), &log).await?;
@@ -91,7 +92,8 @@ impl Connection {
             !it.protocol_version.has_initialize()
                 && it.capabilities.tools.as_ref().is_some_and(|it| it.list_changed == Some(true))
         });
-        let (peer, changed) = (service.peer().clone(), service.service().tools_changed.clone());
+        let peer = service.peer().clone();
+        let changed = service.service().tools_changed.clone();
         let listen = async move {
             let mut filter = SubscriptionFilter::default();
             filter.tools_list_changed = Some(true);
@@ -126,7 +128,7 @@ impl Connection {
                 tokio::time::sleep(LOOK_EVERY / 4).await;
             }
         }
-        Code::Unavailable.because("It closed the connection.").into()
+        err!(Unavailable, "It closed the connection.").into()
     }
 
     /// A server on pipes takes this as its cue to end.
@@ -156,9 +158,7 @@ pub(crate) fn unreachable_because(error: &(dyn std::error::Error + 'static)) -> 
 
 pub(crate) fn address(url: &str) -> Result<Url> {
     let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| {
-        Code::Invalid.because("Its url is not an http or https address.").hint("Correct it in its config.")
-    })
+    url.ok_or_else(|| err!(Invalid, "Its url is not an http or https address.").hint("Correct it in its config."))
 }
 
 pub(crate) fn is_private(url: &Url) -> bool {
@@ -186,8 +186,7 @@ fn headers(remote: &Remote) -> Result<HashMap<HeaderName, HeaderValue>> {
     // The transport sets these itself, and refuses them from us.
     let is_ours = |name: &str| ["accept", "content-type"].iter().any(|it| name.eq_ignore_ascii_case(it));
     let header = |(name, value): (&String, &String)| {
-        let invalid =
-            || Code::Invalid.because(format!("Its header {name:?} can't be sent.")).hint("Take out any line break.");
+        let invalid = || err!(Invalid, "Its header {name:?} can't be sent.").hint("Take out any line break.");
         let (name, mut value) = name.parse().ok().zip(value.trim().parse::<HeaderValue>().ok()).ok_or_else(invalid)?;
         value.set_sensitive(true);
         Ok((name, value))

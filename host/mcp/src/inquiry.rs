@@ -2,19 +2,18 @@
 //!
 //! A `round` is what a newer server returned in place of a result. It is journaled as it came.
 
-use calzone_core::{Code, Decision, DecisionKind, Inquiry, Result, limits, parse_json, text};
+use calzone_core::{Decision, DecisionKind, Inquiry, Result, err, limits, parse_json, text};
 use serde_json::{Map, Value, json};
 
 use crate::connection::address;
 
 /// From the parameters of `elicitation/create`.
 pub fn of(params: &Value) -> Result<Inquiry> {
-    let (schema, given) = (params.get("requestedSchema").cloned(), params["url"].as_str());
+    let schema = params.get("requestedSchema").cloned();
+    let given = params["url"].as_str();
     let url = given.filter(|it| it.len() <= limits::PATH.bytes()).and_then(|it| address(it).ok()).map(String::from);
     if params.to_string().len() > limits::SCHEMA.bytes() || (given.is_some() && url.is_none()) {
-        return Err(
-            Code::Invalid.because("The server's request for input is too large, or its address is not a web page.")
-        );
+        return Err(err!(Invalid, "The server's request for input is too large, or its address is not a web page."));
     }
     let message = text::clip(params["message"].as_str().unwrap_or_default(), limits::QUESTION_CHARS);
     Ok(Inquiry { message, schema: schema.filter(|_| url.is_none()), url })
@@ -24,7 +23,7 @@ pub fn of(params: &Value) -> Result<Inquiry> {
 pub fn in_round(round: &Value) -> Result<Vec<Inquiry>> {
     let one = |request: &Value| match request["method"].as_str() {
         Some("elicitation/create") => of(&request["params"]),
-        _ => Err(Code::Failed.because("The server asked for a model or for roots, which Calzone gives no server.")),
+        _ => Err(err!(Failed, "The server asked for a model or for roots, which Calzone gives no server.")),
     };
     round["inputRequests"].as_object().into_iter().flat_map(Map::values).map(one).collect()
 }
@@ -64,8 +63,7 @@ pub fn answer(inquiry: &Inquiry, decision: &Decision) -> Result<Value> {
         _ if fields.is_empty() => Map::new(),
         _ => {
             let names = text::clip(&fields.keys().map(|it| &**it).collect::<Vec<_>>().join(", "), 500);
-            return Err(Code::Invalid
-                .because("The server asks for several things.")
+            return Err(err!(Invalid, "The server asks for several things.")
                 .hint(format!("Answer with a JSON object of: {names}.")));
         }
     };

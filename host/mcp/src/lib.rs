@@ -7,6 +7,7 @@
 //! process, keeps a secret or decides whether a call may run.
 
 mod account;
+mod backpressure;
 mod bearer;
 mod call;
 mod connection;
@@ -14,14 +15,13 @@ mod handler;
 pub mod inquiry;
 mod mending;
 mod offer;
-mod patience;
 mod reply;
 mod serve;
 mod sse;
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, root_cause, text};
+use calzone_core::{Error, err, root_cause, text};
 
 pub use account::{Account, Locker, SignIn};
 pub use call::{Happening, Pending, Step};
@@ -46,6 +46,5 @@ impl From<Error> for Failure {
 }
 
 fn unavailable(what: &str, error: &dyn std::error::Error) -> Error {
-    Code::Unavailable
-        .because(format!("{what}: {}.", text::line(&root_cause(error).to_string(), 500).trim_end_matches('.')))
+    err!(Unavailable, "{what}: {}.", text::line(&root_cause(error).to_string(), 500).trim_end_matches('.'))
 }

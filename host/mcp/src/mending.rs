@@ -64,7 +64,8 @@ fn as_strict_json(text: &str) -> String {
 pub fn mended_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log) -> impl AsyncRead + Send + Unpin {
     let (reader, mut writer) = tokio::io::duplex(1 << 16);
     tokio::spawn(async move {
-        let (mut output, mut is_inside_a_line) = (BufReader::new(output), false);
+        let mut output = BufReader::new(output);
+        let mut is_inside_a_line = false;
         loop {
             let mut line = Vec::new();
             (&mut output)

@@ -1,6 +1,6 @@
 //! What a server says that it has. Its hints about what is safe are not even read.
 
-use calzone_core::{Code, limits, schema, text};
+use calzone_core::{Code, err, limits, schema, text};
 use rmcp::RoleClient;
 use rmcp::model::PaginatedRequestParams;
 use rmcp::service::Peer;
@@ -38,8 +38,8 @@ pub(crate) enum Method {
 
 impl Offer {
     pub(crate) async fn of(peer: &Peer<RoleClient>, log: &Log) -> Result<Self, Failure> {
-        let info = peer.peer_info().ok_or_else(|| Code::Unavailable.because("It did not introduce itself."))?;
-        let slow = |_| Failure::from(Code::Unavailable.because("It did not list its tools in time."));
+        let info = peer.peer_info().ok_or_else(|| err!(Unavailable, "It did not introduce itself."))?;
+        let slow = |_| Failure::from(err!(Unavailable, "It did not list its tools in time."));
         let mut tools = match tokio::time::timeout(limits::SERVER_START, list(peer, log)).await.map_err(slow)? {
             // One that has only resources refuses the question.
             Err(Failure::Other(error)) if error.code == Code::Failed && info.capabilities.tools.is_none() => Vec::new(),
@@ -73,7 +73,8 @@ impl Offer {
 }
 
 async fn list(peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<Tool>, Failure> {
-    let (mut tools, mut cursor) = (Vec::<Tool>::new(), None);
+    let mut tools = Vec::<Tool>::new();
+    let mut cursor = None;
     for _ in 0..limits::SERVER_TOOLS {
         let page = peer
             .list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor.clone())))

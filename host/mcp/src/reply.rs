@@ -22,7 +22,8 @@ pub struct Attachment {
 impl Reply {
     /// Of a tool's call, or of reading or listing resources. An error is the tool's own.
     pub(crate) fn of(mut result: Value) -> Result<Self> {
-        let (mut reply, mut texts) = (Self::default(), Vec::new());
+        let mut reply = Self::default();
+        let mut texts = Vec::new();
         let blocks = result["content"].as_array().or(result["contents"].as_array()).into_iter().flatten();
         for block in blocks.map(|block| block.get("resource").unwrap_or(block)) {
             match (block["text"].as_str(), block["data"].as_str().or(block["blob"].as_str())) {

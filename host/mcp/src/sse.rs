@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use calzone_core::{Code, limits};
+use calzone_core::{err, limits};
 use eventsource_stream::Eventsource;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt, future};
@@ -56,7 +56,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     match response.status() {
         StatusCode::UNAUTHORIZED => return Err(Failure::SignIn(challenge_in(&response))),
         status if !status.is_success() => {
-            return Err(Code::Unavailable.because(format!("It answered {status}.")).into());
+            return Err(err!(Unavailable, "It answered {status}.").into());
         }
         _ => {}
     }
@@ -74,7 +74,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     let announced = events.by_ref().filter(|event| future::ready(event.event == "endpoint")).next().await;
     let endpoint =
         announced.and_then(|event| url.join(event.data.trim()).ok()).filter(|it| it.origin() == url.origin());
-    let endpoint = endpoint.ok_or_else(|| Code::Unavailable.because("It named no address of its own to post to."))?;
+    let endpoint = endpoint.ok_or_else(|| err!(Unavailable, "It named no address of its own to post to."))?;
     let messages = events
         .filter_map(|event| future::ready(serde_json::from_str(&mended(&event.data).unwrap_or(event.data)).ok()))
         .boxed();
@@ -102,7 +102,8 @@ impl Transport<RoleClient> for Sse {
     type Error = io::Error;
 
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let (poster, endpoint) = (self.poster.clone(), self.endpoint.clone());
+        let poster = self.poster.clone();
+        let endpoint = self.endpoint.clone();
         async move {
             let response = poster.send(|| poster.client.http.post(endpoint.clone()).json(&message)).await?;
             match response.status() {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Remedy, Result, err, limits};
 use futures::StreamExt;
 use reqwest::header::{HeaderName, HeaderValue};
 use rig_core::ProviderError;
@@ -23,7 +23,7 @@ const SHORTEST_MASKED: usize = 6;
 pub struct Endpoint {
     pub url: String,
     pub silence: Duration,
-    pub how_to_set: String,
+    pub remedy: Remedy,
     secrets: Vec<String>,
     /// Built on first use, since loading certificates is slow.
     client: OnceLock<Result<reqwest::Client>>,
@@ -31,15 +31,14 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(url: &str, setup: &Setup) -> Result<Self> {
-        let (url, secrets) = (url.trim_end_matches('/').to_owned(), setup.secrets());
-        Ok(Self { url, silence: silence()?, how_to_set: setup.how_to_set(), secrets, client: OnceLock::new() })
+        let url = url.trim_end_matches('/').to_owned();
+        let secrets = setup.secrets();
+        Ok(Self { url, silence: silence()?, remedy: setup.remedy(), secrets, client: OnceLock::new() })
     }
 
     pub fn client(&self) -> Result<reqwest::Client> {
         let build = || {
-            let invalid = |error: &dyn std::fmt::Display| {
-                Code::Invalid.because(format!("{} can't be used: {error}.", self.shown()))
-            };
+            let invalid = |error: &dyn std::fmt::Display| err!(Invalid, "{} can't be used: {error}.", self.shown());
             let url = reqwest::Url::parse(&self.url).map_err(|error| invalid(&error))?;
             // A redirect would take a key in a provider's own header along.
             let mut client = reqwest::Client::builder()
@@ -78,18 +77,21 @@ impl Endpoint {
     pub async fn look_up(&self, request: reqwest::RequestBuilder) -> Result<Value, Fault> {
         let lost = |error: reqwest::Error| Fault::unreachable(self, &error.without_url());
         let response = request.timeout(LOOKUP_TIME).send().await.map_err(lost)?;
-        let (status, headers) = (response.status(), response.headers().clone());
-        let (mut chunks, mut body) = (response.bytes_stream(), Vec::new());
+        let status = response.status();
+        let headers = response.headers().clone();
+        let mut chunks = response.bytes_stream();
+        let mut body = Vec::new();
         while let Some(chunk) = chunks.next().await.filter(|_| body.len() <= limits::MODEL_ANSWER.bytes()) {
             body.extend(chunk.map_err(lost)?);
         }
         if !status.is_success() {
-            let (body, code) = (String::from_utf8_lossy(&body), headers.get("x-amzn-errortype"));
+            let body = String::from_utf8_lossy(&body);
+            let code = headers.get("x-amzn-errortype");
             let code = code.and_then(|it| it.to_str().ok());
             return Err(Said { status: Some(status.as_u16()), body: &body, code, headers: Some(&headers) }.fault(self));
         }
         serde_json::from_slice(&body).map_err(|_| {
-            let error = Code::Unavailable.because(format!("The server at {} did not answer with JSON.", self.shown()));
+            let error = err!(Unavailable, "The server at {} did not answer with JSON.", self.shown());
             error.hint("Check its base URL.").into()
         })
     }

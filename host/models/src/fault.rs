@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use calzone_core::{Code, Error, Usage, limits, text};
+use calzone_core::{Code, Error, Usage, err, limits, text};
 use jiff::Timestamp;
 use regex::Regex;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
@@ -108,11 +108,7 @@ impl Fault {
 
     pub(crate) fn unreachable(at: &Endpoint, error: &dyn std::error::Error) -> Self {
         let cause = at.masked(&calzone_core::root_cause(error).to_string());
-        let error = Code::Unavailable.because(format!(
-            "The connection to the model at {} failed: {}.",
-            at.shown(),
-            line(&cause)
-        ));
+        let error = err!(Unavailable, "The connection to the model at {} failed: {}.", at.shown(), line(&cause));
         Self::Passing(error.hint("Check that its server is running, and its address and your network."), None)
     }
 
@@ -124,7 +120,7 @@ impl Fault {
                 ProviderError::Truncated | ProviderError::Json(_) | ProviderError::Provider(_) => {
                     Self::passing(format!("The model's answer broke off: {said}."))
                 }
-                _ => Code::Failed.because(format!("The model at {} failed: {said}.", at.shown())).into(),
+                _ => err!(Failed, "The model at {} failed: {said}.", at.shown()).into(),
             };
         };
         let status = response.status.map(|status| status.as_u16()).filter(|status| *status >= 300);
@@ -152,7 +148,8 @@ impl Said<'_> {
         let message = places.iter().find_map(|place| json.pointer(place)?.as_str()).unwrap_or(self.body);
         // OpenRouter passes on the words of the provider behind it.
         let behind = json.pointer("/error/metadata/raw").and_then(Value::as_str).map(|raw| format!(" ({raw})"));
-        let (said, place) = (line(&at.masked(&format!("{message}{}", behind.unwrap_or_default()))), at.shown());
+        let said = line(&at.masked(&format!("{message}{}", behind.unwrap_or_default())));
+        let place = at.shown();
         let error = Code::Unavailable.because(match self.status {
             Some(status) => format!("The model at {place} answered {status}: {said}."),
             None => format!("The model at {place} failed in mid-answer: {said}."),
@@ -168,8 +165,8 @@ impl Said<'_> {
         match self.status.or(in_body) {
             // Some quote a part of the key, which no masking would find.
             status @ (None | Some(400..=403)) if status == Some(401) || has(&BAD_KEY) => {
-                let error = Code::Unavailable.because(format!("The model at {place} refused the API key."));
-                error.hint(format!("It is wrong or has expired. {}", at.how_to_set)).into()
+                let error = err!(Unavailable, "The model at {place} refused the API key.");
+                error.remedy("It is wrong or has expired. Set it again.", at.remedy.clone()).into()
             }
             status if status == Some(402) || has(&NO_QUOTA) => {
                 error.hint("The account has no quota left. Add credit or raise its limit.").into()

@@ -19,14 +19,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, Usage, text};
+use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, SecretSource, Usage, err, text};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
 pub use facts::{Facts, PDF, shipped_prices};
 pub use fault::Fault;
 pub use memo::Memo;
-pub use queue::Seat;
+pub use queue::QueueTicket;
 pub use setup::{ADDRESS, Field, Keys, Kind, Setup, Source};
 pub use tools::Tools;
 
@@ -46,7 +46,7 @@ pub struct Request<'a> {
     pub memo: &'a Memo,
     /// The form that the answer must have.
     pub schema: Option<&'a Value>,
-    pub seat: &'a Seat,
+    pub ticket: &'a QueueTicket,
     pub attempts: u32,
 }
 
@@ -123,7 +123,8 @@ impl Slot {
     async fn live(self: &Arc<Self>) -> Result<&Live> {
         let start = async || {
             let setup = self.setup().await?.usable()?;
-            let (queue, is_set_up) = (Queue::new(setup.kind.id, setup.concurrency()?), setup.is_complete());
+            let queue = Queue::new(setup.kind.id, setup.concurrency()?);
+            let is_set_up = setup.is_complete();
             Ok(Live { provider: (setup.kind.connect)(setup)?, queue, is_set_up })
         };
         self.live.get_or_try_init(start).await
@@ -157,7 +158,7 @@ impl Models {
 
     pub fn kind(id: &str) -> Result<&'static Kind> {
         Self::kinds().find(|kind| kind.id == id).ok_or_else(|| {
-            let error = Code::NotFound.because(format!("There is no provider {}.", text::line(id, 60)));
+            let error = err!(NotFound, "There is no provider {}.", text::line(id, 60));
             error.hint(format!("There are: {}.", provider_ids()))
         })
     }
@@ -251,9 +252,10 @@ impl Models {
     }
 
     async fn attempt(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
-        let ((kind, model), facts) = (split(name)?, self.facts(name).await?);
+        let (kind, model) = split(name)?;
+        let facts = self.facts(name).await?;
         let live = self.slot(kind).live().await?;
-        let _turn = live.queue.turn(request.seat).await;
+        let _turn = live.queue.turn(request.ticket).await;
         let mut ended = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await;
         if let Ok(Reply { answer: Answer { usage, .. }, .. })
         | Err(Fault::Wasted(_, usage) | Fault::Garbled(_, usage)) = &mut ended

@@ -85,7 +85,8 @@ impl Memo {
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
         let Earlier { count, left_out, .. } = *self.0.lock();
         let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
-        let (messages, follow_others) = (&all[count..], count > 0);
+        let messages = &all[count..];
+        let follow_others = count > 0;
         Newest { messages, follow_others, is_spliced: true, left_out, memo: self.clone(), last_answer }
     }
 }
@@ -93,7 +94,8 @@ impl Memo {
 impl Newest<'_> {
     /// The model, sending whole conversations.
     pub fn after_the_rest<W, T>(&self, Model { wire, transport }: Model<W, T>, tools: Tools) -> Model<W, Splice<T>> {
-        let (memo, stand_ins) = (self.memo.clone(), usize::from(self.follow_others));
+        let memo = self.memo.clone();
+        let stand_ins = usize::from(self.follow_others);
         Model { wire, transport: Splice { transport, memo, tools, stand_ins, last_answer: self.last_answer } }
     }
 }
@@ -137,7 +139,8 @@ impl<T> Splice<T> {
         let mut open = newest;
         if let Some((count, at)) = self.last_answer.zip(newest.iter().rposition(is_answer)) {
             earlier.json.extend(newest[..at].iter().flat_map(|message| [",", message.get()]));
-            (earlier.count, open) = (count, &newest[at..]);
+            earlier.count = count;
+            open = &newest[at..];
         }
 
         let tools = self.tools.as_functions();

@@ -9,7 +9,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 /// One thread's place in the queues. Only one of its requests stands in each at a time, so a
 /// thread with a hundred requests delays another thread by one.
-pub struct Seat {
+pub struct QueueTicket {
     /// Lets a provider send the thread's requests to the machine that has them cached.
     pub(crate) thread: String,
     places: Mutex<HashMap<&'static str, Arc<tokio::sync::Mutex<()>>>>,
@@ -18,7 +18,7 @@ pub struct Seat {
     waited: Mutex<Duration>,
 }
 
-impl Seat {
+impl QueueTicket {
     pub fn of(thread: &calzone_core::ThreadId) -> Self {
         Self { thread: thread.0.clone(), places: Mutex::default(), open: Arc::default(), waited: Mutex::default() }
     }
@@ -39,12 +39,12 @@ impl Queue {
         Self { provider, open: Semaphore::new(most) }
     }
 
-    pub async fn turn(&self, seat: &Seat) -> (Option<SemaphorePermit<'_>>, Arc<()>) {
-        let place = seat.places.lock().entry(self.provider).or_default().clone();
+    pub async fn turn(&self, ticket: &QueueTicket) -> (Option<SemaphorePermit<'_>>, Arc<()>) {
+        let place = ticket.places.lock().entry(self.provider).or_default().clone();
         let _standing = place.lock().await;
-        let idle_since = (Arc::strong_count(&seat.open) == 1).then(Instant::now);
+        let idle_since = (Arc::strong_count(&ticket.open) == 1).then(Instant::now);
         let permit = self.open.acquire().await.ok();
-        *seat.waited.lock() += idle_since.map(|since| since.elapsed()).unwrap_or_default();
-        (permit, seat.open.clone())
+        *ticket.waited.lock() += idle_since.map(|since| since.elapsed()).unwrap_or_default();
+        (permit, ticket.open.clone())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Code, Error, Preferences, ProviderSettings, Result, SecretSource, limits, text};
+use calzone_core::{Error, Preferences, ProviderSettings, Remedy, Result, SecretSource, err, limits, text};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -50,7 +50,10 @@ pub(crate) enum Form {
 
 impl Field {
     pub(crate) const fn new(key: &'static str, label: &'static str, variables: &'static [&'static str]) -> Self {
-        let (is_secret, is_credential, is_advanced, form) = (false, false, false, Form::Text);
+        let is_secret = false;
+        let is_credential = false;
+        let is_advanced = false;
+        let form = Form::Text;
         Self {
             key,
             label,
@@ -118,7 +121,7 @@ impl Field {
             }
             _ => return Ok(()),
         };
-        Err(Code::Invalid.because(format!("{} must be {must}.", self.label)))
+        Err(err!(Invalid, "{} must be {must}.", self.label))
     }
 }
 
@@ -135,7 +138,7 @@ impl Kind {
     pub fn field(&self, key: &str) -> Result<&'static Field> {
         self.fields.iter().find(|field| field.key == key).ok_or_else(|| {
             let keys: Vec<_> = self.fields.iter().map(|field| field.key).collect();
-            let error = Code::Invalid.because(format!("{} has no setting {}.", self.name, text::line(key, 30)));
+            let error = err!(Invalid, "{} has no setting {}.", self.name, text::line(key, 30));
             error.hint(format!("It has: {}.", keys.join(", ")))
         })
     }
@@ -244,7 +247,7 @@ impl Setup {
                 Source::Environment => {
                     error.hint(format!("Mend {}, and restart Calzone.", field.variables.join(" or ")))
                 }
-                _ => error.hint(self.how_to_set()),
+                _ => error.remedy("Set it.", self.remedy()),
             })?;
         }
         Ok(self)
@@ -275,14 +278,14 @@ impl Setup {
     pub(crate) fn require(&self) -> Result<()> {
         let missing = || {
             let variable = self.kind.fields[0].variables[0];
-            let hint = format!("{} Or set {variable}, and restart Calzone.", self.how_to_set());
-            Code::Unavailable.because(format!("{} has no API key.", self.kind.name)).hint(hint)
+            let hint = format!("Set {variable} and restart Calzone, or give it the key.");
+            err!(Unavailable, "{} has no API key.", self.kind.name).remedy(hint, self.remedy())
         };
         self.is_complete().then_some(()).ok_or_else(missing)
     }
 
-    pub(crate) fn how_to_set(&self) -> String {
-        format!("Set it under Settings > Providers, or with: calzone provider set {}.", self.kind.id)
+    pub(crate) fn remedy(&self) -> Remedy {
+        Remedy::SetProvider(self.kind.id.into())
     }
 }
 
@@ -294,6 +297,6 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 pub(crate) fn silence() -> Result<Duration> {
     const NAME: &str = "CALZONE_MODEL_SILENCE_SECONDS";
     let Some(value) = variable(NAME) else { return Ok(limits::MODEL_SILENCE) };
-    let invalid = || Code::Invalid.because(format!("{NAME} is {value}, which is not a whole number above 0."));
+    let invalid = || err!(Invalid, "{NAME} is {value}, which is not a whole number above 0.");
     value.parse().ok().filter(|&seconds: &u32| seconds > 0).map(|it| Duration::from_secs(it.into())).ok_or_else(invalid)
 }

@@ -57,7 +57,8 @@ pub fn client_of(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
 
 #[test]
 fn ten_guesses_or_a_hundred_repeats_hold_one_address_up_for_a_minute_and_a_thousand_hold_all() {
-    let (attempts, start) = (Attempts::default(), Instant::now());
+    let attempts = Attempts::default();
+    let start = Instant::now();
     let attempt = |from: u32, second, is_right| {
         attempts.attempt(
             IpAddr::V4(from.into()),

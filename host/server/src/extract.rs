@@ -6,7 +6,7 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::CONTENT_LENGTH;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, StatusCode};
-use calzone_core::{Code, Digest, Error, RequestKey, limits, text};
+use calzone_core::{Code, Digest, Error, RequestKey, err, limits, text};
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
 
@@ -20,11 +20,11 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
         let bytes = body(request, limits::REQUEST_BODY, limits::REQUEST_TIME).await?;
-        let json = std::str::from_utf8(&bytes).map_err(|_| Code::Invalid.because("The body is not UTF-8."))?;
+        let json = std::str::from_utf8(&bytes).map_err(|_| err!(Invalid, "The body is not UTF-8."))?;
         // PowerShell and Notepad put a BOM in front.
         let value = calzone_core::parse_json(json.trim_start_matches('\u{feff}'))?;
         if !value.is_object() {
-            return Err(Code::Invalid.because("The body must be a JSON object.").into());
+            return Err(err!(Invalid, "The body must be a JSON object.").into());
         }
         serde_path_to_error::deserialize(value).map(Self).map_err(|error| invalid("The body", &error))
     }
@@ -63,7 +63,7 @@ pub struct IdempotencyKey {
 }
 
 pub async fn body(request: Request, limit: limits::Size, time: Duration) -> Result<Vec<u8>, Refusal> {
-    let too_large = Code::Limit.because(format!("The body is over the limit of {limit}."));
+    let too_large = err!(Limit, "The body is over the limit of {limit}.");
     slow_body(request, limit, time, too_large).await
 }
 
@@ -74,7 +74,7 @@ pub async fn slow_body(
     too_large: Error,
 ) -> Result<Vec<u8>, Refusal> {
     let seconds = time.as_secs();
-    let slow = Code::Limit.because(format!("The body did not arrive within the limit of {seconds} s."));
+    let slow = err!(Limit, "The body did not arrive within the limit of {seconds} s.");
     let bytes = tokio::time::timeout(time, gather(request, limit, too_large)).await;
     bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))?
 }
@@ -134,7 +134,6 @@ pub fn bearer(authorization: &str) -> Option<&str> {
 }
 
 fn invalid(what: &str, cause: &dyn std::fmt::Display) -> Refusal {
-    let error =
-        Code::Invalid.because(format!("{what} doesn't fit this route: {}.", text::line(&cause.to_string(), 400)));
+    let error = err!(Invalid, "{what} doesn't fit this route: {}.", text::line(&cause.to_string(), 400));
     error.hint("See /api/openapi.json.").into()
 }

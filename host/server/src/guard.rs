@@ -13,11 +13,11 @@ use axum::http::uri::{Authority, Uri};
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use calzone_core::{Challenge, Code, Digest, Result, SessionId, text};
-use calzone_engine::{Check, Engine};
+use calzone_app::{App, Check};
+use calzone_core::{Challenge, Code, Digest, Result, SessionId, err, text};
 use subtle::ConstantTimeEq;
 
-use crate::App;
+use crate::Api;
 use crate::attempts::{Attempts, client_of};
 use crate::extract::{bearer, drain};
 use crate::links::{Link, Links};
@@ -64,23 +64,25 @@ impl Guard {
         if !listens_on.is_loopback() && (!has_long_token || origins.is_empty()) {
             let needs =
                 format!("a token of {SHORTEST_REMOTE_TOKEN} characters or more, and the address that clients will use");
-            let error = Code::Invalid.because(format!("Listening on {listens_on} needs {needs}."));
+            let error = err!(Invalid, "Listening on {listens_on} needs {needs}.");
             return Err(error
                 .hint("Set CALZONE_PUBLIC_URL or --allow-origin, and leave CALZONE_TOKEN unset or make it longer."));
         }
         let parse = |origin: &String| {
             let uri: Uri = origin.to_lowercase().parse().ok()?;
-            let (scheme, authority) = (uri.scheme_str()?, uri.authority()?.as_str());
+            let scheme = uri.scheme_str()?;
+            let authority = uri.authority()?.as_str();
             // A browser leaves the scheme's own port out of `Origin`.
             let authority = authority.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(authority);
             Some((format!("{scheme}://{authority}"), uri.host()?.to_owned()))
         };
-        let invalid =
-            |origin| Code::Invalid.because(format!("{origin} is not an address like https://calzone.example.org."));
+        let invalid = |origin| err!(Invalid, "{origin} is not an address like https://calzone.example.org.");
         let origins =
             origins.iter().map(|origin| parse(origin).ok_or_else(|| invalid(origin))).collect::<Result<_>>()?;
         let token = Digest::of(token);
-        let (cookies, links, attempts) = (Cookies::new(token, home), Links::default(), Attempts::default());
+        let cookies = Cookies::new(token, home);
+        let links = Links::default();
+        let attempts = Attempts::default();
         Ok(Self { token, origins, listens_on, has_long_token, attempts, cookies, links })
     }
 
@@ -106,15 +108,15 @@ impl Guard {
     /// After too many failures it doesn't even look, or a guesser would still learn when they are right.
     pub(crate) fn attempt(
         &self,
-        engine: &Engine,
+        app: &App,
         Sender(from): Sender,
         guess: &str,
         is_right: impl FnOnce() -> bool,
     ) -> Result<bool, Refusal> {
-        let too_many = |wait| Refusal::too_many(Code::Limit.because("There have been too many failed sign-ins."), wait);
+        let too_many = |wait| Refusal::too_many(err!(Limit, "There have been too many failed sign-ins."), wait);
         let is_right = self.attempts.attempt(from, guess, Instant::now(), is_right).map_err(too_many)?;
         if !is_right {
-            engine.count_failed_sign_in();
+            app.engine.threads.observer.failed_sign_in();
             tracing::warn!(%from, "A sign-in failed.");
         }
         Ok(is_right)
@@ -136,10 +138,10 @@ impl Guard {
         self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
     }
 
-    async fn admit(&self, engine: &Engine, sender: Sender, uri: &Uri, headers: &HeaderMap) -> Result<Visitor, Refusal> {
+    async fn admit(&self, app: &App, sender: Sender, uri: &Uri, headers: &HeaderMap) -> Result<Visitor, Refusal> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let foreign = |what: &str, value: &str| {
-            let error = Code::Denied.because(format!("The {what} {:?} is not this server's.", text::clip(value, 200)));
+            let error = err!(Denied, "The {what} {:?} is not this server's.", text::clip(value, 200));
             error.hint("If it should be, start Calzone with --allow-origin.")
         };
         let host = header(HOST).unwrap_or_default().to_lowercase();
@@ -155,13 +157,11 @@ impl Guard {
         let authorization = header(AUTHORIZATION).unwrap_or_default();
         let token = bearer(&authorization);
         let is_right = token.is_some_and(|token| Digest::of(token.trim()).0.ct_eq(&self.token.0).into());
-        if !is_api(uri.path())
-            || (token.is_some() && self.try_token(engine, sender, &host, &authorization, is_right)?)
-        {
+        if !is_api(uri.path()) || (token.is_some() && self.try_token(app, sender, &host, &authorization, is_right)?) {
             return Ok(Visitor::Client);
         }
         if token.is_none()
-            && let Some((session, page_key)) = self.session(engine, headers).await
+            && let Some((session, page_key)) = self.session(app, headers).await
             && is_page_key(page_key, headers, uri)
         {
             return Ok(Visitor::Browser(session));
@@ -179,38 +179,28 @@ impl Guard {
             .into())
     }
 
-    fn try_token(
-        &self,
-        engine: &Engine,
-        sender: Sender,
-        host: &str,
-        guess: &str,
-        is_right: bool,
-    ) -> Result<bool, Refusal> {
+    fn try_token(&self, app: &App, sender: Sender, host: &str, guess: &str, is_right: bool) -> Result<bool, Refusal> {
         // Nobody guesses a long token, so strangers' failures needn't lock the terminal on this computer out.
         let is_local = sender.0.is_loopback() && host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
-        Ok((is_right && self.has_long_token && is_local) || self.attempt(engine, sender, guess, || is_right)?)
+        Ok((is_right && self.has_long_token && is_local) || self.attempt(app, sender, guess, || is_right)?)
     }
 
     /// Shows a client that this server knows the token. The client goes first, or anyone could take the answer away
     /// and guess at it without limit.
-    pub(crate) fn answer(&self, engine: &Engine, sender: Sender, host: &str, it: Challenge) -> Result<Digest, Refusal> {
+    pub(crate) fn answer(&self, app: &App, sender: Sender, host: &str, it: Challenge) -> Result<Digest, Refusal> {
         let is_right = it.proof.0.ct_eq(&Challenge::new(self.token, it.nonce).proof.0).into();
-        match self.try_token(engine, sender, host, &it.proof.to_string(), is_right)? {
+        match self.try_token(app, sender, host, &it.proof.to_string(), is_right)? {
             true => Ok(it.answer(self.token)),
-            false => Err(Code::Unauthorized
-                .because("The token is wrong.")
-                .hint("Set CALZONE_TOKEN to that server's.")
-                .into()),
+            false => Err(err!(Unauthorized, "The token is wrong.").hint("Set CALZONE_TOKEN to that server's.").into()),
         }
     }
 
     /// The session of the request's cookie, and the page's key that it takes to use that.
-    pub(crate) async fn session(&self, engine: &Engine, headers: &HeaderMap) -> Option<(SessionId, Digest)> {
+    pub(crate) async fn session(&self, app: &App, headers: &HeaderMap) -> Option<(SessionId, Digest)> {
         // To SameSite, a page on another port is the same site. Its images and scripts come with no Origin.
         let is_own_page = headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
         for Derived { proof, page_key } in self.cookies.sent(headers).into_iter().filter(|_| is_own_page) {
-            if let Some(session) = engine.session(proof).await {
+            if let Some(session) = app.sessions.session(proof).await {
                 return Some((session, page_key));
             }
         }
@@ -242,7 +232,7 @@ pub fn is_api(path: &str) -> bool {
 }
 
 /// While the journal can't be written, a change is refused before it touches anything. These may still help.
-fn helps_without_room(method: &Method, path: &str) -> bool {
+fn helps_on_a_full_disk(method: &Method, path: &str) -> bool {
     method.is_safe()
         || method == Method::DELETE
         || !is_api(path)
@@ -250,17 +240,14 @@ fn helps_without_room(method: &Method, path: &str) -> bool {
         || (path.starts_with("/api/threads/") && path.ends_with("/read"))
 }
 
-pub async fn check(
-    State(app): State<App>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
-    next: Next,
-) -> Response {
+pub async fn check(app: Api, ConnectInfo(peer): ConnectInfo<SocketAddr>, request: Request, next: Next) -> Response {
     let (mut head, body) = request.into_parts();
-    let (sender, path) = (Sender(client_of(peer.ip(), &head.headers)), head.uri.path());
-    let admitted = app.guard.admit(&app.engine, sender, &head.uri, &head.headers).await;
-    let room = if helps_without_room(&head.method, path) { Ok(()) } else { app.engine.require_writable() };
-    let mut response = match admitted.and_then(|visitor| Ok(room.map(|()| visitor)?)) {
+    let sender = Sender(client_of(peer.ip(), &head.headers));
+    let path = head.uri.path();
+    let admitted = app.guard.admit(&app, sender, &head.uri, &head.headers).await;
+    let writable =
+        if helps_on_a_full_disk(&head.method, path) { Ok(()) } else { app.data.store.trouble().map_or(Ok(()), Err) };
+    let mut response = match admitted.and_then(|visitor| Ok(writable.map(|()| visitor)?)) {
         Ok(visitor) => {
             head.extensions.insert(sender);
             head.extensions.insert(visitor);
@@ -285,9 +272,9 @@ pub async fn check(
 }
 
 #[test]
-fn without_room_a_thread_may_be_marked_read_but_no_skill_called_read_saved() {
-    assert!(helps_without_room(&Method::POST, "/api/threads/7k2m9xq4hb0c/read"));
-    assert!(!helps_without_room(&Method::PUT, "/api/skills/read"));
+fn on_a_full_disk_a_thread_may_be_marked_read_but_no_skill_called_read_saved() {
+    assert!(helps_on_a_full_disk(&Method::POST, "/api/threads/7k2m9xq4hb0c/read"));
+    assert!(!helps_on_a_full_disk(&Method::PUT, "/api/skills/read"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The HTTP API, which every client uses, and the inbox page.
 //!
 //! [`serve`] puts a [`Guard`] in front of the `routes`, each a few lines around one method of the
-//! engine. The OpenAPI document is generated from those same functions. The build script builds
+//! app. The OpenAPI document is generated from those same functions. The build script builds
 //! `host/web`, and `page` serves it from the binary.
 
 mod attempts;
@@ -12,6 +12,7 @@ mod inert;
 mod links;
 mod page;
 mod refusal;
+mod requests;
 mod routes;
 mod session;
 
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::serve::ListenerExt;
-use calzone_engine::Engine;
+use calzone_app::App;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -29,24 +30,40 @@ pub use links::Link;
 /// How long a stop waits for requests that are being answered.
 const DRAIN: Duration = Duration::from_secs(1);
 
+/// What a route works with. It reads as the [`App`].
 #[derive(Clone)]
-struct App {
-    engine: Arc<Engine>,
+struct Api {
+    app: Arc<App>,
     guard: Arc<Guard>,
     stop: CancellationToken,
 }
 
+impl std::ops::Deref for Api {
+    type Target = App;
+
+    fn deref(&self) -> &App {
+        &self.app
+    }
+}
+
+impl axum::extract::FromRequestParts<Self> for Api {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(_: &mut axum::http::request::Parts, api: &Self) -> Result<Self, Self::Rejection> {
+        Ok(api.clone())
+    }
+}
+
 /// Serves until `stop` is cancelled, which a client can ask for too.
-pub async fn serve(
-    listener: TcpListener,
-    engine: Arc<Engine>,
-    guard: Guard,
-    stop: CancellationToken,
-) -> std::io::Result<()> {
-    let app = App { engine, guard: Arc::new(guard), stop: stop.clone() };
+pub async fn serve(listener: TcpListener, app: Arc<App>, guard: Guard, stop: CancellationToken) -> std::io::Result<()> {
+    let app = Api { app, guard: Arc::new(guard), stop: stop.clone() };
     let guarded = axum::middleware::from_fn_with_state(app.clone(), guard::check);
-    let router =
-        routes::router().layer(guarded).with_state(app).into_make_service_with_connect_info::<std::net::SocketAddr>();
+    let prepared = axum::middleware::from_fn_with_state(app.clone(), requests::run);
+    let router = routes::router()
+        .layer(prepared)
+        .layer(guarded)
+        .with_state(app)
+        .into_make_service_with_connect_info::<std::net::SocketAddr>();
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
     let drained = async {
         stop.cancelled().await;

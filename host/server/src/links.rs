@@ -36,7 +36,8 @@ impl Links {
 
     /// Gives whether the code was good. It never is again.
     pub fn redeem(&self, code: &str, now: Timestamp) -> bool {
-        let (code, mut open) = (Digest::of(code), self.0.lock());
+        let code = Digest::of(code);
+        let mut open = self.0.lock();
         let found = open.iter().position(|(other, _)| *other == code);
         found.and_then(|at| open.remove(at)).is_some_and(|(_, expires_at)| now < expires_at)
     }

@@ -1,6 +1,6 @@
 //! What was used, denied and lent, across threads, and the approvals that run out.
 
-use calzone_core::{ApprovalId, InstallationId, Loan, Need, Result, ThreadId};
+use calzone_core::{ApprovalId, InstallationId, Need, Result, ThreadGrant, ThreadId};
 use jiff::Timestamp;
 use rusqlite::Row;
 
@@ -36,7 +36,7 @@ impl Store {
     }
 
     /// Each with its thread and that thread's title, newest first.
-    pub async fn loans(&self) -> Result<Vec<(ThreadId, String, Loan)>> {
+    pub async fn thread_grants(&self) -> Result<Vec<(ThreadId, String, ThreadGrant)>> {
         let sql = "SELECT thread, title, loan FROM loans JOIN threads ON threads.id = thread ORDER BY loans.rowid DESC";
         self.read(|db| {
             all(db, sql, |row| Ok((ThreadId(row.get(0)?), row.get(1)?, from_json(row.get_ref(2)?.as_str()?)?)))

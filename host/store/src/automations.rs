@@ -88,12 +88,17 @@ impl Store {
     }
 
     /// The thread of an earlier delivery with this name or this signature, and how its run stands if that is still known.
-    pub async fn delivered(&self, id: AutomationId, it: &Firing) -> Result<Option<(ThreadId, Option<Status>)>> {
+    pub async fn delivered(
+        &self,
+        id: AutomationId,
+        delivery: Option<Digest>,
+        signature: Option<Digest>,
+    ) -> Result<Option<(ThreadId, Option<Status>)>> {
         let sql = "SELECT first.thread, coalesce(outcome, status) FROM (
             SELECT thread FROM occurrences WHERE automation = ?1 AND delivery = ?2
             UNION ALL SELECT thread FROM signatures WHERE automation = ?1 AND signature = ?3
         ) AS first LEFT JOIN occurrences USING (thread) LEFT JOIN threads ON threads.id = first.thread";
-        let values = (id.0, it.delivery.map(|it| it.0), it.signature.map(|it| it.0));
+        let values = (id.0, delivery.map(|it| it.0), signature.map(|it| it.0));
         let found = |row: &Row<'_>| Ok((ThreadId(row.get(0)?), status_at(row, 1)?));
         self.read(move |db| db.prepare_cached(sql)?.query_row(values, found).optional()).await
     }
@@ -108,26 +113,21 @@ pub fn record(
 ) -> rusqlite::Result<()> {
     let oldest = (at - limits::OCCURRENCE_KEPT).as_millisecond();
     db.prepare_cached("DELETE FROM occurrences WHERE automation = ? AND at < ?")?.execute(params![id.0, oldest])?;
-    let row = params![
-        id.0,
-        at.as_millisecond(),
-        to_json(&it.cause)?,
-        millis(it.due),
-        it.delivery.map(|it| it.0),
-        thread.map(|it| &it.0)
-    ];
+    let (due, delivery) = match *it {
+        Firing::Schedule { due, next } | Firing::CatchUp { due, next } => {
+            db.execute("UPDATE automations SET next_at = ? WHERE id = ?", params![millis(next), id.0])?;
+            (Some(due), None)
+        }
+        Firing::Webhook { delivery, signature } => {
+            if let Some((signature, thread)) = signature.zip(thread) {
+                db.execute("INSERT OR IGNORE INTO signatures VALUES (?, ?, ?)", params![id.0, signature.0, thread.0])?;
+            }
+            (None, delivery.map(|it| it.0))
+        }
+        Firing::Manual => (None, None),
+    };
+    let row = params![id.0, at.as_millisecond(), to_json(&it.cause())?, millis(due), delivery, thread.map(|it| &it.0)];
     db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")?.execute(row)?;
-    if let Some((signature, thread)) = it.signature.zip(thread) {
-        db.prepare_cached("INSERT OR IGNORE INTO signatures VALUES (?, ?, ?)")?.execute(params![
-            id.0,
-            signature.0,
-            thread.0
-        ])?;
-    }
-    if it.due.is_some() {
-        db.prepare_cached("UPDATE automations SET next_at = ? WHERE id = ?")?
-            .execute(params![millis(it.next), id.0])?;
-    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use calzone_core::{Code, Digest, Error, Hasher, Keeper, Result};
+use calzone_core::{BlobSink, Digest, Error, Hasher, Result, err};
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
@@ -44,7 +44,7 @@ impl Blobs {
 
     pub fn get(&self, digest: Digest) -> Result<Vec<u8>> {
         let damaged = |why: &dyn std::fmt::Display| {
-            let error = Code::Internal.because(format!("The stored value {digest} can't be read: {why}."));
+            let error = err!(Internal, "The stored value {digest} can't be read: {why}.");
             error.hint("Restore the blobs folder from a backup.")
         };
         let bytes = fs::read(self.path(digest)).map_err(|error| damaged(&error))?;
@@ -92,7 +92,7 @@ impl Blobs {
     }
 }
 
-impl Keeper for Blobs {
+impl BlobSink for Blobs {
     fn keep(&self, bytes: &mut dyn Read) -> io::Result<Digest> {
         let mut file = NamedTempFile::new_in(self.unfinished())?;
         let (digest, _) = Hasher::copy(bytes, &mut file)?;

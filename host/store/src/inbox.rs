@@ -1,8 +1,8 @@
 //! Reading the projections: queues, threads, approvals, and the runs that are due.
 
 use calzone_core::{
-    Approval, ApprovalId, Decision, End, Event, FolderId, Fullness, InboxFolder, Overview, Queue, Result, Selection,
-    Spent, Status, ThreadId, ThreadPage, ThreadRow, Todo, text,
+    Approval, ApprovalId, ContextUsage, Decision, End, Event, FolderId, InboxFolder, Overview, Queue, Result,
+    Selection, Spent, Status, ThreadId, ThreadPage, ThreadRow, Todo, text,
 };
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -21,7 +21,7 @@ pub struct StoredThread {
     pub model: Option<String>,
     pub todos: Vec<Todo>,
     pub spent: Spent,
-    pub context: Option<Fullness>,
+    pub context: Option<ContextUsage>,
     /// The open ones, in the order of their calls.
     pub approvals: Vec<Approval>,
 }
@@ -172,7 +172,8 @@ fn count(db: &Connection, within: &Selection) -> rusqlite::Result<u32> {
 }
 
 pub fn thread_row(db: &Connection, row: &Row<'_>) -> rusqlite::Result<ThreadRow> {
-    let (id, status) = (ThreadId(row.get(0)?), from_json(&format!("{:?}", row.get_ref(2)?.as_str()?))?);
+    let id = ThreadId(row.get(0)?);
+    let status = from_json(&format!("{:?}", row.get_ref(2)?.as_str()?))?;
     let asks = if status == Status::Waiting { open_approvals(db, &id, 1)?.pop() } else { None };
     Ok(ThreadRow {
         id,

@@ -6,21 +6,22 @@
 //! what is on disk. [`Blobs`] holds large values as files named by their hash.
 
 mod access;
+mod access_history;
 mod automations;
 pub mod backup;
 mod blobs;
+mod config;
 mod deletion;
-mod filing;
+mod free_space;
 mod health;
 mod inbox;
+mod inbox_folders;
 mod journal;
 mod news;
-mod permits;
 pub mod pizza_bot;
 mod projection;
 mod receipts;
 mod retention;
-mod room;
 mod schema;
 mod search;
 pub mod secrets;
@@ -33,18 +34,19 @@ mod writer;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Result, Seq};
+use calzone_core::{Error, Remedy, Result, Seq, err};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use rusqlite::{Connection, Row};
 use tokio::sync::{Semaphore, watch};
 
 pub use access::StoredUse;
+pub use access_history::{AccessChange, AccessChangeKind, Statements};
 pub use automations::StoredAutomation;
 pub use blobs::Blobs;
+pub use config::Config;
+pub use free_space::free_space;
 pub use inbox::{StoredApproval, StoredThread};
-pub use permits::Permits;
-pub use room::free_space;
 pub use search::Term;
 pub use sessions::StoredSession;
 pub use spending::day_of;
@@ -98,12 +100,6 @@ impl Store {
         self.rearranged.send_replace(());
     }
 
-    /// The same, for a task that doesn't hold the store.
-    pub fn announcer(&self) -> impl Fn() + use<> {
-        let rearranged = self.rearranged.clone();
-        move || rearranged.send_replace(())
-    }
-
     /// Waits for every queued write, then folds the write-ahead log into the database.
     pub async fn close(&self) -> Result<()> {
         self.idle_readers.lock().clear();
@@ -117,13 +113,17 @@ impl Store {
         queries: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let _turn = self.readers.acquire().await.map_err(Error::internal)?;
-        let (idle, file) = (self.idle_readers.lock().pop(), self.file.clone());
-        let work = tokio::task::spawn_blocking(move || {
+        let idle = self.idle_readers.lock().pop();
+        let file = self.file.clone();
+        let (answer, answered) = tokio::sync::oneshot::channel();
+        let work = move || {
             let mut connection = idle.map_or_else(|| schema::reader(&file), Ok)?;
             let value = queries(&*connection.transaction()?)?;
             Ok((connection, value))
-        });
-        let (connection, value) = work.await.map_err(Error::internal)?.map_err(failed)?;
+        };
+        // Without the box, tokio's task machinery would be compiled anew for each query.
+        tokio::task::spawn_blocking(Box::new(|| drop(answer.send(work()))) as Box<dyn FnOnce() + Send>);
+        let (connection, value) = answered.await.map_err(|_| Error::bug())?.map_err(failed)?;
         self.idle_readers.lock().push(connection);
         Ok(value)
     }
@@ -149,8 +149,8 @@ impl Store {
 }
 
 fn failed(error: rusqlite::Error) -> Error {
-    let lasting = || Code::Internal.because(format!("The database failed: {error}.")).hint("Run: calzone doctor");
-    room::passing(&error).unwrap_or_else(lasting)
+    let lasting = || err!(Internal, "The database failed: {error}.").remedy("Look for the cause.", Remedy::RunDoctor);
+    free_space::passing(&error).unwrap_or_else(lasting)
 }
 
 fn all<T, C: FromIterator<T>>(
@@ -159,6 +159,12 @@ fn all<T, C: FromIterator<T>>(
     item: fn(&Row<'_>) -> rusqlite::Result<T>,
 ) -> rusqlite::Result<C> {
     db.prepare(sql)?.query_map([], item)?.collect()
+}
+
+fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<T> {
+    let mut query = db.prepare("SELECT value FROM settings WHERE name = ?")?;
+    let mut values = query.query_map([name], |row| from_json(row.get_ref(0)?.as_str()?))?;
+    values.next().unwrap_or_else(|| Ok(T::default()))
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> rusqlite::Result<T> {

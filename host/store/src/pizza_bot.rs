@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Result, err, limits};
 use rusqlite::{Connection, Row};
 
 pub struct Trigger {
@@ -45,5 +45,5 @@ pub fn triggers(file: &Path, spare: &Path) -> Result<Vec<Trigger>> {
              FROM triggers LIMIT ?")?;
         Ok(query.query_map([limits::AUTOMATIONS as u32 + 1], trigger)?.collect::<Result<_, _>>()?)
     };
-    read().map_err(|error| Code::Invalid.because(format!("Its triggers can't be read: {error}.")))
+    read().map_err(|error| err!(Invalid, "Its triggers can't be read: {error}."))
 }

@@ -3,8 +3,8 @@
 use calzone_core::{ApprovalKind, End, Entry, Event, Part, PlanProgress, RunId, Seq, ThreadId};
 use rusqlite::{Connection, ToSql, params};
 
-use crate::filing::OUT_OF_THE_TRASH;
-use crate::{automations, journal, receipts, search, snippet, spending, to_json, uploads};
+use crate::inbox_folders::OUT_OF_THE_TRASH;
+use crate::{automations, receipts, snippet, spending, to_json, uploads};
 
 /// The status of a thread whose run goes on.
 const LIVE_STATUS: &str = "CASE
@@ -20,29 +20,16 @@ pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rus
     follow_state(db, thread, seq, entry)?;
     spending::add(db, thread, entry)?;
     entry.event.attachments().iter().try_for_each(|it| uploads::forget(db, &it.id))?;
-    follow_snippet(db, thread, &entry.event)
-}
-
-/// Builds the snippets and the search index from the whole journal.
-pub fn catch_up(db: &Connection) -> rusqlite::Result<()> {
-    let mut page = journal::page(db, None, Seq(0), 1000)?;
-    while let Some(last) = page.last() {
-        page.iter().try_for_each(|it| follow_snippet(db, &it.thread, &it.entry.event))?;
-        page.iter().try_for_each(|it| search::add(db, &it.thread, it.seq, &it.entry.event))?;
-        page = journal::page(db, None, last.seq, 1000)?;
-    }
-    Ok(())
-}
-
-fn follow_snippet(db: &Connection, thread: &ThreadId, event: &Event) -> rusqlite::Result<()> {
-    if let Some(snippet) = snippet::of(event) {
+    if let Some(snippet) = snippet::of(&entry.event) {
         db.prepare_cached("UPDATE threads SET snippet = ? WHERE id = ?")?.execute([&snippet, &thread.0])?;
     }
     Ok(())
 }
 
 fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
-    let (id, seq, at) = (&thread.0, seq.0, entry.at.as_millisecond());
+    let id = &thread.0;
+    let seq = seq.0;
+    let at = entry.at.as_millisecond();
     let run = |sql: &str, values: &[&dyn ToSql]| db.prepare_cached(sql)?.execute(values);
     let set = |columns: &str, values: &[&dyn ToSql]| {
         let sql = format!("UPDATE threads SET {columns} WHERE id = ?1");
@@ -85,7 +72,7 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             let sql = "INSERT OR REPLACE INTO approvals (id, thread, call, open, opened_seq, expires_at) VALUES (?, ?, ?, 1, ?, ?)";
             let expires_at = approval.expires_at.map(|it| it.as_millisecond());
             run(sql, params![approval.id.0, id, approval.call.map(|call| call.0), seq, expires_at])?;
-            if approval.kind == ApprovalKind::Erase {
+            if approval.kind() == ApprovalKind::Erase {
                 run(OUT_OF_THE_TRASH, params![id])?;
             }
             restate().and_then(|()| to_the_top())
@@ -104,10 +91,11 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             run("INSERT OR IGNORE INTO reached VALUES (?, ?, ?, ?, ?)", params![id, holder, to_json(need)?, denied, at])
                 .map(drop)
         }
-        Event::Lent { loan } => {
-            run("INSERT OR IGNORE INTO loans VALUES (?, ?, ?)", params![loan.id.0, id, to_json(loan)?]).map(drop)
+        Event::Granted { thread_grant } => {
+            run("INSERT OR IGNORE INTO loans VALUES (?, ?, ?)", params![thread_grant.id.0, id, to_json(thread_grant)?])
+                .map(drop)
         }
-        Event::Recalled { loan } => run("DELETE FROM loans WHERE id = ?", params![loan.0]).map(drop),
+        Event::Revoked { thread_grant } => run("DELETE FROM loans WHERE id = ?", params![thread_grant.0]).map(drop),
         Event::Parked { until, no_model } => {
             let until = until.map(|it| it.as_millisecond());
             set("active = 0, wake_at = ?2, needs_model = ?3", params![until, no_model.is_some()])?;

@@ -2,21 +2,15 @@
 
 use std::path::Path;
 
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 use rusqlite::{Connection, OpenFlags};
 
-/// `user_version` counts how many of these have run. A released one is never edited.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/1.sql"),
-    include_str!("../migrations/2.sql"),
-    include_str!("../migrations/3.sql"),
-    include_str!("../migrations/4.sql"),
-    include_str!("../migrations/5.sql"),
-    include_str!("../migrations/6.sql"),
-    include_str!("../migrations/7.sql"),
-];
-/// The snippets and the search index of a database older than this are built from its journal.
-const SEARCHABLE_SINCE: usize = 2;
+/// The oldest format that was released. Its file makes the whole schema, and each later one changes that.
+const FIRST_FORMAT: usize = 6;
+/// `user_version` is the number of the last one that has run. A released one is never edited.
+const MIGRATIONS: [&str; 3] =
+    [include_str!("../migrations/6.sql"), include_str!("../migrations/7.sql"), include_str!("../migrations/8.sql")];
+const FORMAT: usize = FIRST_FORMAT + MIGRATIONS.len() - 1;
 
 /// As `PRAGMA auto_vacuum` names the mode in which a deletion can shrink the file.
 const INCREMENTAL: u32 = 2;
@@ -31,21 +25,25 @@ pub fn known_version(file: &Path) -> Result<usize> {
         true => reader(file).and_then(|db| version(&db)).map_err(|error| unusable(file, &error))?,
         false => 0,
     };
-    if version > MIGRATIONS.len() {
-        let (file, known) = (file.display(), MIGRATIONS.len());
-        let message =
-            format!("{file} is from a newer Calzone: its format is {version}, and this release reads up to {known}.");
-        return Err(Code::Unavailable.because(message).hint("Upgrade Calzone. The database was not changed."));
+    let file = file.display();
+    match version {
+        0 | FIRST_FORMAT..=FORMAT => Ok(version),
+        1..FIRST_FORMAT => Err(err!(Unavailable, "{file} has format {version}, from a build that was never released.")
+            .hint("Set CALZONE_HOME to another folder. The database was not changed.")),
+        _ => Err(err!(
+            Unavailable,
+            "{file} is from a newer Calzone: its format is {version}, and this release reads up to {FORMAT}."
+        )
+        .hint("Upgrade Calzone. The database was not changed.")),
     }
-    Ok(version)
 }
 
 fn unusable(file: &Path, error: &rusqlite::Error) -> calzone_core::Error {
-    let hint = match crate::room::passing(error) {
+    let hint = match crate::free_space::passing(error) {
         Some(_) => "Check the free space and permissions of its folder.",
         None => "Put a backup in its place with `calzone restore`, or set CALZONE_HOME to another folder.",
     };
-    Code::Unavailable.because(format!("{} can't be opened: {error}.", file.display())).hint(hint)
+    err!(Unavailable, "{} can't be opened: {error}.", file.display()).hint(hint)
 }
 
 fn version(db: &Connection) -> rusqlite::Result<usize> {
@@ -66,13 +64,11 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
          PRAGMA journal_size_limit = 16777216;",
     )?;
     db.set_prepared_statement_cache_capacity(64);
-    if version < MIGRATIONS.len() {
+    if version < FORMAT {
         let transaction = db.transaction()?;
-        MIGRATIONS[version..].iter().try_for_each(|migration| transaction.execute_batch(migration))?;
-        if version < SEARCHABLE_SINCE {
-            crate::projection::catch_up(&transaction)?;
-        }
-        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        let due = (FIRST_FORMAT..).zip(MIGRATIONS).filter(|(format, _)| *format > version);
+        due.into_iter().try_for_each(|(_, migration)| transaction.execute_batch(migration))?;
+        transaction.pragma_update(None, "user_version", FORMAT as u32)?;
         transaction.commit()?;
     }
     // A database that has tables takes the mode only by being rewritten. Without room for that, it works as it is.

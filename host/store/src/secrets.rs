@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use calzone_core::{Code, Digest, Error, InstallationId, Result, SecretSource, limits};
+use calzone_core::{Digest, Error, InstallationId, Result, SecretSource, err, limits};
 use keyring::Entry;
 
 const SERVICE: &str = "calzone";
@@ -25,15 +25,10 @@ impl Vault {
         Self { folder: data.join("secrets") }
     }
 
-    /// In the system's store, or not at all.
-    pub fn save(&self, owner: &InstallationId, name: &str, value: &str) -> Result<()> {
-        entry(owner, name)?.set_password(value).map_err(|error| unavailable(&error))
-    }
-
     /// In the system's store if there is one. The caller must tell the user when there is not.
     pub fn keep(&self, owner: &InstallationId, name: &str, value: &str) -> Result<SecretSource> {
         if store_trouble().is_none() {
-            self.save(owner, name, value)?;
+            entry(owner, name)?.set_password(value).map_err(|error| unavailable(&error))?;
             return self.forget(owner, name, &SecretSource::DataFolder).map(|()| SecretSource::Store);
         }
         let write = || {
@@ -66,7 +61,7 @@ impl Vault {
     }
 
     pub fn read(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> Result<String> {
-        let missing = |why: String| Code::Unavailable.because(format!("The secret {name} can't be read: {why}."));
+        let missing = |why: String| err!(Unavailable, "The secret {name} can't be read: {why}.");
         let of_file = |path: &Path| read_file(path).map_err(|error| missing(format!("its file: {error}")));
         let lost = || missing("this computer doesn't have it, as after a restore".into()).hint("Set it again.");
         match source {
@@ -113,8 +108,7 @@ pub fn one_line(value: &str) -> Result<&str> {
     let value = value.trim_start_matches('\u{feff}').trim();
     match !value.is_empty() && value.len() <= limits::SECRET.bytes() && !value.contains(char::is_control) {
         true => Ok(value),
-        false => Err(Code::Invalid
-            .because(format!("A secret is one line of UTF-8 text, not empty and of at most {}.", limits::SECRET))),
+        false => Err(err!(Invalid, "A secret is one line of UTF-8 text, not empty and of at most {}.", limits::SECRET)),
     }
 }
 
@@ -124,11 +118,11 @@ fn entry(owner: &InstallationId, name: &str) -> Result<Entry> {
 }
 
 fn unavailable(error: &keyring::Error) -> Error {
-    let error = Code::Unavailable.because(format!("The system's secret store can't be used: {error}."));
-    error.hint("Unlock it, or have the secret read from the server's environment (--env) or from a file (--file).")
+    let error = err!(Unavailable, "The system's secret store can't be used: {error}.");
+    error.hint("Unlock it, or have the secret read from the server's environment or from a file.")
 }
 
 fn unwritable(error: std::io::Error) -> Error {
-    let error = Code::Internal.because(format!("The data folder's secrets can't be changed: {error}."));
+    let error = err!(Internal, "The data folder's secrets can't be changed: {error}.");
     error.hint("Check its free space and permissions.")
 }

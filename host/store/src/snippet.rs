@@ -1,6 +1,6 @@
 //! The line under a thread's title.
 
-use calzone_core::{Approval, ApprovalKind, End, Event, Payload, text};
+use calzone_core::{Approval, End, Event, Payload, Subject, text};
 use pulldown_cmark::{Event as Markdown, Options, Parser, TagEnd};
 
 pub const CHARS: usize = 160;
@@ -17,10 +17,11 @@ pub fn of(event: &Event) -> Option<String> {
     Some(said).filter(|said| !said.is_empty())
 }
 
-pub fn of_approval(Approval { kind, arguments, card, inquiry, .. }: Approval) -> String {
-    match (kind, arguments) {
-        _ if inquiry.is_some() => card.title,
-        (ApprovalKind::Question, Payload::Json(asked)) => asked["question"].as_str().map_or(card.title, plain),
+pub fn of_approval(Approval { subject, arguments, card, .. }: Approval) -> String {
+    match (subject, arguments) {
+        (Subject::Question { inquiry: None }, Payload::Json(asked)) => {
+            asked["question"].as_str().map_or(card.title, plain)
+        }
         _ => card.title,
     }
 }

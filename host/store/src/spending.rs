@@ -1,6 +1,6 @@
 //! What each thread and each day has spent.
 
-use calzone_core::{Entry, Event, Fullness, Result, Spent, ThreadId};
+use calzone_core::{ContextUsage, Entry, Event, Result, Spent, ThreadId};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -35,14 +35,15 @@ pub fn add(db: &Connection, thread: &ThreadId, entry: &Entry) -> rusqlite::Resul
     };
     let [steps, input, output, cached, ms] =
         [it.steps, it.input_tokens, it.output_tokens, it.cached_tokens, it.ms].map(|it| it as i64);
-    let (mut add, at) = (db.prepare_cached(ADD)?, entry.at.as_millisecond());
+    let mut add = db.prepare_cached(ADD)?;
+    let at = entry.at.as_millisecond();
     for (owner, context) in [(&thread.0, context.map(to_json).transpose()?), (&day_of(entry.at), None)] {
         add.execute(params![owner, steps, input, output, cached, it.dollars, it.unpriced, ms, context, at, thread.0])?;
     }
     Ok(())
 }
 
-pub fn of(db: &Connection, owner: &str) -> rusqlite::Result<(Spent, Option<Fullness>)> {
+pub fn of(db: &Connection, owner: &str) -> rusqlite::Result<(Spent, Option<ContextUsage>)> {
     let read = |row: &Row<'_>| {
         let count = |name: &str| row.get::<_, i64>(name).map(|it| it as u64);
         let spent = Spent {

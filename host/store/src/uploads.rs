@@ -10,7 +10,8 @@ impl Store {
     /// Its blobs are stored already.
     pub async fn add_upload(&self, it: Attachment) -> Result<()> {
         let add = move |db: &mut Connection| {
-            let (db, now) = (db.transaction()?, Timestamp::now().as_millisecond());
+            let db = db.transaction()?;
+            let now = Timestamp::now().as_millisecond();
             db.execute("INSERT INTO uploads VALUES (?, ?, ?)", params![it.id.0, to_json(&it)?, now])?;
             for blob in it.blobs() {
                 db.execute("INSERT OR IGNORE INTO thread_blobs VALUES ('upload:' || ?, ?)", params![it.id.0, blob.0])?;

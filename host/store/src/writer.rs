@@ -13,7 +13,7 @@ use calzone_core::{Code, Digest, End, Entry, Error, Event, Result, Seq, ThreadId
 use rusqlite::Connection;
 use tokio::sync::{oneshot, watch};
 
-use crate::{Blobs, Store, failed, journal, projection, room, search};
+use crate::{Blobs, Store, failed, free_space, journal, projection, search};
 
 /// Bounds how long the first of a group waits for the rest to be written.
 const MOST_PER_COMMIT: usize = 512;
@@ -40,9 +40,9 @@ struct Append {
 impl Append {
     /// A client waits for it, and is better told no than left waiting.
     fn is_requested(&self) -> bool {
-        use Event::{Decision, Message, ModelChosen, Opened, Recalled, RunEnded, RunStarted, Undone};
+        use Event::{Decision, Message, ModelChosen, Opened, Revoked, RunEnded, RunStarted, Undone};
         self.entries.iter().enumerate().any(|(place, entry)| match entry.event {
-            Opened { .. } | Message { .. } | Decision { .. } | ModelChosen { .. } | Recalled { .. } | Undone { .. } => {
+            Opened { .. } | Message { .. } | Decision { .. } | ModelChosen { .. } | Revoked { .. } | Undone { .. } => {
                 true
             }
             RunEnded { end: End::Cancelled } => true,
@@ -89,7 +89,8 @@ impl Appender {
     /// Queues entries that are written together or not at all. `done` hears when they are on
     /// disk. It is called on the writer thread, so it must be brief.
     pub fn append(&self, entries: Vec<Entry>, done: impl FnOnce(Result<()>) + Send + 'static) {
-        let (to, done) = (self.target.clone(), Box::new(done));
+        let to = self.target.clone();
+        let done = Box::new(done);
         let sent = self.jobs.send(Job::Append(Append { to, entries, done }));
         sent.expect("the writer runs while anything can send to it");
     }
@@ -110,11 +111,12 @@ pub struct Writer {
 
 impl Writer {
     pub fn start(db: Connection, folder: PathBuf, blobs: Arc<Blobs>, rearranged: watch::Sender<()>) -> Result<Self> {
-        let (newest, trouble) = (watch::Sender::new(journal::newest(&db).map_err(failed)?), watch::Sender::new(None));
+        let newest = watch::Sender::new(journal::newest(&db).map_err(failed)?);
+        let trouble = watch::Sender::new(None);
         let (jobs, queue) = mpsc::channel();
         let writer = Self { jobs, newest: newest.subscribe(), trouble: trouble.subscribe() };
-        let scribe = Scribe { db, folder, blobs, queue, group: Vec::new(), newest, trouble, rearranged };
-        std::thread::Builder::new().name("journal".into()).spawn(|| scribe.work()).map_err(Error::internal)?;
+        let writer_thread = WriterThread { db, folder, blobs, queue, group: Vec::new(), newest, trouble, rearranged };
+        std::thread::Builder::new().name("journal".into()).spawn(|| writer_thread.work()).map_err(Error::internal)?;
         Ok(writer)
     }
 
@@ -136,7 +138,7 @@ impl Writer {
 }
 
 /// The writer's own side.
-struct Scribe {
+struct WriterThread {
     db: Connection,
     folder: PathBuf,
     blobs: Arc<Blobs>,
@@ -148,10 +150,11 @@ struct Scribe {
     rearranged: watch::Sender<()>,
 }
 
-impl Scribe {
+impl WriterThread {
     fn work(mut self) {
         while let Ok(first) = self.queue.recv() {
-            let (mut next, until) = (Some(first), Instant::now() + LINGER);
+            let mut next = Some(first);
+            let until = Instant::now() + LINGER;
             while let Some(job) = next.take() {
                 match job {
                     Job::Append(append) => self.group.push(append),
@@ -189,7 +192,7 @@ impl Scribe {
             }
             let count = if is_one_by_one { 1 } else { self.group.len() };
             let appends = &self.group[..count];
-            let written = room::require(&self.folder).and_then(|()| write(&mut self.db, appends).map_err(failed));
+            let written = free_space::require(&self.folder).and_then(|()| write(&mut self.db, appends).map_err(failed));
             match &written {
                 Err(error) if error.code == Code::Unwritable => return Err(error.clone()),
                 // It may be the fault of one thread, which must not fail the others.
@@ -224,10 +227,11 @@ impl Scribe {
                     Err(mpsc::RecvTimeoutError::Disconnected) => return,
                 }
             }
-            let probe = room::require(&self.folder).and_then(|()| match room::probe(&self.db).map_err(failed) {
-                Err(error) if error.code == Code::Unwritable => Err(error),
-                _ => Ok(()),
-            });
+            let probe =
+                free_space::require(&self.folder).and_then(|()| match free_space::probe(&self.db).map_err(failed) {
+                    Err(error) if error.code == Code::Unwritable => Err(error),
+                    _ => Ok(()),
+                });
             match probe.and_then(|()| self.try_commit()) {
                 Ok(()) => break,
                 Err(still) => error = still,
@@ -288,7 +292,8 @@ mod tests {
     fn a_write_that_fails_takes_no_other_thread_of_its_group_along() {
         let home = tempfile::tempdir().unwrap();
         let store = Store::open(home.path()).unwrap();
-        let (good, bad) = (store.appender(ThreadId("good".into())), store.appender(ThreadId("bad".into())));
+        let good = store.appender(ThreadId("good".into()));
+        let bad = store.appender(ThreadId("bad".into()));
         // The writer is kept busy until all four are queued, so they are one group.
         let (release, released) = mpsc::channel::<()>();
         store.writer.jobs.send(Job::Run(Box::new(move |_| released.recv().err().map(Error::internal)))).unwrap();

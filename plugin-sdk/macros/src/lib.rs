@@ -44,7 +44,9 @@ fn expand(function: TokenStream, is_skill: bool, kind: Result<Tokens>) -> TokenS
 }
 
 fn tool_kind(options: TokenStream) -> Result<Tokens> {
-    let (mut files, mut ask, mut private) = ("read", false, false);
+    let mut files = "read";
+    let mut ask = false;
+    let mut private = false;
     for option in Punctuated::<Ident, Token![,]>::parse_terminated.parse(options)? {
         match &*option.to_string() {
             "writes" if files == "read" => files = "write",
@@ -58,7 +60,8 @@ fn tool_kind(options: TokenStream) -> Result<Tokens> {
 }
 
 fn export(mut function: ItemFn, is_skill: bool, kind: Tokens) -> Result<Tokens> {
-    let (ident, description) = (function.sig.ident.clone(), doc_comment(&function.attrs));
+    let ident = function.sig.ident.clone();
+    let description = doc_comment(&function.attrs);
     let fault = match (is_skill, function.sig.asyncness) {
         _ if description.is_empty() => "write a doc comment above this: it tells the model what the function is for",
         (true, None) => "a skill is an `async fn`",
@@ -78,7 +81,8 @@ fn export(mut function: ItemFn, is_skill: bool, kind: Tokens) -> Result<Tokens> 
         parameter.attrs.clear();
     }
     // No name of the author's can be mistaken for these.
-    let (given, context) = (Ident::new("given", Span::mixed_site()), Ident::new("context", Span::mixed_site()));
+    let given = Ident::new("given", Span::mixed_site());
+    let context = Ident::new("context", Span::mixed_site());
     let (arguments, values) = arguments(&parameters, &given)?;
     let body = match is_skill {
         true => {
@@ -117,7 +121,8 @@ fn arguments(parameters: &[PatType], given: &Ident) -> Result<(Tokens, Tokens)> 
     {
         return Ok((quote!(type __Arguments = #ty;), quote!(#given)));
     }
-    let (mut fields, mut values) = (Vec::new(), Vec::new());
+    let mut fields = Vec::new();
+    let mut values = Vec::new();
     for PatType { attrs, pat, ty, .. } in parameters {
         let Pat::Ident(name) = &**pat else { return Err(Error::new_spanned(pat, "give this parameter a plain name")) };
         if let syn::Type::Reference(_) = **ty {

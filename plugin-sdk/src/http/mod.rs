@@ -84,7 +84,8 @@ impl Request {
                 parts.headers.retain(|(name, _)| !matches!(&**name, "authorization" | "cookie"));
             }
             if (response.status == 303 && parts.method != "HEAD") || (response.status < 303 && parts.method == "POST") {
-                (parts.method, parts.body) = ("GET".into(), Vec::new());
+                parts.method = "GET".into();
+                parts.body = Vec::new();
                 parts.headers.retain(|(name, _)| !name.starts_with("content-"));
             }
             parts.url = next;

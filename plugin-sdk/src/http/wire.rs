@@ -54,7 +54,8 @@ fn outgoing(Parts { method, url, headers, body }: &Parts, host: &str) -> Result<
 
 fn read(response: &IncomingResponse, host: &str) -> Result<Vec<u8>> {
     let body = response.consume().expect("the body is taken once");
-    let (stream, mut bytes) = (body.stream().expect("the stream is taken once"), Vec::new());
+    let stream = body.stream().expect("the stream is taken once");
+    let mut bytes = Vec::new();
     while bytes.len() <= MOST_BYTES {
         match stream.blocking_read(1 << 20) {
             Ok(chunk) => bytes.extend(chunk),

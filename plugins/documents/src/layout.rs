@@ -44,7 +44,8 @@ fn in_columns(marks: &mut [Mark]) -> String {
             None => runs.push((across, length)),
         }
     }
-    let (mut text, mut rest) = (Vec::new(), marks);
+    let mut text = Vec::new();
+    let mut rest = marks;
     for (across, length) in runs {
         let run;
         (run, rest) = rest.split_at_mut(length);
@@ -85,7 +86,8 @@ fn upright(mut marks: &mut [Mark]) -> String {
     sizes.sort_by(f64::total_cmp);
     let usual = sizes[sizes.len() / 2];
     let margin = marks.iter().map(|mark| mark.x).fold(f64::INFINITY, f64::min);
-    let (mut text, mut above) = (String::new(), None);
+    let mut text = String::new();
+    let mut above = None;
     while let Some(&Mark { y, size, .. }) = marks.first() {
         let is_on_it = |mark: &&Mark| mark.y - y <= SAME_LINE * mark.size.max(size).min(2.0 * usual);
         let (row, rest) = marks.split_at_mut(marks.iter().take_while(is_on_it).count());
@@ -101,7 +103,9 @@ fn upright(mut marks: &mut [Mark]) -> String {
 }
 
 fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
-    let (mut line, mut last, mut spaced) = (Vec::<String>::new(), None::<&Mark>, false);
+    let mut line = Vec::<String>::new();
+    let mut last = None::<&Mark>;
+    let mut spaced = false;
     let mut length = 0;
     for mark in row {
         if mark.text.trim().is_empty() {
@@ -123,7 +127,8 @@ fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
         let pieces = [" ".repeat(spaces), if is_raised { "^" } else { "" }.to_owned(), plain(&mark.text)];
         length += pieces.iter().map(|it| it.chars().count()).sum::<usize>();
         line.extend(pieces.into_iter().filter(|it| !it.is_empty()));
-        (last, spaced) = (Some(mark), false);
+        last = Some(mark);
+        spaced = false;
     }
     in_reading_order(&mut line);
     line.concat()

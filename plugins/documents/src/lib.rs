@@ -23,11 +23,28 @@ const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Read the text of a PDF, DOCX, XLSX or HTML file.
 #[tool]
 fn text(path: FilePath, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
-    let text = read(&path).map_err(about(&path))?;
-    match text.trim() {
-        "" => Ok("[The document has no text.]".into()),
-        text => html_text::part(text, offset, limit),
-    }
+    let Contents { text, pages } = contents(path.clone())?;
+    let pages = if pages == Some(1) { "1 page".to_owned() } else { format!("{} pages", pages.unwrap_or(0)) };
+    let scan =
+        || Error::invalid(format!("it is a scan of {pages}, with pictures and no text. Run it through OCR first"));
+    html_text::part(&text.ok_or_else(scan).map_err(about(&path))?, offset, limit)
+}
+
+#[derive(serde::Serialize)]
+struct Contents {
+    /// It is absent for a scanned PDF.
+    text: Option<String>,
+    /// Only a PDF has pages.
+    pages: Option<usize>,
+}
+
+/// Give a document's whole text, and a PDF's number of pages.
+#[tool(private)]
+fn contents(path: FilePath) -> Result<Contents> {
+    let Contents { text, pages } = read(&path).map_err(about(&path))?;
+    let trimmed =
+        |text: String| if text.trim().is_empty() { "[The document has no text.]" } else { text.trim() }.to_owned();
+    Ok(Contents { text: text.map(trimmed), pages })
 }
 
 /// Check a picture, and give a smaller copy if models need one.
@@ -49,8 +66,10 @@ fn bytes_of(path: &FilePath) -> Result<Vec<u8>> {
     Ok(std::fs::read(path)?)
 }
 
-fn read(path: &FilePath) -> Result<String> {
-    let (bytes, name) = (bytes_of(path)?, path.to_lowercase());
+fn read(path: &FilePath) -> Result<Contents> {
+    let unpaged = |text: String| Contents { text: Some(text), pages: None };
+    let bytes = bytes_of(path)?;
+    let name = path.to_lowercase();
     if bytes.is_empty() {
         return Err(Error::invalid("it is empty"));
     }
@@ -60,8 +79,8 @@ fn read(path: &FilePath) -> Result<String> {
             archive.file_names().flatten().find(|it| it.starts_with(folder) && it.ends_with(".xml")).map(String::from)
         };
         return match (main("word/document"), main("xl/workbook")) {
-            (Some(main), _) => docx::text(&mut archive, &main),
-            (_, Some(_)) => xlsx::text(&bytes),
+            (Some(main), _) => docx::text(&mut archive, &main).map(unpaged),
+            (_, Some(_)) => xlsx::text(&bytes).map(unpaged),
             _ => Err(Error::invalid("it is a ZIP file, but neither DOCX nor XLSX. Save it as one of those, or as PDF")),
         };
     }
@@ -72,14 +91,14 @@ fn read(path: &FilePath) -> Result<String> {
     }
     // Some programs write a few bytes before the header.
     if bytes.windows(5).take(if name.ends_with(".pdf") { 1024 } else { 4 }).any(|it| it == b"%PDF-") {
-        return pdf::text(bytes);
+        return pdf::read(bytes);
     }
     match html_text::decode(&bytes, "") {
         text if text.contains('\0') => Err(Error::invalid("it is not a PDF, DOCX, XLSX or HTML file")),
         text if html_text::looks_like_html(&text) || name.ends_with(".html") || name.ends_with(".htm") => {
-            html_text::markdown(&text, None)
+            html_text::markdown(&text, None).map(unpaged)
         }
-        text => Ok(text),
+        text => Ok(unpaged(text)),
     }
 }
 

@@ -11,7 +11,7 @@ use hayro_interpret::{
 };
 
 use crate::layout::{self, Mark};
-use crate::{damaged, within_text_limit};
+use crate::{Contents, damaged, within_text_limit};
 
 /// Glyphs are drawn on a square of this many units.
 const EM: f64 = 1000.0;
@@ -20,13 +20,16 @@ const STAMP_CHARS: usize = 40;
 /// Text at another angle, such as a watermark, is kept apart.
 const TURN_DEGREES: f64 = 5.0;
 
-pub fn text(bytes: Vec<u8>) -> Result<String> {
+pub fn read(bytes: Vec<u8>) -> Result<Contents> {
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Error::invalid("it has a password. Save a copy without one"),
         LoadPdfError::Invalid => damaged("it has no pages that can be found"),
     })?;
-    let (cache, pages) = (InterpreterCache::new(), pdf.pages());
-    let (mut text, mut scans, mut read) = (String::new(), 0, 0);
+    let cache = InterpreterCache::new();
+    let pages = pdf.pages();
+    let mut text = String::new();
+    let mut scans = 0;
+    let mut read = 0;
     for (number, page) in (1..).zip(pages.iter()) {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
@@ -52,17 +55,13 @@ pub fn text(bytes: Vec<u8>) -> Result<String> {
             () if letters == 0 => ": no text",
             () => "",
         };
-        (scans, read) = (scans + usize::from(is_scan), read + usize::from(remark.is_empty()));
+        scans = scans + usize::from(is_scan);
+        read = read + usize::from(remark.is_empty());
         text += &format!("[Page {number} of {}{remark}]\n{words}\n", pages.len());
         within_text_limit(&text)?;
     }
-    match (scans, read) {
-        (1.., 0) => {
-            let pages = if pages.len() == 1 { "1 page".to_owned() } else { format!("{} pages", pages.len()) };
-            Err(Error::invalid(format!("it is a scan of {pages}, with pictures and no text. Run it through OCR first")))
-        }
-        _ => Ok(text),
-    }
+    let is_scan = scans > 0 && read == 0;
+    Ok(Contents { text: (!is_scan).then_some(text), pages: Some(pages.len()) })
 }
 
 #[derive(Default)]
@@ -91,7 +90,8 @@ impl<'a> Device<'a> for Seen {
             let width = along.hypot() * advance.map_or(0.5, |advance| f64::from(advance) / EM);
             // Turned so that it reads from left to right.
             let turn = (along.atan2().to_degrees() / TURN_DEGREES).round().rem_euclid(360.0 / TURN_DEGREES);
-            let (Point { x, y }, turn) = (Affine::rotate(-(turn * TURN_DEGREES).to_radians()) * at, turn as u8);
+            let Point { x, y } = Affine::rotate(-(turn * TURN_DEGREES).to_radians()) * at;
+            let turn = turn as u8;
             self.marks.push(Mark { text, turn, x, y, width, size });
         }
     }

@@ -39,7 +39,8 @@ pub fn reduced(bytes: &[u8]) -> Result<(Option<Vec<u8>>, Option<String>)> {
         return Ok((None, None));
     }
     picture.apply_orientation(turn);
-    let (picture, mut jpeg) = (on_white(picture), Vec::new());
+    let picture = on_white(picture);
+    let mut jpeg = Vec::new();
     for quality in QUALITIES {
         jpeg.clear();
         JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(&picture).map_err(unreadable)?;

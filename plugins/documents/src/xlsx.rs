@@ -15,7 +15,8 @@ pub fn text(bytes: &[u8]) -> Result<String> {
     for sheet in book.sheets_metadata().to_vec().into_iter().filter(|it| it.typ == SheetType::WorkSheet) {
         // Cell by cell: one stray value in the far corner would make a whole range take gigabytes.
         let mut reader = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-        let (mut rows, mut size) = (BTreeMap::<u32, BTreeMap<u32, String>>::new(), 0);
+        let mut rows = BTreeMap::<u32, BTreeMap<u32, String>>::new();
+        let mut size = 0;
         while let Some(cell) = reader.next_cell_with_formula().map_err(damaged)? {
             // A program that calculates nothing saves a formula with no value, or with 0.
             let shown = match (shown(&cell.value), cell.formula) {
@@ -66,7 +67,8 @@ fn shown(value: &DataRef<'_>) -> Option<String> {
 fn moment(time: &ExcelDateTime) -> String {
     let seconds = (time.as_f64() * 86_400.0).round() as i64;
     if time.is_duration() || (0.0..1.0).contains(&time.as_f64()) {
-        let (sign, seconds) = (if seconds < 0 { "-" } else { "" }, seconds.abs());
+        let sign = if seconds < 0 { "-" } else { "" };
+        let seconds = seconds.abs();
         return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     match time.to_ymd_hms_milli() {

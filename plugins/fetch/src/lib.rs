@@ -61,7 +61,8 @@ fn text_of(response: &Response) -> Result<String> {
     let kind = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     let text = html_text::decode(&response.body, content_type);
     if text.contains('\0') || text.starts_with("%PDF-") {
-        let (url, size) = (&response.url, response.body.len());
+        let url = &response.url;
+        let size = response.body.len();
         return Err(Error::invalid(format!(
             "{url} is not a page but a file ({kind}, {size} bytes). The user can save it in a granted folder."
         )));

@@ -107,7 +107,8 @@ fn table(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult
         let mut left = 0;
         for cell in cells {
             left += grid[top].iter().skip(left).take_while(|it| it.is_some()).count();
-            let (words, right) = (text(cell), left + span(cell, "colspan", WIDEST_CELL));
+            let words = text(cell);
+            let right = left + span(cell, "colspan", WIDEST_CELL);
             for row in &mut grid[top..top + span(cell, "rowspan", rows.len() - top)] {
                 row.resize(row.len().max(right), None);
                 row[left..right].fill(Some(String::new()));

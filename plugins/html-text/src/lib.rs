@@ -4,7 +4,8 @@ mod html;
 pub mod table;
 
 use calzone_plugin::{Error, Result};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 pub use html::{TITLE, markdown};
 
@@ -13,21 +14,23 @@ const PART_CHARS: usize = 30_000;
 /// Where a page must have named its encoding.
 const HEAD: usize = 2048;
 
-/// By its BOM, else its `Content-Type`, else as UTF-8 if it is that, else by what it says itself, else as Windows-1252.
+/// The encoding is that of the byte order mark, the `Content-Type` or the page's own tag, or else chardetng's choice.
 pub fn decode(bytes: &[u8], content_type: &str) -> String {
     let named = |text: &str| {
         let text = text.to_ascii_lowercase();
         let label = text.split_once("charset")?.1.trim_start_matches([' ', '=', '"', '\'']);
         Encoding::for_label(label.split(['"', '\'', ';', ' ', '>', '/']).next()?.as_bytes())
     };
-    // A file that was saved again keeps its old tag, so the bytes count first. One stray byte changes nothing.
-    let (accents, strays) = bytes.utf8_chunks().fold((0, 0), |(accents, strays), chunk| {
-        (accents + chunk.valid().chars().filter(|it| !it.is_ascii()).count(), strays + chunk.invalid().len())
-    });
+
     let own = || named(&String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)])).map(Encoding::output_encoding);
-    let encoding =
-        named(content_type).or((accents >= strays).then_some(UTF_8)).or_else(|| own().filter(|it| *it != UTF_8));
-    encoding.unwrap_or(WINDOWS_1252).decode(bytes).0.into_owned()
+    let detected = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Deny)
+    };
+    // A file that was saved again as UTF-8 keeps its old tag, so the bytes count first.
+    let known = named(content_type).or_else(|| str::from_utf8(bytes).ok().map(|_| UTF_8)).or_else(own);
+    known.unwrap_or_else(detected).decode(bytes).0.into_owned()
 }
 
 pub fn looks_like_html(text: &str) -> bool {
@@ -37,7 +40,9 @@ pub fn looks_like_html(text: &str) -> bool {
 
 /// `limit` characters from `offset`, and where to read on.
 pub fn part(text: &str, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
-    let (offset, limit, total) = (offset.unwrap_or(0), limit.unwrap_or(PART_CHARS).max(1), text.chars().count());
+    let offset = offset.unwrap_or(0);
+    let limit = limit.unwrap_or(PART_CHARS).max(1);
+    let total = text.chars().count();
     if offset > 0 && offset >= total {
         return Err(Error::invalid(format!("The text has {total} characters, so offset {offset} is past its end.")));
     }

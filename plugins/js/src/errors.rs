@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsResult, JsValue, NativeFunction, js_string};
 
-use crate::mends::{replace_getter, text};
+use crate::patches::{replace_getter, text};
 
 /// How many calls an error remembers.
 pub const TRACED_CALLS: usize = 12;
@@ -25,7 +25,8 @@ pub fn install(context: &mut Context) -> JsResult<()> {
         if calls.is_undefined() {
             return Ok(calls);
         }
-        let (error, calls) = (this.to_string(context)?, calls.to_string(context)?);
+        let error = this.to_string(context)?;
+        let calls = calls.to_string(context)?;
         Ok(js_string!(&error, &js_string!("\n"), &calls.trim_end()).into())
     })
 }

@@ -11,7 +11,7 @@ use calzone_plugin::bindings::calls::{self, Settled};
 use calzone_plugin::bindings::types::FailureKind;
 
 use crate::hooks::Hooks;
-use crate::mends::{self, text};
+use crate::patches::{self, text};
 use crate::rewrite::{self, Rewriter, Script};
 use crate::{errors, library};
 
@@ -37,7 +37,7 @@ impl Interpreter {
         limits.set_stack_size_limit(STACK_VALUES);
         limits.set_backtrace_limit(errors::TRACED_CALLS);
         errors::install(&mut context)?;
-        mends::install(&mut context)?;
+        patches::install(&mut context)?;
         rewrite::install(&mut context)?;
         library::install(&mut context)?;
         Ok(Self { context, hooks, rewriter: Rewriter::default(), scripts: 0 })

@@ -1,7 +1,7 @@
 //! The JavaScript interpreter behind `eval`: Boa, as a guest like any other.
 //!
 //! One [`Interpreter`] lives as long as the instance, so globals last from script to script.
-//! [`rewrite`] turns a script into what Boa can run with top-level `await`. [`mends`] replaces the
+//! [`rewrite`] turns a script into what Boa can run with top-level `await`. [`patches`] replaces the
 //! built-ins that are wrong or don't scale in Boa. [`library`] holds what Boa lacks, from `tools`
 //! and `console` to `Intl`, and loads each part when a script first touches it.
 
@@ -9,7 +9,7 @@ mod errors;
 mod hooks;
 mod interpreter;
 mod library;
-mod mends;
+mod patches;
 mod rewrite;
 
 use std::cell::RefCell;

@@ -167,7 +167,8 @@ impl Act {
 
 fn open_at(folder: &str, path: &str) -> Result<Value> {
     let (root, _) = get_directories().pop().ok_or_else(|| failed("no root"))?;
-    let (follow, read) = (PathFlags::SYMLINK_FOLLOW, DescriptorFlags::READ);
+    let follow = PathFlags::SYMLINK_FOLLOW;
+    let read = DescriptorFlags::READ;
     let folder = root.open_at(follow, &folder[1..], OpenFlags::DIRECTORY, read).map_err(failed)?;
     let file = folder.open_at(follow, path, OpenFlags::empty(), read).map_err(failed)?;
     let (bytes, _) = file.read(1000, 0).map_err(failed)?;

@@ -69,7 +69,8 @@ pub fn marks_a_project(name: &str) -> bool {
 pub fn free_name(path: &str, taken: impl Fn(&str) -> bool) -> String {
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, ending) = split(name);
-    let (mut candidate, mut number) = (path.to_owned(), 1);
+    let mut candidate = path.to_owned();
+    let mut number = 1;
     while taken(&candidate) {
         number += 1;
         candidate = format!("{folder}{stem} ({number}){ending}");

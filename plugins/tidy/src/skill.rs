@@ -70,7 +70,8 @@ async fn ls(cx: &Context, path: &str) -> Result<Vec<Entry>> {
 
 /// What is in a folder that may not exist yet. It looks before it lists, so the thread shows no failures.
 async fn contents(cx: &Context, top: &str, entries: &[Entry], below: &str) -> Vec<Entry> {
-    let (mut path, mut listed) = (top.to_owned(), None::<Vec<Entry>>);
+    let mut path = top.to_owned();
+    let mut listed = None::<Vec<Entry>>;
     for name in below.split('/') {
         if !listed.as_deref().unwrap_or(entries).iter().any(|entry| entry.name == name) {
             return Vec::new();

@@ -2,7 +2,7 @@
 
 mod session;
 
-use calzone_core::{Code, Digest, Error, Result, limits};
+use calzone_core::{Digest, Error, Result, err, limits};
 use oci_client::Reference;
 use oci_client::client::{Config, ImageLayer};
 use oci_client::manifest::{
@@ -27,11 +27,8 @@ const MANIFESTS: [&str; 4] =
 
 pub async fn pull(reference: &Reference, progress: Progress<'_>) -> Result<Package> {
     let session = Session::open(reference, "pull").await?;
-    let no_component = || {
-        Code::Invalid
-            .because(format!("{reference} holds no WebAssembly component."))
-            .hint("A container image can't be a plugin.")
-    };
+    let no_component =
+        || err!(Invalid, "{reference} holds no WebAssembly component.").hint("A container image can't be a plugin.");
     let (mut manifest, digest) =
         manifest_of(&session, reference.digest().or(reference.tag()).unwrap_or("latest")).await?;
     let mut digests = vec![digest];
@@ -50,7 +47,7 @@ pub async fn pull(reference: &Reference, progress: Progress<'_>) -> Result<Packa
     let blob = session.send(&format!("blobs/sha256:{promised}"), |http, url| http.get(url)).await?;
     let bytes = collect(layer.size.try_into().ok(), blob.bytes_stream(), limits::COMPONENT, progress).await?;
     if Digest::of(&bytes) != promised {
-        return Err(Code::Conflict.because(format!("{reference} sent a component that doesn't match its digest.")));
+        return Err(err!(Conflict, "{reference} sent a component that doesn't match its digest."));
     }
     let name = reference.repository().rsplit('/').next().unwrap_or_default().to_owned();
     let mut package = apart(move || Package::new(&name, bytes, None)).await?;
@@ -62,10 +59,11 @@ pub async fn pull(reference: &Reference, progress: Progress<'_>) -> Result<Packa
 async fn manifest_of(session: &Session<'_>, name: &str) -> Result<(OciManifest, Digest)> {
     let path = format!("manifests/{name}");
     let response = session.send(&path, |http, url| http.get(url).header(ACCEPT, MANIFESTS.join(", ")));
-    let (bytes, reference) = (small_body(response.await?).await?, session.reference);
+    let bytes = small_body(response.await?).await?;
+    let reference = session.reference;
     let digest = Digest::of(&bytes);
     if name.contains(':') && parse_digest(name)? != digest {
-        return Err(Code::Conflict.because(format!("{reference} sent a manifest that doesn't match its digest.")));
+        return Err(err!(Conflict, "{reference} sent a manifest that doesn't match its digest."));
     }
     Ok((serde_json::from_slice(&bytes).map_err(|_| cannot(reference, "its manifest can't be read"))?, digest))
 }
@@ -73,9 +71,7 @@ async fn manifest_of(session: &Session<'_>, name: &str) -> Result<(OciManifest, 
 /// Gives the reference with the digest that pins it.
 pub async fn push(package: &Package, to: &str) -> Result<String> {
     let Source::Registry(reference) = Source::parse(to)? else {
-        return Err(Code::Invalid
-            .because(format!("{to} is not an OCI reference."))
-            .hint("Write it like registry.example/name:1.0."));
+        return Err(err!(Invalid, "{to} is not an OCI reference.").hint("Write it like registry.example/name:1.0."));
     };
     let session = Session::open(&reference, "pull,push").await?;
     let (imports, exports) = package.interfaces()?;
@@ -84,10 +80,8 @@ pub async fn push(package: &Package, to: &str) -> Result<String> {
         "layerDigests": [format!("sha256:{}", package.digest())],
         "component": { "imports": imports, "exports": exports },
     });
-    let (config, layers) = (
-        Config::new(config.to_string(), CONFIG.into(), None),
-        [ImageLayer::new(package.bytes.clone(), LAYER.into(), None)],
-    );
+    let config = Config::new(config.to_string(), CONFIG.into(), None);
+    let layers = [ImageLayer::new(package.bytes.clone(), LAYER.into(), None)];
     let manifest = OciImageManifest {
         media_type: Some(OCI_IMAGE_MEDIA_TYPE.into()),
         ..OciImageManifest::build(&layers, &config, None)
@@ -95,7 +89,8 @@ pub async fn push(package: &Package, to: &str) -> Result<String> {
     upload(&session, config.data.to_vec()).await?;
     upload(&session, layers[0].data.to_vec()).await?;
     let manifest = serde_json::to_vec(&manifest).map_err(Error::internal)?;
-    let (digest, path) = (Digest::of(&manifest), format!("manifests/{}", reference.tag().unwrap_or("latest")));
+    let digest = Digest::of(&manifest);
+    let path = format!("manifests/{}", reference.tag().unwrap_or("latest"));
     session.send(&path, |http, url| http.put(url).header(CONTENT_TYPE, OCI_IMAGE_MEDIA_TYPE).body(manifest)).await?;
     Ok(format!("{}/{}@sha256:{digest}", reference.registry(), reference.repository()))
 }

@@ -1,7 +1,7 @@
 //! Requests to one repository of an OCI registry. The library's own client reads answers of any size, which would let
 //! a registry use up the server's memory.
 
-use calzone_core::{Code, Error, Result, limits, text};
+use calzone_core::{Code, Error, Result, err, limits, text};
 use docker_credential::DockerCredential;
 use oci_client::Reference;
 use reqwest::header::WWW_AUTHENTICATE;
@@ -29,8 +29,7 @@ enum Login {
 pub async fn small_body(response: Response) -> Result<Vec<u8>> {
     let body = collect(response.content_length(), response.bytes_stream(), limits::REGISTRY_ANSWER, &|_, _| ()).await;
     body.map_err(|error| match error.code {
-        Code::Limit => Code::Limit
-            .because(format!("The registry's answer is over the limit of {}.", limits::REGISTRY_ANSWER))
+        Code::Limit => err!(Limit, "The registry's answer is over the limit of {}.", limits::REGISTRY_ANSWER)
             .hint("Check the reference."),
         _ => error,
     })
@@ -96,7 +95,8 @@ impl<'a> Session<'a> {
 
     async fn send_as_it_is(&self, request: RequestBuilder) -> Result<Response> {
         let response = request.send().await.map_err(|it| cannot(self.reference, &root_cause(&it)))?;
-        let (registry, status) = (self.reference.registry(), response.status());
+        let registry = self.reference.registry();
+        let status = response.status();
         if status.is_success() {
             return Ok(response);
         } else if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
@@ -111,7 +111,5 @@ impl<'a> Session<'a> {
 }
 
 pub fn cannot(reference: &Reference, why: &str) -> Error {
-    Code::Unavailable
-        .because(format!("{reference} can't be had: {why}."))
-        .hint("Check the reference, and that the registry is up.")
+    err!(Unavailable, "{reference} can't be had: {why}.").hint("Check the reference, and that the registry is up.")
 }

@@ -1,6 +1,6 @@
 //! Changes a config's entries, and leaves its comments and layout as they are.
 
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
@@ -25,7 +25,7 @@ pub fn without_entry(whole: &str, name: &str) -> Result<String> {
 
 fn edit(whole: &str, change: impl FnOnce(&CstObject)) -> Result<String> {
     let root = CstRootNode::parse(whole, &ParseOptions::default()).map_err(|error| malformed(SERVERS_FILE, &error))?;
-    let not_a_map = || Code::Invalid.because(format!("{SERVERS_FILE} is not a map of servers."));
+    let not_a_map = || err!(Invalid, "{SERVERS_FILE} is not a map of servers.");
     let mut list = root.object_value_or_create().ok_or_else(not_a_map)?;
     if list.properties().is_empty() || list.get(LISTS[0]).is_some() {
         list.object_value_or_set(LISTS[0]);

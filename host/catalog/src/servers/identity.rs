@@ -44,8 +44,10 @@ fn unversioned(word: &str, mark: char) -> String {
 }
 
 fn program(launch: &Launch) -> Vec<String> {
-    let (name, is_container) = (launch.name(), launch.is_container());
-    let (mut words, mut found) = (launch.args.iter().map(|it| &**it), Vec::new());
+    let name = launch.name();
+    let is_container = launch.is_container();
+    let mut words = launch.args.iter().map(|it| &**it);
+    let mut found = Vec::new();
     let unversioned = |word: &str| unversioned(word, if is_container { ':' } else { '@' });
     while let Some(word) = words.next() {
         match word.split_once('=').filter(|_| word.starts_with('-')) {

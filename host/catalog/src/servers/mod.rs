@@ -8,7 +8,7 @@ mod variables;
 use std::collections::BTreeMap;
 
 use calzone_core::manifest::{id_from, key_matches};
-use calzone_core::{Code, Error, Launch, OAuthClient, Remote, Result, Transport, limits, text};
+use calzone_core::{Error, Launch, OAuthClient, Remote, Result, Transport, err, limits, text};
 use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value};
 
@@ -42,11 +42,11 @@ pub fn read_json(file: &str, whole: &str) -> Result<Value> {
 }
 
 fn malformed(file: &str, error: &jsonc_parser::errors::ParseError) -> Error {
-    Code::Invalid.because(format!("{file}, line {}: the JSON can't be read: {}.", error.line_display(), error.kind()))
+    err!(Invalid, "{file}, line {}: the JSON can't be read: {}.", error.line_display(), error.kind())
 }
 
 pub fn of_json(file: &str, json: Value) -> Result<Vec<ServerEntry>> {
-    let invalid = |why: &str| Code::Invalid.because(format!("{file} {why}."));
+    let invalid = |why: &str| err!(Invalid, "{file} {why}.");
     let example = r#"Write it like {"mcpServers": {"name": {"command": "npx", "args": ["-y", "package"]}}}."#;
     let mut list = &json;
     while let Some(inner) = LISTS.iter().find_map(|key| list.get(key).filter(|it| !is_entry(it))) {
@@ -90,10 +90,11 @@ impl ServerEntry {
 }
 
 fn transport(json: &Value) -> Result<Transport> {
-    let invalid = |why: &str| Code::Invalid.because(format!("Its entry {why}."));
+    let invalid = |why: &str| err!(Invalid, "Its entry {why}.");
     let first = |keys: &[&str]| keys.iter().find_map(|key| json.get(key).filter(|it| !it.is_null()));
     let kind = first(&["type", "transport", "transportType"]).and_then(Value::as_str).unwrap_or_default();
-    let (command, url) = (first(&["command"]), first(&["url", "serverUrl", "httpUrl"]));
+    let command = first(&["command"]);
+    let url = first(&["url", "serverUrl", "httpUrl"]);
     let is_sse = match &*kind.to_lowercase().replace(['-', '_'], "") {
         "" if command.is_some() => return launch(json).map(Transport::Stdio),
         "stdio" | "local" => return launch(json).map(Transport::Stdio),
@@ -122,18 +123,19 @@ fn is_command_line(command: &str) -> bool {
 }
 
 fn launch(json: &Value) -> Result<Launch> {
-    let (mut words, args) = (strings(&json["command"], "command")?, strings(&json["args"], "args")?);
+    let mut words = strings(&json["command"], "command")?;
+    let args = strings(&json["args"], "args")?;
     if let [line] = &words[..]
         && is_command_line(line)
     {
-        let unclosed = Code::Invalid.because("Its command has a quote that is never closed, or ends in a backslash.");
+        let unclosed = err!(Invalid, "Its command has a quote that is never closed, or ends in a backslash.");
         words = shlex::split(line).ok_or(unclosed.hint("Put the program in command, and its arguments in args."))?;
     }
     let mut words = words.into_iter().chain(args);
-    let empty = || Code::Invalid.because("Its entry has an empty command.").hint("Set command to the program to run.");
+    let empty = || err!(Invalid, "Its entry has an empty command.").hint("Set command to the program to run.");
     let command = words.next().filter(|it| !it.trim().is_empty()).ok_or_else(empty)?;
     if command.contains('\0') {
-        return Err(Code::Invalid.because("Its command holds a NUL character.").hint("Take that out."));
+        return Err(err!(Invalid, "Its command holds a NUL character.").hint("Take that out."));
     }
     let env = pairs(json.get("env").unwrap_or(&json["environment"]), "env")?;
     Ok(Launch { command, args: words.collect(), env, cwd: json["cwd"].as_str().map(str::to_owned) })
@@ -153,7 +155,7 @@ fn strings(json: &Value, key: &str) -> Result<Vec<String>> {
         Value::Array(items) => items.iter().map(scalar).collect(),
         other => scalar(other).map(|it| vec![it]),
     };
-    read.ok_or_else(|| Code::Invalid.because(format!("Its entry's {key} is not a list of strings.")))
+    read.ok_or_else(|| err!(Invalid, "Its entry's {key} is not a list of strings."))
 }
 
 fn pairs(json: &Value, key: &str) -> Result<BTreeMap<String, String>> {
@@ -163,7 +165,7 @@ fn pairs(json: &Value, key: &str) -> Result<BTreeMap<String, String>> {
         Value::Object(fields) => fields.iter().filter(|(_, value)| !value.is_null()).map(pair).collect(),
         _ => None,
     };
-    read.ok_or_else(|| Code::Invalid.because(format!("Its entry's {key} is not a map of strings.")))
+    read.ok_or_else(|| err!(Invalid, "Its entry's {key} is not a map of strings."))
 }
 
 #[test]

@@ -56,13 +56,15 @@ fn looks_random(word: &str) -> bool {
 
 /// In order. `name` is that of a variable, a header or the option before an argument.
 fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
-    let (is_told, named) = (NAME.is_match(name), mentions(value));
+    let is_told = NAME.is_match(name);
+    let named = mentions(value);
     if is_plain(value) {
         return Vec::new();
     } else if named.is_empty() && (is_told || is_suspect) {
         return std::iter::once(0..value.len()).collect();
     }
-    let (mut literal, mut found) = (value.to_owned(), Vec::new());
+    let mut literal = value.to_owned();
+    let mut found = Vec::new();
     for mention in &named {
         literal.replace_range(mention.whole.clone(), &"\0".repeat(mention.whole.len()));
         let default = mention
@@ -87,7 +89,8 @@ pub fn secrets_in<'a>(name: &str, value: &'a str) -> impl Iterator<Item = &'a st
 }
 
 fn replaced(value: &str, spans: Vec<Range<usize>>, mut with: impl FnMut(&str) -> String) -> String {
-    let (mut text, mut from) = (String::new(), 0);
+    let mut text = String::new();
+    let mut from = 0;
     for span in spans {
         text += &format!("{}{}", &value[from..span.start], with(&value[span.clone()]));
         from = span.end;
@@ -97,7 +100,8 @@ fn replaced(value: &str, spans: Vec<Range<usize>>, mut with: impl FnMut(&str) ->
 
 /// The option that a word is the value of. `-p` is a password, unless a package or a port follows.
 fn option_before<'a>(words: &[&'a str], at: usize) -> &'a str {
-    let (before, word) = (at.checked_sub(1).map_or("", |at| words[at]), words[at]);
+    let before = at.checked_sub(1).map_or("", |at| words[at]);
+    let word = words[at];
     match before {
         "-p" if word.contains(char::is_numeric)
             && word.contains(char::is_alphabetic)

@@ -13,7 +13,8 @@ pub struct Mention<'a> {
 
 /// The outermost ones. A `${` that is never closed is plain text, and hides none after it.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
-    let (mut found, mut open) = (Vec::<Mention<'_>>::new(), Vec::new());
+    let mut found = Vec::<Mention<'_>>::new();
+    let mut open = Vec::new();
     let mut wholes = Vec::<std::ops::Range<usize>>::new();
     for (at, brace) in text.match_indices(['{', '}']) {
         if brace == "{" {
@@ -48,7 +49,8 @@ pub fn variables(transport: &Transport) -> BTreeMap<String, bool> {
 
 /// An error has the names that are not set. A value is never expanded in its turn.
 pub fn expand(transport: &Transport, values: &BTreeMap<String, String>) -> Result<Transport, Vec<String>> {
-    let (mut transport, mut unset) = (transport.clone(), Vec::new());
+    let mut transport = transport.clone();
+    let mut unset = Vec::new();
     for text in transport.strings_mut() {
         *text = fill(text, values, &mut unset, true);
     }
@@ -58,7 +60,8 @@ pub fn expand(transport: &Transport, values: &BTreeMap<String, String>) -> Resul
 }
 
 fn fill(text: &str, values: &BTreeMap<String, String>, unset: &mut Vec<String>, is_outer: bool) -> String {
-    let (mut filled, mut from) = (String::new(), 0);
+    let mut filled = String::new();
+    let mut from = 0;
     for Mention { whole, name, default } in mentions(text) {
         filled += &text[from..whole.start];
         match (values.get(name).filter(|value| default.is_none() || !value.is_empty()), default) {

@@ -1,7 +1,7 @@
 //! Writes a form back into its file. Only the keys that changed are touched.
 
 use calzone_core::manifest::Interrupt;
-use calzone_core::{Code, Result, Sight, SkillForm};
+use calzone_core::{FolderAccess, Result, SkillForm, err};
 use serde_json::json;
 
 use super::front::{begins_key, is_example, key_of, split};
@@ -28,7 +28,7 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
         replace(
             &mut lines,
             &["folders"],
-            (new.folders != Sight::All).then(|| format!("folders: {}", json!(new.folders))),
+            (new.folders != FolderAccess::All).then(|| format!("folders: {}", json!(new.folders))),
         );
     }
     if was.tools != new.tools {
@@ -53,15 +53,15 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     let text = format!("{before}---\n{}\n---\n\n{}\n", lines.join("\n"), new.prompt.replace("\r\n", "\n").trim());
     let read = parse(&text).map_err(invalid)?.form;
     if read.model != new.model {
-        return Err(Code::Invalid.because("The model names no provider.").hint("Write it like ollama:qwen3."));
+        return Err(err!(Invalid, "The model names no provider.").hint("Write it like ollama:qwen3."));
     }
     let is_described =
         new.description.trim().is_empty() || new.description.trim().starts_with(read.description.trim_end_matches('…'));
     match is_described && read.tools.iter().all(|it| new.tools.contains(it)) && read.interrupt_on == new.interrupt_on {
         true => Ok(text),
-        false => Err(Code::Conflict
-            .because("This file is written in a way that the form can't change.")
-            .hint("Edit it as text.")),
+        false => {
+            Err(err!(Conflict, "This file is written in a way that the form can't change.").hint("Edit it as text."))
+        }
     }
 }
 

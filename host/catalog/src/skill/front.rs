@@ -21,7 +21,8 @@ pub struct Parts<'a> {
 impl Parts<'_> {
     /// To YAML, `issue #12` ends before the sign.
     pub fn prose(&self, node: &Node) -> String {
-        let (text, line) = (node.text(), self.front.iter().find(|(number, _)| *number == node.line));
+        let text = node.text();
+        let line = self.front.iter().find(|(number, _)| *number == node.line);
         let written = line.and_then(|(_, line)| key_of(line)).map(|(_, rest)| rest.trim());
         let is_cut = |written: &&str| {
             written.strip_prefix(&text).and_then(|it| it.strip_prefix(" #")).is_some_and(|it| !it.starts_with(' '))
@@ -115,7 +116,8 @@ pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
     let Some((opened, _)) = lines.next().filter(|(_, line)| is_fence(line.trim_start())) else {
         return Ok(Parts { before: "", front: Vec::new(), body: whole });
     };
-    let (mut front, mut size) = (Vec::new(), 0);
+    let mut front = Vec::new();
+    let mut size = 0;
     for (number, line) in lines {
         if is_fence(line) {
             let taken: usize = whole.split_inclusive('\n').take(number).map(str::len).sum();
@@ -164,7 +166,8 @@ fn with_prose_quoted(lines: &[&str]) -> String {
     let is_rule = |line: &str| line.to_lowercase().contains("interrupt") && key_of(line.trim_start()).is_some();
     let is_merge = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.trim() == "<<");
     let goes_on = |line: &&&str| (!begins_key(line) || is_example(line)) && !is_rule(line) && !is_merge(line);
-    let (mut mended, mut rest) = (String::new(), lines);
+    let mut mended = String::new();
+    let mut rest = lines;
     while let [line, after @ ..] = rest {
         rest = after;
         let prose =
@@ -188,8 +191,9 @@ pub fn is_example(line: &str) -> bool {
 }
 
 fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
-    let (mut open, mut anchors) = (vec![(Vec::new(), 0, first_line)], Vec::<(usize, Node)>::new());
-    let mut room = 16 * limits::FRONT_MATTER.bytes();
+    let mut open = vec![(Vec::new(), 0, first_line)];
+    let mut anchors = Vec::<(usize, Node)>::new();
+    let mut capacity = 16 * limits::FRONT_MATTER.bytes();
     for event in Parser::new_from_str(yaml) {
         let unreadable = |error: saphyr_parser::ScanError| {
             let last = first_line + yaml.lines().count().saturating_sub(1);
@@ -230,7 +234,8 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
             _ => continue,
         };
         if anchor > 0 {
-            room = room.checked_sub(node.size()).ok_or_else(|| Fault::at(line, "its aliases make it too large"))?;
+            capacity =
+                capacity.checked_sub(node.size()).ok_or_else(|| Fault::at(line, "its aliases make it too large"))?;
             anchors.push((anchor, node.clone()));
         }
         if let Some((items, ..)) = open.last_mut() {
@@ -246,7 +251,8 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
 
 /// From keys and values in turn, with `<<` written out.
 fn map(items: Vec<Node>) -> Value {
-    let (mut pairs, mut items) = (Vec::new(), items.into_iter());
+    let mut pairs = Vec::new();
+    let mut items = items.into_iter();
     while let Some((key, node)) = items.next().zip(items.next()) {
         match node.value {
             Value::Map(merged) if key.text() == "<<" => pairs.extend(merged),

@@ -11,7 +11,7 @@ mod restrictions;
 use std::collections::BTreeMap;
 
 use calzone_core::manifest::{Interrupt, key_matches, stricter};
-use calzone_core::{ApprovalKind, Code, Error, Sight, SkillFile, SkillRule, limits, text};
+use calzone_core::{ApprovalKind, Error, FolderAccess, SkillFile, SkillRule, err, limits, text};
 
 pub use self::edit::rewrite;
 use self::front::{Node, Value};
@@ -31,13 +31,15 @@ impl Fault {
 
     pub fn in_file(self, file: &str) -> Error {
         let why = text::line(&self.why, 500);
-        Code::Invalid.because(format!("{file}, line {}: {}.", self.line, why.trim_end_matches('.')))
+        err!(Invalid, "{file}, line {}: {}.", self.line, why.trim_end_matches('.'))
     }
 }
 
 pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
     let parts = front::split(whole)?;
-    let (mut skill, mut rules, mut places) = (SkillFile::default(), Vec::new(), Vec::new());
+    let mut skill = SkillFile::default();
+    let mut rules = Vec::new();
+    let mut places = Vec::new();
     skill.form.prompt = parts.body.trim().to_owned();
     for (key, node) in front::read(&parts)? {
         match &*key.text() {
@@ -99,7 +101,7 @@ fn read_model(skill: &mut SkillFile, model: String) {
     }
 }
 
-fn read_sight(node: &Node) -> Result<Sight, Fault> {
+fn read_sight(node: &Node) -> Result<FolderAccess, Fault> {
     serde_json::from_value(node.text().into()).map_err(|_| Fault::at(node.line, "folders is all, read or none"))
 }
 

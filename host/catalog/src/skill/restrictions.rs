@@ -2,7 +2,7 @@
 //! the skill gets less than it would allow, and a warning says so.
 
 use calzone_core::manifest::Interrupt;
-use calzone_core::{Sight, SkillFile, SkillRule};
+use calzone_core::{FolderAccess, SkillFile, SkillRule};
 
 use super::Fault;
 use super::front::Node;
@@ -23,8 +23,8 @@ pub fn read(skill: &mut SkillFile, key: &Node, node: &Node) -> Result<bool, Faul
         "maxturns" => {
             skill.most_turns = Some(node.text().parse().map_err(|_| Fault::at(key.line, "maxTurns is a whole number"))?)
         }
-        "readonly" if switch()? => skill.most_folders = skill.most_folders.max(Sight::Read),
-        "permissionmode" if node.text() == "plan" => skill.most_folders = skill.most_folders.max(Sight::Read),
+        "readonly" if switch()? => skill.most_folders = skill.most_folders.max(FolderAccess::Read),
+        "permissionmode" if node.text() == "plan" => skill.most_folders = skill.most_folders.max(FolderAccess::Read),
         "hooks" if node.pairs().iter().any(|(event, _)| event.text() == "PreToolUse") => {
             skill.rules.push(SkillRule { tool: "*".into(), interrupt: Interrupt::Always(true), line: key.line });
             skill.warnings.push(
@@ -47,22 +47,22 @@ pub fn apply_tool_list(skill: &mut SkillFile) {
     let has_file_tools =
         names().any(|(name, _)| is_a_file_tool(name)) || skill.tools.iter().any(|it| it.ends_with("_file"));
     let (most, why) = if !has_file_tools && names().any(|(name, _)| name.starts_with(char::is_uppercase)) {
-        (Sight::None, "Its list of tools has none for files, so it has none of your folders.".to_owned())
+        (FolderAccess::None, "Its list of tools has none for files, so it has none of your folders.".to_owned())
     } else if let Some(tool) = READERS.into_iter().find(|it| has_limited(it)) {
         (
-            Sight::None,
+            FolderAccess::None,
             format!("It limits {tool} to some paths, which Calzone can't enforce, so it has none of your folders."),
         )
     } else if let Some(tool) = WRITERS[..4].iter().find(|it| has_limited(it)) {
         (
-            Sight::Read,
+            FolderAccess::Read,
             format!("It limits {tool} to some paths, which Calzone can't enforce, so it can only read your folders."),
         )
     } else if has_whole(&READERS)
         && !has_whole(&WRITERS)
         && !skill.tools.iter().any(|it| it == "write_file" || it == "edit_file")
     {
-        (Sight::Read, "Its list of tools has none that writes, so it can only read your folders.".to_owned())
+        (FolderAccess::Read, "Its list of tools has none that writes, so it can only read your folders.".to_owned())
     } else {
         return;
     };
@@ -72,21 +72,21 @@ pub fn apply_tool_list(skill: &mut SkillFile) {
 
 #[test]
 fn a_key_that_restricts_leaves_less_and_never_more() {
-    for (front, sight, tools) in [
-        ("tools: Read, Write", Sight::All, "read_file write_file"),
-        ("tools: Read, Grep", Sight::Read, "read_file grep"),
-        ("allowed-tools: Read Bash", Sight::All, "read_file"),
-        ("allowed-tools: Read(docs/**) Write", Sight::None, "write_file"),
-        ("allowed-tools: Read(**) Edit(docs/*)", Sight::Read, "read_file"),
-        ("allowed-tools: Read(docs/**) Read Write", Sight::All, "read_file write_file"),
-        ("tools: WebFetch(domain:example.org), Task(reviewer)", Sight::None, ""),
-        ("allowed-tools: Bash(python:*) WebFetch", Sight::All, "fetch__*"),
-        ("tools: [mcp:mail:*]", Sight::All, "mail__*"),
-        ("permissionMode: plan", Sight::Read, ""),
-        ("readonly: true\nfolders: none", Sight::None, ""),
+    for (front, folder_access, tools) in [
+        ("tools: Read, Write", FolderAccess::All, "read_file write_file"),
+        ("tools: Read, Grep", FolderAccess::Read, "read_file grep"),
+        ("allowed-tools: Read Bash", FolderAccess::All, "read_file"),
+        ("allowed-tools: Read(docs/**) Write", FolderAccess::None, "write_file"),
+        ("allowed-tools: Read(**) Edit(docs/*)", FolderAccess::Read, "read_file"),
+        ("allowed-tools: Read(docs/**) Read Write", FolderAccess::All, "read_file write_file"),
+        ("tools: WebFetch(domain:example.org), Task(reviewer)", FolderAccess::None, ""),
+        ("allowed-tools: Bash(python:*) WebFetch", FolderAccess::All, "fetch__*"),
+        ("tools: [mcp:mail:*]", FolderAccess::All, "mail__*"),
+        ("permissionMode: plan", FolderAccess::Read, ""),
+        ("readonly: true\nfolders: none", FolderAccess::None, ""),
     ] {
         let skill = super::parse(&format!("---\n{front}\n---\nDo it.")).ok().unwrap();
-        assert_eq!((skill.sight(), &*skill.tools.join(" ")), (sight, tools), "{front}");
+        assert_eq!((skill.folder_access(), &*skill.tools.join(" ")), (folder_access, tools), "{front}");
     }
     assert!(super::parse("---\ndisable-model-invocation: maybe\n---\nDo it.").is_err());
 }

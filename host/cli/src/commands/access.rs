@@ -1,7 +1,8 @@
 //! `access` and `rules`.
 
-use calzone_core::{Code, Need, Result, Rules};
-use calzone_engine::{Holder, Remedy};
+use calzone_app::{DenialRemedy, Holder};
+use calzone_core::{Need, Result, Rules, err};
+use calzone_store::AccessChange;
 use jiff::{Span, SpanRelativeTo};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,34 @@ pub struct RuleArgs {
     format: Format,
 }
 
-pub async fn access(format: Format) -> Result<()> {
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  calzone access\n  calzone access --history")]
+pub struct AccessArgs {
+    /// Show each change to grants, plugins, skills and servers instead, newest first
+    #[arg(long)]
+    history: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+async fn show_history(format: Format) -> Result<()> {
+    #[derive(Serialize, Deserialize)]
+    struct History {
+        changes: Vec<AccessChange>,
+    }
+    let all: History = connect().await?.get(&["access", "history"]).await?;
+    let row = |it: &AccessChange| [local_time(it.at), format!("{:?}", it.change), it.text.clone()];
+    match format.json {
+        true => terminal::json(&all),
+        false => terminal::table(all.changes.iter().map(row), "Nothing has changed yet."),
+    }
+    Ok(())
+}
+
+pub async fn access(AccessArgs { history, format }: AccessArgs) -> Result<()> {
+    if history {
+        return show_history(format).await;
+    }
     #[derive(Serialize, Deserialize)]
     struct Holders {
         holders: Vec<Holder>,
@@ -50,10 +78,13 @@ pub async fn access(format: Format) -> Result<()> {
         let line = |style, text: String| To::Output.line(style, &format!("  {}", one_line(&text)));
         To::Output.line(BOLD, id.as_deref().unwrap_or("The agent"));
         if bundled || holds.is_empty() {
-            line(PLAIN, if bundled { "has the agent's folders" } else { "has no reach" }.into());
+            line(PLAIN, if bundled { "has the agent's folders" } else { "has no access" }.into());
         }
         for held in holds {
-            let thread = held.loan.map(|loan| format!(", in thread {} only", loan.thread)).unwrap_or_default();
+            let thread = held
+                .thread_grant
+                .map(|thread_grant| format!(", in thread {} only", thread_grant.thread))
+                .unwrap_or_default();
             line(
                 PLAIN,
                 format!("may {}{}{thread}", held.text, held.path.map(|path| format!(" ({path})")).unwrap_or_default()),
@@ -67,7 +98,9 @@ pub async fn access(format: Format) -> Result<()> {
             );
             match used.remedy {
                 None => line(DIM, format!("did {} ({when})", used.text)),
-                Some(Remedy::Granted) => line(DIM, format!("was not allowed to {} ({when}), and now is", used.text)),
+                Some(DenialRemedy::Granted) => {
+                    line(DIM, format!("was not allowed to {} ({when}), and now is", used.text))
+                }
                 Some(remedy) => {
                     line(RED, format!("was not allowed to {} ({when})", used.text));
                     let is_the_agents = bundled && matches!(used.need, Need::Folder { .. });
@@ -79,10 +112,10 @@ pub async fn access(format: Format) -> Result<()> {
     Ok(())
 }
 
-fn next_step(remedy: Remedy, plugin: Option<String>) -> String {
+fn next_step(remedy: DenialRemedy, plugin: Option<String>) -> String {
     match (remedy, plugin) {
-        (Remedy::None { why }, _) => why,
-        (Remedy::SetSecret { plugin, name }, _) => format!("Set it with: calzone secret set {plugin} {name}"),
+        (DenialRemedy::None { why }, _) => why,
+        (DenialRemedy::SetSecret { plugin, name }, _) => format!("Set it with: calzone secret set {plugin} {name}"),
         (_, Some(plugin)) => format!("See how to give it that with: calzone plugin allow {plugin} --help"),
         (_, None) => "See how to grant that with: calzone grant add --help".into(),
     }
@@ -115,9 +148,7 @@ pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, f
 
 fn edited(patterns: &[String], added: Vec<String>, removed: &[String]) -> Result<Vec<String>> {
     if let Some(unknown) = removed.iter().find(|it| !patterns.contains(it)) {
-        return Err(Code::NotFound
-            .because(format!("{unknown} is not among those patterns."))
-            .hint("List them with: calzone rules"));
+        return Err(err!(NotFound, "{unknown} is not among those patterns.").hint("List them with: calzone rules"));
     }
     let new = added.into_iter().filter(|it| !patterns.contains(it));
     Ok(patterns.iter().filter(|it| !removed.contains(it)).cloned().chain(new).collect())
@@ -126,9 +157,9 @@ fn edited(patterns: &[String], added: Vec<String>, removed: &[String]) -> Result
 fn seconds(typed: &str) -> Result<Option<u32>> {
     let seconds = typed.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
     match seconds.ok().and_then(|it| it.as_secs().try_into().ok()) {
-        None if typed != "never" => Err(Code::Invalid
-            .because(format!("{typed} is no length of time."))
-            .hint("Write it like 90m, 12h, 3d or never.")),
+        None if typed != "never" => {
+            Err(err!(Invalid, "{typed} is no length of time.").hint("Write it like 90m, 12h, 3d or never."))
+        }
         seconds => Ok(seconds),
     }
 }

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 
+use calzone_app::{ModelChoice, Occurrences};
 use calzone_client::Client;
-use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result};
-use calzone_engine::{ModelChoice, Occurrences};
+use calzone_core::err;
+use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, TriggerFields};
 use jiff::Timestamp;
 use reqwest::Method;
 use serde::Deserialize;
@@ -201,8 +202,16 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
 
 async fn add(client: &Client, it: Add) -> Result<()> {
     let (prompt, input) = task_arguments(it.prompt, it.input, it.skill.is_some())?;
-    let form = AutomationForm {
+    let trigger = TriggerFields {
         kind: if it.webhook { AutomationKind::Webhook } else { AutomationKind::Cron },
+        cron: it.cron,
+        timezone: it.timezone,
+        overlap: Some(it.overlap),
+        fixed_prompt: (it.fixed_prompt || it.prompt_from_body).then_some(it.fixed_prompt),
+        per_minute: it.per_minute,
+    };
+    let form = AutomationForm {
+        trigger: trigger.try_into().map_err(|why| err!(Invalid, "{why}."))?,
         name: it.name,
         enabled: None,
         prompt,
@@ -212,11 +221,6 @@ async fn add(client: &Client, it: Add) -> Result<()> {
         budget: settings::changed(Budget::default(), &it.budget)?,
         reach: it.reach.ceiling(),
         quiet: Some(it.quiet),
-        cron: it.cron,
-        timezone: it.timezone,
-        overlap: it.overlap.then_some(true),
-        fixed_prompt: (it.fixed_prompt || it.prompt_from_body).then_some(it.fixed_prompt),
-        per_minute: it.per_minute,
     };
     match it.format.json {
         true => terminal::json(&client.post_once::<Value>(&["automations"], &form).await?),
@@ -288,7 +292,8 @@ fn outcome(it: &Occurrence) -> &'static str {
 }
 
 fn history_row(it: &Occurrence) -> [String; 4] {
-    let (cause, thread) = (json!(it.cause), it.thread.as_ref().map(ToString::to_string));
+    let cause = json!(it.cause);
+    let thread = it.thread.as_ref().map(ToString::to_string);
     [
         local_time(it.at),
         cause.as_str().unwrap_or_default().to_owned(),

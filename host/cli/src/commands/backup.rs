@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{BufReader, IsTerminal, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use calzone_app::RestoreReport;
 use calzone_client::{Client, Home, variable};
 use calzone_core::limits::Size;
-use calzone_core::{Code, Error, Result};
-use calzone_engine::RestoreReport;
-use calzone_engine::backup::{self, Manifest, Manner, Restored};
+use calzone_core::{Error, Result, err};
+use calzone_store::backup::{self, Manifest, Manner, Restored};
 use reqwest::Method;
 
 use crate::progress::Meter;
@@ -44,9 +44,7 @@ pub async fn backup(Backup { to }: Backup) -> Result<()> {
     let is_folder = to.is_dir() || to.to_string_lossy().ends_with('/');
     let to = std::path::absolute(if is_folder { to.join(backup::file_name()) } else { to }).map_err(Error::internal)?;
     let unwritable = |error: std::io::Error| {
-        Code::Invalid
-            .because(format!("{} can't be written: {error}.", to.display()))
-            .hint("Name another file or folder.")
+        err!(Invalid, "{} can't be written: {error}.", to.display()).hint("Name another file or folder.")
     };
     if to.exists() {
         return Err(unwritable(std::io::ErrorKind::AlreadyExists.into()));
@@ -67,7 +65,7 @@ pub async fn backup(Backup { to }: Backup) -> Result<()> {
 
 async fn to_output() -> Result<()> {
     if std::io::stdout().is_terminal() {
-        return Err(Code::Invalid.because("A backup is not for a terminal.").hint("Send it to a file or a pipe."));
+        return Err(err!(Invalid, "A backup is not for a terminal.").hint("Send it to a file or a pipe."));
     }
     let mut file = tempfile::tempfile().map_err(not_written)?;
     fill(&file).await?;
@@ -76,10 +74,12 @@ async fn to_output() -> Result<()> {
 
 /// Writes a backup, and reads it back.
 async fn fill(mut file: &File) -> Result<Manifest> {
-    let (home, meter, mut size) = (Home::find()?, Meter::start("Copying"), 0);
+    let home = Home::find()?;
+    let meter = Meter::start("Copying");
+    let mut size = 0;
     if let Some(client) = Client::find()? {
         let mut response = client.send(client.request(Method::GET, &["backup"])).await?;
-        let cut_off = |_| Code::Unavailable.because("The backup was cut off.").hint("See why with: calzone logs");
+        let cut_off = |_| err!(Unavailable, "The backup was cut off.").hint("See why with: calzone logs");
         while let Some(piece) = response.chunk().await.map_err(cut_off)? {
             file.write_all(&piece).map_err(not_written)?;
             size += piece.len() as u64;
@@ -89,9 +89,7 @@ async fn fill(mut file: &File) -> Result<Manifest> {
         let _lock = home.lock().await?;
         backup::take(&home.0, file).await?;
     } else {
-        return Err(Code::NotFound
-            .because(format!("{} holds no data of Calzone's.", home.0.display()))
-            .hint("Check CALZONE_HOME."));
+        return Err(err!(NotFound, "{} holds no data of Calzone's.", home.0.display()).hint("Check CALZONE_HOME."));
     }
     file.sync_all().and_then(|()| file.rewind()).map_err(not_written)?;
     drop(meter);
@@ -125,7 +123,7 @@ impl Read for Metered<'_> {
 }
 
 fn not_written(error: std::io::Error) -> Error {
-    Code::Failed.because(format!("The backup can't be written: {error}."))
+    err!(Failed, "The backup can't be written: {error}.")
 }
 
 fn tell_what_it_lacks(manifest: &Manifest) {
@@ -134,11 +132,12 @@ fn tell_what_it_lacks(manifest: &Manifest) {
 
 pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
     if variable("CALZONE_URL").is_some() {
-        let error = Code::Invalid.because("CALZONE_URL is set, but a restore works on this computer's data folder.");
+        let error = err!(Invalid, "CALZONE_URL is set, but a restore works on this computer's data folder.");
         return Err(error.hint("Run it where the server is, without that variable."));
     }
-    let unreadable = |error| Code::Invalid.because(format!("{} can't be read: {error}.", file.display()));
-    let (archive, home) = (File::open(&file).map_err(unreadable)?, Home::find()?);
+    let unreadable = |error| err!(Invalid, "{} can't be read: {error}.", file.display());
+    let archive = File::open(&file).map_err(unreadable)?;
+    let home = Home::find()?;
     home.create()?;
     let _lock = home.lock().await.map_err(|error| error.hint("End it first, with: calzone stop"))?;
     let Restored { manifest, aside, paused_automations, retention_days } =

@@ -1,8 +1,9 @@
 //! `approve`, `reject` and `respond`.
 
+use calzone_app::ApprovalView;
 use calzone_client::Client;
-use calzone_core::{ApprovalKind, Calls, Code, DecisionKind, Result, ThreadId};
-use calzone_engine::{ApprovalView, Verdict};
+use calzone_core::{ApprovalKind, Calls, Code, DecisionKind, Result, ThreadId, err};
+use calzone_engine::Verdict;
 use serde_json::Value;
 
 use super::{json_argument, text_argument};
@@ -70,7 +71,8 @@ pub async fn reject(Reject { id, why, always }: Reject) -> Result<()> {
 }
 
 pub async fn respond(Respond { id, text }: Respond) -> Result<()> {
-    let (text, client) = (text_argument(text)?, connect().await?);
+    let text = text_argument(text)?;
+    let client = connect().await?;
     let approval = only_one(&client, &id).await?;
     decide(&client, &approval, &verdict(DecisionKind::Respond, Some(crate::card::meant(&approval, text)))).await
 }
@@ -131,9 +133,7 @@ async fn find(client: &Client, id: &str) -> Result<Vec<ApprovalView>> {
     match client.get(&["approvals", id]).await {
         Err(error) if error.code == Code::NotFound => {
             match view_of(client, &ThreadId(id.to_owned())).await.map_err(|_| error)? {
-                thread if thread.approvals.is_empty() => {
-                    Err(Code::Conflict.because(format!("Thread {id} waits for no decision.")))
-                }
+                thread if thread.approvals.is_empty() => Err(err!(Conflict, "Thread {id} waits for no decision.")),
                 thread => Ok(thread.approvals),
             }
         }
@@ -143,8 +143,7 @@ async fn find(client: &Client, id: &str) -> Result<Vec<ApprovalView>> {
 
 async fn only_one(client: &Client, id: &str) -> Result<ApprovalView> {
     let several = |all: Vec<_>| {
-        Code::Conflict
-            .because(format!("Thread {id} waits for {} decisions.", all.len()))
+        err!(Conflict, "Thread {id} waits for {} decisions.", all.len())
             .hint(format!("Pick one from: calzone show {id}"))
     };
     find(client, id).await?.try_into().map(|[approval]: [ApprovalView; 1]| approval).map_err(several)

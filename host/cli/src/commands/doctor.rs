@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
+use calzone_app::{Check, Checks, Finding};
 use calzone_core::Result;
-use calzone_engine::{Check, Checks, Finding};
 
 use super::Format;
 use crate::client::connect;
@@ -15,7 +15,7 @@ pub async fn doctor(format: Format) -> Result<ExitCode> {
         Err(error) => Err(error),
     };
     let all = asked.unwrap_or_else(|error| Checks {
-        checks: vec![Check::problem("Server", error, "Mend that, and run this again for the other checks.")],
+        checks: vec![Check::problem("Server", error, "Fix that, and run this again for the other checks.")],
     });
     if format.json {
         terminal::json(&all);
@@ -25,7 +25,7 @@ pub async fn doctor(format: Format) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(all.checks.iter().any(|it| it.finding == Finding::Problem))))
 }
 
-fn print(Check { subject, finding, text, hint }: &Check) {
+fn print(Check { subject, finding, text, hint, remedy }: &Check) {
     let (style, mark) = match finding {
         Finding::Ok => (GREEN, "ok       "),
         Finding::Warning => (YELLOW, "warning  "),
@@ -34,5 +34,6 @@ fn print(Check { subject, finding, text, hint }: &Check) {
     To::Output.write(style, mark);
     To::Output.write(BOLD, &format!("{}: ", one_line(subject)));
     To::Output.line(PLAIN, &calzone_core::text::line(text, 1000));
+    let hint = hint.as_ref().map(|hint| remedy.as_ref().map_or_else(|| hint.clone(), |it| it.after(hint)));
     hint.iter().for_each(|hint| To::Output.line(DIM, &format!("         {}", one_line(hint))));
 }

@@ -1,6 +1,6 @@
 use std::io::{IsTerminal, Write};
 
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 use reqwest::Method;
 
 use super::Format;
@@ -16,7 +16,8 @@ pub struct Args {
 }
 
 pub async fn export(Args { thread, format }: Args) -> Result<()> {
-    let (client, format) = (connect().await?, if format.json { "json" } else { "markdown" });
+    let client = connect().await?;
+    let format = if format.json { "json" } else { "markdown" };
     let mut response =
         client.send(client.request(Method::GET, &["threads", &thread, "export"]).query(&[("format", format)])).await?;
     if std::io::stdout().is_terminal() {
@@ -26,9 +27,7 @@ pub async fn export(Args { thread, format }: Args) -> Result<()> {
     while let Some(piece) = response.chunk().await.map_err(|error| client.lost(&error))? {
         match std::io::stdout().write_all(&piece) {
             Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => break,
-            written => {
-                written.map_err(|error| Code::Failed.because(format!("The export can't be written: {error}.")))?
-            }
+            written => written.map_err(|error| err!(Failed, "The export can't be written: {error}."))?,
         }
     }
     Ok(())

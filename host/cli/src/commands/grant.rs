@@ -1,5 +1,5 @@
 use calzone_core::{Access, Grant, Result, lies_within};
-use calzone_engine::NewGrant;
+use calzone_registry::NewGrant;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,5 @@
+use calzone_app::{Import, Report};
 use calzone_core::Result;
-use calzone_engine::{Import, Report};
 
 use super::{Format, absolute};
 use crate::client::connect;
@@ -23,7 +23,8 @@ pub enum Command {
 }
 
 pub async fn import(Command::PizzaBot { path, dry_run, format }: Command) -> Result<()> {
-    let (client, import) = (connect().await?, Import { path: absolute(&path)?, dry_run });
+    let client = connect().await?;
+    let import = Import { path: absolute(&path)?, dry_run };
     let report: Report = progress::during("Importing", client.post(&["imports", "pizza-bot"], &import)).await?;
     if format.json {
         terminal::json(&report);

@@ -1,6 +1,6 @@
+use calzone_app::{LogLevel, LogLines, read_logs};
 use calzone_client::{Client, Home};
 use calzone_core::Result;
-use calzone_engine::{LogLevel, LogLines, read_logs};
 use reqwest::Method;
 
 use super::Format;

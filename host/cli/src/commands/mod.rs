@@ -31,7 +31,7 @@ pub mod undo;
 
 use std::io::Read;
 
-use calzone_core::{Access, Code, Result, limits, parse_json};
+use calzone_core::{Access, Result, err, limits, parse_json};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
@@ -48,18 +48,18 @@ fn text_argument(argument: String) -> Result<String> {
     }
     let mut bytes = Vec::new();
     let read = std::io::stdin().take(limits::REQUEST_BODY.0 + 1).read_to_end(&mut bytes);
-    read.map_err(|error| Code::Invalid.because(format!("Standard input can't be read: {error}.")))?;
+    read.map_err(|error| err!(Invalid, "Standard input can't be read: {error}."))?;
     if bytes.len() > limits::REQUEST_BODY.bytes() {
-        return Err(Code::Limit.because(format!("Standard input is over the limit of {}.", limits::REQUEST_BODY)));
+        return Err(err!(Limit, "Standard input is over the limit of {}.", limits::REQUEST_BODY));
     }
-    calzone_engine::decode_text(&bytes).ok_or_else(|| Code::Invalid.because("Standard input is binary, not text."))
+    calzone_core::encoding::decode_text(&bytes).ok_or_else(|| err!(Invalid, "Standard input is binary, not text."))
 }
 
 fn json_argument(argument: String) -> Result<Value> {
     let example = r#"Write an object in single quotes, like '{"path": "/"}', or - to read it from standard input."#;
     match parse_json(&text_argument(argument)?).map_err(|error| error.hint(example))? {
         value if value.is_object() => Ok(value),
-        _ => Err(Code::Invalid.because("The JSON is not an object.").hint(example)),
+        _ => Err(err!(Invalid, "The JSON is not an object.").hint(example)),
     }
 }
 
@@ -69,7 +69,8 @@ fn task_arguments(
     input: Option<String>,
     is_for_skill: bool,
 ) -> Result<(Option<String>, Option<Value>)> {
-    let (prompt, input) = (prompt.map(text_argument).transpose()?, input.map(json_argument).transpose()?);
+    let prompt = prompt.map(text_argument).transpose()?;
+    let input = input.map(json_argument).transpose()?;
     Ok(match prompt {
         Some(words) if is_for_skill => (None, Some(json!({ "description": words }))),
         prompt => (prompt, input),
@@ -95,7 +96,6 @@ fn absolute(path: &str) -> Result<String> {
     if path == "~" || path.starts_with("~/") {
         return Ok(path.to_owned());
     }
-    let path = std::path::absolute(path)
-        .map_err(|error| Code::Invalid.because(format!("The path can't be used: {error}.")))?;
+    let path = std::path::absolute(path).map_err(|error| err!(Invalid, "The path can't be used: {error}."))?;
     Ok(path.display().to_string())
 }

@@ -1,5 +1,5 @@
+use calzone_app::{NewNotifier, NotifierView};
 use calzone_core::{NotifierKind, Result};
-use calzone_engine::{NewNotifier, NotifierView};
 use reqwest::Method;
 use serde_json::json;
 
@@ -31,8 +31,8 @@ pub async fn notify(Args { what, only }: Args) -> Result<()> {
             return Ok(());
         }
         Some(kind) => {
-            let (kind, url) =
-                (if kind == "ntfy" { NotifierKind::Ntfy } else { NotifierKind::Webhook }, read_value("Its address")?);
+            let kind = if kind == "ntfy" { NotifierKind::Ntfy } else { NotifierKind::Webhook };
+            let url = read_value("Its address")?;
             let [action, unread] = ["action", "unread"].map(|queue| only.as_deref().is_none_or(|only| only == queue));
             client.request(Method::PUT, &["notifier"]).json(&NewNotifier { kind, url: Some(url), action, unread })
         }

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
+use calzone_app::{FieldView, ProviderView, Providers, Settings, Tested};
 use calzone_client::Client;
-use calzone_core::{Code, Result};
-use calzone_engine::{FieldSource, FieldView, ProviderView, Providers, Settings, Tested};
+use calzone_core::{Result, err};
+use calzone_models::Source;
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -85,15 +86,17 @@ pub async fn provider(command: Command) -> Result<()> {
 
 async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
     let Providers { providers, no_store } = client.get(&["providers"]).await?;
-    let known = providers.iter().find(|it| it.id == id).ok_or_else(|| {
-        Code::NotFound.because(format!("There is no provider {id}.")).hint("List them with: calzone provider list")
-    })?;
+    let known = providers
+        .iter()
+        .find(|it| it.id == id)
+        .ok_or_else(|| err!(NotFound, "There is no provider {id}.").hint("List them with: calzone provider list"))?;
     let is_secret = |key: &str| known.fields.iter().any(|field| field.key == key && field.secret);
-    let (mut fields, asks_for_key) = (BTreeMap::new(), settings.is_empty().then(|| "api_key".to_owned()));
+    let mut fields = BTreeMap::new();
+    let asks_for_key = settings.is_empty().then(|| "api_key".to_owned());
     for setting in settings.into_iter().chain(asks_for_key) {
         let (key, value) = match setting.split_once('=') {
             Some((key, value)) if is_secret(key) && !value.is_empty() => {
-                let error = Code::Invalid.because("A key in an argument stays in your shell's history.");
+                let error = err!(Invalid, "A key in an argument stays in your shell's history.");
                 return Err(error.hint(format!("Write {key} alone, and it is asked for.")));
             }
             Some((key, value)) => (key.to_owned(), value.to_owned()),
@@ -101,7 +104,7 @@ async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
             None => {
                 let keys: Vec<_> = known.fields.iter().map(|field| &*field.key).collect();
                 let hint = format!("{} has: {}.", known.name, keys.join(", "));
-                return Err(Code::Invalid.because("Write each setting as NAME=VALUE.").hint(hint));
+                return Err(err!(Invalid, "Write each setting as NAME=VALUE.").hint(hint));
             }
         };
         fields.insert(key, value);
@@ -119,11 +122,11 @@ async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
 fn given(provider: &ProviderView) -> String {
     let one = |field: &FieldView| {
         let place = match field.source? {
-            FieldSource::Setting => String::new(),
-            FieldSource::Store => " (in the secret store)".to_owned(),
-            FieldSource::DataFolder => " (in a private file)".to_owned(),
-            FieldSource::Environment => " (from the environment)".to_owned(),
-            FieldSource::Imported => " (imported)".to_owned(),
+            Source::Setting => String::new(),
+            Source::Store => " (in the secret store)".to_owned(),
+            Source::DataFolder => " (in a private file)".to_owned(),
+            Source::Environment => " (from the environment)".to_owned(),
+            Source::Imported => " (imported)".to_owned(),
         };
         Some(format!(
             "{}{}{place}",

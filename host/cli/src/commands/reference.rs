@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -39,5 +39,5 @@ pub fn completions(Completions { shell }: Completions) {
 
 pub fn manual(Manual { folder }: Manual) -> Result<()> {
     let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-    written.map_err(|error| Code::Invalid.because(format!("{} can't be written: {error}.", folder.display())))
+    written.map_err(|error| err!(Invalid, "{} can't be written: {error}.", folder.display()))
 }

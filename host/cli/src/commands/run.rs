@@ -89,14 +89,16 @@ pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) ->
 }
 
 pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
-    let (client, id) = (connect().await?, ThreadId(thread));
+    let client = connect().await?;
+    let id = ThreadId(thread);
     let earlier = client.entries(&id).await?;
     retry_run(&client, &id, manner.model.as_deref()).await?;
     manner.following.go_on(client, id, &earlier).await
 }
 
 pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
-    let (client, id) = (connect().await?, ThreadId(thread));
+    let client = connect().await?;
+    let id = ThreadId(thread);
     cancel_run(&client, &id).await?;
     terminal::say(&format!("Thread {id} is {}.", view_of(&client, &id).await?.row.status.name()));
     Ok(())

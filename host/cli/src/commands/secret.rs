@@ -1,8 +1,8 @@
 use std::io::IsTerminal;
 
+use calzone_app::{NewSecret, SecretView, Secrets};
 use calzone_client::Client;
-use calzone_core::{Code, HostRule, Result, SecretSource, SecretSpec};
-use calzone_engine::{NewSecret, SecretView, Secrets};
+use calzone_core::{HostRule, Result, SecretSource, SecretSpec, err};
 use reqwest::Method;
 
 use super::{Format, absolute, text_argument};
@@ -74,14 +74,7 @@ pub async fn secret(command: Command) -> Result<()> {
 
 async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefix, query, basic }: Set) -> Result<()> {
     let spec = host.map(|host| SecretSpec { host, header, prefix, query, basic, description: String::new() });
-    let value = match (&env, &file) {
-        (None, None) => {
-            // Before anyone types it for nothing.
-            client.get::<Secrets>(&["secrets"]).await?.no_store.map_or(Ok(()), Err)?;
-            Some(read_value(&name)?)
-        }
-        _ => None,
-    };
+    let value = (env.is_none() && file.is_none()).then(|| read_value(&name)).transpose()?;
     let new = NewSecret { value, env, file: file.as_deref().map(absolute).transpose()?, spec };
     let set: SecretView =
         client.read(client.request(Method::PUT, &["plugins", &plugin, "secrets", &name]).json(&new)).await?;
@@ -97,7 +90,7 @@ async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefi
 pub fn read_value(name: &str) -> Result<String> {
     match std::io::stdin().is_terminal() {
         true => rpassword::prompt_password(format!("{name} (not shown): "))
-            .map_err(|error| Code::Invalid.because(format!("It can't be read: {error}."))),
+            .map_err(|error| err!(Invalid, "It can't be read: {error}.")),
         false => text_argument("-".into()),
     }
 }

@@ -3,9 +3,13 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use calzone_app::App;
 use calzone_client::{Home, variable};
-use calzone_core::{Code, Error, Result, limits};
-use calzone_engine::{Engine, GuestOptions, Level, Options, ProcessOptions};
+use calzone_core::{Error, Result, err, limits};
+use calzone_engine::Options;
+use calzone_registry::Manual;
+use calzone_sandbox::guest::Options as GuestOptions;
+use calzone_sandbox::process::{Level, Options as ProcessOptions};
 use calzone_server::Guard;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
@@ -16,7 +20,7 @@ use tracing_subscriber::filter::LevelFilter;
 use crate::{browser, logging, terminal};
 
 pub const COMPILE: &str = "compile-component";
-pub const KEEP: &str = "keep-process";
+pub const SUPERVISE: &str = "keep-process";
 const USUAL_PORT: u16 = 7425;
 const BACKLOG: u32 = 4096;
 
@@ -91,8 +95,11 @@ pub async fn serve(args: Args) -> Result<()> {
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }
-    let (origin, guests) = (guard.origin_for(&address.to_string()), guest_options(&home)?);
-    let engine = Engine::start(Options { home: home.0.clone(), origin, guests, processes }).await?;
+    let origin = guard.origin_for(&address.to_string());
+    let guests = guest_options(&home)?;
+    let options =
+        Options { home: home.0.clone(), manual: manual(), guests, processes, tools: Vec::new(), doubles: None };
+    let app = App::start(options, origin).await?;
     home.announce(&lock, format!("http://{address}"))?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "The server started.");
     terminal::say(&format!("Calzone is at http://{address}"));
@@ -112,11 +119,21 @@ pub async fn serve(args: Args) -> Result<()> {
     };
     let serve = async {
         let _stop_on_failure = stop.clone().drop_guard();
-        calzone_server::serve(listener, engine.clone(), guard, stop.clone()).await
+        calzone_server::serve(listener, app.clone(), guard, stop.clone()).await
     };
     let ((), served) = tokio::join!(withdraw, serve);
     tracing::info!("The server stops.");
-    engine.stop().await.and(served.map_err(Error::internal))
+    app.engine.stop().await.and(served.map_err(Error::internal))
+}
+
+/// The manual is built into this crate, which no other depends on, so that editing it rebuilds nothing else.
+fn manual() -> Manual {
+    static DOCS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../docs");
+    let pages = DOCS.files().filter(|it| it.path().extension().is_some_and(|it| it == "md"));
+    let mut all: Manual = pages.map(|it| (format!("docs/{}", it.path().display()), it.contents())).collect();
+    all.push(("README.md".into(), include_bytes!("../../../../README.md")));
+    all.push(("CHANGELOG.md".into(), include_bytes!("../../../../CHANGELOG.md")));
+    all
 }
 
 pub fn guest_options(home: &Home) -> Result<GuestOptions> {
@@ -126,9 +143,7 @@ pub fn guest_options(home: &Home) -> Result<GuestOptions> {
             .ok()
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .filter(|cpu| !cpu.is_zero());
-        cpu.ok_or_else(|| {
-            Code::Invalid.because(format!("CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
-        })
+        cpu.ok_or_else(|| err!(Invalid, "CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
     };
     let cache = variable("CALZONE_CACHE").map_or_else(|| home.0.join("cache"), PathBuf::from);
     Ok(GuestOptions {
@@ -148,12 +163,11 @@ fn process_options(port: u16) -> Result<ProcessOptions> {
             (Level::Landlock, Some(version))
         }
         Some(other) => {
-            return Err(Code::Invalid
-                .because(format!("CALZONE_CONFINEMENT is {other}."))
+            return Err(err!(Invalid, "CALZONE_CONFINEMENT is {other}.")
                 .hint("Use full, landlock, landlock-N from 3 up, or off."));
         }
     };
-    Ok(ProcessOptions { keeper: (own_program()?, KEEP), port: Some(port), level, landlock })
+    Ok(ProcessOptions { supervisor: (own_program()?, SUPERVISE), port: Some(port), level, landlock })
 }
 
 /// On Linux this stays the running binary even after an upgrade has replaced its file.
@@ -171,16 +185,15 @@ fn listen(host: IpAddr, port: Option<u16>) -> Result<TcpListener> {
     };
     port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(|error| {
         let address = SocketAddr::new(host, port.unwrap_or(USUAL_PORT));
-        Code::Unavailable
-            .because(format!("Calzone can't listen on {address}: {error}."))
-            .hint("Choose another --port or --host.")
+        err!(Unavailable, "Calzone can't listen on {address}: {error}.").hint("Choose another --port or --host.")
     })
 }
 
 fn stop_on_signal() -> Result<CancellationToken> {
     let stop = CancellationToken::new();
     for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
-        let (mut signal, stop) = (signal(kind).map_err(Error::internal)?, stop.clone());
+        let mut signal = signal(kind).map_err(Error::internal)?;
+        let stop = stop.clone();
         tokio::spawn(async move { signal.recv().await.inspect(|()| stop.cancel()) });
     }
     Ok(stop)

@@ -1,7 +1,8 @@
 //! `set-aside`, and the flags that choose what becomes of a skill or server whose id is taken.
 
+use calzone_app::{ClashChoices, OnClash, choice_for};
 use calzone_core::{Code, Result};
-use calzone_engine::{ClashChoices, OnClash, SetAside, SetAsideKind, choice_for};
+use calzone_registry::{SetAside, SetAsideKind};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! `settings` and `price`.
 
-use calzone_core::{Budget, Code, Measure, Price, Result, Spent};
-use calzone_engine::{PriceRow, Settings};
+use calzone_app::{PriceRow, Settings};
+use calzone_core::{Budget, Measure, Price, Result, Spent, err};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -73,7 +73,8 @@ fn days(typed: &str) -> Result<Value, &'static str> {
 }
 
 pub async fn settings(Args { model, instructions, memories, per_run, per_day, keep_days, format }: Args) -> Result<()> {
-    let (instructions, client) = (instructions.map(text_argument).transpose()?, connect().await?);
+    let instructions = instructions.map(text_argument).transpose()?;
+    let client = connect().await?;
     let mut it: Settings = client.get(&["settings"]).await?;
     let changes = [
         ("model", model.map(|name| json!(Some(name).filter(|name| !name.is_empty())))),
@@ -141,11 +142,8 @@ pub fn changed(budget: Budget, typed: &[String]) -> Result<Option<Budget>> {
         };
         let known = it.trim().split_once('=').filter(|(measure, _)| budget.get(measure).is_some());
         let parsed = known.and_then(|(measure, typed)| Some((measure, amount(measure, typed)?)));
-        let invalid = || {
-            Code::Invalid
-                .because(format!("{it} is no budget."))
-                .hint("Write steps, tokens, dollars or minutes, as in dollars=2.5")
-        };
+        let invalid =
+            || err!(Invalid, "{it} is no budget.").hint("Write steps, tokens, dollars or minutes, as in dollars=2.5");
         let (measure, amount) = parsed.ok_or_else(invalid)?;
         budget[measure] = amount;
     }
@@ -159,12 +157,13 @@ pub async fn price(
     struct Prices {
         prices: Vec<PriceRow>,
     }
-    let (client, new) = (connect().await?, Price { input, output, cache_read, cache_write, window });
+    let client = connect().await?;
+    let new = Price { input, output, cache_read, cache_write, window };
     let is_change = reset || new != Price::default();
     if is_change && model.is_empty() {
-        return Err(Code::Invalid.because("Name the model to change, as provider:model."));
+        return Err(err!(Invalid, "Name the model to change, as provider:model."));
     } else if [input, output, cache_read, cache_write].iter().flatten().any(|it| !it.is_finite()) {
-        return Err(Code::Invalid.because("A price is a number of dollars, such as 0.25."));
+        return Err(err!(Invalid, "A price is a number of dollars, such as 0.25."));
     } else if is_change {
         let own = client
             .get::<Prices>(&["prices"])
@@ -183,8 +182,9 @@ pub async fn price(
     let row = |PriceRow { model, price, edited }: &PriceRow| {
         let dollars = |price: Option<f64>, what: &str| price.map(|it| format!("${it} {what}")).unwrap_or_default();
         let window = price.window.map(|it| Measure::Tokens.in_words(it as f64)).unwrap_or_default();
-        let (input, output, cached) =
-            (dollars(price.input, "in"), dollars(price.output, "out"), dollars(price.cache_read, "cached"));
+        let input = dollars(price.input, "in");
+        let output = dollars(price.output, "out");
+        let cached = dollars(price.cache_read, "cached");
         [model.clone(), input, output, cached, window, if *edited { "yours" } else { "" }.to_owned()]
     };
     if format.json {

@@ -15,7 +15,8 @@ pub struct Args {
 }
 
 pub async fn show(args: Args) -> Result<()> {
-    let (client, id) = (connect().await?, ThreadId(args.thread));
+    let client = connect().await?;
+    let id = ThreadId(args.thread);
     let view = view_of(&client, &id).await?;
     if args.format.json {
         terminal::json(&view);

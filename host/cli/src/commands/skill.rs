@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use calzone_app::{Imported, SkillDetail, SkillView};
 use calzone_catalog::Contents;
 use calzone_core::{Result, limits, text};
-use calzone_engine::{Imported, SkillDetail, SkillView};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +55,8 @@ pub async fn skill(command: Command) -> Result<()> {
             if format.json { terminal::json(&detail) } else { show(&detail) }
         }
         Command::Import { path, id, clashes } => {
-            let (meter, choices) = (Meter::start("Importing"), clashes.choices());
+            let meter = Meter::start("Importing");
+            let choices = clashes.choices();
             let (name, bytes) = upload(path)?;
             let import = |dry_run: bool| {
                 let query = [

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use calzone_client::{Client, Home, Lock, variable};
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 use reqwest::Method;
 
 use crate::progress::Meter;
@@ -19,11 +19,11 @@ pub async fn end() -> Result<bool> {
     let Some(client) = Client::find()? else { return Ok(false) };
     let _meter = Meter::start("Stopping Calzone");
     client.send(client.request(Method::POST, &["stop"])).await?;
-    let (home, began) = (Home::find()?, Instant::now());
+    let home = Home::find()?;
+    let began = Instant::now();
     while variable("CALZONE_URL").is_none() && matches!(home.look(), Lock::Held(_)) {
         if began.elapsed() > STOP_TIME {
-            return Err(Code::Unavailable
-                .because("The server was told to stop, and is still running.")
+            return Err(err!(Unavailable, "The server was told to stop, and is still running.")
                 .hint("Killing it loses nothing."));
         }
         tokio::time::sleep(Duration::from_millis(10)).await;

@@ -1,8 +1,8 @@
 //! `changes` and `undo`.
 
+use calzone_app::{ChangedFile, FileDiff, Happened, Undone};
 use calzone_client::Client;
 use calzone_core::{Result, ThreadId};
-use calzone_engine::{ChangedFile, FileDiff, Happened, Undone};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

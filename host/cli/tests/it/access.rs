@@ -152,8 +152,10 @@ async fn request_access_gives_a_folder_for_one_thread_for_always_or_not_at_all()
     let last = calzone.entries_of(&lent, "answer").await.pop().unwrap();
     let fork = text(&calzone.post(&format!("/api/threads/{lent}/fork"), json!({ "at": last["seq"] })).await["id"]);
     assert_eq!([reads_in(&lent).await, reads_in(&refused).await, reads_in(&fork).await], [true, false, false]);
-    let loan = calzone.get("/api/access").await["holders"][0]["holds"][0]["loan"].clone();
-    calzone.expect(Method::DELETE, &format!("/api/threads/{lent}/loans/{}", text(&loan["id"])), json!({})).await;
+    let thread_grant = calzone.get("/api/access").await["holders"][0]["holds"][0]["loan"].clone();
+    calzone
+        .expect(Method::DELETE, &format!("/api/threads/{lent}/loans/{}", text(&thread_grant["id"])), json!({}))
+        .await;
     assert!(!reads_in(&lent).await);
 
     let lasting = calzone

@@ -157,36 +157,3 @@ async fn a_fork_repeats_nothing_and_outlives_its_source() {
     assert_has(&calzone.model.heard("tool")[1], "forked before it had a result");
     assert!(tree(&notes).is_empty());
 }
-
-#[tokio::test]
-async fn a_database_of_the_first_format_gains_snippets_and_search_and_its_run_goes_on() {
-    let mut calzone = Calzone::start().await;
-    let id = calzone.ask([call("ask_user", json!({ "question": "Which?" })), say("Gorgonzola")]).await;
-    let question = calzone.approval(&id).await;
-    let done = calzone.skill("tidy", json!({})).await;
-    calzone.until(&done, "failed").await;
-    let before = calzone.get("/api/threads").await;
-    assert!(calzone.terminate().await);
-
-    let (file, newer) = (calzone.home().join("calzone.sqlite"), calzone.root.join("newer.sqlite"));
-    calzone.database().execute("VACUUM INTO ?", [newer.to_str()]).unwrap();
-    std::fs::remove_file(file).unwrap();
-    let db = calzone.database();
-    db.execute_batch(concat!(include_str!("../../../store/migrations/1.sql"), "PRAGMA user_version = 1;")).unwrap();
-    db.execute("ATTACH ? AS newer", [newer.to_str()]).unwrap();
-    db.execute_batch(
-        "INSERT INTO entries SELECT * FROM newer.entries;
-         INSERT INTO approvals SELECT id, thread, call, open, opened_seq, decided_seq FROM newer.approvals;
-         INSERT INTO threads (id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error)
-         SELECT id, title, listed, status, unread, active, wake_at, sort_seq, updated_at, reply_seq, error FROM newer.threads;",
-    )
-    .unwrap();
-    drop(db);
-
-    calzone.serve().await;
-    assert_eq!(calzone.get("/api/threads").await, before);
-    assert_eq!(calzone.get("/api/threads?q=which").await["threads"][0]["id"], id);
-    assert_eq!(calzone.thread(&id).await["spent"]["steps"], 1);
-    calzone.respond(&question, "The blue one").await;
-    assert_eq!(calzone.reply(&id).await, "Gorgonzola");
-}

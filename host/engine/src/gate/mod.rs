@@ -1,259 +1,183 @@
-//! The only way to an effect: reach, approval, intent, effect, result.
+//! The only way to an effect. Every call takes the same steps, in [`CallContext::attempt`].
 //!
-//! A call passes from the top each time that it can move, so its reach is checked again after a
-//! decision or a restart, and what it does next follows from its entries alone.
+//! A call starts from the top each time that it can move, so its access is checked again after a decision or a
+//! restart, and what it does next follows from its entries alone.
 
-mod access;
 mod asking;
-mod change;
-mod egress;
-mod model;
-mod native;
-mod privacy;
+mod context;
+mod file_change;
 mod recheck;
-mod server;
-mod sign_in;
-mod wasi;
-mod witness;
+mod scripted;
+mod tool;
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use calzone_core::tool_names::{MODEL, is_program};
 use calzone_core::{
-    Approval, ApprovalKind, CallId, Change, Code, Error, Event, Measure, Outcome, PlanProgress, Principal, Result,
-    Task, Todo, limits,
+    CallId, Change, Code, Detail, Error, Event, Measure, Need, Outcome, Payload, Result, err, limits, text,
 };
-use calzone_sandbox::blocking;
-use calzone_sandbox::files::Patience;
-use serde_json::Value;
+use calzone_registry::{has_agent_access, plugin_of};
+use calzone_sandbox::{blocking, uninterrupted};
+use futures::FutureExt;
 
-pub use self::asking::{Asking, refusal};
-pub use self::model::in_form;
+pub use self::asking::{Asking, Callee, Exposure, card_if_it_asks, refusal};
+pub use self::context::CallContext;
+pub use self::file_change::prepare_file_change;
 pub use self::recheck::{card_has_changed, recheck};
-pub use self::server::Served;
-use self::witness::Witness;
-use crate::Engine;
-use crate::driver::Drive;
-use crate::programs::{script, task};
-use crate::registry::plugin_of;
-use crate::standing::Caller;
+pub use self::tool::*;
+use crate::active_run::ActiveRun;
 use crate::state::Call;
-use crate::tools::files::{ReadTool, Reading};
-use crate::tools::{Callee, Kind, READ_FILE};
 
-/// One call on its way through.
-pub struct Passage {
-    pub drive: Arc<Drive>,
-    pub id: CallId,
-    /// As it was when this passage began.
-    pub call: Call,
-    pub caller: Caller,
-}
-
-pub enum Passed {
-    Value(Value),
-    /// The call has its result, or waits for something.
-    Journaled,
-    /// The run can't go on.
-    Fatal(Error),
-}
-
-/// An error fails the whole run. The call's own failure is its result.
-pub async fn pass(drive: &Arc<Drive>, id: CallId) -> Result<()> {
-    drop(drive.engine.setting_a_switch.read().await);
-    let found = drive.thread.read(|state| state.open_call(id).cloned().zip(Caller::of(&drive.thread.id, state, id)));
-    let Some((call, caller)) = found else {
-        return Ok(());
+/// Moves one call as far as it can go. An error fails the whole run, while the call's own failure is its result.
+pub async fn pass(active: Arc<ActiveRun>, tools: Arc<dyn Toolbox>, id: CallId) -> Result<()> {
+    drop(active.services.setting_a_switch.read().await);
+    let Some(context) = CallContext::of(active, tools, id).map(Arc::new) else { return Ok(()) };
+    let passed = match context.attempt().await {
+        Ok(Passed::Ask(approval)) => context.ask(*approval).map(|()| Passed::Waiting),
+        passed => passed,
     };
-    let passage = Passage { drive: drive.clone(), id, call, caller };
-    let outcome = match passage.attempt().await {
-        Ok(Passed::Journaled) => return Ok(()),
+    let outcome = match passed {
+        Ok(Passed::Waiting | Passed::Ask(_)) => return Ok(()),
         Ok(Passed::Fatal(error)) => return Err(error),
-        Ok(Passed::Value(value)) => drive.engine.stash_outcome(value).await?,
-        Err(error) if passage.call.intent.is_some() => Outcome::Error(
-            Code::OutcomeUnknown
-                .because(format!("This call was cut off, so its outcome is unknown, and it can't run again: {error}")),
+        Ok(Passed::Ended { outcome, log, reset }) => return context.finish(outcome, &log, reset).map(Ok).await,
+        Ok(Passed::Value(value)) => context.payloads().stash_outcome(value).await?,
+        Err(error) if context.call.intent.is_some() => Outcome::Error(err!(
+            OutcomeUnknown,
+            "This call was cut off, so its outcome is unknown, and it can't run again: {error}"
+        )),
+        // The usual remedies are grants and settings, none of which lifts an automation's limit.
+        Err(error) if error.detail == Some(Detail::NotGranted) && context.caller.limit().is_some() => Outcome::Error(
+            error.hint("This thread has only what its automation names. The user can edit that automation."),
         ),
-        Err(error) => Outcome::Error(passage.under_its_limit(error)),
+        Err(error) => Outcome::Error(error),
     };
-    let reset = drive.thread.read(|state| state.open_call(id).is_some_and(Call::is_begun_script));
-    passage.finish(outcome, "", reset).await;
+    let reset = context.active.thread.read(|state| state.open_call(id).is_some_and(Call::is_begun_script));
+    context.finish(outcome, "", reset).await;
     Ok(())
 }
 
-impl Passage {
-    pub fn engine(&self) -> &Arc<Engine> {
-        &self.drive.engine
-    }
-
-    pub fn witness(&self) -> Witness {
-        Witness { drive: self.drive.clone(), call: self.id, last_denial: Arc::default() }
-    }
-
-    async fn attempt(&self) -> Result<Passed> {
-        if let Some(fault) = &self.call.fault {
-            return Err(fault.clone());
-        }
+impl CallContext {
+    async fn attempt(self: &Arc<Self>) -> Result<Passed> {
+        // 1. The limits of the run.
+        self.call.fault.clone().map_or(Ok(()), Err)?;
         if let Some(outcome) = self.call.earlier.as_ref().and_then(|it| it.outcome.clone()) {
-            self.finish(outcome, "", false).await;
-            return Ok(Passed::Journaled);
+            return Ok(Passed::ended(outcome, String::new()));
+        } else if self.is_at_a_limit()? {
+            return Ok(Passed::Waiting);
         }
-        self.within_data_limit()?;
-        // An agent's time is checked at its steps, and a guest's here.
-        let is_a_guests_work = self.call.hash.is_some() && !crate::tools::is_program(&self.call.tool);
-        if is_a_guests_work && self.caller.can_wait && self.drive.asks_for_more(&[Measure::Minutes])? {
-            return Ok(Passed::Journaled);
-        }
-        let arguments = self.engine().fetch(self.call.final_arguments()).await?;
+        let arguments = self.payloads().fetch(self.call.final_arguments()).await?;
         if let Some(passed) = self.scripted(&arguments) {
             return passed;
         }
-        let (callee, owner) = (self.engine().callee(&self.caller, &self.call.tool).await, plugin_of(&self.call.tool));
-        if callee.as_ref().is_err_and(|error| error.code == Code::Unavailable)
-            && self.call.intent.is_none()
-            && self.engine().registry().wants_sign_in(owner)
-            && let Some(asked) = self.ask_to_sign_in(owner)
-        {
-            return asked;
-        }
-        let callee = callee.inspect_err(|error| self.note_refused_tool(error))?;
-        let arguments = callee.check(arguments).await?;
-        // A change and a script have cards of their own, and a skill is known only from its arguments.
-        if let Callee::Builtin(builtin) = &callee
-            && !matches!(builtin.kind, Kind::Change(_) | Kind::Task | Kind::RunScript)
-            && let Some(asked) = self.ask_first(&self.call.tool, None)
-        {
-            return asked;
-        }
-        match callee {
-            Callee::Wasi(plugin, tool) => self.wasi_tool(&plugin, &tool, &arguments).await,
-            Callee::Server(served) => self.server_tool(&served, arguments).await,
-            Callee::Builtin(builtin) => match builtin.kind {
-                Kind::Read(tool) => self.read(tool, arguments).await,
-                Kind::Change(tool) => self.change(tool(arguments)?).await,
-                Kind::RequestAccess => self.request_access(arguments).await,
-                Kind::Eval => script::eval(self).await,
-                Kind::Task => task::run(self, arguments).await,
-                Kind::RunScript => self.run_script(arguments).await,
-                Kind::FindSkills => {
-                    let found =
-                        self.engine().find_skills(&self.caller, arguments["query"].as_str().unwrap_or_default());
-                    Ok(Passed::Value(found.into()))
-                }
-                Kind::Model => self.model(arguments).await,
-                Kind::WriteTodos => self.write_todos(&arguments),
-                Kind::Sleep => self.sleep(&arguments),
-                Kind::AskUser => self.ask(self.question()),
-            },
-        }
-    }
 
-    /// The usual remedies are grants and settings, none of which lifts an automation's limit.
-    fn under_its_limit(&self, error: Error) -> Error {
-        let advises_a_grant =
-            ["grant", "calzone settings", "calzone plugin allow"].iter().any(|it| error.to_string().contains(it));
-        let is_of_reach = matches!(error.code, Code::Denied | Code::NotFound) && advises_a_grant;
-        match is_of_reach && self.caller.limit().is_some() {
-            true => error.hint("This thread has only what its automation names. The user can edit that automation."),
-            false => error,
-        }
-    }
-
-    fn question(&self) -> Approval {
-        let mut question = Approval::new(ApprovalKind::Question, format!("{} has a question.", self.caller.name()));
-        if matches!(self.caller.principal, Principal::Plugin(_))
-            || self.caller.holder().is_some_and(|it| !it.is_bundled())
-        {
-            question
-                .card
-                .notes
-                .push("These are the plugin's own words, not Calzone's. No answer grants it anything.".into());
-        }
-        question
-    }
-
-    /// Not for a program that has begun: whether it gets to go on must not depend on when it is replayed.
-    fn within_data_limit(&self) -> Result<()> {
-        let used = self.drive.thread.read(|state| state.run.as_ref().map_or(0, |run| run.data));
-        if self.caller.is_program() && !self.call.has_begun() && used > limits::DATA_PER_RUN.0 {
-            return Err(Code::Limit
-                .because(format!("This run's calls went over their data limit of {}.", limits::DATA_PER_RUN)));
-        }
-        Ok(())
-    }
-
-    async fn read(&self, tool: ReadTool, arguments: Value) -> Result<Passed> {
-        let (tree, for_program) = (self.witness().tree(&self.caller, true), self.caller.is_program());
-        let (waiting, zone) = (Arc::new(()), self.caller.time_zone());
-        let patience = Patience::of(&waiting);
-        // A page must fit the model's window with the line that says where to read on.
-        let context = self.drive.thread.read(|state| state.conversation_in(self.call.parent)?.context);
-        let page_room = context.map_or(usize::MAX, |it| (it.window as usize).saturating_sub(200));
-        let path = arguments["file_path"].as_str().filter(|_| self.call.tool == READ_FILE).map(str::to_owned);
-        let is_from_the_start = ["offset", "column"].iter().all(|key| arguments[key].as_u64().unwrap_or(0) == 0);
-        let read = move || {
-            // The version is taken first, so that a change during the read counts as one that came after it.
-            let seen = path.and_then(|path| tree.version_of(&path));
-            Ok((
-                seen,
-                tool(&Reading { tree: &tree, for_program, page_room, patience: &patience, zone: &zone }, arguments),
-            ))
+        // 2. Access: whether this caller may call the tool at all.
+        let (tool, arguments) = match self.tools.find_for(&self.caller, &self.call.tool, arguments).await {
+            Ok(found) => found,
+            Err(error) => return self.refuse(error),
         };
-        let (seen, value) = blocking(read).await?;
-        // A file that is missing, or is no text, has been looked at as well as it can be.
-        if let Some((place, version)) = seen.filter(|_| value.is_ok() || is_from_the_start) {
-            self.drive.write(|pen| {
-                let known = pen.run.as_ref().and_then(|run| pen.seen_files.version(run, self.id, &place.host));
-                // A later page says nothing of the earlier ones, which may be from another version.
-                if known.is_none_or(|known| known != version && is_from_the_start) {
-                    pen.put_for(self.id, Event::Read { call: self.id, place, version });
-                }
-            });
+
+        // 3. An effect that was cut off. If it is a file change, the disk may show how that ended.
+        let mut is_unknown = self.call.intent.is_some();
+        if let Some(Some(change)) = self.call.intent.clone() {
+            let tree = self.tree(&self.caller, false);
+            let intended = change.clone();
+            match blocking(move || Ok(tree.was_made(&intended))).await? {
+                Some(true) => return Ok(Passed::Value(change.done().into())),
+                Some(false) => is_unknown = false,
+                None => return Ok(file_change::unknown_outcome(&change).into()),
+            }
         }
-        value.map(Passed::Value)
-    }
 
-    fn write_todos(&self, arguments: &Value) -> Result<Passed> {
-        let todos: Vec<Todo> = crate::tools::typed(arguments["todos"].clone())?;
-        let progress = PlanProgress::of(&todos).map(|it| format!("{} of {} done.", it.done, it.total));
-        self.drive.write(|pen| {
-            let at_top = usize::from(pen.run.as_ref().is_some_and(|run| run.task == Task::Call));
-            pen.put_for(self.id, Event::Plan { call: self.id, todos, shown: self.caller.chain.len() <= at_top })
-        });
-        Ok(Passed::Value(format!("The plan is saved: {}", progress.as_deref().unwrap_or("it is empty.")).into()))
-    }
-
-    fn sleep(&self, arguments: &Value) -> Result<Passed> {
-        let ms = arguments["ms"].as_f64().unwrap_or_default().ceil() as u64;
-        let until = self.call.asked_at.checked_add(Duration::from_millis(ms)).map_err(Error::internal)?;
-        self.drive.write(|pen| pen.put_for(self.id, Event::Timer { call: self.id, until }));
-        Ok(Passed::Journaled)
-    }
-
-    /// Gives whether the effect may start: the call is still open, and its intent is on disk.
-    /// A full disk can hold that up for long, so it fails if the caller has lost the tool meanwhile.
-    async fn intend(&self, change: Option<Change>) -> Result<bool> {
-        let is_open = self.witness().record(Event::Intent { call: self.id, change: change.map(Box::new) }).await?;
-        if is_open {
-            self.engine().callee(&self.caller, &self.call.tool).await?;
+        // 4. Approval, of the call or of repeating it.
+        let Prepared { asking, mut action } = tool.prepare(self.clone(), arguments).await?;
+        if is_unknown {
+            return self.ask_to_repeat(asking, action).await.map(Passed::from);
+        } else if let Some(approval) = self.approval_for(&asking) {
+            return asking::described(approval, action).await.map(Passed::from);
         }
-        Ok(is_open)
+
+        // 5. The intent, and then the effect. `pass` writes the result.
+        match action.get_ready().await {
+            Ok(Effect::None) => action.run().await,
+            Ok(Effect::Uncheckable) if self.intend(None).await? => action.run().await,
+            Ok(Effect::Uncheckable) => Ok(Passed::Waiting),
+            Ok(Effect::FileChange(change)) => self.change_file(change, action).await,
+            // The call stays open, and so passes again.
+            Err(error) if error.code == Code::Unwritable => {
+                self.payloads().wait_for_free_space(error).await;
+                Ok(Passed::Waiting)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Returns true if the run now waits in Action for more time. An agent's time is checked at its steps instead.
+    fn is_at_a_limit(&self) -> Result<bool> {
+        // Whether a program that has begun gets to go on must not depend on when it is replayed.
+        let used = self.active.thread.read(|state| state.run.as_ref().map_or(0, |run| run.data));
+        if self.caller.is_program() && !self.call.has_begun() && used > limits::DATA_PER_RUN.0 {
+            return Err(err!(Limit, "This run's calls went over their data limit of {}.", limits::DATA_PER_RUN));
+        }
+        let is_a_guests_work = self.call.hash.is_some() && !is_program(&self.call.tool);
+        Ok(is_a_guests_work && self.caller.can_wait && self.active.asks_for_more(&[Measure::Minutes])?)
+    }
+
+    /// Handles a call that can't have its tool. If a grant could change that, Access will show the denial.
+    fn refuse(&self, error: Error) -> Result<Passed> {
+        let registry = self.registry();
+        let tool = &*self.call.tool;
+        let owner = plugin_of(tool);
+        let wants_sign_in =
+            error.code == Code::Unavailable && self.call.intent.is_none() && registry.wants_sign_in(owner);
+        if let Some(card) = self.sign_in_card(owner).filter(|_| wants_sign_in) {
+            return Ok(card.into());
+        }
+        // No grant gives a skill a tool that it doesn't declare, or the agent a server's.
+        let is_past_help = self.caller.specialist(&registry).is_some_and(|it| !it.declares(tool))
+            || (self.caller.holder().is_none_or(has_agent_access) && registry.server(owner).is_some());
+        match tool {
+            _ if error.code != Code::Denied || is_past_help => {}
+            MODEL if self.caller.is_program() => self.note(Need::Model, true),
+            _ if registry.builtins.get(tool) == Some(&false) => {}
+            _ => self.note(Need::Tool { name: tool.to_owned() }, true),
+        }
+        Err(error)
+    }
+
+    /// Once its intent is written, a file change runs to its result even if the run is cancelled.
+    async fn change_file(self: &Arc<Self>, change: Box<Change>, action: Box<dyn Action>) -> Result<Passed> {
+        let changing = self.active.thread.changing.clone().lock_owned().await;
+        if !self.intend(Some(change)).await? {
+            return Ok(Passed::Waiting);
+        }
+        let this = self.clone();
+        uninterrupted(async move {
+            let _changing = changing;
+            let outcome = match action.run().await {
+                Ok(Passed::Value(value)) => Outcome::Ok { value: Payload::Json(value), files: Vec::new() },
+                Ok(_) => Outcome::Error(Error::internal("A file change must end with a value.")),
+                Err(error) => Outcome::Error(error),
+            };
+            this.active.thread.write(|writer| writer.settle(this.id, outcome));
+            Ok(Passed::Waiting)
+        })
+        .await
     }
 
     /// Gives the call its result, after closing whatever it left open as a program.
-    pub async fn finish(&self, outcome: Outcome, log: &str, reset: bool) {
-        let is_program = crate::tools::is_program(&self.call.tool);
+    async fn finish(&self, outcome: Outcome, log: &str, reset: bool) {
+        let is_program = is_program(&self.call.tool);
         if is_program {
-            self.drive.interpreters.forget(self.id);
-            self.drive.transcripts.lock().remove(&self.id);
+            self.active.interpreters.forget(self.id);
+            self.active.transcripts.lock().remove(&self.id);
         }
-        let _quiet = if is_program { self.drive.thread.between_changes().await } else { None };
-        let log = calzone_core::text::tail(log, limits::FAILURE_CHARS).to_owned();
-        self.drive.write(|pen| {
+        let _no_changes = if is_program { self.active.thread.between_changes().await } else { None };
+        let log = text::tail(log, limits::FAILURE_CHARS).to_owned();
+        self.active.write(|writer| {
             if is_program {
-                pen.close_calls(Some(self.id), "the program that made it has ended");
+                writer.close_calls(Some(self.id), "the program that made it has ended");
             }
-            pen.put_for(self.id, Event::Result { call: self.id, outcome, log, reset });
+            writer.put_for(self.id, Event::Result { call: self.id, outcome, log, reset });
         });
     }
 }

@@ -6,60 +6,78 @@ pub mod component;
 pub mod dialogue;
 mod replay;
 pub mod script;
-mod specialist;
-pub mod task;
+pub mod specialist;
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Digest, Event, Pin, Result, Setting, limits, random_bytes};
+use calzone_catalog::Bundled;
+use calzone_core::{Digest, Event, Pin, Result, Setting, err, limits, parse_json, random_bytes, text};
+use calzone_registry::Link;
 use calzone_sandbox::guest::Guest;
+use serde_json::{Value, json};
 
-use crate::gate::Passage;
-use crate::standing::Link;
+use crate::gate::CallContext;
 
-impl Passage {
-    fn within_nesting(&self) -> Result<()> {
-        match self.caller.depth < limits::NESTED_PROGRAMS {
-            true => Ok(()),
-            false => Err(Code::Limit.because(format!(
-                "Skills and scripts are nested deeper than the limit of {}.",
-                limits::NESTED_PROGRAMS
-            ))),
+fn within_nesting(context: &CallContext) -> Result<()> {
+    match context.caller.depth < limits::NESTED_PROGRAMS {
+        true => Ok(()),
+        false => {
+            Err(err!(Limit, "Skills and scripts are nested deeper than the limit of {}.", limits::NESTED_PROGRAMS))
         }
-    }
-
-    /// Loads a guest program, and pins it if this is its first start. `component` counts only then.
-    async fn begin(&self, component: Digest, link: Option<Link>) -> Result<Guest> {
-        let engine = self.engine();
-        if let Some(program) = &self.call.program {
-            return engine.guest(program.pin.component).await;
-        }
-        self.within_nesting()?;
-        let guest = engine.guest(component).await?;
-        // The next release may bundle other bytes.
-        if !engine.store.blobs.has(component)
-            && let Some(bytes) = crate::bundled_bytes(component)
-        {
-            engine.with_room(move |blobs| blobs.put(bytes)).await?;
-        }
-        let inside = self.caller.inside(link.clone());
-        let setting = Setting {
-            tools: inside.tools(&engine.registry()).into_iter().map(|tool| tool.name).collect(),
-            time_zone: inside.time_zone().iana_name().unwrap_or("UTC").to_owned(),
-            locale: locale(),
-        };
-        let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));
-        let seed =
-            self.call.earlier.as_ref().and_then(|it| it.began).map_or_else(|| Digest(random_bytes()), |(seed, _)| seed);
-        let pin = Arc::new(Pin { component, plugin, skill, seed, setting });
-        self.drive.write(|pen| pen.put_for(self.id, Event::Program { call: self.id, pin }));
-        Ok(guest)
     }
 }
 
-/// `it_IT.UTF-8` is `it-IT`.
-pub fn locale() -> String {
-    let set = ["LC_ALL", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
-    let tag = set.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
-    if matches!(&*tag, "" | "C" | "POSIX") { "en-US".into() } else { tag }
+/// Loads a guest program, and pins it if this is its first start. `component` counts only then.
+async fn begin_guest(context: &CallContext, component: Digest, link: Option<Link>) -> Result<Guest> {
+    let guests = &context.services().guests;
+    if let Some(program) = &context.call.program {
+        return guests.load(program.pin.component).await;
+    }
+    within_nesting(context)?;
+    let guest = guests.load(component).await?;
+    // The next release may bundle other bytes.
+    if let Some(bundled) = Bundled::with_digest(component).filter(|_| !guests.blobs.has(component)) {
+        context.payloads().with_free_space(move |blobs| blobs.put(&bundled.bytes()?)).await?;
+    }
+    let inside = context.caller.inside(link.clone());
+    let setting = Setting {
+        tools: context.tools.offered_to(&inside).into_iter().map(|tool| tool.name).collect(),
+        time_zone: inside.time_zone().iana_name().unwrap_or("UTC").to_owned(),
+        locale: text::locale(),
+    };
+    let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));
+    let seed =
+        context.call.earlier.as_ref().and_then(|it| it.began).map_or_else(|| Digest(random_bytes()), |(seed, _)| seed);
+    let pin = Arc::new(Pin { component, plugin, skill, seed, setting });
+    context.put(Event::Program { call: context.id, pin });
+    Ok(guest)
+}
+
+/// The arguments of a `task` call.
+#[derive(serde::Deserialize)]
+pub struct Assignment {
+    pub subagent_type: String,
+    description: Option<String>,
+    input: Option<Value>,
+    pub response_schema: Option<Value>,
+}
+
+impl Assignment {
+    /// A component takes JSON. Words reach it as its `description`.
+    pub fn input(&self) -> Value {
+        let written = self.description.as_deref().unwrap_or_default();
+        let as_json = || parse_json(written).ok().filter(Value::is_object);
+        self.input.clone().or_else(as_json).unwrap_or_else(|| json!({ "description": written }))
+    }
+
+    /// A specialist takes words. JSON reaches it as text.
+    pub fn words(&self) -> String {
+        let mut input = self.input.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        let key = ["description", "prompt"].into_iter().find(|key| input.get(*key).is_some_and(Value::is_string));
+        let inside = key.and_then(|key| input.shift_remove(key)?.as_str().map(str::to_owned));
+        let rest = (!input.is_empty()).then(|| Value::Object(input).to_string());
+        let parts: Vec<String> =
+            [self.description.clone(), inside, rest].into_iter().flatten().filter(|it| !it.trim().is_empty()).collect();
+        if parts.is_empty() { "Do what your instructions say.".to_owned() } else { parts.join("\n\n") }
+    }
 }

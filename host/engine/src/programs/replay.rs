@@ -8,18 +8,18 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use calzone_core::{CallId, Code, Digest, Event, Payload, Principal, limits, parse_json, text};
+use calzone_core::tool_names::{is_program, own_name};
+use calzone_core::{CallId, Digest, Event, Payload, Principal, Result, err, limits, parse_json, text};
 use calzone_sandbox::guest::{Delivery, Exit, Program, ProgramHost, Stop};
 use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::driver::Drive;
-use crate::open_thread::Pen;
+use crate::active_run::ActiveRun;
 use crate::state::{Run, Settled};
-use crate::tools::own_name;
+use crate::threads::ThreadWriter;
 
 pub struct Replay {
-    drive: Arc<Drive>,
+    active: Arc<ActiveRun>,
     program: CallId,
     principal: Principal,
     cursor: Mutex<Cursor>,
@@ -42,20 +42,20 @@ enum Next {
 
 impl Replay {
     /// Absent if the program has been stopped before it began.
-    pub fn of(drive: &Arc<Drive>, id: CallId) -> Option<(Arc<Self>, Program)> {
-        let (pin, began, caller) = drive.thread.read(|state| {
+    pub fn of(active: &Arc<ActiveRun>, id: CallId) -> Option<(Arc<Self>, Program)> {
+        let (pin, began, caller) = active.thread.read(|state| {
             let call = state.run.as_ref()?.calls.get(&id)?;
             call.program.as_ref().map(|program| (program.pin.clone(), program.began, call.principal.clone()))
         })?;
         let principal = pin.plugin.as_ref().map_or(caller, |plugin| Principal::Plugin(plugin.id.clone()));
-        let replay = Arc::new(Self { drive: drive.clone(), program: id, principal, cursor: Mutex::default() });
+        let replay = Arc::new(Self { active: active.clone(), program: id, principal, cursor: Mutex::default() });
         Some((replay.clone(), Program { host: replay, pin, began }))
     }
 
     /// A guest that returns before it has made all the calls on record has gone another way too.
     pub fn verify<T>(&self, exit: &mut Exit<T>) {
         let on_record = self
-            .drive
+            .active
             .thread
             .read(|state| Some(state.run.as_ref()?.calls.get(&self.program)?.program.as_ref()?.calls.len()));
         let started = self.cursor.lock().started;
@@ -79,8 +79,8 @@ impl Replay {
         }
     }
 
-    fn take_next(&self, pen: &mut Pen<'_>, only: Option<u32>) -> Result<Next, Stop> {
-        let run = pen.run.as_mut().ok_or(Stop::Dropped)?;
+    fn take_next(&self, writer: &ThreadWriter<'_>, only: Option<u32>) -> Result<Next, Stop> {
+        let run = writer.run.as_ref().ok_or(Stop::Dropped)?;
         let call = run.calls.get(&self.program).ok_or(Stop::Dropped)?;
         let program = call.program.as_ref().ok_or(Stop::Dropped)?;
         let cursor = &mut *self.cursor.lock();
@@ -106,9 +106,9 @@ impl Replay {
         if program.settled.len() == program.calls.len() {
             return Ok(Next::NothingOpen);
         }
-        if let Some(program) = run.program_mut(self.program).filter(|program| !program.blocked) {
-            program.blocked = true;
-            self.drive.thread.announce();
+        let results = program.settled.len();
+        if self.active.waiting_programs.lock().insert(self.program, results) != Some(results) {
+            self.active.thread.announce();
         }
         Ok(Next::Wait)
     }
@@ -122,22 +122,23 @@ impl ProgramHost for Replay {
             (Principal::Plugin(id), Some(name)) => format!("{id}__{name}"),
             _ => tool,
         };
-        let (tool, ordinal) = (text::line(&tool, 200), self.cursor.lock().started);
+        let tool = text::line(&tool, 200);
+        let ordinal = self.cursor.lock().started;
         let known = self
-            .drive
+            .active
             .thread
             .read(|state| self.is_on_record(state.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash))?;
         if !known {
             let (arguments, fault) = match parse_json(&arguments) {
-                Ok(value) => (self.drive.engine.stash(value).await.map_err(Stop::Trapped)?, None),
+                Ok(value) => (self.active.services.payloads.stash(value).await.map_err(Stop::Trapped)?, None),
                 Err(error) => (Payload::Json(json!({})), Some(error)),
             };
-            let asked = self.drive.write(|pen| {
+            let asked = self.active.write(|writer| {
                 // An instance that was dropped for this one may have got there first.
-                let known = self.is_on_record(pen.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash)?;
+                let known = self.is_on_record(writer.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash)?;
                 if !known {
-                    let event = Event::Call { call: pen.next_call(), tool, arguments, hash: Some(hash), fault };
-                    pen.put(Some(self.program), self.principal.clone(), event);
+                    let event = Event::Call { call: writer.next_call(), tool, arguments, hash: Some(hash), fault };
+                    writer.put(Some(self.program), self.principal.clone(), event);
                 }
                 Ok(())
             });
@@ -148,17 +149,23 @@ impl ProgramHost for Replay {
     }
 
     async fn next(&self, only: Option<u32>) -> Result<Option<Delivery>, Stop> {
-        let mut changes = self.drive.thread.changes();
+        let mut changes = self.active.thread.changes();
         loop {
-            match self.drive.write(|pen| self.take_next(pen, only)).ok_or(Stop::Dropped)?? {
+            match self.active.write(|writer| self.take_next(writer, only)).ok_or(Stop::Dropped)?? {
                 Next::NothingOpen => return Ok(None),
                 Next::Wait => changes.changed().await.map_err(|_| Stop::Dropped)?,
                 Next::Result(call, Settled { outcome, at, length }) => {
-                    self.drive.thread.synced_to(length).await.map_err(|_| Stop::Dropped)?;
-                    if self.drive.engine.stage.as_ref().is_some_and(|stage| stage.replays_at(self.program, call)) {
+                    self.active.thread.synced_to(length).await.map_err(|_| Stop::Dropped)?;
+                    if self
+                        .active
+                        .services
+                        .doubles
+                        .as_ref()
+                        .is_some_and(|doubles| doubles.replays_at(self.program, call))
+                    {
                         return Err(Stop::Dropped);
                     }
-                    let outcome = self.drive.engine.for_program(outcome).await.map_err(Stop::Trapped)?;
+                    let outcome = self.active.services.payloads.for_program(outcome).await.map_err(Stop::Trapped)?;
                     return Ok(Some(Delivery { call, outcome, at }));
                 }
             }
@@ -171,16 +178,15 @@ fn within_limits(run: &Run, tool: &str) -> Result<(), Stop> {
         format!("{} calls", limits::CALLS_PER_RUN)
     } else if run.data > limits::DATA_PER_RUN.0 {
         format!("{} of data in calls", limits::DATA_PER_RUN)
-    } else if crate::tools::is_program(tool) && run.open_programs >= limits::OPEN_PROGRAMS {
+    } else if is_program(tool) && run.open_programs >= limits::OPEN_PROGRAMS {
         format!("{} skills and scripts at once", limits::OPEN_PROGRAMS)
     } else {
         return Ok(());
     };
-    Err(Stop::Trapped(Code::Limit.because(format!("The run went over its limit of {over}."))))
+    Err(Stop::Trapped(err!(Limit, "The run went over its limit of {over}.")))
 }
 
 fn diverged(how: String) -> Stop {
-    let error = Code::Failed
-        .because(format!("A program did not repeat itself when it was replayed: {how}. It was stopped there."));
+    let error = err!(Failed, "A program did not repeat itself when it was replayed: {how}. It was stopped there.");
     Stop::Diverged(error.hint("A skill or script must make the same calls when it is given the same results."))
 }

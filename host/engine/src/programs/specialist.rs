@@ -4,88 +4,63 @@
 //! parks and survives a crash as the main agent does.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use calzone_core::{Approval, Code, Error, Event, Need, Principal, Result, ToolSpec, limits, text};
+use calzone_core::tool_names::{FIND_SKILLS, RUN_SCRIPT, TASK};
+use calzone_core::{Code, Detail, Error, Event, Need, Principal, Remedy, Result, ToolSpec, err, limits, text};
 use calzone_models::Progress;
+use calzone_registry::{Caller, DataFolder, Link, Readiness, Registry, Skill, Specialist};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
 use serde_json::Value;
 
+use super::Assignment;
 use super::agent::retrying;
-use super::dialogue::{Dialogue, Transcript, folder_list};
-use super::task::Task;
-use crate::Engine;
-use crate::gate::{Asking, Passage, Passed, in_form};
-use crate::registry::Registry;
-use crate::shelves::Origin;
-use crate::skills::{Readiness, Skill, Specialist};
-use crate::standing::{Caller, Link};
+use super::dialogue::{Dialogue, folder_list};
+use crate::gate::{CallContext, Passed};
+use crate::programs::within_nesting;
+use crate::schemas::in_form;
 use crate::state::{Conversation, Turn};
-use crate::tools::{FIND_SKILLS, RUN_SCRIPT, TASK};
+use crate::transcript::Transcript;
 
 const MOST_SCRIPTS_NAMED: usize = 30;
 const ONE_TASK: &str =
     "\n\nYou were handed one task. Call a tool only when you need one. Your last answer is all that its sender sees.";
 
-fn unavailable(id: &str, cause: Error) -> Error {
-    Error { code: Code::Unavailable, message: format!("The skill {id} can't run. {}", cause.message), hint: cause.hint }
-}
-
-pub fn approval_to_start(
-    passage: &Passage,
-    registry: &Registry,
-    specialist: &Arc<Specialist>,
-) -> Result<Option<Approval>> {
-    let (id, skill) = (&specialist.id, Skill::Specialist(specialist));
-    specialist.is_whole().map_err(|error| unavailable(id, error))?;
-    // Nobody has agreed yet to that download, or to a browser that the model can point anywhere.
-    let is_unchosen = |id: &&str| {
-        registry.server(id).is_some_and(|it| it.origin == Origin::Bundled && it.plan.terms.network.is_none())
-    };
-    let asks = passage.caller.principal != Principal::User && specialist.depends_on().iter().any(is_unchosen);
-    let mut approval =
-        passage.needs_consent(id, Some(&Asking { asks, ..Asking::about(skill.owner(), skill.digest()) }));
-    if let Some(approval) = approval.as_mut().filter(|_| asks) {
-        if let Readiness::Unavailable(error) = passage.engine().readiness(registry, id, skill) {
-            return Err(unavailable(id, error));
-        }
-        let note = "This downloads Playwright's MCP server from npm, and starts a browser that can reach any host, on your own network too.";
-        approval.card.notes.push(note.into());
-    }
-    Ok(approval)
+pub fn unavailable(id: &str, cause: Error) -> Error {
+    cause.within(Code::Unavailable, format!("The skill {id} can't run."))
 }
 
 /// A specialist is a model's work, so a component that starts one must have been given the model.
-pub fn may_use_the_model(passage: &Passage) -> Result<()> {
-    let Some(plugin) = passage.caller.plugin() else { return Ok(()) };
-    let may = passage.caller.reach(&passage.engine().registry()).model;
-    passage.note(Need::Model, !may);
-    let error = Code::Denied.because("That skill is carried out by a model, which is not in this caller's reach.");
-    may.then_some(())
-        .ok_or_else(|| error.hint(format!("Allow it with: calzone plugin allow {} --model", plugin.who.id)))
+pub fn may_use_the_model(context: &CallContext) -> Result<()> {
+    let Some(plugin) = context.caller.plugin() else { return Ok(()) };
+    let may = context.caller.reach(&context.registry()).model;
+    context.note(Need::Model, !may);
+    let error = err!(Denied, "That skill is carried out by a model, which this caller may not ask.");
+    let remedy = Remedy::AllowPlugin { plugin: plugin.who.id.clone(), need: Need::Model };
+    may.then_some(()).ok_or_else(|| error.detail(Detail::NotGranted).remedy("Allow it.", remedy))
 }
 
-pub fn begin(passage: &Passage, specialist: &Specialist) -> Result<Passed> {
-    passage.within_nesting()?;
-    let (call, skill, plugin) =
-        (passage.id, specialist.id.clone(), Some(specialist.owner.clone()).filter(|it| !it.is_bundled()));
-    let begun = passage.drive.write(|pen| {
-        if pen.run.as_ref().is_some_and(|run| run.specialists.len() >= limits::OPEN_PROGRAMS) {
-            return Err(Code::Limit
-                .because(format!("The run is at its limit of {} specialists at once.", limits::OPEN_PROGRAMS)));
+pub fn begin(context: &CallContext, specialist: &Specialist) -> Result<Passed> {
+    within_nesting(context)?;
+    let call = context.id;
+    let skill = specialist.id.clone();
+    let plugin = Some(specialist.owner.clone()).filter(|it| !it.is_bundled());
+    let begun = context.active.write(|writer| {
+        if writer.run.as_ref().is_some_and(|run| run.specialists.len() >= limits::OPEN_PROGRAMS) {
+            return Err(err!(Limit, "The run is at its limit of {} specialists at once.", limits::OPEN_PROGRAMS));
         }
-        pen.put_for(call, Event::Specialist { call, skill, plugin });
+        writer.put_for(call, Event::Specialist { call, skill, plugin });
         Ok(())
     });
-    begun.unwrap_or(Ok(())).map(|()| Passed::Journaled)
+    begun.unwrap_or(Ok(())).map(|()| Passed::Waiting)
 }
 
-pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed> {
-    let (drive, engine, id) = (&passage.drive, passage.engine(), passage.id);
-    let kept = drive.transcripts.lock().remove(&id);
-    let Some(last) = drive.thread.read(|state| Some(state.conversation_in(Some(id))?.turns.last().cloned())) else {
-        return Ok(Passed::Journaled);
+pub async fn step(context: &CallContext, task: &Assignment, link: &Link) -> Result<Passed> {
+    let CallContext { active, id, .. } = context;
+    let id = *id;
+    let kept = active.transcripts.lock().remove(&id);
+    let Some(last) = active.thread.read(|state| Some(state.conversation_in(Some(id))?.turns.last().cloned())) else {
+        return Ok(Passed::Waiting);
     };
     if let Some(Turn::Answer(answer, calls)) = last
         && calls.is_empty()
@@ -93,100 +68,93 @@ pub async fn step(passage: &Passage, task: &Task, link: &Link) -> Result<Passed>
         return in_form(answer.text(), task.response_schema.as_ref()).await.map(Passed::Value);
     }
 
-    let inside = Passage {
-        caller: passage.caller.inside(Some(link.clone())),
-        drive: drive.clone(),
-        id,
-        call: passage.call.clone(),
-    };
+    let inside = context.caller.inside(Some(link.clone()));
     let mut transcript = match kept {
         Some(transcript) => transcript,
         None => {
-            if let Some(server) = engine.start_servers_of(&inside.caller).await?
-                && let Some(asked) = passage.ask_to_sign_in(&server)
-            {
-                return asked;
+            if let Some(card) = start_servers(context, &inside).await?.and_then(|id| context.sign_in_card(&id)) {
+                return Ok(card.into());
             }
-            let (prompt, tools) = engine.brief(&inside.caller, link, task).await?;
-            Transcript::new(prompt, tools, Some(opening(passage, &inside.caller, task)))
+            let (prompt, tools) = brief(context, &inside, task).await?;
+            Transcript::new(prompt, tools, Some(opening(context, &inside, task)))
         }
     };
-    may_use_the_model(passage)?;
-    let most_turns = inside.caller.check(&engine.registry())?.and_then(|it| it.file().ok()?.most_turns);
+    may_use_the_model(context)?;
+    let most_turns = inside.check(&context.registry())?.and_then(|it| it.file().ok()?.most_turns);
     let turns = |it: &Conversation| it.turns.iter().filter(|turn| matches!(turn, Turn::Answer(..))).count();
     if let Some(most) =
-        most_turns.filter(|most| drive.thread.read(|state| state.conversation_in(Some(id)).map(turns)) >= Some(*most))
+        most_turns.filter(|most| active.thread.read(|state| state.conversation_in(Some(id)).map(turns)) >= Some(*most))
     {
-        return Err(Code::Limit.because(format!("The skill did not finish within its own maxTurns of {most}.")));
+        return Err(err!(Limit, "The skill did not finish within its own maxTurns of {most}."));
     }
-    let model = drive.model(inside.wanted_model()).await?;
+    let model = active.model(inside.named_model(&context.registry()).or_else(|| active.chosen_model())).await?;
     let mut listener = |progress: Progress<'_>| {
         if let Progress::Retrying { because, after, .. } = progress {
-            drive.write(|pen| pen.put_for(id, Event::Progress { call: id, text: retrying(because, after) }));
+            context.put(Event::Progress { call: id, text: retrying(because, after) });
         }
     };
-    let dialogue = Dialogue { drive, within: Some(id), caller: &inside.caller, model: &model };
+    let dialogue = Dialogue { active, within: Some(id), caller: &inside, model: &model };
     if let Some(answered) = dialogue.step(&mut transcript, &mut listener).await? {
         let cut_off = (answered.reply.cut_off && answered.is_last()).then(|| answered.reply.answer.text());
         if let Some(start) = cut_off.map(|it| text::clip(&it, limits::FAILURE_CHARS)) {
-            drive.write(|pen| {
-                pen.put_for_run(Event::Spent { usage: drive.charged(answered.reply.answer.usage, false) })
+            active.write(|writer| {
+                writer.put_for_run(Event::Spent { usage: active.charged(answered.reply.answer.usage, false) })
             });
-            return Err(Code::Limit
-                .because(format!("The specialist ran out of output tokens in mid-answer. It began: {start}")));
+            return Err(err!(Limit, "The specialist ran out of output tokens in mid-answer. It began: {start}"));
         }
-        drive.write(|pen| dialogue.record(pen, answered));
+        active.write(|writer| dialogue.record(writer, answered));
     }
-    drive.transcripts.lock().insert(id, transcript);
-    Ok(Passed::Journaled)
+    active.transcripts.lock().insert(id, transcript);
+    Ok(Passed::Waiting)
 }
 
 /// A skill that the user starts is shown the attachments. One that is handed a part of the work is told of them.
-fn opening(passage: &Passage, inside: &Caller, task: &Task) -> Turn {
-    let may_read = inside.reach(&passage.engine().registry()).attachments;
-    let attached = passage.drive.thread.read(|state| state.access.attachments.clone());
-    match passage.caller.principal {
+fn opening(context: &CallContext, inside: &Caller, task: &Assignment) -> Turn {
+    let may_read = inside.reach(&context.registry()).attachments;
+    let attached = context.active.thread.read(|state| state.access.attachments.clone());
+    match context.caller.principal {
         _ if !may_read || attached.is_empty() => Turn::User(task.words(), Vec::new()),
-        Principal::User if !passage.caller.in_script => Turn::User(task.words(), attached),
+        Principal::User if !context.caller.in_script => Turn::User(task.words(), attached),
         _ => Turn::User(format!("{}\n\nThe user's files are in {ATTACHMENTS}.", task.words()), Vec::new()),
     }
 }
 
-impl Engine {
-    /// Connects to the servers that the specialist depends on. Gives one that wants a sign-in.
-    async fn start_servers_of(&self, inside: &Caller) -> Result<Option<String>> {
-        let registry = self.registry();
-        let mut servers = inside.check(&registry)?.map(|it| it.depends_on()).unwrap_or_default();
-        servers.retain(|id| inside.may_use_server(id, &registry));
-        futures::future::join_all(servers.iter().map(|id| self.connected(id))).await;
-        Ok(servers.into_iter().find(|id| self.registry().wants_sign_in(id)).map(str::to_owned))
-    }
-
-    /// Its system prompt and its tools, once its servers are up.
-    async fn brief(self: &Arc<Self>, inside: &Caller, link: &Link, task: &Task) -> Result<(String, Vec<ToolSpec>)> {
-        let specialist =
-            inside.check(&self.registry())?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
-        let id = link.skill.as_deref().unwrap_or_default();
-        let (engine, inside, form) = (self.clone(), inside.clone(), task.response_schema.clone());
-        let registry = self.registry();
-        if let Readiness::Unavailable(error) = self.readiness(&registry, id, Skill::Specialist(&specialist)) {
-            return Err(unavailable(id, error));
-        }
-        blocking(move || prompt_and_tools(&engine, &registry, &specialist, &inside, form)).await
-    }
+/// Connects to the servers that the specialist depends on, and returns one that wants a sign-in.
+async fn start_servers(context: &CallContext, inside: &Caller) -> Result<Option<String>> {
+    let registry = context.registry();
+    let mut servers = inside.check(&registry)?.map(|it| it.depends_on()).unwrap_or_default();
+    servers.retain(|id| inside.may_use_server(id, &registry));
+    futures::future::join_all(servers.iter().map(|id| context.services().registry.connected(id))).await;
+    Ok(servers.into_iter().find(|id| context.registry().wants_sign_in(id)).map(str::to_owned))
 }
 
-/// Blocks. `form` is the schema of its last answer.
-fn prompt_and_tools(
-    engine: &Engine,
+/// The specialist's system prompt and its tools. Its servers must be up.
+async fn brief(context: &CallContext, inside: &Caller, task: &Assignment) -> Result<(String, Vec<ToolSpec>)> {
+    let registry = context.registry();
+    let specialist =
+        inside.check(&registry)?.ok_or_else(|| Error::internal("The call lies in no specialist."))?.clone();
+    if let Readiness::Unavailable(error) = registry.readiness(&specialist.id, Skill::Specialist(&specialist)) {
+        return Err(unavailable(&specialist.id, error));
+    }
+    let mut tools = context.tools.offered_to(inside);
+    let data = context.services().data.clone();
+    let inside = inside.clone();
+    let form = task.response_schema.clone();
+    blocking(move || Ok((prompt(&data, &registry, &specialist, &inside, form, &mut tools)?, tools))).await
+}
+
+/// Also takes out the tools that the prompt gives no use for. `form` is the schema of the last answer. It blocks.
+fn prompt(
+    data: &DataFolder,
     registry: &Registry,
     specialist: &Specialist,
     inside: &Caller,
     form: Option<Value>,
-) -> Result<(String, Vec<ToolSpec>)> {
+    tools: &mut Vec<ToolSpec>,
+) -> Result<String> {
     let folders = specialist.folders();
-    if folders.iter().any(|it| Path::new(&it.path).starts_with(&registry.shelves.bundled.root)) {
-        registry.shelves.unpack_bundled()?;
+    if folders.iter().any(|it| Path::new(&it.path).starts_with(&registry.sources.bundled.root)) {
+        registry.sources.unpack_bundled(data)?;
     }
     let mut prompt = instructions(registry, specialist)? + ONE_TASK;
     if let Some(form) = form {
@@ -199,18 +167,18 @@ fn prompt_and_tools(
         let named = scripts[..scripts.len().min(MOST_SCRIPTS_NAMED)].join(", ");
         prompt += &format!("\nThere is no shell. Use {RUN_SCRIPT} for these: {named}");
     }
-    let (skills, has_more) =
-        if specialist.declares(TASK) { engine.skill_list(registry, inside) } else { Default::default() };
-    let mut tools = inside.tools(registry);
+    let (skills, has_more) = if specialist.declares(TASK) { inside.skill_list(registry) } else { Default::default() };
+
     tools.retain(|tool| (tool.name != RUN_SCRIPT || !scripts.is_empty()) && (tool.name != FIND_SKILLS || has_more));
-    Ok((prompt + &skills, tools))
+    Ok(prompt + &skills)
 }
 
 fn instructions(registry: &Registry, specialist: &Specialist) -> Result<String> {
     let mounted = specialist.mounted.iter().filter_map(|(id, found)| Some((id, found.as_ref()?)));
     let mut parts = Vec::new();
     for (id, found) in [(&specialist.found.id, &specialist.found)].into_iter().chain(mounted) {
-        let (form, own) = (&found.read.as_ref().map_err(Error::clone)?.form, format!("/skills/{id}"));
+        let form = &found.read.as_ref().map_err(Error::clone)?.form;
+        let own = format!("/skills/{id}");
         let body = if form.prompt.is_empty() { &form.description } else { &form.prompt };
         let mut body = body.replace("${CLAUDE_SKILL_DIR}", &own).replace("{baseDir}", &own);
         if let Some(root) = specialist.plugin_root.as_ref().map(|it| format!("/skills/{}", it.name)) {

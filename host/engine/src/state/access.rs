@@ -4,18 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use calzone_core::{
-    Attachment, DecisionKind, Digest, Disclosure, Event, HostRule, InstallationId, Loan, Need, PluginRef, limits,
+    Attachment, DecisionKind, Digest, Disclosure, Event, HostRule, InstallationId, Need, PluginRef, limits,
 };
-use parking_lot::RwLock;
+use calzone_registry::ThreadGrants;
 
-use super::Run;
-
-/// Shared with the calls that are under way, so that a recalled loan closes on them at once.
-pub type Loans = Arc<RwLock<Vec<Loan>>>;
+use super::run::Run;
 
 #[derive(Default)]
-pub struct Access {
-    pub loans: Loans,
+pub struct ThreadAccess {
+    pub thread_grants: ThreadGrants,
     pub attachments: Vec<Attachment>,
     /// What lies in `/attachments` for those.
     pub attached_files: Arc<Vec<(String, Digest)>>,
@@ -31,7 +28,7 @@ pub struct Access {
     noted: BTreeMap<(Option<PluginRef>, bool), BTreeSet<Need>>,
 }
 
-impl Access {
+impl ThreadAccess {
     /// Each piece of reach that something in the thread has used, with whose it is.
     pub fn used(&self) -> impl Iterator<Item = (Option<&PluginRef>, &Need)> {
         let granted = self.noted.iter().filter(|((_, denied), _)| !denied);
@@ -64,15 +61,15 @@ impl Access {
             }
             Event::Decision { approval, decision } if decision.kind.approves() => {
                 let Some(approval) = run.and_then(|run| run.approvals.get(approval)) else { return };
-                self.trusted.extend(approval.trusts.clone());
+                self.trusted.extend(approval.terms().and_then(|it| it.trusts.clone()));
                 // An edit may have turned the call away from that host.
-                if let (Some(Disclosure::Read(host)), DecisionKind::Approve) = (&approval.disclosure, decision.kind) {
+                if let (Some(Disclosure::Read(host)), DecisionKind::Approve) = (approval.disclosure(), decision.kind) {
                     self.readable_hosts.insert(host.clone());
                 }
             }
             Event::Followed { address, .. } => drop(self.followed.insert(address.clone())),
-            Event::Lent { loan } => self.loans.write().push(loan.clone()),
-            Event::Recalled { loan } => self.loans.write().retain(|it| it.id != *loan),
+            Event::Granted { thread_grant } => self.thread_grants.write().push(thread_grant.clone()),
+            Event::Revoked { thread_grant } => self.thread_grants.write().retain(|it| it.id != *thread_grant),
             _ => {}
         }
     }

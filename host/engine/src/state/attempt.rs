@@ -9,7 +9,9 @@ use std::collections::HashMap;
 use calzone_core::{CallId, Change, Code, Digest, Outcome};
 use jiff::Timestamp;
 
-use super::{Call, Conversation, Run, Turn};
+use super::call::Call;
+use super::conversation::{Conversation, Turn};
+use super::run::Run;
 
 #[derive(Default)]
 pub struct Attempt {
@@ -55,7 +57,8 @@ impl Keys {
 impl Attempt {
     /// With what its own earlier attempts did and it never came to.
     pub(super) fn of(mut run: Run) -> Self {
-        let (mut attempt, mut keys) = (run.earlier.take().unwrap_or_default(), Keys::default());
+        let mut attempt = run.earlier.take().unwrap_or_default();
+        let mut keys = Keys::default();
         let mut calls: Vec<(CallId, Call)> = run.calls.into_iter().collect();
         calls.sort_by_key(|(id, _)| *id);
         // A specialist's effects are those of its model's calls, which a retry that is given its result never sees.

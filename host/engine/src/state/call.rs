@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use calzone_core::tool_names::EVAL;
 use calzone_core::{
-    ApprovalId, CallId, Change, Decision, Digest, Error, Expected, Outcome, Payload, Pin, Place, Principal,
+    ApprovalId, CallId, Change, Consent, Decision, Digest, Error, Outcome, Payload, Pin, Place, Principal,
 };
+use calzone_registry::Link;
 use jiff::Timestamp;
 
-use crate::standing::Link;
-use crate::tools::EVAL;
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Call {
     pub parent: Option<CallId>,
     pub principal: Principal,
@@ -51,13 +50,6 @@ pub struct Call {
     pub(super) timer: Option<Timestamp>,
 }
 
-/// What the user agreed to.
-#[derive(Clone)]
-pub struct Consent {
-    pub callee: Option<Digest>,
-    pub expected: Vec<Expected>,
-}
-
 #[derive(Clone)]
 pub struct Program {
     pub pin: Arc<Pin>,
@@ -66,8 +58,8 @@ pub struct Program {
     pub calls: Vec<CallId>,
     /// In the order of their results.
     pub settled: Vec<CallId>,
-    /// It can do nothing until another of its calls has a result.
-    pub blocked: bool,
+    /// The run parked while it waited, and none of its calls has had a result since.
+    pub is_parked: bool,
 }
 
 #[derive(Clone)]
@@ -89,11 +81,13 @@ impl Call {
         self.tool == EVAL && self.program.is_some()
     }
 
-    pub fn has_begun(&self) -> bool {
-        self.program.is_some() || self.specialist.is_some()
+    /// The user has let it run again, so what it did before is no longer an unknown outcome.
+    pub(super) fn start_afresh(&mut self) {
+        self.intent = None;
+        self.changes = 0;
     }
 
-    pub fn is_blocked_program(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| program.blocked)
+    pub fn has_begun(&self) -> bool {
+        self.program.is_some() || self.specialist.is_some()
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use calzone_core::{
-    Answer, Attachment, Briefing, CallId, Entry, Error, Event, Fullness, Outcome, Payload, Principal, Result, Todo,
+    Answer, Attachment, Briefing, CallId, ContextUsage, Entry, Error, Event, Outcome, Payload, Principal, Result, Todo,
 };
 
-use super::Call;
+use super::call::Call;
 
 #[derive(Default)]
 pub struct Conversation {
@@ -23,7 +23,7 @@ pub struct Conversation {
     /// A model, and the window that its provider's refusal showed it to have.
     pub true_window: Option<(String, u64)>,
     /// As of the last answer. Absent if a summary has come since.
-    pub context: Option<Fullness>,
+    pub context: Option<ContextUsage>,
     /// All that the host has told it.
     pub told: Briefing,
     todos: Vec<Todo>,
@@ -87,7 +87,8 @@ impl Conversation {
             Event::Answer { heard, answer, briefing, context } => {
                 let taken = heard.saturating_sub(self.heard).min(self.unheard.len());
                 self.answered(answer, briefing, *context, taken);
-                (self.heard, self.answers) = (*heard, self.answers + 1);
+                self.heard = *heard;
+                self.answers += 1;
             }
             Event::SpecialistAnswer { answer, briefing, context, .. } => self.answered(answer, briefing, *context, 0),
             Event::Summary { turns, text, model, window, .. } => {
@@ -130,7 +131,13 @@ impl Conversation {
         }
     }
 
-    fn answered(&mut self, answer: &Arc<Answer>, briefing: &Option<Briefing>, context: Option<Fullness>, taken: usize) {
+    fn answered(
+        &mut self,
+        answer: &Arc<Answer>,
+        briefing: &Option<Briefing>,
+        context: Option<ContextUsage>,
+        taken: usize,
+    ) {
         if let Some(briefing) = briefing {
             self.told.take_in(briefing);
             self.turns.push(Turn::Briefing(briefing.clone()));

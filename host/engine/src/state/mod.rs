@@ -4,18 +4,21 @@ mod access;
 mod attempt;
 mod call;
 mod conversation;
+mod privacy;
 mod run;
 mod seen;
 
 use std::sync::Arc;
 
-use calzone_core::{ApprovalId, ApprovalKind, CallId, Confines, End, Entry, Event, Payload, Principal, RunId, Task};
+use calzone_core::{
+    ApprovalId, CallId, Ceiling, End, Entry, Event, Payload, Principal, RunId, Subject, Task, ThreadId, ThreadLimits,
+};
+use calzone_registry::{Caller, Link};
 
-use crate::automations::NOTHING_TO_REPORT;
-
-pub use access::{Access, Loans};
+pub use access::ThreadAccess;
 pub use call::{Call, Settled};
 pub use conversation::{Asked, Conversation, Summary, Turn};
+pub use privacy::Privacy;
 pub use run::Run;
 
 #[derive(Default)]
@@ -24,7 +27,7 @@ pub struct State {
     pub length: u64,
     pub listed: bool,
     pub conversation: Conversation,
-    pub access: Access,
+    pub access: ThreadAccess,
     pub seen_files: seen::SeenFiles,
     /// The run that has started and not ended.
     pub run: Option<Run>,
@@ -43,7 +46,7 @@ pub struct State {
     /// The model that was chosen for this thread.
     pub model: Option<String>,
     /// Present if an automation started it.
-    pub confines: Option<Arc<Confines>>,
+    pub thread_limits: Option<Arc<ThreadLimits>>,
     /// The open card that asks whether it may be erased.
     pub asks_to_erase: Option<ApprovalId>,
     /// A change has been put back since the last run, so the journal of that run no longer tells what is on disk.
@@ -60,20 +63,23 @@ impl State {
         match &entry.event {
             Event::Opened { listed, .. } => self.listed = *listed,
             Event::RunStarted { task, model, retry } => {
-                (self.asks_to_erase, self.was_undone) = (None, false);
+                self.asks_to_erase = None;
+                self.was_undone = false;
                 self.model.clone_from(model);
-                (self.last_run, self.ended, self.user_call) = (entry.run.0, None, None);
+                self.last_run = entry.run.0;
+                self.ended = None;
+                self.user_call = None;
                 self.run = Some(Run::new(entry.run, *task, self.last_attempt.take().filter(|_| *retry)));
             }
-            Event::Approval { approval } if approval.kind == ApprovalKind::Erase => {
+            Event::Approval { approval } if approval.subject == Subject::Erase => {
                 self.asks_to_erase = Some(approval.id.clone())
             }
             Event::Decision { .. } => self.asks_to_erase = None,
             Event::Intent { change: Some(change), .. } | Event::Change { change, .. } => {
                 self.has_changed_files |= change.target().is_the_users()
             }
-            Event::Undone { .. } => self.was_undone = true,
-            Event::Triggered { limits, .. } => self.confines = Some(limits.clone()),
+            Event::Undoing { .. } | Event::Undone { .. } => self.was_undone = true,
+            Event::Triggered { limits, .. } => self.thread_limits = Some(limits.clone()),
             Event::ModelChosen { model } => self.model.clone_from(model),
             Event::RunEnded { end } => {
                 self.first_end.get_or_insert_with(|| end.clone());
@@ -98,6 +104,33 @@ impl State {
         }
     }
 
+    /// The most that anything in the thread may reach, if its automation limits that.
+    pub fn access_limit(&self) -> Option<&Ceiling> {
+        self.thread_limits.as_ref()?.reach.as_ref()
+    }
+
+    pub fn caller_at_top(&self, thread: &ThreadId, principal: Principal) -> Caller {
+        Caller {
+            can_wait: self.listed,
+            thread_limits: self.thread_limits.clone(),
+            thread_grants: self.access.thread_grants.clone(),
+            attachments: self.access.attached_files.clone(),
+            ..Caller::new(thread.clone(), principal)
+        }
+    }
+
+    /// Who makes a call of the current run, through all the programs that it lies in.
+    pub fn caller_of(&self, thread: &ThreadId, id: CallId) -> Option<Caller> {
+        let run = self.run.as_ref()?;
+        let principal = &run.calls.get(&id)?.principal;
+        let around: Vec<_> = run.ancestors(id).map(|(_, call)| call).collect();
+        let mut caller = self.caller_at_top(thread, around.last().map_or(principal, |call| &call.principal).clone());
+        for call in around.into_iter().rev() {
+            caller = caller.inside(call.specialist.clone().or_else(|| Link::of(&call.program.as_ref()?.pin)));
+        }
+        Some(Caller { principal: principal.clone(), ..caller })
+    }
+
     /// The main agent's, or that of the specialist in a call.
     pub fn conversation_in(&self, call: Option<CallId>) -> Option<&Conversation> {
         call.map_or(Some(&self.conversation), |call| self.run.as_ref()?.specialists.get(&call))
@@ -106,7 +139,7 @@ impl State {
     /// Whether a run that ends so is a quiet automation's own, and has nothing to tell. A user's message always gets its answer,
     /// and a run that was denied something may only have been unable to look.
     pub fn has_nothing_to_report(&self, end: &End) -> bool {
-        let is_quiet = self.confines.as_ref().is_some_and(|it| it.quiet);
+        let is_quiet = self.thread_limits.as_ref().is_some_and(|it| it.quiet);
         let is_unasked =
             self.conversation.unheard.is_empty() && self.conversation.heard <= usize::from(self.user_call.is_none());
         let reply = match (end, self.conversation.turns.last()) {
@@ -134,3 +167,6 @@ impl State {
         self.run.as_ref()?.calls.get(&id).filter(|call| call.result.is_none())
     }
 }
+
+/// A quiet automation's whole reply, when it has no other.
+pub const NOTHING_TO_REPORT: &str = "NOTHING_TO_REPORT";

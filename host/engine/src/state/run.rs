@@ -3,18 +3,19 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use calzone_core::tool_names::{EVAL, MODEL, is_program};
 use calzone_core::{
-    Allowance, Approval, ApprovalId, ApprovalKind, CallId, Change, Decision, DecisionKind, Digest, Entry, Event, Loan,
-    Outcome, PluginRef, RunId, Spent, Task,
+    AccessRequest, Allowance, Approval, ApprovalId, CallId, CallTerms, Change, Decision, DecisionKind, Digest, Entry,
+    Event, Outcome, Pause, PluginRef, RunId, Spent, Subject, Task, ThreadGrant,
 };
+use calzone_registry::Link;
 use jiff::Timestamp;
 
-use super::Conversation;
 use super::attempt::Attempt;
-use super::call::{Call, Consent, Program, Settled};
-use crate::standing::Link;
-use crate::tools::{EVAL, Lane, MODEL, is_program};
+use super::call::{Call, Program, Settled};
+use super::conversation::Conversation;
 
+#[derive(Default)]
 pub struct Run {
     pub id: RunId,
     pub task: Task,
@@ -24,9 +25,8 @@ pub struct Run {
     pub calls: HashMap<CallId, Call>,
     /// The calls that have no result.
     pub open: BTreeSet<CallId>,
-    /// Open calls that may have something to do, which the driver takes from here. Those that do
-    /// work queue apart from those that only wait, so that no timer is held up by slow work.
-    pub ready: [BTreeSet<CallId>; 2],
+    /// Each call, whenever an entry may have given it something to do. It only grows, and the driver reads on in it.
+    pub woken: Vec<CallId>,
     pub timers: BTreeSet<(Timestamp, CallId)>,
     /// The open ones.
     pub approvals: HashMap<ApprovalId, Approval>,
@@ -48,7 +48,7 @@ pub struct Run {
     /// What the user refused since their last message, by tool and arguments, with the reason.
     pub refused: HashMap<(String, Digest), Option<String>>,
     /// The reach that they refused in that time.
-    pub refused_offers: Vec<Loan>,
+    pub refused_offers: Vec<ThreadGrant>,
     /// What this run's own writes turned each file into, by host path and earlier contents.
     pub rewritten: HashMap<(String, Option<Digest>), Digest>,
     /// Of the calls that guests made.
@@ -72,34 +72,7 @@ pub struct Scripts {
 
 impl Run {
     pub fn new(id: RunId, task: Task, earlier: Option<Attempt>) -> Self {
-        Self {
-            id,
-            task,
-            earlier,
-            failed_specialists: HashMap::new(),
-            parked: false,
-            needs_model: false,
-            calls: HashMap::new(),
-            open: BTreeSet::new(),
-            ready: Default::default(),
-            timers: BTreeSet::new(),
-            approvals: HashMap::new(),
-            interpreters: HashMap::new(),
-            specialists: HashMap::new(),
-            spent: Spent::default(),
-            allowances: Vec::new(),
-            rests_until: None,
-            outage: Duration::ZERO,
-            outage_began: Timestamp::MIN,
-            local_model: None,
-            refused: HashMap::new(),
-            refused_offers: Vec::new(),
-            rewritten: HashMap::new(),
-            data: 0,
-            model_calls: 0,
-            open_programs: 0,
-            open_at_top: 0,
-        }
+        Self { id, task, earlier, ..Self::default() }
     }
 
     /// Whether the run itself has the next move: to ask the model, or to end.
@@ -112,14 +85,14 @@ impl Run {
         self.timers.first().map(|(until, _)| *until).into_iter().chain(self.rests_until).min()
     }
 
-    pub fn end_rest(&mut self) {
+    fn end_rest(&mut self) {
         if self.rests_until.take().is_some() {
-            self.mark_all_ready();
+            self.wake_all();
         }
     }
 
-    fn mark_all_ready(&mut self) {
-        self.open.clone().into_iter().for_each(|id| self.mark_ready(id));
+    fn wake_all(&mut self) {
+        self.woken.extend(&self.open);
     }
 
     /// A guest program is never held itself, since parking takes it to have seen all its results. Its calls are.
@@ -132,7 +105,7 @@ impl Run {
 
     /// It was restored from a backup, and may have no effect until the user says so.
     pub fn is_on_hold(&self) -> bool {
-        self.approvals.values().any(|approval| approval.restored)
+        self.approvals.values().any(|it| matches!(it.subject, Subject::Budget(Pause::Restored { .. })))
     }
 
     pub fn asks_for_budget(&self) -> bool {
@@ -143,7 +116,8 @@ impl Run {
     pub fn can_move(&self, id: CallId) -> bool {
         self.calls.get(&id).is_some_and(|call| {
             let first_script = || self.interpreters.get(&call.parent).and_then(|it| it.open.first());
-            let waits = call.approval.is_some() || call.timer.is_some() || call.is_blocked_program();
+            let waits =
+                call.approval.is_some() || call.timer.is_some() || call.program.as_ref().is_some_and(|it| it.is_parked);
             let waits = waits || self.specialists.get(&id).is_some_and(Conversation::waits) || self.is_held(call);
             call.result.is_none() && !waits && (call.tool != EVAL || first_script() == Some(&id))
         })
@@ -155,13 +129,7 @@ impl Run {
         std::iter::successors(parent(&id), parent).map_while(move |id| Some((id, self.calls.get(&id)?)))
     }
 
-    pub fn mark_ready(&mut self, id: CallId) {
-        if let Some(call) = self.calls.get(&id) {
-            self.ready[usize::from(Lane::of(&call.tool).does_work())].insert(id);
-        }
-    }
-
-    pub fn program_mut(&mut self, id: CallId) -> Option<&mut Program> {
+    fn program_mut(&mut self, id: CallId) -> Option<&mut Program> {
         self.calls.get_mut(&id)?.program.as_mut()
     }
 
@@ -202,7 +170,8 @@ impl Run {
             }
             Event::InputNeeded { call, round } => self.update(Some(*call), |call| {
                 call.inquiries += std::mem::take(&mut call.replies).len().max(1);
-                (call.round, call.intent) = (Some(round.clone()), None);
+                call.round = Some(round.clone());
+                call.intent = None;
             }),
             Event::Call { .. } => self.asked(entry),
             Event::Approval { approval } => {
@@ -210,7 +179,7 @@ impl Run {
                 self.update(approval.call, |call| {
                     call.approval = Some(approval.id.clone());
                     // A card that was written anew holds the user's edit.
-                    if approval.revision.is_some() && approval.arguments != *call.final_arguments() {
+                    if approval.revision() > 0 && approval.arguments != *call.final_arguments() {
                         call.edited = Some(approval.arguments.clone());
                     }
                 });
@@ -222,7 +191,8 @@ impl Run {
             }),
             Event::Change { call, change } => self.update(Some(*call), |call| {
                 call.had_effect = true;
-                (call.changes, call.changing) = (call.changes + 1, Some(change.target().clone().into()));
+                call.changes += 1;
+                call.changing = Some(change.target().clone().into());
             }),
             Event::Program { call, pin } => {
                 let earlier = self.calls.get(call).and_then(|it| it.earlier.as_ref()?.began);
@@ -231,7 +201,7 @@ impl Run {
                     began: earlier.map_or(entry.at, |(_, began)| began),
                     calls: Vec::new(),
                     settled: Vec::new(),
-                    blocked: false,
+                    is_parked: false,
                 };
                 self.update(Some(*call), |call| call.program = Some(program));
             }
@@ -245,15 +215,17 @@ impl Run {
             }
             // So that waking replays only the programs that have news.
             Event::Parked { no_model, .. } => {
-                (self.parked, self.needs_model) = (true, no_model.is_some());
+                self.parked = true;
+                self.needs_model = no_model.is_some();
                 for id in &self.open {
                     if let Some(Call { program: Some(program), .. }) = self.calls.get_mut(id) {
-                        program.blocked = true;
+                        program.is_parked = true;
                     }
                 }
             }
             Event::Resumed => {
-                (self.parked, self.needs_model) = (false, false);
+                self.parked = false;
+                self.needs_model = false;
                 self.end_rest();
             }
             _ => {}
@@ -291,61 +263,48 @@ impl Run {
             fault,
             ordinal,
             model_calls: self.model_calls,
-            edited: None,
-            consent: None,
-            disclosures: Vec::new(),
-            was_granted: false,
-            intent: None,
-            changes: 0,
-            changing: None,
-            program: None,
-            specialist: None,
-            round: None,
-            replies: Vec::new(),
-            inquiries: 0,
-            had_effect: false,
-            earlier: None,
-            result: None,
-            approval: None,
-            timer: None,
+            ..Call::default()
         };
         call.earlier = self.earlier.as_mut().and_then(|it| it.recall(id, &call)).map(Box::new);
         if let Some((change, changes)) = call.earlier.as_ref().and_then(|it| it.cut_off.clone()) {
-            (call.intent, call.changes) = (Some(change), changes);
+            call.intent = Some(change);
+            call.changes = changes;
         }
         self.calls.insert(id, call);
-        self.mark_ready(id);
+        self.woken.push(id);
     }
 
     fn decided(&mut self, id: &ApprovalId, decision: &Decision) {
-        let Some(Approval { call: id, kind, callee, expected, offer, inquiry, allowance, disclosure, .. }) =
-            self.approvals.remove(id)
-        else {
-            return;
-        };
-        let Some(call) = id.and_then(|id| self.calls.get_mut(&id)) else {
-            self.allowances.extend(allowance.map(|it| (it.clone(), self.spent.of(it.measure) + it.more)));
-            return self.mark_all_ready();
+        let Some(approval) = self.approvals.remove(id) else { return };
+        let Some((id, call)) = approval.call.and_then(|id| Some((id, self.calls.get_mut(&id)?))) else {
+            if let Subject::Budget(Pause::Spent { allowance }) = approval.subject {
+                let asks_again_at = self.spent.of(allowance.measure) + allowance.more;
+                self.allowances.push((allowance, asks_again_at));
+            }
+            return self.wake_all();
         };
         call.approval = None;
-        call.disclosures.extend(disclosure.filter(|_| decision.kind.approves()));
-        match decision.kind {
-            _ if inquiry.is_some() => call.replies.push(decision.clone()),
+        call.disclosures.extend(approval.disclosure().filter(|_| decision.kind.approves()).cloned());
+        match (approval.subject, decision.kind) {
+            (Subject::Question { inquiry: Some(_) }, _) => call.replies.push(decision.clone()),
             // What was approved for the call itself stands as it was.
-            DecisionKind::Approve if kind == ApprovalKind::Access => {
-                (call.was_granted, call.intent, call.changes) = (true, None, 0)
+            (Subject::Access(_), DecisionKind::Approve) => {
+                call.was_granted = true;
+                call.start_afresh();
             }
-            DecisionKind::Reject if kind == ApprovalKind::Access => self.refused_offers.extend(offer),
-            DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => {
+            (Subject::Access(AccessRequest::Grant { offer, .. }), _) => self.refused_offers.push(offer),
+            (Subject::Call(CallTerms { consent, .. }), DecisionKind::Approve | DecisionKind::Edit)
+            | (Subject::UnknownOutcome(consent), DecisionKind::Retry) => {
                 call.edited = decision.arguments.clone().or(call.edited.take());
-                (call.consent, call.intent, call.changes) = (Some(Consent { callee, expected }), None, 0);
+                call.consent = Some(consent);
+                call.start_afresh();
             }
-            DecisionKind::Reject => {
+            (Subject::Call(_), DecisionKind::Reject) => {
                 self.refused.insert((call.tool.clone(), call.arguments.fingerprint()), decision.message.clone());
             }
-            DecisionKind::Respond | DecisionKind::Skip => {}
+            _ => {}
         }
-        id.into_iter().for_each(|id| self.mark_ready(id));
+        self.woken.push(id);
     }
 
     fn settled(&mut self, id: CallId, result: Settled, reset: bool) {
@@ -354,9 +313,7 @@ impl Run {
         let may_go_on = self.task == Task::Call && matches!(result.outcome, Outcome::Error(_));
         self.failed_specialists.extend(self.specialists.remove(&id).filter(|_| may_go_on).map(|it| (id, it)));
         self.open.remove(&id);
-        for queue in &mut self.ready {
-            queue.remove(&id);
-        }
+
         if let Some(approval) = call.approval.take() {
             self.approvals.remove(&approval);
         }
@@ -385,7 +342,7 @@ impl Run {
         call.result = Some(result);
         self.open_programs -= usize::from(is_program(&call.tool));
         let parent = call.parent;
-        next_script.into_iter().chain(parent).for_each(|id| self.mark_ready(id));
+        self.woken.extend(next_script.into_iter().chain(parent));
         let Some(parent) = parent else {
             self.open_at_top -= 1;
             return;
@@ -393,7 +350,7 @@ impl Run {
 
         if let Some(program) = self.program_mut(parent) {
             program.settled.push(id);
-            program.blocked = false;
+            program.is_parked = false;
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use calzone_core::tool_names::{EDIT_FILE, TASK};
 use calzone_core::{CallId, Change, Digest, Event, Outcome};
 
-use super::Run;
-use crate::tools::{EDIT_FILE, TASK};
+use super::run::Run;
 
 /// Absent for a file that was not there.
 type Version = Option<Digest>;

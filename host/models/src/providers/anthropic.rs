@@ -49,7 +49,8 @@ impl Anthropic {
 impl Provider for Anthropic {
     async fn list(&self) -> Result<Vec<String>, Fault> {
         self.setup.require()?;
-        let ((name, key), version) = (self.header(), AnthropicConfig::new("").version);
+        let (name, key) = self.header();
+        let version = AnthropicConfig::new("").version;
         let request = |after: Option<&str>| {
             let request = self.endpoint.get("/v1/models")?.header(name, &key).header("anthropic-version", &version);
             Ok(request.query(&[("limit", Some("1000")), ("after_id", after)]))
@@ -67,10 +68,11 @@ impl Provider for Anthropic {
         if self.setup.given(ADDRESS).is_some() {
             model.wire.tool_input_streaming = ToolInputStreaming::Off;
         }
-        let ((name, key), facts) = (self.header(), asking.facts);
+        let (name, key) = self.header();
+        let facts = asking.facts;
         let asked = asking.of(keyed(model, name, &key)?, &self.endpoint, |request| {
-            (request.max_tokens, request.options) =
-                (Some(facts.most_output()), facts.options(self.setup.get("reasoning")));
+            request.max_tokens = Some(facts.most_output());
+            request.options = facts.options(self.setup.get("reasoning"));
             // Its structured output refuses many valid schemas. The prompt states the schema, and the gate checks.
             request.output_schema = None;
         });

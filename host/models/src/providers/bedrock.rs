@@ -15,7 +15,7 @@ use aws_sdk_bedrockruntime::config::{BehaviorVersion, Region, StalledStreamProte
 use aws_sdk_bedrockruntime::error::ConnectorError;
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
-use calzone_core::{Code, Error, Result, root_cause, text};
+use calzone_core::{Error, Result, err, root_cause, text};
 use rig_bedrock::client::BedrockRuntime;
 use rig_core::completion::CacheRetention;
 use serde_json::Value;
@@ -62,10 +62,8 @@ pub static KIND: Kind = Kind {
                 &setup,
             )
         };
-        let (runtime, control) = (
-            endpoint("bedrock-runtime", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME")?,
-            endpoint("bedrock", "AWS_ENDPOINT_URL_BEDROCK")?,
-        );
+        let runtime = endpoint("bedrock-runtime", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME")?;
+        let control = endpoint("bedrock", "AWS_ENDPOINT_URL_BEDROCK")?;
         Ok(Box::new(Bedrock { runtime, control, setup, session: Default::default() }))
     },
 };
@@ -109,8 +107,8 @@ impl Bedrock {
                 (Some(found), Some(until))
             }
             _ => {
-                let error = Code::Unavailable.because("Amazon Bedrock has only one half of its access keys.");
-                return Err(error.hint(self.setup.how_to_set()).into());
+                let error = err!(Unavailable, "Amazon Bedrock has only one half of its access keys.");
+                return Err(error.remedy("Set both.", self.setup.remedy()).into());
             }
         };
         let config = aws_sdk_bedrockruntime::Config::builder()
@@ -130,20 +128,18 @@ impl Bedrock {
     }
 
     async fn profile(&self) -> Result<Credentials, Fault> {
-        let (name, config) =
-            (self.setup.get("profile"), ProviderConfig::without_region().with_region(Some(self.region())));
+        let name = self.setup.get("profile");
+        let config = ProviderConfig::without_region().with_region(Some(self.region()));
         let provider = ProfileFileCredentialsProvider::builder().configure(&config).profile_name(name).build();
         provider.provide_credentials().await.map_err(|error| {
             // A profile that signs in or assumes a role needs the network.
             let mut causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
             let is_offline = causes.any(|it| it.is::<ConnectorError>());
             let cause = text::line(&root_cause(&error).to_string(), 300);
-            let error = Code::Unavailable.because(format!("The AWS profile {name} gives no credentials: {cause}."));
+            let error = err!(Unavailable, "The AWS profile {name} gives no credentials: {cause}.");
             match is_offline {
                 true => Fault::Passing(error, None),
-                false => error
-                    .hint(format!("Sign in with `aws sso login`, or use a key. {}", self.setup.how_to_set()))
-                    .into(),
+                false => error.remedy("Sign in with `aws sso login`, or set a key.", self.setup.remedy()).into(),
             }
         })
     }
@@ -152,7 +148,8 @@ impl Bedrock {
         let request = self.control.get(path)?.query(query);
         let Some(credentials) = &session.credentials else { return Ok(request.bearer_auth(self.setup.get("api_key"))) };
         let (client, request) = request.build_split();
-        let (request, identity) = (request.map_err(Error::internal)?, credentials.clone().into());
+        let request = request.map_err(Error::internal)?;
+        let identity = credentials.clone().into();
         let params = SigningParams::builder().identity(&identity).region(self.setup.get("region")).name("bedrock");
         let params =
             params.time(SystemTime::now()).settings(SigningSettings::default()).build().map_err(Error::internal)?;
@@ -189,13 +186,15 @@ impl Provider for Bedrock {
 
     /// A request with calls in its history always has tools too, as Bedrock demands: a summary is asked for in plain text.
     async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
-        let (model, facts) = (self.session().await?.client.completion(asking.model), asking.facts);
+        let model = self.session().await?.client.completion(asking.model);
+        let facts = asking.facts;
         let mut options = facts.options(self.setup.get("reasoning"));
         // An older model refuses a cache point, and the table has a cached price only for those that take one.
         let caches = facts.spec.and_then(|it| it.pricing?.cache_read).is_some() && !asking.request.tools.is_empty();
         options.cache = caches.then_some(CacheRetention::Short);
         let asked = asking.of(model, &self.runtime, |request| {
-            (request.max_tokens, request.options) = (facts.spec.map(|_| facts.most_output()), options);
+            request.max_tokens = facts.spec.map(|_| facts.most_output());
+            request.options = options;
             request.output_schema = None;
         });
         asked.await

@@ -51,7 +51,8 @@ impl Provider for Gemini {
         self.setup.require()?;
         let config = GeminiConfig::new("").with_base_url(&self.endpoint.url);
         let model = config.connect(self.endpoint.transport()?).completion(asking.model.trim_start_matches("models/"));
-        let (facts, reasoning) = (asking.facts, self.setup.get("reasoning"));
+        let facts = asking.facts;
+        let reasoning = self.setup.get("reasoning");
         // In the address, where rig would put it, the key would reach proxies' logs.
         let asked = asking.of(keyed(model, KEY_HEADER, self.setup.get("api_key"))?, &self.endpoint, |request| {
             request.options = facts.options(reasoning);

@@ -8,7 +8,7 @@ mod openai;
 mod openrouter;
 
 use async_trait::async_trait;
-use calzone_core::{Code, Result};
+use calzone_core::{Result, err};
 
 use crate::setup::Kind;
 use crate::wire::Asking;
@@ -31,6 +31,6 @@ pub trait Provider: Send + Sync {
 
     /// The model to use when the user has named none. Nothing that costs money is chosen unasked.
     async fn own_choice(&self) -> Result<String> {
-        Err(Code::Unavailable.because("No model is set."))
+        Err(err!(Unavailable, "No model is set."))
     }
 }

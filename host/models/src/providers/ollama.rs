@@ -1,7 +1,7 @@
 //! Ollama, through its native API: only there can the context window be set.
 
 use async_trait::async_trait;
-use calzone_core::{Code, Price, Result, limits};
+use calzone_core::{Price, Result, err, limits};
 use parking_lot::Mutex;
 use rig_core::providers::ollama::OllamaConfig;
 use serde_json::json;
@@ -77,7 +77,8 @@ impl Ollama {
                 }
                 other => other,
             })?;
-        let (info, can) = (&shown["model_info"], &shown["capabilities"]);
+        let info = &shown["model_info"];
+        let can = &shown["capabilities"];
         let own_window =
             info["general.architecture"].as_str().and_then(|it| info[format!("{it}.context_length")].as_u64());
         let traits = Traits {
@@ -112,11 +113,10 @@ impl Provider for Ollama {
             Ok(None) => (format!("the Ollama at {at} has none that can call tools"), "Run"),
             Err(_) => (format!("no Ollama answers at {at}"), "Install it from https://ollama.com and run"),
         };
-        let other = "For another provider, give its key and choose a default model under Settings > Providers, \
-            or with `calzone provider set` and `calzone settings --model`.";
-        let hint =
-            format!("{how} `ollama pull qwen3`. {other} The tidy skill needs no model: calzone run --skill tidy");
-        Err(Code::Unavailable.because(format!("No model is set, and {why}.")).hint(hint))
+        let hint = format!(
+            "{how} `ollama pull qwen3`. The tidy skill needs no model. For another provider, set its key, and then choose a default model."
+        );
+        Err(err!(Unavailable, "No model is set, and {why}.").remedy(hint, calzone_core::Remedy::ChooseModel))
     }
 
     async fn facts(&self, model: &str, listed: Facts) -> Result<Facts, Fault> {
@@ -128,7 +128,7 @@ impl Provider for Ollama {
     async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
         let Asking { model, facts, request, .. } = asking;
         if !self.traits(model).await?.calls_tools && !request.tools.is_empty() {
-            let error = Code::Unavailable.because(format!("The model {model} can't call tools."));
+            let error = err!(Unavailable, "The model {model} can't call tools.");
             return Err(error.hint("Choose one that can, such as qwen3.").into());
         }
         // By default Ollama drops the start of a long conversation without a word.

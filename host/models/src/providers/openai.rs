@@ -62,13 +62,15 @@ impl Provider for OpenAi {
         let client =
             OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
         let Asking { model, facts, request, .. } = asking;
-        let (is_openai, reasoning) = (self.endpoint.url == OPENAI, self.setup.given("reasoning"));
+        let is_openai = self.endpoint.url == OPENAI;
+        let reasoning = self.setup.given("reasoning");
         let options = reasoning.map(|level| facts.options(level)).unwrap_or_default();
-        let mut extra = json!({ "prompt_cache_key": request.seat.thread });
+        let mut extra = json!({ "prompt_cache_key": request.ticket.thread });
         if self.setup.given("api").map_or(!is_openai, |api| api == "chat") {
             // Other servers may refuse a field that they don't know.
             let asked = asking.spliced(client.chat(model), &self.endpoint, |request| {
-                (request.options, request.additional_params) = (options, is_openai.then_some(extra));
+                request.options = options;
+                request.additional_params = is_openai.then_some(extra);
             });
             return asked.await;
         }
@@ -79,7 +81,8 @@ impl Provider for OpenAi {
             extra["reasoning"] = json!({ "summary": "auto" });
         }
         let asked = asking.of(client.responses(model), &self.endpoint, |request| {
-            (request.options, request.additional_params) = (options, Some(extra));
+            request.options = options;
+            request.additional_params = Some(extra);
         });
         asked.await
     }

@@ -1,6 +1,6 @@
 //! From what a model answered to what is journaled.
 
-use calzone_core::{Answer, Code, Part, Result, Usage, check_depth, limits, text};
+use calzone_core::{Answer, Code, Part, Result, Usage, check_depth, err, limits, text};
 use rig_core::completion::{CompletionResponse, FinishReason};
 use rig_core::message::{AssistantContent, ToolFunction};
 use serde_json::{Value, json};
@@ -21,10 +21,10 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
     };
     let says = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
     if finish == Some(FinishReason::ContentFilter) || says(&["recitation", "safety", "refusal"]) {
-        let error = Code::Failed.because("The provider's content filter stopped the answer.");
+        let error = err!(Failed, "The provider's content filter stopped the answer.");
         return Err(Fault::Wasted(error.hint("Put it another way, or choose another model."), usage(&response)));
     } else if says(&["malformed", "unexpected"]) {
-        let error = Code::Failed.because(format!("The provider could not read the model's tool call ({reason})."));
+        let error = err!(Failed, "The provider could not read the model's tool call ({reason}).");
         return Err(Fault::Garbled(error.hint("Retry, or choose another model."), usage(&response)));
     } else if says(&["error", "abort", "insufficient"]) {
         // Servers end with reasons of their own that are no failure, so rig is told to let them all pass.
@@ -33,9 +33,10 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
     if let Some(body) = response.error.as_ref().or(response.aborted.as_ref()) {
         return Err(Said { status: None, body, code: None, headers: None }.fault(at));
     }
-    let (cut_off, is_chat) =
-        (finish == Some(FinishReason::Length) || says(&["exceeded"]), response.origin.api.as_str().ends_with(".chat"));
-    let (mut parts, mut calls) = (Vec::new(), Vec::new());
+    let cut_off = finish == Some(FinishReason::Length) || says(&["exceeded"]);
+    let is_chat = response.origin.api.as_str().ends_with(".chat");
+    let mut parts = Vec::new();
+    let mut calls = Vec::new();
     for (index, block) in response.choice.iter().enumerate() {
         let item = block.native_item().filter(|item| check_depth(item).is_ok());
         let without = |text: &str| item.map(|item| hollow(item, &text.into()));
@@ -105,14 +106,12 @@ fn usage(CompletionResponse { usage, origin, .. }: &CompletionResponse) -> Usage
 fn arguments(function: &ToolFunction, cut_off: bool) -> Result<Value> {
     let broken = function.invalid_arguments.as_deref();
     if cut_off && (broken.is_some() || function.arguments.is_empty()) {
-        let error = Code::Invalid.because("Your output was cut off inside this call, so it was not run.");
+        let error = err!(Invalid, "Your output was cut off inside this call, so it was not run.");
         return Err(error.hint("Make it again with shorter arguments."));
     }
     if let Some(broken) = broken {
-        let error = Code::Invalid.because(format!(
-            "The arguments are not a JSON object, so the call was not run: {}",
-            text::line(broken, 200)
-        ));
+        let error =
+            err!(Invalid, "The arguments are not a JSON object, so the call was not run: {}", text::line(broken, 200));
         return Err(error.hint("Make it again with valid JSON."));
     }
     let arguments = function.arguments_value();

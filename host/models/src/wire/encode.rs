@@ -96,7 +96,9 @@ fn origin(answer: &Answer, wire: &impl ReplayTarget) -> Option<Origin> {
 
 /// `origin` is absent for another model's answer, whose reasoning and opaque items are dropped.
 fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Exchange], origin: Option<Origin>) {
-    let (mut blocks, mut results, mut exchanges) = (Vec::new(), Vec::new(), exchanges.iter());
+    let mut blocks = Vec::new();
+    let mut results = Vec::new();
+    let mut exchanges = exchanges.iter();
     let item = |opaque: &Option<Value>, known: &dyn Fn() -> Value| {
         opaque.as_ref().filter(|_| origin.is_some()).map(|item| filled(item, &known()))
     };

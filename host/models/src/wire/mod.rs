@@ -4,7 +4,7 @@ mod decode;
 mod encode;
 mod opaque;
 
-use calzone_core::{Code, limits};
+use calzone_core::{err, limits};
 use futures::StreamExt;
 use rig_core::completion::{CompletionRequest, ReplayTarget};
 use rig_core::driver::{Model, Transport};
@@ -62,7 +62,8 @@ impl Asking<'_, '_> {
         adjust(&mut encoded);
         let fault = |error| Fault::of(&error, at);
         let silent = |_| Fault::passing(format!("The model was silent for {} s.", at.silence.as_secs()));
-        let (mut stream, mut size) = (model.stream(encoded).map_err(fault)?, 0);
+        let mut stream = model.stream(encoded).map_err(fault)?;
+        let mut size = 0;
         drop(model);
         while let Some(item) = tokio::time::timeout(at.silence, stream.next()).await.map_err(silent)? {
             let Item::Event(event) = item.map_err(fault)? else { continue };
@@ -79,7 +80,7 @@ impl Asking<'_, '_> {
             };
             if size > limits::MODEL_ANSWER.bytes() {
                 let limit = limits::MODEL_ANSWER;
-                return Err(Code::Limit.because(format!("The model's answer went over the limit of {limit}.")).into());
+                return Err(err!(Limit, "The model's answer went over the limit of {limit}.").into());
             }
         }
         decode::reply(stream.finish().await.map_err(fault)?, &self, at)

@@ -68,9 +68,11 @@ pub async fn send(
     if [Method::CONNECT, Method::TRACE].iter().any(|it| it.as_str().eq_ignore_ascii_case(request.method().as_str())) {
         return Err(Error::HttpRequestMethodInvalid);
     }
-    let (is_granted, address) = (egress.may_name(&to), uri.to_string());
+    let is_granted = egress.may_name(&to);
+    let address = uri.to_string();
     if egress.judges_contents() {
-        let (body, headers) = (peek(request.body_mut()).await?, request.headers().clone());
+        let body = peek(request.body_mut()).await?;
+        let headers = request.headers().clone();
         let outgoing = Outgoing { method: request.method().clone(), address: address.clone(), headers, body };
         egress.may_send(&to, &outgoing).await.then_some(()).ok_or(Error::HttpRequestDenied)?;
     }
@@ -119,7 +121,8 @@ pub async fn send(
 
 /// Gives the start of a body, and leaves the body as it was.
 async fn peek(body: &mut WasiBody) -> Result<Bytes, Error> {
-    let (mut start, mut frames) = (Vec::new(), Vec::new());
+    let mut start = Vec::new();
+    let mut frames = Vec::new();
     while start.len() <= limits::SHOWN_BODY.bytes() {
         let next = tokio::time::timeout(limits::RESPONSE_TIME, body.frame()).await;
         let Some(frame) = next.map_err(|_| Error::ConnectionWriteTimeout)?.transpose()? else { break };

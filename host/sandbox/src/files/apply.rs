@@ -95,7 +95,8 @@ impl Disk {
     pub async fn clear_up(&self, target: Place) {
         let lock = self.locks.take(vec![target.host.clone()]).await;
         let remove = move || {
-            let (_lock, (folder, name)) = (lock, target.host.rsplit_once('/')?);
+            let _lock = lock;
+            let (folder, name) = target.host.rsplit_once('/')?;
             Path::new(folder).canonicalize().ok().filter(|real| real == folder)?;
             Dir::open_ambient_dir(folder, ambient_authority()).ok()?.remove_file(temporary_for(name)).ok()
         };

@@ -91,7 +91,8 @@ pub fn give_times(file: &File, wanted: &Attributes) {
 
 /// As far as the system allows.
 pub fn give_to_link(folder: &Dir, name: &str, wanted: &Attributes) {
-    let (owner, group) = (Uid::from_raw(wanted.owner), Gid::from_raw(wanted.group));
+    let owner = Uid::from_raw(wanted.owner);
+    let group = Gid::from_raw(wanted.group);
     let _ = rustix::fs::chownat(folder, name, Some(owner), Some(group), AtFlags::SYMLINK_NOFOLLOW);
     let time = |it: Timestamp| Timespec { tv_sec: it.as_second(), tv_nsec: it.subsec_nanosecond().into() };
     let times = Timestamps { last_access: time(wanted.accessed), last_modification: time(wanted.modified) };

@@ -3,7 +3,7 @@
 use std::fs::DirEntry;
 use std::path::Path;
 
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Result, err, limits};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -29,12 +29,12 @@ pub struct Subfolder {
 impl Disk {
     pub fn browse(&self, typed: &str) -> Result<HostFolder> {
         let path = self.resolve(typed, "opened")?;
-        let unreadable =
-            |error| Code::Denied.because(format!("{path} can't be opened: {error}.")).hint("Check its permissions.");
+        let unreadable = |error| err!(Denied, "{path} can't be opened: {error}.").hint("Check its permissions.");
         let subfolder = |entry: DirEntry| {
             let kind = entry.file_type().ok()?;
             let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-            let (name, path) = (entry.file_name().into_string().ok()?, entry.path().to_str()?.to_owned());
+            let name = entry.file_name().into_string().ok()?;
+            let path = entry.path().to_str()?.to_owned();
             (is_folder && !self.hides(&path)).then_some(Subfolder { name, path })
         };
         let entries = std::fs::read_dir(&path).map_err(unreadable)?.take(limits::SEARCHED_ENTRIES);

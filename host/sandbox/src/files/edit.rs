@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use calzone_core::{Code, Result, text};
+use calzone_core::{Result, err, text};
 
-use super::encoding::{Text, decode, has_lone_returns};
+use super::encoding::has_lone_returns;
 use super::path::spellings;
+use calzone_core::encoding::{decode, decode_text, encode};
 
 const DIFF_CHARS: usize = 10_000;
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -20,13 +21,14 @@ pub struct Edit {
 impl Edit {
     /// The file's new bytes, in its own encoding and with its own line endings.
     pub(super) fn apply(&self, path: &str, bytes: &[u8]) -> Result<Vec<u8>> {
-        let refused = |why: String| Code::Invalid.because(format!("{path} can't be edited: {why}."));
-        let Text { text, bom, encoding } = decode(bytes).ok_or_else(|| refused("it is a binary file".into()))?;
-        if encoding.encode(&text).as_deref() != Some(&bytes[bom.len()..]) {
+        let refused = |why: String| err!(Invalid, "{path} can't be edited: {why}.");
+        let (text, encoding) = decode(bytes).ok_or_else(|| refused("it is a binary file".into()))?;
+        let (bom, body) = bytes.split_at(encoding_rs::Encoding::for_bom(bytes).map_or(0, |(_, length)| length));
+        if encode(&text, encoding).as_deref() != Some(body) {
             return Err(refused("it mixes encodings, so saving it would change other text".into()));
         }
         let lacking = || refused(format!("it is saved as {}, which lacks a character of new_string", encoding.name()));
-        let body = encoding.encode(&self.replace(path, &text)?).ok_or_else(lacking)?;
+        let body = encode(&self.replace(path, &text)?, encoding).ok_or_else(lacking)?;
         Ok([bom, &body].concat())
     }
 
@@ -35,17 +37,17 @@ impl Edit {
             return Ok(self.replace(path, &text.replace('\r', "\n"))?.replace('\n', "\r"));
         }
         if self.old.is_empty() {
-            return Err(Code::Invalid.because("old_string is empty.").hint("To write a whole file, use write_file."));
+            return Err(err!(Invalid, "old_string is empty.").hint("To write a whole file, use write_file."));
         }
         let plain = text.replace("\r\n", "\n");
         let [olds, news] = [&self.old, &self.new].map(|typed| spellings(&typed.replace("\r\n", "\n")));
         let Some((old, new)) = olds.into_iter().zip(news).find(|(old, _)| plain.contains(old)) else {
-            let error = Code::NotFound.because(format!("old_string is not in {path}."));
+            let error = err!(NotFound, "old_string is not in {path}.");
             return Err(error.hint("Read the file and copy the text exactly."));
         };
         let count = plain.matches(&old).count();
         if count > 1 && !self.all {
-            let error = Code::Invalid.because(format!("old_string occurs {count} times in {path}."));
+            let error = err!(Invalid, "old_string occurs {count} times in {path}.");
             return Err(error.hint("Give more of the text around it, or set replace_all."));
         }
         super::read::within_text_limit(path, (plain.len() - count * old.len() + count * new.len()) as u64)?;
@@ -55,7 +57,8 @@ impl Edit {
         let in_text = |at: usize| at + returns.partition_point(|&lost| lost < at);
         let feeds: Vec<usize> = plain.match_indices('\n').map(|(at, _)| at).collect();
         let new_with_returns = new.replace('\n', "\r\n");
-        let (mut edited, mut from) = (String::new(), 0);
+        let mut edited = String::new();
+        let mut from = 0;
         for (at, _) in plain.match_indices(&old) {
             // New lines end as the line does in which the match starts.
             let line_end = feeds.get(feeds.partition_point(|&feed| feed < at)).or(feeds.last());
@@ -70,18 +73,20 @@ impl Edit {
 
 /// A unified diff. Absent when either side is binary.
 pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
-    let (before, after) = (decode(before)?.text, decode(after)?.text);
+    let (before, after) = (decode_text(before)?, decode_text(after)?);
     let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
     let whole = lines.unified_diff().missing_newline_hint(false).to_string();
     // `similar` also ends a line at a lone carriage return, where a reader would miss the next line's sign.
     let whole = whole.split("\r\n").map(|part| part.replace('\r', "␍\n")).collect::<Vec<_>>().join("\r\n");
     // Each side has room of its own, so that many removed lines can't crowd out the added ones.
-    let (mut shown, mut room, mut is_cut) = (String::new(), [DIFF_CHARS; 2], false);
+    let mut shown = String::new();
+    let mut capacity = [DIFF_CHARS; 2];
+    let mut is_cut = false;
     for line in whole.split_terminator('\n') {
-        let room = &mut room[usize::from(line.starts_with('+'))];
-        let part = text::head(line, *room);
+        let capacity = &mut capacity[usize::from(line.starts_with('+'))];
+        let part = text::head(line, *capacity);
         is_cut |= part.len() < line.len();
-        *room -= part.chars().count();
+        *capacity -= part.chars().count();
         shown.extend((!part.is_empty()).then_some([part, "\n"]).into_iter().flatten());
     }
     Some(if is_cut { shown + "@@ Cut short. The approval's JSON has the call's whole arguments. @@\n" } else { shown })

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Result, err, limits};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
@@ -19,9 +19,9 @@ impl Disk {
     /// `to_be` ends the refusal's "can't be".
     pub fn resolve(&self, typed: &str, to_be: &str) -> Result<String> {
         if typed.len() > limits::PATH.bytes() {
-            return Err(Code::Limit.because(format!("The path is longer than the limit of {}.", limits::PATH)));
+            return Err(err!(Limit, "The path is longer than the limit of {}.", limits::PATH));
         }
-        let refused = |why: &str| Code::Invalid.because(format!("{typed} can't be {to_be}: {why}."));
+        let refused = |why: &str| err!(Invalid, "{typed} can't be {to_be}: {why}.");
         let path = crate::untilde(typed);
         if !path.is_absolute() {
             return Err(refused("it is not an absolute path").hint("Start it with / or ~."));

@@ -1,6 +1,6 @@
 //! What is in a folder.
 
-use calzone_core::{Access, Code, Result, limits};
+use calzone_core::{Access, Result, err, limits};
 use cap_std::fs::{Dir, Metadata};
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
@@ -138,7 +138,7 @@ impl Tree {
             }
             if entries.len() == limits::LISTED_ENTRIES {
                 let limit = limits::LISTED_ENTRIES;
-                return Err(Code::Limit.because(format!("{path} holds more than the limit of {limit} entries.")));
+                return Err(err!(Limit, "{path} holds more than the limit of {limit} entries."));
             }
             entries.push(match name.to_str() {
                 Some(name) => Listed::of(join(path, name), &metadata),

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use calzone_core::{Access, Code, Error, Folder, Need, Place, Result, lies_within, limits, text};
+use calzone_core::{Access, Code, Detail, Error, Folder, Need, Place, Remedy, Result, err, lies_within, limits, text};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
@@ -63,7 +63,7 @@ impl Location {
         let path = &self.place.path;
         match self.existing()?.is_dir() {
             true => self.parent.open_dir_nofollow(&self.name).map_err(about(path)),
-            false => Err(Code::Invalid.because(format!("{path} is not a folder."))),
+            false => Err(err!(Invalid, "{path} is not a folder.")),
         }
     }
 }
@@ -79,7 +79,7 @@ pub fn open_file(folder: &Dir, name: &str) -> io::Result<File> {
 }
 
 pub fn special(path: &str) -> Error {
-    Code::Invalid.because(format!("{path} is a pipe, socket or device, not a file."))
+    err!(Invalid, "{path} is a pipe, socket or device, not a file.")
 }
 
 impl Tree {
@@ -89,7 +89,7 @@ impl Tree {
             Some((paths, lender)) if paths.contains(&normalise(path)?) => {
                 let location = lender.locate(path, LastLink::Follow)?;
                 match location.is_folder() {
-                    true => Err(Code::Denied.because(format!("{path} is a folder, and only a file can be lent."))),
+                    true => Err(err!(Denied, "{path} is a folder, and only a file can be lent.")),
                     false => Ok(location),
                 }
             }
@@ -130,7 +130,7 @@ impl Tree {
             }
             ["skills", id, ref below @ ..] if let Some(skill) = self.skills.iter().find(|it| it.name == id) => {
                 if access == Access::Write {
-                    let error = Code::Denied.because(format!("{path} is a skill's own file, and can't be changed."));
+                    let error = err!(Denied, "{path} is a skill's own file, and can't be changed.");
                     return Err(error.hint("Write to / or to a granted folder."));
                 }
                 let top = Dir::open_ambient_dir(&skill.path, ambient_authority()).map_err(about(&path))?;
@@ -173,19 +173,20 @@ impl Tree {
 
     fn not_granted(&self, path: &str) -> Error {
         let granted: Vec<String> = self.reach.folders.iter().map(|it| format!("/local/{}", it.name)).collect();
-        let hint = match granted.is_empty() {
-            true if let Some(id) = &self.plugin => {
-                format!("The user can give it one with: calzone plugin allow {id} --read FOLDER, or --write")
+        let error = err!(Denied, "{path} is not a granted folder.").detail(Detail::NotGranted);
+        match self.plugin.clone() {
+            _ if !granted.is_empty() => error.hint(format!("Granted: {}.", granted.join(", "))),
+            Some(plugin) => {
+                let need = Need::Folder { name: String::new(), access: Access::Read };
+                error.remedy("The user can give it one.", Remedy::AllowPlugin { plugin, need })
             }
-            true => "No folder is granted. The user can grant one with: calzone grant add PATH".to_owned(),
-            false => format!("Granted: {}.", granted.join(", ")),
-        };
-        Code::Denied.because(format!("{path} is not a granted folder.")).hint(hint)
+            None => error.remedy("No folder is granted. The user can grant one.", Remedy::GrantFolder(Access::Read)),
+        }
     }
 
     /// A model that is told `/home/me/notes/a.md` must not write to scratch and call it done.
     fn refuse_host_path(&self, path: &str) -> Result<()> {
-        let host_path = Code::Denied.because(format!("{path} is a path on the host, which can't be reached."));
+        let host_path = err!(Denied, "{path} is a path on the host, which can't be reached.");
         let mut folders = self.reach.folders.iter().filter(|folder| folder.path != "/");
         if let Some(folder) = folders.find(|folder| lies_within(path, &folder.path)) {
             return Err(host_path.hint(format!("That folder is granted as /local/{}.", folder.name)));
@@ -250,7 +251,7 @@ impl Walk<'_> {
                     self.behind.push((name, folder));
                 }
                 Some(_) if !is_last => {
-                    return Err(Code::NotFound.because(format!("{} can't exist: {name} is not a folder.", self.path)));
+                    return Err(err!(NotFound, "{} can't exist: {name} is not a folder.", self.path));
                 }
                 metadata => return self.arrive(name, metadata),
             }
@@ -263,10 +264,9 @@ impl Walk<'_> {
 
     fn follow(&mut self, name: &str, links: usize) -> Result<()> {
         if links > limits::LINKS_FOLLOWED {
-            let (path, limit) = (self.path, limits::LINKS_FOLLOWED);
-            return Err(
-                Code::Invalid.because(format!("{path} goes through more than {limit} links, or a loop of them."))
-            );
+            let path = self.path;
+            let limit = limits::LINKS_FOLLOWED;
+            return Err(err!(Invalid, "{path} goes through more than {limit} links, or a loop of them."));
         }
         let target = self.here().read_link_contents(name).map_err(about(self.path))?;
         let target = match target.is_absolute() {
@@ -315,12 +315,12 @@ impl Walk<'_> {
             _ => return Ok(()),
         };
         self.tree.note(Need::Hidden { path: text::clip(self.path, NOTED_PATH_CHARS) }, true);
-        let error = Code::Denied.because(format!("{} {why}, so no grant can open it.", self.path));
+        let error = err!(Denied, "{} {why}, so no grant can open it.", self.path);
         Err(error.hint("Ask the user for what you need from it."))
     }
 
     fn leads_out(&self) -> Error {
-        Code::Denied.because(format!("{} goes through a link that leads out of its folder.", self.path))
+        err!(Denied, "{} goes through a link that leads out of its folder.", self.path)
     }
 }
 

@@ -31,18 +31,18 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Need, Place, Reach, rest_of};
+use calzone_core::{Code, Error, Need, Place, Reach, err, rest_of};
 
 pub use browse::{HostFolder, Subfolder};
 pub use edit::{Edit, diff};
-pub use encoding::{decode_guessing, decode_text};
+pub use encoding::has_lone_returns;
 pub use list::{Kind, Listed};
 pub use mounts::{ATTACHMENTS, MEMORIES};
 pub use path::normalise;
 pub use patterns::Patterns;
 pub use plan::{Content, Planned, Request};
 pub use read::{Page, Position, Preview};
-pub use search::{Grep, Hit, Matches, Patience};
+pub use search::{Deadline, Grep, Hit, Matches};
 pub use undo::{Prospect, Undoer};
 
 /// What all trees of one server have in common.
@@ -79,7 +79,7 @@ impl Disk {
 }
 
 /// Hears of each piece of reach that is used, or with `true`, denied.
-pub type Witness = Arc<dyn Fn(Need, bool) + Send + Sync>;
+pub type AccessRecorder = Arc<dyn Fn(Need, bool) + Send + Sync>;
 
 /// The files as one caller sees them. Its methods block, unless they are `async`.
 pub struct Tree {
@@ -94,7 +94,7 @@ pub struct Tree {
     pub patterns: Arc<Patterns>,
     /// The installed plugin whose reach this is, so that a refusal can say how to give it more.
     pub plugin: Option<String>,
-    pub witness: Option<Witness>,
+    pub recorder: Option<AccessRecorder>,
     /// Files that are read through the tree of whoever called, by their normalised paths.
     pub lent: Option<(Vec<String>, Arc<Tree>)>,
     /// What it sees under `/skills`, which it can only read.
@@ -115,7 +115,7 @@ impl Tree {
             granted: Vec::new(),
             patterns: Arc::default(),
             plugin: None,
-            witness: None,
+            recorder: None,
             lent: None,
             skills: Vec::new(),
             attachments: Arc::default(),
@@ -123,7 +123,7 @@ impl Tree {
     }
 
     fn note(&self, need: Need, denied: bool) {
-        self.witness.iter().for_each(|witness| witness(need.clone(), denied));
+        self.recorder.iter().for_each(|recorder| recorder(need.clone(), denied));
     }
 
     fn hides(&self, host: &str) -> bool {
@@ -142,11 +142,11 @@ impl Tree {
 }
 
 fn missing(path: &str) -> Error {
-    Code::NotFound.because(format!("{path} does not exist."))
+    err!(NotFound, "{path} does not exist.")
 }
 
 fn is_a_folder(path: &str) -> Error {
-    Code::Invalid.because(format!("{path} is a folder.")).hint("List it with ls.")
+    err!(Invalid, "{path} is a folder.").hint("List it with ls.")
 }
 
 /// Like [`about`], but a want of room keeps its own code, so that the caller can wait for some.
@@ -162,9 +162,9 @@ fn about(path: &str) -> impl Fn(io::Error) -> Error {
         Ok(ours) => ours,
         Err(error) => match error.kind() {
             io::ErrorKind::NotFound => missing(path),
-            io::ErrorKind::AlreadyExists => Code::Conflict.because(format!("{path} already exists.")),
-            io::ErrorKind::PermissionDenied => Code::Denied.because(format!("The system denies access to {path}.")),
-            _ => Code::Failed.because(format!("{path}: {error}.")),
+            io::ErrorKind::AlreadyExists => err!(Conflict, "{path} already exists."),
+            io::ErrorKind::PermissionDenied => err!(Denied, "The system denies access to {path}."),
+            _ => err!(Failed, "{path}: {error}."),
         },
     }
 }

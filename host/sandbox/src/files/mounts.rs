@@ -1,6 +1,6 @@
 //! `/memories` and `/attachments`, which lie in the data folder and need no grant of a folder.
 
-use calzone_core::{Access, Code, Need, Place, Result, rest_of};
+use calzone_core::{Access, Detail, Need, Place, Remedy, Result, err, rest_of};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
@@ -27,6 +27,16 @@ impl Tree {
             .map(|path| Listed::new(path.into(), Kind::Folder))
     }
 
+    /// Every memory's file, the newest first.
+    pub fn memories(&self) -> Result<Vec<Listed>> {
+        let waiting = std::sync::Arc::new(());
+        let paths = self.glob("**", MEMORIES, calzone_core::limits::MEMORIES, &super::Deadline::of(&waiting))?.found;
+        let mut files: Vec<_> =
+            paths.iter().filter(|it| !it.contains("/.")).filter_map(|it| self.list(it).ok()?.pop()).collect();
+        files.sort_by_key(|file| std::cmp::Reverse(file.modified));
+        Ok(files)
+    }
+
     pub(super) fn open_memories(&self, access: Access) -> Result<Dir> {
         self.may_use_memories(access)?;
         let open = || Dir::open_ambient_dir(&self.disk.memories, ambient_authority());
@@ -36,19 +46,18 @@ impl Tree {
     pub(super) fn may_use_memories(&self, access: Access) -> Result<()> {
         let is_allowed = self.reach.memories >= Some(access);
         self.note(Need::Memories { access }, !is_allowed);
-        let hint = match &self.plugin {
-            _ if is_allowed => return Ok(()),
-            Some(id) => format!(
-                "With memories switched on, the user can allow it: calzone plugin allow {id} --memories read, or write"
-            ),
-            None => "If they are off, the user can switch memories on with: calzone settings --memories on".to_owned(),
-        };
-        let what = if self.reach.memories.is_some() {
-            "is read-only for this caller"
-        } else {
-            "is not in this caller's reach"
-        };
-        Err(Code::Denied.because(format!("{MEMORIES} {what}.")).hint(hint))
+        if is_allowed {
+            return Ok(());
+        }
+        let what = if self.reach.memories.is_some() { "is read-only for" } else { "is not open to" };
+        let error = err!(Denied, "{MEMORIES} {what} this caller.").detail(Detail::NotGranted);
+        Err(match self.plugin.clone() {
+            Some(plugin) => {
+                let remedy = Remedy::AllowPlugin { plugin, need: Need::Memories { access } };
+                error.remedy("If memories are switched on, the user can allow that.", remedy)
+            }
+            None => error.remedy("If they are off, the user can switch memories on.", Remedy::SwitchOnMemories),
+        })
     }
 
     pub(super) fn list_attachments(&self) -> Result<Vec<Listed>> {
@@ -59,9 +68,7 @@ impl Tree {
     /// It is a blob, so a file is stored once however many threads have it.
     pub(super) fn locate_attachment(&self, access: Access, path: &str, below: &[&str]) -> Result<Location> {
         if access == Access::Write {
-            return Err(Code::Denied
-                .because(format!("{path} can't be changed: attachments are read-only."))
-                .hint("Write a copy to /."));
+            return Err(err!(Denied, "{path} can't be changed: attachments are read-only.").hint("Write a copy to /."));
         }
         self.may_read_attachments()?;
         let name = match below {
@@ -85,10 +92,13 @@ impl Tree {
         if !self.reach.attachments || !self.attachments.is_empty() {
             self.note(Need::Attachments, !self.reach.attachments);
         }
-        let denied = Code::Denied.because(format!("{ATTACHMENTS} is not in this caller's reach."));
+        let denied = err!(Denied, "{ATTACHMENTS} is not in this caller's reach.");
         match &self.plugin {
             _ if self.reach.attachments => Ok(()),
-            Some(id) => Err(denied.hint(format!("The user can allow it: calzone plugin allow {id} --attachments"))),
+            Some(id) => {
+                let remedy = Remedy::AllowPlugin { plugin: id.clone(), need: Need::Attachments };
+                Err(denied.detail(Detail::NotGranted).remedy("The user can allow that.", remedy))
+            }
             None => Err(denied),
         }
     }

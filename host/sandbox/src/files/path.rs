@@ -1,6 +1,6 @@
 //! Paths as callers spell them.
 
-use calzone_core::{Code, Result, limits, text};
+use calzone_core::{Result, err, limits, text};
 use unicode_normalization::UnicodeNormalization;
 
 /// Top-level names that are kept for the host's own folders, and so can't be scratch files.
@@ -9,26 +9,28 @@ pub const RESERVED: [&str; 4] = ["local", "skills", "memories", "attachments"];
 /// An absolute path without `.`, `..` or empty names. `..` may not leave the folder that it is in.
 pub fn normalise(path: &str) -> Result<String> {
     if path.len() > limits::PATH.bytes() {
-        let (start, limit) = (text::clip(path, 60), limits::PATH);
-        return Err(Code::Limit.because(format!("The path {start} is longer than the limit of {limit}.")));
+        let start = text::clip(path, 60);
+        let limit = limits::PATH;
+        return Err(err!(Limit, "The path {start} is longer than the limit of {limit}."));
     }
     if path.contains('\0') {
-        return Err(Code::Invalid.because("A path can't hold a NUL character."));
+        return Err(err!(Invalid, "A path can't hold a NUL character."));
     }
     let mut names: Vec<&str> = Vec::new();
     for name in path.split('/').filter(|name| !matches!(*name, "" | ".")) {
         let floor = if matches!(names.first(), Some(&("local" | "skills"))) { 2 } else { 0 };
         match name {
             ".." if names.len() <= floor => {
-                return Err(Code::Denied.because(format!("{path} climbs out of its folder.")));
+                return Err(err!(Denied, "{path} climbs out of its folder."));
             }
             ".." => drop(names.pop()),
             _ => names.push(name),
         }
     }
     if names.len() > limits::FOLDER_DEPTH {
-        let (start, limit) = (text::clip(path, 60), limits::FOLDER_DEPTH);
-        return Err(Code::Limit.because(format!("The path {start} is deeper than the limit of {limit} folders.")));
+        let start = text::clip(path, 60);
+        let limit = limits::FOLDER_DEPTH;
+        return Err(err!(Limit, "The path {start} is deeper than the limit of {limit} folders."));
     }
     Ok(format!("/{}", names.join("/")))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use calzone_core::text::folded;
-use calzone_core::{Code, Result, Rules, lies_within, limits, text};
+use calzone_core::{Result, Rules, err, lies_within, limits, text};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -83,12 +83,11 @@ fn may_be_a_private_key(host: &Path) -> bool {
 impl Guard {
     fn new(patterns: &[String]) -> Result<Self> {
         if patterns.len() > limits::PATTERNS {
-            return Err(Code::Limit.because(format!("There are more than the limit of {} patterns.", limits::PATTERNS)));
+            return Err(err!(Limit, "There are more than the limit of {} patterns.", limits::PATTERNS));
         }
         let mut globs = GlobSetBuilder::new();
         for pattern in patterns {
-            let invalid =
-                |why: &str| Code::Invalid.because(format!("The pattern {:?} {why}.", text::clip(pattern, 60)));
+            let invalid = |why: &str| err!(Invalid, "The pattern {:?} {why}.", text::clip(pattern, 60));
             if pattern.trim().trim_start_matches('!').starts_with("/local/") {
                 return Err(invalid("would match nothing, since patterns go by the paths on your computer")
                     .hint("Give its name, or its real path."));
@@ -102,9 +101,7 @@ impl Guard {
             let glob = GlobBuilder::new(&format!("**/{}", folded(bare(pattern)))).literal_separator(true).build();
             globs.add(glob.map_err(|error| invalid(&format!("is malformed: {}", error.kind())))?);
         }
-        let globs = globs
-            .build()
-            .map_err(|error| Code::Limit.because(format!("The patterns can't be used: {}.", error.kind())))?;
+        let globs = globs.build().map_err(|error| err!(Limit, "The patterns can't be used: {}.", error.kind()))?;
         Ok(Self { globs: Arc::new(globs), patterns: patterns.to_vec(), ..Self::default() })
     }
 

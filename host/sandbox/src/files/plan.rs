@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use calzone_core::{Access, Change, Code, Hasher, Keeper, Node, Result, lies_within, limits};
+use calzone_core::{Access, BlobSink, Change, Hasher, Node, Result, err, lies_within, limits};
 use cap_std::fs::MetadataExt;
 
 use super::edit::{Edit, diff};
@@ -100,12 +100,14 @@ impl Tree {
     pub async fn plan(self: &Arc<Self>, request: Request) -> Result<Planned> {
         let request = Arc::new(request);
         let mut hosts = {
-            let (tree, request) = (self.clone(), request.clone());
+            let tree = self.clone();
+            let request = request.clone();
             blocking(move || Ok(tree.permit(&request)?.hosts())).await?
         };
         loop {
             let lock = self.disk.locks.take(hosts).await;
-            let (tree, request) = (self.clone(), request.clone());
+            let tree = self.clone();
+            let request = request.clone();
             // Whoever held the lock may have changed where the paths lead.
             let attempt = blocking(move || match tree.permit_all(&request)? {
                 permitted if permitted.hosts() == lock.paths => draw_up(&request, permitted, lock).map(Ok),
@@ -134,9 +136,7 @@ impl Tree {
         let follow = |path: &str| self.locate_to(Access::Write, path, LastLink::Follow);
         let (target, source) = match request {
             Request::Write(path, _) if path.ends_with('/') => {
-                return Err(Code::Invalid
-                    .because(format!("{path} names a folder."))
-                    .hint("Writing a file in it makes the folder."));
+                return Err(err!(Invalid, "{path} names a folder.").hint("Writing a file in it makes the folder."));
             }
             Request::Write(path, _) | Request::Edit(path, _) => (follow(path)?, None),
             Request::Delete(path) | Request::MakeFolder(path) => (keep(path)?, None),
@@ -150,24 +150,22 @@ impl Tree {
         let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
         // The user would never find it there, so it would be a delete that looks like a rename.
         if target.in_scratch && source.as_ref().is_some_and(|source| !source.in_scratch) {
-            let error = Code::Denied
-                .because(format!("{} is in scratch space, where the user's files can't be moved.", target.place.path));
+            let error =
+                err!(Denied, "{} is in scratch space, where the user's files can't be moved.", target.place.path);
             return Err(error.hint("Give the destination's whole path, starting with /local."));
         }
         let is_memory = |it: &Location| self.disk.is_memory(&it.place.host);
         if is_memory(&target) && source.as_ref().is_some_and(|source| !source.in_scratch && !is_memory(source)) {
-            return Err(Code::Denied
-                .because("The user's files can't be moved into the memories.")
-                .hint("Write a note there."));
+            return Err(err!(Denied, "The user's files can't be moved into the memories.").hint("Write a note there."));
         }
         Ok(Permitted { target, source, asks })
     }
 }
 
 fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, lock: Lock) -> Result<Planned> {
-    let (at, path) = (target.place.clone(), &target.place.path);
-    let taken =
-        || Code::Conflict.because(format!("{path} already exists.")).hint("Choose another name, or delete it first.");
+    let at = target.place.clone();
+    let path = &target.place.path;
+    let taken = || err!(Conflict, "{path} already exists.").hint("Choose another name, or delete it first.");
     let (change, step, lost) = match (request, source) {
         (Request::Write(_, content), _) => write(&target, |_| Ok(content.clone()))?,
         (Request::Edit(_, edit), _) => {
@@ -187,11 +185,12 @@ fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, loc
                 return Err(taken());
             }
             if at.host.len() > source.place.host.len() && lies_within(&at.host, &source.place.host) {
-                return Err(Code::Invalid.because(format!("{} can't be moved into itself.", source.place.path)));
+                return Err(err!(Invalid, "{} can't be moved into itself.", source.place.path));
             }
             refuse_read_only(&target)?;
             let lost = survey(&target)?;
-            let (from, replaced) = (source.place.clone(), lost.as_ref().map(|it| it.node.clone()));
+            let from = source.place.clone();
+            let replaced = lost.as_ref().map(|it| it.node.clone());
             let brought = if source.in_scratch && !target.in_scratch { survey(&source)? } else { None };
             let brought = brought.as_ref().map(Surveyed::nodes).unwrap_or_default();
             (
@@ -219,20 +218,22 @@ fn write(
     let lost = survey(target)?;
     let content = content(target)?;
     let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
-    let (at, before) = (target.place.clone(), lost.as_ref().map(|it| it.node.clone()));
+    let at = target.place.clone();
+    let before = lost.as_ref().map(|it| it.node.clone());
     Ok((Change::Write { at, before, after, size, made: target.unmade.len() }, Step::Write(content), lost))
 }
 
 /// Renaming over such a file would work, but the user marked it so for a reason.
 fn refuse_read_only(target: &Location) -> Result<()> {
     match target.metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-        true => Err(Code::Denied.because(format!("{} is marked read-only on disk.", target.place.path))),
+        true => Err(err!(Denied, "{} is marked read-only on disk.", target.place.path)),
         false => Ok(()),
     }
 }
 
 fn whole(location: &Location) -> Result<Vec<u8>> {
-    let (path, mut bytes) = (&location.place.path, Vec::new());
+    let path = &location.place.path;
+    let mut bytes = Vec::new();
     within_text_limit(path, location.existing()?.len())?;
     let mut file = location.open_file()?.take(limits::TEXT_FILE.0);
     file.read_to_end(&mut bytes).map_err(about(path))?;
@@ -241,8 +242,8 @@ fn whole(location: &Location) -> Result<Vec<u8>> {
 
 impl Planned {
     /// Stores a copy of all that the change destroys. This must come before it is journaled.
-    pub fn keep(&self, keeper: &dyn Keeper) -> Result<()> {
-        let kept = self.lost.iter().try_for_each(|lost| lost.keep(&self.target.parent, keeper));
+    pub fn keep(&self, blob_sink: &dyn BlobSink) -> Result<()> {
+        let kept = self.lost.iter().try_for_each(|lost| lost.keep(&self.target.parent, blob_sink));
         kept.map_err(super::in_the_data_folder(&self.target.place.path))
     }
 

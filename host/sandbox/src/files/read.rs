@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Digest, Hasher, Node, Place, Result};
+use calzone_core::{Digest, Hasher, Node, Place, Result, err};
 
-use super::encoding::{by_lines, text_reader};
+use super::encoding::text_reader;
 use super::locate::LastLink;
-use super::{Patience, Tree, about};
+use super::{Deadline, Tree, about};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
@@ -38,9 +38,10 @@ pub struct Preview {
 impl Preview {
     pub fn of(file: File) -> Result<Self> {
         let read = || {
-            let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+            let size = file.metadata()?.len();
+            let mut bytes = Vec::new();
             let Some(text) = text_reader(file)? else { return Ok(Self { text: None, cut: false, size }) };
-            by_lines(text)?.take(limits::PREVIEW.0 + 1).read_to_end(&mut bytes)?;
+            text.take(limits::PREVIEW.0 + 1).read_to_end(&mut bytes)?;
             let cut = bytes.len() > limits::PREVIEW.bytes();
             // The cut may fall inside a character.
             let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()).to_owned();
@@ -55,8 +56,7 @@ impl Tree {
     pub fn reopen(&self, place: &Place) -> Result<File> {
         let location = self.locate(&place.path, LastLink::Follow)?;
         if !location.in_scratch && location.place.host != place.host {
-            let error =
-                Code::Conflict.because(format!("{} no longer leads to the file that the run made.", place.path));
+            let error = err!(Conflict, "{} no longer leads to the file that the run made.", place.path);
             return Err(error.hint(format!("That was {}.", place.host)));
         }
         location.open_file()
@@ -77,7 +77,8 @@ impl Tree {
     /// With its host path and its version.
     pub(crate) fn open_versioned(&self, path: &str) -> Result<(File, String, Digest)> {
         let location = self.locate(path, LastLink::Follow)?;
-        let (file, version) = (location.open_file()?, version_by_time(location.existing()?));
+        let file = location.open_file()?;
+        let version = version_by_time(location.existing()?);
         Ok((file, location.place.host, version))
     }
 
@@ -96,9 +97,9 @@ impl Tree {
         let file = self.open(path)?;
         let size = file.metadata().map_err(about(path))?.len();
         within_text_limit(path, size).map_err(|error| error.hint("Read it in parts, with offset and limit."))?;
-        let mut text = String::new();
-        as_text(path, size, file.take(size))?.read_to_string(&mut text).map_err(about(path))?;
-        Ok(text)
+        let mut bytes = Vec::new();
+        file.take(size).read_to_end(&mut bytes).map_err(about(path))?;
+        calzone_core::encoding::decode_text(&bytes).ok_or_else(|| not_text(path, size))
     }
 
     /// Up to `lines` lines and `chars` characters, in memory that doesn't grow with the file.
@@ -108,17 +109,16 @@ impl Tree {
         from: Position,
         lines: usize,
         chars: usize,
-        patience: &Patience,
+        deadline: &Deadline,
     ) -> Result<Page> {
         let file = self.open(path)?;
         let size = file.metadata().map_err(about(path))?.len();
-        let mut reader = BufReader::new(by_lines(as_text(path, size, patience.watch(file))?).map_err(about(path))?);
+        let text = text_reader(deadline.watch(file)).map_err(about(path))?;
+        let mut reader = BufReader::new(text.ok_or_else(|| not_text(path, size))?);
         for line in 0..from.line {
             if reader.skip_until(b'\n').map_err(about(path))? == 0 {
                 let offset = from.line;
-                return Err(
-                    Code::Invalid.because(format!("{path} has {line} lines, so offset {offset} is past its end."))
-                );
+                return Err(err!(Invalid, "{path} has {line} lines, so offset {offset} is past its end."));
             }
         }
         page(reader, from, lines, chars).map_err(about(path))
@@ -131,7 +131,10 @@ fn version_by_time(metadata: &cap_std::fs::Metadata) -> Digest {
 
 fn page(reader: impl BufRead, from: Position, lines: usize, most_chars: usize) -> io::Result<Page> {
     let mut at = Position { char: 0, ..from };
-    let (mut bytes, mut chars, mut taking, mut next) = (Vec::new(), 0, false, None);
+    let mut bytes = Vec::new();
+    let mut chars = 0;
+    let mut taking = false;
+    let mut next = None;
     for byte in reader.bytes() {
         let byte = byte?;
         let starts_a_char = byte & 0xc0 != 0x80;
@@ -160,17 +163,17 @@ fn page(reader: impl BufRead, from: Position, lines: usize, most_chars: usize) -
     Ok(Page { text, next })
 }
 
-fn as_text<'a>(path: &str, size: u64, file: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
-    let binary = || Code::Invalid.because(format!("{path} is a binary file ({}), not text.", Size(size)));
-    text_reader(file).map_err(about(path))?.ok_or_else(binary)
+fn not_text(path: &str, size: u64) -> calzone_core::Error {
+    err!(Invalid, "{path} is a binary file ({}), not text.", Size(size))
 }
 
 pub fn within_text_limit(path: &str, size: u64) -> Result<()> {
     match Size(size) {
         size if size <= limits::TEXT_FILE => Ok(()),
-        size => Err(Code::Limit.because(format!(
+        size => Err(err!(
+            Limit,
             "{path} comes to {size}, over the limit of {} for text that is handled whole.",
             limits::TEXT_FILE
-        ))),
+        )),
     }
 }

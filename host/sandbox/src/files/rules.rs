@@ -1,6 +1,6 @@
 //! Whether a location may be changed.
 
-use calzone_core::{Access, Code, Error, Need, Result, lies_within, limits, text};
+use calzone_core::{Access, Detail, Error, Need, Remedy, Result, err, lies_within, limits, text};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
 
@@ -11,8 +11,9 @@ use super::{Tree, about};
 impl Tree {
     /// Gives whether the change needs approval. Of overlapping grants the strictest wins.
     pub(super) fn may_change(&self, location: &Location) -> Result<bool> {
-        let (path, host) = (&location.place.path, &location.place.host);
-        let denied = |why: String| Code::Denied.because(format!("{path} can't be changed: {why}."));
+        let path = &location.place.path;
+        let host = &location.place.host;
+        let denied = |why: String| err!(Denied, "{path} can't be changed: {why}.");
         if self.read_only {
             return Err(denied("this tool declared that it only reads".into()));
         }
@@ -28,8 +29,8 @@ impl Tree {
         let need = Need::Folder { name: grant_of(path).unwrap_or_default().to_owned(), access: Access::Write };
         if let Some(rule) = self.reach.rules_at(host).find(|rule| rule.access == Access::Read) {
             self.note(need, true);
-            let hint = "The user can grant it again with --write.";
-            return Err(denied(format!("/local/{} is granted read-only", rule.name)).hint(hint));
+            let error = denied(format!("/local/{} is granted read-only", rule.name)).detail(Detail::NotGranted);
+            return Err(error.remedy("The user can grant it again for writing.", Remedy::GrantFolder(Access::Write)));
         }
         // Otherwise moving a folder would take what is in it out from under its own rules.
         if self.granted.iter().chain(&self.disk.hidden).any(|inner| lies_within(inner, host)) {
@@ -73,8 +74,9 @@ impl Tree {
             }
             *left = left.checked_sub(1).filter(|_| below.matches('/').count() <= limits::FOLDER_DEPTH).ok_or_else(
                 || {
-                    let (entries, levels) = (limits::SEARCHED_ENTRIES, limits::FOLDER_DEPTH);
-                    Code::Limit.because(format!("{path} is over the limit of {entries} entries or {levels} levels."))
+                    let entries = limits::SEARCHED_ENTRIES;
+                    let levels = limits::FOLDER_DEPTH;
+                    err!(Limit, "{path} is over the limit of {entries} entries or {levels} levels.")
                 },
             )?;
             if is_folder {
@@ -87,8 +89,6 @@ impl Tree {
 
     fn protected(&self, path: &str, why: &str) -> Error {
         self.note(Need::Protected { path: text::clip(path, NOTED_PATH_CHARS) }, true);
-        Code::Denied
-            .because(format!("{path} can't be changed: {why}."))
-            .hint("The user can see the patterns with: calzone rules")
+        err!(Denied, "{path} can't be changed: {why}.").remedy("The user can see the patterns.", Remedy::ListRules)
     }
 }

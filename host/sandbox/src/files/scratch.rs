@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use calzone_core::{Code, Error, Result, ThreadId, limits};
+use calzone_core::{Error, Result, ThreadId, err, limits};
 use cap_fs_ext::DirExt;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
@@ -47,10 +47,11 @@ impl Disk {
 
     /// One at a time. Leaves nothing behind if it fails.
     pub fn copy_scratch(&self, from: &ThreadId, to: &ThreadId) -> Result<()> {
-        let (spaces, mut room) = (self.spaces()?, limits::FORKED_FILES.0);
+        let spaces = self.spaces()?;
+        let mut capacity = limits::FORKED_FILES.0;
         let mut copy = || {
             spaces.create_dir(UNFINISHED)?;
-            copy_folder(&spaces.open_dir_nofollow(&from.0)?, &spaces.open_dir(UNFINISHED)?, 0, &mut room)?;
+            copy_folder(&spaces.open_dir_nofollow(&from.0)?, &spaces.open_dir(UNFINISHED)?, 0, &mut capacity)?;
             spaces.rename(UNFINISHED, &spaces, &to.0)?;
             spaces.open(".")?.sync_all()
         };
@@ -88,11 +89,11 @@ fn remove_folder(parent: &Dir, name: &str) -> io::Result<()> {
 }
 
 fn over(limit: impl std::fmt::Display) -> io::Error {
-    let error = Code::Limit.because(format!("The thread's scratch files are over the limit of {limit} for a fork."));
+    let error = err!(Limit, "The thread's scratch files are over the limit of {limit} for a fork.");
     io::Error::other(error.hint("Have it delete some first."))
 }
 
-fn copy_folder(from: &Dir, to: &Dir, depth: usize, room: &mut u64) -> io::Result<()> {
+fn copy_folder(from: &Dir, to: &Dir, depth: usize, capacity: &mut u64) -> io::Result<()> {
     // The first level is not part of a path: it names whose space this is.
     if depth > limits::FOLDER_DEPTH + 1 {
         return Err(over(format!("{} folders deep", limits::FOLDER_DEPTH)));
@@ -104,18 +105,18 @@ fn copy_folder(from: &Dir, to: &Dir, depth: usize, room: &mut u64) -> io::Result
         unless_missing(match entry.file_type()?.is_dir() {
             true => from.open_dir_nofollow(&name).and_then(|inner| {
                 to.create_dir(&name)?;
-                copy_folder(&inner, &to.open_dir(&name)?, depth + 1, room)
+                copy_folder(&inner, &to.open_dir(&name)?, depth + 1, capacity)
             }),
             // A skill's script may have left a link or a pipe.
             false if !entry.file_type()?.is_file() => Ok(()),
-            false => open_file(from, &name).and_then(|file| copy_file(file, to, &name, room)),
+            false => open_file(from, &name).and_then(|file| copy_file(file, to, &name, capacity)),
         })?;
     }
     to.open(".")?.sync_all()
 }
 
-fn copy_file(mut file: File, to: &Dir, name: &str, room: &mut u64) -> io::Result<()> {
-    *room = room.checked_sub(file.metadata()?.len()).ok_or_else(|| over(limits::FORKED_FILES))?;
+fn copy_file(mut file: File, to: &Dir, name: &str, capacity: &mut u64) -> io::Result<()> {
+    *capacity = capacity.checked_sub(file.metadata()?.len()).ok_or_else(|| over(limits::FORKED_FILES))?;
     let mut copy = to.create(name)?.into_std();
     io::copy(&mut file, &mut copy)?;
     copy.sync_all()

@@ -5,23 +5,23 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Weak};
 use std::time::Instant;
 
-use calzone_core::{Code, Error, Result, limits, text};
+use calzone_core::{Error, Result, err, limits, text};
 use globset::{GlobBuilder, GlobMatcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{Searcher, SearcherBuilder, sinks};
 use serde::Serialize;
 
-use super::encoding::{by_lines, text_reader};
+use super::encoding::text_reader;
 use super::path::{composed, join, normalise, spellings};
 use super::{Kind, Listed, Tree, about};
 
 /// Ends long reading at the time limit, or as soon as nobody waits for it.
-pub struct Patience {
+pub struct Deadline {
     until: Instant,
     caller: Weak<()>,
 }
 
-impl Patience {
+impl Deadline {
     /// The work goes on only while `caller` lives.
     pub fn of(caller: &Arc<()>) -> Self {
         Self { until: Instant::now() + limits::SEARCH_TIME, caller: Arc::downgrade(caller) }
@@ -32,9 +32,7 @@ impl Patience {
             return Ok(());
         }
         let seconds = limits::SEARCH_TIME.as_secs();
-        Err(Code::Limit
-            .because(format!("Reading took longer than the limit of {seconds} seconds."))
-            .hint("Try a narrower path."))
+        Err(err!(Limit, "Reading took longer than the limit of {seconds} seconds.").hint("Try a narrower path."))
     }
 
     pub(super) fn watch<R: Read>(&self, reader: R) -> impl Read {
@@ -42,7 +40,7 @@ impl Patience {
     }
 }
 
-struct Watched<'a, R>(R, &'a Patience);
+struct Watched<'a, R>(R, &'a Deadline);
 
 impl<R: Read> Read for Watched<'_, R> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
@@ -93,20 +91,20 @@ pub struct Hit {
 
 impl Tree {
     /// The files below `path` whose path from there matches `pattern`.
-    pub fn glob(&self, pattern: &str, path: &str, most: usize, patience: &Patience) -> Result<Matches<String>> {
+    pub fn glob(&self, pattern: &str, path: &str, most: usize, deadline: &Deadline) -> Result<Matches<String>> {
         // Walking starts after the last folder that the pattern names outright.
         let wild = pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len());
         let (plain, pattern) = pattern.split_at(pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
         let start = normalise(&if plain.starts_with('/') { plain.to_owned() } else { join(path, plain) })?;
         let depth = if pattern.contains("**") { usize::MAX } else { pattern.split('/').count() };
         let matcher = glob_matcher(pattern)?;
-        self.walk(&start, depth, patience, |file, matches| match matcher.is_match(below(&start, file)) {
+        self.walk(&start, depth, deadline, |file, matches| match matcher.is_match(below(&start, file)) {
             true => Ok(matches.add(file.path.clone(), most)),
             false => Ok(ControlFlow::Continue(())),
         })
     }
 
-    pub fn grep(&self, grep: &Grep, patience: &Patience) -> Result<Matches<Hit>> {
+    pub fn grep(&self, grep: &Grep, deadline: &Deadline) -> Result<Matches<Hit>> {
         let start = normalise(&grep.path)?;
         // As in ripgrep, a glob without a slash is for names at any depth.
         let anywhere = |glob: &String| {
@@ -117,17 +115,18 @@ impl Tree {
             .fixed_strings(true)
             .line_terminator(Some(b'\n'))
             .build_many(&spellings(&grep.literal));
-        let matcher = matcher.map_err(|_| Code::Invalid.because("The pattern must be one line of text."))?;
+        let matcher = matcher.map_err(|_| err!(Invalid, "The pattern must be one line of text."))?;
         let mut searcher =
             SearcherBuilder::new().heap_limit(Some(limits::SEARCHED_LINE.bytes())).bom_sniffing(false).build();
-        self.walk(&start, usize::MAX, patience, |file, matches| {
+        self.walk(&start, usize::MAX, deadline, |file, matches| {
             let fits = |glob: &GlobMatcher| glob.is_match(below(&start, file)) || glob.is_match(composed(&file.path));
             if !filter.as_ref().is_none_or(fits) {
                 return Ok(ControlFlow::Continue(()));
             }
-            let room = grep.most - matches.found.len();
-            let reader = patience.watch(self.open(&file.path)?);
-            let hits = search(&mut searcher, &matcher, grep, &file.path, reader, room).map_err(about(&file.path))?;
+            let capacity = grep.most - matches.found.len();
+            let reader = deadline.watch(self.open(&file.path)?);
+            let hits =
+                search(&mut searcher, &matcher, grep, &file.path, reader, capacity).map_err(about(&file.path))?;
             Ok(hits.into_iter().try_for_each(|hit| matches.add(hit, grep.most)))
         })
     }
@@ -137,18 +136,18 @@ impl Tree {
         &self,
         start: &str,
         depth: usize,
-        patience: &Patience,
+        deadline: &Deadline,
         mut visit: impl FnMut(&Listed, &mut Matches<T>) -> Result<ControlFlow<()>>,
     ) -> Result<Matches<T>> {
         let mut matches = Matches { found: Vec::new(), more: false, skipped: Vec::new() };
         let mut ahead: Vec<(Listed, usize)> = self.list(start)?.into_iter().rev().map(|it| (it, 1)).collect();
         let mut seen = 0;
         while let Some((entry, level)) = ahead.pop() {
-            patience.check()?;
+            deadline.check()?;
             seen += 1;
             if seen + ahead.len() > limits::SEARCHED_ENTRIES {
                 let limit = limits::SEARCHED_ENTRIES;
-                let error = Code::Limit.because(format!("{start} holds more than the limit of {limit} entries."));
+                let error = err!(Limit, "{start} holds more than the limit of {limit} entries.");
                 return Err(error.hint("Try a narrower path."));
             }
             let links_to_a_file = || self.stat(&entry.path, true).is_ok_and(|it| it.kind == Kind::File);
@@ -164,21 +163,21 @@ impl Tree {
             match step {
                 Ok(ControlFlow::Break(())) => break,
                 Ok(ControlFlow::Continue(())) => {}
-                Err(error) => patience.check().map(|()| matches.skipped.push(error))?,
+                Err(error) => deadline.check().map(|()| matches.skipped.push(error))?,
             }
         }
         Ok(matches)
     }
 }
 
-/// The hits in one file, up to one more than there is `room` for. A binary file has none.
+/// The hits in one file, up to one more than there is `capacity` for. A binary file has none.
 fn search(
     searcher: &mut Searcher,
     matcher: &RegexMatcher,
     grep: &Grep,
     path: &str,
     file: impl Read,
-    room: usize,
+    capacity: usize,
 ) -> io::Result<Vec<Hit>> {
     let mut hits: Vec<Hit> = Vec::new();
     let Some(reader) = text_reader(file)? else {
@@ -189,15 +188,16 @@ fn search(
             Some(hit) if grep.by_file => hit.count += 1,
             _ => hits.push(Hit { path: path.to_owned(), line, text: around(text, &grep.literal), count: 1 }),
         }
-        Ok(hits.len() <= room)
+        Ok(hits.len() <= capacity)
     });
-    searcher.search_reader(matcher, by_lines(reader)?, sink)?;
+    searcher.search_reader(matcher, reader, sink)?;
     Ok(hits)
 }
 
 /// The line, or of a long one the part around the match.
 fn around(line: &str, literal: &str) -> String {
-    let (line, most) = (line.trim_end_matches(['\r', '\n']), limits::MATCHED_LINE_CHARS);
+    let line = line.trim_end_matches(['\r', '\n']);
+    let most = limits::MATCHED_LINE_CHARS;
     let found = || spellings(literal).iter().find_map(|it| line.find(it));
     match (line.len() > most).then(found).flatten() {
         Some(at) if at > most / 2 => {
@@ -214,6 +214,6 @@ fn below(start: &str, file: &Listed) -> String {
 
 fn glob_matcher(pattern: &str) -> Result<GlobMatcher> {
     let glob = GlobBuilder::new(&composed(pattern)).literal_separator(true).build();
-    let glob = glob.map_err(|error| Code::Invalid.because(format!("The glob is malformed: {}.", error.kind())))?;
+    let glob = glob.map_err(|error| err!(Invalid, "The glob is malformed: {}.", error.kind()))?;
     Ok(glob.compile_matcher())
 }

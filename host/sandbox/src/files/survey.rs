@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use calzone_core::limits::{self, Size};
-use calzone_core::{Attributes, Code, Error, Hasher, Keeper, Node, Result};
+use calzone_core::{Attributes, BlobSink, Code, Error, Hasher, Node, Result, err};
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata, MetadataExt};
 
@@ -106,9 +106,7 @@ impl Tally<'_> {
     }
 
     fn unicode(&self, name: std::ffi::OsString) -> Result<String> {
-        let odd = |_| {
-            Code::Invalid.because(format!("{} holds a name that is not UTF-8, so no copy could be kept.", self.path))
-        };
+        let odd = |_| err!(Invalid, "{} holds a name that is not UTF-8, so no copy could be kept.", self.path);
         name.into_string().map_err(odd)
     }
 }
@@ -125,15 +123,15 @@ impl Surveyed {
         nodes
     }
 
-    pub fn keep(&self, parent: &Dir, keeper: &dyn Keeper) -> io::Result<()> {
+    pub fn keep(&self, parent: &Dir, blob_sink: &dyn BlobSink) -> io::Result<()> {
         match &self.node {
-            Node::File { blob, .. } if keeper.keep(&mut open_file(parent, &self.name)?)? != *blob => {
+            Node::File { blob, .. } if blob_sink.keep(&mut open_file(parent, &self.name)?)? != *blob => {
                 Err(self.changed())
             }
             Node::File { .. } | Node::Link { .. } => Ok(()),
             Node::Folder { .. } => {
                 let folder = parent.open_dir_nofollow(&self.name)?;
-                self.inside.iter().try_for_each(|child| child.keep(&folder, keeper))
+                self.inside.iter().try_for_each(|child| child.keep(&folder, blob_sink))
             }
         }
     }
@@ -158,8 +156,7 @@ impl Surveyed {
     }
 
     fn changed(&self) -> io::Error {
-        let error: Error =
-            Code::Conflict.because(format!("Someone else changed {} just now, so it was left alone.", self.name));
+        let error: Error = err!(Conflict, "Someone else changed {} just now, so it was left alone.", self.name);
         io::Error::other(error.hint("Read it again."))
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{File, Permissions};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::PermissionsExt;
 
-use calzone_core::{Attributes, Code, Node};
+use calzone_core::{Attributes, Code, Node, err};
 use cap_fs_ext::{FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, MetadataExt, OpenOptions, OpenOptionsExt};
 
@@ -92,7 +92,8 @@ impl Planned {
         options.write(true).follow(FollowSymlinks::No).nonblock(true);
         let mut file = folder.open_with(&self.target.name, &options)?.into_std();
         self.lost.iter().try_for_each(|lost| lost.confirm(folder))?;
-        let (old_size, mut bytes) = (file.seek(SeekFrom::End(0))?, content.reader());
+        let old_size = file.seek(SeekFrom::End(0))?;
+        let mut bytes = content.reader();
         let start = io::copy(&mut bytes.by_ref().take(old_size), &mut io::sink())?;
         let end = io::copy(&mut bytes, &mut file).inspect_err(|_| drop(file.set_len(old_size)))?;
         let mut rewrite = || {
@@ -122,8 +123,8 @@ impl Planned {
     /// A move to another disk.
     pub(super) fn copy_over(&self, source: &Location, folder: &Dir) -> io::Result<()> {
         let Some(metadata) = source.metadata.as_ref().filter(|it| it.is_file()) else {
-            let error = Code::Invalid
-                .because(format!("{} is on another disk, and only files can move between disks.", source.place.path));
+            let error =
+                err!(Invalid, "{} is on another disk, and only files can move between disks.", source.place.path);
             return Err(io::Error::other(error.hint("Move its files one by one.")));
         };
         let mut original = open_file(&source.parent, &source.name)?;

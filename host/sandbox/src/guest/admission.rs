@@ -100,10 +100,10 @@ impl Admission {
     }
 
     async fn admit(&self, through: Vec<Arc<Slots>>) -> Slot {
-        let mut permits = Vec::new();
+        let mut config = Vec::new();
         for slots in &through {
-            permits.push(slots.take().await);
+            config.push(slots.take().await);
         }
-        Slot { shared_memory: self.memory.clone(), demand: Demand(through), _permits: permits }
+        Slot { shared_memory: self.memory.clone(), demand: Demand(through), _permits: config }
     }
 }

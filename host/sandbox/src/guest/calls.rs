@@ -1,6 +1,6 @@
 //! The host's side of `calzone:plugin/calls`, and failures as they cross the boundary.
 
-use calzone_core::{Code, Error, limits, text};
+use calzone_core::{Code, Error, err, limits, text};
 
 use super::bindings::calzone::plugin::calls::{Host, Setting, Settled};
 use super::bindings::calzone::plugin::types::{self, Failure, FailureKind};
@@ -36,7 +36,7 @@ pub fn within_value_limit(what: &str, bytes: usize) -> Result<(), Error> {
     if bytes <= limits::GUEST_VALUE.bytes() {
         return Ok(());
     }
-    let error = Code::Limit.because(format!("{what} over the size limit of {}.", limits::GUEST_VALUE));
+    let error = err!(Limit, "{what} over the size limit of {}.", limits::GUEST_VALUE);
     Err(error.hint("Pass large data through a file."))
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use calzone_core::Code;
+use calzone_core::err;
 use wasmtime::component::Resource;
 use wasmtime_wasi::HostWallClock;
 use wasmtime_wasi::p2::bindings::clocks::monotonic_clock;
@@ -102,7 +102,7 @@ async fn sleep(control: &Control, until: u64, left: u64) {
     let call = control.start("sleep".into(), arguments.to_string()).await;
     let slept = match control.next(Some(call)).await {
         Some(delivery) => delivery.outcome.map(drop),
-        None => Err(Code::Internal.because("A timer has no result.")),
+        None => Err(err!(Internal, "A timer has no result.")),
     };
     control.unless_stopped(slept.map_err(Stop::Trapped)).await;
     control.now.fetch_max(until, Relaxed);

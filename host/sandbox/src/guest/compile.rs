@@ -11,7 +11,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use calzone_core::{Code, Digest, Error, Result, limits, text};
+use calzone_core::{Digest, Error, Result, err, limits, text};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
@@ -56,10 +56,8 @@ impl Guest {
             (Ok(indices), _) => Exports::Plugin(indices),
             (Err(_), None) => Exports::Reflected(reflect::functions(component)),
             (Err(_), Some(name)) => {
-                let error = Code::Invalid.because(format!(
-                    "The component exports {}, which this Calzone doesn't know.",
-                    text::line(&name, 100)
-                ));
+                let error =
+                    err!(Invalid, "The component exports {}, which this Calzone doesn't know.", text::line(&name, 100));
                 return Err(error.hint("Upgrade Calzone, or build it against this release's WIT."));
             }
         };
@@ -90,7 +88,9 @@ fn pool() -> PoolingAllocationConfig {
     // A store gives up its slot just before its memory, so the pool needs some to spare.
     let slots = (limits::PROGRAM_SLOTS + limits::TOOL_SLOTS) as u32 * 3 / 2;
     // Enough for a few components that were composed into one.
-    let (modules, memories, tables) = (64, 4, 12);
+    let modules = 64;
+    let memories = 4;
+    let tables = 12;
     let mut pool = PoolingAllocationConfig::new();
     pool.total_component_instances(slots).total_stacks(slots);
     pool.max_core_instances_per_component(modules).total_core_instances(slots * modules);
@@ -194,9 +194,9 @@ impl Workshop {
             }
             child.wait_with_output().await
         };
-        let (seconds, memory) = (limits::COMPILE_TIME.as_secs(), limits::COMPILE_MEMORY);
-        let too_much =
-            || Code::Limit.because(format!("Compiling the component went over the limit of {seconds} s or {memory}."));
+        let seconds = limits::COMPILE_TIME.as_secs();
+        let memory = limits::COMPILE_MEMORY;
+        let too_much = || err!(Limit, "Compiling the component went over the limit of {seconds} s or {memory}.");
         let output = tokio::time::timeout(limits::COMPILE_TIME, run).await.map_err(|_| too_much())?;
         let output = output.map_err(|error| Error::internal(format!("The compiler could not be started: {error}.")))?;
         match output.status.code() {
@@ -209,7 +209,7 @@ impl Workshop {
 }
 
 fn unusable(why: &str) -> Error {
-    let error = Code::Invalid.because(format!("The component can't be used: {}.", text::line(why, 500)));
+    let error = err!(Invalid, "The component can't be used: {}.", text::line(why, 500));
     error.hint("Get the file again, or build it again for wasm32-wasip2.")
 }
 
@@ -220,8 +220,7 @@ fn not_cached(error: std::io::Error) -> Error {
 
 fn unlinkable(why: &str) -> Error {
     let import = text::line(why.split('`').nth(1).unwrap_or(why), 200);
-    let error =
-        Code::Invalid.because(format!("The component imports {import}, which Calzone doesn't provide in that form."));
+    let error = err!(Invalid, "The component imports {import}, which Calzone doesn't provide in that form.");
     error.hint("Guests get WASI 0.2 and calzone:plugin. Build it without that import, or fill it in from another component with `wac plug`.")
 }
 
@@ -295,7 +294,8 @@ pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
 #[test]
 fn what_a_killed_compiler_left_is_pruned() {
     let cache = tempfile::tempdir().unwrap();
-    let (long_ago, now) = (SystemTime::now() - limits::COMPILE_TIME * 2, SystemTime::now());
+    let long_ago = SystemTime::now() - limits::COMPILE_TIME * 2;
+    let now = SystemTime::now();
     for (name, modified, stays) in
         [("a.cwasm-part", long_ago, false), ("b.cwasm-part", now, true), ("c.cwasm", long_ago, true)]
     {

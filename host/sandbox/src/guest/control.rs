@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use calzone_core::{Code, Pin};
+use calzone_core::{Pin, err};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
@@ -76,8 +76,7 @@ impl Control {
     }
 
     async fn of_program<T>(&self, part: impl FnOnce(&Program) -> T) -> T {
-        let in_a_tool =
-            || Stop::Trapped(Code::Denied.because("A tool is one step and can't make calls. Only a skill can."));
+        let in_a_tool = || Stop::Trapped(err!(Denied, "A tool is one step and can't make calls. Only a skill can."));
         let part = self.program.lock().as_ref().map(part);
         self.unless_stopped(part.ok_or_else(in_a_tool)).await
     }

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use calzone_core::{Change, Code, Digest, Error, Hasher, Result, limits, rest_of};
+use calzone_core::{Change, Digest, Error, Hasher, Result, err, limits, rest_of};
 
 use super::ToolHost;
 use super::streams::{OpenFile, Quota};
@@ -118,7 +118,8 @@ impl Files {
                 self.drafts.retain(|draft| below(draft, &to.host).is_none());
                 for draft in &mut self.drafts {
                     if let Some(rest) = below(draft, &from.host) {
-                        (draft.path, draft.host) = (format!("{}{rest}", to.path), format!("{}{rest}", to.host));
+                        draft.path = format!("{}{rest}", to.path);
+                        draft.host = format!("{}{rest}", to.host);
                     }
                 }
             }
@@ -138,13 +139,12 @@ impl Files {
     async fn make(&mut self, request: Request) -> Result<Change> {
         self.changes += 1;
         if self.changes > limits::TOOL_CHANGES {
-            return Err(
-                Code::Limit.because(format!("The tool went over its limit of {} file changes.", limits::TOOL_CHANGES))
-            );
+            return Err(err!(Limit, "The tool went over its limit of {} file changes.", limits::TOOL_CHANGES));
         }
         let planned = self.tree().plan(request).await?;
         self.refuse_unapproved(planned.asks)?;
-        let (change, lost) = (planned.change.clone(), planned.change.lost_files());
+        let change = planned.change.clone();
+        let lost = planned.change.lost_files();
         let seen = self.seen.get(&change.target().host);
         let is_outdated = match seen {
             Some(version) => change.replaced().is_some_and(|there| !there.is_version(*version)),
@@ -152,14 +152,15 @@ impl Files {
         };
         if is_outdated {
             let what = change.proposed();
-            return Err(Code::Conflict.because(format!(
+            return Err(err!(
+                Conflict,
                 "The tool could not {what}: someone else changed it since it was read. Read it again."
-            )));
+            ));
         }
         self.quota.spend(lost.iter().map(|(_, size)| size).sum())?;
 
-        let keeper = self.host.keeper();
-        let planned = blocking(move || planned.keep(&*keeper).map(|()| planned)).await?;
+        let blob_sink = self.host.blob_sink();
+        let planned = blocking(move || planned.keep(&*blob_sink).map(|()| planned)).await?;
         self.host.journal(change.clone()).await?;
         blocking(move || planned.apply()).await?;
         self.seen.remove(&change.target().host);
@@ -174,9 +175,7 @@ impl Files {
     /// A tool can't pause, so this happens only if a folder became an `ask` folder while it ran.
     fn refuse_unapproved(&self, asks: bool) -> Result<()> {
         match asks && !self.host.is_approved() {
-            true => {
-                Err(Code::Denied.because("This change needs approval, which the tool did not get before it started."))
-            }
+            true => Err(err!(Denied, "This change needs approval, which the tool did not get before it started.")),
             false => Ok(()),
         }
     }
@@ -191,5 +190,5 @@ impl Files {
 }
 
 fn no_draft(error: io::Error) -> Error {
-    Code::Failed.because(format!("A draft of the file could not be made: {error}."))
+    err!(Failed, "A draft of the file could not be made: {error}.")
 }

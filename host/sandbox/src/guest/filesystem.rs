@@ -212,7 +212,8 @@ impl types::HostDescriptor for State {
     }
 
     fn read_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynInputStream>> {
-        let (file, offset) = (self.file(&fd, DescriptorFlags::READ)?, Some(offset));
+        let file = self.file(&fd, DescriptorFlags::READ)?;
+        let offset = Some(offset);
         Ok(self.table.push::<DynInputStream>(Box::new(Stream { file, offset }))?)
     }
 

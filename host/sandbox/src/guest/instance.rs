@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use calzone_core::{Code, Description, Digest, Error, Pin, Result, limits};
+use calzone_core::{Description, Digest, Error, Pin, Result, err, limits};
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
@@ -128,7 +128,7 @@ impl Instance {
         let returned = match &*self.guest.1.clone() {
             Exports::Reflected(functions) => match functions.iter().find(|function| function.name == name) {
                 Some(function) => self.call_function(function, &arguments).await,
-                None => Ok(Err(Code::NotFound.because(format!("The component has no function {name}.")))),
+                None => Ok(Err(err!(NotFound, "The component has no function {name}."))),
             },
             Exports::Plugin(_) => {
                 let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
@@ -185,10 +185,11 @@ impl Instance {
         let log = self.control().log.clone();
         let value = match called.as_ref().map_err(|trap| trap.downcast_ref()) {
             Err(Some(wasmtime_wasi::I32Exit(0))) => function.lift(Vec::new(), || log.take()),
-            Err(Some(_)) => Err(Code::Failed.because(format!(
+            Err(Some(_)) => Err(err!(
+                Failed,
                 "The function exited with an error. {}",
                 calzone_core::text::tail(&log.take(), limits::FAILURE_CHARS)
-            ))),
+            )),
             _ => called.map(|()| function.lift(results, || log.take()))?,
         };
         Ok(value.map(|value| Output { json: value.to_string(), files: Vec::new() }))
@@ -197,7 +198,7 @@ impl Instance {
     async fn plugin(&mut self) -> wasmtime::Result<plugin::Guest> {
         self.store.set_epoch_deadline(1);
         let Exports::Plugin(indices) = &*self.guest.1 else {
-            return Err(Code::Invalid.because("The component has no skills.").into());
+            return Err(err!(Invalid, "The component has no skills.").into());
         };
         let instance = self.guest.0.instantiate_async(&mut self.store).await?;
         indices.load(&mut self.store, &instance)
@@ -206,9 +207,7 @@ impl Instance {
 
 fn checked(output: Output) -> Result<Output> {
     if output.files.len() > limits::RESULT_FILES {
-        return Err(
-            Code::Limit.because(format!("The result holds more than the limit of {} files.", limits::RESULT_FILES))
-        );
+        return Err(err!(Limit, "The result holds more than the limit of {} files.", limits::RESULT_FILES));
     }
     let files = output.files.iter().map(|file| file.bytes.len());
     within_value_limit("The result is", output.json.len() + files.sum::<usize>())?;

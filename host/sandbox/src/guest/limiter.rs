@@ -1,7 +1,7 @@
 //! The memory limit. Refusing to grow would let a guest see how busy the host is, and so replay
 //! differently, so going over a limit always traps.
 
-use calzone_core::{Code, limits};
+use calzone_core::{err, limits};
 use tokio::sync::OwnedSemaphorePermit;
 use wasmtime::ResourceLimiter;
 
@@ -27,15 +27,12 @@ impl ResourceLimiter for Limiter {
     fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         self.used = self.used.saturating_add(desired.saturating_sub(current));
         if self.used > limits::GUEST_MEMORY.bytes() {
-            return Err(Code::Limit
-                .because(format!("The guest went over its memory limit of {}.", limits::GUEST_MEMORY))
-                .into());
+            return Err(err!(Limit, "The guest went over its memory limit of {}.", limits::GUEST_MEMORY).into());
         }
         let covered = limits::ASSURED_MEMORY.bytes() + self.shared.as_ref().map_or(0, |it| it.num_permits());
         let more = u32::try_from(self.used.saturating_sub(covered))?;
         let permit = self.slot.shared_memory.clone().try_acquire_many_owned(more).map_err(|_| {
-            let error =
-                Code::Limit.because(format!("Guests together are at their memory limit of {}.", limits::SHARED_MEMORY));
+            let error = err!(Limit, "Guests together are at their memory limit of {}.", limits::SHARED_MEMORY);
             error.hint("Try again when other runs have finished.")
         })?;
         match &mut self.shared {

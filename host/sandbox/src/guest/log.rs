@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Result, err, limits};
 use parking_lot::Mutex;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamError, StreamResult};
@@ -16,7 +16,7 @@ impl Log {
     pub fn add(&self, bytes: &[u8]) -> Result<()> {
         let mut log = self.0.lock();
         if log.len() + bytes.len() > limits::GUEST_LOG.bytes() {
-            let error = Code::Limit.because(format!("The guest went over its output limit of {}.", limits::GUEST_LOG));
+            let error = err!(Limit, "The guest went over its output limit of {}.", limits::GUEST_LOG);
             return Err(error.hint("Print less, or write it to a file."));
         }
         log.extend_from_slice(bytes);

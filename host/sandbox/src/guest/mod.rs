@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use calzone_core::{Change, Code, Digest, Error, Keeper, Pin, Result, limits};
+use calzone_core::{BlobSink, Change, Digest, Error, Pin, Result, err, limits};
 use jiff::Timestamp;
 
 pub use admission::Share;
@@ -78,7 +78,7 @@ pub trait ToolHost: Send + Sync {
     /// Whether the user approved this call, which lets it change `ask` folders.
     fn is_approved(&self) -> bool;
 
-    fn keeper(&self) -> Arc<dyn Keeper>;
+    fn blob_sink(&self) -> Arc<dyn BlobSink>;
 
     /// Whether the change would destroy another version of a file than the one that the tool's thread has read.
     fn is_outdated(&self, change: &Change) -> bool;
@@ -136,7 +136,7 @@ impl<T> Exit<T> {
     pub fn result(self) -> Result<T> {
         self.returned.unwrap_or_else(|stop| match stop {
             Stop::Trapped(error) | Stop::Diverged(error) => Err(error),
-            Stop::Dropped => Err(Code::Failed.because("The guest was stopped.")),
+            Stop::Dropped => Err(err!(Failed, "The guest was stopped.")),
         })
     }
 }

@@ -58,8 +58,9 @@ impl WasiHttpHooks for Network {
         _: Connection,
     ) -> Box<dyn Future<Output = Result<(http::Response<WasiBody>, Connection), Error>> + Send> {
         self.requests += 1;
-        let (egress, turns, is_over) =
-            (self.egress.clone(), self.turns.clone(), self.requests > limits::REQUESTS_PER_CALL);
+        let egress = self.egress.clone();
+        let turns = self.turns.clone();
+        let is_over = self.requests > limits::REQUESTS_PER_CALL;
         Box::new(async move {
             let turn = tokio::time::timeout(limits::CONNECT_TIME, turns.acquire_owned()).await;
             let turn = turn.ok().and_then(Result::ok).filter(|_| !is_over).ok_or(Error::ConnectionLimitReached)?;

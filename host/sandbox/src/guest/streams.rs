@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use calzone_core::{Code, Result, limits};
+use calzone_core::{Result, err, limits};
 use wasmtime_wasi::p2::{InputStream, OutputStream, Pollable, StreamError, StreamResult};
 
 /// The most that one read or write moves.
@@ -24,7 +24,7 @@ impl Quota {
         self.0.store(total, Relaxed);
         match total <= limits::TOOL_DISK.0 {
             true => Ok(()),
-            false => Err(Code::Limit.because(format!("The tool went over its disk limit of {}.", limits::TOOL_DISK))),
+            false => Err(err!(Limit, "The tool went over its disk limit of {}.", limits::TOOL_DISK)),
         }
     }
 
@@ -32,9 +32,7 @@ impl Quota {
     pub fn for_one_more(self: &Arc<Self>) -> Result<Arc<Self>> {
         match Arc::strong_count(self) <= limits::OPEN_FILES {
             true => Ok(self.clone()),
-            false => {
-                Err(Code::Limit.because(format!("The tool went over its limit of {} open files.", limits::OPEN_FILES)))
-            }
+            false => Err(err!(Limit, "The tool went over its limit of {} open files.", limits::OPEN_FILES)),
         }
     }
 }

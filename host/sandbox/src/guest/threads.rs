@@ -10,7 +10,7 @@ use std::task::Poll;
 use std::thread;
 use std::time::Duration;
 
-use calzone_core::{Code, Error, Result, limits, text};
+use calzone_core::{Error, Result, err, limits, text};
 use futures::future::BoxFuture;
 use rustix::time::{ClockId, clock_gettime};
 use tokio_util::task::AbortOnDropHandle;
@@ -68,10 +68,12 @@ impl Threads {
         time: Option<Duration>,
         call: impl for<'a> FnOnce(&'a mut Instance) -> BoxFuture<'a, Called<T>> + Send + 'static,
     ) -> (Exit<T>, Option<Instance>) {
-        let (running, cpu) = (self.running.clone(), self.cpu);
+        let running = self.running.clone();
+        let cpu = self.cpu;
         self.ticker.unpark();
         let work = async move {
-            let (_running, control) = (running, instance.control());
+            let _running = running;
+            let control = instance.control();
             let called =
                 tokio::time::timeout(time.unwrap_or(Duration::MAX), metered(call(&mut instance), &control, cpu)).await;
             control.end();
@@ -128,7 +130,7 @@ async fn metered<T>(mut call: BoxFuture<'_, T>, control: &Control, limit: Durati
 
 fn over(what: &str, limit: Duration) -> Stop {
     let seconds = limit.as_secs_f64();
-    Stop::Trapped(Code::Limit.because(format!("The guest went over its {what} limit of {seconds} s.")))
+    Stop::Trapped(err!(Limit, "The guest went over its {what} limit of {seconds} s."))
 }
 
 fn explain(trap: &wasmtime::Error, log: &str) -> Error {
@@ -136,27 +138,28 @@ fn explain(trap: &wasmtime::Error, log: &str) -> Error {
         return ours.clone();
     }
     if let Some(ResourceTableError::Full) = trap.downcast_ref() {
-        return Code::Limit
-            .because(format!("The guest went over its limit of {} open handles.", limits::GUEST_HANDLES));
+        return err!(Limit, "The guest went over its limit of {} open handles.", limits::GUEST_HANDLES);
     }
     let cause = trap.root_cause().to_string();
     match trap.downcast_ref::<Trap>() {
         Some(Trap::StackOverflow) => {
-            Code::Limit.because(format!("The guest overflowed its stack limit of {}.", limits::GUEST_STACK))
+            err!(Limit, "The guest overflowed its stack limit of {}.", limits::GUEST_STACK)
         }
         // Compilers keep a second stack at the bottom of the guest's memory.
-        Some(Trap::MemoryOutOfBounds) => Code::Limit.because(
-            "The guest reached outside its memory, most likely by overflowing the stack limit that it was built with.",
+        Some(Trap::MemoryOutOfBounds) => err!(
+            Limit,
+            "The guest reached outside its memory, most likely by overflowing the stack limit that it was built with."
         ),
-        _ if cause.contains("fuel") => Code::Limit
-            .because(format!("The guest handed over a value over the size limit of {}.", limits::GUEST_VALUE)),
+        _ if cause.contains("fuel") => {
+            err!(Limit, "The guest handed over a value over the size limit of {}.", limits::GUEST_VALUE)
+        }
         _ if log.contains("memory allocation of") || log.contains("capacity overflow") => {
-            Code::Limit.because(format!("The guest went over its memory limit of {}.", limits::GUEST_MEMORY))
+            err!(Limit, "The guest went over its memory limit of {}.", limits::GUEST_MEMORY)
         }
         _ => {
             let last_words =
                 log.rfind("panicked at").map_or(&*cause, |at| log[at..].split("\nnote: ").next().unwrap_or_default());
-            Code::Failed.because(format!("The guest crashed: {}", text::line(last_words, limits::FAILURE_CHARS)))
+            err!(Failed, "The guest crashed: {}", text::line(last_words, limits::FAILURE_CHARS))
         }
     }
 }

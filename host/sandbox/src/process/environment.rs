@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Job;
-use super::order::{PROXY_PORT, Walls};
 use super::runtime::Survey;
+use super::spec::{PROXY_PORT, SandboxPolicy};
 
 const HARMLESS: [&str; 6] = ["LANG", "LC_ALL", "TZ", "USER", "LOGNAME", "SSL_CERT_DIR"];
 /// Each names a file of certificates, which the program may then read.
@@ -49,8 +49,8 @@ pub fn trusted(job: &Job) -> BTreeMap<String, String> {
     env
 }
 
-pub fn confined(job: &Job, survey: &Survey, walls: &Walls) -> BTreeMap<String, String> {
-    let mut env = inherited(handed_on().filter(|it| walls.is_online || !it.to_lowercase().contains("proxy")));
+pub fn confined(job: &Job, survey: &Survey, policy: &SandboxPolicy) -> BTreeMap<String, String> {
+    let mut env = inherited(handed_on().filter(|it| policy.is_online || !it.to_lowercase().contains("proxy")));
     // That is an address with a password.
     env.retain(|_, value| !value.contains('@') || !value.contains("://"));
     let mut set = |name: &str, value: &dyn AsRef<std::ffi::OsStr>| {
@@ -63,14 +63,14 @@ pub fn confined(job: &Job, survey: &Survey, walls: &Walls) -> BTreeMap<String, S
     let folders = survey.path.iter().cloned().chain(["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from));
     set("PATH", &std::env::join_paths(folders).unwrap_or_default());
     set("HOME", &job.home);
-    set("TMPDIR", &if walls.namespaces { "/tmp".into() } else { job.home.join("tmp") });
+    set("TMPDIR", &if policy.namespaces { "/tmp".into() } else { job.home.join("tmp") });
     set("LANG", &"C.UTF-8");
     set("PYTHONDONTWRITEBYTECODE", &"1");
     set("UV_PROJECT_ENVIRONMENT", &job.home.join("venv"));
     set("npm_config_yes", &"true");
     set("npm_config_update_notifier", &"false");
     survey.variables.iter().for_each(|(name, value)| set(name, value));
-    if walls.has_proxy {
+    if policy.has_proxy {
         let proxy = format!("http://127.0.0.1:{PROXY_PORT}");
         PROXIES.iter().chain(&["PLAYWRIGHT_MCP_PROXY_SERVER"]).for_each(|name| set(name, &proxy));
         set("NODE_USE_ENV_PROXY", &"1");

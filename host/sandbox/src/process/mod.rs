@@ -1,17 +1,17 @@
 //! Native programs: stdio MCP servers and skills' scripts.
 //!
-//! Each runs under a `keeper`, which is our own binary again. The keeper confines it as its `Order`
+//! Each runs under a `supervisor`, which is our own binary again. The keeper confines it as its `LaunchSpec`
 //! says, and ends it and all that it started once the host lets go or dies. What a program may read
 //! besides its grants is worked out in `runtime`.
 
 mod environment;
-mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
-mod order;
 mod packages;
 mod proxy;
 mod runtime;
+mod spec;
+mod supervisor;
 
 use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -21,7 +21,7 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Access, Code, Error, Launch, Network, Result, text};
+use calzone_core::{Access, Code, Error, Launch, Network, Result, err, text};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
@@ -33,10 +33,10 @@ use tokio_util::task::AbortOnDropHandle;
 use utoipa::ToSchema;
 
 pub use self::environment::handed_on;
-pub use self::keeper::keep;
-use self::order::{Order, Walls};
 pub use self::packages::Packages;
 pub use self::runtime::{find_program, programs_of};
+use self::spec::{LaunchSpec, SandboxPolicy};
+pub use self::supervisor::supervise;
 use crate::blocking;
 
 const PROBE_TIME: Duration = Duration::from_secs(30);
@@ -63,8 +63,8 @@ pub enum Level {
 
 #[derive(Clone)]
 pub struct Options {
-    /// The program and argument that run [`keep`].
-    pub keeper: (PathBuf, &'static str),
+    /// The program and argument that run [`supervise`].
+    pub supervisor: (PathBuf, &'static str),
     /// The server's own, which no confined program may connect to.
     pub port: Option<u16>,
     /// The most to use, even if the system has more.
@@ -91,7 +91,7 @@ pub struct Job {
     pub trusted: bool,
 }
 
-pub struct Warden {
+pub struct Launcher {
     options: Options,
     /// No folder that is read for a runtime's sake may reveal these.
     private: Vec<PathBuf>,
@@ -100,7 +100,7 @@ pub struct Warden {
 
 /// Dropping it ends the program and all that it started.
 pub struct Process {
-    keeper: Child,
+    supervisor: Child,
     _lifeline: UnixStream,
     _proxy: Option<AbortOnDropHandle<()>>,
 }
@@ -113,18 +113,18 @@ pub struct Pipes {
 
 impl Process {
     pub async fn ended(&mut self) -> Result<ExitStatus> {
-        self.keeper.wait().await.map_err(Error::internal)
+        self.supervisor.wait().await.map_err(Error::internal)
     }
 
     /// Returns once nothing of it runs any more.
     pub async fn end(self) {
-        let Self { mut keeper, _lifeline, _proxy } = self;
+        let Self { mut supervisor, _lifeline, _proxy } = self;
         drop((_lifeline, _proxy));
-        let _ = keeper.wait().await;
+        let _ = supervisor.wait().await;
     }
 }
 
-impl Warden {
+impl Launcher {
     pub fn new(options: Options, private: Vec<PathBuf>) -> Self {
         Self { options, private, probed: OnceCell::new() }
     }
@@ -139,18 +139,18 @@ impl Warden {
             landlock: None,
             text: format!("Programs can't be confined here: {why}. A server runs only once you mark it trusted."),
         };
-        let landlock = match order::landlock_version() {
+        let landlock = match spec::landlock_version() {
             _ if self.options.level == Level::None => return none("CALZONE_CONFINEMENT turns that off"),
             Ok(version) => version.min(self.options.landlock.unwrap_or(u8::MAX)),
             Err(why) => return none(why),
         };
         let with_namespaces = match self.options.level {
-            Level::Full => self.rehearse(true, landlock).await,
+            Level::Full => self.try_sandbox(true, landlock).await,
             _ => Err("CALZONE_CONFINEMENT turns them off".into()),
         };
         let (level, text) = match with_namespaces {
             Ok(()) => (Level::Full, "Programs are confined by Landlock, seccomp and namespaces.".to_owned()),
-            Err(why) => match self.rehearse(false, landlock).await {
+            Err(why) => match self.try_sandbox(false, landlock).await {
                 Err(why) => return none(&why),
                 Ok(()) => (
                     Level::Landlock,
@@ -172,18 +172,23 @@ impl Warden {
         Confinement { level, landlock: Some(landlock), text }
     }
 
-    /// Builds every wall, and runs nothing inside.
-    async fn rehearse(&self, namespaces: bool, landlock: u8) -> Result<(), String> {
-        let walls = Walls { namespaces, landlock, doors: vec![("/usr".into(), Access::Read)], ..Walls::default() };
-        let order = Order { cwd: "/".into(), walls: Some(walls), ..Order::default() };
+    /// Builds the whole sandbox, and runs nothing inside it.
+    async fn try_sandbox(&self, namespaces: bool, landlock: u8) -> Result<(), String> {
+        let policy = SandboxPolicy {
+            namespaces,
+            landlock,
+            mounts: vec![("/usr".into(), Access::Read)],
+            ..SandboxPolicy::default()
+        };
+        let spec = LaunchSpec { cwd: "/".into(), policy: Some(policy), ..LaunchSpec::default() };
         let attempt = async {
-            let (mut process, mut pipes, _) = self.spawn(&order).await.map_err(|error| error.message)?;
+            let (mut process, mut pipes, _) = self.spawn(&spec).await.map_err(|error| error.message)?;
             let mut said = String::new();
             let _ = pipes.stderr.read_to_string(&mut said).await;
             process.ended().await.is_ok_and(|it| it.success()).then_some(()).ok_or(said)
         };
         let tried = tokio::time::timeout(PROBE_TIME, attempt).await.unwrap_or_else(|_| Err("the test hung".into()));
-        tried.map_err(|why| text::line(why.trim_start_matches(keeper::PREFIX).trim_end_matches(['.', '\n']), 200))
+        tried.map_err(|why| text::line(why.trim_start_matches(supervisor::PREFIX).trim_end_matches(['.', '\n']), 200))
     }
 
     /// Why this command can't be confined, if it can't.
@@ -201,7 +206,8 @@ impl Warden {
 
     /// `log` hears of each connection that the proxy refuses.
     pub async fn start(&self, job: Job, log: Log) -> Result<(Process, Pipes)> {
-        let (confinement, network) = (self.confinement().await, job.network.clone());
+        let confinement = self.confinement().await;
+        let network = job.network.clone();
         let obstacle = if job.trusted { None } else { self.obstacle(&job.launch, &job.helpers).await };
         obstacle.map_or(Ok(()), |why| Err(Code::Denied.because(why)))?;
         let hosts = match network {
@@ -209,20 +215,20 @@ impl Warden {
             _ => None,
         };
         if hosts.is_some() && confinement.level != Level::Full {
-            let error = Code::Unavailable.because("Its network can't be limited to hosts without namespaces.");
+            let error = err!(Unavailable, "Its network can't be limited to hosts without namespaces.");
             return Err(error.hint("Choose off or open."));
         }
-        let walls = Walls {
+        let policy = SandboxPolicy {
             namespaces: confinement.level == Level::Full,
             landlock: confinement.landlock.unwrap_or_default(),
             is_online: job.network == Network::OPEN,
             has_proxy: hosts.is_some(),
             closed_port: self.options.port,
-            ..Walls::default()
+            ..SandboxPolicy::default()
         };
         let private = self.private.clone();
-        let order = blocking(move || Order::new(&job, walls, &private)).await?;
-        let (mut process, pipes, listener) = self.spawn(&order).await?;
+        let spec = blocking(move || LaunchSpec::new(&job, policy, &private)).await?;
+        let (mut process, pipes, listener) = self.spawn(&spec).await?;
         if let Some((listener, hosts)) = listener.zip(hosts) {
             process._proxy = Some(proxy::serve(listener, hosts, self.options.port, log).map_err(Error::internal)?);
         }
@@ -230,23 +236,24 @@ impl Warden {
     }
 
     /// The order holds secrets, so it goes over a socket and never on a command line.
-    async fn spawn(&self, order: &Order) -> Result<(Process, Pipes, Option<OwnedFd>)> {
-        let failed = |why: &dyn std::fmt::Display| Code::Unavailable.because(format!("It can't be started: {why}."));
+    async fn spawn(&self, spec: &LaunchSpec) -> Result<(Process, Pipes, Option<OwnedFd>)> {
+        let failed = |why: &dyn std::fmt::Display| err!(Unavailable, "It can't be started: {why}.");
         let begin = async {
             let (mut lifeline, theirs) = UnixStream::pair()?;
             let theirs = theirs.into_std()?;
             theirs.set_nonblocking(false)?;
-            let (program, argument) = &self.options.keeper;
+            let (program, argument) = &self.options.supervisor;
             let mut command = Command::new(program);
             command.arg(argument).env_clear().current_dir("/").stdin(OwnedFd::from(theirs));
-            let keeper = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+            let supervisor = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
             drop(command);
-            lifeline.write_all(format!("{}\n", serde_json::to_string(order)?).as_bytes()).await?;
+            lifeline.write_all(format!("{}\n", serde_json::to_string(spec)?).as_bytes()).await?;
             let handed = lifeline.async_io(Interest::READABLE, || receive(&lifeline)).await?;
-            Ok::<_, io::Error>((keeper, lifeline, handed))
+            Ok::<_, io::Error>((supervisor, lifeline, handed))
         };
-        let (mut keeper, lifeline, handed) = begin.await.map_err(|error| failed(&error))?;
-        let (stdout, mut stderr) = keeper.stdout.take().zip(keeper.stderr.take()).ok_or_else(|| failed(&"no pipes"))?;
+        let (mut supervisor, lifeline, handed) = begin.await.map_err(|error| failed(&error))?;
+        let (stdout, mut stderr) =
+            supervisor.stdout.take().zip(supervisor.stderr.take()).ok_or_else(|| failed(&"no pipes"))?;
         let mut handed = handed.into_iter();
         let Some(stdin) = handed.next() else {
             let mut said = String::new();
@@ -254,7 +261,7 @@ impl Warden {
             return Err(Code::Unavailable.because(said.trim()));
         };
         let stdin = pipe::Sender::from_owned_fd(stdin).map_err(|error| failed(&error))?;
-        Ok((Process { keeper, _lifeline: lifeline, _proxy: None }, Pipes { stdin, stdout, stderr }, handed.next()))
+        Ok((Process { supervisor, _lifeline: lifeline, _proxy: None }, Pipes { stdin, stdout, stderr }, handed.next()))
     }
 }
 

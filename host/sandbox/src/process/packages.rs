@@ -39,7 +39,8 @@ impl Packages {
             "uvx" => &UVX_OPTIONS,
             _ => return None,
         };
-        let (mut words, mut args) = (launch.args.iter(), Vec::new());
+        let mut words = launch.args.iter();
+        let mut args = Vec::new();
         let first = loop {
             match words.next()? {
                 option if with_values.contains(&&**option) => args.extend([option, words.next()?].map(String::clone)),
@@ -86,7 +87,8 @@ impl Packages {
             .filter(|it| it.exists())
             .map_or(Ok(()), std::fs::remove_dir_all)
             .map_err(Error::internal)?;
-        let (launch, home) = (self.download.clone(), self.folder.join("cache/home"));
+        let launch = self.download.clone();
+        let home = self.folder.join("cache/home");
         self.lend_to(Job { launch, home, given: Vec::new(), network: Network::OPEN, ..server.clone() })
     }
 

@@ -8,8 +8,12 @@ use std::sync::Arc;
 
 use calzone_core::hosts::is_public;
 use calzone_core::{Destination, HostRule, limits};
-use http::Uri;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use futures::FutureExt;
+use http::header::{CONNECTION, HOST};
+use http::{Method, Request, Response, StatusCode};
+use http_body_util::{Either, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
@@ -17,7 +21,10 @@ use tokio_util::task::AbortOnDropHandle;
 use super::Log;
 use crate::egress::dial;
 
-const LONGEST_HEAD: u64 = 64 << 10;
+type Answer = Response<Either<Incoming, Full<Bytes>>>;
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+/// The two ends of a `CONNECT` request, which are joined once its answer has been sent.
+type Tunnel = parking_lot::Mutex<Option<(hyper::upgrade::OnUpgrade, TcpStream)>>;
 
 struct Proxy {
     hosts: BTreeSet<HostRule>,
@@ -34,7 +41,8 @@ pub fn serve(
 ) -> io::Result<AbortOnDropHandle<()>> {
     let listener = std::net::TcpListener::from(listener);
     listener.set_nonblocking(true)?;
-    let (listener, proxy) = (TcpListener::from_std(listener)?, Arc::new(Proxy { hosts, closed_port, log }));
+    let listener = TcpListener::from_std(listener)?;
+    let proxy = Arc::new(Proxy { hosts, closed_port, log });
     Ok(AbortOnDropHandle::new(tokio::spawn(async move {
         let mut open = JoinSet::new();
         loop {
@@ -50,30 +58,45 @@ pub fn serve(
 }
 
 impl Proxy {
+    /// Serves one request. The next one might be for another host, so it needs a connection of its own.
     async fn relay(self: Arc<Self>, inner: TcpStream) -> io::Result<()> {
-        let mut inner = BufReader::new(inner);
-        let head = tokio::time::timeout(limits::CONNECT_TIME, read_head(&mut inner)).await??;
-        let (to, passed_on) = parse(&head).ok_or(io::ErrorKind::InvalidData)?;
-        let mut outer = match self.dial(&to).await {
-            Ok(outer) => outer,
-            Err((status, why)) => {
-                let words = format!("Calzone did not connect to {}: {why}.", to.rule());
-                let answer =
-                    format!("HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{words}", words.len());
-                (self.log)(words);
-                return inner.write_all(answer.as_bytes()).await;
-            }
-        };
-        match passed_on {
-            Some(head) => outer.write_all(head.as_bytes()).await?,
-            None => inner.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await?,
+        let tunnel = Arc::new(Tunnel::default());
+        let opened = tunnel.clone();
+        let service = hyper::service::service_fn(move |request| self.clone().answer(request, opened.clone()).boxed());
+        let mut server = hyper::server::conn::http1::Builder::new();
+        server.timer(TokioTimer::new()).header_read_timeout(limits::CONNECT_TIME).half_close(true);
+        server.serve_connection(TokioIo::new(inner), service).with_upgrades().await.map_err(io::Error::other)?;
+        let tunnel = tunnel.lock().take();
+        if let Some((upgraded, mut outer)) = tunnel {
+            let mut inner = TokioIo::new(upgraded.await.map_err(io::Error::other)?);
+            tokio::io::copy_bidirectional(&mut inner, &mut outer).await?;
         }
-        tokio::io::copy_bidirectional(&mut inner, &mut outer).await.map(drop)
+        Ok(())
+    }
+
+    async fn answer(self: Arc<Self>, mut request: Request<Incoming>, tunnel: Arc<Tunnel>) -> io::Result<Answer> {
+        let is_tunnel = request.method() == Method::CONNECT;
+        let uri = request.uri();
+        let host = uri.host().filter(|_| is_tunnel || uri.scheme_str() == Some("http"));
+        let to = host.and_then(|host| Destination::new(host, uri.port_u16(), is_tunnel));
+        let to = to.ok_or(io::ErrorKind::InvalidInput)?;
+        let (status, words) = match self.dial(&to).await {
+            Ok(outer) if !is_tunnel => return pass_on(request, outer).await.map_err(io::Error::other),
+            Ok(outer) => {
+                *tunnel.lock() = Some((hyper::upgrade::on(&mut request), outer));
+                return Ok(Response::new(Either::Right(Full::default())));
+            }
+            Err((status, why)) => (status, format!("Calzone did not connect to {}: {why}.", to.rule())),
+        };
+        (self.log)(words.clone());
+        let refusal = Response::builder().status(status).header(CONNECTION, "close");
+        refusal.body(Either::Right(words.into())).map_err(io::Error::other)
     }
 
     /// A name is looked up only once it is granted, and the address that was checked is the one that is dialled.
-    async fn dial(&self, to: &Destination) -> Result<TcpStream, (&'static str, String)> {
-        let (refused, failed) = (|why: &str| ("403 Forbidden", why.to_owned()), |why: String| ("502 Bad Gateway", why));
+    async fn dial(&self, to: &Destination) -> Result<TcpStream, (StatusCode, String)> {
+        let refused = |why: &str| (StatusCode::FORBIDDEN, why.to_owned());
+        let failed = |why: String| (StatusCode::BAD_GATEWAY, why);
         if let Some(why) = objection(&self.hosts, self.closed_port, to) {
             return Err(refused(why));
         }
@@ -96,33 +119,20 @@ fn objection(hosts: &BTreeSet<HostRule>, closed_port: Option<u16>, to: &Destinat
     (closed_port == Some(to.port)).then_some("Calzone listens on that port, so it is closed on every host")
 }
 
-async fn read_head(inner: &mut BufReader<TcpStream>) -> io::Result<String> {
-    let (mut head, mut limited) = (String::new(), inner.take(LONGEST_HEAD));
-    while !head.ends_with("\r\n\r\n") {
-        if limited.read_line(&mut head).await? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-    }
-    Ok(head)
-}
-
-/// Where a request is going, and unless it asks for a tunnel, the head to send there.
-fn parse(head: &str) -> Option<(Destination, Option<String>)> {
-    let (first, headers) = head.split_once("\r\n")?;
-    let [method, target, version] = first.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let uri: Uri = target.parse().ok()?;
-    let to = Destination::new(uri.host()?, uri.port_u16(), method == "CONNECT")?;
-    if method == "CONNECT" {
-        return Some((to, None));
-    }
-    // The next request on this connection might be for another host.
-    let is_kept =
-        |line: &&str| !["proxy-", "connection:", "host:"].iter().any(|it| line.to_ascii_lowercase().starts_with(it));
-    let headers: String = headers.split_inclusive("\r\n").filter(is_kept).collect();
-    let (path, host) =
-        (uri.path_and_query().map_or("/", |it| it.as_str()), uri.authority()?.as_str().rsplit('@').next()?);
-    (uri.scheme_str() == Some("http"))
-        .then(|| (to, Some(format!("{method} {path} {version}\r\nHost: {host}\r\nConnection: close\r\n{headers}"))))
+/// Sends a plain HTTP request on to the host that was checked, without the headers that were meant for the proxy.
+async fn pass_on(mut request: Request<Incoming>, outer: TcpStream) -> Result<Answer, Failure> {
+    let uri = request.uri().clone();
+    *request.uri_mut() = uri.path_and_query().map_or("/", |it| it.as_str()).parse()?;
+    let headers = request.headers_mut();
+    headers.insert(HOST, uri.authority().and_then(|it| it.as_str().rsplit('@').next()).unwrap_or_default().parse()?);
+    headers.insert(CONNECTION, "close".parse()?);
+    ["proxy-authorization", "proxy-connection"].iter().for_each(|name| drop(headers.remove(*name)));
+    let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(outer)).await?;
+    // This ends when the response's body has been sent on, or is dropped.
+    tokio::spawn(connection);
+    let mut response = sender.send_request(request).await?.map(Either::Left);
+    response.headers_mut().insert(CONNECTION, "close".parse()?);
+    Ok(response)
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use calzone_core::{Code, Launch, Network, Result, limits, text};
+use calzone_core::{Launch, Network, Result, err, limits, text};
 
 use super::Job;
 use super::environment::CERTIFICATES;
@@ -176,7 +176,9 @@ impl Survey {
     /// Resolves a path, and notes the links on the way.
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let names = |path: &Path| path.components().rev().map(|it| PathBuf::from(it.as_os_str())).collect::<Vec<_>>();
-        let (mut real, mut ahead, mut links) = (PathBuf::new(), names(path), Vec::new());
+        let mut real = PathBuf::new();
+        let mut ahead = names(path);
+        let mut links = Vec::new();
         while let Some(name) = ahead.pop() {
             match name.components().next()? {
                 Component::ParentDir => drop(real.pop()),
@@ -319,7 +321,7 @@ fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_foreign: bool) ->
         own_path.and_then(|path| which::which_in(command, Some(path), cwd).ok()).or_else(|| find_program(command))
     };
     found.ok_or_else(|| {
-        let error = Code::Unavailable.because(format!("The program {} was not found.", text::line(command, 200)));
+        let error = err!(Unavailable, "The program {} was not found.", text::line(command, 200));
         error.hint("Install it, or start Calzone with its folder on the PATH.")
     })
 }

@@ -1,21 +1,15 @@
 //! Who can reach what, what was denied, and the rules for every grant.
 
-use axum::extract::State;
+use calzone_app::{Holder, Use};
 use calzone_core::{ApprovalId, Need, Rules, ThreadId};
-use calzone_engine::{Holder, Use};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use calzone_store::AccessChange;
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Path};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(get_access))
+        .routes(routes!(get_access_history))
         .routes(routes!(grant_need))
         .routes(routes!(revoke_need))
         .routes(routes!(list_denials))
@@ -30,8 +24,19 @@ struct Holders {
 
 /// What the main agent and each plugin may reach, has used and was denied.
 #[utoipa::path(get, path = "/api/access", responses((status = OK, body = Holders)))]
-async fn get_access(State(app): State<App>) -> Answer<Holders> {
-    Ok(Holders { holders: app.engine.access().await? }.into())
+async fn get_access(app: Api) -> Answer<Holders> {
+    Ok(Holders { holders: app.access.access().await? }.into())
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccessHistory {
+    changes: Vec<AccessChange>,
+}
+
+/// Every change to grants, plugins, skills and servers, newest first.
+#[utoipa::path(get, path = "/api/access/history", responses((status = OK, body = AccessHistory)))]
+async fn get_access_history(app: Api) -> Answer<AccessHistory> {
+    Ok(AccessHistory { changes: app.data.store.access_history().await? }.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -46,15 +51,15 @@ struct OneNeed {
 
 /// Adds one thing to what a holder may reach.
 #[utoipa::path(post, path = "/api/access/grant", request_body = OneNeed, responses((status = OK, body = Done)))]
-async fn grant_need(State(app): State<App>, Json(it): Json<OneNeed>) -> Answer<Done> {
-    app.engine.widen(it.holder, it.need, it.path).await?;
+async fn grant_need(app: Api, Json(it): Json<OneNeed>) -> Answer<Done> {
+    app.registry.widen(it.holder, it.need, it.path).await?;
     Ok(Done {}.into())
 }
 
 /// Takes one thing away, at once.
 #[utoipa::path(post, path = "/api/access/revoke", request_body = OneNeed, responses((status = OK, body = Done)))]
-async fn revoke_need(State(app): State<App>, Json(it): Json<OneNeed>) -> Answer<Done> {
-    app.engine.narrow(it.holder, it.need).await?;
+async fn revoke_need(app: Api, Json(it): Json<OneNeed>) -> Answer<Done> {
+    app.access.narrow(it.holder, it.need).await?;
     Ok(Done {}.into())
 }
 
@@ -65,33 +70,33 @@ struct Denials {
 
 /// What was denied in a thread, each with what would lift it.
 #[utoipa::path(get, path = "/api/threads/{id}/denials", responses((status = OK, body = Denials)))]
-async fn list_denials(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Denials> {
-    Ok(Denials { denials: app.engine.denials(&id).await? }.into())
+async fn list_denials(app: Api, Path(id): Path<ThreadId>) -> Answer<Denials> {
+    Ok(Denials { denials: app.access.denials(&id).await? }.into())
 }
 
 /// Ends what was granted for one thread, at once.
 #[utoipa::path(delete, path = "/api/threads/{id}/loans/{loan}", responses((status = OK, body = Done)))]
-async fn recall_loan(State(app): State<App>, Path((id, loan)): Path<(ThreadId, ApprovalId)>) -> Answer<Done> {
-    app.engine.recall(&id, loan).await?;
+async fn recall_loan(app: Api, Path((id, thread_grant)): Path<(ThreadId, ApprovalId)>) -> Answer<Done> {
+    app.engine.revoke_thread_grant(&id, thread_grant).await?;
     Ok(Done {}.into())
 }
 
 /// The hidden and protected patterns, and the expiry of approvals.
 #[utoipa::path(get, path = "/api/rules", responses((status = OK, body = Rules)))]
-async fn get_rules(State(app): State<App>) -> Answer<Rules> {
-    Ok(app.engine.rules().into())
+async fn get_rules(app: Api) -> Answer<Rules> {
+    Ok(app.registry.current().rules.clone().into())
 }
 
 /// Replaces the rules. Patterns hold at once, and an expiry for the approvals that open from now on.
 #[utoipa::path(put, path = "/api/rules", request_body = Rules, responses((status = OK, body = Rules)))]
-async fn set_rules(State(app): State<App>, Json(rules): Json<Rules>) -> Answer<Rules> {
-    app.engine.set_rules(Some(rules)).await?;
-    Ok(app.engine.rules().into())
+async fn set_rules(app: Api, Json(rules): Json<Rules>) -> Answer<Rules> {
+    app.registry.set_rules(Some(rules)).await?;
+    Ok(app.registry.current().rules.clone().into())
 }
 
 /// Goes back to the default rules.
 #[utoipa::path(delete, path = "/api/rules", responses((status = OK, body = Rules)))]
-async fn reset_rules(State(app): State<App>) -> Answer<Rules> {
-    app.engine.set_rules(None).await?;
-    Ok(app.engine.rules().into())
+async fn reset_rules(app: Api) -> Answer<Rules> {
+    app.registry.set_rules(None).await?;
+    Ok(app.registry.current().rules.clone().into())
 }

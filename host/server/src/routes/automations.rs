@@ -1,18 +1,11 @@
-use axum::extract::State;
+use calzone_app::{AutomationList, AutomationView, Occurrences, ScheduleReading};
 use calzone_core::{AutomationForm, AutomationId};
-use calzone_engine::{AutomationList, AutomationView, Occurrences, ScheduleReading};
-use serde::Deserialize;
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
 use super::threads::Started;
-use crate::App;
-use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
-use crate::refusal::Answer;
 
-pub fn routes() -> OpenApiRouter<App> {
+use super::*;
+
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(list_automations, add_automation))
         .routes(routes!(get_automation, replace_automation, remove_automation))
@@ -26,36 +19,36 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// Oldest first.
 #[utoipa::path(get, path = "/api/automations", responses((status = OK, body = AutomationList)))]
-async fn list_automations(State(app): State<App>) -> Answer<AutomationList> {
-    Ok(app.engine.automations().await?.into())
+async fn list_automations(app: Api) -> Answer<AutomationList> {
+    Ok(app.automations.automations().await?.into())
 }
 
 /// Adds a schedule, or a webhook, whose secret only this answer holds.
 #[utoipa::path(post, path = "/api/automations", params(IdempotencyKey), request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
-async fn add_automation(State(app): State<App>, Keyed(form, key): Keyed<AutomationForm>) -> Answer<AutomationView> {
-    Ok(app.engine.add_automation(form, key).await?.into())
+async fn add_automation(app: Api, Keyed(form, key): Keyed<AutomationForm>) -> Answer<AutomationView> {
+    Ok(app.automations.add_automation(form, key).await?.into())
 }
 
 /// One automation.
 #[utoipa::path(get, path = "/api/automations/{id}", responses((status = OK, body = AutomationView)))]
-async fn get_automation(State(app): State<App>, Path(id): Path<AutomationId>) -> Answer<AutomationView> {
-    Ok(app.engine.automation(id).await?.into())
+async fn get_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<AutomationView> {
+    Ok(app.automations.automation(id).await?.into())
 }
 
 /// Replaces all of it but its kind and its secret. Threads that it has started keep their limits.
 #[utoipa::path(put, path = "/api/automations/{id}", request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
 async fn replace_automation(
-    State(app): State<App>,
+    app: Api,
     Path(id): Path<AutomationId>,
     Json(form): Json<AutomationForm>,
 ) -> Answer<AutomationView> {
-    Ok(app.engine.replace_automation(id, form).await?.into())
+    Ok(app.automations.replace_automation(id, form).await?.into())
 }
 
 /// Its threads stay.
 #[utoipa::path(delete, path = "/api/automations/{id}", responses((status = OK, body = Done)))]
-async fn remove_automation(State(app): State<App>, Path(id): Path<AutomationId>) -> Answer<Done> {
-    app.engine.remove_automation(id).await?;
+async fn remove_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<Done> {
+    app.automations.remove_automation(id).await?;
     Ok(Done {}.into())
 }
 
@@ -68,33 +61,33 @@ struct AutomationSwitch {
 /// A schedule doesn't catch up on the time that it was off.
 #[utoipa::path(put, path = "/api/automations/{id}/switch", request_body = AutomationSwitch, responses((status = OK, body = AutomationView)))]
 async fn switch_automation(
-    State(app): State<App>,
+    app: Api,
     Path(id): Path<AutomationId>,
     Json(it): Json<AutomationSwitch>,
 ) -> Answer<AutomationView> {
-    Ok(app.engine.switch_automation(id, it.enabled).await?.into())
+    Ok(app.automations.switch_automation(id, it.enabled).await?.into())
 }
 
 /// Starts it now, even if it is switched off.
 #[utoipa::path(post, path = "/api/automations/{id}/run", params(IdempotencyKey), responses((status = OK, body = Started)))]
 async fn run_automation(
-    State(app): State<App>,
+    app: Api,
     Path(id): Path<AutomationId>,
     Keyed(_no_body, key): Keyed<serde::de::IgnoredAny>,
 ) -> Answer<Started> {
-    Ok(Started { id: app.engine.run_automation(id, key).await? }.into())
+    Ok(Started { id: app.automations.run_automation(id, key).await? }.into())
 }
 
 /// Gives a webhook a new secret, in place of its old one.
 #[utoipa::path(post, path = "/api/automations/{id}/secret", responses((status = OK, body = AutomationView)))]
-async fn renew_webhook_secret(State(app): State<App>, Path(id): Path<AutomationId>) -> Answer<AutomationView> {
-    Ok(app.engine.new_webhook_secret(id).await?.into())
+async fn renew_webhook_secret(app: Api, Path(id): Path<AutomationId>) -> Answer<AutomationView> {
+    Ok(app.automations.new_webhook_secret(id).await?.into())
 }
 
 /// The newest 200 times that it was due, those that were skipped too.
 #[utoipa::path(get, path = "/api/automations/{id}/occurrences", responses((status = OK, body = Occurrences)))]
-async fn list_occurrences(State(app): State<App>, Path(id): Path<AutomationId>) -> Answer<Occurrences> {
-    Ok(app.engine.occurrences(id).await?.into())
+async fn list_occurrences(app: Api, Path(id): Path<AutomationId>) -> Answer<Occurrences> {
+    Ok(app.automations.occurrences(id).await?.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -105,8 +98,8 @@ struct Pause {
 
 /// The one switch for all. Runs that are under way go on.
 #[utoipa::path(put, path = "/api/automation-pause", request_body = Pause, responses((status = OK, body = Done)))]
-async fn pause_automations(State(app): State<App>, Json(it): Json<Pause>) -> Answer<Done> {
-    app.engine.pause_automations(it.paused).await?;
+async fn pause_automations(app: Api, Json(it): Json<Pause>) -> Answer<Done> {
+    app.automations.pause_automations(it.paused).await?;
     Ok(Done {}.into())
 }
 
@@ -118,6 +111,6 @@ struct Typed {
 
 /// A cron expression in plain words, with its next five times.
 #[utoipa::path(get, path = "/api/schedule", params(Typed), responses((status = OK, body = ScheduleReading)))]
-async fn read_schedule(State(app): State<App>, Query(it): Query<Typed>) -> Answer<ScheduleReading> {
-    Ok(app.engine.read_schedule(&it.cron, it.timezone.as_deref())?.into())
+async fn read_schedule(app: Api, Query(it): Query<Typed>) -> Answer<ScheduleReading> {
+    Ok(app.automations.read_schedule(&it.cron, it.timezone.as_deref())?.into())
 }

@@ -1,18 +1,11 @@
 //! What a thread changed, and undoing it.
 
-use axum::extract::State;
+use calzone_app::{ChangedFile, FileDiff, Undone};
 use calzone_core::ThreadId;
-use calzone_engine::{ChangedFile, FileDiff, Undone};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::App;
-use crate::extract::{Json, Path};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(list_only_copies))
         .routes(routes!(list_changes))
@@ -27,14 +20,14 @@ struct Changes {
 
 /// Each of the user's files that the thread created, changed, moved or deleted.
 #[utoipa::path(get, path = "/api/threads/{id}/changes", responses((status = OK, body = Changes)))]
-async fn list_changes(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Changes> {
-    Ok(Changes { files: app.engine.changes(&id).await? }.into())
+async fn list_changes(app: Api, Path(id): Path<ThreadId>) -> Answer<Changes> {
+    Ok(Changes { files: app.changes.changes(&id).await? }.into())
 }
 
 /// One of those files, from before the thread to after it.
 #[utoipa::path(get, path = "/api/threads/{id}/changes/{key}", responses((status = OK, body = FileDiff)))]
-async fn get_diff(State(app): State<App>, Path((id, key)): Path<(ThreadId, String)>) -> Answer<FileDiff> {
-    Ok(app.engine.change_diff(&id, &key).await?.into())
+async fn get_diff(app: Api, Path((id, key)): Path<(ThreadId, String)>) -> Answer<FileDiff> {
+    Ok(app.changes.change_diff(&id, &key).await?.into())
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -46,17 +39,17 @@ struct Undo {
 
 /// Puts back all that the thread changed. If any of it has changed since, that is a 409 and nothing is touched.
 #[utoipa::path(post, path = "/api/threads/{id}/undo", request_body = Undo, responses((status = OK, body = Undone)))]
-async fn undo_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(undo): Json<Undo>) -> Answer<Undone> {
-    Ok(app.engine.undo(id, undo.skip_changed).await?.into())
+async fn undo_thread(app: Api, Path(id): Path<ThreadId>, Json(undo): Json<Undo>) -> Answer<Undone> {
+    Ok(app.changes.undo(id, undo.skip_changed).await?.into())
 }
 
 #[derive(Serialize, ToSchema)]
 struct OnlyCopies {
-    files: Vec<calzone_engine::OnlyCopy>,
+    files: Vec<calzone_app::OnlyCopy>,
 }
 
 /// The files that erasing the thread would lose for good.
 #[utoipa::path(get, path = "/api/threads/{id}/only-copies", responses((status = OK, body = OnlyCopies)))]
-async fn list_only_copies(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<OnlyCopies> {
-    Ok(OnlyCopies { files: app.engine.only_copies(&id).await? }.into())
+async fn list_only_copies(app: Api, Path(id): Path<ThreadId>) -> Answer<OnlyCopies> {
+    Ok(OnlyCopies { files: app.changes.only_copies(&id).await? }.into())
 }

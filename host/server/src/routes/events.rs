@@ -6,26 +6,20 @@
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
-use calzone_core::{Code, Error, Recorded, Seq, ThreadId};
+use calzone_core::{Error, Recorded, Seq, ThreadId, err};
 use calzone_engine::Delta;
 use futures::{Stream, StreamExt};
-use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::App;
-use crate::extract::Query;
 use crate::guard::Visitor;
-use crate::refusal::Refusal;
+
+use super::*;
 
 const ENTRIES_PER_READ: u32 = 200;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new().routes(routes!(events))
 }
 
@@ -69,18 +63,20 @@ fn event_of(recorded: &Recorded, brief: bool) -> Result<Event, Error> {
     responses((status = OK, content_type = "text/event-stream", body = Recorded))
 )]
 async fn events(
-    State(App { engine, stop, .. }): State<App>,
+    app: Api,
     Extension(visitor): Extension<Visitor>,
     Query(wanted): Query<Subscription>,
     headers: HeaderMap,
 ) -> Result<Sse<impl Stream<Item = Result<Event, Error>>>, Refusal> {
-    let mut newest = engine.newest();
+    let mut newest = app.data.store.newest();
     let now = *newest.borrow();
     // An id from beyond the end comes from another data folder, and must not silence the stream.
     let mut cursor = last_event_id(&headers)?.or(wanted.after).map_or(now, Seq).min(now);
-    let mut deltas = (wanted.deltas == Some(true)).then(|| engine.deltas());
+    let mut deltas = (wanted.deltas == Some(true)).then(|| app.engine.threads.deltas());
     let thread = wanted.thread.map(ThreadId);
-    let (brief, mut rearranged) = (wanted.brief == Some(true), engine.rearranged());
+    let brief = wanted.brief == Some(true);
+    let mut rearranged = app.data.store.rearranged();
+    let stop = app.stop.clone();
     let stream = async_stream::try_stream! {
         yield Event::default().comment("open");
         if brief {
@@ -91,7 +87,7 @@ async fn events(
         loop {
             let target = *newest.borrow_and_update();
             while cursor < target {
-                let page = engine.entries(thread.clone(), cursor, ENTRIES_PER_READ).await?;
+                let page = app.data.store.entries(thread.clone(), cursor, ENTRIES_PER_READ).await?;
                 let last = page.last().map_or(target, |last| last.seq);
                 cursor = if page.len() < ENTRIES_PER_READ as usize { last.max(target) } else { last };
                 for recorded in page {
@@ -113,7 +109,7 @@ async fn events(
             };
             // Whatever woke it, since nothing announces that a session has expired.
             let session = visitor.session();
-            if session.is_some() && !engine.sessions(session).await.iter().any(|it| it.current) {
+            if session.is_some() && !app.sessions.sessions(session).await.iter().any(|it| it.current) {
                 break;
             }
             if is_rearranged && brief {
@@ -127,7 +123,7 @@ async fn events(
 }
 
 fn last_event_id(headers: &HeaderMap) -> Result<Option<i64>, Error> {
-    let invalid = || Code::Invalid.because("Last-Event-ID is not the id of an event.");
+    let invalid = || err!(Invalid, "Last-Event-ID is not the id of an event.");
     let id = headers.get("last-event-id").filter(|id| !id.is_empty());
     id.map(|id| id.to_str().ok().and_then(|id| id.trim().parse().ok()).ok_or_else(invalid)).transpose()
 }

@@ -1,21 +1,16 @@
 //! The files and large values of a thread.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::response::Response;
-use calzone_core::{Attachment, AttachmentId, Code, Digest, Seq, ThreadId, limits, text};
-use calzone_engine::Preview;
-use serde::Deserialize;
-use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use calzone_core::{Attachment, AttachmentId, Digest, Seq, ThreadId, err, limits, text};
+use calzone_sandbox::files::Preview;
 
-use super::Done;
-use crate::App;
 use crate::download::{self, View};
-use crate::extract::{Path, Query, slow_body};
-use crate::refusal::{Answer, Refusal};
+use crate::extract::slow_body;
 
-pub fn routes() -> OpenApiRouter<App> {
+use super::*;
+
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(get_file))
         .routes(routes!(get_blob))
@@ -36,18 +31,17 @@ struct Upload {
     request_body(content_type = "application/octet-stream"),
     responses((status = OK, body = Attachment))
 )]
-async fn upload_attachment(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Attachment> {
-    let error =
-        Code::Limit.because(format!("{} is over the limit of {}.", text::line(&it.name, 200), limits::ATTACHMENT));
+async fn upload_attachment(app: Api, Query(it): Query<Upload>, request: Request) -> Answer<Attachment> {
+    let error = err!(Limit, "{} is over the limit of {}.", text::line(&it.name, 200), limits::ATTACHMENT);
     let too_large = error.hint("Put it in a folder, and grant that.");
     let bytes = slow_body(request, limits::ATTACHMENT, limits::UPLOAD_TIME, too_large).await?;
-    Ok(app.engine.upload(it.name, bytes).await?.into())
+    Ok(app.uploads.upload(it.name, bytes).await?.into())
 }
 
 /// Erases a file that no message has named.
 #[utoipa::path(delete, path = "/api/attachments/{id}", responses((status = OK, body = Done)))]
-async fn discard_attachment(State(app): State<App>, Path(id): Path<AttachmentId>) -> Answer<Done> {
-    app.engine.discard_upload(id).await?;
+async fn discard_attachment(app: Api, Path(id): Path<AttachmentId>) -> Answer<Done> {
+    app.uploads.discard_upload(id).await?;
     Ok(Done {}.into())
 }
 
@@ -72,11 +66,11 @@ impl Wanted {
     responses((status = OK, content(("application/octet-stream"), (Preview = "application/json"), ("text/html"))))
 )]
 async fn get_file(
-    State(app): State<App>,
+    app: Api,
     Path((id, seq)): Path<(ThreadId, Seq)>,
     Query(wanted): Query<Wanted>,
 ) -> Result<Response, Refusal> {
-    let (name, file) = app.engine.made_file(&id, seq).await?;
+    let (name, file) = app.inbox.made_file(&id, seq).await?;
     wanted.of(name, file).await
 }
 
@@ -87,9 +81,9 @@ async fn get_file(
     responses((status = OK, content(("application/octet-stream"), (Preview = "application/json"), ("text/html"))))
 )]
 async fn get_blob(
-    State(app): State<App>,
+    app: Api,
     Path((id, digest)): Path<(ThreadId, Digest)>,
     Query(wanted): Query<Wanted>,
 ) -> Result<Response, Refusal> {
-    wanted.of(digest.to_string(), app.engine.blob(&id, digest).await?).await
+    wanted.of(digest.to_string(), app.inbox.blob(&id, digest).await?).await
 }

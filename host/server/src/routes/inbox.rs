@@ -1,18 +1,10 @@
 //! The queues, and how threads are arranged in them.
 
-use axum::extract::State;
-use calzone_core::{Filing, FolderId, Overview, Queue, Selection, ThreadId, ThreadPage};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use calzone_core::{FolderId, Overview, Queue, Selection, ThreadId, ThreadPage, ThreadUpdate};
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Path, Query};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(get_overview))
         .routes(routes!(list_threads))
@@ -24,8 +16,8 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// How many threads each queue holds, and the inbox's folders.
 #[utoipa::path(get, path = "/api/inbox", responses((status = OK, body = Overview)))]
-async fn get_overview(State(app): State<App>) -> Answer<Overview> {
-    Ok(app.engine.overview().await?.into())
+async fn get_overview(app: Api) -> Answer<Overview> {
+    Ok(app.inbox.overview().await?.into())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -43,17 +35,18 @@ struct Listing {
 
 /// One page of a queue, or of a search in it.
 #[utoipa::path(get, path = "/api/threads", params(Listing), responses((status = OK, body = ThreadPage)))]
-async fn list_threads(State(app): State<App>, Query(it): Query<Listing>) -> Answer<ThreadPage> {
-    let (words, cursor) = (it.q.unwrap_or_default(), it.cursor.unwrap_or_default());
+async fn list_threads(app: Api, Query(it): Query<Listing>) -> Answer<ThreadPage> {
+    let words = it.q.unwrap_or_default();
+    let cursor = it.cursor.unwrap_or_default();
     let folder = it.folder.filter(|id| !id.is_empty()).map(FolderId);
     let within = Selection { queue: it.queue.unwrap_or_default(), folder };
-    Ok(app.engine.threads(within, &words, &cursor, it.limit).await?.into())
+    Ok(app.inbox.threads(within, &words, &cursor, it.limit).await?.into())
 }
 
 /// Renames, pins or files a thread, or marks it read or unread.
-#[utoipa::path(patch, path = "/api/threads/{id}", request_body = Filing, responses((status = OK, body = Done)))]
-async fn file_thread(State(app): State<App>, Path(id): Path<ThreadId>, Json(filing): Json<Filing>) -> Answer<Done> {
-    app.engine.file(&id, filing).await?;
+#[utoipa::path(patch, path = "/api/threads/{id}", request_body = ThreadUpdate, responses((status = OK, body = Done)))]
+async fn file_thread(app: Api, Path(id): Path<ThreadId>, Json(update): Json<ThreadUpdate>) -> Answer<Done> {
+    app.inbox.file(&id, update).await?;
     Ok(Done {}.into())
 }
 
@@ -66,8 +59,8 @@ struct Erasing {
 /// Ends the thread's run and erases the thread for good. What it did in granted folders stays.
 /// A thread that holds the only copy of a file which it deleted or replaced is a 409.
 #[utoipa::path(delete, path = "/api/threads/{id}", params(Erasing), responses((status = OK, body = Done)))]
-async fn delete_thread(State(app): State<App>, Path(id): Path<ThreadId>, Query(it): Query<Erasing>) -> Answer<Done> {
-    app.engine.delete(id, it.force == Some(true)).await?;
+async fn delete_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Erasing>) -> Answer<Done> {
+    app.deletion.delete(id, it.force == Some(true)).await?;
     Ok(Done {}.into())
 }
 
@@ -81,8 +74,8 @@ struct Mark {
 
 /// Takes a thread out of Unread.
 #[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
-async fn mark_read(State(app): State<App>, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
-    app.engine.file(&id, Filing { unread: Some(mark.unread), ..Filing::default() }).await?;
+async fn mark_read(app: Api, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
+    app.inbox.file(&id, ThreadUpdate { unread: Some(mark.unread), ..ThreadUpdate::default() }).await?;
     Ok(Done {}.into())
 }
 
@@ -99,20 +92,20 @@ struct NewFolder {
 
 /// Makes a folder in the inbox.
 #[utoipa::path(post, path = "/api/folders", request_body = FolderName, responses((status = OK, body = NewFolder)))]
-async fn add_folder(State(app): State<App>, Json(new): Json<FolderName>) -> Answer<NewFolder> {
-    Ok(NewFolder { id: app.engine.name_folder(None, &new.name).await? }.into())
+async fn add_folder(app: Api, Json(new): Json<FolderName>) -> Answer<NewFolder> {
+    Ok(NewFolder { id: app.inbox.name_folder(None, &new.name).await? }.into())
 }
 
 /// Renames a folder of the inbox.
 #[utoipa::path(patch, path = "/api/folders/{id}", request_body = FolderName, responses((status = OK, body = Done)))]
-async fn rename_folder(State(app): State<App>, Path(id): Path<FolderId>, Json(new): Json<FolderName>) -> Answer<Done> {
-    app.engine.name_folder(Some(id), &new.name).await?;
+async fn rename_folder(app: Api, Path(id): Path<FolderId>, Json(new): Json<FolderName>) -> Answer<Done> {
+    app.inbox.name_folder(Some(id), &new.name).await?;
     Ok(Done {}.into())
 }
 
 /// Removes a folder of the inbox. Its threads stay.
 #[utoipa::path(delete, path = "/api/folders/{id}", responses((status = OK, body = Done)))]
-async fn remove_folder(State(app): State<App>, Path(id): Path<FolderId>) -> Answer<Done> {
-    app.engine.remove_folder(id).await?;
+async fn remove_folder(app: Api, Path(id): Path<FolderId>) -> Answer<Done> {
+    app.data.store.remove_folder(id).await?;
     Ok(Done {}.into())
 }

@@ -22,23 +22,24 @@ mod tools;
 mod triggers;
 mod upkeep;
 
-use axum::extract::State;
+use axum::Router;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::Response;
 use axum::routing::get;
-use axum::{Json, Router};
-use calzone_core::{Code, text};
+use calzone_core::{err, text};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Object, Ref, Required, ResponseBuilder, Type};
-use utoipa::{OpenApi, ToSchema};
+use utoipa::openapi::{Content, Object, Ref, RefOr, Required, ResponseBuilder, Type};
+use utoipa::{IntoParams, OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::App;
-use crate::refusal::Refusal;
+// Each file of routes takes its common imports from here.
+use crate::Api;
+use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
+use crate::refusal::{Answer, Refusal};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -52,15 +53,15 @@ struct Document;
 #[derive(Serialize, ToSchema)]
 struct Done {}
 
-pub fn router() -> Router<App> {
+pub fn router() -> Router<Api> {
     // The document takes megabytes, and is seldom asked for.
     Router::from(described())
-        .route("/api/openapi.json", get(async || Json(complete(described().into_openapi()))))
+        .route("/api/openapi.json", get(async || axum::Json(complete(described().into_openapi()))))
         .fallback(page_or_nothing)
         .method_not_allowed_fallback(async |method, uri| no_route(StatusCode::METHOD_NOT_ALLOWED, &method, &uri))
 }
 
-fn described() -> OpenApiRouter<App> {
+fn described() -> OpenApiRouter<Api> {
     OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(ping))
         .routes(routes!(stop))
@@ -102,6 +103,10 @@ fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi 
     for (template, path) in &mut document.paths.paths {
         let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
         for operation in operations.into_iter().flatten() {
+            // OpenAPI requires a description of each response, and the operation's summary has said the rest.
+            if let Some(RefOr::T(success)) = operation.responses.responses.get_mut("200") {
+                success.description = "Success".into();
+            }
             operation.responses.responses.insert("4XX".into(), refusal.clone().into());
             operation.parameters.get_or_insert_default().extend(path_parameters(template).map(Into::into));
         }
@@ -118,19 +123,19 @@ fn path_parameters(template: &str) -> impl Iterator<Item = Parameter> {
 }
 
 fn no_route(status: StatusCode, method: &Method, uri: &Uri) -> Refusal {
-    let error = Code::NotFound.because(format!("There is no route {method} {}.", text::clip(uri.path(), 200)));
+    let error = err!(NotFound, "There is no route {method} {}.", text::clip(uri.path(), 200));
     Refusal::new(status, error.hint("See /api/openapi.json."))
 }
 
 /// Answers once the server serves.
 #[utoipa::path(get, path = "/ping", security(()), responses((status = OK, body = Done)))]
-async fn ping() -> Json<Done> {
-    Json(Done {})
+async fn ping() -> Answer<Done> {
+    Ok(Done {}.into())
 }
 
 /// Stops the server. Runs go on at its next start.
 #[utoipa::path(post, path = "/api/stop", responses((status = OK, body = Done)))]
-async fn stop(State(app): State<App>) -> Json<Done> {
+async fn stop(app: Api) -> Answer<Done> {
     app.stop.cancel();
-    Json(Done {})
+    Ok(Done {}.into())
 }

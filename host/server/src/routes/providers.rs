@@ -1,17 +1,10 @@
 use std::collections::BTreeMap;
 
-use axum::extract::State;
-use calzone_engine::{ModelChoice, ProviderView, Providers, Tested};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use calzone_app::{ModelChoice, ProviderView, Providers, Tested};
 
-use crate::App;
-use crate::extract::{Json, Path};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(list_models))
         .routes(routes!(list_providers))
@@ -22,14 +15,14 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The models that the providers offer now, and the default among them.
 #[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
-async fn list_models(State(app): State<App>) -> Answer<ModelChoice> {
-    Ok(app.engine.model_choice().await.into())
+async fn list_models(app: Api) -> Answer<ModelChoice> {
+    Ok(app.providers.model_choice().await.into())
 }
 
 /// Every provider, and where each of its settings comes from. No key is among them.
 #[utoipa::path(get, path = "/api/providers", responses((status = OK, body = Providers)))]
-async fn list_providers(State(app): State<App>) -> Answer<Providers> {
-    Ok(app.engine.providers().await?.into())
+async fn list_providers(app: Api) -> Answer<Providers> {
+    Ok(app.providers.providers().await?.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -41,12 +34,8 @@ struct NewFields {
 
 /// Changes a provider's settings. A new `base_url` gets no key but one that comes with it.
 #[utoipa::path(put, path = "/api/providers/{id}", request_body = NewFields, responses((status = OK, body = ProviderView)))]
-async fn set_provider(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Json(new): Json<NewFields>,
-) -> Answer<ProviderView> {
-    Ok(app.engine.set_provider(&id, new.fields).await?.into())
+async fn set_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewFields>) -> Answer<ProviderView> {
+    Ok(app.providers.set_provider(&id, new.fields).await?.into())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -57,8 +46,8 @@ struct ProviderModels {
 
 /// Asks the provider for its models.
 #[utoipa::path(get, path = "/api/providers/{id}/models", responses((status = OK, body = ProviderModels)))]
-async fn list_provider_models(State(app): State<App>, Path(id): Path<String>) -> Answer<ProviderModels> {
-    Ok(ProviderModels { models: app.engine.provider_models(&id).await? }.into())
+async fn list_provider_models(app: Api, Path(id): Path<String>) -> Answer<ProviderModels> {
+    Ok(ProviderModels { models: app.providers.provider_models(&id).await? }.into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -70,6 +59,6 @@ struct NewTest {
 
 /// Asks one of the provider's models a short question, which it bills.
 #[utoipa::path(post, path = "/api/providers/{id}/test", request_body = NewTest, responses((status = OK, body = Tested)))]
-async fn test_provider(State(app): State<App>, Path(id): Path<String>, Json(new): Json<NewTest>) -> Answer<Tested> {
-    Ok(app.engine.test_provider(&id, new.model).await?.into())
+async fn test_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewTest>) -> Answer<Tested> {
+    Ok(app.providers.test_provider(&id, new.model).await?.into())
 }

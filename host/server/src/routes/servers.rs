@@ -1,22 +1,16 @@
 //! MCP servers, what each may reach, and signing in to one.
 
-use axum::extract::State;
 use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+use calzone_app::{Added, NewServerReach, NewVariable, Pasted, Servers};
 use calzone_core::{Digest, SecretSource};
-use calzone_engine::{Added, NewServerReach, NewVariable, Pasted, Servers};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Path, Query, header};
-use crate::refusal::Answer;
+use crate::extract::header;
 
-pub fn routes() -> OpenApiRouter<App> {
+use super::*;
+
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(list_servers, add_servers))
         .routes(routes!(remove_server))
@@ -33,20 +27,20 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// Every server, broken ones included, and the confinement that is in force.
 #[utoipa::path(get, path = "/api/mcp-servers", responses((status = OK, body = Servers)))]
-async fn list_servers(State(app): State<App>) -> Answer<Servers> {
-    Ok(app.engine.servers().await?.into())
+async fn list_servers(app: Api) -> Answer<Servers> {
+    Ok(app.servers.servers().await?.into())
 }
 
 /// Adds a config's servers to `.mcp.json`, with the network and no folders. Its secrets go to the secret store.
 #[utoipa::path(post, path = "/api/mcp-servers", request_body = Pasted, responses((status = OK, body = Added)))]
-async fn add_servers(State(app): State<App>, Json(pasted): Json<Pasted>) -> Answer<Added> {
-    Ok(app.engine.add_servers(pasted).await?.into())
+async fn add_servers(app: Api, Json(pasted): Json<Pasted>) -> Answer<Added> {
+    Ok(app.servers.add_servers(pasted).await?.into())
 }
 
 /// Removes one of the user's own servers, with its grants, secrets and private home.
 #[utoipa::path(delete, path = "/api/mcp-servers/{id}", responses((status = OK, body = Done)))]
-async fn remove_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
-    app.engine.remove_server(&id).await?;
+async fn remove_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
+    app.servers.remove_server(&id).await?;
     Ok(Done {}.into())
 }
 
@@ -58,18 +52,14 @@ struct ServerLog {
 
 /// What it last printed and logged, with its secrets masked.
 #[utoipa::path(get, path = "/api/mcp-servers/{id}/log", responses((status = OK, body = ServerLog)))]
-async fn get_server_log(State(app): State<App>, Path(id): Path<String>) -> Answer<ServerLog> {
-    Ok(ServerLog { lines: app.engine.server_log(&id)? }.into())
+async fn get_server_log(app: Api, Path(id): Path<String>) -> Answer<ServerLog> {
+    Ok(ServerLog { lines: app.servers.server_log(&id)? }.into())
 }
 
 /// Replaces what a server may reach, and starts it again with that.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/reach", request_body = NewServerReach, responses((status = OK, body = Done)))]
-async fn set_server_reach(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Json(new): Json<NewServerReach>,
-) -> Answer<Done> {
-    app.engine.set_server_reach(&id, new).await?;
+async fn set_server_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewServerReach>) -> Answer<Done> {
+    app.servers.set_server_reach(&id, new).await?;
     Ok(Done {}.into())
 }
 
@@ -82,8 +72,8 @@ struct Trust {
 
 /// Lets a server run unconfined, until its config or its plugin changes.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/trust", request_body = Trust, responses((status = OK, body = Done)))]
-async fn trust_server(State(app): State<App>, Path(id): Path<String>, Json(it): Json<Trust>) -> Answer<Done> {
-    app.engine.trust_server(&id, it.digest).await?;
+async fn trust_server(app: Api, Path(id): Path<String>, Json(it): Json<Trust>) -> Answer<Done> {
+    app.servers.trust_server(&id, it.digest).await?;
     Ok(Done {}.into())
 }
 
@@ -95,15 +85,15 @@ struct ServerSwitch {
 
 /// Switches a server on or off, whatever its config says.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/switch", request_body = ServerSwitch, responses((status = OK, body = Done)))]
-async fn switch_server(State(app): State<App>, Path(id): Path<String>, Json(it): Json<ServerSwitch>) -> Answer<Done> {
-    app.engine.switch_server(&id, it.enabled).await?;
+async fn switch_server(app: Api, Path(id): Path<String>, Json(it): Json<ServerSwitch>) -> Answer<Done> {
+    app.servers.switch_server(&id, it.enabled).await?;
     Ok(Done {}.into())
 }
 
 /// Ends its process or connection, and begins another.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/reconnect", responses((status = OK, body = Done)))]
-async fn reconnect_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
-    app.engine.reconnect_server(&id).await?;
+async fn reconnect_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
+    app.servers.reconnect_server(&id).await?;
     Ok(Done {}.into())
 }
 
@@ -115,17 +105,17 @@ struct Kept {
 /// Sets or unsets a variable that its config names. No route gives a value.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/variables/{name}", request_body = NewVariable, responses((status = OK, body = Kept)))]
 async fn set_variable(
-    State(app): State<App>,
+    app: Api,
     Path((id, name)): Path<(String, String)>,
     Json(new): Json<NewVariable>,
 ) -> Answer<Kept> {
-    Ok(Kept { source: app.engine.set_variable(&id, name, new).await? }.into())
+    Ok(Kept { source: app.servers.set_variable(&id, name, new).await? }.into())
 }
 
 /// Deletes a variable that an import brought.
 #[utoipa::path(delete, path = "/api/variables/{name}", responses((status = OK, body = Done)))]
-async fn remove_shared_variable(State(app): State<App>, Path(name): Path<String>) -> Answer<Done> {
-    app.engine.remove_shared_variable(name).await?;
+async fn remove_shared_variable(app: Api, Path(name): Path<String>) -> Answer<Done> {
+    app.servers.remove_shared_variable(name).await?;
     Ok(Done {}.into())
 }
 
@@ -137,15 +127,15 @@ struct SignInPage {
 
 /// Begins an OAuth sign-in.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = SignInPage)))]
-async fn begin_sign_in(State(app): State<App>, Path(id): Path<String>, headers: HeaderMap) -> Answer<SignInPage> {
+async fn begin_sign_in(app: Api, Path(id): Path<String>, headers: HeaderMap) -> Answer<SignInPage> {
     let origin = app.guard.origin_for(header(&headers, HOST));
-    Ok(SignInPage { url: app.engine.begin_sign_in(&id, &format!("{origin}/oauth/callback")).await? }.into())
+    Ok(SignInPage { url: app.servers.begin_sign_in(&id, &format!("{origin}/oauth/callback")).await? }.into())
 }
 
 /// Forgets its tokens and its registration.
 #[utoipa::path(delete, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = Done)))]
-async fn sign_out_of_server(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
-    app.engine.sign_out(&id).await?;
+async fn sign_out_of_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
+    app.servers.sign_out(&id).await?;
     Ok(Done {}.into())
 }
 
@@ -159,9 +149,9 @@ struct Callback {
 
 /// Where the browser comes back to from a sign-in. It needs no token, since only a sign-in that was begun here has its state.
 #[utoipa::path(get, path = "/oauth/callback", params(Callback), security(()), responses((status = OK, content_type = "text/plain", body = String)))]
-async fn finish_sign_in(State(app): State<App>, Query(it): Query<Callback>) -> Response {
+async fn finish_sign_in(app: Api, Query(it): Query<Callback>) -> Response {
     let code = it.code.as_deref().ok_or(it.error.as_deref().unwrap_or("no code"));
-    let (status, words) = match app.engine.finish_sign_in(&it.state, code, it.iss.as_deref()).await {
+    let (status, words) = match app.servers.finish_sign_in(&it.state, code, it.iss.as_deref()).await {
         Ok(id) => (StatusCode::OK, format!("Calzone is signed in to {id}. You can close this page.")),
         Err(error) => (StatusCode::BAD_REQUEST, error.to_string()),
     };

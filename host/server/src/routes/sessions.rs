@@ -1,26 +1,21 @@
 //! Signing a browser in and out.
 
 use axum::Extension;
-use axum::extract::State;
 use axum::http::header::{HOST, SET_COOKIE, USER_AGENT};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
-use calzone_core::{Challenge, Code, Digest, SessionId, limits};
-use calzone_engine::SessionView;
+use calzone_app::SessionView;
+use calzone_core::{Challenge, Digest, SessionId, err, limits};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
-use crate::extract::{Json, Path, header};
+use crate::extract::header;
 use crate::guard::{Sender, Visitor, is_page_key};
-use crate::refusal::{Answer, Refusal};
 use crate::session::Derived;
 use crate::{App, Link, session};
 
-pub fn routes() -> OpenApiRouter<App> {
+use super::*;
+
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(make_link))
         .routes(routes!(sign_in))
@@ -39,9 +34,9 @@ struct NewLink {
 
 /// Makes a link that signs one browser in.
 #[utoipa::path(post, path = "/api/links", request_body = NewLink, responses((status = OK, body = Link)))]
-async fn make_link(State(App { guard, .. }): State<App>, headers: HeaderMap, Json(new): Json<NewLink>) -> Answer<Link> {
-    let public = if new.here { None } else { guard.public_link() };
-    Ok(public.unwrap_or_else(|| guard.link_at(header(&headers, HOST))).into())
+async fn make_link(app: Api, headers: HeaderMap, Json(new): Json<NewLink>) -> Answer<Link> {
+    let public = if new.here { None } else { app.guard.public_link() };
+    Ok(public.unwrap_or_else(|| app.guard.link_at(header(&headers, HOST))).into())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -60,29 +55,28 @@ struct SignedIn {
 /// Trades a link's code for the session cookie and the page's key. A browser that is signed in keeps its session.
 #[utoipa::path(post, path = "/session", security(()), request_body = SignIn, responses((status = OK, body = SignedIn)))]
 async fn sign_in(
-    State(app): State<App>,
+    app: Api,
     Extension(sender): Extension<Sender>,
     uri: Uri,
     headers: HeaderMap,
     Json(it): Json<SignIn>,
 ) -> Result<Response, Refusal> {
     let redeem = || app.guard.links.redeem(it.code.trim(), Timestamp::now());
-    let known = app.guard.session(&app.engine, &headers).await.map(|(_, page_key)| page_key);
+    let known = app.guard.session(&app, &headers).await.map(|(_, page_key)| page_key);
     if let Some(page_key) = known.filter(|key| is_page_key(*key, &headers, &uri)) {
         redeem();
         return Ok(axum::Json(SignedIn { page_key }).into_response());
     }
-    if !app.guard.attempt(&app.engine, sender, &it.code, redeem)? {
+    if !app.guard.attempt(&app, sender, &it.code, redeem)? {
         let minutes = limits::LINK_TIME.as_secs() / 60;
-        let error =
-            Code::Unauthorized.because(format!("This link was already used, or is over {minutes} minutes old."));
+        let error = err!(Unauthorized, "This link was already used, or is over {minutes} minutes old.");
         return Err(error.hint("Get a new one with: calzone open").into());
     }
     if let Some(page_key) = known {
         return Ok(axum::Json(SignedIn { page_key }).into_response());
     }
     let (cookie, Derived { proof, page_key }) = app.guard.cookies.issue(&headers);
-    app.engine.open_session(proof, session::device(header(&headers, USER_AGENT))).await?;
+    app.sessions.open_session(proof, session::device(header(&headers, USER_AGENT))).await?;
     tracing::info!(from = %sender.0, "A browser signed in.");
     Ok(([(SET_COOKIE, cookie)], axum::Json(SignedIn { page_key })).into_response())
 }
@@ -95,12 +89,12 @@ struct ChallengeAnswer {
 /// Shows that this server knows the token, before a client sends it over plain HTTP.
 #[utoipa::path(post, path = "/challenge", security(()), request_body = Challenge, responses((status = OK, body = ChallengeAnswer)))]
 async fn answer_challenge(
-    State(app): State<App>,
+    app: Api,
     Extension(sender): Extension<Sender>,
     headers: HeaderMap,
     Json(challenge): Json<Challenge>,
 ) -> Answer<ChallengeAnswer> {
-    Ok(ChallengeAnswer { answer: app.guard.answer(&app.engine, sender, header(&headers, HOST), challenge)? }.into())
+    Ok(ChallengeAnswer { answer: app.guard.answer(&app, sender, header(&headers, HOST), challenge)? }.into())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -110,14 +104,14 @@ struct Sessions {
 
 /// The browsers that are signed in.
 #[utoipa::path(get, path = "/api/sessions", responses((status = OK, body = Sessions)))]
-async fn list_sessions(State(app): State<App>, Extension(visitor): Extension<Visitor>) -> Answer<Sessions> {
-    Ok(Sessions { sessions: app.engine.sessions(visitor.session()).await }.into())
+async fn list_sessions(app: Api, Extension(visitor): Extension<Visitor>) -> Answer<Sessions> {
+    Ok(Sessions { sessions: app.sessions.sessions(visitor.session()).await }.into())
 }
 
 /// Signs a browser out at once, and ends its events. Unused links are void, since it may have made them.
 #[utoipa::path(delete, path = "/api/sessions/{id}", responses((status = OK, body = Done)))]
-async fn end_session(State(app): State<App>, Path(id): Path<SessionId>) -> Answer<Done> {
-    app.engine.end_session(&id).await?;
+async fn end_session(app: Api, Path(id): Path<SessionId>) -> Answer<Done> {
+    app.sessions.end_session(&id).await?;
     app.guard.links.void_all();
     Ok(Done {}.into())
 }

@@ -1,17 +1,9 @@
-use axum::extract::State;
+use calzone_app::{NewSettings, PriceRow, Settings};
 use calzone_core::Price;
-use calzone_engine::{NewSettings, PriceRow, Settings};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Query};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new().routes(routes!(get_settings, change_settings)).routes(routes!(
         list_prices,
         set_price,
@@ -21,14 +13,14 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The default model, the standing instructions, the budgets and what today has spent.
 #[utoipa::path(get, path = "/api/settings", responses((status = OK, body = Settings)))]
-async fn get_settings(State(app): State<App>) -> Answer<Settings> {
-    Ok(app.engine.settings().into())
+async fn get_settings(app: Api) -> Answer<Settings> {
+    Ok(app.settings.settings().into())
 }
 
 /// Runs that are under way heed a change at their next step.
 #[utoipa::path(patch, path = "/api/settings", request_body = NewSettings, responses((status = OK, body = Settings)))]
-async fn change_settings(State(app): State<App>, Json(new): Json<NewSettings>) -> Answer<Settings> {
-    Ok(app.engine.change_settings(new).await?.into())
+async fn change_settings(app: Api, Json(new): Json<NewSettings>) -> Answer<Settings> {
+    Ok(app.settings.change_settings(new).await?.into())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -38,8 +30,8 @@ struct Prices {
 
 /// The table that ships, with the user's rows laid over it.
 #[utoipa::path(get, path = "/api/prices", responses((status = OK, body = Prices)))]
-async fn list_prices(State(app): State<App>) -> Answer<Prices> {
-    Ok(Prices { prices: app.engine.prices() }.into())
+async fn list_prices(app: Api) -> Answer<Prices> {
+    Ok(Prices { prices: app.settings.prices() }.into())
 }
 
 /// In dollars for a million tokens. For what is left out, the row that ships holds.
@@ -57,9 +49,9 @@ struct NewPrice {
 
 /// Adds or replaces the user's row for a model.
 #[utoipa::path(put, path = "/api/prices", request_body = NewPrice, responses((status = OK, body = Done)))]
-async fn set_price(State(app): State<App>, Json(new): Json<NewPrice>) -> Answer<Done> {
+async fn set_price(app: Api, Json(new): Json<NewPrice>) -> Answer<Done> {
     let NewPrice { model, input, output, cache_read, cache_write, window } = new;
-    app.engine.set_price(model, Some(Price { input, output, cache_read, cache_write, window })).await?;
+    app.settings.set_price(model, Some(Price { input, output, cache_read, cache_write, window })).await?;
     Ok(Done {}.into())
 }
 
@@ -70,7 +62,7 @@ struct OfModel {
 
 /// Removes the user's row for a model.
 #[utoipa::path(delete, path = "/api/prices", params(OfModel), responses((status = OK, body = Done)))]
-async fn reset_price(State(app): State<App>, Query(it): Query<OfModel>) -> Answer<Done> {
-    app.engine.set_price(it.model, None).await?;
+async fn reset_price(app: Api, Query(it): Query<OfModel>) -> Answer<Done> {
+    app.settings.set_price(it.model, None).await?;
     Ok(Done {}.into())
 }

@@ -1,21 +1,16 @@
 //! Listing, editing and importing skills.
 
-use axum::extract::{Request, State};
-use calzone_core::limits;
-use calzone_engine::{
+use axum::extract::Request;
+use calzone_app::{
     Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillText, SkillUpload, SkillView, ToolChoice, Wish,
 };
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use calzone_core::{err, limits};
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Path, Query, body};
-use crate::refusal::Answer;
+use crate::extract::body;
 
-pub fn routes() -> OpenApiRouter<App> {
+use super::*;
+
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(list_skills))
         .routes(routes!(get_skill, save_skill, delete_skill))
@@ -33,26 +28,26 @@ struct Skills {
 
 /// Every skill, broken ones included.
 #[utoipa::path(get, path = "/api/skills", responses((status = OK, body = Skills)))]
-async fn list_skills(State(app): State<App>) -> Answer<Skills> {
-    Ok(Skills { skills: app.engine.skills().await? }.into())
+async fn list_skills(app: Api) -> Answer<Skills> {
+    Ok(Skills { skills: app.skills.skills().await? }.into())
 }
 
 /// One skill with its file.
 #[utoipa::path(get, path = "/api/skills/{id}", responses((status = OK, body = SkillDetail)))]
-async fn get_skill(State(app): State<App>, Path(id): Path<String>) -> Answer<SkillDetail> {
-    Ok(app.engine.skill(id).await?.into())
+async fn get_skill(app: Api, Path(id): Path<String>) -> Answer<SkillDetail> {
+    Ok(app.skills.skill(id).await?.into())
 }
 
 /// Creates or changes a skill. Saving a plugin's or a bundled one makes the user's own copy, which has the main agent's folders.
 #[utoipa::path(put, path = "/api/skills/{id}", request_body = NewSkill, responses((status = OK, body = SkillDetail)))]
-async fn save_skill(State(app): State<App>, Path(id): Path<String>, Json(new): Json<NewSkill>) -> Answer<SkillDetail> {
-    Ok(app.engine.save_skill(id, new).await?.into())
+async fn save_skill(app: Api, Path(id): Path<String>, Json(new): Json<NewSkill>) -> Answer<SkillDetail> {
+    Ok(app.skills.save_skill(id, new).await?.into())
 }
 
 /// Deletes one of the user's own skills with its folder, or the link to that.
 #[utoipa::path(delete, path = "/api/skills/{id}", responses((status = OK, body = Done)))]
-async fn delete_skill(State(app): State<App>, Path(id): Path<String>) -> Answer<Done> {
-    app.engine.delete_skill(id).await?;
+async fn delete_skill(app: Api, Path(id): Path<String>) -> Answer<Done> {
+    app.skills.delete_skill(id).await?;
     Ok(Done {}.into())
 }
 
@@ -78,13 +73,14 @@ struct Upload {
     request_body(content_type = "application/octet-stream"),
     responses((status = OK, body = Imported))
 )]
-async fn import_skills(State(app): State<App>, Query(it): Query<Upload>, request: Request) -> Answer<Imported> {
+async fn import_skills(app: Api, Query(it): Query<Upload>, request: Request) -> Answer<Imported> {
     let bytes = body(request, limits::SKILL_UPLOAD, limits::UPLOAD_TIME).await?;
-    let invalid = |error| calzone_core::Code::Invalid.because(format!("The choices can't be read: {error}."));
+    let invalid = |error| err!(Invalid, "The choices can't be read: {error}.");
     let choices = it.choices.as_deref().map(serde_json::from_str).transpose().map_err(invalid)?.unwrap_or_default();
-    let (replace, dry_run) = (it.replace == Some(true), it.dry_run == Some(true));
+    let replace = it.replace == Some(true);
+    let dry_run = it.dry_run == Some(true);
     Ok(app
-        .engine
+        .skills
         .import_skills(SkillUpload { name: it.name, id: it.id, replace, choices, dry_run }, bytes)
         .await?
         .into())
@@ -93,13 +89,13 @@ async fn import_skills(State(app): State<App>, Query(it): Query<Upload>, request
 /// Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved.
 #[utoipa::path(post, path = "/api/skills/{id}/conversion", request_body = SkillText, responses((status = OK, body = SkillText)))]
 async fn convert_skill(Path(id): Path<String>, Json(draft): Json<SkillText>) -> Answer<SkillText> {
-    Ok(calzone_engine::convert_skill(&id, draft)?.into())
+    Ok(calzone_app::convert_skill(&id, draft)?.into())
 }
 
 /// Has the model write a skill. Nothing is saved.
 #[utoipa::path(post, path = "/api/skill-drafts", request_body = Wish, responses((status = OK, body = Draft)))]
-async fn draft_skill(State(app): State<App>, Json(wish): Json<Wish>) -> Answer<Draft> {
-    Ok(app.engine.draft_skill(wish).await?.into())
+async fn draft_skill(app: Api, Json(wish): Json<Wish>) -> Answer<Draft> {
+    Ok(app.skills.draft_skill(wish).await?.into())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -109,12 +105,12 @@ struct ToolChoices {
 
 /// The tools that a skill's file can name now.
 #[utoipa::path(get, path = "/api/tools", responses((status = OK, body = ToolChoices)))]
-async fn list_tool_choices(State(app): State<App>) -> Answer<ToolChoices> {
-    Ok(ToolChoices { tools: app.engine.tool_choices() }.into())
+async fn list_tool_choices(app: Api) -> Answer<ToolChoices> {
+    Ok(ToolChoices { tools: app.skills.tool_choices() }.into())
 }
 
 /// Brings over Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables.
 #[utoipa::path(post, path = "/api/imports/pizza-bot", request_body = Import, responses((status = OK, body = Report)))]
-async fn import_pizza_bot(State(app): State<App>, Json(import): Json<Import>) -> Answer<Report> {
-    Ok(app.engine.import_pizza_bot(import).await?.into())
+async fn import_pizza_bot(app: Api, Json(import): Json<Import>) -> Answer<Report> {
+    Ok(app.importer.import_pizza_bot(import).await?.into())
 }

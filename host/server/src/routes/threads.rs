@@ -1,20 +1,13 @@
-use axum::extract::State;
-use calzone_core::{AttachmentId, Code, Recorded, Seq, ThreadId};
-use calzone_engine::{Extras, Partial, Sent, ThreadView};
-use serde::{Deserialize, Serialize};
+use calzone_app::ThreadView;
+use calzone_core::{AttachmentId, Recorded, Seq, ThreadId, err};
+use calzone_engine::{Extras, Partial, Sent};
 use serde_json::{Value, json};
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
-use crate::App;
-use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
-use crate::refusal::Answer;
+use super::*;
 
 const ENTRIES_PER_PAGE: u32 = 500;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(start_thread))
         .routes(routes!(get_thread))
@@ -47,20 +40,20 @@ pub struct Started {
 
 /// Starts a thread, and answers at once.
 #[utoipa::path(post, path = "/api/threads", params(IdempotencyKey), request_body = NewThread, responses((status = OK, body = Started)))]
-async fn start_thread(State(app): State<App>, Keyed(new, key): Keyed<NewThread>) -> Answer<Started> {
+async fn start_thread(app: Api, Keyed(new, key): Keyed<NewThread>) -> Answer<Started> {
     let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default(), key };
     let id = match (new.prompt, new.skill, new.input) {
         (Some(prompt), None, None) => app.engine.start_prompt(prompt, extras).await?,
         (None, Some(skill), input) => app.engine.start_skill(skill, input.unwrap_or(json!({})), extras).await?,
-        _ => return Err(Code::Invalid.because("Give either a prompt, or a skill with its input.").into()),
+        _ => return Err(err!(Invalid, "Give either a prompt, or a skill with its input.").into()),
     };
     Ok(Started { id }.into())
 }
 
 /// A thread and its open approvals. This doesn't mark it read.
 #[utoipa::path(get, path = "/api/threads/{id}", responses((status = OK, body = ThreadView)))]
-async fn get_thread(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<ThreadView> {
-    Ok(app.engine.thread(&id).await?.into())
+async fn get_thread(app: Api, Path(id): Path<ThreadId>) -> Answer<ThreadView> {
+    Ok(app.inbox.thread(&id).await?.into())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -77,14 +70,10 @@ struct Entries {
 
 /// One page of a thread's journal, oldest first.
 #[utoipa::path(get, path = "/api/threads/{id}/entries", params(Following), responses((status = OK, body = Entries)))]
-async fn list_entries(
-    State(app): State<App>,
-    Path(id): Path<ThreadId>,
-    Query(it): Query<Following>,
-) -> Answer<Entries> {
-    let entries = app.engine.entries(Some(id.clone()), Seq(it.after.unwrap_or(0)), ENTRIES_PER_PAGE).await?;
+async fn list_entries(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Following>) -> Answer<Entries> {
+    let entries = app.data.store.entries(Some(id.clone()), Seq(it.after.unwrap_or(0)), ENTRIES_PER_PAGE).await?;
     if entries.is_empty() {
-        app.engine.thread(&id).await?;
+        app.inbox.thread(&id).await?;
     }
     let next = entries.get(ENTRIES_PER_PAGE as usize - 1).map(|last| last.seq);
     Ok(Entries { entries, next }.into())
@@ -107,11 +96,7 @@ struct NewMessage {
     request_body = NewMessage,
     responses((status = OK, body = Sent))
 )]
-async fn send_message(
-    State(app): State<App>,
-    Path(id): Path<ThreadId>,
-    Keyed(new, key): Keyed<NewMessage>,
-) -> Answer<Sent> {
+async fn send_message(app: Api, Path(id): Path<ThreadId>, Keyed(new, key): Keyed<NewMessage>) -> Answer<Sent> {
     let extras = Extras { model: new.model, attachments: new.attachments.unwrap_or_default(), key };
     Ok(app.engine.send(id, new.prompt, extras).await?.into())
 }
@@ -125,14 +110,14 @@ struct NewModel {
 
 /// Changes the thread's model. A run that is under way uses it from its next step.
 #[utoipa::path(put, path = "/api/threads/{id}/model", request_body = NewModel, responses((status = OK, body = Done)))]
-async fn set_thread_model(State(app): State<App>, Path(id): Path<ThreadId>, Json(new): Json<NewModel>) -> Answer<Done> {
+async fn set_thread_model(app: Api, Path(id): Path<ThreadId>, Json(new): Json<NewModel>) -> Answer<Done> {
     app.engine.set_model(&id, new.model).await?;
     Ok(Done {}.into())
 }
 
 /// Ends the thread's run, and closes its open calls and approvals.
 #[utoipa::path(post, path = "/api/threads/{id}/cancel", responses((status = OK, body = Done)))]
-async fn cancel_run(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Done> {
+async fn cancel_run(app: Api, Path(id): Path<ThreadId>) -> Answer<Done> {
     app.engine.cancel(&id).await?;
     Ok(Done {}.into())
 }
@@ -146,7 +131,7 @@ struct Retry {
 /// After a run failed or was cancelled, the agent or the skill goes on from its last step.
 /// A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
-async fn retry_run(State(app): State<App>, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
+async fn retry_run(app: Api, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     app.engine.retry(&id, retry.model).await?;
     Ok(Done {}.into())
 }
@@ -160,16 +145,12 @@ struct Fork {
 
 /// Copies a thread up to one of its answers, with its scratch files as they are now.
 #[utoipa::path(post, path = "/api/threads/{id}/fork", params(IdempotencyKey), request_body = Fork, responses((status = OK, body = Started)))]
-async fn fork_thread(
-    State(app): State<App>,
-    Path(id): Path<ThreadId>,
-    Keyed(fork, key): Keyed<Fork>,
-) -> Answer<Started> {
-    Ok(Started { id: app.engine.fork(id, fork.at, key).await? }.into())
+async fn fork_thread(app: Api, Path(id): Path<ThreadId>, Keyed(fork, key): Keyed<Fork>) -> Answer<Started> {
+    Ok(Started { id: app.inbox.fork(id, fork.at, key).await? }.into())
 }
 
 /// The answer that the model is writing, as far as it has got. `delta` events go on from here.
 #[utoipa::path(get, path = "/api/threads/{id}/partial", responses((status = OK, body = Partial)))]
-async fn get_partial(State(app): State<App>, Path(id): Path<ThreadId>) -> Answer<Partial> {
-    Ok(app.engine.partial(&id).into())
+async fn get_partial(app: Api, Path(id): Path<ThreadId>) -> Answer<Partial> {
+    Ok(app.engine.threads.partial(&id).into())
 }

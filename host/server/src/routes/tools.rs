@@ -1,20 +1,12 @@
 //! The user's own calls, those of an MCP client, and the switches of tools.
 
-use axum::extract::State;
 use calzone_core::{Calls, Mode, ToolSpec};
 use calzone_engine::CallOutput;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use super::Done;
-use crate::App;
-use crate::extract::{Json, Path};
-use crate::refusal::Answer;
+use super::*;
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(call_tool))
         .routes(routes!(list_client_tools))
@@ -29,17 +21,13 @@ struct ClientTools {
 
 /// The plugins' tools that `calzone mcp serve` offers.
 #[utoipa::path(get, path = "/api/mcp-client/tools", responses((status = OK, body = ClientTools)))]
-async fn list_client_tools(State(app): State<App>) -> Answer<ClientTools> {
+async fn list_client_tools(app: Api) -> Answer<ClientTools> {
     Ok(ClientTools { tools: app.engine.client_tools() }.into())
 }
 
 /// A call by one of its clients. If it needs approval, it waits in Action, and so does this request.
 #[utoipa::path(post, path = "/api/mcp-client/tools/{name}/call", request_body = NewCall, responses((status = OK, body = CallOutput)))]
-async fn call_as_client(
-    State(app): State<App>,
-    Path(name): Path<String>,
-    Json(new): Json<NewCall>,
-) -> Answer<CallOutput> {
+async fn call_as_client(app: Api, Path(name): Path<String>, Json(new): Json<NewCall>) -> Answer<CallOutput> {
     Ok(app.engine.client_call(&name, new.arguments.unwrap_or(json!({}))).await?.into())
 }
 
@@ -51,7 +39,7 @@ struct NewCall {
 
 /// The user's own call through the gate, with no model and no approval. A call below it that needs one fails.
 #[utoipa::path(post, path = "/api/tools/{name}/call", request_body = NewCall, responses((status = OK, body = CallOutput)))]
-async fn call_tool(State(app): State<App>, Path(name): Path<String>, Json(new): Json<NewCall>) -> Answer<CallOutput> {
+async fn call_tool(app: Api, Path(name): Path<String>, Json(new): Json<NewCall>) -> Answer<CallOutput> {
     Ok(app.engine.call(&name, new.arguments.unwrap_or(json!({}))).await?.into())
 }
 
@@ -66,7 +54,7 @@ struct NewSwitch {
 
 /// Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's.
 #[utoipa::path(put, path = "/api/tools/{name}/switch", request_body = NewSwitch, responses((status = OK, body = Done)))]
-async fn set_switch(State(app): State<App>, Path(tool): Path<String>, Json(new): Json<NewSwitch>) -> Answer<Done> {
-    app.engine.set_switch(Calls { tool, within: new.within }, new.mode, None).await?;
+async fn set_switch(app: Api, Path(tool): Path<String>, Json(new): Json<NewSwitch>) -> Answer<Done> {
+    app.registry.set_switch(Calls { tool, within: new.within }, new.mode, None).await?;
     Ok(Done {}.into())
 }

@@ -1,20 +1,18 @@
 //! Where webhooks take deliveries. It lies outside `/api`, so the webhook's own secret is all that guards it.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
+use calzone_app::{Delivered, Delivery, Rejection};
 use calzone_core::{AutomationId, limits};
-use calzone_engine::{Delivered, Delivery, Turned};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::App;
-use crate::extract::{Path, bearer, body};
-use crate::refusal::Refusal;
+use crate::extract::{bearer, body};
+
+use super::*;
 
 /// The first that a request has counts.
 const DELIVERY_IDS: [&str; 4] = ["idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id"];
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new().routes(routes!(invoke_trigger))
 }
 
@@ -26,11 +24,7 @@ pub fn routes() -> OpenApiRouter<App> {
     request_body(content_type = "*/*"),
     responses((status = OK, body = Delivered))
 )]
-async fn invoke_trigger(
-    State(app): State<App>,
-    Path(id): Path<AutomationId>,
-    request: Request,
-) -> Result<Response, Refusal> {
+async fn invoke_trigger(app: Api, Path(id): Path<AutomationId>, request: Request) -> Result<Response, Refusal> {
     let headers = request.headers().clone();
     let header = |name: &str| {
         Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned()).filter(|it| !it.is_empty())
@@ -43,9 +37,9 @@ async fn invoke_trigger(
         event: header("x-github-event"),
         body: body(request, limits::WEBHOOK_BODY, limits::REQUEST_TIME).await?,
     };
-    match app.engine.deliver(id, delivery).await {
+    match app.automations.deliver(id, delivery).await {
         Ok(delivered) => Ok(axum::Json(delivered).into_response()),
-        Err(Turned::Refused(error)) => Err(error.into()),
-        Err(Turned::TooMany(error, wait)) => Err(Refusal::too_many(error, wait)),
+        Err(Rejection::Refused(error)) => Err(error.into()),
+        Err(Rejection::TooMany(error, wait)) => Err(Refusal::too_many(error, wait)),
     }
 }

@@ -4,28 +4,22 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use calzone_app::{Checks, ExportFormat, LogLevel, LogLines, NeededVariable, Storage};
 use calzone_core::{ThreadId, text};
-use calzone_engine::{Checks, ExportFormat, LogLevel, LogLines, NeededVariable, Storage};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::App;
 use crate::download::to_save;
-use crate::extract::{Path, Query};
-use crate::refusal::{Answer, Refusal};
+
+use super::*;
 
 /// Deletions wait for a backup, so a client that stops reading is given up on.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub fn routes() -> OpenApiRouter<App> {
+pub fn routes() -> OpenApiRouter<Api> {
     OpenApiRouter::new()
         .routes(routes!(take_backup))
         .routes(routes!(export_thread))
@@ -41,7 +35,7 @@ struct Pipe(mpsc::Sender<Bytes>, Handle);
 
 impl Write for Pipe {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self.1.block_on(self.0.send_timeout(Bytes::copy_from_slice(bytes), PATIENCE));
+        let sent = self.1.block_on(self.0.send_timeout(Bytes::copy_from_slice(bytes), TIMEOUT));
         sent.map(|()| bytes.len()).map_err(|_| io::Error::other("the client stopped reading"))
     }
 
@@ -52,8 +46,9 @@ impl Write for Pipe {
 
 /// The data folder as a `.tar.gz`, without the token and stored secrets. Runs go on meanwhile.
 #[utoipa::path(get, path = "/api/backup", responses((status = OK, content_type = "application/gzip")))]
-async fn take_backup(State(app): State<App>) -> Result<Response, Refusal> {
-    let (backup, (sender, mut pieces)) = (app.engine.backup().await?, mpsc::channel(4));
+async fn take_backup(app: Api) -> Result<Response, Refusal> {
+    let backup = app.upkeep.backup().await?;
+    let (sender, mut pieces) = mpsc::channel(4);
     let pipe = BufWriter::with_capacity(1 << 16, Pipe(sender, Handle::current()));
     let written = tokio::task::spawn_blocking(move || backup.write(pipe));
     let body = async_stream::stream! {
@@ -64,7 +59,7 @@ async fn take_backup(State(app): State<App>) -> Result<Response, Refusal> {
             yield Err(error);
         }
     };
-    Ok(to_save(&calzone_engine::backup::file_name(), "application/gzip", Body::from_stream(body)))
+    Ok(to_save(&calzone_store::backup::file_name(), "application/gzip", Body::from_stream(body)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -76,13 +71,9 @@ struct Export {
 
 /// A whole thread as a file. Its attachments and other files are named, and not included.
 #[utoipa::path(get, path = "/api/threads/{id}/export", params(Export), responses((status = OK, content_type = "*/*")))]
-async fn export_thread(
-    State(app): State<App>,
-    Path(id): Path<ThreadId>,
-    Query(it): Query<Export>,
-) -> Result<Response, Refusal> {
+async fn export_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Export>) -> Result<Response, Refusal> {
     let format = it.format.unwrap_or_default();
-    let (title, pieces) = app.engine.export(id, format).await?;
+    let (title, pieces) = app.inbox.clone().export(id, format).await?;
     let (ending, media_type) = match format {
         ExportFormat::Markdown => ("md", "text/markdown; charset=utf-8"),
         ExportFormat::Json => ("json", "application/json"),
@@ -100,8 +91,8 @@ struct Retention {
 
 /// How much room the data takes and has, and what a retention would delete.
 #[utoipa::path(get, path = "/api/storage", params(Retention), responses((status = OK, body = Storage)))]
-async fn get_storage(State(app): State<App>, Query(it): Query<Retention>) -> Answer<Storage> {
-    Ok(app.engine.storage(it.days).await?.into())
+async fn get_storage(app: Api, Query(it): Query<Retention>) -> Answer<Storage> {
+    Ok(app.upkeep.storage(it.days).await?.into())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -117,21 +108,21 @@ struct LogSearch {
 
 /// The newest 500 lines of the server's log. It holds no prompt, answer, argument or secret.
 #[utoipa::path(get, path = "/api/logs", params(LogSearch), responses((status = OK, body = LogLines)))]
-async fn list_logs(State(app): State<App>, Query(it): Query<LogSearch>) -> Answer<LogLines> {
-    Ok(app.engine.logs(it.level.unwrap_or_default(), it.q.unwrap_or_default(), it.before).await?.into())
+async fn list_logs(app: Api, Query(it): Query<LogSearch>) -> Answer<LogLines> {
+    Ok(app.upkeep.logs(it.level.unwrap_or_default(), it.q.unwrap_or_default(), it.before).await?.into())
 }
 
 /// For Prometheus, which sends the token like any other client.
 #[utoipa::path(get, path = "/metrics", responses((status = OK, content_type = "application/openmetrics-text")))]
-async fn get_metrics(State(app): State<App>) -> Result<Response, Refusal> {
+async fn get_metrics(app: Api) -> Result<Response, Refusal> {
     let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(CONTENT_TYPE, media_type)], app.engine.metrics().await?).into_response())
+    Ok(([(CONTENT_TYPE, media_type)], app.upkeep.metrics().await?).into_response())
 }
 
 /// Checks the data folder, the secret store, confinement, providers and servers. It may take 20 s.
 #[utoipa::path(get, path = "/api/doctor", responses((status = OK, body = Checks)))]
-async fn run_checks(State(app): State<App>) -> Answer<Checks> {
-    let mut all = app.engine.doctor().await?;
+async fn run_checks(app: Api) -> Answer<Checks> {
+    let mut all = app.upkeep.doctor().await?;
     all.checks.extend(app.guard.check());
     Ok(all.into())
 }
@@ -143,6 +134,6 @@ struct NeededVariables {
 
 /// The names of the variables that providers, servers and plugins would read from the server's environment.
 #[utoipa::path(get, path = "/api/environment", responses((status = OK, body = NeededVariables)))]
-async fn list_needed_variables(State(app): State<App>) -> Answer<NeededVariables> {
-    Ok(NeededVariables { variables: app.engine.needed_variables().await? }.into())
+async fn list_needed_variables(app: Api) -> Answer<NeededVariables> {
+    Ok(NeededVariables { variables: app.upkeep.needed_variables().await? }.into())
 }

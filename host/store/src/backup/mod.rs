@@ -6,7 +6,7 @@ mod restore;
 use std::io::{self, Read};
 use std::path::Path;
 
-use calzone_core::{Code, Error, Result};
+use calzone_core::{Error, Result, err};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +56,8 @@ fn read<R: Read>(
     backup: R,
     mut each: impl FnMut(&Path, &mut tar::Entry<'_, flate2::read::GzDecoder<R>>) -> Result<()>,
 ) -> Result<Manifest> {
-    let (mut archive, mut manifest) = (tar::Archive::new(flate2::read::GzDecoder::new(backup)), None::<Manifest>);
+    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(backup));
+    let mut manifest = None::<Manifest>;
     for entry in archive.entries().map_err(broken)? {
         let mut entry = entry.map_err(broken)?;
         let path = entry.path().map_err(broken)?.into_owned();
@@ -69,7 +70,7 @@ fn read<R: Read>(
     io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(broken)?;
     match manifest.ok_or_else(|| broken(format!("it has no {MANIFEST}")))? {
         newer if newer.format > FORMAT => {
-            Err(Code::Invalid.because("A newer Calzone made that backup.").hint("Upgrade Calzone."))
+            Err(err!(Invalid, "A newer Calzone made that backup.").hint("Upgrade Calzone."))
         }
         manifest => Ok(manifest),
     }
@@ -77,7 +78,6 @@ fn read<R: Read>(
 
 fn broken(why: impl std::fmt::Display) -> Error {
     let why = calzone_core::text::line(&why.to_string(), 300);
-    Code::Invalid
-        .because(format!("That is not a whole backup: {why}."))
+    err!(Invalid, "That is not a whole backup: {why}.")
         .hint("Use a file as `calzone backup` wrote it. If a browser has unpacked it to a .tar, gzip that again.")
 }

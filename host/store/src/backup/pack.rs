@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use calzone_core::{Error, Result, text};
+use calzone_core::{Error, Result, err, text};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
 use flate2::Compression;
@@ -34,21 +34,22 @@ pub struct Snapshot {
 pub async fn take(home: &Path, to: impl Write) -> Result<()> {
     let store = Store::open(home)?;
     let written = store.snapshot().await?.pack(to);
-    written.map_err(|error| calzone_core::Code::Failed.because(format!("The backup can't be written: {error}.")))
+    written.map_err(|error| err!(Failed, "The backup can't be written: {error}."))
 }
 
 impl Store {
     pub async fn snapshot(&self) -> Result<Snapshot> {
-        let (file, blobs) = (self.file.clone(), self.blobs.clone());
+        let file = self.file.clone();
+        let blobs = self.blobs.clone();
         let take = move || {
             // Among what a start removes, in case of a crash.
             let spare = tempfile::tempdir_in(blobs.unfinished()).map_err(|error| Error::not_stored(&error))?;
-            let no_room = |error: rusqlite::Error| match crate::room::passing(&error) {
+            let no_free_space = |error: rusqlite::Error| match crate::free_space::passing(&error) {
                 Some(_) => Error::not_stored(&io::ErrorKind::StorageFull.into())
                     .hint("A backup needs room in the data folder for a copy of the database."),
                 None => failed(error),
             };
-            let manifest = copy(&file, &spare.path().join(DATABASE), &blobs).map_err(no_room)?;
+            let manifest = copy(&file, &spare.path().join(DATABASE), &blobs).map_err(no_free_space)?;
             Ok(Snapshot { home: file.parent().unwrap_or(&file).to_owned(), blobs, spare, manifest })
         };
         tokio::task::spawn_blocking(take).await.map_err(Error::internal)?

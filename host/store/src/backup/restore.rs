@@ -2,14 +2,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use calzone_core::{Code, Error, Preferences, Result, root_cause, text};
+use calzone_core::{Code, Error, Preferences, Result, err, root_cause, text};
 use jiff::Zoned;
 use tar::EntryType;
 
 use super::{BLOBS, LOOSE, Manifest, broken, read};
 
 use crate::health::damage;
-use crate::permits::setting;
+use crate::setting;
 use crate::{DATABASE, failed, schema, to_json};
 
 const UNPACKED: &str = "restoring";
@@ -38,7 +38,7 @@ pub fn restore(home: &Path, backup: impl Read, Manner { replace, go_on }: Manner
     let parts = || [DATABASE].into_iter().chain(LOGS_OF_THE_DATABASE).chain([BLOBS]).chain(LOOSE);
     let there: Vec<&str> = parts().filter(|name| home.join(name).symlink_metadata().is_ok()).collect();
     if !there.is_empty() && !replace {
-        let error = Code::Conflict.because(format!("{} already holds Calzone's data.", home.display()));
+        let error = err!(Conflict, "{} already holds Calzone's data.", home.display());
         return Err(error.hint("Add --replace to move that aside, or set CALZONE_HOME to a new folder."));
     }
     let unpacked = home.join(UNPACKED);
@@ -104,8 +104,8 @@ fn prepare(folder: &Path, go_on: bool) -> Result<(bool, Option<u32>)> {
 
 fn hold(db: &rusqlite::Connection) -> rusqlite::Result<(bool, Option<u32>)> {
     let mut preferences: Preferences = setting(db, "preferences")?;
-    let (has_automations, days) =
-        (db.prepare("SELECT 1 FROM automations")?.exists([])?, preferences.retention_days.take());
+    let has_automations = db.prepare("SELECT 1 FROM automations")?.exists([])?;
+    let days = preferences.retention_days.take();
     preferences.automations_paused |= has_automations;
     db.execute(
         "INSERT OR REPLACE INTO settings VALUES ('restored', ''), ('preferences', ?)",

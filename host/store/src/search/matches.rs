@@ -30,7 +30,9 @@ pub fn matches(
     let Some((mut rows, rarest)) = samples.next() else { return Ok(Vec::new()) };
     let mut others: Vec<Holders<'_>> = samples.map(|(rows, query)| Holders::new(query, &rows)).collect();
     let is_member = members(db, within)?;
-    let (mut tried, mut found, mut asked) = (HashSet::new(), Vec::new(), SAMPLE);
+    let mut tried = HashSet::new();
+    let mut found = Vec::new();
+    let mut asked = SAMPLE;
     loop {
         'rows: for &row in &rows {
             let (_, thread) = parts(row);

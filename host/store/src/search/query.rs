@@ -29,7 +29,8 @@ pub struct Query {
 pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> {
     let is_large = db.prepare_cached("SELECT 1 FROM search_data LIMIT 1 OFFSET ?")?.exists([PAGES_OF_A_SMALL_INDEX])?;
     let query = |term: &Term| {
-        let (last, whole) = (term.last_word(), term.phrase(term.last_word()));
+        let last = term.last_word();
+        let whole = term.phrase(term.last_word());
         let only = |too_broad| Query { text: whole.clone(), words: 1, whole_word: None, too_broad };
         let any = |text: String, words| Query { text, words, whole_word: Some(whole.clone()), too_broad: None };
         Ok(match (term.is_beginning, is_large) {
@@ -55,7 +56,8 @@ pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> 
 fn words_from(db: &Connection, beginning: &str) -> rusqlite::Result<Vec<String>> {
     // With `>`, SQLite would walk through every use of the word before.
     let mut next = db.prepare_cached("SELECT term FROM search_words WHERE term >= ? LIMIT 1")?;
-    let (mut words, mut from) = (Vec::new(), beginning.to_owned());
+    let mut words = Vec::new();
+    let mut from = beginning.to_owned();
     while words.len() <= limits::SEARCH_ENDINGS {
         let word: Option<String> = next.query_row([&from], |row| row.get(0)).optional()?;
         let Some(word) = word.filter(|word| word.starts_with(beginning)) else { break };

@@ -19,7 +19,8 @@ pub struct Word {
 }
 
 pub fn words(text: &str) -> Vec<Word> {
-    let (mut words, mut open) = (Vec::<Word>::new(), false);
+    let mut words = Vec::<Word>::new();
+    let mut open = false;
     let mut letters = text.char_indices();
     while let Some((start, original)) = letters.next() {
         // Most of all text, and several times quicker in one piece.

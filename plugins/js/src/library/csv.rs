@@ -9,7 +9,7 @@ use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsValue};
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::natives::{string, text_at};
-use crate::mends::{json, key};
+use crate::patches::{json, key};
 
 /// Of two that fit alike, the later is taken: a comma may also be a decimal mark.
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
@@ -53,7 +53,8 @@ fn objects(mut rows: Rows<'_>, context: &mut Context) -> JsResult<Vec<JsValue>> 
     while rows.advance_past_blanks()? {
         let record = &rows.record;
         if record.iter().skip(names.len()).any(|field| !field.is_empty()) {
-            let (fields, columns) = (record.len(), names.len());
+            let fields = record.len();
+            let columns = names.len();
             return Err(rows.fault(&format!("has {fields} fields, and its header {columns}. {ADVICE}")));
         }
         let object = json::new_object(context)?;

@@ -15,7 +15,7 @@ use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, NativeFunction, Source};
 
-use crate::mends::{key, replace};
+use crate::patches::{key, replace};
 
 /// By the name of their function, with the globals that they offer.
 const FILES: &[(&str, &str, &[&str])] = &[
@@ -77,7 +77,8 @@ pub fn install(context: &mut Context) -> JsResult<()> {
         names.iter().try_for_each(|name| offer(file, name, context))?;
     }
     let constructors = context.intrinsics().constructors();
-    let (date, promise) = (constructors.date().prototype(), constructors.promise().constructor());
+    let date = constructors.date().prototype();
+    let promise = constructors.promise().constructor();
     let by_locale = [
         (constructors.number().prototype(), "toLocaleString", "numberToLocaleString"),
         (constructors.bigint().prototype(), "toLocaleString", "numberToLocaleString"),

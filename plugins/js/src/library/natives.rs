@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 
 use super::{csv, library, load, web};
 use crate::hooks::nearest;
-use crate::mends::{collation, json, text};
+use crate::patches::{collation, json, text};
 
 const LOCALES: &str = include_str!("locales.txt");
 
@@ -61,7 +61,8 @@ fn log(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<Js
 fn setting(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let setting = calls::get_setting();
     let tools = JsArray::from_iter(setting.tools.iter().map(|name| string(name)), context);
-    let (locale, zone) = (string(&setting.locale), string(&setting.time_zone));
+    let locale = string(&setting.locale);
+    let zone = string(&setting.time_zone);
     Ok(js_object!({ "tools": tools, "locale": locale, "timeZone": zone }, context).into())
 }
 
@@ -70,7 +71,8 @@ fn zone(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
         return Ok(JsValue::undefined());
     };
     let second = (arguments.get_or_undefined(1).to_number(context)? / 1000.0).floor() as i64;
-    let (name, offset) = (string(zone.iana_name().unwrap_or("UTC")), zone.to_offset(nearest(second)).seconds());
+    let name = string(zone.iana_name().unwrap_or("UTC"));
+    let offset = zone.to_offset(nearest(second)).seconds();
     Ok(js_object!({ "name": name, "offset": offset }, context).into())
 }
 

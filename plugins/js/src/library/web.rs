@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use url::{Url, form_urlencoded, quirks};
 
 use super::natives::{string, text_at};
-use crate::mends::{json, key, text};
+use crate::patches::{json, key, text};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

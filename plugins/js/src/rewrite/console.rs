@@ -127,7 +127,8 @@ impl<'s> Edits<'s> {
     }
 
     fn finish(self) -> Script {
-        let (mut hoisted, mut from) = (String::new(), 0);
+        let mut hoisted = String::new();
+        let mut from = 0;
         for name in &self.names {
             hoisted += &format!("var {name};");
         }

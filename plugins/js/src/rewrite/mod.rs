@@ -3,7 +3,7 @@
 //! Boa's own syntax tree has no positions for statements, hence a second parser.
 
 mod console;
-mod detours;
+mod operator_rewrites;
 
 use std::borrow::Cow;
 
@@ -12,14 +12,14 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::{SourceType, Span};
 
 pub use self::console::Script;
-use self::detours::Detours;
-pub use self::detours::install;
+use self::operator_rewrites::OperatorRewrites;
+pub use self::operator_rewrites::install;
 
 /// A part of the code, and what takes its place.
 type Edit = (Span, String);
 
 #[derive(Default)]
-pub struct Rewriter(Detours);
+pub struct Rewriter(OperatorRewrites);
 
 impl Rewriter {
     pub fn rewrite(&mut self, code: &str) -> Result<Script, String> {
@@ -60,7 +60,8 @@ fn with_final_object(code: &str) -> Option<String> {
 
 /// Insertions at one place keep their order.
 fn apply(code: &str, mut edits: Vec<Edit>) -> String {
-    let (mut edited, mut from) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut from = 0;
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     for (span, text) in edits {
         edited.extend([Span::new(from, span.start).source_text(code), &text, &line_breaks(span.source_text(code))]);

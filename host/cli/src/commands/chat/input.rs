@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, IsTerminal, Read};
 
-use calzone_core::{Code, Error, Result, limits};
+use calzone_core::{Error, Result, err, limits};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
@@ -57,17 +57,15 @@ fn piped() -> Result<Option<String>> {
     let mut line = Vec::new();
     match std::io::stdin().lock().take(limits::PROMPT.0 + 1).read_until(b'\n', &mut line).map_err(unreadable)? {
         0 => Ok(None),
-        size if size > limits::PROMPT.bytes() => {
-            Err(Code::Limit.because(format!("A line is over the limit of {}.", limits::PROMPT)))
-        }
+        size if size > limits::PROMPT.bytes() => Err(err!(Limit, "A line is over the limit of {}.", limits::PROMPT)),
         // UTF-16 can't be parted at a byte.
-        _ => calzone_engine::decode_text(&line)
+        _ => calzone_core::encoding::decode_text(&line)
             .filter(|_| !line.contains(&0))
             .map(Some)
-            .ok_or_else(|| Code::Invalid.because("Standard input is binary or UTF-16.").hint("Save it as UTF-8.")),
+            .ok_or_else(|| err!(Invalid, "Standard input is binary or UTF-16.").hint("Save it as UTF-8.")),
     }
 }
 
 fn unreadable(error: impl std::fmt::Display) -> Error {
-    Code::Invalid.because(format!("Standard input can't be read: {error}."))
+    err!(Invalid, "Standard input can't be read: {error}.")
 }

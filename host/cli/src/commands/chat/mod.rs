@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use calzone_client::Client;
-use calzone_core::{AttachmentId, Code, Event, Result, ThreadId, ThreadPage};
+use calzone_core::{AttachmentId, Event, Result, ThreadId, ThreadPage, err};
 
 use self::input::Input;
 use super::undo;
@@ -58,8 +58,10 @@ struct Chat {
 }
 
 pub async fn chat(Args { thread, last, model }: Args) -> Result<ExitCode> {
-    let (client, mut input) = (connect().await?, Input::open()?);
-    let (mut chat, is_attended) = (Chat { model, ..Chat::default() }, terminal::is_attended());
+    let client = connect().await?;
+    let mut input = Input::open()?;
+    let mut chat = Chat { model, ..Chat::default() };
+    let is_attended = terminal::is_attended();
     let mut ended = match if last { Some(newest(&client).await?) } else { thread.map(ThreadId) } {
         Some(id) => chat.resume(client, id).await?,
         None => ExitCode::SUCCESS,
@@ -86,7 +88,7 @@ async fn newest(client: &Client) -> Result<ThreadId> {
     let page: ThreadPage = client.get(&["threads"]).await?;
     // Pinned threads come first.
     let newest = page.threads.into_iter().max_by_key(|it| it.updated_at);
-    newest.map(|it| it.id).ok_or_else(|| Code::NotFound.because("There is no thread yet.").hint("Leave out --last."))
+    newest.map(|it| it.id).ok_or_else(|| err!(NotFound, "There is no thread yet.").hint("Leave out --last."))
 }
 
 /// A message may well start with a path, such as `/local/notes`, `/a.txt` or `/memories` and more words.
@@ -103,12 +105,12 @@ fn usage_of(name: &str) -> Option<&'static str> {
 /// As it is typed, or as a terminal quotes a file that is dropped on it.
 fn path_in(typed: &str) -> PathBuf {
     let words = shlex::split(typed).filter(|words| words.len() == 1 && !std::path::Path::new(typed).exists());
-    calzone_engine::untilde(&words.map_or_else(|| typed.to_owned(), |words| words.concat()))
+    calzone_sandbox::untilde(&words.map_or_else(|| typed.to_owned(), |words| words.concat()))
 }
 
 impl Chat {
     fn thread(&self) -> Result<&ThreadId> {
-        let none = || Code::Conflict.because("There is no thread yet.").hint("Write a message first.");
+        let none = || err!(Conflict, "There is no thread yet.").hint("Write a message first.");
         self.follower.as_ref().map(Follower::thread).ok_or_else(none)
     }
 
@@ -142,7 +144,7 @@ impl Chat {
             None => false,
         };
         let is_to_follow = match command_in(line) {
-            Some(("cancel", "")) if !is_under_way => return Err(Code::Conflict.because("No run is under way.")),
+            Some(("cancel", "")) if !is_under_way => return Err(err!(Conflict, "No run is under way.")),
             Some((name, rest)) => self.obey(&client, name, rest).await?,
             None if line.is_empty() => is_under_way,
             None => self.send(&client, line).await.map(|()| true)?,
@@ -154,7 +156,9 @@ impl Chat {
     }
 
     async fn send(&mut self, client: &Client, text: &str) -> Result<()> {
-        let (prompt, model, attachments) = (Some(text.to_owned()), self.model.clone(), self.attachments.clone());
+        let prompt = Some(text.to_owned());
+        let model = self.model.clone();
+        let attachments = self.attachments.clone();
         let message = Message { prompt, model, attachments, ..Message::default() };
         match &self.follower {
             Some(follower) => message.send_to(client, follower.thread()).await?,
@@ -171,10 +175,9 @@ impl Chat {
     /// Gives whether it started a run.
     async fn obey(&mut self, client: &Client, name: &str, rest: &str) -> Result<bool> {
         let usage = usage_of(name);
-        let usage =
-            usage.ok_or_else(|| Code::Invalid.because(format!("/{name} is no command.")).hint("/help lists them."))?;
+        let usage = usage.ok_or_else(|| err!(Invalid, "/{name} is no command.").hint("/help lists them."))?;
         if usage.contains(' ') == rest.is_empty() {
-            return Err(Code::Invalid.because(format!("It is written as {usage}")));
+            return Err(err!(Invalid, "It is written as {usage}"));
         }
         match name {
             "attach" => {
@@ -182,7 +185,7 @@ impl Chat {
                 terminal::note("It goes with the next message.");
             }
             "model" if !rest.contains(':') => {
-                return Err(Code::Invalid.because("A model is provider:model.").hint("See: calzone provider list"));
+                return Err(err!(Invalid, "A model is provider:model.").hint("See: calzone provider list"));
             }
             "model" => {
                 self.model = Some(rest.to_owned());

@@ -1,6 +1,8 @@
+use calzone_app::NewServerReach;
 use calzone_client::Client;
-use calzone_core::{Access, Code, Grant, HostRule, Network, Result};
-use calzone_engine::{NewGrant, NewServerReach, untilde};
+use calzone_core::{Access, Grant, HostRule, Network, Result, err};
+use calzone_registry::NewGrant;
+use calzone_sandbox::untilde;
 use reqwest::Method;
 
 use super::find;
@@ -29,7 +31,7 @@ pub struct Args {
 /// Gives the server's id.
 pub async fn allow(client: &Client, Args { id, read, write, host, network }: Args) -> Result<String> {
     if read.is_empty() && write.is_empty() && host.is_empty() && network.is_none() {
-        return Err(Code::Invalid.because("That allows nothing.").hint("Give --read, --write, --host or --network."));
+        return Err(err!(Invalid, "That allows nothing.").hint("Give --read, --write, --host or --network."));
     }
     let mut reach = find(client, &id).await?.reach;
     let mut hosts = host.into_iter().map(HostRule::try_from).collect::<Result<std::collections::BTreeSet<_>>>()?;

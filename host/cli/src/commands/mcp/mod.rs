@@ -6,9 +6,10 @@ mod show;
 
 use std::time::Duration;
 
+use calzone_app::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerView, Servers};
 use calzone_client::Client;
-use calzone_core::{Code, Result, SecretSource, limits};
-use calzone_engine::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerState, ServerView, Servers};
+use calzone_core::{Result, SecretSource, err, limits};
+use calzone_registry::ServerState;
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::json;
@@ -91,7 +92,8 @@ pub enum Command {
 }
 
 pub async fn mcp(command: Command) -> Result<()> {
-    let (client, nothing) = (connect().await?, json!({}));
+    let client = connect().await?;
+    let nothing = json!({});
     let id = match command {
         Command::Serve => return serve::serve().await,
         Command::List(format) => {
@@ -145,8 +147,7 @@ pub async fn mcp(command: Command) -> Result<()> {
 }
 
 async fn find(client: &Client, id: &str) -> Result<ServerView> {
-    let missing =
-        || Code::NotFound.because(format!("There is no MCP server {id}.")).hint("List them with: calzone mcp list");
+    let missing = || err!(NotFound, "There is no MCP server {id}.").hint("List them with: calzone mcp list");
     client.get::<Servers>(&["mcp-servers"]).await?.servers.into_iter().find(|it| it.id == id).ok_or_else(missing)
 }
 
@@ -208,7 +209,7 @@ async fn trust(client: &Client, id: &str, revoke: bool) -> Result<()> {
     let server = find(client, id).await?;
     let question = format!("Run {} with all your rights?", terminal::one_line(&server.runs));
     if !revoke && terminal::is_attended() && !prompt::agrees(&question).await {
-        return Err(Code::Rejected.because("Nothing was changed."));
+        return Err(err!(Rejected, "Nothing was changed."));
     }
     client
         .tell(Method::PUT, &["mcp-servers", id, "trust"], &json!({ "digest": (!revoke).then_some(server.digest) }))
@@ -234,7 +235,7 @@ async fn sign_in(client: &Client, id: &str) -> Result<()> {
         }
         Ok(())
     };
-    let late = Code::Unavailable.because("The sign-in was not finished in time.").hint("Begin it again.");
+    let late = err!(Unavailable, "The sign-in was not finished in time.").hint("Begin it again.");
     progress::during("Waiting for the sign-in", tokio::time::timeout(limits::LINK_TIME, signed_in))
         .await
         .unwrap_or(Err(late))

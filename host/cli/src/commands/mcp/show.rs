@@ -1,7 +1,7 @@
 //! Servers on the screen.
 
+use calzone_app::{ServerView, Servers};
 use calzone_core::{Network, text};
-use calzone_engine::{ServerView, Servers};
 
 use crate::commands::access_word;
 use crate::terminal::{self, BOLD, To, one_line, shell_word};

@@ -1,7 +1,8 @@
 //! `allow` and `switch`.
 
+use calzone_app::PluginView;
 use calzone_core::{Access, Grant, HostRule, Mode, PluginReach, Result};
-use calzone_engine::{NewGrant, PluginView};
+use calzone_registry::NewGrant;
 use reqwest::Method;
 use serde_json::json;
 

@@ -7,7 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use calzone_catalog::project::Language;
 use calzone_catalog::{COMPONENT_FILE, MANIFEST_FILE, Package, Source};
 use calzone_core::limits::{self, Size};
-use calzone_core::{Code, Error, Manifest, Result};
+use calzone_core::{Error, Manifest, Result, err};
 use serde_json::Value;
 
 use crate::progress::{self, Meter};
@@ -80,8 +80,8 @@ impl Project {
     /// Gives its absolute path. One in another language must have its component there already.
     pub fn built(&self) -> Result<PathBuf> {
         let no_project = || {
-            let error = Code::Invalid
-                .because(format!("{} holds no {MANIFEST_FILE}, so it is no plugin's project.", self.folder.display()));
+            let error =
+                err!(Invalid, "{} holds no {MANIFEST_FILE}, so it is no plugin's project.", self.folder.display());
             error.hint("Go to one, or make one with: calzone plugin new NAME")
         };
         let folder =
@@ -111,9 +111,8 @@ fn build_rust(folder: &Path) -> Result<()> {
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let ours = artifacts.filter(|it| it["manifest_path"].as_str().map(Path::new) == Some(&folder.join("Cargo.toml")));
     let mut files = ours.flat_map(|it| it["filenames"].as_array().cloned().unwrap_or_default());
-    let none = || {
-        Code::Invalid.because("The crate made no .wasm file.").hint(r#"Give it crate-type = ["cdylib"] under [lib]."#)
-    };
+    let none =
+        || err!(Invalid, "The crate made no .wasm file.").hint(r#"Give it crate-type = ["cdylib"] under [lib]."#);
     let built =
         files.find_map(|file| file.as_str().filter(|it| it.ends_with(".wasm")).map(PathBuf::from)).ok_or_else(none)?;
     replace(&folder.join(COMPONENT_FILE), &calzone_catalog::files::read_file(&built, limits::COMPONENT)?)
@@ -149,13 +148,12 @@ fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
 
 fn missing(program: &str, error: &std::io::Error) -> Error {
     let what = if ["rustc", "rustup", "cargo"].contains(&program) { "Rust from https://rustup.rs" } else { "it" };
-    Code::Unavailable
-        .because(format!("{program} did not start: {error}."))
+    err!(Unavailable, "{program} did not start: {error}.")
         .hint(format!("Install {what}, and see that it is on your PATH."))
 }
 
 fn succeeded(status: ExitStatus) -> Result<()> {
-    if status.success() { Ok(()) } else { Err(Code::Failed.because("The build failed, with the message above.")) }
+    if status.success() { Ok(()) } else { Err(err!(Failed, "The build failed, with the message above.")) }
 }
 
 /// Whole or not at all, since a server may be watching it.
@@ -167,7 +165,5 @@ fn replace(file: &Path, bytes: &[u8]) -> Result<()> {
         draft.write_all(bytes)?;
         Ok(draft.persist(file).map(drop)?)
     };
-    write().map_err(|error: std::io::Error| {
-        Code::Unavailable.because(format!("{} can't be written: {error}.", file.display()))
-    })
+    write().map_err(|error: std::io::Error| err!(Unavailable, "{} can't be written: {error}.", file.display()))
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use calzone_app::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
 use calzone_client::Client;
 use calzone_core::{Description, Result};
-use calzone_engine::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::json;
@@ -95,7 +95,8 @@ async fn examine(client: &Client, wanted: &Wanted) -> Result<Inspection> {
 }
 
 pub async fn install(Install { source, digest, id, watch, format }: Install) -> Result<()> {
-    let (client, mut wanted) = (connect().await?, Wanted { source: located(&source)?, digest, id, watch });
+    let client = connect().await?;
+    let mut wanted = Wanted { source: located(&source)?, digest, id, watch };
     let inspection = examine(&client, &wanted).await?;
     wanted.digest = Some(inspection.digest.to_string());
     let installed: Installed = progress::during("Installing", client.post(&["plugins"], &wanted)).await?;
@@ -115,8 +116,10 @@ pub async fn install(Install { source, digest, id, watch, format }: Install) -> 
 
 pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Result<ExitCode> {
     let client = connect().await?;
-    let (source, old) = (source.as_deref().map(located).transpose()?, find(&client, &id).await?);
-    let (from, new) = (source.clone().unwrap_or(old.release.source), NewRelease { source, digest, watch });
+    let source = source.as_deref().map(located).transpose()?;
+    let old = find(&client, &id).await?;
+    let from = source.clone().unwrap_or(old.release.source);
+    let new = NewRelease { source, digest, watch };
     let Updated { changed, digest, more } =
         with_progress(&client, &from, client.post(&["plugins", &id, "update"], &new)).await?;
     if !more.is_empty() {

@@ -9,9 +9,9 @@ mod test;
 
 use std::process::ExitCode;
 
+use calzone_app::PluginView;
 use calzone_client::Client;
-use calzone_core::{Code, Result};
-use calzone_engine::PluginView;
+use calzone_core::{Result, err};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
@@ -81,8 +81,7 @@ pub async fn plugin(command: Command) -> Result<ExitCode> {
 }
 
 async fn find(client: &Client, id: &str) -> Result<PluginView> {
-    let missing =
-        || Code::NotFound.because(format!("There is no plugin {id}.")).hint("List them with: calzone plugin list");
+    let missing = || err!(NotFound, "There is no plugin {id}.").hint("List them with: calzone plugin list");
     client
         .get::<Plugins>(&["plugins"])
         .await?

@@ -1,8 +1,8 @@
 //! Plugins on the screen. What a plugin says of itself stands in quotes, on one line.
 
+use calzone_app::{Inspection, PluginView};
 use calzone_core::manifest::Interrupt;
 use calzone_core::{Files, Manifest, Need, PluginReach, text};
-use calzone_engine::{Inspection, PluginView};
 
 use crate::commands::access_word;
 use crate::terminal::{self, BOLD, PLAIN, To, YELLOW, one_line};
@@ -154,7 +154,7 @@ pub fn describe(reach: &PluginReach) -> String {
         Need::Attachments => "attachments".to_owned(),
         other => format!("to {other}"),
     };
-    let parts: Vec<String> = calzone_engine::needs(reach).into_iter().map(part).collect();
+    let parts: Vec<String> = reach.needs().into_iter().map(part).collect();
     if parts.is_empty() { "no reach".to_owned() } else { parts.join(", ") }
 }
 

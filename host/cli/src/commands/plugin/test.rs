@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
+use calzone_app::{Case, PluginTest};
 use calzone_client::Home;
-use calzone_core::{Code, Result, limits};
-use calzone_engine::{Case, Rehearsal};
+use calzone_core::{Result, err, limits};
 use serde::Deserialize;
 
 use super::build::Project;
@@ -40,15 +40,14 @@ pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
     )?;
     cases.retain(|case| case.name.contains(only.as_deref().unwrap_or_default()));
     if cases.is_empty() {
-        return Err(Code::NotFound
-            .because(format!("{TEST_FILE} holds no such test."))
-            .hint("Each begins with [[test]] and has a name."));
+        return Err(err!(NotFound, "{TEST_FILE} holds no such test.").hint("Each begins with [[test]] and has a name."));
     }
-    let rehearsal = progress::during("Compiling", Rehearsal::of(&folder, guest_options(&Home::find()?)?)).await?;
-    let (total, mut failed) = (cases.len(), 0);
+    let plugin_test = progress::during("Compiling", PluginTest::of(&folder, guest_options(&Home::find()?)?)).await?;
+    let total = cases.len();
+    let mut failed = 0;
     for case in cases {
         let name = one_line(&case.name);
-        let (faults, replays, transcript) = match progress::during("Testing", rehearsal.run(case)).await {
+        let (faults, replays, transcript) = match progress::during("Testing", plugin_test.run(case)).await {
             Ok(report) => (report.faults, report.replays, report.transcript),
             Err(error) => (vec![error.to_string()], 0, Vec::new()),
         };

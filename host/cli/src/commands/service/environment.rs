@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use calzone_app::NeededVariable;
 use calzone_client::{Client, Home, variable};
 use calzone_core::Result;
-use calzone_engine::{NeededVariable, handed_on};
+use calzone_sandbox::process::handed_on;
 use serde::Deserialize;
 
 use super::manager::{Manager, SECRETS_FILE};

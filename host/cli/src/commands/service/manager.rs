@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use calzone_client::{Home, variable};
-use calzone_core::{Code, Error, Result, text};
+use calzone_core::{Error, Result, err, text};
 use serde_json::json;
 
 pub const SECRETS_FILE: &str = "service.env";
@@ -31,17 +31,15 @@ impl Manager {
     pub fn file(self, service: &Service<'_>) -> Result<String> {
         let Service { command, variables, home } = service;
         if let Some(value) = command.iter().chain(variables.values()).find(|it| it.contains(char::is_control)) {
-            return Err(Code::Invalid.because(format!(
+            return Err(err!(
+                Invalid,
                 "{:?} has a control character, so a service can't be given it.",
                 text::clip(value, 200)
-            )));
+            ));
         }
         if self == Self::Systemd {
             let odd = || {
-                Code::Invalid.because(format!(
-                    "systemd runs no program whose path has a quote or a backslash, as {} does.",
-                    command[0]
-                ))
+                err!(Invalid, "systemd runs no program whose path has a quote or a backslash, as {} does.", command[0])
             };
             return if command[0].contains(['"', '\'', '\\']) {
                 Err(odd().hint("Move it, and run it from there."))
@@ -73,7 +71,7 @@ impl Manager {
     pub fn install(self, text: &str) -> Result<PathBuf> {
         let file = self.path()?;
         let written = file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, text));
-        written.map_err(|error| Code::Unavailable.because(format!("{} can't be written: {error}.", file.display())))?;
+        written.map_err(|error| err!(Unavailable, "{} can't be written: {error}.", file.display()))?;
         match self {
             Self::Systemd => [&["daemon-reload"][..], &["enable", UNIT], &["restart", UNIT]]
                 .iter()
@@ -99,7 +97,7 @@ impl Manager {
             Self::Launchd => drop(self.run(&["bootout", &format!("{}/{LABEL}", domain())])),
         }
         std::fs::remove_file(&file)
-            .map_err(|error| Code::Unavailable.because(format!("{} can't be removed: {error}.", file.display())))?;
+            .map_err(|error| err!(Unavailable, "{} can't be removed: {error}.", file.display()))?;
         if self == Self::Systemd { self.run(&["daemon-reload"]).map(|()| true) } else { Ok(true) }
     }
 
@@ -118,8 +116,8 @@ impl Manager {
     }
 
     fn path(self) -> Result<PathBuf> {
-        let own = std::env::home_dir()
-            .ok_or_else(|| Code::Unavailable.because("Your home folder is unknown.").hint("Set HOME."))?;
+        let own =
+            std::env::home_dir().ok_or_else(|| err!(Unavailable, "Your home folder is unknown.").hint("Set HOME."))?;
         Ok(match self {
             Self::Systemd => variable("XDG_CONFIG_HOME")
                 .map_or_else(|| own.join(".config"), PathBuf::from)
@@ -137,8 +135,7 @@ impl Manager {
             Ok(output) => text::line(&String::from_utf8_lossy(&output.stderr), 500),
             Err(error) => error.to_string(),
         };
-        let error =
-            Code::Unavailable.because(format!("{program} {} failed: {}.", arguments[0], why.trim_end_matches('.')));
+        let error = err!(Unavailable, "{program} {} failed: {}.", arguments[0], why.trim_end_matches('.'));
         Err(error.hint(
             "Run this in a session of your own, and not through sudo or su. With --print you get the file alone.",
         ))

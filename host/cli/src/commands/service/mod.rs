@@ -6,7 +6,7 @@ mod manager;
 use std::time::{Duration, Instant};
 
 use calzone_client::{Home, Lock, variable};
-use calzone_core::{Code, Error, Result};
+use calzone_core::{Error, Result, err};
 
 use self::environment::Environment;
 use self::manager::{Manager, Service};
@@ -49,9 +49,7 @@ pub async fn service(command: Command) -> Result<()> {
 
 async fn install(place: Place, print: Option<Manager>) -> Result<()> {
     if variable("CALZONE_URL").is_some() {
-        return Err(Code::Invalid
-            .because("CALZONE_URL is set, but a service runs on this computer.")
-            .hint("Unset it."));
+        return Err(err!(Invalid, "CALZONE_URL is set, but a service runs on this computer.").hint("Unset it."));
     }
     let home = Home::find()?;
     home.create()?;
@@ -83,14 +81,14 @@ async fn install(place: Place, print: Option<Manager>) -> Result<()> {
 }
 
 async fn started(home: &Home) -> Result<String> {
-    let (_meter, began) = (Meter::start("Starting Calzone"), Instant::now());
+    let _meter = Meter::start("Starting Calzone");
+    let began = Instant::now();
     while began.elapsed() < START_TIME {
         if let Lock::Held(Some(holder)) = home.look() {
             return Ok(holder.url);
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
-    Err(Code::Unavailable
-        .because("The service is installed, but its server did not come up.")
+    Err(err!(Unavailable, "The service is installed, but its server did not come up.")
         .hint(Manager::OWN.where_it_prints(home)))
 }

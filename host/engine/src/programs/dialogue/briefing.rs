@@ -1,27 +1,46 @@
 //! What the host tells a model besides its instructions.
 
-use calzone_core::{Access, Briefing, Reach, Result};
+use std::sync::Arc;
 
-use crate::Engine;
-use crate::standing::Caller;
+use calzone_core::{Access, Briefing, Reach, Result, limits, text};
+use calzone_registry::{Caller, has_agent_access};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Disk, MEMORIES, Tree};
 
-impl Engine {
-    /// As things are now. The memories are listed again only when `asked_anew`, since the agent knows its own changes.
-    pub(super) async fn briefing(&self, caller: &Caller, told: &Briefing, asked_anew: bool) -> Result<Briefing> {
-        let registry = self.registry();
-        let now = jiff::Timestamp::now().to_zoned(caller.time_zone());
-        let date =
-            format!("{} ({})", now.strftime("%A, %Y-%m-%d"), now.time_zone().iana_name().unwrap_or("local time"));
-        // They are the user's private words, which no installed plugin was granted.
-        let is_the_users = !caller.is_clients && caller.chain.iter().all(|link| link.who.is_bundled());
-        let instructions = is_the_users.then(|| registry.permits.preferences.instructions.clone());
-        let memories = match caller.reach(&registry).memories {
-            None => Some(String::new()),
-            Some(_) if !asked_anew && told.memories.as_ref().is_some_and(|it| !it.is_empty()) => None,
-            Some(_) => Some(self.memory_list().await?),
-        };
-        Ok(Briefing { date: Some(date), instructions, memories })
+use crate::services::Services;
+
+/// As things are now. The memories are listed again only when `asked_anew`, since the agent knows its own changes.
+pub(super) async fn briefing(
+    services: &Services,
+    caller: &Caller,
+    told: &Briefing,
+    asked_anew: bool,
+) -> Result<Briefing> {
+    let registry = services.registry.current();
+    let now = jiff::Timestamp::now().to_zoned(caller.time_zone());
+    let date = format!("{} ({})", now.strftime("%A, %Y-%m-%d"), now.time_zone().iana_name().unwrap_or("local time"));
+    // They are the user's private words, which no installed plugin was granted.
+    let is_the_users = !caller.is_clients && caller.chain.iter().all(|link| has_agent_access(&link.who));
+    let instructions = is_the_users.then(|| registry.config.preferences.instructions.clone());
+    let memories = match caller.reach(&registry).memories {
+        None => Some(String::new()),
+        Some(_) if !asked_anew && told.memories.as_ref().is_some_and(|it| !it.is_empty()) => None,
+        Some(_) => Some(memory_list(services.data.disk.clone()).await?),
+    };
+    Ok(Briefing { date: Some(date), instructions, memories })
+}
+
+/// The names of the memories, the newest first.
+async fn memory_list(disk: Arc<Disk>) -> Result<String> {
+    let files = blocking(move || Tree::over(disk, Vec::new(), String::new()).memories()).await?;
+    let mut list = String::new();
+    for (count, file) in files.iter().enumerate() {
+        if list.len() > limits::MEMORY_LIST_CHARS {
+            return Ok(format!("{list}\nand {} more.", files.len() - count));
+        }
+        list += &format!("\n- {}", text::line(&file.path[MEMORIES.len() + 1..], 200));
     }
+    Ok(if list.is_empty() { Briefing::NO_MEMORIES.to_owned() } else { list })
 }
 
 pub fn in_words(Briefing { date, instructions, memories }: &Briefing) -> String {

@@ -9,38 +9,44 @@ use calzone_sandbox::blocking;
 use calzone_sandbox::files::{ATTACHMENTS, Tree};
 
 use super::briefing::in_words;
-use super::size;
-use crate::Engine;
-use crate::attachments::{PICTURE_TYPES, Reading};
+use crate::file_reading::reading_of;
+use crate::file_reading::{PICTURE_TYPES, Reading};
+use crate::services::Services;
 use crate::state::{Asked, Turn};
+use crate::transcript::size;
 
 /// Enough for an error, or to see what a result is about.
 const LEAST_SHOWN: usize = 400;
 
-pub struct Writer<'a> {
-    pub engine: &'a Engine,
+pub struct MessageWriter<'a> {
+    pub services: &'a Services,
     pub tree: Arc<Tree>,
     /// The [weight](text::weight) that one answer's results may have together. It is the window's
     /// number of tokens, and so about a quarter of the window.
-    pub room: usize,
+    pub token_budget: usize,
     pub within: Option<CallId>,
 }
 
-impl Writer<'_> {
+impl MessageWriter<'_> {
     pub async fn messages(&self, number: usize, turn: Turn) -> Result<Vec<Message>> {
         Ok(match turn {
             Turn::Briefing(briefing) => vec![Message::User(in_words(&briefing))],
             Turn::User(words, attachments) => {
                 let mut readings = Vec::new();
                 for it in &attachments {
-                    readings.push(self.engine.reading_of(it).await?);
+                    readings.push(reading_of(self.services.guests.blobs.clone(), it.clone()).await?);
                 }
-                let rooms = shares(readings.iter().map(need), self.room);
-                let file = |((it, reading), room): ((&Attachment, _), _)| {
-                    Message::File(enclosure(&format!("{ATTACHMENTS}/{}", it.file.name), &rest_of(it), reading, room))
+                let budgets = shares(readings.iter().map(need), self.token_budget);
+                let file = |((it, reading), token_budget): ((&Attachment, _), _)| {
+                    Message::File(enclosure(
+                        &format!("{ATTACHMENTS}/{}", it.file.name),
+                        &rest_of(it),
+                        reading,
+                        token_budget,
+                    ))
                 };
-                let mut messages: Vec<_> = attachments.iter().zip(readings).zip(rooms).map(file).collect();
-                messages.push(Message::User(self.words(number, words, 2 * self.room).await?));
+                let mut messages: Vec<_> = attachments.iter().zip(readings).zip(budgets).map(file).collect();
+                messages.push(Message::User(self.words(number, words, 2 * self.token_budget).await?));
                 messages
             }
             Turn::UserCall(asked) => {
@@ -52,18 +58,20 @@ impl Writer<'_> {
     }
 
     /// The user's words in the turn of this number.
-    pub async fn words(&self, number: usize, words: String, room: usize) -> Result<String> {
+    pub async fn words(&self, number: usize, words: String, token_budget: usize) -> Result<String> {
         let owner = self.within.map(|call| format!("{call}-")).unwrap_or_default();
-        self.with_rest_in_a_file(format!("message-{owner}{number}.txt"), words, room).await
+        self.with_rest_in_a_file(format!("message-{owner}{number}.txt"), words, token_budget).await
     }
 
-    async fn with_rest_in_a_file(&self, name: String, whole: String, room: usize) -> Result<String> {
-        let (tree, shown) = (self.tree.clone(), text::head_by_weight(&whole, room.max(LEAST_SHOWN)).len());
+    async fn with_rest_in_a_file(&self, name: String, whole: String, token_budget: usize) -> Result<String> {
+        let tree = self.tree.clone();
+        let shown = text::head_by_weight(&whole, token_budget.max(LEAST_SHOWN)).len();
         if shown == whole.len() {
             return Ok(whole);
         }
         blocking(move || {
-            let (path, size) = (format!("/results/{name}"), Size(whole.len() as u64));
+            let path = format!("/results/{name}");
+            let size = Size(whole.len() as u64);
             let kept = if tree.read_bytes(&path, size).is_ok_and(|there| there == whole.as_bytes()) {
                 Ok(path)
             } else {
@@ -85,10 +93,10 @@ impl Writer<'_> {
             all.push(self.exchange(asked).await?);
         }
         let needs = all.iter().map(|(it, _)| text::weight(text::head(&it.result, limits::RESULT_CHARS)));
-        let rooms = shares(needs, self.room);
-        for ((it, files), room) in all.iter_mut().zip(rooms) {
+        let budgets = shares(needs, self.token_budget);
+        for ((it, files), token_budget) in all.iter_mut().zip(budgets) {
             let whole = std::mem::take(&mut it.result);
-            it.result = self.with_rest_in_a_file(format!("{}.txt", it.call), whole, room).await?;
+            it.result = self.with_rest_in_a_file(format!("{}.txt", it.call), whole, token_budget).await?;
             it.result += files;
         }
         Ok(all.into_iter().map(|(it, _)| it).collect())
@@ -97,18 +105,20 @@ impl Writer<'_> {
     /// With its whole result, and apart from that, the lines that name its files.
     async fn exchange(&self, Asked { call, tool, arguments, edited, outcome }: Asked) -> Result<(Exchange, String)> {
         let outcome = outcome.ok_or_else(|| Error::internal(format!("Call {call} has no result.")))?;
-        let (failed, (mut result, files)) =
-            (matches!(outcome, Outcome::Error(_)), self.engine.as_text(&outcome).await?);
+        let failed = matches!(outcome, Outcome::Error(_));
+        let (mut result, files) = self.services.payloads.as_text(&outcome).await?;
         if failed {
             result.insert_str(0, "Error: ");
         } else if result.trim().is_empty() {
             result = "(no output)".to_owned();
         }
         if let Some(edited) = edited {
-            let arguments = text::clip(&self.engine.fetch(&edited).await?.to_string(), self.room / 4);
+            let arguments =
+                text::clip(&self.services.payloads.fetch(&edited).await?.to_string(), self.token_budget / 4);
             result = format!("The user edited this call. Its arguments became: {arguments}\n{result}");
         }
-        let (arguments, pictures) = (self.engine.fetch(&arguments).await?, self.pictures(outcome).await?);
+        let arguments = self.services.payloads.fetch(&arguments).await?;
+        let pictures = self.pictures(outcome).await?;
         Ok((Exchange { call, tool, arguments, result, failed, pictures }, files))
     }
 
@@ -117,7 +127,7 @@ impl Writer<'_> {
         let mut pictures = Vec::new();
         if let Outcome::Ok { files, .. } = outcome {
             for FileRef { media_type, blob, .. } in files.into_iter().filter(is_shown).take(limits::PICTURES) {
-                let blobs = self.engine.store.blobs.clone();
+                let blobs = self.services.data.store.blobs.clone();
                 pictures.push((media_type, blocking(move || blobs.get(blob)).await?.into()));
             }
         }
@@ -131,13 +141,13 @@ fn rest_of(attachment: &Attachment) -> String {
 }
 
 /// Small needs are met, and the large ones share what is left.
-fn shares(needs: impl Iterator<Item = usize>, mut room: usize) -> Vec<usize> {
+fn shares(needs: impl Iterator<Item = usize>, mut token_budget: usize) -> Vec<usize> {
     let mut shares: Vec<usize> = needs.collect();
     let mut by_need: Vec<_> = shares.iter_mut().collect();
     by_need.sort();
     for (left, share) in (1..=by_need.len()).rev().zip(by_need) {
-        *share = (room / left).min(*share);
-        room -= *share;
+        *share = (token_budget / left).min(*share);
+        token_budget -= *share;
     }
     shares
 }
@@ -148,13 +158,14 @@ fn need(it: &Reading) -> usize {
 }
 
 /// A file with at most this much of its text. `rest` says where more can be had.
-pub fn enclosure(path: &str, rest: &str, it: Reading, room: usize) -> Enclosure {
-    let fits = need(&it) <= room;
+pub fn enclosure(path: &str, rest: &str, it: Reading, token_budget: usize) -> Enclosure {
+    let fits = need(&it) <= token_budget;
     let seal = it.seal.map(|seal| format!(" {seal}"));
-    let (mark, is_outside) = (seal.as_deref().unwrap_or_default(), seal.is_some());
+    let mark = seal.as_deref().unwrap_or_default();
+    let is_outside = seal.is_some();
     let shown = |whole: String| {
         let whole = if is_outside { whole.replace("<calzone>", "[calzone]") } else { whole };
-        match text::head_by_weight(&whole, room) {
+        match text::head_by_weight(&whole, token_budget) {
             start if start.len() < whole.len() => {
                 format!("{start}\n[This is the start of {}. {rest}{mark}]", Size(whole.len() as u64))
             }

@@ -5,27 +5,27 @@
 
 mod briefing;
 mod messages;
-mod size;
+
 mod summary;
-mod transcript;
 
 use std::sync::Arc;
 
-use calzone_core::{Briefing, CallId, Error, Event, Fullness, Measure, Payload, Result};
-use calzone_models::{Fault, Listener, Progress, Reply, Request};
+use calzone_core::{Briefing, CallId, ContextUsage, Error, Event, Measure, Payload, Result};
+use calzone_models::{Fault, Listener, Memo, Progress, Reply, Request};
+use calzone_registry::Caller;
 use serde_json::json;
 
 pub use self::briefing::folder_list;
-use self::messages::Writer;
-pub use self::messages::enclosure;
-pub use self::transcript::Transcript;
-use crate::driver::Drive;
-use crate::open_thread::Pen;
-use crate::standing::Caller;
+use self::messages::MessageWriter;
+use crate::active_run::ActiveRun;
 use crate::state::{Conversation, Turn};
+use crate::threads::ThreadWriter;
+use crate::transcript::{LEAST_BUDGET, Transcript, size};
+
+pub use self::messages::enclosure;
 
 pub struct Dialogue<'a> {
-    pub drive: &'a Drive,
+    pub active: &'a ActiveRun,
     /// The specialist's call.
     pub within: Option<CallId>,
     /// Whose calls the model's are.
@@ -36,7 +36,7 @@ pub struct Dialogue<'a> {
 pub struct Answered {
     pub reply: Reply,
     briefing: Option<Briefing>,
-    context: Fullness,
+    context: ContextUsage,
     heard: usize,
     /// Each call's tool and arguments, and why it can't be run at all.
     calls: Vec<(String, Payload, Option<Error>)>,
@@ -44,40 +44,42 @@ pub struct Answered {
 
 impl Dialogue<'_> {
     pub async fn step(&self, transcript: &mut Transcript, listener: Listener<'_>) -> Result<Option<Answered>> {
-        if self.drive.asks_for_more(&Measure::ALL)? {
+        if self.active.asks_for_more(&Measure::ALL)? {
             return Ok(None);
         }
-        let (has_failed, chosen) = (tokio::sync::Notify::new(), self.drive.chosen_model());
+        let has_failed = tokio::sync::Notify::new();
+        let chosen = self.active.chosen_model();
         let mut listener = |progress: Progress<'_>| {
             if matches!(progress, Progress::Retrying { .. }) {
                 has_failed.notify_one();
             }
-            self.drive.charge_for_retry(&progress);
+            self.active.charge_for_retry(&progress);
             listener(progress);
         };
         loop {
             // A model that fails is not waited for once the user has chosen another.
             let attempt = tokio::select! {
                 attempt = self.attempt(transcript, &mut listener) => attempt,
-                _ = async { tokio::join!(has_failed.notified(), self.drive.until_another_than(&chosen)) } => return Ok(None),
+                _ = async { tokio::join!(has_failed.notified(), self.active.until_another_than(&chosen)) } => return Ok(None),
             };
             match attempt {
                 Ok(answered) => return Ok(answered),
                 Err(Fault::TooLong(error, stated)) => transcript.was_too_long(error, stated)?,
-                Err(Fault::Passing(..)) if self.drive.chosen_model() != chosen => return Ok(None),
-                Err(fault) => return self.drive.sleep_through(fault).map(|()| None),
+                Err(Fault::Passing(..)) if self.active.chosen_model() != chosen => return Ok(None),
+                Err(fault) => return self.active.sleep_through(fault).map(|()| None),
             }
         }
     }
 
     async fn attempt(&self, transcript: &mut Transcript, listener: Listener<'_>) -> Result<Option<Answered>, Fault> {
-        let (engine, models) = (&self.drive.engine, self.drive.engine.models());
+        let services = &self.active.services;
+        let models = self.active.registry().models.clone();
         let writer = self.catch_up(transcript, models.facts(self.model).await?.window()).await?;
         let (unheard, heard, told, turns) =
             self.look(|it| (it.unheard.clone(), it.heard + it.unheard.len(), it.told.clone(), it.turns.len()))?;
-        let briefing = engine.briefing(self.caller, &told, !unheard.is_empty()).await?.beyond(&told);
+        let briefing = briefing::briefing(services, self.caller, &told, !unheard.is_empty()).await?.beyond(&told);
         // Messages that have queued up can't be summarised yet, so they share the room of one.
-        let shared = self.writer(writer.room / unheard.len().max(1));
+        let shared = self.writer(writer.token_budget / unheard.len().max(1));
         let pending: Vec<Turn> = briefing.clone().map(Turn::Briefing).into_iter().chain(unheard).collect();
         for (number, turn) in (turns..).zip(pending) {
             transcript.messages.extend(shared.messages(number, turn).await?);
@@ -87,16 +89,17 @@ impl Dialogue<'_> {
             return self.summarise(transcript, &writer, turns, listener).await.map(|()| None);
         }
 
-        self.drive.thread.synced().await?;
+        self.active.thread.synced().await?;
         transcript.sent = tokens;
         let Transcript { system, tools, messages, memo, .. } = &*transcript;
-        let (seat, attempts) = (&self.drive.seat, self.drive.attempts());
-        let request = Request { system, tools, messages, memo, schema: None, seat, attempts };
+        let ticket = &self.active.ticket;
+        let attempts = self.active.attempts();
+        let request = Request { system, tools, messages, memo, schema: None, ticket, attempts };
         let mut reply = models.answer(self.model, &request, listener).await?;
         let mut calls = Vec::new();
         for (tool, arguments) in std::mem::take(&mut reply.calls) {
             let fault = arguments.as_ref().err().cloned();
-            calls.push((tool, engine.stash(arguments.unwrap_or_else(|_| json!({}))).await?, fault));
+            calls.push((tool, services.payloads.stash(arguments.unwrap_or_else(|_| json!({}))).await?, fault));
         }
         let written = size::of_text(&reply.answer.text()) + calls.iter().map(|(_, it, _)| it.size() / 4).sum::<u64>();
         let context = transcript.was_answered(reply.answer.usage.tokens(), written);
@@ -105,51 +108,95 @@ impl Dialogue<'_> {
 
     /// An error once the specialist has been stopped, when nobody hears of it any more.
     fn look<T>(&self, look: impl FnOnce(&Conversation) -> T) -> Result<T> {
-        let seen = self.drive.thread.read(|state| state.conversation_in(self.within).map(look));
+        let seen = self.active.thread.read(|state| state.conversation_in(self.within).map(look));
         seen.ok_or_else(|| Error::internal("The conversation has ended."))
     }
 
-    fn writer(&self, room: usize) -> Writer<'_> {
-        let engine = &self.drive.engine;
-        Writer { engine, tree: Arc::new(engine.tree(self.caller, false)), room, within: self.within }
+    fn writer(&self, token_budget: usize) -> MessageWriter<'_> {
+        let services = &self.active.services;
+        MessageWriter {
+            services,
+            tree: Arc::new(services.registry.tree(self.caller, false)),
+            token_budget,
+            within: self.within,
+        }
     }
 
     /// Writes the answer and its calls.
-    pub fn record(&self, pen: &mut Pen<'_>, Answered { reply, briefing, context, heard, calls }: Answered) {
-        if self.within.is_some_and(|call| pen.open_call(call).is_none()) {
+    pub fn record(&self, writer: &mut ThreadWriter<'_>, Answered { reply, briefing, context, heard, calls }: Answered) {
+        if self.within.is_some_and(|call| writer.open_call(call).is_none()) {
             return;
         }
-        let (mut answer, context, who) = (reply.answer, Some(context), &self.caller.principal);
-        answer.usage = self.drive.charged(answer.usage, true);
-        self.drive.warn_if_unpriced(pen, self.model, &answer.usage);
+        let mut answer = reply.answer;
+        let context = Some(context);
+        let who = &self.caller.principal;
+        answer.usage = self.active.charged(answer.usage, true);
+        self.active.warn_if_unpriced(writer, self.model, &answer.usage);
         let answer = Arc::new(answer);
         let event = match self.within {
             Some(call) => Event::SpecialistAnswer { call, answer, briefing, context },
             None => Event::Answer { heard, answer, briefing, context },
         };
-        pen.put(self.within, who.clone(), event);
+        writer.put(self.within, who.clone(), event);
         if reply.cut_off && self.within.is_none() {
-            pen.put_for_run(Event::Notice {
+            writer.put_for_run(Event::Notice {
                 text: "The model ran out of output tokens, so its answer is cut off.".into(),
             });
         }
-        warn_of_unseen(pen, self.model, &reply.unseen);
+        warn_of_unseen(writer, self.model, &reply.unseen);
         for (tool, arguments, fault) in calls {
-            let call = pen.next_call();
-            pen.put(self.within, who.clone(), Event::Call { call, tool, arguments, hash: None, fault });
+            let call = writer.next_call();
+            writer.put(self.within, who.clone(), Event::Call { call, tool, arguments, hash: None, fault });
         }
     }
 }
 
-pub fn warn_of_unseen(pen: &mut Pen<'_>, model: &str, unseen: &[String]) {
+pub fn warn_of_unseen(writer: &mut ThreadWriter<'_>, model: &str, unseen: &[String]) {
     if !unseen.is_empty() {
         let why = "it takes no pictures or scans, or none so large or so many";
-        pen.put_for_run(Event::Notice { text: format!("{model} was not shown {}: {why}.", unseen.join(", ")) });
+        writer.put_for_run(Event::Notice { text: format!("{model} was not shown {}: {why}.", unseen.join(", ")) });
     }
 }
 
 impl Answered {
     pub fn is_last(&self) -> bool {
         self.calls.is_empty()
+    }
+}
+
+impl Dialogue<'_> {
+    /// Brings a transcript up to the journal's last turn. `known` is the window that the tables give.
+    pub(super) async fn catch_up(&self, it: &mut Transcript, known: u64) -> Result<MessageWriter<'_>> {
+        let (summarised, journaled) = self.look(|it| (it.summarised.clone(), it.true_window.clone()))?;
+        if it.basis.0 != self.model {
+            // The user may have set a window since, because the model now has a larger one.
+            let holds = |(model, _): &(String, u64)| {
+                model == self.model && !self.active.registry().models.clone().has_own_window(model)
+            };
+            it.stated_window = journaled.filter(holds).map(|(_, it)| it);
+            it.guessed_window = None;
+            it.halvings = 0;
+        }
+        let window = [it.stated_window, it.guessed_window].into_iter().flatten().fold(known, u64::min);
+        let writer = self.writer((window as usize >> it.halvings).max(LEAST_BUDGET));
+        let basis = (self.model.to_owned(), window, writer.token_budget, summarised.len());
+        if it.basis != basis {
+            it.messages = Vec::new();
+            it.memo = Memo::default();
+            it.turns = Vec::new();
+            it.basis = Default::default();
+            it.tokens = size::of_text(&it.system) + it.tools.iter().map(size::of_tool).sum::<u64>();
+            it.settle(self.head(&writer, it.opening.clone(), &summarised).await?);
+            it.first = summarised.last().copied().unwrap_or(0);
+            it.basis = basis;
+        }
+        it.messages.truncate(it.settled);
+        let next = it.first + it.turns.len();
+        for (number, turn) in (next..).zip(self.look(|it| it.turns[next..].to_vec())?) {
+            let start = it.settled;
+            let tokens = it.settle(writer.messages(number, turn).await?);
+            it.turns.push((start, tokens));
+        }
+        Ok(writer)
     }
 }

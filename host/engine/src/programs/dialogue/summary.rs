@@ -8,11 +8,11 @@ use calzone_models::{Fault, Listener, Memo, Progress, Request};
 use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
 
+use super::Dialogue;
 use super::briefing::{from_the_host, in_words};
-use super::messages::Writer;
-use super::size;
-use super::{Dialogue, Transcript};
+use super::messages::MessageWriter;
 use crate::state::{Summary, Turn};
+use crate::transcript::{Transcript, size};
 
 const SUMMARISER: &str = "An assistant's conversation has grown too long, and its older part is about to be removed. \
     Write the notes from which it will go on with its work. Keep what the user asked for and decided, every fact, \
@@ -25,51 +25,57 @@ impl Dialogue<'_> {
     pub(super) async fn summarise(
         &self,
         transcript: &mut Transcript,
-        writer: &Writer<'_>,
+        writer: &MessageWriter<'_>,
         turns: Range<usize>,
         listener: Listener<'_>,
     ) -> Result<(), Fault> {
-        let (room, most) = (writer.room, (writer.room / 3).min(16_000));
+        let token_budget = writer.token_budget;
+        let most = (writer.token_budget / 3).min(16_000);
         let (first, earlier) = self.look(|it| {
             let first = transcript.opening.iter().chain(&it.turns[..turns.start]).find_map(words_of);
-            (first.map(|words| shortened(words, room / 4)), it.summary.text.clone())
+            (first.map(|words| shortened(words, token_budget / 4)), it.summary.text.clone())
         })?;
         let mut prompt = first.map(|task| format!("The task:\n{task}\n\n")).unwrap_or_default();
         if !earlier.is_empty() {
             let _ = write!(prompt, "The earlier notes:\n{earlier}\n\n");
         }
-        let removed = shortened(&as_text(transcript.messages_of(&turns)), 9 * room / 4);
+        let removed = shortened(&as_text(transcript.messages_of(&turns)), 9 * token_budget / 4);
         let _ =
             write!(prompt, "The part to be removed:\n{removed}\nNow write the notes, in at most {} words.", most / 8);
 
         transcript.sent = size::of_text(&prompt);
-        let (messages, memo, seat, attempts) =
-            (&[Message::User(prompt)], &Memo::default(), &self.drive.seat, self.drive.attempts());
+        let messages = &[Message::User(prompt)];
+        let memo = &Memo::default();
+        let ticket = &self.active.ticket;
+        let attempts = self.active.attempts();
         let tools = &Default::default();
-        let request = Request { system: SUMMARISER, tools, messages, memo, schema: None, seat, attempts };
+        let request = Request { system: SUMMARISER, tools, messages, memo, schema: None, ticket, attempts };
         let mut only_retries = |progress: Progress<'_>| {
             if matches!(progress, Progress::Retrying { .. }) {
                 listener(progress);
             }
         };
-        self.drive.thread.synced().await?;
-        let (notes, usage) = match self.drive.engine.models().answer(self.model, &request, &mut only_retries).await {
-            Ok(reply) => (reply.answer.text(), reply.answer.usage),
-            Err(Fault::Wasted(_, usage)) => (String::new(), usage),
-            Err(fault) => return Err(fault),
-        };
+        self.active.thread.synced().await?;
+        let (notes, usage) =
+            match self.active.registry().models.clone().answer(self.model, &request, &mut only_retries).await {
+                Ok(reply) => (reply.answer.text(), reply.answer.usage),
+                Err(Fault::Wasted(_, usage)) => (String::new(), usage),
+                Err(fault) => return Err(fault),
+            };
         transcript.was_summarised();
         // A model that writes none must neither stop the run nor wipe what is known.
         let notes = match notes.trim() {
             "" => format!("{earlier}\n(No notes could be written on the newest removed turns, so read those.)"),
             _ => notes,
         };
-        let (call, text, window) = (self.within, shortened(notes.trim(), most), transcript.stated_window);
-        self.drive.write(|pen| {
-            let usage = self.drive.charged(usage, false);
-            self.drive.warn_if_unpriced(pen, self.model, &usage);
+        let call = self.within;
+        let text = shortened(notes.trim(), most);
+        let window = transcript.stated_window;
+        self.active.write(|writer| {
+            let usage = self.active.charged(usage, false);
+            self.active.warn_if_unpriced(writer, self.model, &usage);
             let summary = Event::Summary { call, turns: turns.end, text, model: self.model.to_owned(), usage, window };
-            pen.put(call, self.caller.principal.clone(), summary);
+            writer.put(call, self.caller.principal.clone(), summary);
         });
         Ok(())
     }
@@ -77,7 +83,7 @@ impl Dialogue<'_> {
     /// What comes before the turns that are sent whole.
     pub(super) async fn head(
         &self,
-        writer: &Writer<'_>,
+        writer: &MessageWriter<'_>,
         opening: Option<Turn>,
         summarised: &[usize],
     ) -> Result<Vec<Message>> {
@@ -91,13 +97,15 @@ impl Dialogue<'_> {
             (said, it.summary.clone())
         })?;
         // The user's first and last words stay as they were written, and as many of the newest between as fit.
-        let (room, last) = (writer.room, said.len().saturating_sub(1));
+        let token_budget = writer.token_budget;
+        let last = said.len().saturating_sub(1);
         let between = said.get(1..last).unwrap_or_default();
-        let kept = size::fitting(between.iter().rev().map(|(_, words)| text::weight(words) as u64), room as u64 / 4);
+        let kept =
+            size::fitting(between.iter().rev().map(|(_, words)| text::weight(words) as u64), token_budget as u64 / 4);
         said.drain(last.min(1)..(last - kept).max(last.min(1)));
         let mut head = vec![Message::User(in_words(&told))];
         for (number, words) in said {
-            head.push(Message::User(writer.words(number, words, room / 2).await?));
+            head.push(Message::User(writer.words(number, words, token_budget / 2).await?));
         }
 
         let mut note = format!(
@@ -115,17 +123,20 @@ impl Dialogue<'_> {
     }
 
     /// Writes each summarised stretch that is not there yet, or any more. Gives a sentence that says where they are.
-    async fn keep_history(&self, writer: &Writer<'_>, summarised: &[usize]) -> Result<String> {
+    async fn keep_history(&self, writer: &MessageWriter<'_>, summarised: &[usize]) -> Result<String> {
         let folder = self.within.map_or("history".to_owned(), |call| format!("history/task-{call}"));
-        let (tree, place, count) = (writer.tree.clone(), folder.clone(), summarised.len());
+        let tree = writer.tree.clone();
+        let place = folder.clone();
+        let count = summarised.len();
         let is_missing = move |number: &usize| tree.size_of(&format!("/{place}/{}", part(*number))).is_none();
         for number in blocking(move || Ok((0..count).filter(is_missing).collect::<Vec<_>>())).await? {
-            let (turns, mut whole) =
-                (number.checked_sub(1).map_or(0, |it| summarised[it])..summarised[number], String::new());
+            let turns = number.checked_sub(1).map_or(0, |it| summarised[it])..summarised[number];
+            let mut whole = String::new();
             for (at, turn) in turns.clone().zip(self.look(|it| it.turns[turns].to_vec())?) {
                 whole += &as_text(&writer.messages(at, turn).await?);
             }
-            let (tree, folder) = (writer.tree.clone(), folder.clone());
+            let tree = writer.tree.clone();
+            let folder = folder.clone();
             if let Err(error) = blocking(move || tree.keep(&folder, &part(number), whole.as_bytes())).await {
                 return Ok(format!("They can't be kept as files: {error}"));
             }
@@ -135,12 +146,12 @@ impl Dialogue<'_> {
 }
 
 /// It keeps the end too, which says what comes next.
-fn shortened(whole: &str, room: usize) -> String {
+fn shortened(whole: &str, token_budget: usize) -> String {
     match text::weight(whole) {
-        weight if weight <= room => whole.to_owned(),
+        weight if weight <= token_budget => whole.to_owned(),
         weight => {
-            let end = &whole[text::head_by_weight(whole, weight - room / 3).len()..];
-            format!("{}\n[…]\n{end}", text::head_by_weight(whole, 2 * room / 3))
+            let end = &whole[text::head_by_weight(whole, weight - token_budget / 3).len()..];
+            format!("{}\n[…]\n{end}", text::head_by_weight(whole, 2 * token_budget / 3))
         }
     }
 }

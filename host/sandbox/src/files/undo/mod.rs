@@ -3,7 +3,7 @@
 //! [`steps`] says how to reverse one change from what a look at the disk shows. A rehearsal gives it
 //! a sketch of the disk instead, so that every conflict is known before anything is touched.
 
-mod rehearsal;
+mod dry_run;
 mod sketch;
 mod steps;
 
@@ -11,10 +11,10 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
-use calzone_core::{Access, Attributes, Change, Code, Digest, Error, Folder, Hasher, Keeper, Node, Result};
+use calzone_core::{Access, Attributes, BlobSink, Change, Digest, Error, Folder, Hasher, Node, Result, err};
 use parking_lot::Mutex;
 
-pub use self::rehearsal::Prospect;
+pub use self::dry_run::Prospect;
 use self::steps::{Seen, Step, steps};
 use super::apply::{make_folders, sync};
 use super::locate::{LastLink, Location};
@@ -38,12 +38,12 @@ impl Undoer {
         Self { tree: Arc::new(Tree::over(disk, vec![root], String::new())), remade: Arc::default() }
     }
 
-    /// Gives the digest of the file that it replaced or removed, which `keeper` then has.
+    /// Gives the digest of the file that it replaced or removed, which `blob_sink` then has.
     pub async fn reverse(
         &self,
         change: Change,
         kept: impl Fn(Digest) -> Result<File>,
-        keeper: Arc<dyn Keeper>,
+        blob_sink: Arc<dyn BlobSink>,
     ) -> Result<Option<Digest>> {
         let disk = self.clone();
         let mut lost = None;
@@ -68,12 +68,13 @@ impl Undoer {
                     continue;
                 }
             };
-            let (mut planned, keeper) = (self.tree.plan(request).await.map_err(outside)?, keeper.clone());
+            let mut planned = self.tree.plan(request).await.map_err(outside)?;
+            let blob_sink = blob_sink.clone();
             let at = planned.change.target();
             if planned.lost.as_ref().map(|it| Seen::of(Some(&it.node))) != over.map(|it| Seen::File(Some(it)))
                 || at.path != self.inside(&at.host)
             {
-                return Err(Code::Conflict.because(format!("{} changed during the undo.", at.host)));
+                return Err(err!(Conflict, "{} changed during the undo.", at.host));
             }
             let host = at.host.clone();
             let moved = match &planned.change {
@@ -81,7 +82,7 @@ impl Undoer {
                 _ => None,
             };
             planned.restores = restores.clone();
-            blocking(move || planned.keep(&*keeper).and_then(|()| planned.apply())).await.map_err(outside)?;
+            blocking(move || planned.keep(&*blob_sink).and_then(|()| planned.apply())).await.map_err(outside)?;
             if let Some(Node::Folder { mode: Some(mode), attributes: Some(old) }) = restores {
                 self.remade.lock().push((host, mode, *old));
             }
@@ -144,7 +145,7 @@ impl Undoer {
         let location = self.tree.locate(&self.inside(host), LastLink::Keep).map_err(outside)?;
         match location.place.host == host {
             true => Ok(location),
-            false => Err(Code::Conflict.because(format!("{host} now leads through a link."))),
+            false => Err(err!(Conflict, "{host} now leads through a link.")),
         }
     }
 
@@ -190,7 +191,7 @@ mod tests {
 
     struct KeepsNothing;
 
-    impl Keeper for KeepsNothing {
+    impl BlobSink for KeepsNothing {
         fn keep(&self, _: &mut dyn io::Read) -> io::Result<Digest> {
             Err(io::ErrorKind::Unsupported.into())
         }
@@ -200,9 +201,11 @@ mod tests {
     fn a_folder_is_not_pruned_under_a_change_inside_it() {
         let temporary = tempfile::tempdir().unwrap();
         let root = temporary.path().canonicalize().unwrap();
-        let (folder, disk) = (root.join("made"), Arc::new(Disk::new(root.join("scratch"), Vec::new())));
+        let folder = root.join("made");
+        let disk = Arc::new(Disk::new(root.join("scratch"), Vec::new()));
         std::fs::create_dir(&folder).unwrap();
-        let (host, undoer) = (folder.display().to_string(), Undoer::new(disk.clone()));
+        let host = folder.display().to_string();
+        let undoer = Undoer::new(disk.clone());
         // With one thread for it, work that blocks is done in order.
         let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(1).build().unwrap();
         runtime.block_on(async {

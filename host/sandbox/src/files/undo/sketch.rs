@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use calzone_core::{Change, Code, Result};
+use calzone_core::{Change, Result, err};
 use cap_std::fs::MetadataExt;
 
 use super::Undoer;
@@ -50,7 +50,8 @@ impl<'a> Sketch<'a> {
         let Change::Move { from, to, inode, likeness, .. } = change else { return Ok(()) };
         let Drawn::From(host) = self.resolve(&to.host) else { return Ok(()) };
         let Some(there) = self.disk.locate(&host)?.metadata else { return Ok(()) };
-        let (now, has_inode) = (attributes::likeness(&there), there.ino() == *inode);
+        let now = attributes::likeness(&there);
+        let has_inode = there.ino() == *inode;
         // Format 6 kept only the inode, which a move between disks changes.
         let crossed_disks = || {
             self.disk
@@ -67,7 +68,7 @@ impl<'a> Sketch<'a> {
         );
         match is_same || self.look(&from.host, false)? != Seen::Nothing {
             true => Ok(()),
-            false => Err(Code::Conflict.because(format!("{} has been replaced since.", to.path))),
+            false => Err(err!(Conflict, "{} has been replaced since.", to.path)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! How to reverse one change, from what is there now.
 
-use calzone_core::{Change, Code, Digest, Node, Place, Result};
+use calzone_core::{Change, Digest, Node, Place, Result, err};
 
 #[derive(Clone, PartialEq)]
 pub enum Seen {
@@ -38,7 +38,7 @@ type Look<'a> = &'a dyn Fn(&str, bool) -> Result<Seen>;
 
 /// A change that was never made, or that is back already, takes no step.
 pub fn steps(change: &Change, look: Look<'_>) -> Result<Vec<Step>> {
-    let conflict = |path: &str, why: &str| Err(Code::Conflict.because(format!("{path} {why}.")));
+    let conflict = |path: &str, why: &str| Err(err!(Conflict, "{path} {why}."));
     let prune = |at: &Place, made: usize| {
         let above = at.host.rmatch_indices('/').map(|(slash, _)| Step::Prune(at.host[..slash].to_owned()));
         above.take(made).collect::<Vec<_>>()

@@ -3,7 +3,7 @@
 mod schema;
 mod values;
 
-use calzone_core::{Code, Description, Files, Result, Skipped, WasiToolSpec, limits, parse_json, text};
+use calzone_core::{Code, Description, Files, Result, Skipped, WasiToolSpec, err, limits, parse_json, text};
 use serde_json::Value;
 use wasmtime::component::types::{ComponentFunc, ComponentItem};
 use wasmtime::component::{Component, ComponentExportIndex, Val};
@@ -27,7 +27,8 @@ fn snake(name: &str) -> String {
 
 /// Where two have one name, each has its interface's name in front.
 pub fn functions(component: &Component) -> Vec<Function> {
-    let (engine, mut found) = (component.engine(), Vec::new());
+    let engine = component.engine();
+    let mut found = Vec::new();
     for (outer, export) in component.component_type().exports(engine) {
         let index = component.get_export_index(None, outer);
         match export.ty {
@@ -63,7 +64,8 @@ pub fn functions(component: &Component) -> Vec<Function> {
 
 /// Nothing says what such a function does with files, so it may do all that its plugin was granted.
 pub fn describe(functions: &[Function], imports_files: bool) -> Result<Description> {
-    let (mut description, mut schemas) = (Description::default(), Schemas::default());
+    let mut description = Description::default();
+    let mut schemas = Schemas::default();
     let files = if imports_files { Files::Write } else { Files::None };
     for Function { name, origin, ty, .. } in functions {
         let schema = schemas.of_function(ty).and_then(|schema| match () {
@@ -74,7 +76,8 @@ pub fn describe(functions: &[Function], imports_files: bool) -> Result<Descripti
         });
         match schema {
             Ok(schema) => {
-                let (name, about) = (name.clone(), format!("The component's function {}.", text::line(origin, 200)));
+                let name = name.clone();
+                let about = format!("The component's function {}.", text::line(origin, 200));
                 description.tools.push(WasiToolSpec {
                     name,
                     description: about,
@@ -89,8 +92,7 @@ pub fn describe(functions: &[Function], imports_files: bool) -> Result<Descripti
     }
     if description.tools.is_empty() {
         let why = description.skipped.first().map(|it| format!(" {} is skipped, since {}.", it.name, it.reason));
-        let error = Code::Invalid
-            .because(format!("The component exports no function that can be a tool.{}", why.unwrap_or_default()));
+        let error = err!(Invalid, "The component exports no function that can be a tool.{}", why.unwrap_or_default());
         return Err(error.hint("Export functions of plain values, or build it with the plugin SDK."));
     }
     Ok(description)
@@ -99,13 +101,11 @@ pub fn describe(functions: &[Function], imports_files: bool) -> Result<Descripti
 impl Function {
     /// The parameters, and room for the results.
     pub fn lower(&self, arguments: &str) -> Result<(Vec<Val>, Vec<Val>)> {
-        let (arguments, mut lowering) =
-            (parse_json(arguments)?, Lowering { bytes_left: limits::REFLECTED_BYTES.bytes() });
+        let arguments = parse_json(arguments)?;
+        let mut lowering = Lowering { bytes_left: limits::REFLECTED_BYTES.bytes() };
         let lower = |(name, ty): (&str, _)| {
             let name = snake(name);
-            lowering
-                .value(&ty, &arguments[&name])
-                .map_err(|why| Code::Invalid.because(format!("The argument {name} {why}.")))
+            lowering.value(&ty, &arguments[&name]).map_err(|why| err!(Invalid, "The argument {name} {why}."))
         };
         Ok((self.ty.params().map(lower).collect::<Result<_>>()?, self.ty.results().map(|_| Val::Bool(false)).collect()))
     }

@@ -26,7 +26,8 @@ impl Schemas {
     }
 
     fn object<'a>(&mut self, fields: impl Iterator<Item = (&'a str, Type)>, depth: usize) -> Schema {
-        let (mut properties, mut required) = (Map::new(), Vec::new());
+        let mut properties = Map::new();
+        let mut required = Vec::new();
         for (name, ty) in fields {
             properties.insert(snake(name), self.of(&ty, depth + 1)?);
             required.extend((!matches!(ty, Type::Option(_))).then(|| snake(name)));

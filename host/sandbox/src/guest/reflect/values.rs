@@ -16,7 +16,8 @@ impl Lowering {
     /// An error follows "The argument".
     pub fn value(&mut self, ty: &Type, json: &Value) -> Result<Val, String> {
         let unfit = || "doesn't fit its type".to_owned();
-        let (text, items) = (|| json.as_str().ok_or_else(unfit), || json.as_array().ok_or_else(unfit));
+        let text = || json.as_str().ok_or_else(unfit);
+        let items = || json.as_array().ok_or_else(unfit);
         Ok(match ty {
             Type::Bool => Val::Bool(json.as_bool().ok_or_else(unfit)?),
             Type::U8 => Val::U8(whole(json)?),

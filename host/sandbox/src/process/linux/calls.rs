@@ -7,7 +7,7 @@ use libc::{AF_INET, AF_INET6, AF_NETLINK, AF_UNIX};
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule};
 
-use crate::process::order::Walls;
+use crate::process::spec::SandboxPolicy;
 
 /// An argument's place, a test and a value.
 type Condition = (u8, SeccompCmpOp, libc::c_int);
@@ -65,23 +65,23 @@ const FIOSETOWN: libc::c_int = 0x8901;
 const SIOCSPGRP: libc::c_int = 0x8902;
 const SOCKET_TYPE: u64 = 0xf;
 
-pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
+pub fn restrict(policy: &SandboxPolicy) -> Result<(), Box<dyn Error>> {
     let whole = |calls: &[libc::c_long]| calls.iter().map(|call| (*call, Vec::new())).collect::<Refusals>();
     let has_flag = |place: u8, flag: libc::c_int| vec![vec![(place, MaskedEq(flag as u64), flag)]];
     let mut refused = whole(ALWAYS);
     refused.insert(libc::SYS_clone, has_flag(0, libc::CLONE_NEWUSER));
-    refused.extend(sockets(walls));
+    refused.extend(sockets(policy));
     // It connects without Landlock's knowing.
     refused.extend(
         [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)]
             .map(|(call, place)| (call, has_flag(place, libc::MSG_FASTOPEN))),
     );
-    if !walls.namespaces {
+    if !policy.namespaces {
         refused.extend(whole(SHARED_WITH_OTHERS));
         refused.insert(libc::SYS_prlimit64, vec![vec![(0, Ne, 0)]]);
         refused.insert(libc::SYS_setpriority, vec![vec![(0, Ne, 0)], vec![(1, Ne, 0)]]);
     }
-    if !walls.namespaces && walls.landlock < 6 {
+    if !policy.namespaces && policy.landlock < 6 {
         refused.extend(whole(SIGNALS));
         refused.insert(libc::SYS_fcntl, vec![vec![(1, Eq, libc::F_SETOWN)], vec![(1, Eq, F_SETOWN_EX)]]);
         refused.insert(libc::SYS_ioctl, vec![vec![(1, Eq, FIOSETOWN)], vec![(1, Eq, SIOCSPGRP)]]);
@@ -93,10 +93,10 @@ pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn sockets(walls: &Walls) -> Refusals {
+fn sockets(policy: &SandboxPolicy) -> Refusals {
     // Landlock guards a socket's path from 9 on, and its abstract name from 6.
-    let has_unix = walls.landlock >= 9 || (walls.namespaces && (walls.landlock >= 6 || !walls.is_online));
-    let has_internet = walls.is_online || walls.namespaces;
+    let has_unix = policy.landlock >= 9 || (policy.namespaces && (policy.landlock >= 6 || !policy.is_online));
+    let has_internet = policy.is_online || policy.namespaces;
     let families = [(AF_UNIX, has_unix), (AF_INET, has_internet), (AF_INET6, has_internet), (AF_NETLINK, true)];
     let mut cases = vec![families.iter().filter(|(_, has)| *has).map(|(family, _)| (0, Ne, *family)).collect()];
     cases.push(vec![(0, Eq, AF_NETLINK), (2, Ne, libc::NETLINK_ROUTE)]);
@@ -123,7 +123,8 @@ fn program(refused: Refusals, error: libc::c_int) -> Result<BpfProgram, Box<dyn 
     for (call, cases) in refused {
         rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
     }
-    let (refuse, processor) = (SeccompAction::Errno(error as u32), std::env::consts::ARCH.try_into()?);
+    let refuse = SeccompAction::Errno(error as u32);
+    let processor = std::env::consts::ARCH.try_into()?;
     Ok(SeccompFilter::new(rules, SeccompAction::Allow, refuse, processor)?.try_into()?)
 }
 

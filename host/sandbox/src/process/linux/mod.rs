@@ -13,7 +13,7 @@ use rustix::process::{
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::order::{Order, Walls};
+use super::spec::{LaunchSpec, SandboxPolicy};
 
 /// Before 3, any file could be truncated.
 const OLDEST_LANDLOCK: i64 = 3;
@@ -29,32 +29,32 @@ pub fn landlock_version() -> Result<u8, &'static str> {
 }
 
 /// In the keeper. Gives the listener of the proxy, if there is to be one.
-pub fn prepare(walls: Option<&Walls>) -> io::Result<Option<TcpListener>> {
+pub fn prepare(policy: Option<&SandboxPolicy>) -> io::Result<Option<TcpListener>> {
     // Whatever started Calzone may have left it open files.
     // SAFETY: this closes nothing now, and reads no memory.
     let marked = unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
-    if marked != 0 && walls.is_some() {
+    if marked != 0 && policy.is_some() {
         return Err(during("closing files")(io::Error::last_os_error()));
     }
     set_child_subreaper(Some(getpid()))?;
-    walls
+    policy
         .filter(|it| it.namespaces)
-        .map_or(Ok(None), |walls| namespaces::enter(walls).map_err(during("making namespaces")))
+        .map_or(Ok(None), |policy| namespaces::enter(policy).map_err(during("making namespaces")))
 }
 
 /// In the keeper's child.
-pub fn confine(order: &Order) -> io::Result<()> {
+pub fn confine(spec: &LaunchSpec) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
-    let Some(walls) = &order.walls else { return Ok(()) };
-    if walls.namespaces {
-        namespaces::change_root(walls, &order.cwd).map_err(during("making its file system"))?;
+    let Some(policy) = &spec.policy else { return Ok(()) };
+    if policy.namespaces {
+        namespaces::change_root(policy, &spec.cwd).map_err(during("making its file system"))?;
     }
     set_no_new_privs(true)?;
-    paths::restrict(walls).map_err(during("Landlock"))?;
+    paths::restrict(policy).map_err(during("Landlock"))?;
     // With no new privileges, not even root gets these back from a program that it runs.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    calls::restrict(walls).map_err(during("seccomp"))
+    calls::restrict(policy).map_err(during("seccomp"))
 }
 
 fn during<E: std::fmt::Display>(step: &'static str) -> impl Fn(E) -> io::Error {

@@ -17,24 +17,25 @@ use rustix::process::{getegid, geteuid, pivot_root};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
 use super::paths::{DEVICES, open_door};
-use crate::process::order::{PROXY_PORT, Walls};
+use crate::process::spec::{PROXY_PORT, SandboxPolicy};
 
 /// Where the new root is put together. What it covers is reached through files that are already open.
 const STAGE: &str = "/tmp";
 const SCRATCH_OPTIONS: &std::ffi::CStr = c"size=1g,mode=1777";
 
-pub fn enter(walls: &Walls) -> io::Result<Option<TcpListener>> {
-    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
-    let network = if walls.is_online { UnshareFlags::empty() } else { UnshareFlags::NEWNET };
+pub fn enter(policy: &SandboxPolicy) -> io::Result<Option<TcpListener>> {
+    let user = geteuid().as_raw();
+    let group = getegid().as_raw();
+    let network = if policy.is_online { UnshareFlags::empty() } else { UnshareFlags::NEWNET };
     // SAFETY: only unsharing the table of open files would be unsafe.
     unsafe { unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWPID | UnshareFlags::NEWIPC | network) }?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
-    if !walls.is_online {
+    if !policy.is_online {
         raise_loopback()?;
     }
-    walls.has_proxy.then(|| TcpListener::bind((Ipv4Addr::LOCALHOST, PROXY_PORT))).transpose()
+    policy.has_proxy.then(|| TcpListener::bind((Ipv4Addr::LOCALHOST, PROXY_PORT))).transpose()
 }
 
 fn raise_loopback() -> io::Result<()> {
@@ -47,18 +48,16 @@ fn raise_loopback() -> io::Result<()> {
     checked(unsafe { libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request) }.into())
 }
 
-pub fn change_root(walls: &Walls, cwd: &Path) -> io::Result<()> {
+pub fn change_root(policy: &SandboxPolicy, cwd: &Path) -> io::Result<()> {
     // SAFETY: only unsharing the table of open files would be unsafe.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     let devices = DEVICES.map(|it| (PathBuf::from(it), Access::Read));
-    let opened = devices.iter().chain(&walls.doors).map(|(path, access)| Ok((open_door(path)?, path, *access)));
-    let doors: Vec<(OwnedFd, &PathBuf, Access)> = opened.collect::<io::Result<_>>()?;
+    let opened = devices.iter().chain(&policy.mounts).map(|(path, access)| Ok((open_door(path)?, path, *access)));
+    let mounts: Vec<(OwnedFd, &PathBuf, Access)> = opened.collect::<io::Result<_>>()?;
 
-    let (staged, plain) = (
-        |path: &Path| Path::new(STAGE).join(path.strip_prefix("/").unwrap_or(path)),
-        MountFlags::NOSUID | MountFlags::NODEV,
-    );
+    let staged = |path: &Path| Path::new(STAGE).join(path.strip_prefix("/").unwrap_or(path));
+    let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755")?;
     mount_change(STAGE, MountPropagationFlags::UNBINDABLE)?;
     for place in ["/tmp", "/dev/shm"].map(|it| staged(it.as_ref())) {
@@ -69,8 +68,8 @@ pub fn change_root(walls: &Walls, cwd: &Path) -> io::Result<()> {
     mount("proc", staged("/proc".as_ref()), "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, None)?;
 
     // Before any door is there, so that none of this is made in a real folder.
-    for (door, path, _) in &doors {
-        match File::from(door.try_clone()?).metadata()?.is_dir() {
+    for (mount, path, _) in &mounts {
+        match File::from(mount.try_clone()?).metadata()?.is_dir() {
             true => fs::create_dir_all(staged(path))?,
             false => {
                 staged(path).parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(staged(path), ""))?
@@ -80,10 +79,10 @@ pub fn change_root(walls: &Walls, cwd: &Path) -> io::Result<()> {
     let streams = [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")];
     let streams =
         streams.map(|(name, number)| (Path::new("/dev").join(name), PathBuf::from(format!("/proc/self/fd{number}"))));
-    for (link, target) in walls.links.clone().into_iter().chain(streams) {
+    for (link, target) in policy.links.clone().into_iter().chain(streams) {
         let _ = staged(&link).parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(target, staged(&link)));
     }
-    let locked: Vec<&PathBuf> = walls.locked.iter().filter(|it| fs::create_dir_all(staged(it)).is_ok()).collect();
+    let locked: Vec<&PathBuf> = policy.locked.iter().filter(|it| fs::create_dir_all(staged(it)).is_ok()).collect();
     // Only an empty one, since any other is on the way to something.
     for folder in locked.into_iter().filter(|it| staged(it).read_dir().is_ok_and(|mut inside| inside.next().is_none()))
     {
@@ -97,8 +96,8 @@ pub fn change_root(walls: &Walls, cwd: &Path) -> io::Result<()> {
         fs::set_permissions(staged(folder), PermissionsExt::from_mode(mode))?;
     }
 
-    for (door, path, access) in &doors {
-        mount_bind_recursive(format!("/proc/self/fd/{}", door.as_raw_fd()), staged(path))?;
+    for (mount, path, access) in &mounts {
+        mount_bind_recursive(format!("/proc/self/fd/{}", mount.as_raw_fd()), staged(path))?;
         if *access == Access::Read {
             make_read_only(&staged(path), libc::AT_RECURSIVE)?;
         }

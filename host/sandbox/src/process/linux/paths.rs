@@ -12,7 +12,7 @@ use landlock::{
 };
 use rustix::fs::{CWD, FileType, Mode, OFlags, ResolveFlags, fstat, openat2};
 
-use crate::process::order::Walls;
+use crate::process::spec::SandboxPolicy;
 
 pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 /// Without a `/proc` of its own. The rest would show other processes' command lines.
@@ -23,15 +23,16 @@ pub fn open_door(path: &Path) -> io::Result<OwnedFd> {
     opened.map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
 }
 
-pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
-    let abi = ABI::from(i32::from(walls.landlock));
-    let (all, reading) = (AccessFs::from_all(abi), AccessFs::from_read(abi));
+pub fn restrict(policy: &SandboxPolicy) -> Result<(), Box<dyn Error>> {
+    let abi = ABI::from(i32::from(policy.landlock));
+    let all = AccessFs::from_all(abi);
+    let reading = AccessFs::from_read(abi);
     let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(all)?;
     if abi >= ABI::V6 {
         ruleset = ruleset.scope(Scope::Signal | Scope::AbstractUnixSocket)?;
     }
     // A browser sends Calzone's cookie to every port of this computer, so a program that listens could get it.
-    let closed_port = walls.closed_port.filter(|_| walls.is_online && abi >= ABI::V4);
+    let closed_port = policy.closed_port.filter(|_| policy.is_online && abi >= ABI::V4);
     if closed_port.is_some() {
         ruleset = ruleset.handle_access(AccessNet::ConnectTcp)?;
     }
@@ -42,22 +43,22 @@ pub fn restrict(walls: &Walls) -> Result<(), Box<dyn Error>> {
 
     let writing = all & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let mut rules: Vec<(OwnedFd, BitFlags<AccessFs>)> = Vec::new();
-    for (path, access) in &walls.doors {
+    for (path, access) in &policy.mounts {
         rules.push((open_door(path)?, if *access == Access::Write { writing } else { reading }));
     }
-    let mut if_there = |path: &str, access| rules.extend(open_door(path.as_ref()).map(|door| (door, access)));
+    let mut if_there = |path: &str, access| rules.extend(open_door(path.as_ref()).map(|mount| (mount, access)));
     DEVICES.iter().for_each(|path| if_there(path, all));
-    if walls.namespaces {
+    if policy.namespaces {
         if_there("/", reading);
         ["/tmp", "/dev/shm"].iter().for_each(|path| if_there(path, writing));
     } else {
         OF_PROC.iter().for_each(|name| if_there(&format!("/proc/{name}"), reading));
-        rules.extend(walls.listable.iter().filter_map(|path| Some((open_door(path).ok()?, AccessFs::ReadDir.into()))));
+        rules.extend(policy.listable.iter().filter_map(|path| Some((open_door(path).ok()?, AccessFs::ReadDir.into()))));
     }
-    for (door, access) in rules {
-        let is_folder = FileType::from_raw_mode(fstat(&door)?.st_mode).is_dir();
+    for (mount, access) in rules {
+        let is_folder = FileType::from_raw_mode(fstat(&mount)?.st_mode).is_dir();
         ruleset = ruleset
-            .add_rule(PathBeneath::new(door, if is_folder { access } else { access & AccessFs::from_file(abi) }))?;
+            .add_rule(PathBeneath::new(mount, if is_folder { access } else { access & AccessFs::from_file(abi) }))?;
     }
     ruleset.restrict_self()?;
     Ok(())

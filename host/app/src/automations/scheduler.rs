@@ -1,0 +1,70 @@
+//! Starts each schedule when it is due. Its next time is on disk, and moves only together with the occurrence's record.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{Firing, Result, Trigger};
+use calzone_engine::LONGEST_WAIT;
+use calzone_store::StoredAutomation;
+use jiff::{SignedDuration, Timestamp};
+
+use super::Automations;
+use crate::automations::schedule_of;
+
+const LATE: SignedDuration = SignedDuration::from_secs(60);
+const LOOK_AGAIN: Duration = Duration::from_secs(2);
+
+impl Automations {
+    pub(crate) async fn keep_schedules(self: Arc<Self>) {
+        loop {
+            self.data.store.until_writable().await;
+            let wait = self.start_due().await.unwrap_or_else(|error| {
+                tracing::error!(cause = %error, "A schedule can't be started.");
+                LOOK_AGAIN
+            });
+            let _ = tokio::time::timeout(wait.min(LONGEST_WAIT), self.changed.notified()).await;
+        }
+    }
+
+    /// Gives how long it is until the next.
+    async fn start_due(&self) -> Result<Duration> {
+        if self.are_paused() {
+            return Ok(Duration::MAX);
+        }
+        let (due, next) = self.data.store.due_automations(self.now()).await?;
+        let mut waits = Vec::from_iter(next.map(|next| self.now().duration_until(next).try_into().unwrap_or_default()));
+        for id in due {
+            let _lock = self.lock.lock().await;
+            let it = self.data.store.automation(id).await?.filter(|_| !self.are_paused());
+            if let Some((due, it)) = it.and_then(|it| Some((it.next_at.filter(|at| *at <= self.now())?, it))) {
+                waits.push(if self.occur(it, due).await? { Duration::ZERO } else { LOOK_AGAIN });
+            }
+        }
+        Ok(waits.into_iter().min().unwrap_or(Duration::MAX))
+    }
+
+    /// Gives false if it stays due.
+    async fn occur(&self, it: StoredAutomation, due: Timestamp) -> Result<bool> {
+        let now = self.now();
+        // Without its time zone, which a system may lose, it runs this once more and then shows why not.
+        let schedule = schedule_of(&it.form).and_then(Result::ok);
+        let next = |after: Timestamp| schedule.as_ref()?.next(after);
+        let is_late = due.duration_until(now) > LATE || next(due).is_some_and(|second| second <= now);
+        let next = next(now);
+        let firing = if is_late { Firing::CatchUp { due, next } } else { Firing::Schedule { due, next } };
+        match matches!(it.form.trigger, Trigger::Cron { overlap: false, .. })
+            && self.data.store.is_under_way(it.id.clone()).await?
+        {
+            // That run was cut off by the same downtime, and must not cost the one catch-up.
+            true if due.duration_until(now) > LATE => return Ok(false),
+            true => self
+                .data
+                .store
+                .skip_occurrence(it.id.clone(), firing)
+                .await
+                .map(|()| self.engine.threads.observer.skipped(&it.id))?,
+            false => drop(self.fire(&it, firing, None, None, None).await?),
+        }
+        Ok(true)
+    }
+}

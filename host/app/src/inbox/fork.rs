@@ -1,0 +1,113 @@
+//! A new thread that begins as a copy of another, up to one of its answers.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use calzone_core::{
+    AccessRequest, ApprovalId, CallId, CallTerms, End, Entry, Event, Need, Principal, Recorded, RequestKey, Result,
+    RunId, Seq, Subject, ThreadId, ThreadUpdate, err, limits, text,
+};
+use calzone_sandbox::blocking;
+
+use super::Inbox;
+
+impl Inbox {
+    /// The copy has no run. Nothing is done again, and a call that was still open is closed in it.
+    pub async fn fork(&self, id: ThreadId, at: Seq, key: Option<RequestKey>) -> Result<ThreadId> {
+        self.engine
+            .receipts
+            .once(key, async move {
+                let _turn = self.data.erasing.lock().await;
+                let source = self.thread(&id).await?.row;
+                up_to(self.data.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
+                let title =
+                    text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
+                let fork = self.engine.threads.open_new();
+                let disk = self.data.disk.clone();
+                let to = fork.id.clone();
+                blocking(move || {
+                    disk.copy_scratch(&id, &to)?;
+                    // It holds turns that the fork may not have, and is written anew from the fork's own.
+                    let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
+                    Ok(())
+                })
+                .await?;
+                // Read again, since a source that runs may have read private text and saved it during the copy.
+                let entries = up_to(self.data.store.entries(Some(source.id), Seq(0), u32::MAX).await?, at)?;
+                fork.write(|writer| {
+                    writer.put(None, Principal::User, Event::Opened { title, listed: true });
+                    entries.into_iter().for_each(|entry| writer.append(entry));
+                    writer.close_calls(None, "the thread was forked before it had a result");
+                    writer.end_run(End::Done { reply: None });
+                    writer.put_receipt(key, &fork.id);
+                });
+                fork.synced().await?;
+                self.file(&fork.id, ThreadUpdate { unread: Some(false), ..ThreadUpdate::default() }).await?;
+                // The fork stands even if that folder has just gone.
+                let _ =
+                    self.file(&fork.id, ThreadUpdate { folder: Some(source.folder), ..ThreadUpdate::default() }).await;
+                Ok(fork.id.clone())
+            })
+            .await
+    }
+}
+
+/// The entries through the answer at `at` and its calls, less the messages that no answer among them had heard.
+fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
+    let not_an_answer = || {
+        let error = err!(Invalid, "Entry {at} is not an answer of this thread.");
+        error.hint("Give the seq of an answer, or of the end of a run that has a reply.")
+    };
+    let start = journal.iter().position(|it| it.seq == at).ok_or_else(not_an_answer)?;
+    let is_next = |it: &Recorded| matches!(it.entry.event, Event::Answer { .. } | Event::RunEnded { .. });
+    let length = match journal[start].entry.event {
+        Event::Answer { .. } => start + 1 + journal[start + 1..].iter().take_while(|it| !is_next(it)).count(),
+        Event::RunEnded { end: End::Done { reply: Some(_) } } => start + 1,
+        _ => return Err(not_an_answer()),
+    };
+    let heard = |it: &Recorded| if let Event::Answer { heard, .. } = it.entry.event { Some(heard) } else { None };
+    let mut messages_left = journal[..length].iter().rev().find_map(heard).unwrap_or(0);
+    // Of all ids, only an approval's is not its thread's own.
+    let mut new_ids = HashMap::new();
+    let mut renew = |id: &mut ApprovalId| *id = new_ids.entry(id.clone()).or_insert_with(ApprovalId::random).clone();
+    let mut entries = Vec::new();
+    // Its scratch files are copied as they are now, and may hold what the thread read later.
+    let is_a_read = |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if !need.is_public_host());
+    entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
+    // Or text from an attachment or a briefing that the fork doesn't get. A model is shown those without a call, so this names none.
+    let tells_private_data = |entry: &Entry| entry.event.tells_private_data();
+    let shown = journal.iter().find(|it| tells_private_data(&it.entry)).map(|it| Entry {
+        event: Event::Reached { call: CallId(0), holder: None, need: Need::Attachments, denied: false },
+        parent: None,
+        ..it.entry.clone()
+    });
+    for Recorded { seq, mut entry, .. } in journal.into_iter().take(length) {
+        match &mut entry.event {
+            Event::Approval { .. } | Event::Decision { .. } if entry.run == RunId::NONE => continue,
+            Event::Opened { .. } | Event::Received { .. } | Event::Parked { .. } | Event::Resumed => continue,
+            // What was lent was for that thread.
+            Event::Granted { .. } | Event::Revoked { .. } => continue,
+            Event::Notice { .. } | Event::Outage { .. } if seq > at => continue,
+            Event::Message { .. } if messages_left == 0 => continue,
+            Event::Message { .. } => messages_left -= 1,
+            Event::Approval { approval } => {
+                // What the user let out, they let out of that thread.
+                match &mut approval.subject {
+                    Subject::Call(CallTerms { trusts, disclosure, .. }) => (*trusts, *disclosure) = (None, None),
+                    Subject::Access(AccessRequest::Grant { disclosure, .. }) => *disclosure = None,
+                    _ => {}
+                }
+                renew(&mut approval.id);
+            }
+            // It keeps the automation's limits, and is no occurrence of it.
+            Event::Triggered { occurrence, limits, .. } => (*occurrence, Arc::make_mut(limits).quiet) = (None, false),
+            Event::Decision { approval, .. } => renew(approval),
+            _ => {}
+        }
+        entries.push(entry);
+    }
+    if let Some(shown) = shown.filter(|_| !entries.iter().any(tells_private_data)) {
+        entries.insert(0, shown);
+    }
+    Ok(entries)
+}

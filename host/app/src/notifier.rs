@@ -1,0 +1,233 @@
+//! Tells a phone, or another program, of what lands in Action or Unread. It sends a title and a link, and nothing that a run read or wrote.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::{
+    Error, InstallationId, Notifier, NotifierKind, Result, Status, ThreadId, ThreadRow, err, root_cause,
+};
+use calzone_registry::{DataFolder, LiveRegistry};
+use calzone_store::secrets::one_line;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::sync::Notify;
+use utoipa::ToSchema;
+
+use crate::secrets::left_in_store;
+
+pub const ADDRESS: &str = "address";
+/// Between two looks at the inbox. What the user has read or decided by then needs no notification.
+const GATHERING: Duration = Duration::from_secs(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+const SENDING: Duration = Duration::from_secs(20);
+/// More than this at once go as one.
+const MOST_APART: usize = 5;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewNotifier {
+    pub kind: NotifierKind,
+    /// Left out, it stays.
+    pub url: Option<String>,
+    pub action: bool,
+    pub unread: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct NotifierView {
+    pub notifier: Option<ShownNotifier>,
+    /// Why the last one could not be sent. It is tried again.
+    pub error: Option<String>,
+    /// What its links start with.
+    pub origin: String,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ShownNotifier {
+    pub kind: NotifierKind,
+    /// The rest of the address is a secret.
+    pub host: String,
+    pub action: bool,
+    pub unread: bool,
+}
+
+struct Note {
+    /// `action`, `unread` or `all`.
+    queue: &'static str,
+    heading: &'static str,
+    title: String,
+    thread: Option<ThreadId>,
+}
+
+impl Note {
+    /// About no one thread.
+    fn general(title: String) -> Self {
+        Self { queue: "all", heading: "Calzone", title, thread: None }
+    }
+}
+
+pub fn owner() -> InstallationId {
+    InstallationId("notifier".into())
+}
+
+pub struct Notifications {
+    pub(crate) data: Arc<DataFolder>,
+    pub(crate) registry: Arc<LiveRegistry>,
+    pub(crate) origin: String,
+    pub(crate) changed: Notify,
+    /// Why the last notification could not be sent.
+    pub(crate) error: parking_lot::Mutex<Option<String>>,
+}
+
+impl Notifications {
+    pub fn notifier(&self) -> NotifierView {
+        let shown = |Notifier { kind, host, action, unread, .. }| ShownNotifier { kind, host, action, unread };
+        NotifierView {
+            notifier: self.own_notifier().map(shown),
+            error: self.error.lock().clone(),
+            origin: self.origin.clone(),
+        }
+    }
+
+    fn own_notifier(&self) -> Option<Notifier> {
+        self.registry.current().config.preferences.notifier.clone()
+    }
+
+    /// What is in the inbox already is not told of.
+    pub async fn set_notifier(&self, new: Option<NewNotifier>) -> Result<NotifierView> {
+        self.registry.edit_files(self.replace_notifier(new)).await
+    }
+
+    async fn replace_notifier(&self, new: Option<NewNotifier>) -> Result<NotifierView> {
+        let old = self.own_notifier();
+        let removed = old.clone().filter(|_| new.is_none());
+        let notifier = self
+            .data
+            .with_vault(move |vault| {
+                let Some(NewNotifier { kind, url, action, unread }) = new else {
+                    return Ok(None);
+                };
+                let invalid = || {
+                    err!(Invalid, "It needs an address that starts with https:// or http://.")
+                        .hint("For ntfy, that of your topic.")
+                };
+                let (host, address) = match url.as_deref().map(one_line) {
+                    None => old.map(|old| (old.host, old.address)).ok_or_else(invalid)?,
+                    Some(typed) => {
+                        let url = typed
+                            .ok()
+                            .and_then(|it| url::Url::parse(it).ok())
+                            .filter(|it| matches!(it.scheme(), "http" | "https"));
+                        let url = url.ok_or_else(invalid)?;
+                        (url.host_str().unwrap_or_default().to_owned(), vault.keep(&owner(), ADDRESS, url.as_str())?)
+                    }
+                };
+                Ok(Some(Notifier { kind, host, address, action, unread }))
+            })
+            .await?;
+        if self.own_notifier().is_none() {
+            let newest = *self.data.store.newest().borrow();
+            self.data.store.set_notified(newest).await?;
+        }
+        self.error.lock().take();
+        self.registry
+            .change(move |config, _| Ok(std::mem::replace(&mut config.preferences.notifier, notifier)))
+            .await?;
+        self.changed.notify_one();
+        // Last, so that a locked store doesn't keep the notifications on.
+        if let Some(removed) = removed {
+            self.data
+                .with_vault(move |vault| vault.forget(&owner(), ADDRESS, &removed.address))
+                .await
+                .map_err(left_in_store)?;
+        }
+        Ok(self.notifier())
+    }
+
+    pub async fn test_notifier(&self) -> Result<()> {
+        let notifier = self.own_notifier().ok_or_else(|| err!(Conflict, "No notification is set up."))?;
+        self.send_note(&notifier, Note::general("Notifications arrive here.".into())).await
+    }
+
+    /// One that was sent just before a crash is sent again.
+    async fn send_news(&self, notifier: &Notifier) -> Result<()> {
+        let mut news = self.data.store.news().await?;
+        let Some(newest) = news.last().map(|(seq, _)| *seq) else { return Ok(()) };
+        news.retain(|(_, row)| if row.status == Status::Waiting { notifier.action } else { notifier.unread });
+        if news.len() > MOST_APART {
+            let waiting = news.iter().filter(|(_, row)| row.status == Status::Waiting).count();
+            let title = format!("{waiting} more in Action, and {} in Unread.", news.len() - waiting);
+            self.send_note(notifier, Note::general(title)).await?;
+            news.clear();
+        }
+        for (seq, ThreadRow { id, title, status, .. }) in news {
+            let (queue, heading) = match status {
+                Status::Waiting => ("action", "Needs your decision"),
+                Status::Failed => ("unread", "Failed"),
+                _ => ("unread", "Finished"),
+            };
+            self.send_note(notifier, Note { queue, heading, title, thread: Some(id) }).await?;
+            self.data.store.set_notified(seq).await?;
+        }
+        self.data.store.set_notified(newest).await
+    }
+
+    async fn send_note(&self, notifier: &Notifier, Note { queue, heading, title, thread }: Note) -> Result<()> {
+        let source = notifier.address.clone();
+        let host = &notifier.host;
+        let address = self.data.with_vault(move |vault| vault.read(&owner(), ADDRESS, &source)).await?;
+        let link = format!("{}/{queue}{}", self.origin, thread.as_ref().map(|id| format!("/{id}")).unwrap_or_default());
+        let mut client = reqwest::Client::builder().timeout(SENDING).redirect(reqwest::redirect::Policy::none());
+        if matches!(&**host, "localhost" | "127.0.0.1" | "[::1]") {
+            client = client.no_proxy();
+        }
+        let request = client.build().map_err(Error::internal)?.post(address);
+        let request = match notifier.kind {
+            // In the query and not in headers, which take only ASCII.
+            NotifierKind::Ntfy => request.query(&[("title", heading), ("click", &link)]).body(title),
+            NotifierKind::Webhook => {
+                // Chat services show `text`, and would take `<!channel>` in it for a mention.
+                let text =
+                    format!("{heading}: {title}").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+                request.json(&json!({ "queue": queue, "thread_id": thread, "title": title, "url": link, "text": format!("{text} {link}") }))
+            }
+        };
+        let why = match request.send().await.map_err(reqwest::Error::without_url) {
+            Ok(response) if response.status().is_success() => return Ok(()),
+            Ok(response) => format!("it answered {}", response.status()),
+            Err(error) => root_cause(&error).to_string(),
+        };
+        Err(err!(Unavailable, "{host} did not take the notification: {why}.").hint("Check its address."))
+    }
+
+    pub(crate) async fn notify(self: Arc<Self>) {
+        let mut entries = self.data.store.newest();
+        let mut pause = GATHERING;
+        loop {
+            if self.own_notifier().is_none() {
+                self.changed.notified().await;
+                continue;
+            }
+            let _ = tokio::time::timeout(pause, self.changed.notified()).await;
+            entries.mark_unchanged();
+            let Some(notifier) = self.own_notifier() else { continue };
+            if let Some(trouble) = self.data.store.trouble() {
+                // What is sent now could not be noted as sent.
+                let _ = self.send_note(&notifier, Note::general(trouble.message)).await;
+                self.data.store.until_writable().await;
+            }
+            let error = self.send_news(&notifier).await.err().map(|error| error.to_string());
+            if std::mem::replace(&mut *self.error.lock(), error.clone()) != error {
+                error.iter().for_each(|cause| tracing::warn!(cause, "A notification can't be sent."));
+                self.data.store.announce();
+            }
+            pause = if error.is_some() { LONGEST_PAUSE.min(pause * 2) } else { GATHERING };
+            if error.is_none() {
+                tokio::select! {
+                    _ = entries.changed() => {}
+                    _ = self.data.store.until_trouble() => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Setting up a provider, and trying it. A key goes in, and never comes out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_core::{Error, ProviderSettings, Result, err};
+use calzone_engine::ask_once;
+use calzone_models::{ADDRESS, Field, Kind, Models, Source};
+use calzone_registry::{DataFolder, LiveRegistry, provider_owner};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::secrets::store_trouble;
+use crate::servers::NO_STORE;
+
+/// A local model may have to be loaded first.
+const TEST_TIME: std::time::Duration = std::time::Duration::from_secs(120);
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Providers {
+    pub providers: Vec<ProviderView>,
+    /// Present if a key that is set here goes to a plain-text file.
+    pub no_store: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ProviderView {
+    pub id: String,
+    pub name: String,
+    /// It has been given what it needs. Only a test tells whether that is right.
+    pub ready: bool,
+    pub fields: Vec<FieldView>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct FieldView {
+    pub key: String,
+    pub label: String,
+    pub help: String,
+    /// What sets it in the server's environment.
+    pub variable: Option<String>,
+    pub secret: bool,
+    pub advanced: bool,
+    /// Empty if it takes any text.
+    pub choices: Vec<String>,
+    pub default: Option<String>,
+    /// Never that of a secret.
+    pub value: Option<String>,
+    /// Absent if it is not set.
+    pub source: Option<Source>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Tested {
+    /// The one that was asked, if it came to that.
+    pub model: Option<String>,
+    pub error: Option<Error>,
+}
+
+pub struct ProviderSetup {
+    pub(crate) data: Arc<DataFolder>,
+    pub(crate) registry: Arc<LiveRegistry>,
+}
+
+impl ProviderSetup {
+    pub async fn providers(&self) -> Result<Providers> {
+        let providers = futures::future::try_join_all(Models::kinds().map(|kind| self.provider(kind))).await?;
+        let no_store = store_trouble().await?.map(|_| format!("Calzone keeps the keys. {NO_STORE}"));
+        Ok(Providers { providers, no_store })
+    }
+
+    async fn provider(&self, kind: &Kind) -> Result<ProviderView> {
+        let setup = self.registry.current().models.clone().setup(kind).await?;
+        let view = |field: &Field| FieldView {
+            key: field.key.into(),
+            label: field.label.into(),
+            help: field.help.into(),
+            variable: field.variables.first().map(|name| (*name).into()),
+            secret: field.is_secret,
+            advanced: field.is_advanced,
+            choices: field.choices.iter().map(|choice| (*choice).into()).collect(),
+            default: field.default.map(Into::into),
+            value: setup.shown(field),
+            source: setup.source(field.key).filter(|_| !setup.cannot_read(field.key)),
+        };
+        let fields = kind.fields.iter().map(view).collect();
+        Ok(ProviderView { id: kind.id.into(), name: kind.name.into(), ready: setup.is_complete(), fields })
+    }
+
+    /// What is left out stays, and an empty value clears. A new address takes no stored key along.
+    pub async fn set_provider(&self, id: &str, given: BTreeMap<String, Option<String>>) -> Result<ProviderView> {
+        let kind = Models::kind(id)?;
+        let mut changes = BTreeMap::new();
+        for (key, value) in given {
+            let value = value.map(|it| it.trim_start_matches('\u{feff}').trim().to_owned()).filter(|it| !it.is_empty());
+            let field = kind.field(&key)?;
+            value.iter().try_for_each(|value| field.check(value))?;
+            changes.insert(field.key, value);
+        }
+        let edit = async {
+            let old = self.provider_settings(kind);
+            if changes.get(ADDRESS).is_some_and(|new| new.as_ref() != old.values.get(ADDRESS)) {
+                // The address moves without keys, or a new one that took an old one's place could go to the old address.
+                let mut keys = BTreeMap::new();
+                for field in kind.fields.iter().filter(|field| field.is_secret) {
+                    keys.insert(field.key, changes.insert(field.key, None).flatten());
+                }
+                if !old.secrets.is_empty() {
+                    self.change_provider(kind, changes.clone()).await?;
+                }
+                changes.extend(keys);
+            }
+            self.change_provider(kind, changes).await
+        };
+        self.registry.edit_files(edit).await?;
+        self.provider(kind).await
+    }
+
+    fn provider_settings(&self, kind: &Kind) -> ProviderSettings {
+        self.registry.current().config.preferences.providers.get(kind.id).cloned().unwrap_or_default()
+    }
+
+    async fn change_provider(
+        &self,
+        kind: &'static Kind,
+        changes: BTreeMap<&'static str, Option<String>>,
+    ) -> Result<()> {
+        let mut settings = self.provider_settings(kind);
+        let settings = self.data.with_vault(move |vault| {
+            for (key, value) in changes {
+                match (kind.field(key)?.is_secret, value) {
+                    (true, Some(value)) => {
+                        drop(settings.secrets.insert(key.into(), vault.keep(&provider_owner(kind.id), key, &value)?))
+                    }
+                    (true, None) => settings
+                        .secrets
+                        .remove(key)
+                        .map_or(Ok(()), |it| vault.forget(&provider_owner(kind.id), key, &it))?,
+                    (false, Some(value)) => drop(settings.values.insert(key.into(), value)),
+                    (false, None) => drop(settings.values.remove(key)),
+                }
+            }
+            settings.revision += 1;
+            Ok(settings)
+        });
+        let settings = settings.await?;
+        self.registry
+            .change(move |config, _| {
+                config.preferences.providers.insert(kind.id.into(), settings);
+                Ok(())
+            })
+            .await
+    }
+
+    pub async fn provider_models(&self, id: &str) -> Result<Vec<String>> {
+        self.registry.current().models.clone().list_of(Models::kind(id)?).await
+    }
+
+    /// Asks a model one short question, since some providers list theirs to anyone.
+    pub async fn test_provider(&self, id: &str, model: Option<String>) -> Result<Tested> {
+        let kind = Models::kind(id)?;
+        let models = self.registry.current().models.clone();
+        let is_its = |name: &str| name.split_once(':').is_some_and(|(provider, _)| provider == kind.id);
+        let named = model.map(|name| if is_its(&name) { name } else { format!("{id}:{name}") });
+        let model = match named.or_else(|| models.default_model().filter(|name| is_its(name)).map(str::to_owned)) {
+            Some(model) => model,
+            None => match models.list_of(kind).await.and_then(|all| cheapest(&models, kind, all)) {
+                Ok(model) => model,
+                Err(error) => return Ok(Tested { model: None, error: Some(error) }),
+            },
+        };
+        let asked = tokio::time::timeout(TEST_TIME, ask_once(&models, Some(&model), "Say OK.".into(), None)).await;
+        let slow = |_| err!(Unavailable, "{model} gave no answer in {} s.", TEST_TIME.as_secs());
+        Ok(Tested { error: asked.map_err(slow).flatten().err(), model: Some(model) })
+    }
+}
+
+/// Of those with a price. What is free is often rationed, or no model to talk to.
+fn cheapest(models: &Models, kind: &Kind, all: Vec<String>) -> Result<String> {
+    let talk: Vec<String> = calzone_models::shipped_prices().map(|(name, _)| name).collect();
+    let price =
+        |name: &String| models.price(name).output.filter(|it| *it > 0.0 && talk.contains(name)).unwrap_or(f64::MAX);
+    all.into_iter().min_by(|one, other| price(one).total_cmp(&price(other))).ok_or_else(|| {
+        let error = err!(Unavailable, "{} answers, but offers no model that can call tools.", kind.name);
+        error.hint(if kind.id == "ollama" { "Run `ollama pull qwen3`." } else { "Name a model to test." })
+    })
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ModelChoice {
+    /// Each as `provider:model`.
+    pub models: Vec<String>,
+    /// What a thread gets that names none.
+    pub default: Option<String>,
+    /// Why there is no default, and how to get one.
+    pub reason: Option<Error>,
+}
+
+impl ProviderSetup {
+    pub async fn model_choice(&self) -> ModelChoice {
+        let all = self.registry.current().models.clone();
+        let (models, default) = tokio::join!(all.list(), all.choose(None));
+        ModelChoice { models, reason: default.clone().err(), default: default.ok() }
+    }
+}

@@ -1,0 +1,27 @@
+//! What the user does with MCP servers: adding and removing them, signing in, and deciding what each may reach.
+
+mod held;
+mod setup;
+mod sign_in;
+mod terms;
+mod views;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use calzone_core::PluginRef;
+use calzone_engine::Engine;
+use calzone_mcp::SignIn;
+use calzone_registry::{DataFolder, LiveRegistry};
+
+pub use self::setup::{Added, NO_STORE, Pasted};
+pub use self::terms::{NewServerReach, NewVariable};
+pub use self::views::{ServerView, Servers};
+
+pub struct McpServers {
+    pub(crate) data: Arc<DataFolder>,
+    pub(crate) registry: Arc<LiveRegistry>,
+    pub(crate) engine: Arc<Engine>,
+    /// The newest sign-in that was begun for each server, until the browser comes back.
+    pub(crate) sign_ins: parking_lot::Mutex<Vec<(PluginRef, SignIn, Instant)>>,
+}

@@ -1,0 +1,355 @@
+//! Adding a server to the user's `.mcp.json`, and removing one with all that it had, or an imported variable.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_catalog::files::{read_text, replace_file};
+use calzone_catalog::servers::{self, SERVERS_FILE, ServerEntry};
+use calzone_core::{Error, Network, PluginRef, Result, SecretSource, ServerTerms, err, limits, manifest};
+use calzone_registry::{
+    Belongings, Origin, Registry, Server, SetAside, SetAsideKind, TOKENS, YIELDING_PLUGIN, installation_of, limits_of,
+    plugin_of, shared_owner,
+};
+use calzone_sandbox::blocking;
+use calzone_store::Config;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::McpServers;
+use crate::clashes::{ClashChoices, resolve, with_default};
+use crate::secrets::left_in_store;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pasted {
+    /// An `.mcp.json`, as text or as JSON.
+    pub config: Value,
+    /// An entry then takes the place of one of the user's own with its name, which is set aside.
+    #[serde(default)]
+    pub replace: bool,
+    /// What becomes of each entry whose id is taken. `*` stands for all others.
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, crate::OnClash>)]
+    pub choices: ClashChoices,
+    /// Only its clashes are found.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Added {
+    pub ids: Vec<String>,
+    /// The ids in the config that the user had already.
+    #[serde(default)]
+    pub clashes: Vec<String>,
+    /// The variables that now stand for its secrets.
+    pub secrets: Vec<String>,
+    /// Present if the system has no secret store. It says where they are instead.
+    pub warning: Option<String>,
+}
+
+pub const NO_STORE: &str =
+    "This system has no secret store, so they are in plain text, in files of the data folder that only you can read.";
+
+impl McpServers {
+    /// All or nothing.
+    pub async fn add_servers(self: &Arc<Self>, Pasted { config, replace, choices, dry_run }: Pasted) -> Result<Added> {
+        const NAME: &str = "The config";
+        let text =
+            config.as_str().map_or_else(|| config.to_string(), |it| it.trim_start_matches('\u{feff}').to_owned());
+        if text.len() > limits::SERVER_CONFIG.bytes() {
+            return Err(err!(Limit, "{NAME} is over the limit of {}.", limits::SERVER_CONFIG));
+        }
+        let entries = servers::parse(NAME, &text)?;
+        if entries.is_empty() {
+            return Err(err!(Invalid, "{NAME} has no servers."));
+        }
+        for entry in &entries {
+            entry
+                .transport
+                .clone()
+                .map_err(|it| Error { message: format!("{} can't be added. {}", entry.id, it.message), ..it })?;
+        }
+        if dry_run {
+            let registry = self.registry.current();
+            let ids = entries.into_iter().map(|it| it.id);
+            let clashes = ids.filter(|id| own_server(&registry, id).is_some()).collect();
+            return Ok(Added { ids: Vec::new(), clashes, secrets: Vec::new(), warning: None });
+        }
+        self.add_entries(entries, with_default(choices, replace)).await
+    }
+
+    pub(crate) async fn add_entries(
+        self: &Arc<Self>,
+        entries: Vec<ServerEntry>,
+        choices: ClashChoices,
+    ) -> Result<Added> {
+        let add = async {
+            let registry = self.registry.current();
+            let is_taken = |id: &str| own_server(&registry, id).is_some();
+            let clashes = entries.iter().map(|it| it.id.clone()).filter(|id| is_taken(id)).collect();
+            let resolved =
+                resolve(entries.into_iter().map(|it| (it.id.clone(), it)).collect(), is_taken, &choices, "MCP server")?;
+            let named = |(id, it): (String, ServerEntry)| if id == it.id { it } else { ServerEntry::new(&id, it.json) };
+            Ok(Added {
+                clashes,
+                ..self.write_entries(resolved.into_iter().map(named).collect(), BTreeMap::new()).await?
+            })
+        };
+        self.registry.edit_files(add).await
+    }
+
+    /// For one that was set aside, with the sources and the kept values of its variables. It must run inside `edit_files`.
+    pub(crate) async fn put_server_back(
+        self: &Arc<Self>,
+        entry: ServerEntry,
+        mut sources: BTreeMap<String, SecretSource>,
+        values: BTreeMap<String, String>,
+    ) -> Result<()> {
+        let id = entry.id.clone();
+        self.write_entries(vec![entry], values).await?;
+        sources.retain(|_, source| matches!(source, SecretSource::Env { .. }));
+        self.edit_terms(&id, move |terms, _, _| {
+            terms.variables.remove(TOKENS);
+            terms.variables.extend(sources);
+            Ok(())
+        })
+        .await
+    }
+
+    /// With its secrets and its sign-in. Blocks.
+    fn belongings_of(&self, server: &Server) -> Belongings {
+        let secrets = Some((server.who.installation.clone(), self.secrets_of_server(server)));
+        Belongings {
+            entry: Some(server.plan.entry.clone()),
+            secrets,
+            ..Belongings::files(SetAsideKind::Server, &server.who.id, Vec::new())
+        }
+    }
+
+    /// Blocks.
+    fn secrets_of_server(&self, server: &Server) -> BTreeMap<String, SecretSource> {
+        let tokens = server.is_remote().then(|| self.data.store.vault.find(&server.who.installation, TOKENS)).flatten();
+        server
+            .plan
+            .terms
+            .variables
+            .clone()
+            .into_iter()
+            .chain(tokens.map(|(_, source)| (TOKENS.to_owned(), source)))
+            .collect()
+    }
+
+    /// Each takes the place of the user's server with its id, which is set aside, and gets `more_secrets` too. The secrets are
+    /// kept and named first, so that a crash leaves no entry without them. It must run inside `edit_files`.
+    async fn write_entries(
+        self: &Arc<Self>,
+        mut entries: Vec<ServerEntry>,
+        more_secrets: BTreeMap<String, String>,
+    ) -> Result<Added> {
+        let registry = self.registry.current();
+        entries.iter().try_for_each(|entry| self.refuse_taken_server(&entry.id, true))?;
+        for entry in &mut entries {
+            // Two spellings of a name give one id.
+            let old = registry.sources.own.servers.iter().find(|it| it.id == entry.id);
+            old.into_iter().for_each(|old| entry.name.clone_from(&old.name));
+        }
+        let this = self.clone();
+        let old_ones = Vec::from_iter(entries.iter().filter_map(|it| own_server(&registry, &it.id).cloned()));
+        let vault = self.data.store.vault.clone();
+        let file = self.data.home.join(SERVERS_FILE);
+        let (whole, kept) = blocking(move || {
+            let (entries, secrets): (Vec<_>, Vec<_>) = entries.iter().map(servers::take_secrets).unzip();
+            let old = if file.exists() { read_text(&file, limits::SERVER_CONFIG)? } else { String::new() };
+            let whole = servers::with_entries(&old, &entries)?;
+            servers::parse(SERVERS_FILE, &whole)?;
+            if whole.len() > limits::SERVER_CONFIG.bytes()
+                || secrets.iter().flat_map(BTreeMap::values).any(|it| it.len() > limits::VARIABLE.bytes())
+            {
+                return Err(err!(
+                    Limit,
+                    "That is over the limit of {} for {SERVERS_FILE}, or of {} for a secret.",
+                    limits::SERVER_CONFIG,
+                    limits::VARIABLE
+                ));
+            }
+            old_ones.iter().try_for_each(|old| this.data.set_aside(this.belongings_of(old)))?;
+            let mut kept = Vec::new();
+            for (entry, mut secrets) in entries.iter().zip(secrets) {
+                secrets.extend(more_secrets.clone());
+                let owner = installation_of(&PluginRef::host(), Origin::User, entry);
+                let keep =
+                    |(name, value): (String, String)| vault.keep(&owner, &name, &value).map(|source| (name, source));
+                kept.push((
+                    entry.id.clone(),
+                    secrets.into_iter().map(keep).collect::<Result<BTreeMap<_, _>>>()?,
+                    owner,
+                ));
+            }
+            Ok((whole, kept))
+        })
+        .await?;
+
+        let sources = || kept.iter().flat_map(|(_, variables, _)| variables);
+        let warning = sources().any(|(_, it)| *it == SecretSource::DataFolder).then(|| NO_STORE.to_owned());
+        let added = Added {
+            ids: kept.iter().map(|(id, ..)| id.clone()).collect(),
+            clashes: Vec::new(),
+            secrets: sources().map(|(name, _)| name.clone()).collect(),
+            warning,
+        };
+        let is_replaced = |it: &&Arc<Server>| {
+            it.origin == Origin::User && kept.iter().any(|(id, _, new)| *id == it.who.id && *new != it.who.installation)
+        };
+        let replaced: Vec<Arc<Server>> = registry.servers.iter().filter(is_replaced).cloned().collect();
+        self.registry
+            .change(move |config, _| {
+                for (_, variables, owner) in kept {
+                    let terms = config.servers.entry(owner).or_default();
+                    terms.variables.extend(variables);
+                    terms.revision += 1;
+                }
+                Ok(())
+            })
+            .await?;
+        let file = self.data.home.join(SERVERS_FILE);
+        blocking(move || replace_file(&file, whole.as_bytes())).await?;
+        self.forget_servers(replaced).await.map(|()| added)
+    }
+
+    pub async fn remove_server(self: &Arc<Self>, id: &str) -> Result<()> {
+        self.registry.edit_files(self.erase_server(id)).await
+    }
+
+    async fn erase_server(self: &Arc<Self>, id: &str) -> Result<()> {
+        let server = self.registry.current().listed_server(id)?.clone();
+        if server.origin != Origin::User {
+            return Err(err!(Conflict, "{id} is part of a plugin or of Calzone.").hint("You can switch it off."));
+        }
+        let file = self.data.home.join(SERVERS_FILE);
+        let name = server.plan.entry.name.clone();
+        // A key that the user wrote into the config by hand goes with the other secrets.
+        let entry = servers::take_secrets(&server.plan.entry).0;
+        blocking(move || {
+            replace_file(&file, servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?.as_bytes())
+        })
+        .await?;
+        let limits = limits_of(id);
+        self.registry.change(move |config, _| Ok(config.servers.remove(&limits))).await?;
+        let forgotten = self.forget_servers(vec![server.clone()]).await;
+        let limits = ServerTerms {
+            network: Some(server.network()).filter(|it| *it != Network::OPEN),
+            enabled: server.plan.terms.enabled.filter(|it| !it),
+            ..ServerTerms::default()
+        };
+        let this = self.clone();
+        let set_aside = blocking(move || {
+            let id = &server.who.id;
+            let files =
+                Belongings::files(SetAsideKind::Server, id, this.registry.supervisor.folders_of(&limits_of(id)));
+            this.data.set_aside(Belongings { entry: Some(entry), limits: Some(limits), ..files })
+        });
+        set_aside.await.and(forgotten)
+    }
+
+    /// Puts back the network and the switching off of a server that was removed.
+    pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: ServerTerms) -> Result<()> {
+        let owner = limits_of(id);
+        self.registry
+            .change(move |config, _| {
+                let now = config.servers.entry(owner).or_default();
+                now.network = old.network.or(now.network.take());
+                now.enabled = old.enabled.or(now.enabled);
+                Ok(())
+            })
+            .await
+    }
+
+    pub async fn remove_shared_variable(self: &Arc<Self>, name: String) -> Result<()> {
+        let key = name.clone();
+        let missing = err!(NotFound, "There is no imported variable {}.", calzone_core::text::line(&name, 100));
+        let source = self.registry.change(move |config, _| config.variables.remove(&key).ok_or(missing)).await?;
+        self.data.with_vault(move |vault| vault.forget(&shared_owner(), &name, &source)).await
+    }
+
+    /// Their terms, grants, switches and secrets. They are in no config any more. A server may keep its data among its
+    /// packages, so those stay with its home.
+    pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
+        let named = gone.clone();
+        self.registry
+            .change(move |config, _| {
+                named.iter().for_each(|server| take_back(config, server));
+                Ok(())
+            })
+            .await?;
+        let this = self.clone();
+        blocking(move || {
+            for server in &gone {
+                let vault = &this.data.store.vault;
+                let owner = &server.who.installation;
+                this.secrets_of_server(server)
+                    .into_iter()
+                    .try_for_each(|(name, source)| vault.forget(owner, &name, &source))
+                    .map_err(left_in_store)?;
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+fn take_back(config: &mut Config, server: &Server) {
+    config.servers.remove(&server.who.installation);
+    // Otherwise what has these names is another's.
+    if !server.is_shadowed {
+        let is_its = |name: &str| plugin_of(name) == server.who.id;
+        let is_its_plugins_too = server.origin == Origin::Plugin && server.owner.id == server.who.id;
+        config.grants.retain(|grant| is_its_plugins_too || grant.to.as_ref() != Some(&server.who.id));
+        // One that holds a tool back stays, for a server that takes this one's place.
+        config.switches.retain(|it| {
+            it.mode != calzone_core::Mode::Allow || !(is_its(&it.calls.tool) && it.calls.tool.contains("__"))
+        });
+        config.reach.values_mut().for_each(|reach| reach.tools.retain(|name| !is_its(name)));
+    }
+}
+
+impl McpServers {
+    /// Brings back a server or a skill that was set aside, without the access that went with it. Whatever has its name
+    /// now is set aside in turn.
+    pub async fn bring_back(self: &Arc<Self>, id: String) -> Result<SetAside> {
+        let bring_back = async {
+            let data = self.data.clone();
+            let (record, values) = blocking(move || data.put_files_back(&id)).await?;
+            if let Some((name, json)) = record.entry {
+                if let Some(limits) = record.limits {
+                    self.put_limits_back(&record.item.name, limits).await?;
+                }
+                self.put_server_back(ServerEntry::new(&name, json), record.secrets, values).await?;
+            }
+            let data = self.data.clone();
+            blocking(move || data.erase_set_aside(&record.item.id).map(|()| record.item)).await
+        };
+        self.registry.edit_files(bring_back).await
+    }
+}
+
+impl McpServers {
+    pub fn refuse_taken_server(&self, id: &str, replace: bool) -> Result<()> {
+        manifest::check_id(id)?;
+        let registry = self.registry.current();
+        let taken = |by: &str, hint: &str| Err(err!(Conflict, "There is already {by} {id}.").hint(hint));
+        match (registry.plugin(id), registry.server(id).map(|it| it.origin)) {
+            (Ok(plugin), _) if plugin.who != PluginRef::bundled(YIELDING_PLUGIN) => {
+                taken("a plugin", "Give the server another name.")
+            }
+            (_, Some(Origin::Plugin)) => taken("a plugin's MCP server", "Give yours another name."),
+            (_, Some(Origin::User)) if !replace => taken("an MCP server", "Replace it, or give this one another name."),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn own_server<'a>(registry: &'a Registry, id: &str) -> Option<&'a Arc<Server>> {
+    registry.server(id).filter(|it| it.origin == Origin::User)
+}

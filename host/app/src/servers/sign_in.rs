@@ -1,0 +1,64 @@
+//! Signing in to a remote server with OAuth, through the user's browser.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use calzone_core::{DecisionKind, Digest, PluginRef, Result, err, limits, text};
+use calzone_engine::Verdict;
+use calzone_mcp::SignIn;
+use calzone_registry::TOKENS;
+use calzone_store::secrets::Vault;
+
+use super::McpServers;
+
+impl McpServers {
+    /// Gives the page to open. It leads back to `redirect`.
+    pub async fn begin_sign_in(self: &Arc<Self>, id: &str, redirect: &str) -> Result<String> {
+        let server = self.registry.current().listed_server(id)?.clone();
+        let tried = if server.is_remote() { self.registry.connected(id).await.err() } else { None };
+        let local = || tried.unwrap_or_else(|| err!(Invalid, "{id} runs on this computer, and has no sign-in."));
+        let challenge = server.live.seen.lock().challenge.clone().unwrap_or_default();
+        let sign_in = server.live.account.get().ok_or_else(local)?.sign_in(&challenge, redirect).await?;
+        let url = sign_in.url.clone();
+        let mut open = self.sign_ins.lock();
+        open.retain(|(who, _, began)| *who != server.who && began.elapsed() < limits::LINK_TIME);
+        open.push((server.who.clone(), sign_in, Instant::now()));
+        Ok(url)
+    }
+
+    /// Anyone may ask, so `state` is the proof. `code` is an error if the user refused. Gives the server's id.
+    pub async fn finish_sign_in(
+        self: &Arc<Self>,
+        state: &str,
+        code: Result<&str, &str>,
+        issuer: Option<&str>,
+    ) -> Result<String> {
+        let is_it =
+            |(_, sign_in, _): &mut (PluginRef, SignIn, Instant)| Digest::of(&sign_in.state) == Digest::of(state);
+        let found = self.sign_ins.lock().extract_if(.., is_it).next();
+        let is_good = |(who, _, began): &(PluginRef, SignIn, Instant)| {
+            began.elapsed() < limits::LINK_TIME
+                && self.registry.current().server(&who.id).is_some_and(|it| it.who == *who)
+        };
+        let unknown = || {
+            err!(NotFound, "That sign-in is used up, or was not begun here.").hint("Begin it again under MCP servers.")
+        };
+        let (who, sign_in, _) = found.filter(is_good).ok_or_else(unknown)?;
+        let code = code.map_err(|why| err!(Rejected, "The sign-in was refused: “{}”", text::line(why, 200)))?;
+        sign_in.finish(code, issuer).await?;
+        self.reconnect_server(&who.id).await?;
+        for card in self.data.store.approvals_awaiting_sign_in(who.id.clone()).await? {
+            // The user may have just decided it themselves.
+            let _ = self.engine.decide(&card, Verdict::plain(DecisionKind::Approve)).await;
+        }
+        Ok(who.id)
+    }
+
+    pub async fn sign_out(self: &Arc<Self>, id: &str) -> Result<()> {
+        let owner = self.registry.current().listed_server(id)?.who.installation.clone();
+        let forget =
+            move |vault: &Vault| vault.find(&owner, TOKENS).map_or(Ok(()), |(_, it)| vault.forget(&owner, TOKENS, &it));
+        self.data.with_vault(forget).await?;
+        self.reconnect_server(id).await
+    }
+}

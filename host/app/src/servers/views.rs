@@ -1,0 +1,227 @@
+//! MCP servers as clients see them. No value of a variable or a header is ever part of this.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use calzone_catalog::servers::variables;
+use calzone_core::{Access, Digest, Error, Folder, Network, Result, SecretSource, Switch, Transport, text};
+use calzone_registry::{Origin, Registry, Server, ServerState, ServerStatus, Specialist, plugin_of, program_files};
+use calzone_sandbox::blocking;
+use calzone_sandbox::process::{Confinement, Level};
+use calzone_store::secrets::store_trouble;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::McpServers;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Servers {
+    pub servers: Vec<ServerView>,
+    pub confinement: Confinement,
+    /// Why `.mcp.json` can't be read. The servers that it had before go on.
+    pub trouble: Option<Error>,
+    /// The system has no secret store, so secrets and sign-ins are kept in plain text in the data folder.
+    pub no_store: bool,
+    /// The imported variables, which any of the user's own configs may name.
+    pub shared_variables: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ServerView {
+    pub id: String,
+    pub state: ServerState,
+    /// Why it is not connected.
+    pub reason: Option<String>,
+    /// The same as an error, if it failed or is held back.
+    pub trouble: Option<Error>,
+    /// By the names that callers use.
+    pub tools: Vec<String>,
+    /// The start of what the server says of each. These are its words, and nobody has checked them.
+    pub descriptions: BTreeMap<String, String>,
+    pub source: Origin,
+    pub plugin: Option<String>,
+    /// Its command line or its address, with `…` for each secret.
+    pub runs: String,
+    pub remote: bool,
+    /// Of the protocol, as agreed with it.
+    pub revision: Option<String>,
+    pub enabled: bool,
+    /// It runs unconfined, so its reach doesn't hold.
+    pub trusted: bool,
+    /// How it is confined when it runs. Absent for a remote server.
+    pub confinement: Option<Level>,
+    /// Of its config, to pass when trusting it.
+    pub digest: Digest,
+    /// It has asked for a sign-in, or for a wider one.
+    pub wants_sign_in: bool,
+    pub signed_in: bool,
+    pub reach: ServerReach,
+    /// Its folders, with the access that really holds.
+    pub folders: Vec<Folder>,
+    /// What its arguments and `env` name and it can't open.
+    pub suggestions: Vec<Suggestion>,
+    pub variables: Vec<VariableView>,
+    /// The skills that have its tools.
+    pub skills: Vec<String>,
+    /// Those of its tools.
+    pub switches: Vec<Switch>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ServerReach {
+    pub folders: BTreeMap<String, Access>,
+    pub network: Network,
+    /// The user chose that network. Otherwise it goes off with the server's first folder or file.
+    #[serde(default)]
+    pub network_is_chosen: bool,
+    pub files: BTreeMap<String, Access>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Suggestion {
+    pub path: String,
+    pub folder: bool,
+    /// Why it can't be given.
+    pub refusal: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct VariableView {
+    pub name: String,
+    /// It has no default.
+    pub required: bool,
+    /// Absent while it is not set.
+    pub source: Option<SecretSource>,
+}
+
+impl McpServers {
+    pub async fn servers(self: &Arc<Self>) -> Result<Servers> {
+        let this = self.clone();
+        let registry = self.registry.current();
+        let confinement = self.registry.supervisor.launcher.confinement().await.clone();
+        blocking(move || {
+            let servers =
+                registry.servers.iter().map(|it| this.view_server(&registry, it, confinement.level)).collect();
+            Ok(Servers {
+                servers,
+                confinement,
+                trouble: registry.sources.own.trouble.clone(),
+                no_store: store_trouble().is_some(),
+                shared_variables: registry.config.variables.keys().cloned().collect(),
+            })
+        })
+        .await
+    }
+
+    /// What it last printed and logged, oldest first.
+    pub fn server_log(&self, id: &str) -> Result<Vec<String>> {
+        self.registry.current().listed_server(id).map(|server| server.live.log())
+    }
+
+    fn view_server(&self, registry: &Registry, server: &Server, level: Level) -> ServerView {
+        let id = &server.who.id;
+        let plan = &server.plan;
+        let tools = server.tools();
+        let status = server.live.status();
+        let state = status.state();
+        let trouble =
+            if let ServerStatus::Failed(error) | ServerStatus::Blocked(_, error) = status { Some(error) } else { None };
+        let idle = (state == ServerState::Idle)
+            .then(|| "It is downloaded and started when a skill first needs it.".to_owned());
+        let named = plan.entry.transport.as_ref().map(variables).unwrap_or_default();
+        let variable = |(name, required): (String, bool)| VariableView {
+            source: self
+                .registry
+                .supervisor
+                .source_of(server, &name)
+                .filter(|(owner, source)| !self.data.store.vault.has_lost(owner, &name, source))
+                .map(|(_, source)| source),
+            required: required && server.origin != Origin::Bundled,
+            name,
+        };
+        let uses_it = |it: &&Arc<Specialist>| !it.is_retired && !server.is_shadowed && it.depends_on().contains(&&**id);
+        let is_unconfined = server.is_trusted() || state == ServerState::NeedsTrust;
+        let wants_sign_in = server.live.seen.lock().challenge.is_some();
+        ServerView {
+            id: id.clone(),
+            state,
+            reason: trouble.as_ref().map(Error::to_string).or(idle),
+            trouble,
+            descriptions: tools.iter().map(|it| (it.name.clone(), text::line(&it.description, 300))).collect(),
+            tools: tools.into_iter().map(|it| it.name).collect(),
+            source: server.origin,
+            plugin: (server.origin == Origin::Plugin).then(|| server.owner.id.clone()),
+            runs: server.runs(),
+            remote: server.is_remote(),
+            revision: server.live.offer().map(|it| it.revision.clone()),
+            enabled: server.is_enabled(),
+            trusted: server.is_trusted(),
+            confinement: matches!(plan.entry.transport, Ok(Transport::Stdio(_))).then_some(if is_unconfined {
+                Level::None
+            } else {
+                level
+            }),
+            digest: plan.digest,
+            wants_sign_in,
+            signed_in: server.live.account.get().is_some_and(|it| it.is_signed_in()),
+            reach: ServerReach {
+                folders: plan.terms.folders.clone(),
+                network: server.network(),
+                network_is_chosen: plan.terms.network.is_some(),
+                files: plan.terms.files.clone(),
+            },
+            folders: plan.folders.clone(),
+            suggestions: if is_unconfined || server.origin == Origin::Bundled {
+                Vec::new()
+            } else {
+                self.suggestions(server)
+            },
+            variables: named
+                .into_iter()
+                .filter(|(name, _)| self.registry.supervisor.given_value(server, name).is_none())
+                .map(variable)
+                .collect(),
+            skills: registry.specialists.values().filter(uses_it).map(|it| it.id.clone()).collect(),
+            switches: registry
+                .config
+                .switches
+                .iter()
+                .filter(|it| plugin_of(&it.calls.tool) == id && it.calls.tool.contains("__") && registry.holds(it))
+                .cloned()
+                .collect(),
+        }
+    }
+
+    fn suggestions(&self, server: &Server) -> Vec<Suggestion> {
+        let plan = &server.plan;
+        let named = server.live.seen.lock().paths.clone();
+        let mut found = Vec::new();
+        // What is around its program is seldom needed, and then it shows as a failure.
+        let programs = match (&plan.entry.transport, server.live.status()) {
+            (Ok(Transport::Stdio(launch)), ServerStatus::Failed(error))
+                if server.origin == Origin::User && error.code != calzone_core::Code::Invalid =>
+            {
+                program_files(launch)
+            }
+            _ => Vec::new(),
+        };
+        let program = programs.iter().rfind(|it| it.exists());
+        let named =
+            [named, program.and_then(|it| Some(it.parent()?.display().to_string())).into_iter().collect()].concat();
+        for real in named.iter().filter_map(|it| Path::new(it).canonicalize().ok()) {
+            let given = plan.folders.iter().map(|it| &*it.path).chain(plan.terms.files.keys().map(|it| &**it));
+            let path = real.display().to_string();
+            if self.data.disk.hides(&path) || given.chain(["/usr", "/dev"]).any(|it| real.starts_with(it)) {
+                continue;
+            }
+            let refusal = real
+                .is_dir()
+                .then(|| self.data.refuse_for_process(&path).and_then(|()| self.registry.grantable(&path)).err())
+                .flatten();
+            let suggestion = Suggestion { path, folder: real.is_dir(), refusal: refusal.map(|it| it.message) };
+            found.extend((!found.contains(&suggestion)).then_some(suggestion));
+        }
+        found
+    }
+}

@@ -1,0 +1,105 @@
+//! Puts the parts together, and starts their work in the background.
+
+use std::sync::Arc;
+
+use calzone_core::Result;
+use calzone_engine::{Engine, Services};
+use calzone_registry::{DataFolder, LiveRegistry};
+use tokio::sync::Notify;
+
+use crate::access::AccessOverview;
+use crate::automations::Automations;
+use crate::changes::Changes;
+use crate::deletion::Deletion;
+use crate::import::Importer;
+use crate::inbox::Inbox;
+use crate::memories::Memories;
+use crate::notifier::Notifications;
+use crate::plugins::Plugins;
+use crate::providers::ProviderSetup;
+use crate::secrets::PluginSecrets;
+use crate::servers::McpServers;
+use crate::sessions::Sessions;
+use crate::settings::SettingsEditor;
+use crate::skills::Skills;
+use crate::upkeep::Upkeep;
+use crate::uploads::Uploads;
+
+pub struct App {
+    pub data: Arc<DataFolder>,
+    pub registry: Arc<LiveRegistry>,
+    pub engine: Arc<Engine>,
+    pub access: AccessOverview,
+    pub automations: Arc<Automations>,
+    pub changes: Arc<Changes>,
+    pub deletion: Arc<Deletion>,
+    pub importer: Arc<Importer>,
+    pub inbox: Arc<Inbox>,
+    pub memories: Memories,
+    pub notifications: Arc<Notifications>,
+    pub plugins: Arc<Plugins>,
+    pub providers: ProviderSetup,
+    pub secrets: Arc<PluginSecrets>,
+    pub servers: Arc<McpServers>,
+    pub sessions: Sessions,
+    pub settings: SettingsEditor,
+    pub skills: Arc<Skills>,
+    pub upkeep: Upkeep,
+    pub uploads: Uploads,
+}
+
+/// Makes a part from shared handles, each of which it clones, and any state of its own.
+macro_rules! part {
+    ($name:ident($($shared:ident),* $(; $($own:ident: $value:expr),*)?)) => {
+        $name { $($shared: $shared.clone(),)* $($($own: $value,)*)? }
+    };
+}
+
+impl App {
+    /// Opens the data folder, and goes on with all that was under way. Links to the inbox start with `origin`.
+    pub async fn start(options: calzone_engine::Options, origin: String) -> Result<Arc<Self>> {
+        let ahead = crate::automations::clock_offset()?;
+        let engine = Engine::start(options).await?;
+        let Services { data, registry, .. } = &*engine.services.clone();
+        let automations = Arc::new(Automations::new(&engine, origin.clone(), ahead));
+        let changes = Arc::new(part!(Changes(data, engine)));
+        let deletion = Arc::new(part!(Deletion(data, registry, engine, changes; retention_set: Notify::new())));
+        let notifications =
+            Arc::new(part!(Notifications(data, registry, origin; changed: Notify::new(), error: None.into())));
+        let secrets = Arc::new(part!(PluginSecrets(data, registry)));
+        let servers = Arc::new(part!(McpServers(data, registry, engine; sign_ins: Default::default())));
+        let skills = Arc::new(part!(Skills(data, registry, engine)));
+        let plugins =
+            Arc::new(part!(Plugins(data, registry, engine, servers, deletion; workbench: Default::default())));
+        let uploads = part!(Uploads(data, engine, deletion));
+        uploads.remove_unfinished()?;
+
+        engine.keep_doing(plugins.clone().reload_watched());
+        engine.keep_doing(automations.clone().keep_schedules());
+        engine.keep_doing(notifications.clone().notify());
+        engine.keep_doing(deletion.clone().delete_old_threads());
+        tokio::spawn(deletion.clone().finish_deletions());
+        Ok(Arc::new(Self {
+            access: part!(AccessOverview(data, registry, engine, automations, servers)),
+            importer: Arc::new(part!(Importer(data, registry, automations, plugins, servers))),
+            inbox: Arc::new(part!(Inbox(data, registry, engine, deletion))),
+            memories: part!(Memories(data)),
+            providers: part!(ProviderSetup(data, registry)),
+            sessions: part!(Sessions(data; sessions: data.store.sessions().await?.into())),
+            settings: part!(SettingsEditor(registry, engine, deletion)),
+            upkeep: part!(Upkeep(data, registry, engine, automations, notifications, secrets, servers, skills)),
+            data: data.clone(),
+            registry: registry.clone(),
+            engine,
+            automations,
+            changes,
+            deletion,
+            notifications,
+            plugins,
+            secrets,
+            servers,
+            skills,
+            uploads,
+        }))
+    }
+}

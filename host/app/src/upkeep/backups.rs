@@ -1,0 +1,28 @@
+//! Taking a backup.
+
+use std::io::Write;
+
+use calzone_core::Result;
+use calzone_store::backup::Snapshot;
+use tokio::sync::OwnedMutexGuard;
+
+use super::Upkeep;
+
+/// Deletions, forks and undos wait until it is written or dropped.
+pub struct Backup(Snapshot, OwnedMutexGuard<()>);
+
+impl Backup {
+    /// Blocks.
+    pub fn write(self, to: impl Write) -> std::io::Result<()> {
+        let Self(snapshot, _turn) = self;
+        let written = snapshot.pack(to).inspect_err(|error| tracing::warn!(cause = %error, "A backup was cut off."));
+        written.map(|()| tracing::info!("A backup was taken."))
+    }
+}
+
+impl Upkeep {
+    pub async fn backup(&self) -> Result<Backup> {
+        let turn = self.data.erasing.clone().lock_owned().await;
+        Ok(Backup(self.data.store.snapshot().await?, turn))
+    }
+}

@@ -1,0 +1,100 @@
+//! Files that the user has uploaded, until a message takes them as its attachments.
+
+use std::sync::Arc;
+
+use calzone_core::limits::Size;
+use calzone_core::{Attachment, AttachmentId, Code, Error, FileRef, Result, ThreadId, err, text};
+use calzone_engine::{Engine, Reading, read_for_model};
+use calzone_registry::DataFolder;
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::Tree;
+
+use crate::deletion::Deletion;
+
+/// The scratch space in which an upload is read. No thread's id has a dot.
+const UPLOADS: &str = ".uploads";
+const NAME_BYTES: usize = 200;
+
+pub struct Uploads {
+    pub(crate) data: Arc<DataFolder>,
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) deletion: Arc<Deletion>,
+}
+
+impl Uploads {
+    /// Removes what a crash left of an upload.
+    pub(crate) fn remove_unfinished(&self) -> Result<()> {
+        self.data.disk.remove_scratch(&ThreadId(UPLOADS.into()))
+    }
+
+    /// Stores nothing of a file that it refuses.
+    pub async fn upload(&self, name: String, bytes: Vec<u8>) -> Result<Attachment> {
+        let id = AttachmentId::random();
+        let name = file_name(&name)?;
+        let bytes = Arc::<[u8]>::from(bytes);
+        if bytes.is_empty() {
+            return Err(err!(Invalid, "{name} is empty.").hint("Attach it again once it is saved."));
+        }
+        let space = format!("{UPLOADS}/{id}");
+        let disk = self.data.disk.clone();
+        let tree = Arc::new(Tree::over(disk.clone(), Vec::new(), space.clone()));
+        let copy = tree.clone();
+        let named = name.clone();
+        let all = bytes.clone();
+        let path = blocking(move || copy.keep("file", &named, &all)).await?;
+        let reading = read_for_model(&self.engine.services.guests, tree, &path).await;
+        blocking(move || disk.remove_scratch(&ThreadId(space))).await?;
+        let reading = reading.map_err(|error| Error { message: error.message.replace(&path, &name), ..error })?;
+        self.store_upload(id, name, bytes, reading).await
+    }
+
+    async fn store_upload(&self, id: AttachmentId, name: String, bytes: Arc<[u8]>, it: Reading) -> Result<Attachment> {
+        let blobs = self.data.store.blobs.clone();
+        let attachment = blocking(move || {
+            let kept = |media_type: String, bytes: &[u8]| -> Result<FileRef> {
+                Ok(FileRef { name: name.clone(), media_type, blob: blobs.put(bytes)?, size: bytes.len() as u64 })
+            };
+            let reduced = it.media.filter(|(_, copy)| *copy != bytes).map(|(media_type, copy)| kept(media_type, &copy));
+            let text = it.text.map(|text| blobs.put(text.as_bytes())).transpose()?;
+            Ok(Attachment {
+                id,
+                file: kept(it.media_type, &bytes)?,
+                text,
+                reduced: reduced.transpose()?,
+                pages: it.pages,
+                outside: false,
+                note: it.note,
+            })
+        })
+        .await?;
+        let added = self.data.store.add_upload(attachment.clone()).await;
+        attachment.blobs().for_each(|blob| self.data.store.blobs.named(blob));
+        if self.data.store.drop_stale_uploads().await? {
+            let _ = self
+                .deletion
+                .sweep()
+                .await
+                .inspect_err(|error| tracing::error!(cause = %error, "Old uploads can't be erased."));
+        }
+        added.map(|()| attachment)
+    }
+
+    /// Erases one that was never sent. One that is gone already is no fault.
+    pub async fn discard_upload(&self, id: AttachmentId) -> Result<()> {
+        self.data.store.drop_uploads(vec![id]).await?;
+        self.deletion.sweep().await
+    }
+}
+
+/// Some clients send the whole path.
+fn file_name(given: &str) -> Result<String> {
+    let name = given.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, " ").trim().to_owned();
+    match &*name {
+        "" | "." | ".." => Err(err!(Invalid, "The attachment has no name.").hint("Give one with ?name=report.pdf")),
+        _ if name.len() > NAME_BYTES => {
+            let error = format!("The name {} is over the limit of {}.", text::clip(&name, 40), Size(NAME_BYTES as u64));
+            Err(Code::Limit.because(error).hint("Rename the file."))
+        }
+        _ => Ok(name),
+    }
+}

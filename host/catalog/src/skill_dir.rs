@@ -1,0 +1,156 @@
+//! Finds the skills, agents and servers in a folder. Every function blocks.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use calzone_core::{Code, Digest, Result, SkillFile, err, limits};
+
+use crate::files::read_text;
+use crate::servers::{self, SERVERS_FILE, ServerEntry};
+use crate::skill;
+
+pub const SKILL_FILE: &str = "SKILL.md";
+const LONGEST_ID: usize = 128;
+const SCRIPT_DEPTH: usize = 4;
+const MOST_SCRIPTS: usize = 200;
+
+/// A skill or an agent.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub id: String,
+    pub file: PathBuf,
+    /// With links resolved. An agent has none.
+    pub folder: Option<PathBuf>,
+    pub read: Result<SkillFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DirContents {
+    /// Agents come before skills.
+    pub skills: Vec<Found>,
+    pub servers: Result<Vec<ServerEntry>>,
+}
+
+impl DirContents {
+    /// `agents/`, `skills/` and `.mcp.json`, as Calzone's and Pizza Bot's data folders have them.
+    pub fn in_folder(folder: &Path) -> Self {
+        let skills = [agents_in(&folder.join("agents")), skills_in(&folder.join("skills"))].concat();
+        Self { skills, servers: servers_in(&folder.join(SERVERS_FILE)) }
+    }
+
+    /// Changes whenever what `in_folder` gives may have.
+    pub fn stamp(folder: &Path) -> Digest {
+        let skills =
+            entries(&folder.join("skills")).into_iter().flat_map(|it| [skill_file_in(&it), Some(it)]).flatten();
+        let files = entries(&folder.join("agents")).into_iter().chain(skills).chain([folder.join(SERVERS_FILE)]);
+        let stamp =
+            |file: PathBuf| (file.metadata().ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec())), file);
+        Digest::of(format!("{:?}", files.map(stamp).collect::<Vec<_>>()))
+    }
+}
+
+pub fn check_id(id: &str) -> Result<()> {
+    match id.trim() == id
+        && (1..=LONGEST_ID).contains(&id.len())
+        && !id.starts_with('.')
+        && !id.contains(['/', '*'])
+        && !id.contains(char::is_control)
+    {
+        true => Ok(()),
+        false => Err(err!(
+            Invalid,
+            "A skill's id is one folder name of up to {LONGEST_ID} bytes, with no * and no dot at its start."
+        )),
+    }
+}
+
+/// By name, without those that are hidden.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let visible = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(crate) fn skill_file_in(folder: &Path) -> Option<PathBuf> {
+    let is_it = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SKILL_FILE));
+    Some(folder.join(SKILL_FILE)).filter(|it| it.exists()).or_else(|| entries(folder).into_iter().find(is_it))
+}
+
+pub(crate) fn skill_at(folder: &Path) -> Option<Found> {
+    let id = folder.file_name()?.display().to_string();
+    let is_dangling = folder.is_symlink() && !folder.exists();
+    let file = skill_file_in(folder).or_else(|| is_dangling.then(|| folder.join(SKILL_FILE)))?;
+    Some(found(id, file, Some(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))))
+}
+
+pub(crate) fn skills_in(folder: &Path) -> Vec<Found> {
+    capped(entries(folder).iter().filter_map(|it| skill_at(it)))
+}
+
+pub(crate) fn agent_at(file: &Path) -> Option<Found> {
+    let id = file.file_stem().filter(|_| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("md")))?;
+    (!id.eq_ignore_ascii_case("readme")).then(|| found(id.display().to_string(), file.to_owned(), None))
+}
+
+pub(crate) fn agents_in(folder: &Path) -> Vec<Found> {
+    capped(entries(folder).iter().filter_map(|it| agent_at(it)))
+}
+
+fn capped(all: impl Iterator<Item = Found>) -> Vec<Found> {
+    let mut found: Vec<Found> = all.take(limits::SKILLS + 1).collect();
+    if let Some(first_over) = found.get_mut(limits::SKILLS) {
+        let why = format!("This and those after it are over the limit of {} skills in a folder.", limits::SKILLS);
+        first_over.read = Err(Code::Limit.because(why));
+    }
+    found
+}
+
+fn found(id: String, file: PathBuf, folder: Option<PathBuf>) -> Found {
+    let parse = |text: String| skill::parse(&text).map_err(|fault| fault.in_file(&file.display().to_string()));
+    let read = check_id(&id).and_then(|()| read_text(&file, limits::SKILL_FILE)).and_then(parse);
+    Found { id, file, folder, read }
+}
+
+pub(crate) fn servers_in(file: &Path) -> Result<Vec<ServerEntry>> {
+    match file.symlink_metadata() {
+        Ok(_) => servers::parse(&file.display().to_string(), &read_text(file, limits::SERVER_CONFIG)?),
+        Err(_) => Ok(Vec::new()),
+    }
+}
+
+/// The program that runs a script, by its ending. Without one, it runs by itself.
+pub fn interpreter_of(script: &str) -> Option<&'static str> {
+    match script.rsplit_once('.')?.1 {
+        "py" => Some("python3"),
+        "js" | "mjs" | "cjs" => Some("node"),
+        "sh" | "bash" => Some("bash"),
+        _ => None,
+    }
+}
+
+/// By their paths below a skill's folder.
+pub fn scripts_in(folder: &Path) -> Vec<String> {
+    let mut scripts = Vec::new();
+    let mut ahead = vec![(folder.to_owned(), 0)];
+    while let Some((here, depth)) = ahead.pop().filter(|_| scripts.len() < MOST_SCRIPTS) {
+        for path in entries(&here) {
+            let Ok(metadata) = path.symlink_metadata() else { continue };
+            let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
+            if metadata.is_dir() && depth < SCRIPT_DEPTH && !path.ends_with("node_modules") {
+                ahead.push((path, depth + 1));
+            } else if metadata.is_file()
+                && (interpreter_of(&name).is_some() || (metadata.mode() & 0o100 != 0 && path.extension().is_none()))
+            {
+                scripts.push(name);
+            }
+        }
+    }
+    scripts.sort();
+    scripts
+}

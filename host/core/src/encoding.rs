@@ -1,0 +1,54 @@
+//! The one place where bytes become text. `chardetng` chooses the encoding, and `encoding_rs` decodes.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// How much of a file's start tells whether it is binary.
+pub const HEAD_BYTES: usize = 8192;
+
+pub fn is_binary(bytes: &[u8]) -> bool {
+    // `decode` heeds a byte order mark, so the zeros of UTF-16 don't count.
+    bytes.starts_with(b"%PDF-") || WINDOWS_1252.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0.contains('\0')
+}
+
+/// The encoding of a text, or of its start, which may end in the middle of a character.
+pub fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
+    }
+    // The detector would say the same, but it tries every other encoding first.
+    if Encoding::utf8_valid_up_to(bytes) + if is_whole { 0 } else { 3 } >= bytes.len() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_whole);
+    // The user's country settles a close call. Servers everywhere are set to en-US, so that one tells nothing.
+    let country = crate::text::locale().replace("en-US", "").split('-').nth(1).unwrap_or_default().to_lowercase();
+    let is_a_country = country.len() == 2 && country.bytes().all(|it| it.is_ascii_lowercase());
+    detector.guess(is_a_country.then_some(country.as_bytes()), Utf8Detection::Allow)
+}
+
+/// The text without its byte order mark, and the encoding that it was in. Returns nothing for a binary file.
+pub fn decode(bytes: &[u8]) -> Option<(String, &'static Encoding)> {
+    let (text, encoding, _) = (!is_binary(bytes)).then(|| detect(bytes, true).decode(bytes))?;
+    Some((text.into_owned(), encoding))
+}
+
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
+    decode(bytes).map(|(text, _)| text)
+}
+
+/// Like [`decode_text`], with every kind of line end turned into a line feed.
+pub fn decode_lines(bytes: &[u8]) -> Option<String> {
+    decode_text(bytes).map(|text| text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Returns nothing if the text holds a character that the encoding lacks.
+pub fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+    // encoding_rs writes no UTF-16.
+    match encoding {
+        it if it == UTF_16LE => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        it if it == UTF_16BE => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        it => Some(it.encode(text)).filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into()),
+    }
+}

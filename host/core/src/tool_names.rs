@@ -1,0 +1,19 @@
+//! The built-in tools that more than their own file must know by name.
+
+pub const READ_FILE: &str = "read_file";
+pub const EDIT_FILE: &str = "edit_file";
+pub const EVAL: &str = "eval";
+pub const TASK: &str = "task";
+pub const MODEL: &str = "model";
+pub const RUN_SCRIPT: &str = "run_script";
+pub const FIND_SKILLS: &str = "find_skills";
+
+/// Whether a call of this tool runs a program, which makes calls of its own.
+pub fn is_program(tool: &str) -> bool {
+    tool == EVAL || tool == TASK
+}
+
+/// What follows `self__`, by which a plugin calls its own tools and skills.
+pub fn own_name(name: &str) -> Option<&str> {
+    name.strip_prefix(crate::manifest::SELF)?.strip_prefix("__")
+}

@@ -1,0 +1,60 @@
+//! A run whose provider is down sleeps and tries again.
+
+use std::time::Duration;
+
+use calzone_core::{Error, Event, Result, Usage, limits};
+use calzone_models::{Fault, Progress, with_jitter};
+use jiff::Timestamp;
+
+use super::ActiveRun;
+
+const SHORTEST_SLEEP: Duration = Duration::from_secs(15);
+const LONGEST_SLEEP: Duration = Duration::from_secs(240);
+
+impl ActiveRun {
+    /// A run that has slept already tries once at each waking.
+    pub fn attempts(&self) -> u32 {
+        let has_slept = self.thread.read(|state| state.run.as_ref().is_some_and(|run| !run.outage.is_zero()));
+        if has_slept { 1 } else { limits::MODEL_ATTEMPTS }
+    }
+
+    pub fn charge_for_retry(&self, progress: &Progress<'_>) {
+        if let Progress::Retrying { billed: Some(usage), .. } = progress {
+            self.charge_for_nothing(*usage);
+        }
+    }
+
+    fn charge_for_nothing(&self, usage: Usage) {
+        self.write(|writer| writer.put_for_run(Event::Spent { usage: self.charged(usage, false) }));
+    }
+
+    /// Sends the run to sleep, or gives the fault back if no wait would mend it.
+    pub fn sleep_through(&self, fault: Fault) -> Result<()> {
+        if let Fault::Wasted(_, usage) = fault {
+            self.charge_for_nothing(usage);
+        }
+        let Fault::Passing(error, asked) = fault else { return Err(fault.into()) };
+        let sleep = self.write(|writer| {
+            let Some(run) = writer.run.as_ref().filter(|run| run.rests_until.is_none()) else { return Ok(()) };
+            let wait =
+                asked.unwrap_or_default().max(with_jitter((run.outage / 2).clamp(SHORTEST_SLEEP, LONGEST_SLEEP)));
+            // Neither a retry by hand nor a night with the laptop shut may use up its patience.
+            let slept = Duration::try_from(run.outage_began.duration_until(Timestamp::now()))
+                .unwrap_or_default()
+                .min(run.outage);
+            if !writer.listed {
+                return Err(error);
+            } else if slept.saturating_add(wait) > limits::OUTAGE {
+                let message = format!(
+                    "{} It would be over {} hours until it answers.",
+                    error.message,
+                    limits::OUTAGE.as_secs() / 3600
+                );
+                return Err(Error { message, ..error }.hint("Retry later, or choose another model."));
+            }
+            writer.put_for_run(Event::Outage { until: Timestamp::now() + wait, error });
+            Ok(())
+        });
+        sleep.unwrap_or(Ok(()))
+    }
+}

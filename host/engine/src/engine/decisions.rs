@@ -1,0 +1,283 @@
+//! The user's decision on an approval. The first one wins.
+
+use calzone_core::{
+    AccessRequest, Approval, ApprovalId, ApprovalKind, CallTerms, Calls, Code, Decision, DecisionKind, End, Event,
+    Grantable, Mode, Need, Outcome, Payload, Principal, Remedy, Result, Subject, ThreadId, check_depth, err, limits,
+    text,
+};
+use calzone_registry::NewGrant;
+use calzone_store::StoredApproval;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::Engine;
+use crate::gate::{card_has_changed, recheck, refusal};
+use crate::payloads::unstored;
+use crate::schemas::check_against;
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Verdict {
+    pub decision: DecisionKind,
+    /// With `edit`: all of the call's new arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Value>,
+    /// With `respond`: the answer. With `reject` and `skip`: the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// On a card with an `offer`, approving is then for good and not for this thread. On one with a
+    /// `switch`, approving sets that to allow, and rejecting to off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub always: bool,
+    /// That of the card as it was shown. If the card has been written anew since, approving it is refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
+}
+
+impl Verdict {
+    pub fn plain(decision: DecisionKind) -> Self {
+        Self { decision, arguments: None, message: None, always: false, revision: None }
+    }
+}
+
+impl Engine {
+    /// The same decision again succeeds and does nothing.
+    pub async fn decide(&self, id: &ApprovalId, verdict: Verdict) -> Result<()> {
+        let stored = self.stored_approval(id).await?;
+        let decision = Self::decision(&verdict)?;
+        if stored.approval.expires_at.is_some_and(|at| at <= jiff::Timestamp::now()) {
+            self.expire(id).await?;
+        }
+        let _setting = if decision.always { Some(self.services.setting_a_switch.write().await) } else { None };
+        if stored.open
+            && decision.kind.approves()
+            && verdict.revision.is_some_and(|it| it != stored.approval.revision())
+        {
+            return Err(card_has_changed());
+        }
+        if stored.open && self.check_and_record(&stored, &decision, verdict.arguments).await? {
+            return self.make_lasting(stored, &decision).await;
+        }
+        let fingerprint = |decision: &Decision| decision.arguments.as_ref().map(Payload::fingerprint);
+        let repeats = |first: &Decision| {
+            let same_words = first.message == decision.message || first.kind != DecisionKind::Respond;
+            first.kind == decision.kind
+                && first.always == decision.always
+                && fingerprint(first) == fingerprint(&decision)
+                && same_words
+        };
+        match self.stored_approval(id).await?.decision {
+            Some(first) if first.expired => {
+                Err(err!(Conflict, "That ran out before it was decided, and so was rejected."))
+            }
+            Some(first) if repeats(&first) => Ok(()),
+            Some(first) => Err(err!(Conflict, "That was already decided, with {}.", first.kind.name())),
+            None => Err(err!(Conflict, "That needs no decision any more: its call was stopped.")),
+        }
+    }
+
+    pub async fn expire(&self, id: &ApprovalId) -> Result<()> {
+        let stored = self.stored_approval(id).await?;
+        let is_cut_off = stored.approval.kind() == ApprovalKind::UnknownOutcome;
+        let kind = if is_cut_off { DecisionKind::Skip } else { DecisionKind::Reject };
+        self.record(&stored, &Decision { expired: true, ..Decision::plain(kind) }).await.map(drop)
+    }
+
+    pub async fn stored_approval(&self, id: &ApprovalId) -> Result<StoredApproval> {
+        let missing = || {
+            err!(NotFound, "There is no approval {}.", text::line(&id.0, 60))
+                .remedy("List them.", Remedy::ListApprovals)
+        };
+        self.data.store.approval(id.clone()).await?.ok_or_else(missing)
+    }
+
+    /// Comes after the decision, so that only the one which won has this effect. If it is cut off, the user has given less.
+    async fn make_lasting(
+        &self,
+        StoredApproval { thread, approval, .. }: StoredApproval,
+        decision: &Decision,
+    ) -> Result<()> {
+        match approval.subject {
+            Subject::Access(AccessRequest::Grant { offer, .. }) if decision.always => {
+                if offer.to.as_ref().is_some_and(|who| self.registry.current().installed_as(who).is_none()) {
+                    return Err(err!(Conflict, "That plugin has been removed."));
+                }
+                let to = offer.to.map(|who| who.id);
+                match offer.what {
+                    Grantable::Host(host) => self.registry.widen(to, Need::Host { host }, None).await?,
+                    Grantable::Folder(folder) => drop(self.registry.grant(NewGrant::of(folder, to)).await?),
+                }
+                // Under an automation's limit, only the thread's own grant gives it to this thread.
+                let is_limited = self.threads.open(&thread).await?.read(|state| state.access_limit().is_some());
+                if is_limited { Ok(()) } else { self.revoke_thread_grant(&thread, offer.id).await }
+            }
+            Subject::Call(CallTerms { switch: Some(calls), switch_folders, .. }) if decision.always => {
+                let mode = if decision.kind == DecisionKind::Reject { Mode::Off } else { Mode::Allow };
+                self.registry.set_switch(calls, Some(mode), switch_folders.filter(|_| mode == Mode::Allow)).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn decision(Verdict { decision: kind, arguments, message, always, .. }: &Verdict) -> Result<Decision> {
+        let message = message.clone().filter(|message| !message.trim().is_empty());
+        if message.as_ref().is_some_and(|message| message.len() > limits::PROMPT.bytes()) {
+            return Err(err!(Limit, "The message is over the limit of {}.", limits::PROMPT));
+        }
+        let arguments = match (kind, arguments) {
+            (DecisionKind::Edit, None) => return Err(err!(Invalid, "An edit needs the new arguments.")),
+            (DecisionKind::Respond, _) if message.is_none() => {
+                return Err(err!(Invalid, "A response needs a message."));
+            }
+            (DecisionKind::Edit, Some(arguments)) => {
+                check_depth(arguments)?;
+                Some(unstored(arguments)?)
+            }
+            (_, Some(_)) => {
+                return Err(
+                    err!(Invalid, "Only an edit takes arguments.").hint("Decide with edit to run the call with them.")
+                );
+            }
+            (_, None) => None,
+        };
+        Ok(Decision { kind: *kind, arguments, message, always: *always, expired: false })
+    }
+
+    /// Gives whether this decision was the first.
+    async fn check_and_record(
+        &self,
+        stored: &StoredApproval,
+        decision: &Decision,
+        edit: Option<Value>,
+    ) -> Result<bool> {
+        let approval = &stored.approval;
+        let switch = approval.terms().and_then(|terms| Some((terms.switch.as_ref()?, terms.consent.callee)));
+        let can_last = match decision.kind {
+            DecisionKind::Approve => approval.offer().is_some() || switch.is_some(),
+            kind => kind == DecisionKind::Reject && switch.is_some(),
+        };
+        if decision.always && !can_last {
+            return Err(err!(Invalid, "That decision can't be made for always.").hint("Make it for this once."));
+        }
+        let is_replaced = |(calls, callee): (&Calls, _)| {
+            self.registry.current().digests_of(&calls.tool).all(|now| Some(now) != callee)
+        };
+        if decision.always && switch.is_some_and(is_replaced) {
+            return Err(err!(
+                Conflict,
+                "What this card is about has been replaced since it was written, or is not connected."
+            )
+            .hint("Decide for this once."));
+        }
+        if !approval.decisions().contains(&decision.kind) {
+            let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();
+            let error = err!(Invalid, "That can't be decided with {}.", decision.kind.name());
+            return Err(error.hint(format!("It takes: {}.", allowed.join(", "))));
+        }
+        if let Some(inquiry) = approval.inquiry()
+            && let Some((schema, content)) =
+                inquiry.schema.as_ref().zip(calzone_mcp::inquiry::answer(inquiry, decision)?.get("content"))
+            && let Ok(schema) = calzone_core::schema::flatten(schema)
+        {
+            check_against(&schema, "the server's question", content.clone()).await?;
+        }
+        if decision.kind.approves() {
+            recheck(
+                &self.services,
+                &*self.tools,
+                &self.threads.open(&stored.thread).await?,
+                &approval.id,
+                edit.clone(),
+            )
+            .await?;
+        }
+        if let Some(arguments) = edit {
+            // Only now, since deleting the thread would not find an edit that was refused.
+            self.services.payloads.stash_or_refuse(arguments).await?;
+        }
+
+        self.record(stored, decision).await
+    }
+
+    async fn record(&self, stored: &StoredApproval, decision: &Decision) -> Result<bool> {
+        let thread = self.threads.open(&stored.thread).await?;
+        let approval = &stored.approval;
+        let first = thread.write(|writer| {
+            // Erasing takes the journal away, so the only decision on that card which is ever written is a no.
+            if writer.asks_to_erase.as_ref() == Some(&approval.id) {
+                writer.decline_erasure();
+                return Ok(true);
+            }
+            let open = writer.run.as_ref().and_then(|run| run.approvals.get(&approval.id));
+            let is_open = open.is_some();
+            if open.is_some_and(|it| it.revision() != approval.revision()) && !decision.expired {
+                return Err(card_has_changed());
+            }
+            if is_open {
+                let parent = approval.call.and_then(|call| writer.open_call(call)?.parent);
+                writer.put(
+                    parent,
+                    Principal::User,
+                    Event::Decision { approval: approval.id.clone(), decision: decision.clone() },
+                );
+                if let Some(thread_grant) = approval.offer().cloned().filter(|_| decision.kind == DecisionKind::Approve)
+                {
+                    writer.put(parent, Principal::User, Event::Granted { thread_grant });
+                }
+                writer.unpark();
+                match (approval.call, result_of(approval, decision)) {
+                    (Some(call), Some(outcome)) => writer.settle(call, outcome),
+                    (None, Some(_)) => writer.end_run(End::Cancelled),
+                    (_, None) => {}
+                }
+            }
+            Ok(is_open)
+        })?;
+        thread.synced().await.map(|()| first)
+    }
+}
+
+/// Absent when the call is to run.
+fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
+    let message = decision.message.as_deref();
+    let words = message.unwrap_or_default();
+    Some(Outcome::Error(match decision.kind {
+        _ if approval.inquiry().is_some() => return None,
+        DecisionKind::Approve | DecisionKind::Edit | DecisionKind::Retry => return None,
+        DecisionKind::Respond if approval.kind() == ApprovalKind::Question => {
+            return Some(Outcome::Ok { value: Payload::Json(words.into()), files: Vec::new() });
+        }
+        DecisionKind::Respond => {
+            err!(Rejected, "The user did not run this call, and answered: {words}")
+        }
+        DecisionKind::Reject if decision.expired => {
+            err!(Rejected, "The user did not decide in time, which counts as a no.")
+        }
+        DecisionKind::Reject if let Some(offer) = approval.offer() => {
+            Code::Rejected.because(format!("The user refused access to {}. {words}", offer.what.need()).trim_end())
+        }
+        DecisionKind::Reject if approval.disclosure().is_some() => {
+            refusal("The user refused this call, which could have given private data away", message)
+                .hint("Don't send it another way. Go on with what you have, and say what you left out.")
+        }
+        DecisionKind::Reject => refusal("The user refused this call", message),
+        DecisionKind::Skip => {
+            let what = "This call was cut off, and may or may not have had its effect. It was not run again.";
+            Code::OutcomeUnknown.because(format!("{what} {words}").trim_end())
+        }
+    }))
+}
+
+impl Engine {
+    /// Ends a loan at once. One that has ended already is no fault.
+    pub async fn revoke_thread_grant(&self, id: &ThreadId, thread_grant: ApprovalId) -> Result<()> {
+        let thread = self.threads.open(id).await?;
+        thread.write(|writer| {
+            if writer.access.thread_grants.read().iter().any(|it| it.id == thread_grant) {
+                writer.put(None, Principal::User, Event::Revoked { thread_grant });
+            }
+        });
+        thread.synced().await.map(|()| self.data.store.announce())
+    }
+}

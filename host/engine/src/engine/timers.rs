@@ -1,0 +1,67 @@
+//! Wakes parked runs whose timer has run out, and closes the approvals that have.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use calzone_core::Result;
+use jiff::Timestamp;
+
+use super::Engine;
+
+/// The system's timers stand still while a laptop sleeps, so the wall clock is read this often.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
+
+pub async fn wake_sleepers(engine: Arc<Engine>) {
+    loop {
+        engine.data.store.until_writable().await;
+        let next =
+            wake_due(&engine).await.inspect_err(|error| tracing::error!(cause = %error, "Timers can't be read."));
+        let wait = next.ok().flatten().map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+        let _ =
+            tokio::time::timeout(wait.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT), engine.threads.timer_set.notified())
+                .await;
+    }
+}
+
+/// Gives the time of the next timer.
+async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
+    let (due, next) = engine.data.store.due_threads(Timestamp::now()).await?;
+    for id in due {
+        match engine.threads.open(&id).await {
+            Ok(thread) => thread.write(|writer| writer.unpark()),
+            Err(error) => tracing::error!(thread = id.0, cause = %error, "A thread can't be woken."),
+        }
+    }
+    let (expired, next_expiry) = engine.data.store.expired_approvals(Timestamp::now()).await?;
+    for id in expired {
+        let _ = engine
+            .expire(&id)
+            .await
+            .inspect_err(|error| tracing::error!(approval = id.0, cause = %error, "An approval can't be closed."));
+    }
+    Ok(next.into_iter().chain(next_expiry).min())
+}
+
+/// Ollama tells nobody when it starts or has pulled a model, so it is asked this often while a run waits.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+
+pub async fn wake_for_model(engine: Arc<Engine>) {
+    loop {
+        match wake_if_there_is_one(&engine).await {
+            Ok(false) => engine.threads.model_needed.notified().await,
+            Ok(true) | Err(_) => tokio::time::sleep(LOOK_EVERY).await,
+        }
+    }
+}
+
+/// Gives whether any run was waiting.
+async fn wake_if_there_is_one(engine: &Arc<Engine>) -> Result<bool> {
+    let waiting = engine.data.store.threads_needing_a_model().await?;
+    if !waiting.is_empty() && engine.registry.current().models.choose(None).await.is_ok() {
+        for id in &waiting {
+            let Ok(thread) = engine.threads.open(id).await else { continue };
+            thread.write(|writer| writer.run.as_ref().is_some_and(|run| run.needs_model).then(|| writer.unpark()));
+        }
+    }
+    Ok(!waiting.is_empty())
+}

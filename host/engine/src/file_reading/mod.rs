@@ -1,0 +1,183 @@
+//! A file as a model can take it. Pictures and documents are parsed by the `documents` guest, and never by the host.
+
+mod table;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use calzone_core::encoding::{decode, is_binary};
+use calzone_core::limits::{self, Size};
+use calzone_core::{Attachment, BlobSink, Change, Code, Digest, Error, Result, err};
+use calzone_models::PDF;
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Tree, has_lone_returns};
+use calzone_sandbox::guest::{Output, Stop, ToolHost, ToolReach};
+use calzone_store::Blobs;
+use serde_json::json;
+
+use crate::guests::Guests;
+
+pub const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+const NOT_FOR_TEXT: [&str; 8] = ["pdf", "docx", "xlsx", "png", "jpg", "jpeg", "gif", "webp"];
+
+#[derive(Default)]
+pub struct Reading {
+    pub media_type: String,
+    /// A picture or a PDF, for a model that takes those.
+    pub media: Option<(String, Arc<[u8]>)>,
+    pub text: Option<String>,
+    /// Of a PDF.
+    pub pages: Option<u32>,
+    pub note: Option<String>,
+    /// For outside data: words that it can't hold itself, to mark its true end.
+    pub seal: Option<String>,
+}
+
+/// A file is known by its bytes, and not by its name.
+pub async fn read_for_model(guests: &Guests, tree: Arc<Tree>, path: &str) -> Result<Reading> {
+    let reader = tree.clone();
+    let file = path.to_owned();
+    let bytes: Arc<[u8]> = blocking(move || reader.read_bytes(&file, limits::ATTACHMENT)).await?.into();
+    if Size(bytes.len() as u64) > limits::ATTACHMENT {
+        return Err(err!(Limit, "{path} is over the limit of {}.", limits::ATTACHMENT));
+    }
+    let name = path.to_lowercase();
+    let sniffed = infer::get(&bytes).map_or("", |it| it.mime_type());
+    let is_office = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
+    // Some programs write a few bytes before the header.
+    let is_pdf =
+        !is_office && bytes.windows(5).take(if name.ends_with(".pdf") { 1024 } else { 4 }).any(|it| it == b"%PDF-");
+    // A GIF is known by three letters, with which a text may begin too.
+    if PICTURE_TYPES.contains(&sniffed) && is_binary(&bytes) {
+        let mut output = with_documents(guests, "picture", tree, path).await?;
+        let media = output.files.pop().map_or((sniffed.to_owned(), bytes), |it| (it.media_type, it.bytes.into()));
+        let note = serde_json::from_str(&output.json).map_err(Error::internal)?;
+        Ok(Reading { media_type: sniffed.into(), media: Some(media), note, ..Reading::default() })
+    } else if is_pdf || is_office {
+        let media_type = match sniffed {
+            _ if is_pdf => PDF,
+            DOCX | XLSX => sniffed,
+            _ if name.ends_with(".xlsx") => XLSX,
+            _ => DOCX,
+        };
+        let output = with_documents(guests, "contents", tree, path).await?;
+        let DocumentContents { text, pages } = serde_json::from_str(&output.json).map_err(Error::internal)?;
+        Ok(Reading {
+            media_type: media_type.into(),
+            media: is_pdf.then(|| (PDF.into(), bytes)),
+            text,
+            pages,
+            ..Reading::default()
+        })
+    } else {
+        let path = path.to_owned();
+        blocking(move || as_text(&path, &bytes, sniffed)).await
+    }
+}
+
+/// What was made of it at its upload.
+pub async fn reading_of(blobs: Arc<Blobs>, it: Attachment) -> Result<Reading> {
+    blocking(move || {
+        let shown = it.reduced.as_ref().unwrap_or(&it.file);
+        let is_media = shown.media_type == PDF || PICTURE_TYPES.contains(&&*shown.media_type);
+        let media = is_media.then(|| blobs.get(shown.blob).map(|bytes| (shown.media_type.clone(), bytes.into())));
+        let text = |blob: Digest| blobs.get(blob).and_then(|bytes| String::from_utf8(bytes).map_err(Error::internal));
+        Ok(Reading {
+            media: media.transpose()?,
+            text: it.text.map(text).transpose()?.or_else(|| it.outside.then(|| "[It is binary.]".into())),
+            seal: it.outside.then(|| it.file.blob.to_string()[..16].to_owned()),
+            note: it.note,
+            pages: it.pages,
+            media_type: it.file.media_type,
+        })
+    })
+    .await
+}
+
+#[derive(serde::Deserialize)]
+struct DocumentContents {
+    /// It is absent for a scan.
+    text: Option<String>,
+    pages: Option<u32>,
+}
+
+/// Calls the bundled guest, whatever is installed under its name.
+async fn with_documents(guests: &Guests, tool: &str, tree: Arc<Tree>, path: &str) -> Result<Output> {
+    let guest = guests.load(calzone_catalog::DOCUMENTS.digest).await?;
+    let reach = ToolReach { files: Some(Arc::new(ReadsOnly(tree, guests.blobs.clone()))), egress: None };
+    let exit = guests.runtime()?.call_tool(&guest, tool.to_owned(), json!({ "path": path }).to_string(), reach).await;
+    match exit.returned {
+        // The guest's own errors name the file, but it has no last word when it is stopped at a limit or crashes.
+        Err(Stop::Trapped(error)) if matches!(error.code, Code::Failed | Code::Limit) => {
+            Err(unreadable(path, error.message.trim_end_matches('.'), "Save a smaller or simpler copy."))
+        }
+        _ => exit.result(),
+    }
+}
+
+fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
+    let (text, encoding) = decode(bytes).ok_or_else(|| match sniffed.split_once('/') {
+        Some(("image", format)) => {
+            unreadable(path, &format!("models don't take {format} pictures"), "Save it as JPEG or PNG.")
+        }
+        _ if bytes.iter().filter(|byte| **byte == 0).count() * 100 < bytes.len()
+            && std::str::from_utf8(bytes).is_ok() =>
+        {
+            unreadable(path, "it holds NUL or other control characters", "Take those out.")
+        }
+        _ => unreadable(
+            path,
+            "it is neither text, nor a picture, PDF, DOCX or XLSX file",
+            "Save it as one of those, or grant its folder.",
+        ),
+    })?;
+    // Mostly the sign-in page that a download led to.
+    if let Some(ending) = NOT_FOR_TEXT.iter().find(|it| path.to_lowercase().ends_with(&format!(".{it}"))) {
+        let why = format!("it is named like a {}, but holds only text", ending.to_uppercase());
+        return Err(unreadable(path, &why, "Save or download it again."));
+    }
+    let text = if has_lone_returns(text.as_bytes()) { text.replace('\r', "\n") } else { text };
+    let is_table = [".csv", ".tsv"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+    let (text, dialect) = if is_table { table::read(text) } else { (text, None) };
+    let is_guessed = !encoding.name().starts_with("UTF-");
+    let guess = is_guessed.then(|| format!("not saved as UTF-8, and guessed to be {}", encoding.name()));
+    let notes: Vec<String> = guess.into_iter().chain(dialect).collect();
+    Ok(Reading {
+        media_type: if is_table { "text/csv" } else { "text/plain" }.into(),
+        text: Some(text),
+        note: (!notes.is_empty()).then(|| notes.join("; ")),
+        ..Reading::default()
+    })
+}
+
+fn unreadable(path: &str, why: &str, hint: &str) -> Error {
+    err!(Invalid, "{path} can't be read: {why}.").hint(hint)
+}
+
+struct ReadsOnly(Arc<Tree>, Arc<dyn BlobSink>);
+
+#[async_trait]
+impl ToolHost for ReadsOnly {
+    fn tree(&self) -> Arc<Tree> {
+        self.0.clone()
+    }
+
+    fn is_approved(&self) -> bool {
+        false
+    }
+
+    fn blob_sink(&self) -> Arc<dyn BlobSink> {
+        self.1.clone()
+    }
+
+    fn is_outdated(&self, _: &Change) -> bool {
+        false
+    }
+
+    async fn journal(&self, _: Change) -> Result<()> {
+        Err(err!(Denied, "A file that is being read can't be changed."))
+    }
+}

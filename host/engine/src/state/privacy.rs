@@ -1,0 +1,42 @@
+//! Whether a thread is private: whether it holds more than the user's typed words and public pages.
+
+use calzone_core::{Need, PluginRef};
+use calzone_registry::{Registry, plugin_of};
+
+use super::access::ThreadAccess;
+
+/// In order, each with more to keep in than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Privacy {
+    Public,
+    /// It has read pages of this computer or its own network, which may go there again, but not to a public host.
+    OwnNetwork,
+    Private,
+}
+
+impl ThreadAccess {
+    /// What a thread holds that `callee` hasn't had all along, as a server has its own folders and results.
+    pub fn privacy_towards(&self, registry: &Registry, callee: &PluginRef) -> Privacy {
+        let is_the_callee = |id: &str| registry.server(id).is_some_and(|it| it.who == *callee);
+        let of_use = |(holder, need): (Option<&PluginRef>, &Need)| match need {
+            _ if holder == Some(callee) && is_the_callee(&callee.id) => Privacy::Public,
+            Need::Folder { .. } | Need::Memories { .. } | Need::Attachments => Privacy::Private,
+            Need::Secret { .. } if holder != Some(callee) => Privacy::Private,
+            Need::Tool { name } if registry.tool(name).is_err() && !is_the_callee(plugin_of(name)) => Privacy::Private,
+            Need::Host { .. } | Need::Address { .. } if !need.is_public_host() => Privacy::OwnNetwork,
+            _ => Privacy::Public,
+        };
+        let told = if self.was_told_private_data { Privacy::Private } else { Privacy::Public };
+        self.used().map(of_use).fold(told, Privacy::max)
+    }
+
+    /// Whether a thread has taken in a stranger's words: a payload, a page, or what a server or an installed plugin said.
+    pub fn has_outside_text(&self, registry: &Registry) -> bool {
+        let is_outside = |(_, need): (_, &Need)| match need {
+            Need::Host { .. } => true,
+            Need::Tool { name } => !registry.plugin(plugin_of(name)).is_ok_and(|it| it.who.is_bundled()),
+            _ => false,
+        };
+        self.attachments.iter().any(|it| it.outside) || self.used().any(is_outside)
+    }
+}

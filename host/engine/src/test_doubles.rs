@@ -1,0 +1,73 @@
+//! Where `plugin test` departs from a real run: scripted results, no network, no waiting, and a replay at every result.
+
+use std::collections::HashSet;
+
+use calzone_core::CallId;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// Each replay starts from the top, so their cost grows with the square of this.
+const MOST_REPLAYS: usize = 200;
+
+#[derive(Default)]
+pub struct TestDoubles(pub Mutex<Script>);
+
+#[derive(Default)]
+pub struct Script {
+    /// Those that no call has taken yet.
+    pub results: Vec<ScriptedResult>,
+    pub http: Vec<ScriptedResponse>,
+    pub replayed: HashSet<(CallId, u32)>,
+    /// What the test did not provide for.
+    pub gaps: Vec<String>,
+}
+
+impl TestDoubles {
+    /// True once for each result of a program, which is then dropped and must get here again.
+    pub fn replays_at(&self, program: CallId, call: u32) -> bool {
+        let replayed = &mut self.0.lock().replayed;
+        replayed.len() < MOST_REPLAYS && replayed.insert((program, call))
+    }
+
+    pub fn response(&self, url: &str) -> (u16, String) {
+        let script = &mut *self.0.lock();
+        let Some(response) = script.http.iter().find(|it| url.starts_with(&it.url)) else {
+            script.gaps.push(format!("It requested {url}, and nothing under `http` answers that."));
+            return (502, String::new());
+        };
+        (response.status.unwrap_or(200), as_text(&response.body))
+    }
+}
+
+pub fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+/// Stands in for one call.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptedResult {
+    pub tool: String,
+    /// Only for a call with this text in its arguments.
+    #[serde(default)]
+    pub when: String,
+    #[serde(default)]
+    pub value: Value,
+    pub error: Option<String>,
+}
+
+/// Answers every request whose URL begins so.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScriptedResponse {
+    pub url: String,
+    pub status: Option<u16>,
+    /// Text as it is, and anything else as JSON.
+    #[serde(default)]
+    pub body: Value,
+}

@@ -1,0 +1,291 @@
+//! What one call of a tool may reach on the network, and with which secrets.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use calzone_core::hosts::is_public;
+use calzone_core::{
+    Approval, CallTerms, Destination, Disclosure, Error, Grantable, HostRule, Need, PluginRef, Remedy, Result, Secret,
+    Subject, err, limits,
+};
+use calzone_registry::Caller;
+use calzone_sandbox::egress::{Credential, Egress, Outgoing};
+use calzone_store::secrets::{Vault, one_line};
+use parking_lot::Mutex;
+
+use super::request_filter::{Leaving, RequestFilter};
+use crate::gate::CallContext;
+use crate::state::Privacy;
+
+pub struct Requests {
+    context: Arc<CallContext>,
+    /// The tool, as the caller of what it does.
+    tool: Caller,
+
+    /// So that the system's store is asked once for each.
+    values: tokio::sync::Mutex<BTreeMap<String, (Secret, String)>>,
+    traffic: Mutex<Traffic>,
+    filter: RequestFilter,
+}
+
+#[derive(Clone, Default)]
+pub struct Traffic {
+    pub sent: usize,
+    /// The first denial that the user could lift.
+    pub wanted: Option<(PluginRef, Need, HostRule)>,
+    /// The first request that must be put to the user, since it could carry private data.
+    pub held_back: Option<HeldBack>,
+    /// Why a request was denied or went without a secret. The guest is told only that it failed.
+    pub trouble: Option<Error>,
+}
+
+#[derive(Clone)]
+pub struct HeldBack {
+    host: HostRule,
+    is_read: bool,
+    /// As its card shows it.
+    request: String,
+}
+
+impl Requests {
+    pub fn new(tool: Caller, filter: RequestFilter) -> Self {
+        Self { context: filter.context.clone(), tool, filter, values: Default::default(), traffic: Mutex::default() }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic.lock().clone()
+    }
+
+    fn explain(&self, trouble: Error) {
+        self.traffic.lock().trouble.get_or_insert(trouble);
+    }
+
+    fn deny(&self, who: &PluginRef, need: Need, grant: Option<HostRule>) {
+        self.context.note_for(Some(who), need.clone(), true);
+        let undeclared = if grant.is_none() { ", which its manifest doesn't ask for" } else { "" };
+        self.explain(err!(Denied, "The plugin {} may not {need}{undeclared}.", who.id));
+        let mut traffic = self.traffic.lock();
+        traffic.wanted = traffic.wanted.take().or(grant.map(|host| (who.clone(), need, host)));
+    }
+
+    /// The first of the plugins on the way whose manifest leaves this host out.
+    fn undeclared(&self, to: &Destination) -> Option<&PluginRef> {
+        let registry = self.context.registry();
+        let is_declared = |who: &PluginRef| {
+            registry
+                .installed_as(who)
+                .is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
+        };
+        self.tool.bounds().find(|who| !is_declared(who))
+    }
+
+    /// The first of the plugins on the way that has no such grant.
+    fn lacking(&self, suffices: impl Fn(&HostRule) -> bool) -> Option<&PluginRef> {
+        let registry = self.context.registry();
+        let thread_grants = self.tool.thread_grants();
+        self.tool.bounds().find(|who| !registry.hosts_of(who, &thread_grants).any(&suffices))
+    }
+
+    /// The tool's own secrets for this host, where every plugin above it may have them used.
+    fn secrets_for(&self, to: &Destination) -> Vec<(PluginRef, String, Secret)> {
+        let registry = self.context.registry();
+        let mut found = Vec::new();
+        let Some(owner) = self.tool.plugin().map(|link| &link.who) else { return found };
+        for (name, (_, secret)) in registry.secrets_of(owner).into_iter().filter(|(_, (spec, _))| spec.host.covers(to))
+        {
+            let name_for = |who: &PluginRef| if who == owner { name.clone() } else { format!("{}/{name}", owner.id) };
+            let has = |who: &PluginRef| {
+                registry.given(who).secrets.contains(&name_for(who))
+                    && registry.declares(who, &Need::Secret { name: name_for(who) })
+            };
+            match (self.tool.bounds().find(|who| !has(who)), secret) {
+                (None, Some(secret)) => found.push((owner.clone(), name, secret.clone())),
+                (lacking, secret) => {
+                    let who = lacking.filter(|_| secret.is_some()).unwrap_or(owner);
+                    self.context.note_for(Some(who), Need::Secret { name: name_for(who) }, true);
+                    self.explain(match secret {
+                        None => {
+                            let remedy = Remedy::SetSecret { plugin: owner.id.clone(), name: name.clone() };
+                            err!(Denied, "Its secret {name} is not set.").remedy("The user can set it.", remedy)
+                        }
+                        Some(_) => err!(Denied, "The plugin {} may not use the secret {}.", who.id, name_for(who)),
+                    });
+                }
+            }
+        }
+        found
+    }
+
+    async fn credential(
+        &self,
+        to: &Destination,
+        (owner, name, secret): (PluginRef, String, Secret),
+    ) -> Result<Credential> {
+        if !to.secure && !to.is_private() {
+            return Err(err!(Denied, "The secret {name} goes to {} only over https.", to.rule()));
+        }
+        let mut values = self.values.lock().await;
+        if values.get(&name).is_none_or(|(read_as, _)| *read_as != secret) {
+            let installation = owner.installation.clone();
+            let key = name.clone();
+            let source = secret.source.clone();
+            let read = move |vault: &Vault| one_line(&vault.read(&installation, &key, &source)?).map(str::to_owned);
+            let value = self.context.services().data.with_vault(read).await?;
+            values.insert(name.clone(), (secret.clone(), value));
+        }
+        self.context.note_for(Some(&owner), Need::Secret { name: name.clone() }, false);
+        Ok(Credential { spec: secret.spec, value: values[&name].1.clone() })
+    }
+}
+
+#[async_trait]
+impl Egress for Requests {
+    fn may_name(&self, to: &Destination) -> bool {
+        let need = Need::Host { host: to.rule() };
+        let undeclared = self.undeclared(to).map(|who| (who, None));
+        let obstacle = undeclared.or_else(|| Some((self.lacking(|host| host.covers(to))?, Some(to.rule()))));
+        obstacle.map(|(who, grant)| self.deny(who, need, grant)).is_none()
+    }
+
+    fn judges_contents(&self) -> bool {
+        self.filter.privacy > Privacy::Public
+    }
+
+    async fn may_send(&self, to: &Destination, request: &Outgoing) -> bool {
+        // The tool runs again from its start once the user has decided, so it should send no more until then.
+        if self.traffic.lock().waits_for_the_user().is_some() {
+            return false;
+        }
+        let is_read = matches!(request.method.as_str(), "GET" | "HEAD") && request.body.is_empty();
+        let has_headers = request.headers.keys().any(|name| name != "host");
+        match self.filter.lets_out(&Leaving { to, address: &request.address, is_read, has_headers }).await {
+            Ok(true) => return true,
+            Err(error) => self.explain(error),
+            Ok(false) => {
+                let host = to.rule();
+                let mut traffic = self.traffic.lock();
+                let is_granted = self.lacking(|it| it.covers(to)).is_none() && self.undeclared(to).is_none();
+                if is_granted || traffic.wanted.as_ref().is_some_and(|(.., wanted)| *wanted == host) {
+                    traffic.held_back =
+                        Some(HeldBack { host, is_read, request: shown(request, self.filter.is_bundled) });
+                }
+            }
+        }
+        false
+    }
+
+    fn was_redirected(&self, address: &str, location: &str) {
+        self.filter.follow_redirect(address, location);
+    }
+
+    fn may_dial(&self, to: &Destination, address: IpAddr) -> bool {
+        let may_dial = is_public(address) || self.lacking(|host| host.names(address, to.port)).is_none();
+        if may_dial && !is_public(address) && !to.is_private() {
+            let need = Need::Address { address: to.at(address).rule(), of: to.rule() };
+            self.context.note_for(self.tool.plugin().map(|link| &link.who), need, false);
+        }
+        may_dial
+    }
+
+    fn was_kept_from(&self, to: &Destination, address: IpAddr) {
+        let Some(who) = self.lacking(|host| host.names(address, to.port)) else { return };
+        let (need, grant) = match (to.is_private(), to.at(address).rule()) {
+            (true, _) => (Need::Host { host: to.rule() }, to.rule()),
+            (false, address) => (Need::Address { address: address.clone(), of: to.rule() }, address),
+        };
+        self.deny(who, need, Some(grant));
+    }
+
+    async fn depart(&self, to: &Destination) -> Option<Vec<Credential>> {
+        let mut credentials = Vec::new();
+        for secret in self.secrets_for(to) {
+            credentials.push(self.credential(to, secret).await.map_err(|error| self.explain(error)).ok()?);
+        }
+        self.context.note_for(self.tool.plugin().map(|link| &link.who), Need::Host { host: to.rule() }, false);
+        self.context.intend(None).await.ok()?.then(|| self.traffic.lock().sent += 1)?;
+        Some(credentials)
+    }
+
+    fn stand_in(&self, url: &str) -> Option<(u16, String)> {
+        self.context.services().doubles.as_ref().map(|doubles| doubles.response(url))
+    }
+}
+
+/// A bundled tool's headers are always the same, and would only bury the address.
+fn shown(Outgoing { method, address, headers, body }: &Outgoing, is_bundled: bool) -> String {
+    let own = headers.iter().filter(|(name, _)| !is_bundled && *name != "host");
+    let headers: String =
+        own.map(|(name, value)| format!("\n{name}: {}", String::from_utf8_lossy(value.as_bytes()))).collect();
+    let start = String::from_utf8_lossy(&body[..body.len().min(limits::SHOWN_BODY.bytes())]);
+    let rest = if body.len() > limits::SHOWN_BODY.bytes() { "\n[The body goes on.]" } else { "" };
+    // Escapes would hide from the user what the address says.
+    let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
+    let decoded = if decoded == *address {
+        String::new()
+    } else {
+        format!("\nThat reads: {}", decoded.replace(['\n', '\r'], " "))
+    };
+    format!("{method} {address}{decoded}{headers}\n\n{start}{rest}").trim_end().to_owned()
+}
+
+impl HeldBack {
+    fn disclosure(&self) -> Disclosure {
+        if self.is_read { Disclosure::Read(self.host.clone()) } else { Disclosure::Send(self.host.clone()) }
+    }
+
+    fn shown_on(&self, mut approval: Approval) -> Approval {
+        let covers = match self.is_read {
+            true => format!("Approving also lets this thread read from {} again.", self.host),
+            false => "Approving covers this call only.".to_owned(),
+        };
+        approval.card.request = Some(self.request.clone());
+        approval.with_notes([format!("This thread holds private data, which the request could give away. {covers}")])
+    }
+
+    /// The card that asks whether the request may leave.
+    pub fn question(&self, terms: CallTerms, caller: &str, tool: &str) -> Approval {
+        let wish = if self.is_read { "read from" } else { "send data to" };
+        let subject = Subject::Call(CallTerms { disclosure: Some(self.disclosure()), ..terms });
+        self.shown_on(Approval::new(subject, format!("{caller} wants to {wish} {}, with {tool}.", self.host)))
+    }
+}
+
+impl Traffic {
+    /// The request that lacks nothing but the user's word, if there is one.
+    pub fn waits_for_the_user(&self) -> Option<&HeldBack> {
+        self.held_back.as_ref().filter(|it| self.wanted.as_ref().is_none_or(|(.., wanted)| *wanted != it.host))
+    }
+
+    /// A warning for the card, if running the tool again would repeat anything.
+    pub fn repeats(&self, changes: usize) -> Option<String> {
+        let sent = self.sent;
+        (sent + changes > 0).then(|| {
+            format!("It had already sent requests ({sent}) or changed files ({changes}), and may do so again.")
+        })
+    }
+
+    /// The card that asks for the host which the tool failed without.
+    pub fn offer(&self, tool: &str, changes: usize, warns_of_private_data: bool) -> Option<Approval> {
+        let (who, need, host) = self.wanted.clone()?;
+        let title = format!("The plugin {} wants to {need}.", who.id);
+        let nearby = host
+            .is_private()
+            .then_some("That is on this computer or its own network, where services often ask for no password.");
+        let approval = Approval::offering(
+            Some(who),
+            Grantable::Host(host),
+            self.held_back.as_ref().map(HeldBack::disclosure),
+            title,
+        )
+        .with_notes([format!("{tool} failed without it. Approving runs it again from its start.")])
+        .with_notes(self.repeats(changes))
+        .with_notes(nearby);
+        let warning = "This thread holds private data. What the plugin has or is given can then leave this computer.";
+        Some(match &self.held_back {
+            Some(held) => held.shown_on(approval),
+            None => approval.with_notes(warns_of_private_data.then_some(warning)),
+        })
+    }
+}

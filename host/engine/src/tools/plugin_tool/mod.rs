@@ -1,0 +1,308 @@
+//! A plugin's tool at the gate. It can't pause, so it is approved once, before it starts.
+
+mod egress;
+mod request_filter;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use calzone_core::{
+    Access, BlobSink, CallTerms, Card, Change, Code, Consent, Error, Event, Expected, Files, Need, Outcome, Place,
+    PluginRef, Reach, Remedy, Result, ToolSpec, WasiToolSpec, err, limits, rest_of, schema, texts_in,
+};
+use calzone_registry::{Caller, Link, Plugin};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::{Tree, normalise};
+use calzone_sandbox::guest::{Guest, ToolHost, ToolReach};
+use serde_json::Value;
+
+use self::egress::{Requests, Traffic};
+use self::request_filter::RequestFilter;
+use crate::gate::{
+    Action, Asking, CallContext, Callee, Callers, Effect, Exposure, Lane, NeededAccess, Needs, Passed, Prepared, Tool,
+};
+use crate::state::Privacy;
+
+pub struct PluginTool {
+    pub plugin: Arc<Plugin>,
+    pub spec: WasiToolSpec,
+}
+
+impl PluginTool {
+    pub fn spec_of(name: &str, tool: &WasiToolSpec) -> ToolSpec {
+        ToolSpec { name: name.to_owned(), description: tool.description.clone(), schema: tool.schema.clone() }
+    }
+
+    pub fn needs_of(plugin: &Plugin, tool: &WasiToolSpec) -> Needs {
+        let callers = if tool.private { Callers::User } else { Callers::Any };
+        Needs { access: NeededAccess::GrantOrOwner(plugin.who.clone()), callers, lane: Lane::Other }
+    }
+
+    /// One of a plugin's tools or skills, as the gate's questions see it.
+    pub fn callee(context: &CallContext, name: &str, Plugin { who, .. }: &Plugin, passes_a_file: bool) -> Callee {
+        let has_network = context.registry().has_network(who, &context.caller.thread_grants());
+        let exposure = if has_network { Exposure::Unwatched } else { Exposure::None };
+        Callee { exposure, privacy: context.privacy_towards(who, passes_a_file), ..Callee::new(name, who) }
+    }
+}
+
+#[async_trait]
+impl Tool for PluginTool {
+    fn spec(&self) -> ToolSpec {
+        Self::spec_of(&self.spec.name, &self.spec)
+    }
+
+    fn needs(&self) -> Needs {
+        Self::needs_of(&self.plugin, &self.spec)
+    }
+
+    async fn prepare(&self, context: Arc<CallContext>, arguments: Value) -> Result<Prepared> {
+        let Self { plugin, spec } = self;
+        let component = Some(plugin.component());
+        let host = Host {
+            tool: context.caller.inside(Some(Link { who: plugin.who.clone(), component, skill: None })),
+            shown: context.call.consent.clone().filter(|it| it.callee == component).map(|it| it.expected),
+            lent: lendable(&context, spec, &arguments).await?,
+            files: spec.files,
+            context: context.clone(),
+        };
+        let reach = host.tool.reach(&context.registry());
+        let writes = spec.files == Files::Write;
+        // A scratch file counts too, since the caller can write to it while the tool runs.
+        let mut callee = Self::callee(&context, &context.call.tool, plugin, !host.lent.is_empty());
+        let has_network = callee.exposure != Exposure::None;
+        callee.asks = spec.ask;
+        callee.folders = writes.then(|| folders_of_call(&reach, &arguments));
+        // A tool that only reads can be stopped at a request and run again, so it is the request that asks.
+        if has_network && !writes {
+            callee.exposure = Exposure::Watched;
+        }
+        let asking = Asking {
+            callee: Some(callee.clone()),
+            consent: Consent { callee: component, expected: host.places(&reach) },
+            always_asks: writes && reach.may_write_where_asked(),
+            differs_from_card: !host.is_approved(),
+            if_repeated: has_network.then_some("It may already have sent requests, and a retry sends them again."),
+            name: None,
+        };
+        let action =
+            PluginCall { plugin: plugin.clone(), name: spec.name.clone(), callee, host, arguments, guest: None };
+        Ok(Prepared { asking, action: Box::new(action) })
+    }
+}
+
+struct PluginCall {
+    plugin: Arc<Plugin>,
+    /// The tool's name within its plugin.
+    name: String,
+    callee: Callee,
+    host: Host,
+    arguments: Value,
+    guest: Option<Guest>,
+}
+
+#[async_trait]
+impl Action for PluginCall {
+    async fn describe(self: Box<Self>, card: &mut Card) -> Result<()> {
+        let Host { context, tool, files, lent, .. } = &self.host;
+        let registry = context.registry();
+        if context.caller.principal == tool.principal {
+            card.title = format!("{} wants to run its “{}” tool.", context.caller.name(), self.name);
+        }
+        let grants = context.caller.thread_grants();
+        let hosts: Vec<String> =
+            registry.hosts_of(&self.plugin.who, &grants).take(20).map(ToString::to_string).collect();
+        card.notes.extend(notes(*files, &tool.reach(&registry), lent, &hosts));
+        Ok(())
+    }
+
+    /// A tool that writes nothing needs an intent only before its first request.
+    async fn get_ready(&mut self) -> Result<Effect> {
+        let context = &self.host.context;
+        if !context.caller.is_plugin(&self.plugin.who) {
+            context.note(Need::Tool { name: context.call.tool.clone() }, false);
+        }
+        self.guest = Some(context.services().guests.load(self.plugin.component()).await?);
+        Ok(if self.host.files == Files::Write { Effect::Uncheckable } else { Effect::None })
+    }
+
+    async fn run(self: Box<Self>) -> Result<Passed> {
+        let Self { plugin, name, callee, host, arguments, guest } = *self;
+        let guest = guest.ok_or_else(|| Error::internal("The tool's component was not loaded."))?;
+        let context = host.context.clone();
+        let CallContext { caller, call, .. } = &*context;
+        let filter = RequestFilter {
+            context: context.clone(),
+            privacy: if callee.is_allowed(caller, &context.registry()) { Privacy::Public } else { callee.privacy },
+            is_bundled: plugin.who.is_bundled(),
+            redirects: Default::default(),
+        };
+        let requests = Arc::new(Requests::new(host.tool.clone(), filter));
+        let files = (host.files != Files::None).then(|| Arc::new(host) as Arc<dyn ToolHost>);
+        let reach = ToolReach { files, egress: Some(requests.clone()) };
+        let mut exit = context.services().guests.runtime()?.call_tool(&guest, name, arguments.to_string(), reach).await;
+
+        let traffic = requests.traffic();
+        // Whatever the tool made of a request that was held back, its result is not the true one.
+        if let Some(held) = traffic.waits_for_the_user() {
+            let consent = Consent { callee: Some(plugin.component()), expected: Vec::new() };
+            let terms = callee.with_switch(
+                CallTerms { consent, ..CallTerms::default() },
+                caller,
+                &call.tool,
+                &context.registry(),
+            );
+            return Ok(held.question(terms, &caller.name(), &call.tool).with_notes(traffic.repeats(0)).into());
+        }
+        let log = std::mem::take(&mut exit.log);
+        let outcome = match exit.result() {
+            Ok(output) => context.payloads().stash_output(output).await,
+            Err(error) => match ask_for_host(&context, &traffic, &plugin.who, error) {
+                Ok(()) => return Ok(Passed::Waiting),
+                Err(error) => Err(error),
+            },
+        };
+        Ok(Passed::ended(outcome.unwrap_or_else(Outcome::Error), log))
+    }
+}
+
+/// The files that the arguments name where the schema says `"format": "path"`, if the caller may read them.
+async fn lendable(context: &CallContext, tool: &WasiToolSpec, arguments: &Value) -> Result<Vec<String>> {
+    if tool.files == Files::None || !schema::marks_a_path(&tool.schema) {
+        return Ok(Vec::new());
+    }
+    let tree = context.services().registry.tree(&context.caller, true);
+    let schema = tool.schema.clone();
+    let arguments = arguments.clone();
+    blocking(move || match schema::paths(&schema, &arguments)? {
+        paths if paths.len() > limits::LENT_FILES => {
+            Err(err!(Limit, "The arguments name more than the limit of {} files.", limits::LENT_FILES))
+        }
+        paths => {
+            Ok(paths.into_iter().filter_map(|path| normalise(path).ok()).filter(|path| tree.lends(path)).collect())
+        }
+    })
+    .await
+}
+
+/// Opens a card for the host that a tool has failed without. If there is none, it returns the tool's error, explained.
+fn ask_for_host(context: &CallContext, traffic: &Traffic, who: &PluginRef, mut error: Error) -> Result<()> {
+    let CallContext { active, caller, call, .. } = context;
+    let changes = active.thread.read(|state| state.open_call(context.id).map_or(0, |it| it.changes));
+    let privacy = active.thread.read(|state| state.access.privacy_towards(&context.registry(), who));
+    // The requests of a model's own call are each judged as they come.
+    let is_private = privacy > Privacy::Public && (caller.plugin().is_some() || !call.disclosures.is_empty());
+    let denial = context.last_denial.lock().take().map(|need| err!(Denied, "It may not {need}."));
+    if let Some(why) = traffic.trouble.clone().or(denial) {
+        error = why.within(error.code, format!("{}.", error.message.trim_end_matches('.')));
+    }
+    match (traffic.offer(&call.tool, changes, is_private), traffic.wanted.clone()) {
+        (Some(approval), _) if caller.can_wait => context.ask(approval),
+        (_, Some((who, need, _))) => {
+            let error = Error { code: Code::NeedsAccess, ..error };
+            Err(error.remedy("Grant it.", Remedy::AllowPlugin { plugin: who.id, need }))
+        }
+        _ => Err(error),
+    }
+}
+
+/// The host paths of the writable folders that a call's arguments name, or of all if they name none.
+fn folders_of_call(reach: &Reach, arguments: &Value) -> BTreeSet<String> {
+    let paths: Vec<_> = texts_in(arguments).into_iter().filter_map(|text| normalise(text).ok()).collect();
+    let is_named = |folder: &str| paths.iter().any(|path| rest_of(path, folder).is_some());
+    let writable = reach.effective().filter(|it| it.access == Access::Write);
+    let (named, others): (Vec<_>, Vec<_>) = writable.partition(|it| is_named(&format!("/local/{}", it.name)));
+    if named.is_empty() { others } else { named }.into_iter().map(|it| it.path).collect()
+}
+
+fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<String> {
+    let folders = |access: Access| {
+        let within =
+            reach.effective().filter(|it| access == if files == Files::Write { it.access } else { Access::Read });
+        within.filter(|_| files != Files::None).map(|folder| format!("/local/{}", folder.name)).collect::<Vec<_>>()
+    };
+    let writable = folders(Access::Write);
+    let readable = [&folders(Access::Read), lent].concat();
+    let mut notes = Vec::new();
+    if !writable.is_empty() {
+        notes.push(format!(
+            "It may change any file in {}. It can't pause, so this one decision covers all its changes.",
+            writable.join(", ")
+        ));
+    }
+    if !readable.is_empty() {
+        notes.push(format!("It may read {}.", readable.join(", ")));
+    }
+    if files != Files::None {
+        let memories = reach
+            .memories
+            .map(|access| Need::Memories { access: if files == Files::Write { access } else { Access::Read } });
+        notes.extend(memories.map(|need| format!("It may {need}.")));
+    }
+    if notes.is_empty() {
+        notes.push("It has none of your folders.".into());
+    }
+    if !hosts.is_empty() {
+        notes.push(format!("It may reach {}.", hosts.join(", ")));
+    }
+    notes
+}
+
+/// The files of one call.
+struct Host {
+    context: Arc<CallContext>,
+    /// The tool, as the caller of what it does.
+    tool: Caller,
+    /// The caller's files that the arguments name, which the tool may read.
+    lent: Vec<String>,
+    files: Files,
+    /// The places that the card which the user approved named.
+    shown: Option<Vec<Expected>>,
+}
+
+impl Host {
+    /// The folders that the tool may change. Its scratch space is among them, and names its installation.
+    fn places(&self, reach: &Reach) -> Vec<Expected> {
+        let writable = reach.effective().filter(|folder| folder.access == Access::Write);
+        let places = writable.map(|folder| Place { path: format!("/local/{}", folder.name), host: folder.path });
+        let scratch = Place { path: "/".into(), host: self.tool.scratch() };
+        // A bundled plugin that sees no files has one installation for ever, and nothing else to name.
+        let has_places = self.files != Files::None || self.tool.plugin().is_none_or(|it| !it.who.is_bundled());
+        places.chain([scratch]).filter(|_| has_places).map(|at| Expected { at, contents: None }).collect()
+    }
+}
+
+#[async_trait]
+impl ToolHost for Host {
+    fn tree(&self) -> Arc<Tree> {
+        let callers = || Arc::new(self.context.tree(&self.context.caller, true));
+        let lent = (!self.lent.is_empty()).then(|| (self.lent.clone(), callers()));
+        Arc::new(Tree { lent, ..self.context.tree(&self.tool, self.files != Files::Write) })
+    }
+
+    fn is_approved(&self) -> bool {
+        let now = || self.places(&self.tool.reach(&self.context.registry()));
+        self.context.caller.is_direct()
+            || self.shown.as_ref().is_some_and(|shown| now().iter().all(|it| shown.contains(it)))
+    }
+
+    fn blob_sink(&self) -> Arc<dyn BlobSink> {
+        self.context.services().data.store.blobs.clone()
+    }
+
+    fn is_outdated(&self, change: &Change) -> bool {
+        let call = self.context.id;
+        self.context
+            .active
+            .thread
+            .read(|state| state.run.as_ref().is_some_and(|run| state.seen_files.is_outdated(run, call, change)))
+    }
+
+    async fn journal(&self, change: Change) -> Result<()> {
+        match self.context.record(Event::Change { call: self.context.id, change: Box::new(change) }).await? {
+            true => Ok(()),
+            false => Err(err!(NotRun, "The call has been stopped.")),
+        }
+    }
+}

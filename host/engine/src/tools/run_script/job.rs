@@ -1,0 +1,167 @@
+//! From the arguments of `run_script` to the process that they ask for.
+//!
+//! It works in the scratch space. Of the user's files it gets just those that its arguments name.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use calzone_catalog::skill_dir::interpreter_of;
+use calzone_core::{Access, Digest, Hasher, Launch, Network, Result, err, limits, text};
+use calzone_sandbox::files::{ATTACHMENTS, Kind, Tree, normalise};
+use calzone_sandbox::process::{Job, find_program};
+use serde::Deserialize;
+
+use crate::services::Services;
+
+#[derive(Clone, Deserialize)]
+pub struct Arguments {
+    pub script: String,
+    #[serde(default)]
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub input: String,
+}
+
+pub struct ScriptPlan {
+    pub job: Job,
+    /// As the caller knows it.
+    pub script: String,
+    /// Of every file of its skill, since a script may load any of them, and of all that it is given.
+    pub digest: Digest,
+    /// The user's own, each as the caller knows it.
+    pub given: Vec<(String, Access)>,
+    /// The same, on the host.
+    pub mounts: Vec<(PathBuf, Access)>,
+}
+
+/// An argument that is a path.
+struct Named {
+    path: String,
+    host: String,
+    /// What the process needs for it, if it is the user's. A file that is yet to be made brings its folder.
+    mount: Option<(String, Access)>,
+}
+
+/// Blocks.
+pub fn prepare(
+    services: &Services,
+    tree: &Tree,
+    Arguments { script, mut args, .. }: Arguments,
+    trusted: bool,
+) -> Result<ScriptPlan> {
+    let (script, host, skill) = find_script(tree, &script)?;
+    let scratch = tree.on_host("/")?.0;
+    let mut given = Vec::new();
+    let mut mounts = Vec::<(PathBuf, Access)>::new();
+    for word in &mut args {
+        let start = word.find("=/").filter(|_| word.starts_with('-')).map_or(0, |at| at + 1);
+        let Some(Named { path, host, mount }) = lend(services, tree, &word[start..])? else { continue };
+        if let Some((mount, access)) = mount {
+            let below = host.strip_prefix(mount.as_str()).unwrap_or_default();
+            given.push((path.strip_suffix(below).unwrap_or(&path).to_owned(), access));
+            mounts.push((mount.into(), access));
+        }
+        word.replace_range(start.., &host);
+    }
+    let mut code = String::new();
+    for skill in &tree.skills {
+        list_contents(skill.path.as_ref(), &skill.name, 0, &mut code)
+            .map_err(|error| err!(Failed, "The files of the skill {} can't all be read: {error}.", skill.name))?;
+    }
+    let digest = Digest::of(format!("{script} {} {mounts:?} {trusted}", Digest::of(code)));
+
+    let command = match interpreter_of(&host) {
+        None => host,
+        Some(name) => {
+            let missing = err!(Unavailable, "{script} needs {name}, which is not on the server's PATH.");
+            find_program(name).ok_or(missing.hint("Tell the user, who can install it."))?;
+            args.insert(0, host);
+            name.to_owned()
+        }
+    };
+    let own = tree
+        .skills
+        .iter()
+        .map(|it| (it.path.clone().into(), Access::Read))
+        .chain([(scratch.clone().into(), Access::Write)]);
+    let all = mounts.iter().cloned().chain(own).collect();
+    let env = ["CLAUDE_SKILL_DIR", "PYTHONPATH"].map(|name| (name.to_owned(), skill.clone())).into();
+    let home = format!("{scratch}.home").into();
+    let launch = Launch { command, args, env, cwd: Some(scratch) };
+    let job = Job {
+        launch,
+        home,
+        shipped_in: Some(skill.into()),
+        helpers: Vec::new(),
+        given: all,
+        network: Network::OFF,
+        trusted,
+    };
+    Ok(ScriptPlan { job, script, digest, given, mounts })
+}
+
+/// Adds a line for each file and link below `folder`, with its digest or its target.
+fn list_contents(folder: &Path, shown: &str, depth: usize, list: &mut String) -> io::Result<()> {
+    let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        let path = entry.path();
+        let kind = entry.file_type()?;
+        let name = format!("{shown}/{:?}", entry.file_name());
+        if depth > limits::FOLDER_DEPTH {
+            return Err(io::Error::other(format!("it is over the limit of {} folders deep", limits::FOLDER_DEPTH)));
+        } else if kind.is_dir() && entry.file_name() != ".git" {
+            list_contents(&path, &name, depth + 1, list)?;
+        } else if kind.is_symlink() {
+            *list += &format!("{name} {:?}\n", path.read_link()?);
+        } else if kind.is_file() {
+            *list += &format!("{name} {}\n", Hasher::copy(&mut File::open(path)?, io::sink())?.0);
+        }
+    }
+    Ok(())
+}
+
+/// Absent if the word is no path.
+fn lend(services: &Services, tree: &Tree, word: &str) -> Result<Option<Named>> {
+    let Some(path) = normalise(word).ok().filter(|_| word.starts_with('/') && word != "/") else { return Ok(None) };
+    // A blob has no name that a script could tell its format by.
+    if let Some(name) = calzone_core::rest_of(&path, ATTACHMENTS).and_then(|rest| rest.strip_prefix('/')) {
+        let copy = tree.keep("attached", name, &tree.read_bytes(&path, limits::ARCHIVE)?)?;
+        return Ok(Some(Named { path, host: tree.on_host(&copy)?.0, mount: None }));
+    }
+    let is_the_users = path.starts_with("/local/");
+    let (host, kind) = match tree.on_host(&path) {
+        // It may be a pattern that starts with a slash.
+        Ok((_, None))
+            if !is_the_users && !path.rsplit('.').next().is_some_and(|it| it.chars().all(char::is_alphanumeric)) =>
+        {
+            return Ok(None);
+        }
+        Err(_) if !is_the_users => return Ok(None),
+        located => located?,
+    };
+    if !is_the_users {
+        return Ok(Some(Named { path, host, mount: None }));
+    }
+    let folder = || Path::new(&host).ancestors().find(|it| it.is_dir()).map(|it| it.display().to_string());
+    let mount = if kind.is_some() { host.clone() } else { folder().unwrap_or_default() };
+    services.data.refuse_for_process(&mount)?;
+    let is_guarded = tree.patterns.protected.rule_for(&host).is_some()
+        || services.registry.current().set_up_around(&mount).next().is_some();
+    let access = if tree.reach.may_write_all_of(&mount) && !is_guarded { Access::Write } else { Access::Read };
+    Ok(Some(Named { path, host, mount: Some((mount, access)) }))
+}
+
+/// As the caller knows it, on the host, and its skill's folder there.
+fn find_script(tree: &Tree, typed: &str) -> Result<(String, String, String)> {
+    for skill in &tree.skills {
+        let top = format!("/skills/{}/", skill.name);
+        let path = normalise(&if typed.starts_with('/') { typed.to_owned() } else { format!("{top}{typed}") })?;
+        if let Some((host, Some(Kind::File))) = tree.on_host(&path).ok().filter(|_| path.starts_with(&top)) {
+            return Ok((path, host, skill.path.clone()));
+        }
+    }
+    let error = err!(NotFound, "{} is not one of this skill's own files.", text::line(typed, 200));
+    Err(error.hint("Give the path of a script under /skills, and its arguments in args."))
+}

@@ -1,0 +1,18 @@
+//! Short ways to write a built-in tool's schema.
+
+use calzone_core::ToolSpec;
+use serde_json::{Value, json};
+
+pub fn spec(name: &str, description: &str, required: &[&str], properties: Value) -> ToolSpec {
+    let schema =
+        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
+    ToolSpec { name: name.into(), description: description.into(), schema }
+}
+
+pub fn string() -> Value {
+    json!({ "type": "string" })
+}
+
+pub fn string_up_to(chars: usize) -> Value {
+    json!({ "type": "string", "maxLength": chars })
+}

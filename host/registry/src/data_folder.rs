@@ -1,0 +1,67 @@
+//! The data folder, with the database and the file tree that lie in it.
+
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_core::{Result, err, lies_within};
+use calzone_sandbox::blocking;
+use calzone_sandbox::files::Disk;
+use calzone_store::Store;
+use calzone_store::secrets::Vault;
+
+/// The manual's pages by their paths, which the guide skill answers from.
+pub type Manual = Vec<(String, &'static [u8])>;
+
+pub struct DataFolder {
+    /// The data folder itself, with links resolved, as the cache is too.
+    pub home: PathBuf,
+    pub cache: PathBuf,
+    pub store: Store,
+    pub disk: Arc<Disk>,
+    pub manual: Manual,
+    /// Deleting a thread holds this lock. So do a fork, a backup and an undo, which need a thread's blobs to stay.
+    pub erasing: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl DataFolder {
+    /// The folder `home` must exist, and the caller must have locked it.
+    pub fn open(home: PathBuf, cache: PathBuf, manual: Manual) -> Result<Self> {
+        let store = Store::open(&home)?;
+        let home = real_folder(home)?;
+        let cache = real_folder(cache)?;
+        let scratch = real_folder(Path::new(&home).join("scratch"))?;
+        // Through /proc a grant of / would reach the server's own environment and memory.
+        let disk =
+            Arc::new(Disk::new(scratch.into(), vec![home.clone(), cache.clone(), "/proc".into(), "/sys".into()]));
+        Ok(Self { home: home.into(), cache: cache.into(), store, disk, manual, erasing: Arc::default() })
+    }
+
+    /// Works with the secret store, which may block, away from the async threads.
+    pub async fn with_vault<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Vault) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let vault = self.store.vault.clone();
+        blocking(move || work(&vault)).await
+    }
+
+    /// Landlock can't leave a part of a folder out.
+    pub fn refuse_for_process(&self, path: &str) -> Result<()> {
+        match [&self.home, &self.cache].iter().any(|own| lies_within(&own.to_string_lossy(), path)) {
+            true => {
+                Err(err!(Conflict, "{path} holds Calzone's data folder, which can't be hidden from a native program.")
+                    .hint("Give it a folder inside that one."))
+            }
+            false => Ok(()),
+        }
+    }
+}
+
+/// Makes the folder if need be, private to the user, and gives its path with links resolved.
+fn real_folder(path: PathBuf) -> Result<String> {
+    let unusable = |why: &dyn std::fmt::Display| err!(Unavailable, "{} can't be used: {why}.", path.display());
+    let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&path);
+    let real = made.and_then(|()| path.canonicalize()).map_err(|error| unusable(&error))?;
+    real.into_os_string().into_string().map_err(|_| unusable(&"its name is not UTF-8"))
+}

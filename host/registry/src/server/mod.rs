@@ -1,0 +1,187 @@
+//! One MCP server, and the terms on which it runs.
+//!
+//! A server's [`Plan`] is all that its process or connection depends on, and its [`Live`] carries out
+//! just that plan. Any change makes another of both, so no process ever has reach that was taken away.
+
+mod status;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use calzone_catalog::servers::ServerEntry;
+use calzone_core::{
+    Code, Digest, Error, Folder, InstallationId, Need, Network, PluginRef, SecretSource, ServerTerms, ToolSpec,
+    Transport, err,
+};
+use calzone_store::Config;
+use calzone_store::secrets::Vault;
+
+pub use self::status::{Live, ServerState, ServerStatus};
+use crate::sources::Origin;
+
+/// The official Fetch server's instructions give it this name, so the bundled plugin gives way.
+pub const YIELDING_PLUGIN: &str = "fetch";
+
+/// Of every server's installation.
+pub const PREFIX: &str = "server-";
+
+pub struct Server {
+    /// Its installation follows from its name and from what it runs, so another program inherits nothing.
+    pub who: PluginRef,
+    pub origin: Origin,
+    /// Its plugin, or else the host.
+    pub owner: PluginRef,
+    /// Something else has its id.
+    pub is_shadowed: bool,
+    pub plan: Plan,
+    pub live: Arc<Live>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Plan {
+    pub entry: ServerEntry,
+    /// The folder of its plugin.
+    pub root: Option<PathBuf>,
+    /// Of its config, and its plugin's release.
+    pub digest: Digest,
+    pub terms: ServerTerms,
+    /// With the access that really holds.
+    pub folders: Vec<Folder>,
+    /// The shared variables that it names.
+    pub shared: BTreeMap<String, SecretSource>,
+}
+
+pub fn installation_of(owner: &PluginRef, origin: Origin, entry: &ServerEntry) -> InstallationId {
+    let is_bundled = origin == Origin::Bundled;
+    let digest = Digest::of(format!("{} {is_bundled} {} {}", owner.installation, entry.id, entry.identity()));
+    InstallationId(format!("{PREFIX}{:.16}", digest.to_string()))
+}
+
+/// Holds the network and the switching off of the user's server with this id, so that no edit of its config lifts them.
+pub fn limits_of(id: &str) -> InstallationId {
+    InstallationId(format!("{PREFIX}named-{id}"))
+}
+
+impl Server {
+    /// Until the user chooses, a plugin's server has none, and nor has a program that holds any of the user's files.
+    pub fn network(&self) -> Network {
+        let is_off = self.origin == Origin::Plugin || self.has_files(&self.plan.terms);
+        self.plan.terms.network.clone().unwrap_or(if is_off { Network::OFF } else { Network::OPEN })
+    }
+
+    fn has_files(&self, terms: &ServerTerms) -> bool {
+        !(self.is_remote() || (terms.folders.is_empty() && terms.files.is_empty()))
+    }
+
+    /// Stores these terms. A network that went off with a first file stays off without it, since the server may have kept a copy.
+    pub fn store_terms(&self, config: &mut Config, mut terms: ServerTerms) {
+        if self.origin != Origin::Plugin && (self.has_files(&terms) || self.has_files(&self.plan.terms)) {
+            terms.network.get_or_insert(Network::OFF);
+        }
+        if self.origin == Origin::User {
+            let network = terms.network.clone();
+            let enabled = terms.enabled.filter(|it| !it);
+            config.servers.insert(limits_of(&self.who.id), ServerTerms { network, enabled, ..ServerTerms::default() });
+        }
+        config.servers.insert(self.who.installation.clone(), terms);
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.plan.terms.enabled.unwrap_or(self.plan.entry.enabled)
+    }
+
+    pub fn is_trusted(&self) -> bool {
+        self.plan.terms.trusted == Some(self.plan.digest)
+    }
+
+    /// Its command line or its address, without the user's secrets.
+    pub fn runs(&self) -> String {
+        let shown = |it| calzone_catalog::servers::shown(it, self.origin == Origin::User);
+        self.plan.entry.transport.as_ref().map(shown).unwrap_or_default()
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self.plan.entry.transport, Ok(Transport::Remote(_)))
+    }
+
+    pub fn has_network(&self) -> bool {
+        self.is_trusted() || !self.network().is_off()
+    }
+
+    /// Its tools as they are now, by the names that callers use.
+    pub fn tools(&self) -> Vec<ToolSpec> {
+        let spec = |tool: &calzone_mcp::Tool| ToolSpec {
+            name: format!("{}__{}", self.who.id, tool.name),
+            description: tool.description.clone(),
+            schema: tool.schema.clone(),
+        };
+        self.live
+            .offer()
+            .iter()
+            .flat_map(|offer| &offer.tools)
+            .filter(|it| self.plan.entry.offers(&it.name))
+            .map(spec)
+            .collect()
+    }
+
+    pub fn tool(&self, name: &str) -> Option<calzone_mcp::Tool> {
+        let own = name.strip_prefix(&self.who.id)?.strip_prefix("__")?;
+        self.live.offer()?.tools.iter().find(|tool| tool.name == own && self.plan.entry.offers(own)).cloned()
+    }
+
+    /// What an approval belongs to. It doesn't carry over to a tool that the server has redescribed.
+    pub fn digest_of(&self, tool: &calzone_mcp::Tool) -> Digest {
+        Digest::of(format!(
+            "{} {} {} {:?} {}",
+            self.who.installation, self.plan.digest, tool.name, tool.description, tool.schema
+        ))
+    }
+
+    pub fn unavailable(&self, cause: Error) -> Error {
+        let message = format!("The MCP server {} is unavailable. {}", self.who.id, cause.message);
+        Error { code: Code::Unavailable, message, ..cause }
+    }
+}
+
+impl Server {
+    /// All that it was given but its secrets. Its folders come with the access that really holds.
+    pub fn needs(&self) -> Vec<Need> {
+        let plan = &self.plan;
+        let mut needs: Vec<Need> =
+            plan.folders.iter().map(|it| Need::Folder { name: it.name.clone(), access: it.access }).collect();
+        needs.extend(plan.terms.files.iter().map(|(path, access)| Need::File { path: path.clone(), access: *access }));
+        // A bundled server reaches nothing until the user has agreed to start it.
+        let is_unused = self.origin == Origin::Bundled && plan.terms.network.is_none() && self.live.offer().is_none();
+        match self.network() {
+            off if off.is_off() || is_unused => {}
+            Network::Hosts(hosts) => needs.extend(hosts.into_iter().map(|host| Need::Host { host })),
+            Network::All(_) => needs.push(Need::Network),
+        }
+        needs.extend(self.is_trusted().then_some(Need::Trust));
+        needs
+    }
+
+    /// Whether a sign-in to it is stored. Blocks.
+    pub fn has_tokens(&self, vault: &Vault) -> bool {
+        vault.find(&self.who.installation, TOKENS).is_some()
+    }
+}
+impl Server {
+    pub fn first_status(&self) -> ServerStatus {
+        let blocked = |error: Error| ServerStatus::Blocked(ServerState::Failed, error);
+        match &self.plan.entry.transport {
+            _ if self.is_shadowed => blocked(
+                err!(Conflict, "A plugin or another server has the id {}.", self.who.id)
+                    .hint("Rename it in its config."),
+            ),
+            _ if !self.is_enabled() => ServerStatus::Blocked(ServerState::Off, err!(Denied, "It is switched off.")),
+            Err(error) => blocked(error.clone()),
+            // Starting it downloads it, which the user has not asked for.
+            Ok(_) if self.origin == Origin::Bundled => ServerStatus::Idle,
+            Ok(_) => ServerStatus::Connecting,
+        }
+    }
+}
+/// No config can name it as a variable.
+pub const TOKENS: &str = "}oauth";

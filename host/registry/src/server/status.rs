@@ -1,0 +1,156 @@
+//! How one server's connection stands, and what it has logged.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use calzone_core::{Error, Remedy, err, limits, text};
+use calzone_mcp::{Account, Connection, Offer};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use utoipa::ToSchema;
+
+const LINE_CHARS: usize = 2000;
+
+#[derive(Clone)]
+pub enum ServerStatus {
+    /// It starts when it is first needed.
+    Idle,
+    Connecting,
+    Connected(Arc<Connection>),
+    /// It is tried again after a while, and at once when it is needed.
+    Failed(Error),
+    /// Only the user can mend it, which makes another plan.
+    Blocked(ServerState, Error),
+}
+
+impl ServerStatus {
+    pub fn state(&self) -> ServerState {
+        match self {
+            Self::Idle => ServerState::Idle,
+            Self::Connecting => ServerState::Connecting,
+            Self::Connected(_) => ServerState::Connected,
+            Self::Failed(_) => ServerState::Failed,
+            Self::Blocked(state, _) => *state,
+        }
+    }
+}
+
+pub struct Live {
+    /// Setting it to `Connecting` asks for an attempt.
+    pub(crate) status: watch::Sender<ServerStatus>,
+    /// These two are handed on from plan to plan.
+    log: Arc<Mutex<VecDeque<String>>>,
+    pub(crate) running: Arc<tokio::sync::Mutex<()>>,
+    pub(crate) has_begun: AtomicBool,
+    pub(crate) over: CancellationToken,
+    pub(crate) ended: CancellationToken,
+    pub seen: Mutex<Seen>,
+    pub account: OnceLock<Account>,
+}
+
+/// What the last attempt found.
+#[derive(Default)]
+pub struct Seen {
+    /// To keep out of the log and of every reason.
+    pub secrets: Vec<String>,
+    /// Those of the secrets that no ordinary text holds by chance.
+    pub keys: Vec<String>,
+    /// Those of its arguments and variables that are paths.
+    pub paths: Vec<String>,
+    /// Present while it wants a sign-in, or a wider one.
+    pub challenge: Option<String>,
+    /// What it has said since that attempt began.
+    pub lines: usize,
+}
+
+impl Live {
+    pub fn after(earlier: Option<&Self>) -> Self {
+        Self {
+            status: watch::Sender::new(ServerStatus::Connecting),
+            log: earlier.map(|it| it.log.clone()).unwrap_or_default(),
+            running: earlier.map(|it| it.running.clone()).unwrap_or_default(),
+            has_begun: AtomicBool::new(false),
+            over: CancellationToken::new(),
+            ended: CancellationToken::new(),
+            seen: Mutex::default(),
+            account: OnceLock::new(),
+        }
+    }
+
+    pub fn status(&self) -> ServerStatus {
+        self.status.borrow().clone()
+    }
+
+    pub fn set(&self, status: ServerStatus) {
+        self.status.send_replace(status);
+    }
+
+    pub fn offer(&self) -> Option<Arc<Offer>> {
+        if let ServerStatus::Connected(connection) = &*self.status.borrow() { Some(connection.offer()) } else { None }
+    }
+
+    pub fn wake(&self) {
+        self.restart_if(|status| matches!(status, ServerStatus::Idle | ServerStatus::Failed(_)));
+    }
+
+    /// A call has found this connection to be broken.
+    pub fn doubt(&self, connection: &Arc<Connection>) {
+        self.restart_if(|status| matches!(status, ServerStatus::Connected(now) if Arc::ptr_eq(now, connection)));
+    }
+
+    fn restart_if(&self, test: impl FnOnce(&ServerStatus) -> bool) {
+        self.status.send_if_modified(|status| test(status).then(|| *status = ServerStatus::Connecting).is_some());
+    }
+
+    pub fn want_sign_in(&self, id: &str, challenge: String) -> Error {
+        self.seen.lock().challenge = Some(challenge);
+        err!(Unauthorized, "It wants you to sign in.").remedy("Do that.", Remedy::SignIn(id.to_owned()))
+    }
+
+    pub fn masked(&self, words: &str) -> String {
+        mask(words, &self.seen.lock().secrets)
+    }
+
+    /// For a result, which must stay true where it holds the user's address or the word `postgres`.
+    pub fn without_keys(&self, words: &str) -> String {
+        mask(words, &self.seen.lock().keys)
+    }
+
+    pub fn note(&self, line: &str) {
+        let line = text::clip(self.masked(line).trim_end(), LINE_CHARS);
+        self.seen.lock().lines += 1;
+        let mut log = self.log.lock();
+        let excess = (log.len() + 1).saturating_sub(limits::SERVER_LOG_LINES);
+        log.drain(..excess);
+        log.push_back(line);
+    }
+
+    pub fn log(&self) -> Vec<String> {
+        self.log.lock().iter().cloned().collect()
+    }
+
+    pub async fn until_asked(&self) {
+        let _ = self.status.subscribe().wait_for(|status| matches!(status, ServerStatus::Connecting)).await;
+    }
+}
+
+fn mask(words: &str, secrets: &[String]) -> String {
+    secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, "[secret]"))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ServerState {
+    Connected,
+    Connecting,
+    /// It starts when it is first needed.
+    Idle,
+    NeedsSignIn,
+    /// It can't be confined.
+    NeedsTrust,
+    Failed,
+    Off,
+}

@@ -1,0 +1,185 @@
+//! Skills and servers that were replaced or removed. Each is kept until the user brings it back or erases it.
+//!
+//! An item is a folder in `set-aside/` of the data folder, with its record and its files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use calzone_catalog::Contents;
+use calzone_catalog::files::{replace_file, unwritable};
+use calzone_catalog::servers::ServerEntry;
+use calzone_core::{Error, InstallationId, Remedy, Result, SecretSource, ServerTerms, ThreadId, err, text};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::data_folder::DataFolder;
+
+const FOLDER: &str = "set-aside";
+const RECORD: &str = "item.json";
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SetAsideKind {
+    Skill,
+    Server,
+    /// What a removed plugin's servers had written, or a server's packages of another version. It can be copied from its folder, but not brought back.
+    ServerFiles,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
+pub struct SetAside {
+    pub id: String,
+    pub kind: SetAsideKind,
+    pub name: String,
+    pub at: Timestamp,
+    /// Where its files are, on the server.
+    #[serde(default)]
+    pub folder: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub item: SetAside,
+    /// Where each of its files or folders was, from the data folder. Each is kept under its number in this list.
+    paths: Vec<PathBuf>,
+    /// A server's entry in the config, with its name there.
+    pub entry: Option<(String, serde_json::Value)>,
+    /// A removed server's home may hold copies of the user's files, so it comes back with no more network than it had.
+    pub limits: Option<ServerTerms>,
+    /// Where each of a server's secrets is kept now.
+    pub secrets: BTreeMap<String, SecretSource>,
+}
+
+/// What to set aside.
+pub struct Belongings {
+    pub kind: SetAsideKind,
+    pub name: String,
+    /// They are moved out of the data folder.
+    pub paths: Vec<PathBuf>,
+    pub entry: Option<ServerEntry>,
+    pub limits: Option<ServerTerms>,
+    /// They are copied from this owner.
+    pub secrets: Option<(InstallationId, BTreeMap<String, SecretSource>)>,
+}
+
+impl Belongings {
+    pub fn files(kind: SetAsideKind, name: &str, paths: Vec<PathBuf>) -> Self {
+        Self { kind, name: name.to_owned(), paths, entry: None, limits: None, secrets: None }
+    }
+}
+
+fn owner(id: &str) -> InstallationId {
+    InstallationId(format!("{FOLDER}:{id}"))
+}
+
+/// The user may have linked `skills/` to another disk.
+fn move_path(from: &Path, to: &Path) -> Result<()> {
+    let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
+    let copied = match moved {
+        Err(error) if error.kind() == std::io::ErrorKind::CrossesDevices => match from.read_link() {
+            Ok(target) => std::os::unix::fs::symlink(target, to).and_then(|()| fs::remove_file(from)),
+            Err(_) if from.is_dir() => Contents::of_folder(from)?.write(to).map(|()| fs::remove_dir_all(from))?,
+            Err(_) => fs::copy(from, to).and_then(|_| fs::remove_file(from)),
+        },
+        moved => moved,
+    };
+    copied.and_then(|()| fs::File::open(to.parent().unwrap_or(to))?.sync_all()).map_err(|error| unwritable(from, error))
+}
+
+impl DataFolder {
+    /// Blocks. The record is written first, so that a crash leaves no file where nobody would look.
+    pub fn set_aside(&self, Belongings { kind, name, paths, entry, limits, secrets }: Belongings) -> Result<()> {
+        let id = ThreadId::random().0;
+        let vault = &self.store.vault;
+        let mut kept = BTreeMap::new();
+        for (from, (name, source)) in secrets.iter().flat_map(|(from, all)| all.iter().map(move |it| (from, it))) {
+            let source = match source {
+                _ if vault.has_lost(from, name, source) => continue,
+                SecretSource::Store | SecretSource::DataFolder => {
+                    vault.keep(&owner(&id), name, &vault.read(from, name, source)?)?
+                }
+                elsewhere => elsewhere.clone(),
+            };
+            kept.insert(name.clone(), source);
+        }
+        let folder = self.home.join(FOLDER).join(&id);
+        let record = Record {
+            item: SetAside { id, kind, name, at: Timestamp::now(), folder: String::new() },
+            paths: paths.iter().map(|it| it.strip_prefix(&self.home).unwrap_or(it).to_owned()).collect(),
+            entry: entry.map(|it| (it.name, it.json)),
+            limits,
+            secrets: kept,
+        };
+        replace_file(&folder.join(RECORD), &serde_json::to_vec_pretty(&record).map_err(Error::internal)?)?;
+        paths.iter().enumerate().try_for_each(|(number, path)| move_path(path, &folder.join(number.to_string())))?;
+        self.store.announce();
+        Ok(())
+    }
+
+    /// Newest first. Blocks.
+    fn records(&self) -> Vec<Record> {
+        let read = |entry: fs::DirEntry| {
+            let mut record: Record = serde_json::from_slice(&fs::read(entry.path().join(RECORD)).ok()?).ok()?;
+            record.item.folder = entry.path().display().to_string();
+            Some(record)
+        };
+        let mut all: Vec<Record> =
+            fs::read_dir(self.home.join(FOLDER)).into_iter().flatten().flatten().filter_map(read).collect();
+        all.sort_by_key(|it| std::cmp::Reverse(it.item.at));
+        all
+    }
+
+    fn record_of(&self, id: &str) -> Result<Record> {
+        let missing = || err!(NotFound, "Nothing is set aside as {}.", text::line(id, 60));
+        self.records()
+            .into_iter()
+            .find(|it| it.item.id == id)
+            .ok_or_else(|| missing().remedy("List what is.", Remedy::ListSetAside))
+    }
+
+    /// Newest first.
+    pub fn set_aside_items(&self) -> Vec<SetAside> {
+        self.records().into_iter().map(|it| it.item).collect()
+    }
+
+    /// With the values of the secrets that it keeps. Blocks.
+    pub fn put_files_back(&self, id: &str) -> Result<(Record, BTreeMap<String, String>)> {
+        let record = self.record_of(id)?;
+        let SetAside { kind, name, folder, .. } = &record.item;
+        if *kind == SetAsideKind::ServerFiles {
+            let error = err!(Conflict, "These files of {name} have no place to go back to.");
+            return Err(error.hint(format!("Copy what you need from {folder}.")));
+        }
+        let is_kept = |(name, source): &(&String, &SecretSource)| {
+            matches!(source, SecretSource::Store | SecretSource::DataFolder)
+                && !self.store.vault.has_lost(&owner(id), name, source)
+        };
+        let read = |(name, source): (&String, _)| Ok((name.clone(), self.store.vault.read(&owner(id), name, source)?));
+        let values = record.secrets.iter().filter(is_kept).map(read).collect::<Result<_>>()?;
+        let kept = record
+            .paths
+            .iter()
+            .enumerate()
+            .map(|(number, path)| (Path::new(folder).join(number.to_string()), self.home.join(path)));
+        let moves: Vec<_> = kept.filter(|(from, _)| from.symlink_metadata().is_ok()).collect();
+        let in_the_way: Vec<PathBuf> =
+            moves.iter().map(|(_, to)| to.clone()).filter(|it| it.symlink_metadata().is_ok()).collect();
+        if !in_the_way.is_empty() {
+            self.set_aside(Belongings::files(*kind, name, in_the_way))?;
+        }
+        moves.iter().try_for_each(|(from, to)| move_path(from, to))?;
+        Ok((record, values))
+    }
+
+    /// Erases an item for good, with its secrets. It blocks.
+    pub fn erase_set_aside(&self, id: &str) -> Result<()> {
+        let Record { item, secrets, .. } = self.record_of(id)?;
+        secrets.iter().try_for_each(|(name, source)| self.store.vault.forget(&owner(id), name, source))?;
+        fs::remove_dir_all(&item.folder).map_err(|error| unwritable(item.folder.as_ref(), error))?;
+        self.store.announce();
+        Ok(())
+    }
+}

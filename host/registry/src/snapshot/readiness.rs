@@ -1,0 +1,95 @@
+//! Whether a skill has all that it declares. Nothing is remembered, so it is ready as soon as it has.
+
+use calzone_core::manifest::key_matches;
+use calzone_core::{Error, Mode, Need, Remedy, Result, SkillFile, err, text};
+
+use super::Registry;
+use crate::plugin::{has_agent_access, plugin_of};
+use crate::server::ServerStatus;
+use crate::skill::{Skill, Specialist};
+
+pub enum Readiness {
+    Ready,
+    /// A task may start, and waits for this server.
+    Starting(String),
+    Unavailable(Error),
+}
+
+impl Registry {
+    pub fn readiness(&self, id: &str, skill: Skill<'_>) -> Readiness {
+        let checked = match skill {
+            _ if self.mode(id, std::iter::empty()) == Some(Mode::Off) => Err(err!(Denied, "It is switched off.")),
+            Skill::Component(..) => Ok(None),
+            Skill::Specialist(specialist) => self.check(specialist),
+        };
+        checked.map_or_else(Readiness::Unavailable, |server| server.map_or(Readiness::Ready, Readiness::Starting))
+    }
+
+    /// Gives a server that is still connecting.
+    fn check(&self, specialist: &Specialist) -> Result<Option<String>> {
+        let file = specialist.file()?;
+        file.form.model.iter().try_for_each(|model| calzone_models::Models::check(model))?;
+        specialist.is_whole()?;
+        file.needed.iter().try_for_each(|key| self.provides(specialist, key))?;
+        check_rules(self, specialist, file)?;
+        let is_connecting =
+            |id: &&str| self.server(id).is_some_and(|it| matches!(it.live.status(), ServerStatus::Connecting));
+        Ok(specialist.depends_on().into_iter().find(is_connecting).map(str::to_owned))
+    }
+}
+
+/// Only now is it known what a wildcard stands for.
+fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -> Result<()> {
+    for rule in file.rules.iter().filter(|rule| rule.tool.contains("__")) {
+        let Ok(Some(tools)) = registry.tools_of(plugin_of(&rule.tool)) else { continue };
+        if !tools.iter().any(|tool| specialist.declares(tool) && key_matches(&rule.tool, tool)) {
+            let file = specialist.found.file.display();
+            let line = rule.line;
+            let tool = text::line(&rule.tool, 200);
+            return Err(err!(
+                Invalid,
+                "{file}, line {line}: interruptOn names {tool}, which is none of this skill's tools."
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Registry {
+    /// Whether some tool that a specialist may call answers to this key, as far as is known yet.
+    pub fn provides(&self, specialist: &Specialist, key: &str) -> Result<()> {
+        let tools = self.tools_of(plugin_of(key))?;
+        let shown = text::line(key, 200);
+        if tools.as_ref().is_some_and(|tools| !tools.iter().any(|tool| key_matches(key, tool))) {
+            return Err(err!(NotFound, "It asks for {shown}, which {} doesn't have.", plugin_of(key)));
+        }
+        let owner = &specialist.owner;
+        let reach = || self.reach_of_specialist(specialist, &[]).tools;
+        match has_agent_access(owner)
+            || reach().has(key)
+            || tools.iter().flatten().any(|tool| key_matches(key, tool) && reach().has(tool))
+        {
+            true => Ok(()),
+            false => Err(err!(Denied, "It asks for {shown}, which its plugin was not given.").remedy(
+                "Give it.",
+                Remedy::AllowPlugin { plugin: owner.id.clone(), need: Need::Tool { name: shown.clone() } },
+            )),
+        }
+    }
+
+    /// Of a server or a plugin. Absent while a server has yet to say.
+    fn tools_of(&self, id: &str) -> Result<Option<Vec<String>>> {
+        if let Some(server) = self.server(id) {
+            return match server.live.status() {
+                ServerStatus::Idle | ServerStatus::Connecting => Ok(None),
+                ServerStatus::Connected(_) => Ok(Some(server.tools().into_iter().map(|it| it.name).collect())),
+                ServerStatus::Failed(error) | ServerStatus::Blocked(_, error) => Err(server.unavailable(error)),
+            };
+        }
+        let missing =
+            |_| err!(NotFound, "It needs the MCP server or plugin {}, which is not here.", text::line(id, 100));
+        let plugin = self.plugin(id).map_err(missing)?;
+        plugin.read()?;
+        Ok(Some(plugin.tools().filter(|(_, tool)| !tool.private).map(|(name, _)| name).collect()))
+    }
+}

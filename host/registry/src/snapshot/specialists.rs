@@ -1,0 +1,162 @@
+//! Which specialist has each id.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use calzone_catalog::skill_dir::Found;
+use calzone_core::{Access, Folder, FolderAccess, PluginRef, Result, SkillFile, SkillForm, err, text};
+
+use super::Registry;
+use crate::plugin::plugin_of;
+use crate::server::Server;
+use crate::skill::{Skill, Specialist};
+use crate::sources::{Origin, SkillDir};
+
+impl Registry {
+    /// Needs the plugins and the servers to be in place.
+    pub(super) fn gather_specialists(&self) -> BTreeMap<String, Arc<Specialist>> {
+        let mut all = BTreeMap::<String, Arc<Specialist>>::new();
+        for (origin, owner, dir) in self.sources.all(&self.config) {
+            for found in &dir.skills {
+                if let Some(id) = self.id_for(&found.id, origin, &owner, all.get(&found.id)) {
+                    all.entry(id.clone()).or_insert_with(|| Arc::new(self.written(id, found, origin, &owner, dir)));
+                }
+            }
+        }
+        for server in self.servers.iter().filter(|it| !it.is_shadowed) {
+            let counts = |it: &&Arc<Specialist>| it.owner == server.owner || it.origin == Origin::User;
+            let is_named = all.values().filter(counts).any(|it| it.depends_on().contains(&&*server.who.id));
+            let mut ids = std::iter::successors(Some(server.who.id.clone()), |id| Some(format!("{id}-server")));
+            let id = ids.find(|id| !all.contains_key(id)).unwrap_or_default();
+            all.insert(id.clone(), Arc::new(for_server(id, server, is_named)));
+        }
+        all
+    }
+
+    /// `first` has the wanted id already. Absent if this one is overridden.
+    fn id_for(
+        &self,
+        wanted: &str,
+        origin: Origin,
+        owner: &PluginRef,
+        first: Option<&Arc<Specialist>>,
+    ) -> Option<String> {
+        let is_a_components =
+            || self.plugin(plugin_of(wanted)).is_ok_and(|it| !it.who.is_bundled() && it.release.bundle.is_none());
+        let is_a_servers = || self.server(wanted).is_some_and(|it| it.owner != *owner && it.origin != Origin::Bundled);
+        match (first, origin) {
+            // An agent often has the name of the skill that it lists.
+            (Some(first), _) if first.origin == Origin::User || first.owner == *owner => None,
+            (_, Origin::Plugin) if first.is_some() || is_a_components() || is_a_servers() => {
+                Some(format!("{}__{wanted}", owner.id))
+            }
+            (_, Origin::Bundled) if first.is_some() || is_a_components() => None,
+            _ => Some(wanted.to_owned()),
+        }
+    }
+
+    fn written(&self, id: String, found: &Arc<Found>, origin: Origin, owner: &PluginRef, dir: &SkillDir) -> Specialist {
+        // A plugin's agent gets only that plugin's skills.
+        let mount = |wanted: &String| {
+            let dirs =
+                self.sources.all(&self.config).filter(|(_, other, _)| origin != Origin::Plugin || other == owner);
+            let mut skills = dirs.flat_map(|(.., dir)| &dir.skills);
+            let found = skills.find(|it| Some(&*it.id) == wanted.rsplit(':').next() && it.folder.is_some());
+            found.map_or((wanted.clone(), None), |it| (it.id.clone(), Some(self.within_bounds(it))))
+        };
+        let mounted: Vec<_> = found.read.iter().flat_map(|file| &file.skills).map(mount).collect();
+        let names_the_root =
+            |it: &Arc<Found>| it.read.as_ref().is_ok_and(|file| file.form.prompt.contains("PLUGIN_ROOT"));
+        let has_root = origin == Origin::Plugin
+            && mounted.iter().filter_map(|(_, it)| it.as_ref()).chain([found]).any(names_the_root);
+        let root = || Folder {
+            name: format!("{}.plugin", owner.id),
+            path: dir.root.display().to_string(),
+            access: Access::Read,
+            ask: false,
+        };
+        let found = self.within_bounds(found);
+        let owner = owner.clone();
+        let plugin_root = has_root.then(root);
+        Specialist { id, origin, owner, found, mounted, plugin_root, server: None, is_retired: false }
+    }
+
+    /// A skill's folder may be a link, and is read in spite of what hides the data folder.
+    fn within_bounds(&self, found: &Arc<Found>) -> Arc<Found> {
+        match found.folder.as_ref().filter(|folder| self.sources.own.root.starts_with(folder)) {
+            None => found.clone(),
+            Some(folder) => {
+                let error = err!(Denied, "Its folder, {}, holds Calzone's data folder.", folder.display());
+                Arc::new(Found {
+                    folder: None,
+                    read: Err(error.hint("Give it a folder of its own.")),
+                    ..(**found).clone()
+                })
+            }
+        }
+    }
+}
+
+/// It follows a server's words, which nobody has checked, so it has none of the user's folders.
+fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
+    let name = &server.who.id;
+    let key = format!("{}__*", server.who.id);
+    let prompt = format!("You carry out a task with the tools of the MCP server {name}.");
+    let form = SkillForm {
+        description: format!("The MCP server {name}."),
+        prompt,
+        folders: FolderAccess::None,
+        ..SkillForm::default()
+    };
+    let file = SkillFile { form, tools: vec![key.clone(), "eval".into()], needed: vec![key], ..SkillFile::default() };
+    let found = Arc::new(Found { id: id.clone(), file: Default::default(), folder: None, read: Ok(file) });
+    let owner = server.owner.clone();
+    let server = Some(server.who.clone());
+    Specialist { id, origin: Origin::Server, owner, found, mounted: Vec::new(), plugin_root: None, server, is_retired }
+}
+
+impl Registry {
+    /// Those that are ready or not, components first.
+    pub fn skills(&self) -> impl Iterator<Item = (String, Skill<'_>)> {
+        let specialists = self.specialists.values().filter(|it| !it.is_retired);
+        let components = self
+            .plugins
+            .iter()
+            .flat_map(|plugin| plugin.skills().map(move |(id, spec)| (id, Skill::Component(plugin, spec))));
+        components
+            .filter(|(id, _)| !self.specialists.contains_key(id))
+            .chain(specialists.map(|it| (it.id.clone(), Skill::Specialist(it))))
+    }
+
+    pub fn skill(&self, id: &str) -> Result<Skill<'_>> {
+        match self.specialists.get(id).filter(|it| !it.is_retired) {
+            Some(specialist) => Ok(Skill::Specialist(specialist)),
+            None => self.component_skill(id),
+        }
+    }
+
+    /// Whether or not a specialist overrides it.
+    pub fn component_skill(&self, id: &str) -> Result<Skill<'_>> {
+        if let Ok(plugin) = self.plugin(plugin_of(id)) {
+            plugin.read()?;
+            if let Some((_, spec)) = plugin.skills().find(|(other, _)| other == id) {
+                return Ok(Skill::Component(plugin, spec));
+            }
+        }
+        let known: Vec<String> = self.skills().map(|(id, _)| id).collect();
+        let error = err!(NotFound, "There is no skill {}.", text::line(id, 100));
+        Err(error.hint(format!("The skills are: {}.", text::clip(&known.join(", "), 2000))))
+    }
+
+    pub fn describe(&self, skill: Skill<'_>) -> String {
+        let specialist = match skill {
+            Skill::Component(_, spec) => return spec.description.clone(),
+            Skill::Specialist(specialist) => specialist,
+        };
+        let own = specialist.file().map(|it| it.form.description.clone()).unwrap_or_default();
+        let tools =
+            specialist.server.as_ref().and_then(|who| self.server(&who.id)).map(|it| it.tools()).unwrap_or_default();
+        let tools: Vec<&str> = tools.iter().filter_map(|it| Some(it.name.split_once("__")?.1)).collect();
+        if tools.is_empty() { own } else { format!("{own} Its tools: {}.", tools.join(", ")) }
+    }
+}

@@ -1,0 +1,199 @@
+//! The skills and MCP configs on the disk, and noticing when they change.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, make_passed_on_optional};
+use calzone_catalog::skill_dir::{self, DirContents, Found};
+use calzone_catalog::{Contents, bundle};
+use calzone_core::{Digest, Error, Launch, PluginRef, Result, Transport};
+use calzone_sandbox::process::programs_of;
+use calzone_store::{Blobs, Config, Store};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::data_folder::DataFolder;
+
+/// Where a skill or a server comes from. An earlier one overrides a later.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    User,
+    Plugin,
+    Bundled,
+    /// The specialist that stands for a server which no skill names.
+    Server,
+}
+
+/// What one folder holds.
+pub struct SkillDir {
+    pub root: PathBuf,
+    pub skills: Vec<Arc<Found>>,
+    pub servers: Vec<ServerEntry>,
+    /// Why its servers, or all of it, can't be read.
+    pub trouble: Option<Error>,
+    /// Where its links lead, and the programs that its servers run. Whoever could write there could widen their own reach.
+    pub set_up: Vec<String>,
+    /// Where those programs were when that was worked out.
+    programs: Vec<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct SkillSources {
+    stamp: Digest,
+    pub own: Arc<SkillDir>,
+    bundles: BTreeMap<Digest, Arc<SkillDir>>,
+    pub bundled: Arc<SkillDir>,
+}
+
+impl SkillDir {
+    fn new(root: PathBuf, DirContents { skills, servers }: DirContents) -> Self {
+        let skills = skills.into_iter().map(Arc::new).collect();
+        let trouble = servers.clone().err();
+        Self { root, skills, trouble, servers: servers.unwrap_or_default(), set_up: Vec::new(), programs: Vec::new() }
+    }
+
+    fn find_programs(&self) -> Vec<PathBuf> {
+        let launches = self
+            .servers
+            .iter()
+            .filter_map(|it| if let Ok(Transport::Stdio(launch)) = &it.transport { Some(launch) } else { None });
+        launches.flat_map(program_files).collect()
+    }
+
+    fn find_set_up(&mut self) {
+        self.programs = self.find_programs();
+        let skills = self.skills.iter().flat_map(|it| [Some(it.file.clone()), it.folder.clone()]).flatten();
+        let paths = ["skills", "agents", SERVERS_FILE].map(|it| self.root.join(it)).into_iter().chain(skills);
+        let elsewhere = paths
+            .filter_map(|it| it.canonicalize().ok())
+            .chain(self.programs.iter().cloned())
+            .filter(|it| !it.starts_with(&self.root) && !self.root.starts_with(it));
+        self.set_up = elsewhere.map(|it| it.display().to_string()).collect();
+    }
+
+    /// The blob is what was installed. Its folder is only a copy, which is made again if it is missing.
+    fn of_bundle(root: PathBuf, digest: Digest, blobs: &Blobs) -> Self {
+        let unpack = || Contents::of_zip(&blobs.get(digest)?)?.write(&root);
+        let read = (if root.exists() { Ok(()) } else { unpack() }).and_then(|()| bundle::read(&root));
+        let skill_dir = read
+            .map_or_else(|error| DirContents { skills: Vec::new(), servers: Err(error) }, |(_, skill_dir)| skill_dir);
+        let mut dir = Self::new(root, skill_dir);
+        dir.servers.iter_mut().flat_map(|it| &mut it.transport).for_each(make_passed_on_optional);
+        dir
+    }
+}
+
+impl SkillSources {
+    /// Blocks. Takes over from `earlier` what has not changed.
+    pub fn read(data: &DataFolder, config: &Config, earlier: Option<&Self>) -> Self {
+        let DataFolder { home, cache, store: Store { blobs, .. }, .. } = data;
+        let stamp = DirContents::stamp(home);
+        let own = earlier.filter(|it| it.has_stamp(stamp)).map(|it| it.own.clone()).unwrap_or_else(|| {
+            let mut own = SkillDir::new(home.to_owned(), DirContents::in_folder(home));
+            // A slip of the editor must not take down the servers that were running.
+            if let Some(earlier) = earlier.filter(|_| own.trouble.is_some()) {
+                own.servers.clone_from(&earlier.own.servers);
+            }
+            own.find_set_up();
+            Arc::new(own)
+        });
+        let bundle = |digest: Digest| {
+            let known = earlier.and_then(|it| it.bundles.get(&digest)).filter(|it| it.trouble.is_none()).cloned();
+            (
+                digest,
+                known.unwrap_or_else(|| {
+                    Arc::new(SkillDir::of_bundle(home.join("plugins").join(digest.to_string()), digest, blobs))
+                }),
+            )
+        };
+        let releases = config.plugins.iter().map(|it| &it.release).filter(|it| it.bundle.is_some());
+        let bundled = earlier.map(|it| it.bundled.clone()).unwrap_or_else(|| {
+            let root = cache.join("skills").join(digest_of(&bundled_files(data)));
+            let skill_dir = DirContents {
+                skills: calzone_catalog::bundled_skills(&root),
+                servers: Ok(calzone_catalog::bundled_servers()),
+            };
+            Arc::new(SkillDir::new(root, skill_dir))
+        });
+        Self { stamp, own, bundles: releases.map(|it| bundle(it.component)).collect(), bundled }
+    }
+
+    /// Whether the user's skills and configs on the disk are still as they were read. It blocks.
+    pub fn is_current(&self) -> bool {
+        self.has_stamp(DirContents::stamp(&self.own.root))
+    }
+
+    /// A build can make a server's program lead elsewhere while its config stays as it is.
+    fn has_stamp(&self, stamp: Digest) -> bool {
+        self.stamp == stamp && self.own.programs == self.own.find_programs()
+    }
+
+    pub fn of_bundle(&self, digest: Digest) -> Option<&SkillDir> {
+        self.bundles.get(&digest).map(|it| &**it)
+    }
+
+    /// Each with whoever stands behind it, in the order of precedence.
+    pub fn all<'a>(&'a self, config: &'a Config) -> impl Iterator<Item = (Origin, PluginRef, &'a SkillDir)> {
+        let plugins = config
+            .plugins
+            .iter()
+            .filter_map(|it| Some((Origin::Plugin, it.plugin.clone(), self.of_bundle(it.release.component)?)));
+        [(Origin::User, PluginRef::host(), &*self.own)].into_iter().chain(plugins).chain([(
+            Origin::Bundled,
+            PluginRef::host(),
+            &*self.bundled,
+        )])
+    }
+
+    /// Blocks. Removes the copies of bundles that are no longer installed.
+    pub fn remove_unused_copies(&self) {
+        for folder in skill_dir::entries(&self.own.root.join("plugins")) {
+            let digest = folder.file_name().unwrap_or_default().to_string_lossy().parse::<Digest>();
+            if digest.is_ok_and(|digest| !self.bundles.contains_key(&digest)) {
+                let _ = std::fs::remove_dir_all(folder);
+            }
+        }
+    }
+
+    /// Blocks. The cache may be deleted at any time.
+    pub fn unpack_bundled(&self, data: &DataFolder) -> Result<()> {
+        let root = &self.bundled.root;
+        let unpacked = if root.exists() { Ok(()) } else { bundled_files(data).write(root) };
+        unpacked.or_else(|error| if root.exists() { Ok(()) } else { Err(error) })
+    }
+}
+
+/// Those that a config names whatever its other variables are, and whether or not they exist yet.
+pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
+    let home = std::env::home_dir().unwrap_or_default();
+    let filled = |path: PathBuf| {
+        ["${HOME}", "${env:HOME}", "${userHome}"]
+            .iter()
+            .find_map(|it| Some(home.join(path.strip_prefix(it).ok()?)))
+            .unwrap_or(path)
+    };
+    programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| resolved(&it)).collect()
+}
+
+/// With links resolved as far as the path exists.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|above| {
+        let mut real = above.canonicalize().ok()?;
+        real.extend(path.strip_prefix(above).ok()?);
+        Some(real)
+    })
+}
+
+/// The guide answers from the manual of the release that it is part of.
+fn bundled_files(data: &DataFolder) -> Contents {
+    let mut all = calzone_catalog::bundled_skill_files();
+    all.files.extend(data.manual.iter().map(|(path, bytes)| (format!("guide/{path}"), (bytes.to_vec(), false))));
+    all
+}
+
+fn digest_of(contents: &Contents) -> String {
+    let each: String = contents.files.iter().map(|(path, (bytes, _))| format!("{path}{}", Digest::of(bytes))).collect();
+    format!("{:.16}", Digest::of(each).to_string())
+}

@@ -1,1 +1,0 @@
-ALTER TABLE plugins ADD COLUMN bundle TEXT; -- what a plugin without a component holds
