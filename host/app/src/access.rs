@@ -333,8 +333,7 @@ fn view_use(
         None => None,
     };
     let remedy = denied.then(|| {
-        remedy(&registry, plugin, &need, thread_grants)
-            .unwrap_or_else(|error| DenialRemedy::None { why: error.message })
+        remedy(registry, plugin, &need, thread_grants).unwrap_or_else(|error| DenialRemedy::None { why: error.message })
     });
     Some(Use {
         holder: plugin.map(|it| it.who.id.clone()),
@@ -383,7 +382,7 @@ fn remedy(
         (Need::Folder { name, access }, _) => {
             match reach.effective().any(|it| it.name == *name && it.access >= *access) {
                 true => true,
-                false => return remedy_for_folder(&registry, plugin, name, *access),
+                false => return remedy_for_folder(registry, plugin, name, *access),
             }
         }
         (Need::Tool { name }, _) => reach.tools.has(name),

@@ -171,3 +171,17 @@ async fn an_answer_is_streamed_before_it_is_whole_and_no_piece_is_journaled() {
     assert_eq!(serde_json::from_str::<Value>(&delta.data).unwrap(), expected);
     assert!(!json!(calzone.entries(&id).await).to_string().contains("Half"));
 }
+
+#[tokio::test]
+async fn a_finished_answer_is_no_longer_partial() {
+    let calzone = Calzone::start().await;
+    calzone.write_skill("clerk", "");
+    let arguments = json!({ "subagent_type": "clerk", "description": "Do your part" }).to_string();
+    let function = json!({ "name": "task", "arguments": arguments });
+    let handing = json!({ "tool_calls": [{ "index": 0, "id": "call_0", "type": "function", "function": function }] });
+    let answer = Turn::Deltas(vec![json!({ "content": "Handing it on." }), handing], Some("tool_calls"));
+    let id = calzone.ask([answer, Turn::Held(Box::new(say("Done")))]).await;
+    calzone.model.has_been_asked(2).await;
+    let partial = calzone.get(&format!("/api/threads/{id}/partial")).await;
+    assert_eq!(partial, json!({ "answer": 1, "text": "", "reasoning": "" }));
+}

@@ -1,3 +1,5 @@
+//! Cards for calls: deciding, editing and cancelling them.
+
 use reqwest::Method;
 
 use crate::harness::*;

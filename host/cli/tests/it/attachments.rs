@@ -1,3 +1,5 @@
+//! Files that come with a message.
+
 use reqwest::Method;
 
 use crate::harness::*;

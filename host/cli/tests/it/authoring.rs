@@ -102,3 +102,23 @@ async fn plugin_test_runs_the_real_component_against_a_script_and_says_what_went
     write(project.join("tests.toml"), TESTS.replace("expect.error", "expect.eror"));
     assert_has(calzone.cli(&["plugin", "test", "projects/kit"]).await.2, "tests.toml, line 21: unknown field `eror`");
 }
+
+#[tokio::test]
+async fn each_test_of_a_plugin_starts_without_memories() {
+    const TESTS: &str = r#"
+[[test]]
+name = "remembers"
+tool = "write"
+input.steps = [{ write = ["/memories/a.md", "kept"] }, { read = "/memories/a.md" }]
+expect.contains = '{"ok":"kept"}'
+
+[[test]]
+name = "has forgotten"
+tool = "read"
+input.steps = [{ read = "/memories/a.md" }]
+expect.contains = '"error"'
+"#;
+    let calzone = Calzone::unstarted(&[]).await;
+    write(calzone.project("kit", "memories = 'write'").join("tests.toml"), TESTS);
+    calzone.run(&["plugin", "test", "projects/kit"]).await;
+}

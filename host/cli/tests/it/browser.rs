@@ -1,5 +1,7 @@
 //! What the server does for a browser. The page itself is tested in host/web.
 
+use calzone_core::limits;
+use jiff::Timestamp;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use reqwest::Method;
@@ -155,4 +157,32 @@ async fn a_made_file_is_previewed_in_its_encoding_and_never_through_a_link_that_
     assert_eq!(calzone.send(Method::GET, &format!("/api/threads/{id}/files/1"), json!({})).await.0, 404);
     let digest = text(&calzone.get("/api/plugins").await["plugins"][0]["digest"]);
     assert_eq!(calzone.send(Method::GET, &format!("/api/threads/{id}/blobs/{digest}"), json!({})).await.0, 404);
+}
+
+#[tokio::test]
+async fn a_stream_sends_nothing_once_its_session_has_expired() {
+    let mut calzone = Calzone::start().await;
+    let link = text(&calzone.post("/api/links", json!({})).await["url"]);
+    let session = crate::browser::redeem(&calzone, &link).await.unwrap();
+
+    // The session is left more time until the stream opens within it.
+    let mut milliseconds_left = 1000;
+    let mut stream = loop {
+        calzone.kill().await;
+        let created_at = (Timestamp::now() - limits::SESSION_TIME).as_millisecond() + milliseconds_left;
+        calzone.database().execute("UPDATE sessions SET created_at = ?", [created_at]).unwrap();
+        calzone.serve().await;
+        let response = crate::browser::as_the_page(&calzone, &session, "/api/events").await;
+        if response.status() == 200 {
+            break response;
+        }
+        milliseconds_left *= 2;
+        assert!(milliseconds_left < 100_000, "{}", response.status());
+    };
+    eventually("the expiry", async || (calzone.get("/api/sessions").await["sessions"] == json!([])).then_some(()))
+        .await;
+    calzone.ask([say("Done")]).await;
+    while let Some(chunk) = stream.chunk().await.unwrap() {
+        assert!(!String::from_utf8_lossy(&chunk).contains("data:"), "{chunk:?}");
+    }
 }

@@ -1,3 +1,5 @@
+//! What runs spend, and the card at a budget.
+
 use reqwest::Method;
 
 use crate::harness::*;

@@ -1,3 +1,5 @@
+//! What a native program can and cannot do.
+
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener};
 

@@ -257,3 +257,12 @@ async fn a_draft_that_cannot_be_saved_ends_its_tool_and_keeps_the_users_change()
     calzone.succeeds("write", steps).await;
     assert_eq!(read(docs.join("a")), "mine12");
 }
+
+#[tokio::test]
+async fn a_folder_that_is_not_empty_is_a_conflict() {
+    let calzone = Calzone::start().await;
+    write(calzone.grant("docs", "write").await.join("old/a"), "a");
+    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
+    let kinds = calzone.succeeds("write", json!([{ "remove_empty_folder": "/local/docs/old" }])).await;
+    assert_has(&kinds[0], "Conflict");
+}

@@ -1,6 +1,8 @@
 //! Sources, digests, refusals and updates.
 
 use std::process::Stdio;
+use std::sync::Arc;
+use tokio::sync::Semaphore;
 
 use calzone_core::Digest;
 use reqwest::Method;
@@ -285,4 +287,64 @@ async fn a_registry_gets_its_own_token_and_no_answer_of_it_is_read_without_end()
     let requests = site.requests();
     assert_eq!(requests[1]["target"], "/token?scope=repository%3Atool%3Apull&service=mine");
     assert_eq!(requests.last().unwrap()["headers"]["authorization"], "Bearer pass");
+}
+
+#[tokio::test]
+async fn a_slow_update_does_not_undo_a_move_to_another_source() {
+    let calzone = Calzone::start().await;
+    let release = |words: &str| {
+        zip_of_texts(&[("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#), ("kit/skills/greet/SKILL.md", words)])
+    };
+    let (downloads, old) = (Arc::new(Semaphore::new(1)), release("Old"));
+    let turns = downloads.clone();
+    let site = axum::Router::new().fallback(move || async move {
+        turns.acquire().await.unwrap().forget();
+        old
+    });
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let source = format!("http://{}/kit.zip", listener.local_addr().unwrap());
+    tokio::spawn(async { axum::serve(listener, site).await });
+    calzone.post("/api/plugins", json!({ "source": source })).await;
+
+    let slow = tokio::spawn(calzone.request(Method::POST, "/api/plugins/kit/update").json(&json!({})).send());
+    eventually("its download", async || calzone.get("/api/inspections").await["sources"].get(0).cloned()).await;
+    write(calzone.root.join("kit.zip"), release("New"));
+    calzone.post("/api/plugins/kit/update", json!({ "source": calzone.root.join("kit.zip") })).await;
+    downloads.add_permits(1);
+    assert_eq!(slow.await.unwrap().unwrap().status().as_u16(), 409);
+    assert_eq!(calzone.listed_skill("greet").await["description"], "New");
+}
+
+#[tokio::test]
+async fn the_command_that_accepts_an_update_names_its_new_source() {
+    let calzone = Calzone::start().await;
+    calzone.install_with("kit", "", json!({})).await;
+    let newer = calzone.root.join("newer kit");
+    write(newer.join("calzone.toml"), "id = \"kit\"\nmodel = true");
+    std::fs::copy(guest("probe"), newer.join("component.wasm")).unwrap();
+    let (code, told, _) = calzone.cli(&["plugin", "update", "kit", "./newer kit"]).await;
+    assert_eq!(code, 3, "{told}");
+    let words = shlex::split(told.lines().last().unwrap()).unwrap();
+    let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+    assert_has(calzone.run(&arguments).await, "Updated kit");
+}
+
+#[tokio::test]
+async fn a_watch_that_is_ended_during_a_reload_stays_ended() {
+    let calzone = Calzone::start().await;
+    let project = calzone.project("probe", "hosts = ['old.example.com', 'new.example.com']");
+    let first = calzone.post("/api/plugins", json!({ "source": project, "watch": true })).await["digest"].clone();
+
+    // The manifest is part of the component, so this is compiled anew.
+    write(project.join("calzone.toml"), "id = 'probe'\nhosts = ['new.example.com']");
+    eventually("the reload", async || {
+        let work = calzone.get("/api/inspections").await["sources"][0].clone();
+        let is_compiling = work["compiling"] == true && work["total"].is_number();
+        (is_compiling || calzone.plugin("probe").await["digest"] != first).then_some(())
+    })
+    .await;
+    calzone.post("/api/plugins/probe/update", json!({ "watch": false })).await;
+    let reloaded =
+        eventually("its end", async || Some(calzone.plugin("probe").await).filter(|it| it["digest"] != first)).await;
+    assert_eq!(reloaded["watch"], false);
 }

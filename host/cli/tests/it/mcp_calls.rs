@@ -1,3 +1,5 @@
+//! Calls to an MCP server's tools.
+
 use crate::harness::*;
 
 async fn with_probe(manner: &str) -> Calzone {
@@ -297,4 +299,13 @@ async fn a_reply_that_is_not_quite_json_is_read_or_fails_at_once() {
     calzone.add_server("whole", remote("/mcp", "http")).await;
     let cut = json!({ "raw": r#"{"content": [{"type": "text", "text": "cut \ud83d"}]}"#, "before": "" });
     assert_has(calzone.call("whole__odd", cut).await.unwrap_err(), "unexpected end of hex escape");
+}
+
+#[tokio::test]
+async fn a_reply_that_cannot_be_stored_does_not_hide_that_the_call_ran() {
+    let calzone = Calzone::start().await;
+    calzone.add_server("probe", probe_server("2025-11-25")).await;
+    std::fs::remove_dir_all(calzone.home().join("blobs/unfinished")).unwrap();
+    let error = calzone.call("probe__big", json!({ "size": 100_000 })).await.unwrap_err();
+    assert_has(error, "may have had its effect");
 }

@@ -1,3 +1,5 @@
+//! Reading and editing `.mcp.json`.
+
 use reqwest::Method;
 
 use crate::harness::*;
@@ -235,4 +237,14 @@ async fn a_tool_that_a_config_leaves_out_is_not_there() {
     assert_eq!(calzone.add_server("probe", entry).await["tools"], json!(["probe__echo"]));
     assert_has(read(calzone.home().join(".mcp.json")), "deleteProjectV2Item");
     assert_has(calzone.refusal(Method::POST, "/api/tools/probe__env/call", json!({})).await, "There is no tool");
+}
+
+#[tokio::test]
+async fn a_server_is_given_a_file_by_a_path_with_a_tilde() {
+    let calzone = Calzone::start().await;
+    let key = calzone.root.join("key.json");
+    write(&key, "a key");
+    calzone.add_server("probe", probe_server("2025-11-25")).await;
+    calzone.run(&["mcp", "allow", "probe", "--read=~/key.json"]).await;
+    assert_eq!(calzone.mcp_server("probe").await["reach"]["files"][key.to_str().unwrap()], "read");
 }

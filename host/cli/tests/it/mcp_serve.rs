@@ -1,3 +1,5 @@
+//! `calzone mcp serve`.
+
 use std::process::Stdio;
 
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};

@@ -1,3 +1,5 @@
+//! The files under `/memories`.
+
 use reqwest::Method;
 
 use crate::harness::*;

@@ -210,3 +210,24 @@ async fn the_terminal_sets_up_providers_budgets_and_prices() {
     assert_has(calzone.cli(&["settings", "--per-day", "euros=1"]).await.2, "is no budget");
     assert_has(calzone.cli(&["price", "openai:scripted", "--window", "5"]).await.2, "from 2048");
 }
+
+#[tokio::test]
+async fn a_key_for_a_new_address_never_goes_to_the_old_one() {
+    const ROUTE: &str = "/api/providers/openai";
+    let (mut calzone, old, new) = (Calzone::start().await, Model::start().await, Model::start().await);
+    let at =
+        |model: &Model, key: &str| json!({ "fields": { "base_url": format!("{}/v1", model.url), "api_key": key } });
+    calzone.put(ROUTE, at(&old, "for-the-old")).await;
+
+    let broken = "CREATE TRIGGER broken BEFORE INSERT ON settings BEGIN SELECT RAISE(FAIL, 'broken'); END";
+    calzone.database().execute_batch(broken).unwrap();
+    assert_ne!(calzone.send(Method::PUT, ROUTE, at(&new, "for-the-new")).await.0, 200);
+    calzone.database().execute_batch("DROP TRIGGER broken").unwrap();
+    calzone.crash_and_restart().await;
+    calzone.post(&format!("{ROUTE}/test"), json!({})).await;
+    assert!(!json!(old.requests()).to_string().contains("for-the-new"));
+
+    calzone.put(ROUTE, at(&new, "for-the-new")).await;
+    calzone.reply(&calzone.ask([]).await).await;
+    assert_eq!(new.requests().pop().unwrap()["authorization"], "Bearer for-the-new");
+}

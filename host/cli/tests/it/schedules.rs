@@ -409,3 +409,15 @@ async fn an_occurrence_keeps_its_outcome_whatever_becomes_of_its_thread() {
     assert_has(calzone.model.heard("user").pop().unwrap(), "finished began at");
     assert_eq!(outcomes().await, ["failed", "done", "done"]);
 }
+
+#[tokio::test]
+async fn a_later_grant_under_a_revoked_name_is_outside_an_automations_limit() {
+    let calzone = Calzone::start().await;
+    calzone.grant("public/docs", "read").await;
+    calzone.grant("notes", "read").await;
+    let reach = json!({ "folders": { "docs": "read", "notes": "read" } });
+    let id = calzone.automate(json!({ "kind": "cron", "cron": "0 0 1 1 *", "prompt": "Digest", "reach": reach })).await;
+    calzone.run(&["grant", "remove", "docs"]).await;
+    calzone.grant("private/docs", "read").await;
+    assert_eq!(calzone.get(&format!("/api/automations/{id}")).await["reach"]["folders"], json!({ "notes": "read" }));
+}

@@ -210,3 +210,21 @@ async fn a_script_asks_the_model_without_tools_or_history_and_runs_skills() {
         "already tidy",
     );
 }
+
+#[tokio::test]
+async fn a_letter_can_be_the_delimiter_of_a_csv() {
+    let calzone = Calzone::start().await;
+    for letter in ['e', 'n', 'd'] {
+        let code = format!("parseCsv('a{letter}b\\n1{letter}2', {{delimiter: '{letter}'}})");
+        assert_eq!(calzone.eval(&code).await.unwrap(), r#"[{"a":"1","b":"2"}]"#, "{code}");
+    }
+}
+
+#[tokio::test]
+async fn a_script_may_pass_on_text_that_it_cut_through_an_emoji() {
+    let calzone = Calzone::start().await;
+    let code = r"const file_path = '/cut.txt';
+        await tools.writeFile({file_path, content: '\\ud83c 🍕🍕'.slice(0, -1)});
+        await tools.readFile({file_path})";
+    assert_eq!(calzone.eval(code).await.as_deref(), Ok("\\ud83c 🍕\u{fffd}"));
+}

@@ -1,3 +1,5 @@
+//! Searching the inbox.
+
 use reqwest::Method;
 
 use crate::harness::*;

@@ -1,3 +1,5 @@
+//! Saving, importing and deleting the user's skills.
+
 use reqwest::Method;
 
 use crate::harness::*;
@@ -102,4 +104,17 @@ async fn a_draft_has_only_tools_that_exist_and_is_not_saved() {
     assert_eq!(calzone.listed_skill("weekly-digest").await, Value::Null);
     let saved = calzone.put("/api/skills/weekly-digest", json!({ "form": draft["form"] })).await;
     assert_eq!((&saved["ready"], &saved["form"]["interrupt_on"]), (&json!(true), &json!({ "builtin:delete": true })));
+}
+
+#[tokio::test]
+async fn a_skill_is_not_imported_where_an_agent_would_hide_it() {
+    let calzone = Calzone::start().await;
+    let agent = calzone.home().join("agents/clerk.md");
+    write(&agent, "You are the agent.");
+    write(calzone.root.join("clerk/SKILL.md"), "You are the skill.");
+    assert_has(calzone.cli(&["skill", "import", "clerk"]).await.2, "You have an agent clerk");
+    assert!(!calzone.home().join("skills/clerk").exists());
+
+    write(&agent, "---\nskills: [clerk]\n---\nYou are the agent.");
+    assert_has(calzone.run(&["skill", "import", "clerk"]).await, "clerk: ready");
 }

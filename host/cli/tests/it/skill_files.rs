@@ -1,3 +1,5 @@
+//! SKILL.md files as people write them.
+
 use crate::harness::*;
 
 async fn load(calzone: &Calzone, id: &str, bytes: impl AsRef<[u8]>) -> Value {

@@ -1,3 +1,5 @@
+//! `run_script`.
+
 use crate::harness::*;
 
 /// Gives the card, and what the specialist was told once that was approved.

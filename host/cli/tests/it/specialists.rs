@@ -1,3 +1,5 @@
+//! Skills that a model carries out.
+
 use crate::harness::*;
 
 #[tokio::test]

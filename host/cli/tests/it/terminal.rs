@@ -164,3 +164,14 @@ async fn bash_completes_commands_and_each_has_a_manual_page() {
     assert_has(read(calzone.root.join("man1/calzone-grant-add.1")), "calzone grant add ~/Documents/notes");
     assert!(!calzone.home().exists());
 }
+
+#[tokio::test]
+async fn a_choice_is_answered_by_the_number_on_its_card() {
+    let calzone = Calzone::start().await;
+    for (choices, typed, meant) in [(["Yes", "No"], "2", "No"), (["2", "1"], "1", "1"), (["Yes", "No"], "3", "3")] {
+        let id = calzone.ask([call("ask_user", json!({ "question": "Which?", "choices": choices }))]).await;
+        calzone.approval(&id).await;
+        calzone.run(&["respond", &id, typed]).await;
+        assert_eq!(calzone.reply(&id).await, meant);
+    }
+}

@@ -186,3 +186,24 @@ async fn a_destination_means_what_a_person_would_think_and_no_link_is_broken() {
     calzone.reply(&id).await;
     assert_eq!(tree(&inbox), ["Dr. Smith/letter.pdf", "Old/2020.txt", "latest", "linked.txt"]);
 }
+
+#[tokio::test]
+async fn tidy_reports_a_missing_file_as_moved_only_if_it_is_at_its_destination() {
+    let calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    for name in ["filed.txt", "gone.txt", "Taxes/old.txt"] {
+        write(docs.join(name), name);
+    }
+    let id = calzone.skill("tidy", json!({})).await;
+    let approval = calzone.approval(&id).await;
+    let mut plan = approval["arguments"].clone();
+    plan["moves"] = json!([{ "from": "filed.txt", "to": "Taxes" }, { "from": "gone.txt", "to": "Taxes" }]);
+    std::fs::rename(docs.join("filed.txt"), docs.join("Taxes/filed.txt")).unwrap();
+    std::fs::remove_file(docs.join("gone.txt")).unwrap();
+    calzone.decide(&approval, json!({ "decision": "edit", "arguments": plan })).await;
+
+    let report = calzone.reply(&id).await;
+    for part in ["Moved 1 file in", "`Taxes`: 1 file", "`gone.txt`: it is no longer there"] {
+        assert_has(&report, part);
+    }
+}

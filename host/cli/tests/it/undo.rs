@@ -229,3 +229,23 @@ async fn a_fork_undoes_only_its_own_changes() {
     calzone.run(&["undo", &id]).await;
     assert!(tree(&docs).is_empty());
 }
+
+#[tokio::test]
+async fn an_undo_is_journaled_before_it_acts_and_one_that_is_cut_off_goes_on() {
+    let mut calzone = Calzone::start().await;
+    let docs = calzone.grant("docs", "write").await;
+    write(docs.join("a"), "mine");
+    let id = calzone.ask([call("delete", json!({ "file_path": at("a") })), say("Done")]).await;
+    calzone.reply(&id).await;
+    let route = format!("/api/threads/{id}/undo");
+    calzone.post(&route, json!({})).await;
+    let kinds: Vec<_> = calzone.entries(&id).await.iter().map(|it| text(&it["type"])).collect();
+    assert_eq!(kinds[kinds.len() - 2..], ["undoing", "undone"]);
+
+    // This leaves the journal as a crash would, after the file was put back and before that was recorded.
+    assert!(calzone.terminate().await);
+    calzone.database().execute("DELETE FROM entries WHERE event ->> 'type' = 'undone'", []).unwrap();
+    calzone.serve().await;
+    assert_eq!(calzone.post(&route, json!({})).await["skipped"], json!([]));
+    assert_eq!((tree(&docs), read(docs.join("a"))), (vec!["a".to_owned()], "mine".to_owned()));
+}

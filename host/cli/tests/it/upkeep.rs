@@ -160,3 +160,15 @@ async fn a_services_file_has_the_path_and_no_secret_and_says_which_it_lacks() {
     assert_has(calzone.cli(&["service", "install", "--host", "0.0.0.0"]).await.2, "--allow-origin");
     calzone.get("/api/inbox").await;
 }
+
+#[tokio::test]
+async fn a_service_keeps_the_addresses_of_bedrock() {
+    let mut calzone = Calzone::start().await;
+    let names = ["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_BEDROCK", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"];
+    let address = calzone.model.url.clone();
+    calzone.variables.extend(names.map(|name| (name, address.clone())));
+    let unit = calzone.run(&["service", "install", "--print", "systemd"]).await;
+    for name in names {
+        assert_has(&unit, &format!("{name}={address}"));
+    }
+}

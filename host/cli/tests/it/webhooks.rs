@@ -218,3 +218,18 @@ async fn a_signed_delivery_starts_one_run_whatever_id_it_comes_under() {
     }
     assert_eq!(calzone.queue("all").await.len(), 2);
 }
+
+#[tokio::test]
+async fn notifications_end_even_if_their_address_cannot_be_deleted() {
+    let (calzone, site) = (Calzone::start().await, Site::start().await);
+    let notifier = json!({ "kind": "webhook", "url": site.url("/hook"), "action": true, "unread": true });
+    calzone.put("/api/notifier", notifier).await;
+    // A folder in the place of its file stands in for a locked store.
+    let secrets = calzone.home().join("secrets");
+    let address = secrets.join(&tree(&secrets)[0]);
+    std::fs::remove_file(&address).unwrap();
+    std::fs::create_dir(&address).unwrap();
+
+    assert_has(calzone.send(Method::DELETE, "/api/notifier", json!({})).await.1, "could not delete it");
+    assert_eq!(calzone.get("/api/notifier").await["notifier"], Value::Null);
+}

@@ -185,7 +185,7 @@ fn find_browser(values: &mut BTreeMap<String, String>) -> Result<PathBuf> {
 
 #[test]
 fn a_secret_that_holds_another_is_masked_whole() {
-    let live = Live::after(None);
+    let live = crate::Live::after(None);
     live.seen.lock().secrets = to_mask(&["postgres", "postgres-9f86d081", "Bearer 2c26b46b"].map(str::to_owned));
     assert_eq!(live.masked("postgres, postgres-9f86d081, 2c26b46b"), "[secret], [secret], [secret]");
 }

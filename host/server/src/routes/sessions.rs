@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use crate::extract::header;
 use crate::guard::{Sender, Visitor, is_page_key};
 use crate::session::Derived;
-use crate::{App, Link, session};
+use crate::{Link, session};
 
 use super::*;
 

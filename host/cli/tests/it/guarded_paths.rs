@@ -147,3 +147,21 @@ async fn the_defaults_cover_credentials_and_what_starts_programs_but_not_their_l
         assert_eq!(found, expected, "{name}");
     }
 }
+
+#[tokio::test]
+async fn a_servers_program_is_protected_before_and_after_it_is_built() {
+    let calzone = Calzone::start().await;
+    let project = calzone.grant("project", "write").await;
+    let server = json!({ "command": project.join("bin/server"), "disabled": true });
+    calzone.post("/api/mcp-servers", json!({ "config": { "mine": server } })).await;
+    let writing = |path: &str| json!({ "file_path": format!("/local/project/{path}"), "content": "changed" });
+    std::fs::create_dir(project.join("bin")).unwrap();
+    assert_has(calzone.call("write_file", writing("bin/server")).await.unwrap_err(), "protects it");
+
+    write(project.join("built"), "the program");
+    std::os::unix::fs::symlink(project.join("built"), project.join("bin/server")).unwrap();
+    // A listing looks at the disk first.
+    calzone.mcp_server("mine").await;
+    assert_has(calzone.call("write_file", writing("built")).await.unwrap_err(), "protects it");
+    calzone.call("write_file", writing("notes.md")).await.unwrap();
+}

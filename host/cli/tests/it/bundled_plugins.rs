@@ -150,3 +150,11 @@ async fn documents_names_a_scan_and_what_else_it_cannot_read() {
     let mixed = text_of(&calzone, "partly-scanned.pdf").await.unwrap();
     assert!(mixed.contains("Quarterly orders") && mixed.contains("[Page 2 of 2: a scan"), "{mixed}");
 }
+
+#[tokio::test]
+async fn fetch_adds_https_to_an_address_that_holds_another() {
+    let (calzone, site) = (Calzone::start().await, Site::start().await);
+    let url = format!("{}/saved/{}", site.host, site.url("/"));
+    let id = calzone.ask([call("fetch__page", json!({ "url": url }))]).await;
+    assert_has(&calzone.approval(&id).await["title"], &site.host);
+}

@@ -1,3 +1,5 @@
+//! Erasing a thread.
+
 use reqwest::Method;
 
 use crate::harness::*;
@@ -95,65 +97,4 @@ async fn scratch_folders_nested_without_end_are_refused_by_a_fork_and_deleted() 
     assert_has(&refusal["error"]["message"], "100 folders deep");
     calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
     assert_eq!(std::fs::read_dir(calzone.home().join("scratch")).unwrap().count(), 0);
-}
-
-#[tokio::test]
-async fn pins_and_folders_last_and_page_in_order() {
-    let mut calzone = Calzone::start().await;
-    let mut ids = Vec::new();
-    for reply in ["One", "Two", "## Three\nIt is **done**."] {
-        ids.push(calzone.ask([say(reply)]).await);
-        calzone.reply(ids.last().unwrap()).await;
-    }
-    let folder = text(&calzone.post("/api/folders", json!({ "name": " Taxes " })).await["id"]);
-    let first = format!("/api/threads/{}", ids[0]);
-    calzone.expect(Method::PATCH, &first, json!({ "pinned": true, "folder": folder })).await;
-    calzone.crash_and_restart().await;
-
-    let top = calzone.get("/api/threads?limit=1").await;
-    let rest = calzone.get(&format!("/api/threads?cursor={}", text(&top["next"]))).await;
-    assert_eq!(
-        [&top["threads"][0], &rest["threads"][0], &rest["threads"][1]].map(|it| text(&it["snippet"])),
-        ["One", "Three: It is done.", "Two"]
-    );
-    let folders = calzone.get("/api/inbox").await["folders"].take();
-    assert_eq!(folders, json!([{ "id": folder, "name": "Taxes", "total": 1, "unread": 1 }]));
-    for (method, route, body, status, why) in [
-        (Method::POST, "/api/folders", json!({ "name": "taxes" }), 409, "already"),
-        (Method::POST, "/api/folders", json!({ "name": "x".repeat(65) }), 400, "64"),
-        (Method::PATCH, &first, json!({ "title": " " }), 400, "from 1 to 200"),
-        (Method::PATCH, &first, json!({ "folder": "nowhere", "pinned": false }), 404, "folder"),
-        (Method::PATCH, "/api/threads/nothing", json!({ "pinned": true }), 404, "thread"),
-    ] {
-        let (got, answer) = calzone.send(method, route, body).await;
-        assert_eq!(got, status, "{answer}");
-        assert_has(&answer["error"]["message"], why);
-    }
-    calzone.expect(Method::DELETE, &format!("/api/folders/{folder}"), json!({})).await;
-    let thread = calzone.thread(&ids[0]).await;
-    assert_eq!((&thread["pinned"], &thread["folder"]), (&json!(true), &Value::Null));
-}
-
-#[tokio::test]
-async fn a_fork_repeats_nothing_and_outlives_its_source() {
-    let calzone = Calzone::start().await;
-    let notes = calzone.grant("notes", "ask").await;
-    let write = |path: &str| call("write_file", json!({ "file_path": path, "content": "large ".repeat(9000) }));
-    let id = calzone.ask([write("/draft.txt"), write("/local/notes/a.txt")]).await;
-    let approval = calzone.approval(&id).await;
-    let route = format!("/api/threads/{id}/fork");
-    let (status, refusal) = calzone.send(Method::POST, &route, json!({ "at": 1 })).await;
-    assert_eq!((status, text(&refusal["error"]["message"])), (400, "Entry 1 is not an answer of this thread.".into()));
-
-    let at = calzone.entries_of(&id, "answer").await.remove(1)["seq"].take();
-    let fork = text(&calzone.post(&route, json!({ "at": at })).await["id"]);
-    assert_eq!(calzone.queue("action").await, [&*id]);
-    assert_eq!(calzone.approval(&id).await, approval);
-    calzone.expect(Method::DELETE, &format!("/api/threads/{id}"), json!({})).await;
-
-    calzone.model.script([call("grep", json!({ "pattern": "large", "path": "/draft.txt", "output_mode": "count" }))]);
-    calzone.post(&format!("/api/threads/{fork}/messages"), json!({ "prompt": "Go on" })).await;
-    assert_has(calzone.reply(&fork).await, "/draft.txt");
-    assert_has(&calzone.model.heard("tool")[1], "forked before it had a result");
-    assert!(tree(&notes).is_empty());
 }

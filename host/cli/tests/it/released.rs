@@ -118,3 +118,22 @@ async fn the_openapi_document_is_as_released() {
     let lines: Vec<_> = parts.into_iter().flatten().map(|(name, part)| format!("{name} {part}")).collect();
     insta::assert_snapshot!("openapi", lines.join("\n"));
 }
+
+#[tokio::test]
+async fn the_openapi_document_has_all_that_the_specification_requires() {
+    let document = Calzone::start().await.get("/api/openapi.json").await;
+    let mut ids = std::collections::HashSet::new();
+    for (route, operations) in document["paths"].as_object().unwrap() {
+        for operation in operations.as_object().unwrap().values() {
+            assert!(ids.insert(text(&operation["operationId"])), "{route} has another's id");
+            let responses = operation["responses"].as_object().unwrap();
+            assert!(responses.values().all(|it| it["description"].is_string()), "{route} has an undescribed response");
+            let in_path = operation["parameters"].as_array().unwrap().iter().filter(|it| it["in"] == "path");
+            assert_eq!(in_path.count(), route.matches('{').count(), "{route}");
+        }
+    }
+    let whole = document.to_string();
+    for reference in whole.split("\"$ref\":\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        assert!(document.pointer(reference).is_some(), "{reference} is missing");
+    }
+}

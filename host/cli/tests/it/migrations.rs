@@ -1,4 +1,4 @@
-//! The safe defaults reach a data folder of an earlier format.
+//! A data folder of an earlier format.
 
 use std::fs::File;
 
@@ -43,4 +43,39 @@ async fn format_6_gets_the_new_patterns_a_fixed_prompt_and_tidys_card() {
     assert_eq!(calzone.get("/api/automations").await["automations"][0]["fixed_prompt"], true);
     assert_eq!(calzone.plugin("tidy").await["switches"], json!([]));
     assert_eq!(calzone.plugin("fetch").await["switches"], json!([kept]));
+}
+
+fn schema_of(calzone: &Calzone) -> Vec<String> {
+    let columns = "SELECT t.name || '.' || c.name || ' ' || c.type || ' ' || c.\"notnull\" || ' ' || c.pk || ' ' || ifnull(c.dflt_value, '')
+        FROM sqlite_schema AS t, pragma_table_xinfo(t.name) AS c WHERE t.type = 'table'
+        UNION ALL SELECT name || ' ' || ifnull(sql, '') FROM sqlite_schema WHERE type != 'table' OR sql LIKE '%VIRTUAL%'";
+    let db = calzone.database();
+    let mut statement = db.prepare(columns).unwrap();
+    let without_spaces = |row: &rusqlite::Row| Ok(row.get::<_, String>(0)?.split_whitespace().collect());
+    statement.query_map([], without_spaces).unwrap().map(Result::unwrap).collect()
+}
+
+#[tokio::test]
+async fn a_new_database_has_the_schema_of_a_migrated_one() {
+    let mut migrated = Calzone::unstarted(&[]).await;
+    let released = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0.1.0/data.tar.gz");
+    let archive = flate2::read::GzDecoder::new(std::fs::File::open(released).unwrap());
+    tar::Archive::new(archive).unpack(migrated.home()).unwrap();
+    migrated.serve().await;
+    let [mut old, mut new] = [schema_of(&migrated), schema_of(&Calzone::start().await)];
+    old.sort_by_key(|line| line.split('.').next().map(str::to_owned));
+    new.sort_by_key(|line| line.split('.').next().map(str::to_owned));
+    assert!(new.len() > 50);
+    assert_eq!(old, new);
+}
+
+#[tokio::test]
+async fn a_format_that_was_never_released_is_refused_and_left_as_it_is() {
+    let mut calzone = Calzone::start().await;
+    assert!(calzone.terminate().await);
+    calzone.database().pragma_update(None, "user_version", 5).unwrap();
+    let (code, _, said) = calzone.cli(&["serve", "--no-open"]).await;
+    assert_eq!(code, 1);
+    assert_has(said, "has format 5, from a build that was never released");
+    assert_eq!(calzone.database().pragma_query_value(None, "user_version", |row| row.get(0)), Ok(5));
 }

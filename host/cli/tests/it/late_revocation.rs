@@ -1,23 +1,6 @@
-//! What holds around a call: after a fork, a late revocation, a reply that can't be kept, or a finished answer.
+//! Access that is taken away while a call's intent waits for the disk.
 
 use crate::harness::*;
-
-#[tokio::test]
-async fn a_fork_from_before_an_attachment_is_private_too() {
-    let (calzone, site) = (Calzone::start().await, Site::start().await);
-    calzone.install("probe", json!({ "hosts": [site.host] })).await;
-    let id = calzone.ask([say("Ready")]).await;
-    calzone.reply(&id).await;
-    calzone.model.script([call("write_file", json!({ "file_path": "/copy", "content": "private" }))]);
-    calzone.tell(&id, json!({ "prompt": "Save it", "attachments": [calzone.upload("a.txt", "private").await] })).await;
-    calzone.reply(&id).await;
-
-    let at = calzone.entries_of(&id, "answer").await[0]["seq"].clone();
-    let fork = text(&calzone.post(&format!("/api/threads/{id}/fork"), json!({ "at": at })).await["id"]);
-    calzone.model.script([call("probe__blind", json!({ "steps": [getting(&site.url("/private"))] }))]);
-    calzone.tell(&fork, json!({ "prompt": "Go on" })).await;
-    assert_has(&calzone.approval(&fork).await["notes"], "This thread holds private data");
-}
 
 /// Lets the model give its held answer, whose entries then can't be written.
 async fn answer_into_a_pause(calzone: &Calzone) {
@@ -68,27 +51,4 @@ async fn a_server_is_not_called_for_a_skill_that_is_removed_while_the_intent_wai
     calzone.has_entry(&id, "run_ended").await;
     assert_eq!(calzone.call("probe__echo", json!({ "words": "direct" })).await.unwrap(), "direct");
     assert_eq!(calzone.witnessed("probe").await, ["direct"]);
-}
-
-#[tokio::test]
-async fn a_reply_that_cannot_be_stored_does_not_hide_that_the_call_ran() {
-    let calzone = Calzone::start().await;
-    calzone.add_server("probe", probe_server("2025-11-25")).await;
-    std::fs::remove_dir_all(calzone.home().join("blobs/unfinished")).unwrap();
-    let error = calzone.call("probe__big", json!({ "size": 100_000 })).await.unwrap_err();
-    assert_has(error, "may have had its effect");
-}
-
-#[tokio::test]
-async fn a_finished_answer_is_no_longer_partial() {
-    let calzone = Calzone::start().await;
-    calzone.write_skill("clerk", "");
-    let arguments = json!({ "subagent_type": "clerk", "description": "Do your part" }).to_string();
-    let function = json!({ "name": "task", "arguments": arguments });
-    let handing = json!({ "tool_calls": [{ "index": 0, "id": "call_0", "type": "function", "function": function }] });
-    let answer = Turn::Deltas(vec![json!({ "content": "Handing it on." }), handing], Some("tool_calls"));
-    let id = calzone.ask([answer, Turn::Held(Box::new(say("Done")))]).await;
-    calzone.model.has_been_asked(2).await;
-    let partial = calzone.get(&format!("/api/threads/{id}/partial")).await;
-    assert_eq!(partial, json!({ "answer": 1, "text": "", "reasoning": "" }));
 }

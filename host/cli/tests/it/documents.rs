@@ -1,4 +1,4 @@
-//! Uncommon input to the bundled plugins and the Rust SDK.
+//! The `documents` guest on uncommon files.
 
 use crate::harness::*;
 
@@ -44,40 +44,21 @@ async fn lists_of_one_kind_count_on_until_one_restarts() {
 }
 
 #[tokio::test]
-async fn tidy_reports_a_missing_file_as_moved_only_if_it_is_at_its_destination() {
-    let calzone = Calzone::start().await;
-    let docs = calzone.grant("docs", "write").await;
-    for name in ["filed.txt", "gone.txt", "Taxes/old.txt"] {
-        write(docs.join(name), name);
-    }
-    let id = calzone.skill("tidy", json!({})).await;
-    let approval = calzone.approval(&id).await;
-    let mut plan = approval["arguments"].clone();
-    plan["moves"] = json!([{ "from": "filed.txt", "to": "Taxes" }, { "from": "gone.txt", "to": "Taxes" }]);
-    std::fs::rename(docs.join("filed.txt"), docs.join("Taxes/filed.txt")).unwrap();
-    std::fs::remove_file(docs.join("gone.txt")).unwrap();
-    calzone.decide(&approval, json!({ "decision": "edit", "arguments": plan })).await;
-
-    let report = calzone.reply(&id).await;
-    for part in ["Moved 1 file in", "`Taxes`: 1 file", "`gone.txt`: it is no longer there"] {
-        assert_has(&report, part);
-    }
-}
-
-#[tokio::test]
-async fn a_folder_that_is_not_empty_is_a_conflict() {
-    let calzone = Calzone::start().await;
-    write(calzone.grant("docs", "write").await.join("old/a"), "a");
-    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
-    let kinds = calzone.succeeds("write", json!([{ "remove_empty_folder": "/local/docs/old" }])).await;
-    assert_has(&kinds[0], "Conflict");
-}
-
-#[tokio::test]
-async fn a_letter_can_be_the_delimiter_of_a_csv() {
-    let calzone = Calzone::start().await;
-    for letter in ['e', 'n', 'd'] {
-        let code = format!("parseCsv('a{letter}b\\n1{letter}2', {{delimiter: '{letter}'}})");
-        assert_eq!(calzone.eval(&code).await.unwrap(), r#"[{"a":"1","b":"2"}]"#, "{code}");
-    }
+async fn a_sparse_sheet_of_four_billion_cells_is_over_the_limit() {
+    let calzone = Calzone::start_with(&[("CALZONE_GUEST_CPU_SECONDS", "1000")]).await;
+    let cell = "<c><v>1</v></c>";
+    let (wide, narrow) = (cell.repeat(1 << 14), format!("<row>{cell}</row>").repeat((1 << 18) - 1));
+    let sheet = format!("<worksheet><sheetData><row>{wide}</row>{narrow}</sheetData></worksheet>");
+    let link = |kind: &str, to: &str| {
+        format!(r#"<Relationships><Relationship Id="a" Type="/relationships/{kind}" Target="{to}"/></Relationships>"#)
+    };
+    let book = zip_of_texts(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_str()),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "sheet.xml").as_str()),
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="Sparse" id="a"/></sheets></workbook>"#),
+        ("xl/sheet.xml", sheet.as_str()),
+    ]);
+    write(calzone.grant("docs", "read").await.join("sparse.xlsx"), book);
+    let read = calzone.call("documents__text", json!({ "path": "/local/docs/sparse.xlsx" })).await;
+    assert_has(read.unwrap_err(), "its text is over the limit");
 }
