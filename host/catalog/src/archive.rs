@@ -6,7 +6,7 @@ use calzone_core::{Code, Error, Result, err, limits, text};
 use zip::ZipArchive;
 
 use crate::files::too_large;
-use crate::folder::{Contents, is_litter};
+use crate::folder::{Contents, is_junk};
 
 const FILE_TYPE: u32 = 0o170_000;
 const LINK: u32 = 0o120_000;
@@ -16,7 +16,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 impl Contents {
-    /// An archive that would harm whoever unpacks it is refused. Links are left out.
+    /// Reads a ZIP, leaving out links. An archive with a path that leads out of its folder is refused.
     pub fn of_zip(bytes: &[u8]) -> Result<Self> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.len() > limits::ARCHIVE_ENTRIES {
@@ -31,22 +31,25 @@ impl Contents {
             let name = entry.name().map_err(damaged)?.replace('\\', "/");
             let mode = entry.unix_mode().unwrap_or(0);
             let is_link = mode & FILE_TYPE == LINK;
-            let climbs =
+            let escapes =
                 name.starts_with('/') || name.get(1..2) == Some(":") || name.split('/').any(|part| part == "..");
-            if climbs || (is_link && name.ends_with(".wasm")) {
+            if escapes || (is_link && name.ends_with(".wasm")) {
                 let why = format!("The ZIP's entry {:?} leads out of its folder.", text::clip(&name, 100));
                 return Err(Code::Invalid.because(why).hint("Don't trust this file."));
             }
             let path = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/");
             if is_link {
                 contents.skipped.push(path);
-            } else if !name.ends_with('/') && !path.is_empty() && !is_litter(&path) {
+            } else if !name.ends_with('/') && !path.is_empty() && !is_junk(&path) {
                 // The size that an entry gives for itself may be a lie.
-                let said = entry.size();
+                let declared = entry.size();
                 let mut bytes = Vec::new();
-                entry.take(if said > capacity { 0 } else { capacity + 1 }).read_to_end(&mut bytes).map_err(damaged)?;
+                entry
+                    .take(if declared > capacity { 0 } else { capacity + 1 })
+                    .read_to_end(&mut bytes)
+                    .map_err(damaged)?;
                 let over = || too_large("Unpacked, the ZIP", limits::ARCHIVE);
-                capacity = capacity.checked_sub(said.max(bytes.len() as u64)).ok_or_else(over)?;
+                capacity = capacity.checked_sub(declared.max(bytes.len() as u64)).ok_or_else(over)?;
                 contents.files.insert(path, (bytes, mode & 0o100 != 0));
             }
         }

@@ -12,7 +12,7 @@ use crate::skill_dir::{self, DirContents, Found};
 
 pub const BUNDLE_FILE: &str = ".claude-plugin/plugin.json";
 
-/// Its key in the manifest, its usual file, and what the user is told.
+/// The parts that Calzone never runs. Each has its key in the manifest, its usual file, and what the user is told.
 const NEVER_RUN: [(&str, &str, &str); 4] = [
     ("/hooks", "hooks/hooks.json", "Its hooks are never run."),
     ("/extensions/dev.pizzabot.materializer", "", "Its materializer is never run."),
@@ -20,7 +20,7 @@ const NEVER_RUN: [(&str, &str, &str); 4] = [
     ("/lspServers", ".lsp.json", "Its language servers are never run."),
 ];
 
-/// `root` holds no links. Blocks.
+/// Reads the bundle in `root`, which must hold no links. This function blocks.
 pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     let manifest = servers::read_json(BUNDLE_FILE, &read_text(&root.join(BUNDLE_FILE), limits::SERVER_CONFIG)?)?;
     let words = |key: &str| text::line(manifest[key].as_str().unwrap_or_default(), limits::MANIFEST_TEXT_CHARS);
@@ -41,7 +41,7 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     let mut skills: Vec<Found> = Vec::new();
     for path in places(root, &manifest["agents"], "agents", &mut bundle)? {
         skills.extend(if path.is_dir() {
-            with_those_below(&path).iter().flat_map(|it| skill_dir::agents_in(it)).collect::<Vec<_>>()
+            folder_tree(&path).iter().flat_map(|it| skill_dir::agents_in(it)).collect::<Vec<_>>()
         } else {
             skill_dir::agent_at(&path).into_iter().collect()
         });
@@ -51,13 +51,13 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
         let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
         let named = |found: Found| if folder == root { Found { id: own_id.clone(), ..found } } else { found };
         skills.extend(skill_dir::skill_at(folder).map_or_else(
-            || with_those_below(folder).iter().flat_map(|it| skill_dir::skills_in(it)).collect(),
+            || folder_tree(folder).iter().flat_map(|it| skill_dir::skills_in(it)).collect(),
             |it| vec![named(it)],
         ));
     }
     let mut seen = std::collections::HashSet::new();
     skills.retain(|it| seen.insert(it.file.clone()));
-    // A plugin may call its skills by their ids, and to a reach an id that ends in `*` names other skills too.
+    // A plugin may call its own skills by id, and in a reach an id that ends in `*` would match other skills too.
     for Found { id, .. } in skills.extract_if(.., |it| it.id.contains('*')) {
         bundle.ignored.push(format!("The skill {} is left out, since its id holds a *.", text::line(&id, 100)));
     }
@@ -107,8 +107,8 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     Ok((bundle, DirContents { skills, servers: Ok(entries) }))
 }
 
-/// A plugin must not be able to hide what it runs: behind padding, in a variable such as `NODE_OPTIONS`,
-/// or by making it look like a secret.
+/// Describes a server with nothing left out. A plugin must not be able to hide what it runs: behind padding, in a
+/// variable such as `NODE_OPTIONS`, or by making it look like a secret.
 fn in_full(transport: &Transport) -> String {
     let (kind, pairs, cwd) = match transport {
         Transport::Stdio(launch) => ("env", &launch.env, launch.cwd.as_ref()),
@@ -119,19 +119,19 @@ fn in_full(transport: &Transport) -> String {
     format!("{}{pairs}{cwd}", servers::shown(transport, false))
 }
 
-/// A plugin may sort its agents and skills into folders.
-fn with_those_below(top: &Path) -> Vec<PathBuf> {
+/// Lists `top` and the folders below it, since a plugin may sort its agents and skills into folders.
+fn folder_tree(top: &Path) -> Vec<PathBuf> {
     let below = skill_dir::entries(top)
         .into_iter()
         .filter(|it| it.is_dir() && !it.ends_with("node_modules") && skill_dir::skill_file_in(it).is_none());
-    [top.to_owned()].into_iter().chain(below.flat_map(|it| with_those_below(&it))).collect()
+    [top.to_owned()].into_iter().chain(below.flat_map(|it| folder_tree(&it))).collect()
 }
 
 fn items(listed: &Value) -> impl Iterator<Item = &Value> {
     listed.as_array().map_or(std::slice::from_ref(listed), |it| it).iter().take(limits::ARCHIVE_ENTRIES)
 }
 
-/// The paths that the manifest lists, and the usual one.
+/// Returns the paths that the manifest lists and the `usual` one, as far as they exist.
 fn places(root: &Path, listed: &Value, usual: &str, bundle: &mut Bundle) -> Result<Vec<PathBuf>> {
     let mut places = Vec::new();
     for typed in items(listed).filter_map(Value::as_str).chain([usual]) {

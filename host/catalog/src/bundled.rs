@@ -18,8 +18,8 @@ pub struct Bundled {
     /// Whether the plugin works with the main agent's folders. Otherwise it has only what the user gives it.
     pub has_agent_access: bool,
     pub digest: Digest,
-    /// Its manifest as TOML, and what its `describe` returns, which a test keeps true. With these,
-    /// listing the tools needs no compile. Absent for the interpreter, which is no plugin.
+    /// The plugin's manifest as TOML, and what its `describe` returns, which a test keeps up to date. With these,
+    /// listing the tools needs no compile. Absent for the interpreter, which is not a plugin.
     pub plugin: Option<(&'static str, &'static str)>,
 }
 
@@ -28,7 +28,7 @@ impl Bundled {
         BUNDLED.into_iter().find(|guest| guest.digest == digest)
     }
 
-    /// Unpacks the component, so it blocks.
+    /// Decompresses the component. This method blocks.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(self.packed).read_to_end(&mut bytes).map(|_| bytes).map_err(Error::internal)
@@ -58,7 +58,7 @@ pub static DOCUMENTS: Bundled = guest!("documents", has_agent_access: true);
 pub static BUNDLED: [&Bundled; 4] =
     [&guest!("tidy", has_agent_access: true), &DOCUMENTS, &guest!("fetch", has_agent_access: false), &INTERPRETER];
 
-/// Their folders lie under `root`, once someone has written [`bundled_skill_files`] there.
+/// Lists the bundled skills. Their paths are under `root`, where the caller must write [`bundled_skill_files`].
 pub fn bundled_skills(root: &std::path::Path) -> Vec<Found> {
     let skill = |folder: &Dir<'_>| {
         let id = folder.path().display().to_string();
@@ -75,7 +75,7 @@ pub fn bundled_skill_files() -> Contents {
     Contents { files, skipped: Vec::new() }
 }
 
-/// At any depth.
+/// Lists the files in `top`, at any depth.
 pub(crate) fn files_below(top: &'static Dir<'static>) -> Vec<&'static File<'static>> {
     top.files().chain(top.dirs().flat_map(files_below)).collect()
 }

@@ -11,7 +11,7 @@ use crate::source::{Progress, is_safe};
 
 const MOST_REDIRECTS: usize = 10;
 
-/// It follows no redirect to plain HTTP on another machine.
+/// Builds a client that never follows a redirect from HTTPS to plain HTTP, or to plain HTTP on another machine.
 pub fn client() -> Result<reqwest::Client> {
     let follow = |attempt: Attempt<'_>| {
         let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");

@@ -1,8 +1,8 @@
-//! A `.env` file as Node reads it. Rust's libraries would expand a `$` in a password.
+//! Parses a `.env` file as Node does. Rust's libraries would expand a `$` in a password.
 
 use std::collections::BTreeMap;
 
-/// Gives the variables, and the numbers of the lines that are none.
+/// Returns the variables, and the numbers of the lines that could not be parsed.
 pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
     let mut variables = BTreeMap::new();
     let mut unread = Vec::new();
@@ -27,7 +27,7 @@ pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
                     |text: &str| text.match_indices(mark).map(|(at, _)| at).find(|at| !text[..*at].ends_with('\\'));
                 let mut text = start[1..].to_owned();
                 let mut ahead = lines.clone();
-                // A Windows path ends in a backslash.
+                // A Windows path may end in a backslash, which then doesn't escape the closing quote.
                 let mut found = end(&text).or_else(|| text.trim_end().strip_suffix(mark).map(str::len));
                 while let Some((_, more)) = found.is_none().then(|| ahead.next()).flatten() {
                     found = end(more).map(|at| text.len() + 1 + at);

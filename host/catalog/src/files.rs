@@ -41,7 +41,7 @@ pub fn read_text(path: &Path, limit: Size) -> Result<String> {
     decode_lines(&read_file(path, limit)?).ok_or_else(|| unreadable(path, "it is not text").hint("Save it as UTF-8."))
 }
 
-/// Whole or not at all. A link stays a link, and the file keeps its mode.
+/// Replaces a file atomically. A link stays a link, and the file keeps its mode.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = real.parent().unwrap_or(&real);

@@ -14,26 +14,26 @@ use crate::files::{read_file, too_large, unreadable, unwritable};
 
 #[derive(Clone, Default)]
 pub struct Contents {
-    /// By their paths below the folder, each with whether it may be run.
+    /// The files by their paths below the folder, each with whether it is executable.
     pub files: BTreeMap<String, (Vec<u8>, bool)>,
     /// The links that were left out.
     pub skipped: Vec<String>,
 }
 
-/// What an archiver or git left beside the files.
-pub(crate) fn is_litter(path: &str) -> bool {
+/// Returns true for what an archiver or git leaves beside the real files.
+pub(crate) fn is_junk(path: &str) -> bool {
     path.split('/').any(|name| matches!(name, "__MACOSX" | ".DS_Store" | ".git"))
 }
 
 impl Contents {
-    /// A link counts as what it leads to if that is in the folder.
+    /// Reads a folder. A link is followed if its target is in the folder, and skipped otherwise.
     pub fn of_folder(folder: &Path) -> Result<Self> {
         let top = folder.canonicalize().map_err(|error| unreadable(folder, error))?;
         let mut contents = Self::default();
-        let mut ahead = vec![String::new()];
+        let mut pending = vec![String::new()];
         let mut capacity = limits::ARCHIVE.0;
         let mut seen = 0;
-        while let Some(below) = ahead.pop() {
+        while let Some(below) = pending.pop() {
             let here = top.join(&below);
             for entry in here.read_dir().map_err(|error| unreadable(&here, error))?.flatten() {
                 let name = format!("{below}{}", entry.file_name().display());
@@ -42,18 +42,18 @@ impl Contents {
                 };
                 seen += 1;
                 match entry.path().canonicalize().ok().filter(is_safe) {
-                    _ if is_litter(&name) => {}
+                    _ if is_junk(&name) => {}
                     _ if seen > limits::ARCHIVE_ENTRIES => {
                         let folder = folder.display();
                         let limit = limits::ARCHIVE_ENTRIES;
                         return Err(err!(Limit, "{folder} holds more than the limit of {limit} entries."));
                     }
-                    Some(real) if real.is_dir() => ahead.push(format!("{name}/")),
+                    Some(real) if real.is_dir() => pending.push(format!("{name}/")),
                     Some(real) if let Some(metadata) = real.metadata().ok().filter(|it| it.is_file()) => {
                         let over = || too_large(&folder.display().to_string(), limits::ARCHIVE);
                         capacity = capacity.checked_sub(metadata.len()).ok_or_else(over)?;
-                        let runs = metadata.permissions().mode() & 0o100 != 0;
-                        contents.files.insert(name, (read_file(&real, Size(metadata.len()))?, runs));
+                        let executable = metadata.permissions().mode() & 0o100 != 0;
+                        contents.files.insert(name, (read_file(&real, Size(metadata.len()))?, executable));
                     }
                     _ => contents.skipped.push(name),
                 }
@@ -62,7 +62,7 @@ impl Contents {
         Ok(contents)
     }
 
-    /// What lies under `folder`, which is empty or ends in a slash.
+    /// Returns the part under `folder`, which must be empty or end in a slash.
     pub fn below(&self, folder: &str) -> Self {
         let inside =
             |(path, file): (&String, &(Vec<u8>, bool))| Some((path.strip_prefix(folder)?.to_owned(), file.clone()));
@@ -70,18 +70,19 @@ impl Contents {
         Self { files: self.files.iter().filter_map(inside).collect(), skipped }
     }
 
-    /// The same files always give the same bytes.
+    /// Packs the files into a ZIP. The same files always give the same bytes.
     pub fn zipped(&self) -> Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let plain = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
-        for (path, (bytes, runs)) in &self.files {
-            zip.start_file(path, plain.unix_permissions(if *runs { 0o755 } else { 0o644 })).map_err(Error::internal)?;
+        for (path, (bytes, executable)) in &self.files {
+            zip.start_file(path, plain.unix_permissions(if *executable { 0o755 } else { 0o644 }))
+                .map_err(Error::internal)?;
             zip.write_all(bytes).map_err(Error::internal)?;
         }
         Ok(zip.finish().map_err(Error::internal)?.into_inner())
     }
 
-    /// Makes `folder`, whole or not at all. What was there goes only once the new one is complete.
+    /// Writes `folder` atomically. An existing folder is removed only once the new one is complete.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let parent = folder.parent().unwrap_or(folder);
         let write = || {
@@ -89,12 +90,12 @@ impl Contents {
             let stage = tempfile::Builder::new().prefix(".unfinished").tempdir_in(parent)?;
             let (new, old) = (stage.path().join("new"), stage.path().join("old"));
             std::fs::create_dir(&new)?;
-            for (path, (bytes, runs)) in &self.files {
+            for (path, (bytes, executable)) in &self.files {
                 let path = new.join(path);
                 path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
                 let mut options = std::fs::File::options();
                 let mut file =
-                    options.write(true).create_new(true).mode(if *runs { 0o755 } else { 0o644 }).open(path)?;
+                    options.write(true).create_new(true).mode(if *executable { 0o755 } else { 0o644 }).open(path)?;
                 file.write_all(bytes).and_then(|()| file.sync_data())?;
             }
             if folder.symlink_metadata().is_ok() {

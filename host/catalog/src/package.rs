@@ -13,24 +13,24 @@ use crate::files::{read_file, too_large, unreadable};
 use crate::folder::Contents;
 
 pub const MANIFEST_FILE: &str = "calzone.toml";
-/// What `plugin build` leaves in a project.
+/// The file that `plugin build` leaves in a project.
 pub const COMPONENT_FILE: &str = "component.wasm";
 const SECTION: &str = "calzone:manifest";
 const PREAMBLE: usize = 8;
 
 pub struct Package {
-    /// The manifest's, or else that of the file or repository.
+    /// The id in the manifest, or else the name of the file or repository.
     pub id: String,
     pub bytes: Vec<u8>,
     pub manifest: Option<Manifest>,
-    /// Present when `bytes` are a ZIP of skills and servers, and no component.
+    /// Present when `bytes` are a ZIP of skills and servers rather than a component.
     pub bundle: Option<Bundle>,
-    /// Of `bytes` first, and then of what they came in. A user may know it by any of them.
+    /// The digest of `bytes` first, then those of the ZIP or OCI manifests they came in. A user may pin any of them.
     pub digests: Vec<Digest>,
 }
 
 impl Package {
-    /// From a component or a ZIP, whatever `name` ends in.
+    /// Reads a component or a ZIP. The bytes decide which it is, not the extension of `name`.
     pub(crate) fn from_file(name: &str, bytes: Vec<u8>) -> Result<Self> {
         if !bytes.starts_with(b"PK") {
             return Self::new(name, bytes, None);
@@ -40,7 +40,7 @@ impl Package {
         Ok(package)
     }
 
-    /// Zipping a folder puts all in one more.
+    /// Takes the least nested plugin, because zipping a folder often wraps everything in one more folder.
     fn from_contents(all: &Contents) -> Result<Self> {
         let nearest = |is_it: fn(&str) -> Option<&str>| {
             all.files.keys().filter_map(|it| is_it(it)).min_by_key(|it| it.matches('/').count())
@@ -98,7 +98,7 @@ impl Package {
         Self::new(name, read_file(&folder.join(name), limits::COMPONENT)?, manifest.transpose()?.as_deref())
     }
 
-    /// A manifest from beside the component takes the place of one inside it.
+    /// Reads a component. A manifest from `beside` the component replaces one inside it.
     pub(crate) fn new(name: &str, mut bytes: Vec<u8>, beside: Option<&[u8]>) -> Result<Self> {
         let name = text::line(name, 200);
         if bytes.len() > limits::COMPONENT.bytes() {
@@ -126,7 +126,7 @@ impl Package {
         self.digests[0]
     }
 
-    /// The names of what the component imports and exports.
+    /// Returns the names of the component's imports and exports.
     pub(crate) fn interfaces(&self) -> Result<(Vec<&str>, Vec<&str>)> {
         let mut imports = Vec::new();
         let mut exports = Vec::new();
@@ -149,7 +149,7 @@ impl Package {
     }
 }
 
-/// Among the names in a folder.
+/// Picks the component from the names of a folder's files.
 pub(crate) fn choose_component(names: &[String]) -> Result<&String> {
     let components: Vec<&String> = names.iter().filter(|it| it.ends_with(".wasm") && !it.starts_with('.')).collect();
     match (components.iter().find(|it| **it == COMPONENT_FILE), &components[..]) {
@@ -162,7 +162,7 @@ pub(crate) fn choose_component(names: &[String]) -> Result<&String> {
     }
 }
 
-/// Where each lies, and its text. Only the component's own sections count, not those of what is nested in it.
+/// Returns the byte range and text of each manifest section. Sections of nested modules and components don't count.
 fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<usize>, String)>> {
     let refused = |why: &str| err!(Invalid, "{name} {why}.");
     match bytes {

@@ -17,7 +17,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// By the file that lists a project's dependencies.
+    /// Detects a project's language from the file that lists its dependencies.
     pub fn of(project: &Path) -> Option<Self> {
         let signs =
             [("Cargo.toml", Self::Rust), ("package.json", Self::JavaScript), ("requirements.txt", Self::Python)];
@@ -33,11 +33,11 @@ impl Language {
     }
 }
 
-/// Each with its path in the project.
+/// Returns the files of a new project, each with its path in the project.
 pub fn files(id: &str, language: Language) -> Vec<(PathBuf, String)> {
     let mut files = Vec::new();
     for (path, text) in ["shared", language.folder()].iter().flat_map(|name| below(&format!("templates/{name}"), "")) {
-        // Under their own names, git and Cargo would take these for this repository's.
+        // The templates have other names, or git and Cargo would treat them as part of this repository.
         let path = path.display().to_string().replace("gitignore", ".gitignore").replace(".toml.in", ".toml");
         files.push((path.into(), text.replace(PLACEHOLDER, id)));
     }

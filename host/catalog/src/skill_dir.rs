@@ -19,7 +19,7 @@ const MOST_SCRIPTS: usize = 200;
 pub struct Found {
     pub id: String,
     pub file: PathBuf,
-    /// With links resolved. An agent has none.
+    /// The skill's folder, with links resolved. An agent has none.
     pub folder: Option<PathBuf>,
     pub read: Result<SkillFile>,
 }
@@ -32,13 +32,13 @@ pub struct DirContents {
 }
 
 impl DirContents {
-    /// `agents/`, `skills/` and `.mcp.json`, as Calzone's and Pizza Bot's data folders have them.
+    /// Reads `agents/`, `skills/` and `.mcp.json`, as Calzone's and Pizza Bot's data folders have them.
     pub fn in_folder(folder: &Path) -> Self {
         let skills = [agents_in(&folder.join("agents")), skills_in(&folder.join("skills"))].concat();
         Self { skills, servers: servers_in(&folder.join(SERVERS_FILE)) }
     }
 
-    /// Changes whenever what `in_folder` gives may have.
+    /// Returns a digest that changes whenever the result of `in_folder` may have changed.
     pub fn stamp(folder: &Path) -> Digest {
         let skills =
             entries(&folder.join("skills")).into_iter().flat_map(|it| [skill_file_in(&it), Some(it)]).flatten();
@@ -64,7 +64,7 @@ pub fn check_id(id: &str) -> Result<()> {
     }
 }
 
-/// By name, without those that are hidden.
+/// Lists a folder's entries, sorted by name and without hidden ones.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let visible = folder
         .read_dir()
@@ -124,7 +124,7 @@ pub(crate) fn servers_in(file: &Path) -> Result<Vec<ServerEntry>> {
     }
 }
 
-/// The program that runs a script, by its ending. Without one, it runs by itself.
+/// Returns the program that runs a script, by its extension. A script without one is executed directly.
 pub fn interpreter_of(script: &str) -> Option<&'static str> {
     match script.rsplit_once('.')?.1 {
         "py" => Some("python3"),
@@ -134,16 +134,16 @@ pub fn interpreter_of(script: &str) -> Option<&'static str> {
     }
 }
 
-/// By their paths below a skill's folder.
+/// Lists a skill's scripts by their paths below its folder.
 pub fn scripts_in(folder: &Path) -> Vec<String> {
     let mut scripts = Vec::new();
-    let mut ahead = vec![(folder.to_owned(), 0)];
-    while let Some((here, depth)) = ahead.pop().filter(|_| scripts.len() < MOST_SCRIPTS) {
+    let mut pending = vec![(folder.to_owned(), 0)];
+    while let Some((here, depth)) = pending.pop().filter(|_| scripts.len() < MOST_SCRIPTS) {
         for path in entries(&here) {
             let Ok(metadata) = path.symlink_metadata() else { continue };
             let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
             if metadata.is_dir() && depth < SCRIPT_DEPTH && !path.ends_with("node_modules") {
-                ahead.push((path, depth + 1));
+                pending.push((path, depth + 1));
             } else if metadata.is_file()
                 && (interpreter_of(&name).is_some() || (metadata.mode() & 0o100 != 0 && path.extension().is_none()))
             {

@@ -10,7 +10,7 @@ use crate::files::read_file;
 use crate::package::Package;
 use crate::{download, registry};
 
-/// Hears how many bytes have come, and of how many.
+/// A callback that is told how many bytes have arrived, and the total if that is known.
 pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Send + Sync);
 
 pub enum Source {
@@ -57,7 +57,7 @@ impl Source {
     }
 }
 
-/// Plain HTTP is for this computer alone.
+/// Allows HTTPS to any host, and plain HTTP only to this computer.
 pub(crate) fn is_safe(url: &Url) -> bool {
     let to = url.host_str().and_then(|host| Destination::new(host, None, false));
     let is_here = |to: Destination| {
@@ -67,20 +67,20 @@ pub(crate) fn is_safe(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && to.is_some_and(is_here))
 }
 
-/// With a `digest`, such as `sha256:…`, anything else is refused.
+/// Fetches a plugin. If a `digest` such as `sha256:…` is given, a plugin that doesn't match it is refused.
 pub async fn fetch(source: Source, digest: Option<&str>, progress: Progress<'_>) -> Result<Package> {
     let wanted = digest.map(parse_digest).transpose()?;
     let fetching = async {
         match source {
-            Source::Local(path) if path.is_dir() => apart(move || Package::from_folder(&path)).await,
+            Source::Local(path) if path.is_dir() => run_blocking(move || Package::from_folder(&path)).await,
             Source::Local(path) => {
                 let name = path.file_name().unwrap_or_default().display().to_string();
-                apart(move || Package::from_file(&name, read_file(&path, limits::ARCHIVE)?)).await
+                run_blocking(move || Package::from_file(&name, read_file(&path, limits::ARCHIVE)?)).await
             }
             Source::Url(url) => {
                 let name = url.path().rsplit('/').next().unwrap_or_default().to_owned();
                 let bytes = download::get(url, progress).await?;
-                apart(move || Package::from_file(&name, bytes)).await
+                run_blocking(move || Package::from_file(&name, bytes)).await
             }
             Source::Registry(reference) => registry::pull(&reference, progress).await,
         }
@@ -103,6 +103,6 @@ pub(crate) fn parse_digest(typed: &str) -> Result<Digest> {
     typed.trim().trim_start_matches("sha256:").parse::<Digest>().map_err(invalid)
 }
 
-pub(crate) async fn apart<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+pub(crate) async fn run_blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }

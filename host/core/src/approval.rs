@@ -9,7 +9,7 @@ use crate::{
     ThreadGrant,
 };
 
-/// A decision that waits in Action. It is used once.
+/// A request that waits in Action for the user's decision. Each approval is used once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Approval {
     pub id: ApprovalId,
@@ -20,31 +20,31 @@ pub struct Approval {
     pub tool: Option<String>,
     pub arguments: Payload,
     pub card: Card,
-    /// The decisions that are open to the user, where a rule allows fewer than the kind has.
+    /// The decisions that the user may make. Present only if a rule allows fewer than this kind of approval has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decisions: Option<Vec<DecisionKind>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
 }
 
-/// What the user is asked, with all that follows from their decision.
+/// What the user is asked, with everything that follows from their decision.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[schema(as = ApprovalSubject)]
 pub enum Subject {
-    /// Whether a call may run.
+    /// Asks whether a call may run.
     Call(CallTerms),
-    /// Whether to repeat a call that was cut off, and may have had its effect.
+    /// Asks whether to repeat a call that was interrupted and may already have had its effect.
     UnknownOutcome(Consent),
     Question {
-        /// Present when an MCP server asks. Any decision then goes to the server, and the call goes on.
+        /// Present when an MCP server asks. Any decision is then sent to the server, and the call continues.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         inquiry: Option<Inquiry>,
     },
     Access(AccessRequest),
-    /// Whether the run as a whole may go on.
+    /// Asks whether the run as a whole may continue.
     Budget(Pause),
-    /// Whether an old thread may be erased with the only copy of a file. It belongs to no run.
+    /// Asks whether to erase an old thread that holds the only copy of a file. This approval belongs to no run.
     Erase,
 }
 
@@ -65,16 +65,16 @@ pub struct Consent {
 pub struct CallTerms {
     #[serde(flatten)]
     pub consent: Consent,
-    /// How often the card was written anew because a file had changed.
+    /// How many times the card was rewritten because a file had changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<u32>,
-    /// What approving lets out of a thread that holds private data.
+    /// What may leave a thread that holds private data, if the user approves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub disclosure: Option<Disclosure>,
-    /// The MCP server with a network that approving lets the model hand private data to, in this thread.
+    /// An MCP server with network access. Approving lets the model send it private data in this thread.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trusts: Option<InstallationId>,
-    /// The switch that deciding for always sets.
+    /// The switch that is set if the user decides with "always".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub switch: Option<Calls>,
     /// For a tool that changes files, the host paths of the only folders in which that switch would allow it.
@@ -85,7 +85,7 @@ pub struct CallTerms {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub enum AccessRequest {
-    /// Approving grants `offer`, and lets out the request that was held back, if there is one.
+    /// Approving grants `offer`, and sends the request that was held back, if there is one.
     Grant {
         offer: ThreadGrant,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -102,29 +102,29 @@ pub enum AccessRequest {
 pub enum Pause {
     /// The run has reached a budget, and approving lets it spend this much more.
     Spent { allowance: Allowance },
-    /// The run comes from a backup, and none of its calls may move until the user says so.
+    /// The run was restored from a backup, and none of its calls may continue until the user approves.
     Restored { restored: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Disclosure {
-    /// Whatever this call sends.
+    /// Allows whatever this call sends.
     Call,
-    /// What this call sends to this host.
+    /// Allows what this call sends to this host.
     Send(HostRule),
-    /// That, and every later read from this host in the thread.
+    /// Allows what this call sends to this host, and every later read from the host in this thread.
     Read(HostRule),
 }
 
-/// A server's request for input. All of it is the server's own words.
+/// An MCP server's request for input. All of its text comes from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Inquiry {
     pub message: String,
-    /// Of a flat object, to which the answer is held.
+    /// The JSON Schema of a flat object, which the answer must match.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schema: Option<serde_json::Value>,
-    /// A page that it wants the user to visit.
+    /// A page that the server wants the user to visit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
 }
@@ -143,7 +143,7 @@ impl Approval {
         }
     }
 
-    /// A card that offers a folder or a host for one thread. The grant takes the card's id.
+    /// Makes an approval that offers a folder or a host for one thread. The grant gets the approval's id.
     pub fn offering(to: Option<PluginRef>, what: Grantable, disclosure: Option<Disclosure>, title: String) -> Self {
         let id = ApprovalId::random();
         let offer = ThreadGrant { id: id.clone(), to, what };
@@ -196,12 +196,12 @@ impl Approval {
     }
 }
 
-/// What the host tells the user about an approval. No guest or model words the title or the notes.
+/// What the host tells the user about an approval. The title and notes are never written by a guest or a model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Card {
-    /// Who asks, and for what.
+    /// Says who asks, and for what.
     pub title: String,
-    /// With what reach, and what else to know.
+    /// Says what access the call has, and anything else that the user should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// A unified diff, for a change to a text file.
@@ -247,7 +247,7 @@ pub enum DecisionKind {
 }
 
 impl DecisionKind {
-    /// As it was asked, or with the user's changes.
+    /// Returns true if the call may run, either as it was asked or with the user's changes.
     pub fn approves(self) -> bool {
         matches!(self, Self::Approve | Self::Edit)
     }
@@ -266,16 +266,16 @@ impl DecisionKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Decision {
     pub kind: DecisionKind,
-    /// With `edit`: what runs instead.
+    /// For `edit`, the arguments that the call runs with instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Payload>,
-    /// With `respond`: the answer. With `reject` and `skip`: the reason.
+    /// The answer for `respond`, or the reason for `reject` and `skip`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// It is to hold beyond this call or thread.
+    /// Whether the decision also applies beyond this call or thread.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub always: bool,
-    /// Nobody decided in time.
+    /// Whether the approval expired before anyone decided.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub expired: bool,
 }

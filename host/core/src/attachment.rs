@@ -3,23 +3,23 @@ use utoipa::ToSchema;
 
 use crate::{AttachmentId, Digest, FileRef};
 
-/// A file from the user, with what was made of it when it was uploaded.
+/// A file from the user, with the text or the smaller copy that was made when it was uploaded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Attachment {
     pub id: AttachmentId,
-    /// Within a thread, no other file has its name.
+    /// The file itself. Its name is unique within a thread.
     #[serde(flatten)]
     pub file: FileRef,
-    /// Its text as UTF-8. Absent for a picture, and for a PDF that is only a scan.
+    /// The blob that holds the file's text as UTF-8. Absent for a picture, and for a PDF that is only a scan.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<Digest>,
-    /// A copy of a picture that is too large for models as it is.
+    /// A smaller copy of a picture that is too large for models.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reduced: Option<FileRef>,
-    /// Of a PDF.
+    /// The number of pages, if the file is a PDF.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pages: Option<u32>,
-    /// A webhook brought it, and not the user.
+    /// Whether the file came from a webhook rather than from the user.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outside: bool,
     /// What a reader has to know, such as a CSV's separator.
@@ -36,7 +36,7 @@ impl Attachment {
         self.file.media_type.starts_with("text/")
     }
 
-    /// What lies in `/attachments` for it: a text file as UTF-8, and a document with its text beside it.
+    /// Lists what appears in `/attachments`: a text file as UTF-8, or a document with its text beside it.
     pub fn files(&self) -> Vec<(String, Digest)> {
         let name = &self.file.name;
         match self.text {

@@ -10,27 +10,27 @@ use utoipa::ToSchema;
 use crate::manifest::key_matches;
 use crate::{Access, Budget, Digest, Need, SecretSource, Status, ThreadId, limits};
 
-/// All that the user says of an automation.
+/// The settings of an automation, as the user gives them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AutomationForm {
     #[serde(flatten)]
     #[schema(value_type = TriggerFields)]
     pub trigger: Trigger,
-    /// It is each thread's title. By default the start of the prompt, or the skill's id.
+    /// The title of each thread that the automation starts. Defaults to the start of the prompt, or the skill's id.
     pub name: Option<String>,
-    /// By default true.
+    /// Defaults to true.
     pub enabled: Option<bool>,
-    /// It has this or a `skill`.
+    /// An automation has either a prompt or a `skill`.
     pub prompt: Option<String>,
     pub skill: Option<String>,
     pub input: Option<Value>,
     pub model: Option<String>,
-    /// For each run. A measure that is left out is as in the settings.
+    /// The budget of each run. A measure that is left out is taken from the settings.
     pub budget: Option<Budget>,
-    /// Without one, its runs have all that the agent has.
+    /// Limits what the runs can access. If absent, they have the agent's full access.
     pub reach: Option<Ceiling>,
-    /// A run that has nothing to report stays out of Unread.
+    /// If true, a run that has nothing to report stays out of Unread.
     pub quiet: Option<bool>,
 }
 
@@ -48,13 +48,13 @@ pub struct TriggerFields {
     pub kind: AutomationKind,
     /// Five fields, or six with the seconds first, or a word such as `@daily`.
     pub cron: Option<String>,
-    /// An IANA name. By default the server's zone, as it is when this is saved.
+    /// An IANA time zone name. Defaults to the server's zone at the time when the automation is saved.
     pub timezone: Option<String>,
-    /// An occurrence starts even while the last one runs.
+    /// If true, an occurrence starts even while the previous one is still running.
     pub overlap: Option<bool>,
-    /// A delivery can't bring a prompt of its own. By default true for a webhook that has a prompt.
+    /// If true, a delivery can't bring a prompt of its own. Defaults to true for a webhook that has a prompt.
     pub fixed_prompt: Option<bool>,
-    /// How many deliveries it takes in a minute.
+    /// How many deliveries the webhook accepts in a minute.
     pub per_minute: Option<u32>,
 }
 
@@ -115,13 +115,13 @@ pub enum AutomationKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ceiling {
-    /// By the name of the grant.
+    /// The most access allowed to each folder, by the name of its grant.
     pub folders: BTreeMap<String, Access>,
-    /// Those of plugins and servers, each a name or the start of one and `*`. Null for all, and absent for none.
+    /// The allowed tools of plugins and servers, each a name or a prefix and `*`. Null allows all, and absent none.
     pub tools: Option<BTreeSet<String>>,
-    /// The same.
+    /// The allowed skills, written in the same way as `tools`.
     pub skills: Option<BTreeSet<String>>,
-    /// Absent for none.
+    /// The most access allowed to the memories. If absent, they can't be used.
     pub memories: Option<Access>,
 }
 
@@ -132,7 +132,7 @@ impl Default for Ceiling {
 }
 
 impl Ceiling {
-    /// So that no lasting grant would help.
+    /// Returns true if the ceiling excludes `need`, in which case no permanent grant would help.
     pub fn leaves_out(&self, need: &Need) -> bool {
         let lacks = |keys: &Option<BTreeSet<String>>, name: &str| {
             keys.as_ref().is_some_and(|keys| !keys.iter().any(|key| key_matches(key, name)))
@@ -147,13 +147,13 @@ impl Ceiling {
     }
 }
 
-/// What an automation sets for a thread, for as long as that lasts.
+/// The limits that an automation sets for the whole life of a thread.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ThreadLimits {
     pub reach: Option<Ceiling>,
     pub budget: Budget,
     pub quiet: bool,
-    /// A schedule's IANA name, in which the thread is told dates and times.
+    /// The IANA time zone of the schedule. The thread is told dates and times in this zone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
 }
@@ -162,23 +162,23 @@ pub struct ThreadLimits {
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     Schedule,
-    /// It stands for every time that was missed.
+    /// One occurrence that replaces all the scheduled times that were missed.
     CatchUp,
     Webhook,
     Manual,
 }
 
-/// One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither.
+/// One occurrence of an automation. It is stored with its thread's first entries, so a crash leaves both or neither.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "cause", rename_all = "kebab-case")]
 pub enum Firing {
     /// A schedule was due at `due`, and is due again at `next`.
     Schedule { due: Timestamp, next: Option<Timestamp> },
-    /// The same, standing for every time that was missed.
+    /// Like `schedule`, but this one occurrence replaces all the times that were missed.
     CatchUp { due: Timestamp, next: Option<Timestamp> },
-    /// With the digests of the id that the sender gave the delivery, and of its signature if that was its only proof.
+    /// A webhook was called. The digests are of the delivery's id, and of its signature if that was its only proof.
     Webhook { delivery: Option<Digest>, signature: Option<Digest> },
-    /// The user started it.
+    /// The user started the automation by hand.
     Manual,
 }
 
@@ -198,21 +198,21 @@ pub struct Occurrence {
     pub at: Timestamp,
     pub cause: Cause,
     pub due: Option<Timestamp>,
-    /// Absent if it was skipped, because the last one still ran.
+    /// Absent if the occurrence was skipped because the previous one was still running.
     pub thread: Option<ThreadId>,
-    /// Of the run that it started. A later run in that thread doesn't change it.
+    /// The status of the run that the occurrence started. Later runs in the same thread don't change it.
     pub status: Option<Status>,
-    /// Its thread has been erased.
+    /// Whether the occurrence's thread has been erased.
     #[serde(default)]
     pub erased: bool,
 }
 
-/// Where to tell of what lands in the inbox.
+/// Where to send notifications of what arrives in the inbox.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Notifier {
     pub kind: NotifierKind,
     pub host: String,
-    /// Whoever has the whole address can post there, and with ntfy listen too.
+    /// The full address is a secret, because anyone who has it can post there, and with ntfy can listen too.
     pub address: SecretSource,
     pub action: bool,
     pub unread: bool,

@@ -7,21 +7,21 @@ use crate::{Code, Result, Usage, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Spent {
-    /// The answers of agents and specialists.
+    /// The number of answers from agents and specialists.
     pub steps: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,
-    /// Those of the input that came from the provider's cache.
+    /// How many of the input tokens came from the provider's cache.
     pub cached_tokens: u64,
     pub dollars: f64,
-    /// Some of it had no price, so it cost more than `dollars`.
+    /// Whether some usage had no known price, in which case the real cost is more than `dollars`.
     pub unpriced: bool,
-    /// Of work. Waiting for a decision or a timer doesn't count.
+    /// The working time in milliseconds. Waiting for a decision or a timer doesn't count.
     pub ms: u64,
 }
 
 impl Spent {
-    /// The counts are a provider's, which may be anything.
+    /// Token counts saturate, because a provider may report any number.
     pub fn add(&mut self, usage: &Usage, is_step: bool) {
         self.steps += u64::from(is_step);
         self.input_tokens = self.input_tokens.saturating_add(usage.input_tokens);
@@ -66,7 +66,7 @@ impl Measure {
     pub fn in_words(self, amount: f64) -> String {
         let whole = amount.round() as u64;
         let counted =
-            |count: u64, unit: &str| format!("{} {unit}{}", grouped(count), if count == 1 { "" } else { "s" });
+            |count: u64, unit: &str| format!("{} {unit}{}", with_commas(count), if count == 1 { "" } else { "s" });
         match self {
             Self::Steps => counted(whole, "step"),
             Self::Tokens => counted(whole, "token"),
@@ -78,16 +78,16 @@ impl Measure {
     }
 }
 
-fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+fn with_commas(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", with_commas(count / 1000), count % 1000) }
 }
 
-/// What is absent has no limit.
+/// Limits on spending. A measure that is absent has no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
     pub steps: Option<u64>,
-    /// Input and output together, cached ones too.
+    /// Counts input and output tokens together, including cached ones.
     pub tokens: Option<u64>,
     pub dollars: Option<f64>,
     pub minutes: Option<f64>,
@@ -127,9 +127,9 @@ impl Budget {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Allowance {
     pub measure: Measure,
-    /// The date whose budget it is. Absent for the run's own.
+    /// The date whose daily budget was reached. Absent if the run reached its own budget.
     pub day: Option<String>,
-    /// Beyond what it has spent when that is decided.
+    /// How much the run may spend beyond what it has spent at the time of the decision.
     pub more: f64,
 }
 

@@ -8,22 +8,22 @@ use crate::Digest;
 #[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Challenge {
-    /// Random, and new each time.
+    /// A random value that is new for each challenge.
     pub nonce: Digest,
-    /// The SHA-256 of the bytes of `client`, of the token's SHA-256 and of the nonce.
+    /// The SHA-256 of three parts in a row: the bytes `client`, the token's SHA-256 and the nonce.
     pub proof: Digest,
 }
 
 impl Challenge {
     pub fn new(token: Digest, nonce: Digest) -> Self {
-        Self { nonce, proof: signed(b"client", token, nonce) }
+        Self { nonce, proof: proof_for(b"client", token, nonce) }
     }
 
     pub fn answer(&self, token: Digest) -> Digest {
-        signed(b"server", token, self.nonce)
+        proof_for(b"server", token, self.nonce)
     }
 }
 
-fn signed(role: &[u8; 6], token: Digest, nonce: Digest) -> Digest {
+fn proof_for(role: &[u8; 6], token: Digest, nonce: Digest) -> Digest {
     Digest::of([&role[..], &token.0, &nonce.0].concat())
 }

@@ -23,22 +23,22 @@ pub enum Change {
     },
     Delete {
         at: Place,
-        /// By path below `at`. The empty path is `at` itself.
+        /// Everything that is deleted, by its path below `at`. The empty path is `at` itself.
         before: BTreeMap<String, Node>,
     },
     Move {
         from: Place,
         to: Place,
-        /// How the moved thing is recognised after a crash.
+        /// Identifies the moved file or folder after a crash.
         inode: u64,
-        /// How an undo tells the moved thing from another that has taken its name.
+        /// Lets an undo tell the moved file or folder from another that has since taken its name.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         likeness: Option<Likeness>,
         replaced: Option<Node>,
         /// How many of the folders above `to` had to be made.
         #[serde(default)]
         made: usize,
-        /// For a move out of scratch space, which to the user is no move: all that arrives, as in a delete.
+        /// Everything that a move out of scratch space brings, by its path below `to`. The user sees these as new.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         brought: BTreeMap<String, Node>,
     },
@@ -49,19 +49,19 @@ pub enum Change {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Place {
-    /// As the caller spelled it.
+    /// The path as the caller wrote it.
     pub path: String,
-    /// Where that led on the host, with links resolved.
+    /// The path on the host, with links resolved.
     pub host: String,
 }
 
 impl Place {
-    /// In a granted folder or the memories, as against scratch space.
+    /// Returns true for a place in a granted folder or the memories, and false for one in scratch space.
     pub fn is_the_users(&self) -> bool {
         ["/local/", "/memories/"].iter().any(|top| self.path.starts_with(top))
     }
 
-    /// The empty path is the place itself.
+    /// Appends `rest` to both paths. An empty `rest` gives the place itself.
     pub fn below(&self, rest: &str) -> Self {
         let [path, host] =
             [&self.path, &self.host].map(|top| if rest.is_empty() { top.clone() } else { format!("{top}/{rest}") });
@@ -69,7 +69,7 @@ impl Place {
     }
 }
 
-/// What stood at a path.
+/// The file, link or folder that was at a path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Node {
@@ -98,7 +98,7 @@ pub enum Node {
 pub struct Attributes {
     pub owner: u32,
     pub group: u32,
-    /// The setuid, setgid and sticky bits of its mode.
+    /// The setuid, setgid and sticky bits of the mode.
     pub special_bits: u32,
     pub accessed: Timestamp,
     pub modified: Timestamp,
@@ -107,7 +107,7 @@ pub struct Attributes {
     pub extended: BTreeMap<String, String>,
 }
 
-/// An inode's number is soon given to another file, so it identifies nothing without these.
+/// Identifies a file together with its inode number, which the file system soon reuses for another file.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Likeness {
     /// Absent where the file system doesn't record it.
@@ -117,7 +117,7 @@ pub struct Likeness {
 }
 
 impl Node {
-    /// Stands for a file's contents where hashing them would take too long.
+    /// Makes a stand-in for a file's digest, for when hashing the contents would take too long.
     pub fn version_by_time(size: u64, modified: Timestamp) -> Digest {
         Digest::of(format!("{size} bytes at {modified}"))
     }
@@ -133,7 +133,7 @@ impl Node {
         attributes.as_deref()
     }
 
-    /// For comparing two looks at one path, since even reading a file changes its attributes.
+    /// Drops the attributes so that two states of a path can be compared. Even reading a file changes them.
     pub fn without_attributes(&self) -> Self {
         let mut node = self.clone();
         let (Self::File { attributes, .. } | Self::Link { attributes, .. } | Self::Folder { attributes, .. }) =
@@ -142,7 +142,7 @@ impl Node {
         node
     }
 
-    /// Stands for a folder with all that is in it, whatever their attributes.
+    /// Hashes a folder and everything in it, ignoring attributes.
     pub fn fingerprint_of_all(nodes: &BTreeMap<String, Self>) -> Digest {
         let bare: BTreeMap<&String, Self> =
             nodes.iter().map(|(path, node)| (path, node.without_attributes())).collect();
@@ -160,12 +160,12 @@ impl Node {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Expected {
     pub at: Place,
-    /// Absent where there was nothing, or nothing that the change could lose.
+    /// Absent if nothing was there, or nothing that the change could lose.
     pub contents: Option<Digest>,
 }
 
 impl Change {
-    /// Where it leaves something, or took something away.
+    /// Returns the place that the change creates, replaces or deletes.
     pub fn target(&self) -> &Place {
         match self {
             Self::Write { at, .. } | Self::Delete { at, .. } | Self::MakeFolder { at } | Self::Move { to: at, .. } => {
@@ -181,7 +181,7 @@ impl Change {
         }
     }
 
-    /// The same as changes to one name each, in order, so that each can be put back by itself.
+    /// Splits the change into an ordered list of changes to one path each, so that each can be undone by itself.
     /// The journal numbers these, so their order is part of its format.
     pub fn parts(self) -> Vec<Self> {
         match self {
@@ -209,7 +209,7 @@ impl Change {
         }
     }
 
-    /// What stood at its target, if that is lost.
+    /// Returns what was at the target, if the change replaces or deletes it.
     pub fn replaced(&self) -> Option<&Node> {
         match self {
             Self::Write { before, .. } | Self::Move { replaced: before, .. } => before.as_ref(),
@@ -239,7 +239,7 @@ impl Change {
         }
     }
 
-    /// What the change would do, to follow "wants to".
+    /// Describes the change in words that follow "wants to".
     pub fn proposed(&self) -> String {
         match self {
             Self::Write { at, before: None, .. } => format!("create {}", at.path),
@@ -250,7 +250,7 @@ impl Change {
         }
     }
 
-    /// The result of the call that made this change.
+    /// Returns the result text of the call that made this change.
     pub fn done(&self) -> String {
         match self {
             Self::Write { at, size, .. } => format!("Wrote {} ({}).", at.path, Size(*size)),
@@ -269,7 +269,7 @@ fn with_contents(before: &BTreeMap<String, Node>) -> String {
     }
 }
 
-/// Where the file tree puts the bytes that a change is about to destroy.
+/// Where the file tree saves the bytes that a change is about to destroy.
 pub trait BlobSink: Send + Sync {
     /// Stores all of `bytes` durably, under their digest.
     fn keep(&self, bytes: &mut dyn io::Read) -> io::Result<Digest>;

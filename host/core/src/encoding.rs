@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// How much of a file's start tells whether it is binary.
+/// How many bytes at the start of a file are checked to decide whether it is binary.
 pub const HEAD_BYTES: usize = 8192;
 
 pub fn is_binary(bytes: &[u8]) -> bool {
@@ -11,7 +11,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"%PDF-") || WINDOWS_1252.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0.contains('\0')
 }
 
-/// The encoding of a text, or of its start, which may end in the middle of a character.
+/// Detects the encoding of a text. Unless `is_whole` is set, `bytes` may end in the middle of a character.
 pub fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
     if let Some((marked, _)) = Encoding::for_bom(bytes) {
         return marked;
@@ -22,13 +22,13 @@ pub fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, is_whole);
-    // The user's country settles a close call. Servers everywhere are set to en-US, so that one tells nothing.
+    // The user's country settles a close call. en-US is ignored, because servers everywhere are set to it.
     let country = crate::text::locale().replace("en-US", "").split('-').nth(1).unwrap_or_default().to_lowercase();
     let is_a_country = country.len() == 2 && country.bytes().all(|it| it.is_ascii_lowercase());
     detector.guess(is_a_country.then_some(country.as_bytes()), Utf8Detection::Allow)
 }
 
-/// The text without its byte order mark, and the encoding that it was in. Returns nothing for a binary file.
+/// Returns the text without its byte order mark, and its encoding. Returns nothing for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<(String, &'static Encoding)> {
     let (text, encoding, _) = (!is_binary(bytes)).then(|| detect(bytes, true).decode(bytes))?;
     Some((text.into_owned(), encoding))

@@ -10,7 +10,7 @@ use crate::{
     ThreadGrant, ThreadId, ThreadLimits, Todo, Usage,
 };
 
-/// One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole.
+/// One line of a thread's journal. Its ids are numbered within the thread, so they stay valid in a copy of the thread.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Entry {
     pub run: RunId,
@@ -56,7 +56,7 @@ pub enum Event {
     },
     /// The run that has just ended had nothing to report, so it is not in Unread.
     Quiet,
-    /// The user wrote. The agent takes it in at its next step.
+    /// The user sent a message. The agent reads it at its next step.
     Message {
         text: String,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,15 +66,15 @@ pub enum Event {
     Attached {
         attachments: Vec<Attachment>,
     },
-    /// It holds from the next step on. Absent for the server's default.
+    /// The user chose the model to use from the next step on. An absent `model` means the server's default.
     ModelChosen {
         model: Option<String>,
     },
     RunStarted {
         task: Task,
-        /// Absent for the server's default.
+        /// Absent if the run uses the server's default model.
         model: Option<String>,
-        /// It takes up the skill of the last run, and does nothing again that was done there.
+        /// Whether the run resumes the previous run's skill without repeating what was already done.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         retry: bool,
     },
@@ -85,30 +85,30 @@ pub enum Event {
         /// What the host told the model, ahead of the messages that were new to it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         briefing: Option<Briefing>,
-        /// With this answer in it.
+        /// The context usage, including this answer.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         context: Option<ContextUsage>,
     },
-    /// From here on a model is given this in place of its conversation's first `turns`.
+    /// From here on, the model is given this summary in place of the first `turns` turns of its conversation.
     Summary {
-        /// The specialist's. Absent for the main agent.
+        /// The call of the specialist whose conversation is summarised. Absent for the main agent.
         call: Option<CallId>,
         turns: usize,
         text: String,
         model: String,
         usage: Usage,
-        /// The model's window, if its provider has shown that to be smaller than was known.
+        /// The model's context window, if its provider has shown it to be smaller than Calzone had assumed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         window: Option<u64>,
     },
-    /// It replaces its caller's earlier plan.
+    /// An agent or a specialist wrote a plan, which replaces its earlier one.
     Plan {
         call: CallId,
         todos: Vec<Todo>,
-        /// It is the thread's plan, and not that of a specialist which was handed a part of it.
+        /// True for the thread's own plan, and false for that of a specialist that was handed part of the work.
         shown: bool,
     },
-    /// What no answer or summary accounts for: a program's `model` call, or work before a wait.
+    /// Usage that belongs to no answer or summary: a program's `model` call, or working time before a wait.
     Spent {
         usage: Usage,
     },
@@ -122,14 +122,14 @@ pub enum Event {
         call: CallId,
         tool: String,
         arguments: Payload,
-        /// Of the arguments as a guest gave them, to compare on replay.
+        /// The hash of the arguments as the guest gave them, which a replay compares.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         hash: Option<Digest>,
         /// Why the call can't be run at all.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         fault: Option<Error>,
     },
-    /// One with the id of an open approval takes its place.
+    /// An approval was opened. If an open approval has the same id, this one replaces it.
     Approval {
         approval: Box<Approval>,
     },
@@ -162,14 +162,14 @@ pub enum Event {
         call: CallId,
         pin: Arc<Pin>,
     },
-    /// A specialist starts. It is not pinned: its file counts as it is at each step.
+    /// A specialist starts. It is not pinned: each step uses the current version of its file.
     Specialist {
         call: CallId,
         skill: String,
         /// Absent for the user's own skill and a bundled one.
         plugin: Option<PluginRef>,
     },
-    /// The calls that follow it, with `call` as their parent, are its own.
+    /// A specialist's model answered. Its calls are the entries that follow with `call` as their parent.
     SpecialistAnswer {
         call: CallId,
         answer: Arc<Answer>,
@@ -178,12 +178,12 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         context: Option<ContextUsage>,
     },
-    /// An MCP server has ended its work on a call, and takes it up again once it has some answers.
+    /// An MCP server has stopped work on a call, and will resume it once its questions are answered.
     InputNeeded {
         call: CallId,
         round: Payload,
     },
-    /// How far an MCP server says that it has come, in its own words.
+    /// An MCP server reported its progress, in its own words.
     Progress {
         call: CallId,
         text: String,
@@ -199,14 +199,14 @@ pub enum Event {
         /// The end of what a guest logged.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         log: String,
-        /// A script was cut off, so it is never replayed and the interpreter starts afresh.
+        /// Whether a script was interrupted. Such a script is never replayed, and the interpreter starts afresh.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         reset: bool,
     },
-    /// A call used a piece of reach, or was denied it. A thread has each such entry once.
+    /// A call used some access, or was denied it. A thread records each distinct use or denial once.
     Reached {
         call: CallId,
-        /// Whose reach it is. Absent for the main agent's.
+        /// The plugin whose access this is. Absent for the main agent.
         holder: Option<PluginRef>,
         need: Need,
         denied: bool,
@@ -227,17 +227,17 @@ pub enum Event {
         #[serde(rename = "loan")]
         thread_grant: ApprovalId,
     },
-    /// A file change is about to be put back. The `undone` with the same numbers follows, unless that was cut off.
+    /// A file change is about to be undone. An `undone` with the same numbers follows, unless the undo is interrupted.
     Undoing {
         change: usize,
         part: usize,
         target: Place,
     },
-    /// The user had a file change put back.
+    /// The user undid a file change.
     Undone {
-        /// Counts the thread's entries that hold a change, from 0.
+        /// The change's index among the thread's entries that hold a change, from 0.
         change: usize,
-        /// Counts that change's parts.
+        /// The part's index within that change.
         part: usize,
         /// The file that the undo replaced or removed.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -247,10 +247,10 @@ pub enum Event {
     Notice {
         text: String,
     },
-    /// All that remains is waiting. The run holds nothing but rows from here on.
+    /// The run has nothing to do but wait. From here on it exists only in the database.
     Parked {
         until: Option<Timestamp>,
-        /// Present when the run waits for there to be a model. It says how to get one.
+        /// Present when the run is waiting for a model to be set up. The error says how to do that.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         no_model: Option<Error>,
     },
@@ -267,7 +267,7 @@ pub enum Task {
     /// The main agent answers the thread's messages.
     #[default]
     Agent,
-    /// The user's own call, which is the next entry. A skill is started with `task`.
+    /// The run makes the user's own call, which is the next entry. A skill is started by a call to `task`.
     Call,
 }
 
@@ -285,7 +285,7 @@ pub enum End {
     Cancelled,
 }
 
-/// All that a replay needs besides the program's results. Its clock starts at the entry's time.
+/// Everything that a replay needs besides the results of the program's calls. Its clock starts at the entry's time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Pin {
     /// The component's bytes are kept as a blob, so an upgrade strands no run.
@@ -307,7 +307,7 @@ pub struct Setting {
 }
 
 impl Event {
-    /// With whether it counts as a step.
+    /// Returns the usage that the event records, and whether it counts as a step.
     pub fn usage(&self) -> Option<(&Usage, bool)> {
         match self {
             Self::Answer { answer, .. } | Self::SpecialistAnswer { answer, .. } => Some((&answer.usage, true)),
@@ -316,7 +316,7 @@ impl Event {
         }
     }
 
-    /// Whether it shows a model an attachment, a payload, the standing instructions or the names of memories.
+    /// Returns true if the event shows a model an attachment, a payload, the standing instructions or memory names.
     pub fn tells_private_data(&self) -> bool {
         match self {
             Self::Answer { briefing, .. } | Self::SpecialistAnswer { briefing, .. } => {
@@ -333,7 +333,7 @@ impl Event {
         }
     }
 
-    /// The files and folders that it names.
+    /// Returns the files and folders that the event names.
     pub fn places_mut(&mut self) -> Vec<&mut Place> {
         match self {
             Self::Read { place, .. } => vec![place],
@@ -349,7 +349,7 @@ impl Event {
         }
     }
 
-    /// The blobs that must outlive this entry.
+    /// Returns the blobs that must be kept for as long as this entry exists.
     pub fn blobs(&self) -> Vec<Digest> {
         match self {
             Self::Call { arguments: it, .. } | Self::InputNeeded { round: it, .. } => it.blob().into_iter().collect(),

@@ -34,11 +34,11 @@ pub enum Code {
     Invalid,
     NotFound,
     Unauthorized,
-    /// The caller has no access to it.
+    /// The caller lacks the access that it needs.
     Denied,
     /// A tool failed after it was denied a host that the user could grant.
     NeedsAccess,
-    /// The call must be put to the user, and there is no thread in the inbox to wait in.
+    /// The call needs approval, but has no thread in the inbox in which to wait for it.
     NeedsApproval,
     /// A person refused the call, or answered it with words.
     Rejected,
@@ -49,7 +49,7 @@ pub enum Code {
     /// Something that Calzone needs is missing or can't be reached.
     Unavailable,
     Failed,
-    /// The data folder is full or takes no writes. Nothing was done, and it may work later.
+    /// The data folder is full or can't be written. Nothing was done, and the request may work later.
     Unwritable,
     /// A fault in Calzone or its storage.
     Internal,
@@ -91,22 +91,22 @@ impl Error {
         Self { code, message: format!("{what} {}", self.message), ..self }
     }
 
-    /// The hint with the remedy's command, as a terminal shows it and a model is told it.
+    /// Returns the hint with the remedy's command, as it is shown in a terminal and to a model.
     pub fn next_step(&self) -> Option<String> {
         let hint = self.hint.as_deref()?;
         Some(self.remedy.as_ref().map_or_else(|| hint.to_owned(), |remedy| remedy.after(hint)))
     }
 
-    /// The error for a write in the data folder that failed.
+    /// Makes the error for a failed write in the data folder.
     pub fn not_stored(error: &std::io::Error) -> Self {
         use std::io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
-        let may_pass = matches!(error.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem);
-        let code = if may_pass { Code::Unwritable } else { Code::Internal };
+        let is_temporary = matches!(error.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem);
+        let code = if is_temporary { Code::Unwritable } else { Code::Internal };
         code.because(format!("A file can't be stored: {error}."))
             .hint("Check the free space and permissions of the data folder.")
     }
 
-    /// The error for work that ended in a panic.
+    /// Makes the error for work that ended in a panic.
     pub fn bug() -> Self {
         Self::internal("Calzone hit a bug. The server's log has the details.")
     }
@@ -125,7 +125,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A library's error mostly names the step that failed, and leaves the reason to its innermost source.
+/// Returns the innermost source. A library's outer error usually names only the step that failed, not the reason.
 pub fn root_cause<'a>(error: &'a (dyn std::error::Error + 'a)) -> &'a (dyn std::error::Error + 'a) {
     std::iter::successors(Some(error), |error| error.source().map(|it| it as _)).last().unwrap_or(error)
 }

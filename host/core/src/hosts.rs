@@ -12,7 +12,7 @@ use crate::{Error, Result, err, text};
 
 const LONGEST_NAME: usize = 253;
 
-/// Where a request is going, in one spelling: `0x7f.1` is `127.0.0.1`, and `Example.ORG.` is `example.org`.
+/// Where a request is going, in normal form: `0x7f.1` is `127.0.0.1`, and `Example.ORG.` is `example.org`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Destination {
     pub host: Host,
@@ -25,12 +25,12 @@ impl Destination {
         Some(Self { host: parse_host(host)?, port: port.unwrap_or(if secure { 443 } else { 80 }), secure })
     }
 
-    /// Whether its very name says that it is on this computer or its own network.
+    /// Returns true if the host is `localhost` or a non-public address. No name is resolved.
     pub fn is_private(&self) -> bool {
         is_localhost(&self.host) || address_of(&self.host).is_some_and(|address| !is_public(address))
     }
 
-    /// The rule to offer the user. It has a port unless that is a public host's usual one.
+    /// Returns the rule to offer the user. It names the port, except for port 80 or 443 on a public host.
     pub fn rule(&self) -> HostRule {
         let port = (self.is_private() || !matches!(self.port, 80 | 443)).then_some(self.port);
         HostRule { name: Name::Exactly(self.host.clone()), port }
@@ -41,7 +41,7 @@ impl Destination {
     }
 }
 
-/// `host`, `host:port`, `*.domain` or `*`. Without a port it covers every port.
+/// A rule written as `host`, `host:port`, `*.domain` or `*`. Without a port it covers every port.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct HostRule {
@@ -61,12 +61,12 @@ impl HostRule {
         self.includes(&Self { name: Name::Exactly(to.host.clone()), port: Some(to.port) })
     }
 
-    /// Whether this covers all that `other` does.
+    /// Returns true if this rule covers every destination that `other` covers.
     pub fn includes(&self, other: &Self) -> bool {
         self.port.is_none_or(|port| other.port == Some(port)) && self.includes_name(other)
     }
 
-    /// Whether the two have a destination in common, and this one's name is the wider.
+    /// Returns true if this rule's name includes `other`'s, and the two have a port in common.
     pub fn admits(&self, other: &Self) -> bool {
         self.port.zip(other.port).is_none_or(|(ours, theirs)| ours == theirs) && self.includes_name(other)
     }
@@ -82,7 +82,7 @@ impl HostRule {
         }
     }
 
-    /// Whether this opens an address that is not public. No wildcard does, and no name that merely resolves to it.
+    /// Returns true if the rule allows this non-public address. A wildcard or a name that only resolves to it doesn't.
     pub fn names(&self, address: IpAddr, port: u16) -> bool {
         let Name::Exactly(host) = &self.name else { return false };
         let is_it = *host == host_of(address) || (is_localhost(host) && address.to_canonical().is_loopback());

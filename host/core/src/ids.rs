@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use utoipa::ToSchema;
 
-/// Bytes from the system's generator.
+/// Returns bytes from the operating system's random number generator.
 pub fn random_bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the system has a random number generator");
     bytes
 }
 
-/// 60 random bits, in letters that are hard to misread when typed from a screen.
+/// Returns 60 random bits, written in letters that are hard to misread when typed from a screen.
 fn random_name() -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let letters = random_bytes::<12>().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
@@ -59,7 +59,7 @@ id!(
     random FolderId
 );
 id!(
-    /// One upload, until a message names it.
+    /// One uploaded file, which is known by this id until a message attaches it.
     random AttachmentId
 );
 id!(
@@ -71,11 +71,11 @@ id!(
     random SessionId
 );
 id!(
-    /// Counts the runs of a thread from 1.
+    /// The number of a run within its thread, from 1.
     RunId(u32): Copy, Default
 );
 id!(
-    /// Counts the calls of a thread from 1.
+    /// The number of a call within its thread, from 1.
     CallId(u32): Copy
 );
 id!(
@@ -120,7 +120,7 @@ impl fmt::Debug for Digest {
 pub struct Hasher<W>(W, Sha256);
 
 impl<W: io::Write> Hasher<W> {
-    /// Copies all of `from` to `to`, and gives its digest and size.
+    /// Copies all of `from` to `to`, and returns the digest and size of what was copied.
     pub fn copy(from: &mut dyn io::Read, to: W) -> io::Result<(Digest, u64)> {
         let mut hasher = Self(to, Sha256::new());
         let size = io::copy(&mut io::BufReader::with_capacity(1 << 16, from), &mut hasher)?;
@@ -141,6 +141,6 @@ impl<W: io::Write> io::Write for Hasher<W> {
 }
 
 impl RunId {
-    /// Of an entry that belongs to the thread and to none of its runs, which count from 1.
+    /// Marks an entry that belongs to the thread but to none of its runs. Real runs count from 1.
     pub const NONE: Self = Self(0);
 }

@@ -11,7 +11,7 @@ pub enum Queue {
     All,
     Unread,
     Action,
-    /// What is in the Trash is in no other queue.
+    /// A thread in the Trash is in no other queue.
     Trash,
 }
 
@@ -51,18 +51,18 @@ pub struct ThreadRow {
     pub status: Status,
     pub unread: bool,
     pub updated_at: Timestamp,
-    /// One plain line: what it asks, why it failed, or else the last thing that was said.
+    /// One line of plain text: what the thread asks, why it failed, or else the last thing that was said.
     pub snippet: String,
     pub pinned: bool,
     pub folder: Option<FolderId>,
-    /// Present while it is in the Trash.
+    /// Present while the thread is in the Trash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trashed_at: Option<Timestamp>,
-    /// It sleeps until there is a model.
+    /// Whether the thread is sleeping until a model is set up.
     pub needs_model: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<PlanProgress>,
-    /// Where a search found it.
+    /// The match, if this row is a search result.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hit: Option<Hit>,
 }
@@ -78,13 +78,13 @@ pub struct Hit {
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct ThreadPage {
-    /// The pinned ones first, and then the newest. In a search, by their newest use of the rarest term.
+    /// Pinned threads come first, then the newest. A search orders threads by their newest use of its rarest term.
     pub threads: Vec<ThreadRow>,
-    /// In the whole queue. A search stops counting once it is past both 50 and the end of this page.
+    /// The number of threads in the whole queue. A search stops counting once it is past both 50 and this page.
     pub total: u32,
     /// The cursor of the next page.
     pub next: Option<String>,
-    /// The words of a search that begin too many others to find those, and were taken as whole words.
+    /// The search words that were matched only as whole words, because too many other words start with them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub too_broad: Vec<String>,
 }
@@ -104,7 +104,7 @@ pub struct ThreadUpdate {
     pub title: Option<String>,
     pub unread: Option<bool>,
     pub pinned: Option<bool>,
-    /// True ends its run and moves it to the Trash. False brings it back.
+    /// True ends the thread's run and moves the thread to the Trash. False restores it.
     pub trashed: Option<bool>,
     /// Null takes the thread out of its folder.
     #[serde(default, deserialize_with = "present")]
@@ -112,7 +112,7 @@ pub struct ThreadUpdate {
     pub folder: Option<Option<FolderId>>,
 }
 
-/// Tells a field that is null from one that is left out.
+/// Deserializes a field so that null can be told apart from a field that is left out.
 pub fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
     T::deserialize(value).map(Some)
 }
@@ -125,9 +125,9 @@ pub struct Overview {
     pub action: u32,
     #[serde(default)]
     pub trash: u32,
-    /// By name.
+    /// The inbox folders, sorted by name.
     pub folders: Vec<InboxFolder>,
-    /// Why work is paused, while the data folder takes no writes.
+    /// Why work is paused. Present only while the data folder can't be written.
     pub trouble: Option<crate::Error>,
 }
 

@@ -41,9 +41,9 @@ pub const PROMPT: Size = mib(1);
 pub const NAME_CHARS: usize = 64;
 pub const QUEUED_MESSAGES: usize = 100;
 pub const PAGE_THREADS: u32 = 500;
-/// Well under the 128 that `serde_json` reads, so that a value fits inside an entry or an answer.
+/// This is well under the 128 levels that `serde_json` reads, so that a value still fits inside an entry or an answer.
 pub const JSON_DEPTH: usize = 64;
-/// Parsed, a value takes some fifty times the two bytes that it can be written in.
+/// Values are counted because one that is written in two bytes takes about fifty times that once it is parsed.
 pub const JSON_VALUES: usize = 200_000;
 
 // The inbox
@@ -51,14 +51,14 @@ pub const TITLE_CHARS: usize = 200;
 pub const INBOX_FOLDERS: u32 = 200;
 pub const SEARCH_CHARS: usize = 500;
 pub const SEARCH_TERMS: usize = 16;
-/// In a large inbox, how many words a term may begin and still find them.
+/// In a large inbox, a search term is matched as a prefix only if at most this many words start with it.
 pub const SEARCH_ENDINGS: usize = 50;
-/// How much of one message or answer can be found, and of one call's arguments.
+/// How much of one message or answer is indexed for search. The next limit is the same for a call's arguments.
 pub const INDEXED_CHARS: usize = 200_000;
 pub const INDEXED_CALL_CHARS: usize = 1000;
 pub const PREVIEW: Size = kib(256);
 pub const PREVIEW_TAGS: usize = 10_000;
-/// The scratch files that a fork copies.
+/// The total size of the scratch files that a fork copies.
 pub const FORKED_FILES: Size = mib(1024);
 pub const BROWSED_FOLDERS: usize = 2000;
 
@@ -70,13 +70,13 @@ pub const SESSIONS: usize = 100;
 
 // Runs
 pub const STEPS: u64 = 500;
-/// In any measure.
+/// The highest budget that can be set, in any measure.
 pub const BUDGET: f64 = 1e12;
 pub const INSTRUCTION_CHARS: usize = 8000;
 pub const TODOS: usize = 100;
 pub const TODO_CHARS: usize = 500;
 pub const CALLS_PER_RUN: usize = 50_000;
-/// The arguments and results of the calls that guests make.
+/// The total size of the arguments and results of the calls that guests make.
 pub const DATA_PER_RUN: Size = mib(512);
 pub const OPEN_APPROVALS: usize = 1000;
 pub const OPEN_PROGRAMS: usize = 200;
@@ -88,7 +88,7 @@ pub const CHOICE_CHARS: usize = 1000;
 pub const SLEEP: Duration = Duration::from_secs(366 * 24 * 3600);
 
 // Models
-/// In tokens, for a model whose own is unknown.
+/// The context window, in tokens, of a model whose real window is unknown.
 pub const ASSUMED_WINDOW: u64 = 128_000;
 pub const WINDOWS: std::ops::RangeInclusive<u64> = 2048..=100_000_000;
 pub const PRICE: f64 = 1e6;
@@ -103,10 +103,10 @@ pub const PICTURES: usize = 4;
 pub const PICTURE: Size = mib(3);
 pub const MODEL_CALLS_PER_RUN: usize = 1000;
 pub const MODEL_ANSWER: Size = mib(8);
-/// Before its run goes to sleep.
+/// How many times a model request is tried before its run goes to sleep.
 pub const MODEL_ATTEMPTS: u32 = 5;
 pub const MODEL_SILENCE: Duration = Duration::from_secs(300);
-/// Then the run fails.
+/// How long a run waits for a provider to recover before it fails.
 pub const OUTAGE: Duration = Duration::from_secs(12 * 3600);
 
 // Automations
@@ -120,22 +120,22 @@ pub const TRASH_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 /// How long the same `Idempotency-Key` gets the same answer.
 pub const RECEIPT_KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
-/// The links from public pages that a private thread follows unasked. A choice among more could spell out a secret.
+/// How many links from public pages a private thread follows without asking. More choices could spell out a secret.
 pub const FOLLOWED_LINKS: usize = 10;
 /// How much of a request's body its card shows.
 pub const SHOWN_BODY: Size = Size(16 << 10);
-/// A manifest, a token or an error from an OCI registry.
+/// The size of a manifest, a token or an error from an OCI registry.
 pub const REGISTRY_ANSWER: Size = mib(4);
-/// And so how long a delivery's id is known.
+/// How long an occurrence is kept, and so how long a webhook delivery's id is remembered.
 pub const OCCURRENCE_KEPT: Duration = Duration::from_secs(90 * 24 * 3600);
 pub const SHOWN_OCCURRENCES: u32 = 200;
 
-// A server that is left alone
+// Unattended servers
 pub const LEAST_FREE_SPACE: Size = mib(1);
 pub const RETENTION_DAYS: u32 = 36_500;
 pub const LOG_DAYS: usize = 14;
 pub const SHOWN_LOG_LINES: usize = 500;
-/// These three are for a minute, and "one" is an address.
+/// The next three limits are per minute. `OF_ONE` means from one client address.
 pub const GUESSES_OF_ONE: usize = 10;
 pub const FAILED_SIGN_INS_OF_ONE: usize = 100;
 pub const FAILED_SIGN_INS: usize = 1000;
@@ -144,12 +144,12 @@ pub const FAILED_SIGN_INS: usize = 1000;
 pub const ATTACHMENT: Size = mib(50);
 pub const UPLOAD_TIME: Duration = Duration::from_secs(600);
 pub const ATTACHMENTS_PER_MESSAGE: usize = 20;
-/// Of those that no message names yet.
+/// How many uploads that no message has attached yet are kept.
 pub const UPLOADS: usize = 200;
 pub const UPLOAD_KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
 pub const MEMORY: Size = mib(1);
 pub const MEMORIES: usize = 5000;
-/// Of the list that an agent is given.
+/// The length of the list of memories that an agent is given.
 pub const MEMORY_LIST_CHARS: usize = 2000;
 
 // Files
@@ -158,11 +158,11 @@ pub const LINKS_FOLLOWED: usize = 40;
 pub const FOLDER_DEPTH: usize = 100;
 pub const PAGE_LINES: usize = 2000;
 pub const PAGE_CHARS: usize = 30_000;
-/// A file that is edited, or read whole by a program.
+/// The size of a file that is edited, or that a program reads whole.
 pub const TEXT_FILE: Size = mib(32);
-/// What one change may replace or delete, since the journal keeps it.
+/// How much one change may replace or delete. It is limited because the journal keeps a copy.
 pub const KEPT_PER_CHANGE: Size = mib(1024);
-/// The extended attributes of all that one change destroys. They are kept in its journal entry.
+/// The size of the extended attributes of all that one change destroys. They are kept in its journal entry.
 pub const KEPT_ATTRIBUTES: Size = mib(16);
 pub const DELETED_ENTRIES: usize = 10_000;
 pub const LISTED_ENTRIES: usize = 100_000;
@@ -178,18 +178,18 @@ pub const MATCHED_LINE_CHARS: usize = 500;
 pub const GUEST_CPU: Duration = Duration::from_secs(30);
 pub const TOOL_TIME: Duration = Duration::from_secs(600);
 pub const GUEST_MEMORY: Size = mib(512);
-/// What each guest gets however much its neighbours have taken.
+/// The memory that each guest can get, however much the other guests have taken.
 pub const ASSURED_MEMORY: Size = mib(32);
 pub const SHARED_MEMORY: Size = mib(2048);
 pub const GUEST_STACK: Size = mib(4);
 pub const GUEST_LOG: Size = mib(1);
 pub const GUEST_VALUE: Size = mib(32);
-/// Of the message with which a guest fails, and of the log that is kept with its result.
+/// The length of a guest's failure message, and of the log that is kept with its result.
 pub const FAILURE_CHARS: usize = 4000;
 pub const RESULT_FILES: usize = 100;
 pub const GUEST_HANDLES: usize = 1024;
 pub const OPEN_FILES: usize = 128;
-/// What one tool call may write, replace and delete, together.
+/// How much one tool call may write, replace and delete in total.
 pub const TOOL_DISK: Size = mib(2048);
 pub const TOOL_CHANGES: usize = 25_000;
 pub const PROGRAM_SLOTS: usize = 64;
@@ -197,21 +197,21 @@ pub const PROGRAM_SLOTS_PER_RUN: usize = 16;
 pub const TOOL_SLOTS: usize = 48;
 pub const COMPONENT: Size = mib(64);
 pub const DESCRIPTION: Size = kib(256);
-/// Once its references are written out.
+/// The size of a schema once its references are expanded.
 pub const SCHEMA: Size = kib(256);
 pub const COMPILE_TIME: Duration = Duration::from_secs(300);
 pub const COMPILE_MEMORY: Size = mib(4096);
 
 // Plugins
-/// A ZIP as it is, and all that it holds once unpacked.
+/// The size of a ZIP, both packed and unpacked.
 pub const ARCHIVE: Size = mib(128);
 pub const ARCHIVE_ENTRIES: usize = 10_000;
 pub const DOWNLOAD_TIME: Duration = Duration::from_secs(600);
 pub const MANIFEST: Size = kib(64);
-/// In each list of a manifest.
+/// The number of items in each list of a manifest.
 pub const MANIFEST_ITEMS: usize = 100;
 pub const MANIFEST_TEXT_CHARS: usize = 1000;
-/// Of a function that is called by reflection. The host holds each byte of a list as a value of its own.
+/// The size of a byte list in a call by reflection. The host holds each byte as a separate value.
 pub const REFLECTED_BYTES: Size = mib(4);
 pub const COMPILED_CACHE: Size = mib(2048);
 pub const TEST_FILE: Size = mib(8);
@@ -221,33 +221,33 @@ pub const HOSTS: usize = 1000;
 pub const PATTERNS: usize = 1000;
 pub const SECRET: Size = kib(8);
 pub const LENT_FILES: usize = 100;
-/// How many different denials one thread keeps of each holder, and how many hosts that it used.
+/// How many different denials, and how many used hosts, one thread records for each plugin or agent.
 pub const NOTED_PER_HOLDER: usize = 100;
 pub const REQUESTS_PER_CALL: usize = 1000;
 pub const REQUESTS_AT_ONCE: usize = 16;
 pub const CONNECT_TIME: Duration = Duration::from_secs(30);
-/// For the start of a response.
+/// How long to wait for the start of a response.
 pub const RESPONSE_TIME: Duration = Duration::from_secs(300);
 
 // Skills
 pub const SKILL_FILE: Size = mib(1);
 pub const FRONT_MATTER: Size = kib(64);
 pub const SKILLS: usize = 5000;
-/// Of the list in an agent's prompt. `find_skills` finds the rest.
+/// The length of the list of skills in an agent's prompt. `find_skills` finds the rest.
 pub const SKILL_LIST_CHARS: usize = 4000;
 pub const SKILL_UPLOAD: Size = mib(32);
 pub const SCRIPT_TIME: Duration = Duration::from_secs(600);
-/// Of each of a script's two streams.
+/// The size of a script's stdout, and of its stderr.
 pub const SCRIPT_OUTPUT: Size = mib(8);
 
 // MCP servers
 pub const SERVERS: usize = 200;
 pub const SERVER_CONFIG: Size = mib(1);
-/// The command or address of a server in a plugin, with its variables or headers. All of it is shown before an install.
+/// The size of a plugin's server entry: command or address, with variables or headers. An install shows all of it.
 pub const PLUGIN_SERVER: Size = kib(16);
-/// It may have to download itself first.
+/// This is long because a server may have to download itself first.
 pub const SERVER_START: Duration = Duration::from_secs(120);
-/// For a call's result or its next sign of progress.
+/// How long to wait for a call's result or its next progress report.
 pub const SERVER_SILENCE: Duration = Duration::from_secs(600);
 pub const SERVER_CALL: Duration = Duration::from_secs(6 * 3600);
 pub const SERVER_MESSAGE: Size = mib(32);
@@ -255,11 +255,11 @@ pub const SERVER_TOOLS: usize = 1000;
 pub const SERVER_LOG_LINES: usize = 500;
 pub const SERVER_FILES: usize = 100;
 pub const VARIABLE: Size = kib(64);
-/// How often one call may ask for input.
+/// How many times one call may ask for input.
 pub const INQUIRIES: usize = 20;
-/// How long an older server's call is held open for an answer.
+/// How long a call to a server on an older protocol is held open for the user's answer.
 pub const INQUIRY_TIME: Duration = Duration::from_secs(600);
 pub const PROXY_CONNECTIONS: usize = 256;
 
-/// How many changes to grants, plugins, skills and servers stay on record. The oldest give way.
+/// How many changes to grants, plugins, skills and servers stay on record. The oldest are dropped first.
 pub const ACCESS_CHANGES: u32 = 2000;

@@ -1,4 +1,4 @@
-//! What a plugin says that it wants. It opens nothing: a plugin has what the user gave it, within this.
+//! The access that a plugin asks for. A manifest grants nothing: it only caps what the user can give the plugin.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ pub const SELF: &str = "self";
 /// The id under which the clients of `calzone mcp serve` are given folders and switches.
 pub const CLIENT: &str = "mcp-client";
 
-/// A key that we don't know might be a rule that we would not enforce, so it is refused.
+/// The access that a plugin asks for. An unknown key is refused, since it might be a rule that would not be enforced.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
@@ -21,17 +21,17 @@ pub struct Manifest {
     pub version: String,
     #[serde(default)]
     pub description: String,
-    /// The plugin sees the folder that the user binds to each as `/local/<slot>`.
+    /// The plugin's folder slots. It sees the folder that the user binds to each as `/local/<slot>`.
     #[serde(default)]
     pub folders: BTreeMap<String, Slot>,
     #[serde(default)]
     pub hosts: BTreeSet<HostRule>,
     #[serde(default)]
     pub secrets: BTreeMap<String, SecretSpec>,
-    /// Other plugins' tools.
+    /// The tools of other plugins that this one wants to call.
     #[serde(default)]
     pub tools: BTreeSet<String>,
-    /// Other plugins' skills.
+    /// The skills of other plugins that this one wants to run.
     #[serde(default)]
     pub skills: BTreeSet<String>,
     #[serde(default)]
@@ -40,7 +40,7 @@ pub struct Manifest {
     pub memories: Option<Access>,
     #[serde(default)]
     pub attachments: bool,
-    /// By a tool's name, or the start of one and `*`.
+    /// Which calls need approval. Each key is a tool's name, or a prefix followed by `*`.
     #[serde(default, rename = "interruptOn")]
     pub interrupt_on: BTreeMap<String, Interrupt>,
 }
@@ -68,7 +68,7 @@ pub struct SecretSpec {
     /// The name of a query parameter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub query: Option<String>,
-    /// The user name whose password it is.
+    /// The user name for HTTP Basic authentication. The secret is the password.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basic: Option<String>,
     #[serde(default)]
@@ -90,7 +90,7 @@ pub enum Interrupt {
 }
 
 impl Interrupt {
-    /// Absent if it doesn't ask.
+    /// Returns the decisions that the user may make, or nothing if the rule doesn't ask for approval.
     pub fn decisions(&self) -> Option<&[DecisionKind]> {
         match self {
             Self::Always(asks) => asks.then(|| ApprovalKind::Call.decisions()),
@@ -99,12 +99,12 @@ impl Interrupt {
     }
 }
 
-/// Whether a key of `interruptOn` is about this tool.
+/// Returns true if `key`, which is a name or a prefix followed by `*`, matches the tool.
 pub fn key_matches(key: &str, tool: &str) -> bool {
     key.strip_suffix('*').map_or(key == tool, |start| tool.starts_with(start))
 }
 
-/// Rules add up: what two of them leave to decide is what both do.
+/// Combines two approval rules. If both ask, only the decisions that both allow remain.
 pub fn stricter(one: Option<Vec<DecisionKind>>, other: Option<Vec<DecisionKind>>) -> Option<Vec<DecisionKind>> {
     match (one, other) {
         (Some(one), Some(other)) => Some(one.into_iter().filter(|it| other.contains(it)).collect()),
@@ -139,14 +139,14 @@ impl SecretSpec {
         Err(err!(Invalid, "The secret {} {fault}.", text::line(name, 100)))
     }
 
-    /// Whether a secret that was given for this would go to the same place as one for `other`.
+    /// Returns true if the two specs send a secret to the same place. Their descriptions may differ.
     pub fn goes_like(&self, other: &Self) -> bool {
         *self == Self { description: self.description.clone(), ..other.clone() }
     }
 }
 
 impl Manifest {
-    /// From the JSON that a packed component holds.
+    /// Parses and checks the JSON manifest that a packed component holds.
     pub fn parse(json: &str) -> Result<Self> {
         if json.len() > limits::MANIFEST.bytes() {
             return Err(err!(Limit, "The manifest is over the limit of {}.", limits::MANIFEST));
@@ -182,8 +182,10 @@ impl Manifest {
                 limits::NAME_CHARS
             )));
         }
-        let halves = self.tools.iter().chain(&self.skills).flat_map(|name| name.splitn(2, "__"));
-        if let Some(name) = self.folders.keys().map(|it| &**it).chain(halves).find(|name| !Description::is_name(name)) {
+        let name_parts = self.tools.iter().chain(&self.skills).flat_map(|name| name.splitn(2, "__"));
+        if let Some(name) =
+            self.folders.keys().map(|it| &**it).chain(name_parts).find(|name| !Description::is_name(name))
+        {
             return Err(invalid(format!(
                 "has the name {:?}, but each needs {}",
                 text::clip(name, 100),
@@ -212,13 +214,13 @@ impl Manifest {
         Ok(self)
     }
 
-    /// What the user may decide about a call to this tool. Absent if no rule asks.
+    /// Returns the decisions that the user may make about a call to this tool, or nothing if no rule asks.
     pub fn interrupts(&self, tool: &str) -> Option<Vec<DecisionKind>> {
         let rules = self.interrupt_on.iter().filter(|(key, _)| key_matches(key, tool));
         rules.map(|(_, rule)| rule.decisions().map(<[_]>::to_vec)).fold(None, stricter)
     }
 
-    /// The most that it may do with a folder that is bound to no slot.
+    /// Returns the most access that the plugin may have to a folder that is bound to no slot.
     pub fn most_access(&self) -> Option<Access> {
         self.folders.values().map(|slot| slot.access).max()
     }
@@ -245,7 +247,7 @@ impl Manifest {
         }
     }
 
-    /// What this wants that `old` didn't, each to follow "wants".
+    /// Lists what this manifest asks for that `old` didn't, as phrases that follow "wants".
     pub fn more_than(&self, old: &Self) -> Vec<String> {
         let is_new = |name: &String, slot: &Slot| old.folders.get(name).is_none_or(|was| was.access < slot.access);
         let folders = self.folders.iter().filter(|(name, slot)| is_new(name, slot));
@@ -261,17 +263,17 @@ impl Manifest {
         needs.extend((self.model && !old.model).then_some(Need::Model));
         needs.extend(self.memories.filter(|_| self.memories > old.memories).map(|access| Need::Memories { access }));
         needs.extend((self.attachments && !old.attachments).then_some(Need::Attachments));
-        let lifted =
+        let dropped_rules =
             old.interrupt_on.keys().filter(|key| old.interrupts(key).is_some() && self.interrupts(key).is_none());
         needs
             .iter()
             .map(|need| format!("to {need}"))
-            .chain(lifted.map(|key| format!("to call {key} without asking")))
+            .chain(dropped_rules.map(|key| format!("to call {key} without asking")))
             .collect()
     }
 }
 
-/// Other products let a plugin or a server be called anything.
+/// Turns any name into a valid id. Other products put no limits on the name of a plugin or a server.
 pub fn id_from(name: &str) -> String {
     if Description::is_name(name) {
         return name.to_owned();

@@ -9,7 +9,7 @@ use crate::CallId;
 /// What a model answered. The request is never journaled: it follows from the entries before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Answer {
-    /// `provider:model`.
+    /// The model that answered, as `provider:model`.
     pub model: String,
     pub parts: Vec<Part>,
     pub usage: Usage,
@@ -28,7 +28,7 @@ impl Answer {
     }
 }
 
-/// `opaque` is the provider's own item, which goes back unchanged to the same model and no other.
+/// One part of an answer. `opaque` is the provider's own item, which is sent back unchanged, to the same model only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Part {
@@ -42,7 +42,7 @@ pub enum Part {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         opaque: Option<Value>,
     },
-    /// The place of a tool call. The `call` entries that follow the answer fill these in order.
+    /// A placeholder for a tool call. The `call` entries that follow the answer fill the placeholders in order.
     Call {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         opaque: Option<Value>,
@@ -51,14 +51,14 @@ pub enum Part {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Usage {
-    /// All of them, cached or not.
+    /// All input tokens, cached or not.
     pub input_tokens: u64,
     pub output_tokens: u64,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub cached_tokens: u64,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub cache_write_tokens: u64,
-    /// At the prices of that moment. Absent for a model that had none.
+    /// The cost at the prices of that moment. Absent if the model had no known price.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dollars: Option<f64>,
     /// How long the run has worked since its last entry that has a usage.
@@ -84,31 +84,31 @@ pub struct ContextUsage {
     pub window: u64,
 }
 
-/// What the host tells a model in the conversation, and not in the system prompt, which must stay as
-/// it is to be cached. What is absent has not changed since the model was last told.
+/// What the host tells a model in the conversation, because the system prompt must not change if it is to be cached. An
+/// absent field has not changed since the model was last told.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Briefing {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
-    /// The user's standing instructions. Empty once they have none any more.
+    /// The user's standing instructions. An empty text means that the user has removed them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instructions: Option<String>,
-    /// What is in `/memories`. Empty once they are switched off.
+    /// The list of what is in `/memories`. An empty text means that memories have been switched off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memories: Option<String>,
 }
 
 impl Briefing {
-    /// The list of the memories while there are none.
+    /// The text of `memories` while there are none.
     pub const NO_MEMORIES: &str = "nothing yet.";
 
-    /// Whether it tells the standing instructions, or the name of a memory.
+    /// Returns true if the briefing holds the standing instructions or the name of a memory.
     pub fn is_private(&self) -> bool {
         let mut told = [&self.instructions, &self.memories].into_iter().flatten();
         told.any(|it| !it.is_empty() && it != Self::NO_MEMORIES)
     }
 
-    /// What in it is news to a model that was `told` this. Absent if nothing is.
+    /// Keeps only what differs from what the model was already `told`. Returns nothing if nothing differs.
     pub fn beyond(self, told: &Self) -> Option<Self> {
         let news = |now: Option<String>, told: &Option<String>| now.filter(|it| it != told.as_deref().unwrap_or(""));
         let news = Self {
@@ -133,20 +133,20 @@ pub enum Message {
     User(String),
     /// A file from the user.
     File(Enclosure),
-    /// An answer with each of its calls and that call's result, so that none is ever parted.
+    /// An answer together with its calls and their results, so that they can never be separated.
     Assistant(Arc<Answer>, Vec<Exchange>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Enclosure {
-    /// Says which file this is.
+    /// The text that tells the model which file this is.
     pub label: String,
     /// A picture or a PDF, with its media type.
     pub media: Option<(String, Arc<[u8]>)>,
-    /// For a model that can't take that. Absent for a picture or a scan.
+    /// The file's text, for a model that can't take `media`. Absent for a picture or a scan.
     pub text: Option<String>,
     pub path: String,
-    /// How many pictures `media` comes to.
+    /// How many pictures `media` counts as.
     pub pages: u32,
 }
 
@@ -157,11 +157,11 @@ pub struct Exchange {
     pub arguments: Value,
     pub result: String,
     pub failed: bool,
-    /// Those among the result's files, each with its media type.
+    /// The pictures among the result's files, each with its media type.
     pub pictures: Vec<(String, Arc<[u8]>)>,
 }
 
-/// A tool as a model is offered it.
+/// A tool as it is offered to a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ToolSpec {
     pub name: String,

@@ -9,7 +9,7 @@ use crate::{Access, ApprovalId, Folder, HostRule, PluginRef};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Need {
-    /// By the name of a grant or a slot.
+    /// A folder, by the name of its grant or slot.
     Folder {
         name: String,
         access: Access,
@@ -17,7 +17,7 @@ pub enum Need {
     Host {
         host: HostRule,
     },
-    /// The private address that a granted name led to.
+    /// The private address that a granted host name resolved to.
     Address {
         address: HostRule,
         of: HostRule,
@@ -33,7 +33,7 @@ pub enum Need {
         access: Access,
     },
     Attachments,
-    /// `name`, or `plugin/name` for another plugin's.
+    /// A secret, named as `name`, or as `plugin/name` if it belongs to another plugin.
     Secret {
         name: String,
     },
@@ -57,13 +57,13 @@ pub enum Need {
 }
 
 impl Need {
-    /// Says that it was used, as the start of a sentence.
+    /// Describes the need in the past tense, as the start of a sentence.
     pub fn in_the_past(&self) -> String {
         let ([_, verb], object) = self.words();
         format!("{verb} {object}")
     }
 
-    /// The verb, in the present and the past, and what follows it.
+    /// Returns the verb, in the present and the past tense, and its object.
     fn words(&self) -> ([&'static str; 2], String) {
         let of = |access: &Access| if *access == Access::Write { ["change", "Changed"] } else { ["read", "Read"] };
         match self {
@@ -85,13 +85,13 @@ impl Need {
             Self::Protected { path } => (of(&Access::Write), format!("the protected {path}")),
         }
     }
-    /// Whether it is a host that anyone can reach. A guest can name any number of those.
+    /// Returns true for a host on the public internet. A guest can name any number of those.
     pub fn is_public_host(&self) -> bool {
         matches!(self, Self::Host { host } if !host.is_private())
     }
 }
 
-/// The words are made to follow "wants to" or "may".
+/// Describes the need in words that follow "wants to" or "may".
 impl fmt::Display for Need {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([verb, _], object) = self.words();
@@ -103,9 +103,9 @@ impl fmt::Display for Need {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = Loan)]
 pub struct ThreadGrant {
-    /// Of the approval that asked for it.
+    /// The id of the approval that asked for this grant.
     pub id: ApprovalId,
-    /// Absent for the main agent.
+    /// The plugin that was given the access. Absent for the main agent.
     pub to: Option<PluginRef>,
     pub what: Grantable,
 }

@@ -18,7 +18,7 @@ pub enum Principal {
     Plugin(String),
     /// A specialist.
     Skill(String),
-    /// Whoever uses `calzone mcp serve`.
+    /// A client of `calzone mcp serve`.
     Client,
 }
 
@@ -67,12 +67,12 @@ impl PluginRef {
         Self { id: id.to_owned(), installation: InstallationId(format!("bundled-{id}")) }
     }
 
-    /// Stands behind the user's own skills and the bundled ones, which have no plugin.
+    /// Stands in as the plugin of the user's own skills and the bundled ones, which have none.
     pub fn host() -> Self {
         Self::bundled(SELF)
     }
 
-    /// Whether it ships with Calzone, so that its code and its words are trusted. That gives it no access.
+    /// Returns true if the plugin ships with Calzone, so that its code and text are trusted. That gives it no access.
     pub fn is_bundled(&self) -> bool {
         self.installation.0.starts_with("bundled-")
     }
@@ -83,20 +83,20 @@ impl PluginRef {
 pub struct Installation {
     pub plugin: PluginRef,
     pub release: Release,
-    /// An update that wants more, and waits for consent.
+    /// An update that asks for more access, and waits for the user's consent.
     pub pending: Option<Release>,
-    /// It is updated whenever its source, a local file or folder, changes.
+    /// Whether the plugin is updated whenever its source, a local file or folder, changes.
     pub watch: bool,
 }
 
 /// One version of a plugin.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Release {
-    /// Of the component with its manifest inside, or of a bundle's ZIP.
+    /// The digest of the component with its manifest inside, or of a bundle's ZIP.
     pub component: Digest,
     /// What the component's `describe` returned, or what reflection found in it.
     pub description: std::sync::Arc<str>,
-    /// As JSON.
+    /// The manifest as JSON.
     pub manifest: Option<String>,
     pub imports: Vec<String>,
     pub source: String,
@@ -110,16 +110,17 @@ pub struct Bundle {
     pub name: String,
     pub version: String,
     pub description: String,
-    /// Its skills and agents, each with its description.
+    /// The bundle's skills and agents, each with its description.
     pub skills: BTreeMap<String, String>,
-    /// Its MCP servers, each with what it runs or connects to.
+    /// The bundle's MCP servers, each with what it runs or connects to.
     pub servers: BTreeMap<String, String>,
-    /// Of each server's whole config, and each skill with each tool that it asks about. An update is held against these.
+    /// The digest of each server's whole config. An update is compared with these, and with `rules`, which pairs each
+    /// skill with each tool that it asks about or forbids.
     #[schema(ignore)]
     pub configs: BTreeMap<String, Digest>,
     #[schema(ignore)]
     pub rules: BTreeSet<(String, String)>,
-    /// What it holds that Calzone never runs or can't read, each as a sentence.
+    /// One sentence for each part of the bundle that Calzone never runs or can't read.
     pub ignored: Vec<String>,
 }
 
@@ -143,8 +144,8 @@ pub enum SecretSource {
     File { path: String },
 }
 
-/// What a component says that it holds. A key that we don't know might be a rule that we would
-/// not enforce, so it is refused.
+/// The tools and skills that a component declares. An unknown key is refused, since it might be a rule that would not
+/// be enforced.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Description {
@@ -225,7 +226,7 @@ impl Description {
     pub const NAME_RULE: &str =
         "1 to 64 letters, digits, hyphens and single underscores, starting and ending with a letter or digit";
 
-    /// Whether `<id>__<tool>` can be taken apart again when this is either half.
+    /// Returns true if `name` is valid as either half of `<id>__<tool>`, so that the whole can be split again.
     pub fn is_name(name: &str) -> bool {
         let plain = |it: char| it.is_ascii_alphanumeric();
         name.len() <= limits::NAME_CHARS

@@ -10,17 +10,17 @@ use crate::{Budget, SecretSource};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    /// For a thread that names none.
+    /// The model of a thread that doesn't choose its own.
     pub model: Option<String>,
     pub instructions: String,
     pub memories: bool,
-    /// Absent until the user changes it, so that a new release's default holds.
+    /// Absent until the user changes it, so that a new release's default applies.
     pub run_budget: Option<Budget>,
     pub day_budget: Budget,
     pub providers: BTreeMap<String, ProviderSettings>,
-    /// By `provider:model`. They lie over the table that ships.
+    /// The user's own prices, by `provider:model`. They override the table that ships with Calzone.
     pub prices: BTreeMap<String, Price>,
-    /// Absent to keep every thread.
+    /// If absent, every thread is kept.
     pub retention_days: Option<u32>,
     pub automations_paused: bool,
     pub notifier: Option<crate::Notifier>,
@@ -36,18 +36,18 @@ impl Preferences {
 #[serde(default)]
 pub struct ProviderSettings {
     pub values: BTreeMap<String, String>,
-    /// Where each is kept, and never its value.
+    /// Where each secret is kept. The values are never here.
     pub secrets: BTreeMap<String, SecretSource>,
-    /// Counts changes, since a new key in the old one's place would look like none.
+    /// Counts changes, because replacing a key would otherwise leave these settings looking the same.
     pub revision: u32,
 }
 
-/// In dollars for a million tokens.
+/// A model's prices, in dollars for a million tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Price {
     pub input: Option<f64>,
     pub output: Option<f64>,
-    /// Without one, cached tokens cost what other input does.
+    /// If absent, cached tokens cost the same as other input.
     pub cache_read: Option<f64>,
     pub cache_write: Option<f64>,
     /// The model's context window, in tokens.

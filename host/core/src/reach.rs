@@ -19,7 +19,7 @@ pub enum Access {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Folder {
     pub name: String,
-    /// Absolute, with links resolved.
+    /// The absolute path on the host, with links resolved.
     pub path: String,
     pub access: Access,
     /// Every change needs approval.
@@ -30,26 +30,26 @@ pub struct Folder {
 pub struct Grant {
     #[serde(flatten)]
     pub folder: Folder,
-    /// The one plugin or skill that it is for. Absent for the main agent.
+    /// The one plugin or skill that the grant is for. Absent for the main agent.
     pub to: Option<String>,
 }
 
 /// What the user gave one plugin.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PluginReach {
-    /// By the name of the grant.
+    /// The plugin's access to each folder, by the name of the grant.
     pub folders: BTreeMap<String, Access>,
-    /// The grant that is bound to each of its manifest's slots.
+    /// The grant that is bound to each slot of the plugin's manifest.
     #[serde(default)]
     pub slots: BTreeMap<String, String>,
     #[serde(default)]
     pub hosts: BTreeSet<HostRule>,
-    /// Its own by name, and as `plugin/name` those that the plugins which it calls may use.
+    /// The plugin's own secrets by name, and as `plugin/name` the secrets that the plugins it calls may use.
     #[serde(default)]
     pub secrets: BTreeSet<String>,
-    /// Other plugins' tools.
+    /// The tools of other plugins that this one may call.
     pub tools: BTreeSet<String>,
-    /// Other plugins' skills.
+    /// The skills of other plugins that this one may run.
     pub skills: BTreeSet<String>,
     pub model: bool,
     #[serde(default)]
@@ -61,7 +61,7 @@ pub struct PluginReach {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Allowed {
     All,
-    /// Each a name, or the start of one and `*`.
+    /// Each item is a name, or a prefix followed by `*`.
     Only(BTreeSet<String>),
 }
 
@@ -73,7 +73,7 @@ impl Allowed {
         }
     }
 
-    /// Whether it has any name that starts so.
+    /// Returns true if some name that begins with `start` is allowed.
     pub fn has_any_of(&self, start: &str) -> bool {
         self.has(start) || matches!(self, Self::Only(names) if names.iter().any(|it| it.starts_with(start)))
     }
@@ -91,15 +91,15 @@ impl Allowed {
 /// What a principal may touch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reach {
-    /// What it sees under `/local`.
+    /// The folders that the principal sees under `/local`.
     pub folders: Vec<Folder>,
-    /// Folders that open nothing, but whose rules hold wherever they overlap `folders`.
+    /// Folders that give no access, but whose restrictions apply wherever they overlap `folders`.
     pub rules: Vec<Folder>,
     pub tools: Allowed,
     pub skills: Allowed,
     pub model: bool,
     pub memories: Option<Access>,
-    /// Those of the thread that it is called in.
+    /// Whether the principal may read the attachments of the thread that it is called in.
     pub attachments: bool,
 }
 
@@ -115,7 +115,7 @@ impl Reach {
             attachments: false,
         }
     }
-    /// What is left of this reach under a ceiling.
+    /// Returns what is left of this reach under a ceiling.
     pub fn within(&self, ceiling: &Self) -> Self {
         let covers = |reach: &Self, folder: &Folder| {
             reach.folders.iter().any(|outer| rest_of(&folder.path, &outer.path).is_some())
@@ -139,12 +139,12 @@ impl Reach {
         }
     }
 
-    /// The grants whose rules hold at a host path. The strictest of them wins.
+    /// Returns the grants whose rules apply at a host path. The strictest of them wins.
     pub fn rules_at<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Folder> {
         self.all_rules().filter(move |rule| lies_within(path, &rule.path))
     }
 
-    /// The folders as they are once every rule around them is applied.
+    /// Returns the folders with the rules of every enclosing grant applied.
     pub fn effective(&self) -> impl Iterator<Item = Folder> {
         self.folders.iter().map(|folder| {
             let rules = || self.rules_at(&folder.path);
@@ -166,7 +166,7 @@ impl Reach {
         writable.any(|folder| folder.ask || asks_inside(&folder))
     }
 
-    /// Whether no rule in or around a host path stands in the way of any change there.
+    /// Returns true if no grant in or around a host path is read-only or asks for approval.
     pub fn may_write_all_of(&self, path: &str) -> bool {
         let mut rules = self.all_rules().filter(|rule| lies_within(path, &rule.path) || lies_within(&rule.path, path));
         rules.all(|rule| rule.access == Access::Write && !rule.ask)
@@ -183,13 +183,13 @@ pub fn lies_within(path: &str, folder: &str) -> bool {
     rest_of(&folded(path), &folded(folder)).is_some()
 }
 
-/// What follows `folder` in a path that is at or below it, to the letter. What opens a folder must not guess.
+/// Returns the rest of `path` below `folder`. The match is exact, because a check that gives access must not guess.
 pub fn rest_of<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl PluginReach {
-    /// Each thing that a plugin was given. A folder goes by the name of its grant.
+    /// Lists everything that the plugin was given. A folder is named by its grant.
     pub fn needs(&self) -> Vec<Need> {
         let mut needs: Vec<Need> =
             self.folders.iter().map(|(name, access)| Need::Folder { name: name.clone(), access: *access }).collect();
@@ -208,7 +208,7 @@ impl PluginReach {
 mod tests {
     use super::*;
 
-    /// `name=/path:flags`, where `w` is write and `a` is ask.
+    /// Parses folders written as `name=/path:flags`, where the flag `w` is write and `a` is ask.
     fn reach(folders: &str) -> Reach {
         let folder = |text: &str| {
             let (name, rest) = text.split_once('=').unwrap();

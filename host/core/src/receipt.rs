@@ -1,4 +1,4 @@
-//! What lets a client send a request again, after a lost reply, without it happening twice.
+//! Receipts let a client repeat a request after a lost reply, without the request taking effect twice.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -9,11 +9,11 @@ use crate::Digest;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RequestKey {
     pub key: Digest,
-    /// Of its route and body.
+    /// The digest of the request's route and body.
     pub request: Digest,
 }
 
-/// Such a request with its answer. It is stored together with what the request did.
+/// A request that had an `Idempotency-Key`, with its answer. It is stored together with what the request did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Receipt {
     pub of: RequestKey,

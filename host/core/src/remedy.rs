@@ -46,7 +46,7 @@ pub enum Remedy {
 }
 
 impl Remedy {
-    /// The hint, followed by this remedy's command.
+    /// Returns the hint, followed by this remedy's command.
     pub fn after(&self, hint: &str) -> String {
         format!("{} with: calzone {}", hint.trim_end_matches('.'), self.command())
     }
@@ -93,7 +93,7 @@ impl Remedy {
     }
 }
 
-/// The flag of `calzone plugin allow` that grants this.
+/// Returns the flag of `calzone plugin allow` that grants `need`.
 fn flag_for(need: &Need) -> String {
     match need {
         Need::Folder { access: Access::Read, .. } => "--read FOLDER".into(),

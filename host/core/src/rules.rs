@@ -51,7 +51,7 @@ const PROTECTED: &[&str] = &[
      opencode.json* .opencode/plugin*",
 ];
 
-/// What holds in every grant and for every approval.
+/// The rules that apply to every grant and every approval.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
@@ -59,7 +59,7 @@ pub struct Rules {
     pub hidden: Vec<String>,
     /// Patterns of what can't be changed.
     pub protected: Vec<String>,
-    /// After this long, an approval is rejected. Absent for never.
+    /// An approval is rejected after this long. If absent, approvals never expire.
     pub expiry_seconds: Option<u32>,
 }
 
@@ -70,7 +70,7 @@ impl Default for Rules {
     }
 }
 
-/// In order of strictness.
+/// What a switch does with a call. The values go from least to most strict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -84,7 +84,7 @@ pub enum Mode {
 pub struct Calls {
     /// A plugin's or server's tool, a skill, or `<server>__*` for all of a server's tools.
     pub tool: String,
-    /// Only those that are made within this skill.
+    /// If present, the switch applies only to calls that are made within this skill.
     pub within: Option<String>,
 }
 
@@ -93,10 +93,10 @@ pub struct Switch {
     #[serde(flatten)]
     pub calls: Calls,
     pub mode: Mode,
-    /// Stands for whoever had those names when it was set. It allows nobody else.
+    /// Identifies who owned the tool and skill names when the switch was set. The switch allows no later owner.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owners: Option<crate::Digest>,
-    /// Set by "always" on the card of a tool that changes files: it allows calls about these host paths only.
+    /// If present, the switch allows only calls about these host paths. "Always" sets it for a tool that changes files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folders: Option<std::collections::BTreeSet<String>>,
 }

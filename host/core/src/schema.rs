@@ -1,4 +1,4 @@
-//! JSON Schemas from guests, made plain.
+//! Simplifies the JSON Schemas that guests supply.
 
 use std::collections::BTreeSet;
 
@@ -6,34 +6,34 @@ use serde_json::{Map, Value, json};
 
 use crate::{Result, err, limits};
 
-/// Each one that lies inside another doubles the time that checking takes.
+/// Each `unevaluated…` keyword that is nested in another doubles the time that validation takes.
 const MOST_UNEVALUATED: usize = 4;
 
-/// Writes out every `$ref` and drops `$schema`. Some providers take neither, and references let a
-/// small schema take forever to check. Where a schema refers to itself, anything is accepted.
+/// Expands every `$ref` and drops `$schema`. Some providers accept neither, and references let a small schema take
+/// forever to check. Where a schema refers to itself, any value is accepted.
 pub fn flatten(schema: &Value) -> Result<Value> {
-    let mut flattener = Flattener { root: schema, within: vec!["#"], left: limits::SCHEMA.0, unevaluated: 0 };
+    let mut flattener = Flattener { root: schema, open_refs: vec!["#"], left: limits::SCHEMA.0, unevaluated: 0 };
     flattener.visit(schema, 0)
 }
 
-/// The strings in `value` that a flattened schema marks with `"format": "path"`.
+/// Returns the strings in `value` that a flattened schema marks with `"format": "path"`.
 pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> {
     let mut found = BTreeSet::new();
-    let mut ahead = Vec::from_iter(marks_a_path(schema).then_some((schema, value)));
+    let mut pending = Vec::from_iter(marks_a_path(schema).then_some((schema, value)));
     // Each branch of a schema may look at every item of a list.
     let mut left = limits::JSON_VALUES * 5;
-    while let Some((schema, value)) = ahead.pop() {
-        let known = ahead.len();
+    while let Some((schema, value)) = pending.pop() {
+        let known = pending.len();
         match value {
             _ if !schema.is_object() => continue,
             Value::String(path) if schema["format"] == "path" => drop(found.insert(&**path)),
-            Value::Array(items) => ahead.extend(items.iter().map(|item| (&schema["items"], item))),
+            Value::Array(items) => pending.extend(items.iter().map(|item| (&schema["items"], item))),
             Value::Object(fields) => {
-                ahead.extend(fields.iter().map(|(name, field)| (&schema["properties"][name], field)))
+                pending.extend(fields.iter().map(|(name, field)| (&schema["properties"][name], field)))
             }
             _ => {}
         }
-        ahead.extend(
+        pending.extend(
             ["anyOf", "oneOf", "allOf"]
                 .iter()
                 .filter_map(|key| schema[key].as_array())
@@ -41,7 +41,7 @@ pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> 
                 .map(|branch| (branch, value)),
         );
         let over = || err!(Limit, "The arguments are too large to look through for paths.").hint("Pass fewer at once.");
-        left = left.checked_sub(ahead.len() - known).ok_or_else(over)?;
+        left = left.checked_sub(pending.len() - known).ok_or_else(over)?;
     }
     Ok(found)
 }
@@ -56,7 +56,7 @@ pub fn marks_a_path(schema: &Value) -> bool {
 
 struct Flattener<'a> {
     root: &'a Value,
-    within: Vec<&'a str>,
+    open_refs: Vec<&'a str>,
     left: u64,
     unevaluated: usize,
 }
@@ -99,14 +99,14 @@ impl<'a> Flattener<'a> {
     }
 
     fn referred(&mut self, target: &'a str, depth: usize) -> Result<Value> {
-        if self.within.contains(&target) {
+        if self.open_refs.contains(&target) {
             return Ok(json!({}));
         }
         let found = target.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
         let found = found.ok_or_else(|| err!(Invalid, "The schema refers to {target}, which is not in it."))?;
-        self.within.push(target);
+        self.open_refs.push(target);
         let flat = self.visit(found, depth + 1);
-        self.within.pop();
+        self.open_refs.pop();
         flat
     }
 

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::{Access, Digest, HostRule, SecretSource};
 
-/// As a config has it, with its `${VARIABLES}`, or as it is once they are filled in.
+/// How to reach a server. The strings hold the config's `${VARIABLES}` until those are expanded.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Transport {
     Stdio(Launch),
@@ -26,12 +26,12 @@ pub struct Launch {
 pub struct Remote {
     pub url: String,
     pub headers: BTreeMap<String, String>,
-    /// The transport of revision 2024-11-05. Absent if the config doesn't say, and both are tried.
+    /// Whether the server uses the SSE transport of revision 2024-11-05. If the config doesn't say, both are tried.
     pub is_sse: Option<bool>,
     pub oauth: OAuthClient,
 }
 
-/// Without any of these, Calzone registers itself.
+/// The OAuth client that a config names. If it sets none of these fields, Calzone registers itself as a client.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct OAuthClient {
     pub id: Option<String>,
@@ -41,7 +41,7 @@ pub struct OAuthClient {
 }
 
 impl Launch {
-    /// The command without its folder.
+    /// Returns the command without its folder.
     pub fn name(&self) -> &str {
         self.command.rsplit('/').next().unwrap_or_default()
     }
@@ -52,7 +52,7 @@ impl Launch {
 }
 
 impl Transport {
-    /// Every string that may hold a variable.
+    /// Returns every string that may hold a variable.
     pub fn strings_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Stdio(Launch { command, args, env, cwd }) => {
@@ -92,17 +92,17 @@ impl Network {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ServerTerms {
-    /// By the name of the grant.
+    /// The server's access to each folder, by the name of the grant.
     pub folders: BTreeMap<String, Access>,
     /// Single files, by their paths with links resolved.
     pub files: BTreeMap<String, Access>,
-    /// Absent for the default of its origin.
+    /// If absent, the default for the server's origin applies.
     pub network: Option<Network>,
-    /// Of the config that may run unconfined.
+    /// The digest of the config that the user allowed to run unconfined.
     pub trusted: Option<Digest>,
-    /// Absent for what its config says.
+    /// If absent, the server's config decides.
     pub enabled: Option<bool>,
     pub variables: BTreeMap<String, SecretSource>,
-    /// Counts changes to those, whose values are not here.
+    /// Counts changes to the values of `variables`, which are not stored here.
     pub revision: u32,
 }

@@ -1,4 +1,4 @@
-//! A SKILL.md, or an agent's file, once it is read.
+//! The parsed form of a SKILL.md or an agent's file.
 
 use std::collections::BTreeMap;
 
@@ -7,24 +7,23 @@ use utoipa::ToSchema;
 
 use crate::manifest::Interrupt;
 
-/// The parts that an editor changes. Tools are named as the file names them.
+/// The parts of a skill that an editor changes. Tools have the names that the file gives them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SkillForm {
     pub description: String,
-    /// The body, which is its system prompt.
+    /// The body of the file, which is the skill's system prompt.
     pub prompt: String,
-    /// Absent for its thread's.
+    /// If absent, the skill uses its thread's model.
     pub model: Option<String>,
-    /// Such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
+    /// The skill's tools, such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
     pub tools: Vec<String>,
-    /// By the same kind of name.
+    /// Which calls need approval. Each key is written like an item of `tools`.
     pub interrupt_on: BTreeMap<String, Interrupt>,
     pub folders: FolderAccess,
 }
 
-/// How much it takes of the folders that it could have.
-/// In order of strictness.
+/// How much access a skill takes to the folders that it could have. The values go from least to most strict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[schema(as = Sight)]
@@ -39,23 +38,23 @@ pub enum FolderAccess {
 pub struct SkillFile {
     pub name: Option<String>,
     pub form: SkillForm,
-    /// In our names, each whole or ending in `*`.
+    /// The skill's tools under Calzone's names. Each is a full name, or a prefix followed by `*`.
     pub tools: Vec<String>,
-    /// Those of them that it can't run without. The others are named as Claude Code permits a tool.
+    /// The tools that the skill can't run without. The others are only permitted, as they are in Claude Code.
     pub needed: Vec<String>,
-    /// What it never has, not even among the file tools.
+    /// The tools that the skill never gets, even if they are file tools.
     pub forbidden: Vec<String>,
     pub rules: Vec<SkillRule>,
     /// The skills whose instructions and files an agent has as well.
     pub skills: Vec<String>,
     pub warnings: Vec<String>,
-    /// What its other keys leave of its folders, whatever `folders` says.
+    /// The most folder access that the file's other keys allow, whatever its `folders` key says.
     pub most_folders: FolderAccess,
-    /// Only the user may start it.
+    /// If true, only the user may start the skill.
     pub is_closed_to_models: bool,
-    /// Only a model may start it.
+    /// If true, only a model may start the skill.
     pub is_closed_to_the_user: bool,
-    /// The most answers that its model may give in one task.
+    /// The most answers that the skill's model may give in one task.
     pub most_turns: Option<usize>,
 }
 
@@ -68,7 +67,7 @@ impl SkillFile {
 /// One key of `interruptOn`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SkillRule {
-    /// In our names, whole or ending in `*`.
+    /// The tool under Calzone's name: a full name, or a prefix followed by `*`.
     pub tool: String,
     pub interrupt: Interrupt,
     pub line: usize,

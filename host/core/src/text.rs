@@ -2,17 +2,17 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The first `chars` characters.
+/// Returns the first `chars` characters.
 pub fn head(text: &str, chars: usize) -> &str {
     text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
 }
 
-/// About four for each token. Text outside ASCII takes far more tokens than its length suggests.
+/// Estimates a text's size, at about four units to a token. Non-ASCII bytes count double, since they take more tokens.
 pub fn weight(text: &str) -> usize {
     text.len() + text.bytes().filter(|byte| !byte.is_ascii()).count()
 }
 
-/// The longest start that has at most this [`weight`].
+/// Returns the longest prefix whose [`weight`] is at most `token_budget`.
 pub fn head_by_weight(text: &str, mut token_budget: usize) -> &str {
     let is_over = |(_, it): &(usize, char)| {
         token_budget
@@ -23,7 +23,7 @@ pub fn head_by_weight(text: &str, mut token_budget: usize) -> &str {
     text.char_indices().find(is_over).map_or(text, |(end, _)| &text[..end])
 }
 
-/// At most `chars` characters, with an ellipsis where more followed.
+/// Shortens the text to at most `chars` characters, ending in an ellipsis if anything was cut.
 pub fn clip(text: &str, chars: usize) -> String {
     match head(text, chars).len() < text.len() {
         true => format!("{}…", head(text, chars.saturating_sub(1))),
@@ -31,18 +31,18 @@ pub fn clip(text: &str, chars: usize) -> String {
     }
 }
 
-/// Like [`clip`], on one line.
+/// Like [`clip`], but first joins the text into one line.
 pub fn line(text: &str, chars: usize) -> String {
     let words: Vec<&str> = text.split_whitespace().take(chars).collect();
     clip(&words.join(" "), chars)
 }
 
-/// The last `bytes` bytes, or a little less.
+/// Returns the last `bytes` bytes, or slightly fewer so as not to split a character.
 pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
-/// One spelling for names that some file system takes to be the same.
+/// Folds case and Unicode form, so that names which some file system treats as the same compare equal.
 pub fn folded(path: &str) -> String {
     match path.is_ascii() {
         true => path.to_ascii_lowercase(),
@@ -50,7 +50,7 @@ pub fn folded(path: &str) -> String {
     }
 }
 
-/// The server's locale as a language tag: `it_IT.UTF-8` gives `it-IT`.
+/// Returns the server's locale as a language tag: `it_IT.UTF-8` gives `it-IT`.
 pub fn locale() -> String {
     let set = ["LC_ALL", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|it| !it.is_empty());
     let tag = set.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");

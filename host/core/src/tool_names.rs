@@ -1,4 +1,4 @@
-//! The built-in tools that more than their own file must know by name.
+//! The names of the built-in tools that are needed outside their own modules.
 
 pub const READ_FILE: &str = "read_file";
 pub const EDIT_FILE: &str = "edit_file";
@@ -13,7 +13,7 @@ pub fn is_program(tool: &str) -> bool {
     tool == EVAL || tool == TASK
 }
 
-/// What follows `self__`, by which a plugin calls its own tools and skills.
+/// Strips the prefix `self__`, with which a plugin calls its own tools and skills.
 pub fn own_name(name: &str) -> Option<&str> {
     name.strip_prefix(crate::manifest::SELF)?.strip_prefix("__")
 }

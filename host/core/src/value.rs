@@ -20,7 +20,7 @@ impl Payload {
         }
     }
 
-    /// About the bytes that it takes, in memory or as a blob.
+    /// Estimates the bytes that the payload takes, in memory or as a blob.
     pub fn size(&self) -> u64 {
         match self {
             Self::Json(value) => Self::size_of(value),
@@ -28,7 +28,7 @@ impl Payload {
         }
     }
 
-    /// About the memory that a value takes.
+    /// Estimates the memory that a value takes.
     pub fn size_of(value: &Value) -> u64 {
         let field = |(key, value): (&String, &Value)| key.len() as u64 + Self::size_of(value);
         size_of::<Value>() as u64
@@ -40,7 +40,7 @@ impl Payload {
             }
     }
 
-    /// The same for the same value.
+    /// Returns a digest that is equal for equal values.
     pub fn fingerprint(&self) -> Digest {
         match self {
             Self::Json(value) => fingerprint(value),
@@ -70,7 +70,7 @@ pub enum Outcome {
     Error(Error),
 }
 
-/// Reads JSON that came from outside. Blank text is `{}`.
+/// Parses untrusted JSON within the limits on size and depth. Blank text is read as `{}`.
 pub fn parse_json(text: &str) -> Result<Value> {
     let text = if text.trim().is_empty() { "{}" } else { text };
     if count_values(text) > limits::JSON_VALUES {
@@ -83,7 +83,7 @@ pub fn parse_json(text: &str) -> Result<Value> {
     Ok(value)
 }
 
-/// At least the number of values, counted without building any.
+/// Returns an upper bound on the number of values, without building any.
 fn count_values(json: &str) -> usize {
     let mut count = 1;
     let mut in_string = false;
@@ -114,14 +114,14 @@ pub fn check_depth(value: &Value) -> Result<()> {
     Err(err!(Limit, "The JSON is nested deeper than the limit of {limit} levels."))
 }
 
-/// A hash of a value that the order of its keys doesn't change.
+/// Hashes a value, ignoring the order of its keys.
 pub(crate) fn fingerprint(value: &Value) -> Digest {
     let mut sorted = value.clone();
     sorted.sort_all_objects();
     Digest::of(sorted.to_string())
 }
 
-/// Every string in it, at any depth and in order, without the names of fields.
+/// Returns every string in the value, at any depth and in order. Field names are left out.
 pub fn texts_in(value: &Value) -> Vec<&str> {
     match value {
         Value::String(text) => vec![text],
@@ -131,7 +131,7 @@ pub fn texts_in(value: &Value) -> Vec<&str> {
     }
 }
 
-/// The arguments of a call that has none.
+/// The default is `{}`, the arguments of a call that has none.
 impl Default for Payload {
     fn default() -> Self {
         Self::Json(serde_json::json!({}))

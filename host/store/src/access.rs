@@ -1,4 +1,4 @@
-//! What was used, denied and lent, across threads, and the approvals that run out.
+//! Queries across threads: the access that was used or denied, thread grants, and expired approvals.
 
 use calzone_core::{ApprovalId, InstallationId, Need, Result, ThreadGrant, ThreadId};
 use jiff::Timestamp;
@@ -6,22 +6,22 @@ use rusqlite::Row;
 
 use crate::{Store, all, from_json, timestamp};
 
-/// For each holder, so that one which tries everything can't crowd out the others.
+/// The limit is per holder, so that one plugin that tries everything can't crowd out the others.
 const MOST_PER_HOLDER: u32 = 200;
 
 pub struct StoredUse {
-    /// Absent for the main agent.
+    /// The plugin that used the access, or nothing for the main agent.
     pub holder: Option<InstallationId>,
     pub need: Need,
     pub denied: bool,
     pub threads: u32,
     pub last_at: Timestamp,
-    /// Absent if that was a direct call.
+    /// Absent if the last use was in a direct call.
     pub last_thread: Option<ThreadId>,
 }
 
 impl Store {
-    /// Of one thread or of all, newest first.
+    /// Lists the access that was used or denied in one thread, or in all threads, newest first.
     pub async fn uses(&self, thread: Option<ThreadId>) -> Result<Vec<StoredUse>> {
         let of_thread = if thread.is_some() { "thread = ?1" } else { "?1 IS NULL" };
         // With max(), SQLite takes a bare column from the row that holds the maximum.
@@ -35,7 +35,7 @@ impl Store {
         self.read(move |db| db.prepare_cached(&sql)?.query_map([thread.map(|id| id.0)], stored_use)?.collect()).await
     }
 
-    /// Each with its thread and that thread's title, newest first.
+    /// Lists every thread grant with its thread's id and title, newest first.
     pub async fn thread_grants(&self) -> Result<Vec<(ThreadId, String, ThreadGrant)>> {
         let sql = "SELECT thread, title, loan FROM loans JOIN threads ON threads.id = thread ORDER BY loans.rowid DESC";
         self.read(|db| {
@@ -44,7 +44,7 @@ impl Store {
         .await
     }
 
-    /// The open approvals that have run out, and when the next one will.
+    /// Returns the open approvals that have expired, and the time when the next one will.
     pub async fn expired_approvals(&self, now: Timestamp) -> Result<(Vec<ApprovalId>, Option<Timestamp>)> {
         self.due("(SELECT * FROM approvals WHERE open)", "expires_at", now, ApprovalId).await
     }

@@ -1,7 +1,7 @@
 //! The record of every change to grants, plugins, skills and servers.
 //!
-//! The registry states what holds now, as sentences. The store compares those with the ones that it was last given,
-//! so an edit that was made on the disk while the server was down is recorded too.
+//! The registry describes the current access as sentences. The store compares those with the ones that it was last
+//! given, so an edit that was made on disk while the server was down is recorded too.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use utoipa::ToSchema;
 
 use crate::{Store, all, from_json, setting, timestamp, to_json};
 
-/// Each sentence has a digest of what it leaves unsaid, such as a skill's text.
+/// Sentences that describe the current access, each with a digest of the details it omits, such as a skill's text.
 pub type Statements = BTreeMap<String, Digest>;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct AccessChange {
     pub at: Timestamp,
     pub change: AccessChangeKind,
-    /// A sentence that began to hold, stopped holding, or is about something that was edited.
+    /// A sentence that became true, stopped being true, or describes something that was edited.
     pub text: String,
 }
 
@@ -55,7 +55,7 @@ impl Store {
 }
 
 pub fn record(db: &Connection, now: &Statements) -> rusqlite::Result<()> {
-    // What a data folder held before its first record was made is no change.
+    // The first record is only a baseline, so what the data folder already held is not reported as a change.
     let before = setting::<Option<Statements>>(db, "statements")?.unwrap_or_else(|| now.clone());
     let removed = before.keys().filter(|text| !now.contains_key(*text)).map(|text| (AccessChangeKind::Removed, text));
     let different = now.iter().filter(|(text, digest)| before.get(*text) != Some(digest)).map(|(text, _)| {

@@ -15,13 +15,13 @@ const OCCURRENCES: &str = "SELECT at, cause, due, thread, coalesce(outcome, stat
 pub struct StoredAutomation {
     pub id: AutomationId,
     pub form: AutomationForm,
-    /// Its hash, and where it is kept.
+    /// The hash of the webhook's secret, and where the secret is kept.
     pub secret: Option<(Digest, SecretSource)>,
     pub next_at: Option<Timestamp>,
 }
 
 impl Store {
-    /// Oldest first.
+    /// Lists the automations, oldest first.
     pub async fn automations(&self) -> Result<Vec<StoredAutomation>> {
         self.read(|db| {
             db.prepare_cached("SELECT * FROM automations ORDER BY rowid")?.query_map([], automation)?.collect()
@@ -36,12 +36,12 @@ impl Store {
         .await
     }
 
-    /// The schedules that are due, oldest first, and when the next one is.
+    /// Returns the schedules that are due, oldest first, and the time when the next one is.
     pub async fn due_automations(&self, now: Timestamp) -> Result<(Vec<AutomationId>, Option<Timestamp>)> {
         self.due("automations", "next_at", now, AutomationId).await
     }
 
-    /// With the receipt of the request that adds one.
+    /// Adds or replaces automations. The receipt of a request that adds one is stored in the same transaction.
     pub async fn save_automations(&self, all: Vec<StoredAutomation>, receipt: Option<Receipt>) -> Result<()> {
         self.rearrange(move |db| {
             for StoredAutomation { id, form, secret, next_at } in all {
@@ -54,7 +54,7 @@ impl Store {
         .await
     }
 
-    /// Its threads stay.
+    /// Removes an automation, but keeps the threads that it started.
     pub async fn remove_automation(&self, id: AutomationId) -> Result<()> {
         self.rearrange(move |db| {
             db.execute("DELETE FROM occurrences WHERE automation = ?", [&id.0])?;
@@ -69,14 +69,15 @@ impl Store {
         self.rearrange(move |db| record(db, &id, &firing, Timestamp::now(), None).map(Ok)).await
     }
 
-    /// Newest first.
+    /// Lists an automation's occurrences, newest first.
     pub async fn occurrences(&self, id: AutomationId, most: u32) -> Result<Vec<Occurrence>> {
         let sql = format!("{OCCURRENCES} ORDER BY at DESC, occurrences.number DESC LIMIT ?2");
         self.read(move |db| db.prepare_cached(&sql)?.query_map(params![id.0, most], occurrence)?.collect()).await
     }
 
-    /// Whether a run that it started runs, sleeps or waits for a sign-in, after which all that had piled up would run at
-    /// once. One that waits for another decision, or the user's own later run, doesn't count.
+    /// Returns true if a run that the automation started is running, sleeping or waiting for a sign-in. A sign-in
+    /// counts because every run that had piled up would continue at once after it. A run that waits for another
+    /// decision doesn't count, and nor does the user's own later run in the same thread.
     pub async fn is_under_way(&self, id: AutomationId) -> Result<bool> {
         let sql = "SELECT 1 FROM occurrences WHERE +automation = ? AND outcome IS NULL AND thread IN (
             SELECT id FROM threads WHERE active AND status != 'waiting'
@@ -87,7 +88,7 @@ impl Store {
         self.read(move |db| db.prepare_cached(sql)?.exists([id.0])).await
     }
 
-    /// The thread of an earlier delivery with this name or this signature, and how its run stands if that is still known.
+    /// Finds the thread of an earlier delivery with this id or signature, and its run's status if that is still known.
     pub async fn delivered(
         &self,
         id: AutomationId,

@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 /// A blob is on disk when `put` or `keep` returns, so an entry that names it may follow.
 pub struct Blobs {
     folder: PathBuf,
-    /// How many entries are on their way to naming each blob. Until they do, it may not be removed.
+    /// How many entries that name each blob are still to be written. A blob may not be removed while it is listed here.
     awaited: Mutex<HashMap<Digest, u32>>,
 }
 
@@ -68,7 +68,7 @@ impl Blobs {
         *self.awaited.lock().entry(digest).or_default() += 1;
     }
 
-    /// What was to name the blob is on disk, or will never be.
+    /// Releases one hold on the blob. Call it once the entry that names the blob is on disk, or will never be.
     pub fn named(&self, digest: Digest) {
         match self.awaited.lock().entry(digest) {
             Entry::Occupied(last) if *last.get() == 1 => drop(last.remove()),
@@ -77,7 +77,7 @@ impl Blobs {
         }
     }
 
-    /// Gives whether the blob is gone.
+    /// Removes the blob unless an entry is about to name it. Returns true if the blob is gone.
     pub(crate) fn remove(&self, digest: Digest) -> bool {
         let awaited = self.awaited.lock();
         !awaited.contains_key(&digest) && (fs::remove_file(self.path(digest)).is_ok() || !self.has(digest))
@@ -102,7 +102,7 @@ impl BlobSink for Blobs {
                 file.as_file().sync_all()?;
                 file.persist(self.path(digest))?;
             }
-            // Also when it was there: whoever put it there may not have got this far yet.
+            // Sync even if the file already existed, because whoever stored it may not have synced the folder yet.
             sync(&self.folder)
         };
         place().map(|()| digest).inspect_err(|_| self.named(digest))
@@ -119,7 +119,7 @@ fn not_stored(error: io::Error) -> Error {
 
 #[test]
 fn a_blob_that_could_not_be_stored_is_not_awaited() {
-    /// Takes away the folder that its copy is being written in.
+    /// A reader that removes the folder in which its copy is being written.
     struct Spoiler(PathBuf);
 
     impl Read for Spoiler {

@@ -10,19 +10,19 @@ use rusqlite::{Row, params};
 
 use crate::{Statements, Store, access_history, all, from_json, setting, to_json};
 
-/// Small and seldom changed, so it is read and written whole.
+/// The config is small and seldom changes, so it is read and written whole.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Config {
     pub grants: Vec<Grant>,
     pub plugins: Vec<Installation>,
     pub reach: BTreeMap<InstallationId, PluginReach>,
-    /// Where each plugin's secrets go and are kept, by their names. No value is here.
+    /// Where each plugin's secrets are sent and kept, by name. The values are never here.
     pub secrets: BTreeMap<InstallationId, BTreeMap<String, Secret>>,
     pub switches: Vec<Switch>,
-    /// Absent until the user changes them, so that a new release's defaults hold.
+    /// Absent until the user changes the rules, so that a new release's defaults apply.
     pub rules: Option<Rules>,
     pub servers: BTreeMap<InstallationId, ServerTerms>,
-    /// Those that any of the user's own MCP configs may name.
+    /// The variables that any of the user's own MCP configs may use.
     pub variables: BTreeMap<String, SecretSource>,
     pub preferences: Preferences,
 }

@@ -1,7 +1,7 @@
 //! Deleting a thread so that no file in the data folder holds it any more.
 //!
-//! One transaction takes it out of the inbox and notes what is left to erase. The rest is done in
-//! short turns at the writer, so other runs go on, and after a crash the notes say where to go on.
+//! One transaction takes the thread out of the inbox and records what is left to erase. The rest is done in short
+//! batches on the writer, so other runs continue, and after a crash the records say where to resume.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ const ENTRIES_PER_TURN: u32 = 50;
 const PAGES_PER_TURN: u32 = 200;
 
 impl Store {
-    /// From here on the thread doesn't exist. Nothing may be appending to it.
+    /// Deletes a thread, leaving its entries for `erase`. Nothing may be appending to the thread.
     pub async fn delete(&self, id: ThreadId) -> Result<()> {
         self.rearrange(move |db| {
             search::remove_title(db, &id)?;
@@ -36,12 +36,12 @@ impl Store {
         .await
     }
 
-    /// Those that are not yet erased.
+    /// Lists the deleted threads that are not yet erased.
     pub async fn deleted_threads(&self) -> Result<Vec<ThreadId>> {
         self.ids("SELECT id FROM deleted_threads").await
     }
 
-    /// Erases a deleted thread's entries and their words.
+    /// Erases a deleted thread's entries, and their words from the search index.
     pub async fn erase(&self, id: &ThreadId) -> Result<()> {
         loop {
             let id = id.clone();
@@ -51,12 +51,12 @@ impl Store {
         }
     }
 
-    /// Removes the blobs that only deleted threads named, but for `kept`, shrinks the database and empties its log.
+    /// Shrinks the database, removes the blobs that only deleted threads named (except `kept`), and empties the log.
     pub async fn sweep(&self, kept: Vec<Digest>) -> Result<()> {
-        // On a full disk this fails, and removing the blobs is what helps.
+        // An error is ignored here: shrinking fails on a full disk, where removing the blobs is what helps.
         while self.writer.run(shrink_some).await == Ok(PAGES_PER_TURN) {}
         let blobs = self.blobs.clone();
-        // On the writer, so that no entry can come to name a blob between the look and the removal.
+        // This runs on the writer, so that no new entry can name a blob between the check and the removal.
         let sweep = move |db: &mut Connection| {
             db.execute(
                 "DELETE FROM loose_blobs WHERE blob IN (SELECT blob FROM plugin_blobs)
@@ -78,10 +78,10 @@ impl Store {
         Ok(())
     }
 
-    /// Marks for the sweep each blob that nothing names, but for `kept`. Gives whether the sweep has any work.
+    /// Marks each blob that nothing names, except `kept`, for the sweep. Returns true if the sweep has any work.
     pub async fn note_stray_blobs(&self, kept: Vec<Digest>) -> Result<bool> {
         let blobs = self.blobs.clone();
-        let look = move |db: &Connection| {
+        let find_strays = move |db: &Connection| {
             let mut named = db.prepare("SELECT 1 FROM thread_blobs WHERE blob = ?")?;
             let mut kept: HashSet<Digest> = kept.into_iter().collect();
             kept.extend(all::<_, Vec<_>>(db, "SELECT blob FROM plugin_blobs", |row| row.get(0).map(Digest))?);
@@ -91,7 +91,7 @@ impl Store {
             }
             Ok(strays)
         };
-        let strays = self.read(look).await?;
+        let strays = self.read(find_strays).await?;
         let note = move |db: &mut Connection| {
             let db = db.transaction()?;
             for blob in strays {
@@ -104,13 +104,13 @@ impl Store {
     }
 }
 
-/// Gives how many pages the file lost.
+/// Shrinks the file by one batch of pages, and returns how many it freed.
 fn shrink_some(db: &mut Connection) -> rusqlite::Result<u32> {
     let mut shrink = db.prepare(&format!("PRAGMA incremental_vacuum({PAGES_PER_TURN})"))?;
     shrink.query_map([], |_| Ok(1))?.sum()
 }
 
-/// Gives whether that was the last of it.
+/// Erases one batch of entries. Returns true if none are left.
 fn erase_some(db: &mut Connection, id: &ThreadId) -> rusqlite::Result<bool> {
     let db = db.transaction()?;
     let number: Option<i64> =

@@ -1,4 +1,4 @@
-//! Whether the data folder takes writes, and what to tell the user if not.
+//! Checks whether the data folder can be written, and says what to tell the user if not.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use rusqlite::{Connection, ErrorCode};
 use crate::Store;
 
 impl Store {
-    /// Present while the journal can't be written. All work then waits.
+    /// Returns the reason while the journal can't be written. All work waits during that time.
     pub fn trouble(&self) -> Option<Error> {
         self.writer.trouble.borrow().clone()
     }
@@ -22,7 +22,7 @@ impl Store {
         found.unwrap_or_else(|| Error::internal("The journal's writer has ended."))
     }
 
-    /// For what has its effect before its entry. It also knows of a full disk that no write has met yet.
+    /// Call this before an effect that precedes its entry. It also detects a full disk that no write has hit yet.
     pub fn require_free_space(&self) -> Result<()> {
         self.trouble().map_or_else(|| require(self.file.parent().unwrap_or(&self.file)), Err)
     }
@@ -33,17 +33,17 @@ impl Store {
     }
 }
 
-/// In bytes, as `df` tells it.
+/// Returns the free space in bytes, as `df` reports it.
 pub fn free_space(folder: &Path) -> Option<u64> {
     disk_of(folder).map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
-/// Absent where the file system doesn't count its blocks.
+/// Returns nothing if the file system doesn't count its blocks.
 fn disk_of(folder: &Path) -> Option<rustix::fs::StatVfs> {
     rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)
 }
 
-/// SQLite can go on for a while in the log that it has. By then an effect would have failed for want of room.
+/// Fails if the disk is nearly full. SQLite could go on in its existing log for a while, but effects would fail.
 pub fn require(folder: &Path) -> Result<()> {
     // Some blocks are kept for root.
     let ours =
@@ -54,7 +54,7 @@ pub fn require(folder: &Path) -> Result<()> {
     }
 }
 
-/// A write that is larger than most, and leaves nothing.
+/// Tests the database with a write that is larger than most, and leaves nothing behind.
 pub fn probe(db: &Connection) -> rusqlite::Result<()> {
     db.execute_batch(
         "INSERT OR REPLACE INTO settings VALUES ('probe', hex(zeroblob(32768)));
@@ -62,8 +62,8 @@ pub fn probe(db: &Connection) -> rusqlite::Result<()> {
     )
 }
 
-/// Absent if trying again would not help.
-pub fn passing(error: &rusqlite::Error) -> Option<Error> {
+/// Returns the error for the user if this failure may be temporary, or nothing if trying again would not help.
+pub fn temporary_error(error: &rusqlite::Error) -> Option<Error> {
     let hint = match error.sqlite_error_code()? {
         ErrorCode::DiskFull => return Some(full()),
         ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked => "Close the program that has calzone.sqlite open.",

@@ -1,4 +1,4 @@
-//! What the data folder holds, and whether that is whole.
+//! Checks of what the data folder holds, and whether it is intact.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use crate::{Blobs, Store, all};
 
 impl Store {
-    /// By the name of the status.
+    /// Counts the inbox's threads by the name of their status.
     pub async fn count_threads(&self) -> Result<BTreeMap<String, u32>> {
         self.read(|db| {
             all(db, "SELECT status, count(*) FROM threads WHERE listed = 1 GROUP BY status", |row| {
@@ -18,18 +18,18 @@ impl Store {
         .await
     }
 
-    /// The first thing that is wrong in the database's pages.
+    /// Returns the first problem that SQLite finds in the database's pages, if there is one.
     pub async fn damage(&self) -> Result<Option<String>> {
         self.read(damage).await
     }
 
-    /// How many blobs are named and not there. No deletion may be under way.
+    /// Counts the blobs that are referred to but missing. No deletion may be under way.
     pub async fn lost_blobs(&self) -> Result<usize> {
         let blobs = self.blobs.clone();
         self.read(move |db| lost_blobs(db, &blobs)).await
     }
 
-    /// In bytes, with its log.
+    /// Returns the size of the database and its write-ahead log, in bytes.
     pub fn database_size(&self) -> u64 {
         let size = |ending: &str| self.file.with_extension(ending).metadata().map_or(0, |it| it.len());
         size("sqlite") + size("sqlite-wal")

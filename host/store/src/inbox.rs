@@ -22,7 +22,7 @@ pub struct StoredThread {
     pub todos: Vec<Todo>,
     pub spent: Spent,
     pub context: Option<ContextUsage>,
-    /// The open ones, in the order of their calls.
+    /// The open approvals, in the order of their calls.
     pub approvals: Vec<Approval>,
 }
 
@@ -34,7 +34,7 @@ pub struct StoredApproval {
 }
 
 impl Store {
-    /// One page of a queue: the threads that come after `cursor`.
+    /// Returns one page of a queue: the threads that come after `cursor`.
     pub async fn threads(&self, within: Selection, cursor: i64, most: u32) -> Result<ThreadPage> {
         self.read(move |db| {
             let sql = format!(
@@ -131,12 +131,12 @@ impl Store {
         self.ids("SELECT id FROM threads WHERE needs_model ORDER BY sort_seq").await
     }
 
-    /// The threads in the inbox whose run had work to do when the server stopped.
+    /// Lists the threads in the inbox whose run had work to do when the server stopped.
     pub async fn active_threads(&self) -> Result<Vec<ThreadId>> {
         self.ids("SELECT id FROM threads WHERE active AND listed ORDER BY sort_seq").await
     }
 
-    /// The direct calls that were running or sleeping when the server stopped.
+    /// Lists the direct calls that were running or sleeping when the server stopped.
     pub async fn unfinished_calls(&self) -> Result<Vec<ThreadId>> {
         self.ids(
             "SELECT id FROM threads WHERE active AND NOT listed
@@ -149,13 +149,13 @@ impl Store {
         self.read(move |db| all(db, sql, |row| row.get(0).map(ThreadId))).await
     }
 
-    /// The parked threads whose timer has run out, and the time of the next one.
+    /// Returns the parked threads whose timer has run out, and the time when the next one does.
     pub async fn due_threads(&self, now: Timestamp) -> Result<(Vec<ThreadId>, Option<Timestamp>)> {
         self.due("threads", "wake_at", now, ThreadId).await
     }
 }
 
-/// Its one parameter is the folder, which may be null.
+/// Returns the SQL condition for a selection. Its one parameter, `?1`, is the folder, which may be null.
 pub fn condition(Selection { queue, folder }: &Selection) -> String {
     let queue = match queue {
         Queue::All => "listed = 1",

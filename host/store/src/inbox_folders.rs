@@ -5,12 +5,12 @@ use rusqlite::{Connection, params};
 
 use crate::{Store, search};
 
-/// Its time of keeping starts again, or retention would erase an old thread as soon as it is back.
+/// Restores a thread and resets its age. Otherwise retention would erase an old thread as soon as it is back.
 pub const OUT_OF_THE_TRASH: &str =
     "UPDATE threads SET listed = 1, trashed_at = NULL, updated_at = unixepoch() * 1000 WHERE id = ? AND listed = 2";
 
 impl Store {
-    /// Gives whether there is such a thread.
+    /// Updates a thread's row. Returns false if there is no such thread.
     pub async fn file(
         &self,
         id: ThreadId,
@@ -72,7 +72,7 @@ let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3,
         .await
     }
 
-    /// Its threads stay in All.
+    /// Removes a folder. Its threads stay in All.
     pub async fn remove_folder(&self, id: FolderId) -> Result<()> {
         self.rearrange(move |db| {
             db.execute("UPDATE threads SET folder = NULL WHERE folder = ?", [&id.0])?;
@@ -82,7 +82,7 @@ let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3,
         .await
     }
 
-    /// One transaction that changes what clients show without an entry. The inner error is a refusal.
+    /// Commits a change that has no journal entry, and notifies clients. An inner error is a refusal, and rolls back.
     pub(crate) async fn rearrange<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Connection) -> rusqlite::Result<Result<T>> + Send + 'static,

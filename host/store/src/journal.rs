@@ -10,7 +10,7 @@ const VERSION: u32 = 1;
 const SELECT: &str = "SELECT seq, thread, run, parent, principal, at, event FROM entries";
 
 impl Store {
-    /// Up to `most` entries that follow `after`, of one thread or of all, oldest first.
+    /// Returns up to `most` entries that follow `after`, from one thread or from all, oldest first.
     pub async fn entries(&self, thread: Option<ThreadId>, after: Seq, most: u32) -> Result<Vec<Recorded>> {
         self.read(move |db| page(db, thread.as_ref(), after, most)).await
     }

@@ -85,17 +85,17 @@ impl Store {
         })
     }
 
-    /// The sequence number of the newest entry on disk.
+    /// Watches the sequence number of the newest entry on disk.
     pub fn newest(&self) -> watch::Receiver<Seq> {
         self.writer.newest.clone()
     }
 
-    /// Hears of what changes without an entry: filing, deletion, grants and sessions.
+    /// Watches for changes that have no journal entry: inbox folders, deletions, grants and sessions.
     pub fn rearranged(&self) -> watch::Receiver<()> {
         self.rearranged.subscribe()
     }
 
-    /// Tells of such a change that is kept in memory only.
+    /// Notifies the watchers of [`Self::rearranged`] of a change that is kept only in memory.
     pub fn announce(&self) {
         self.rearranged.send_replace(());
     }
@@ -128,7 +128,7 @@ impl Store {
         Ok(value)
     }
 
-    /// The ids of the `rows` whose time in `column` has come, earliest first, and the next such time.
+    /// Returns the ids of the `rows` whose time in `column` has come, earliest first, and the next such time.
     async fn due<T: Send + 'static>(
         &self,
         rows: &'static str,
@@ -150,7 +150,7 @@ impl Store {
 
 fn failed(error: rusqlite::Error) -> Error {
     let lasting = || err!(Internal, "The database failed: {error}.").remedy("Look for the cause.", Remedy::RunDoctor);
-    free_space::passing(&error).unwrap_or_else(lasting)
+    free_space::temporary_error(&error).unwrap_or_else(lasting)
 }
 
 fn all<T, C: FromIterator<T>>(

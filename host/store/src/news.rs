@@ -7,17 +7,17 @@ use crate::Store;
 use crate::inbox::{ROW, thread_row};
 
 impl Store {
-    /// Oldest first, each with the entry that brought it there. The user's own message is no news to them.
+    /// Lists those threads, oldest first, each with the entry that brought it there. The user's messages don't count.
     pub async fn news(&self) -> Result<Vec<(Seq, ThreadRow)>> {
         self.read(|db| {
-            let told = db.query_row("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'notified'", [], |row| row.get(0));
-            let Some(told): Option<i64> = told.optional()? else { return Ok(Vec::new()) };
+            let notified = db.query_row("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'notified'", [], |row| row.get(0));
+            let Some(notified): Option<i64> = notified.optional()? else { return Ok(Vec::new()) };
             let sql = format!(
                 "SELECT {ROW}, sort_seq FROM threads
                  WHERE listed = 1 AND place > ?1 AND sort_seq > ?1 AND (status = 'waiting' OR (unread AND status IN ('done', 'failed')))
                  AND (SELECT event ->> 'type' FROM entries WHERE seq = sort_seq) != 'message' ORDER BY +sort_seq"
             );
-            db.prepare_cached(&sql)?.query_map([told], |row| Ok((Seq(row.get("sort_seq")?), thread_row(db, row)?)))?.collect()
+            db.prepare_cached(&sql)?.query_map([notified], |row| Ok((Seq(row.get("sort_seq")?), thread_row(db, row)?)))?.collect()
         })
         .await
     }

@@ -14,10 +14,11 @@ pub struct Trigger {
     pub timezone: Option<String>,
 }
 
-/// Blocks. It reads a copy, since even a reader leaves files beside a database that has a write-ahead log.
-pub fn triggers(file: &Path, spare: &Path) -> Result<Vec<Trigger>> {
+/// Reads the triggers from a copy of the database, since even a reader leaves files beside one that has a write-ahead
+/// log. This function blocks.
+pub fn triggers(file: &Path, temp_parent: &Path) -> Result<Vec<Trigger>> {
     let read = || -> Result<Vec<Trigger>, Box<dyn std::error::Error>> {
-        let folder = tempfile::tempdir_in(spare)?;
+        let folder = tempfile::tempdir_in(temp_parent)?;
         for ending in ["", "-wal"] {
             let mut part = file.as_os_str().to_owned();
             part.push(ending);

@@ -6,7 +6,7 @@ use rusqlite::{Connection, ToSql, params};
 use crate::inbox_folders::OUT_OF_THE_TRASH;
 use crate::{automations, receipts, snippet, spending, to_json, uploads};
 
-/// The status of a thread whose run goes on.
+/// The SQL for the status of a thread whose run has not ended.
 const LIVE_STATUS: &str = "CASE
     WHEN EXISTS (SELECT 1 FROM approvals WHERE thread = ?1 AND open) THEN 'waiting'
     WHEN wake_at IS NOT NULL OR needs_model THEN 'sleeping'
@@ -15,9 +15,9 @@ const LIVE_STATUS: &str = "CASE
 const LAST_END: &str = "(SELECT event ->> '$.end.status' FROM entries
     WHERE thread = ?1 AND event ->> 'type' = 'run_ended' ORDER BY seq DESC LIMIT 1)";
 
-/// Leaves the search index to the caller.
+/// Updates the inbox's tables for one entry. The caller must update the search index.
 pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
-    follow_state(db, thread, seq, entry)?;
+    update_state(db, thread, seq, entry)?;
     spending::add(db, thread, entry)?;
     entry.event.attachments().iter().try_for_each(|it| uploads::forget(db, &it.id))?;
     if let Some(snippet) = snippet::of(&entry.event) {
@@ -26,7 +26,7 @@ pub fn apply(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rus
     Ok(())
 }
 
-fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
+fn update_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> rusqlite::Result<()> {
     let id = &thread.0;
     let seq = seq.0;
     let at = entry.at.as_millisecond();
@@ -35,8 +35,8 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
         let sql = format!("UPDATE threads SET {columns} WHERE id = ?1");
         run(&sql, &[params![id], values].concat()).map(drop)
     };
-    let to_the_top = || set("sort_seq = ?2, updated_at = ?3", params![seq, at]);
-    let restate = || set(&format!("status = {LIVE_STATUS}"), &[]);
+    let move_to_top = || set("sort_seq = ?2, updated_at = ?3", params![seq, at]);
+    let update_status = || set(&format!("status = {LIVE_STATUS}"), &[]);
 
     for blob in entry.event.blobs() {
         run("INSERT OR IGNORE INTO thread_blobs VALUES (?, ?)", params![id, blob.0])?;
@@ -52,10 +52,10 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
         }
         Event::Received { receipt } => receipts::record(db, id, receipt),
         Event::Quiet => set("unread = 0, snippet = 'Nothing to report.'", &[]),
-        Event::Message { .. } => to_the_top(),
+        Event::Message { .. } => move_to_top(),
         Event::RunStarted { model, .. } => {
             run(OUT_OF_THE_TRASH, params![id])?;
-            // Going on with a thread answers the question whether to erase it.
+            // Continuing a thread closes any approval that asks whether to erase it.
             run("UPDATE approvals SET open = 0 WHERE thread = ? AND open", params![id])?;
             set("status = 'running', active = 1, unread = 0, error = NULL, model = ?2", params![model])
         }
@@ -75,16 +75,20 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             if approval.kind() == ApprovalKind::Erase {
                 run(OUT_OF_THE_TRASH, params![id])?;
             }
-            restate().and_then(|()| to_the_top())
+            update_status().and_then(|()| move_to_top())
         }
         Event::Decision { approval, .. } => {
             run("UPDATE approvals SET open = 0, decided_seq = ? WHERE id = ?", params![seq, approval.0])?;
-            // Outside a run, the only decision is to keep an old thread. The pin spares it the same question.
-            if entry.run == RunId::NONE { set(&format!("pinned = 1, status = {LAST_END}"), &[]) } else { restate() }
+            // Outside a run, the only decision is to keep an old thread. Pinning it stops the question recurring.
+            if entry.run == RunId::NONE {
+                set(&format!("pinned = 1, status = {LAST_END}"), &[])
+            } else {
+                update_status()
+            }
         }
         Event::Result { call, .. } => {
             let sql = "UPDATE approvals SET open = 0 WHERE thread = ? AND call = ? AND open";
-            if run(sql, params![id, call.0])? > 0 { restate() } else { Ok(()) }
+            if run(sql, params![id, call.0])? > 0 { update_status() } else { Ok(()) }
         }
         Event::Reached { holder, need, denied, .. } => {
             let holder = holder.as_ref().map_or("", |it| &it.installation.0);
@@ -99,9 +103,9 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
         Event::Parked { until, no_model } => {
             let until = until.map(|it| it.as_millisecond());
             set("active = 0, wake_at = ?2, needs_model = ?3", params![until, no_model.is_some()])?;
-            restate()
+            update_status()
         }
-        Event::Resumed => set("active = 1, wake_at = NULL, needs_model = 0", &[]).and_then(|()| restate()),
+        Event::Resumed => set("active = 1, wake_at = NULL, needs_model = 0", &[]).and_then(|()| update_status()),
         Event::RunEnded { end } => {
             let (status, unread, reply, error) = match end {
                 End::Done { reply } => ("done", true, reply.as_ref().map(|_| seq), None),
@@ -112,7 +116,7 @@ fn follow_state(db: &Connection, thread: &ThreadId, seq: Seq, entry: &Entry) -> 
             run("UPDATE occurrences SET outcome = ? WHERE thread = ? AND outcome IS NULL", params![status, id])?;
             let columns = "status = ?2, unread = ?3, reply_seq = coalesce(?4, reply_seq), error = ?5,
                            active = 0, wake_at = NULL, needs_model = 0";
-            set(columns, params![status, unread, reply, error]).and_then(|()| to_the_top())
+            set(columns, params![status, unread, reply, error]).and_then(|()| move_to_top())
         }
         _ => Ok(()),
     }

@@ -17,7 +17,7 @@ impl Store {
     }
 }
 
-/// `owner` is the thread or automation that it goes with when that is deleted.
+/// Stores a receipt. It is deleted together with `owner`, which is the id of a thread or an automation.
 pub fn record(db: &Connection, owner: &str, Receipt { of, answer }: &Receipt) -> rusqlite::Result<()> {
     let now = Timestamp::now();
     db.prepare_cached("DELETE FROM answered_requests WHERE at < ?")?

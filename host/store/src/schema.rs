@@ -5,21 +5,21 @@ use std::path::Path;
 use calzone_core::{Result, err};
 use rusqlite::{Connection, OpenFlags};
 
-/// The oldest format that was released. Its file makes the whole schema, and each later one changes that.
+/// The oldest format that was released. Its migration creates the whole schema, and each later one changes that.
 const FIRST_FORMAT: usize = 6;
-/// `user_version` is the number of the last one that has run. A released one is never edited.
+/// `user_version` holds the number of the last migration that has run. Never edit a released migration.
 const MIGRATIONS: [&str; 3] =
     [include_str!("../migrations/6.sql"), include_str!("../migrations/7.sql"), include_str!("../migrations/8.sql")];
 const FORMAT: usize = FIRST_FORMAT + MIGRATIONS.len() - 1;
 
-/// As `PRAGMA auto_vacuum` names the mode in which a deletion can shrink the file.
+/// The value of `PRAGMA auto_vacuum` for the mode in which a deletion can shrink the file.
 const INCREMENTAL: u32 = 2;
 
 pub fn open(file: &Path) -> Result<Connection> {
     migrate(file, known_version(file)?).map_err(|error| unusable(file, &error))
 }
 
-/// Through a connection that can't write, so that a newer database is left as it is.
+/// Checks the format through a read-only connection, so that a newer database is left as it is.
 pub fn known_version(file: &Path) -> Result<usize> {
     let version = match file.exists() {
         true => reader(file).and_then(|db| version(&db)).map_err(|error| unusable(file, &error))?,
@@ -39,7 +39,7 @@ pub fn known_version(file: &Path) -> Result<usize> {
 }
 
 fn unusable(file: &Path, error: &rusqlite::Error) -> calzone_core::Error {
-    let hint = match crate::free_space::passing(error) {
+    let hint = match crate::free_space::temporary_error(error) {
         Some(_) => "Check the free space and permissions of its folder.",
         None => "Put a backup in its place with `calzone restore`, or set CALZONE_HOME to another folder.",
     };
@@ -71,7 +71,7 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
         transaction.pragma_update(None, "user_version", FORMAT as u32)?;
         transaction.commit()?;
     }
-    // A database that has tables takes the mode only by being rewritten. Without room for that, it works as it is.
+    // An existing database changes its vacuum mode only when rewritten. Without the space for that, it works as it is.
     if !can_shrink && version > 0 {
         let _ = db.execute_batch("VACUUM");
     }
@@ -81,6 +81,6 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
 pub fn reader(file: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(file, flags)?;
-    // In KiB. The rows of a few common words overflow the usual 2 MB.
+    // A negative size is in KiB. The rows of a few common words overflow the default of 2 MB.
     db.pragma_update(None, "cache_size", -8192).map(|()| db)
 }

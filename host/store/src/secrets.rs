@@ -11,11 +11,11 @@ const SERVICE: &str = "calzone";
 
 #[derive(Clone)]
 pub struct Vault {
-    /// For what must be kept where the system has no store.
+    /// Where secrets are kept if the system has no secret store.
     folder: PathBuf,
 }
 
-/// Why the system's store can't be used, if it can't.
+/// Returns the reason if the system's secret store can't be used.
 pub fn store_trouble() -> Option<Error> {
     Entry::store_status().as_ref().err().map(unavailable)
 }
@@ -25,7 +25,7 @@ impl Vault {
         Self { folder: data.join("secrets") }
     }
 
-    /// In the system's store if there is one. The caller must tell the user when there is not.
+    /// Saves a secret in the system's store, or else in the data folder. The caller must tell the user of the latter.
     pub fn keep(&self, owner: &InstallationId, name: &str, value: &str) -> Result<SecretSource> {
         if store_trouble().is_none() {
             entry(owner, name)?.set_password(value).map_err(|error| unavailable(&error))?;
@@ -41,7 +41,7 @@ impl Vault {
         write().map(|()| SecretSource::DataFolder).map_err(unwritable)
     }
 
-    /// What `keep` kept, wherever that was.
+    /// Finds a secret that `keep` saved, in either place.
     pub fn find(&self, owner: &InstallationId, name: &str) -> Option<(String, SecretSource)> {
         let read = |source: SecretSource| Some((self.read(owner, name, &source).ok()?, source));
         read(SecretSource::DataFolder).or_else(|| read(SecretSource::Store))
@@ -79,7 +79,7 @@ impl Vault {
         }
     }
 
-    /// Whether a value that Calzone once kept is not on this computer. A store that is only locked has lost nothing.
+    /// Returns true if a value that Calzone once saved is not on this computer. A locked store doesn't count as a loss.
     pub fn has_lost(&self, owner: &InstallationId, name: &str, source: &SecretSource) -> bool {
         match source {
             SecretSource::DataFolder => !self.file(owner, name).exists(),
@@ -96,14 +96,14 @@ impl Vault {
 }
 
 fn read_file(path: &Path) -> std::io::Result<String> {
-    // Opening a pipe would wait.
+    // Opening a pipe would block.
     if !path.metadata()?.is_file() {
         return Err(std::io::Error::other("it is not an ordinary file"));
     }
     std::io::read_to_string(std::fs::File::open(path)?.take(2 * limits::VARIABLE.0))
 }
 
-/// A value that fits in a request, without the BOM and the line end that an editor adds. No message repeats it.
+/// Checks that a secret fits in a request, and trims the BOM and line end that an editor adds. Errors never quote it.
 pub fn one_line(value: &str) -> Result<&str> {
     let value = value.trim_start_matches('\u{feff}').trim();
     match !value.is_empty() && value.len() <= limits::SECRET.bytes() && !value.contains(char::is_control) {

@@ -9,14 +9,14 @@ use crate::{Store, timestamp};
 #[derive(Clone)]
 pub struct StoredSession {
     pub id: SessionId,
-    /// A hash, so that a copy of the database signs nobody in.
+    /// Only a hash is stored, so that a copy of the database signs nobody in.
     pub proof: Digest,
     pub device: String,
     pub created_at: Timestamp,
 }
 
 impl Store {
-    /// Oldest first.
+    /// Lists the sessions, oldest first.
     pub async fn sessions(&self) -> Result<Vec<StoredSession>> {
         let session = |row: &Row<'_>| {
             Ok(StoredSession {
@@ -30,7 +30,7 @@ impl Store {
         self.read(move |db| db.prepare(sql)?.query_map([], session)?.collect()).await
     }
 
-    /// They are few and seldom change, so they are written whole.
+    /// Replaces all sessions. They are few and seldom change, so they are written whole.
     pub async fn set_sessions(&self, sessions: Vec<StoredSession>) -> Result<()> {
         self.rearrange(move |db| {
             db.execute("DELETE FROM sessions", [])?;

@@ -5,7 +5,7 @@ use pulldown_cmark::{Event as Markdown, Options, Parser, TagEnd};
 
 pub const CHARS: usize = 160;
 
-/// Absent for an entry in which nobody says anything.
+/// Returns nothing for an entry in which nobody says anything.
 pub fn of(event: &Event) -> Option<String> {
     let said = match event {
         Event::Message { text, .. } => text::line(text, CHARS),
@@ -30,7 +30,7 @@ fn plain(markdown: &str) -> String {
     text::line(&without_marks(text::head(markdown, 3 * CHARS)), CHARS)
 }
 
-/// The words of Markdown as they are read on the page.
+/// Returns the text of Markdown as it reads once rendered.
 pub fn without_marks(markdown: &str) -> String {
     let mut words = String::new();
     for piece in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {

@@ -13,7 +13,7 @@ const ADD: &str = "INSERT INTO spending SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?
         cached_tokens = cached_tokens + ?5, dollars = dollars + ?6, unpriced = unpriced OR ?7, ms = ms + ?8,
         context = coalesce(?9, context)";
 
-/// In the server's time zone.
+/// Returns the date in the server's time zone.
 pub fn day_of(at: Timestamp) -> String {
     TimeZone::system().to_datetime(at).date().to_string()
 }
@@ -24,7 +24,7 @@ impl Store {
     }
 }
 
-/// What a fork copied was spent by its source.
+/// Adds an entry's usage to its thread and its day. Entries that a fork copied were already counted, and are skipped.
 pub fn add(db: &Connection, thread: &ThreadId, entry: &Entry) -> rusqlite::Result<()> {
     let Some((usage, is_step)) = entry.event.usage() else { return Ok(()) };
     let mut it = Spent::default();

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use crate::{Store, all, from_json, to_json};
 
 impl Store {
-    /// Its blobs are stored already.
+    /// Records an upload. The caller must have stored its blobs already.
     pub async fn add_upload(&self, it: Attachment) -> Result<()> {
         let add = move |db: &mut Connection| {
             let db = db.transaction()?;
@@ -29,7 +29,7 @@ impl Store {
         .await
     }
 
-    /// Leaves the blobs of those that are too old or too many to the sweep. Gives whether there were any.
+    /// Drops the uploads that are too old or too many, leaving their blobs to the sweep. Returns true if any were.
     pub async fn drop_stale_uploads(&self) -> Result<bool> {
         let oldest = (Timestamp::now() - limits::UPLOAD_KEPT).as_millisecond();
         let sql = format!(
@@ -57,7 +57,7 @@ impl Store {
     }
 }
 
-/// Once a thread has it, deleting that thread must erase it.
+/// Forgets an upload. Once a thread has the file, only that thread may keep its blobs, so that deleting it erases them.
 pub fn forget(db: &Connection, id: &AttachmentId) -> rusqlite::Result<()> {
     db.execute("DELETE FROM thread_blobs WHERE thread = 'upload:' || ?", [&id.0])?;
     db.execute("DELETE FROM uploads WHERE id = ?", [&id.0]).map(drop)

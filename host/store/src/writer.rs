@@ -1,7 +1,7 @@
 //! The one thread that writes, and the grouping of commits.
 //!
-//! While the disk takes nothing, it holds what runs append and tries again. Every effect waits for its intent to be
-//! on disk, so that pauses all work, and no answer that was paid for is lost.
+//! While the disk can't be written, the writer holds what runs append and keeps trying. Every effect waits for its
+//! intent to be on disk, so this pauses all work, and no answer that was paid for is lost.
 
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ enum Job {
     Run(Write),
 }
 
-/// Gives the error that it met.
+/// A write that returns its error, if it had one.
 type Write = Box<dyn FnOnce(&mut Connection) -> Option<Error> + Send>;
 
 struct Append {
@@ -38,7 +38,7 @@ struct Append {
 }
 
 impl Append {
-    /// A client waits for it, and is better told no than left waiting.
+    /// Returns true if a client is waiting for this append. It is better refused than left waiting on a full disk.
     fn is_requested(&self) -> bool {
         use Event::{Decision, Message, ModelChosen, Opened, Revoked, RunEnded, RunStarted, Undone};
         self.entries.iter().enumerate().any(|(place, entry)| match entry.event {
@@ -60,8 +60,8 @@ impl Append {
         (self.done)(written);
     }
 
-    /// Those that were stored for these entries. An approval only repeats its call's arguments,
-    /// and an entry that is older than its thread is a fork's copy.
+    /// Returns the blobs that were stored for these entries. That excludes those of an approval, which only repeats its
+    /// call's arguments, and of an entry older than its thread, which is a fork's copy.
     fn awaited_blobs(&self) -> impl Iterator<Item = Digest> {
         let opened_at = self.entries.first().filter(|it| matches!(it.event, Event::Opened { .. })).map(|it| it.at);
         let own = self.entries.iter().filter(move |it| opened_at.is_none_or(|at| it.at >= at));
@@ -86,8 +86,8 @@ pub struct Appender {
 }
 
 impl Appender {
-    /// Queues entries that are written together or not at all. `done` hears when they are on
-    /// disk. It is called on the writer thread, so it must be brief.
+    /// Queues entries that are written together or not at all. `done` is called with the result once they are on disk.
+    /// It runs on the writer thread, so it must be brief.
     pub fn append(&self, entries: Vec<Entry>, done: impl FnOnce(Result<()>) + Send + 'static) {
         let to = self.target.clone();
         let done = Box::new(done);
@@ -120,7 +120,7 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Runs `write` after everything that is already queued, unless that is held for want of room.
+    /// Runs `write` after everything that is already queued, except appends that are held for lack of free space.
     pub async fn run<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
@@ -137,13 +137,13 @@ impl Writer {
     }
 }
 
-/// The writer's own side.
+/// The state that only the writer thread uses.
 struct WriterThread {
     db: Connection,
     folder: PathBuf,
     blobs: Arc<Blobs>,
     queue: mpsc::Receiver<Job>,
-    /// What the next commit holds.
+    /// The appends that go into the next commit.
     group: Vec<Append>,
     newest: watch::Sender<Seq>,
     trouble: watch::Sender<Option<Error>>,
@@ -181,7 +181,7 @@ impl WriterThread {
         }
     }
 
-    /// With an error, what is not yet written stays, to be tried again.
+    /// Commits the group. On an error, whatever is not yet written stays in the group to be tried again.
     fn try_commit(&mut self) -> Result<()> {
         let earlier = || Err(Error::internal("An earlier write to this thread failed."));
         let mut is_one_by_one = false;
@@ -210,18 +210,18 @@ impl WriterThread {
         }
     }
 
-    /// Returns once the disk takes writes again, or the store is gone.
+    /// Waits until the disk can be written again, or the store is dropped.
     fn pause(&mut self, mut error: Error) {
         tracing::error!(cause = %error, "The journal can't be written.");
         let began = Instant::now();
         loop {
-            self.tell(Some(error.clone()));
+            self.set_trouble(Some(error.clone()));
             let until = Instant::now() + RETRY;
             while let Some(left) = until.checked_duration_since(Instant::now()) {
                 self.group.extract_if(.., |it| it.is_requested()).for_each(|it| it.finish(Err(error.clone())));
                 match self.queue.recv_timeout(left) {
                     Ok(Job::Append(append)) => self.group.push(append),
-                    // It may be a deletion, which makes room.
+                    // The job may be a deletion, which frees space.
                     Ok(Job::Run(run)) => drop(run(&mut self.db)),
                     Err(mpsc::RecvTimeoutError::Timeout) => {}
                     Err(mpsc::RecvTimeoutError::Disconnected) => return,
@@ -237,12 +237,12 @@ impl WriterThread {
                 Err(still) => error = still,
             }
         }
-        // A full disk may have taken no line about it.
+        // The cause is repeated, because the first log line may have been lost on the full disk.
         tracing::warn!(seconds = began.elapsed().as_secs(), cause = error.message, "The journal can be written again.");
-        self.tell(None);
+        self.set_trouble(None);
     }
 
-    fn tell(&self, trouble: Option<Error>) {
+    fn set_trouble(&self, trouble: Option<Error>) {
         if self.trouble.send_replace(trouble.clone()) != trouble {
             self.rearranged.send_replace(());
         }
@@ -259,7 +259,7 @@ fn write(db: &mut Connection, group: &[Append]) -> rusqlite::Result<Option<Seq>>
             written.push((&to.thread, seq, &entry.event));
         }
     }
-    // Last, since many other statements make FTS5 write out what it has gathered as a segment of its own.
+    // Indexing comes last, since many other statements make FTS5 flush what it has gathered as a separate segment.
     written.iter().try_for_each(|(thread, seq, event)| search::add(&transaction, thread, *seq, event))?;
     transaction.commit()?;
     Ok(written.last().map(|(_, seq, _)| *seq))
@@ -281,7 +281,7 @@ mod tests {
         entry(second, Event::Opened { title: "A thread".into(), listed: true })
     }
 
-    /// Hears whether they were written.
+    /// The receiver gets true if the entries were written.
     fn append(to: &Appender, entries: Vec<Entry>) -> mpsc::Receiver<bool> {
         let (tell, told) = mpsc::channel();
         to.append(entries, move |written| tell.send(written.is_ok()).unwrap());

@@ -12,14 +12,14 @@ use oci_client::manifest::{
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use serde_json::json;
 
-use self::session::{Session, cannot, small_body};
+use self::session::{Session, small_body, unavailable};
 use crate::download::collect;
 use crate::package::Package;
-use crate::source::{Progress, Source, apart, parse_digest};
+use crate::source::{Progress, Source, parse_digest, run_blocking};
 
 const CONFIG: &str = "application/vnd.wasm.config.v0+json";
 const LAYER: &str = "application/wasm";
-/// What older tools call that layer.
+/// The media types that older tools give to the component's layer.
 const OLDER_LAYERS: [&str; 2] =
     ["application/vnd.wasm.content.layer.v1+wasm", "application/vnd.bytecodealliance.wasm.component.layer.v0+wasm"];
 const MANIFESTS: [&str; 4] =
@@ -50,12 +50,12 @@ pub async fn pull(reference: &Reference, progress: Progress<'_>) -> Result<Packa
         return Err(err!(Conflict, "{reference} sent a component that doesn't match its digest."));
     }
     let name = reference.repository().rsplit('/').next().unwrap_or_default().to_owned();
-    let mut package = apart(move || Package::new(&name, bytes, None)).await?;
+    let mut package = run_blocking(move || Package::new(&name, bytes, None)).await?;
     package.digests.extend(digests);
     Ok(package)
 }
 
-/// By its tag or its digest. Gives its digest too.
+/// Fetches a manifest by tag or digest, and returns it with its digest.
 async fn manifest_of(session: &Session<'_>, name: &str) -> Result<(OciManifest, Digest)> {
     let path = format!("manifests/{name}");
     let response = session.send(&path, |http, url| http.get(url).header(ACCEPT, MANIFESTS.join(", ")));
@@ -65,10 +65,10 @@ async fn manifest_of(session: &Session<'_>, name: &str) -> Result<(OciManifest, 
     if name.contains(':') && parse_digest(name)? != digest {
         return Err(err!(Conflict, "{reference} sent a manifest that doesn't match its digest."));
     }
-    Ok((serde_json::from_slice(&bytes).map_err(|_| cannot(reference, "its manifest can't be read"))?, digest))
+    Ok((serde_json::from_slice(&bytes).map_err(|_| unavailable(reference, "its manifest can't be read"))?, digest))
 }
 
-/// Gives the reference with the digest that pins it.
+/// Pushes a package, and returns its reference with the digest that pins it.
 pub async fn push(package: &Package, to: &str) -> Result<String> {
     let Source::Registry(reference) = Source::parse(to)? else {
         return Err(err!(Invalid, "{to} is not an OCI reference.").hint("Write it like registry.example/name:1.0."));
@@ -98,7 +98,7 @@ pub async fn push(package: &Package, to: &str) -> Result<String> {
 async fn upload(session: &Session<'_>, bytes: Vec<u8>) -> Result<()> {
     let begun = session.send("blobs/uploads/", |http, url| http.post(url).header(CONTENT_LENGTH, 0)).await?;
     let location = begun.headers().get(LOCATION).and_then(|it| it.to_str().ok());
-    let location = location.ok_or_else(|| cannot(session.reference, "it named no place to upload to"))?;
+    let location = location.ok_or_else(|| unavailable(session.reference, "it named no place to upload to"))?;
     let digest = [("digest", format!("sha256:{}", Digest::of(&bytes)))];
     let put = |http: &reqwest::Client, url| {
         http.put(url).query(&digest).header(CONTENT_TYPE, "application/octet-stream").body(bytes)

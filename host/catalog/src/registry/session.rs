@@ -9,12 +9,12 @@ use reqwest::{Client, RequestBuilder, Response, StatusCode, Url};
 use serde_json::Value;
 
 use crate::download::{client, collect, root_cause};
-use crate::source::{apart, is_safe};
+use crate::source::{is_safe, run_blocking};
 
 pub struct Session<'a> {
     pub reference: &'a Reference,
     pub http: Client,
-    /// Ends in `/v2/<repository>/`.
+    /// The repository's URL, which ends in `/v2/<repository>/`.
     pub base: Url,
     login: Login,
 }
@@ -25,7 +25,7 @@ enum Login {
     Token(String),
 }
 
-/// Of any answer but a component.
+/// Reads the body of any answer other than a component, up to a small limit.
 pub async fn small_body(response: Response) -> Result<Vec<u8>> {
     let body = collect(response.content_length(), response.bytes_stream(), limits::REGISTRY_ANSWER, &|_, _| ()).await;
     body.map_err(|error| match error.code {
@@ -36,7 +36,7 @@ pub async fn small_body(response: Response) -> Result<Vec<u8>> {
 }
 
 impl<'a> Session<'a> {
-    /// Signs in as `docker login` did, if it has. `actions` is `pull` or `pull,push`.
+    /// Signs in with the credentials of `docker login`, if there are any. `actions` is `pull` or `pull,push`.
     pub async fn open(reference: &'a Reference, actions: &str) -> Result<Self> {
         let registry = reference.resolve_registry().to_owned();
         let at = |scheme: &str| Url::parse(&format!("{scheme}://{registry}/v2/"));
@@ -44,14 +44,14 @@ impl<'a> Session<'a> {
             .ok()
             .filter(is_safe)
             .map_or_else(|| at("https"), Ok)
-            .map_err(|it| cannot(reference, &it.to_string()))?;
+            .map_err(|it| unavailable(reference, &it.to_string()))?;
         let base = root.join(&format!("{}/", reference.repository())).map_err(Error::internal)?;
-        let login = match apart(move || Ok(docker_credential::get_credential(&registry).ok())).await? {
+        let login = match run_blocking(move || Ok(docker_credential::get_credential(&registry).ok())).await? {
             Some(DockerCredential::UsernamePassword(user, password)) => Login::Password(user, password),
             Some(DockerCredential::IdentityToken(_)) | None => Login::None,
         };
         let mut session = Self { reference, http: client()?, base, login };
-        let greeting = session.http.get(root).send().await.map_err(|it| cannot(reference, &root_cause(&it)))?;
+        let greeting = session.http.get(root).send().await.map_err(|it| unavailable(reference, &root_cause(&it)))?;
         let challenge = greeting.headers().get(WWW_AUTHENTICATE).and_then(|it| it.to_str().ok());
         let challenges = challenge.and_then(|it| http_auth::parse_challenges(it).ok()).unwrap_or_default();
         match challenges.iter().find(|it| it.scheme.eq_ignore_ascii_case("bearer")) {
@@ -67,13 +67,13 @@ impl<'a> Session<'a> {
 
     async fn token(&self, realm: Option<String>, service: Option<String>, actions: &str) -> Result<String> {
         let realm = realm.and_then(|it| Url::parse(&it).ok()).filter(is_safe);
-        let realm = realm.ok_or_else(|| cannot(self.reference, "it names no https address to sign in at"))?;
+        let realm = realm.ok_or_else(|| unavailable(self.reference, "it names no https address to sign in at"))?;
         let query =
             [("scope", Some(format!("repository:{}:{actions}", self.reference.repository()))), ("service", service)];
-        let response = self.send_as_it_is(self.signed(self.http.get(realm).query(&query))).await?;
+        let response = self.send_checked(self.signed(self.http.get(realm).query(&query))).await?;
         let answer: Value = serde_json::from_slice(&small_body(response).await?).unwrap_or_default();
         let token = answer["token"].as_str().or(answer["access_token"].as_str());
-        token.map(str::to_owned).ok_or_else(|| cannot(self.reference, "its sign-in gave no token"))
+        token.map(str::to_owned).ok_or_else(|| unavailable(self.reference, "its sign-in gave no token"))
     }
 
     fn signed(&self, request: RequestBuilder) -> RequestBuilder {
@@ -84,17 +84,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// `path` is below the repository, or is an address that the registry gave. Only the registry itself gets the sign-in.
+    /// Sends a request to `path`, which is below the repository or is an address that the registry gave. Credentials go
+    /// only to the registry itself.
     pub async fn send(&self, path: &str, request: impl FnOnce(&Client, Url) -> RequestBuilder) -> Result<Response> {
         let url = self.base.join(path).ok().filter(is_safe);
-        let url = url.ok_or_else(|| cannot(self.reference, "it names an address that is not https"))?;
+        let url = url.ok_or_else(|| unavailable(self.reference, "it names an address that is not https"))?;
         let is_its_own = url.origin() == self.base.origin();
         let request = request(&self.http, url);
-        self.send_as_it_is(if is_its_own { self.signed(request) } else { request }).await
+        self.send_checked(if is_its_own { self.signed(request) } else { request }).await
     }
 
-    async fn send_as_it_is(&self, request: RequestBuilder) -> Result<Response> {
-        let response = request.send().await.map_err(|it| cannot(self.reference, &root_cause(&it)))?;
+    async fn send_checked(&self, request: RequestBuilder) -> Result<Response> {
+        let response = request.send().await.map_err(|it| unavailable(self.reference, &root_cause(&it)))?;
         let registry = self.reference.registry();
         let status = response.status();
         if status.is_success() {
@@ -106,10 +107,10 @@ impl<'a> Session<'a> {
         }
         let answer: Value = serde_json::from_slice(&small_body(response).await?).unwrap_or_default();
         let said = answer["errors"][0]["message"].as_str().map(|it| format!(", {}", text::line(it, 300)));
-        Err(cannot(self.reference, &format!("it answered {status}{}", said.unwrap_or_default())))
+        Err(unavailable(self.reference, &format!("it answered {status}{}", said.unwrap_or_default())))
     }
 }
 
-pub fn cannot(reference: &Reference, why: &str) -> Error {
+pub fn unavailable(reference: &Reference, why: &str) -> Error {
     err!(Unavailable, "{reference} can't be had: {why}.").hint("Check the reference, and that the registry is up.")
 }

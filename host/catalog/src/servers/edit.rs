@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{LISTS, SERVERS_FILE, ServerEntry, is_entry, malformed};
 
-/// An entry takes the place of one with its name.
+/// Adds entries to a config. Each replaces any existing entry with the same name.
 pub fn with_entries(whole: &str, entries: &[ServerEntry]) -> Result<String> {
     edit(whole, |list| {
         for ServerEntry { name, json, .. } in entries {

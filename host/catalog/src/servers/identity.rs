@@ -1,22 +1,22 @@
-//! What makes two entries the same server, so that the later may keep what the earlier was given.
+//! Decides whether two entries are the same server, so that an edited entry may keep the access that it was given.
 
 use calzone_core::{Launch, Transport};
 
 use super::ServerEntry;
 
-/// By the start of their names.
+/// Programs that run another program. A command matches if its name starts with one of these.
 const RUNNERS: [&str; 14] =
     ["npx", "npm", "pnpm", "yarn", "bun", "deno", "node", "uv", "pipx", "python", "java", "sh", "bash", "env"];
 const VERBS: [&str; 5] = ["run", "exec", "dlx", "tool", "x"];
-/// No value follows these. Any other option is taken to have one.
+/// The options that take no value. Any other option is assumed to take one.
 const FLAGS: [&str; 13] =
     ["-y", "--yes", "-i", "-it", "--interactive", "--rm", "--init", "-q", "--quiet", "-u", "-A", "--frozen", "--"];
-/// What follows these is the program, or where it is.
+/// The options whose value is the program, or where it is.
 const NAMING: [&str; 7] = ["--from", "--package", "--directory", "--project", "-m", "-jar", "-c"];
 const SCRIPTS: [&str; 8] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb", ".sh"];
 
 impl ServerEntry {
-    /// What it runs and the addresses that it names, without the versions, options and folders that may change.
+    /// Returns what the entry runs and the addresses it names, without versions, options and folders that may change.
     pub fn identity(&self) -> String {
         let without_query = |url: &str| url.split('?').take(1).collect::<String>();
         match &self.transport {
@@ -61,7 +61,7 @@ fn program(launch: &Launch) -> Vec<String> {
                 }
             }
             None if word == "-p" && name == "npx" => found.extend(words.next().map(unversioned)),
-            // The program itself, if that option had no value after all.
+            // The next word may be the program itself, if this option takes no value after all.
             None if word.starts_with('-') => {
                 found.extend(words.next().filter(|it| it.contains('/') && !is_container).map(unversioned))
             }

@@ -22,14 +22,14 @@ const LISTS: [&str; 3] = ["mcpServers", "servers", "mcp"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct ServerEntry {
     pub id: String,
-    /// As the file has it.
+    /// The name as the file spells it.
     pub name: String,
     pub json: Value,
     pub enabled: bool,
     pub transport: Result<Transport>,
 }
 
-/// An error is about the whole file. One entry's own is in that entry.
+/// Fails only if the whole file is unusable. An error in one entry is stored in that entry's `transport`.
 pub fn parse(file: &str, whole: &str) -> Result<Vec<ServerEntry>> {
     // A README often shows one entry without the braces around it.
     let whole = if whole.trim_start().starts_with('"') { &format!("{{{whole}\n}}") } else { whole };
@@ -75,9 +75,9 @@ impl ServerEntry {
         Self { id: id_from(name), name: name.to_owned(), enabled, transport: transport(&json), json }
     }
 
-    /// Each program has its own keys for leaving tools out. A list that can't be read leaves out all.
+    /// Applies the tool filters, for which each MCP client has its own keys. An unreadable list excludes every tool.
     pub fn offers(&self, tool: &str) -> bool {
-        // Gemini CLI lets a name go on with its arguments, in brackets.
+        // Gemini CLI lets a tool's name be followed by its arguments, in brackets.
         let matches = |name: &str| key_matches(name.split('(').next().unwrap_or(name), tool);
         let names = |list: &Value| strings(list, "").ok().map(|names| names.iter().any(|it| matches(it)));
         let mut fields = self.json.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
@@ -117,7 +117,7 @@ fn transport(json: &Value) -> Result<Transport> {
     Ok(Transport::Remote(Remote { url, headers: pairs(&json["headers"], "headers")?, is_sse, oauth }))
 }
 
-/// Cursor takes a whole command line. A path may hold spaces, so only a bare name is split off.
+/// Cursor accepts a whole command line as the command. A path may hold spaces, so only a bare name is split off.
 fn is_command_line(command: &str) -> bool {
     command.split_once(' ').is_some_and(|(name, _)| !name.contains(['/', '$']))
 }

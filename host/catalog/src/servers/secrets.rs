@@ -13,24 +13,24 @@ use serde_json::Value;
 use super::variables::mentions;
 use super::{ServerEntry, is_command_line};
 
-const TELLING: &str =
+const SECRET_WORDS: &str =
     r"(?i-u:key|token|secret|pass|pwd|auth|credential|cookie|session|bearer|(?:\b|_)(?:pw|pat|dsn)\b)";
-/// No variable is filled in under these keys.
+/// No variable is expanded under these keys.
 const LITERAL: [&str; 7] =
     ["includeTools", "excludeTools", "disabledTools", "autoApprove", "alwaysAllow", "scopes", "description"];
-/// Calzone sets these itself.
+/// Calzone sets these variables itself.
 const RESERVED: [&str; 4] = ["HOME", "PATH", "USER", "LANG"];
-/// A shorter value under a name that doesn't tell is taken for a setting.
-const SHORTEST_UNTOLD: usize = 12;
+/// A shorter value is taken for a setting, unless its name suggests a secret.
+const SHORTEST_SUSPECT_VALUE: usize = 12;
 
-static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(TELLING));
-/// In an address, after `name=` or `name:`, and after `--name` in a shell's line.
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(SECRET_WORDS));
+/// Finds a secret in an address, after `name=` or `name:`, and after `--name` in a shell command.
 static PLACES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         // Digits before a slash are a port.
         r"://[^/ :@]*:([0-9]+[^ /0-9][^ ]*|[^ 0-9][^ ]*|[0-9]+)@".to_owned(),
-        format!(r#"{TELLING}[A-Za-z0-9_-]*["']? *[=:] *["']?((?:[A-Z][a-z]+ )?[^ &"']+)"#),
-        format!(r"--[a-z-]*{TELLING}[a-z-]* +([^ -][^ ]*)"),
+        format!(r#"{SECRET_WORDS}[A-Za-z0-9_-]*["']? *[=:] *["']?((?:[A-Z][a-z]+ )?[^ &"']+)"#),
+        format!(r"--[a-z-]*{SECRET_WORDS}[a-z-]* +([^ -][^ ]*)"),
     ]
     .map(|it| pattern(&it))
 });
@@ -54,13 +54,13 @@ fn looks_random(word: &str) -> bool {
         || (word.len() >= 32 && word.chars().all(|it| it.is_ascii_hexdigit() || it == '-'))
 }
 
-/// In order. `name` is that of a variable, a header or the option before an argument.
+/// Returns the secrets' byte ranges, in order. `name` is the variable, header or option that has this value.
 fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
-    let is_told = NAME.is_match(name);
+    let has_secret_name = NAME.is_match(name);
     let named = mentions(value);
     if is_plain(value) {
         return Vec::new();
-    } else if named.is_empty() && (is_told || is_suspect) {
+    } else if named.is_empty() && (has_secret_name || is_suspect) {
         return std::iter::once(0..value.len()).collect();
     }
     let mut literal = value.to_owned();
@@ -69,7 +69,7 @@ fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
         literal.replace_range(mention.whole.clone(), &"\0".repeat(mention.whole.len()));
         let default = mention
             .default
-            .filter(|it| (is_told || NAME.is_match(mention.name)) && !is_plain(it) && !it.contains("${"));
+            .filter(|it| (has_secret_name || NAME.is_match(mention.name)) && !is_plain(it) && !it.contains("${"));
         found.extend(default.map(|it| mention.whole.end - 1 - it.len()..mention.whole.end - 1));
     }
     let placed = PLACES.iter().flat_map(|it| it.captures_iter(&literal)).filter_map(|it| it.get(1));
@@ -98,7 +98,7 @@ fn replaced(value: &str, spans: Vec<Range<usize>>, mut with: impl FnMut(&str) ->
     text + &value[from..]
 }
 
-/// The option that a word is the value of. `-p` is a password, unless a package or a port follows.
+/// Returns the option whose value is the word at `at`. `-p` means a password, unless a package or a port follows.
 fn option_before<'a>(words: &[&'a str], at: usize) -> &'a str {
     let before = at.checked_sub(1).map_or("", |at| words[at]);
     let word = words[at];
@@ -120,7 +120,7 @@ fn option_before<'a>(words: &[&'a str], at: usize) -> &'a str {
     }
 }
 
-/// The command line or the address. With `is_private`, it has `…` for each secret.
+/// Returns the command line or the address. With `is_private`, each secret is replaced by `…`.
 pub fn shown(transport: &Transport, is_private: bool) -> String {
     let words: Vec<&str> = match transport {
         Transport::Stdio(Launch { command, args, .. }) => [command].into_iter().chain(args).map(|it| &**it).collect(),
@@ -136,28 +136,28 @@ pub fn shown(transport: &Transport, is_private: bool) -> String {
     words.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
-/// Gives the entry with a variable in the place of each secret, and their values.
+/// Replaces each secret in the entry with a variable. Returns the new entry and the variables' values.
 pub fn take_secrets(entry: &ServerEntry) -> (ServerEntry, BTreeMap<String, String>) {
     let mut json = entry.json.clone();
     if let Ok(Transport::Stdio(launch)) = &entry.transport
         && json["command"] != launch.command
     {
-        // Or a name with a space in it would be read as a command line.
+        // Without quotes, a name with a space in it would be read as a command line.
         let quoted = shlex::try_quote(&launch.command).ok().filter(|_| is_command_line(&launch.command));
         json["command"] = quoted.as_deref().unwrap_or(&launch.command).into();
         json["args"] = launch.args.clone().into();
     }
-    let mut taker = Taker { whole: json.to_string(), taken: BTreeMap::new() };
-    taker.visit("", "", &mut json);
-    (ServerEntry::new(&entry.name, json), taker.taken)
+    let mut extractor = SecretExtractor { whole: json.to_string(), taken: BTreeMap::new() };
+    extractor.visit("", "", &mut json);
+    (ServerEntry::new(&entry.name, json), extractor.taken)
 }
 
-struct Taker {
+struct SecretExtractor {
     whole: String,
     taken: BTreeMap<String, String>,
 }
 
-impl Taker {
+impl SecretExtractor {
     fn visit(&mut self, parent: &str, key: &str, json: &mut Value) {
         let is_a_variable = ["env", "environment", "headers"].contains(&parent);
         match json {
@@ -173,10 +173,12 @@ impl Taker {
                     }
                 }
             }
-            // Any of these may be a secret under a name that doesn't tell.
+            // Any variable or header may hold a secret, even if its name doesn't suggest one.
             _ if is_a_variable => {
                 let is_suspect = key != "PATH"
-                    && json.as_str().is_some_and(|it| it.len() >= SHORTEST_UNTOLD && !it.starts_with("application/"));
+                    && json
+                        .as_str()
+                        .is_some_and(|it| it.len() >= SHORTEST_SUSPECT_VALUE && !it.starts_with("application/"));
                 self.take(
                     key,
                     &if parent == "headers" { format!("HEADER_{}", key.to_uppercase()) } else { key.to_owned() },

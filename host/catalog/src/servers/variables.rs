@@ -1,4 +1,4 @@
-//! `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `${input:name}`.
+//! Finds and expands the variables in a config: `${NAME}`, `${NAME:-default}`, `${env:NAME}` and `${input:name}`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +11,7 @@ pub struct Mention<'a> {
     pub default: Option<&'a str>,
 }
 
-/// The outermost ones. A `${` that is never closed is plain text, and hides none after it.
+/// Finds the outermost variables in a text. A `${` that is never closed is plain text, and hides no later variable.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let mut found = Vec::<Mention<'_>>::new();
     let mut open = Vec::new();
@@ -33,7 +33,7 @@ pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     found
 }
 
-/// The variables that a config names, each with whether it must be set.
+/// Returns the variables that a config names, each with whether it must be set.
 pub fn variables(transport: &Transport) -> BTreeMap<String, bool> {
     let mut names = BTreeMap::new();
     for text in transport.clone().strings_mut() {
@@ -47,7 +47,7 @@ pub fn variables(transport: &Transport) -> BTreeMap<String, bool> {
     names
 }
 
-/// An error has the names that are not set. A value is never expanded in its turn.
+/// Expands the variables, or fails with the names of those that are not set. A variable's value is not expanded again.
 pub fn expand(transport: &Transport, values: &BTreeMap<String, String>) -> Result<Transport, Vec<String>> {
     let mut transport = transport.clone();
     let mut unset = Vec::new();
@@ -75,7 +75,7 @@ fn fill(text: &str, values: &BTreeMap<String, String>, unset: &mut Vec<String>, 
     filled + &text[from..]
 }
 
-/// A plugin lists as `"X": "${X}"` whatever it would read if it is set. Only a credential is then insisted on.
+/// Makes each `"X": "${X}"` optional, unless it is a credential. Plugins list every variable they might read that way.
 pub fn make_passed_on_optional(transport: &mut Transport) {
     let Transport::Stdio(launch) = transport else { return };
     for (name, value) in &mut launch.env {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::front::{begins_key, is_example, key_of, split};
 use super::parse;
 
-/// `old` is empty for a new skill. A JSON value is YAML too, so that is how text is quoted.
+/// Returns the file's new text. `old` is empty for a new skill. Values are quoted as JSON, which is also valid YAML.
 pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     let invalid = |fault: super::Fault| fault.in_file("SKILL.md");
     let (was, parts) = match old.is_empty() {
@@ -34,7 +34,7 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     if was.tools != new.tools {
         let items: String = new.tools.iter().map(|tool| format!("\n  - {}", json!(tool))).collect();
         let keys = ["tools", "mcp", "allowed-tools", "pizza-bot-tools"];
-        // Claude Code may read the same file, and to it the two differ.
+        // The file's own key is kept, because Claude Code may read it too and treats the two keys differently.
         let key = if lines.iter().any(|it| it.starts_with("allowed-tools:")) { "allowed-tools" } else { "tools" };
         replace(&mut lines, &keys, (!items.is_empty()).then(|| format!("{key}:{items}")));
     }
@@ -65,7 +65,7 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     }
 }
 
-/// Takes out each of these keys with what lies under it. The new block stands where the first top-level one did.
+/// Removes each of these keys with its value, and puts `block` where the first top-level one was.
 fn replace(lines: &mut Vec<String>, keys: &[&str], block: Option<String>) {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let is_it = |line: &String| {

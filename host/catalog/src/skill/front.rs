@@ -1,4 +1,4 @@
-//! The YAML between a file's first two `---` lines, as text that knows its lines.
+//! Parses the YAML between a file's first two `---` lines into text values with their line numbers.
 
 use calzone_core::limits;
 use saphyr_parser::{Event, Parser, ScalarStyle};
@@ -13,13 +13,13 @@ const PROSE: [&str; 8] =
 pub struct Parts<'a> {
     /// A comment above the front matter.
     pub before: &'a str,
-    /// With the number of each.
+    /// The lines of the front matter, each with its line number.
     pub front: Vec<(usize, &'a str)>,
     pub body: &'a str,
 }
 
 impl Parts<'_> {
-    /// To YAML, `issue #12` ends before the sign.
+    /// Returns a value as it was written, even where YAML sees a comment, as in `issue #12`.
     pub fn prose(&self, node: &Node) -> String {
         let text = node.text();
         let line = self.front.iter().find(|(number, _)| *number == node.line);
@@ -39,7 +39,7 @@ pub struct Node {
 
 #[derive(Clone)]
 pub enum Value {
-    /// Any scalar as it is written, with null as nothing.
+    /// Any scalar as it is written. Null is the empty text.
     Text(String),
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
@@ -60,21 +60,21 @@ impl Node {
         if let Value::Map(pairs) = &self.value { pairs } else { &[] }
     }
 
-    /// A list's items, a text's words, or the keys of a map that are true, each with its line.
+    /// Returns a list's items, a text's words, or the keys of a map whose values are true, each with its line.
     pub fn words(&self) -> Result<Vec<(String, usize)>, Fault> {
         let whole = |node: &Self| (node.text(), node.line);
         Ok(match &self.value {
-            Value::List(items) => items.iter().flat_map(|item| item.parted(|it| it == ',')).collect(),
+            Value::List(items) => items.iter().flat_map(|item| item.split_outside_brackets(|it| it == ',')).collect(),
             Value::Map(pairs) if pairs.iter().all(|(_, it)| matches!(&*it.text(), "true" | "false")) => {
                 pairs.iter().filter(|(_, it)| it.text() == "true").map(|(key, _)| whole(key)).collect()
             }
             Value::Map(_) => return Err(Fault::at(self.line, "this must be a list of names")),
-            Value::Text(_) => self.parted(|it| it == ',' || it.is_whitespace()),
+            Value::Text(_) => self.split_outside_brackets(|it| it == ',' || it.is_whitespace()),
         })
     }
 
-    /// Nothing parts what is in brackets, as in `Bash(git add:*)`.
-    fn parted(&self, is_between: fn(char) -> bool) -> Vec<(String, usize)> {
+    /// Splits the text, but never inside brackets, as in `Bash(git add:*)`.
+    fn split_outside_brackets(&self, is_between: fn(char) -> bool) -> Vec<(String, usize)> {
         let mut depth = 0_usize;
         let parts = |it: char| {
             depth = (depth + usize::from(it == '(')).saturating_sub(usize::from(it == ')'));
@@ -88,7 +88,7 @@ impl Node {
             .collect()
     }
 
-    /// How many lists and maps lie in each other.
+    /// Returns how deeply lists and maps are nested.
     fn depth(&self) -> usize {
         match &self.value {
             Value::Text(_) => 0,
@@ -106,7 +106,7 @@ impl Node {
     }
 }
 
-/// `whole` has no BOM, and its lines end in `\n`.
+/// Splits a file into front matter and body. `whole` must have no BOM, and its lines must end in `\n`.
 pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
     let is_fence = |line: &str| line.trim_end().len() >= 3 && line.trim_end().bytes().all(|it| it == b'-');
     let comment = whole.find("-->\n").filter(|_| whole.trim_start().starts_with("<!--"));
@@ -132,7 +132,7 @@ pub fn split(whole: &str) -> Result<Parts<'_>, Fault> {
     Err(Fault::at(opened, "the front matter has no closing --- line"))
 }
 
-/// The top-level key that a line begins, and what follows it.
+/// Returns the top-level key that the line starts with, and the text after its colon.
 pub fn key_of(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let key = key.trim_end().trim_matches(['"', '\'']);
@@ -141,14 +141,14 @@ pub fn key_of(line: &str) -> Option<(&str, &str)> {
     is_name.then_some((key, rest))
 }
 
-/// Also one that is not ours to read, such as `when to use:` or `$schema:`.
+/// Returns true if the line starts a key, even one that Calzone doesn't read, such as `when to use:` or `$schema:`.
 pub fn begins_key(line: &str) -> bool {
     let key = line.split_once(": ").map(|(key, _)| key).or(line.trim_end().strip_suffix(':'));
     key_of(line).is_some()
         || key.is_some_and(|key| !key.starts_with([' ', '\t', '-', '#', '<']) && key.split(' ').count() <= 4)
 }
 
-/// The top-level pairs. A key that is there twice is given twice.
+/// Returns the top-level keys and values. A key that appears twice is returned twice.
 pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
     let first = parts.front.first().map_or(1, |(number, _)| *number);
     let lines: Vec<&str> = parts.front.iter().map(|(_, line)| *line).collect();
@@ -160,29 +160,29 @@ pub fn read(parts: &Parts<'_>) -> Result<Vec<(Node, Node)>, Fault> {
     }
 }
 
-/// Mends `description: Use when: asked`, keeping every line's number.
+/// Quotes prose that is invalid YAML, such as `description: Use when: asked`. Every line keeps its number.
 fn with_prose_quoted(lines: &[&str]) -> String {
-    // An indented key may be a rule that slipped, which must not pass for prose.
+    // An indented key may be a misplaced rule, which must not be taken for prose.
     let is_rule = |line: &str| line.to_lowercase().contains("interrupt") && key_of(line.trim_start()).is_some();
     let is_merge = |line: &str| line.split_once(':').is_some_and(|(key, _)| key.trim() == "<<");
     let goes_on = |line: &&&str| (!begins_key(line) || is_example(line)) && !is_rule(line) && !is_merge(line);
-    let mut mended = String::new();
+    let mut fixed = String::new();
     let mut rest = lines;
     while let [line, after @ ..] = rest {
         rest = after;
         let prose =
             key_of(line).filter(|(key, text)| PROSE.contains(key) && !text.trim_start().starts_with(['|', '>']));
         let Some((key, start)) = prose else {
-            mended += &format!("{line}\n");
+            fixed += &format!("{line}\n");
             continue;
         };
         let more;
         (more, rest) = rest.split_at(rest.iter().take_while(goes_on).count());
         let text = [start].iter().chain(more).map(|it| it.trim()).collect::<Vec<_>>().join(" ");
         let bare = ['"', '\''].iter().find_map(|mark| text.trim().strip_prefix(*mark)?.strip_suffix(*mark));
-        mended += &format!("{key}: {}{}", serde_json::Value::from(bare.unwrap_or(&text)), "\n".repeat(1 + more.len()));
+        fixed += &format!("{key}: {}{}", serde_json::Value::from(bare.unwrap_or(&text)), "\n".repeat(1 + more.len()));
     }
-    mended
+    fixed
 }
 
 /// Claude Code's agents quote a dialogue in their description, unindented.
@@ -249,7 +249,7 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
     }
 }
 
-/// From keys and values in turn, with `<<` written out.
+/// Builds a map from alternating keys and values, and expands `<<` merges.
 fn map(items: Vec<Node>) -> Value {
     let mut pairs = Vec::new();
     let mut items = items.into_iter();

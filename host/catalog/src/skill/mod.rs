@@ -1,4 +1,4 @@
-//! A SKILL.md or an agent's file, as people really write them.
+//! Parses a SKILL.md or an agent's file, as people really write them.
 //!
 //! What can't change a skill's rules is read leniently. What might be a rule and can't be
 //! understood is an error with its line, and the skill is unavailable.
@@ -52,7 +52,7 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
             "tools" | "mcp" | "allowed-tools" => read_tools(&mut skill, &node)?,
             "disallowedTools" | "disallowed-tools" => read_forbidden(&mut skill, &node)?,
             "skills" => skill.skills = node.words()?.into_iter().map(|(id, _)| id).collect(),
-            "folders" => skill.form.folders = read_sight(&node)?,
+            "folders" => skill.form.folders = read_folder_access(&node)?,
             "interruptOn" => {
                 places.push(key.line);
                 rules.extend(read_rules(&node)?);
@@ -91,7 +91,7 @@ pub fn parse(whole: &str) -> Result<SkillFile, Fault> {
     }
 }
 
-/// Claude Code names a model without its provider, as `sonnet`.
+/// A model without a provider only gives a warning, because Claude Code names models that way, as in `sonnet`.
 fn read_model(skill: &mut SkillFile, model: String) {
     if model.contains(':') {
         skill.form.model = Some(model);
@@ -101,7 +101,7 @@ fn read_model(skill: &mut SkillFile, model: String) {
     }
 }
 
-fn read_sight(node: &Node) -> Result<FolderAccess, Fault> {
+fn read_folder_access(node: &Node) -> Result<FolderAccess, Fault> {
     serde_json::from_value(node.text().into()).map_err(|_| Fault::at(node.line, "folders is all, read or none"))
 }
 
@@ -126,7 +126,7 @@ fn read_forbidden(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
         // A limit in brackets forbids the whole tool.
         let name = refs::without_brackets(&name).0;
         let tool = refs::meaning(name).map_err(|why| Fault::at(line, why))?.tool;
-        // These do the same by another name.
+        // These tools can do the same under another name, so they are forbidden too.
         let along: &[&str] = match name {
             "Read" => &["grep"],
             "Write" => &["delete", "move"],
@@ -138,9 +138,9 @@ fn read_forbidden(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
     Ok(())
 }
 
-type Written = (String, Interrupt, usize);
+type ParsedRule = (String, Interrupt, usize);
 
-fn read_rules(node: &Node) -> Result<Vec<Written>, Fault> {
+fn read_rules(node: &Node) -> Result<Vec<ParsedRule>, Fault> {
     let wrong = |node: &Node| Fault::at(node.line, "a rule is true, false, or has only allowedDecisions");
     let rule = |(key, node): &(Node, Node)| {
         let interrupt = match (&*node.text(), node.pairs()) {
@@ -158,8 +158,8 @@ fn read_rules(node: &Node) -> Result<Vec<Written>, Fault> {
     }
 }
 
-/// `ref ref=approve,reject`.
-fn read_rules_in_line(node: &Node) -> Result<Vec<Written>, Fault> {
+/// Reads rules that are written on one line, as `tool tool=approve,reject`.
+fn read_rules_in_line(node: &Node) -> Result<Vec<ParsedRule>, Fault> {
     let Value::Text(text) = &node.value else { return Err(Fault::at(node.line, "pizza-bot-interrupt-on is text")) };
     let rule = |word: &str| match word.split_once('=') {
         None => Ok((word.to_owned(), Interrupt::Always(true), node.line)),
@@ -182,7 +182,7 @@ fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Faul
     }
 }
 
-/// A rule about no tool of the skill is surely mistyped, and the tool that was meant would run ungated.
+/// Refuses a rule that matches none of the skill's tools. It is surely a typo, and the intended tool would not ask.
 fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usize) -> Result<(), Fault> {
     let unmatched = || Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools"));
     let own = || skill.tools.iter().map(|it| &**it).chain(EVERYONES).chain([refs::RUN_SCRIPT]);
@@ -208,7 +208,7 @@ fn keep_stricter(rules: &mut BTreeMap<String, Interrupt>, name: String, new: Int
     rules.insert(name, both.map_or(new, |allowed_decisions| Interrupt::Limited { allowed_decisions }));
 }
 
-/// Any other unknown key is somebody else's, and is passed over.
+/// Refuses a key that looks like a mistyped rule. Any other unknown key belongs to another program, and is ignored.
 fn refuse_near_miss(key: &Node, node: &Node) -> Result<(), Fault> {
     match ["interrupt", "interrupts"].contains(&&*key.text())
         || is_near(&key.text(), "interrupton")
@@ -219,7 +219,7 @@ fn refuse_near_miss(key: &Node, node: &Node) -> Result<(), Fault> {
     }
 }
 
-/// One that slipped into a description, a list or the body. `places` are the lines of those that were read.
+/// Refuses a rule that slipped into a description, a list or the body. `places` are the lines of the valid rules.
 fn refuse_stray_rule(whole: &str, places: &[usize]) -> Result<(), Fault> {
     let mut is_in_code = false;
     for (number, line) in (1..).zip(whole.lines().map(|it| it.trim_start().trim_start_matches("- "))) {
@@ -254,7 +254,7 @@ fn unmerged(line: usize) -> Fault {
     Fault::at(line, "<< takes only one map, so write its keys out")
 }
 
-/// The first heading or paragraph.
+/// Returns the body's first heading or paragraph.
 fn opening_of(body: &str) -> String {
     let mut lines = body.lines().map(str::trim).skip_while(|line| !line.contains(char::is_alphanumeric));
     match lines.next() {

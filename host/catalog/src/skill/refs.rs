@@ -1,9 +1,9 @@
-//! From the names that skills give to tools, to ours.
+//! Translates the tool names in a skill's file into Calzone's names.
 
 use calzone_core::manifest::id_from;
 use calzone_core::text;
 
-/// What every specialist has.
+/// The tools that every specialist has.
 pub const EVERYONES: [&str; 9] =
     ["ls", "read_file", "write_file", "edit_file", "delete", "move", "glob", "grep", "write_todos"];
 pub const RUN_SCRIPT: &str = "run_script";
@@ -25,12 +25,12 @@ const CLAUDE_CODE: [(&str, &str); 12] = [
 ];
 
 pub struct Meaning {
-    /// Whole, or ending in `*`.
+    /// Calzone's name for the tool: a full name, or a prefix followed by `*`.
     pub tool: Option<String>,
     pub warning: Option<String>,
 }
 
-/// An error is for a name in our own form that is malformed.
+/// Fails only for a malformed name in Calzone's own syntax. Any other unknown name gives a warning.
 pub fn meaning(name: &str) -> Result<Meaning, String> {
     let ours = |tool: &str| Ok(Meaning { tool: Some(tool.to_owned()), warning: None });
     let is_builtin = |name: &str| EVERYONES.contains(&name) || OTHERS.contains(&name);
@@ -73,7 +73,7 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
     }
 }
 
-/// The tool of `Read(docs/**)`, and whether its brackets limit it.
+/// Returns the tool of a name like `Read(docs/**)`, and whether the brackets limit it.
 pub fn without_brackets(name: &str) -> (&str, bool) {
     name.split_once('(').map_or((name, false), |(tool, limit)| (tool, !["*)", "**)", "**/*)"].contains(&limit)))
 }

@@ -1,4 +1,4 @@
-//! The keys by which other programs' skills hold themselves back. Where Calzone can't enforce one as it is written,
+//! The keys with which skills for other programs restrict themselves. Where Calzone can't enforce one as written,
 //! the skill gets less than it would allow, and a warning says so.
 
 use calzone_core::manifest::Interrupt;
@@ -10,7 +10,7 @@ use super::front::Node;
 const READERS: [&str; 4] = ["Read", "Grep", "Glob", "LS"];
 const WRITERS: [&str; 6] = ["Write", "Edit", "MultiEdit", "NotebookEdit", "Bash", "*"];
 
-/// Gives whether `key` is one of them.
+/// Applies `key` to the skill if it is a restriction. Returns false if it is not one.
 pub fn read(skill: &mut SkillFile, key: &Node, node: &Node) -> Result<bool, Fault> {
     let switch = || match &*node.text().to_lowercase() {
         "true" | "yes" | "on" | "1" => Ok(true),
@@ -37,8 +37,8 @@ pub fn read(skill: &mut SkillFile, key: &Node, node: &Node) -> Result<bool, Faul
     Ok(true)
 }
 
-/// Every specialist has the file tools, so a list that names only some of Claude Code's, or limits them in brackets,
-/// takes away from its folders.
+/// Narrows the skill's folder access if its list names only some of Claude Code's file tools, or limits them in
+/// brackets. Leaving a tool out would not be enough, because every specialist has the file tools.
 pub fn apply_tool_list(skill: &mut SkillFile) {
     let names = || skill.form.tools.iter().map(|it| super::refs::without_brackets(it));
     let has_whole = |tools: &[&str]| names().any(|(name, is_limited)| tools.contains(&name) && !is_limited);

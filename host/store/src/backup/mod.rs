@@ -18,7 +18,7 @@ const FORMAT: u32 = 1;
 /// The last file of the archive.
 const MANIFEST: &str = "backup.json";
 const BLOBS: &str = "blobs";
-/// With the database and the blobs, all that a backup holds. The token, secrets, logs and caches stay out.
+/// A backup holds these, the database and the blobs. The token, secrets, logs and caches stay out.
 const LOOSE: [&str; 7] = ["scratch", "skills", "agents", "memories", "servers", "set-aside", ".mcp.json"];
 
 #[derive(Serialize, Deserialize)]
@@ -27,12 +27,12 @@ pub struct Manifest {
     pub taken_at: Timestamp,
     pub threads: u32,
     pub waiting: u32,
-    /// What it lacks, each with the reason.
+    /// What the backup lacks, each item with the reason.
     pub left_out: Vec<String>,
 }
 
 impl Store {
-    /// Whether runs must still be asked about, because the database is from a backup.
+    /// Returns true if the database was restored from a backup, and the user has yet to be asked about its runs.
     pub async fn was_restored(&self) -> Result<bool> {
         self.read(|db| db.prepare("SELECT 1 FROM settings WHERE name = 'restored'")?.exists([])).await
     }
@@ -42,12 +42,12 @@ impl Store {
     }
 }
 
-/// For one that is taken now.
+/// Returns the file name for a backup that is taken now.
 pub fn file_name() -> String {
     format!("calzone-{}.tar.gz", jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S"))
 }
 
-/// Blocks. Reads a backup to its end, where its checksum is.
+/// Verifies a backup by reading it to its end, where the checksum is. This function blocks.
 pub fn check(backup: impl Read) -> Result<Manifest> {
     read(backup, |_, _| Ok(()))
 }

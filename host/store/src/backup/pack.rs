@@ -18,19 +18,19 @@ use super::{BLOBS, FORMAT, LOOSE, MANIFEST, Manifest};
 use crate::{Blobs, DATABASE, Store, failed, schema};
 
 const DEEPEST: usize = 200;
-/// A restore must be able to name it, below a data folder.
+/// A path must still be short enough to create once a restore has put it below a data folder.
 const LONGEST_PATH: usize = 3000;
-pub const MOST_TOLD: usize = 100;
+pub const MOST_LISTED_OMISSIONS: usize = 100;
 
-/// The database at one moment. No blob may be removed until it is packed.
+/// A copy of the database at one moment. No blob may be removed until the snapshot is packed.
 pub struct Snapshot {
     home: PathBuf,
     blobs: Arc<Blobs>,
-    spare: TempDir,
+    temp_dir: TempDir,
     manifest: Manifest,
 }
 
-/// With no server, since starting one would let runs go on. The caller has locked `home`.
+/// Takes a backup without a server, since starting one would resume runs. The caller must have locked `home`.
 pub async fn take(home: &Path, to: impl Write) -> Result<()> {
     let store = Store::open(home)?;
     let written = store.snapshot().await?.pack(to);
@@ -42,15 +42,15 @@ impl Store {
         let file = self.file.clone();
         let blobs = self.blobs.clone();
         let take = move || {
-            // Among what a start removes, in case of a crash.
-            let spare = tempfile::tempdir_in(blobs.unfinished()).map_err(|error| Error::not_stored(&error))?;
-            let no_free_space = |error: rusqlite::Error| match crate::free_space::passing(&error) {
+            // The copy goes in the folder that is emptied at startup, so a crash leaves nothing behind.
+            let temp_dir = tempfile::tempdir_in(blobs.unfinished()).map_err(|error| Error::not_stored(&error))?;
+            let no_free_space = |error: rusqlite::Error| match crate::free_space::temporary_error(&error) {
                 Some(_) => Error::not_stored(&io::ErrorKind::StorageFull.into())
                     .hint("A backup needs room in the data folder for a copy of the database."),
                 None => failed(error),
             };
-            let manifest = copy(&file, &spare.path().join(DATABASE), &blobs).map_err(no_free_space)?;
-            Ok(Snapshot { home: file.parent().unwrap_or(&file).to_owned(), blobs, spare, manifest })
+            let manifest = copy(&file, &temp_dir.path().join(DATABASE), &blobs).map_err(no_free_space)?;
+            Ok(Snapshot { home: file.parent().unwrap_or(&file).to_owned(), blobs, temp_dir, manifest })
         };
         tokio::task::spawn_blocking(take).await.map_err(Error::internal)?
     }
@@ -71,11 +71,11 @@ fn copy(from: &Path, to: &Path, blobs: &Blobs) -> rusqlite::Result<Manifest> {
 }
 
 impl Snapshot {
-    /// Blocks.
+    /// Writes the whole backup to `to`. This method blocks.
     pub fn pack(mut self, to: impl Write) -> io::Result<()> {
         let mut archive = Builder::new(GzEncoder::new(to, Compression::fast()));
-        archive.append_path_with_name(self.spare.path().join(DATABASE), DATABASE)?;
-        std::fs::remove_file(self.spare.path().join(DATABASE))?;
+        archive.append_path_with_name(self.temp_dir.path().join(DATABASE), DATABASE)?;
+        std::fs::remove_file(self.temp_dir.path().join(DATABASE))?;
         for blob in self.blobs.all() {
             archive.append_path_with_name(self.blobs.path(blob), format!("{BLOBS}/{blob}"))?;
         }
@@ -95,9 +95,9 @@ impl Snapshot {
         archive.into_inner()?.finish()?.flush()
     }
 
-    /// Programs that nobody trusts write in here meanwhile, so no link is followed.
+    /// Adds a file or folder. No link is followed, because untrusted programs may be writing here at the same time.
     fn add(&mut self, archive: &mut Builder<impl Write>, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<()> {
-        match self.look(parent, leaf, path) {
+        match self.open_entry(parent, leaf, path) {
             Ok(Found::Folder(folder, names)) => {
                 archive.append_data(&mut header(EntryType::Directory, 0o700, 0), path, io::empty())?;
                 names.iter().try_for_each(|name| self.add(archive, &folder, name, &path.join(name)))
@@ -128,11 +128,11 @@ impl Snapshot {
     }
 
     fn leave_out(&mut self, path: &Path, why: &str) {
-        let told = format!("{}: {}", text::line(&path.to_string_lossy(), 200), text::line(why, 500));
-        self.manifest.left_out.extend((self.manifest.left_out.len() < MOST_TOLD).then_some(told));
+        let omission = format!("{}: {}", text::line(&path.to_string_lossy(), 200), text::line(why, 500));
+        self.manifest.left_out.extend((self.manifest.left_out.len() < MOST_LISTED_OMISSIONS).then_some(omission));
     }
 
-    fn look(&self, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<Found> {
+    fn open_entry(&self, parent: &Dir, leaf: &OsStr, path: &Path) -> io::Result<Found> {
         let kind = parent.symlink_metadata(leaf)?.file_type();
         if path.iter().count() > DEEPEST || path.as_os_str().len() > LONGEST_PATH {
             Err(io::Error::other(format!("its path is over {DEEPEST} folders or {LONGEST_PATH} bytes")))

@@ -17,27 +17,28 @@ const UNPACKED: &str = "restoring";
 const LOGS_OF_THE_DATABASE: [&str; 2] = ["calzone.sqlite-wal", "calzone.sqlite-shm"];
 
 pub struct Manner {
-    /// What the folder holds is moved aside.
+    /// Whether to move aside the data that the folder already holds.
     pub replace: bool,
-    /// The server that made the backup has done nothing since.
+    /// Whether runs may simply continue, because the server that made the backup has done nothing since.
     pub go_on: bool,
 }
 
 pub struct Restored {
     pub manifest: Manifest,
-    /// Where all that was replaced now is.
+    /// The folder that the replaced data was moved to.
     pub aside: Option<PathBuf>,
     pub paused_automations: bool,
-    /// The retention that it ended, which would have deleted old threads again.
+    /// The retention period that the restore switched off, because it would have deleted old threads again.
     pub retention_days: Option<u32>,
 }
 
-/// Blocks. The caller has locked `home`, which is not touched until the whole backup is unpacked and found good.
+/// Restores a backup. `home` is not changed until the whole backup is unpacked and checked. The caller must have locked
+/// `home`. This function blocks.
 pub fn restore(home: &Path, backup: impl Read, Manner { replace, go_on }: Manner) -> Result<Restored> {
-    // The database is first to go and last to come, so that it never lies beside another's files.
+    // The old database is moved out first and the new one in last, so neither is ever beside the other's files.
     let parts = || [DATABASE].into_iter().chain(LOGS_OF_THE_DATABASE).chain([BLOBS]).chain(LOOSE);
-    let there: Vec<&str> = parts().filter(|name| home.join(name).symlink_metadata().is_ok()).collect();
-    if !there.is_empty() && !replace {
+    let existing: Vec<&str> = parts().filter(|name| home.join(name).symlink_metadata().is_ok()).collect();
+    if !existing.is_empty() && !replace {
         let error = err!(Conflict, "{} already holds Calzone's data.", home.display());
         return Err(error.hint("Add --replace to move that aside, or set CALZONE_HOME to a new folder."));
     }
@@ -48,11 +49,11 @@ pub fn restore(home: &Path, backup: impl Read, Manner { replace, go_on }: Manner
         ready.inspect_err(|_| drop(fs::remove_dir_all(&unpacked)))?;
 
     let aside =
-        (!there.is_empty()).then(|| home.join(format!("replaced-{}", Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f"))));
+        (!existing.is_empty()).then(|| home.join(format!("replaced-{}", Zoned::now().strftime("%Y-%m-%d-%H%M%S%.3f"))));
     let swap = || -> io::Result<()> {
         if let Some(aside) = &aside {
             fs::create_dir(aside)?;
-            there.iter().try_for_each(|name| fs::rename(home.join(name), aside.join(name)))?;
+            existing.iter().try_for_each(|name| fs::rename(home.join(name), aside.join(name)))?;
         }
         for name in parts().rev().filter(|name| unpacked.join(name).exists()) {
             fs::rename(unpacked.join(name), home.join(name))?;
@@ -86,12 +87,12 @@ fn unpack(backup: impl Read, to: &Path) -> Result<Manifest> {
             Err(error) => Err(broken(root_cause(&error))),
         }
     })?;
-    manifest.left_out.extend(too_long.into_iter().take(super::pack::MOST_TOLD));
+    manifest.left_out.extend(too_long.into_iter().take(super::pack::MOST_LISTED_OMISSIONS));
     rustix::fs::sync();
     Ok(manifest)
 }
 
-/// Gives whether it paused any automation, and the retention that it ended.
+/// Checks the unpacked database. Returns whether automations were paused, and the retention that was switched off.
 fn prepare(folder: &Path, go_on: bool) -> Result<(bool, Option<u32>)> {
     let file = folder.join(DATABASE);
     if schema::known_version(&file)? == 0 {
@@ -99,10 +100,10 @@ fn prepare(folder: &Path, go_on: bool) -> Result<(bool, Option<u32>)> {
     }
     let db = schema::open(&file)?;
     damage(&db).map_err(failed)?.map_or(Ok(()), |what| Err(broken(what)))?;
-    if go_on { Ok((false, None)) } else { hold(&db).map_err(failed) }
+    if go_on { Ok((false, None)) } else { pause_for_review(&db).map_err(failed) }
 }
 
-fn hold(db: &rusqlite::Connection) -> rusqlite::Result<(bool, Option<u32>)> {
+fn pause_for_review(db: &rusqlite::Connection) -> rusqlite::Result<(bool, Option<u32>)> {
     let mut preferences: Preferences = setting(db, "preferences")?;
     let has_automations = db.prepare("SELECT 1 FROM automations")?.exists([])?;
     let days = preferences.retention_days.take();

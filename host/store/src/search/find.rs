@@ -5,7 +5,7 @@ use rusqlite::Connection;
 
 use super::matches::matches;
 use super::query::queries;
-use super::{Term, parts, text_of, words};
+use super::{Term, split_row_id, text_of, words};
 use crate::inbox::{ROW, thread_row};
 use crate::journal::event_at;
 use crate::{Store, snippet};
@@ -14,7 +14,7 @@ const CHARS_BEFORE: usize = 24;
 const COUNTED_AT_LEAST: usize = 50;
 
 impl Store {
-    /// One page of the threads that hold every term, in any of their entries.
+    /// Returns one page of the threads that hold every term, in any of their entries.
     pub async fn search(&self, within: Selection, terms: Vec<Term>, cursor: i64, most: u32) -> Result<ThreadPage> {
         self.read(move |db| {
             let queries = queries(db, &terms)?;
@@ -25,7 +25,7 @@ impl Store {
             let page = &rest[..rest.len().min(most as usize)];
             let mut query = db.prepare_cached(&format!("SELECT {ROW} FROM threads WHERE number = ?"))?;
             let with_hit = |row: &i64| {
-                let (seq, number) = parts(*row);
+                let (seq, number) = split_row_id(*row);
                 let thread = query.query_row([number], |row| thread_row(db, row))?;
                 Ok(ThreadRow { hit: hit(db, &thread, seq, &terms)?, ..thread })
             };
@@ -50,7 +50,7 @@ fn hit(db: &Connection, thread: &ThreadRow, seq: Seq, terms: &[Term]) -> rusqlit
         let words = words::words(&text);
         let at = terms.iter().find_map(|term| term.find(&words))?;
         let start = text[..at.start].char_indices().nth_back(CHARS_BEFORE).map_or(0, |(start, _)| start);
-        // From the start of a word.
+        // The excerpt begins at the start of a word.
         let start = words.iter().map(|word| word.at.start).find(|it| *it >= start).filter(|_| start > 0).unwrap_or(0);
         Some(Hit {
             seq,

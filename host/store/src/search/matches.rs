@@ -1,4 +1,4 @@
-//! Which threads hold every term, reading as little of the index as will do.
+//! Finds the threads that hold every term, reading as little of the index as possible.
 //!
 //! The rarest term names the candidates, newest first. A term that nearly every thread holds is looked
 //! up where a candidate's entries lie. Any other has few enough rows to be read through.
@@ -10,13 +10,13 @@ use calzone_core::{Queue, Selection, Seq};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::query::{Query, SAMPLE, is_common, newest_rows};
-use super::{parts, row_id};
+use super::{row_id, split_row_id};
 use crate::inbox::condition;
 
-/// Look-ups that find nothing are a sign that a term is not so common after all. Each of its words counts.
+/// After this many failed look-ups, a term is not so common after all and is read through. Each of its words counts.
 const MISSES_BEFORE_READING: usize = 150;
 
-/// For each such thread, the newest row of the rarest term, newest first. It stops once it has `enough`.
+/// Returns each matching thread's newest row for the rarest term, newest first. Stops once it has `enough`.
 pub fn matches(
     db: &Connection,
     queries: &[Query],
@@ -28,19 +28,19 @@ pub fn matches(
     samples.sort_by_key(|(rows, _)| (rows.len(), rows.last().copied()));
     let mut samples = samples.into_iter();
     let Some((mut rows, rarest)) = samples.next() else { return Ok(Vec::new()) };
-    let mut others: Vec<Holders<'_>> = samples.map(|(rows, query)| Holders::new(query, &rows)).collect();
+    let mut others: Vec<TermThreads<'_>> = samples.map(|(rows, query)| TermThreads::new(query, &rows)).collect();
     let is_member = members(db, within)?;
     let mut tried = HashSet::new();
     let mut found = Vec::new();
     let mut asked = SAMPLE;
     loop {
         'rows: for &row in &rows {
-            let (_, thread) = parts(row);
+            let (_, thread) = split_row_id(row);
             if !is_member(thread) || !tried.insert(thread) {
                 continue;
             }
-            for holders in &mut others {
-                if !holders.include(db, thread)? {
+            for term_threads in &mut others {
+                if !term_threads.include(db, thread)? {
                     continue 'rows;
                 }
             }
@@ -55,7 +55,7 @@ pub fn matches(
     }
 }
 
-/// Tells by a thread's number whether it is in the selection.
+/// Returns a test of whether the thread with a given number is in the selection.
 fn members(db: &Connection, within: &Selection) -> Result<impl Fn(i64) -> bool> {
     let is_everything = within.queue == Queue::All && within.folder.is_none();
     let sql = match is_everything {
@@ -71,27 +71,27 @@ fn members(db: &Connection, within: &Selection) -> Result<impl Fn(i64) -> bool> 
 }
 
 /// The threads that hold one term, as far as they are known.
-struct Holders<'a> {
+struct TermThreads<'a> {
     query: &'a Query,
     known: HashSet<i64>,
-    /// Whether `known` has them all.
-    is_whole: bool,
+    /// Whether `known` has every thread that holds the term.
+    is_complete: bool,
     misses_left: usize,
 }
 
-impl<'a> Holders<'a> {
+impl<'a> TermThreads<'a> {
     fn new(query: &'a Query, sample: &[i64]) -> Self {
         let misses_left = if is_common(sample) { MISSES_BEFORE_READING / query.words } else { 0 };
         Self {
             query,
-            known: sample.iter().map(|row| parts(*row).1).collect(),
-            is_whole: sample.len() < SAMPLE,
+            known: sample.iter().map(|row| split_row_id(*row).1).collect(),
+            is_complete: sample.len() < SAMPLE,
             misses_left,
         }
     }
 
     fn include(&mut self, db: &Connection, thread: i64) -> Result<bool> {
-        if self.is_whole || self.known.contains(&thread) {
+        if self.is_complete || self.known.contains(&thread) {
             return Ok(self.known.contains(&thread));
         }
         if self.misses_left == 0 {
@@ -99,7 +99,7 @@ impl<'a> Holders<'a> {
                 self.known.insert(it);
                 false
             })?;
-            self.is_whole = true;
+            self.is_complete = true;
             return Ok(self.known.contains(&thread));
         }
         let Some(rows) = rows_of(db, thread)? else { return Ok(false) };
@@ -113,7 +113,7 @@ impl<'a> Holders<'a> {
     }
 }
 
-/// The range in which a thread's rows lie.
+/// Returns the range of row ids that contains all of a thread's rows.
 fn rows_of(db: &Connection, thread: i64) -> Result<Option<RangeInclusive<i64>>> {
     let sql =
         "SELECT (SELECT min(seq) FROM entries WHERE thread = id), (SELECT max(seq) FROM entries WHERE thread = id)
@@ -122,7 +122,7 @@ fn rows_of(db: &Connection, thread: i64) -> Result<Option<RangeInclusive<i64>>> 
     db.prepare_cached(sql)?.query_row([thread], range).optional()
 }
 
-/// Oldest first, since FTS5 finds its place several times sooner in that direction.
+/// Tests the threads of the matching rows, oldest first, since FTS5 seeks several times faster in that direction.
 fn any_thread(
     db: &Connection,
     query: &str,
@@ -131,7 +131,7 @@ fn any_thread(
 ) -> Result<bool> {
     let mut statement = db.prepare_cached("SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ?")?;
     for row in statement.query_map(params![query, rows.start(), rows.end()], |it| it.get(0))? {
-        if is_it(parts(row?).1) {
+        if is_it(split_row_id(row?).1) {
             return Ok(true);
         }
     }

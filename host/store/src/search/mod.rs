@@ -1,7 +1,7 @@
 //! The full-text index, which holds words and no text.
 //!
-//! A row is taken out by naming its words again. So what `text_of` and `words` make of an entry is
-//! a stored format: a release that changes it must empty the index and build it anew.
+//! Removing a row takes the same words that it was added with. So the output of `text_of` and `words` is a stored
+//! format: a release that changes it must empty the index and rebuild it.
 
 mod find;
 mod matches;
@@ -13,19 +13,19 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 pub use words::Term;
 
-/// A row's id is its entry's sequence number above its thread's number. So rows arrive in order,
-/// which FTS5 writes fastest, and a match names its thread without a look-up.
+/// A row's id has its entry's sequence number in the high bits, and its thread's number in these low bits. So rows
+/// arrive in order, which FTS5 writes fastest, and a match names its thread without a look-up.
 const THREAD_BITS: u32 = 28;
 
 fn row_id(seq: Seq, thread: i64) -> i64 {
     seq.0 << THREAD_BITS | thread
 }
 
-fn parts(row: i64) -> (Seq, i64) {
+fn split_row_id(row: i64) -> (Seq, i64) {
     (Seq(row >> THREAD_BITS), row & ((1 << THREAD_BITS) - 1))
 }
 
-/// What can be found of an entry. Results are left out: they are mostly the user's own files.
+/// Returns an entry's searchable text. Call results are left out, because they are mostly the user's own files.
 fn text_of(event: &Event) -> Option<String> {
     let mut text = match event {
         Event::Opened { title: text, .. } | Event::Message { text, .. } => text.clone(),
@@ -46,7 +46,7 @@ fn text_of(event: &Event) -> Option<String> {
 fn strings_in(arguments: &Payload) -> String {
     let Payload::Json(value) = arguments else { return String::new() };
     let mut all = calzone_core::texts_in(value);
-    // A file's name comes before its contents, which would crowd it out.
+    // Short strings go first, so that a file's contents don't crowd out its name.
     all.sort_by_key(|text| text.len() > limits::INDEXED_CALL_CHARS / 4);
     text::head(&all.join(" "), limits::INDEXED_CALL_CHARS).to_owned()
 }
@@ -65,7 +65,7 @@ pub fn remove(db: &Connection, thread: i64, seq: Seq, event: &Event) -> rusqlite
     delete.execute(params![row_id(seq, thread), words::indexed(&text)]).map(drop)
 }
 
-/// Takes out a thread's title, which stands in the index for its first entry, and gives that entry's number.
+/// Removes a thread's title from the index, where it stands for the first entry. Returns that entry's number.
 pub fn remove_title(db: &Connection, thread: &ThreadId) -> rusqlite::Result<Option<Seq>> {
     let sql = "SELECT number, title, (SELECT min(seq) FROM entries WHERE thread = id)
                FROM threads WHERE id = ? AND listed";

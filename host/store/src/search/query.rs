@@ -1,4 +1,4 @@
-//! A term as a query that FTS5 can answer a row at a time.
+//! Turns a term into a query that FTS5 can answer a row at a time.
 //!
 //! For `word*`, FTS5 first merges the rows of every such word. In a large index that takes up to
 //! half a second, so there the words are looked up and asked for by name.
@@ -7,9 +7,9 @@ use calzone_core::limits;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::words::SHORTEST_BEGINNING;
-use super::{Term, parts};
+use super::{Term, split_row_id};
 
-/// About a million words.
+/// An index of this many pages holds about a million words.
 const PAGES_OF_A_SMALL_INDEX: u32 = 1000;
 /// How many of a term's newest rows its frequency is judged by.
 pub const SAMPLE: usize = 300;
@@ -18,11 +18,11 @@ const ENTRIES_PER_COMMON_ROW: i64 = 10;
 
 pub struct Query {
     pub text: String,
-    /// How many words it asks for, which is what it costs.
+    /// How many words the query asks for, which determines its cost.
     pub words: usize,
     /// A quicker query that finds some of the same rows.
     pub whole_word: Option<String>,
-    /// Its last word, if that begins too many others and so is taken as a whole word.
+    /// The term's last word, if too many other words start with it and so it is matched only as a whole word.
     pub too_broad: Option<String>,
 }
 
@@ -52,7 +52,7 @@ pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> 
     terms.iter().map(query).collect()
 }
 
-/// The index's words that start so, up to one more than the limit.
+/// Lists the indexed words that start with `beginning`, up to one more than the limit.
 fn words_from(db: &Connection, beginning: &str) -> rusqlite::Result<Vec<String>> {
     // With `>`, SQLite would walk through every use of the word before.
     let mut next = db.prepare_cached("SELECT term FROM search_words WHERE term >= ? LIMIT 1")?;
@@ -73,6 +73,6 @@ pub fn newest_rows(db: &Connection, query: &str, before: i64, most: usize) -> ru
 }
 
 pub fn is_common(sample: &[i64]) -> bool {
-    let seq = |at: usize| parts(sample[at]).0.0;
+    let seq = |at: usize| split_row_id(sample[at]).0.0;
     sample.len() == SAMPLE && seq(0) - seq(SAMPLE - 1) < SAMPLE as i64 * ENTRIES_PER_COMMON_ROW
 }

@@ -1,20 +1,20 @@
-//! Text as the index holds it, and what a person typed as a query on that.
+//! Splits text into the words that the index holds, and a typed search into terms.
 //!
 //! SQLite's tokenizers drop punctuation and take a run of Chinese for one word, so the text is
-//! parted here. Each sign and each character of a script without spaces is a word of its own, and a
+//! split here. Each sign and each character of a script without spaces is a word of its own, and a
 //! term is the phrase of its words. That finds `C++`, `100%` and `会议` as they were typed.
 
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Shorter beginnings match so many words that they find nothing in particular.
+/// A shorter prefix matches so many words that it finds nothing in particular.
 pub const SHORTEST_BEGINNING: usize = 3;
 const LONGEST_WORD: usize = 64;
 
 pub struct Word {
     pub folded: String,
-    /// Its bytes in the text.
+    /// The word's byte range in the original text.
     pub at: Range<usize>,
 }
 
@@ -23,7 +23,7 @@ pub fn words(text: &str) -> Vec<Word> {
     let mut open = false;
     let mut letters = text.char_indices();
     while let Some((start, original)) = letters.next() {
-        // Most of all text, and several times quicker in one piece.
+        // Most text is ASCII words, which are several times faster to take in one piece.
         if original.is_ascii_alphanumeric() && !open {
             let length = text[start..].bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphanumeric).count();
             words.push(Word { folded: text[start..start + length].to_ascii_lowercase(), at: start..start + length });
@@ -40,7 +40,7 @@ pub fn words(text: &str) -> Vec<Word> {
                     word.folded.extend((word.folded.len() < LONGEST_WORD).then_some(it));
                     word.at.end = end;
                 }
-                // The voicing marks of kana, and the vowels of Thai.
+                // This keeps the voicing marks of kana, and the vowels of Thai, with their letter.
                 Some(word) if is_combining_mark(it) && word.at.end >= start => {
                     word.folded.push(it);
                     word.at.end = end;
@@ -60,7 +60,7 @@ pub fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// Without case or accents, and with typographer's signs as a keyboard has them.
+/// Lowercases and decomposes a letter, and replaces typographic signs with those on a keyboard.
 fn fold(letter: char) -> String {
     let lower: String = [letter].into_iter().nfkd().flat_map(char::to_lowercase).collect();
     let plain = match &*lower {
@@ -84,13 +84,13 @@ fn is_combining_mark(it: char) -> bool {
     !it.is_ascii() && unicode_normalization::char::is_combining_mark(it)
 }
 
-/// Accents, Hebrew and Arabic vowel points, and characters that take no room.
+/// Matches accents, Hebrew and Arabic vowel points, and zero-width characters.
 fn is_ignored(it: char) -> bool {
     matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
         || (is_combining_mark(it) && matches!(it, '\u{300}'..='\u{6ff}'))
 }
 
-/// Markdown's marks are not on the page, so they must not part the words around them.
+/// Matches Markdown's marks. The reader doesn't see them, so they must not count as words within a phrase.
 fn is_markup(it: char) -> bool {
     matches!(it, '*' | '`' | '\\')
 }
@@ -114,17 +114,19 @@ pub fn indexed(text: &str) -> String {
 /// Words that must follow each other.
 pub struct Term {
     words: Vec<String>,
-    /// The last word may go on.
+    /// Whether the last word also matches as a prefix.
     pub(super) is_beginning: bool,
 }
 
 impl Term {
-    /// Spaces part the terms, except within quotes.
+    /// Splits a search into terms at spaces, except within quotes.
     pub fn parse(typed: &str) -> Vec<Self> {
         let mut terms = Vec::new();
         for (at, part) in typed.split(['"', '“', '”']).enumerate() {
             match at % 2 {
-                0 => terms.extend(part.split_whitespace().filter_map(|it| Self::new(without_stop(it), true))),
+                0 => {
+                    terms.extend(part.split_whitespace().filter_map(|it| Self::new(without_end_punctuation(it), true)))
+                }
                 _ => terms.extend(Self::new(part, false)),
             }
         }
@@ -144,12 +146,12 @@ impl Term {
         &self.words[self.words.len() - 1]
     }
 
-    /// In FTS5's syntax, with another last word. No word holds an ASCII sign, so none can end the quotes.
+    /// Writes the term for FTS5, with `last` as its last word. No word holds an ASCII sign, so none can end the quotes.
     pub(super) fn phrase(&self, last: &str) -> String {
         format!("\"{} {last}\"", self.words[..self.words.len() - 1].join(" "))
     }
 
-    /// The bytes of its first match.
+    /// Returns the byte range of the term's first match.
     pub fn find(&self, text: &[Word]) -> Option<Range<usize>> {
         let last = self.words.len() - 1;
         let fits = |(at, word): (usize, &Word)| match self.is_beginning && at == last {
@@ -161,8 +163,8 @@ impl Term {
     }
 }
 
-/// Whoever types `milk?` means the milk.
-fn without_stop(term: &str) -> &str {
+/// Strips trailing punctuation, since whoever types `milk?` means `milk`.
+fn without_end_punctuation(term: &str) -> &str {
     let bare = term.trim_end_matches(['.', ',', ';', ':', '!', '?', '。', '，', '！', '？']);
     if bare.is_empty() { term } else { bare }
 }
