@@ -20,8 +20,7 @@ impl Contents {
     pub fn of_zip(bytes: &[u8]) -> Result<Self> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.len() > limits::ARCHIVE_ENTRIES {
-            let limit = limits::ARCHIVE_ENTRIES;
-            return Err(err!(Limit, "The ZIP holds more than the limit of {limit} entries."));
+            return Err(err!(Limit, "The ZIP holds more than the limit of {} entries.", limits::ARCHIVE_ENTRIES));
         }
         let mut contents = Self::default();
         let mut capacity = limits::ARCHIVE.0;

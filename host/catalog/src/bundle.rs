@@ -7,7 +7,7 @@ use calzone_core::{Bundle, Code, Digest, Result, Transport, err, limits, text};
 use serde_json::Value;
 
 use crate::files::read_text;
-use crate::servers::{self, SERVERS_FILE};
+use crate::servers::{self, SERVERS_FILE, ServerEntry};
 use crate::skill_dir::{self, DirContents, Found};
 
 pub const BUNDLE_FILE: &str = ".claude-plugin/plugin.json";
@@ -40,20 +40,20 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
 
     let mut skills: Vec<Found> = Vec::new();
     for path in places(root, &manifest["agents"], "agents", &mut bundle)? {
-        skills.extend(if path.is_dir() {
-            folder_tree(&path).iter().flat_map(|it| skill_dir::agents_in(it)).collect::<Vec<_>>()
+        if path.is_dir() {
+            skills.extend(folder_tree(&path).iter().flat_map(|it| skill_dir::agents_in(it)));
         } else {
-            skill_dir::agent_at(&path).into_iter().collect()
-        });
+            skills.extend(skill_dir::agent_at(&path));
+        }
     }
     let own_id = if skill_dir::check_id(&bundle.name).is_ok() { bundle.name.clone() } else { id_from(&bundle.name) };
     for path in places(root, &manifest["skills"], "skills", &mut bundle)? {
         let folder = if path.is_file() { path.parent().unwrap_or(root) } else { &path };
-        let named = |found: Found| if folder == root { Found { id: own_id.clone(), ..found } } else { found };
-        skills.extend(skill_dir::skill_at(folder).map_or_else(
-            || folder_tree(folder).iter().flat_map(|it| skill_dir::skills_in(it)).collect(),
-            |it| vec![named(it)],
-        ));
+        match skill_dir::skill_at(folder) {
+            Some(found) if folder == root => skills.push(Found { id: own_id.clone(), ..found }),
+            Some(found) => skills.push(found),
+            None => skills.extend(folder_tree(folder).iter().flat_map(|it| skill_dir::skills_in(it))),
+        }
     }
     let mut seen = std::collections::HashSet::new();
     skills.retain(|it| seen.insert(it.file.clone()));
@@ -65,10 +65,8 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     let mut entries = Vec::new();
     let files = places(root, &manifest["mcpServers"], SERVERS_FILE, &mut bundle)?;
     let inline = items(&manifest["mcpServers"]).filter(|it| it.is_object());
-    for read in inline
-        .map(|it| servers::of_json(BUNDLE_FILE, it.clone()))
-        .chain(files.iter().map(|it| skill_dir::servers_in(it)))
-    {
+    let inline = inline.map(|it| servers::of_json(BUNDLE_FILE, it.clone()));
+    for read in inline.chain(files.iter().map(|it| skill_dir::servers_in(it))) {
         match read {
             Ok(more) => entries.extend(more.into_iter().filter(|it| seen.insert(it.id.clone().into()))),
             Err(error) => bundle.ignored.push(error.to_string().replace(&format!("{}/", root.display()), "")),
@@ -84,26 +82,22 @@ pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     }
 
     for Found { id, read, .. } in &mut skills {
-        read.as_mut()
-            .err()
-            .into_iter()
-            .for_each(|it| it.message = it.message.replace(&format!("{}/", root.display()), ""));
+        if let Err(error) = read {
+            error.message = error.message.replace(&format!("{}/", root.display()), "");
+        }
         let about =
             read.as_ref().map_or_else(|error| format!("Unavailable: {error}"), |it| it.form.description.clone());
-        let rules =
-            read.iter().flat_map(|it| &it.rules).filter(|it| it.interrupt.decisions().is_some()).map(|it| &it.tool);
-        bundle
-            .rules
-            .extend(rules.chain(read.iter().flat_map(|it| &it.forbidden)).map(|tool| (id.clone(), tool.clone())));
+        if let Ok(skill) = &*read {
+            let asking = skill.rules.iter().filter(|it| it.interrupt.decisions().is_some()).map(|it| &it.tool);
+            bundle.rules.extend(asking.chain(&skill.forbidden).map(|tool| (id.clone(), tool.clone())));
+        }
         bundle.skills.entry(id.clone()).or_insert(text::line(&about, 300));
     }
-    let runs =
-        |it: &servers::ServerEntry| it.transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), in_full);
-    bundle.configs = entries
-        .iter()
-        .map(|it| (it.id.clone(), Digest::of(serde_json::json!(it.transport.as_ref().ok()).to_string())))
-        .collect();
-    bundle.servers = entries.iter().map(|it| (it.id.clone(), runs(it))).collect();
+    for ServerEntry { id, transport, .. } in &entries {
+        bundle.configs.insert(id.clone(), Digest::of(serde_json::json!(transport.as_ref().ok()).to_string()));
+        let shown = transport.as_ref().map_or_else(|error| format!("Unavailable: {error}"), in_full);
+        bundle.servers.insert(id.clone(), shown);
+    }
     Ok((bundle, DirContents { skills, servers: Ok(entries) }))
 }
 

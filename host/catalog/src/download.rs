@@ -21,11 +21,8 @@ pub fn client() -> Result<reqwest::Client> {
             _ => attempt.error("it redirects to an address that is not https"),
         }
     };
-    let client = reqwest::Client::builder()
-        .redirect(Policy::custom(follow))
-        .connect_timeout(limits::CONNECT_TIME)
-        .user_agent("Calzone");
-    client.build().map_err(Error::internal)
+    let client = reqwest::Client::builder().redirect(Policy::custom(follow)).user_agent("Calzone");
+    client.connect_timeout(limits::CONNECT_TIME).build().map_err(Error::internal)
 }
 
 pub async fn get(url: Url, progress: Progress<'_>) -> Result<Vec<u8>> {

@@ -9,11 +9,8 @@ pub fn parse(whole: &str) -> (BTreeMap<String, String>, Vec<usize>) {
     let mut lines = (1..).zip(whole.lines());
     while let Some((number, line)) = lines.next() {
         let line = line.trim_start();
-        let pair = line
-            .strip_prefix("export ")
-            .unwrap_or(line)
-            .split_once('=')
-            .map(|(name, it)| (name.trim(), it.trim_start()));
+        let assignment = line.strip_prefix("export ").unwrap_or(line);
+        let pair = assignment.split_once('=').map(|(name, it)| (name.trim(), it.trim_start()));
         let is_name =
             |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it));
         let Some((name, start)) = pair.filter(|(name, _)| is_name(name)) else {

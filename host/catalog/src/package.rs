@@ -75,13 +75,8 @@ impl Package {
         let links = contents.skipped.iter().filter(|it| !it.contains("node_modules/.bin/")).take(10);
         bundle.ignored.extend(links.map(|link| format!("The link {} is left out.", text::line(link, 200))));
         let bytes = contents.zipped()?;
-        Ok(Self {
-            id: id_from(&bundle.name),
-            digests: vec![Digest::of(&bytes)],
-            bytes,
-            manifest: None,
-            bundle: Some(bundle),
-        })
+        let id = id_from(&bundle.name);
+        Ok(Self { id, digests: vec![Digest::of(&bytes)], bytes, manifest: None, bundle: Some(bundle) })
     }
 
     pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
@@ -91,10 +86,8 @@ impl Package {
         let entries = folder.read_dir().map_err(|error| unreadable(folder, error))?;
         let names: Vec<String> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
         let name = choose_component(&names)?;
-        let manifest = names
-            .iter()
-            .any(|it| it == MANIFEST_FILE)
-            .then(|| read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST));
+        let has_manifest = names.iter().any(|it| it == MANIFEST_FILE);
+        let manifest = has_manifest.then(|| read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST));
         Self::new(name, read_file(&folder.join(name), limits::COMPONENT)?, manifest.transpose()?.as_deref())
     }
 
@@ -172,9 +165,8 @@ fn manifest_sections(name: &str, bytes: &[u8]) -> Result<Vec<(std::ops::Range<us
             return Err(refused("is a core module, not a component").hint(hint));
         }
         _ => {
-            return Err(
-                refused("is not WebAssembly").hint("Give a .wasm component, or a ZIP or folder that holds one.")
-            );
+            let hint = "Give a .wasm component, or a ZIP or folder that holds one.";
+            return Err(refused("is not WebAssembly").hint(hint));
         }
     }
     let mut reader = BinaryReader::new(&bytes[PREAMBLE..], PREAMBLE);

@@ -66,12 +66,8 @@ pub fn check_id(id: &str) -> Result<()> {
 
 /// Lists a folder's entries, sorted by name and without hidden ones.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let visible = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let visible = all.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
     let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
     paths.sort();
     paths

@@ -136,7 +136,7 @@ impl Approval {
             subject,
             call: None,
             tool: None,
-            arguments: Payload::Json(serde_json::json!({})),
+            arguments: Payload::default(),
             card: Card { title, ..Card::default() },
             decisions: None,
             expires_at: None,

@@ -102,12 +102,8 @@ impl TryFrom<String> for HostRule {
     type Error = Error;
 
     fn try_from(typed: String) -> Result<Self> {
-        let invalid = || {
-            let error = err!(Invalid, "{:?} is not a host.", text::clip(&typed, 100));
-            error.hint(
-                "Write it like example.org, example.org:8443, *.example.org or [::1]:8080, with no scheme or path.",
-            )
-        };
+        let hint = "Write it like example.org, example.org:8443, *.example.org or [::1]:8080, with no scheme or path.";
+        let invalid = || err!(Invalid, "{:?} is not a host.", text::clip(&typed, 100)).hint(hint);
         let (name, port) = match typed.trim().rsplit_once(':').filter(|(_, port)| !port.ends_with(']')) {
             Some((name, port)) => (name, Some(port.parse().ok().filter(|port| *port > 0).ok_or_else(invalid)?)),
             None => (typed.trim(), None),

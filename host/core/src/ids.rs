@@ -15,8 +15,7 @@ pub fn random_bytes<const N: usize>() -> [u8; N] {
 /// Returns 60 random bits, written in letters that are hard to misread when typed from a screen.
 fn random_name() -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let letters = random_bytes::<12>().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
-    letters.iter().collect()
+    random_bytes::<12>().into_iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()
 }
 
 macro_rules! id {
@@ -98,9 +97,7 @@ impl FromStr for Digest {
     type Err = hex::FromHexError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut bytes = [0; 32];
-        hex::decode_to_slice(text, &mut bytes)?;
-        Ok(Self(bytes))
+        <[u8; 32] as hex::FromHex>::from_hex(text).map(Self)
     }
 }
 

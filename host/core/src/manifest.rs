@@ -173,29 +173,23 @@ impl Manifest {
         }
         let slots = self.folders.values().map(|it| &it.description);
         let words = slots.chain(self.secrets.values().map(|it| &it.description)).chain([&self.description]);
-        if words.map(|it| it.chars().count()).max() > Some(limits::MANIFEST_TEXT_CHARS)
-            || self.version.chars().count() > limits::NAME_CHARS
-        {
+        let most_text = limits::MANIFEST_TEXT_CHARS;
+        let most_name = limits::NAME_CHARS;
+        if words.map(|it| it.chars().count()).max() > Some(most_text) || self.version.chars().count() > most_name {
             return Err(invalid(format!(
-                "has a description over {} characters or a version over {}",
-                limits::MANIFEST_TEXT_CHARS,
-                limits::NAME_CHARS
+                "has a description over {most_text} characters or a version over {most_name}"
             )));
         }
         let name_parts = self.tools.iter().chain(&self.skills).flat_map(|name| name.splitn(2, "__"));
         if let Some(name) =
             self.folders.keys().map(|it| &**it).chain(name_parts).find(|name| !Description::is_name(name))
         {
-            return Err(invalid(format!(
-                "has the name {:?}, but each needs {}",
-                text::clip(name, 100),
-                Description::NAME_RULE
-            )));
+            let name = text::clip(name, 100);
+            return Err(invalid(format!("has the name {name:?}, but each needs {}", Description::NAME_RULE)));
         }
         if let Some(name) = self.tools.iter().find(|name| !name.contains("__")) {
-            return Err(
-                invalid(format!("lists the tool {name}")).hint("List only other plugins' tools, as <plugin>__<tool>.")
-            );
+            let error = invalid(format!("lists the tool {name}"));
+            return Err(error.hint("List only other plugins' tools, as <plugin>__<tool>."));
         }
         for (name, secret) in &self.secrets {
             secret.check(name)?;
@@ -205,10 +199,8 @@ impl Manifest {
         }
         for (key, decisions) in self.interrupt_on.iter().filter_map(|(key, rule)| Some((key, rule.decisions()?))) {
             if decisions.is_empty() || decisions.iter().any(|it| !ApprovalKind::Call.decisions().contains(it)) {
-                return Err(invalid(format!(
-                    "must allow some of approve, edit, reject and respond for {}",
-                    text::line(key, 100)
-                )));
+                let key = text::line(key, 100);
+                return Err(invalid(format!("must allow some of approve, edit, reject and respond for {key}")));
             }
         }
         Ok(self)
@@ -265,11 +257,8 @@ impl Manifest {
         needs.extend((self.attachments && !old.attachments).then_some(Need::Attachments));
         let dropped_rules =
             old.interrupt_on.keys().filter(|key| old.interrupts(key).is_some() && self.interrupts(key).is_none());
-        needs
-            .iter()
-            .map(|need| format!("to {need}"))
-            .chain(dropped_rules.map(|key| format!("to call {key} without asking")))
-            .collect()
+        let unasked = dropped_rules.map(|key| format!("to call {key} without asking"));
+        needs.iter().map(|need| format!("to {need}")).chain(unasked).collect()
     }
 }
 
@@ -286,15 +275,12 @@ pub fn id_from(name: &str) -> String {
 }
 
 pub fn check_id(id: &str) -> Result<()> {
-    match Description::is_name(id) && id != SELF && id != CLIENT {
-        true => Ok(()),
-        false => Err(err!(
-            Invalid,
-            "{:?} can't be a plugin's id, which needs {}, and is not {SELF} or {CLIENT}.",
-            text::clip(id, 100),
-            Description::NAME_RULE
-        )),
+    if Description::is_name(id) && id != SELF && id != CLIENT {
+        return Ok(());
     }
+    let id = text::clip(id, 100);
+    let rule = Description::NAME_RULE;
+    Err(err!(Invalid, "{id:?} can't be a plugin's id, which needs {rule}, and is not {SELF} or {CLIENT}."))
 }
 
 #[cfg(test)]

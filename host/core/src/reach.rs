@@ -1,7 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-
 use utoipa::ToSchema;
 
 use crate::manifest::key_matches;

@@ -12,8 +12,7 @@ const MOST_UNEVALUATED: usize = 4;
 /// Expands every `$ref` and drops `$schema`. Some providers accept neither, and references let a small schema take
 /// forever to check. Where a schema refers to itself, any value is accepted.
 pub fn flatten(schema: &Value) -> Result<Value> {
-    let mut flattener = Flattener { root: schema, open_refs: vec!["#"], left: limits::SCHEMA.0, unevaluated: 0 };
-    flattener.visit(schema, 0)
+    Flattener { root: schema, open_refs: vec!["#"], left: limits::SCHEMA.0, unevaluated: 0 }.visit(schema, 0)
 }
 
 /// Returns the strings in `value` that a flattened schema marks with `"format": "path"`.
@@ -33,13 +32,8 @@ pub fn paths<'a>(schema: &Value, value: &'a Value) -> Result<BTreeSet<&'a str>> 
             }
             _ => {}
         }
-        pending.extend(
-            ["anyOf", "oneOf", "allOf"]
-                .iter()
-                .filter_map(|key| schema[key].as_array())
-                .flatten()
-                .map(|branch| (branch, value)),
-        );
+        let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+        pending.extend(branches.map(|branch| (branch, value)));
         let over = || err!(Limit, "The arguments are too large to look through for paths.").hint("Pass fewer at once.");
         left = left.checked_sub(pending.len() - known).ok_or_else(over)?;
     }

@@ -14,13 +14,12 @@ pub fn weight(text: &str) -> usize {
 
 /// Returns the longest prefix whose [`weight`] is at most `token_budget`.
 pub fn head_by_weight(text: &str, mut token_budget: usize) -> &str {
-    let is_over = |(_, it): &(usize, char)| {
-        token_budget
-            .checked_sub(if it.is_ascii() { 1 } else { 2 * it.len_utf8() })
-            .map(|left| token_budget = left)
-            .is_none()
-    };
-    text.char_indices().find(is_over).map_or(text, |(end, _)| &text[..end])
+    for (at, letter) in text.char_indices() {
+        let cost = if letter.is_ascii() { 1 } else { 2 * letter.len_utf8() };
+        let Some(left) = token_budget.checked_sub(cost) else { return &text[..at] };
+        token_budget = left;
+    }
+    text
 }
 
 /// Shortens the text to at most `chars` characters, ending in an ellipsis if anything was cut.

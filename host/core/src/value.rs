@@ -77,8 +77,7 @@ pub fn parse_json(text: &str) -> Result<Value> {
         let error = err!(Limit, "The JSON holds more than the limit of {} values.", limits::JSON_VALUES);
         return Err(error.hint("Pass large data as a string, or through a file."));
     }
-    let invalid = |error| err!(Invalid, "The JSON is malformed: {error}.");
-    let value = serde_json::from_str(text).map_err(invalid)?;
+    let value = serde_json::from_str(text).map_err(|error| err!(Invalid, "The JSON is malformed: {error}."))?;
     check_depth(&value)?;
     Ok(value)
 }
@@ -110,8 +109,7 @@ pub fn check_depth(value: &Value) -> Result<()> {
     if depth(value) <= limits::JSON_DEPTH {
         return Ok(());
     }
-    let limit = limits::JSON_DEPTH;
-    Err(err!(Limit, "The JSON is nested deeper than the limit of {limit} levels."))
+    Err(err!(Limit, "The JSON is nested deeper than the limit of {} levels.", limits::JSON_DEPTH))
 }
 
 /// Hashes a value, ignoring the order of its keys.

@@ -4,7 +4,7 @@ use calzone_core::{ApprovalId, InstallationId, Need, Result, ThreadGrant, Thread
 use jiff::Timestamp;
 use rusqlite::Row;
 
-use crate::{Store, all, from_json, timestamp};
+use crate::{Store, all, json_at, timestamp};
 
 /// The limit is per holder, so that one plugin that tries everything can't crowd out the others.
 const MOST_PER_HOLDER: u32 = 200;
@@ -38,10 +38,7 @@ impl Store {
     /// Lists every thread grant with its thread's id and title, newest first.
     pub async fn thread_grants(&self) -> Result<Vec<(ThreadId, String, ThreadGrant)>> {
         let sql = "SELECT thread, title, loan FROM loans JOIN threads ON threads.id = thread ORDER BY loans.rowid DESC";
-        self.read(|db| {
-            all(db, sql, |row| Ok((ThreadId(row.get(0)?), row.get(1)?, from_json(row.get_ref(2)?.as_str()?)?)))
-        })
-        .await
+        self.read(|db| all(db, sql, |row| Ok((ThreadId(row.get(0)?), row.get(1)?, json_at(row, 2)?)))).await
     }
 
     /// Returns the open approvals that have expired, and the time when the next one will.
@@ -53,7 +50,7 @@ impl Store {
 fn stored_use(row: &Row<'_>) -> rusqlite::Result<StoredUse> {
     Ok(StoredUse {
         holder: Some(InstallationId(row.get(0)?)).filter(|id| !id.0.is_empty()),
-        need: from_json(row.get_ref(1)?.as_str()?)?,
+        need: json_at(row, 1)?,
         denied: row.get(2)?,
         threads: row.get(3)?,
         last_at: timestamp(row.get(4)?)?,

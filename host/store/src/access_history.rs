@@ -11,7 +11,7 @@ use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Store, all, from_json, setting, timestamp, to_json};
+use crate::{Store, all, json_at, setting, timestamp, to_json};
 
 /// Sentences that describe the current access, each with a digest of the details it omits, such as a skill's text.
 pub type Statements = BTreeMap<String, Digest>;
@@ -36,11 +36,7 @@ impl Store {
     /// Returns the newest change first.
     pub async fn access_history(&self) -> Result<Vec<AccessChange>> {
         let row = |row: &Row<'_>| {
-            Ok(AccessChange {
-                at: timestamp(row.get(0)?)?,
-                change: from_json(row.get_ref(1)?.as_str()?)?,
-                text: row.get(2)?,
-            })
+            Ok(AccessChange { at: timestamp(row.get(0)?)?, change: json_at(row, 1)?, text: row.get(2)? })
         };
         self.read(move |db| all(db, "SELECT at, change, text FROM access_history ORDER BY number DESC", row)).await
     }

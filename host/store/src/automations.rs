@@ -6,7 +6,7 @@ use calzone_core::{
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::{Store, from_json, timestamp, to_json};
+use crate::{Store, from_json, json_at, timestamp, to_json};
 
 const OCCURRENCES: &str = "SELECT at, cause, due, thread, coalesce(outcome, status), thread IS NOT NULL AND id IS NULL
     FROM occurrences LEFT JOIN threads ON threads.id = thread WHERE automation = ?1";
@@ -23,17 +23,13 @@ pub struct StoredAutomation {
 impl Store {
     /// Lists the automations, oldest first.
     pub async fn automations(&self) -> Result<Vec<StoredAutomation>> {
-        self.read(|db| {
-            db.prepare_cached("SELECT * FROM automations ORDER BY rowid")?.query_map([], automation)?.collect()
-        })
-        .await
+        let sql = "SELECT * FROM automations ORDER BY rowid";
+        self.read(move |db| db.prepare_cached(sql)?.query_map([], automation)?.collect()).await
     }
 
     pub async fn automation(&self, id: AutomationId) -> Result<Option<StoredAutomation>> {
-        self.read(move |db| {
-            db.prepare_cached("SELECT * FROM automations WHERE id = ?")?.query_row([id.0], automation).optional()
-        })
-        .await
+        let sql = "SELECT * FROM automations WHERE id = ?";
+        self.read(move |db| db.prepare_cached(sql)?.query_row([id.0], automation).optional()).await
     }
 
     /// Returns the schedules that are due, oldest first, and the time when the next one is.
@@ -128,8 +124,7 @@ pub fn record(
         Firing::Manual => (None, None),
     };
     let row = params![id.0, at.as_millisecond(), to_json(&it.cause())?, millis(due), delivery, thread.map(|it| &it.0)];
-    db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")?.execute(row)?;
-    Ok(())
+    db.prepare_cached("INSERT INTO occurrences VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)")?.execute(row).map(drop)
 }
 
 fn millis(time: Option<Timestamp>) -> Option<i64> {
@@ -139,8 +134,8 @@ fn millis(time: Option<Timestamp>) -> Option<i64> {
 fn automation(row: &Row<'_>) -> rusqlite::Result<StoredAutomation> {
     Ok(StoredAutomation {
         id: AutomationId(row.get("id")?),
-        form: from_json(row.get_ref("form")?.as_str()?)?,
-        secret: row.get_ref("secret")?.as_str_or_null()?.map(from_json).transpose()?,
+        form: json_at(row, "form")?,
+        secret: json_at(row, "secret")?,
         next_at: row.get::<_, Option<i64>>("next_at")?.map(timestamp).transpose()?,
     })
 }
@@ -148,7 +143,7 @@ fn automation(row: &Row<'_>) -> rusqlite::Result<StoredAutomation> {
 fn occurrence(row: &Row<'_>) -> rusqlite::Result<Occurrence> {
     Ok(Occurrence {
         at: timestamp(row.get(0)?)?,
-        cause: from_json(row.get_ref(1)?.as_str()?)?,
+        cause: json_at(row, 1)?,
         due: row.get::<_, Option<i64>>(2)?.map(timestamp).transpose()?,
         thread: row.get::<_, Option<String>>(3)?.map(ThreadId),
         status: status_at(row, 4)?,

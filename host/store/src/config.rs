@@ -8,7 +8,7 @@ use calzone_core::{
 };
 use rusqlite::{Row, params};
 
-use crate::{Statements, Store, access_history, all, from_json, setting, to_json};
+use crate::{Statements, Store, access_history, all, json_at, setting, to_json};
 
 /// The config is small and seldom changes, so it is read and written whole.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,22 +60,10 @@ impl Store {
                 let bundle = bundle.as_ref().map(to_json).transpose()?;
                 let pending = pending.as_ref().map(to_json).transpose()?;
                 let PluginRef { id, installation: InstallationId(key) } = plugin;
-                let row = params![
-                    id,
-                    key,
-                    component.0,
-                    description,
-                    manifest,
-                    to_json(imports)?,
-                    source,
-                    watch,
-                    pending,
-                    bundle
-                ];
-                db.execute(
-                    &format!("INSERT INTO plugins ({PLUGIN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
-                    row,
-                )?;
+                let imports = to_json(imports)?;
+                let row = params![id, key, component.0, description, manifest, imports, source, watch, pending, bundle];
+                let sql = format!("INSERT INTO plugins ({PLUGIN_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                db.execute(&sql, row)?;
             }
             for setting in [
                 ("secrets", to_json(&config.secrets)?),
@@ -112,14 +100,13 @@ fn plugin(row: &Row<'_>) -> rusqlite::Result<Installation> {
         component: Digest(row.get(2)?),
         description: row.get(3)?,
         manifest: row.get(4)?,
-        imports: from_json(row.get_ref(5)?.as_str()?)?,
+        imports: json_at(row, 5)?,
         source: row.get(6)?,
-        bundle: row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?,
+        bundle: json_at(row, 9)?,
     };
-    let pending = row.get_ref(8)?.as_str_or_null()?.map(from_json).transpose()?;
-    Ok(Installation { plugin, release, pending, watch: row.get(7)? })
+    Ok(Installation { plugin, release, pending: json_at(row, 8)?, watch: row.get(7)? })
 }
 
 fn reach(row: &Row<'_>) -> rusqlite::Result<(InstallationId, PluginReach)> {
-    Ok((InstallationId(row.get(0)?), from_json(row.get_ref(1)?.as_str()?)?))
+    Ok((InstallationId(row.get(0)?), json_at(row, 1)?))
 }

@@ -10,12 +10,8 @@ use crate::{Blobs, Store, all};
 impl Store {
     /// Counts the inbox's threads by the name of their status.
     pub async fn count_threads(&self) -> Result<BTreeMap<String, u32>> {
-        self.read(|db| {
-            all(db, "SELECT status, count(*) FROM threads WHERE listed = 1 GROUP BY status", |row| {
-                <(String, u32)>::try_from(row)
-            })
-        })
-        .await
+        let sql = "SELECT status, count(*) FROM threads WHERE listed = 1 GROUP BY status";
+        self.read(move |db| all(db, sql, |row| <(String, u32)>::try_from(row))).await
     }
 
     /// Returns the first problem that SQLite finds in the database's pages, if there is one.

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::journal::event_at;
-use crate::{Store, all, from_json, snippet, spending, timestamp, unreadable};
+use crate::{Store, all, from_json, json_at, snippet, spending, timestamp, unreadable};
 
 pub const ROW: &str =
     "id, title, status, unread, updated_at, coalesce(error, snippet), pinned, folder, needs_model, plan, trashed_at";
@@ -185,7 +185,7 @@ pub fn thread_row(db: &Connection, row: &Row<'_>) -> rusqlite::Result<ThreadRow>
         pinned: row.get(6)?,
         folder: row.get::<_, Option<String>>(7)?.map(FolderId),
         needs_model: row.get(8)?,
-        plan: row.get_ref(9)?.as_str_or_null()?.map(from_json).transpose()?,
+        plan: json_at(row, 9)?,
         trashed_at: row.get::<_, Option<i64>>(10)?.map(timestamp).transpose()?,
         hit: None,
     })

@@ -27,16 +27,14 @@ impl Store {
             {
                 search::add(db, &id, first, &Event::Opened { title, listed: true })?;
             }
+            // The status is checked because a run may have started since the caller ended the last one.
+            let trash = "UPDATE threads SET listed = 2, trashed_at = ?2 WHERE id = ?1 AND listed = 1 AND status IN ('done', 'failed', 'cancelled')";
             match trashed {
-    // A run may have started since the caller ended the last one.
-    Some(true) => db.execute(
-        "UPDATE threads SET listed = 2, trashed_at = ?2 WHERE id = ?1 AND listed = 1 AND status IN ('done', 'failed', 'cancelled')",
-        params![id.0, jiff::Timestamp::now().as_millisecond()],
-    )?,
-    Some(false) => db.execute(OUT_OF_THE_TRASH, [&id.0])?,
-    None => 0,
-};
-let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3, unread),
+                Some(true) => db.execute(trash, params![id.0, jiff::Timestamp::now().as_millisecond()])?,
+                Some(false) => db.execute(OUT_OF_THE_TRASH, [&id.0])?,
+                None => 0,
+            };
+            let sql = "UPDATE threads SET title = coalesce(?2, title), unread = coalesce(?3, unread),
                        pinned = coalesce(?4, pinned), folder = iif(?5, ?6, folder) WHERE id = ?1";
             let values = params![id.0, title, unread, pinned, folder.is_some(), folder.flatten().map(|it| it.0)];
             Ok(Ok(db.prepare_cached(sql)?.execute(values)? > 0))

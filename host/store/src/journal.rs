@@ -3,7 +3,7 @@
 use calzone_core::{CallId, Digest, Entry, Event, Recorded, Result, RunId, Seq, ThreadId};
 use rusqlite::{Connection, Row, params};
 
-use crate::{Store, from_json, timestamp, to_json, unreadable};
+use crate::{Store, json_at, timestamp, to_json, unreadable};
 
 /// The format of the `event` column.
 const VERSION: u32 = 1;
@@ -56,7 +56,7 @@ fn recorded(row: &Row<'_>) -> rusqlite::Result<Recorded> {
         parent: row.get::<_, Option<u32>>(3)?.map(CallId),
         principal: row.get::<_, String>(4)?.try_into().map_err(unreadable)?,
         at: timestamp(row.get(5)?)?,
-        event: from_json(row.get_ref(6)?.as_str()?)?,
+        event: json_at(row, 6)?,
     };
     Ok(Recorded { seq: Seq(row.get(0)?), thread: ThreadId(row.get(1)?), entry })
 }

@@ -37,7 +37,7 @@ use std::sync::Arc;
 use calzone_core::{Error, Remedy, Result, Seq, err};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use rusqlite::{Connection, Row};
+use rusqlite::{Connection, Row, RowIndex};
 use tokio::sync::{Semaphore, watch};
 
 pub use access::StoredUse;
@@ -103,8 +103,7 @@ impl Store {
     /// Waits for every queued write, then folds the write-ahead log into the database.
     pub async fn close(&self) -> Result<()> {
         self.idle_readers.lock().clear();
-        let checkpoint = |db: &mut Connection| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-        self.writer.run(checkpoint).await
+        self.writer.run(|db| db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")).await
     }
 
     /// Runs queries on one snapshot, away from the async threads.
@@ -163,8 +162,13 @@ fn all<T, C: FromIterator<T>>(
 
 fn setting<T: Default + serde::de::DeserializeOwned>(db: &Connection, name: &str) -> rusqlite::Result<T> {
     let mut query = db.prepare("SELECT value FROM settings WHERE name = ?")?;
-    let mut values = query.query_map([name], |row| from_json(row.get_ref(0)?.as_str()?))?;
+    let mut values = query.query_map([name], |row| json_at(row, 0))?;
     values.next().unwrap_or_else(|| Ok(T::default()))
+}
+
+/// Parses the JSON in a column. SQL's NULL is read as JSON's `null`, so `T` may be an `Option`.
+fn json_at<T: serde::de::DeserializeOwned>(row: &Row<'_>, column: impl RowIndex) -> rusqlite::Result<T> {
+    from_json(row.get_ref(column)?.as_str_or_null()?.unwrap_or("null"))
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> rusqlite::Result<T> {

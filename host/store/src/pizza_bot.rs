@@ -31,12 +31,11 @@ pub fn triggers(file: &Path, temp_parent: &Path) -> Result<Vec<Trigger>> {
             return Ok(Vec::new());
         }
         let trigger = |row: &Row<'_>| {
-            let enabled = row.get::<_, Option<bool>>(3)? == Some(true);
             Ok(Trigger {
                 id: row.get(0)?,
                 kind: row.get(1)?,
                 prompt: row.get(2)?,
-                enabled,
+                enabled: row.get::<_, Option<bool>>(3)? == Some(true),
                 cron: row.get(4)?,
                 timezone: row.get(5)?,
             })

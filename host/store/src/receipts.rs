@@ -4,14 +4,14 @@ use calzone_core::{Digest, Receipt, RequestKey, Result, limits};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::{Store, from_json, to_json};
+use crate::{Store, json_at, to_json};
 
 impl Store {
     pub async fn receipt(&self, key: Digest) -> Result<Option<Receipt>> {
         let sql = "SELECT request, answer FROM answered_requests WHERE key = ?";
         let receipt = move |row: &Row<'_>| {
             let of = RequestKey { key, request: Digest(row.get(0)?) };
-            Ok(Receipt { of, answer: from_json(row.get_ref(1)?.as_str()?)? })
+            Ok(Receipt { of, answer: json_at(row, 1)? })
         };
         self.read(move |db| db.prepare_cached(sql)?.query_row([key.0], receipt).optional()).await
     }

@@ -66,8 +66,8 @@ fn migrate(file: &Path, version: usize) -> rusqlite::Result<Connection> {
     db.set_prepared_statement_cache_capacity(64);
     if version < FORMAT {
         let transaction = db.transaction()?;
-        let due = (FIRST_FORMAT..).zip(MIGRATIONS).filter(|(format, _)| *format > version);
-        due.into_iter().try_for_each(|(_, migration)| transaction.execute_batch(migration))?;
+        let mut due = (FIRST_FORMAT..).zip(MIGRATIONS).filter(|(format, _)| *format > version);
+        due.try_for_each(|(_, migration)| transaction.execute_batch(migration))?;
         transaction.pragma_update(None, "user_version", FORMAT as u32)?;
         transaction.commit()?;
     }

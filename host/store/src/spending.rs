@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::{Store, from_json, to_json};
+use crate::{Store, json_at, to_json};
 
 const ADD: &str = "INSERT INTO spending SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9
     WHERE ?10 >= (SELECT opened_at FROM threads WHERE id = ?11)
@@ -55,7 +55,7 @@ pub fn of(db: &Connection, owner: &str) -> rusqlite::Result<(Spent, Option<Conte
             unpriced: row.get("unpriced")?,
             ms: count("ms")?,
         };
-        Ok((spent, row.get_ref("context")?.as_str_or_null()?.map(from_json).transpose()?))
+        Ok((spent, json_at(row, "context")?))
     };
     let found = db.prepare_cached("SELECT * FROM spending WHERE owner = ?")?.query_row([owner], read).optional();
     found.map(Option::unwrap_or_default)

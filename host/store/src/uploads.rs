@@ -4,7 +4,7 @@ use calzone_core::{Attachment, AttachmentId, Result, limits};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::{Store, all, from_json, to_json};
+use crate::{Store, all, json_at, to_json};
 
 impl Store {
     /// Records an upload. The caller must have stored its blobs already.
@@ -22,11 +22,8 @@ impl Store {
     }
 
     pub async fn upload(&self, id: AttachmentId) -> Result<Option<Attachment>> {
-        self.read(move |db| {
-            let mut query = db.prepare_cached("SELECT attachment FROM uploads WHERE id = ?")?;
-            query.query_row([id.0], |row| from_json(row.get_ref(0)?.as_str()?)).optional()
-        })
-        .await
+        let sql = "SELECT attachment FROM uploads WHERE id = ?";
+        self.read(move |db| db.prepare_cached(sql)?.query_row([id.0], |row| json_at(row, 0)).optional()).await
     }
 
     /// Drops the uploads that are too old or too many, leaving their blobs to the sweep. Returns true if any were.

@@ -4,7 +4,6 @@
 //! intent to be on disk, so this pauses all work, and no answer that was paid for is lost.
 
 use std::path::PathBuf;
-
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -89,17 +88,15 @@ impl Appender {
     /// Queues entries that are written together or not at all. `done` is called with the result once they are on disk.
     /// It runs on the writer thread, so it must be brief.
     pub fn append(&self, entries: Vec<Entry>, done: impl FnOnce(Result<()>) + Send + 'static) {
-        let to = self.target.clone();
-        let done = Box::new(done);
-        let sent = self.jobs.send(Job::Append(Append { to, entries, done }));
+        let sent = self.jobs.send(Job::Append(Append { to: self.target.clone(), entries, done: Box::new(done) }));
         sent.expect("the writer runs while anything can send to it");
     }
 }
 
 impl Store {
     pub fn appender(&self, thread: ThreadId) -> Appender {
-        let broken = AtomicBool::new(false);
-        Appender { target: Arc::new(Target { thread, broken }), jobs: self.writer.jobs.clone() }
+        let target = Arc::new(Target { thread, broken: AtomicBool::new(false) });
+        Appender { target, jobs: self.writer.jobs.clone() }
     }
 }
 

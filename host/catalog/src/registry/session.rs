@@ -13,9 +13,9 @@ use crate::source::{is_safe, run_blocking};
 
 pub struct Session<'a> {
     pub reference: &'a Reference,
-    pub http: Client,
+    http: Client,
     /// The repository's URL, which ends in `/v2/<repository>/`.
-    pub base: Url,
+    base: Url,
     login: Login,
 }
 
@@ -40,11 +40,8 @@ impl<'a> Session<'a> {
     pub async fn open(reference: &'a Reference, actions: &str) -> Result<Self> {
         let registry = reference.resolve_registry().to_owned();
         let at = |scheme: &str| Url::parse(&format!("{scheme}://{registry}/v2/"));
-        let root = at("http")
-            .ok()
-            .filter(is_safe)
-            .map_or_else(|| at("https"), Ok)
-            .map_err(|it| unavailable(reference, &it.to_string()))?;
+        let root = at("http").ok().filter(is_safe).map_or_else(|| at("https"), Ok);
+        let root = root.map_err(|it| unavailable(reference, &it.to_string()))?;
         let base = root.join(&format!("{}/", reference.repository())).map_err(Error::internal)?;
         let login = match run_blocking(move || Ok(docker_credential::get_credential(&registry).ok())).await? {
             Some(DockerCredential::UsernamePassword(user, password)) => Login::Password(user, password),

@@ -102,20 +102,11 @@ fn replaced(value: &str, spans: Vec<Range<usize>>, mut with: impl FnMut(&str) ->
 fn option_before<'a>(words: &[&'a str], at: usize) -> &'a str {
     let before = at.checked_sub(1).map_or("", |at| words[at]);
     let word = words[at];
+    let is_mixed = word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
+    let is_option = word.starts_with("--") || (word.starts_with('-') && word.len() == 2);
     match before {
-        "-p" if word.contains(char::is_numeric)
-            && word.contains(char::is_alphabetic)
-            && !word.contains(['/', '@', ':']) =>
-        {
-            "password"
-        }
-        _ if !before.starts_with('-')
-            || before.contains('=')
-            || word.starts_with("--")
-            || (word.starts_with('-') && word.len() == 2) =>
-        {
-            ""
-        }
+        "-p" if is_mixed && !word.contains(['/', '@', ':']) => "password",
+        _ if !before.starts_with('-') || before.contains('=') || is_option => "",
         _ => before,
     }
 }
@@ -127,10 +118,8 @@ pub fn shown(transport: &Transport, is_private: bool) -> String {
         Transport::Remote(Remote { url, .. }) => vec![url],
     };
     let word = |(at, word): (usize, &&str)| {
-        let word =
-            replaced(word, if is_private { spans(option_before(&words, at), word, false) } else { Vec::new() }, |_| {
-                "…".into()
-            });
+        let secrets = if is_private { spans(option_before(&words, at), word, false) } else { Vec::new() };
+        let word = replaced(word, secrets, |_| "…".into());
         if word.contains(' ') { format!("{word:?}") } else { word }
     };
     words.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
@@ -179,12 +168,9 @@ impl SecretExtractor {
                     && json
                         .as_str()
                         .is_some_and(|it| it.len() >= SHORTEST_SUSPECT_VALUE && !it.starts_with("application/"));
-                self.take(
-                    key,
-                    &if parent == "headers" { format!("HEADER_{}", key.to_uppercase()) } else { key.to_owned() },
-                    json,
-                    is_suspect,
-                );
+                let variable =
+                    if parent == "headers" { format!("HEADER_{}", key.to_uppercase()) } else { key.to_owned() };
+                self.take(key, &variable, json, is_suspect);
             }
             _ => self.take(key, &key.to_uppercase(), json, false),
         }

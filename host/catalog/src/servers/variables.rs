@@ -15,7 +15,7 @@ pub struct Mention<'a> {
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let mut found = Vec::<Mention<'_>>::new();
     let mut open = Vec::new();
-    let mut wholes = Vec::<std::ops::Range<usize>>::new();
+    let mut wholes = Vec::<Range<usize>>::new();
     for (at, brace) in text.match_indices(['{', '}']) {
         if brace == "{" {
             open.push(at);

@@ -25,11 +25,8 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
         replace(&mut lines, &["model"], new.model.as_ref().map(|model| format!("model: {}", json!(model))));
     }
     if was.folders != new.folders {
-        replace(
-            &mut lines,
-            &["folders"],
-            (new.folders != FolderAccess::All).then(|| format!("folders: {}", json!(new.folders))),
-        );
+        let line = (new.folders != FolderAccess::All).then(|| format!("folders: {}", json!(new.folders)));
+        replace(&mut lines, &["folders"], line);
     }
     if was.tools != new.tools {
         let items: String = new.tools.iter().map(|tool| format!("\n  - {}", json!(tool))).collect();
@@ -57,12 +54,10 @@ pub fn rewrite(old: &str, id: &str, new: &SkillForm) -> Result<String> {
     }
     let is_described =
         new.description.trim().is_empty() || new.description.trim().starts_with(read.description.trim_end_matches('…'));
-    match is_described && read.tools.iter().all(|it| new.tools.contains(it)) && read.interrupt_on == new.interrupt_on {
-        true => Ok(text),
-        false => {
-            Err(err!(Conflict, "This file is written in a way that the form can't change.").hint("Edit it as text."))
-        }
+    if is_described && read.tools.iter().all(|it| new.tools.contains(it)) && read.interrupt_on == new.interrupt_on {
+        return Ok(text);
     }
+    Err(err!(Conflict, "This file is written in a way that the form can't change.").hint("Edit it as text."))
 }
 
 /// Removes each of these keys with its value, and puts `block` where the first top-level one was.

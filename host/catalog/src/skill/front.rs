@@ -80,12 +80,8 @@ impl Node {
             depth = (depth + usize::from(it == '(')).saturating_sub(usize::from(it == ')'));
             depth == 0 && is_between(it)
         };
-        self.text()
-            .split(parts)
-            .map(str::trim)
-            .filter(|it| !it.is_empty())
-            .map(|it| (it.to_owned(), self.line))
-            .collect()
+        let text = self.text();
+        text.split(parts).map(str::trim).filter(|it| !it.is_empty()).map(|it| (it.to_owned(), self.line)).collect()
     }
 
     /// Returns how deeply lists and maps are nested.
@@ -197,10 +193,8 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
     for event in Parser::new_from_str(yaml) {
         let unreadable = |error: saphyr_parser::ScanError| {
             let last = first_line + yaml.lines().count().saturating_sub(1);
-            Fault::at(
-                last.min(first_line + error.marker().line() - 1),
-                format!("the YAML can't be read: {}", error.info()),
-            )
+            let line = last.min(first_line + error.marker().line() - 1);
+            Fault::at(line, format!("the YAML can't be read: {}", error.info()))
         };
         let (event, span) = event.map_err(unreadable)?;
         let line = first_line + span.start.line().saturating_sub(1);
@@ -213,10 +207,8 @@ fn load(yaml: &str, first_line: usize) -> Result<Node, Fault> {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some((items, anchor, line)) = open.pop() else { continue };
-                (
-                    Node { value: if event == Event::SequenceEnd { Value::List(items) } else { map(items) }, line },
-                    anchor,
-                )
+                let value = if event == Event::SequenceEnd { Value::List(items) } else { map(items) };
+                (Node { value, line }, anchor)
             }
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = style == ScalarStyle::Plain && matches!(&*text, "~" | "null");

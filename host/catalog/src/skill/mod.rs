@@ -11,6 +11,7 @@ mod restrictions;
 use std::collections::BTreeMap;
 
 use calzone_core::manifest::{Interrupt, key_matches, stricter};
+use calzone_core::tool_names::RUN_SCRIPT;
 use calzone_core::{ApprovalKind, Error, FolderAccess, SkillFile, SkillRule, err, limits, text};
 
 pub use self::edit::rewrite;
@@ -130,7 +131,7 @@ fn read_forbidden(skill: &mut SkillFile, node: &Node) -> Result<(), Fault> {
         let along: &[&str] = match name {
             "Read" => &["grep"],
             "Write" => &["delete", "move"],
-            "Bash" => &[refs::RUN_SCRIPT],
+            "Bash" => &[RUN_SCRIPT],
             _ => &[],
         };
         skill.forbidden.extend(tool.into_iter().chain(along.iter().map(|it| (*it).to_owned())));
@@ -184,8 +185,7 @@ fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Faul
 
 /// Refuses a rule that matches none of the skill's tools. It is surely a typo, and the intended tool would not ask.
 fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usize) -> Result<(), Fault> {
-    let unmatched = || Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools"));
-    let own = || skill.tools.iter().map(|it| &**it).chain(EVERYONES).chain([refs::RUN_SCRIPT]);
+    let own = || skill.tools.iter().map(|it| &**it).chain(EVERYONES).chain([RUN_SCRIPT]);
     let tools: Vec<String> = match name {
         "*" => own().map(str::to_owned).collect(),
         "builtin:*" => own().filter(|it| !it.contains("__")).map(str::to_owned).collect(),
@@ -196,7 +196,7 @@ fn add_rule(skill: &mut SkillFile, name: &str, interrupt: &Interrupt, line: usiz
         }
     };
     if tools.is_empty() {
-        return Err(unmatched());
+        return Err(Fault::at(line, format!("interruptOn names {name}, which is none of this skill's tools")));
     }
     skill.rules.extend(tools.into_iter().map(|tool| SkillRule { tool, interrupt: interrupt.clone(), line }));
     Ok(())
@@ -210,13 +210,14 @@ fn keep_stricter(rules: &mut BTreeMap<String, Interrupt>, name: String, new: Int
 
 /// Refuses a key that looks like a mistyped rule. Any other unknown key belongs to another program, and is ignored.
 fn refuse_near_miss(key: &Node, node: &Node) -> Result<(), Fault> {
-    match ["interrupt", "interrupts"].contains(&&*key.text())
-        || is_near(&key.text(), "interrupton")
-        || is_near(&key.text(), "alloweddecisions")
+    let name = key.text();
+    if matches!(&*name, "interrupt" | "interrupts")
+        || is_near(&name, "interrupton")
+        || is_near(&name, "alloweddecisions")
     {
-        true => Err(misplaced(key.line, &key.text())),
-        false => node.pairs().iter().try_for_each(|(key, node)| refuse_near_miss(key, node)),
+        return Err(misplaced(key.line, &name));
     }
+    node.pairs().iter().try_for_each(|(key, node)| refuse_near_miss(key, node))
 }
 
 /// Refuses a rule that slipped into a description, a list or the body. `places` are the lines of the valid rules.
@@ -243,10 +244,9 @@ fn is_near(key: &str, meant: &str) -> bool {
 }
 
 fn misplaced(line: usize, key: &str) -> Fault {
-    Fault::at(
-        line,
-        format!("{key} looks like a mistyped or misplaced interruptOn, which is a key of the front matter itself"),
-    )
+    let why =
+        format!("{key} looks like a mistyped or misplaced interruptOn, which is a key of the front matter itself");
+    Fault::at(line, why)
 }
 
 /// YAML also merges a list of maps, and any of those may hold a rule.

@@ -2,11 +2,11 @@
 
 use calzone_core::manifest::id_from;
 use calzone_core::text;
+use calzone_core::tool_names::RUN_SCRIPT;
 
 /// The tools that every specialist has.
 pub const EVERYONES: [&str; 9] =
     ["ls", "read_file", "write_file", "edit_file", "delete", "move", "glob", "grep", "write_todos"];
-pub const RUN_SCRIPT: &str = "run_script";
 const OTHERS: [&str; 8] = ["eval", "task", "ask_user", "request_access", "sleep", "model", "find_skills", RUN_SCRIPT];
 
 const CLAUDE_CODE: [(&str, &str); 12] = [

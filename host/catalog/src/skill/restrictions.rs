@@ -49,15 +49,13 @@ pub fn apply_tool_list(skill: &mut SkillFile) {
     let (most, why) = if !has_file_tools && names().any(|(name, _)| name.starts_with(char::is_uppercase)) {
         (FolderAccess::None, "Its list of tools has none for files, so it has none of your folders.".to_owned())
     } else if let Some(tool) = READERS.into_iter().find(|it| has_limited(it)) {
-        (
-            FolderAccess::None,
-            format!("It limits {tool} to some paths, which Calzone can't enforce, so it has none of your folders."),
-        )
+        let why =
+            format!("It limits {tool} to some paths, which Calzone can't enforce, so it has none of your folders.");
+        (FolderAccess::None, why)
     } else if let Some(tool) = WRITERS[..4].iter().find(|it| has_limited(it)) {
-        (
-            FolderAccess::Read,
-            format!("It limits {tool} to some paths, which Calzone can't enforce, so it can only read your folders."),
-        )
+        let why =
+            format!("It limits {tool} to some paths, which Calzone can't enforce, so it can only read your folders.");
+        (FolderAccess::Read, why)
     } else if has_whole(&READERS)
         && !has_whole(&WRITERS)
         && !skill.tools.iter().any(|it| it == "write_file" || it == "edit_file")

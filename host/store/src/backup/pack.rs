@@ -64,9 +64,8 @@ fn copy(from: &Path, to: &Path, blobs: &Blobs) -> rusqlite::Result<Manifest> {
     db.execute("DELETE FROM sessions", [])?;
     let sql = "SELECT count(*), count(*) FILTER (WHERE status = 'waiting') FROM threads WHERE listed";
     let (threads, waiting) = db.query_row(sql, [], |row| row.try_into())?;
-    let lost = Some(crate::health::lost_blobs(&db, blobs)?).filter(|count| *count > 0);
-    let left_out =
-        lost.map(|count| format!("{count} of the blobs: the data folder has lost them")).into_iter().collect();
+    let lost = crate::health::lost_blobs(&db, blobs)?;
+    let left_out = Vec::from_iter((lost > 0).then(|| format!("{lost} of the blobs: the data folder has lost them")));
     Ok(Manifest { format: FORMAT, taken_at, threads, waiting, left_out })
 }
 
@@ -83,12 +82,8 @@ impl Snapshot {
             // The user may have linked any of these to a folder of their own.
             let Ok(real) = self.home.join(name).canonicalize() else { continue };
             let Some((parent, leaf)) = real.parent().zip(real.file_name()) else { continue };
-            self.add(
-                &mut archive,
-                &Dir::open_ambient_dir(parent, cap_std::ambient_authority())?,
-                leaf,
-                Path::new(name),
-            )?;
+            let parent = Dir::open_ambient_dir(parent, cap_std::ambient_authority())?;
+            self.add(&mut archive, &parent, leaf, Path::new(name))?;
         }
         let manifest = serde_json::to_vec_pretty(&self.manifest)?;
         archive.append_data(&mut header(EntryType::Regular, 0o600, manifest.len() as u64), MANIFEST, &*manifest)?;

@@ -7,10 +7,8 @@ use jiff::Zoned;
 use tar::EntryType;
 
 use super::{BLOBS, LOOSE, Manifest, broken, read};
-
 use crate::health::damage;
-use crate::setting;
-use crate::{DATABASE, failed, schema, to_json};
+use crate::{DATABASE, failed, schema, setting, to_json};
 
 const UNPACKED: &str = "restoring";
 
@@ -108,9 +106,7 @@ fn pause_for_review(db: &rusqlite::Connection) -> rusqlite::Result<(bool, Option
     let has_automations = db.prepare("SELECT 1 FROM automations")?.exists([])?;
     let days = preferences.retention_days.take();
     preferences.automations_paused |= has_automations;
-    db.execute(
-        "INSERT OR REPLACE INTO settings VALUES ('restored', ''), ('preferences', ?)",
-        [to_json(&preferences)?],
-    )?;
+    let sql = "INSERT OR REPLACE INTO settings VALUES ('restored', ''), ('preferences', ?)";
+    db.execute(sql, [to_json(&preferences)?])?;
     Ok((has_automations, days))
 }

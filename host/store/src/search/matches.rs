@@ -82,12 +82,8 @@ struct TermThreads<'a> {
 impl<'a> TermThreads<'a> {
     fn new(query: &'a Query, sample: &[i64]) -> Self {
         let misses_left = if is_common(sample) { MISSES_BEFORE_READING / query.words } else { 0 };
-        Self {
-            query,
-            known: sample.iter().map(|row| split_row_id(*row).1).collect(),
-            is_complete: sample.len() < SAMPLE,
-            misses_left,
-        }
+        let known = sample.iter().map(|row| split_row_id(*row).1).collect();
+        Self { query, known, is_complete: sample.len() < SAMPLE, misses_left }
     }
 
     fn include(&mut self, db: &Connection, thread: i64) -> Result<bool> {

@@ -30,7 +30,7 @@ pub fn queries(db: &Connection, terms: &[Term]) -> rusqlite::Result<Vec<Query>> 
     let is_large = db.prepare_cached("SELECT 1 FROM search_data LIMIT 1 OFFSET ?")?.exists([PAGES_OF_A_SMALL_INDEX])?;
     let query = |term: &Term| {
         let last = term.last_word();
-        let whole = term.phrase(term.last_word());
+        let whole = term.phrase(last);
         let only = |too_broad| Query { text: whole.clone(), words: 1, whole_word: None, too_broad };
         let any = |text: String, words| Query { text, words, whole_word: Some(whole.clone()), too_broad: None };
         Ok(match (term.is_beginning, is_large) {
