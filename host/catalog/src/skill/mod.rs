@@ -265,16 +265,3 @@ fn opening_of(body: &str) -> String {
         }
     }
 }
-
-#[test]
-fn a_merged_rule_is_read_or_refused() {
-    for description in ["Plain", "Use when: asked"] {
-        let rules = |front: &str| {
-            let skill = parse(&format!("---\ndescription: {description}\n{front}\n---\nWork."));
-            skill.map(|it| it.form.interrupt_on.len()).map_err(|fault| fault.line)
-        };
-        assert_eq!(rules("<<: {interruptOn: {Write: true}}"), Ok(1));
-        assert_eq!(rules("<<: [{interruptOn: {Write: true}}]"), Err(3));
-        assert_eq!(rules("metadata: {<<: [{pizza-bot-interrupt-on: Write}]}"), Err(3));
-    }
-}

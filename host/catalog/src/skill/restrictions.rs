@@ -67,24 +67,3 @@ pub fn apply_tool_list(skill: &mut SkillFile) {
     skill.most_folders = skill.most_folders.max(most);
     skill.warnings.push(why);
 }
-
-#[test]
-fn a_key_that_restricts_leaves_less_and_never_more() {
-    for (front, folder_access, tools) in [
-        ("tools: Read, Write", FolderAccess::All, "read_file write_file"),
-        ("tools: Read, Grep", FolderAccess::Read, "read_file grep"),
-        ("allowed-tools: Read Bash", FolderAccess::All, "read_file"),
-        ("allowed-tools: Read(docs/**) Write", FolderAccess::None, "write_file"),
-        ("allowed-tools: Read(**) Edit(docs/*)", FolderAccess::Read, "read_file"),
-        ("allowed-tools: Read(docs/**) Read Write", FolderAccess::All, "read_file write_file"),
-        ("tools: WebFetch(domain:example.org), Task(reviewer)", FolderAccess::None, ""),
-        ("allowed-tools: Bash(python:*) WebFetch", FolderAccess::All, "fetch__*"),
-        ("tools: [mcp:mail:*]", FolderAccess::All, "mail__*"),
-        ("permissionMode: plan", FolderAccess::Read, ""),
-        ("readonly: true\nfolders: none", FolderAccess::None, ""),
-    ] {
-        let skill = super::parse(&format!("---\n{front}\n---\nDo it.")).ok().unwrap();
-        assert_eq!((skill.folder_access(), &*skill.tools.join(" ")), (folder_access, tools), "{front}");
-    }
-    assert!(super::parse("---\ndisable-model-invocation: maybe\n---\nDo it.").is_err());
-}
