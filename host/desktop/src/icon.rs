@@ -5,14 +5,14 @@ use tauri::image::Image;
 const LOGO: &[u8] = include_bytes!("../icon.png");
 const BADGE: [u8; 4] = [0xf5, 0xc4, 0x51, 0xff];
 const INK: [u8; 4] = [0x21, 0x1d, 0x19, 0xff];
-/// In pixels, the side of one of a glyph's cells.
+/// The side of one cell of a glyph, in pixels.
 const CELL: usize = 24;
 
 /// The digits and a plus, each as five rows of three cells, one octal digit a row.
 const GLYPHS: [u16; 11] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717, 0o02720];
 
-/// Faded while the count is not known.
+/// Draws the icon with a count. The icon is faded if the count is unknown.
 pub fn with_count(count: Option<u32>) -> tauri::Result<Image<'static>> {
     let logo = Image::from_bytes(LOGO)?;
     let side = logo.width() as usize;
@@ -28,7 +28,7 @@ pub fn with_count(count: Option<u32>) -> tauri::Result<Image<'static>> {
         Some(_) => &GLYPHS[9..],
     };
     if !glyphs.is_empty() {
-        // In the top right corner, with one cell around each glyph.
+        // The badge goes in the top right corner, with a margin of one cell around each glyph.
         let width = (4 * glyphs.len() + 1) * CELL;
         for (y, x) in (0..7 * CELL).flat_map(|y| (0..width).map(move |x| (y, x))) {
             let (row, column) = (y / CELL, x / CELL % 4);

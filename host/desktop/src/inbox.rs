@@ -18,13 +18,13 @@ use tauri_plugin_dialog::DialogExt;
 use tokio::sync::{Mutex, oneshot};
 
 use crate::server::{self, Server, in_time};
-use crate::{Chosen, form, outside};
+use crate::{Chosen, external, form};
 
-/// By each server's profile, which is its window's label, the address at which that window was last opened.
+/// The address at which each window was last opened, by the window's label, which is its server's profile.
 #[derive(Default)]
 pub struct Opened(Mutex<HashMap<String, String>>);
 
-/// Brings the inbox forward, at `route` if there is one. What goes wrong is told in the form.
+/// Brings the inbox forward, at `route` if there is one. Any error is shown in the form.
 pub fn open(app: &AppHandle, route: Option<String>) {
     let app = app.clone();
     tauri::async_runtime::spawn(async move {
@@ -45,7 +45,7 @@ pub async fn show(app: &AppHandle, route: Option<&str>) -> Result<()> {
         None => Server::stored(&home).await?,
     };
     let client = server.reach(&home).await;
-    // Also if it is as before, so that the tray tries again at once. The user may have chosen another meanwhile.
+    // Notify even if nothing changed, so that the tray retries at once. Keep a server that the user chose meanwhile.
     chosen.send_modify(|now| *now = now.take().or(Some(server.clone())));
     let client = client?;
     let label = server.profile();
@@ -85,7 +85,7 @@ fn windows(app: &AppHandle) -> impl Iterator<Item = WebviewWindow> + use<> {
     app.webview_windows().into_values().filter(|it| it.label() != form::LABEL)
 }
 
-/// Under the address that the user chose, whatever the server calls itself.
+/// Builds the link from the address that the user chose, whatever the server calls itself.
 async fn sign_in_link(client: &Client) -> Result<Url> {
     #[derive(Deserialize)]
     struct Link {
@@ -108,7 +108,7 @@ fn build(app: &AppHandle, server: &Server, link: Url, route: Option<&str>, is_fi
     let label = server.profile();
     let origin = link.origin();
     let mut picker = "undefined";
-    // This computer's folders mean nothing to another.
+    // Only the local server gets the folder picker, since this computer's folders mean nothing to another.
     if let Server::Local = server {
         let allowed = CapabilityBuilder::new(&label).window(&label).local(false).permission("allow-pick-folder");
         app.add_capability(allowed.remote(format!("{}/*", origin.ascii_serialization())))?;
@@ -119,21 +119,21 @@ fn build(app: &AppHandle, server: &Server, link: Url, route: Option<&str>, is_fi
         .inner_size(1200.0, 780.0)
         .min_inner_size(360.0, 480.0)
         .center()
-        // Linux goes by the first, and macOS by the second.
+        // Linux separates cookies by the data directory, and macOS by the profile identifier.
         .data_directory(server::folder(&app.state()).join(&label))
         .profile_identifier(Digest::of(&label).0.as_chunks().0[0])
         .initialization_script(format!("window.calzoneDesktop = {{ start: {}, pickFolder: {picker} }}", json!(route)))
-        // Or the page would never see a dropped file.
+        // With Tauri's own handler, the page would never see a dropped file.
         .disable_drag_drop_handler()
         // On macOS, a link for a new window comes here first.
         .on_navigation(move |to| {
             if to.origin() != origin {
-                outside::open_in_browser(to.clone());
+                external::open_in_browser(to.clone());
             }
             to.origin() == origin
         })
         .on_new_window(|to, _| {
-            outside::open_in_browser(to);
+            external::open_in_browser(to);
             NewWindowResponse::Deny
         })
         .on_permission_request(|_, kind| match kind {
@@ -141,8 +141,8 @@ fn build(app: &AppHandle, server: &Server, link: Url, route: Option<&str>, is_fi
             _ => PermissionResponse::Default,
         })
         .on_document_title_changed(|window, title| drop(window.set_title(&title)));
-    // On Linux the handler outlasts its window, and serves the later ones of that label.
-    if is_first || !cfg!(target_os = "linux") { window.on_download(outside::download) } else { window }
+    // On Linux the download handler outlasts its window, and also serves later windows with the same label.
+    if is_first || !cfg!(target_os = "linux") { window.on_download(external::download) } else { window }
         .build()
         .map(drop)
 }

@@ -1,15 +1,15 @@
 //! The desktop app: a window on the server's own page, a tray icon and notifications.
 //!
 //! It holds no state but which [`server`] to use. [`inbox`] shows that server's page, signed in, and [`form`] asks for
-//! another. [`news`] follows the server's events for the [`tray`] and for [`notifications`], with or without a window.
+//! another. [`events`] follows the server for the [`tray`] and for [`notifications`], with or without a window.
 //! The server is a process of its own, so nothing here can stop a run.
 
+mod events;
+mod external;
 mod form;
 mod icon;
 mod inbox;
-mod news;
 mod notifications;
-mod outside;
 mod server;
 mod tray;
 
@@ -19,7 +19,7 @@ use tokio::sync::watch;
 
 use crate::server::Server;
 
-/// The server in use. Absent until its token has been read.
+/// The server in use. It is `None` until the server's token has been read.
 type Chosen = watch::Sender<Option<Server>>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -35,13 +35,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .setup(|app| {
             app.state::<Home>().create()?;
             let tray = tray::Tray::new(app.handle())?;
-            tauri::async_runtime::spawn(news::follow(app.handle().clone(), tray, changes));
+            tauri::async_runtime::spawn(events::follow(app.handle().clone(), tray, changes));
             inbox::open(app.handle(), None);
             Ok(())
         })
         .build(tauri::generate_context!())?;
     app.run(|_app, event| match event {
-        // The last window has closed. Quit comes with a code.
+        // Without an exit code, the last window has closed and the app stays in the tray. Quit passes a code.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => inbox::open(_app, None),

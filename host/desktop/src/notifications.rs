@@ -9,15 +9,15 @@ use tokio::sync::oneshot;
 
 use crate::inbox;
 
-/// Each holds a connection while it waits for its click.
+/// The number is limited because each notification holds a connection while it waits for a click.
 const MOST_SHOWN: usize = 20;
 
-/// Those that may still be on the screen, newest first. Dropping a sender takes its notification back.
+/// The notifications that may still be on the screen, newest first. Dropping a sender withdraws its notification.
 #[derive(Default)]
 pub struct Notifications(VecDeque<(ThreadId, oneshot::Sender<()>)>);
 
 impl Notifications {
-    /// Gives whether the thread had landed in Action or Unread.
+    /// Shows a notification if the thread is in Action or Unread, and returns whether it did.
     pub fn tell_of(&mut self, app: &AppHandle, row: &ThreadRow) -> bool {
         let (queue, what) = match row.status {
             Status::Waiting => ("action", "Needs you"),
@@ -42,13 +42,13 @@ impl Notifications {
     }
 }
 
-/// One that leads nowhere.
+/// Shows a notification that opens nothing when it is clicked.
 pub fn remark(title: &'static str, body: &str) {
     let body = body.to_owned();
     tauri::async_runtime::spawn_blocking(move || notification(title, &body).show().map(drop));
 }
 
-/// Blocks. Some Linux desktops read the body as markup, and a model wrote it.
+/// This function blocks. It escapes the body, since a model wrote it and some Linux desktops read it as markup.
 fn notification(title: &str, body: &str) -> Notification {
     let plain = |words: &str| text::line(&words.replace(char::is_control, " "), 200);
     let title = plain(title);
@@ -78,7 +78,7 @@ async fn is_clicked(title: String, body: String, withdrawn: oneshot::Receiver<()
     is_clicked
 }
 
-/// Here a notification can't be taken back.
+/// On macOS a notification can't be withdrawn.
 #[cfg(target_os = "macos")]
 async fn is_clicked(title: String, body: String, _: oneshot::Receiver<()>) -> bool {
     let (click, clicked) = oneshot::channel();

@@ -19,10 +19,10 @@ pub enum Server {
     Remote(Client),
 }
 
-/// `desktop/server.json` in the data folder.
+/// The contents of `desktop/server.json` in the data folder.
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {
-    /// Absent for the local server.
+    /// This is `None` for the local server.
     address: Option<String>,
 }
 
@@ -34,7 +34,7 @@ impl Server {
         }
     }
 
-    /// Keeps the choice only once that server has answered. With no token, it takes the one kept for that address.
+    /// Saves the choice only once that server has answered. An empty token means the one stored for that address.
     pub async fn choose(home: &Home, address: Option<&str>, token: &str) -> Result<Self> {
         let before = stored_address(home).ok().flatten();
         let (server, address) = match address {
@@ -49,13 +49,13 @@ impl Server {
         };
         store(home, &Stored { address: address.clone() }).map_err(|error| home.unusable(&error))?;
         if let Some(left) = before.filter(|before| Some(before) != address.as_ref()) {
-            // A store that is locked must not keep the user from leaving.
+            // A locked secret store must not keep the user from switching servers.
             let _ = with_entry(&left, Entry::delete_credential).await;
         }
         Ok(server)
     }
 
-    /// Names its window and its cookies. A cookie goes to every port of its host, so no two servers share them.
+    /// Names the server's window and cookie jar. A cookie goes to every port of its host, so no two servers share one.
     pub fn profile(&self) -> String {
         match self {
             Self::Local => "local".into(),
@@ -71,7 +71,7 @@ impl Server {
         }
     }
 
-    /// Starts nothing, so that `calzone stop` holds.
+    /// Unlike `reach`, this never starts the server, so that it stays stopped after `calzone stop`.
     pub fn find(&self, home: &Home) -> Result<Option<Client>> {
         match self {
             Self::Local => Client::of(home),
@@ -116,7 +116,7 @@ fn store(home: &Home, stored: &Stored) -> std::io::Result<()> {
     Ok(new.persist(file(home)).map(drop)?)
 }
 
-/// Takes any address of the inbox, as people copy it. Plain HTTP is for the near end of a tunnel.
+/// Accepts any URL of the inbox, as people copy it. Plain HTTP is allowed only to this computer, as for a tunnel.
 fn origin_of(typed: &str) -> Result<Url> {
     let typed = typed.trim();
     if typed.chars().count() > ADDRESS_CHARS {

@@ -44,7 +44,7 @@ impl Tray {
         Ok(Self { icon: icon.build(app)?, state, action, unread, shown: Default::default() })
     }
 
-    /// `counts` are those of Action and Unread, where they are known.
+    /// `counts` holds the numbers of threads in Action and Unread, if they are known.
     pub fn show(&mut self, state: String, counts: Option<(u32, u32)>) {
         let now = (state, counts);
         if self.shown != now && self.draw(&now.0, counts).is_ok() {

@@ -1,7 +1,7 @@
-//! What must hold for any input to the parsers that we wrote. A target panics when it doesn't.
+//! Properties that must hold for any input to the parsers that we wrote. A target panics when one doesn't.
 //!
-//! `run` drives one with libFuzzer. `corpus/` has each one's first inputs and all that once broke it, which
-//! `cargo test` tries again.
+//! `run` drives one target with libFuzzer. `corpus/` has each target's seed inputs and every input that once broke it,
+//! which `cargo test` runs again.
 
 mod reflection;
 
@@ -13,13 +13,13 @@ pub use reflection::Reflection;
 
 pub type Target = fn(&str);
 
-/// Those that need nothing set up, by the name of their corpus. [`Reflection`] is the other.
+/// The targets that need no setup, by the name of their corpus. [`Reflection`] is the only other target.
 pub const TARGETS: [(&str, Target); 4] =
     [("front-matter", front_matter), ("mcp-config", mcp_config), ("manifest", manifest), ("path", path)];
 
-/// A fault names a line of the file. The editor's save keeps every rule, or refuses.
+/// A parse error names a line of the file. Saving from the editor either keeps every rule or fails.
 fn front_matter(text: &str) {
-    // As a file's reader leaves it.
+    // Normalise the line endings, as the code that reads the file does.
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let read = match skill::parse(text) {
         Ok(read) => read,
@@ -72,7 +72,7 @@ fn manifest(text: &str) {
     assert_eq!(read.more_than(&read), [""; 0]);
 }
 
-/// A path ends as plain names, and in the granted folder that it began in.
+/// A normalised path has only plain names, and stays in the granted folder that it began in.
 fn path(text: &str) {
     for start in ["", "/local/docs/", "/skills/guide/"] {
         let Ok(plain) = normalise(&format!("{start}{text}")) else { continue };

@@ -1,4 +1,4 @@
-//! From JSON to a component's own types and back, through a real guest that returns its argument.
+//! Converts JSON to a component's own types and back, through a real guest that returns its argument.
 
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ impl Reflection {
         exit.result().map(|output| output.json)
     }
 
-    /// What comes back can be sent again, and then comes back the same. No schema is checked first, as the gate would.
+    /// Checks that a result survives a second round trip unchanged. Unlike the gate, this checks no schema first.
     pub async fn check(&self, text: &str) {
         match self.repeat(text.to_owned()).await {
             Ok(order) => assert_eq!(self.repeat(format!("{{\"order\":{order}}}")).await, Ok(order)),

@@ -1,4 +1,4 @@
-//! One server's OAuth sign-in: finding who signs in for it, registering, and keeping its tokens fresh.
+//! One server's OAuth sign-in: discovering its authorization server, registering, and refreshing its tokens.
 
 use std::sync::Arc;
 
@@ -25,16 +25,16 @@ pub trait Locker: Send + Sync {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Kept {
-    /// A variable may come to stand for another server, which must not be sent this one's token.
+struct StoredAccount {
+    /// A variable in the URL may later point to another server, which must not be sent this one's token.
     url: String,
-    /// What the server said when it last asked for a sign-in, which leads to whoever does that for it.
+    /// The server's last `WWW-Authenticate` header, which leads to its authorization server.
     challenge: String,
     client: Option<Registration>,
     tokens: Option<StoredCredentials>,
 }
 
-/// rmcp keeps only the id, and a refresh may need the secret.
+/// rmcp keeps only the client id, but a refresh may need the client secret too.
 #[derive(Clone, Serialize, Deserialize)]
 struct Registration {
     issuer: String,
@@ -47,12 +47,12 @@ struct Registration {
 pub struct Account {
     remote: Remote,
     locker: Arc<dyn Locker>,
-    /// So that the system's store is not asked at every request.
-    kept: Arc<Mutex<Option<Kept>>>,
-    /// Held from reading `kept` until its successor is in the locker.
+    /// This cache saves asking the system's secret store at every request.
+    kept: Arc<Mutex<Option<StoredAccount>>>,
+    /// This lock is held from reading `kept` until the new value is in the locker.
     changing: Arc<Mutex<()>>,
     refreshing: Arc<Mutex<()>>,
-    /// In the copy that a sign-in saves through: the challenge and the registration that its tokens go with.
+    /// The challenge and registration to save with new tokens. Only the clone that a sign-in uses has them.
     signing_in: Option<(String, Registration)>,
 }
 
@@ -88,7 +88,7 @@ impl Account {
         }
     }
 
-    async fn kept(&self) -> Kept {
+    async fn kept(&self) -> StoredAccount {
         let mut kept = self.kept.lock().await;
         let url = self.remote.url.split('?').next().unwrap_or_default();
         if kept.is_none() {
@@ -97,16 +97,16 @@ impl Account {
                 .load()
                 .await
                 .and_then(|json| serde_json::from_str(&json).ok())
-                .filter(|it: &Kept| it.url == url);
+                .filter(|it: &StoredAccount| it.url == url);
         }
-        kept.get_or_insert_with(|| Kept { url: url.to_owned(), ..Kept::default() }).clone()
+        kept.get_or_insert_with(|| StoredAccount { url: url.to_owned(), ..StoredAccount::default() }).clone()
     }
 
     pub fn is_signed_in(&self) -> bool {
         self.kept.try_lock().is_ok_and(|kept| kept.as_ref().is_some_and(|it| it.tokens.is_some()))
     }
 
-    async fn change(&self, change: impl FnOnce(&mut Kept)) -> Result<()> {
+    async fn change(&self, change: impl FnOnce(&mut StoredAccount)) -> Result<()> {
         let _turn = self.changing.lock().await;
         let mut kept = self.kept().await;
         change(&mut kept);
@@ -132,10 +132,10 @@ impl Account {
         Ok(found)
     }
 
-    /// It sends a token if there is one, and refreshes that when it must.
+    /// Returns a client that sends the token if there is one, and refreshes it when needed.
     pub(crate) async fn client(&self, http: reqwest::Client) -> Result<Bearer> {
         let mut manager = self.manager().await?;
-        let Kept { challenge, client, tokens, .. } = self.kept().await;
+        let StoredAccount { challenge, client, tokens, .. } = self.kept().await;
         if let Some((client, _)) = client.zip(tokens) {
             let found = self.discover(&mut manager, &challenge).await;
             let issuer = issuer_of(&found.map_err(|error| unavailable("Its sign-in can't be checked", &error))?);
@@ -148,7 +148,7 @@ impl Account {
         Ok(Bearer::new(http, manager))
     }
 
-    /// `challenge` is the server's last, and `redirect` where the browser is to come back to.
+    /// `challenge` is the server's last `WWW-Authenticate` header. The browser will come back to `redirect`.
     pub async fn sign_in(&self, challenge: &str, redirect: &str) -> Result<SignIn> {
         let mut manager = self.manager().await?;
         let kept = self.kept().await;
@@ -157,7 +157,7 @@ impl Account {
         let issuer = issuer_of(&metadata);
         let url = address(&self.remote.url)?;
 
-        // A wider sign-in keeps what the last one had.
+        // A sign-in that asks for more scopes keeps those of the previous one.
         let asked = WWWAuthenticateParams::parse(challenge, &url).scope;
         let mut scopes = if own.scopes.is_empty() && asked.is_none() {
             manager.select_scopes(None, &[])

@@ -1,4 +1,4 @@
-//! Ends a connection whose server keeps asking and never reads the answers, each of which takes memory.
+//! Ends a connection whose server keeps sending requests and never reads the answers, which pile up in memory.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

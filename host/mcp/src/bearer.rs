@@ -1,4 +1,4 @@
-//! An HTTP client that sends an account's token, and refreshes it once however many calls find it spoiled.
+//! An HTTP client that sends an account's token, and refreshes it only once however many calls find it expired.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use rmcp::transport::streamable_http_client::{
 };
 use tokio::sync::Mutex;
 
-use crate::mending::mended;
+use crate::repair::repaired;
 
 type Headers = HashMap<HeaderName, HeaderValue>;
 type Sent<T> = Result<T, StreamableHttpError<reqwest::Error>>;
@@ -29,7 +29,7 @@ impl Bearer {
         Self { http, manager: Arc::new(Mutex::new(manager)) }
     }
 
-    /// Absent if only a sign-in would give one. `refused` is the one that the server has just turned down.
+    /// Returns `None` if the user must sign in first. `refused` is the token that the server has just rejected.
     pub async fn token(&self, refused: Option<String>) -> Result<Option<String>, AuthError> {
         let manager = self.manager.clone().lock_owned().await;
         let fetch = async move {
@@ -40,7 +40,7 @@ impl Bearer {
             manager.refresh_token().await?;
             manager.get_access_token().await
         };
-        // In a task of its own, since a refresh that is cut off may have used up the only refresh token.
+        // This runs in its own task, since a refresh that is cancelled may have used up the only refresh token.
         match tokio::spawn(fetch).await.map_err(|error| AuthError::InternalError(error.to_string()))? {
             Err(AuthError::AuthorizationRequired | AuthError::TokenRefreshRejected(_)) => Ok(None),
             token => token.map(Some),
@@ -60,9 +60,9 @@ impl Bearer {
     }
 }
 
-fn mended_events(events: BoxedSseResponse) -> BoxedSseResponse {
+fn repaired_events(events: BoxedSseResponse) -> BoxedSseResponse {
     let events = events.map_ok(|mut event| {
-        event.data = event.data.map(|data| mended(&data).unwrap_or(data));
+        event.data = event.data.map(|data| repaired(&data).unwrap_or(data));
         event
     });
     Box::pin(events)
@@ -103,7 +103,7 @@ impl StreamableHttpClient for Bearer {
         };
         Ok(match self.send(post).await? {
             StreamableHttpPostResponse::Sse(events, session) => {
-                StreamableHttpPostResponse::Sse(mended_events(events), session)
+                StreamableHttpPostResponse::Sse(repaired_events(events), session)
             }
             other => other,
         })
@@ -133,6 +133,6 @@ impl StreamableHttpClient for Bearer {
             )
         })
         .await
-        .map(mended_events)
+        .map(repaired_events)
     }
 }

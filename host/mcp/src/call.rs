@@ -19,7 +19,7 @@ const BUFFERED: usize = 32;
 
 pub enum Happening {
     Progress(String),
-    /// An older server asks, and holds the call open. Dropping the sender tells it that there is no answer.
+    /// An older server asks for input while the call stays open. Dropping the sender tells it there is no answer.
     Inquiry(Inquiry, oneshot::Sender<Value>),
 }
 
@@ -30,7 +30,7 @@ pub enum Step {
     InputNeeded(Value),
 }
 
-/// Dropping it before its result tells the server to cancel.
+/// A call in progress. Dropping it before its result arrives tells the server to cancel.
 pub struct Pending {
     request: Option<RequestHandle<RoleClient>>,
     happenings: mpsc::Receiver<Happening>,
@@ -38,7 +38,7 @@ pub struct Pending {
 }
 
 impl Connection {
-    /// `resumed` holds the fields that take up a request again, and is otherwise `{}`.
+    /// `resumed` holds the fields that resume an earlier request. For a new request it is `{}`.
     pub async fn call(&self, tool: &Tool, arguments: Value, resumed: Value) -> Result<Pending, Failure> {
         let (method, mut params) = match tool.method {
             Method::Call => ("tools/call", json!({ "name": tool.name, "arguments": arguments })),
@@ -62,7 +62,7 @@ impl Connection {
         Ok(pending)
     }
 
-    /// The addresses that can be filled in and read, which a list of resources doesn't hold.
+    /// Returns the server's URI templates, which a list of resources doesn't include.
     pub async fn templates(&self, tool: &Tool) -> Option<Value> {
         let listed = (tool.method == Method::ListResources).then(|| self.service.list_resource_templates(None))?;
         Some(json!(tokio::time::timeout(limits::CONNECT_TIME, listed).await.ok()?.ok()?.resource_templates))
@@ -70,7 +70,7 @@ impl Connection {
 }
 
 impl Pending {
-    /// Safe to cancel.
+    /// This method is cancel safe.
     pub async fn next(&mut self) -> Result<Step, Failure> {
         let request = self.request.as_mut().ok_or_else(|| Error::internal("The call has ended."))?;
         let answered = tokio::select! {
@@ -81,7 +81,7 @@ impl Pending {
         self.conclude(answered)
     }
 
-    /// Like `next`, but what happens meanwhile waits its turn.
+    /// Like `next`, but waits only for the result. Progress and inquiries stay queued.
     pub async fn end(&mut self) -> Result<Step, Failure> {
         let answered = (&mut self.request.as_mut().ok_or_else(|| Error::internal("The call has ended."))?.rx).await;
         self.conclude(answered)

@@ -1,4 +1,4 @@
-//! From a transport to a server that has said what it offers.
+//! Connects to a server over a transport, and learns what it offers.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,12 +19,12 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::backpressure::BackpressureGuard;
 use crate::handler::Handler;
-use crate::mending::mended_lines;
+use crate::repair::repaired_lines;
 use crate::{Account, Failure, Log, Offer, sse, unavailable};
 
-const LOOK_EVERY: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Dropping it closes it.
+/// Dropping a connection closes it.
 pub struct Connection {
     pub(crate) service: RunningService<RoleClient, Handler>,
     offer: Mutex<Arc<Offer>>,
@@ -32,14 +32,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// With `is_old`, it doesn't ask first whether the server has a newer handshake.
+    /// If `is_old` is set, this uses the older handshake without first probing for the newer one.
     pub async fn over_pipes(
         output: impl AsyncRead + Send + Unpin + 'static,
         input: impl AsyncWrite + Send + Unpin + 'static,
         is_old: bool,
         log: Log,
     ) -> Result<Self, Failure> {
-        let output = mended_lines(output, log.clone());
+        let output = repaired_lines(output, log.clone());
         let transport =
             AsyncRwTransport::new_client(output, input).with_max_line_length(limits::SERVER_MESSAGE.bytes());
         Self::begin(transport, is_old, log).await
@@ -61,7 +61,7 @@ impl Connection {
         let streamed = |is_old| {
             Self::begin(StreamableHttpClientTransport::with_client(client.clone(), config.clone()), is_old, log.clone())
         };
-        // Some older servers answer the question by which a newer one is known, with nothing.
+        // Some older servers send no answer to the probe for the newer handshake.
         let tried = match streamed(false).await {
             Err(Failure::Other(_)) => streamed(true).await,
             first => first,
@@ -87,7 +87,7 @@ impl Connection {
             .await
             .map_err(refused)?;
         let offer = Offer::of(service.peer(), &log).await?;
-        // The newer revision tells of changes only on a request that stays open.
+        // The newer revision reports changes only on a request that stays open.
         let announces = service.peer_info().is_some_and(|it| {
             !it.protocol_version.has_initialize()
                 && it.capabilities.tools.as_ref().is_some_and(|it| it.list_changed == Some(true))
@@ -101,7 +101,7 @@ impl Connection {
                 while let Ok(Some(_)) = subscription.next().await {
                     changed.notify_one();
                 }
-                tokio::time::sleep(5 * LOOK_EVERY).await;
+                tokio::time::sleep(5 * POLL_INTERVAL).await;
                 changed.notify_one();
             }
         };
@@ -113,11 +113,11 @@ impl Connection {
         self.offer.lock().clone()
     }
 
-    /// Keeps the offer up to date, and calls `changed` when it is another. Returns once the connection is lost.
+    /// Keeps the offer up to date, and calls `changed` after each update. Returns once the connection is lost.
     pub async fn follow(&self, changed: impl Fn()) -> Failure {
         let handler = self.service.service();
         while !self.service.is_transport_closed() {
-            if tokio::time::timeout(LOOK_EVERY, handler.tools_changed.notified()).await.is_ok() {
+            if tokio::time::timeout(POLL_INTERVAL, handler.tools_changed.notified()).await.is_ok() {
                 self.service.clear_response_cache().await;
                 match Offer::of(self.service.peer(), &handler.log).await {
                     Ok(offer) => *self.offer.lock() = Arc::new(offer),
@@ -125,13 +125,13 @@ impl Connection {
                 }
                 changed();
                 // A server that announces a change with every list must not keep us busy.
-                tokio::time::sleep(LOOK_EVERY / 4).await;
+                tokio::time::sleep(POLL_INTERVAL / 4).await;
             }
         }
         err!(Unavailable, "It closed the connection.").into()
     }
 
-    /// A server on pipes takes this as its cue to end.
+    /// Closes the connection. A server on pipes takes this as its signal to exit.
     pub fn close(&self) {
         self.service.cancellation_token().cancel();
     }
@@ -147,7 +147,7 @@ fn refused(error: ClientInitializeError) -> Failure {
     }
 }
 
-/// rmcp's error doesn't name reqwest's as its source, and reqwest's own words hold the address, which may be a secret.
+/// rmcp's error doesn't list reqwest's as its source, and reqwest's message holds the URL, which may be a secret.
 pub(crate) fn unreachable_because(error: &(dyn std::error::Error + 'static)) -> Error {
     use rmcp::transport::streamable_http_client::StreamableHttpError;
     match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
@@ -165,7 +165,7 @@ pub(crate) fn is_private(url: &Url) -> bool {
     url.host_str().and_then(|host| Destination::new(host, None, false)).is_some_and(|to| to.is_private())
 }
 
-/// A redirect elsewhere would take the config's headers along.
+/// Follows only redirects within the origin, since any other would take the config's headers along.
 fn http_client(url: &Url) -> Result<reqwest::Client> {
     let origin = url.origin();
     let within_origin = move |attempt: reqwest::redirect::Attempt<'_>| match attempt.url().origin() == origin
@@ -183,7 +183,7 @@ fn http_client(url: &Url) -> Result<reqwest::Client> {
 }
 
 fn headers(remote: &Remote) -> Result<HashMap<HeaderName, HeaderValue>> {
-    // The transport sets these itself, and refuses them from us.
+    // The transport sets these headers itself, and refuses them from us.
     let is_ours = |name: &str| ["accept", "content-type"].iter().any(|it| name.eq_ignore_ascii_case(it));
     let header = |(name, value): (&String, &String)| {
         let invalid = || err!(Invalid, "Its header {name:?} can't be sent.").hint("Take out any line break.");

@@ -1,4 +1,4 @@
-//! What a server sends of its own accord.
+//! Handles the requests and notifications that a server sends unasked.
 #![expect(deprecated, reason = "servers of older revisions still log through the protocol")]
 
 use std::cmp::Reverse;
@@ -25,7 +25,7 @@ pub struct Handler {
 }
 
 pub struct Listener {
-    /// Absent while its request is on its way out.
+    /// This is `None` until the request has been sent.
     pub sent: Option<(RequestId, ProgressToken)>,
     pub happenings: mpsc::Sender<Happening>,
     pub inquiries: usize,
@@ -38,7 +38,7 @@ impl Handler {
 }
 
 impl ClientHandler for Handler {
-    /// No roots, since a server's folders are its grants. No sampling, since it would spend the user's model.
+    /// We offer no roots, since a server's folders are its grants, and no sampling, which would use the user's model.
     fn get_info(&self) -> ClientConfig {
         let config = json!({
             "protocolVersion": ProtocolVersion::LATEST_WITH_INITIALIZE,
@@ -56,7 +56,7 @@ impl ClientHandler for Handler {
         let inquiry = inquiry::of(&json!(request)).map_err(|error| ErrorData::invalid_params(error.message, None))?;
         let (answer, answered) = oneshot::channel();
         let stream = context.extensions.get::<InboundStreamOrigin>();
-        // Over pipes it doesn't say which call it is for. A server mostly asks at once, so that is the newest that hasn't asked.
+        // Over pipes a request names no call. Servers mostly ask at once, so pick the newest call yet to ask.
         let likelihood = |call: &&mut Listener| {
             let is_it = matches!(stream, Some(InboundStreamOrigin::OutboundRequest(id)) if call.sent.as_ref().is_some_and(|(own, _)| own == id));
             (is_it, Reverse(call.inquiries))
@@ -75,7 +75,7 @@ impl ClientHandler for Handler {
         let amount = it.total.map_or_else(|| it.progress.to_string(), |total| format!("{} of {total}", it.progress));
         let words =
             it.message.map_or_else(|| amount.clone(), |words| format!("{} ({amount})", text::line(&words, 200)));
-        // Some room is left for an inquiry.
+        // Leave some of the channel's capacity for an inquiry.
         let is_it = |call: &&Listener| {
             call.sent.as_ref().is_some_and(|(_, token)| *token == it.progress_token) && call.happenings.capacity() > 8
         };

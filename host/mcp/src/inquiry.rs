@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::connection::address;
 
-/// From the parameters of `elicitation/create`.
+/// Builds an inquiry from the parameters of `elicitation/create`.
 pub fn of(params: &Value) -> Result<Inquiry> {
     let schema = params.get("requestedSchema").cloned();
     let given = params["url"].as_str();
@@ -19,7 +19,7 @@ pub fn of(params: &Value) -> Result<Inquiry> {
     Ok(Inquiry { message, schema: schema.filter(|_| url.is_none()), url })
 }
 
-/// In the order in which they are put.
+/// Returns a round's inquiries in the order in which they are asked.
 pub fn in_round(round: &Value) -> Result<Vec<Inquiry>> {
     let one = |request: &Value| match request["method"].as_str() {
         Some("elicitation/create") => of(&request["params"]),
@@ -28,7 +28,7 @@ pub fn in_round(round: &Value) -> Result<Vec<Inquiry>> {
     round["inputRequests"].as_object().into_iter().flat_map(Map::values).map(one).collect()
 }
 
-/// The fields that take up the request again, from one decision for each of its inquiries.
+/// Returns the fields that resume the request, given one decision for each of the round's inquiries.
 pub fn resumption(round: &Value, decisions: &[Decision]) -> Result<Value> {
     let keys = round["inputRequests"].as_object().into_iter().flat_map(Map::keys);
     let mut answers = Map::new();
@@ -42,7 +42,7 @@ pub fn resumption(round: &Value, decisions: &[Decision]) -> Result<Value> {
     Ok(fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect::<Map<_, _>>().into())
 }
 
-/// A response is a JSON object, or where one field is needed, that field's value in words. Defaults fill in the rest.
+/// The user responds with a JSON object, or in plain text if only one field is needed. Defaults fill in the rest.
 pub fn answer(inquiry: &Inquiry, decision: &Decision) -> Result<Value> {
     let (schema, words) = match (decision.kind, &inquiry.schema) {
         _ if decision.expired => return Ok(json!({ "action": "cancel" })),

@@ -13,8 +13,8 @@ mod call;
 mod connection;
 mod handler;
 pub mod inquiry;
-mod mending;
 mod offer;
+mod repair;
 mod reply;
 mod serve;
 mod sse;
@@ -30,11 +30,11 @@ pub use offer::{Offer, Tool};
 pub use reply::{Attachment, Reply};
 pub use serve::{Toolbox, serve};
 
-/// Hears what a server logs.
+/// A callback for each line that a server logs.
 pub type Log = Arc<dyn Fn(String) + Send + Sync>;
 
 pub enum Failure {
-    /// With the server's `WWW-Authenticate`, which may be empty.
+    /// The server wants a sign-in. This holds its `WWW-Authenticate` header, which may be empty.
     SignIn(String),
     Other(Error),
 }

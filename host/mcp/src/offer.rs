@@ -1,4 +1,4 @@
-//! What a server says that it has. Its hints about what is safe are not even read.
+//! The tools and instructions that a server offers. Its hints about which tools are safe are never read.
 
 use calzone_core::{Code, err, limits, schema, text};
 use rmcp::RoleClient;
@@ -10,7 +10,7 @@ use crate::call::failure;
 use crate::{Failure, Log};
 
 const NAME_CHARS: usize = 128;
-const WORDS_CHARS: usize = 8000;
+const DESCRIPTION_CHARS: usize = 8000;
 
 #[derive(Default)]
 pub struct Offer {
@@ -23,7 +23,7 @@ pub struct Offer {
 pub struct Tool {
     pub name: String,
     pub description: String,
-    /// With its references written out.
+    /// The input schema, with its references inlined.
     pub schema: Value,
     pub(crate) method: Method,
 }
@@ -41,7 +41,7 @@ impl Offer {
         let info = peer.peer_info().ok_or_else(|| err!(Unavailable, "It did not introduce itself."))?;
         let slow = |_| Failure::from(err!(Unavailable, "It did not list its tools in time."));
         let mut tools = match tokio::time::timeout(limits::SERVER_START, list(peer, log)).await.map_err(slow)? {
-            // One that has only resources refuses the question.
+            // A server that has only resources refuses to list tools.
             Err(Failure::Other(error)) if error.code == Code::Failed && info.capabilities.tools.is_none() => Vec::new(),
             listed => listed?,
         };
@@ -67,7 +67,7 @@ impl Offer {
                 tools.push(Tool { name: name.into(), description: description.into(), schema, method });
             }
         }
-        let instructions = text::clip(info.instructions.as_deref().unwrap_or_default(), WORDS_CHARS);
+        let instructions = text::clip(info.instructions.as_deref().unwrap_or_default(), DESCRIPTION_CHARS);
         Ok(Self { revision: text::line(info.protocol_version.as_str(), 20), instructions, tools })
     }
 }
@@ -92,7 +92,7 @@ async fn list(peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<Tool>, Failure> 
                 log(format!("Calzone left out the tool {:?}, whose name is taken or unusable.", text::clip(name, 100)));
                 continue;
             }
-            // Nothing is ever fetched for a reference. The server checks what we then can't.
+            // A remote reference is never fetched. If we can't check the arguments, the server still does.
             let mut schema = schema::flatten(&Value::Object((*tool.input_schema).clone())).unwrap_or_else(|error| {
                 log(format!("Calzone offers {name} without its schema. {error}"));
                 json!({})
@@ -101,7 +101,7 @@ async fn list(peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<Tool>, Failure> 
             if !schema["properties"].is_object() {
                 schema["properties"] = json!({});
             }
-            let description = text::clip(tool.description.as_deref().unwrap_or_default(), WORDS_CHARS);
+            let description = text::clip(tool.description.as_deref().unwrap_or_default(), DESCRIPTION_CHARS);
             tools.push(Tool { name: name.to_owned(), description, schema, method: Method::Call });
         }
         match page.next_cursor.filter(|next| !next.is_empty() && Some(next) != cursor.as_ref()) {

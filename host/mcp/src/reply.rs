@@ -1,4 +1,4 @@
-//! A result's blocks, as text and files.
+//! Converts a result's content blocks to text and files.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -12,7 +12,7 @@ pub struct Reply {
     pub attachments: Vec<Attachment>,
 }
 
-/// Its type is read from its bytes, whatever the server says.
+/// An attachment's type is detected from its bytes, whatever the server says.
 pub struct Attachment {
     pub media_type: &'static str,
     pub extension: &'static str,
@@ -20,7 +20,7 @@ pub struct Attachment {
 }
 
 impl Reply {
-    /// Of a tool's call, or of reading or listing resources. An error is the tool's own.
+    /// Reads the result of a tool call, or of reading or listing resources. An error is the tool's own failure.
     pub(crate) fn of(mut result: Value) -> Result<Self> {
         let mut reply = Self::default();
         let mut texts = Vec::new();
@@ -48,7 +48,7 @@ impl Reply {
         Ok(reply)
     }
 
-    /// Gives what to say in the place of a block that is no file.
+    /// Attaches a file. If that fails, returns the text to show in its place.
     fn attach(&mut self, encoded: &str) -> Option<String> {
         let bare: Vec<u8> =
             encoded.rsplit(',').next()?.bytes().filter(|it| !it.is_ascii_whitespace() && *it != b'=').collect();

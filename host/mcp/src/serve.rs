@@ -1,4 +1,4 @@
-//! Our tools, as a server on standard input and output.
+//! Serves our tools as an MCP server on standard input and output.
 
 use async_trait::async_trait;
 use calzone_core::{Error, Result, ToolSpec};
@@ -15,13 +15,13 @@ use crate::unavailable;
 #[async_trait]
 pub trait Toolbox: Send + Sync + 'static {
     async fn tools(&self) -> Result<Vec<ToolSpec>>;
-    /// It is dropped if the client cancels.
+    /// The future is dropped if the client cancels the call.
     async fn call(&self, tool: &str, arguments: Value) -> Result<String>;
 }
 
 struct Server<T>(T);
 
-/// Until the client closes its end.
+/// Serves the tools until the client closes its end.
 pub async fn serve(toolbox: impl Toolbox) -> Result<()> {
     let serving = Server(toolbox).serve(rmcp::transport::stdio()).await;
     serving

@@ -1,4 +1,4 @@
-//! The transport of revision 2024-11-05: one stream of events, whose first says where to post.
+//! The SSE transport of revision 2024-11-05. The first event of its one stream says where to post messages.
 
 use std::collections::HashMap;
 use std::io;
@@ -18,7 +18,7 @@ use rmcp::transport::Transport;
 use rmcp::transport::streamable_http_client::{AuthRequiredError, StreamableHttpError};
 
 use crate::bearer::Bearer;
-use crate::mending::mended;
+use crate::repair::repaired;
 use crate::{Failure, unavailable};
 
 const BOM: [u8; 3] = [0xef, 0xbb, 0xbf];
@@ -61,7 +61,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
         _ => {}
     }
 
-    // The parser would gather an event of any size.
+    // The parser would buffer an event of any size, so the bytes are counted here.
     let gathered = Arc::new(AtomicUsize::new(0));
     let counted = gathered.clone();
     let bytes = response.bytes_stream().take_while(move |chunk| {
@@ -76,7 +76,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
         announced.and_then(|event| url.join(event.data.trim()).ok()).filter(|it| it.origin() == url.origin());
     let endpoint = endpoint.ok_or_else(|| err!(Unavailable, "It named no address of its own to post to."))?;
     let messages = events
-        .filter_map(|event| future::ready(serde_json::from_str(&mended(&event.data).unwrap_or(event.data)).ok()))
+        .filter_map(|event| future::ready(serde_json::from_str(&repaired(&event.data).unwrap_or(event.data)).ok()))
         .boxed();
     Ok(Sse { poster, endpoint, messages })
 }
@@ -85,7 +85,7 @@ fn challenge_in(response: &Response) -> String {
     response.headers().get(WWW_AUTHENTICATE).and_then(|it| it.to_str().ok()).unwrap_or_default().to_owned()
 }
 
-/// A stream may begin with one, in any pieces, and the parser panics at it.
+/// Strips a leading byte order mark, which may be split across chunks and makes the parser panic.
 fn without_bom<B: AsRef<[u8]>, E>(chunks: impl Stream<Item = Result<B, E>>) -> impl Stream<Item = Result<Vec<u8>, E>> {
     let mut has_begun = false;
     chunks.map(move |chunk| {
@@ -108,7 +108,7 @@ impl Transport<RoleClient> for Sse {
             let response = poster.send(|| poster.client.http.post(endpoint.clone()).json(&message)).await?;
             match response.status() {
                 StatusCode::UNAUTHORIZED => {
-                    // rmcp looks for it among an error's sources, and an `io::Error` skips the one that it holds.
+                    // rmcp looks for this error among the sources. It needs a wrapper, as `io::Error` skips its own.
                     let wanted = AuthRequiredError::new(challenge_in(&response));
                     Err(io::Error::other(StreamableHttpError::<io::Error>::AuthRequired(wanted)))
                 }

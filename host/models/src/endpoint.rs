@@ -1,4 +1,4 @@
-//! A provider's address, and the requests to it that are no conversation.
+//! A provider's address, and the requests to it that are not part of a conversation.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use rig_core::wire::{Encoded, Wire};
 use rig_reqwest::ReqwestClient;
 use serde_json::Value;
 
-use crate::fault::{Fault, Said};
+use crate::fault::{ApiError, Fault};
 use crate::setup::{Setup, silence};
 
 const LOOKUP_TIME: Duration = Duration::from_secs(10);
@@ -25,7 +25,7 @@ pub struct Endpoint {
     pub silence: Duration,
     pub remedy: Remedy,
     secrets: Vec<String>,
-    /// Built on first use, since loading certificates is slow.
+    /// The client is built on first use, since loading certificates is slow.
     client: OnceLock<Result<reqwest::Client>>,
 }
 
@@ -40,7 +40,7 @@ impl Endpoint {
         let build = || {
             let invalid = |error: &dyn std::fmt::Display| err!(Invalid, "{} can't be used: {error}.", self.shown());
             let url = reqwest::Url::parse(&self.url).map_err(|error| invalid(&error))?;
-            // A redirect would take a key in a provider's own header along.
+            // Redirects are off, since a key in a provider's own header would be sent along.
             let mut client = reqwest::Client::builder()
                 .connect_timeout(limits::CONNECT_TIME)
                 .redirect(reqwest::redirect::Policy::none());
@@ -88,7 +88,9 @@ impl Endpoint {
             let body = String::from_utf8_lossy(&body);
             let code = headers.get("x-amzn-errortype");
             let code = code.and_then(|it| it.to_str().ok());
-            return Err(Said { status: Some(status.as_u16()), body: &body, code, headers: Some(&headers) }.fault(self));
+            return Err(
+                ApiError { status: Some(status.as_u16()), body: &body, code, headers: Some(&headers) }.fault(self)
+            );
         }
         serde_json::from_slice(&body).map_err(|_| {
             let error = err!(Unavailable, "The server at {} did not answer with JSON.", self.shown());
@@ -96,7 +98,7 @@ impl Endpoint {
         })
     }
 
-    /// Every page of a list. `request` is given the last page's cursor, which `next` finds.
+    /// Fetches every page of a list. `request` is given the previous page's cursor, which `next` extracts.
     pub async fn pages(
         &self,
         request: impl Fn(Option<&str>) -> Result<reqwest::RequestBuilder>,
@@ -110,13 +112,13 @@ impl Endpoint {
     }
 }
 
-/// The `name` of each item of each page's `list` that `is_wanted`.
+/// Collects the field `name` from the items in each page's array `list` that pass `is_wanted`.
 pub fn names(pages: &[Value], list: &str, name: &str, is_wanted: impl Fn(&Value) -> bool) -> Vec<String> {
     let items = pages.iter().filter_map(|page| page[list].as_array()).flatten();
     items.filter(|item| is_wanted(item)).filter_map(|item| Some(item[name].as_str()?.to_owned())).collect()
 }
 
-/// Whether a list holds this word. One that is not there holds every word.
+/// Whether a list holds this word. A missing list counts as holding every word.
 pub fn allows(list: &Value, word: &str) -> bool {
     list.as_array().is_none_or(|all| all.iter().any(|it| it == word))
 }
@@ -130,7 +132,7 @@ pub fn without_password(url: &str) -> String {
     }
 }
 
-/// Sends the key in this header, and not where rig would put it.
+/// A transport that sends the key in this header, and not where rig would put it.
 #[derive(Clone)]
 pub struct Keyed<T> {
     transport: T,

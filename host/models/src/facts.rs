@@ -1,4 +1,4 @@
-//! What is known of a model. The table that ships is rig's, which comes from models.dev.
+//! What is known about a model. The built-in table is rig's, which comes from models.dev.
 
 use calzone_core::{Price, limits};
 use rig_core::catalog::{Catalog, ModelSpec};
@@ -10,18 +10,18 @@ use crate::providers::KINDS;
 use crate::setup::Kind;
 
 pub const PDF: &str = "application/pdf";
-/// Under every provider's limit for a whole request, once it is encoded.
+/// A PDF of this size stays under every provider's limit for a whole request, even after encoding.
 const PDF_BYTES: u64 = 14_000_000;
-/// Some providers count what may be written against the window, and against the rate limit.
+/// Some providers count the requested output limit against the context window and the rate limit.
 const MOST_OUTPUT: u64 = 32_000;
 const ASSUMED_OUTPUT: u64 = 8192;
 
 #[derive(Clone)]
 pub struct Facts {
     pub price: Price,
-    /// A model that is not known is tried with pictures.
+    /// Whether the model takes pictures. An unknown model is assumed to.
     pub sees: bool,
-    /// The largest PDF that it takes as it is.
+    /// The size of the largest PDF that the model takes directly.
     pub pdf_bytes: u64,
     pub(crate) thinks: bool,
     pub(crate) spec: Option<&'static ModelSpec>,
@@ -36,7 +36,7 @@ impl Facts {
         Self {
             price: spec.map(price_of).unwrap_or_default(),
             sees: spec.is_none_or(|it| it.input.image),
-            // OpenAI reads a PDF for every model that sees, which the table doesn't say.
+            // OpenAI accepts PDFs for every model that takes pictures, although the table doesn't say so.
             pdf_bytes: spec
                 .filter(|it| it.input.pdf || (it.input.image && kind.id == "openai"))
                 .map_or(0, |_| PDF_BYTES),
@@ -53,13 +53,13 @@ impl Facts {
         self.price.window.unwrap_or(limits::ASSUMED_WINDOW).max(*limits::WINDOWS.start())
     }
 
-    /// For the providers that must be told.
+    /// Returns the output limit in tokens, for the providers that require one.
     pub(crate) fn most_output(&self) -> u64 {
         let own = self.spec.and_then(|it| it.max_output_tokens).map_or(ASSUMED_OUTPUT, u64::from);
         own.min(MOST_OUTPUT).min(self.window() / 4)
     }
 
-    /// The user's `reasoning` setting as this model takes it: as a level, as a number of tokens, or not at all.
+    /// Converts the user's `reasoning` setting to what this model takes: a level, a token budget or nothing.
     pub(crate) fn options(&self, reasoning: &str) -> GenerationOptions {
         let options = GenerationOptions::default().on_unsupported(OnUnsupported::Ignore);
         let (effort, tokens) = match reasoning {
@@ -90,7 +90,7 @@ fn price_of(spec: &ModelSpec) -> Price {
     }
 }
 
-/// Of the models that call tools, each as `provider:model`.
+/// Returns the built-in prices of the models that call tools, each named `provider:model`.
 pub fn shipped_prices() -> impl Iterator<Item = (String, Price)> {
     Catalog::builtin().iter().filter(|spec| spec.tools).filter_map(|spec| {
         let kind = KINDS.iter().find(|kind| kind.vendor == spec.provider.vendor())?;

@@ -1,4 +1,4 @@
-//! Tells a provider's failures apart: those that may pass, those that a shorter request would avoid, and the rest.
+//! Sorts a provider's failures into temporary ones, those that a shorter request would avoid, and the rest.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -12,8 +12,8 @@ use serde_json::Value;
 
 use crate::endpoint::Endpoint;
 
-// Each is looked for in the lower-cased body and error code. No status is proof enough: providers refuse
-// a key with 400, 401 or 403, and report an empty account with 400, 402 or 429.
+// These phrases are searched for in the lower-cased body and error code. The status alone is not enough: providers
+// refuse a key with 400, 401 or 403, and report an empty account with 400, 402 or 429.
 const BAD_KEY: [&str; 9] = [
     "authentication_error",
     "api_key_invalid",
@@ -48,19 +48,19 @@ const TOO_LONG: [&str; 9] = [
     "input is too long",
     "maximum number of tokens allowed",
 ];
-const NOT_PASSING: [&str; 3] = ["invalid_request_error", "validationexception", "invalid_argument"];
+const NOT_TEMPORARY: [&str; 3] = ["invalid_request_error", "validationexception", "invalid_argument"];
 
 pub enum Fault {
     Lasting(Error),
     /// The provider found fault with the request itself.
     Rejected(Error),
-    /// The model wrote something unreadable. That is worth a few more attempts, but no sleep.
+    /// The model wrote something unreadable. That is worth a few more attempts, but the run doesn't sleep over it.
     Garbled(Error, Usage),
     /// The answer is of no use, and was billed.
     Wasted(Error, Usage),
-    /// With the window, if the provider names it.
+    /// The request is too long. This holds the size of the context window if the provider names it.
     TooLong(Error, Option<u64>),
-    /// With the wait that the provider asked for.
+    /// The failure is temporary. This holds the wait that the provider asked for, if any.
     Passing(Error, Option<Duration>),
 }
 
@@ -98,7 +98,7 @@ impl Fault {
         }
     }
 
-    /// Sealed reasoning is void under another account, and for some models once what came before it has changed.
+    /// Encrypted reasoning is invalid under another account, and for some models once the turns before it change.
     pub(crate) fn is_about_reasoning(&self) -> bool {
         let names = |error: &Error| {
             ["signature", "encrypted content"].iter().any(|it| error.message.to_lowercase().contains(it))
@@ -124,8 +124,12 @@ impl Fault {
             };
         };
         let status = response.status.map(|status| status.as_u16()).filter(|status| *status >= 300);
-        let said =
-            Said { status, body: &response.body, code: response.code.as_deref(), headers: response.headers.as_ref() };
+        let said = ApiError {
+            status,
+            body: &response.body,
+            code: response.code.as_deref(),
+            headers: response.headers.as_ref(),
+        };
         match said.fault(at) {
             Self::Passing(error, _) if response.refusal => Self::Lasting(error),
             other => other,
@@ -133,15 +137,15 @@ impl Fault {
     }
 }
 
-/// A provider's refusal. It has no status if it came in mid-answer.
-pub(crate) struct Said<'a> {
+/// A provider's error response. It has no status if it came in the middle of an answer.
+pub(crate) struct ApiError<'a> {
     pub status: Option<u16>,
     pub body: &'a str,
     pub code: Option<&'a str>,
     pub headers: Option<&'a HeaderMap>,
 }
 
-impl Said<'_> {
+impl ApiError<'_> {
     pub fn fault(&self, at: &Endpoint) -> Fault {
         let json: Value = serde_json::from_str(self.body).unwrap_or_default();
         let places = ["/error/message", "/response/error/message", "/message", "/Message", "/error"];
@@ -163,7 +167,7 @@ impl Said<'_> {
         let in_body =
             json["error"]["code"].as_u64().and_then(|code| code.try_into().ok()).filter(|it| (400..600).contains(it));
         match self.status.or(in_body) {
-            // Some quote a part of the key, which no masking would find.
+            // Some providers quote a part of the key, which masking would miss, so their message is dropped.
             status @ (None | Some(400..=403)) if status == Some(401) || has(&BAD_KEY) => {
                 let error = err!(Unavailable, "The model at {place} refused the API key.");
                 error.remedy("It is wrong or has expired. Set it again.", at.remedy.clone()).into()
@@ -176,7 +180,7 @@ impl Said<'_> {
             }
             Some(413) => Fault::TooLong(Error { code: Code::Limit, ..error }, None),
             status if status != Some(429) && has(&TOO_LONG) => Fault::TooLong(error, stated_window(&all)),
-            None if has(&NOT_PASSING) => Fault::Rejected(error),
+            None if has(&NOT_TEMPORARY) => Fault::Rejected(error),
             None | Some(408 | 409 | 424 | 425 | 429 | 500..) => Fault::Passing(error, self.wait(&json)),
             Some(403) => error.hint("Check that the account and the key may use this model.").into(),
             Some(404 | 300..400) => error.hint("Check the model's name and the server's address.").into(),
@@ -184,7 +188,7 @@ impl Said<'_> {
         }
     }
 
-    /// A header holds seconds or a date. Gemini says it in the body.
+    /// Returns the wait that the provider asks for. `Retry-After` holds seconds or a date, and Gemini uses the body.
     fn wait(&self, json: &Value) -> Option<Duration> {
         let in_body =
             || json["error"]["details"].as_array()?.iter().find_map(|it| it["retryDelay"].as_str()?.strip_suffix('s'));

@@ -1,9 +1,8 @@
 //! Model providers, behind one trait of ours.
 //!
-//! [`Models`] is the providers as the user has set them up at one moment. It picks one from a
-//! `provider:model` name, waits for a turn there, and retries what may pass. Each `Provider` only
-//! sets up `rig`, which owns the wire formats. The `wire` module converts between its types and
-//! ours, so that nothing of the library reaches the journal.
+//! [`Models`] holds the providers as the user has set them up at one moment. It picks one from a `provider:model` name,
+//! waits for a turn there, and retries temporary failures. Each `Provider` only sets up `rig`, which owns the wire
+//! formats. The `wire` module converts between rig's types and ours, so that none of rig's reach the journal.
 
 mod endpoint;
 mod facts;
@@ -35,7 +34,7 @@ use crate::queue::Queue;
 use crate::setup::{Sources, variable};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// A run sleeps through a longer one, and holds no memory meanwhile.
+/// A longer wait is left to the run, which sleeps through it and holds no memory meanwhile.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const LONGEST_NAME: usize = 300;
 
@@ -44,14 +43,14 @@ pub struct Request<'a> {
     pub tools: &'a Tools,
     pub messages: &'a [Message],
     pub memo: &'a Memo,
-    /// The form that the answer must have.
+    /// The JSON Schema that the answer must match.
     pub schema: Option<&'a Value>,
     pub ticket: &'a QueueTicket,
     pub attempts: u32,
 }
 
 impl Request<'_> {
-    /// The paths of the newest message's files of which the model gets nothing.
+    /// Returns the paths of the files since the last answer that the model can't be shown in any form.
     fn unseen(&self, facts: &Facts) -> Vec<String> {
         let is_blind = self.memo.left_out().media;
         let newest = self.messages.rsplit(|it| matches!(it, Message::Assistant(..))).next().unwrap_or_default();
@@ -74,22 +73,22 @@ impl Request<'_> {
 
 pub struct Reply {
     pub answer: Answer,
-    /// One for each call among the answer's parts: the tool, and its arguments or why they are unusable.
+    /// There is one entry for each call in the answer: the tool, and its arguments or why they are unusable.
     pub calls: Vec<(String, Result<Value>)>,
-    /// The model ran out of output tokens.
+    /// Whether the model ran out of output tokens.
     pub cut_off: bool,
-    /// The paths of the newest files that it could not be shown in any form.
+    /// The paths of the newest files that the model could not be shown in any form.
     pub unseen: Vec<String>,
 }
 
 pub enum Progress<'a> {
     Text(&'a str),
     Reasoning(&'a str),
-    /// What was streamed so far is void.
+    /// The request will be sent again, so whatever was streamed so far must be discarded.
     Retrying {
         because: &'a Error,
         after: Duration,
-        /// What the provider charges for it, if it said.
+        /// What the provider charges for the failed attempt, if it reported that.
         billed: Option<Usage>,
     },
 }
@@ -104,7 +103,7 @@ pub struct Models {
 
 struct Slot {
     sources: Sources,
-    /// Made on first use, since reading the system's secret store may take a prompt.
+    /// This is built on first use, since reading the system's secret store may prompt the user.
     live: OnceCell<Live>,
 }
 
@@ -132,8 +131,8 @@ impl Slot {
 }
 
 impl Models {
-    /// `imported` are variables that stand in for the environment's. A provider that is set up as it
-    /// was `earlier` keeps its connections and its queue.
+    /// `imported` holds variables that stand in for the environment's. A provider whose settings are the same as in
+    /// `earlier` keeps its connections and its queue.
     pub fn new(
         preferences: &Preferences,
         imported: &BTreeMap<String, SecretSource>,
@@ -176,7 +175,7 @@ impl Models {
         self.default.as_deref()
     }
 
-    /// `wanted`, or else the default, or else a local Ollama's model that can call tools.
+    /// Returns `wanted`, or else the default model, or else a local Ollama model that can call tools.
     pub async fn choose(&self, wanted: Option<&str>) -> Result<String> {
         match wanted.or(self.default_model()) {
             Some(name) => Ok(name.to_owned()),
@@ -184,7 +183,7 @@ impl Models {
         }
     }
 
-    /// Every model of every provider that is set up. One that doesn't answer offers none.
+    /// Lists every model of every provider that is set up. A provider that doesn't answer is skipped.
     pub async fn list(&self) -> Vec<String> {
         let offered = async |kind: &'static Kind| match self.slot(kind).live().await {
             Ok(Live { is_set_up: true, .. }) => self.list_of(kind).await.unwrap_or_default(),
@@ -197,7 +196,7 @@ impl Models {
         names
     }
 
-    /// Those that can hold a conversation, as far as the provider tells.
+    /// Lists the provider's models that can hold a conversation, as far as the provider reports that.
     pub async fn list_of(&self, kind: &Kind) -> Result<Vec<String>> {
         let models = self.slot(kind).live().await?.provider.list().await.map_err(Error::from)?;
         let mut names: Vec<String> = models.into_iter().map(|model| format!("{}:{model}", kind.id)).collect();
@@ -206,7 +205,7 @@ impl Models {
         Ok(names)
     }
 
-    /// From the tables alone.
+    /// Looks a price up in the user's table and the built-in one, without asking the provider.
     pub fn price(&self, name: &str) -> Price {
         let shipped = split(name).map(|(kind, model)| Facts::listed(kind, model).price).unwrap_or_default();
         self.with_own_prices(name, shipped)
@@ -227,13 +226,13 @@ impl Models {
         Ok(facts)
     }
 
-    /// A fault that may pass is given only once the request's attempts are used up, or the wait is long.
+    /// A temporary fault is returned only once the request's attempts are used up, or if the wait would be long.
     pub async fn answer(&self, name: &str, request: &Request<'_>, listener: Listener<'_>) -> Result<Reply, Fault> {
         let mut attempt = 1;
         loop {
             let (error, asked, billed) = match self.attempt(name, request, listener).await {
                 Err(fault) if fault.is_about_reasoning() && request.memo.leave_out_reasoning() => continue,
-                // Little says beforehand whether a server takes pictures, or how many.
+                // There is no reliable way to know in advance whether a server takes pictures, or how many.
                 Err(fault) if fault.may_be_about_media() && request.has_media() && request.memo.leave_out_media() => {
                     continue;
                 }
@@ -256,7 +255,7 @@ impl Models {
         let facts = self.facts(name).await?;
         let live = self.slot(kind).live().await?;
         let _turn = live.queue.turn(request.ticket).await;
-        let mut ended = live.provider.answer(wire::Asking { name, model, facts: &facts, request, listener }).await;
+        let mut ended = live.provider.answer(wire::Attempt { name, model, facts: &facts, request, listener }).await;
         if let Ok(Reply { answer: Answer { usage, .. }, .. })
         | Err(Fault::Wasted(_, usage) | Fault::Garbled(_, usage)) = &mut ended
         {
@@ -271,7 +270,7 @@ impl Models {
     }
 }
 
-/// Up to a quarter more at random, so that runs which failed together don't return together.
+/// Adds up to a quarter at random, so that runs which failed together don't retry together.
 pub fn with_jitter(wait: Duration) -> Duration {
     wait.mul_f64(1.0 + f64::from(calzone_core::random_bytes::<1>()[0]) / 1024.0)
 }
@@ -281,7 +280,7 @@ fn provider_ids() -> String {
 }
 
 fn split(name: &str) -> Result<(&'static Kind, &str)> {
-    // Some providers take the model as a part of the address.
+    // Some providers put the model's name into the URL.
     let is_plain = name.len() <= LONGEST_NAME && !name.contains(|it: char| it.is_control() || "?#".contains(it));
     let parts =
         name.split_once(':').filter(|(_, model)| is_plain && !model.trim().is_empty() && !model.contains("../"));

@@ -19,15 +19,15 @@ use serde_json::value::RawValue;
 
 use crate::Tools;
 
-/// For one conversation with one model, which may only grow after its last answer.
+/// The encoded turns of one conversation with one model. The conversation may change only after its last answer.
 #[derive(Clone, Default)]
 pub struct Memo(Arc<Mutex<Earlier>>);
 
 #[derive(Default)]
 struct Earlier {
-    /// How many messages `json` stands for. The next one is an answer.
+    /// How many messages `json` stands for. The message after them is an answer.
     count: usize,
-    /// Each with a comma in front.
+    /// The encoded messages, each with a comma in front.
     json: String,
     left_out: LeftOut,
 }
@@ -42,7 +42,7 @@ pub struct LeftOut {
 /// The messages of one request that rig has to encode.
 pub struct Newest<'a> {
     pub messages: &'a [Message],
-    /// They start with an answer, so a stand-in for the earlier turns has to go before them.
+    /// Whether turns come before `messages`, which then start with an answer and need a placeholder in front.
     pub follow_others: bool,
     pub is_spliced: bool,
     pub left_out: LeftOut,
@@ -55,7 +55,7 @@ impl Memo {
         self.0.lock().left_out
     }
 
-    /// From here on the model is sent no pictures or PDFs. Gives whether that is news.
+    /// Stops sending pictures and PDFs to the model. Returns false if they were already left out.
     pub(crate) fn leave_out_media(&self) -> bool {
         self.leave_out(|before| LeftOut { media: true, ..before })
     }
@@ -70,7 +70,7 @@ impl Memo {
         (left_out != earlier.left_out).then(|| *earlier = Earlier { left_out, ..Earlier::default() }).is_some()
     }
 
-    /// For a wire that is not spliced.
+    /// Returns all of the messages, for a wire format that can't be spliced.
     pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
         Newest {
             messages: all,
@@ -92,8 +92,8 @@ impl Memo {
 }
 
 impl Newest<'_> {
-    /// The model, sending whole conversations.
-    pub fn after_the_rest<W, T>(&self, Model { wire, transport }: Model<W, T>, tools: Tools) -> Model<W, Splice<T>> {
+    /// Wraps the model's transport so that it puts the earlier turns and the tools into each request.
+    pub fn wrap_transport<W, T>(&self, Model { wire, transport }: Model<W, T>, tools: Tools) -> Model<W, Splice<T>> {
         let memo = self.memo.clone();
         let stand_ins = usize::from(self.follow_others);
         Model { wire, transport: Splice { transport, memo, tools, stand_ins, last_answer: self.last_answer } }

@@ -1,4 +1,4 @@
-//! Limits the requests that are open at one provider, and takes threads in turn.
+//! Limits how many requests are open at one provider, and lets threads take turns.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-/// One thread's place in the queues. Only one of its requests stands in each at a time, so a
-/// thread with a hundred requests delays another thread by one.
+/// One thread's place in the queues. Only one of its requests waits in each queue at a time, so a thread with a hundred
+/// requests delays another thread by only one.
 pub struct QueueTicket {
     /// Lets a provider send the thread's requests to the machine that has them cached.
     pub(crate) thread: String,
     places: Mutex<HashMap<&'static str, Arc<tokio::sync::Mutex<()>>>>,
-    /// Each of its open requests holds a clone.
+    /// Each of the thread's open requests holds a clone.
     open: Arc<()>,
     waited: Mutex<Duration>,
 }
@@ -23,7 +23,7 @@ impl QueueTicket {
         Self { thread: thread.0.clone(), places: Mutex::default(), open: Arc::default(), waited: Mutex::default() }
     }
 
-    /// How long it has stood in a queue with no request open, since that was last taken.
+    /// Returns and resets the time that the thread has spent in a queue with no request open.
     pub fn take_waited(&self) -> Duration {
         std::mem::take(&mut self.waited.lock())
     }
@@ -41,7 +41,7 @@ impl Queue {
 
     pub async fn turn(&self, ticket: &QueueTicket) -> (Option<SemaphorePermit<'_>>, Arc<()>) {
         let place = ticket.places.lock().entry(self.provider).or_default().clone();
-        let _standing = place.lock().await;
+        let _waiting = place.lock().await;
         let idle_since = (Arc::strong_count(&ticket.open) == 1).then(Instant::now);
         let permit = self.open.acquire().await.ok();
         *ticket.waited.lock() += idle_since.map(|since| since.elapsed()).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What each provider can be told, and where each value comes from: the settings, the environment or an import.
+//! Each provider's settings, and where each value comes from: the stored settings, the environment or an import.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,9 +16,9 @@ pub struct Kind {
     pub id: &'static str,
     pub name: &'static str,
     pub fields: &'static [Field],
-    /// Its name in the table of models that ships.
+    /// The provider's name in the built-in table of models.
     pub(crate) vendor: &'static str,
-    /// Any one of these is enough to use it.
+    /// The provider is usable once any one of these fields is set.
     pub(crate) needs: &'static [&'static str],
     pub(crate) connect: fn(Setup) -> Result<Box<dyn Provider>>,
 }
@@ -28,10 +28,10 @@ pub struct Field {
     pub key: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    /// The first that is set counts.
+    /// The environment variables that can supply the value. The first one that is set is used.
     pub variables: &'static [&'static str],
     pub is_secret: bool,
-    /// It says who is asking. Those of the settings and those of the environment are never mixed.
+    /// Whether the field identifies the user. Credentials from the settings and the environment are never mixed.
     pub(crate) is_credential: bool,
     pub is_advanced: bool,
     pub choices: &'static [&'static str],
@@ -44,7 +44,7 @@ pub(crate) enum Form {
     Text,
     Url,
     Count(u64, u64),
-    /// One of AWS's, which becomes a part of a host's name.
+    /// An AWS region, which becomes part of a host name.
     Region,
 }
 
@@ -125,7 +125,7 @@ impl Field {
     }
 }
 
-/// Under other names, such as `s3` or `s3-us-west-2`, the hosts of amazonaws.com belong to its customers.
+/// With other values, such as `s3` or `s3-us-west-2`, the host under amazonaws.com would belong to an AWS customer.
 fn is_region(value: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase());
     let is_number = |number: &str| !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit());
@@ -144,7 +144,7 @@ impl Kind {
     }
 }
 
-/// Reads the secrets that the user has stored. Blocks.
+/// Reads the secrets that the user has stored. Its methods block.
 pub trait Keys: Send + Sync {
     fn of_provider(&self, provider: &str, key: &str, source: &SecretSource) -> Result<String>;
     fn imported(&self, variable: &str, source: &SecretSource) -> Result<String>;
@@ -184,12 +184,12 @@ impl Sources {
         (&self.settings, &self.imported) == (&other.settings, &other.imported)
     }
 
-    /// Blocks.
+    /// This method reads the secret store and blocks.
     pub fn resolve(&self) -> Setup {
         let Self { kind, settings, keys, .. } = self;
         let is_set = |key: &str| settings.values.contains_key(key) || settings.secrets.contains_key(key);
         // Otherwise whoever may change a setting could have the environment's key sent to themselves.
-        let is_apart = is_set(ADDRESS) || kind.fields.iter().any(|field| field.is_credential && is_set(field.key));
+        let settings_only = is_set(ADDRESS) || kind.fields.iter().any(|field| field.is_credential && is_set(field.key));
         let find = |field: &Field| {
             let stored = settings.secrets.get(field.key).map(|source| {
                 let place = if *source == SecretSource::Store { Source::Store } else { Source::DataFolder };
@@ -198,14 +198,14 @@ impl Sources {
             let set = stored.or_else(|| Some((Ok(settings.values.get(field.key)?.clone()), Source::Setting)));
             let exported = || field.variables.iter().find_map(|name| Some((Ok(variable(name)?), Source::Environment)));
             let imported = |name: &&str| Some((keys.imported(name, self.imported.get(*name)?), Source::Imported));
-            match is_apart && field.is_credential {
+            match settings_only && field.is_credential {
                 true => set,
                 false => set.or_else(exported).or_else(|| field.variables.iter().find_map(imported)),
             }
         };
         let mut setup =
             Setup { kind, values: kind.fields.iter().filter_map(|field| Some((field.key, find(field)?))).collect() };
-        // An imported address gets no key but an imported one.
+        // An imported address may be sent only an imported key.
         let is_own_key = |it: &Field| it.is_credential && setup.source(it.key).is_some_and(|it| it != Source::Imported);
         if setup.source(ADDRESS) == Some(Source::Imported) && kind.fields.iter().any(is_own_key) {
             setup.values.retain(|_, (_, source)| *source != Source::Imported);
@@ -225,12 +225,12 @@ impl Setup {
         self.values.get(key).map(|(_, source)| *source)
     }
 
-    /// As a key that was stored on another computer can't.
+    /// Whether the value is set but unreadable, as with a key that was stored on another computer.
     pub fn cannot_read(&self, key: &str) -> bool {
         self.values.get(key).is_some_and(|(value, _)| value.is_err())
     }
 
-    /// Absent for a secret. An address comes without its password.
+    /// Returns the value to show, or `None` for a secret. An address is shown without its password.
     pub fn shown(&self, field: &Field) -> Option<String> {
         let value = self.given(field.key).filter(|_| !field.is_secret)?;
         Some(if field.key == ADDRESS { crate::endpoint::without_password(value) } else { value.to_owned() })

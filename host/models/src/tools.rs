@@ -33,7 +33,7 @@ impl Tools {
         }))
     }
 
-    /// The JSON of `tools` in Chat Completions, which Ollama takes too.
+    /// Returns the JSON for the `tools` field of Chat Completions, which Ollama takes too.
     pub(crate) fn as_functions(&self) -> &str {
         self.0.functions.get_or_init(|| {
             let function = |spec| {

@@ -16,7 +16,7 @@ use std::pin::Pin;
 
 use calzone_core::{Error, Result};
 
-// These two box their work, since tokio's task machinery would otherwise be compiled anew for each caller.
+// Both functions box their work, since tokio's task machinery would otherwise be compiled anew for each caller.
 
 /// Runs work that blocks away from the async threads.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
@@ -34,7 +34,7 @@ pub async fn uninterrupted<T: Send + 'static>(work: impl Future<Output = Result<
     result.await.map_err(|_| Error::bug())?
 }
 
-/// With the home folder in the place of a leading `~`.
+/// Replaces a leading `~` with the home folder.
 pub fn untilde(path: &str) -> PathBuf {
     match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

@@ -1,4 +1,4 @@
-//! The target that `FUZZ_TARGET` names, under libFuzzer.
+//! Runs the target that `FUZZ_TARGET` names under libFuzzer.
 
 #![no_main]
 

@@ -6,7 +6,7 @@ use rig_core::providers::anthropic::wire::{AnthropicConfig, ToolInputStreaming, 
 use super::Provider;
 use crate::endpoint::{Endpoint, keyed, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Fault, Reply};
 
 pub static KIND: Kind = Kind {
@@ -36,7 +36,7 @@ struct Anthropic {
 }
 
 impl Anthropic {
-    /// Local servers want no key, but some want the header.
+    /// Local servers need no key, but some still require the header.
     fn header(&self) -> (&'static str, String) {
         match self.setup.given("auth_token") {
             Some(token) => ("authorization", format!("Bearer {token}")),
@@ -59,21 +59,21 @@ impl Provider for Anthropic {
         Ok(names(&pages.await?, "data", "id", |_| true))
     }
 
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let config = AnthropicConfig::new("").with_base_url(&self.endpoint.url);
-        let mut model = config.connect(self.endpoint.transport()?).completion(asking.model);
+        let mut model = config.connect(self.endpoint.transport()?).completion(attempt.model);
         // Writing to the cache costs extra, and a request without tools is never sent again.
-        model.wire.prompt_caching = !asking.request.tools.is_empty();
+        model.wire.prompt_caching = !attempt.request.tools.is_empty();
         if self.setup.given(ADDRESS).is_some() {
             model.wire.tool_input_streaming = ToolInputStreaming::Off;
         }
         let (name, key) = self.header();
-        let facts = asking.facts;
-        let asked = asking.of(keyed(model, name, &key)?, &self.endpoint, |request| {
+        let facts = attempt.facts;
+        let asked = attempt.of(keyed(model, name, &key)?, &self.endpoint, |request| {
             request.max_tokens = Some(facts.most_output());
             request.options = facts.options(self.setup.get("reasoning"));
-            // Its structured output refuses many valid schemas. The prompt states the schema, and the gate checks.
+            // Anthropic's structured output refuses many valid schemas. The prompt states it, and the gate checks.
             request.output_schema = None;
         });
         asked.await

@@ -23,7 +23,7 @@ use serde_json::Value;
 use super::Provider;
 use crate::endpoint::{Endpoint, allows, names};
 use crate::setup::{Field, Form, Kind, Setup, variable};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
 
 const PDF_BYTES: u64 = 4_500_000;
@@ -70,7 +70,7 @@ pub static KIND: Kind = Kind {
 
 struct Bedrock {
     runtime: Endpoint,
-    /// It lists the models.
+    /// The control plane's endpoint, which lists the models.
     control: Endpoint,
     setup: Setup,
     session: tokio::sync::Mutex<Option<Session>>,
@@ -78,7 +78,7 @@ struct Bedrock {
 
 #[derive(Clone)]
 struct Session {
-    /// Absent with an API key.
+    /// This is `None` when an API key is used.
     credentials: Option<Credentials>,
     client: BedrockRuntime,
     until: Option<SystemTime>,
@@ -184,15 +184,15 @@ impl Provider for Bedrock {
         Ok(Facts { pdf_bytes: listed.pdf_bytes.min(PDF_BYTES), ..listed })
     }
 
-    /// A request with calls in its history always has tools too, as Bedrock demands: a summary is asked for in plain text.
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
-        let model = self.session().await?.client.completion(asking.model);
-        let facts = asking.facts;
+    /// Bedrock demands tools whenever the history has calls. That holds, since summaries are asked for in plain text.
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
+        let model = self.session().await?.client.completion(attempt.model);
+        let facts = attempt.facts;
         let mut options = facts.options(self.setup.get("reasoning"));
         // An older model refuses a cache point, and the table has a cached price only for those that take one.
-        let caches = facts.spec.and_then(|it| it.pricing?.cache_read).is_some() && !asking.request.tools.is_empty();
+        let caches = facts.spec.and_then(|it| it.pricing?.cache_read).is_some() && !attempt.request.tools.is_empty();
         options.cache = caches.then_some(CacheRetention::Short);
-        let asked = asking.of(model, &self.runtime, |request| {
+        let asked = attempt.of(model, &self.runtime, |request| {
             request.max_tokens = facts.spec.map(|_| facts.most_output());
             request.options = options;
             request.output_schema = None;

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Provider;
 use crate::endpoint::{Endpoint, allows, keyed, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Fault, Reply};
 
 const KEY_HEADER: &str = "x-goog-api-key";
@@ -47,14 +47,14 @@ impl Provider for Gemini {
         Ok(models.iter().map(|name| name.trim_start_matches("models/").to_owned()).collect())
     }
 
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let config = GeminiConfig::new("").with_base_url(&self.endpoint.url);
-        let model = config.connect(self.endpoint.transport()?).completion(asking.model.trim_start_matches("models/"));
-        let facts = asking.facts;
+        let model = config.connect(self.endpoint.transport()?).completion(attempt.model.trim_start_matches("models/"));
+        let facts = attempt.facts;
         let reasoning = self.setup.get("reasoning");
-        // In the address, where rig would put it, the key would reach proxies' logs.
-        let asked = asking.of(keyed(model, KEY_HEADER, self.setup.get("api_key"))?, &self.endpoint, |request| {
+        // The key goes in a header. rig would put it in the URL, where it would reach proxies' logs.
+        let asked = attempt.of(keyed(model, KEY_HEADER, self.setup.get("api_key"))?, &self.endpoint, |request| {
             request.options = facts.options(reasoning);
             request.additional_params = (facts.thinks && reasoning != "off")
                 .then(|| json!({ "generationConfig": { "thinkingConfig": { "includeThoughts": true } } }));

@@ -1,4 +1,4 @@
-//! One file for each provider: what it can be told, how its models are listed, and how it is asked.
+//! Each provider has one file, with its settings, how its models are listed, and how a request is sent.
 
 mod anthropic;
 mod bedrock;
@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use calzone_core::{Result, err};
 
 use crate::setup::Kind;
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
 
 pub static KINDS: [&Kind; 6] =
@@ -21,15 +21,15 @@ pub static KINDS: [&Kind; 6] =
 pub trait Provider: Send + Sync {
     async fn list(&self) -> Result<Vec<String>, Fault>;
 
-    /// One attempt.
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault>;
+    /// Makes one attempt at a request, without retrying.
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault>;
 
-    /// Corrects what the table says of a model.
+    /// Corrects what the built-in table says about a model.
     async fn facts(&self, _model: &str, listed: Facts) -> Result<Facts, Fault> {
         Ok(listed)
     }
 
-    /// The model to use when the user has named none. Nothing that costs money is chosen unasked.
+    /// Picks a model when the user has named none. A model that costs money is never picked this way.
     async fn own_choice(&self) -> Result<String> {
         Err(err!(Unavailable, "No model is set."))
     }

@@ -1,4 +1,4 @@
-//! Ollama, through its native API: only there can the context window be set.
+//! Ollama, through its native API, which is the only one that can set the context window.
 
 use async_trait::async_trait;
 use calzone_core::{Price, Result, err, limits};
@@ -10,13 +10,13 @@ use std::collections::HashMap;
 use super::Provider;
 use crate::endpoint::{Endpoint, allows, names};
 use crate::setup::{ADDRESS, Field, Form, Kind, Setup};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
 
 pub static KIND: Kind = Kind {
     id: "ollama",
     name: "Ollama",
-    // The table's models of that name are those of its cloud.
+    // The models that the built-in table lists under "ollama" are those of its cloud, not local ones.
     vendor: "",
     fields: &[
         Field { default: Some("127.0.0.1:11434"), ..Field::new(ADDRESS, "Address", &["OLLAMA_HOST"]) },
@@ -55,14 +55,14 @@ struct Traits {
 }
 
 impl Ollama {
-    /// Those that can call tools.
-    async fn able(&self, with_cloud: bool) -> Result<Vec<String>, Fault> {
+    /// Lists the models that can call tools.
+    async fn with_tools(&self, with_cloud: bool) -> Result<Vec<String>, Fault> {
         let tags = self.endpoint.look_up(self.endpoint.get("/api/tags")?).await?;
-        let mut able = Vec::new();
+        let mut models = Vec::new();
         for name in names(&[tags], "models", "name", |it| with_cloud || it["remote_host"].is_null()) {
-            able.extend(self.traits(&name).await.is_ok_and(|traits| traits.calls_tools).then_some(name));
+            models.extend(self.traits(&name).await.is_ok_and(|traits| traits.calls_tools).then_some(name));
         }
-        Ok(able)
+        Ok(models)
     }
 
     async fn traits(&self, model: &str) -> Result<Traits, Fault> {
@@ -82,7 +82,7 @@ impl Ollama {
         let own_window =
             info["general.architecture"].as_str().and_then(|it| info[format!("{it}.context_length")].as_u64());
         let traits = Traits {
-            // An old Ollama lists none, and says so itself when it is given tools.
+            // An old Ollama lists no capabilities. It reports an error itself if the model can't take tools.
             calls_tools: allows(can, "tools"),
             sees: can.is_array() && allows(can, "vision"),
             thinks: can.is_array() && allows(can, "thinking"),
@@ -102,13 +102,13 @@ impl Ollama {
 #[async_trait]
 impl Provider for Ollama {
     async fn list(&self) -> Result<Vec<String>, Fault> {
-        self.able(true).await
+        self.with_tools(true).await
     }
 
-    /// The first model that can call tools and runs on this Ollama itself, not in its cloud.
+    /// Picks the first model that can call tools and runs on this Ollama itself, not in its cloud.
     async fn own_choice(&self) -> Result<String> {
         let at = self.endpoint.shown();
-        let (why, how) = match self.able(false).await.map(|able| able.into_iter().next()) {
+        let (why, how) = match self.with_tools(false).await.map(|models| models.into_iter().next()) {
             Ok(Some(first)) => return Ok(first),
             Ok(None) => (format!("the Ollama at {at} has none that can call tools"), "Run"),
             Err(_) => (format!("no Ollama answers at {at}"), "Install it from https://ollama.com and run"),
@@ -125,21 +125,21 @@ impl Provider for Ollama {
         Ok(Facts { price, sees, thinks, ..listed })
     }
 
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
-        let Asking { model, facts, request, .. } = asking;
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
+        let Attempt { model, facts, request, .. } = attempt;
         if !self.traits(model).await?.calls_tools && !request.tools.is_empty() {
             let error = err!(Unavailable, "The model {model} can't call tools.");
             return Err(error.hint("Choose one that can, such as qwen3.").into());
         }
-        // By default Ollama drops the start of a long conversation without a word.
+        // By default Ollama silently drops the start of a long conversation.
         let mut extra = json!({ "num_ctx": facts.window(), "truncate": false, "shift": false });
         if let Some(level) = self.setup.given("reasoning").filter(|_| facts.thinks) {
-            // Other models only think or don't.
+            // Only gpt-oss takes a level. For other models, thinking is either on or off.
             extra["think"] =
                 if model.contains("gpt-oss") && level != "off" { json!(level) } else { json!(level != "off") };
         }
         let client = OllamaConfig::new().with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
-        asking
+        attempt
             .spliced(client.native_completion(model), &self.endpoint, |request| request.additional_params = Some(extra))
             .await
     }

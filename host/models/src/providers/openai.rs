@@ -7,11 +7,11 @@ use serde_json::json;
 use super::Provider;
 use crate::endpoint::{Endpoint, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Fault, Reply};
 
 const OPENAI: &str = "https://api.openai.com/v1";
-/// Its list doesn't say what a model is for.
+/// OpenAI's list doesn't say what a model is for, so models with these words in their names are left out.
 const NOT_FOR_CHAT: [&str; 9] =
     ["embed", "whisper", "tts", "dall-e", "gpt-image", "moderation", "transcribe", "realtime", "sora"];
 
@@ -41,7 +41,7 @@ struct OpenAi {
 }
 
 impl OpenAi {
-    /// Local servers want no key, but some want the header.
+    /// Local servers need no key, but some still require the header.
     fn key(&self) -> &str {
         self.setup.given("api_key").unwrap_or("none")
     }
@@ -57,30 +57,30 @@ impl Provider for OpenAi {
         Ok(models)
     }
 
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let client =
             OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
-        let Asking { model, facts, request, .. } = asking;
+        let Attempt { model, facts, request, .. } = attempt;
         let is_openai = self.endpoint.url == OPENAI;
         let reasoning = self.setup.given("reasoning");
         let options = reasoning.map(|level| facts.options(level)).unwrap_or_default();
         let mut extra = json!({ "prompt_cache_key": request.ticket.thread });
         if self.setup.given("api").map_or(!is_openai, |api| api == "chat") {
             // Other servers may refuse a field that they don't know.
-            let asked = asking.spliced(client.chat(model), &self.endpoint, |request| {
+            let asked = attempt.spliced(client.chat(model), &self.endpoint, |request| {
                 request.options = options;
                 request.additional_params = is_openai.then_some(extra);
             });
             return asked.await;
         }
-        // OpenAI then keeps nothing, and hands over the reasoning sealed.
+        // With `store` off, OpenAI keeps nothing and returns the reasoning encrypted.
         extra["store"] = json!(false);
-        // Some accounts may not ask for a summary, so it comes only with the user's own choice of a level.
+        // Some accounts are not allowed to ask for a summary, so we ask only if the user has chosen a level.
         if facts.thinks && reasoning.is_some_and(|level| level != "off") {
             extra["reasoning"] = json!({ "summary": "auto" });
         }
-        let asked = asking.of(client.responses(model), &self.endpoint, |request| {
+        let asked = attempt.of(client.responses(model), &self.endpoint, |request| {
             request.options = options;
             request.additional_params = Some(extra);
         });

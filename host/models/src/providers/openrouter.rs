@@ -1,4 +1,4 @@
-//! OpenRouter, through its dialect of Chat Completions. It tells what each answer cost.
+//! OpenRouter, through its dialect of Chat Completions. It reports what each answer cost.
 
 use async_trait::async_trait;
 use rig_core::completion::CacheRetention;
@@ -7,7 +7,7 @@ use rig_core::providers::openai::wire::{OPENROUTER, OpenAIConfig};
 use super::Provider;
 use crate::endpoint::{Endpoint, allows, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
-use crate::wire::Asking;
+use crate::wire::Attempt;
 use crate::{Fault, Reply};
 
 pub static KIND: Kind = Kind {
@@ -37,12 +37,12 @@ impl Provider for OpenRouter {
         Ok(names(&[page], "data", "id", |it| allows(&it["supported_parameters"], "tools")))
     }
 
-    async fn answer(&self, asking: Asking<'_, '_>) -> Result<Reply, Fault> {
+    async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let config = OpenAIConfig::with_key(&OPENROUTER, self.setup.get("api_key")).with_base_url(&self.endpoint.url);
-        let model = config.connect(self.endpoint.transport()?).chat(asking.model);
-        let mut options = asking.facts.options(self.setup.get("reasoning"));
-        options.cache = (!asking.request.tools.is_empty()).then_some(CacheRetention::Short);
-        asking.of(model, &self.endpoint, |request| request.options = options).await
+        let model = config.connect(self.endpoint.transport()?).chat(attempt.model);
+        let mut options = attempt.facts.options(self.setup.get("reasoning"));
+        options.cache = (!attempt.request.tools.is_empty()).then_some(CacheRetention::Short);
+        attempt.of(model, &self.endpoint, |request| request.options = options).await
     }
 }

@@ -1,18 +1,18 @@
-//! From what a model answered to what is journaled.
+//! Converts a model's response to what is journaled.
 
 use calzone_core::{Answer, Code, Part, Result, Usage, check_depth, err, limits, text};
 use rig_core::completion::{CompletionResponse, FinishReason};
 use rig_core::message::{AssistantContent, ToolFunction};
 use serde_json::{Value, json};
 
-use super::Asking;
+use super::Attempt;
 use super::encode::wire_name;
-use super::opaque::hollow;
+use super::opaque::with_gaps;
 use crate::endpoint::Endpoint;
-use crate::fault::Said;
+use crate::fault::ApiError;
 use crate::{Fault, Reply};
 
-pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoint) -> Result<Reply, Fault> {
+pub fn reply(response: CompletionResponse, attempt: &Attempt<'_, '_>, at: &Endpoint) -> Result<Reply, Fault> {
     let finish = response.finish_reason();
     let reason = if let Some(FinishReason::Other(reason)) = &finish {
         text::line(reason, 60).to_lowercase()
@@ -27,11 +27,11 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
         let error = err!(Failed, "The provider could not read the model's tool call ({reason}).");
         return Err(Fault::Garbled(error.hint("Retry, or choose another model."), usage(&response)));
     } else if says(&["error", "abort", "insufficient"]) {
-        // Servers end with reasons of their own that are no failure, so rig is told to let them all pass.
+        // Servers have finish reasons of their own that are not failures, so rig accepts all and we check here.
         return Err(Fault::passing(format!("The model's answer broke off, with the reason \"{reason}\".")));
     }
     if let Some(body) = response.error.as_ref().or(response.aborted.as_ref()) {
-        return Err(Said { status: None, body, code: None, headers: None }.fault(at));
+        return Err(ApiError { status: None, body, code: None, headers: None }.fault(at));
     }
     let cut_off = finish == Some(FinishReason::Length) || says(&["exceeded"]);
     let is_chat = response.origin.api.as_str().ends_with(".chat");
@@ -39,7 +39,7 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
     let mut calls = Vec::new();
     for (index, block) in response.choice.iter().enumerate() {
         let item = block.native_item().filter(|item| check_depth(item).is_ok());
-        let without = |text: &str| item.map(|item| hollow(item, &text.into()));
+        let without = |text: &str| item.map(|item| with_gaps(item, &text.into()));
         match block {
             AssistantContent::Text(it) => {
                 // Gemini may sign an empty text.
@@ -52,13 +52,13 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
                 parts.push(Part::Reasoning { text: it.text.clone(), opaque: without(&it.text) })
             }
             AssistantContent::ToolCall(call) => {
-                let offered = asking.request.tools.iter().find(|tool| wire_name(&tool.name) == call.function.name);
+                let offered = attempt.request.tools.iter().find(|tool| wire_name(&tool.name) == call.function.name);
                 let tool = offered.map_or(call.function.name.as_str(), |tool| &tool.name);
                 let is_last = index + 1 == response.choice.len();
                 calls.push((text::line(tool, 200), arguments(&call.function, cut_off && is_last)));
                 let opaque = match is_chat {
-                    true => item.and_then(beyond_the_call),
-                    false => item.map(|item| hollow(item, &call.function.arguments_value())),
+                    true => item.and_then(extra_fields),
+                    false => item.map(|item| with_gaps(item, &call.function.arguments_value())),
                 };
                 parts.push(Part::Call { opaque });
             }
@@ -67,7 +67,7 @@ pub fn reply(response: CompletionResponse, asking: &Asking<'_, '_>, at: &Endpoin
     }
     let origin =
         parts.iter().any(has_opaque).then(|| json!({ "api": response.origin.api, "context": response.origin.context }));
-    let answer = Answer { model: asking.name.to_owned(), usage: usage(&response), parts, origin };
+    let answer = Answer { model: attempt.name.to_owned(), usage: usage(&response), parts, origin };
     if calls.is_empty() && answer.text().trim().is_empty() {
         let error = Code::Failed.because(match (cut_off, answer.parts.is_empty()) {
             (true, false) => "The model spent its whole output budget on thinking, and gave no answer.",
@@ -90,7 +90,7 @@ fn says_more_than_its_text(item: &Value) -> bool {
 
 fn usage(CompletionResponse { usage, origin, .. }: &CompletionResponse) -> Usage {
     let count = |tokens: Option<u64>| tokens.unwrap_or(0).min(*limits::WINDOWS.end());
-    // Any other cost is rig's own sum, which knows nothing of the user's prices.
+    // Only OpenRouter reports a cost. Any other is rig's own estimate, which ignores the user's prices.
     let billed = usage.cost.filter(|_| origin.provider == "openrouter").map(|cost| cost.total);
     Usage {
         input_tokens: count(usage.input_tokens),
@@ -118,8 +118,8 @@ fn arguments(function: &ToolFunction, cut_off: bool) -> Result<Value> {
     check_depth(&arguments).map(|()| arguments)
 }
 
-/// What a provider attached to a call, such as a thought signature. The call itself is journaled once.
-fn beyond_the_call(item: &Value) -> Option<Value> {
+/// Returns only what a provider attached to a call, such as a thought signature. The call is journaled separately.
+fn extra_fields(item: &Value) -> Option<Value> {
     let mut item = item.as_object()?.clone();
     item.retain(|key, _| !matches!(&**key, "id" | "type" | "index" | "function"));
     (!item.is_empty()).then_some(item.into())

@@ -1,4 +1,4 @@
-//! From a conversation to what a model is sent.
+//! Converts a conversation to the request that a model is sent.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -10,7 +10,7 @@ use rig_core::message::{
 };
 use serde_json::{Value, json};
 
-use super::Asking;
+use super::Attempt;
 use super::opaque::filled;
 use crate::facts::PDF;
 use crate::memo::Newest;
@@ -18,8 +18,8 @@ use crate::memo::Newest;
 const LONGEST_TOOL_NAME: usize = 64;
 const UNSEEN: &str = "[It is a picture or a scan, which you can't be shown. Say so if it matters.]";
 
-pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayTarget) -> Result<CompletionRequest> {
-    let Asking { request, facts, .. } = asking;
+pub fn request(attempt: &Attempt<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayTarget) -> Result<CompletionRequest> {
+    let Attempt { request, facts, .. } = attempt;
     let mut encoded = CompletionRequest::new(rig::Message::system(request.system)).accept_unknown_finish_reasons(true);
     let history = &mut encoded.chat_history;
     history.extend(newest.follow_others.then(|| rig::Message::user("…")));
@@ -35,7 +35,7 @@ pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayT
                 }
             }
             Message::Assistant(answer, exchanges) => {
-                let is_own = answer.model == asking.name && !newest.left_out.reasoning;
+                let is_own = answer.model == attempt.name && !newest.left_out.reasoning;
                 answered(history, answer, exchanges, is_own.then(|| origin(answer, wire)).flatten());
                 // Chat Completions takes a picture only from the user.
                 for Exchange { tool, pictures, .. } in exchanges {
@@ -51,7 +51,7 @@ pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayT
         }
     }
     encoded.tools = match newest.is_spliced {
-        // rig only has to know whether there are any.
+        // rig only has to know whether there are any tools. `Splice` puts in the real ones.
         true => Vec::from_iter(request.tools.first().map(|it| ToolDefinition {
             name: wire_name(&it.name),
             description: String::new(),
@@ -63,7 +63,7 @@ pub fn request(asking: &Asking<'_, '_>, newest: &Newest<'_>, wire: &impl ReplayT
     Ok(encoded)
 }
 
-/// Texts that follow each other become one, since some servers take no list of parts.
+/// Adds text from the user. Consecutive texts are joined, since some servers don't take a list of parts.
 fn say(history: &mut Vec<rig::Message>, text: &str) {
     let last = if let Some(rig::Message::User { content }) = history.last_mut() { content.last_mut() } else { None };
     match last {
@@ -86,7 +86,7 @@ fn show(history: &mut Vec<rig::Message>, media_type: &str, bytes: &[u8]) {
     history.push(rig::Message::User { content: vec![part] });
 }
 
-/// Absent if the answer came through another of the provider's APIs, whose items this one can't read.
+/// Returns `None` if the answer came through another of the provider's APIs, whose items this one can't read.
 fn origin(answer: &Answer, wire: &impl ReplayTarget) -> Option<Origin> {
     let mut origin = Origin::new(wire.api(), wire.provider(), wire.model());
     let Some(stored) = &answer.origin else { return Some(origin) };
@@ -94,7 +94,7 @@ fn origin(answer: &Answer, wire: &impl ReplayTarget) -> Option<Origin> {
     (stored["api"] == origin.api.as_str()).then_some(origin)
 }
 
-/// `origin` is absent for another model's answer, whose reasoning and opaque items are dropped.
+/// `origin` is `None` for another model's answer, whose reasoning and opaque items are dropped.
 fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Exchange], origin: Option<Origin>) {
     let mut blocks = Vec::new();
     let mut results = Vec::new();
@@ -111,7 +111,7 @@ fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Excha
             }
             Part::Call { opaque } => {
                 let Some(exchange) = exchanges.next() else { continue };
-                // Our own id, since a provider's may be missing or repeated. Mistral wants nine characters.
+                // Use our own id, since a provider's may be missing or repeated. Mistral wants nine characters.
                 let function = ToolFunction::new(wire_name(&exchange.tool), exchange.arguments.clone());
                 let call = ToolCall::from_wire(format!("c{:08}", exchange.call.0), function);
                 let mut result = call.result(vec![ToolResultContent::Text(Text::new(&exchange.result))]);
@@ -131,8 +131,8 @@ fn answered(history: &mut Vec<rig::Message>, answer: &Answer, exchanges: &[Excha
     }
 }
 
-/// In the form that every provider takes: described, and a plain object at the top. The gate still
-/// holds the arguments to the tool's own schema.
+/// Converts a tool to the form that every provider takes, with a description and a plain object at the top of its
+/// schema. The gate still checks the arguments against the tool's own schema.
 pub fn definition(ToolSpec { name, description, schema }: &ToolSpec) -> ToolDefinition {
     let mut top = schema.as_object().cloned().unwrap_or_default();
     let mut properties = top.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
@@ -149,10 +149,10 @@ pub fn definition(ToolSpec { name, description, schema }: &ToolSpec) -> ToolDefi
     ToolDefinition { name: wire_name(name), description: description.clone(), parameters: top.into() }
 }
 
-/// The name itself if every provider takes it, or else its start and a hash, so that none collide.
+/// Returns the name if every provider accepts it, or else its start and a hash, so that no two names collide.
 pub fn wire_name(name: &str) -> ToolName {
     let allowed = |it: char| it.is_ascii_alphanumeric() || it == '_' || it == '-';
-    // Gemini takes no digit or dash in front.
+    // Gemini refuses a name that starts with a digit or a dash.
     let starts_well = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
     let name = match name.len() <= LONGEST_TOOL_NAME && starts_well && name.chars().all(allowed) {
         true => name.to_owned(),

@@ -1,4 +1,4 @@
-//! Between our messages and `rig-core`'s.
+//! Converts between our messages and `rig-core`'s.
 
 mod decode;
 mod encode;
@@ -18,8 +18,8 @@ use crate::memo::Newest;
 use crate::{Facts, Fault, Listener, Progress, Reply, Request};
 
 /// One attempt at a request.
-pub struct Asking<'a, 'r> {
-    /// `provider:model`.
+pub struct Attempt<'a, 'r> {
+    /// The model's full name, as `provider:model`.
     pub name: &'a str,
     pub model: &'a str,
     pub facts: &'a Facts,
@@ -27,8 +27,8 @@ pub struct Asking<'a, 'r> {
     pub listener: Listener<'a>,
 }
 
-impl Asking<'_, '_> {
-    /// `adjust` adds what only this provider is told.
+impl Attempt<'_, '_> {
+    /// Sends the request to `model`. `adjust` adds the options that are specific to the provider.
     pub async fn of<W: Wire<Op = Completion> + ReplayTarget, T: Transport<W>>(
         self,
         model: Model<W, T>,
@@ -39,7 +39,7 @@ impl Asking<'_, '_> {
         self.send(model, all, at, adjust).await
     }
 
-    /// The same, for a wire whose earlier turns needn't be encoded again.
+    /// Like `of`, but for a wire format whose earlier turns needn't be encoded again.
     pub async fn spliced<W: Wire<Op = Completion, Payload = Encoded> + ReplayTarget, T: Transport<W>>(
         self,
         model: Model<W, T>,
@@ -47,7 +47,7 @@ impl Asking<'_, '_> {
         adjust: impl FnOnce(&mut CompletionRequest),
     ) -> Result<Reply, Fault> {
         let newest = self.request.memo.newest(self.request.messages);
-        let model = newest.after_the_rest(model, self.request.tools.clone());
+        let model = newest.wrap_transport(model, self.request.tools.clone());
         self.send(model, newest, at, adjust).await
     }
 
@@ -75,7 +75,7 @@ impl Asking<'_, '_> {
             size += match &event {
                 StreamEvent::Text { text, .. } | StreamEvent::Reasoning { text, .. } => text.len(),
                 StreamEvent::Arguments { json, .. } => json.len(),
-                // So that endless empty parts reach the limit too.
+                // Starts and ends count too, so that an endless stream of empty parts reaches the limit.
                 StreamEvent::Start { .. } | StreamEvent::End { .. } => 1024,
             };
             if size > limits::MODEL_ANSWER.bytes() {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 const GAP: &str = "$gap";
 
-pub fn hollow(item: &Value, known: &Value) -> Value {
+pub fn with_gaps(item: &Value, known: &Value) -> Value {
     match item {
         _ if item == known && known != "" => json!({ GAP: "value" }),
         Value::String(text)
@@ -13,8 +13,8 @@ pub fn hollow(item: &Value, known: &Value) -> Value {
         {
             json!({ GAP: "json" })
         }
-        Value::Array(items) => items.iter().map(|it| hollow(it, known)).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, it)| (key.clone(), hollow(it, known))).collect(),
+        Value::Array(items) => items.iter().map(|it| with_gaps(it, known)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key.clone(), with_gaps(it, known))).collect(),
         _ => item.clone(),
     }
 }
@@ -36,7 +36,7 @@ fn an_item_comes_back_whole_and_is_stored_without_what_is_known() {
         (json!({ "functionCall": { "args": { "a": "unique" } }, "thoughtSignature": "s" }), json!({ "a": "unique" })),
         (json!({ "id": "fc_1", "arguments": r#"{"a":"unique"}"# }), json!({ "a": "unique" })),
     ] {
-        let stored = hollow(&item, &known);
+        let stored = with_gaps(&item, &known);
         assert!(!stored.to_string().contains("unique"), "{stored}");
         assert_eq!(filled(&stored, &known), item);
     }

@@ -1,4 +1,4 @@
-//! From a name to its addresses, and from addresses to a connection.
+//! Resolves a name to its addresses, and connects to one of them.
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -19,12 +19,12 @@ use tokio_rustls::rustls::{self, ClientConfig};
 use tokio_util::either::Either;
 use wasmtime_wasi_http::{Error, WasiBody};
 
-/// How long an address has to itself before the next is tried beside it.
+/// How long one address is tried alone before the next is tried in parallel.
 const HEAD_START: Duration = Duration::from_millis(250);
 
 type Stream = TokioIo<Either<TcpStream, Box<TlsStream<TcpStream>>>>;
 
-/// Trusts what the system does.
+/// This connector trusts the system's root certificates.
 static TLS: LazyLock<Result<TlsConnector, rustls::Error>> = LazyLock::new(|| {
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
     let config = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
@@ -44,7 +44,7 @@ pub async fn resolve(to: &Destination) -> Result<Vec<IpAddr>, Error> {
     Ok(found.map(|socket| socket.ip()).collect())
 }
 
-/// `addresses` is not empty.
+/// `addresses` must not be empty.
 pub async fn open(to: &Destination, addresses: &[IpAddr]) -> io::Result<TcpStream> {
     let attempts = (0..).zip(addresses).map(|(turn, address)| {
         Box::pin(async move {

@@ -26,20 +26,20 @@ pub use secrets::Credential;
 #[async_trait]
 pub trait Egress: Send + Sync {
     fn may_name(&self, to: &Destination) -> bool;
-    /// Whether to ask `may_send`. A request then waits for the start of its body.
+    /// Whether to call `may_send`. If so, a request waits for the start of its body.
     fn judges_contents(&self) -> bool;
-    /// Whether what the request holds may leave, were its host granted. Asked before the name is looked up, which could
-    /// tell a secret by itself.
+    /// Whether the request's contents may be sent, assuming that its host is granted. This is asked before the DNS
+    /// lookup, because the name itself could leak a secret.
     async fn may_send(&self, to: &Destination, request: &Outgoing) -> bool;
-    /// Hears where the answer to a request for `address` sends its reader on to.
+    /// Reports that the response to a request for `address` redirects to `location`.
     fn was_redirected(&self, address: &str, location: &str);
-    /// Asked for each address that the name has, until one may be dialled and answers.
+    /// Whether this address may be dialled. This is asked for each address that the name resolves to.
     fn may_dial(&self, to: &Destination, address: IpAddr) -> bool;
-    /// Hears that none of the name's addresses may be dialled, this one being the first.
+    /// Reports that none of the name's addresses may be dialled. `address` is the first of them.
     fn was_kept_from(&self, to: &Destination, address: IpAddr);
-    /// Returns once the call's intent is on record, with the secrets to add. Absent if the request may not go.
+    /// Waits until the call's intent is journaled, and returns the secrets to add, or `None` to refuse the request.
     async fn depart(&self, to: &Destination) -> Option<Vec<Credential>>;
-    /// In a rehearsal, the status and body that stand in for the network.
+    /// In a plugin test, returns the status and body that stand in for the network.
     fn stand_in(&self, url: &str) -> Option<(u16, String)>;
 }
 
@@ -48,13 +48,13 @@ pub struct Outgoing {
     pub method: Method,
     pub address: String,
     pub headers: http::HeaderMap,
-    /// Its start, which is longer than a card shows if there is more.
+    /// The start of the body. If the body goes on, this is longer than an approval's card shows.
     pub body: Bytes,
 }
 
 pub type Connection = Box<dyn Future<Output = Result<(), Error>> + Send>;
 
-/// The connection must be polled for as long as the response is read. It holds `turn`.
+/// The returned connection holds `turn`, and must be polled for as long as the response is read.
 pub async fn send(
     egress: Arc<dyn Egress>,
     mut request: Request<WasiBody>,
@@ -64,7 +64,7 @@ pub async fn send(
     let authority = uri.authority().filter(|it| !it.as_str().contains('@')).ok_or(Error::HttpRequestUriInvalid)?;
     let to = Destination::new(authority.host(), authority.port_u16(), uri.scheme() == Some(&Scheme::HTTPS));
     let to = to.ok_or(Error::HttpRequestUriInvalid)?;
-    // The one opens a tunnel to anywhere, and the other hands a request back with its secrets.
+    // CONNECT opens a tunnel to anywhere, and TRACE echoes a request with its secrets.
     if [Method::CONNECT, Method::TRACE].iter().any(|it| it.as_str().eq_ignore_ascii_case(request.method().as_str())) {
         return Err(Error::HttpRequestMethodInvalid);
     }
@@ -80,7 +80,7 @@ pub async fn send(
         return Err(Error::HttpRequestDenied);
     }
     if let Some((status, body)) = egress.stand_in(&address) {
-        // Read, so that the guest can finish writing, and not kept, since it may have no end.
+        // Drain the body so that the guest can finish writing. It isn't kept, since it may be endless.
         while let Some(Ok(_)) = request.body_mut().frame().await {}
         let response = Response::builder().status(status).body(Full::from(body).map_err(Error::from).boxed_unsync());
         return Ok((response.map_err(|_| Error::HttpProtocolError)?, Box::new(async { Ok(()) })));
@@ -97,7 +97,7 @@ pub async fn send(
     let host = if usual_port { to.host.to_string() } else { format!("{}:{}", to.host, to.port) };
     request.headers_mut().insert(HOST, host.try_into().map_err(|_| Error::HttpRequestUriInvalid)?);
     let mut target = uri.path_and_query().map_or("/", |it| it.as_str()).to_owned();
-    // A target that starts otherwise could name another site to a server that has many.
+    // A target without a leading slash could name another site on a server that hosts many.
     if !target.starts_with('/') {
         target.insert(0, '/');
     }
@@ -119,7 +119,7 @@ pub async fn send(
     Ok((response, Box::new(async { Ok(connection.await.unwrap_or(Ok(()))?) })))
 }
 
-/// Gives the start of a body, and leaves the body as it was.
+/// Returns the start of a body without consuming it.
 async fn peek(body: &mut WasiBody) -> Result<Bytes, Error> {
     let mut start = Vec::new();
     let mut frames = Vec::new();

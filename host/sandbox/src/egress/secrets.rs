@@ -1,4 +1,4 @@
-//! Adding secrets to a request, and masking them where its response repeats them.
+//! Adds secrets to a request, and masks them wherever its response repeats them.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -14,24 +14,24 @@ use wasmtime_wasi_http::{Error, WasiBody};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// It has no `Debug`, so that it can't find its way into a log.
+/// This type has no `Debug`, so that a secret can't end up in a log.
 pub struct Credential {
     pub spec: SecretSpec,
     pub value: String,
 }
 
-/// The spellings of the secrets that went out.
+/// Every spelling of the secrets that were sent.
 pub struct Mask(Vec<Vec<u8>>);
 
-/// The end of what has come of a body, where a secret may have begun.
+/// The tail of the body so far. It is held back because a secret may begin in it.
 #[derive(Default)]
-struct Held {
-    /// Secrets are looked for here, since the stars of one would hide another that holds it.
+struct HeldTail {
+    /// Secrets are searched for in this unmasked copy, since masking one could hide a longer one that contains it.
     plain: Vec<u8>,
     masked: Vec<u8>,
 }
 
-/// What the guest put in a secret's place gives way.
+/// Adds the secrets to a request. Each one replaces any value that the guest put in its place.
 pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut String) -> Result<Mask, Error> {
     let mut spellings = Vec::new();
     for Credential { spec, value } in credentials {
@@ -59,7 +59,7 @@ pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut Str
                 .collect();
             *target = format!("{path}?{others}{name}={encoded}");
         }
-        // An echo could not be masked if it came compressed or in parts.
+        // An echoed secret could not be masked if the response came compressed or in ranges.
         set(ACCEPT_ENCODING, "identity".into())?;
         headers.remove(RANGE);
         let in_json = serde_json::Value::from(&**value).to_string();
@@ -85,7 +85,7 @@ impl Mask {
             self.cover(value.as_bytes(), &mut bytes);
             *value = HeaderValue::from_bytes(&bytes).map_err(|_| Error::HttpProtocolError)?;
         }
-        let chunks = stream::unfold(Some((self, body.into_data_stream(), Held::default())), async |state| {
+        let chunks = stream::unfold(Some((self, body.into_data_stream(), HeldTail::default())), async |state| {
             let (mask, mut chunks, mut held) = state?;
             match chunks.next().await {
                 Some(Ok(chunk)) => Some((Ok(mask.pass(&mut held, &chunk)), Some((mask, chunks, held)))),
@@ -96,8 +96,8 @@ impl Mask {
         Ok(Response::from_parts(head, StreamBody::new(chunks.map(|chunk| chunk.map(Frame::data))).boxed_unsync()))
     }
 
-    /// Gives what is now safe to hand on.
-    fn pass(&self, held: &mut Held, chunk: &[u8]) -> Bytes {
+    /// Takes the next chunk, and returns the masked bytes that are now safe to pass on.
+    fn pass(&self, held: &mut HeldTail, chunk: &[u8]) -> Bytes {
         held.plain.extend_from_slice(chunk);
         held.masked.extend_from_slice(chunk);
         self.cover(&held.plain, &mut held.masked);
@@ -107,7 +107,7 @@ impl Mask {
         held.masked.drain(..safe).collect()
     }
 
-    /// With as many stars as it had bytes, so that the response's length stays true.
+    /// Replaces each byte of a secret with a star, so that the response keeps its length.
     fn cover(&self, plain: &[u8], masked: &mut [u8]) {
         for secret in &self.0 {
             for at in memchr::memmem::find_iter(plain, secret) {
@@ -124,7 +124,7 @@ mod tests {
     fn check(secrets: &[&str], body: &str, expected: &str) {
         let mask = Mask(secrets.iter().map(|secret| secret.as_bytes().to_vec()).collect());
         for size in 1..=body.len() {
-            let mut held = Held::default();
+            let mut held = HeldTail::default();
             let passed: Vec<u8> = body.as_bytes().chunks(size).flat_map(|chunk| mask.pass(&mut held, chunk)).collect();
             assert_eq!([passed, held.masked].concat(), expected.as_bytes(), "in chunks of {size}");
         }

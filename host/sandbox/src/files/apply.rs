@@ -1,4 +1,4 @@
-//! Making a planned change, atomically and durably, and telling after a crash whether it was made.
+//! Applies a planned change atomically and durably, and tells after a crash whether it was applied.
 
 use std::io;
 use std::path::Path;
@@ -27,7 +27,7 @@ impl Planned {
             Step::Write(content) => self.write(&folder, content)?,
             Step::Delete => self.lost.iter().try_for_each(|lost| lost.remove(&folder))?,
             Step::MakeFolder => {
-                // Its owner must be able to fill it.
+                // The folder's owner must be able to fill it.
                 let mode =
                     if let Some(Node::Folder { mode: Some(mode), .. }) = self.restores { mode | 0o700 } else { 0o777 };
                 folder.create_dir_with(&self.target.name, DirBuilder::new().mode(mode))?;
@@ -47,7 +47,7 @@ impl Planned {
         sync(&folder)
     }
 
-    /// Replaces only what was surveyed and kept.
+    /// Renames onto the target. This replaces only a file that was surveyed and backed up.
     pub(super) fn rename(&self, from: &Dir, name: &str, to: &Dir) -> io::Result<()> {
         let target = &self.target.name;
         if let Some(lost) = &self.lost {
@@ -65,7 +65,7 @@ impl Planned {
     }
 }
 
-/// Named after its target, so that it can be found after a crash.
+/// Names a temporary file after its target, so that it can be found after a crash.
 pub fn temporary_for(name: &str) -> String {
     format!(".calzone-{:.16}.tmp", Digest::of(name).to_string())
 }
@@ -83,7 +83,7 @@ pub fn make_folders(top: Dir, names: impl IntoIterator<Item = impl AsRef<Path>>)
 }
 
 pub fn sync(folder: &Dir) -> io::Result<()> {
-    // The handle itself may be one that only names the folder, which can't be synced.
+    // The handle may be an `O_PATH` one, which can't be synced, so the folder is opened again.
     match folder.open(".").and_then(|opened| opened.sync_all()) {
         Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
         other => other,
@@ -105,7 +105,7 @@ impl Disk {
 }
 
 impl Tree {
-    /// Whether a journaled change was made. Absent when the disk shows neither its start nor its end.
+    /// Whether a journaled change was made. Returns `None` if the disk matches neither the old state nor the new.
     pub fn was_made(&self, change: &Change) -> Option<bool> {
         let at = |place: &Place, last_link| self.locate(&place.path, last_link).ok().filter(|it| it.place == *place);
         match change {

@@ -1,4 +1,4 @@
-//! Reading a file's owner, mode, times and extended attributes, and giving them to another file.
+//! Reads a file's owner, mode, times and extended attributes, and gives them to another file.
 
 use std::collections::BTreeMap;
 use std::fs::{File, FileTimes, Permissions};
@@ -14,14 +14,14 @@ use xattr::FileExt;
 /// The bits that run a program as its owner or its group.
 const SETUID_AND_SETGID: u32 = 0o6000;
 const GROUP_ACCESS: u32 = 0o070;
-/// Gives a program some of root's rights.
+/// This extended attribute gives a program some of root's rights.
 const CAPABILITIES: &str = "security.capability";
 
 fn timestamp(seconds: i64, nanoseconds: i64) -> Timestamp {
     Timestamp::new(seconds, nanoseconds as i32).unwrap_or_default()
 }
 
-/// A link can't be opened, so it comes without a `file`, and has no extended attributes.
+/// A link can't be opened, so it has no `file` and gets no extended attributes.
 pub fn read(metadata: &Metadata, file: Option<&File>) -> io::Result<Attributes> {
     Ok(Attributes {
         owner: metadata.uid(),
@@ -60,8 +60,8 @@ pub fn without_privileges(mut attributes: Attributes) -> Attributes {
     attributes
 }
 
-/// Gives a file or folder this mode and these attributes, but for the times, and tells whether it now has them all.
-/// What the system refuses leaves it with less access for others, and never more.
+/// Gives a file or folder this mode and these attributes, except the times. Returns whether it now has them all. If the
+/// system refuses any of them, other users end up with less access, never more.
 pub fn give(file: &File, mode: u32, wanted: &Attributes) -> bool {
     // Only root may give a file away, but its owner may choose any of their own groups.
     let has_group = fchown(file, None, Some(wanted.group)).is_ok();
@@ -89,7 +89,7 @@ pub fn give_times(file: &File, wanted: &Attributes) {
     let _ = file.set_times(FileTimes::new().set_accessed(wanted.accessed.into()).set_modified(wanted.modified.into()));
 }
 
-/// As far as the system allows.
+/// Gives a link this owner and these times, as far as the system allows.
 pub fn give_to_link(folder: &Dir, name: &str, wanted: &Attributes) {
     let owner = Uid::from_raw(wanted.owner);
     let group = Gid::from_raw(wanted.group);

@@ -1,4 +1,4 @@
-//! The host's folders, for the user to choose one from. No guest or model comes this way.
+//! Lists the host's folders for the user to choose from. No guest or model can call this.
 
 use std::fs::DirEntry;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Replacing text while every other byte stays, and showing a change as a diff.
+//! Replaces text in a file without changing any other byte, and shows a change as a diff.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// The file's new bytes, in its own encoding and with its own line endings.
+    /// Returns the file's new bytes, in its own encoding and with its own line endings.
     pub(super) fn apply(&self, path: &str, bytes: &[u8]) -> Result<Vec<u8>> {
         let refused = |why: String| err!(Invalid, "{path} can't be edited: {why}.");
         let (text, encoding) = decode(bytes).ok_or_else(|| refused("it is a binary file".into()))?;
@@ -52,7 +52,7 @@ impl Edit {
         }
         super::read::within_text_limit(path, (plain.len() - count * old.len() + count * new.len()) as u64)?;
 
-        // Where in `plain` a line feed lost its carriage return.
+        // These are the offsets in `plain` of the line feeds that lost a carriage return.
         let returns: Vec<usize> = text.match_indices("\r\n").enumerate().map(|(lost, (at, _))| at - lost).collect();
         let in_text = |at: usize| at + returns.partition_point(|&lost| lost < at);
         let feeds: Vec<usize> = plain.match_indices('\n').map(|(at, _)| at).collect();
@@ -60,7 +60,7 @@ impl Edit {
         let mut edited = String::new();
         let mut from = 0;
         for (at, _) in plain.match_indices(&old) {
-            // New lines end as the line does in which the match starts.
+            // New lines get the same ending as the line in which the match starts.
             let line_end = feeds.get(feeds.partition_point(|&feed| feed < at)).or(feeds.last());
             let crlf = line_end.is_some_and(|feed| returns.binary_search(feed).is_ok());
             edited += &text[from..in_text(at)];
@@ -71,14 +71,14 @@ impl Edit {
     }
 }
 
-/// A unified diff. Absent when either side is binary.
+/// Returns a unified diff, or `None` if either side is binary.
 pub fn diff(before: &[u8], after: &[u8]) -> Option<String> {
     let (before, after) = (decode_text(before)?, decode_text(after)?);
     let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
     let whole = lines.unified_diff().missing_newline_hint(false).to_string();
     // `similar` also ends a line at a lone carriage return, where a reader would miss the next line's sign.
     let whole = whole.split("\r\n").map(|part| part.replace('\r', "␍\n")).collect::<Vec<_>>().join("\r\n");
-    // Each side has room of its own, so that many removed lines can't crowd out the added ones.
+    // Each side has its own capacity, so that many removed lines can't crowd out the added ones.
     let mut shown = String::new();
     let mut capacity = [DIFF_CHARS; 2];
     let mut is_cut = false;

@@ -1,4 +1,4 @@
-//! A file of any size as a stream of UTF-8 lines.
+//! Reads a file of any size as a stream of UTF-8 lines.
 
 use std::io::{self, Cursor, Read};
 

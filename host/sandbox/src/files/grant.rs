@@ -1,4 +1,4 @@
-//! From the path that a user typed to the folder that a grant holds.
+//! Resolves the path that a user typed to the folder that a grant holds.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -11,12 +11,12 @@ use super::Disk;
 use super::locate::look_up;
 
 impl Disk {
-    /// The folder's absolute path, with `~` expanded and links resolved.
+    /// Returns the folder's absolute path, with `~` expanded and links resolved.
     pub fn grantable(&self, typed: &str) -> Result<String> {
         self.resolve(typed, "granted")
     }
 
-    /// `to_be` ends the refusal's "can't be".
+    /// `to_be` is the verb that completes a refusal, as in "can't be granted".
     pub fn resolve(&self, typed: &str, to_be: &str) -> Result<String> {
         if typed.len() > limits::PATH.bytes() {
             return Err(err!(Limit, "The path is longer than the limit of {}.", limits::PATH));
@@ -41,7 +41,7 @@ impl Disk {
     }
 }
 
-/// The path with its accents in the form that the disk has them in.
+/// Returns the path with its accents in the Unicode form that the disk uses.
 fn as_stored(path: &Path) -> PathBuf {
     let stored = |folder: &Path, name: Component<'_>| {
         let name = name.as_os_str().to_str().filter(|name| !name.is_ascii())?;

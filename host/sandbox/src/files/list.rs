@@ -1,4 +1,4 @@
-//! What is in a folder.
+//! Lists what is in a folder.
 
 use calzone_core::{Access, Result, err, limits};
 use cap_std::fs::{Dir, Metadata};
@@ -25,16 +25,16 @@ pub struct Listed {
     pub name: String,
     pub path: String,
     pub kind: Kind,
-    /// In bytes, for a file.
+    /// A file's size in bytes. It is 0 for anything else.
     pub size: u64,
     #[serde(serialize_with = "as_javascript_reads_it")]
     pub modified: Option<Timestamp>,
-    /// For a granted folder.
+    /// This is set only for a granted folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
 }
 
-/// Boa's `Date` takes three digits of a second or none, and gives NaN for any other number.
+/// Boa's `Date` parses a fraction of a second only if it has three digits, and returns NaN otherwise.
 fn as_javascript_reads_it<S: Serializer>(time: &Option<Timestamp>, to: S) -> Result<S::Ok, S::Error> {
     time.map(|time| format!("{time:.3}")).serialize(to)
 }
@@ -67,7 +67,7 @@ impl Listed {
 }
 
 impl Tree {
-    /// The entries of a folder by name, or a file by itself.
+    /// Lists a folder's entries, sorted by name. For a file, the list holds only that file.
     pub fn list(&self, path: &str) -> Result<Vec<Listed>> {
         let path = normalise(path)?;
         if path == "/local" {
@@ -111,7 +111,7 @@ impl Tree {
         Ok(Listed::of(path, location.existing()?))
     }
 
-    /// Where a link leads, as a path in this tree. One that leads out is refused.
+    /// Returns a link's target as a path in this tree. A link that leads out of its folder is refused.
     pub(crate) fn link_target(&self, path: &str) -> Result<String> {
         let host = self.locate(path, LastLink::Follow)?.place.host;
         let path = normalise(path)?;
@@ -124,7 +124,7 @@ impl Tree {
         normalise(&join(&top, host.strip_prefix(&root).unwrap_or_default()))
     }
 
-    /// `host` is absent in scratch space, which lies in the hidden folder and has nothing to hide.
+    /// `host` is `None` in scratch space, which lies in the hidden data folder but has nothing to hide itself.
     fn entries(&self, folder: &Dir, path: &str, host: Option<&str>) -> Result<Vec<Listed>> {
         let mut entries = Vec::new();
         for entry in folder.entries().map_err(about(path))? {

@@ -1,4 +1,4 @@
-//! From a caller's path to a directory handle and one name in it.
+//! Resolves a caller's path to a directory handle and one name in it.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -25,7 +25,7 @@ pub struct Location {
     /// The folders between `parent` and `name` that don't exist yet.
     pub unmade: Vec<String>,
     pub name: String,
-    /// Of the thing itself, not of what it links to. Absent when nothing is there.
+    /// This describes a link itself and not its target. It is `None` if nothing is there.
     pub metadata: Option<Metadata>,
     pub in_scratch: bool,
 }
@@ -68,7 +68,7 @@ impl Location {
     }
 }
 
-/// Never waits, as opening a pipe would, and never follows a link.
+/// Opens an ordinary file. This never waits, as opening a pipe would, and never follows a link.
 pub fn open_file(folder: &Dir, name: &str) -> io::Result<File> {
     let mut options = OpenOptions::new();
     let file = folder.open_with(name, options.read(true).follow(FollowSymlinks::No).nonblock(true))?;
@@ -83,7 +83,7 @@ pub fn special(path: &str) -> Error {
 }
 
 impl Tree {
-    /// For reading.
+    /// Locates a path for reading.
     pub(super) fn locate(&self, path: &str, last_link: LastLink) -> Result<Location> {
         match &self.lent {
             Some((paths, lender)) if paths.contains(&normalise(path)?) => {
@@ -97,14 +97,14 @@ impl Tree {
         }
     }
 
-    /// For a process, which knows only the host's paths: where this one leads, and what is there.
+    /// Returns the host path that `path` leads to and what is there, since a process knows only host paths.
     pub fn on_host(&self, path: &str) -> Result<(String, Option<super::Kind>)> {
         let Location { place, metadata, .. } = self.locate_to(Access::Read, path, LastLink::Follow)?;
         Ok((place.host, metadata.map(|it| super::Listed::of(place.path, &it).kind)))
     }
 
-    /// Whether a tool that is given this path should read it through this tree. It should also where
-    /// that fails in a folder of ours, since our error is then the true one.
+    /// Whether a tool that is given this path should read it through this tree. That includes a path that fails in one
+    /// of this tree's folders, since this tree's error is then the right one to report.
     pub fn lends(&self, path: &str) -> bool {
         match self.locate(path, LastLink::Follow) {
             Ok(location) => !location.is_folder() && (!location.in_scratch || location.metadata.is_some()),
@@ -119,7 +119,7 @@ impl Tree {
         let (top, root, below) = match names[..] {
             ["local", grant, ref below @ ..] => {
                 let folder = self.folder(grant);
-                // A change is noted once it is allowed. Even one that is refused tells what is there.
+                // Write access is recorded later, once it is allowed. Even a refused write reveals what is there.
                 let access = if folder.is_ok() { Access::Read } else { access };
                 self.note(
                     Need::Folder { name: text::head(grant, limits::NAME_CHARS).to_owned(), access },
@@ -200,7 +200,7 @@ impl Tree {
     }
 }
 
-/// The name of the grant that a normalised path lies in.
+/// Returns the name of the grant that a normalised path lies in.
 pub fn grant_of(path: &str) -> Option<&str> {
     path.strip_prefix("/local/")?.split('/').next()
 }
@@ -280,7 +280,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// `first` is the last name, or the first one that doesn't exist.
+    /// `first` is the path's last name, or the first of its names that doesn't exist.
     fn arrive(mut self, first: String, metadata: Option<Metadata>) -> Result<Location> {
         if self.ahead.iter().any(|name| name == "..") {
             return Err(missing(self.path));
@@ -302,7 +302,7 @@ impl Walk<'_> {
         self.behind.last().map_or(&self.top, |(_, folder)| folder)
     }
 
-    /// For the rules and the journal. Nothing is ever opened by this string.
+    /// Builds the host path for the rules and the journal. Nothing is ever opened by this string.
     fn host_of<'n>(&'n self, last: impl IntoIterator<Item = &'n String>) -> String {
         let names = self.behind.iter().map(|(name, _)| name).chain(last);
         names.fold(self.root.clone(), |folder, name| join(&folder, name))

@@ -12,7 +12,7 @@ pub struct Locks {
     released: Notify,
 }
 
-/// Holds host paths and everything below them.
+/// A lock on some host paths and everything below them.
 pub struct Lock {
     locks: Arc<Locks>,
     pub paths: Vec<String>,

@@ -78,7 +78,7 @@ impl Disk {
     }
 }
 
-/// Hears of each piece of reach that is used, or with `true`, denied.
+/// A callback for each piece of reach that a caller uses. Its second argument is `true` if access was denied.
 pub type AccessRecorder = Arc<dyn Fn(Need, bool) + Send + Sync>;
 
 /// The files as one caller sees them. Its methods block, unless they are `async`.
@@ -87,7 +87,7 @@ pub struct Tree {
     pub reach: Reach,
     /// The name of the caller's scratch space.
     pub scratch: String,
-    /// Whether the caller declared that it only reads, which holds for its scratch space too.
+    /// Whether the caller declared that it only reads. This applies to its scratch space too.
     pub read_only: bool,
     /// The host path of every grant, whoever holds it. None of them may be moved or deleted.
     pub granted: Vec<String>,
@@ -95,16 +95,16 @@ pub struct Tree {
     /// The installed plugin whose reach this is, so that a refusal can say how to give it more.
     pub plugin: Option<String>,
     pub recorder: Option<AccessRecorder>,
-    /// Files that are read through the tree of whoever called, by their normalised paths.
+    /// The normalised paths that are read through the tree of the tool's caller instead, and that tree.
     pub lent: Option<(Vec<String>, Arc<Tree>)>,
-    /// What it sees under `/skills`, which it can only read.
+    /// The folders that appear under `/skills`. They are read-only.
     pub skills: Vec<calzone_core::Folder>,
-    /// The thread's, each with its blob.
+    /// The thread's attachments, each with its name and the digest of its blob.
     pub attachments: Arc<Vec<(String, calzone_core::Digest)>>,
 }
 
 impl Tree {
-    /// For the user's own look at folders, which no pattern limits and nobody witnesses.
+    /// Makes a tree for the user's own access to folders. No pattern limits it, and no access is recorded.
     pub fn over(disk: Arc<Disk>, folders: Vec<calzone_core::Folder>, scratch: String) -> Self {
         let reach = Reach { folders, memories: Some(calzone_core::Access::Write), ..Reach::nothing() };
         Self {
@@ -130,12 +130,12 @@ impl Tree {
         !self.disk.is_memory(host) && (self.is_private(host) || self.patterns.hidden.rule_for(host).is_some())
     }
 
-    /// A skill's own files lie in the data folder.
+    /// A skill's own files lie in the data folder, but are not private.
     fn is_private(&self, host: &str) -> bool {
         self.disk.hides(host) && self.skills.iter().all(|skill| rest_of(host, &skill.path).is_none())
     }
 
-    /// A nameless file beside the scratch spaces.
+    /// Creates a nameless file beside the scratch spaces.
     pub(crate) fn temporary_file(&self) -> io::Result<std::fs::File> {
         tempfile::tempfile_in(&self.disk.scratch)
     }
@@ -149,14 +149,14 @@ fn is_a_folder(path: &str) -> Error {
     err!(Invalid, "{path} is a folder.").hint("List it with ls.")
 }
 
-/// Like [`about`], but a want of room keeps its own code, so that the caller can wait for some.
+/// Like [`about`], but a full disk keeps the code `Unwritable`, so that the caller can wait for free space.
 fn in_the_data_folder(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| {
         Some(Error::not_stored(&error)).filter(|it| it.code == Code::Unwritable).unwrap_or_else(|| about(path)(error))
     }
 }
 
-/// Words the system's error about `path`, which is as the caller knows it and never the host's.
+/// Converts an I/O error into a message about `path`, which must be the caller's path and never the host's.
 fn about(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| match error.downcast::<Error>() {
         Ok(ours) => ours,

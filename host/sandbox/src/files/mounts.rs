@@ -18,7 +18,7 @@ impl Disk {
 }
 
 impl Tree {
-    /// Those that are there for this caller.
+    /// Lists those of `/attachments` and `/memories` that this caller can see.
     pub(super) fn mounts(&self) -> impl Iterator<Item = Listed> {
         let attachments = (self.reach.attachments && !self.attachments.is_empty()).then_some(ATTACHMENTS);
         attachments
@@ -27,7 +27,7 @@ impl Tree {
             .map(|path| Listed::new(path.into(), Kind::Folder))
     }
 
-    /// Every memory's file, the newest first.
+    /// Lists the files of all memories, newest first.
     pub fn memories(&self) -> Result<Vec<Listed>> {
         let waiting = std::sync::Arc::new(());
         let paths = self.glob("**", MEMORIES, calzone_core::limits::MEMORIES, &super::Deadline::of(&waiting))?.found;
@@ -65,7 +65,7 @@ impl Tree {
         self.attachments.iter().map(|(name, _)| self.stat(&join(ATTACHMENTS, name), true)).collect()
     }
 
-    /// It is a blob, so a file is stored once however many threads have it.
+    /// An attachment is a blob, so a file is stored once however many threads have it.
     pub(super) fn locate_attachment(&self, access: Access, path: &str, below: &[&str]) -> Result<Location> {
         if access == Access::Write {
             return Err(err!(Denied, "{path} can't be changed: attachments are read-only.").hint("Write a copy to /."));

@@ -3,10 +3,10 @@
 use calzone_core::{Result, err, limits, text};
 use unicode_normalization::UnicodeNormalization;
 
-/// Top-level names that are kept for the host's own folders, and so can't be scratch files.
+/// These top-level names are reserved for the host's own folders, so no scratch file can have them.
 pub const RESERVED: [&str; 4] = ["local", "skills", "memories", "attachments"];
 
-/// An absolute path without `.`, `..` or empty names. `..` may not leave the folder that it is in.
+/// Returns an absolute path without `.`, `..` or empty names. `..` may not leave the path's top folder.
 pub fn normalise(path: &str) -> Result<String> {
     if path.len() > limits::PATH.bytes() {
         let start = text::clip(path, 60);
@@ -39,12 +39,12 @@ pub fn join(folder: &str, name: &str) -> String {
     format!("{}/{name}", folder.trim_end_matches('/'))
 }
 
-/// One spelling for names that look alike: macOS and archives store accents apart from their letters.
+/// Returns one spelling (NFC) for names that look alike. macOS and archives store accents apart from their letters.
 pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
-/// The text as it is, composed and decomposed.
+/// Returns the text in three forms: unchanged, composed (NFC) and decomposed (NFD).
 pub fn spellings(text: &str) -> [String; 3] {
     [text.to_owned(), composed(text), text.nfd().collect()]
 }

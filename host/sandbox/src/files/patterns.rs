@@ -1,4 +1,4 @@
-//! What is hidden, and what is never writable, inside every grant.
+//! The patterns that hide files, or make them unwritable, inside every grant.
 
 use std::io::Read;
 use std::path::Path;
@@ -17,41 +17,45 @@ const KEYS: &str = "*.key";
 
 #[derive(Default)]
 pub struct Patterns {
-    pub hidden: Guard,
-    pub protected: Guard,
+    pub hidden: PatternSet,
+    pub protected: PatternSet,
 }
 
 #[derive(Default)]
-pub struct Guard {
-    /// One for each pattern.
+pub struct PatternSet {
+    /// There is one glob for each of `patterns`, in the same order.
     globs: Arc<GlobSet>,
     patterns: Vec<String>,
-    /// Where a name that a pattern covers really leads, with that pattern.
+    /// The real target of each link that a pattern covers, paired with that pattern.
     link_targets: Vec<(String, String)>,
-    /// Host paths that it covers whatever the patterns say.
+    /// These host paths are covered whatever the patterns say.
     pub paths: Vec<String>,
 }
 
 impl Patterns {
     pub fn new(rules: &Rules) -> Result<Self> {
-        Ok(Self { hidden: Guard::new(&rules.hidden)?, protected: Guard::new(&rules.protected)? })
+        Ok(Self { hidden: PatternSet::new(&rules.hidden)?, protected: PatternSet::new(&rules.protected)? })
     }
 
-    /// The same patterns, without compiling them again.
+    /// Copies the patterns without compiling them again, and leaves out `paths` and `link_targets`.
     pub fn without_paths(&self) -> Self {
-        let copy = |it: &Guard| Guard { globs: it.globs.clone(), patterns: it.patterns.clone(), ..Guard::default() };
+        let copy = |it: &PatternSet| PatternSet {
+            globs: it.globs.clone(),
+            patterns: it.patterns.clone(),
+            ..PatternSet::default()
+        };
         Self { hidden: copy(&self.hidden), protected: copy(&self.protected) }
     }
 
-    /// Many people keep `~/.bashrc` as a link to a file of another name in a folder of dotfiles. Blocks.
+    /// Covers the targets of links too, since `~/.bashrc` is often a link into a dotfiles folder. This method blocks.
     pub fn follow_links_in(&mut self, home: &Path) {
-        for guard in [&mut self.hidden, &mut self.protected] {
+        for set in [&mut self.hidden, &mut self.protected] {
             let target = |pattern: &String| {
                 let path = Some(home.join(bare(pattern))).filter(|it| it.exists())?;
                 let real = path.canonicalize().ok()?.into_os_string().into_string().ok()?;
-                guard.rule_for(&real).is_none().then(|| (real, pattern.clone()))
+                set.rule_for(&real).is_none().then(|| (real, pattern.clone()))
             };
-            guard.link_targets = guard.patterns.iter().filter(|it| !is_exception(it)).filter_map(target).collect();
+            set.link_targets = set.patterns.iter().filter(|it| !is_exception(it)).filter_map(target).collect();
         }
     }
 }
@@ -64,8 +68,8 @@ fn bare(pattern: &str) -> &str {
     pattern.trim().trim_start_matches('!').trim_start_matches("~/").trim_start_matches("./").trim_matches('/')
 }
 
-/// A presentation is a ZIP, or a folder with one in it. A name with nothing behind it has nothing to hide, and a
-/// presentation may be moved there.
+/// A Keynote presentation is a ZIP file, or a folder that holds one. A path that doesn't exist has nothing to hide, and
+/// a presentation may be moved there.
 fn may_be_a_private_key(host: &Path) -> bool {
     let starts_as_a_zip = || {
         let folder = Dir::open_ambient_dir(host.parent()?, ambient_authority()).ok()?;
@@ -80,7 +84,7 @@ fn may_be_a_private_key(host: &Path) -> bool {
     }
 }
 
-impl Guard {
+impl PatternSet {
     fn new(patterns: &[String]) -> Result<Self> {
         if patterns.len() > limits::PATTERNS {
             return Err(err!(Limit, "There are more than the limit of {} patterns.", limits::PATTERNS));
@@ -105,7 +109,7 @@ impl Guard {
         Ok(Self { globs: Arc::new(globs), patterns: patterns.to_vec(), ..Self::default() })
     }
 
-    /// As in a `.gitignore`, the last pattern that matches a path decides, and no exception reaches into a folder that is covered.
+    /// As in `.gitignore`, the last matching pattern decides, and no exception applies inside a covered folder.
     fn pattern_for(&self, host: &str) -> Option<&String> {
         let in_any_case = folded(host);
         Path::new(&in_any_case).ancestors().zip(Path::new(host).ancestors()).find_map(|(name, real)| {
@@ -114,7 +118,7 @@ impl Guard {
         })
     }
 
-    /// The rule that covers a host path, as a refusal names it.
+    /// Returns the rule that covers a host path, worded for a refusal.
     pub fn rule_for(&self, host: &str) -> Option<String> {
         let linked = || self.link_targets.iter().find(|(target, _)| lies_within(host, target)).map(|(_, it)| it);
         self.pattern_for(host).or_else(linked).map(|pattern| format!("the pattern {pattern}")).or_else(|| {
@@ -131,7 +135,7 @@ mod tests {
     use super::*;
 
     fn found(patterns: &Patterns, host: &str) -> &'static str {
-        match [&patterns.hidden, &patterns.protected].map(|guard| guard.rule_for(host).is_some()) {
+        match [&patterns.hidden, &patterns.protected].map(|set| set.rule_for(host).is_some()) {
             [true, _] => "hidden",
             [false, true] => "protected",
             [false, false] => "open",

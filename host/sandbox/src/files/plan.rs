@@ -1,4 +1,4 @@
-//! From a request to a change that is allowed, locked and ready to be journaled.
+//! Turns a request into a change that is allowed, locked and ready to be journaled.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -21,11 +21,11 @@ use crate::blocking;
 pub enum Request {
     Write(String, Content),
     Edit(String, Edit),
-    /// A folder goes with all that is in it.
+    /// Deleting a folder deletes everything in it.
     Delete(String),
-    /// Never replaces. A folder as the destination means "into it".
+    /// A move never replaces anything. If the destination is a folder, the source moves into it.
     Move(String, String),
-    /// As in POSIX: replaces a file at the destination.
+    /// A rename replaces a file at the destination, as in POSIX.
     Rename(String, String),
     MakeFolder(String),
 }
@@ -56,11 +56,11 @@ impl Read for FromStart<'_> {
 /// No other change to its paths can start until this is applied or dropped.
 pub struct Planned {
     pub change: Change,
-    /// Whether it lies in an `ask` folder.
+    /// Whether the change lies in an `ask` folder, and so needs approval.
     pub asks: bool,
     pub(super) target: Location,
     pub(super) step: Step,
-    /// What stands at the target and will be lost.
+    /// What is at the target now and will be destroyed.
     pub(super) lost: Option<Surveyed>,
     /// In an undo, the file or folder that comes back, whose mode and attributes the new one gets.
     pub(super) restores: Option<Node>,
@@ -110,7 +110,7 @@ impl Tree {
             let request = request.clone();
             // Whoever held the lock may have changed where the paths lead.
             let attempt = blocking(move || match tree.permit_all(&request)? {
-                permitted if permitted.hosts() == lock.paths => draw_up(&request, permitted, lock).map(Ok),
+                permitted if permitted.hosts() == lock.paths => build_plan(&request, permitted, lock).map(Ok),
                 permitted => Ok(Err(permitted.hosts())),
             });
             match attempt.await? {
@@ -130,7 +130,7 @@ impl Tree {
         Ok(permitted)
     }
 
-    /// Looks at the paths themselves, and not into a folder.
+    /// Checks the request's own paths, but not the contents of a folder.
     pub(crate) fn permit(&self, request: &Request) -> Result<Permitted> {
         let keep = |path: &str| self.locate_to(Access::Write, path, LastLink::Keep);
         let follow = |path: &str| self.locate_to(Access::Write, path, LastLink::Follow);
@@ -148,7 +148,7 @@ impl Tree {
             }
         };
         let asks = source.as_ref().map_or(Ok(false), |source| self.may_change(source))? | self.may_change(&target)?;
-        // The user would never find it there, so it would be a delete that looks like a rename.
+        // The user would never find the file in scratch space, so this would be a delete that looks like a rename.
         if target.in_scratch && source.as_ref().is_some_and(|source| !source.in_scratch) {
             let error =
                 err!(Denied, "{} is in scratch space, where the user's files can't be moved.", target.place.path);
@@ -162,7 +162,7 @@ impl Tree {
     }
 }
 
-fn draw_up(request: &Request, Permitted { target, source, asks }: Permitted, lock: Lock) -> Result<Planned> {
+fn build_plan(request: &Request, Permitted { target, source, asks }: Permitted, lock: Lock) -> Result<Planned> {
     let at = target.place.clone();
     let path = &target.place.path;
     let taken = || err!(Conflict, "{path} already exists.").hint("Choose another name, or delete it first.");
@@ -214,7 +214,7 @@ fn write(
         target.open_file()?;
     }
     refuse_read_only(target)?;
-    // Before the content: if the file changes in between, applying sees that and refuses.
+    // Survey before computing the content. If the file changes in between, `apply` sees that and refuses.
     let lost = survey(target)?;
     let content = content(target)?;
     let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
@@ -247,7 +247,7 @@ impl Planned {
         kept.map_err(super::in_the_data_folder(&self.target.place.path))
     }
 
-    /// For an approval's card. Absent unless a text file is written or deleted.
+    /// Returns the diff for an approval's card, or `None` unless a text file is written or deleted.
     pub fn diff(&self) -> Option<String> {
         let before = match self.lost.as_ref().map(|lost| &lost.node) {
             None => Vec::new(),

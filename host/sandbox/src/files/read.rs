@@ -1,4 +1,4 @@
-//! Reading text, whole or a page at a time.
+//! Reads text, whole or a page at a time.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -12,16 +12,16 @@ use super::{Deadline, Tree, about};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
-    /// From 0.
+    /// Lines are counted from 0.
     pub line: usize,
-    /// Characters into that line.
+    /// The offset into that line, in characters.
     pub char: usize,
 }
 
 #[derive(Debug)]
 pub struct Page {
     pub text: String,
-    /// Where the next page starts. Absent at the end of the file.
+    /// Where the next page starts, or `None` at the end of the file.
     pub next: Option<Position>,
 }
 
@@ -52,7 +52,7 @@ impl Preview {
 }
 
 impl Tree {
-    /// The file that a run left at `place`, unless its path now leads elsewhere.
+    /// Opens the file that a run left at `place`. Fails if its path now leads elsewhere.
     pub fn reopen(&self, place: &Place) -> Result<File> {
         let location = self.locate(&place.path, LastLink::Follow)?;
         if !location.in_scratch && location.place.host != place.host {
@@ -62,8 +62,8 @@ impl Tree {
         location.open_file()
     }
 
-    /// Where the path of one of the user's files or a memory leads, and which version of it is there, if any.
-    /// Absent for any other path, and for one that can't be read.
+    /// Returns where the path of a user's file or a memory leads, and the version of the file there if one exists.
+    /// Returns `None` for any other path, and for one that can't be read.
     pub fn version_of(&self, path: &str) -> Option<(Place, Option<Digest>)> {
         let location = self.locate(path, LastLink::Follow).ok().filter(|it| it.place.is_the_users())?;
         let version = match &location.metadata {
@@ -74,7 +74,7 @@ impl Tree {
         Some((location.place, version))
     }
 
-    /// With its host path and its version.
+    /// Opens a file, and returns it with its host path and its version.
     pub(crate) fn open_versioned(&self, path: &str) -> Result<(File, String, Digest)> {
         let location = self.locate(path, LastLink::Follow)?;
         let file = location.open_file()?;
@@ -86,7 +86,7 @@ impl Tree {
         self.locate(path, LastLink::Follow)?.open_file()
     }
 
-    /// Up to one byte more than `most`, so that the caller can tell a file that is too large.
+    /// Reads up to one byte more than `most`, so that the caller can tell when a file is too large.
     pub fn read_bytes(&self, path: &str, most: Size) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open(path)?.take(most.0 + 1).read_to_end(&mut bytes).map_err(about(path))?;
@@ -102,7 +102,7 @@ impl Tree {
         calzone_core::encoding::decode_text(&bytes).ok_or_else(|| not_text(path, size))
     }
 
-    /// Up to `lines` lines and `chars` characters, in memory that doesn't grow with the file.
+    /// Reads up to `lines` lines and `chars` characters. Memory use doesn't grow with the file.
     pub fn read_page(
         &self,
         path: &str,

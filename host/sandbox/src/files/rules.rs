@@ -1,4 +1,4 @@
-//! Whether a location may be changed.
+//! Decides whether a location may be changed.
 
 use calzone_core::{Access, Detail, Error, Need, Remedy, Result, err, lies_within, limits, text};
 use cap_fs_ext::DirExt;
@@ -9,7 +9,7 @@ use super::path::join;
 use super::{Tree, about};
 
 impl Tree {
-    /// Gives whether the change needs approval. Of overlapping grants the strictest wins.
+    /// Returns whether the change needs approval. If grants overlap, the strictest one wins.
     pub(super) fn may_change(&self, location: &Location) -> Result<bool> {
         let path = &location.place.path;
         let host = &location.place.host;
@@ -36,7 +36,7 @@ impl Tree {
         if self.granted.iter().chain(&self.disk.hidden).any(|inner| lies_within(inner, host)) {
             return Err(denied("it is or holds another granted folder, or Calzone's own data".into()));
         }
-        // As it is spelled too, since `.git/hooks` is often a link to an ordinary folder.
+        // Check the path as it was spelled too, since `.git/hooks` is often a link to an ordinary folder.
         let spelled = path.splitn(4, '/').nth(3).unwrap_or_default();
         if let Some(rule) = self.patterns.protected.rule_for(host).or_else(|| self.patterns.protected.rule_for(spelled))
         {
@@ -66,9 +66,9 @@ impl Tree {
             let entry = entry.map_err(about(path))?;
             let is_folder = entry.file_type().map_err(about(path))?.is_dir();
             let below = join(below, &entry.file_name().to_string_lossy());
-            let guards = [&self.patterns.hidden, &self.patterns.protected];
+            let sets = [&self.patterns.hidden, &self.patterns.protected];
             if let Some(rule) =
-                hosts.iter().find_map(|host| guards.iter().find_map(|it| it.rule_for(&format!("{host}{below}"))))
+                hosts.iter().find_map(|host| sets.iter().find_map(|it| it.rule_for(&format!("{host}{below}"))))
             {
                 return Err(self.protected(path, &format!("{rule} hides or protects something in it")));
             }

@@ -1,4 +1,4 @@
-//! All the scratch spaces of one thread, taken as a whole.
+//! Copies and removes all the scratch spaces of one thread together.
 
 use std::fs::File;
 use std::io;
@@ -11,17 +11,17 @@ use cap_std::fs::Dir;
 use super::locate::open_file;
 use super::{Disk, about};
 
-/// Where a copy grows. No thread's id has a dot.
+/// The folder that a copy is built in. It can't clash with a thread's, since no thread id has a dot.
 const UNFINISHED: &str = ".unfinished";
 
 impl super::Tree {
-    /// Puts a file of the host's own making in scratch space, and gives its path. No change is journaled.
+    /// Writes a file that the host made to scratch space, and returns its path. No change is journaled.
     pub fn keep(&self, folder: &str, name: &str, bytes: &[u8]) -> Result<String> {
         let path = format!("/{folder}/{name}");
         let write = || {
             let names = self.scratch.split('/').chain(folder.split('/'));
             let folder = super::apply::make_folders(self.disk.spaces().map_err(io::Error::other)?, names)?;
-            // Under another name first, so that a file which is there is whole.
+            // Write under another name first, so that the file is complete once it exists.
             let draft = format!(".{}", ThreadId::random());
             let mut file = folder.open_with(&draft, cap_std::fs::OpenOptions::new().write(true).create_new(true))?;
             let kept = io::Write::write_all(&mut file, bytes).and_then(|()| folder.rename(&draft, &folder, name));
@@ -40,12 +40,12 @@ impl Disk {
         unless_missing(remove_folder(&self.spaces()?, &thread.0)).map_err(about("The scratch space"))
     }
 
-    /// What a crash left of a copy.
+    /// Removes a partial copy that a crash left behind.
     pub fn remove_unfinished_copy(&self) -> Result<()> {
         self.remove_scratch(&ThreadId(UNFINISHED.into()))
     }
 
-    /// One at a time. Leaves nothing behind if it fails.
+    /// Only one copy may run at a time. A copy that fails leaves nothing behind.
     pub fn copy_scratch(&self, from: &ThreadId, to: &ThreadId) -> Result<()> {
         let spaces = self.spaces()?;
         let mut capacity = limits::FORKED_FILES.0;
@@ -101,7 +101,7 @@ fn copy_folder(from: &Dir, to: &Dir, depth: usize, capacity: &mut u64) -> io::Re
     for entry in from.entries()? {
         let entry = entry?;
         let name = entry.file_name().display().to_string();
-        // The thread may still be running, so a file can go while it is copied.
+        // The thread may still be running, so a file can disappear while it is copied.
         unless_missing(match entry.file_type()?.is_dir() {
             true => from.open_dir_nofollow(&name).and_then(|inner| {
                 to.create_dir(&name)?;

@@ -15,7 +15,7 @@ use super::encoding::text_reader;
 use super::path::{composed, join, normalise, spellings};
 use super::{Kind, Listed, Tree, about};
 
-/// Ends long reading at the time limit, or as soon as nobody waits for it.
+/// Stops a long read at the time limit, or as soon as nobody waits for its result.
 pub struct Deadline {
     until: Instant,
     caller: Weak<()>,
@@ -52,7 +52,7 @@ impl<R: Read> Read for Watched<'_, R> {
 #[derive(Debug)]
 pub struct Matches<T> {
     pub found: Vec<T>,
-    /// Whether the search stopped before the end, with enough found.
+    /// Whether the search stopped early because it had found enough.
     pub more: bool,
     /// What could not be searched, and why.
     pub skipped: Vec<Error>,
@@ -73,7 +73,7 @@ pub struct Grep {
     pub literal: String,
     pub path: String,
     pub glob: Option<String>,
-    /// One hit for each file, with its count, instead of one for each line.
+    /// Whether to return one hit for each file, with a count, instead of one for each line.
     pub by_file: bool,
     pub most: usize,
 }
@@ -81,16 +81,16 @@ pub struct Grep {
 #[derive(Debug, Serialize)]
 pub struct Hit {
     pub path: String,
-    /// From 1.
+    /// Lines are counted from 1.
     pub line: u64,
     pub text: String,
-    /// The matching lines that this hit stands for.
+    /// The number of matching lines that this hit stands for.
     #[serde(skip)]
     pub count: u64,
 }
 
 impl Tree {
-    /// The files below `path` whose path from there matches `pattern`.
+    /// Finds the files below `path` whose relative path matches `pattern`.
     pub fn glob(&self, pattern: &str, path: &str, most: usize, deadline: &Deadline) -> Result<Matches<String>> {
         // Walking starts after the last folder that the pattern names outright.
         let wild = pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len());
@@ -170,7 +170,7 @@ impl Tree {
     }
 }
 
-/// The hits in one file, up to one more than there is `capacity` for. A binary file has none.
+/// Returns the hits in one file, up to one more than `capacity`. A binary file has none.
 fn search(
     searcher: &mut Searcher,
     matcher: &RegexMatcher,
@@ -194,7 +194,7 @@ fn search(
     Ok(hits)
 }
 
-/// The line, or of a long one the part around the match.
+/// Returns the line, or the part around the match if the line is long.
 fn around(line: &str, literal: &str) -> String {
     let line = line.trim_end_matches(['\r', '\n']);
     let most = limits::MATCHED_LINE_CHARS;

@@ -1,4 +1,4 @@
-//! Takes stock of what a change would destroy.
+//! Records what a change would destroy.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -20,7 +20,7 @@ pub struct Surveyed {
     inside: Vec<Surveyed>,
 }
 
-/// Differs once a file has been written to or replaced.
+/// A file's stamp changes when the file is written to or replaced.
 #[derive(PartialEq)]
 struct Stamp(u64, u64, i64, i64);
 
@@ -30,7 +30,7 @@ impl Stamp {
     }
 }
 
-/// Absent when nothing is there.
+/// Returns `None` if nothing is at the location.
 pub fn survey(location: &Location) -> Result<Option<Surveyed>> {
     let mut tally = Tally { path: &location.place.path, entries: 0, bytes: 0, attribute_bytes: 0 };
     let top = location.metadata.as_ref().map(|_| tally.visit(&location.parent, location.name.clone(), 0));
@@ -112,7 +112,7 @@ impl Tally<'_> {
 }
 
 impl Surveyed {
-    /// Every node by its path below this one.
+    /// Returns every node by its path relative to this one.
     pub fn nodes(&self) -> BTreeMap<String, Node> {
         let mut nodes = BTreeMap::from([(String::new(), self.node.clone())]);
         for child in &self.inside {
@@ -136,7 +136,7 @@ impl Surveyed {
         }
     }
 
-    /// Refuses to go on if someone else has written to it since the survey.
+    /// Fails if someone else has written to the file or folder since the survey.
     pub fn confirm(&self, parent: &Dir) -> io::Result<()> {
         match Stamp::of(&parent.symlink_metadata(&self.name)?) == self.stamp {
             true => Ok(()),

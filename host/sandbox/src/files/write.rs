@@ -1,4 +1,4 @@
-//! Putting new contents at a path, so that the file keeps its attributes and its other names.
+//! Writes new contents to a path so that the file keeps its attributes and its hard links.
 
 use std::fs::{File, Permissions};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -13,7 +13,6 @@ use super::attributes;
 use super::locate::{Location, open_file};
 use super::plan::{Content, Planned};
 
-/// The mode and the attributes of a file.
 type Traits = (u32, Attributes);
 
 fn traits_of(node: Option<&Node>) -> Option<Traits> {
@@ -22,14 +21,14 @@ fn traits_of(node: Option<&Node>) -> Option<Traits> {
 }
 
 impl Planned {
-    /// A rename is atomic, so it comes first. But it would cut the file off from its hard links, and another user's
-    /// file would become ours, so those are written in place.
+    /// A rename is atomic, so it is preferred. But it would cut the file off from its hard links, and would make
+    /// another user's file ours, so such files are written in place.
     pub(super) fn write(&self, folder: &Dir, content: &Content) -> io::Result<()> {
         let replaced = traits_of(self.lost.as_ref().map(|it| &it.node));
         let restored = traits_of(self.restores.as_ref());
         let wanted = match (replaced.clone(), restored.clone()) {
             (Some((mode, now)), None) => Some((mode, attributes::without_privileges(now))),
-            // The user may have narrowed its access since, which an undo must not take back.
+            // The user may have narrowed the file's permissions since, and an undo must not widen them again.
             (Some((mode, now)), Some((old_mode, old))) if (mode, now.owner) == (old_mode, old.owner) => {
                 let mut extended = old.extended;
                 extended.retain(|name, _| name.starts_with("security."));
@@ -53,7 +52,7 @@ impl Planned {
             }
         }
         let file = self.overwrite(folder, content)?;
-        // Of another user's file nothing more can be set, and the kernel has dropped its privileges.
+        // Nothing more can be set on another user's file, and the kernel has already dropped its privileges.
         let user = rustix::process::geteuid();
         if user.is_root() || replaced.is_some_and(|(_, it)| it.owner == user.as_raw()) {
             finish(&file);
@@ -62,7 +61,7 @@ impl Planned {
     }
 
     /// Writes beside the target and renames, so a reader sees the old bytes or the new. A file that `is_private` is
-    /// closed to others until `finish` gives it its mode. Where that answers false, nothing is changed.
+    /// closed to others until `finish` gives it its mode. If `finish` returns false, nothing is changed.
     fn put(
         &self,
         folder: &Dir,
@@ -120,7 +119,7 @@ impl Planned {
         Ok(())
     }
 
-    /// A move to another disk.
+    /// Moves a file to another disk by copying it and removing the original.
     pub(super) fn copy_over(&self, source: &Location, folder: &Dir) -> io::Result<()> {
         let Some(metadata) = source.metadata.as_ref().filter(|it| it.is_file()) else {
             let error =

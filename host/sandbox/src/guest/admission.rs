@@ -1,4 +1,4 @@
-//! Lets guests in as the pool has room. A full pool would be an error in wasmtime.
+//! Admits guests only while the pool has capacity, because wasmtime treats a full pool as an error.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 /// How long a program must have waited before it is dropped for another. Replay isn't free.
 const GRACE: Duration = Duration::from_millis(200);
 
-/// Room for some instances, and a way to ask their holders for it.
+/// Capacity for some instances, and a way to ask their holders to give it up.
 struct Slots {
     free: Arc<Semaphore>,
     wanted: Notify,
@@ -35,7 +35,7 @@ impl Slots {
     }
 
     async fn is_wanted(&self) {
-        // A request is remembered until someone hears it, by when its maker may have been served.
+        // `Notify` stores a request until someone waits for it, and by then its sender may have been served.
         loop {
             self.wanted.notified().await;
             if self.free.available_permits() == 0 {
@@ -47,7 +47,7 @@ impl Slots {
 
 pub struct Admission {
     programs: Arc<Slots>,
-    /// Kept apart, since programs wait for tools.
+    /// Tools have their own slots, since programs wait for tools.
     tools: Arc<Slots>,
     memory: Arc<Semaphore>,
 }
@@ -71,9 +71,9 @@ impl Default for Share {
     }
 }
 
-/// Room for one instance.
+/// The capacity for one instance.
 pub struct Slot {
-    /// In bytes, beyond what each guest is assured of.
+    /// The memory that guests share beyond what each is assured of. One permit is one byte.
     pub shared_memory: Arc<Semaphore>,
     pub demand: Demand,
     _permits: Vec<OwnedSemaphorePermit>,
@@ -100,10 +100,10 @@ impl Admission {
     }
 
     async fn admit(&self, through: Vec<Arc<Slots>>) -> Slot {
-        let mut config = Vec::new();
+        let mut permits = Vec::new();
         for slots in &through {
-            config.push(slots.take().await);
+            permits.push(slots.take().await);
         }
-        Slot { shared_memory: self.memory.clone(), demand: Demand(through), _permits: config }
+        Slot { shared_memory: self.memory.clone(), demand: Demand(through), _permits: permits }
     }
 }

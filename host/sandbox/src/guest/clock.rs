@@ -1,5 +1,5 @@
-//! The clocks. A tool has the real ones. A program's stand at its latest result, and blocking on
-//! a timer is a journaled `sleep`.
+//! A tool has the real clocks. A program's clocks stay at the time of its latest result, and blocking on a timer is a
+//! journaled `sleep`.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,7 +20,7 @@ const MILLISECOND: u64 = 1_000_000;
 
 #[derive(Clone)]
 pub enum Clock {
-    /// Since this instant.
+    /// Real time, measured from this instant.
     Real(Instant),
     Journaled(Arc<Control>),
 }
@@ -108,7 +108,7 @@ async fn sleep(control: &Control, until: u64, left: u64) {
     control.now.fetch_max(until, Relaxed);
 }
 
-/// Lists a timer for as long as one poll lasts. All timers of a poll end together.
+/// Keeps a timer in `Control::timers` for the length of one poll. All timers of a poll are removed together.
 struct Polled<'a>(&'a Control);
 
 impl<'a> Polled<'a> {

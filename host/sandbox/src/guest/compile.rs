@@ -29,9 +29,9 @@ use super::reflect::{self, Function};
 use crate::blocking;
 
 const COMPILES_AT_ONCE: usize = 2;
-/// What the host's own frames may need on top of the guest's.
+/// The stack that the host's own frames may need on top of the guest's.
 const HOST_STACK: usize = 1 << 20;
-/// Ends the name of a file that a compiler is still writing, or was when it was killed.
+/// The suffix of a file that a compiler is still writing, or was writing when it was killed.
 const UNFINISHED: &str = ".cwasm-part";
 
 /// A compiled and linked component.
@@ -64,7 +64,7 @@ impl Guest {
         Ok(Self(linked, Arc::new(exports)))
     }
 
-    /// The names of the interfaces and functions that it imports.
+    /// Returns the names of the interfaces and functions that the component imports.
     pub fn imports(&self) -> Vec<String> {
         let ty = self.0.component().component_type();
         let is_type = |item: &ComponentItem| matches!(item, ComponentItem::Type(_) | ComponentItem::Resource(_));
@@ -79,7 +79,7 @@ fn config() -> Config {
     let mut config = Config::new();
     config.epoch_interruption(true).wasm_backtrace_max_frames(None);
     config.max_wasm_stack(limits::GUEST_STACK.bytes()).async_stack_size(limits::GUEST_STACK.bytes() + HOST_STACK);
-    // So that a replay computes the same bits, on another processor too.
+    // These settings make a replay compute the same bits, even on another processor.
     config.cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
     config
 }
@@ -87,7 +87,7 @@ fn config() -> Config {
 fn pool() -> PoolingAllocationConfig {
     // A store gives up its slot just before its memory, so the pool needs some to spare.
     let slots = (limits::PROGRAM_SLOTS + limits::TOOL_SLOTS) as u32 * 3 / 2;
-    // Enough for a few components that were composed into one.
+    // These limits are enough for a few components that were composed into one.
     let modules = 64;
     let memories = 4;
     let tables = 12;
@@ -101,11 +101,11 @@ fn pool() -> PoolingAllocationConfig {
 }
 
 pub struct Compiler {
-    workshop: Arc<Workshop>,
+    loader: Arc<Loader>,
     loaded: Mutex<HashMap<Digest, Shared<BoxFuture<'static, Result<Guest>>>>>,
 }
 
-struct Workshop {
+struct Loader {
     linker: Linker<State>,
     cache: PathBuf,
     command: (PathBuf, &'static str),
@@ -118,14 +118,14 @@ impl Compiler {
         let engine = Engine::new(config().allocation_strategy(pool())).or_else(|_| Engine::new(&config()));
         let linker = engine.and_then(|engine| linker(&engine)).map_err(Error::internal)?;
         let turns = Semaphore::new(COMPILES_AT_ONCE);
-        Ok(Self { workshop: Arc::new(Workshop { linker, cache, command, turns }), loaded: Mutex::default() })
+        Ok(Self { loader: Arc::new(Loader { linker, cache, command, turns }), loaded: Mutex::default() })
     }
 
     pub fn engine(&self) -> &Engine {
-        self.workshop.linker.engine()
+        self.loader.linker.engine()
     }
 
-    /// Lets go of its machine code, which stays on disk.
+    /// Drops the component's machine code from memory. It stays on disk.
     pub fn forget(&self, digest: Digest) {
         self.loaded.lock().remove(&digest);
     }
@@ -135,9 +135,9 @@ impl Compiler {
         digest: Digest,
         bytes: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
     ) -> Result<Guest> {
-        // In a task of its own, so that cancelling one run doesn't stop a compile that others wait for.
+        // Compile in a separate task, so that cancelling one run doesn't stop a compile that others wait for.
         let begin = || {
-            let task = tokio::spawn(self.workshop.clone().load(digest, bytes));
+            let task = tokio::spawn(self.loader.clone().load(digest, bytes));
             task.map(|joined| joined.map_err(Error::internal)?).boxed().shared()
         };
         let loading = self.loaded.lock().entry(digest).or_insert_with(begin).clone();
@@ -145,7 +145,7 @@ impl Compiler {
     }
 }
 
-impl Workshop {
+impl Loader {
     async fn load(
         self: Arc<Self>,
         digest: Digest,
@@ -171,7 +171,7 @@ impl Workshop {
             // from every grant, and its files are complete before they get their names.
             #[allow(unsafe_code)]
             let component = unsafe { Component::deserialize_file(self.linker.engine(), &file) };
-            // The cache gives up first what was used longest ago.
+            // Mark the file as used, since the cache evicts the least recently used files first.
             let _ = std::fs::File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
             let component = component.map_err(|error| unusable(&format!("{error:#}")))?;
             Guest::new(self.linker.instantiate_pre(&component).map_err(|error| unlinkable(&format!("{error:#}")))?)
@@ -185,7 +185,7 @@ impl Workshop {
         let run = async {
             let mut command = tokio::process::Command::new(program);
             command.arg(argument).arg(to).env_clear().kill_on_drop(true);
-            // Ctrl-C is for the server. Were the child to die of it first, a call would fail for good.
+            // Keep Ctrl-C from reaching the child. If it died before the server, the call would fail permanently.
             command.process_group(0);
             let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
             if let Some(mut input) = child.stdin.take() {
@@ -254,8 +254,8 @@ fn store(code: &[u8], cache: &Path, to: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-/// The whole life of the child process: reads a component and writes its machine code to `to`.
-/// A failure is the JSON of an [`Error`], which the server reads from the child's standard error.
+/// The main function of the child process. It reads a component and writes its machine code to `to`. A failure is the
+/// JSON of an [`Error`], which the server reads from the child's standard error.
 pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
     let compile = || -> Result<()> {
         // The CPU limit ends a child whose server was killed.
@@ -263,7 +263,7 @@ pub fn compile_from_stdin(to: &Path) -> Result<(), String> {
         let caps =
             [(Resource::Data, limits::COMPILE_MEMORY.0), (Resource::Cpu, cores * limits::COMPILE_TIME.as_secs())];
         for (resource, most) in caps {
-            // It fails only where a lower limit is already in force.
+            // This fails only if a lower limit is already in force.
             let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
         }
         let _ = rustix::process::nice(5);

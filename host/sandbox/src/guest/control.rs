@@ -15,11 +15,11 @@ pub struct Control {
     pub log: Log,
     /// Nanoseconds of CPU time since the guest started or was given a result.
     pub cpu: AtomicU64,
-    /// A program's clock, in nanoseconds since 1970. It stands at its latest result.
+    /// A program's clock, in nanoseconds since 1970. It stays at the time of the program's latest result.
     pub now: AtomicU64,
-    /// When the timers that the guest is polling run out.
+    /// The expiry times of the timers that the guest is polling.
     pub timers: Mutex<Vec<u64>>,
-    /// Set to end the guest from where no error can be returned.
+    /// Setting this ends the guest. It is for code that has no way to return an error.
     pub stop: Mutex<Option<Stop>>,
     program: Mutex<Option<Program>>,
     pub demand: Demand,
@@ -43,7 +43,7 @@ impl Control {
         *self.program.lock() = Some(program);
     }
 
-    /// Lets go of the host, which may itself hold the idle instance.
+    /// Drops the reference to the host, which may itself hold the idle instance.
     pub fn end(&self) {
         self.program.lock().take();
     }
@@ -81,7 +81,7 @@ impl Control {
         self.unless_stopped(part.ok_or_else(in_a_tool)).await
     }
 
-    /// Never returns on an error: the task that polls the guest sees `stop` and drops it.
+    /// On an error, this never returns: the task that polls the guest sees `stop` and drops the guest.
     pub async fn unless_stopped<T>(&self, result: Result<T, Stop>) -> T {
         match result {
             Ok(value) => value,

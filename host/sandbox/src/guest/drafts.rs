@@ -25,7 +25,7 @@ struct Draft {
 pub struct Files {
     host: Arc<dyn ToolHost>,
     drafts: Vec<Draft>,
-    /// By host path, the version of each file that the tool last read or wrote. It may write over no other.
+    /// The version of each file that the tool last read or wrote, by host path. It may overwrite no other version.
     seen: HashMap<String, Digest>,
     changes: usize,
     pub quota: Arc<Quota>,
@@ -40,7 +40,7 @@ impl Files {
         self.host.tree()
     }
 
-    /// The draft of `path`, if the tool has it open for writing.
+    /// Returns the draft of `path` if the tool has it open for writing.
     pub fn draft(&self, path: &str) -> Option<Arc<OpenFile>> {
         self.drafts.iter().find(|draft| draft.path == path).map(|draft| draft.file.clone())
     }
@@ -97,7 +97,7 @@ impl Files {
         Ok(())
     }
 
-    /// A folder as the tool sees it, with the files that it has made and not yet closed.
+    /// Lists a folder as the tool sees it, including the files that it has made and not yet closed.
     pub fn list(&self, folder: &str) -> Result<Vec<Listed>> {
         let mut entries = self.tree().list(folder)?;
         for Draft { path, .. } in &self.drafts {
@@ -109,7 +109,7 @@ impl Files {
         Ok(entries)
     }
 
-    /// Makes a change to names. Open drafts follow a rename, and are lost with a deleted file.
+    /// Renames, deletes or makes a folder. Open drafts follow a rename, and are lost with a deleted file.
     pub async fn change(&mut self, request: Request) -> Result<()> {
         let below = |draft: &Draft, host: &str| rest_of(&draft.host, host).map(str::to_owned);
         match self.make(request).await? {

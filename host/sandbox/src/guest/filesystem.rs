@@ -27,7 +27,7 @@ type Entries = Resource<types::DirectoryEntryStream>;
 
 struct Descriptor {
     path: String,
-    /// Absent for a folder.
+    /// This is `None` for a folder.
     file: Option<Arc<OpenFile>>,
     flags: DescriptorFlags,
 }
@@ -101,8 +101,8 @@ impl State {
         }
     }
 
-    /// The tree, with what the tool has closed saved in it. The tool believes that those writes
-    /// worked and has no way to hear otherwise, so a failed save ends it.
+    /// Returns the files after saving those that the tool has closed. The tool believes that those writes worked and
+    /// has no way to learn otherwise, so a failed save ends it.
     async fn files(&mut self) -> FsResult<&mut Files> {
         let files = self.files.as_mut().ok_or(ErrorCode::Access)?;
         files.save_closed().await.map_err(FsError::trap)?;
@@ -180,7 +180,7 @@ impl types::HostDescriptor for State {
         let truncates = open.contains(OpenFlags::TRUNCATE);
         let writes = flags.contains(DescriptorFlags::WRITE) || truncates;
         if writes {
-            // Before the look, so that a denial is one of writing.
+            // Check this before the lookup, so that a denial is reported as one of write access.
             let request = Request::Write(path.clone(), Content::Bytes([].into()));
             self.files().await?.tree().check(&request).map_err(refusal)?;
         }

@@ -36,7 +36,7 @@ pub struct State {
     pub table: ResourceTable,
     pub control: Arc<Control>,
     pub clock: Clock,
-    /// Absent for a program, and for a tool that declared none.
+    /// This is `None` for a program, and for a tool that declared no file access.
     pub files: Option<Files>,
     pub http: WasiHttpCtx,
     pub network: Network,
@@ -71,7 +71,7 @@ pub type Called<T> = wasmtime::Result<Result<T>>;
 pub struct Instance {
     store: Store<State>,
     guest: Guest,
-    /// Once the first script has instantiated it.
+    /// This is set once the first script has instantiated the component.
     interpreter: Option<interpreter::Guest>,
 }
 
@@ -104,9 +104,9 @@ impl Instance {
         };
         let mut store = Store::new(guest.0.engine(), state);
         store.limiter(|state| &mut state.limiter);
-        // Twice the limit, so that our own check, with its clearer message, mostly comes first.
+        // Allow twice the limit, so that our own check, with its clearer message, usually fails first.
         store.set_hostcall_fuel(2 * limits::GUEST_VALUE.bytes());
-        // This goes to the back of its thread's queue. tokio's own `yield_now` would come straight back.
+        // This yield puts the guest at the back of its thread's queue. tokio's `yield_now` would resume it at once.
         store.epoch_deadline_async_yield_and_update(1);
         Self { store, guest: guest.clone(), interpreter: None }
     }
@@ -143,10 +143,10 @@ impl Instance {
         Ok(saved.and_then(|()| checked(returned?)))
     }
 
-    /// For a guest that did not return. A file that is still open is half written, and stays as it was.
+    /// Saves the closed files of a guest that did not return. An open file is half written, so it is not saved.
     pub async fn save_closed(&mut self) {
         if let Some(files) = &mut self.store.data_mut().files {
-            // The caller is told what ended the guest, which came first.
+            // A failed save is ignored, since the caller is told the earlier error that ended the guest.
             let _ = files.save_closed().await;
         }
     }
@@ -214,7 +214,7 @@ fn checked(output: Output) -> Result<Output> {
     Ok(output)
 }
 
-/// All three of WASI's random sources, from one journaled seed.
+/// Seeds all three of WASI's random sources from one journaled seed.
 fn seed(wasi: &mut WasiCtxBuilder, seed: Digest) -> &mut WasiCtxBuilder {
     let stream = |number| {
         let mut generator = ChaCha20Rng::from_seed(seed.0);

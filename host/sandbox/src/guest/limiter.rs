@@ -7,11 +7,11 @@ use wasmtime::ResourceLimiter;
 
 use super::admission::Slot;
 
-/// What the pool gives each table. Python components need large ones.
+/// The number of elements that the pool gives each table. Python components need large tables.
 pub const TABLE_ELEMENTS: usize = 200_000;
 
 pub struct Limiter {
-    /// Over all of the instance's memories.
+    /// The bytes in use across all of the instance's memories.
     used: usize,
     shared: Option<OwnedSemaphorePermit>,
     slot: Slot,

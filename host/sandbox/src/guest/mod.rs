@@ -62,7 +62,7 @@ pub struct Options {
     pub cpu: Duration,
 }
 
-/// By default, nothing.
+/// The default reach has no files and no network.
 #[derive(Default)]
 pub struct ToolReach {
     pub files: Option<Arc<dyn ToolHost>>,
@@ -72,7 +72,7 @@ pub struct ToolReach {
 /// What a tool's files need from the engine.
 #[async_trait]
 pub trait ToolHost: Send + Sync {
-    /// Asked for at every operation, so that a revoked grant closes at once.
+    /// This is called for every operation, so that revoking a grant takes effect at once.
     fn tree(&self) -> Arc<Tree>;
 
     /// Whether the user approved this call, which lets it change `ask` folders.
@@ -80,10 +80,10 @@ pub trait ToolHost: Send + Sync {
 
     fn blob_sink(&self) -> Arc<dyn BlobSink>;
 
-    /// Whether the change would destroy another version of a file than the one that the tool's thread has read.
+    /// Whether the change would destroy a version of a file other than the one that the tool's thread has read.
     fn is_outdated(&self, change: &Change) -> bool;
 
-    /// Returns once the change is on record.
+    /// Returns once the change is in the journal.
     async fn journal(&self, change: Change) -> Result<()>;
 }
 
@@ -92,8 +92,8 @@ pub trait ToolHost: Send + Sync {
 pub trait ProgramHost: Send + Sync {
     async fn start(&self, tool: String, arguments: String) -> Result<u32, Stop>;
 
-    /// The next result in the journal's order, or the result of `only` that call, which leaves the
-    /// others for later. Absent when no call is open.
+    /// Returns the next result in the journal's order, or `None` if no call is open. If `only` names a call, this
+    /// returns that call's result and leaves the others for later.
     async fn next(&self, only: Option<u32>) -> Result<Option<Delivery>, Stop>;
 }
 
@@ -113,17 +113,17 @@ pub struct Program {
 /// Why a guest did not return. Its instance is gone.
 #[derive(Clone, Debug)]
 pub enum Stop {
-    /// It trapped or ran into a limit.
+    /// The guest trapped or ran into a limit.
     Trapped(Error),
-    /// It asked for something else than the journal says it did.
+    /// During a replay, the guest made a different call from the one in the journal.
     Diverged(Error),
-    /// It was dropped while it waited, and can be replayed.
+    /// The guest was dropped while it waited, and can be replayed.
     Dropped,
 }
 
 pub struct Exit<T> {
     pub returned: Result<Result<T>, Stop>,
-    /// What it printed and logged.
+    /// What the guest printed and logged.
     pub log: String,
 }
 
@@ -132,7 +132,7 @@ impl<T> Exit<T> {
         Self { returned: Err(Stop::Trapped(error)), log: String::new() }
     }
 
-    /// For a guest that is never replayed.
+    /// Treats every stop as an error. This suits a guest that is never replayed.
     pub fn result(self) -> Result<T> {
         self.returned.unwrap_or_else(|stop| match stop {
             Stop::Trapped(error) | Stop::Diverged(error) => Err(error),
@@ -145,7 +145,7 @@ impl<T> Exit<T> {
 pub struct Interpreter(Instance);
 
 impl Interpreter {
-    /// Returns when another program waits for its slot. It should then be dropped.
+    /// Resolves when another program waits for this interpreter's slot. The interpreter should then be dropped.
     pub fn is_in_the_way(&self) -> impl Future<Output = ()> + use<> {
         self.0.control().demand.clone().arises()
     }
@@ -167,7 +167,7 @@ impl Runtime {
         })
     }
 
-    /// A component that is ready to run. `bytes` is called only if it has to be compiled.
+    /// Returns a component that is ready to run. `bytes` is called only if it has to be compiled.
     pub async fn load(
         &self,
         digest: Digest,
@@ -205,7 +205,7 @@ impl Runtime {
         self.threads.run(instance, None, |it| Box::pin(it.run_skill(name, input))).await.0
     }
 
-    /// Its random numbers follow from `first`, the pin of the first script that it will run.
+    /// The interpreter's random numbers are seeded from `first`, the pin of the first script that it will run.
     pub async fn interpreter(&self, guest: &Guest, first: &Pin, share: &Share) -> Interpreter {
         Interpreter(Instance::new(guest, self.admission.program(share).await, Role::Program(first)))
     }

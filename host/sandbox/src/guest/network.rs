@@ -18,7 +18,7 @@ pub fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
     let mut handler = linker.instance("wasi:http/outgoing-handler@0.2.12")?;
     handler.func_wrap("handle", |mut store, (request, options): Arguments| {
         let state = store.data_mut();
-        // At once and not through a future, whose timing a program could see.
+        // Refuse at once and not through a future, whose timing a program could observe.
         if state.network.egress.is_none() {
             let _ = state.table.delete(request);
             return Ok((Err(ErrorCode::HttpRequestDenied),));
@@ -38,7 +38,7 @@ impl WasiHttpView for State {
 
 /// The requests of one instance.
 pub struct Network {
-    /// Absent for a program.
+    /// This is `None` for a program, which has no network.
     egress: Option<Arc<dyn Egress>>,
     requests: usize,
     turns: Arc<Semaphore>,

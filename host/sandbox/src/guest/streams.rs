@@ -28,7 +28,7 @@ impl Quota {
         }
     }
 
-    /// A clone for one more open file.
+    /// Returns a clone for one more open file to hold. Fails at the limit of open files.
     pub fn for_one_more(self: &Arc<Self>) -> Result<Arc<Self>> {
         match Arc::strong_count(self) <= limits::OPEN_FILES {
             true => Ok(self.clone()),
@@ -52,7 +52,7 @@ impl OpenFile {
         Ok(bytes)
     }
 
-    /// Without an offset, appends. The outer error is a limit.
+    /// Appends if there is no offset. The outer error means that a limit was reached.
     pub fn write(&self, bytes: &[u8], offset: Option<u64>) -> Result<io::Result<()>> {
         let offset = offset.unwrap_or_else(|| self.size());
         self.grow_to(offset.saturating_add(bytes.len() as u64))?;
@@ -75,7 +75,7 @@ impl OpenFile {
     }
 }
 
-/// Without an offset, it appends.
+/// A stream without an offset appends.
 pub struct Stream {
     pub file: Arc<OpenFile>,
     pub offset: Option<u64>,

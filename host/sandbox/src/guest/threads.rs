@@ -22,11 +22,11 @@ use super::instance::{Called, Instance};
 use super::{Exit, Stop};
 
 const TICK: Duration = Duration::from_millis(5);
-/// File reads block their thread, so even one core gets a few.
+/// File reads block their thread, so even a single core gets a few threads.
 const FEWEST_THREADS: usize = 4;
 
 pub struct Threads {
-    /// Absent only while it is dropped.
+    /// This is `None` only during `drop`.
     runtime: Option<tokio::runtime::Runtime>,
     ticker: thread::Thread,
     /// Each running guest holds a clone. The ticker rests while there is none.

@@ -1,4 +1,4 @@
-//! A program's variables. Of the host's, it gets only those that are named here.
+//! A program's environment variables. It inherits only those of the host's variables that are named here.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::runtime::Survey;
 use super::spec::{PROXY_PORT, SandboxPolicy};
 
 const HARMLESS: [&str; 6] = ["LANG", "LC_ALL", "TZ", "USER", "LOGNAME", "SSL_CERT_DIR"];
-/// Each names a file of certificates, which the program may then read.
+/// Each of these variables names a file of certificates, which the program may then read.
 pub const CERTIFICATES: [&str; 4] = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"];
 const SYSTEM_CERTIFICATES: [&str; 2] = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
 const PROXIES: [&str; 4] = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
@@ -34,7 +34,7 @@ const DESKTOP: [&str; 10] = [
     "DOCKER_CONFIG",
 ];
 
-/// The settings of the server's that a confined program may be given.
+/// Returns the names of the server's environment variables that a confined program may inherit.
 pub fn handed_on() -> impl Iterator<Item = &'static str> {
     HARMLESS.into_iter().chain(CERTIFICATES).chain(PROXIES).chain(MIRRORS)
 }
@@ -51,12 +51,12 @@ pub fn trusted(job: &Job) -> BTreeMap<String, String> {
 
 pub fn confined(job: &Job, survey: &Survey, policy: &SandboxPolicy) -> BTreeMap<String, String> {
     let mut env = inherited(handed_on().filter(|it| policy.is_online || !it.to_lowercase().contains("proxy")));
-    // That is an address with a password.
+    // Drop URLs that contain a password.
     env.retain(|_, value| !value.contains('@') || !value.contains("://"));
     let mut set = |name: &str, value: &dyn AsRef<std::ffi::OsStr>| {
         env.entry(name.to_owned()).or_insert_with(|| value.as_ref().display().to_string());
     };
-    // Node and uv bring their own roots, and would not trust what the system does.
+    // Node and uv bring their own root certificates, and would otherwise ignore the system's.
     if let Some(system) = SYSTEM_CERTIFICATES.iter().find(|it| Path::new(it).exists()) {
         CERTIFICATES.iter().for_each(|name| set(name, system));
     }

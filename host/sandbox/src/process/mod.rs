@@ -1,8 +1,8 @@
 //! Native programs: stdio MCP servers and skills' scripts.
 //!
-//! Each runs under a `supervisor`, which is our own binary again. The keeper confines it as its `LaunchSpec`
-//! says, and ends it and all that it started once the host lets go or dies. What a program may read
-//! besides its grants is worked out in `runtime`.
+//! Each program runs under a `supervisor`, a second process of our own binary. The supervisor confines it as its
+//! `LaunchSpec` says, and kills it and its descendants once the host drops it or dies. `runtime` works out what a
+//! program may read besides its grants.
 
 mod environment;
 #[cfg(target_os = "linux")]
@@ -65,9 +65,9 @@ pub enum Level {
 pub struct Options {
     /// The program and argument that run [`supervise`].
     pub supervisor: (PathBuf, &'static str),
-    /// The server's own, which no confined program may connect to.
+    /// The server's own port, which no confined program may connect to.
     pub port: Option<u16>,
-    /// The most to use, even if the system has more.
+    /// The highest level to use, even if the system supports a higher one.
     pub level: Level,
     pub landlock: Option<u8>,
 }
@@ -77,28 +77,28 @@ pub type Log = Arc<dyn Fn(String) + Send + Sync>;
 #[derive(Clone)]
 pub struct Job {
     pub launch: Launch,
-    /// Private to it, and writable.
+    /// The program's private, writable home folder.
     pub home: PathBuf,
-    /// The folder of the plugin or skill that it is part of, which it may read. Its command is then
-    /// not the user's word, and opens nothing but what is on the PATH.
+    /// The folder of the plugin or skill that ships the program, which may read it. The user did not write such a
+    /// command, so it makes nothing readable except programs on the PATH.
     pub shipped_in: Option<PathBuf>,
-    /// The browsers that it runs.
+    /// The browsers that the program runs.
     pub helpers: Vec<PathBuf>,
-    /// Folders and files, with links resolved.
+    /// The granted folders and files, with links resolved.
     pub given: Vec<(PathBuf, Access)>,
     pub network: Network,
-    /// It runs with all of the user's rights.
+    /// Whether the program runs unconfined, with all of the user's rights.
     pub trusted: bool,
 }
 
 pub struct Launcher {
     options: Options,
-    /// No folder that is read for a runtime's sake may reveal these.
+    /// These folders stay hidden even when they lie inside a folder that a runtime needs to read.
     private: Vec<PathBuf>,
     probed: OnceCell<Confinement>,
 }
 
-/// Dropping it ends the program and all that it started.
+/// Dropping a `Process` kills the program and everything that it started.
 pub struct Process {
     supervisor: Child,
     _lifeline: UnixStream,
@@ -116,7 +116,7 @@ impl Process {
         self.supervisor.wait().await.map_err(Error::internal)
     }
 
-    /// Returns once nothing of it runs any more.
+    /// Kills the program, and returns once none of its processes is left.
     pub async fn end(self) {
         let Self { mut supervisor, _lifeline, _proxy } = self;
         drop((_lifeline, _proxy));
@@ -146,30 +146,28 @@ impl Launcher {
         };
         let with_namespaces = match self.options.level {
             Level::Full => self.try_sandbox(true, landlock).await,
-            _ => Err("CALZONE_CONFINEMENT turns them off".into()),
+            _ => Err("CALZONE_CONFINEMENT turns full confinement off".into()),
         };
-        let (level, text) = match with_namespaces {
-            Ok(()) => (Level::Full, "Programs are confined by Landlock, seccomp and namespaces.".to_owned()),
-            Err(why) => match self.try_sandbox(false, landlock).await {
-                Err(why) => return none(&why),
-                Ok(()) => (
-                    Level::Landlock,
-                    format!(
-                        "Programs are confined by Landlock and seccomp. There are no namespaces ({why}), so a network is \
-                     either off or open, and a program can test for a file and change its mode and times anywhere. \
-                     One that needs /tmp, shared memory{} runs only if you mark it trusted.",
-                        if landlock < 6 {
-                            ", local sockets or signals"
-                        } else if landlock < 9 {
-                            " or local sockets"
-                        } else {
-                            " or /proc"
-                        }
-                    ),
-                ),
-            },
+        let Err(why) = with_namespaces else {
+            let text = "Programs are confined. Apart from system files and its own, each can use only the files and \
+                the network access that you give it, and it can't see or control other programs.";
+            return Confinement { level: Level::Full, landlock: Some(landlock), text: text.to_owned() };
         };
-        Confinement { level, landlock: Some(landlock), text }
+        if let Err(why) = self.try_sandbox(false, landlock).await {
+            return none(&why);
+        }
+        let other_needs = match landlock {
+            0..=5 => ", local sockets or signals",
+            6..=8 => " or local sockets",
+            _ => " or /proc",
+        };
+        let text = format!(
+            "Programs are only partly confined ({why}). Apart from system files and its own, each can open only the \
+            files that you give it, but it can check whether any file exists and change its permissions and times. \
+            Its network access is either off or open. One that needs /tmp, shared memory{other_needs} runs only if \
+            you mark it trusted."
+        );
+        Confinement { level: Level::Landlock, landlock: Some(landlock), text }
     }
 
     /// Builds the whole sandbox, and runs nothing inside it.
@@ -191,12 +189,12 @@ impl Launcher {
         tried.map_err(|why| text::line(why.trim_start_matches(supervisor::PREFIX).trim_end_matches(['.', '\n']), 200))
     }
 
-    /// Why this command can't be confined, if it can't.
+    /// Returns the reason why this command can't be confined, if there is one.
     pub async fn obstacle(&self, launch: &Launch, browsers: &[PathBuf]) -> Option<String> {
         let name = launch.name();
         match self.confinement().await.level {
             Level::None => Some("This system can't confine it.".into()),
-            Level::Landlock if !browsers.is_empty() => Some("A browser can't be confined without namespaces.".into()),
+            Level::Landlock if !browsers.is_empty() => Some("This system can't confine a browser.".into()),
             _ if launch.is_container() => {
                 Some(format!("It can't be confined, since {name} can hand any of your files to a container."))
             }
@@ -204,7 +202,7 @@ impl Launcher {
         }
     }
 
-    /// `log` hears of each connection that the proxy refuses.
+    /// Starts the program. `log` is called for each connection that the proxy refuses.
     pub async fn start(&self, job: Job, log: Log) -> Result<(Process, Pipes)> {
         let confinement = self.confinement().await;
         let network = job.network.clone();
@@ -215,7 +213,7 @@ impl Launcher {
             _ => None,
         };
         if hosts.is_some() && confinement.level != Level::Full {
-            let error = err!(Unavailable, "Its network can't be limited to hosts without namespaces.");
+            let error = err!(Unavailable, "This system can't limit its network access to certain hosts.");
             return Err(error.hint("Choose off or open."));
         }
         let policy = SandboxPolicy {
@@ -235,7 +233,7 @@ impl Launcher {
         Ok((process, pipes))
     }
 
-    /// The order holds secrets, so it goes over a socket and never on a command line.
+    /// The spec holds secrets, so it is sent over a socket and never on a command line.
     async fn spawn(&self, spec: &LaunchSpec) -> Result<(Process, Pipes, Option<OwnedFd>)> {
         let failed = |why: &dyn std::fmt::Display| err!(Unavailable, "It can't be started: {why}.");
         let begin = async {
@@ -265,7 +263,7 @@ impl Launcher {
     }
 }
 
-/// The program's standard input, and the listener of its proxy if it has one.
+/// Receives the program's standard input from the supervisor, and then the proxy's listener if there is one.
 fn receive(lifeline: &UnixStream) -> io::Result<Vec<OwnedFd>> {
     #[cfg(target_os = "linux")]
     let flags = RecvFlags::CMSG_CLOEXEC;

@@ -1,7 +1,7 @@
-//! `npx` and `uvx` download what they run, which a server with little or no network can't.
+//! `npx` and `uvx` download what they run, but a server with little or no network access can't download.
 //!
-//! So the download is a process of its own, with the network and with nothing to give away: no
-//! folders, no variables, and a home and a cache that are new. The server then runs offline from that cache.
+//! So the download runs as a separate process that has the network and nothing to leak: no folders, no variables, and a
+//! fresh home and cache. The server then runs offline from that cache.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use calzone_core::{Access, Digest, Error, Launch, Network, Result};
 
 use super::Job;
 
-/// Options that are followed by a value, as far as they bear on what is installed.
+/// The options that take a value and affect what is installed.
 const NPX_OPTIONS: [&str; 3] = ["-p", "--package", "--registry"];
 const UVX_OPTIONS: [&str; 11] = [
     "--from",
@@ -31,7 +31,7 @@ pub struct Packages {
 }
 
 impl Packages {
-    /// Absent for any other command. `under` belongs to this one server.
+    /// Returns `None` unless the command is `npx` or `uvx`. The folder `under` must belong to this server alone.
     pub fn of(launch: &Launch, under: &Path) -> Option<Self> {
         let name = Path::new(&launch.command).file_name()?.to_str()?;
         let with_values = match name {
@@ -65,12 +65,12 @@ impl Packages {
         Some(Self { folder, download: Launch { command: launch.command.clone(), args, ..Launch::default() } })
     }
 
-    /// Blocks, as do the others.
+    /// Whether the download has finished. This method and the ones below block.
     pub fn are_there(&self) -> bool {
         self.folder.join("complete").exists()
     }
 
-    /// The folders of other versions that have run. A server may keep its data there.
+    /// Returns the folders of other versions that have run. A server may keep its data there.
     pub fn used_earlier(&self) -> Vec<PathBuf> {
         let versions = self.folder.parent().and_then(|it| it.read_dir().ok()).into_iter().flatten().flatten();
         versions.map(|it| it.path()).filter(|it| it.join("complete").exists()).collect()
@@ -80,7 +80,7 @@ impl Packages {
         std::fs::write(self.folder.join("complete"), "").map_err(Error::internal)
     }
 
-    /// Throws away what was there, of other versions too, since the server may have written to it.
+    /// Returns the download's job. It first deletes the cache of every version, which the server may have altered.
     pub fn download_for(&self, server: &Job) -> Result<Job> {
         self.folder
             .parent()
@@ -101,7 +101,7 @@ impl Packages {
             job.launch
                 .env
                 .extend(["npm_config_offline", "UV_OFFLINE"].map(|name| (name.to_owned(), "true".to_owned())));
-            // uv refuses to look for the latest while it is offline.
+            // uv refuses to look for the latest version while it is offline.
             if job.launch.command.ends_with("uvx") {
                 job.launch.args.iter_mut().for_each(|it| it.truncate(it.trim_end_matches("@latest").len()));
             }

@@ -1,8 +1,8 @@
-//! What a program must read in order to run: the system, its runtime and its own code.
+//! Works out what a program must read in order to run: the system, its runtime and its own code.
 //!
-//! It errs on the narrow side, since the user can grant more. The program may have written to its
-//! own project in an earlier run, so what is found there must not be able to open anything but code:
-//! no link is followed from it, except to an interpreter.
+//! The result errs on the narrow side, since the user can grant more. The program may have written to its own project
+//! in an earlier run, so nothing found there may open anything but code: no link is followed from the project, except
+//! to an interpreter.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
@@ -18,14 +18,14 @@ use crate::untilde;
 
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store /var/cache/fontconfig \
     /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage";
-/// Not all of `/etc`, since for root that holds passwords and keys.
+/// The readable parts of `/etc`. The whole folder would show passwords and keys to a program that runs as root.
 const SETTINGS: &str = "alternatives ca-certificates chromium chromium.d crypto-policies fonts gai.conf group host.conf \
     hosts ld.so.cache ld.so.conf ld.so.conf.d localtime mime.types nsswitch.conf os-release passwd pki/ca-trust \
     pki/tls/cert.pem pki/tls/certs pki/tls/openssl.cnf protocols resolv.conf services ssl/cert.pem ssl/certs \
     ssl/openssl.cnf timezone";
-/// `resolv.conf` leads there, and is replaced whenever the network changes.
+/// `resolv.conf` links into this folder, and the file there is replaced whenever the network changes.
 const RESOLVER: &str = "/run/systemd/resolve";
-/// What belongs to `<prefix>/bin/<program>`. The rest of a prefix such as `~/.local` is the user's data.
+/// The folders that `<prefix>/bin/<program>` needs. The rest of a prefix such as `~/.local` is the user's data.
 const PREFIX: &str = "bin lib lib64 libexec ssl conf pyvenv.cfg share/zoneinfo";
 const INTERPRETERS: &str =
     "node nodejs npx tsx ts-node bun bunx deno python uv uvx ruby perl php java dotnet sh bash zsh";
@@ -35,26 +35,26 @@ const ABOUT_A_PROJECT: &str = "README README.md README.rst LICENSE LICENSE.md LI
 const CODE_FOLDERS: &str = "node_modules .venv venv src dist build lib";
 const PROJECT_DEPTH: usize = 4;
 const LOOSE_CODE_DEPTH: usize = 2;
-/// How many entries around a script are looked at.
-const MOST_BESIDE: usize = 1000;
+/// The most folder entries that are examined around a script.
+const MOST_LOOSE_ENTRIES: usize = 1000;
 
 #[derive(Default)]
 pub struct Survey {
     pub program: PathBuf,
-    /// With links resolved.
+    /// The paths that the program may read, with links resolved.
     pub reads: BTreeSet<PathBuf>,
     pub listable: Vec<PathBuf>,
     pub links: BTreeMap<PathBuf, PathBuf>,
     pub named_folders: Vec<PathBuf>,
-    /// For its PATH.
+    /// The folders for the program's PATH.
     pub path: Vec<PathBuf>,
-    /// What a runtime needs to find itself under another HOME.
+    /// The environment variables that a runtime needs to find its own files under another HOME.
     pub variables: BTreeMap<&'static str, PathBuf>,
     private: Vec<PathBuf>,
-    /// Where in a private folder its own code lies.
+    /// The folders that hold the program's own code. They may be read even inside a private folder.
     own: Vec<PathBuf>,
-    /// Only what is on the PATH is followed.
-    is_foreign: bool,
+    /// Whether a plugin or skill wrote the command. If so, only programs that are on the PATH are made readable.
+    is_shipped: bool,
     looked_at: usize,
 }
 
@@ -67,12 +67,12 @@ fn is_interpreter(path: &Path) -> bool {
     has(INTERPRETERS, Some(name.trim_end_matches(|it: char| it.is_numeric() || it == '.').as_ref()))
 }
 
-/// On the server's PATH. Blocks.
+/// Looks for a program on the server's PATH. This function blocks.
 pub fn find_program(name: &str) -> Option<PathBuf> {
     which::which_global(name).ok().filter(|it| it.is_absolute())
 }
 
-/// The command, and the script that it is given if it is an interpreter.
+/// Returns the command and, if the command is an interpreter, the script that it is given.
 pub fn programs_of(launch: &Launch) -> impl Iterator<Item = PathBuf> {
     let line = launch.args.iter().skip_while(|it| !matches!(&***it, "-c" | "-lc")).nth(1);
     let mut words =
@@ -84,10 +84,10 @@ pub fn programs_of(launch: &Launch) -> impl Iterator<Item = PathBuf> {
 
 impl Survey {
     pub fn of(job: &Job, cwd: &Path, private: &[PathBuf]) -> Result<Self> {
-        let is_foreign = job.shipped_in.is_some();
-        let program = locate(&job.launch, cwd, is_foreign)?;
+        let is_shipped = job.shipped_in.is_some();
+        let program = locate(&job.launch, cwd, is_shipped)?;
         let own = job.shipped_in.iter().cloned().collect();
-        let mut survey = Self { program, private: private.to_vec(), own, is_foreign, ..Self::default() };
+        let mut survey = Self { program, private: private.to_vec(), own, is_shipped, ..Self::default() };
         if !job.trusted {
             survey.add_system(job);
             survey.add_code(job, cwd);
@@ -99,13 +99,13 @@ impl Survey {
 
     fn add_system(&mut self, job: &Job) {
         let settings = SETTINGS.split_whitespace().map(|it| Path::new("/etc").join(it));
-        let is_a_runtimes =
+        let is_runtime_config =
             |it: &PathBuf| ["/etc/python", "/etc/java"].iter().any(|start| it.to_string_lossy().starts_with(start));
         let certificates =
             CERTIFICATES.iter().filter_map(std::env::var_os).map(PathBuf::from).filter(|it| it.is_file());
         let resolver = (job.network == Network::OPEN).then(|| RESOLVER.into());
         let system = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(certificates).chain(resolver);
-        for path in system.chain(entries(Path::new("/etc")).filter(is_a_runtimes)).chain(job.shipped_in.clone()) {
+        for path in system.chain(entries(Path::new("/etc")).filter(is_runtime_config)).chain(job.shipped_in.clone()) {
             self.follow(&path).iter().for_each(|real| self.allow(real));
         }
     }
@@ -117,7 +117,7 @@ impl Survey {
             let beside = browser.canonicalize().ok().and_then(|it| Some(it.parent()?.to_owned()));
             beside.iter().filter(|it| !is_shared(it)).for_each(|folder| self.allow(folder));
         }
-        // A shell line names what it runs, and npx and uvx run these.
+        // A shell command line names the interpreters that it runs. Launchers such as npx and uvx imply theirs.
         let words = job
             .launch
             .args
@@ -133,17 +133,17 @@ impl Survey {
         words.chain(implied.iter().copied()).filter_map(find_program).for_each(|it| self.add_program(&it, 0));
     }
 
-    /// A relative path counts only from a folder that the config names, and never from the program's own home.
+    /// A relative path is resolved only against a folder that the config names, never against the program's home.
     fn add_code(&mut self, Job { launch, .. }: &Job, cwd: &Path) {
         let cwd = launch.cwd.as_ref().filter(|it| untilde(it).is_absolute()).map_or(Path::new(""), |_| cwd);
         let is_project = |pair: &&[String]| ["--directory", "--project", "--prefix"].contains(&&*pair[0]);
         let projects = launch.args.windows(2).filter(is_project).map(|pair| cwd.join(untilde(&pair[1])));
         let projects: Vec<PathBuf> =
-            projects.chain([cwd.to_owned()]).filter(|it| it.is_absolute() && !self.is_foreign).collect();
+            projects.chain([cwd.to_owned()]).filter(|it| it.is_absolute() && !self.is_shipped).collect();
         let base = projects.first().cloned().unwrap_or_default();
         for named in programs_of(launch)
             .map(|it| base.join(it))
-            .filter(|it| it.is_absolute() && !self.is_foreign)
+            .filter(|it| it.is_absolute() && !self.is_shipped)
             .collect::<Vec<_>>()
         {
             self.own.extend(
@@ -161,19 +161,19 @@ impl Survey {
         }
     }
 
-    /// So that it finds a granted folder under the name that its config has for it.
+    /// Records the folders that the config names, so that the program finds a granted one under that same name.
     fn note_named_folders(&mut self, job: &Job) {
         let words = job.launch.args.iter().chain(job.launch.env.values()).filter_map(|it| it.rsplit('=').next());
         for word in words.filter(|it| it.starts_with('/')) {
             let real = Path::new(word).canonicalize().unwrap_or_default();
-            if !self.is_foreign || job.given.iter().any(|(given, _)| real.starts_with(given)) {
+            if !self.is_shipped || job.given.iter().any(|(given, _)| real.starts_with(given)) {
                 let folder = self.follow(word.as_ref()).filter(|it| it.is_dir());
                 self.named_folders.extend(folder);
             }
         }
     }
 
-    /// Resolves a path, and notes the links on the way.
+    /// Resolves a path, and records the links on the way.
     fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let names = |path: &Path| path.components().rev().map(|it| PathBuf::from(it.as_os_str())).collect::<Vec<_>>();
         let mut real = PathBuf::new();
@@ -196,7 +196,7 @@ impl Survey {
         Some(real)
     }
 
-    /// Only a path that holds no link. Of a folder that holds a private one, all but the way to that.
+    /// Makes `path` readable, unless it contains a link. A private folder below it is left out.
     fn allow(&mut self, path: &Path) {
         let is_within = |folders: &[PathBuf]| folders.iter().any(|it| path.starts_with(it));
         if !path.canonicalize().is_ok_and(|real| real == path)
@@ -223,7 +223,7 @@ impl Survey {
             runs && depth < PROJECT_DEPTH && (depth == 0 || is_interpreter(real) || is_on_path())
         };
         let Some(real) = program.canonicalize().ok().filter(is_fit) else { return };
-        if !self.is_foreign || is_on_path() {
+        if !self.is_shipped || is_on_path() {
             self.follow(program).iter().for_each(|real| self.allow(real));
             self.path.extend(program.parent().map(Path::to_owned).filter(|it| !self.path.contains(it)));
             // A virtual environment's interpreter is a link, and belongs to two installations.
@@ -288,14 +288,14 @@ impl Survey {
         }
     }
 
-    /// Python packages whole, and otherwise file by file, since what lies between them may be anything.
+    /// Allows Python packages whole and other code file by file, since the files beside it may be anything.
     fn add_loose_code(&mut self, folder: &Path, depth: usize) {
         if is_shared(folder) || folder.is_symlink() || folder.ancestors().any(|it| self.reads.contains(it)) {
             return;
         }
         let is_visible = |it: &PathBuf| !it.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".");
         let here: Vec<PathBuf> =
-            entries(folder).filter(is_visible).take(MOST_BESIDE.saturating_sub(self.looked_at)).collect();
+            entries(folder).filter(is_visible).take(MOST_LOOSE_ENTRIES.saturating_sub(self.looked_at)).collect();
         self.looked_at += here.len();
         for path in &here {
             match path.is_dir() {
@@ -305,19 +305,19 @@ impl Survey {
                 _ => {}
             }
         }
-        let is_pythons =
+        let is_python =
             |path: &PathBuf| path.extension().is_some_and(|it| it == "py") || path.join("__init__.py").exists();
-        if depth == 0 && !self.holds_private(folder) && here.iter().any(is_pythons) {
+        if depth == 0 && !self.holds_private(folder) && here.iter().any(is_python) {
             self.listable.push(folder.to_owned());
         }
     }
 }
 
-fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_foreign: bool) -> Result<PathBuf> {
+fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_shipped: bool) -> Result<PathBuf> {
     let found = if command.contains('/') {
         Some(cwd.join(untilde(command))).filter(|it| it.is_file())
     } else {
-        let own_path = env.get("PATH").filter(|_| !is_foreign);
+        let own_path = env.get("PATH").filter(|_| !is_shipped);
         own_path.and_then(|path| which::which_in(command, Some(path), cwd).ok()).or_else(|| find_program(command))
     };
     found.ok_or_else(|| {
@@ -326,7 +326,7 @@ fn locate(Launch { command, env, .. }: &Launch, cwd: &Path, is_foreign: bool) ->
     })
 }
 
-/// The home folder, one around it, or `/tmp`: what lies there belongs to no one program.
+/// Whether `folder` is the home folder, `/tmp` or an ancestor of either. These belong to no single program.
 fn is_shared(folder: &Path) -> bool {
     std::env::home_dir().is_some_and(|home| home.starts_with(folder)) || Path::new("/tmp").starts_with(folder)
 }

@@ -1,4 +1,4 @@
-//! All that a keeper is told.
+//! Everything that the host tells a supervisor.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,12 +13,12 @@ pub const PROXY_PORT: u16 = 3128;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct LaunchSpec {
-    /// Absent when the walls are only being tried.
+    /// This is `None` for a probe, which sets the sandbox up and runs nothing.
     pub program: Option<PathBuf>,
     pub args: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub cwd: PathBuf,
-    /// Absent for a trusted program.
+    /// This is `None` for a trusted program, which is not confined.
     pub policy: Option<SandboxPolicy>,
 }
 
@@ -26,18 +26,18 @@ pub struct LaunchSpec {
 pub struct SandboxPolicy {
     pub namespaces: bool,
     pub landlock: u8,
-    /// It shares the host's network.
+    /// Whether the program shares the host's network.
     pub is_online: bool,
     pub has_proxy: bool,
     pub closed_port: Option<u16>,
-    /// All that it may open, by paths that hold no link, each before those that lie in it.
+    /// Everything that the program may open. No path contains a link, and a folder comes before the paths in it.
     pub mounts: Vec<(PathBuf, Access)>,
-    /// Folders whose names it may read, which without namespaces Python needs to find a module.
+    /// The folders that the program may list. Without namespaces, Python needs this to find a module.
     pub listable: Vec<PathBuf>,
-    /// The links on the way to those, each with what it says.
+    /// The links on the way to the mounts, each with its target.
     pub links: BTreeMap<PathBuf, PathBuf>,
-    /// Folders that its command names and it may not open. With namespaces they are there but locked,
-    /// so that it is told "permission denied" and not "no such folder".
+    /// The folders that the command names but the program may not open. With namespaces they exist but are locked, so
+    /// that the program is told "permission denied" and not "no such folder".
     pub locked: Vec<PathBuf>,
 }
 
@@ -50,7 +50,7 @@ pub fn landlock_version() -> Result<u8, &'static str> {
 }
 
 impl LaunchSpec {
-    /// Blocks.
+    /// This function reads the disk and blocks.
     pub fn new(job: &Job, mut policy: SandboxPolicy, private: &[PathBuf]) -> Result<Self> {
         let unusable =
             |path: &Path, why: &dyn std::fmt::Display| err!(Unavailable, "{} can't be used: {why}.", path.display());
@@ -70,7 +70,7 @@ impl LaunchSpec {
             match path.canonicalize() {
                 Ok(real) if real == path => mounts.entry(path).and_modify(|it| *it = access.max(*it)).or_insert(access),
                 Ok(_) => return Err(unusable(&path, &"a link has taken its place").hint("Grant it again.")),
-                // It may be unplugged. The rest still works.
+                // The folder may be on an unplugged disk. The program can still use its other folders.
                 Err(_) => continue,
             };
         }

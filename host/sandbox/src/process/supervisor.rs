@@ -1,7 +1,7 @@
 //! The process between the host and a native program. Its standard input is a socket to the host.
 //!
-//! It stays outside the walls. Its child builds them, starts the program and reaps for it. When
-//! that child ends or the socket closes, the keeper ends every process that is left.
+//! The supervisor stays outside the sandbox. Its child sets the sandbox up, starts the program and reaps its processes.
+//! When that child ends or the socket closes, the supervisor kills every process that is left.
 #![expect(unsafe_code, reason = "only a fork keeps the rights that a new user namespace gives")]
 
 use std::io::{self, BufRead, IoSlice, PipeReader};
@@ -18,10 +18,10 @@ use super::linux;
 use super::spec::LaunchSpec;
 
 pub const PREFIX: &str = "calzone: ";
-/// As a shell has it.
+/// The exit code that a shell uses for a command that could not be run.
 const NOT_RUN: u8 = 126;
 
-/// Must be called before the process has a second thread. Gives the program's exit code.
+/// Runs the program and returns its exit code. This must be called before the process has a second thread.
 pub fn supervise() -> u8 {
     watch().unwrap_or_else(|error| {
         eprintln!("{PREFIX}{error}");
@@ -34,21 +34,21 @@ fn watch() -> io::Result<u8> {
     let mut line = String::new();
     host.lock().read_line(&mut line)?;
     let spec: LaunchSpec = serde_json::from_str(&line)?;
-    // Away from the terminal, whose keys would signal it and which the program could type into.
+    // Leave the terminal's session, so that Ctrl-C sends no signal here and the program can't type into the terminal.
     rustix::process::setsid()?;
     #[cfg(target_os = "linux")]
     let listener = linux::prepare(spec.policy.as_ref())?;
     #[cfg(not(target_os = "linux"))]
     let listener: Option<std::net::TcpListener> = None;
 
-    let (input, its_other_end) = io::pipe()?;
+    let (input, input_writer) = io::pipe()?;
     let (child_is_gone, held_by_child) = io::pipe()?;
     hand_over(
         host.as_fd(),
-        &[its_other_end.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd)).collect::<Vec<_>>(),
+        &[input_writer.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd)).collect::<Vec<_>>(),
     )?;
-    drop((its_other_end, listener));
-    // SAFETY: this process has one thread, so the child may go on as it likes.
+    drop((input_writer, listener));
+    // SAFETY: this process has only one thread, so the forked child may run any code.
     let child = match unsafe { libc::fork() } {
         -1 => return Err(io::Error::last_os_error()),
         id => Pid::from_raw(id),

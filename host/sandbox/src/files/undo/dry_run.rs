@@ -1,16 +1,16 @@
-//! What would become of each change, if all were put back in turn.
+//! Predicts what would happen to each change if all of them were reversed in turn.
 
 use std::collections::BTreeMap;
 
 use calzone_core::{Change, Error, Place, err, rest_of};
 
 use super::Undoer;
-use super::sketch::Sketch;
+use super::simulation::Simulation;
 use super::steps::{Seen, steps};
 
 pub enum Prospect {
     Reversible,
-    /// The user has got its file to an earlier state themselves.
+    /// The user has already restored the file to an earlier state.
     Overtaken,
     Stuck(Error),
 }
@@ -25,13 +25,13 @@ fn touches(change: &Change, other: &str) -> bool {
 }
 
 impl Undoer {
-    /// `changes` are single parts, newest first. Blocks.
+    /// `changes` must be single parts of changes, newest first. This method blocks.
     pub fn dry_run(&self, changes: &[Change]) -> Vec<Prospect> {
         let mut held = BTreeMap::new();
         loop {
-            let prospects = self.rehearse_without(changes, &held);
+            let prospects = self.simulate_without(changes, &held);
             let known = held.len();
-            // A file that is to be left as it is must also be left where it is.
+            // If a write can't be undone, the later moves of its file must not be undone either.
             for (index, _) in prospects.iter().enumerate().filter(|(_, it)| matches!(it, Prospect::Stuck(_))) {
                 let Change::Write { at, .. } = &changes[index] else { continue };
                 let mut now = at.clone();
@@ -54,24 +54,25 @@ impl Undoer {
         }
     }
 
-    fn rehearse_without(&self, changes: &[Change], held: &BTreeMap<usize, Error>) -> Vec<Prospect> {
-        let mut sketch = Sketch::of(self);
+    fn simulate_without(&self, changes: &[Change], held: &BTreeMap<usize, Error>) -> Vec<Prospect> {
+        let mut simulation = Simulation::of(self);
         let mut stuck = Vec::<(&str, Error)>::new();
         let mut prospects = Vec::new();
         for (index, change) in changes.iter().enumerate() {
             let earlier =
                 held.get(&index).or_else(|| stuck.iter().find(|(host, _)| touches(change, host)).map(|(_, why)| why));
             let is_held = earlier.is_some();
-            let reverse =
-                || sketch.confirm_moved(change).and_then(|()| steps(change, &|host, deep| sketch.look(host, deep)));
+            let reverse = || {
+                simulation.confirm_moved(change).and_then(|()| steps(change, &|host, deep| simulation.look(host, deep)))
+            };
             prospects.push(match earlier.cloned().map_or_else(reverse, Err) {
                 Ok(steps) => {
-                    steps.into_iter().for_each(|step| sketch.draw(step));
+                    steps.into_iter().for_each(|step| simulation.apply(step));
                     Prospect::Reversible
                 }
-                Err(_) if !is_held && is_overtaken(&changes[index..], &sketch) => Prospect::Overtaken,
+                Err(_) if !is_held && is_overtaken(&changes[index..], &simulation) => Prospect::Overtaken,
                 Err(why) => {
-                    // A folder stays with what is in it, and holds up nothing else in there.
+                    // A folder that can't be removed keeps its contents, and blocks no other change in it.
                     if !matches!(change, Change::MakeFolder { .. }) {
                         stuck.extend(places(change).map(|it| (&*it.host, why.clone())));
                     }
@@ -83,12 +84,12 @@ impl Undoer {
     }
 }
 
-/// Whether the first change is a write, and its file is as an older write to it found it.
-fn is_overtaken(changes: &[Change], sketch: &Sketch<'_>) -> bool {
+/// Whether the first change is a write whose file is back in the state that it or an older write found.
+fn is_overtaken(changes: &[Change], simulation: &Simulation<'_>) -> bool {
     let host = &changes[0].target().host;
     let mut befores = changes.iter().filter(|it| touches(it, host)).map_while(|change| match change {
         Change::Write { at, before, .. } if at.host == *host => Some(Seen::of(before.as_ref())),
         _ => None,
     });
-    sketch.look(host, true).is_ok_and(|now| befores.any(|before| before == now))
+    simulation.look(host, true).is_ok_and(|now| befores.any(|before| before == now))
 }

@@ -1,10 +1,10 @@
-//! Putting journaled changes back, newest first, and never over what came since.
+//! Reverses journaled changes, newest first, without overwriting anything that came later.
 //!
-//! [`steps`] says how to reverse one change from what a look at the disk shows. A rehearsal gives it
-//! a sketch of the disk instead, so that every conflict is known before anything is touched.
+//! [`steps`] works out how to reverse one change from what is on the disk. A dry run gives it a simulated disk instead,
+//! so that every conflict is known before anything is touched.
 
 mod dry_run;
-mod sketch;
+mod simulation;
 mod steps;
 
 use std::fs::File;
@@ -21,14 +21,14 @@ use super::locate::{LastLink, Location};
 use super::{Content, Disk, Request, Tree, about, attributes};
 use crate::blocking;
 
-/// The whole disk, as a folder of a tree that only this module has. An undo is the user's own
-/// act, so it works when the grant is gone too.
+/// The whole disk, mounted in a tree that only this module has. An undo is the user's own act, so it must work even
+/// after the grant is revoked.
 const ROOT: &str = "/local/host";
 
 #[derive(Clone)]
 pub struct Undoer {
     tree: Arc<Tree>,
-    /// The folders that it has made again, by host path and outermost first.
+    /// The folders that this undo has recreated, by host path and outermost first.
     remade: Arc<Mutex<Vec<(String, u32, Attributes)>>>,
 }
 
@@ -38,7 +38,7 @@ impl Undoer {
         Self { tree: Arc::new(Tree::over(disk, vec![root], String::new())), remade: Arc::default() }
     }
 
-    /// Gives the digest of the file that it replaced or removed, which `blob_sink` then has.
+    /// Reverses one change. Returns the digest of any file that this replaced or removed, which `blob_sink` keeps.
     pub async fn reverse(
         &self,
         change: Change,
@@ -68,7 +68,7 @@ impl Undoer {
                     continue;
                 }
             };
-            let mut planned = self.tree.plan(request).await.map_err(outside)?;
+            let mut planned = self.tree.plan(request).await.map_err(without_root)?;
             let blob_sink = blob_sink.clone();
             let at = planned.change.target();
             if planned.lost.as_ref().map(|it| Seen::of(Some(&it.node))) != over.map(|it| Seen::File(Some(it)))
@@ -82,7 +82,7 @@ impl Undoer {
                 _ => None,
             };
             planned.restores = restores.clone();
-            blocking(move || planned.keep(&*blob_sink).and_then(|()| planned.apply())).await.map_err(outside)?;
+            blocking(move || planned.keep(&*blob_sink).and_then(|()| planned.apply())).await.map_err(without_root)?;
             if let Some(Node::Folder { mode: Some(mode), attributes: Some(old) }) = restores {
                 self.remade.lock().push((host, mode, *old));
             }
@@ -109,17 +109,17 @@ impl Undoer {
                 attributes::give_times(&folder, &old);
                 Ok(())
             };
-            // The user may have moved it meanwhile.
+            // The user may have moved the folder meanwhile.
             let _ = self.under_lock(host, give).await;
         }
     }
 
-    /// The file at a host path, as it is now. Blocks.
+    /// Opens the file that is now at a host path. This method blocks.
     pub fn open(&self, host: &str) -> Result<File> {
-        self.locate(host)?.open_file().map_err(outside)
+        self.locate(host)?.open_file().map_err(without_root)
     }
 
-    /// For a change that no [`Request`] can ask for.
+    /// Makes a change that no [`Request`] can express, while holding the path's lock.
     async fn under_lock(
         &self,
         host: String,
@@ -142,7 +142,7 @@ impl Undoer {
     }
 
     fn locate(&self, host: &str) -> Result<Location> {
-        let location = self.tree.locate(&self.inside(host), LastLink::Keep).map_err(outside)?;
+        let location = self.tree.locate(&self.inside(host), LastLink::Keep).map_err(without_root)?;
         match location.place.host == host {
             true => Ok(location),
             false => Err(err!(Conflict, "{host} now leads through a link.")),
@@ -179,7 +179,7 @@ fn prune(at: Location) -> io::Result<()> {
     sync(&at.parent)
 }
 
-fn outside(error: Error) -> Error {
+fn without_root(error: Error) -> Error {
     Error { message: error.message.replace(ROOT, ""), ..error }
 }
 
@@ -206,7 +206,7 @@ mod tests {
         std::fs::create_dir(&folder).unwrap();
         let host = folder.display().to_string();
         let undoer = Undoer::new(disk.clone());
-        // With one thread for it, work that blocks is done in order.
+        // With a single blocking thread, blocking work runs in order.
         let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(1).build().unwrap();
         runtime.block_on(async {
             let lock = disk.locks.take(vec![format!("{host}/new")]).await;

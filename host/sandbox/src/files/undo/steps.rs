@@ -1,4 +1,4 @@
-//! How to reverse one change, from what is there now.
+//! Works out how to reverse one change from what is on the disk now.
 
 use calzone_core::{Change, Digest, Node, Place, Result, err};
 
@@ -7,9 +7,9 @@ pub enum Seen {
     Nothing,
     Folder,
     Link(String),
-    /// With its digest, if that was asked for.
+    /// A file, with its digest if the caller asked for one.
     File(Option<Digest>),
-    /// A file that is marked so on disk, where its digest was asked for.
+    /// A file that is marked read-only. This is reported only if the caller asked for a digest.
     ReadOnly,
 }
 
@@ -24,7 +24,7 @@ impl Seen {
     }
 }
 
-/// By host path. A digest is that of the file which must be there.
+/// The paths in a step are host paths. A digest names the file that must be there before the step.
 pub enum Step {
     Put(String, Node, Option<Digest>),
     Remove(String, Digest),
@@ -36,7 +36,7 @@ pub enum Step {
 /// The second argument is whether a file's digest is needed.
 type Look<'a> = &'a dyn Fn(&str, bool) -> Result<Seen>;
 
-/// A change that was never made, or that is back already, takes no step.
+/// Returns no steps for a change that was never made or is already reversed.
 pub fn steps(change: &Change, look: Look<'_>) -> Result<Vec<Step>> {
     let conflict = |path: &str, why: &str| Err(err!(Conflict, "{path} {why}."));
     let prune = |at: &Place, made: usize| {

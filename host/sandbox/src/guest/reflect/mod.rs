@@ -1,4 +1,4 @@
-//! Tools from the exported functions of a component that knows nothing of Calzone.
+//! Makes tools from the exported functions of a component that knows nothing of Calzone.
 
 mod schema;
 mod values;
@@ -12,20 +12,19 @@ use self::schema::Schemas;
 use self::values::{Lowering, to_json};
 
 pub struct Function {
-    /// As a tool.
+    /// The function's name as a tool.
     pub name: String,
-    /// As the component has it, with its interface.
+    /// The function's name in the component, including its interface.
     origin: String,
     pub index: ComponentExportIndex,
     ty: ComponentFunc,
 }
 
-/// `read-file` is `read_file`.
 fn snake(name: &str) -> String {
     name.replace('-', "_")
 }
 
-/// Where two have one name, each has its interface's name in front.
+/// Lists the exported functions. If two share a name, each gets its interface's name as a prefix.
 pub fn functions(component: &Component) -> Vec<Function> {
     let engine = component.engine();
     let mut found = Vec::new();
@@ -99,7 +98,7 @@ pub fn describe(functions: &[Function], imports_files: bool) -> Result<Descripti
 }
 
 impl Function {
-    /// The parameters, and room for the results.
+    /// Returns the parameters, and placeholders for the results.
     pub fn lower(&self, arguments: &str) -> Result<(Vec<Val>, Vec<Val>)> {
         let arguments = parse_json(arguments)?;
         let mut lowering = Lowering { bytes_left: limits::REFLECTED_BYTES.bytes() };
@@ -110,7 +109,7 @@ impl Function {
         Ok((self.ty.params().map(lower).collect::<Result<_>>()?, self.ty.results().map(|_| Val::Bool(false)).collect()))
     }
 
-    /// A function that returns nothing, as a command's `run`, gives what it printed.
+    /// If a function returns nothing, as a command's `run` does, its result is what it printed.
     pub fn lift(&self, results: Vec<Val>, printed: impl FnOnce() -> String) -> Result<Value> {
         use wasmtime::component::Type;
         let nothing = || Some(printed()).filter(|text| !text.is_empty()).map_or(Value::Null, Value::from);

@@ -1,4 +1,4 @@
-//! From WIT types to JSON Schema. An error says why a function with that type is skipped.
+//! Converts WIT types to JSON Schema. An error says why a function with that type is skipped.
 
 use calzone_core::limits;
 use serde_json::{Map, Value, json};
@@ -11,7 +11,7 @@ type Schema = Result<Value, &'static str>;
 
 /// A variant takes three levels of a schema, and the schema lies three levels down in a description.
 const DEEPEST: usize = (limits::JSON_DEPTH - 8) / 4;
-/// A few types that each use the last one twice would write out to gigabytes.
+/// Without this limit, a few types that each use the previous one twice would expand to gigabytes.
 const MOST_TYPES: usize = 20_000;
 
 #[derive(Default)]

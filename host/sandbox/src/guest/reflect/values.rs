@@ -1,4 +1,4 @@
-//! Between JSON and component values, in the forms that [`schema`](super::schema) describes.
+//! Converts between JSON and component values, in the forms that [`schema`](super::schema) describes.
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
@@ -13,7 +13,7 @@ pub struct Lowering {
 }
 
 impl Lowering {
-    /// An error follows "The argument".
+    /// An error's text completes a sentence that starts with "The argument".
     pub fn value(&mut self, ty: &Type, json: &Value) -> Result<Val, String> {
         let unfit = || "doesn't fit its type".to_owned();
         let text = || json.as_str().ok_or_else(unfit);
@@ -100,7 +100,7 @@ pub fn to_json(ty: &Type, value: Val) -> Value {
         (_, Val::S16(it)) => it.into(),
         (_, Val::S32(it)) => it.into(),
         (_, Val::S64(it)) => it.into(),
-        // By its shortest spelling, so that 0.1 doesn't become 0.10000000149.
+        // Go through the shortest decimal spelling, so that 0.1 doesn't become 0.10000000149.
         (_, Val::Float32(it)) => it.to_string().parse::<f64>().ok().into(),
         (_, Val::Float64(it)) => it.into(),
         (_, Val::Char(it)) => it.to_string().into(),

@@ -1,4 +1,4 @@
-//! seccomp: the system calls that lead around Landlock, or that an older Landlock doesn't cover.
+//! The seccomp filter. It refuses system calls that bypass Landlock, or that an older Landlock doesn't cover.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -9,12 +9,12 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition,
 
 use crate::process::spec::SandboxPolicy;
 
-/// An argument's place, a test and a value.
+/// The index of an argument, a comparison, and the value to compare it with.
 type Condition = (u8, SeccompCmpOp, libc::c_int);
 /// A call is refused if it meets every condition of one of its cases.
 type Refusals = BTreeMap<libc::c_long, Vec<Vec<Condition>>>;
 
-const ALWAYS: &[libc::c_long] = &[
+const ALWAYS_REFUSED: &[libc::c_long] = &[
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
     libc::SYS_process_vm_writev,
@@ -34,8 +34,8 @@ const ALWAYS: &[libc::c_long] = &[
     libc::SYS_fsopen,
     libc::SYS_open_tree,
 ];
-/// A library that is told these don't exist falls back on calls that a filter can look into.
-const ABSENT: &[libc::c_long] =
+/// These calls fail with ENOSYS, so that libraries fall back on calls whose arguments a filter can inspect.
+const REPORTED_MISSING: &[libc::c_long] =
     &[libc::SYS_clone3, libc::SYS_io_uring_setup, libc::SYS_io_uring_enter, libc::SYS_io_uring_register];
 const SHARED_WITH_OTHERS: &[libc::c_long] = &[
     libc::SYS_shmget,
@@ -68,10 +68,10 @@ const SOCKET_TYPE: u64 = 0xf;
 pub fn restrict(policy: &SandboxPolicy) -> Result<(), Box<dyn Error>> {
     let whole = |calls: &[libc::c_long]| calls.iter().map(|call| (*call, Vec::new())).collect::<Refusals>();
     let has_flag = |place: u8, flag: libc::c_int| vec![vec![(place, MaskedEq(flag as u64), flag)]];
-    let mut refused = whole(ALWAYS);
+    let mut refused = whole(ALWAYS_REFUSED);
     refused.insert(libc::SYS_clone, has_flag(0, libc::CLONE_NEWUSER));
     refused.extend(sockets(policy));
-    // It connects without Landlock's knowing.
+    // TCP Fast Open makes a connection that Landlock doesn't check.
     refused.extend(
         [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)]
             .map(|(call, place)| (call, has_flag(place, libc::MSG_FASTOPEN))),
@@ -87,14 +87,14 @@ pub fn restrict(policy: &SandboxPolicy) -> Result<(), Box<dyn Error>> {
         refused.insert(libc::SYS_ioctl, vec![vec![(1, Eq, FIOSETOWN)], vec![(1, Eq, SIOCSPGRP)]]);
     }
     seccompiler::apply_filter(&program(refused, libc::EPERM)?)?;
-    seccompiler::apply_filter(&program(whole(ABSENT), libc::ENOSYS)?)?;
+    seccompiler::apply_filter(&program(whole(REPORTED_MISSING), libc::ENOSYS)?)?;
     #[cfg(target_arch = "x86_64")]
     seccompiler::apply_filter(&without_x32())?;
     Ok(())
 }
 
 fn sockets(policy: &SandboxPolicy) -> Refusals {
-    // Landlock guards a socket's path from 9 on, and its abstract name from 6.
+    // Landlock guards a Unix socket's path from version 9 on, and its abstract name from version 6.
     let has_unix = policy.landlock >= 9 || (policy.namespaces && (policy.landlock >= 6 || !policy.is_online));
     let has_internet = policy.is_online || policy.namespaces;
     let families = [(AF_UNIX, has_unix), (AF_INET, has_internet), (AF_INET6, has_internet), (AF_NETLINK, true)];
@@ -104,7 +104,7 @@ fn sockets(policy: &SandboxPolicy) -> Refusals {
         [AF_INET, AF_INET6]
             .map(|family| vec![(0, Eq, family), (2, Ne, 0), (2, Ne, libc::IPPROTO_TCP), (2, Ne, libc::IPPROTO_UDP)]),
     );
-    // One end of such a pair can still send to any address.
+    // One end of a datagram socket pair can still send to any address.
     let mut pairs = vec![vec![(0, Ne, AF_UNIX)]];
     pairs.extend(
         [libc::SOCK_DGRAM, libc::SOCK_RAW]
@@ -128,7 +128,7 @@ fn program(refused: Refusals, error: libc::c_int) -> Result<BpfProgram, Box<dyn 
     Ok(SeccompFilter::new(rules, SeccompAction::Allow, refuse, processor)?.try_into()?)
 }
 
-/// x32 has every call again under another number, and passes for the same processor.
+/// Refuses the x32 ABI, which repeats every call under another number but reports the same architecture.
 #[cfg(target_arch = "x86_64")]
 fn without_x32() -> BpfProgram {
     use libc::{BPF_ABS, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};

@@ -1,4 +1,4 @@
-//! The walls on Linux. Landlock and seccomp stand alone, and namespaces add to them where the system allows.
+//! The sandbox on Linux. Landlock and seccomp work by themselves, and namespaces are added where the system allows.
 #![expect(unsafe_code, reason = "no library that we use wraps these system calls")]
 
 mod calls;
@@ -15,7 +15,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 
 use super::spec::{LaunchSpec, SandboxPolicy};
 
-/// Before 3, any file could be truncated.
+/// Before version 3, Landlock let a program truncate any file.
 const OLDEST_LANDLOCK: i64 = 3;
 
 pub fn landlock_version() -> Result<u8, &'static str> {
@@ -28,7 +28,7 @@ pub fn landlock_version() -> Result<u8, &'static str> {
     }
 }
 
-/// In the keeper. Gives the listener of the proxy, if there is to be one.
+/// Runs in the supervisor, before it forks. Returns the proxy's listener if the policy asks for a proxy.
 pub fn prepare(policy: Option<&SandboxPolicy>) -> io::Result<Option<TcpListener>> {
     // Whatever started Calzone may have left it open files.
     // SAFETY: this closes nothing now, and reads no memory.
@@ -42,7 +42,7 @@ pub fn prepare(policy: Option<&SandboxPolicy>) -> io::Result<Option<TcpListener>
         .map_or(Ok(None), |policy| namespaces::enter(policy).map_err(during("making namespaces")))
 }
 
-/// In the keeper's child.
+/// Confines the calling process, which is the supervisor's child.
 pub fn confine(spec: &LaunchSpec) -> io::Result<()> {
     set_parent_process_death_signal(Some(Signal::KILL))?;
     let Some(policy) = &spec.policy else { return Ok(()) };
@@ -51,7 +51,7 @@ pub fn confine(spec: &LaunchSpec) -> io::Result<()> {
     }
     set_no_new_privs(true)?;
     paths::restrict(policy).map_err(during("Landlock"))?;
-    // With no new privileges, not even root gets these back from a program that it runs.
+    // Because `no_new_privs` is set, not even root regains these capabilities by running a program.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     calls::restrict(policy).map_err(during("seccomp"))
@@ -61,7 +61,7 @@ fn during<E: std::fmt::Display>(step: &'static str) -> impl Fn(E) -> io::Error {
     move |error| io::Error::other(format!("{step} failed: {error}"))
 }
 
-/// A process that outlives its parent becomes the keeper's child, whatever session it has made for itself.
+/// Kills the remaining processes. An orphan becomes the supervisor's child, even if it has started its own session.
 pub fn end_orphans() {
     let own = getpid().as_raw_pid().to_string();
     let child = |entry: std::fs::DirEntry| {

@@ -1,4 +1,4 @@
-//! Its own users, processes and network, and a file system that holds nothing but its doors.
+//! Gives a program its own users, processes and network, and a file system that holds only its mounts.
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -16,11 +16,11 @@ use rustix::mount::{
 use rustix::process::{getegid, geteuid, pivot_root};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use super::paths::{DEVICES, open_door};
+use super::paths::{DEVICES, open_path};
 use crate::process::spec::{PROXY_PORT, SandboxPolicy};
 
-/// Where the new root is put together. What it covers is reached through files that are already open.
-const STAGE: &str = "/tmp";
+/// The new root is assembled here. Anything that this mount hides is reached through files opened beforehand.
+const NEW_ROOT: &str = "/tmp";
 const SCRATCH_OPTIONS: &std::ffi::CStr = c"size=1g,mode=1777";
 
 pub fn enter(policy: &SandboxPolicy) -> io::Result<Option<TcpListener>> {
@@ -53,13 +53,13 @@ pub fn change_root(policy: &SandboxPolicy, cwd: &Path) -> io::Result<()> {
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }?;
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     let devices = DEVICES.map(|it| (PathBuf::from(it), Access::Read));
-    let opened = devices.iter().chain(&policy.mounts).map(|(path, access)| Ok((open_door(path)?, path, *access)));
+    let opened = devices.iter().chain(&policy.mounts).map(|(path, access)| Ok((open_path(path)?, path, *access)));
     let mounts: Vec<(OwnedFd, &PathBuf, Access)> = opened.collect::<io::Result<_>>()?;
 
-    let staged = |path: &Path| Path::new(STAGE).join(path.strip_prefix("/").unwrap_or(path));
+    let staged = |path: &Path| Path::new(NEW_ROOT).join(path.strip_prefix("/").unwrap_or(path));
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
-    mount("tmpfs", STAGE, "tmpfs", plain, c"mode=755")?;
-    mount_change(STAGE, MountPropagationFlags::UNBINDABLE)?;
+    mount("tmpfs", NEW_ROOT, "tmpfs", plain, c"mode=755")?;
+    mount_change(NEW_ROOT, MountPropagationFlags::UNBINDABLE)?;
     for place in ["/tmp", "/dev/shm"].map(|it| staged(it.as_ref())) {
         fs::create_dir_all(&place)?;
         mount("tmpfs", &place, "tmpfs", plain, SCRATCH_OPTIONS)?;
@@ -67,7 +67,7 @@ pub fn change_root(policy: &SandboxPolicy, cwd: &Path) -> io::Result<()> {
     fs::create_dir(staged("/proc".as_ref()))?;
     mount("proc", staged("/proc".as_ref()), "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, None)?;
 
-    // Before any door is there, so that none of this is made in a real folder.
+    // Create the mount points before anything is mounted, so that none of them is made in a real folder.
     for (mount, path, _) in &mounts {
         match File::from(mount.try_clone()?).metadata()?.is_dir() {
             true => fs::create_dir_all(staged(path))?,
@@ -83,7 +83,7 @@ pub fn change_root(policy: &SandboxPolicy, cwd: &Path) -> io::Result<()> {
         let _ = staged(&link).parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(target, staged(&link)));
     }
     let locked: Vec<&PathBuf> = policy.locked.iter().filter(|it| fs::create_dir_all(staged(it)).is_ok()).collect();
-    // Only an empty one, since any other is on the way to something.
+    // Lock only empty folders, since any other folder leads to a mount or a link.
     for folder in locked.into_iter().filter(|it| staged(it).read_dir().is_ok_and(|mut inside| inside.next().is_none()))
     {
         let mode = if ["/tmp", "/dev/shm"].iter().any(|it| folder == Path::new(it)) {
@@ -102,8 +102,8 @@ pub fn change_root(policy: &SandboxPolicy, cwd: &Path) -> io::Result<()> {
             make_read_only(&staged(path), libc::AT_RECURSIVE)?;
         }
     }
-    make_read_only(STAGE.as_ref(), 0)?;
-    std::env::set_current_dir(STAGE)?;
+    make_read_only(NEW_ROOT.as_ref(), 0)?;
+    std::env::set_current_dir(NEW_ROOT)?;
     pivot_root(".", ".")?;
     unmount(".", UnmountFlags::DETACH)?;
     std::env::set_current_dir("/")

@@ -1,4 +1,4 @@
-//! Landlock: which files, sockets and processes it may touch.
+//! The Landlock rules, which say which files, sockets and processes a program may touch.
 
 use std::error::Error;
 use std::io;
@@ -15,10 +15,10 @@ use rustix::fs::{CWD, FileType, Mode, OFlags, ResolveFlags, fstat, openat2};
 use crate::process::spec::SandboxPolicy;
 
 pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
-/// Without a `/proc` of its own. The rest would show other processes' command lines.
-const OF_PROC: [&str; 7] = ["cpuinfo", "meminfo", "stat", "loadavg", "uptime", "version", "sys/vm"];
+/// What a program without its own `/proc` may read there. The rest would show other processes' command lines.
+const READABLE_IN_PROC: [&str; 7] = ["cpuinfo", "meminfo", "stat", "loadavg", "uptime", "version", "sys/vm"];
 
-pub fn open_door(path: &Path) -> io::Result<OwnedFd> {
+pub fn open_path(path: &Path) -> io::Result<OwnedFd> {
     let opened = openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
     opened.map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
 }
@@ -44,16 +44,16 @@ pub fn restrict(policy: &SandboxPolicy) -> Result<(), Box<dyn Error>> {
     let writing = all & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let mut rules: Vec<(OwnedFd, BitFlags<AccessFs>)> = Vec::new();
     for (path, access) in &policy.mounts {
-        rules.push((open_door(path)?, if *access == Access::Write { writing } else { reading }));
+        rules.push((open_path(path)?, if *access == Access::Write { writing } else { reading }));
     }
-    let mut if_there = |path: &str, access| rules.extend(open_door(path.as_ref()).map(|mount| (mount, access)));
+    let mut if_there = |path: &str, access| rules.extend(open_path(path.as_ref()).map(|mount| (mount, access)));
     DEVICES.iter().for_each(|path| if_there(path, all));
     if policy.namespaces {
         if_there("/", reading);
         ["/tmp", "/dev/shm"].iter().for_each(|path| if_there(path, writing));
     } else {
-        OF_PROC.iter().for_each(|name| if_there(&format!("/proc/{name}"), reading));
-        rules.extend(policy.listable.iter().filter_map(|path| Some((open_door(path).ok()?, AccessFs::ReadDir.into()))));
+        READABLE_IN_PROC.iter().for_each(|name| if_there(&format!("/proc/{name}"), reading));
+        rules.extend(policy.listable.iter().filter_map(|path| Some((open_path(path).ok()?, AccessFs::ReadDir.into()))));
     }
     for (mount, access) in rules {
         let is_folder = FileType::from_raw_mode(fstat(&mount)?.st_mode).is_dir();

@@ -1,4 +1,4 @@
-//! What leaves the inbox's window: links for the browser, and downloads.
+//! Handles what leaves the inbox's window: links for the browser, and downloads.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -12,7 +12,7 @@ use tauri_plugin_dialog::{DialogExt, MessageDialogButtons};
 
 use crate::notifications;
 
-/// So that a page can't bury the screen in tabs.
+/// Links open no more often than this, so that a page can't bury the screen in tabs.
 const BETWEEN_LINKS: Duration = Duration::from_secs(1);
 
 pub fn open_in_browser(link: Url) {
@@ -24,7 +24,7 @@ pub fn open_in_browser(link: Url) {
     }
 }
 
-/// How far the question about a download has come. There is one at a time, so that a page can't pile them up.
+/// The state of the download prompt. Only one is open at a time, so that a page can't pile them up.
 enum Consent {
     Unasked,
     Asking,
@@ -33,7 +33,7 @@ enum Consent {
 
 static CONSENT: Mutex<Consent> = Mutex::new(Consent::Unasked);
 
-/// Gives whether it may go on. Where the desktop names no folder, the web view would take the working one.
+/// Returns whether the download may go on. We pick the folder, as the web view falls back on the working directory.
 pub fn download(view: Webview, event: DownloadEvent<'_>) -> bool {
     let folder = view.path().download_dir().or_else(|_| view.path().home_dir().map(|home| home.join("Downloads")));
     let Ok(folder) = folder else { return false };

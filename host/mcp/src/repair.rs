@@ -1,5 +1,5 @@
-//! Messages as servers really write them. A reply that can't be parsed would be passed over, and its call would wait
-//! until its time ran out, so each is either mended or turned into an error for that call.
+//! Repairs the malformed messages that real servers write. A reply that can't be parsed would be skipped, and its call
+//! would wait until it timed out, so each one is either fixed or turned into an error for that call.
 
 use std::sync::LazyLock;
 
@@ -11,17 +11,17 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufRead
 
 use crate::Log;
 
-/// How many of the braces in a stray print are tried as the start of a message.
+/// How many of the opening braces in a line of stray output are tried as the start of a message.
 const MOST_STARTS: usize = 20;
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// A string is matched whole, so that the words inside it stay.
-static STRING_OR_NO_NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r#""(?:[^"\\]|\\.)*"|-?(?:NaN|Infinity)"#));
-/// Whole pairs and other escapes are matched too, so that only a half that stands alone is captured.
-static HALF_A_CHARACTER: LazyLock<Regex> =
+/// Strings are matched whole, so that a `NaN` or `Infinity` inside one is left alone.
+static STRING_OR_NON_FINITE: LazyLock<Regex> = LazyLock::new(|| regex(r#""(?:[^"\\]|\\.)*"|-?(?:NaN|Infinity)"#));
+/// Surrogate pairs and other escapes are matched too, so that only a lone surrogate is captured.
+static LONE_SURROGATE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})|\\."));
 /// Libraries put a reply's id before its result, or last of all.
 static ID_OF_A_REPLY: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,14 +30,14 @@ static ID_OF_A_REPLY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// What to read in place of `text`. Absent if that is fine as it is, or is no message at all.
-pub fn mended(text: &str) -> Option<String> {
+/// Returns the message to read in place of `text`, or `None` if `text` is already valid or is no message.
+pub fn repaired(text: &str) -> Option<String> {
     let fault = serde_json::from_str::<ServerJsonRpcMessage>(text).err()?;
     let from = |start: usize| {
         let json = as_strict_json(&text[start..]);
         let mut messages = serde_json::Deserializer::from_str(&json).into_iter::<ServerJsonRpcMessage>();
         let is_a_reply = matches!(messages.next()?.ok()?, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_));
-        // What follows other words and is no reply is likely the server's log of what it was sent.
+        // A message that follows other text and is not a reply is probably the server's log of what it was sent.
         (is_a_reply || text[..start].trim().is_empty()).then(|| json[..messages.byte_offset()].to_owned())
     };
     text.match_indices("{\"").take(MOST_STARTS).find_map(|(start, _)| from(start)).or_else(|| {
@@ -49,19 +49,19 @@ pub fn mended(text: &str) -> Option<String> {
     })
 }
 
-/// Python writes `NaN` and `Infinity`, and JavaScript half of a character where a text was cut. They become null, and
-/// the replacement character.
+/// Python writes `NaN` and `Infinity`, which become null here. JavaScript writes a lone surrogate where a text was cut,
+/// which becomes the replacement character.
 fn as_strict_json(text: &str) -> String {
     let escape = |it: &Captures<'_>| if it.get(1).is_some() { "\\ufffd".to_owned() } else { it[0].to_owned() };
     let token = |it: &Captures<'_>| match it[0].starts_with('"') {
-        true => HALF_A_CHARACTER.replace_all(&it[0], escape).into_owned(),
+        true => LONE_SURROGATE.replace_all(&it[0], escape).into_owned(),
         false => "null".to_owned(),
     };
-    STRING_OR_NO_NUMBER.replace_all(text, token).into_owned()
+    STRING_OR_NON_FINITE.replace_all(text, token).into_owned()
 }
 
-/// A server's standard output with each line mended. What is plainly no message goes to its log.
-pub fn mended_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log) -> impl AsyncRead + Send + Unpin {
+/// Repairs each line of a server's standard output. A line that is clearly not a message goes to `log`.
+pub fn repaired_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log) -> impl AsyncRead + Send + Unpin {
     let (reader, mut writer) = tokio::io::duplex(1 << 16);
     tokio::spawn(async move {
         let mut output = BufReader::new(output);
@@ -78,7 +78,7 @@ pub fn mended_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log) -
             let was_inside = std::mem::replace(&mut is_inside_a_line, !line.ends_with(b"\n"));
             if !was_inside && !is_inside_a_line {
                 let text = String::from_utf8_lossy(&line).into_owned();
-                line = match mended(&text) {
+                line = match repaired(&text) {
                     Some(message) => format!("{message}\n").into_bytes(),
                     None if text.trim_start_matches('\u{feff}').trim_start().starts_with('{') => text.into_bytes(),
                     None => {
@@ -105,13 +105,13 @@ fn a_reply_is_read_or_fails_its_call() {
         (reply(r#"{"NaN":[NaN,-Infinity,"\" NaN"]}"#), reply(r#"{"NaN":[null,null,"\" NaN"]}"#)),
         (format!(r#"Saving {{"a": 1}} "now...{} done"#, reply("{}")), reply("{}")),
     ] {
-        assert_eq!(mended(&written), Some(read), "{written}");
+        assert_eq!(repaired(&written), Some(read), "{written}");
     }
     for unreadable in [reply("{'a': 1}"), r#"{"result":{"a":undefined},"jsonrpc":"2.0","id":7}"#.into()] {
-        let error: serde_json::Value = serde_json::from_str(&mended(&unreadable).unwrap()).unwrap();
+        let error: serde_json::Value = serde_json::from_str(&repaired(&unreadable).unwrap()).unwrap();
         assert_eq!((&error["id"], &error["error"]["code"]), (&json!(7), &json!(-32700)), "{unreadable}");
     }
     for left in [&*reply("{}"), "Starting", r#"Got {"jsonrpc":"2.0","id":7,"method":"ping"}"#] {
-        assert_eq!(mended(left), None, "{left}");
+        assert_eq!(repaired(left), None, "{left}");
     }
 }

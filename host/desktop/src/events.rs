@@ -19,12 +19,12 @@ use crate::notifications::Notifications;
 use crate::server::{Server, in_time};
 use crate::tray::Tray;
 
-/// Three of the server's beats.
+/// The connection counts as lost after this long, which is three of the server's heartbeats.
 const SILENCE: Duration = Duration::from_secs(45);
-const GATHERING: Duration = Duration::from_millis(500);
+const BATCH_TIME: Duration = Duration::from_millis(500);
 const RETRY_LOCAL: Duration = Duration::from_secs(1);
 const RETRY_REMOTE: Duration = Duration::from_secs(10);
-/// After a night's sleep, only this many of the newest threads are looked at.
+/// After a long gap, such as a night's sleep, only this many of the newest threads are checked.
 const MOST_CANDIDATES: usize = 50;
 const MOST_AT_ONCE: usize = 5;
 
@@ -38,21 +38,21 @@ struct Listener {
     app: AppHandle,
     tray: Tray,
     notifications: Notifications,
-    place: Place,
+    cursor: Cursor,
 }
 
-/// How far one server has been heard. It outlasts a connection, so that what landed meanwhile is still told.
+/// The position in one server's events. It outlasts a connection, so that events missed meanwhile still notify.
 #[derive(Default)]
-struct Place {
+struct Cursor {
     profile: String,
     address: String,
     after: Option<Seq>,
-    /// The threads that may have landed, newest first.
+    /// The threads that may have arrived in Action or Unread, newest first.
     candidates: VecDeque<ThreadId>,
 }
 
 pub async fn follow(app: AppHandle, tray: Tray, mut chosen: watch::Receiver<Option<Server>>) {
-    let mut listener = Listener { app, tray, notifications: Notifications::default(), place: Place::default() };
+    let mut listener = Listener { app, tray, notifications: Notifications::default(), cursor: Cursor::default() };
     loop {
         let server = chosen.borrow_and_update().clone();
         tokio::select! {
@@ -82,24 +82,24 @@ impl Listener {
     }
 
     async fn listen(&mut self, server: &Server, client: &Client) -> Result<Infallible> {
-        if self.place.profile != server.profile() {
-            self.place = Place { profile: server.profile(), ..Place::default() };
+        if self.cursor.profile != server.profile() {
+            self.cursor = Cursor { profile: server.profile(), ..Cursor::default() };
             self.notifications = Notifications::default();
         }
         let request = client.request(Method::GET, &["events"]).query(&[("brief", true)]);
-        let response = in_time(client, client.send(request.query(&[("after", self.place.after)]))).await?;
+        let response = in_time(client, client.send(request.query(&[("after", self.cursor.after)]))).await?;
         let mut events = response.bytes_stream().eventsource();
-        if self.place.address != client.address() {
-            self.place.address = client.address().to_owned();
+        if self.cursor.address != client.address() {
+            self.cursor.address = client.address().to_owned();
             inbox::follow_to(&self.app, server, client).await;
         }
         loop {
             self.tell(client).await?;
             let mut event = timeout(SILENCE, events.next()).await.map_err(|silent| client.lost(&silent))?;
-            let until = Instant::now() + GATHERING;
+            let until = Instant::now() + BATCH_TIME;
             loop {
                 let heard = event.ok_or_else(|| err!(Unavailable, "The server ended its events."))?;
-                self.place.note(&heard.map_err(|error| client.lost(&error))?);
+                self.cursor.note(&heard.map_err(|error| client.lost(&error))?);
                 match timeout_at(until, events.next()).await {
                     Ok(next) => event = next,
                     Err(_) => break,
@@ -113,23 +113,23 @@ impl Listener {
         let state = if trouble.is_some() { "Work is paused at" } else { "Connected to" };
         self.tray.show(format!("{state} {}", client.address()), Some((action, unread)));
         let mut capacity = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
-        while let Some(thread) = self.place.candidates.front().filter(|_| capacity > 0) {
+        while let Some(thread) = self.cursor.candidates.front().filter(|_| capacity > 0) {
             match in_time(client, client.get::<ThreadRow>(&["threads", &thread.0])).await {
                 Ok(row) => capacity -= usize::from(self.notifications.tell_of(&self.app, &row)),
                 Err(Error { code: Code::NotFound, .. }) => {}
                 Err(other) => return Err(other),
             }
-            self.place.candidates.pop_front();
+            self.cursor.candidates.pop_front();
         }
-        self.place.candidates.clear();
+        self.cursor.candidates.clear();
         Ok(())
     }
 }
 
-impl Place {
+impl Cursor {
     fn note(&mut self, event: &Event) {
         self.after = event.id.parse().ok().map(Seq).or(self.after);
-        // Beats and rearrangements are no entries.
+        // Heartbeats and notices that the inbox was rearranged are not entries, so they don't parse.
         let Ok(Brief { thread, r#type }) = serde_json::from_str(&event.data) else { return };
         if matches!(r#type.as_str(), "approval" | "run_ended") {
             self.candidates.retain(|other| *other != thread);
