@@ -65,11 +65,8 @@ pub struct SignIn {
 }
 
 fn failed(error: AuthError) -> Error {
-    err!(
-        Unavailable,
-        "The sign-in failed: {}.",
-        calzone_core::text::line(&error.to_string(), 500).trim_end_matches('.')
-    )
+    let why = calzone_core::text::line(&error.to_string(), 500);
+    err!(Unavailable, "The sign-in failed: {}.", why.trim_end_matches('.'))
 }
 
 fn issuer_of(metadata: &AuthorizationMetadata) -> String {
@@ -92,12 +89,8 @@ impl Account {
         let mut kept = self.kept.lock().await;
         let url = self.remote.url.split('?').next().unwrap_or_default();
         if kept.is_none() {
-            *kept = self
-                .locker
-                .load()
-                .await
-                .and_then(|json| serde_json::from_str(&json).ok())
-                .filter(|it: &StoredAccount| it.url == url);
+            let stored = self.locker.load().await;
+            *kept = stored.and_then(|json| serde_json::from_str(&json).ok()).filter(|it: &StoredAccount| it.url == url);
         }
         kept.get_or_insert_with(|| StoredAccount { url: url.to_owned(), ..StoredAccount::default() }).clone()
     }
@@ -164,10 +157,8 @@ impl Account {
         } else {
             own.scopes.clone()
         };
-        let had = kept
-            .tokens
-            .filter(|_| kept.client.as_ref().is_some_and(|it| it.issuer == issuer))
-            .map(|it| it.granted_scopes);
+        let is_same_issuer = kept.client.as_ref().is_some_and(|it| it.issuer == issuer);
+        let had = kept.tokens.filter(|_| is_same_issuer).map(|it| it.granted_scopes);
         for scope in
             had.into_iter().flatten().chain(asked.iter().flat_map(|it| it.split_whitespace()).map(str::to_owned))
         {

@@ -52,10 +52,9 @@ pub fn answer(inquiry: &Inquiry, decision: &Decision) -> Result<Value> {
     };
     let fields = schema["properties"].as_object().cloned().unwrap_or_default();
     let required: Vec<&str> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-    let only = if fields.len() == 1 {
-        fields.keys().next().map(|it| &**it)
-    } else {
-        required.first().copied().filter(|_| required.len() == 1)
+    let only = match fields.len() {
+        1 => fields.keys().next().map(|it| &**it),
+        _ => required.first().copied().filter(|_| required.len() == 1),
     };
     let mut content = match (parse_json(words), only) {
         (Ok(Value::Object(given)), _) => given,

@@ -76,10 +76,8 @@ async fn list(peer: &Peer<RoleClient>, log: &Log) -> Result<Vec<Tool>, Failure> 
     let mut tools = Vec::<Tool>::new();
     let mut cursor = None;
     for _ in 0..limits::SERVER_TOOLS {
-        let page = peer
-            .list_tools(Some(PaginatedRequestParams::default().with_cursor(cursor.clone())))
-            .await
-            .map_err(failure)?;
+        let params = PaginatedRequestParams::default().with_cursor(cursor.clone());
+        let page = peer.list_tools(Some(params)).await.map_err(failure)?;
         for tool in page.tools {
             let name = &*tool.name;
             let is_odd = name.is_empty()

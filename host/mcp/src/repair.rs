@@ -68,12 +68,10 @@ pub fn repaired_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log)
         let mut is_inside_a_line = false;
         loop {
             let mut line = Vec::new();
-            (&mut output)
-                .take(limits::SERVER_MESSAGE.0 + 1)
-                .read_until(b'\n', &mut line)
-                .await
-                .ok()
-                .filter(|size| *size > 0)?;
+            let read = (&mut output).take(limits::SERVER_MESSAGE.0 + 1).read_until(b'\n', &mut line).await;
+            if !read.is_ok_and(|size| size > 0) {
+                return;
+            }
             // The pieces of a line that is over the limit are passed on as they are, to be refused there.
             let was_inside = std::mem::replace(&mut is_inside_a_line, !line.ends_with(b"\n"));
             if !was_inside && !is_inside_a_line {
@@ -88,7 +86,7 @@ pub fn repaired_lines(output: impl AsyncRead + Send + Unpin + 'static, log: Log)
                 };
             }
             if writer.write_all(&line).await.is_err() {
-                return None::<()>;
+                return;
             }
         }
     });

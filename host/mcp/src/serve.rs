@@ -24,12 +24,8 @@ struct Server<T>(T);
 /// Serves the tools until the client closes its end.
 pub async fn serve(toolbox: impl Toolbox) -> Result<()> {
     let serving = Server(toolbox).serve(rmcp::transport::stdio()).await;
-    serving
-        .map_err(|error| unavailable("No MCP client spoke on standard input", &error))?
-        .waiting()
-        .await
-        .map(drop)
-        .map_err(Error::internal)
+    let serving = serving.map_err(|error| unavailable("No MCP client spoke on standard input", &error))?;
+    serving.waiting().await.map(drop).map_err(Error::internal)
 }
 
 impl<T: Toolbox> ServerHandler for Server<T> {
@@ -54,10 +50,8 @@ impl<T: Toolbox> ServerHandler for Server<T> {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let called = context
-            .ct
-            .run_until_cancelled(self.0.call(&request.name, request.arguments.unwrap_or_default().into()))
-            .await;
+        let call = self.0.call(&request.name, request.arguments.unwrap_or_default().into());
+        let called = context.ct.run_until_cancelled(call).await;
         Ok(match called.ok_or_else(|| ErrorData::internal_error("The call was cancelled.", None))? {
             Ok(output) => CallToolResult::success(vec![ContentBlock::text(output)]).into(),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]).into(),

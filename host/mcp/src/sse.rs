@@ -55,9 +55,7 @@ pub async fn connect(url: Url, headers: HashMap<HeaderName, HeaderValue>, client
     let response = poster.send(request).await.map_err(|error| unavailable("It can't be reached", &error))?;
     match response.status() {
         StatusCode::UNAUTHORIZED => return Err(Failure::SignIn(challenge_in(&response))),
-        status if !status.is_success() => {
-            return Err(err!(Unavailable, "It answered {status}.").into());
-        }
+        status if !status.is_success() => return Err(err!(Unavailable, "It answered {status}.").into()),
         _ => {}
     }
 

@@ -32,8 +32,7 @@ pub struct Endpoint {
 impl Endpoint {
     pub fn new(url: &str, setup: &Setup) -> Result<Self> {
         let url = url.trim_end_matches('/').to_owned();
-        let secrets = setup.secrets();
-        Ok(Self { url, silence: silence()?, remedy: setup.remedy(), secrets, client: OnceLock::new() })
+        Ok(Self { url, silence: silence()?, remedy: setup.remedy(), secrets: setup.secrets(), client: OnceLock::new() })
     }
 
     pub fn client(&self) -> Result<reqwest::Client> {
@@ -86,11 +85,9 @@ impl Endpoint {
         }
         if !status.is_success() {
             let body = String::from_utf8_lossy(&body);
-            let code = headers.get("x-amzn-errortype");
-            let code = code.and_then(|it| it.to_str().ok());
-            return Err(
-                ApiError { status: Some(status.as_u16()), body: &body, code, headers: Some(&headers) }.fault(self)
-            );
+            let code = headers.get("x-amzn-errortype").and_then(|it| it.to_str().ok());
+            let error = ApiError { status: Some(status.as_u16()), body: &body, code, headers: Some(&headers) };
+            return Err(error.fault(self));
         }
         serde_json::from_slice(&body).map_err(|_| {
             let error = err!(Unavailable, "The server at {} did not answer with JSON.", self.shown());

@@ -72,22 +72,16 @@ impl Memo {
 
     /// Returns all of the messages, for a wire format that can't be spliced.
     pub(crate) fn whole<'a>(&self, all: &'a [Message]) -> Newest<'a> {
-        Newest {
-            messages: all,
-            follow_others: false,
-            is_spliced: false,
-            left_out: self.left_out(),
-            memo: self.clone(),
-            last_answer: None,
-        }
+        let left_out = self.left_out();
+        let memo = self.clone();
+        Newest { messages: all, follow_others: false, is_spliced: false, left_out, memo, last_answer: None }
     }
 
     pub(crate) fn newest<'a>(&self, all: &'a [Message]) -> Newest<'a> {
         let Earlier { count, left_out, .. } = *self.0.lock();
         let last_answer = all.iter().rposition(|message| matches!(message, Message::Assistant(..)));
         let messages = &all[count..];
-        let follow_others = count > 0;
-        Newest { messages, follow_others, is_spliced: true, left_out, memo: self.clone(), last_answer }
+        Newest { messages, follow_others: count > 0, is_spliced: true, left_out, memo: self.clone(), last_answer }
     }
 }
 

@@ -50,21 +50,17 @@ pub(crate) enum Form {
 
 impl Field {
     pub(crate) const fn new(key: &'static str, label: &'static str, variables: &'static [&'static str]) -> Self {
-        let is_secret = false;
-        let is_credential = false;
-        let is_advanced = false;
-        let form = Form::Text;
         Self {
             key,
             label,
             help: "",
             variables,
-            is_secret,
-            is_credential,
-            is_advanced,
+            is_secret: false,
+            is_credential: false,
+            is_advanced: false,
             choices: &[],
             default: None,
-            form,
+            form: Form::Text,
         }
     }
 
@@ -116,9 +112,7 @@ impl Field {
             Form::Count(least, most) if !value.parse().is_ok_and(|count: u64| (least..=most).contains(&count)) => {
                 format!("a whole number from {least} to {most}")
             }
-            Form::Region if !is_region(value) => {
-                format!("a name such as {}", self.default.unwrap_or_default())
-            }
+            Form::Region if !is_region(value) => format!("a name such as {}", self.default.unwrap_or_default()),
             _ => return Ok(()),
         };
         Err(err!(Invalid, "{} must be {must}.", self.label))
@@ -262,13 +256,8 @@ impl Setup {
     }
 
     pub(crate) fn secrets(&self) -> Vec<String> {
-        self.kind
-            .fields
-            .iter()
-            .filter(|it| it.is_secret)
-            .filter_map(|it| self.given(it.key))
-            .map(str::to_owned)
-            .collect()
+        let secret_fields = self.kind.fields.iter().filter(|it| it.is_secret);
+        secret_fields.filter_map(|it| self.given(it.key)).map(str::to_owned).collect()
     }
 
     pub(crate) fn concurrency(&self) -> Result<usize> {

@@ -57,10 +57,8 @@ pub static KIND: Kind = Kind {
     connect: |setup| {
         let endpoint = |service: &str, name: &str| {
             let set = variable(name).or_else(|| variable("AWS_ENDPOINT_URL"));
-            Endpoint::new(
-                &set.unwrap_or_else(|| format!("https://{service}.{}.amazonaws.com", setup.get("region"))),
-                &setup,
-            )
+            let url = set.unwrap_or_else(|| format!("https://{service}.{}.amazonaws.com", setup.get("region")));
+            Endpoint::new(&url, &setup)
         };
         let runtime = endpoint("bedrock-runtime", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME")?;
         let control = endpoint("bedrock", "AWS_ENDPOINT_URL_BEDROCK")?;
@@ -198,16 +196,5 @@ impl Provider for Bedrock {
             request.output_schema = None;
         });
         asked.await
-    }
-}
-
-#[test]
-fn a_region_names_no_other_service() {
-    let field = KIND.field("region").unwrap();
-    for region in ["us-west-2", "ap-southeast-7", "us-gov-west-1", "eusc-de-east-1"] {
-        assert!(field.check(region).is_ok(), "{region}");
-    }
-    for other in ["s3", "s3-us-west-2", "s3-external-1", "s3-accelerate", "compute-1", "s3.us-west-2", "us-west-"] {
-        assert!(field.check(other).is_err(), "{other}");
     }
 }

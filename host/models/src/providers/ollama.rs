@@ -32,11 +32,8 @@ pub static KIND: Kind = Kind {
     ],
     needs: &[],
     connect: |setup| {
-        Ok(Box::new(Ollama {
-            endpoint: Endpoint::new(&address(setup.get(ADDRESS)), &setup)?,
-            setup,
-            known: Mutex::default(),
-        }))
+        let endpoint = Endpoint::new(&address(setup.get(ADDRESS)), &setup)?;
+        Ok(Box::new(Ollama { endpoint, setup, known: Mutex::default() }))
     },
 };
 
@@ -81,16 +78,13 @@ impl Ollama {
         let can = &shown["capabilities"];
         let own_window =
             info["general.architecture"].as_str().and_then(|it| info[format!("{it}.context_length")].as_u64());
+        let widest = self.setup.get("context_length").parse::<u64>().ok();
         let traits = Traits {
             // An old Ollama lists no capabilities. It reports an error itself if the model can't take tools.
             calls_tools: allows(can, "tools"),
             sees: can.is_array() && allows(can, "vision"),
             thinks: can.is_array() && allows(can, "thinking"),
-            window: own_window
-                .into_iter()
-                .chain(self.setup.get("context_length").parse().ok())
-                .min()
-                .unwrap_or_default(),
+            window: own_window.into_iter().chain(widest).min().unwrap_or_default(),
         };
         if traits.calls_tools {
             self.known.lock().insert(model.to_owned(), traits);

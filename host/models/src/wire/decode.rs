@@ -14,10 +14,9 @@ use crate::{Fault, Reply};
 
 pub fn reply(response: CompletionResponse, attempt: &Attempt<'_, '_>, at: &Endpoint) -> Result<Reply, Fault> {
     let finish = response.finish_reason();
-    let reason = if let Some(FinishReason::Other(reason)) = &finish {
-        text::line(reason, 60).to_lowercase()
-    } else {
-        String::new()
+    let reason = match &finish {
+        Some(FinishReason::Other(reason)) => text::line(reason, 60).to_lowercase(),
+        _ => String::new(),
     };
     let says = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
     if finish == Some(FinishReason::ContentFilter) || says(&["recitation", "safety", "refusal"]) {

@@ -79,8 +79,7 @@ impl Attempt<'_, '_> {
                 StreamEvent::Start { .. } | StreamEvent::End { .. } => 1024,
             };
             if size > limits::MODEL_ANSWER.bytes() {
-                let limit = limits::MODEL_ANSWER;
-                return Err(err!(Limit, "The model's answer went over the limit of {limit}.").into());
+                return Err(err!(Limit, "The model's answer went over the limit of {}.", limits::MODEL_ANSWER).into());
             }
         }
         decode::reply(stream.finish().await.map_err(fault)?, &self, at)

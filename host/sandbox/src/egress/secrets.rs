@@ -52,11 +52,8 @@ pub fn add(credentials: &[Credential], headers: &mut HeaderMap, target: &mut Str
         } else if let Some(name) = &spec.query {
             let (path, query) = target.split_once('?').unwrap_or((target, ""));
             let is_ours = |pair: &str| percent_decode_str(pair.split('=').next().unwrap_or_default()).eq(name.bytes());
-            let others: String = query
-                .split('&')
-                .filter(|pair| !pair.is_empty() && !is_ours(pair))
-                .flat_map(|pair| [pair, "&"])
-                .collect();
+            let others = query.split('&').filter(|pair| !pair.is_empty() && !is_ours(pair));
+            let others: String = others.flat_map(|pair| [pair, "&"]).collect();
             *target = format!("{path}?{others}{name}={encoded}");
         }
         // An echoed secret could not be masked if the response came compressed or in ranges.

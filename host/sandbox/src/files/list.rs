@@ -41,14 +41,8 @@ fn as_javascript_reads_it<S: Serializer>(time: &Option<Timestamp>, to: S) -> Res
 
 impl Listed {
     pub(crate) fn new(path: String, kind: Kind) -> Self {
-        Self {
-            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
-            path,
-            kind,
-            size: 0,
-            modified: None,
-            access: None,
-        }
+        let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+        Self { name, path, kind, size: 0, modified: None, access: None }
     }
 
     pub(crate) fn of(path: String, metadata: &Metadata) -> Self {
@@ -137,8 +131,7 @@ impl Tree {
                 continue;
             }
             if entries.len() == limits::LISTED_ENTRIES {
-                let limit = limits::LISTED_ENTRIES;
-                return Err(err!(Limit, "{path} holds more than the limit of {limit} entries."));
+                return Err(err!(Limit, "{path} holds more than the limit of {} entries.", limits::LISTED_ENTRIES));
             }
             entries.push(match name.to_str() {
                 Some(name) => Listed::of(join(path, name), &metadata),

@@ -121,10 +121,8 @@ impl Tree {
                 let folder = self.folder(grant);
                 // Write access is recorded later, once it is allowed. Even a refused write reveals what is there.
                 let access = if folder.is_ok() { Access::Read } else { access };
-                self.note(
-                    Need::Folder { name: text::head(grant, limits::NAME_CHARS).to_owned(), access },
-                    folder.is_err(),
-                );
+                let name = text::head(grant, limits::NAME_CHARS).to_owned();
+                self.note(Need::Folder { name, access }, folder.is_err());
                 let folder = folder?;
                 (open_grant(folder)?, folder.path.clone(), below)
             }
@@ -264,9 +262,8 @@ impl Walk<'_> {
 
     fn follow(&mut self, name: &str, links: usize) -> Result<()> {
         if links > limits::LINKS_FOLLOWED {
-            let path = self.path;
             let limit = limits::LINKS_FOLLOWED;
-            return Err(err!(Invalid, "{path} goes through more than {limit} links, or a loop of them."));
+            return Err(err!(Invalid, "{} goes through more than {limit} links, or a loop of them.", self.path));
         }
         let target = self.here().read_link_contents(name).map_err(about(self.path))?;
         let target = match target.is_absolute() {

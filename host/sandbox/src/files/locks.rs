@@ -24,8 +24,7 @@ impl Locks {
         loop {
             let released = self.released.notified();
             if self.try_take(&paths) {
-                let locks = self.clone();
-                return Lock { locks, paths };
+                return Lock { locks: self.clone(), paths };
             }
             released.await;
         }

@@ -58,9 +58,8 @@ impl Disk {
     /// The memories and the blobs lie beside `scratch`.
     /// `hidden` are folders that no grant reveals, such as Calzone's own. All paths have links resolved.
     pub fn new(scratch: PathBuf, hidden: Vec<String>) -> Self {
-        let locks = Arc::default();
         let beside = |name: &str| scratch.with_file_name(name).display().to_string();
-        Self { memories: beside("memories"), blobs: beside("blobs"), scratch, hidden, locks }
+        Self { memories: beside("memories"), blobs: beside("blobs"), scratch, hidden, locks: Arc::default() }
     }
 
     /// Points a journaled place in scratch space or the memories to where the data folder lies now.

@@ -21,10 +21,8 @@ impl Tree {
     /// Lists those of `/attachments` and `/memories` that this caller can see.
     pub(super) fn mounts(&self) -> impl Iterator<Item = Listed> {
         let attachments = (self.reach.attachments && !self.attachments.is_empty()).then_some(ATTACHMENTS);
-        attachments
-            .into_iter()
-            .chain(self.reach.memories.map(|_| MEMORIES))
-            .map(|path| Listed::new(path.into(), Kind::Folder))
+        let memories = self.reach.memories.map(|_| MEMORIES);
+        attachments.into_iter().chain(memories).map(|path| Listed::new(path.into(), Kind::Folder))
     }
 
     /// Lists the files of all memories, newest first.

@@ -10,8 +10,7 @@ pub const RESERVED: [&str; 4] = ["local", "skills", "memories", "attachments"];
 pub fn normalise(path: &str) -> Result<String> {
     if path.len() > limits::PATH.bytes() {
         let start = text::clip(path, 60);
-        let limit = limits::PATH;
-        return Err(err!(Limit, "The path {start} is longer than the limit of {limit}."));
+        return Err(err!(Limit, "The path {start} is longer than the limit of {}.", limits::PATH));
     }
     if path.contains('\0') {
         return Err(err!(Invalid, "A path can't hold a NUL character."));
@@ -20,17 +19,14 @@ pub fn normalise(path: &str) -> Result<String> {
     for name in path.split('/').filter(|name| !matches!(*name, "" | ".")) {
         let floor = if matches!(names.first(), Some(&("local" | "skills"))) { 2 } else { 0 };
         match name {
-            ".." if names.len() <= floor => {
-                return Err(err!(Denied, "{path} climbs out of its folder."));
-            }
+            ".." if names.len() <= floor => return Err(err!(Denied, "{path} climbs out of its folder.")),
             ".." => drop(names.pop()),
             _ => names.push(name),
         }
     }
     if names.len() > limits::FOLDER_DEPTH {
         let start = text::clip(path, 60);
-        let limit = limits::FOLDER_DEPTH;
-        return Err(err!(Limit, "The path {start} is deeper than the limit of {limit} folders."));
+        return Err(err!(Limit, "The path {start} is deeper than the limit of {} folders.", limits::FOLDER_DEPTH));
     }
     Ok(format!("/{}", names.join("/")))
 }

@@ -167,9 +167,9 @@ fn build_plan(request: &Request, Permitted { target, source, asks }: Permitted, 
     let path = &target.place.path;
     let taken = || err!(Conflict, "{path} already exists.").hint("Choose another name, or delete it first.");
     let (change, step, lost) = match (request, source) {
-        (Request::Write(_, content), _) => write(&target, |_| Ok(content.clone()))?,
+        (Request::Write(_, content), _) => write(&target, || Ok(content.clone()))?,
         (Request::Edit(_, edit), _) => {
-            write(&target, |target| Ok(Content::Bytes(edit.apply(path, &whole(target)?)?.into())))?
+            write(&target, || Ok(Content::Bytes(edit.apply(path, &whole(&target)?)?.into())))?
         }
         (Request::Delete(_), _) => {
             target.existing()?;
@@ -193,11 +193,8 @@ fn build_plan(request: &Request, Permitted { target, source, asks }: Permitted, 
             let replaced = lost.as_ref().map(|it| it.node.clone());
             let brought = if source.in_scratch && !target.in_scratch { survey(&source)? } else { None };
             let brought = brought.as_ref().map(Surveyed::nodes).unwrap_or_default();
-            (
-                Change::Move { from, to: at, inode, likeness, replaced, made: target.unmade.len(), brought },
-                Step::MoveFrom(Box::new(source)),
-                lost,
-            )
+            let change = Change::Move { from, to: at, inode, likeness, replaced, made: target.unmade.len(), brought };
+            (change, Step::MoveFrom(Box::new(source)), lost)
         }
         _ if target.metadata.is_some() => return Err(taken()),
         _ => (Change::MakeFolder { at }, Step::MakeFolder, None),
@@ -205,10 +202,7 @@ fn build_plan(request: &Request, Permitted { target, source, asks }: Permitted, 
     Ok(Planned { change, asks, target, step, lost, restores: None, _lock: lock })
 }
 
-fn write(
-    target: &Location,
-    content: impl FnOnce(&Location) -> Result<Content>,
-) -> Result<(Change, Step, Option<Surveyed>)> {
+fn write(target: &Location, content: impl FnOnce() -> Result<Content>) -> Result<(Change, Step, Option<Surveyed>)> {
     let path = &target.place.path;
     if target.metadata.is_some() {
         target.open_file()?;
@@ -216,7 +210,7 @@ fn write(
     refuse_read_only(target)?;
     // Survey before computing the content. If the file changes in between, `apply` sees that and refuses.
     let lost = survey(target)?;
-    let content = content(target)?;
+    let content = content()?;
     let (after, size) = Hasher::copy(&mut content.reader(), io::sink()).map_err(about(path))?;
     let at = target.place.clone();
     let before = lost.as_ref().map(|it| it.node.clone());

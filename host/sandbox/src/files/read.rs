@@ -117,8 +117,7 @@ impl Tree {
         let mut reader = BufReader::new(text.ok_or_else(|| not_text(path, size))?);
         for line in 0..from.line {
             if reader.skip_until(b'\n').map_err(about(path))? == 0 {
-                let offset = from.line;
-                return Err(err!(Invalid, "{path} has {line} lines, so offset {offset} is past its end."));
+                return Err(err!(Invalid, "{path} has {line} lines, so offset {} is past its end.", from.line));
             }
         }
         page(reader, from, lines, chars).map_err(about(path))
@@ -159,8 +158,7 @@ fn page(reader: impl BufRead, from: Position, lines: usize, most_chars: usize) -
         bytes.truncate(feed + 1);
         next.char = 0;
     }
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    Ok(Page { text, next })
+    Ok(Page { text: String::from_utf8_lossy(&bytes).into_owned(), next })
 }
 
 fn not_text(path: &str, size: u64) -> calzone_core::Error {
@@ -168,12 +166,9 @@ fn not_text(path: &str, size: u64) -> calzone_core::Error {
 }
 
 pub fn within_text_limit(path: &str, size: u64) -> Result<()> {
+    let limit = limits::TEXT_FILE;
     match Size(size) {
-        size if size <= limits::TEXT_FILE => Ok(()),
-        size => Err(err!(
-            Limit,
-            "{path} comes to {size}, over the limit of {} for text that is handled whole.",
-            limits::TEXT_FILE
-        )),
+        size if size <= limit => Ok(()),
+        size => Err(err!(Limit, "{path} comes to {size}, over the limit of {limit} for text that is handled whole.")),
     }
 }

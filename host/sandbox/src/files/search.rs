@@ -146,8 +146,7 @@ impl Tree {
             deadline.check()?;
             seen += 1;
             if seen + ahead.len() > limits::SEARCHED_ENTRIES {
-                let limit = limits::SEARCHED_ENTRIES;
-                let error = err!(Limit, "{start} holds more than the limit of {limit} entries.");
+                let error = err!(Limit, "{start} holds more than the limit of {} entries.", limits::SEARCHED_ENTRIES);
                 return Err(error.hint("Try a narrower path."));
             }
             let links_to_a_file = || self.stat(&entry.path, true).is_ok_and(|it| it.kind == Kind::File);
@@ -180,9 +179,7 @@ fn search(
     capacity: usize,
 ) -> io::Result<Vec<Hit>> {
     let mut hits: Vec<Hit> = Vec::new();
-    let Some(reader) = text_reader(file)? else {
-        return Ok(hits);
-    };
+    let Some(reader) = text_reader(file)? else { return Ok(hits) };
     let sink = sinks::Lossy(|line, text| {
         match hits.last_mut() {
             Some(hit) if grep.by_file => hit.count += 1,

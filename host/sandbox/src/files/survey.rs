@@ -98,10 +98,9 @@ impl Tally<'_> {
     }
 
     fn over(&self, limit: String) -> Error {
-        let message = format!(
-            "{} is over the limit of {limit} for what one change may destroy, since a copy is kept.",
-            self.path
-        );
+        let path = self.path;
+        let message =
+            format!("{path} is over the limit of {limit} for what one change may destroy, since a copy is kept.");
         Code::Limit.because(message).hint("Move it aside instead, or delete it in parts.")
     }
 

@@ -80,7 +80,7 @@ pub struct Slot {
 }
 
 /// Tells the holder of a slot that another guest needs it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Demand(Vec<Arc<Slots>>);
 
 impl Demand {

@@ -15,11 +15,8 @@ impl Host for State {
     }
 
     async fn next(&mut self) -> wasmtime::Result<Option<Settled>> {
-        Ok(self
-            .control
-            .next(None)
-            .await
-            .map(|delivery| Settled { call: delivery.call, outcome: delivery.outcome.map_err(Failure::from) }))
+        let next = self.control.next(None).await;
+        Ok(next.map(|delivery| Settled { call: delivery.call, outcome: delivery.outcome.map_err(Failure::from) }))
     }
 
     async fn get_setting(&mut self) -> wasmtime::Result<Setting> {

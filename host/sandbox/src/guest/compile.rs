@@ -47,11 +47,9 @@ pub enum Exports {
 impl Guest {
     fn new(linked: InstancePre<State>) -> Result<Self> {
         let component = linked.component();
-        let ours = component
-            .component_type()
-            .exports(component.engine())
-            .map(|(name, _)| name.to_owned())
-            .find(|name| name.starts_with("calzone:plugin/plugin"));
+        let is_ours = |name: &String| name.starts_with("calzone:plugin/plugin");
+        let ours =
+            component.component_type().exports(component.engine()).map(|(name, _)| name.to_owned()).find(is_ours);
         let exports = match (plugin::GuestIndices::new(&linked), ours) {
             (Ok(indices), _) => Exports::Plugin(indices),
             (Err(_), None) => Exports::Reflected(reflect::functions(component)),
@@ -154,11 +152,10 @@ impl Loader {
         let mut engine = DefaultHasher::new();
         self.linker.engine().precompile_compatibility_hash().hash(&mut engine);
         let file = self.cache.join(format!("{digest}-{:016x}.cwasm", engine.finish()));
-        let cached = file.exists();
-        if cached && let Ok(guest) = self.clone().link(file.clone()).await {
-            return Ok(guest);
-        }
-        if cached {
+        if file.exists() {
+            if let Ok(guest) = self.clone().link(file.clone()).await {
+                return Ok(guest);
+            }
             let _ = std::fs::remove_file(&file);
         }
         self.compile(&blocking(bytes).await?, &file).await?;

@@ -11,6 +11,7 @@ use super::admission::Demand;
 use super::log::Log;
 use super::{Delivery, Program, ProgramHost, Stop};
 
+#[derive(Default)]
 pub struct Control {
     pub log: Log,
     /// Nanoseconds of CPU time since the guest started or was given a result.
@@ -27,15 +28,7 @@ pub struct Control {
 
 impl Control {
     pub fn new(demand: Demand) -> Self {
-        Self {
-            log: Log::default(),
-            cpu: AtomicU64::new(0),
-            now: AtomicU64::new(0),
-            timers: Mutex::default(),
-            stop: Mutex::default(),
-            program: Mutex::default(),
-            demand,
-        }
+        Self { demand, ..Self::default() }
     }
 
     pub fn begin(&self, program: Program) {

@@ -145,8 +145,7 @@ impl Files {
         self.refuse_unapproved(planned.asks)?;
         let change = planned.change.clone();
         let lost = planned.change.lost_files();
-        let seen = self.seen.get(&change.target().host);
-        let is_outdated = match seen {
+        let is_outdated = match self.seen.get(&change.target().host) {
             Some(version) => change.replaced().is_some_and(|there| !there.is_version(*version)),
             None => self.host.is_outdated(&change),
         };
@@ -181,11 +180,8 @@ impl Files {
     }
 
     fn wrap(&self, file: std::fs::File, unsaved: bool) -> Result<Arc<OpenFile>> {
-        Ok(Arc::new(OpenFile {
-            file: Arc::new(file),
-            unsaved: AtomicBool::new(unsaved),
-            quota: self.quota.for_one_more()?,
-        }))
+        let quota = self.quota.for_one_more()?;
+        Ok(Arc::new(OpenFile { file: Arc::new(file), unsaved: AtomicBool::new(unsaved), quota }))
     }
 }
 

@@ -213,8 +213,7 @@ impl types::HostDescriptor for State {
 
     fn read_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynInputStream>> {
         let file = self.file(&fd, DescriptorFlags::READ)?;
-        let offset = Some(offset);
-        Ok(self.table.push::<DynInputStream>(Box::new(Stream { file, offset }))?)
+        Ok(self.table.push::<DynInputStream>(Box::new(Stream { file, offset: Some(offset) }))?)
     }
 
     fn write_via_stream(&mut self, fd: Fd, offset: u64) -> FsResult<Resource<DynOutputStream>> {

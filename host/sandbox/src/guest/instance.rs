@@ -134,8 +134,7 @@ impl Instance {
                 let returned = self.plugin().await?.call_call_tool(&mut self.store, &name, &arguments).await;
                 returned.map(|returned| returned.map_err(Error::from))
             }
-        };
-        let returned = returned?;
+        }?;
         let saved = match &mut self.store.data_mut().files {
             Some(files) => files.save_below("/").await,
             None => Ok(()),

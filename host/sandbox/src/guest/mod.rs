@@ -160,11 +160,8 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(options: Options) -> Result<Self> {
         let compiler = Compiler::new(options.cache, options.compiler)?;
-        Ok(Self {
-            threads: Threads::start(compiler.engine().clone(), options.cpu)?,
-            admission: Admission::default(),
-            compiler,
-        })
+        let threads = Threads::start(compiler.engine().clone(), options.cpu)?;
+        Ok(Self { compiler, admission: Admission::default(), threads })
     }
 
     /// Returns a component that is ready to run. `bytes` is called only if it has to be compiled.

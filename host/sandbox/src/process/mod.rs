@@ -172,12 +172,8 @@ impl Launcher {
 
     /// Builds the whole sandbox, and runs nothing inside it.
     async fn try_sandbox(&self, namespaces: bool, landlock: u8) -> Result<(), String> {
-        let policy = SandboxPolicy {
-            namespaces,
-            landlock,
-            mounts: vec![("/usr".into(), Access::Read)],
-            ..SandboxPolicy::default()
-        };
+        let mounts = vec![("/usr".into(), Access::Read)];
+        let policy = SandboxPolicy { namespaces, landlock, mounts, ..SandboxPolicy::default() };
         let spec = LaunchSpec { cwd: "/".into(), policy: Some(policy), ..LaunchSpec::default() };
         let attempt = async {
             let (mut process, mut pipes, _) = self.spawn(&spec).await.map_err(|error| error.message)?;
@@ -205,11 +201,10 @@ impl Launcher {
     /// Starts the program. `log` is called for each connection that the proxy refuses.
     pub async fn start(&self, job: Job, log: Log) -> Result<(Process, Pipes)> {
         let confinement = self.confinement().await;
-        let network = job.network.clone();
         let obstacle = if job.trusted { None } else { self.obstacle(&job.launch, &job.helpers).await };
         obstacle.map_or(Ok(()), |why| Err(Code::Denied.because(why)))?;
-        let hosts = match network {
-            Network::Hosts(hosts) if !hosts.is_empty() && !job.trusted => Some(hosts),
+        let hosts = match &job.network {
+            Network::Hosts(hosts) if !hosts.is_empty() && !job.trusted => Some(hosts.clone()),
             _ => None,
         };
         if hosts.is_some() && confinement.level != Level::Full {

@@ -51,11 +51,8 @@ impl Packages {
                 first => break first,
             }
         };
-        let (source, then) = if name == "npx" {
-            ("--package", ["--call", "true"].as_slice())
-        } else {
-            ("--from", ["python", "-c", ""].as_slice())
-        };
+        let source = if name == "npx" { "--package" } else { "--from" };
+        let then: &[&str] = if name == "npx" { &["--call", "true"] } else { &["python", "-c", ""] };
         if !args.iter().any(|it| it.starts_with(source) || (name == "npx" && it == "-p")) {
             let pinned = first.trim_end_matches("@latest").replacen('@', "==", usize::from(!first.contains("://")));
             args.extend([source.to_owned(), if name == "npx" { first.clone() } else { pinned }]);
@@ -82,11 +79,9 @@ impl Packages {
 
     /// Returns the download's job. It first deletes the cache of every version, which the server may have altered.
     pub fn download_for(&self, server: &Job) -> Result<Job> {
-        self.folder
-            .parent()
-            .filter(|it| it.exists())
-            .map_or(Ok(()), std::fs::remove_dir_all)
-            .map_err(Error::internal)?;
+        if let Some(versions) = self.folder.parent().filter(|it| it.exists()) {
+            std::fs::remove_dir_all(versions).map_err(Error::internal)?;
+        }
         let launch = self.download.clone();
         let home = self.folder.join("cache/home");
         self.lend_to(Job { launch, home, given: Vec::new(), network: Network::OPEN, ..server.clone() })
@@ -98,9 +93,8 @@ impl Packages {
         let places = [("npm_config_cache", "npm"), ("UV_CACHE_DIR", "uv"), ("UV_PYTHON_INSTALL_DIR", "python")];
         job.launch.env.extend(places.map(|(name, below)| (name.to_owned(), cache.join(below).display().to_string())));
         if job.network != Network::OPEN {
-            job.launch
-                .env
-                .extend(["npm_config_offline", "UV_OFFLINE"].map(|name| (name.to_owned(), "true".to_owned())));
+            job.launch.env.insert("npm_config_offline".into(), "true".into());
+            job.launch.env.insert("UV_OFFLINE".into(), "true".into());
             // uv refuses to look for the latest version while it is offline.
             if job.launch.command.ends_with("uvx") {
                 job.launch.args.iter_mut().for_each(|it| it.truncate(it.trim_end_matches("@latest").len()));

@@ -118,19 +118,15 @@ impl Survey {
             beside.iter().filter(|it| !is_shared(it)).for_each(|folder| self.allow(folder));
         }
         // A shell command line names the interpreters that it runs. Launchers such as npx and uvx imply theirs.
-        let words = job
-            .launch
-            .args
-            .iter()
-            .flat_map(|it| it.split_whitespace())
-            .filter(|word| has(INTERPRETERS, Some(word.as_ref())));
+        let words = job.launch.args.iter().flat_map(|it| it.split_whitespace());
+        let named = words.filter(|word| has(INTERPRETERS, Some(word.as_ref())));
         let implied = match self.program.file_name().and_then(OsStr::to_str).unwrap_or_default() {
             "uvx" => &["uv"][..],
             "npx" | "npm" => &["node"],
             "sh" | "bash" | "zsh" => &["node", "npx", "python3", "uv", "uvx"],
             _ => &[],
         };
-        words.chain(implied.iter().copied()).filter_map(find_program).for_each(|it| self.add_program(&it, 0));
+        named.chain(implied.iter().copied()).filter_map(find_program).for_each(|it| self.add_program(&it, 0));
     }
 
     /// A relative path is resolved only against a folder that the config names, never against the program's home.
@@ -227,11 +223,8 @@ impl Survey {
             self.follow(program).iter().for_each(|real| self.allow(real));
             self.path.extend(program.parent().map(Path::to_owned).filter(|it| !self.path.contains(it)));
             // A virtual environment's interpreter is a link, and belongs to two installations.
-            let beside = program
-                .parent()
-                .and_then(|it| it.canonicalize().ok())
-                .zip(program.file_name())
-                .map(|(folder, name)| folder.join(name));
+            let folder = program.parent().and_then(|it| it.canonicalize().ok());
+            let beside = folder.zip(program.file_name()).map(|(folder, name)| folder.join(name));
             beside.iter().chain([&real]).for_each(|it| self.add_installation(it));
         }
         let mut start = Vec::new();
@@ -279,10 +272,9 @@ impl Survey {
 
     fn add_project(&mut self, folder: &Path) {
         if !is_shared(folder) {
-            [MARKERS, ABOUT_A_PROJECT, CODE_FOLDERS]
-                .iter()
-                .flat_map(|it| it.split_whitespace())
-                .for_each(|it| self.allow(&folder.join(it)));
+            for name in [MARKERS, ABOUT_A_PROJECT, CODE_FOLDERS].into_iter().flat_map(str::split_whitespace) {
+                self.allow(&folder.join(name));
+            }
             self.add_loose_code(folder, 0);
             self.add_program(&folder.join(".venv/bin/python"), 1);
         }

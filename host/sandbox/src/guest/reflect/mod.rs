@@ -75,16 +75,10 @@ pub fn describe(functions: &[Function], imports_files: bool) -> Result<Descripti
         });
         match schema {
             Ok(schema) => {
-                let name = name.clone();
                 let about = format!("The component's function {}.", text::line(origin, 200));
-                description.tools.push(WasiToolSpec {
-                    name,
-                    description: about,
-                    schema,
-                    files,
-                    ask: false,
-                    private: false,
-                });
+                let tool =
+                    WasiToolSpec { name: name.clone(), description: about, schema, files, ask: false, private: false };
+                description.tools.push(tool);
             }
             Err(reason) => description.skipped.push(Skipped { name: text::line(origin, 200), reason: reason.into() }),
         }

@@ -1,0 +1,3 @@
+//! The rules of the model providers, as tables.
+
+mod settings;

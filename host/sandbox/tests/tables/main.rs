@@ -1,0 +1,3 @@
+//! The rules of the file tree, as tables.
+
+mod patterns;
