@@ -91,11 +91,8 @@ fn asked_for(inquiry: &calzone_core::Inquiry) -> Vec<String> {
         let is_required = schema["required"].as_array().is_some_and(|it| it.contains(&Value::from(&**name)));
         let parts = ["type", "enum", "oneOf", "default", "description"]
             .map(|key| field.get(key).map(|it| format!("{key} {it}")));
-        one_line(&format!(
-            "{name}{}: {}",
-            if is_required { " (required)" } else { "" },
-            parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-        ))
+        let required = if is_required { " (required)" } else { "" };
+        one_line(&format!("{name}{required}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
     };
     let mut lines: Vec<String> = schema["properties"].as_object().into_iter().flatten().map(field).collect();
     lines.extend((lines.len() > 1).then(|| "Answer with a JSON object of these.".to_owned()));

@@ -5,8 +5,9 @@ use calzone_app::{ApprovalView, ThreadView};
 use calzone_client::{Client, Home};
 use calzone_core::{Error, Result, ThreadId};
 use calzone_engine::Verdict;
+use calzone_server::answers::Started;
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::progress::Meter;
@@ -16,10 +17,8 @@ use crate::terminal;
 pub async fn connect() -> Result<Client> {
     let (client, is_new) = find_or_start().await?;
     if is_new {
-        terminal::note(&format!(
-            "Started Calzone in the background at {}. End it with: calzone stop",
-            client.address()
-        ));
+        let address = client.address();
+        terminal::note(&format!("Started Calzone in the background at {address}. End it with: calzone stop"));
     }
     Ok(client)
 }
@@ -39,10 +38,6 @@ pub async fn view_of(client: &Client, thread: &ThreadId) -> Result<ThreadView> {
 
 /// For a route that starts a thread.
 pub async fn start(client: &Client, route: &[&str], body: &impl Serialize) -> Result<ThreadId> {
-    #[derive(Deserialize)]
-    struct Started {
-        id: ThreadId,
-    }
     client.post_once(route, body).await.map(|Started { id }| id)
 }
 

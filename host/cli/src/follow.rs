@@ -104,8 +104,7 @@ impl Follower {
     }
 
     async fn take_missed(&mut self) -> Result<()> {
-        let missed = self.client.entries_after(&self.thread, self.cursor).await?;
-        for recorded in missed {
+        for recorded in self.client.entries_after(&self.thread, self.cursor).await? {
             self.take_entry(recorded);
         }
         Ok(())
@@ -130,9 +129,8 @@ impl Follower {
             }
             Status::Done => Ok(ExitCode::SUCCESS),
             Status::Failed => {
-                terminal::error(
-                    &self.failure.take().unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default())),
-                );
+                let error = self.failure.take().unwrap_or_else(|| Code::Failed.because(view.error.unwrap_or_default()));
+                terminal::error(&error);
                 terminal::note(&format!("To try again: {}", self.command("retry")));
                 Ok(ExitCode::FAILURE)
             }

@@ -1,5 +1,6 @@
 //! Sends what the user wrote, with its files.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use calzone_client::{Client, variable};
@@ -51,7 +52,7 @@ pub async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<Attach
             Ok(id) => ids.push(id),
             Err(error) => {
                 for id in ids {
-                    client.send(client.request(Method::DELETE, &["attachments", &id.0])).await?;
+                    client.delete(&["attachments", &id.0]).await?;
                 }
                 return Err(error);
             }
@@ -65,8 +66,7 @@ pub async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
     // The server refuses the one byte too many.
-    std::io::Read::read_to_end(&mut std::io::Read::take(file, limits::ATTACHMENT.0 + 1), &mut bytes)
-        .map_err(unreadable)?;
+    file.take(limits::ATTACHMENT.0 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let _meter = Meter::start(&format!("Attaching {}", limits::Size(bytes.len() as u64)));
     let request = client.request(Method::POST, &["attachments"]).query(&[("name", name)]).body(bytes);

@@ -98,10 +98,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>, none: 
 
 /// As it must be typed in a shell to stay one word.
 pub fn shell_word(text: &str) -> String {
-    match text.chars().all(|it| it.is_alphanumeric() || "-_./:".contains(it)) {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
+    shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
 /// Whether there is a person to ask.

@@ -97,10 +97,8 @@ impl Transcript {
             }
             Event::Decision { decision, .. } => {
                 let words = decision.arguments.as_ref().map(summary).or(decision.message.clone()).unwrap_or_default();
-                step(
-                    DIM,
-                    format!("  You decided: {} {}", decision.kind.name(), text::line(&words, LINE_CHARS)).trim_end(),
-                );
+                let line = format!("  You decided: {} {}", decision.kind.name(), text::line(&words, LINE_CHARS));
+                step(DIM, line.trim_end());
             }
             Event::Parked { no_model: Some(none), .. } if steps == To::Output => {
                 step(DIM, &format!("Waiting for a model. {none}"))

@@ -55,9 +55,8 @@ impl Client {
                 (Lock::Held(_), _) => {}
             }
             if began.elapsed() > START_TIME {
-                return Err(
-                    err!(Unavailable, "The server did not come up.").hint(format!("See {}.", home.log().display()))
-                );
+                let hint = format!("See {}.", home.log().display());
+                return Err(err!(Unavailable, "The server did not come up.").hint(hint));
             }
             tokio::time::sleep(POLL).await;
         }
@@ -146,6 +145,14 @@ impl Client {
 
     pub async fn post<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
         self.read(self.request(Method::POST, route).json(body)).await
+    }
+
+    pub async fn put<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
+        self.read(self.request(Method::PUT, route).json(body)).await
+    }
+
+    pub async fn delete(&self, route: &[&str]) -> Result<()> {
+        self.send(self.request(Method::DELETE, route)).await.map(drop)
     }
 
     /// For a request that makes something. If its reply is lost it is sent again, with a key by which the server knows it.

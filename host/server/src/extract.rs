@@ -46,10 +46,8 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Keyed<T> {
         }
         let body = serde_path_to_error::deserialize(&value).map_err(|error| invalid("The body", &error))?;
         value.sort_all_objects();
-        Ok(Self(
-            body,
-            key.map(|key| RequestKey { key: Digest::of(key), request: Digest::of(format!("{path} {value}")) }),
-        ))
+        let key = key.map(|key| RequestKey { key: Digest::of(key), request: Digest::of(format!("{path} {value}")) });
+        Ok(Self(body, key))
     }
 }
 
@@ -63,8 +61,7 @@ pub struct IdempotencyKey {
 }
 
 pub async fn body(request: Request, limit: limits::Size, time: Duration) -> Result<Vec<u8>, Refusal> {
-    let too_large = err!(Limit, "The body is over the limit of {limit}.");
-    slow_body(request, limit, time, too_large).await
+    slow_body(request, limit, time, err!(Limit, "The body is over the limit of {limit}.")).await
 }
 
 pub async fn slow_body(
@@ -73,8 +70,7 @@ pub async fn slow_body(
     time: Duration,
     too_large: Error,
 ) -> Result<Vec<u8>, Refusal> {
-    let seconds = time.as_secs();
-    let slow = err!(Limit, "The body did not arrive within the limit of {seconds} s.");
+    let slow = err!(Limit, "The body did not arrive within the limit of {} s.", time.as_secs());
     let bytes = tokio::time::timeout(time, gather(request, limit, too_large)).await;
     bytes.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, slow))?
 }
@@ -95,10 +91,8 @@ async fn gather(request: Request, limit: limits::Size, too_large: Error) -> Resu
 
 /// Closing on a client that is still sending would reset the connection, and lose it the answer.
 pub fn drain(chunks: axum::body::BodyDataStream) {
-    tokio::spawn(tokio::time::timeout(
-        limits::REQUEST_TIME,
-        chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
-    ));
+    let read_all = chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count();
+    tokio::spawn(tokio::time::timeout(limits::REQUEST_TIME, read_all));
 }
 
 pub struct Query<T>(pub T);

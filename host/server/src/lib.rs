@@ -4,6 +4,7 @@
 //! app. The OpenAPI document is generated from those same functions. The build script builds
 //! `host/web`, and `page` serves it from the binary.
 
+pub mod answers;
 mod attempts;
 mod download;
 mod extract;

@@ -2,10 +2,10 @@
 
 use calzone_app::{DenialRemedy, Holder};
 use calzone_core::{Need, Result, Rules, err};
+use calzone_server::answers::{AccessHistory, Holders};
 use calzone_store::AccessChange;
 use jiff::{Span, SpanRelativeTo};
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
 
 use super::Format;
 use crate::client::connect;
@@ -48,26 +48,15 @@ pub struct AccessArgs {
 }
 
 async fn show_history(format: Format) -> Result<()> {
-    #[derive(Serialize, Deserialize)]
-    struct History {
-        changes: Vec<AccessChange>,
-    }
-    let all: History = connect().await?.get(&["access", "history"]).await?;
+    let all: AccessHistory = connect().await?.get(&["access", "history"]).await?;
     let row = |it: &AccessChange| [local_time(it.at), format!("{:?}", it.change), it.text.clone()];
-    match format.json {
-        true => terminal::json(&all),
-        false => terminal::table(all.changes.iter().map(row), "Nothing has changed yet."),
-    }
+    format.print(all, |all| terminal::table(all.changes.iter().map(row), "Nothing has changed yet."));
     Ok(())
 }
 
 pub async fn access(AccessArgs { history, format }: AccessArgs) -> Result<()> {
     if history {
         return show_history(format).await;
-    }
-    #[derive(Serialize, Deserialize)]
-    struct Holders {
-        holders: Vec<Holder>,
     }
     let all: Holders = connect().await?.get(&["access"]).await?;
     if format.json {
@@ -81,21 +70,13 @@ pub async fn access(AccessArgs { history, format }: AccessArgs) -> Result<()> {
             line(PLAIN, if bundled { "has the agent's folders" } else { "has no access" }.into());
         }
         for held in holds {
-            let thread = held
-                .thread_grant
-                .map(|thread_grant| format!(", in thread {} only", thread_grant.thread))
-                .unwrap_or_default();
-            line(
-                PLAIN,
-                format!("may {}{}{thread}", held.text, held.path.map(|path| format!(" ({path})")).unwrap_or_default()),
-            );
+            let path = held.path.map(|path| format!(" ({path})")).unwrap_or_default();
+            let thread = held.thread_grant.map(|it| format!(", in thread {} only", it.thread)).unwrap_or_default();
+            line(PLAIN, format!("may {}{path}{thread}", held.text));
         }
         for used in uses {
-            let when = format!(
-                "{}, last on {}",
-                if used.threads == 1 { "once".into() } else { format!("in {} threads", used.threads) },
-                local_time(used.last_at)
-            );
+            let how_often = if used.threads == 1 { "once".to_owned() } else { format!("in {} threads", used.threads) };
+            let when = format!("{how_often}, last on {}", local_time(used.last_at));
             match used.remedy {
                 None => line(DIM, format!("did {} ({when})", used.text)),
                 Some(DenialRemedy::Granted) => {
@@ -138,11 +119,7 @@ pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, f
         .map_or("never".into(), |it| format!("after {:#}", jiff::SignedDuration::from_secs(it.into())));
     let rows =
         [("Hidden", rules.hidden.join(", ")), ("Protected", rules.protected.join(", ")), ("Approvals expire", expiry)];
-    if format.json {
-        terminal::json(&rules)
-    } else {
-        terminal::table(rows.map(|(name, value)| [name.to_owned(), value]), "")
-    }
+    format.print(&rules, |_| terminal::table(rows.map(|(name, value)| [name.to_owned(), value]), ""));
     Ok(())
 }
 

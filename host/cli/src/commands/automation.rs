@@ -2,8 +2,7 @@ use std::process::ExitCode;
 
 use calzone_app::{ModelChoice, Occurrences};
 use calzone_client::Client;
-use calzone_core::err;
-use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, TriggerFields};
+use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, TriggerFields, err};
 use jiff::Timestamp;
 use reqwest::Method;
 use serde::Deserialize;
@@ -165,10 +164,7 @@ struct Shown {
 pub async fn automation(command: Command) -> Result<ExitCode> {
     let client = connect().await?;
     let switch = async |id: &str, enabled: bool| {
-        client
-            .read(client.request(Method::PUT, &["automations", id, "switch"]).json(&json!({ "enabled": enabled })))
-            .await
-            .map(tell)
+        client.put(&["automations", id, "switch"], &json!({ "enabled": enabled })).await.map(tell)
     };
     let pause =
         async |paused: bool| client.tell(Method::PUT, &["automation-pause"], &json!({ "paused": paused })).await;
@@ -176,10 +172,9 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
         Command::Add(new) => add(&client, *new).await?,
         Command::List { id: None, format } => list(&client, format).await?,
         Command::List { id: Some(id), format } => {
-            match client.get::<Occurrences>(&["automations", &id, "occurrences"]).await? {
-                all if format.json => terminal::json(&all),
-                all => terminal::table(all.occurrences.iter().map(history_row), "It has not been due yet."),
-            }
+            let all: Occurrences = client.get(&["automations", &id, "occurrences"]).await?;
+            let rows = all.occurrences.iter().map(history_row);
+            format.print(&all, |_| terminal::table(rows, "It has not been due yet."));
         }
         Command::Run { id, following } => {
             let id = start(&client, &["automations", &id, "run"], &json!({})).await?;
@@ -193,7 +188,7 @@ pub async fn automation(command: Command) -> Result<ExitCode> {
         Command::Resume => pause(false).await.map(|()| terminal::say("Automations run again."))?,
         Command::Secret { id } => tell(client.post(&["automations", &id, "secret"], &json!({})).await?),
         Command::Remove { id } => {
-            client.send(client.request(Method::DELETE, &["automations", &id])).await?;
+            client.delete(&["automations", &id]).await?;
             terminal::say(&format!("Removed the automation {id}."));
         }
     }
@@ -254,13 +249,8 @@ async fn list(client: &Client, format: Format) -> Result<()> {
     let row = |it: Shown| {
         let next = it.next_at.map(|at| format!("next {}", local_time(at))).or((!it.enabled).then(|| "off".to_owned()));
         let last = it.last.as_ref().map(|last| format!("last {}", outcome(last)));
-        [
-            it.id,
-            it.name,
-            it.words.zip(it.timezone).map_or_else(|| "webhook".to_owned(), in_words),
-            next.unwrap_or_default(),
-            last.unwrap_or_default(),
-        ]
+        let trigger = it.words.zip(it.timezone).map_or_else(|| "webhook".to_owned(), in_words);
+        [it.id, it.name, trigger, next.unwrap_or_default(), last.unwrap_or_default()]
     };
     terminal::table(automations.into_iter().map(row), "There are none. See: calzone automation add --help");
     if paused {
@@ -292,12 +282,7 @@ fn outcome(it: &Occurrence) -> &'static str {
 }
 
 fn history_row(it: &Occurrence) -> [String; 4] {
-    let cause = json!(it.cause);
-    let thread = it.thread.as_ref().map(ToString::to_string);
-    [
-        local_time(it.at),
-        cause.as_str().unwrap_or_default().to_owned(),
-        outcome(it).to_owned(),
-        thread.unwrap_or_default(),
-    ]
+    let cause = json!(it.cause).as_str().unwrap_or_default().to_owned();
+    let thread = it.thread.as_ref().map(ToString::to_string).unwrap_or_default();
+    [local_time(it.at), cause, outcome(it).to_owned(), thread]
 }

@@ -54,11 +54,8 @@ pub async fn backup(Backup { to }: Backup) -> Result<()> {
     let file = tempfile::NamedTempFile::new_in(folder).map_err(|error| unwritable(error.kind().into()))?;
     let manifest = fill(file.as_file()).await?;
     let file = file.persist_noclobber(&to).map_err(|error| unwritable(error.error))?;
-    let size = File::open(folder)
-        .and_then(|folder| folder.sync_all())
-        .and_then(|()| file.metadata())
-        .map_err(unwritable)?
-        .len();
+    File::open(folder).and_then(|folder| folder.sync_all()).map_err(unwritable)?;
+    let size = file.metadata().map_err(unwritable)?.len();
     terminal::say(&format!("Wrote {}, {}: {}.", to.display(), Size(size), contents(&manifest)));
     Ok(())
 }
@@ -142,12 +139,8 @@ pub async fn restore(Restore { file, replace, go_on }: Restore) -> Result<()> {
     let _lock = home.lock().await.map_err(|error| error.hint("End it first, with: calzone stop"))?;
     let Restored { manifest, aside, paused_automations, retention_days } =
         backup::restore(&home.0, Metered::reader("Restoring", &archive), Manner { replace, go_on })?;
-    terminal::say(&format!(
-        "Restored {} as of {}: {}.",
-        home.0.display(),
-        local_time(manifest.taken_at),
-        contents(&manifest)
-    ));
+    let taken_at = local_time(manifest.taken_at);
+    terminal::say(&format!("Restored {} as of {taken_at}: {}.", home.0.display(), contents(&manifest)));
     tell_what_it_lacks(&manifest);
     let notes = [
         retention_days.map(|days| {

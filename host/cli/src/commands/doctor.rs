@@ -17,11 +17,7 @@ pub async fn doctor(format: Format) -> Result<ExitCode> {
     let all = asked.unwrap_or_else(|error| Checks {
         checks: vec![Check::problem("Server", error, "Fix that, and run this again for the other checks.")],
     });
-    if format.json {
-        terminal::json(&all);
-    } else {
-        all.checks.iter().for_each(print);
-    }
+    format.print(&all, |all| all.checks.iter().for_each(print));
     Ok(ExitCode::from(u8::from(all.checks.iter().any(|it| it.finding == Finding::Problem))))
 }
 

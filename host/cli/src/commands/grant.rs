@@ -1,7 +1,6 @@
 use calzone_core::{Access, Grant, Result, lies_within};
 use calzone_registry::NewGrant;
-use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use calzone_server::answers::Grants;
 
 use super::{Format, absolute, grant_name};
 use crate::client::connect;
@@ -36,41 +35,26 @@ pub enum Command {
     Remove { name: String },
 }
 
-#[derive(Serialize, Deserialize)]
-struct Grants {
-    grants: Vec<Grant>,
-}
-
 pub async fn grant(command: Command) -> Result<()> {
     let client = connect().await?;
     match command {
         Command::Add { path, name, write, ask, to, format } => {
             let access = if write || ask { Access::Write } else { Access::Read };
-            let grant: Grant = client
-                .post(&["grants"], &NewGrant { path: absolute(&path)?, name, access, ask: Some(ask), to, slot: None })
-                .await?;
-            match format.json {
-                true => terminal::json(&grant),
-                false => terminal::say(&terminal::one_line(&format!(
-                    "Granted {} as /local/{}: {}.",
-                    grant.folder.path,
-                    grant.folder.name,
-                    terms(&grant)
-                ))),
-            }
+            let new = NewGrant { path: absolute(&path)?, name, access, ask: Some(ask), to, slot: None };
+            let grant: Grant = client.post(&["grants"], &new).await?;
+            let granted = format!("Granted {} as /local/{}: {}.", grant.folder.path, grant.folder.name, terms(&grant));
+            format.print(&grant, |_| terminal::say(&terminal::one_line(&granted)));
             warn_of_overlaps(&grant, &client.get::<Grants>(&["grants"]).await?.grants);
         }
-        Command::List(Format { json: true }) => terminal::json(&client.get::<Grants>(&["grants"]).await?),
-        Command::List(_) => {
-            let Grants { grants } = client.get(&["grants"]).await?;
-            let rows = grants
-                .iter()
-                .map(|grant| [format!("/local/{}", grant.folder.name), terms(grant), grant.folder.path.clone()]);
-            terminal::table(rows, "No folder is granted. Grant one with: calzone grant add PATH");
+        Command::List(format) => {
+            let all: Grants = client.get(&["grants"]).await?;
+            let row = |it: &Grant| [format!("/local/{}", it.folder.name), terms(it), it.folder.path.clone()];
+            let none = "No folder is granted. Grant one with: calzone grant add PATH";
+            format.print(all, |all| terminal::table(all.grants.iter().map(row), none));
         }
         Command::Remove { name } => {
             let name = grant_name(&name);
-            client.send(client.request(Method::DELETE, &["grants", name])).await?;
+            client.delete(&["grants", name]).await?;
             terminal::say(&format!("Revoked /local/{name}."));
         }
     }

@@ -33,10 +33,8 @@ pub async fn import(Command::PizzaBot { path, dry_run, format }: Command) -> Res
     let titles = if dry_run { ["Would bring", "Would leave"] } else { ["Brought", "Left"] };
     for (title, items) in titles.into_iter().zip([report.brought, report.left]).filter(|(_, items)| !items.is_empty()) {
         To::Output.line(BOLD, title);
-        terminal::table(
-            items.into_iter().map(|it| [format!("  {}", it.kind), it.name, it.note.unwrap_or_default()]),
-            "",
-        );
+        let rows = items.into_iter().map(|it| [format!("  {}", it.kind), it.name, it.note.unwrap_or_default()]);
+        terminal::table(rows, "");
     }
     report.notes.iter().for_each(|note| terminal::say(note));
     Ok(())

@@ -1,4 +1,4 @@
-use calzone_core::{Queue, Result, Status, ThreadPage, ThreadRow};
+use calzone_core::{Overview, Queue, Result, Status, ThreadPage, ThreadRow};
 use reqwest::Method;
 
 use super::Format;
@@ -35,12 +35,8 @@ pub async fn inbox(args: Args) -> Result<()> {
     let client = connect().await?;
     let request = client.request(Method::GET, &["threads"]).query(&[("queue", queue)]).query(&[("limit", args.limit)]);
     let page: ThreadPage = client.read(request).await?;
-    client
-        .get::<calzone_core::Overview>(&["inbox"])
-        .await?
-        .trouble
-        .iter()
-        .for_each(|trouble| terminal::note(&trouble.to_string()));
+    let overview: Overview = client.get(&["inbox"]).await?;
+    overview.trouble.iter().for_each(|trouble| terminal::note(&trouble.to_string()));
     if args.format.json {
         terminal::json(&page);
         return Ok(());
@@ -49,10 +45,8 @@ pub async fn inbox(args: Args) -> Result<()> {
         for thread in &page.threads {
             terminal::table([row(thread)], "");
             for approval in view_of(&client, &thread.id).await?.approvals {
-                To::Output.line(
-                    terminal::YELLOW,
-                    &format!("     {}  {}", approval.id, terminal::one_line(&approval.card.title)),
-                );
+                let title = terminal::one_line(&approval.card.title);
+                To::Output.line(terminal::YELLOW, &format!("     {}  {title}", approval.id));
             }
         }
         terminal::note("See what each would do with: calzone show THREAD");
@@ -60,11 +54,8 @@ pub async fn inbox(args: Args) -> Result<()> {
         terminal::table(page.threads.iter().map(row), none);
     }
     if page.next.is_some() {
-        terminal::note(&format!(
-            "These are the newest {} of {}. See more with --limit.",
-            page.threads.len(),
-            page.total
-        ));
+        let shown = page.threads.len();
+        terminal::note(&format!("These are the newest {shown} of {}. See more with --limit.", page.total));
     }
     Ok(())
 }
@@ -75,11 +66,6 @@ fn row(thread: &ThreadRow) -> [String; 5] {
         (_, true) => "●",
         (_, false) => " ",
     };
-    [
-        mark.into(),
-        thread.id.to_string(),
-        thread.status.name().into(),
-        local_time(thread.updated_at),
-        thread.title.clone(),
-    ]
+    let status = thread.status.name();
+    [mark.into(), thread.id.to_string(), status.into(), local_time(thread.updated_at), thread.title.clone()]
 }

@@ -41,6 +41,13 @@ pub struct Format {
     pub json: bool,
 }
 
+impl Format {
+    /// Prints `value` as JSON with `--json`, and otherwise hands it to `as_text`.
+    fn print<T: serde::Serialize>(&self, value: T, as_text: impl FnOnce(T)) {
+        if self.json { crate::terminal::json(&value) } else { as_text(value) }
+    }
+}
+
 /// The argument itself, or standard input if it is `-`.
 fn text_argument(argument: String) -> Result<String> {
     if argument != "-" {

@@ -39,13 +39,13 @@ pub async fn notify(Args { what, only }: Args) -> Result<()> {
     };
     let NotifierView { notifier, error, origin } = client.read(request).await?;
     terminal::say(&notifier.map_or("No notifications are sent.".to_owned(), |it| {
-        let queues =
-            [it.action.then_some("Action"), it.unread.then_some("Unread")].into_iter().flatten().collect::<Vec<_>>();
-        format!(
-            "{} is told of {}, with links to {origin}.",
-            it.host,
-            if queues.is_empty() { "nothing".to_owned() } else { queues.join(" and ") }
-        )
+        let queues = match (it.action, it.unread) {
+            (true, true) => "Action and Unread",
+            (true, false) => "Action",
+            (false, true) => "Unread",
+            (false, false) => "nothing",
+        };
+        format!("{} is told of {queues}, with links to {origin}.", it.host)
     }));
     error.iter().for_each(|error| terminal::note(error));
     Ok(())

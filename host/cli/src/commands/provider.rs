@@ -4,8 +4,7 @@ use calzone_app::{FieldView, ProviderView, Providers, Settings, Tested};
 use calzone_client::Client;
 use calzone_core::{Result, err};
 use calzone_models::Source;
-use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use calzone_server::answers::ProviderModels;
 use serde_json::json;
 
 use super::Format;
@@ -40,44 +39,30 @@ pub enum Command {
     Test { provider: String, model: Option<String> },
 }
 
-#[derive(Serialize, Deserialize)]
-struct Listed {
-    models: Vec<String>,
-}
-
 pub async fn provider(command: Command) -> Result<()> {
     let client = connect().await?;
     match command {
-        Command::List(format) => match client.get::<Providers>(&["providers"]).await? {
-            all if format.json => terminal::json(&all),
-            all => terminal::table(all.providers.iter().map(|it| [it.id.clone(), given(it)]), ""),
-        },
+        Command::List(format) => {
+            let all: Providers = client.get(&["providers"]).await?;
+            format.print(all, |all| terminal::table(all.providers.iter().map(|it| [it.id.clone(), given(it)]), ""));
+        }
         Command::Set { provider, settings } => set(&client, &provider, settings).await?,
         Command::Models { provider, format } => {
-            match progress::during("Asking for its models", client.get::<Listed>(&["providers", &provider, "models"]))
-                .await?
-            {
-                all if format.json => terminal::json(&all),
-                all => terminal::table(
-                    all.models.into_iter().map(|name| [name]),
-                    "It offers no model that can call tools.",
-                ),
-            }
+            let route = ["providers", provider.as_str(), "models"];
+            let all: ProviderModels = progress::during("Asking for its models", client.get(&route)).await?;
+            let none = "It offers no model that can call tools.";
+            format.print(all, |all| terminal::table(all.models.into_iter().map(|name| [name]), none));
         }
         Command::Test { provider, model } => {
-            let Tested { model, error } = progress::during(
-                "Waiting for the model",
-                client.post(&["providers", &provider, "test"], &json!({ "model": model })),
-            )
-            .await?;
+            let route = ["providers", provider.as_str(), "test"];
+            let body = json!({ "model": model });
+            let Tested { model, error } = progress::during("Waiting for the model", client.post(&route, &body)).await?;
             error.map_or(Ok(()), Err)?;
             let model = model.unwrap_or_default();
             terminal::say(&format!("{model} answers."));
             if client.get::<Settings>(&["settings"]).await?.model.is_none() {
-                terminal::note(&format!(
-                    "Make it the default with: calzone settings --model {}",
-                    terminal::shell_word(&model)
-                ));
+                let model = terminal::shell_word(&model);
+                terminal::note(&format!("Make it the default with: calzone settings --model {model}"));
             }
         }
     }
@@ -109,8 +94,7 @@ async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
         };
         fields.insert(key, value);
     }
-    let set: ProviderView =
-        client.read(client.request(Method::PUT, &["providers", id]).json(&json!({ "fields": fields }))).await?;
+    let set: ProviderView = client.put(&["providers", id], &json!({ "fields": fields })).await?;
     terminal::say(&format!("{}: {}", set.name, given(&set)));
     if let Some(warning) = no_store.filter(|_| fields.iter().any(|(key, value)| is_secret(key) && !value.is_empty())) {
         terminal::note(&warning);
@@ -122,17 +106,14 @@ async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
 fn given(provider: &ProviderView) -> String {
     let one = |field: &FieldView| {
         let place = match field.source? {
-            Source::Setting => String::new(),
-            Source::Store => " (in the secret store)".to_owned(),
-            Source::DataFolder => " (in a private file)".to_owned(),
-            Source::Environment => " (from the environment)".to_owned(),
-            Source::Imported => " (imported)".to_owned(),
+            Source::Setting => "",
+            Source::Store => " (in the secret store)",
+            Source::DataFolder => " (in a private file)",
+            Source::Environment => " (from the environment)",
+            Source::Imported => " (imported)",
         };
-        Some(format!(
-            "{}{}{place}",
-            field.key,
-            field.value.as_ref().map(|value| format!("={value}")).unwrap_or_default()
-        ))
+        let value = field.value.as_ref().map(|value| format!("={value}")).unwrap_or_default();
+        Some(format!("{}{value}{place}", field.key))
     };
     match provider.fields.iter().filter_map(one).collect::<Vec<_>>() {
         none if none.is_empty() => if provider.ready { "as it comes" } else { "not set up" }.to_owned(),

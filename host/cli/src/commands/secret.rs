@@ -3,7 +3,6 @@ use std::io::IsTerminal;
 use calzone_app::{NewSecret, SecretView, Secrets};
 use calzone_client::Client;
 use calzone_core::{HostRule, Result, SecretSource, SecretSpec, err};
-use reqwest::Method;
 
 use super::{Format, absolute, text_argument};
 use crate::client::connect;
@@ -58,14 +57,10 @@ pub async fn secret(command: Command) -> Result<()> {
         Command::List(format) => {
             let all: Secrets = client.get(&["secrets"]).await?;
             let row = |it: &SecretView| [it.plugin.clone(), it.name.clone(), it.spec.host.to_string(), kept(it)];
-            if format.json {
-                terminal::json(&all)
-            } else {
-                terminal::table(all.secrets.iter().map(row), "No plugin wants a secret.")
-            }
+            format.print(all, |all| terminal::table(all.secrets.iter().map(row), "No plugin wants a secret."));
         }
         Command::Remove { plugin, name } => {
-            client.send(client.request(Method::DELETE, &["plugins", &plugin, "secrets", &name])).await?;
+            client.delete(&["plugins", &plugin, "secrets", &name]).await?;
             terminal::say(&format!("Removed the secret {name} of {plugin}."));
         }
     }
@@ -76,8 +71,7 @@ async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefi
     let spec = host.map(|host| SecretSpec { host, header, prefix, query, basic, description: String::new() });
     let value = (env.is_none() && file.is_none()).then(|| read_value(&name)).transpose()?;
     let new = NewSecret { value, env, file: file.as_deref().map(absolute).transpose()?, spec };
-    let set: SecretView =
-        client.read(client.request(Method::PUT, &["plugins", &plugin, "secrets", &name]).json(&new)).await?;
+    let set: SecretView = client.put(&["plugins", &plugin, "secrets", &name], &new).await?;
     terminal::say(&format!(
         "The secret {name} of {plugin} is {}. It goes only to {}, and the plugin never sees it.",
         kept(&set),

@@ -64,11 +64,9 @@ impl Place {
 
     /// With a port even if none was given, since webhooks and proxies must find it again.
     pub fn as_flags(&self) -> Vec<String> {
-        let origins = self.allow_origin.iter().map(|origin| format!("--allow-origin={origin}"));
-        [format!("--host={}", self.host), format!("--port={}", self.port.unwrap_or(USUAL_PORT))]
-            .into_iter()
-            .chain(origins)
-            .collect()
+        let mut flags = vec![format!("--host={}", self.host), format!("--port={}", self.port.unwrap_or(USUAL_PORT))];
+        flags.extend(self.allow_origin.iter().map(|origin| format!("--allow-origin={origin}")));
+        flags
     }
 }
 

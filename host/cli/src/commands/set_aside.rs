@@ -3,8 +3,7 @@
 use calzone_app::{ClashChoices, OnClash, choice_for};
 use calzone_core::{Code, Result};
 use calzone_registry::{SetAside, SetAsideKind};
-use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use calzone_server::answers::SetAsideItems;
 use serde_json::json;
 
 use super::Format;
@@ -25,21 +24,16 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Items {
-    items: Vec<SetAside>,
-}
-
 pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
     let client = connect().await?;
     if let Some(id) = restore {
         let item: SetAside = client.post(&["set-aside", &id, "restore"], &json!({})).await?;
         terminal::say(&format!("Brought back {}. See what it can reach with: calzone access", item.name));
     } else if let Some(id) = erase {
-        client.tell(Method::DELETE, &["set-aside", &id], &json!({})).await?;
+        client.delete(&["set-aside", &id]).await?;
         terminal::say(&format!("Erased {id}."));
     } else {
-        let all: Items = client.get(&["set-aside"]).await?;
+        let all: SetAsideItems = client.get(&["set-aside"]).await?;
         let row = |it: SetAside| {
             let kind = match it.kind {
                 SetAsideKind::Skill => "skill".to_owned(),
@@ -48,11 +42,7 @@ pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
             };
             [it.id, local_time(it.at), it.name, kind]
         };
-        if format.json {
-            terminal::json(&all)
-        } else {
-            terminal::table(all.items.into_iter().map(row), "Nothing is set aside.")
-        }
+        format.print(all, |all| terminal::table(all.items.into_iter().map(row), "Nothing is set aside."));
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use calzone_app::{PriceRow, Settings};
 use calzone_core::{Budget, Measure, Price, Result, Spent, err};
+use calzone_server::answers::Prices;
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{Format, text_argument};
@@ -95,24 +95,17 @@ pub async fn settings(Args { model, instructions, memories, per_run, per_day, ke
     }
     let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
     let budget = |it: Budget| {
-        or_none(
-            Measure::ALL
-                .iter()
-                .filter_map(|measure| Some(measure.in_words(it.of(*measure)?)))
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        let amounts = Measure::ALL.iter().filter_map(|measure| Some(measure.in_words(it.of(*measure)?)));
+        or_none(amounts.collect::<Vec<_>>().join(", "))
     };
+    let kept_for = it.retention_days.map_or_else(|| "forever".to_owned(), |days| format!("{days} days, once read"));
     let rows = [
         ("Default model", it.model.unwrap_or_else(|| "CALZONE_MODEL, or else a local Ollama's".to_owned())),
         ("Instructions", or_none(calzone_core::text::line(&it.instructions, 100))),
         ("Memories", if it.memories { "on" } else { "off" }.to_owned()),
         ("Budget of a run", budget(it.run_budget)),
         ("Budget of a day", budget(it.day_budget)),
-        (
-            "Threads are kept",
-            it.retention_days.map_or_else(|| "forever".to_owned(), |days| format!("{days} days, once read")),
-        ),
+        ("Threads are kept", kept_for),
         ("Spent today", in_words(&it.today)),
     ];
     terminal::table(rows.into_iter().map(|(name, value)| [name.to_owned(), value]), "");
@@ -153,10 +146,6 @@ pub fn changed(budget: Budget, typed: &[String]) -> Result<Option<Budget>> {
 pub async fn price(
     PriceArgs { model, input, output, cache_read, cache_write, window, reset, format }: PriceArgs,
 ) -> Result<()> {
-    #[derive(Serialize, Deserialize)]
-    struct Prices {
-        prices: Vec<PriceRow>,
-    }
     let client = connect().await?;
     let new = Price { input, output, cache_read, cache_write, window };
     let is_change = reset || new != Price::default();
@@ -165,12 +154,8 @@ pub async fn price(
     } else if [input, output, cache_read, cache_write].iter().flatten().any(|it| !it.is_finite()) {
         return Err(err!(Invalid, "A price is a number of dollars, such as 0.25."));
     } else if is_change {
-        let own = client
-            .get::<Prices>(&["prices"])
-            .await?
-            .prices
-            .into_iter()
-            .find(|it| it.model == model && it.edited && !reset);
+        let Prices { prices } = client.get(&["prices"]).await?;
+        let own = prices.into_iter().find(|it| it.model == model && it.edited && !reset);
         let mut row = json!(new.over(own.map(|it| it.price).unwrap_or_default()));
         row["model"] = json!(model);
         client.tell(Method::PUT, &["prices"], &row).await?;
@@ -187,10 +172,6 @@ pub async fn price(
         let cached = dollars(price.cache_read, "cached");
         [model.clone(), input, output, cached, window, if *edited { "yours" } else { "" }.to_owned()]
     };
-    if format.json {
-        terminal::json(&all)
-    } else {
-        terminal::table(all.prices.iter().map(row), "No such model has a price.")
-    }
+    format.print(all, |all| terminal::table(all.prices.iter().map(row), "No such model has a price."));
     Ok(())
 }

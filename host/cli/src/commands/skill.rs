@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use calzone_app::{Imported, SkillDetail, SkillView};
 use calzone_catalog::Contents;
 use calzone_core::{Result, limits, text};
+use calzone_server::answers::Skills;
 use reqwest::Method;
-use serde::{Deserialize, Serialize};
 
 use super::{Format, set_aside};
 use crate::client::connect;
@@ -38,22 +38,11 @@ pub enum Command {
     Remove { id: String },
 }
 
-#[derive(Serialize, Deserialize)]
-struct Skills {
-    skills: Vec<SkillView>,
-}
-
 pub async fn skill(command: Command) -> Result<()> {
     let client = connect().await?;
     match command {
-        Command::List(format) => {
-            let skills: Skills = client.get(&["skills"]).await?;
-            if format.json { terminal::json(&skills) } else { list(skills.skills) }
-        }
-        Command::Show { id, format } => {
-            let detail: SkillDetail = client.get(&["skills", &id]).await?;
-            if format.json { terminal::json(&detail) } else { show(&detail) }
-        }
+        Command::List(format) => format.print(client.get::<Skills>(&["skills"]).await?, |all| list(all.skills)),
+        Command::Show { id, format } => format.print(&client.get::<SkillDetail>(&["skills", &id]).await?, show),
         Command::Import { path, id, clashes } => {
             let meter = Meter::start("Importing");
             let choices = clashes.choices();
@@ -65,9 +54,8 @@ pub async fn skill(command: Command) -> Result<()> {
                     ("choices", Some(serde_json::json!(choices).to_string())),
                     ("dry_run", Some(dry_run.to_string())),
                 ];
-                client.read::<Imported>(
-                    client.request(Method::POST, &["skill-imports"]).query(&query).body(bytes.clone()),
-                )
+                let request = client.request(Method::POST, &["skill-imports"]).query(&query).body(bytes.clone());
+                client.read::<Imported>(request)
             };
             let Imported { skills, clashes } =
                 set_aside::with_flags(import(false).await, async || Ok(import(true).await?.clashes), &choices).await?;
@@ -77,7 +65,7 @@ pub async fn skill(command: Command) -> Result<()> {
             terminal::note("As your own, a skill has the agent's folders and the tools that it names.");
         }
         Command::Remove { id } => {
-            client.send(client.request(Method::DELETE, &["skills", &id])).await?;
+            client.delete(&["skills", &id]).await?;
             terminal::say(&format!("Removed {id}."));
             terminal::note(set_aside::GET_IT_BACK);
         }
@@ -102,11 +90,9 @@ fn upload(path: PathBuf) -> Result<(String, Vec<u8>)> {
 
 fn list(skills: Vec<SkillView>) {
     let warned = skills.iter().filter(|it| !it.warnings.is_empty()).count();
-    let row = |skill: SkillView| {
-        [
-            skill.id,
-            skill.reason.map_or_else(|| text::line(&skill.description, 200), |reason| format!("Unavailable: {reason}")),
-        ]
+    let row = |skill: SkillView| match skill.reason {
+        Some(reason) => [skill.id, format!("Unavailable: {reason}")],
+        None => [skill.id, text::line(&skill.description, 200)],
     };
     terminal::table(skills.into_iter().map(row), "");
     if warned > 0 {

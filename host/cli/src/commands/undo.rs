@@ -3,7 +3,7 @@
 use calzone_app::{ChangedFile, FileDiff, Happened, Undone};
 use calzone_client::Client;
 use calzone_core::{Result, ThreadId};
-use serde::{Deserialize, Serialize};
+use calzone_server::answers;
 use serde_json::json;
 
 use super::Format;
@@ -30,17 +30,12 @@ pub struct Undo {
     format: Format,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Files {
-    files: Vec<ChangedFile>,
-}
-
 pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
     show_changes(&connect().await?, &ThreadId(thread), format.json).await
 }
 
 pub async fn show_changes(client: &Client, ThreadId(thread): &ThreadId, json: bool) -> Result<()> {
-    let changed: Files = client.get(&["threads", thread, "changes"]).await?;
+    let changed: answers::Changes = client.get(&["threads", thread, "changes"]).await?;
     if json {
         terminal::json(&changed);
         return Ok(());
@@ -71,11 +66,8 @@ pub async fn undo(Undo { thread, skip_changed, format }: Undo) -> Result<()> {
 }
 
 pub async fn put_back(client: &Client, ThreadId(thread): &ThreadId, skip_changed: bool, json: bool) -> Result<()> {
-    let done: Undone = progress::during(
-        "Undoing",
-        client.post(&["threads", thread, "undo"], &json!({ "skip_changed": skip_changed })),
-    )
-    .await?;
+    let body = json!({ "skip_changed": skip_changed });
+    let done: Undone = progress::during("Undoing", client.post(&["threads", thread, "undo"], &body)).await?;
     match done.undone {
         _ if json => terminal::json(&done),
         0 if done.skipped.is_empty() => terminal::say("There is nothing to undo."),

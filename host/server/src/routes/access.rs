@@ -1,36 +1,18 @@
 //! Who can reach what, what was denied, and the rules for every grant.
 
-use calzone_app::{Holder, Use};
 use calzone_core::{ApprovalId, Need, Rules, ThreadId};
-use calzone_store::AccessChange;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(get_access))
-        .routes(routes!(get_access_history))
-        .routes(routes!(grant_need))
-        .routes(routes!(revoke_need))
-        .routes(routes!(list_denials))
-        .routes(routes!(recall_loan))
-        .routes(routes!(get_rules, set_rules, reset_rules))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Holders {
-    holders: Vec<Holder>,
+handlers! {
+    get_access, get_access_history, grant_need, revoke_need, list_denials, recall_loan, get_rules, set_rules,
+    reset_rules,
 }
 
 /// What the main agent and each plugin may reach, has used and was denied.
 #[utoipa::path(get, path = "/api/access", responses((status = OK, body = Holders)))]
 async fn get_access(app: Api) -> Answer<Holders> {
     Ok(Holders { holders: app.access.access().await? }.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct AccessHistory {
-    changes: Vec<AccessChange>,
 }
 
 /// Every change to grants, plugins, skills and servers, newest first.
@@ -52,20 +34,13 @@ struct OneNeed {
 /// Adds one thing to what a holder may reach.
 #[utoipa::path(post, path = "/api/access/grant", request_body = OneNeed, responses((status = OK, body = Done)))]
 async fn grant_need(app: Api, Json(it): Json<OneNeed>) -> Answer<Done> {
-    app.registry.widen(it.holder, it.need, it.path).await?;
-    Ok(Done {}.into())
+    done(app.registry.widen(it.holder, it.need, it.path).await)
 }
 
 /// Takes one thing away, at once.
 #[utoipa::path(post, path = "/api/access/revoke", request_body = OneNeed, responses((status = OK, body = Done)))]
 async fn revoke_need(app: Api, Json(it): Json<OneNeed>) -> Answer<Done> {
-    app.access.narrow(it.holder, it.need).await?;
-    Ok(Done {}.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct Denials {
-    denials: Vec<Use>,
+    done(app.access.narrow(it.holder, it.need).await)
 }
 
 /// What was denied in a thread, each with what would lift it.
@@ -77,8 +52,7 @@ async fn list_denials(app: Api, Path(id): Path<ThreadId>) -> Answer<Denials> {
 /// Ends what was granted for one thread, at once.
 #[utoipa::path(delete, path = "/api/threads/{id}/loans/{loan}", responses((status = OK, body = Done)))]
 async fn recall_loan(app: Api, Path((id, thread_grant)): Path<(ThreadId, ApprovalId)>) -> Answer<Done> {
-    app.engine.revoke_thread_grant(&id, thread_grant).await?;
-    Ok(Done {}.into())
+    done(app.engine.revoke_thread_grant(&id, thread_grant).await)
 }
 
 /// The hidden and protected patterns, and the expiry of approvals.

@@ -4,9 +4,7 @@ use calzone_engine::Verdict;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(get_approval, decide))
-}
+handlers! { get_approval, decide }
 
 /// An approval, whether it is open or not.
 #[utoipa::path(get, path = "/api/approvals/{id}", responses((status = OK, body = ApprovalView)))]
@@ -17,6 +15,5 @@ async fn get_approval(app: Api, Path(id): Path<ApprovalId>) -> Answer<ApprovalVi
 /// Decides an approval. The same decision again succeeds, and another one is a 409.
 #[utoipa::path(post, path = "/api/approvals/{id}", request_body = Verdict, responses((status = OK, body = Done)))]
 async fn decide(app: Api, Path(id): Path<ApprovalId>, Json(verdict): Json<Verdict>) -> Answer<Done> {
-    app.inbox.decide(&id, verdict).await?;
-    Ok(Done {}.into())
+    done(app.inbox.decide(&id, verdict).await)
 }

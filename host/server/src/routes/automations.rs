@@ -1,20 +1,11 @@
 use calzone_app::{AutomationList, AutomationView, Occurrences, ScheduleReading};
 use calzone_core::{AutomationForm, AutomationId};
 
-use super::threads::Started;
-
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_automations, add_automation))
-        .routes(routes!(get_automation, replace_automation, remove_automation))
-        .routes(routes!(switch_automation))
-        .routes(routes!(run_automation))
-        .routes(routes!(renew_webhook_secret))
-        .routes(routes!(list_occurrences))
-        .routes(routes!(pause_automations))
-        .routes(routes!(read_schedule))
+handlers! {
+    list_automations, add_automation, get_automation, replace_automation, remove_automation, switch_automation,
+    run_automation, renew_webhook_secret, list_occurrences, pause_automations, read_schedule,
 }
 
 /// Oldest first.
@@ -48,8 +39,7 @@ async fn replace_automation(
 /// Its threads stay.
 #[utoipa::path(delete, path = "/api/automations/{id}", responses((status = OK, body = Done)))]
 async fn remove_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<Done> {
-    app.automations.remove_automation(id).await?;
-    Ok(Done {}.into())
+    done(app.automations.remove_automation(id).await)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -99,8 +89,7 @@ struct Pause {
 /// The one switch for all. Runs that are under way go on.
 #[utoipa::path(put, path = "/api/automation-pause", request_body = Pause, responses((status = OK, body = Done)))]
 async fn pause_automations(app: Api, Json(it): Json<Pause>) -> Answer<Done> {
-    app.automations.pause_automations(it.paused).await?;
-    Ok(Done {}.into())
+    done(app.automations.pause_automations(it.paused).await)
 }
 
 #[derive(Deserialize, IntoParams)]

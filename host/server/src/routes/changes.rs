@@ -1,22 +1,11 @@
 //! What a thread changed, and undoing it.
 
-use calzone_app::{ChangedFile, FileDiff, Undone};
+use calzone_app::{FileDiff, Undone};
 use calzone_core::ThreadId;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_only_copies))
-        .routes(routes!(list_changes))
-        .routes(routes!(get_diff))
-        .routes(routes!(undo_thread))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Changes {
-    files: Vec<ChangedFile>,
-}
+handlers! { list_only_copies, list_changes, get_diff, undo_thread }
 
 /// Each of the user's files that the thread created, changed, moved or deleted.
 #[utoipa::path(get, path = "/api/threads/{id}/changes", responses((status = OK, body = Changes)))]

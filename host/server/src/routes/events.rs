@@ -13,15 +13,12 @@ use calzone_engine::Delta;
 use futures::{Stream, StreamExt};
 use tokio::sync::broadcast;
 
-use crate::guard::Visitor;
-
 use super::*;
+use crate::guard::Visitor;
 
 const ENTRIES_PER_READ: u32 = 200;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(events))
-}
+handlers! { events }
 
 #[derive(Deserialize, IntoParams)]
 struct Subscription {
@@ -47,10 +44,7 @@ pub struct Brief {
 fn event_of(recorded: &Recorded, brief: bool) -> Result<Event, Error> {
     let event = Event::default().id(recorded.seq.to_string());
     let event = match brief {
-        true => {
-            let whole = serde_json::to_value(recorded);
-            event.json_data(whole.and_then(Brief::deserialize).map_err(Error::internal)?)
-        }
+        true => event.json_data(serde_json::to_value(recorded).and_then(Brief::deserialize).map_err(Error::internal)?),
         false => event.json_data(recorded),
     };
     event.map_err(Error::internal)

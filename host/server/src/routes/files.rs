@@ -5,18 +5,11 @@ use axum::response::Response;
 use calzone_core::{Attachment, AttachmentId, Digest, Seq, ThreadId, err, limits, text};
 use calzone_sandbox::files::Preview;
 
+use super::*;
 use crate::download::{self, View};
 use crate::extract::slow_body;
 
-use super::*;
-
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(get_file))
-        .routes(routes!(get_blob))
-        .routes(routes!(upload_attachment))
-        .routes(routes!(discard_attachment))
-}
+handlers! { get_file, get_blob, upload_attachment, discard_attachment }
 
 #[derive(Deserialize, IntoParams)]
 struct Upload {
@@ -41,8 +34,7 @@ async fn upload_attachment(app: Api, Query(it): Query<Upload>, request: Request)
 /// Erases a file that no message has named.
 #[utoipa::path(delete, path = "/api/attachments/{id}", responses((status = OK, body = Done)))]
 async fn discard_attachment(app: Api, Path(id): Path<AttachmentId>) -> Answer<Done> {
-    app.uploads.discard_upload(id).await?;
-    Ok(Done {}.into())
+    done(app.uploads.discard_upload(id).await)
 }
 
 #[derive(Deserialize, IntoParams)]

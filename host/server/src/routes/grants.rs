@@ -5,18 +5,7 @@ use calzone_sandbox::files::HostFolder;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_grants, add_grant))
-        .routes(routes!(remove_grant))
-        .routes(routes!(browse))
-        .routes(routes!(grant_sample))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Grants {
-    grants: Vec<Grant>,
-}
+handlers! { list_grants, add_grant, remove_grant, browse, grant_sample }
 
 /// Every granted folder.
 #[utoipa::path(get, path = "/api/grants", responses((status = OK, body = Grants)))]
@@ -33,8 +22,7 @@ async fn add_grant(app: Api, Json(new): Json<NewGrant>) -> Answer<Grant> {
 /// Revokes a grant at once, for calls that wait or are running too.
 #[utoipa::path(delete, path = "/api/grants/{name}", responses((status = OK, body = Done)))]
 async fn remove_grant(app: Api, Path(name): Path<String>) -> Answer<Done> {
-    app.access.revoke(name).await?;
-    Ok(Done {}.into())
+    done(app.access.revoke(name).await)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -4,14 +4,8 @@ use calzone_core::{FolderId, Overview, Queue, Selection, ThreadId, ThreadPage, T
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(get_overview))
-        .routes(routes!(list_threads))
-        .routes(routes!(file_thread, delete_thread))
-        .routes(routes!(mark_read))
-        .routes(routes!(add_folder))
-        .routes(routes!(rename_folder, remove_folder))
+handlers! {
+    get_overview, list_threads, file_thread, delete_thread, mark_read, add_folder, rename_folder, remove_folder,
 }
 
 /// How many threads each queue holds, and the inbox's folders.
@@ -46,8 +40,7 @@ async fn list_threads(app: Api, Query(it): Query<Listing>) -> Answer<ThreadPage>
 /// Renames, pins or files a thread, or marks it read or unread.
 #[utoipa::path(patch, path = "/api/threads/{id}", request_body = ThreadUpdate, responses((status = OK, body = Done)))]
 async fn file_thread(app: Api, Path(id): Path<ThreadId>, Json(update): Json<ThreadUpdate>) -> Answer<Done> {
-    app.inbox.file(&id, update).await?;
-    Ok(Done {}.into())
+    done(app.inbox.file(&id, update).await)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -60,8 +53,7 @@ struct Erasing {
 /// A thread that holds the only copy of a file which it deleted or replaced is a 409.
 #[utoipa::path(delete, path = "/api/threads/{id}", params(Erasing), responses((status = OK, body = Done)))]
 async fn delete_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Erasing>) -> Answer<Done> {
-    app.deletion.delete(id, it.force == Some(true)).await?;
-    Ok(Done {}.into())
+    done(app.deletion.delete(id, it.force == Some(true)).await)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -75,19 +67,13 @@ struct Mark {
 /// Takes a thread out of Unread.
 #[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
 async fn mark_read(app: Api, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
-    app.inbox.file(&id, ThreadUpdate { unread: Some(mark.unread), ..ThreadUpdate::default() }).await?;
-    Ok(Done {}.into())
+    done(app.inbox.file(&id, ThreadUpdate { unread: Some(mark.unread), ..ThreadUpdate::default() }).await)
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct FolderName {
     name: String,
-}
-
-#[derive(Serialize, ToSchema)]
-struct NewFolder {
-    id: FolderId,
 }
 
 /// Makes a folder in the inbox.
@@ -99,13 +85,11 @@ async fn add_folder(app: Api, Json(new): Json<FolderName>) -> Answer<NewFolder> 
 /// Renames a folder of the inbox.
 #[utoipa::path(patch, path = "/api/folders/{id}", request_body = FolderName, responses((status = OK, body = Done)))]
 async fn rename_folder(app: Api, Path(id): Path<FolderId>, Json(new): Json<FolderName>) -> Answer<Done> {
-    app.inbox.name_folder(Some(id), &new.name).await?;
-    Ok(Done {}.into())
+    done(app.inbox.name_folder(Some(id), &new.name).await.map(drop))
 }
 
 /// Removes a folder of the inbox. Its threads stay.
 #[utoipa::path(delete, path = "/api/folders/{id}", responses((status = OK, body = Done)))]
 async fn remove_folder(app: Api, Path(id): Path<FolderId>) -> Answer<Done> {
-    app.data.store.remove_folder(id).await?;
-    Ok(Done {}.into())
+    done(app.data.store.remove_folder(id).await)
 }

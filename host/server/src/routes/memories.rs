@@ -2,9 +2,7 @@ use calzone_app::{Memory, MemoryRow};
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(list_memories)).routes(routes!(get_memory, save_memory, delete_memory))
-}
+handlers! { list_memories, get_memory, save_memory, delete_memory }
 
 #[derive(Serialize, ToSchema)]
 struct Memories {
@@ -38,6 +36,5 @@ async fn save_memory(app: Api, Json(new): Json<Memory>) -> Answer<Memory> {
 /// There is no undo.
 #[utoipa::path(delete, path = "/api/memories/file", params(Named), responses((status = OK, body = Done)))]
 async fn delete_memory(app: Api, Query(it): Query<Named>) -> Answer<Done> {
-    app.memories.delete_memory(&it.name).await?;
-    Ok(Done {}.into())
+    done(app.memories.delete_memory(&it.name).await)
 }

@@ -1,5 +1,14 @@
 //! The routes, and the document that describes them.
 
+/// Defines a file's `routes()` from the list of its handlers.
+macro_rules! handlers {
+    ($($handler:ident),+ $(,)?) => {
+        pub fn routes() -> OpenApiRouter<Api> {
+            OpenApiRouter::new()$(.routes(utoipa_axum::routes!($handler)))+
+        }
+    };
+}
+
 mod access;
 mod approvals;
 mod automations;
@@ -27,7 +36,6 @@ use axum::http::{Method, StatusCode, Uri};
 use axum::response::Response;
 use axum::routing::get;
 use calzone_core::{err, text};
-
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -38,6 +46,7 @@ use utoipa_axum::routes;
 
 // Each file of routes takes its common imports from here.
 use crate::Api;
+use crate::answers::*;
 use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
 use crate::refusal::{Answer, Refusal};
 
@@ -52,6 +61,11 @@ struct Document;
 /// The answer of a route that has nothing to tell but its success.
 #[derive(Serialize, ToSchema)]
 struct Done {}
+
+fn done(outcome: calzone_core::Result<()>) -> Answer<Done> {
+    outcome?;
+    Ok(Done {}.into())
+}
 
 pub fn router() -> Router<Api> {
     // The document takes megabytes, and is seldom asked for.

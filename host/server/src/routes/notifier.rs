@@ -2,9 +2,7 @@ use calzone_app::{NewNotifier, NotifierView};
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(get_notifier, set_notifier, remove_notifier)).routes(routes!(test_notifier))
-}
+handlers! { get_notifier, set_notifier, remove_notifier, test_notifier }
 
 /// Where Calzone tells of what lands in Action or Unread, without the address, which is a secret.
 #[utoipa::path(get, path = "/api/notifier", responses((status = OK, body = NotifierView)))]
@@ -27,6 +25,5 @@ async fn remove_notifier(app: Api) -> Answer<NotifierView> {
 /// Sends one notification now.
 #[utoipa::path(post, path = "/api/notifier/test", responses((status = OK, body = Done)))]
 async fn test_notifier(app: Api) -> Answer<Done> {
-    app.notifications.test_notifier().await?;
-    Ok(Done {}.into())
+    done(app.notifications.test_notifier().await)
 }

@@ -1,28 +1,14 @@
 //! Installing, updating and removing plugins, and what each may reach.
 
-use calzone_app::{
-    Examining, Inspection, Installed, NewRelease, NewSecret, PluginView, SecretView, Secrets, Updated, Wanted,
-};
+use calzone_app::{Inspection, Installed, NewRelease, NewSecret, SecretView, Secrets, Updated, Wanted};
 use calzone_core::Digest;
 use calzone_registry::NewReach;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_plugins, install_plugin))
-        .routes(routes!(list_inspections, inspect_plugin))
-        .routes(routes!(remove_plugin))
-        .routes(routes!(update_plugin))
-        .routes(routes!(consent_to_update))
-        .routes(routes!(set_reach))
-        .routes(routes!(list_secrets))
-        .routes(routes!(set_secret, remove_secret))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Plugins {
-    plugins: Vec<PluginView>,
+handlers! {
+    list_plugins, install_plugin, list_inspections, inspect_plugin, remove_plugin, update_plugin, consent_to_update,
+    set_reach, list_secrets, set_secret, remove_secret,
 }
 
 /// The bundled and installed plugins.
@@ -35,11 +21,6 @@ async fn list_plugins(app: Api) -> Answer<Plugins> {
 #[utoipa::path(post, path = "/api/inspections", request_body = Wanted, responses((status = OK, body = Inspection)))]
 async fn inspect_plugin(app: Api, Json(wanted): Json<Wanted>) -> Answer<Inspection> {
     Ok(app.plugins.inspect(wanted).await?.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct UnderWay {
-    sources: Vec<Examining>,
 }
 
 /// The downloads and compiles that are under way, for an inspection, an install or an update.
@@ -71,22 +52,19 @@ struct Consent {
 /// Takes or drops the update that waits. Taking it grants nothing.
 #[utoipa::path(post, path = "/api/plugins/{id}/consent", request_body = Consent, responses((status = OK, body = Done)))]
 async fn consent_to_update(app: Api, Path(id): Path<String>, Json(it): Json<Consent>) -> Answer<Done> {
-    app.plugins.consent(&id, it.digest, it.accept).await?;
-    Ok(Done {}.into())
+    done(app.plugins.consent(&id, it.digest, it.accept).await)
 }
 
 /// Removes a plugin with all that it was given.
 #[utoipa::path(delete, path = "/api/plugins/{id}", responses((status = OK, body = Done)))]
 async fn remove_plugin(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    app.plugins.uninstall(id).await?;
-    Ok(Done {}.into())
+    done(app.plugins.uninstall(id).await)
 }
 
 /// Replaces all that a plugin may reach.
 #[utoipa::path(put, path = "/api/plugins/{id}/reach", request_body = NewReach, responses((status = OK, body = Done)))]
 async fn set_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewReach>) -> Answer<Done> {
-    app.registry.set_reach(id, new).await?;
-    Ok(Done {}.into())
+    done(app.registry.set_reach(id, new).await)
 }
 
 /// Every secret that a plugin wants or has, and where it is kept. No route gives a value.
@@ -108,6 +86,5 @@ async fn set_secret(
 /// Removes a secret, from the system's store too.
 #[utoipa::path(delete, path = "/api/plugins/{id}/secrets/{name}", responses((status = OK, body = Done)))]
 async fn remove_secret(app: Api, Path((id, name)): Path<(String, String)>) -> Answer<Done> {
-    app.secrets.remove_secret(&id, name).await?;
-    Ok(Done {}.into())
+    done(app.secrets.remove_secret(&id, name).await)
 }

@@ -4,14 +4,7 @@ use calzone_app::{ModelChoice, ProviderView, Providers, Tested};
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_models))
-        .routes(routes!(list_providers))
-        .routes(routes!(set_provider))
-        .routes(routes!(list_provider_models))
-        .routes(routes!(test_provider))
-}
+handlers! { list_models, list_providers, set_provider, list_provider_models, test_provider }
 
 /// The models that the providers offer now, and the default among them.
 #[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
@@ -36,12 +29,6 @@ struct NewFields {
 #[utoipa::path(put, path = "/api/providers/{id}", request_body = NewFields, responses((status = OK, body = ProviderView)))]
 async fn set_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewFields>) -> Answer<ProviderView> {
     Ok(app.providers.set_provider(&id, new.fields).await?.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct ProviderModels {
-    /// Each as `provider:model`.
-    models: Vec<String>,
 }
 
 /// Asks the provider for its models.

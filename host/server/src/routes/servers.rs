@@ -4,25 +4,14 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use calzone_app::{Added, NewServerReach, NewVariable, Pasted, Servers};
-use calzone_core::{Digest, SecretSource};
-
-use crate::extract::header;
+use calzone_core::Digest;
 
 use super::*;
+use crate::extract::header;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_servers, add_servers))
-        .routes(routes!(remove_server))
-        .routes(routes!(get_server_log))
-        .routes(routes!(set_server_reach))
-        .routes(routes!(trust_server))
-        .routes(routes!(switch_server))
-        .routes(routes!(reconnect_server))
-        .routes(routes!(set_variable))
-        .routes(routes!(remove_shared_variable))
-        .routes(routes!(begin_sign_in, sign_out_of_server))
-        .routes(routes!(finish_sign_in))
+handlers! {
+    list_servers, add_servers, remove_server, get_server_log, set_server_reach, trust_server, switch_server,
+    reconnect_server, set_variable, remove_shared_variable, begin_sign_in, sign_out_of_server, finish_sign_in,
 }
 
 /// Every server, broken ones included, and the confinement that is in force.
@@ -40,14 +29,7 @@ async fn add_servers(app: Api, Json(pasted): Json<Pasted>) -> Answer<Added> {
 /// Removes one of the user's own servers, with its grants, secrets and private home.
 #[utoipa::path(delete, path = "/api/mcp-servers/{id}", responses((status = OK, body = Done)))]
 async fn remove_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    app.servers.remove_server(&id).await?;
-    Ok(Done {}.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct ServerLog {
-    /// Oldest first.
-    lines: Vec<String>,
+    done(app.servers.remove_server(&id).await)
 }
 
 /// What it last printed and logged, with its secrets masked.
@@ -59,8 +41,7 @@ async fn get_server_log(app: Api, Path(id): Path<String>) -> Answer<ServerLog> {
 /// Replaces what a server may reach, and starts it again with that.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/reach", request_body = NewServerReach, responses((status = OK, body = Done)))]
 async fn set_server_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewServerReach>) -> Answer<Done> {
-    app.servers.set_server_reach(&id, new).await?;
-    Ok(Done {}.into())
+    done(app.servers.set_server_reach(&id, new).await)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -73,8 +54,7 @@ struct Trust {
 /// Lets a server run unconfined, until its config or its plugin changes.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/trust", request_body = Trust, responses((status = OK, body = Done)))]
 async fn trust_server(app: Api, Path(id): Path<String>, Json(it): Json<Trust>) -> Answer<Done> {
-    app.servers.trust_server(&id, it.digest).await?;
-    Ok(Done {}.into())
+    done(app.servers.trust_server(&id, it.digest).await)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -86,20 +66,13 @@ struct ServerSwitch {
 /// Switches a server on or off, whatever its config says.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/switch", request_body = ServerSwitch, responses((status = OK, body = Done)))]
 async fn switch_server(app: Api, Path(id): Path<String>, Json(it): Json<ServerSwitch>) -> Answer<Done> {
-    app.servers.switch_server(&id, it.enabled).await?;
-    Ok(Done {}.into())
+    done(app.servers.switch_server(&id, it.enabled).await)
 }
 
 /// Ends its process or connection, and begins another.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/reconnect", responses((status = OK, body = Done)))]
 async fn reconnect_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    app.servers.reconnect_server(&id).await?;
-    Ok(Done {}.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct Kept {
-    source: Option<SecretSource>,
+    done(app.servers.reconnect_server(&id).await)
 }
 
 /// Sets or unsets a variable that its config names. No route gives a value.
@@ -115,14 +88,7 @@ async fn set_variable(
 /// Deletes a variable that an import brought.
 #[utoipa::path(delete, path = "/api/variables/{name}", responses((status = OK, body = Done)))]
 async fn remove_shared_variable(app: Api, Path(name): Path<String>) -> Answer<Done> {
-    app.servers.remove_shared_variable(name).await?;
-    Ok(Done {}.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct SignInPage {
-    /// To open in a browser.
-    url: String,
+    done(app.servers.remove_shared_variable(name).await)
 }
 
 /// Begins an OAuth sign-in.
@@ -135,8 +101,7 @@ async fn begin_sign_in(app: Api, Path(id): Path<String>, headers: HeaderMap) -> 
 /// Forgets its tokens and its registration.
 #[utoipa::path(delete, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = Done)))]
 async fn sign_out_of_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    app.servers.sign_out(&id).await?;
-    Ok(Done {}.into())
+    done(app.servers.sign_out(&id).await)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -8,21 +8,13 @@ use calzone_app::SessionView;
 use calzone_core::{Challenge, Digest, SessionId, err, limits};
 use jiff::Timestamp;
 
+use super::*;
 use crate::extract::header;
 use crate::guard::{Sender, Visitor, is_page_key};
 use crate::session::Derived;
 use crate::{Link, session};
 
-use super::*;
-
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(make_link))
-        .routes(routes!(sign_in))
-        .routes(routes!(answer_challenge))
-        .routes(routes!(list_sessions))
-        .routes(routes!(end_session))
-}
+handlers! { make_link, sign_in, answer_challenge, list_sessions, end_session }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -5,14 +5,7 @@ use calzone_sandbox::blocking;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(list_set_aside)).routes(routes!(bring_back)).routes(routes!(erase_set_aside))
-}
-
-#[derive(Serialize, ToSchema)]
-struct SetAsideItems {
-    items: Vec<SetAside>,
-}
+handlers! { list_set_aside, bring_back, erase_set_aside }
 
 /// The skills and servers that were replaced or removed, newest first.
 #[utoipa::path(get, path = "/api/set-aside", responses((status = OK, body = SetAsideItems)))]
@@ -29,6 +22,5 @@ async fn bring_back(app: Api, Path(id): Path<String>) -> Answer<SetAside> {
 /// Erases one for good, with its files and secrets.
 #[utoipa::path(delete, path = "/api/set-aside/{id}", responses((status = OK, body = Done)))]
 async fn erase_set_aside(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    blocking(move || app.data.erase_set_aside(&id)).await?;
-    Ok(Done {}.into())
+    done(blocking(move || app.data.erase_set_aside(&id)).await)
 }

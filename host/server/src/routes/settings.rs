@@ -1,15 +1,9 @@
-use calzone_app::{NewSettings, PriceRow, Settings};
+use calzone_app::{NewSettings, Settings};
 use calzone_core::Price;
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(get_settings, change_settings)).routes(routes!(
-        list_prices,
-        set_price,
-        reset_price
-    ))
-}
+handlers! { get_settings, change_settings, list_prices, set_price, reset_price }
 
 /// The default model, the standing instructions, the budgets and what today has spent.
 #[utoipa::path(get, path = "/api/settings", responses((status = OK, body = Settings)))]
@@ -21,11 +15,6 @@ async fn get_settings(app: Api) -> Answer<Settings> {
 #[utoipa::path(patch, path = "/api/settings", request_body = NewSettings, responses((status = OK, body = Settings)))]
 async fn change_settings(app: Api, Json(new): Json<NewSettings>) -> Answer<Settings> {
     Ok(app.settings.change_settings(new).await?.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct Prices {
-    prices: Vec<PriceRow>,
 }
 
 /// The table that ships, with the user's rows laid over it.
@@ -51,8 +40,7 @@ struct NewPrice {
 #[utoipa::path(put, path = "/api/prices", request_body = NewPrice, responses((status = OK, body = Done)))]
 async fn set_price(app: Api, Json(new): Json<NewPrice>) -> Answer<Done> {
     let NewPrice { model, input, output, cache_read, cache_write, window } = new;
-    app.settings.set_price(model, Some(Price { input, output, cache_read, cache_write, window })).await?;
-    Ok(Done {}.into())
+    done(app.settings.set_price(model, Some(Price { input, output, cache_read, cache_write, window })).await)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -63,6 +51,5 @@ struct OfModel {
 /// Removes the user's row for a model.
 #[utoipa::path(delete, path = "/api/prices", params(OfModel), responses((status = OK, body = Done)))]
 async fn reset_price(app: Api, Query(it): Query<OfModel>) -> Answer<Done> {
-    app.settings.set_price(it.model, None).await?;
-    Ok(Done {}.into())
+    done(app.settings.set_price(it.model, None).await)
 }

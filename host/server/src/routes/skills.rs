@@ -1,29 +1,15 @@
 //! Listing, editing and importing skills.
 
 use axum::extract::Request;
-use calzone_app::{
-    Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillText, SkillUpload, SkillView, ToolChoice, Wish,
-};
+use calzone_app::{Draft, Import, Imported, NewSkill, Report, SkillDetail, SkillText, SkillUpload, Wish};
 use calzone_core::{err, limits};
 
+use super::*;
 use crate::extract::body;
 
-use super::*;
-
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(list_skills))
-        .routes(routes!(get_skill, save_skill, delete_skill))
-        .routes(routes!(import_skills))
-        .routes(routes!(convert_skill))
-        .routes(routes!(draft_skill))
-        .routes(routes!(list_tool_choices))
-        .routes(routes!(import_pizza_bot))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Skills {
-    skills: Vec<SkillView>,
+handlers! {
+    list_skills, get_skill, save_skill, delete_skill, import_skills, convert_skill, draft_skill, list_tool_choices,
+    import_pizza_bot,
 }
 
 /// Every skill, broken ones included.
@@ -47,8 +33,7 @@ async fn save_skill(app: Api, Path(id): Path<String>, Json(new): Json<NewSkill>)
 /// Deletes one of the user's own skills with its folder, or the link to that.
 #[utoipa::path(delete, path = "/api/skills/{id}", responses((status = OK, body = Done)))]
 async fn delete_skill(app: Api, Path(id): Path<String>) -> Answer<Done> {
-    app.skills.delete_skill(id).await?;
-    Ok(Done {}.into())
+    done(app.skills.delete_skill(id).await)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -79,11 +64,8 @@ async fn import_skills(app: Api, Query(it): Query<Upload>, request: Request) -> 
     let choices = it.choices.as_deref().map(serde_json::from_str).transpose().map_err(invalid)?.unwrap_or_default();
     let replace = it.replace == Some(true);
     let dry_run = it.dry_run == Some(true);
-    Ok(app
-        .skills
-        .import_skills(SkillUpload { name: it.name, id: it.id, replace, choices, dry_run }, bytes)
-        .await?
-        .into())
+    let upload = SkillUpload { name: it.name, id: it.id, replace, choices, dry_run };
+    Ok(app.skills.import_skills(upload, bytes).await?.into())
 }
 
 /// Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved.
@@ -96,11 +78,6 @@ async fn convert_skill(Path(id): Path<String>, Json(draft): Json<SkillText>) -> 
 #[utoipa::path(post, path = "/api/skill-drafts", request_body = Wish, responses((status = OK, body = Draft)))]
 async fn draft_skill(app: Api, Json(wish): Json<Wish>) -> Answer<Draft> {
     Ok(app.skills.draft_skill(wish).await?.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct ToolChoices {
-    tools: Vec<ToolChoice>,
 }
 
 /// The tools that a skill's file can name now.

@@ -7,17 +7,9 @@ use super::*;
 
 const ENTRIES_PER_PAGE: u32 = 500;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(start_thread))
-        .routes(routes!(get_thread))
-        .routes(routes!(list_entries))
-        .routes(routes!(send_message))
-        .routes(routes!(set_thread_model))
-        .routes(routes!(cancel_run))
-        .routes(routes!(retry_run))
-        .routes(routes!(fork_thread))
-        .routes(routes!(get_partial))
+handlers! {
+    start_thread, get_thread, list_entries, send_message, set_thread_model, cancel_run, retry_run, fork_thread,
+    get_partial,
 }
 
 /// A prompt for the agent, or a skill with its input.
@@ -31,11 +23,6 @@ struct NewThread {
     model: Option<String>,
     /// From `POST /api/attachments`.
     attachments: Option<Vec<AttachmentId>>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Started {
-    pub id: ThreadId,
 }
 
 /// Starts a thread, and answers at once.
@@ -111,15 +98,13 @@ struct NewModel {
 /// Changes the thread's model. A run that is under way uses it from its next step.
 #[utoipa::path(put, path = "/api/threads/{id}/model", request_body = NewModel, responses((status = OK, body = Done)))]
 async fn set_thread_model(app: Api, Path(id): Path<ThreadId>, Json(new): Json<NewModel>) -> Answer<Done> {
-    app.engine.set_model(&id, new.model).await?;
-    Ok(Done {}.into())
+    done(app.engine.set_model(&id, new.model).await)
 }
 
 /// Ends the thread's run, and closes its open calls and approvals.
 #[utoipa::path(post, path = "/api/threads/{id}/cancel", responses((status = OK, body = Done)))]
 async fn cancel_run(app: Api, Path(id): Path<ThreadId>) -> Answer<Done> {
-    app.engine.cancel(&id).await?;
-    Ok(Done {}.into())
+    done(app.engine.cancel(&id).await)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -132,8 +117,7 @@ struct Retry {
 /// A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(app: Api, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
-    app.engine.retry(&id, retry.model).await?;
-    Ok(Done {}.into())
+    done(app.engine.retry(&id, retry.model).await)
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -1,23 +1,12 @@
 //! The user's own calls, those of an MCP client, and the switches of tools.
 
-use calzone_core::{Calls, Mode, ToolSpec};
+use calzone_core::{Calls, Mode};
 use calzone_engine::CallOutput;
 use serde_json::{Value, json};
 
 use super::*;
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(call_tool))
-        .routes(routes!(list_client_tools))
-        .routes(routes!(call_as_client))
-        .routes(routes!(set_switch))
-}
-
-#[derive(Serialize, ToSchema)]
-struct ClientTools {
-    tools: Vec<ToolSpec>,
-}
+handlers! { call_tool, list_client_tools, call_as_client, set_switch }
 
 /// The plugins' tools that `calzone mcp serve` offers.
 #[utoipa::path(get, path = "/api/mcp-client/tools", responses((status = OK, body = ClientTools)))]
@@ -55,6 +44,5 @@ struct NewSwitch {
 /// Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's.
 #[utoipa::path(put, path = "/api/tools/{name}/switch", request_body = NewSwitch, responses((status = OK, body = Done)))]
 async fn set_switch(app: Api, Path(tool): Path<String>, Json(new): Json<NewSwitch>) -> Answer<Done> {
-    app.registry.set_switch(Calls { tool, within: new.within }, new.mode, None).await?;
-    Ok(Done {}.into())
+    done(app.registry.set_switch(Calls { tool, within: new.within }, new.mode, None).await)
 }

@@ -5,16 +5,13 @@ use axum::response::{IntoResponse, Response};
 use calzone_app::{Delivered, Delivery, Rejection};
 use calzone_core::{AutomationId, limits};
 
-use crate::extract::{bearer, body};
-
 use super::*;
+use crate::extract::{bearer, body};
 
 /// The first that a request has counts.
 const DELIVERY_IDS: [&str; 4] = ["idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id"];
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new().routes(routes!(invoke_trigger))
-}
+handlers! { invoke_trigger }
 
 /// Starts a webhook's thread. It takes the secret in `X-Trigger-Secret` or as a bearer token, or a signature in
 /// `X-Hub-Signature-256`. The same `Idempotency-Key` or `X-GitHub-Delivery` again gives the same thread.

@@ -6,29 +6,19 @@ use std::time::Duration;
 use axum::body::{Body, Bytes};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use calzone_app::{Checks, ExportFormat, LogLevel, LogLines, NeededVariable, Storage};
+use calzone_app::{Checks, ExportFormat, LogLevel, LogLines, Storage};
 use calzone_core::{ThreadId, text};
 use jiff::Timestamp;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use crate::download::to_save;
-
 use super::*;
+use crate::download::to_save;
 
 /// Deletions wait for a backup, so a client that stops reading is given up on.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub fn routes() -> OpenApiRouter<Api> {
-    OpenApiRouter::new()
-        .routes(routes!(take_backup))
-        .routes(routes!(export_thread))
-        .routes(routes!(get_storage))
-        .routes(routes!(list_logs))
-        .routes(routes!(get_metrics))
-        .routes(routes!(run_checks))
-        .routes(routes!(list_needed_variables))
-}
+handlers! { take_backup, export_thread, get_storage, list_logs, get_metrics, run_checks, list_needed_variables }
 
 /// From a thread that blocks, to a response.
 struct Pipe(mpsc::Sender<Bytes>, Handle);
@@ -125,11 +115,6 @@ async fn run_checks(app: Api) -> Answer<Checks> {
     let mut all = app.upkeep.doctor().await?;
     all.checks.extend(app.guard.check());
     Ok(all.into())
-}
-
-#[derive(Serialize, ToSchema)]
-struct NeededVariables {
-    variables: Vec<NeededVariable>,
 }
 
 /// The names of the variables that providers, servers and plugins would read from the server's environment.

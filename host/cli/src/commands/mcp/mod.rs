@@ -10,8 +10,8 @@ use calzone_app::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerView
 use calzone_client::Client;
 use calzone_core::{Result, SecretSource, err, limits};
 use calzone_registry::ServerState;
+use calzone_server::answers::{Kept, ServerLog, SignInPage};
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::{Format, secret, set_aside, text_argument};
@@ -93,37 +93,28 @@ pub enum Command {
 
 pub async fn mcp(command: Command) -> Result<()> {
     let client = connect().await?;
-    let nothing = json!({});
     let id = match command {
         Command::Serve => return serve::serve().await,
         Command::List(format) => {
-            let servers: Servers = client.get(&["mcp-servers"]).await?;
-            if format.json {
-                terminal::json(&servers)
-            } else {
-                show::list(&servers)
-            }
+            format.print(&client.get::<Servers>(&["mcp-servers"]).await?, show::list);
             return Ok(());
         }
         Command::Add { config, clashes } => return add(&client, config, clashes.choices()).await,
         Command::Variables { remove } => {
             if let Some(name) = remove {
-                client.tell(Method::DELETE, &["variables", &name], &nothing).await?;
+                client.delete(&["variables", &name]).await?;
             }
             let names = client.get::<Servers>(&["mcp-servers"]).await?.shared_variables;
             terminal::table(names.into_iter().map(|name| [name]), "There are no imported variables.");
             return Ok(());
         }
         Command::Log { id } => {
-            #[derive(Deserialize)]
-            struct Log {
-                lines: Vec<String>,
-            }
-            client.get::<Log>(&["mcp-servers", &id, "log"]).await?.lines.iter().for_each(|line| terminal::say(line));
+            let ServerLog { lines } = client.get(&["mcp-servers", &id, "log"]).await?;
+            lines.iter().for_each(|line| terminal::say(line));
             return Ok(());
         }
         Command::Remove { id } => {
-            client.tell(Method::DELETE, &["mcp-servers", &id], &nothing).await?;
+            client.delete(&["mcp-servers", &id]).await?;
             terminal::say(&format!("Removed {id}."));
             terminal::note(set_aside::GET_IT_BACK);
             return Ok(());
@@ -133,11 +124,9 @@ pub async fn mcp(command: Command) -> Result<()> {
         Command::Set { id, name, env } => set(&client, &id, &name, env).await.map(|()| id)?,
         Command::SignIn { id } => sign_in(&client, &id).await.map(|()| id)?,
         Command::Trust { id, revoke } => trust(&client, &id, revoke).await.map(|()| id)?,
-        Command::SignOut { id } => {
-            client.tell(Method::DELETE, &["mcp-servers", &id, "sign-in"], &nothing).await.map(|()| id)?
-        }
+        Command::SignOut { id } => client.delete(&["mcp-servers", &id, "sign-in"]).await.map(|()| id)?,
         Command::Reconnect { id } => {
-            client.tell(Method::POST, &["mcp-servers", &id, "reconnect"], &nothing).await.map(|()| id)?
+            client.tell(Method::POST, &["mcp-servers", &id, "reconnect"], &json!({})).await.map(|()| id)?
         }
         Command::On { id } => switch(&client, &id, true).await.map(|()| id)?,
         Command::Off { id } => switch(&client, &id, false).await.map(|()| id)?,
@@ -173,11 +162,8 @@ async fn add(client: &Client, config: String, choices: ClashChoices) -> Result<(
         set_aside::with_flags(send(false).await, async || Ok(send(true).await?.clashes), &choices).await?;
     set_aside::tell_what_was_replaced(&clashes, &choices);
     if !secrets.is_empty() {
-        terminal::say(&format!(
-            "Its secrets were moved out of the config: {}. {}",
-            secrets.join(", "),
-            warning.unwrap_or_default()
-        ));
+        let warning = warning.unwrap_or_default();
+        terminal::say(&format!("Its secrets were moved out of the config: {}. {warning}", secrets.join(", ")));
     }
     for id in ids {
         show::server(&settled(client, &id).await?);
@@ -186,15 +172,9 @@ async fn add(client: &Client, config: String, choices: ClashChoices) -> Result<(
 }
 
 async fn set(client: &Client, id: &str, name: &str, env: Option<String>) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Kept {
-        source: Option<SecretSource>,
-    }
     find(client, id).await?;
     let value = if env.is_some() { None } else { Some(secret::read_value(name)?) };
-    let kept: Kept = client
-        .read(client.request(Method::PUT, &["mcp-servers", id, "variables", name]).json(&NewVariable { value, env }))
-        .await?;
+    let kept: Kept = client.put(&["mcp-servers", id, "variables", name], &NewVariable { value, env }).await?;
     if kept.source == Some(SecretSource::DataFolder) {
         terminal::say(&format!("Values are kept apart from the config. {NO_STORE}"));
     }
@@ -211,17 +191,12 @@ async fn trust(client: &Client, id: &str, revoke: bool) -> Result<()> {
     if !revoke && terminal::is_attended() && !prompt::agrees(&question).await {
         return Err(err!(Rejected, "Nothing was changed."));
     }
-    client
-        .tell(Method::PUT, &["mcp-servers", id, "trust"], &json!({ "digest": (!revoke).then_some(server.digest) }))
-        .await
+    let digest = (!revoke).then_some(server.digest);
+    client.tell(Method::PUT, &["mcp-servers", id, "trust"], &json!({ "digest": digest })).await
 }
 
 async fn sign_in(client: &Client, id: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Page {
-        url: String,
-    }
-    let Page { url } = client.post(&["mcp-servers", id, "sign-in"], &json!({})).await?;
+    let SignInPage { url } = client.post(&["mcp-servers", id, "sign-in"], &json!({})).await?;
     terminal::say(&format!("Sign in at {url}"));
     if client.get::<Servers>(&["mcp-servers"]).await?.no_store {
         terminal::note(&format!("Calzone keeps the tokens. {NO_STORE}"));

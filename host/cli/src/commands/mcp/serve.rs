@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use calzone_core::{Code, Result, ToolSpec};
 use calzone_engine::CallOutput;
 use calzone_mcp::Toolbox;
-use serde::Deserialize;
+use calzone_server::answers::ClientTools;
 use serde_json::{Value, json};
 
 use crate::client::connect;
@@ -19,11 +19,7 @@ pub async fn serve() -> Result<()> {
 #[async_trait]
 impl Toolbox for Relay {
     async fn tools(&self) -> Result<Vec<ToolSpec>> {
-        #[derive(Deserialize)]
-        struct Tools {
-            tools: Vec<ToolSpec>,
-        }
-        Ok(connect().await?.get::<Tools>(&["mcp-client", "tools"]).await?.tools)
+        Ok(connect().await?.get::<ClientTools>(&["mcp-client", "tools"]).await?.tools)
     }
 
     async fn call(&self, tool: &str, arguments: Value) -> Result<String> {

@@ -65,9 +65,7 @@ pub fn server(server: &ServerView) {
         listed("Tools", tools.collect()),
         listed("Skills", server.skills.clone()),
     ];
-    lines
-        .into_iter()
-        .flatten()
-        .chain(next_steps(server))
-        .for_each(|line| terminal::say(&format!("  {}", one_line(&line))));
+    for line in lines.into_iter().flatten().chain(next_steps(server)) {
+        terminal::say(&format!("  {}", one_line(&line)));
+    }
 }

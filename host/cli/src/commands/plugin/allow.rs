@@ -90,24 +90,14 @@ pub async fn allow(
     reach.memories = memories.as_deref().map(access_named).or(reach.memories);
     let mut new_grants = Vec::new();
     for (typed, access) in read.iter().map(|it| (it, Access::Read)).chain(write.iter().map(|it| (it, Access::Write))) {
-        match (slot_and_folder(&plugin, typed), access) {
-            ((slot, path), access)
-                if !path.starts_with("/local/") && (path.contains('/') || matches!(path, "." | ".." | "~")) =>
-            {
-                new_grants.push(NewGrant {
-                    path: absolute(path)?,
-                    name: None,
-                    access,
-                    ask: None,
-                    to: Some(id.clone()),
-                    slot,
-                });
-            }
-            ((slot, name), access) => {
-                let name = grant_name(name).to_owned();
-                reach.slots.extend(slot.map(|slot| (slot, name.clone())));
-                reach.folders.insert(name, access);
-            }
+        let (slot, folder) = slot_and_folder(&plugin, typed);
+        if !folder.starts_with("/local/") && (folder.contains('/') || matches!(folder, "." | ".." | "~")) {
+            let path = absolute(folder)?;
+            new_grants.push(NewGrant { path, name: None, access, ask: None, to: Some(id.clone()), slot });
+        } else {
+            let name = grant_name(folder).to_owned();
+            reach.slots.extend(slot.map(|slot| (slot, name.clone())));
+            reach.folders.insert(name, access);
         }
     }
     client.tell(Method::PUT, &["plugins", &id, "reach"], &reach).await?;

@@ -54,12 +54,8 @@ pub async fn pack(Pack { project, output }: Pack) -> Result<()> {
     let package = read(project.built()?).await?;
     let file = output.unwrap_or_else(|| project.folder.join(format!("{}.wasm", package.id)));
     replace(&file, &package.bytes)?;
-    terminal::say(&format!(
-        "Packed {} ({}).\nsha256:{}",
-        file.display(),
-        Size(package.bytes.len() as u64),
-        package.digest()
-    ));
+    let size = Size(package.bytes.len() as u64);
+    terminal::say(&format!("Packed {} ({size}).\nsha256:{}", file.display(), package.digest()));
     Ok(())
 }
 
@@ -103,11 +99,8 @@ fn build_rust(folder: &Path) -> Result<()> {
     if !Path::new(output_of(folder, "rustc", &["--print", "target-libdir", "--target", TARGET])?.trim()).exists() {
         run(folder, "rustup", &["target", "add", TARGET])?;
     }
-    let messages = output_of(
-        folder,
-        "cargo",
-        &["build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics"],
-    )?;
+    let arguments = ["build", "--release", "--target", TARGET, "--message-format=json-render-diagnostics"];
+    let messages = output_of(folder, "cargo", &arguments)?;
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let ours = artifacts.filter(|it| it["manifest_path"].as_str().map(Path::new) == Some(&folder.join("Cargo.toml")));
     let mut files = ours.flat_map(|it| it["filenames"].as_array().cloned().unwrap_or_default());

@@ -7,8 +7,8 @@ use std::time::Duration;
 use calzone_app::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
 use calzone_client::Client;
 use calzone_core::{Description, Result};
+use calzone_server::answers::UnderWay;
 use reqwest::Method;
-use serde::Deserialize;
 use serde_json::json;
 
 use super::{find, show};
@@ -82,11 +82,7 @@ pub async fn inspect(Inspect { source, format }: Inspect) -> Result<()> {
         Some(plugin) => plugin.release,
         None => examine(&client, &Wanted { source: located(&source)?, ..Wanted::default() }).await?,
     };
-    if format.json {
-        terminal::json(&inspection)
-    } else {
-        show::inspection(&inspection)
-    }
+    format.print(&inspection, show::inspection);
     Ok(())
 }
 
@@ -105,11 +101,8 @@ pub async fn install(Install { source, digest, id, watch, format }: Install) -> 
         return Ok(());
     }
     show::inspection(&inspection);
-    terminal::say(&format!(
-        "\nInstalled {}, with no reach.{}",
-        installed.id,
-        if watch { " It reloads when it changes." } else { "" }
-    ));
+    let reloads = if watch { " It reloads when it changes." } else { "" };
+    terminal::say(&format!("\nInstalled {}, with no reach.{reloads}", installed.id));
     show::next_steps(&find(&client, &installed.id).await?);
     Ok(())
 }
@@ -137,9 +130,8 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
         }
         client.tell(Method::POST, &["plugins", &id, "consent"], &json!({ "digest": digest, "accept": true })).await?;
         if watch.is_some() {
-            client
-                .tell(Method::POST, &["plugins", &id, "update"], &NewRelease { watch, ..NewRelease::default() })
-                .await?;
+            let only_watch = NewRelease { watch, ..NewRelease::default() };
+            client.tell(Method::POST, &["plugins", &id, "update"], &only_watch).await?;
         }
     }
     match changed || !more.is_empty() {
@@ -153,10 +145,6 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
 }
 
 async fn with_progress<T>(client: &Client, source: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
-    #[derive(Deserialize)]
-    struct UnderWay {
-        sources: Vec<Examining>,
-    }
     let watch = async {
         let meter = Meter::start("Reading the plugin");
         loop {

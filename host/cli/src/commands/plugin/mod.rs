@@ -12,8 +12,7 @@ use std::process::ExitCode;
 use calzone_app::PluginView;
 use calzone_client::Client;
 use calzone_core::{Result, err};
-use reqwest::Method;
-use serde::{Deserialize, Serialize};
+use calzone_server::answers::Plugins;
 
 use super::Format;
 use crate::client::connect;
@@ -50,11 +49,6 @@ pub enum Command {
     Remove { id: String },
 }
 
-#[derive(Serialize, Deserialize)]
-struct Plugins {
-    plugins: Vec<PluginView>,
-}
-
 pub async fn plugin(command: Command) -> Result<ExitCode> {
     match command {
         Command::Test(args) => return test::test(args).await,
@@ -69,11 +63,10 @@ pub async fn plugin(command: Command) -> Result<ExitCode> {
         Command::Switch(args) => allow::switch(args).await?,
         Command::List(format) => {
             let plugins: Plugins = connect().await?.get(&["plugins"]).await?;
-            if format.json { terminal::json(&plugins) } else { show::list(&plugins.plugins) }
+            format.print(plugins, |all| show::list(&all.plugins));
         }
         Command::Remove { id } => {
-            let client = connect().await?;
-            client.send(client.request(Method::DELETE, &["plugins", &id])).await?;
+            connect().await?.delete(&["plugins", &id]).await?;
             terminal::say(&format!("Removed {id}."));
         }
     }
@@ -82,11 +75,6 @@ pub async fn plugin(command: Command) -> Result<ExitCode> {
 
 async fn find(client: &Client, id: &str) -> Result<PluginView> {
     let missing = || err!(NotFound, "There is no plugin {id}.").hint("List them with: calzone plugin list");
-    client
-        .get::<Plugins>(&["plugins"])
-        .await?
-        .plugins
-        .into_iter()
-        .find(|plugin| plugin.release.id == id)
-        .ok_or_else(missing)
+    let Plugins { plugins } = client.get(&["plugins"]).await?;
+    plugins.into_iter().find(|plugin| plugin.release.id == id).ok_or_else(missing)
 }

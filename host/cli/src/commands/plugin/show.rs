@@ -53,36 +53,28 @@ pub fn inspection(Inspection { id, digest, manifest, contents, imports, bundle, 
     let mut packages: Vec<&str> = imports.iter().filter_map(|name| name.split(['/', '@']).next()).collect();
     packages.sort_unstable();
     packages.dedup();
-    section(
-        "Imports",
-        (!packages.is_empty()).then(|| packages.join(", ").replace("wasi:sockets", "wasi:sockets (always denied)")),
-    );
+    let imported = packages.join(", ").replace("wasi:sockets", "wasi:sockets (always denied)");
+    section("Imports", (!packages.is_empty()).then_some(imported));
     if manifest.as_ref().is_some_and(|it| !it.folders.is_empty() && !it.hosts.is_empty()) {
         To::Output.line(YELLOW, "With both a folder and a host, it could send your files out.");
     }
 }
 
 fn wants(manifest: &Manifest) -> Vec<String> {
-    let folder = |name: &String, access| Need::Folder { name: name.clone(), access };
-    let mut lines: Vec<String> = manifest
-        .folders
-        .iter()
-        .map(|(name, slot)| format!("to {}{}", folder(name, slot.access), quoted(&slot.description)))
-        .collect();
+    let mut lines = Vec::new();
+    for (name, slot) in &manifest.folders {
+        let need = Need::Folder { name: name.clone(), access: slot.access };
+        lines.push(format!("to {need}{}", quoted(&slot.description)));
+    }
     lines.extend(manifest.hosts.iter().map(|host| format!("to {}", Need::Host { host: host.clone() })));
-    lines.extend(
-        manifest
-            .secrets
-            .iter()
-            .map(|(name, it)| format!("to have the secret {name} sent to {}{}", it.host, quoted(&it.description))),
-    );
+    for (name, secret) in &manifest.secrets {
+        lines.push(format!("to have the secret {name} sent to {}{}", secret.host, quoted(&secret.description)));
+    }
     lines.extend(manifest.tools.iter().map(|name| format!("to call {name}")));
     lines.extend(manifest.skills.iter().map(|name| format!("to run the skill {name}")));
     lines.extend(manifest.model.then(|| "to ask the model".to_owned()));
-    let private = manifest.memories.map(|access| Need::Memories { access });
-    lines.extend(
-        private.into_iter().chain(manifest.attachments.then_some(Need::Attachments)).map(|need| format!("to {need}")),
-    );
+    lines.extend(manifest.memories.map(|access| format!("to {}", Need::Memories { access })));
+    lines.extend(manifest.attachments.then(|| format!("to {}", Need::Attachments)));
     lines
 }
 
@@ -100,12 +92,8 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
         .filter(|(slot, _)| !reach.slots.contains_key(*slot) && !reach.folders.contains_key(*slot));
     let mut flags: Vec<String> =
         slots.map(|(name, slot)| format!("--{} {name}=FOLDER", access_word(slot.access))).collect();
-    flags.extend(
-        manifest
-            .hosts
-            .difference(&reach.hosts)
-            .map(|host| format!("--host {}", terminal::shell_word(&host.to_string()))),
-    );
+    let hosts = manifest.hosts.difference(&reach.hosts);
+    flags.extend(hosts.map(|host| format!("--host {}", terminal::shell_word(&host.to_string()))));
     flags.extend(manifest.tools.difference(&reach.tools).map(|name| format!("--tool {name}")));
     flags.extend(manifest.skills.difference(&reach.skills).map(|name| format!("--skill {name}")));
     flags.extend((manifest.model && !reach.model).then(|| "--model".to_owned()));
@@ -125,11 +113,8 @@ pub fn list(plugins: &[PluginView]) {
             (true, reach) => format!("the agent's folders, {reach}"),
             (false, reach) => reach,
         };
-        [
-            it.release.id.clone(),
-            text::clip(&reach, 60),
-            text::clip(&[&it.skills[..], &it.tools].concat().join(", "), 100),
-        ]
+        let offered = [&it.skills[..], &it.tools].concat().join(", ");
+        [it.release.id.clone(), text::clip(&reach, 60), text::clip(&offered, 100)]
     };
     terminal::table(plugins.iter().map(row), "");
     for PluginView { release: Inspection { id, .. }, pending, trouble, .. } in plugins {

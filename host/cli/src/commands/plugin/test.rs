@@ -34,10 +34,8 @@ struct Tests {
 
 pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
     let folder = project.built()?;
-    let Tests { test: mut cases } = calzone_catalog::from_toml(
-        TEST_FILE,
-        &calzone_catalog::files::read_file(&folder.join(TEST_FILE), limits::TEST_FILE)?,
-    )?;
+    let file = calzone_catalog::files::read_file(&folder.join(TEST_FILE), limits::TEST_FILE)?;
+    let Tests { test: mut cases } = calzone_catalog::from_toml(TEST_FILE, &file)?;
     cases.retain(|case| case.name.contains(only.as_deref().unwrap_or_default()));
     if cases.is_empty() {
         return Err(err!(NotFound, "{TEST_FILE} holds no such test.").hint("Each begins with [[test]] and has a name."));

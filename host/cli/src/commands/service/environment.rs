@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use calzone_app::NeededVariable;
 use calzone_client::{Client, Home, variable};
 use calzone_core::Result;
 use calzone_sandbox::process::handed_on;
-use serde::Deserialize;
+use calzone_server::answers::NeededVariables;
 
 use super::manager::{Manager, SECRETS_FILE};
 use crate::terminal;
@@ -36,11 +35,7 @@ pub struct Environment {
 
 impl Environment {
     pub async fn of_this_shell(client: &Client, home: &Home) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Needed {
-            variables: Vec<NeededVariable>,
-        }
-        let Needed { variables } = client.get(&["environment"]).await?;
+        let NeededVariables { variables } = client.get(&["environment"]).await?;
         let needed = variables
             .into_iter()
             .map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
@@ -67,11 +62,8 @@ impl Environment {
     }
 
     pub fn tell(&self, manager: Manager, home: &Home) {
-        let names: Vec<&str> = self.recorded.keys().map(String::as_str).collect();
-        terminal::note(&format!(
-            "It has these as they are now: {}. Install it again when they change.",
-            names.join(", ")
-        ));
+        let names = self.recorded.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        terminal::note(&format!("It has these as they are now: {names}. Install it again when they change."));
         for (name, advice) in &self.unseen {
             terminal::note(&terminal::one_line(&format!("It won't see {name}, {advice}")));
         }

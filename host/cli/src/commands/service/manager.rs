@@ -31,21 +31,17 @@ impl Manager {
     pub fn file(self, service: &Service<'_>) -> Result<String> {
         let Service { command, variables, home } = service;
         if let Some(value) = command.iter().chain(variables.values()).find(|it| it.contains(char::is_control)) {
-            return Err(err!(
-                Invalid,
-                "{:?} has a control character, so a service can't be given it.",
-                text::clip(value, 200)
-            ));
+            let value = text::clip(value, 200);
+            return Err(err!(Invalid, "{value:?} has a control character, so a service can't be given it."));
         }
         if self == Self::Systemd {
-            let odd = || {
-                err!(Invalid, "systemd runs no program whose path has a quote or a backslash, as {} does.", command[0])
-            };
-            return if command[0].contains(['"', '\'', '\\']) {
-                Err(odd().hint("Move it, and run it from there."))
-            } else {
-                Ok(unit(service))
-            };
+            let program = &command[0];
+            if program.contains(['"', '\'', '\\']) {
+                let error =
+                    err!(Invalid, "systemd runs no program whose path has a quote or a backslash, as {program} does.");
+                return Err(error.hint("Move it, and run it from there."));
+            }
+            return Ok(unit(service));
         }
         let agent = json!({
             "Label": LABEL,

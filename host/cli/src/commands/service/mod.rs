@@ -37,11 +37,8 @@ pub async fn service(command: Command) -> Result<()> {
     match command {
         Command::Install { place, print } => install(place, print).await,
         Command::Uninstall => {
-            terminal::say(if Manager::OWN.uninstall()? {
-                "The service is removed."
-            } else {
-                "No service is installed."
-            });
+            let was_installed = Manager::OWN.uninstall()?;
+            terminal::say(if was_installed { "The service is removed." } else { "No service is installed." });
             Ok(())
         }
     }
