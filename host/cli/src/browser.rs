@@ -2,7 +2,7 @@
 
 use calzone_client::variable;
 
-/// Without a display, the system would start a text browser in this terminal, which can't show the inbox.
+/// Returns whether a browser can open. With no display, the system would start a text browser, which is no use.
 pub fn is_at_hand() -> bool {
     cfg!(target_os = "macos")
         || ["BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].into_iter().any(|name| variable(name).is_some())

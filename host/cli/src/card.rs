@@ -1,4 +1,4 @@
-//! An approval on the screen. What a model or guest wrote stands behind a bar, apart from the host's words.
+//! Prints an approval. Text from a model or guest stands behind a bar, so it can't pass for the host's words.
 
 use anstyle::Style;
 use calzone_app::ApprovalView;
@@ -48,7 +48,7 @@ pub fn print(to: To, approval: &ApprovalView) {
     }
 }
 
-/// The commands that decide it.
+/// Prints the commands that decide an approval.
 pub fn print_commands(to: To, approval: &ApprovalView) {
     let can_edit = approval.decisions.contains(&DecisionKind::Edit);
     let command = |decision: &DecisionKind| match decision {
@@ -71,7 +71,7 @@ pub fn print_commands(to: To, approval: &ApprovalView) {
     }
 }
 
-/// The number that a question's card gives a choice stands for it, unless that number is a choice itself.
+/// Turns a typed number into the choice that has that number on the card, unless the number is itself a choice.
 pub fn meant(approval: &ApprovalView, answer: String) -> String {
     let choices = if approval.kind == ApprovalKind::Question { choices(approval) } else { Vec::new() };
     let by_number = answer.parse::<usize>().ok().filter(|_| !choices.contains(&&*answer));
@@ -82,7 +82,7 @@ fn choices(approval: &ApprovalView) -> Vec<&str> {
     approval.arguments["choices"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
 }
 
-/// The page that a server wants visited, or the fields that it wants filled in.
+/// Describes the page that an MCP server wants visited, or the fields that it wants filled in.
 fn asked_for(inquiry: &calzone_core::Inquiry) -> Vec<String> {
     let Some(schema) = &inquiry.schema else {
         return inquiry.url.iter().map(|url| format!("Visit {url}, then answer: done")).collect();
@@ -99,7 +99,7 @@ fn asked_for(inquiry: &calzone_core::Inquiry) -> Vec<String> {
     lines
 }
 
-/// Arguments for reading: one on a line, and a list one item on a line.
+/// Formats arguments for reading, with each argument and each list item on its own line.
 fn describe(arguments: &Value) -> String {
     let item = |item: &Value| match (item["from"].as_str(), item["to"].as_str()) {
         (Some(from), Some(to)) => {

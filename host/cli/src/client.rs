@@ -1,5 +1,4 @@
-//! The server as a command meets it: this same binary, started when none is running. And the requests
-//! that several commands make.
+//! Finds the server or starts this binary as one, and makes the requests that several commands share.
 
 use calzone_app::{ApprovalView, ThreadView};
 use calzone_client::{Client, Home};
@@ -13,7 +12,7 @@ use serde_json::json;
 use crate::progress::Meter;
 use crate::terminal;
 
-/// Says so if it had to start the server.
+/// Connects to the server, and tells the user if it had to start one.
 pub async fn connect() -> Result<Client> {
     let (client, is_new) = find_or_start().await?;
     if is_new {
@@ -23,7 +22,7 @@ pub async fn connect() -> Result<Client> {
     Ok(client)
 }
 
-/// With whether it started one.
+/// Returns a client, and whether a server had to be started for it.
 pub async fn find_or_start() -> Result<(Client, bool)> {
     let _meter = Meter::start("Starting Calzone");
     match Client::find()? {
@@ -36,7 +35,7 @@ pub async fn view_of(client: &Client, thread: &ThreadId) -> Result<ThreadView> {
     client.get(&["threads", &thread.0]).await
 }
 
-/// For a route that starts a thread.
+/// Posts to a route that starts a thread, and returns the thread's id.
 pub async fn start(client: &Client, route: &[&str], body: &impl Serialize) -> Result<ThreadId> {
     client.post_once(route, body).await.map(|Started { id }| id)
 }

@@ -1,4 +1,4 @@
-//! Follows a run to its end, and puts its approvals to the person at the terminal.
+//! Follows a run to its end, and asks the person at the terminal to decide its approvals.
 
 use std::collections::HashSet;
 use std::process::ExitCode;
@@ -40,7 +40,7 @@ pub struct Follower {
     activity: Activity,
 }
 
-/// What a run is busy with, as its entries tell it.
+/// What a run is busy with, judging by its entries.
 #[derive(Default)]
 struct Activity {
     open_calls: HashSet<CallId>,
@@ -90,11 +90,11 @@ impl Follower {
         &self.thread
     }
 
-    /// Prints what has happened since it last followed. Gives whether a run is still under way.
+    /// Prints the entries that arrived while nobody was following. Returns whether a run is still under way.
     pub async fn catch_up(&mut self, client: &Client) -> Result<bool> {
         self.client = client.clone();
         self.take_missed().await?;
-        // Asked after the entries, so that an end which they lack is either known here or still to be heard.
+        // The status is read after the entries, so an end that they lack either shows here or arrives as an event.
         let has_ended = view_of(client, &self.thread).await?.row.status.has_ended();
         if has_ended {
             self.take_missed().await?;
@@ -156,7 +156,7 @@ impl Follower {
         if self.is_in_chat { format!("/{verb}") } else { format!("calzone {verb} {}", self.thread) }
     }
 
-    /// Until the run ends or waits for a decision that isn't made here. A restart of the server is sat out.
+    /// Follows until the run ends or waits for a decision that isn't made here. It waits out a server restart.
     async fn until_it_rests(&mut self) -> Result<ThreadView> {
         loop {
             let lost = match self.listen().await {
@@ -211,7 +211,7 @@ impl Follower {
         }
     }
 
-    /// Gives whether a run ended or lacks a model. An event from a newer server that can't be read is passed over.
+    /// Handles an event, and returns whether the run ended or lacks a model. Unreadable, newer events are skipped.
     fn take(&mut self, name: &str, data: &str) -> bool {
         if name == "delta" {
             serde_json::from_str(data).iter().filter(|_| !self.json).for_each(|delta| self.transcript.stream(delta));
@@ -242,7 +242,7 @@ impl Follower {
         false
     }
 
-    /// Gives whether none is left waiting.
+    /// Shows the approvals, and asks for decisions if it can. Returns whether none is left waiting.
     async fn decide(&self, approvals: &[ApprovalView]) -> bool {
         let mut asking = terminal::is_attended() && !self.json;
         for approval in approvals.iter().filter(|_| !self.json) {

@@ -17,18 +17,18 @@ pub fn start(home: &Home, echoed: LevelFilter) -> Result<()> {
         .with(vec![lines(files, LevelFilter::INFO).boxed(), lines(std::io::stderr, echoed).boxed()])
         .init();
 
-    // A panic's own words may quote whatever text it was working on.
+    // The log gets only a panic's location, since its message may quote whatever text was being processed.
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         usual(panic);
         let place = panic.location().map(ToString::to_string);
-        // In a thread of its own, since this one may hold the log's lock.
+        // Log from another thread, since this one may hold the log's lock.
         std::thread::spawn(move || tracing::error!(place, "Calzone hit a bug."));
     }));
     Ok(())
 }
 
-/// Only our own crates': a library's words may hold an address or a request, and so a secret.
+/// Logs only our own crates' lines. A library's lines may hold an address or a request, and so a secret.
 fn lines(to: impl for<'a> MakeWriter<'a> + Send + Sync + 'static, level: LevelFilter) -> impl Layer<Registry> {
     let json = layer().json().flatten_event(true).with_target(false).with_current_span(false).with_span_list(false);
     json.log_internal_errors(false).with_writer(to).with_filter(Targets::new().with_target("calzone", level))

@@ -1,8 +1,8 @@
 //! The `calzone` binary: the server, and a terminal client that holds no state of its own.
 //!
-//! Each command is a file in [`commands`]. All but `serve` and an author's go through the [`client`], which finds
-//! the server of the data folder or starts one. Whatever is printed goes through [`terminal`], so
-//! that no model, guest or file name can steer the screen. Long work shows its [`progress`].
+//! Each command is a file in [`commands`]. All but `serve` and the commands for writing plugins go through the
+//! [`client`], which finds the data folder's server or starts one. All printing goes through [`terminal`], so that no
+//! model, guest or file name can steer the screen. Long work shows its [`progress`].
 
 mod browser;
 mod card;
@@ -29,7 +29,8 @@ use crate::commands::{
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
 ///
-/// With no command, Calzone serves and opens the inbox. A command that needs a server starts one in the background if none is running.
+/// With no command, Calzone serves and opens the inbox. A command that needs a server starts one in the background if
+/// none is running.
 #[derive(Parser)]
 #[command(name = "calzone", version, args_conflicts_with_subcommands = true)]
 #[command(
@@ -53,7 +54,7 @@ enum Command {
     Stop,
     /// Hand over a task, or start a skill
     Run(run::Args),
-    /// Hold a conversation, or take up any thread
+    /// Start a conversation, or continue any thread
     Chat(chat::Args),
     /// List threads
     Inbox(inbox::Args),
@@ -69,20 +70,20 @@ enum Command {
     Respond(decide::Respond),
     /// End a thread's run
     Cancel(run::Cancel),
-    /// Go on from the last step of a failed or cancelled run
+    /// Continue a failed or cancelled run from its last step
     Retry(run::Retry),
     /// Show each file that a thread changed, as a diff
     Changes(undo::Changes),
     /// Put back the files that a thread changed, moved or deleted
     Undo(undo::Undo),
-    /// Show who can reach what, what each used, and what was denied
+    /// Show who has access to what, what each used, and what was denied
     Access(access::AccessArgs),
     /// Show or change what is hidden and protected in every grant, and when approvals expire
     Rules(access::RuleArgs),
     /// Add, list, run and remove schedules and webhooks
     #[command(subcommand)]
     Automation(automation::Command),
-    /// Have ntfy or a webhook told when something lands in Action or Unread
+    /// Notify ntfy or a webhook when something lands in Action or Unread
     Notify(notify::Args),
     /// Set up, list and test model providers
     #[command(subcommand)]
@@ -99,7 +100,7 @@ enum Command {
     Grant(grant::Command),
     /// Call one tool yourself, with no model and no approval
     Call(call::Args),
-    /// Write, test, publish and install plugins, and give them reach
+    /// Write, test, publish and install plugins, and give them access
     #[command(subcommand)]
     Plugin(plugin::Command),
     /// List, import and remove skills
@@ -107,10 +108,10 @@ enum Command {
     Skill(skill::Command),
     /// List the skills and MCP servers that were replaced or removed, and bring one back
     SetAside(set_aside::Args),
-    /// Add MCP servers and give them reach, or be one
+    /// Add MCP servers and give them access, or run Calzone as an MCP server
     #[command(subcommand)]
     Mcp(mcp::Command),
-    /// Move in from another product
+    /// Import your setup from another product
     #[command(subcommand)]
     Import(import::Command),
     /// Have systemd or launchd keep the server running
@@ -122,7 +123,7 @@ enum Command {
     Restore(backup::Restore),
     /// Print the newest lines of the server's log
     Logs(logs::Args),
-    /// Check the data folder, secret store, confinement, providers and servers, and say how to mend each
+    /// Check the data folder, secret store, confinement, providers and servers, and say how to fix each
     #[command(after_help = "Example:\n  calzone doctor --json")]
     Doctor(Format),
     /// Print a shell's completion script
@@ -153,7 +154,7 @@ fn main() -> ExitCode {
     };
     let ended = runtime.enable_all().build().map_err(Error::internal).and_then(|runtime| {
         let ended = runtime.block_on(dispatch(command));
-        // Dropping it would wait for a read from the keyboard, or from a disk that hangs.
+        // Dropping the runtime would wait for a read from the keyboard, or from a disk that hangs.
         runtime.shutdown_background();
         ended
     });
@@ -232,7 +233,7 @@ mod tests {
             let help = help.unwrap_or_else(|| panic!("{name} has no example")).to_string();
             let examples = help.lines().filter(|line| line.starts_with("  ")).flat_map(|line| line.split("&&"));
             let examples: Vec<_> = examples.map(str::trim).filter(|line| line.starts_with(name)).collect();
-            // That one's example is another program's config.
+            // The example of `mcp serve` is another program's config.
             assert!(!examples.is_empty() || name == "calzone mcp serve", "{name} has no example");
             for example in examples {
                 let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
@@ -241,7 +242,7 @@ mod tests {
         }
     }
 
-    /// Scripts rely on these. A later release may add to them, and take nothing away.
+    /// Scripts rely on these commands and flags. A later release may add to them, but must not remove any.
     #[test]
     fn the_reference_is_as_released() {
         let page = |it: &clap::Command| {

@@ -44,7 +44,7 @@ impl Message {
     }
 }
 
-/// If one is refused, none stays on the server.
+/// Uploads the files. If one is refused, the earlier ones are discarded from the server.
 pub async fn upload_all(client: &Client, paths: &[PathBuf]) -> Result<Vec<AttachmentId>> {
     let mut ids = Vec::<AttachmentId>::new();
     for path in paths {
@@ -65,7 +65,7 @@ pub async fn upload(client: &Client, path: &Path) -> Result<AttachmentId> {
     let unreadable = |error| err!(Invalid, "{} can't be attached: {error}.", path.display());
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let mut bytes = Vec::new();
-    // The server refuses the one byte too many.
+    // Read one byte past the limit, so that the server refuses a file that is too large.
     file.take(limits::ATTACHMENT.0 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let _meter = Meter::start(&format!("Attaching {}", limits::Size(bytes.len() as u64)));

@@ -14,7 +14,7 @@ use crate::terminal::one_line;
 
 const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
-/// Of a terminal that doesn't tell.
+/// The width to assume if the terminal doesn't report one.
 const USUAL_WIDTH: u16 = 80;
 
 static SCREEN: Mutex<Screen> = Mutex::new(Screen { drawn: 0, is_mid_line: false, printed_at: None });
@@ -22,7 +22,7 @@ static SCREEN: Mutex<Screen> = Mutex::new(Screen { drawn: 0, is_mid_line: false,
 struct Screen {
     /// How many columns the meter takes now.
     drawn: usize,
-    /// An answer or a question has the line, and must not be written over.
+    /// Whether the cursor is in the middle of an answer or a question, which the meter must not overwrite.
     is_mid_line: bool,
     printed_at: Option<Instant>,
 }
@@ -54,7 +54,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Shows until it is dropped, which must be before the user is asked anything. Only one may live at a time.
+/// A meter shows until it is dropped. Drop it before asking the user anything, and keep only one at a time.
 #[must_use]
 pub struct Meter(Arc<Mutex<Option<String>>>);
 
@@ -64,7 +64,7 @@ impl Meter {
         let began = Instant::now();
         if std::io::stderr().is_terminal() {
             let shared = shared.clone();
-            // In a thread of its own, since the work may block the runtime's only one.
+            // The meter has its own thread, since the work may block the runtime's only one.
             std::thread::spawn(move || tick(&shared, began));
         }
         Self(shared)
@@ -87,7 +87,7 @@ impl Drop for Meter {
     }
 }
 
-/// It draws under the meter's lock, so nothing is drawn once the meter has been dropped.
+/// Redraws the meter while holding its lock, so nothing is drawn once the meter has been dropped.
 fn tick(shared: &Mutex<Option<String>>, began: Instant) {
     loop {
         std::thread::sleep(TICK);
@@ -112,7 +112,7 @@ pub fn make_way<T>(text: &[u8], print: impl FnOnce() -> T) -> T {
     printed
 }
 
-/// The terminal's own echo of Enter has ended the line.
+/// Records that the user pressed Enter, whose echo has ended the line.
 pub fn entered() {
     lock(&SCREEN).is_mid_line = false;
 }

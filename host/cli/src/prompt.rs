@@ -15,7 +15,7 @@ use crate::{card, progress};
 
 pub struct Prompt<'a> {
     approval: &'a ApprovalView,
-    /// What they last had in the editor, so that a refused edit is not lost.
+    /// The text that was last in the editor, kept so that a refused edit is not lost.
     draft: String,
 }
 
@@ -24,9 +24,9 @@ impl<'a> Prompt<'a> {
         Self { approval, draft: editable(&approval.arguments) }
     }
 
-    /// Absent if the person leaves it for later.
+    /// Asks for a decision. Returns `None` if the person leaves it for later.
     pub async fn ask(&mut self) -> Option<Verdict> {
-        // What was typed before the card appeared is no answer to it.
+        // Discard what was typed before the card appeared, since it is no answer to the card.
         let _ = rustix::termios::tcflush(std::io::stdin(), rustix::termios::QueueSelector::IFlush);
         if self.approval.kind == ApprovalKind::Question {
             let answer = read_line("Your answer (empty for later): ").await.filter(|answer| !answer.is_empty())?;
@@ -109,10 +109,10 @@ fn keys(kind: DecisionKind) -> (&'static str, &'static str) {
     }
 }
 
-/// Absent at the end of input.
+/// Prompts for a line. Returns `None` at the end of input.
 async fn read_line(prompt: &str) -> Option<String> {
     To::Remarks.write(BOLD, prompt);
-    // A read can't be called off, so one that began before Ctrl-C would swallow the next line.
+    // Wait for input before reading: a read can't be cancelled, so after Ctrl-C it would swallow the next line.
     if terminal::is_attended() {
         let is_typed = || poll(&mut [PollFd::new(&std::io::stdin(), PollFlags::IN)], None);
         tokio::task::spawn_blocking(move || rustix::io::retry_on_intr(is_typed)).await.ok()?.ok()?;
@@ -122,7 +122,7 @@ async fn read_line(prompt: &str) -> Option<String> {
     Some(line.trim().to_owned())
 }
 
-/// JSON with each item of a list on a line of its own, so that deleting a line drops one item.
+/// Formats JSON with each list item on its own line, so that deleting a line drops one item.
 fn editable(arguments: &Value) -> String {
     let field = |(name, value): (&String, &Value)| {
         let name = Value::from(&**name);
@@ -137,13 +137,13 @@ fn editable(arguments: &Value) -> String {
     format!("{{\n{}\n}}\n", arguments.as_object().into_iter().flatten().map(field).collect::<Vec<_>>().join(",\n"))
 }
 
-/// Deleting a list's last line leaves one. No JSON string spans lines, so a line's end is outside them.
+/// Removes the comma that deleting a list's last line leaves. This is safe because no JSON string spans lines.
 fn without_trailing_commas(json: &str) -> String {
     let lines: Vec<&str> = json.lines().map(str::trim_end).collect();
     let closes = |from: usize| {
         lines[from..].iter().find(|line| !line.is_empty()).is_some_and(|line| line.trim_start().starts_with([']', '}']))
     };
-    let mended =
+    let fixed =
         lines.iter().enumerate().map(|(index, line)| if closes(index + 1) { line.trim_end_matches(',') } else { line });
-    mended.collect::<Vec<_>>().join("\n")
+    fixed.collect::<Vec<_>>().join("\n")
 }

@@ -22,7 +22,7 @@ pub enum To {
     Remarks,
 }
 
-/// Control characters, and those that reorder the text around them.
+/// Returns whether a character is a control character, or one that reorders the text around it.
 fn steers(it: char) -> bool {
     it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -37,7 +37,7 @@ fn escape(text: &str, keep: &[char], form: fn(&mut String, u32) -> std::fmt::Res
     })
 }
 
-/// For text that must not be able to pass for more than one line.
+/// Escapes control characters and line breaks, so that untrusted text can't pass for more than one line.
 pub fn one_line(text: &str) -> String {
     escape(text, &[], |safe, code| write!(safe, "\\u{{{code:x}}}"))
 }
@@ -51,7 +51,7 @@ impl To {
             }
             Self::Remarks => write!(anstream::stderr(), "{style}{text}{style:#}"),
         });
-        // A reader such as `head` has seen enough. The work itself must not fail for that.
+        // A failed write must not fail the work, since a reader such as `head` may close the pipe early.
         drop(written);
     }
 
@@ -82,7 +82,7 @@ pub fn json(value: &impl Serialize) {
     say(&escape(&json, &['\n'], |safe, code| write!(safe, "\\u{code:04x}")));
 }
 
-/// Rows in aligned columns, or `none` as a remark.
+/// Prints rows in aligned columns, or `none` as a remark if there are no rows.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>, none: &str) {
     let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| one_line(&cell))).collect();
     if rows.is_empty() {
@@ -96,12 +96,12 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>, none: 
     }
 }
 
-/// As it must be typed in a shell to stay one word.
+/// Quotes text so that a shell reads it as one word. Text with a NUL can't be quoted, and comes out empty.
 pub fn shell_word(text: &str) -> String {
     shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
-/// Whether there is a person to ask.
+/// Returns whether a person is at the terminal to answer questions.
 pub fn is_attended() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }

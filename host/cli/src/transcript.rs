@@ -12,14 +12,14 @@ use crate::terminal::{BOLD, DIM, PLAIN, RED, To, one_line};
 const LINE_CHARS: usize = 110;
 
 pub struct Transcript {
-    /// Where all but the answers goes. Answers always go to the output.
+    /// Where steps are printed. Answers always go to standard output.
     steps: To,
     depths: HashMap<CallId, usize>,
     tools: HashMap<CallId, String>,
     /// The call on the last line, if nothing has been printed since.
     last: Option<CallId>,
     answers: usize,
-    /// Of the answer that is being written.
+    /// The text printed so far of the answer that is being written.
     streamed: String,
 }
 
@@ -83,7 +83,7 @@ impl Transcript {
                 self.last = Some(*call);
                 return;
             }
-            // The run's end has the same words in full.
+            // The entry that ends the run repeats this result in full.
             Event::Result { .. } if entry.parent.is_none() && entry.principal == Principal::User => return,
             Event::Result { call, outcome, .. } => {
                 let tool = self.tools.remove(call).filter(|_| self.last != Some(*call));
@@ -124,7 +124,7 @@ impl Transcript {
         self.last = None;
     }
 
-    /// Prints what streaming has not, and ends the line.
+    /// Prints the part of an answer that was not streamed, and ends the line.
     pub fn finish_answer(&mut self, whole: &str) {
         let streamed = std::mem::take(&mut self.streamed);
         let rest = whole.strip_prefix(&streamed).unwrap_or_else(|| {

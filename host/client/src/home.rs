@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone)]
 pub struct Home(pub PathBuf);
 
-/// What the server that holds the lock wrote into it.
+/// The server that holds the data folder's lock, as it describes itself in the lock file.
 #[derive(Serialize, Deserialize)]
 pub struct Holder {
     pub pid: u32,
@@ -21,7 +21,7 @@ pub struct Holder {
 
 pub enum Lock {
     Free,
-    /// Without a holder while its server is starting or stopping.
+    /// The value is `None` while the server is starting or stopping.
     Held(Option<Holder>),
 }
 
@@ -45,16 +45,16 @@ impl Home {
             .map_err(|error| self.unusable(&error))
     }
 
-    /// What a server in the background prints.
+    /// Returns the file that receives the output of a server that runs in the background.
     pub fn log(&self) -> PathBuf {
         self.0.join("logs/server.log")
     }
 
-    /// The system releases the lock when its process ends, however that happens.
+    /// Locks the data folder. The system releases the lock when the process ends, however that happens.
     pub async fn lock(&self) -> Result<File> {
         let file =
             File::options().create(true).append(true).open(self.lock_file()).map_err(|error| self.unusable(&error))?;
-        // A client that looks at the lock holds it for a moment.
+        // A client that checks the lock holds it for a moment, so one failed attempt proves nothing.
         for _ in 0..25 {
             match file.try_lock() {
                 Ok(()) => return file.set_len(0).map(|()| file).map_err(|error| self.unusable(&error)),
@@ -75,7 +75,7 @@ impl Home {
         lock.write_all(holder.to_string().as_bytes()).map_err(|error| self.unusable(&error))
     }
 
-    /// An address counts only while its lock is held, so the token never goes to a port that has changed hands.
+    /// Reads the lock. An address counts only while it is locked, so the token never goes to a port's next owner.
     pub fn look(&self) -> Lock {
         match File::open(self.lock_file()) {
             Ok(file) if matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) => {
@@ -101,7 +101,7 @@ impl Home {
     pub fn stored_token_or_new(&self) -> Result<String> {
         let make = || -> io::Result<String> {
             let token = Digest(random_bytes()).to_string();
-            // A temporary file has mode 0600.
+            // A temporary file has mode 0600, so no other user can read the token.
             let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
             file.write_all(token.as_bytes())?;
             file.as_file().sync_all()?;

@@ -9,11 +9,11 @@ use crate::{Client, Home, Lock};
 
 #[derive(Clone)]
 pub enum Identity {
-    /// It holds the lock of this data folder, which names its address.
+    /// The server holds the lock of this data folder, and the lock file names its address.
     Lock(Home),
-    /// Its certificate tells who it is.
+    /// The server's TLS certificate proves who it is.
     Certificate,
-    /// It must show that it knows the token, which came from this data folder, if any.
+    /// The server must prove that it knows the token. The value is the data folder that the token came from, if any.
     Challenge(Option<Home>),
 }
 
@@ -23,12 +23,12 @@ fn address_of(home: &Home) -> Option<Url> {
 }
 
 impl Client {
-    /// Gives the address that the token may go to.
+    /// Checks the server's identity, and returns the address that the token may be sent to.
     pub(crate) async fn confirm_server(&self) -> Result<Url> {
         match &self.identity {
             Identity::Certificate => Ok(self.url.clone()),
             Identity::Lock(home) => address_of(home).ok_or_else(|| self.lost(&std::io::Error::other("it has stopped"))),
-            // A stranger could pass the challenge on to the data folder's server, so that one is spoken to directly.
+            // A stranger could relay the challenge to the data folder's server, so we talk to that server directly.
             Identity::Challenge(home) => {
                 self.challenge().await.map(|()| home.as_ref().and_then(address_of).unwrap_or_else(|| self.url.clone()))
             }

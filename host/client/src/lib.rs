@@ -1,4 +1,4 @@
-//! What the terminal and the desktop window share: the way to a server.
+//! The connection to a server, which the command line and the desktop window share.
 //!
 //! [`Home`] is the data folder, whose lock names the server that holds it. A [`Client`] finds that server, starts
 //! one, or takes the address of another, and then speaks its HTTP API. A refusal comes back as the server's own error.
@@ -41,7 +41,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts `program`, a `calzone` binary, in the background if `home` has no server, and tells whether it did.
+    /// Connects to `home`'s server, or starts `program`, a `calzone` binary, as one. Also returns whether it did.
     pub async fn start(home: &Home, program: &Path) -> Result<(Self, bool)> {
         let began = Instant::now();
         let mut started = None::<Started>;
@@ -62,14 +62,14 @@ impl Client {
         }
     }
 
-    /// The server that `CALZONE_URL` names, or else the one that serves the data folder.
+    /// Returns a client for the server that `CALZONE_URL` names, or else for the one that serves the data folder.
     pub fn find() -> Result<Option<Self>> {
         let home = Home::find()?;
         let Some(url) = variable("CALZONE_URL") else { return Self::of(&home) };
         let invalid = || err!(Invalid, "CALZONE_URL is {url}, which is not an http or https address.");
         let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(invalid)?;
         let is_local = is_loopback(&url);
-        // This data folder's token is not for another machine.
+        // This data folder's token must not be sent to another machine.
         let token = if is_local { home.token() } else { variable("CALZONE_TOKEN") };
         let mut client = Self::new(url.clone(), token.ok_or_else(|| no_token(&url))?, is_local)?;
         if let (Identity::Challenge(source), None) = (&mut client.identity, variable("CALZONE_TOKEN")) {
@@ -78,7 +78,7 @@ impl Client {
         Ok(Some(client))
     }
 
-    /// The server that holds `home`, if one does.
+    /// Returns a client for the server that holds `home`'s lock, if one does.
     pub fn of(home: &Home) -> Result<Option<Self>> {
         let Lock::Held(Some(holder)) = home.look() else { return Ok(None) };
         let url = Url::parse(&holder.url).map_err(Error::internal)?;
@@ -86,7 +86,7 @@ impl Client {
         Ok(Some(Self { identity: Identity::Lock(home.clone()), ..client }))
     }
 
-    /// A server on this machine is never reached through a proxy.
+    /// `is_local` turns proxies off, since a server on this machine must never be reached through one.
     pub fn new(url: Url, token: String, is_local: bool) -> Result<Self> {
         // The API never redirects, and a proxy that does must not be able to pass the token on.
         let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).redirect(Policy::none());
@@ -155,7 +155,7 @@ impl Client {
         self.send(self.request(Method::DELETE, route)).await.map(drop)
     }
 
-    /// For a request that makes something. If its reply is lost it is sent again, with a key by which the server knows it.
+    /// Posts a request that creates something. If the reply is lost, it retries with the same idempotency key.
     pub async fn post_once<T: DeserializeOwned>(&self, route: &[&str], body: &impl Serialize) -> Result<T> {
         let key = Digest(random_bytes()).to_string();
         let mut pauses = RESEND_AFTER.iter();
@@ -168,7 +168,7 @@ impl Client {
         }
     }
 
-    /// For a request whose answer tells nothing but its success.
+    /// Sends a request, and ignores the body of a successful answer.
     pub async fn tell(&self, method: Method, route: &[&str], body: &impl Serialize) -> Result<()> {
         self.send(self.request(method, route).json(body)).await.map(drop)
     }

@@ -11,7 +11,7 @@ use crate::home::{Home, Lock};
 
 pub struct Started {
     child: std::process::Child,
-    /// At the start of what this server writes.
+    /// The log file, positioned where this server's output begins.
     log: File,
 }
 
@@ -30,7 +30,7 @@ impl Started {
         start().map_err(|error| home.unusable(&error))
     }
 
-    /// If another command's server got there first, ours must not wait around to take its place.
+    /// Returns whether our server holds the lock. If another got there first, ours is killed so it can't take over.
     pub fn has_won(mut self, home: &Home) -> bool {
         let has_won = matches!(home.look(), Lock::Held(Some(holder)) if holder.pid == self.child.id());
         if !has_won {
@@ -41,7 +41,7 @@ impl Started {
         has_won
     }
 
-    /// Passes on the last words of a server that has ended.
+    /// Fails if the server has exited, with the error that it printed.
     pub fn check(&mut self, home: &Home) -> Result<()> {
         if matches!(self.child.try_wait(), Ok(None)) {
             return Ok(());
@@ -49,7 +49,7 @@ impl Started {
         let mut said = String::new();
         let _ = self.log.read_to_string(&mut said);
         let (cause, hint) = match said.trim().trim_start_matches("error: ") {
-            // It says why in a file on that disk.
+            // The log is on that disk too, so a full disk leaves it empty.
             "" => (
                 format!("The disk of {} may be full.", home.0.display()),
                 Some("Free some space, or run `calzone serve` to see why."),

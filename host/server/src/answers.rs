@@ -30,12 +30,12 @@ answers! {
     NewFolder { id: FolderId }
     Plugins { plugins: Vec<PluginView> }
     Prices { prices: Vec<PriceRow> }
-    /// Each as `provider:model`.
+    /// Each model is named as `provider:model`.
     ProviderModels { models: Vec<String> }
-    /// Oldest first.
+    /// The lines of the log, oldest first.
     ServerLog { lines: Vec<String> }
     SetAsideItems { items: Vec<SetAside> }
-    /// To open in a browser.
+    /// The address to open in a browser.
     SignInPage { url: String }
     Skills { skills: Vec<SkillView> }
     Started { id: ThreadId }

@@ -15,8 +15,8 @@ const MINUTE: Duration = Duration::from_secs(60);
 pub struct Attempts(Mutex<VecDeque<(Instant, IpAddr, Digest)>>);
 
 impl Attempts {
-    /// Gives what `is_right` says of the guess, or else how long `from` must wait. A client with an old token makes
-    /// the same guess again and again, learns nothing by it, and so has more tries.
+    /// Returns the result of `is_right`, or how long `from` must wait if it has failed too often. Repeats of one guess
+    /// have a higher limit, since a client with an old token repeats it and learns nothing.
     pub fn attempt(
         &self,
         from: IpAddr,
@@ -42,7 +42,7 @@ impl Attempts {
     }
 }
 
-/// Only a proxy on this computer is believed, and only the address that it added last.
+/// Returns the client's address. Only a local proxy's `X-Forwarded-For` is trusted, and only its last entry.
 pub fn client_of(peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let forwarded = || {
         headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()

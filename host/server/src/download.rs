@@ -22,10 +22,10 @@ const POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'; im
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum View {
-    /// Every byte, to save. Only an image has a media type of its own.
+    /// The whole file, for saving. Only an image is sent with its own media type.
     #[default]
     Download,
-    /// Its start as a `Preview`, in whatever encoding it was saved.
+    /// The start of the file as a `Preview`, decoded from whatever encoding it was saved in.
     Text,
     /// The start of an HTML file, without scripts, links or anything that loads.
     Page,

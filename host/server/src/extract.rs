@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::refusal::Refusal;
 
-/// A JSON body, whatever its `Content-Type`. No body at all is `{}`.
+/// A JSON body, whatever its `Content-Type`. An empty body counts as `{}`.
 pub struct Json<T>(pub T);
 
 impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
@@ -51,11 +51,11 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Keyed<T> {
     }
 }
 
-/// Describes that header in the OpenAPI document.
+/// Describes the `Idempotency-Key` header in the OpenAPI document.
 #[derive(utoipa::IntoParams)]
 #[into_params(parameter_in = Header)]
 pub struct IdempotencyKey {
-    /// The same request with the same key gets the first answer, and does nothing again.
+    /// Repeating a request with the same key returns the first answer and has no further effect.
     #[param(rename = "Idempotency-Key")]
     _key: Option<String>,
 }
@@ -89,7 +89,7 @@ async fn gather(request: Request, limit: limits::Size, too_large: Error) -> Resu
     Err(too_large.into())
 }
 
-/// Closing on a client that is still sending would reset the connection, and lose it the answer.
+/// Discards the rest of a body. Closing while the client still sends would reset the connection and lose the answer.
 pub fn drain(chunks: axum::body::BodyDataStream) {
     let read_all = chunks.take_while(|chunk| std::future::ready(chunk.is_ok())).count();
     tokio::spawn(tokio::time::timeout(limits::REQUEST_TIME, read_all));
@@ -117,12 +117,11 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T>
     }
 }
 
-/// Empty if it is missing or not ASCII.
+/// Returns a header's value, or an empty string if it is missing or not ASCII.
 pub fn header(headers: &HeaderMap, name: HeaderName) -> &str {
     headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
-/// The token in the value of an `Authorization` header.
 pub fn bearer(authorization: &str) -> Option<&str> {
     authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token)
 }

@@ -1,6 +1,5 @@
-//! Who may ask. A web page can make a browser call loopback, and DNS rebinding can give that page
-//! our origin under another name, so the API always needs the token or a session, and `Host` and
-//! `Origin` are checked.
+//! Decides which requests are let in. A web page can make a browser call loopback, and DNS rebinding can give that page
+//! our origin under another name. So the API always needs the token or a session, and we check `Host` and `Origin`.
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
@@ -27,9 +26,9 @@ use crate::session::{Cookies, Derived, page_key_in};
 const SHORTEST_REMOTE_TOKEN: usize = 32;
 
 pub struct Guard {
-    /// Hashed, so that comparing takes the same time whatever the length of a guess.
+    /// The token is hashed, so that a comparison takes the same time whatever the length of a guess.
     token: Digest,
-    /// Each as its `scheme://authority` and its host.
+    /// The allowed origins, each as its `scheme://authority` and its host.
     origins: Vec<(String, String)>,
     listens_on: IpAddr,
     has_long_token: bool,
@@ -45,7 +44,7 @@ pub struct Sender(pub IpAddr);
 /// Who sent a request that was let in.
 #[derive(Clone)]
 pub enum Visitor {
-    /// With the token, or outside the API.
+    /// The request had the token, or its route is outside the API.
     Client,
     Browser(SessionId),
 }
@@ -57,8 +56,7 @@ impl Visitor {
 }
 
 impl Guard {
-    /// `origins` are the addresses, other than loopback, under which clients reach this server.
-    /// Links use the first.
+    /// `origins` are the addresses, other than loopback, that clients use. Sign-in links use the first.
     pub fn new(token: &str, home: &Path, listens_on: IpAddr, origins: &[String]) -> Result<Self> {
         let has_long_token = token.chars().count() >= SHORTEST_REMOTE_TOKEN;
         if !listens_on.is_loopback() && (!has_long_token || origins.is_empty()) {
@@ -86,7 +84,7 @@ impl Guard {
         Ok(Self { token, origins, listens_on, has_long_token, attempts, cookies, links })
     }
 
-    /// Whether the way from other machines puts the token at risk. Absent if there is none.
+    /// Checks whether access from other machines puts the token at risk. Returns `None` if all origins are loopback.
     pub(crate) fn check(&self) -> Option<Check> {
         let (origin, _) = self.origins.iter().find(|(_, host)| !is_loopback(host))?;
         let plain = self.origins.iter().find(|(origin, host)| !is_loopback(host) && !origin.starts_with("https:"));
@@ -105,7 +103,7 @@ impl Guard {
         })
     }
 
-    /// After too many failures it doesn't even look, or a guesser would still learn when they are right.
+    /// Checks a guess. After too many failures it skips the check, or a guesser would still learn when they are right.
     pub(crate) fn attempt(
         &self,
         app: &App,
@@ -122,18 +120,18 @@ impl Guard {
         Ok(is_right)
     }
 
-    /// A sign-in link for a browser that reaches the server as `host`, such as `127.0.0.1:7425`.
+    /// Makes a sign-in link for a browser that reaches the server as `host`, such as `127.0.0.1:7425`.
     pub fn link_at(&self, host: &str) -> Link {
         let is_local = host.parse::<Authority>().is_ok_and(|it| is_loopback(it.host()));
         self.links.make(&format!("http://{host}"), is_local)
     }
 
-    /// A sign-in link under the server's public address, if it has one.
+    /// Makes a sign-in link under the server's public address, if it has one.
     pub fn public_link(&self) -> Option<Link> {
         self.origins.first().map(|(origin, host)| self.links.make(origin, is_loopback(host)))
     }
 
-    /// Where a browser finds this server: at its public address, or else under the `host` that a request named.
+    /// Returns this server's public address, or else the address with the `host` that a request named.
     pub fn origin_for(&self, host: &str) -> String {
         self.origins.first().map_or_else(|| format!("http://{host}"), |(origin, _)| origin.clone())
     }
@@ -185,8 +183,8 @@ impl Guard {
         Ok((is_right && self.has_long_token && is_local) || self.attempt(app, sender, guess, || is_right)?)
     }
 
-    /// Shows a client that this server knows the token. The client goes first, or anyone could take the answer away
-    /// and guess at it without limit.
+    /// Proves to a client that this server knows the token. The client must prove it first, or anyone could fetch an
+    /// answer and test guesses against it offline.
     pub(crate) fn answer(&self, app: &App, sender: Sender, host: &str, it: Challenge) -> Result<Digest, Refusal> {
         let is_right = it.proof.0.ct_eq(&Challenge::new(self.token, it.nonce).proof.0).into();
         match self.try_token(app, sender, host, &it.proof.to_string(), is_right)? {
@@ -195,9 +193,9 @@ impl Guard {
         }
     }
 
-    /// The session of the request's cookie, and the page's key that it takes to use that.
+    /// Returns the session of the request's cookie, and the page key that the request must also carry to use it.
     pub(crate) async fn session(&self, app: &App, headers: &HeaderMap) -> Option<(SessionId, Digest)> {
-        // To SameSite, a page on another port is the same site. Its images and scripts come with no Origin.
+        // SameSite treats a page on another port as the same site, and its images and scripts send no Origin.
         let is_own_page = headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin" || site == "none");
         for Derived { proof, page_key } in self.cookies.sent(headers).into_iter().filter(|_| is_own_page) {
             if let Some(session) = app.sessions.session(proof).await {
@@ -226,12 +224,12 @@ fn is_loopback(host: &str) -> bool {
     host == "localhost" || address_of(host).is_some_and(|it| it.is_loopback())
 }
 
-/// All else is the page, and the routes that lead in: a route there must guard itself.
+/// Returns whether a path needs the token or a session. A route on any other path must guard itself.
 pub fn is_api(path: &str) -> bool {
     path == "/api" || path == "/metrics" || path.starts_with("/api/")
 }
 
-/// While the journal can't be written, a change is refused before it touches anything. These may still help.
+/// Returns whether a request is allowed while the journal can't be written. Other changes are refused up front.
 fn helps_on_a_full_disk(method: &Method, path: &str) -> bool {
     method.is_safe()
         || method == Method::DELETE
@@ -262,7 +260,7 @@ pub async fn check(app: Api, ConnectInfo(peer): ConnectInfo<SocketAddr>, request
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (CACHE_CONTROL, "no-store"),
         (REFERRER_POLICY, "same-origin"),
-        // Or nginx would hold events back until its buffer is full.
+        // Without this, nginx holds events back until its buffer is full.
         (HeaderName::from_static("x-accel-buffering"), "no"),
         (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
     ] {

@@ -1,4 +1,4 @@
-//! HTML that a guest wrote, with nothing left that acts.
+//! Strips a guest's HTML of everything that can run, load or link.
 //!
 //! The content security policy stops scripts and loads, but not a `<link>` that only connects, or a
 //! link that is clicked.
@@ -8,21 +8,21 @@ use std::sync::LazyLock;
 use calzone_core::limits;
 use regex::Regex;
 
-/// A parser opens each of these that was left open again in every paragraph, so that a few kilobytes
-/// become gigabytes. They are parsed under other names, and come out properly closed.
+/// An HTML parser reopens these tags in every paragraph if they were left open, so a few kilobytes can become
+/// gigabytes. We rename them while parsing, and they come out properly closed.
 const FORMATTING: &str = "a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u";
 
 static PLAIN: LazyLock<Regex> = LazyLock::new(|| tag(""));
 static RENAMED: LazyLock<Regex> = LazyLock::new(|| tag("x-"));
 static NEW_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| FORMATTING.split('|').map(|it| format!("x-{it}")).collect());
 
-/// Where a tag of such a name begins. The name ends as an HTML parser has it end.
+/// Matches the start of a formatting tag whose name has `prefix`. The name ends where an HTML parser would end it.
 fn tag(prefix: &str) -> Regex {
     Regex::new(&format!(r"(?i-u)(</?){prefix}((?:{FORMATTING})[\s/>])")).expect("the pattern is valid")
 }
 
 pub fn page(html: &str) -> String {
-    // Parsing takes the square of the depth of nesting.
+    // Parsing time grows with the square of the nesting depth, so the number of tags is limited.
     let end = html.match_indices('<').nth(limits::PREVIEW_TAGS).map_or(html.len(), |(at, _)| at);
     let mut cleaner = ammonia::Builder::default();
     cleaner.rm_clean_content_tags(["style"]).add_clean_content_tags(["title"]);

@@ -31,7 +31,7 @@ pub use links::Link;
 /// How long a stop waits for requests that are being answered.
 const DRAIN: Duration = Duration::from_secs(1);
 
-/// What a route works with. It reads as the [`App`].
+/// The state that every route receives. It dereferences to the [`App`].
 #[derive(Clone)]
 struct Api {
     app: Arc<App>,

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 pub struct Link {
     pub url: String,
     pub expires_at: Timestamp,
-    /// Its address is loopback, so no other device can open it.
+    /// Whether the link's address is loopback, so that no other device can open it.
     pub local: bool,
 }
 
@@ -20,7 +20,7 @@ pub struct Link {
 pub struct Links(Mutex<VecDeque<(Digest, Timestamp)>>);
 
 impl Links {
-    /// The code is in the fragment, which no log sees and no messenger's preview uses up.
+    /// Makes a link. Its code is in the URL's fragment, so no log records it and no messenger's preview uses it up.
     pub fn make(&self, origin: &str, local: bool) -> Link {
         let code = Digest(random_bytes()).to_string()[..32].to_owned();
         let expires_at = Timestamp::now() + limits::LINK_TIME;
@@ -34,7 +34,7 @@ impl Links {
         self.0.lock().clear();
     }
 
-    /// Gives whether the code was good. It never is again.
+    /// Returns whether the code is valid, and uses it up.
     pub fn redeem(&self, code: &str, now: Timestamp) -> bool {
         let code = Digest::of(code);
         let mut open = self.0.lock();

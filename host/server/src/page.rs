@@ -7,12 +7,12 @@ use include_dir::{Dir, include_dir};
 
 static PAGE: Dir<'_> = include_dir!("$OUT_DIR/page");
 
-/// Nothing inline and nothing from elsewhere, so a model's or a guest's text can neither run nor phone home.
+/// This policy forbids inline and foreign content, so a model's or guest's text can't run or contact another host.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; \
     connect-src 'self'; worker-src 'self'; manifest-src 'self'; frame-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// A path that names no file is one of the page's own screens.
+/// Serves a file of the page. A path with no dot is one of the page's own screens, and gets `index.html`.
 pub fn at(path: &str) -> Option<Response> {
     let name = if path.contains('.') { path.trim_start_matches('/') } else { "index.html" };
     let media_type = match name.rsplit('.').next()? {
@@ -25,7 +25,7 @@ pub fn at(path: &str) -> Option<Response> {
         "webmanifest" => "application/manifest+json",
         _ => "text/plain; charset=utf-8",
     };
-    // An asset's name holds its hash.
+    // An asset's name contains its hash, so it can be cached forever.
     let caching = if name.starts_with("assets/") { "max-age=31536000, immutable" } else { "no-cache" };
     let headers = [
         (CONTENT_TYPE, media_type),

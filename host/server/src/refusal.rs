@@ -16,7 +16,7 @@ pub type Answer<T> = Result<Json<T>, Refusal>;
 pub struct Refusal {
     #[serde(skip)]
     status: StatusCode,
-    /// In seconds.
+    /// The value of `Retry-After`, in seconds.
     #[serde(skip)]
     wait: Option<u64>,
     error: Error,

@@ -8,10 +8,10 @@ use calzone_sandbox::uninterrupted;
 use crate::Api;
 use crate::refusal::Refusal;
 
-/// What the inbox keeps reading. None of it depends on the skills and configs on the disk.
+/// The inbox reads these routes constantly. None depends on the skills and configs on disk, so they skip the refresh.
 const INBOX: [&str; 4] = ["/api/inbox", "/api/threads", "/api/approvals", "/api/events"];
 
-/// These can wait minutes for a download, a model or a tool, so they end when their client goes away.
+/// These routes can wait minutes for a download, a model or a tool, so they end when their client goes away.
 const INTERRUPTIBLE: [&str; 7] = [
     "/api/inspections",
     "/api/plugins",

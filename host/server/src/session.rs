@@ -6,13 +6,13 @@ use axum::http::{HeaderMap, Uri};
 use calzone_core::{Digest, limits, random_bytes};
 use cookie::{Cookie, SameSite};
 
-/// An event stream, a picture or a download can't have a header, and has the key in its query.
+/// An event stream, a picture or a download can't send this header, so it puts the page key in its query.
 const KEY_HEADER: &str = "x-calzone-page-key";
 const KEY_PARAMETER: &str = "page_key=";
 
 /// What the server derives from one cookie.
 pub struct Derived {
-    /// What the session is stored under.
+    /// The key that the session is stored under.
     pub proof: Digest,
     pub page_key: Digest,
 }
@@ -28,13 +28,13 @@ pub struct Cookies {
 }
 
 impl Cookies {
-    /// A cookie goes to every port of its host, so each data folder names its own.
+    /// A cookie goes to every port of its host, so each data folder uses its own cookie name.
     pub fn new(token: Digest, home: &std::path::Path) -> Self {
         let folder = Digest::of(home.as_os_str().as_encoded_bytes()).to_string();
         Self { name: format!("calzone-{}", &folder[..8]), token }
     }
 
-    /// A `Set-Cookie` value for the browser that sent `headers`, and what follows from it.
+    /// Makes a `Set-Cookie` value for the browser that sent `headers`, and returns the secrets derived from it too.
     pub fn issue(&self, headers: &HeaderMap) -> (String, Derived) {
         let secret = Digest(random_bytes()).to_string();
         let is_https = headers.get(ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
@@ -47,21 +47,21 @@ impl Cookies {
         (cookie.to_string(), self.derive(&secret))
     }
 
-    /// Of each cookie of our name. Another program on the same host may have set one too.
+    /// Derives the secrets of each cookie with our name. Another program on the same host may have set one too.
     pub fn sent(&self, headers: &HeaderMap) -> Vec<Derived> {
         let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let ours = lines.flat_map(Cookie::split_parse).flatten().filter(|cookie| cookie.name() == self.name);
         ours.map(|cookie| self.derive(cookie.value())).collect()
     }
 
-    /// With the token in it, so that a new token signs every browser out.
+    /// The token is part of each hash, so that a new token signs every browser out.
     fn derive(&self, secret: &str) -> Derived {
         let with = |purpose: &[u8]| Digest::of([purpose, &self.token.0, secret.as_bytes()].concat());
         Derived { proof: with(b""), page_key: with(b"page key") }
     }
 }
 
-/// Enough for a person to tell their devices apart. Each list has the names that imitate others first.
+/// Names a device for the list of sessions. Order matters: Edge also claims to be Chrome, and Android to be Linux.
 pub fn device(user_agent: &str) -> String {
     let first = |marks: &[(&str, &'static str)]| marks.iter().find(|it| user_agent.contains(it.0)).map(|it| it.1);
     let browsers = [

@@ -15,22 +15,22 @@ use crate::transcript::local_time;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  calzone rules --hide 'diary*' --protect thesis\n  calzone rules --expire 3d")]
 pub struct RuleArgs {
-    /// Hide what matches, in every grant
+    /// Hide matching files in every granted folder
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<String>,
-    /// Take a pattern off that list
+    /// Remove a pattern from the hidden list
     #[arg(long, value_name = "PATTERN")]
     unhide: Vec<String>,
-    /// Let nothing change what matches
+    /// Forbid any change to matching files
     #[arg(long, value_name = "PATTERN")]
     protect: Vec<String>,
-    /// Take a pattern off that list
+    /// Remove a pattern from the protected list
     #[arg(long, value_name = "PATTERN")]
     unprotect: Vec<String>,
     /// Reject new approvals that nobody decides within this long, such as 90m or 3d, or never
     #[arg(long, value_name = "TIME")]
     expire: Option<String>,
-    /// First go back to the defaults
+    /// Reset the rules to their defaults first
     #[arg(long)]
     reset: bool,
     #[command(flatten)]

@@ -22,36 +22,36 @@ pub enum Command {
         calzone automation add --webhook --read notes \"Triage this issue\""
     )]
     Add(Box<Add>),
-    /// List them, or with an id, the times that it was due
+    /// List the automations or, with an id, the times that one was due
     #[command(after_help = "Example:\n  calzone automation list 4tq8w1zc7d2e")]
     List {
         id: Option<String>,
         #[command(flatten)]
         format: Format,
     },
-    /// Start one now, and follow it
+    /// Start an automation now, and follow its run
     #[command(after_help = "Example:\n  calzone automation run 4tq8w1zc7d2e --detach")]
     Run {
         id: String,
         #[command(flatten)]
         following: Following,
     },
-    /// Switch one on
+    /// Switch an automation on
     #[command(after_help = "Example:\n  calzone automation on 4tq8w1zc7d2e")]
     On { id: String },
-    /// Switch one off
+    /// Switch an automation off
     #[command(after_help = "Example:\n  calzone automation off 4tq8w1zc7d2e")]
     Off { id: String },
-    /// Pause them all
+    /// Pause all automations
     #[command(after_help = "Example:\n  calzone automation pause")]
     Pause,
-    /// End the pause. Nothing catches up on it
+    /// Resume all automations. Schedules don't catch up on the times that they missed
     #[command(after_help = "Example:\n  calzone automation resume")]
     Resume,
     /// Give a webhook a new secret
     #[command(after_help = "Example:\n  calzone automation secret 4tq8w1zc7d2e")]
     Secret { id: String },
-    /// Remove one. Its threads stay
+    /// Remove an automation. Its threads stay
     #[command(after_help = "Example:\n  calzone automation remove 4tq8w1zc7d2e")]
     Remove { id: String },
 }
@@ -65,22 +65,22 @@ pub struct Add {
     /// Minute, hour, day, month and weekday, or a word such as @daily
     #[arg(long, group = "kind")]
     cron: Option<String>,
-    /// An IANA name [default: the server's]
+    /// The schedule's time zone, as an IANA name [default: the server's]
     #[arg(long, requires = "cron")]
     timezone: Option<String>,
-    /// Start even while the last occurrence runs
+    /// Start even if the previous run has not ended
     #[arg(long, requires = "cron")]
     overlap: bool,
-    /// Start it by a request, and print its address and secret
+    /// Make a webhook, and print its address and secret
     #[arg(long, group = "kind")]
     webhook: bool,
-    /// Let no delivery bring a prompt of its own. That is the default for a webhook that has a prompt
+    /// Never take the prompt from a delivery. This is the default for a webhook that has a prompt
     #[arg(long, conflicts_with = "cron")]
     fixed_prompt: bool,
     /// Let a delivery's `prompt` or `text` replace the prompt. Whoever can cause a delivery then instructs your agent
     #[arg(long, conflicts_with_all = ["cron", "fixed_prompt"])]
     prompt_from_body: bool,
-    /// How many deliveries it takes in a minute [default: 300]
+    /// How many deliveries the webhook accepts in a minute [default: 300]
     #[arg(long, conflicts_with = "cron", value_name = "N")]
     per_minute: Option<u32>,
     /// Start a skill instead of the agent. A prompt is then its task
@@ -92,7 +92,7 @@ pub struct Add {
     /// The title of its threads
     #[arg(long)]
     name: Option<String>,
-    /// provider:model
+    /// The model, as provider:model
     #[arg(long)]
     model: Option<String>,
     /// Each run's own budget, such as dollars=0.5,minutes=10
@@ -103,30 +103,30 @@ pub struct Add {
     quiet: bool,
     #[command(flatten)]
     format: Format,
-    // Last, since its heading holds for all that follows.
+    // This must come last, since its help heading applies to every argument after it.
     #[command(flatten)]
     reach: Less,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Less reach. With any of these, its runs have only what they name")]
+#[command(next_help_heading = "Less access. With any of these, its runs have only what they name")]
 struct Less {
-    /// A grant that it may read
+    /// A grant that its runs may read
     #[arg(long, value_name = "GRANT")]
     read: Vec<String>,
-    /// A grant that it may change
+    /// A grant that its runs may change
     #[arg(long, value_name = "GRANT")]
     write: Vec<String>,
-    /// A plugin's or server's tool, or ID__* for all of one's
+    /// A tool that its runs may call, or ID__* for all tools of a plugin or server
     #[arg(long)]
     tool: Vec<String>,
-    /// A skill that it may hand work to
+    /// A skill that its runs may hand work to
     #[arg(long, value_name = "ID")]
     may_run: Vec<String>,
-    /// Its use of the memories
+    /// Let its runs read or change the memories
     #[arg(long, value_parser = ["read", "write"])]
     memories: Option<String>,
-    /// Nothing but its scratch space and its payload, and whatever else is named
+    /// Give its runs only their scratch space, the payload and what the other options name
     #[arg(long)]
     confined: bool,
 }
@@ -147,7 +147,7 @@ impl Less {
     }
 }
 
-/// What is printed of an automation.
+/// The fields of an automation that the commands print.
 #[derive(Deserialize)]
 struct Shown {
     id: String,
@@ -227,7 +227,7 @@ async fn add(client: &Client, it: Add) -> Result<()> {
     Ok(())
 }
 
-/// The automation is saved by now, so a failure to find out is not the command's failure.
+/// Warns if there is no default model. The automation is already saved, so a failed check doesn't fail the command.
 async fn warn_if_no_model(client: &Client) {
     let choice = progress::during("Looking for its model", client.get::<ModelChoice>(&["models"])).await;
     if let Ok(ModelChoice { reason: Some(reason), .. }) = choice {

@@ -20,7 +20,7 @@ use crate::transcript::local_time;
     after_help = "Example:\n  calzone backup /mnt/backups/\n\nIt holds all your threads, unencrypted. The token and stored secrets stay out."
 )]
 pub struct Backup {
-    /// A new file, a folder for one that is named by the time, or - for standard output
+    /// A new file, a folder to put a timestamped file in, or - for standard output
     #[arg(default_value = ".")]
     to: PathBuf,
 }
@@ -29,10 +29,10 @@ pub struct Backup {
 #[command(after_help = "Example:\n  calzone stop && calzone restore calzone-2027-01-04-030000.tar.gz --replace")]
 pub struct Restore {
     file: PathBuf,
-    /// Move what the data folder holds aside, into a folder of its own in there
+    /// Move the data folder's current contents into a subfolder first
     #[arg(long)]
     replace: bool,
-    /// Let runs, automations and retention go on unasked. For a move, when the old server has done nothing since the backup
+    /// Resume runs, automations and retention without asking. Use it only if the old server has done nothing since
     #[arg(long)]
     go_on: bool,
 }
@@ -49,7 +49,7 @@ pub async fn backup(Backup { to }: Backup) -> Result<()> {
     if to.exists() {
         return Err(unwritable(std::io::ErrorKind::AlreadyExists.into()));
     }
-    // Private, and under its name only once it is whole.
+    // The file is private, and gets its name only once it is complete.
     let folder = to.parent().unwrap_or(Path::new("/"));
     let file = tempfile::NamedTempFile::new_in(folder).map_err(|error| unwritable(error.kind().into()))?;
     let manifest = fill(file.as_file()).await?;
@@ -69,7 +69,7 @@ async fn to_output() -> Result<()> {
     file.rewind().and_then(|()| std::io::copy(&mut file, &mut std::io::stdout())).map(drop).map_err(not_written)
 }
 
-/// Writes a backup, and reads it back.
+/// Writes a backup into `file`, and reads it back to check it.
 async fn fill(mut file: &File) -> Result<Manifest> {
     let home = Home::find()?;
     let meter = Meter::start("Copying");
@@ -99,7 +99,7 @@ struct Metered<'a> {
     doing: &'static str,
     meter: Meter,
     done: u64,
-    /// Absent for a pipe.
+    /// The file's size, which is unknown for a pipe.
     total: Option<u64>,
 }
 

@@ -16,7 +16,7 @@ use crate::terminal;
 pub struct Approve {
     /// An approval, or a thread that waits for just one
     id: String,
-    /// Approve all that the thread waits for, also what it has asked since you looked
+    /// Approve everything that the thread waits for, including what it has asked since you last looked
     #[arg(long, conflicts_with = "edit")]
     all: bool,
     /// Grant the folder or host for good, not for this thread. For a plugin's tool, stop asking
@@ -32,7 +32,7 @@ pub struct Approve {
 pub struct Reject {
     /// An approval, or a thread for all that it waits for
     id: String,
-    /// The agent is told
+    /// The reason, which is passed on to the agent
     why: Option<String>,
     /// Also switch the plugin's tool off
     #[arg(long)]
@@ -44,7 +44,7 @@ pub struct Reject {
 pub struct Respond {
     /// An approval, or a thread that waits for just one
     id: String,
-    /// - reads it from standard input
+    /// Your answer. - reads it from standard input
     text: String,
 }
 
@@ -93,7 +93,7 @@ async fn decide_all(
     message: Option<String>,
     always: bool,
 ) -> Result<()> {
-    // A question takes words. If it is all there is, the server says so.
+    // Questions need an answer in words, so they are skipped. If there are only questions, the server's error says so.
     if approvals.iter().any(|approval| approval.kind != ApprovalKind::Question) {
         approvals.retain(|approval| approval.kind != ApprovalKind::Question);
     }
@@ -128,7 +128,7 @@ async fn decide(client: &Client, approval: &ApprovalView, verdict: &Verdict) -> 
     Ok(())
 }
 
-/// The approval with this id, or the open ones of the thread with this id.
+/// Returns the approval with this id, or the open approvals of the thread with this id.
 async fn find(client: &Client, id: &str) -> Result<Vec<ApprovalView>> {
     match client.get(&["approvals", id]).await {
         Err(error) if error.code == Code::NotFound => {

@@ -8,7 +8,7 @@ use crate::client::connect;
 use crate::progress;
 use crate::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
 
-/// The server does the checks, since it is its environment that counts.
+/// The server runs the checks, since its environment may differ from this shell's.
 pub async fn doctor(format: Format) -> Result<ExitCode> {
     let asked: Result<Checks> = match connect().await {
         Ok(client) => progress::during("Checking", client.get(&["doctor"])).await,

@@ -12,7 +12,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  calzone grant add ~/Documents/notes --ask")]
     Add {
         path: String,
-        /// By default the folder's own name
+        /// The grant's name. The default is the folder's own name
         #[arg(long)]
         name: Option<String>,
         /// Allow changes too

@@ -8,13 +8,13 @@ use crate::terminal::{self, BOLD, To};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Bring Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables. Nothing changes there
+    /// Copy Pizza Bot's skills, agents, plugins, MCP servers, memories, triggers and variables. It is left as it is
     #[command(after_help = "Example:\n  calzone import pizza-bot --dry-run")]
     PizzaBot {
-        /// Its data folder
+        /// Pizza Bot's data folder
         #[arg(default_value = "~/.pizza-bot-oss")]
         path: String,
-        /// Only say what would be brought
+        /// Only list what would be imported
         #[arg(long)]
         dry_run: bool,
         #[command(flatten)]

@@ -15,7 +15,7 @@ pub struct Args {
     /// Only threads that wait for a decision, with their approvals
     #[arg(long)]
     action: bool,
-    /// The threads that you deleted in the last 30 days. Writing to one brings it back
+    /// Only threads that you deleted in the last 30 days. Writing to one brings it back
     #[arg(long, conflicts_with_all = ["unread", "action"])]
     trash: bool,
     /// How many threads to list

@@ -9,10 +9,10 @@ use crate::terminal::{self, PLAIN, RED, To, YELLOW};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone logs --level warn")]
 pub struct Args {
-    /// What a line must hold, such as a thread's id
+    /// Words that a line must contain, such as a thread's id
     #[arg(default_value = "")]
     words: String,
-    /// This or worse
+    /// Show only lines of this level or a more severe one
     #[arg(long, default_value = "info", value_parser = ["info", "warn", "error"])]
     level: String,
     #[command(flatten)]
@@ -24,7 +24,7 @@ pub async fn logs(Args { words, level, format }: Args) -> Result<()> {
         Some(client) => {
             client.read(client.request(Method::GET, &["logs"]).query(&[("q", words), ("level", level)])).await?
         }
-        // The log may be all that says why no server starts.
+        // With no server, read the files directly, since the log may be all that explains why none starts.
         None => read_logs(&Home::find()?.0, serde_json::from_value(level.into()).unwrap_or_default(), &words, None),
     };
     if format.json {

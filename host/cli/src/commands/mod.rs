@@ -48,7 +48,7 @@ impl Format {
     }
 }
 
-/// The argument itself, or standard input if it is `-`.
+/// Returns the argument itself, or standard input if the argument is `-`.
 fn text_argument(argument: String) -> Result<String> {
     if argument != "-" {
         return Ok(argument);
@@ -70,7 +70,7 @@ fn json_argument(argument: String) -> Result<Value> {
     }
 }
 
-/// The prompt and the input of a task. For a skill, a prompt is the input's `description`.
+/// Reads a task's prompt and input. For a skill, the prompt becomes the input's `description`.
 fn task_arguments(
     prompt: Option<String>,
     input: Option<String>,
@@ -84,12 +84,11 @@ fn task_arguments(
     })
 }
 
-/// A grant is named as `notes` or as `/local/notes/`.
+/// The user may name a grant as `notes` or as `/local/notes/`.
 fn grant_name(typed: &str) -> &str {
     typed.trim_start_matches("/local/").trim_end_matches('/')
 }
 
-/// For a flag that takes `read` or `write`.
 fn access_named(word: &str) -> Access {
     if word == "write" { Access::Write } else { Access::Read }
 }
@@ -98,7 +97,7 @@ fn access_word(access: Access) -> &'static str {
     if access == Access::Write { "write" } else { "read" }
 }
 
-/// As the server needs it, since its working folder is not ours. It expands `~` itself.
+/// Makes a path absolute, since the server has another working folder. A leading `~` is left for the server.
 fn absolute(path: &str) -> Result<String> {
     if path == "~" || path.starts_with("~/") {
         return Ok(path.to_owned());

@@ -12,10 +12,10 @@ use crate::{progress, terminal};
     after_help = "Example:\n  calzone notify ntfy --only action\n\nThe address is a secret, so it is asked for, or read from standard input."
 )]
 pub struct Args {
-    /// Without one, it says what is set
+    /// Where to send notifications, or test or off. Without it, the current setting is shown
     #[arg(value_parser = ["ntfy", "webhook", "test", "off"])]
     what: Option<String>,
-    /// Tell of this queue alone
+    /// Notify about this queue only
     #[arg(long, value_parser = ["action", "unread"], requires = "what")]
     only: Option<String>,
 }

@@ -11,7 +11,7 @@ use crate::browser;
 use crate::client::connect;
 use crate::terminal::{self, To};
 
-/// Black on white whatever the terminal's theme, since not every camera reads a negative.
+/// The QR code is black on white whatever the terminal's theme, since not every camera reads a negative.
 const INK: Style = Ansi256Color(16).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(231))));
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub async fn open(args: Args) -> Result<()> {
         );
     }
     if !args.no_open && browser::is_at_hand() {
-        // A link of its own, so that the printed one stays good.
+        // The browser gets a link of its own, so that the printed one stays unused.
         let own: Link = client.post(&["links"], &json!({ "here": variable("CALZONE_URL").is_none() })).await?;
         browser::open(own.url).await;
     }

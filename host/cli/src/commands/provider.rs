@@ -14,7 +14,7 @@ use crate::{progress, terminal};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List the providers, and what each has been given
+    /// List the providers and their settings
     #[command(after_help = "Example:\n  calzone provider list")]
     List(Format),
     /// Set up a provider. A key is asked for, or read from standard input
@@ -24,7 +24,7 @@ pub enum Command {
     )]
     Set {
         provider: String,
-        /// NAME=VALUE, NAME= to clear it, or the NAME alone of a key. By default api_key
+        /// NAME=VALUE sets one, NAME= clears it, and a key's NAME alone asks for the key. The default is api_key
         settings: Vec<String>,
     },
     /// Ask a provider for its models

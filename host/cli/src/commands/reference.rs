@@ -1,4 +1,4 @@
-//! `completions` and `manual`: what shells and `man` know of the commands.
+//! `completions` and `manual`: describe the commands to shells and to `man`.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -20,11 +20,11 @@ pub struct Completions {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone manual ~/.local/share/man/man1")]
 pub struct Manual {
-    /// It is made if it is missing
+    /// The folder to write into. It is created if it is missing
     folder: PathBuf,
 }
 
-/// The generators would list the hidden commands too.
+/// Returns the command line without its hidden commands, which the completion generators would list too.
 fn shown() -> clap::Command {
     let all = Cli::command();
     let top = clap::Command::new("calzone").version(env!("CARGO_PKG_VERSION")).args(all.get_arguments());

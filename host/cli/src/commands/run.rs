@@ -30,7 +30,7 @@ pub struct Args {
     /// The skill's input
     #[arg(long, value_name = "JSON", conflicts_with = "prompt")]
     input: Option<String>,
-    /// A picture, PDF, DOCX, XLSX or text file to go with it
+    /// A picture, PDF, DOCX, XLSX or text file to attach
     #[arg(long, value_name = "FILE")]
     attach: Vec<PathBuf>,
     /// Write to this thread instead of starting one
@@ -42,7 +42,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Manner {
-    /// provider:model, such as ollama:qwen3
+    /// The model, as provider:model, such as ollama:qwen3
     #[arg(long)]
     model: Option<String>,
     #[command(flatten)]
@@ -51,7 +51,7 @@ pub struct Manner {
 
 #[derive(clap::Args)]
 pub struct Following {
-    /// Print the thread's id and leave
+    /// Print the thread's id and exit without following the run
     #[arg(long)]
     detach: bool,
     #[command(flatten)]

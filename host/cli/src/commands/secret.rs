@@ -33,19 +33,19 @@ pub struct Set {
     /// Store nothing, and read it from this file on the server
     #[arg(long, value_name = "PATH")]
     file: Option<String>,
-    /// For a plugin with no manifest: the one host that it goes to
+    /// The one host that the secret is sent to, for a plugin with no manifest
     #[arg(long, value_parser = |typed: &str| HostRule::try_from(typed.to_owned()))]
     host: Option<HostRule>,
-    /// The header that it goes in
+    /// The header that carries the secret
     #[arg(long, requires = "host")]
     header: Option<String>,
-    /// What comes before it in that header
+    /// The text before the secret in that header
     #[arg(long, requires = "header")]
     prefix: Option<String>,
-    /// The query parameter that it goes in
+    /// The query parameter that carries the secret
     #[arg(long, requires = "host")]
     query: Option<String>,
-    /// The user whose password it is, for basic authentication
+    /// Send the secret as this user's password, with basic authentication
     #[arg(long, value_name = "USER", requires = "host")]
     basic: Option<String>,
 }
@@ -80,7 +80,7 @@ async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefi
     Ok(())
 }
 
-/// Never from an argument, which other users and the shell's history would see.
+/// Reads a secret from the terminal or a pipe. An argument would show up for other users and in the shell's history.
 pub fn read_value(name: &str) -> Result<String> {
     match std::io::stdin().is_terminal() {
         true => rpassword::prompt_password(format!("{name} (not shown): "))

@@ -40,7 +40,7 @@ pub struct Args {
     own_session: bool,
 }
 
-/// Where the server is reached.
+/// The addresses that the server listens on and is known by.
 #[derive(clap::Args)]
 pub struct Place {
     /// The port to listen on. 0 is any free one [default: 7425 if it is free]
@@ -55,14 +55,14 @@ pub struct Place {
 }
 
 impl Place {
-    /// An error if it would be open to the network without its safeguards.
+    /// Builds the guard. It fails if the server would be open to the network without a long token and an origin.
     pub fn guard(&self, token: &str, home: &Home) -> Result<Guard> {
         let origins: Vec<String> =
             variable("CALZONE_PUBLIC_URL").into_iter().chain(self.allow_origin.clone()).collect();
         Guard::new(token, &home.0, self.host, &origins)
     }
 
-    /// With a port even if none was given, since webhooks and proxies must find it again.
+    /// Returns the flags for a service. They always name a port, since webhooks and proxies need one that stays fixed.
     pub fn as_flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--host={}", self.host), format!("--port={}", self.port.unwrap_or(USUAL_PORT))];
         flags.extend(self.allow_origin.iter().map(|origin| format!("--allow-origin={origin}")));
@@ -101,7 +101,7 @@ pub async fn serve(args: Args) -> Result<()> {
     home.announce(&lock, format!("http://{address}"))?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "The server started.");
     terminal::say(&format!("Calzone is at http://{address}"));
-    // Not into a log, where others might read it.
+    // Print the sign-in link only to a terminal, since others might read a log.
     if std::io::stdout().is_terminal() {
         let link = guard.public_link().unwrap_or_else(|| guard.link_at(&address.to_string()));
         terminal::say(&format!("Sign in with {}", link.url));
@@ -110,7 +110,7 @@ pub async fn serve(args: Args) -> Result<()> {
     if !args.no_open && browser::is_at_hand() {
         tokio::spawn(browser::open(guard.link_at(&address.to_string()).url));
     }
-    // The port is free as soon as the stop begins, so from then on the lock must name it to no client.
+    // The port is free as soon as the stop begins, so the lock file must stop naming it to clients.
     let withdraw = async {
         stop.cancelled().await;
         let _ = lock.set_len(0);
@@ -168,7 +168,7 @@ fn process_options(port: u16) -> Result<ProcessOptions> {
     Ok(ProcessOptions { supervisor: (own_program()?, SUPERVISE), port: Some(port), level, landlock })
 }
 
-/// On Linux this stays the running binary even after an upgrade has replaced its file.
+/// Returns this binary's path. On Linux it names the running binary even after an upgrade has replaced the file.
 fn own_program() -> Result<PathBuf> {
     let own = PathBuf::from("/proc/self/exe");
     if own.exists() { Ok(own) } else { std::env::current_exe().map_err(Error::internal) }
@@ -197,7 +197,7 @@ fn stop_on_signal() -> Result<CancellationToken> {
     Ok(stop)
 }
 
-/// Every run that waits for a model holds a connection. macOS reports no maximum, and refuses to set none.
+/// Each run that waits for a model holds a connection. macOS reports no maximum, but refuses an unlimited value.
 fn raise_open_file_limit() {
     let limit = getrlimit(Resource::Nofile);
     let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum.or(Some(10_240)), ..limit });

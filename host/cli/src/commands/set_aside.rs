@@ -14,10 +14,10 @@ use crate::transcript::local_time;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone set-aside --restore 7k2m9xq4hb0c")]
 pub struct Args {
-    /// Bring this one back. Whatever has its name now is set aside in turn
+    /// Restore this skill or server. Whatever has its name now is set aside in turn
     #[arg(long, value_name = "ID")]
     restore: Option<String>,
-    /// Erase this one for good, with its files and secrets
+    /// Erase this skill or server for good, with its files and secrets
     #[arg(long, value_name = "ID", conflicts_with = "restore")]
     erase: Option<String>,
     #[command(flatten)]
@@ -28,7 +28,7 @@ pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
     let client = connect().await?;
     if let Some(id) = restore {
         let item: SetAside = client.post(&["set-aside", &id, "restore"], &json!({})).await?;
-        terminal::say(&format!("Brought back {}. See what it can reach with: calzone access", item.name));
+        terminal::say(&format!("Brought back {}. See its access with: calzone access", item.name));
     } else if let Some(id) = erase {
         client.delete(&["set-aside", &id]).await?;
         terminal::say(&format!("Erased {id}."));
@@ -49,13 +49,13 @@ pub async fn set_aside(Args { restore, erase, format }: Args) -> Result<()> {
 
 #[derive(clap::Args)]
 pub struct Clashes {
-    /// Where an id is taken, set yours aside. With =ID, only for that one
+    /// If an id is taken, set yours aside. With =ID, only for that id
     #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
     replace: Vec<String>,
-    /// Where an id is taken, give the new one a number. With =ID, only for that one
+    /// If an id is taken, add a number to the new one. With =ID, only for that id
     #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
     keep_both: Vec<String>,
-    /// Where an id is taken, leave the new one out. With =ID, only for that one
+    /// If an id is taken, leave the new one out. With =ID, only for that id
     #[arg(long, value_name = "ID", num_args = 0..=1, require_equals = true, default_missing_value = "*")]
     skip: Vec<String>,
 }
@@ -67,7 +67,7 @@ impl Clashes {
     }
 }
 
-/// Names the flags in a refusal that is about clashes with no choice. Only a conflict makes it ask for the `clashes`.
+/// Adds a hint about the flags if `outcome` failed on a clash that has no choice. Only a conflict calls `clashes`.
 pub async fn with_flags<T>(
     outcome: Result<T>,
     clashes: impl AsyncFnOnce() -> Result<Vec<String>>,

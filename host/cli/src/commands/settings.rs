@@ -18,19 +18,19 @@ pub struct Args {
     /// The default model, as provider:model. An empty one clears it
     #[arg(long)]
     model: Option<String>,
-    /// What every agent is to heed. - reads them from standard input
+    /// Standing instructions for every agent. - reads them from standard input
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
     /// Whether agents have /memories
     #[arg(long, value_name = "on|off", hide_possible_values = true, value_parser = clap::builder::BoolishValueParser::new())]
     memories: Option<bool>,
-    /// A run's budget of steps, tokens, dollars or minutes. `none` lifts one
+    /// A run's budget of steps, tokens, dollars or minutes. An amount of `none` removes that limit
     #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
     per_run: Vec<String>,
-    /// The same for all of a day's runs together
+    /// The budget for all of a day's runs together, written like --per-run
     #[arg(long, value_name = "MEASURE=AMOUNT", value_delimiter = ',')]
     per_day: Vec<String>,
-    /// Delete each thread that is finished, read and not pinned this long after it last moved. `forever` ends that
+    /// Delete finished, read and unpinned threads this long after their last activity. `forever` keeps them
     #[arg(long, value_name = "DAYS", value_parser = days)]
     keep_days: Option<Value>,
     #[command(flatten)]
@@ -42,10 +42,10 @@ pub struct Args {
     after_help = "Examples:\n  calzone price sonnet\n  calzone price openai:my-model --input 0.2 --output 0.8 --window 16000"
 )]
 pub struct PriceArgs {
-    /// The model to change, or a part of the names to list
+    /// The model to change, or a part of a name to list the models that match
     #[arg(default_value = "")]
     model: String,
-    /// Dollars for a million tokens
+    /// The price in dollars per million input tokens
     #[arg(long)]
     input: Option<f64>,
     #[arg(long)]
@@ -54,10 +54,10 @@ pub struct PriceArgs {
     cache_read: Option<f64>,
     #[arg(long)]
     cache_write: Option<f64>,
-    /// Its context window, in tokens
+    /// The model's context window, in tokens
     #[arg(long)]
     window: Option<u64>,
-    /// Go back to the row that ships
+    /// Go back to the built-in prices and context window
     #[arg(long, conflicts_with_all = ["input", "output", "cache_read", "cache_write", "window"])]
     reset: bool,
     #[command(flatten)]
@@ -122,7 +122,7 @@ pub fn in_words(spent: &Spent) -> String {
     format!("{steps}, {tokens}, {minutes}, {cost}")
 }
 
-/// Absent if nothing was typed.
+/// Applies the typed `MEASURE=AMOUNT` pairs to `budget`. Returns `None` if there are none.
 pub fn changed(budget: Budget, typed: &[String]) -> Result<Option<Budget>> {
     let mut budget = json!(budget);
     for it in typed {

@@ -27,7 +27,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  calzone skill import ~/.claude/skills")]
     Import {
         path: PathBuf,
-        /// By default its folder's name
+        /// The skill's id. The default is its folder's name
         #[arg(long)]
         id: Option<String>,
         #[command(flatten)]
@@ -73,7 +73,7 @@ pub async fn skill(command: Command) -> Result<()> {
     Ok(())
 }
 
-/// The server may be on another computer, so a folder goes as a ZIP.
+/// Returns the name and bytes to upload. A folder is zipped, since the server may be on another computer.
 fn upload(path: PathBuf) -> Result<(String, Vec<u8>)> {
     let real = path.canonicalize().unwrap_or(path);
     let name = real.file_name().unwrap_or_default().display().to_string();

@@ -14,7 +14,7 @@ pub async fn stop() -> Result<()> {
     Ok(())
 }
 
-/// Gives whether a server was running.
+/// Stops the server, and returns whether one was running.
 pub async fn end() -> Result<bool> {
     let Some(client) = Client::find()? else { return Ok(false) };
     let _meter = Meter::start("Stopping Calzone");

@@ -23,7 +23,7 @@ pub struct Changes {
 #[command(after_help = "Example:\n  calzone undo 7k2m9xq4hb0c\n\nIf a file has changed since, nothing is touched.")]
 pub struct Undo {
     thread: String,
-    /// Leave what has changed since as it is, and undo the rest
+    /// Skip files that have changed since, and undo the rest
     #[arg(long)]
     skip_changed: bool,
     #[command(flatten)]

@@ -8,25 +8,25 @@ handlers! {
     run_automation, renew_webhook_secret, list_occurrences, pause_automations, read_schedule,
 }
 
-/// Oldest first.
+/// Lists the automations, oldest first.
 #[utoipa::path(get, path = "/api/automations", responses((status = OK, body = AutomationList)))]
 async fn list_automations(app: Api) -> Answer<AutomationList> {
     Ok(app.automations.automations().await?.into())
 }
 
-/// Adds a schedule, or a webhook, whose secret only this answer holds.
+/// Adds a schedule or a webhook. A webhook's secret appears only in this answer.
 #[utoipa::path(post, path = "/api/automations", params(IdempotencyKey), request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
 async fn add_automation(app: Api, Keyed(form, key): Keyed<AutomationForm>) -> Answer<AutomationView> {
     Ok(app.automations.add_automation(form, key).await?.into())
 }
 
-/// One automation.
+/// Returns one automation.
 #[utoipa::path(get, path = "/api/automations/{id}", responses((status = OK, body = AutomationView)))]
 async fn get_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<AutomationView> {
     Ok(app.automations.automation(id).await?.into())
 }
 
-/// Replaces all of it but its kind and its secret. Threads that it has started keep their limits.
+/// Replaces an automation, except for its kind and its secret. Threads that it has started keep their limits.
 #[utoipa::path(put, path = "/api/automations/{id}", request_body = AutomationForm, responses((status = OK, body = AutomationView)))]
 async fn replace_automation(
     app: Api,
@@ -36,7 +36,7 @@ async fn replace_automation(
     Ok(app.automations.replace_automation(id, form).await?.into())
 }
 
-/// Its threads stay.
+/// Removes an automation. Its threads stay.
 #[utoipa::path(delete, path = "/api/automations/{id}", responses((status = OK, body = Done)))]
 async fn remove_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<Done> {
     done(app.automations.remove_automation(id).await)
@@ -48,7 +48,7 @@ struct AutomationSwitch {
     enabled: bool,
 }
 
-/// A schedule doesn't catch up on the time that it was off.
+/// Switches an automation on or off. A schedule doesn't catch up on the time that it was off.
 #[utoipa::path(put, path = "/api/automations/{id}/switch", request_body = AutomationSwitch, responses((status = OK, body = AutomationView)))]
 async fn switch_automation(
     app: Api,
@@ -58,7 +58,7 @@ async fn switch_automation(
     Ok(app.automations.switch_automation(id, it.enabled).await?.into())
 }
 
-/// Starts it now, even if it is switched off.
+/// Starts an automation now, even if it is switched off.
 #[utoipa::path(post, path = "/api/automations/{id}/run", params(IdempotencyKey), responses((status = OK, body = Started)))]
 async fn run_automation(
     app: Api,
@@ -74,7 +74,7 @@ async fn renew_webhook_secret(app: Api, Path(id): Path<AutomationId>) -> Answer<
     Ok(app.automations.new_webhook_secret(id).await?.into())
 }
 
-/// The newest 200 times that it was due, those that were skipped too.
+/// Lists the last 200 times that an automation was due, including those that were skipped.
 #[utoipa::path(get, path = "/api/automations/{id}/occurrences", responses((status = OK, body = Occurrences)))]
 async fn list_occurrences(app: Api, Path(id): Path<AutomationId>) -> Answer<Occurrences> {
     Ok(app.automations.occurrences(id).await?.into())
@@ -86,7 +86,7 @@ struct Pause {
     paused: bool,
 }
 
-/// The one switch for all. Runs that are under way go on.
+/// Pauses or resumes all automations. Runs that are under way continue.
 #[utoipa::path(put, path = "/api/automation-pause", request_body = Pause, responses((status = OK, body = Done)))]
 async fn pause_automations(app: Api, Json(it): Json<Pause>) -> Answer<Done> {
     done(app.automations.pause_automations(it.paused).await)
@@ -98,7 +98,7 @@ struct Typed {
     timezone: Option<String>,
 }
 
-/// A cron expression in plain words, with its next five times.
+/// Describes a cron expression in plain words, and lists the next five times that it is due.
 #[utoipa::path(get, path = "/api/schedule", params(Typed), responses((status = OK, body = ScheduleReading)))]
 async fn read_schedule(app: Api, Query(it): Query<Typed>) -> Answer<ScheduleReading> {
     Ok(app.automations.read_schedule(&it.cron, it.timezone.as_deref())?.into())

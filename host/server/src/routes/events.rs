@@ -1,7 +1,7 @@
 //! The journal as server-sent events.
 //!
-//! Each stream reads the database from its own position, so it misses and doubles nothing, and a
-//! client that stops reading holds up nobody.
+//! Each stream reads the database from its own position, so it never misses or repeats an entry, and a client that
+//! stops reading blocks nobody.
 
 use std::sync::Arc;
 
@@ -22,18 +22,18 @@ handlers! { events }
 
 #[derive(Deserialize, IntoParams)]
 struct Subscription {
-    /// Only this thread's events.
+    /// Send only this thread's events.
     thread: Option<String>,
-    /// Where to start if there is no `Last-Event-ID`. By default, now.
+    /// The event id to start after, if there is no `Last-Event-ID`. By default the stream starts now.
     after: Option<i64>,
     /// Also send answers as they are written, as `delta` events with no id.
     deltas: Option<bool>,
-    /// For a client that fetches what it shows. Each entry comes as a `Brief`, and a `rearranged` event
-    /// with no id follows whatever changes without an entry. After 15 s of quiet comes a `beat` event.
+    /// Send each entry as a `Brief`, for a client that fetches what it shows. A `rearranged` event with no id then
+    /// follows any change that has no entry, and a `beat` event follows 15 s of quiet.
     brief: Option<bool>,
 }
 
-/// That a thread has a new entry, and of which type.
+/// A notice that a thread has a new entry, with the entry's type.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Brief {
     seq: Seq,
@@ -50,7 +50,7 @@ fn event_of(recorded: &Recorded, brief: bool) -> Result<Event, Error> {
     event.map_err(Error::internal)
 }
 
-/// Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`.
+/// Streams every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`.
 #[utoipa::path(
     get, path = "/api/events",
     params(Subscription),
@@ -74,7 +74,7 @@ async fn events(
     let stream = async_stream::try_stream! {
         yield Event::default().comment("open");
         if brief {
-            // So that a client which hears no entry still knows where to go on from.
+            // This id tells a client where to resume, even if it receives no entry.
             yield Event::default().event("beat").id(cursor.to_string()).data("{}");
         }
         let mut delta: Option<Arc<Delta>> = None;
@@ -88,7 +88,7 @@ async fn events(
                     yield event_of(&recorded, brief)?;
                 }
             }
-            // Only now, so that it follows the entries which led to it.
+            // The delta is sent only now, so that it follows the entries that led to it.
             if let Some(delta) = delta.take() {
                 yield Event::default().event("delta").json_data(&*delta).map_err(Error::internal)?;
             }
@@ -101,7 +101,7 @@ async fn events(
                 }
                 _ = newest.changed() => false,
             };
-            // Whatever woke it, since nothing announces that a session has expired.
+            // The session is checked on every wake-up, since nothing announces that it has expired.
             let session = visitor.session();
             if session.is_some() && !app.sessions.sessions(session).await.iter().any(|it| it.current) {
                 break;
@@ -127,7 +127,7 @@ async fn next_delta(deltas: &mut Option<broadcast::Receiver<Arc<Delta>>>, thread
         match deltas.recv().await {
             Ok(delta) if thread.is_none_or(|thread| *thread == delta.thread) => return delta,
             Err(broadcast::error::RecvError::Closed) => break,
-            // The answer's entry makes up for any that were missed.
+            // Missed deltas do no harm, since the answer's entry has the whole text.
             _ => {}
         }
     }

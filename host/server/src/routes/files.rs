@@ -17,7 +17,7 @@ struct Upload {
     name: String,
 }
 
-/// Reads and keeps a file, whose `id` one message or start of a skill can then name. The body is its bytes.
+/// Uploads the body as an attachment. One message, or one start of a skill, can then name its `id`.
 #[utoipa::path(
     post, path = "/api/attachments",
     params(Upload),
@@ -31,7 +31,7 @@ async fn upload_attachment(app: Api, Query(it): Query<Upload>, request: Request)
     Ok(app.uploads.upload(it.name, bytes).await?.into())
 }
 
-/// Erases a file that no message has named.
+/// Erases an attachment that no message has named.
 #[utoipa::path(delete, path = "/api/attachments/{id}", responses((status = OK, body = Done)))]
 async fn discard_attachment(app: Api, Path(id): Path<AttachmentId>) -> Answer<Done> {
     done(app.uploads.discard_upload(id).await)
@@ -40,7 +40,7 @@ async fn discard_attachment(app: Api, Path(id): Path<AttachmentId>) -> Answer<Do
 #[derive(Deserialize, IntoParams)]
 struct Wanted {
     view: Option<View>,
-    /// The name to save it under.
+    /// The name to save the file under.
     name: Option<String>,
 }
 
@@ -51,7 +51,7 @@ impl Wanted {
     }
 }
 
-/// The file that an `intent` or `change` entry wrote or moved, as it is now. Its folder must still be granted.
+/// Returns the current file that an `intent` or `change` entry wrote or moved. Its folder must still be granted.
 #[utoipa::path(
     get, path = "/api/threads/{id}/files/{seq}",
     params(Wanted),
@@ -66,7 +66,7 @@ async fn get_file(
     wanted.of(name, file).await
 }
 
-/// A blob that one of the thread's entries names: a large value as JSON, or a file.
+/// Returns a blob that one of the thread's entries names: a large value as JSON, or a file.
 #[utoipa::path(
     get, path = "/api/threads/{id}/blobs/{digest}",
     params(Wanted),

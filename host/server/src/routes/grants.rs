@@ -7,7 +7,7 @@ use super::*;
 
 handlers! { list_grants, add_grant, remove_grant, browse, grant_sample }
 
-/// Every granted folder.
+/// Lists the granted folders.
 #[utoipa::path(get, path = "/api/grants", responses((status = OK, body = Grants)))]
 async fn list_grants(app: Api) -> Answer<Grants> {
     Ok(Grants { grants: app.registry.current().config.grants.clone() }.into())
@@ -19,7 +19,7 @@ async fn add_grant(app: Api, Json(new): Json<NewGrant>) -> Answer<Grant> {
     Ok(app.registry.grant(new).await?.into())
 }
 
-/// Revokes a grant at once, for calls that wait or are running too.
+/// Revokes a grant at once, even for calls that are waiting or running.
 #[utoipa::path(delete, path = "/api/grants/{name}", responses((status = OK, body = Done)))]
 async fn remove_grant(app: Api, Path(name): Path<String>) -> Answer<Done> {
     done(app.access.revoke(name).await)
@@ -27,18 +27,18 @@ async fn remove_grant(app: Api, Path(name): Path<String>) -> Answer<Done> {
 
 #[derive(Deserialize, IntoParams)]
 struct Browsing {
-    /// Absolute, or starting with `~`. By default the home folder.
+    /// An absolute path, or one that starts with `~`. The default is the home folder.
     path: Option<String>,
 }
 
-/// The folders in one of the server's, to choose one to grant.
+/// Lists the subfolders of a folder on the server, so that the user can choose one to grant.
 #[utoipa::path(get, path = "/api/disk", params(Browsing), responses((status = OK, body = HostFolder)))]
 async fn browse(app: Api, Query(it): Query<Browsing>) -> Answer<HostFolder> {
     let path = it.path.filter(|path| !path.is_empty()).unwrap_or_else(|| "~".into());
     Ok(blocking(move || app.data.disk.browse(&path)).await?.into())
 }
 
-/// Makes a messy folder among the server's temporary files, and grants it to tidy alone.
+/// Makes a messy sample folder among the server's temporary files, and grants it to the tidy plugin alone.
 #[utoipa::path(post, path = "/api/sample", responses((status = OK, body = Grant)))]
 async fn grant_sample(app: Api) -> Answer<Grant> {
     Ok(calzone_app::grant_sample(&app.registry).await?.into())

@@ -8,7 +8,7 @@ handlers! {
     get_overview, list_threads, file_thread, delete_thread, mark_read, add_folder, rename_folder, remove_folder,
 }
 
-/// How many threads each queue holds, and the inbox's folders.
+/// Returns the number of threads in each queue, and the inbox's folders.
 #[utoipa::path(get, path = "/api/inbox", responses((status = OK, body = Overview)))]
 async fn get_overview(app: Api) -> Answer<Overview> {
     Ok(app.inbox.overview().await?.into())
@@ -17,17 +17,17 @@ async fn get_overview(app: Api) -> Answer<Overview> {
 #[derive(Deserialize, IntoParams)]
 struct Listing {
     queue: Option<Queue>,
-    /// Only the threads in the folder with this id.
+    /// List only the threads in the folder with this id.
     folder: Option<String>,
-    /// Terms that the thread holds, all of them. A passage in quotes is one term.
+    /// Search terms, all of which a thread must contain. A passage in quotes is one term.
     q: Option<String>,
-    /// The last page's `next`.
+    /// The `next` value of the previous page.
     cursor: Option<String>,
-    /// From 1 to 500. By default 50.
+    /// The size of a page, from 1 to 500. The default is 50.
     limit: Option<u32>,
 }
 
-/// One page of a queue, or of a search in it.
+/// Lists one page of a queue's threads, or of a search in that queue.
 #[utoipa::path(get, path = "/api/threads", params(Listing), responses((status = OK, body = ThreadPage)))]
 async fn list_threads(app: Api, Query(it): Query<Listing>) -> Answer<ThreadPage> {
     let words = it.q.unwrap_or_default();
@@ -45,12 +45,12 @@ async fn file_thread(app: Api, Path(id): Path<ThreadId>, Json(update): Json<Thre
 
 #[derive(Deserialize, IntoParams)]
 struct Erasing {
-    /// Erase it even if it holds the only copy of a file.
+    /// Erase the thread even if it holds the only copy of a file.
     force: Option<bool>,
 }
 
 /// Ends the thread's run and erases the thread for good. What it did in granted folders stays.
-/// A thread that holds the only copy of a file which it deleted or replaced is a 409.
+/// It answers 409 if the thread holds the only copy of a file that it deleted or replaced.
 #[utoipa::path(delete, path = "/api/threads/{id}", params(Erasing), responses((status = OK, body = Done)))]
 async fn delete_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Erasing>) -> Answer<Done> {
     done(app.deletion.delete(id, it.force == Some(true)).await)
@@ -64,7 +64,7 @@ struct Mark {
     unread: bool,
 }
 
-/// Takes a thread out of Unread.
+/// Marks a thread as read, which takes it out of Unread.
 #[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
 async fn mark_read(app: Api, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
     done(app.inbox.file(&id, ThreadUpdate { unread: Some(mark.unread), ..ThreadUpdate::default() }).await)

@@ -58,7 +58,7 @@ use crate::refusal::{Answer, Refusal};
 )]
 struct Document;
 
-/// The answer of a route that has nothing to tell but its success.
+/// The empty answer of a route that only reports success.
 #[derive(Serialize, ToSchema)]
 struct Done {}
 
@@ -68,7 +68,7 @@ fn done(outcome: calzone_core::Result<()>) -> Answer<Done> {
 }
 
 pub fn router() -> Router<Api> {
-    // The document takes megabytes, and is seldom asked for.
+    // The OpenAPI document takes megabytes and is seldom requested, so it is built for each request.
     Router::from(described())
         .route("/api/openapi.json", get(async || axum::Json(complete(described().into_openapi()))))
         .fallback(page_or_nothing)
@@ -108,7 +108,7 @@ async fn page_or_nothing(method: Method, uri: Uri) -> Result<Response, Refusal> 
     page.ok_or_else(|| no_route(StatusCode::NOT_FOUND, &method, &uri))
 }
 
-/// Adds what holds for every route: the token, the parameters in its path, and the shape of a refusal.
+/// Adds what every route shares to the document: the token, path parameters and the shape of a refusal.
 fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi {
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
@@ -141,13 +141,13 @@ fn no_route(status: StatusCode, method: &Method, uri: &Uri) -> Refusal {
     Refusal::new(status, error.hint("See /api/openapi.json."))
 }
 
-/// Answers once the server serves.
+/// Answers as soon as the server is ready.
 #[utoipa::path(get, path = "/ping", security(()), responses((status = OK, body = Done)))]
 async fn ping() -> Answer<Done> {
     Ok(Done {}.into())
 }
 
-/// Stops the server. Runs go on at its next start.
+/// Stops the server. Runs continue at its next start.
 #[utoipa::path(post, path = "/api/stop", responses((status = OK, body = Done)))]
 async fn stop(app: Api) -> Answer<Done> {
     app.stop.cancel();

@@ -1,4 +1,4 @@
-//! Installing, updating and removing plugins, and what each may reach.
+//! Installing, updating and removing plugins, and setting their access.
 
 use calzone_app::{Inspection, Installed, NewRelease, NewSecret, SecretView, Secrets, Updated, Wanted};
 use calzone_core::Digest;
@@ -11,31 +11,31 @@ handlers! {
     set_reach, list_secrets, set_secret, remove_secret,
 }
 
-/// The bundled and installed plugins.
+/// Lists the bundled and installed plugins.
 #[utoipa::path(get, path = "/api/plugins", responses((status = OK, body = Plugins)))]
 async fn list_plugins(app: Api) -> Answer<Plugins> {
     Ok(Plugins { plugins: app.plugins.plugins().await? }.into())
 }
 
-/// Says what a plugin holds, wants and imports. It runs with no reach to say so, and is not installed.
+/// Reports what a plugin contains, wants and imports. The plugin is run with no access, and is not installed.
 #[utoipa::path(post, path = "/api/inspections", request_body = Wanted, responses((status = OK, body = Inspection)))]
 async fn inspect_plugin(app: Api, Json(wanted): Json<Wanted>) -> Answer<Inspection> {
     Ok(app.plugins.inspect(wanted).await?.into())
 }
 
-/// The downloads and compiles that are under way, for an inspection, an install or an update.
+/// Lists the downloads and compiles that are under way for an inspection, an install or an update.
 #[utoipa::path(get, path = "/api/inspections", responses((status = OK, body = UnderWay)))]
 async fn list_inspections(app: Api) -> Answer<UnderWay> {
     Ok(UnderWay { sources: app.plugins.examining() }.into())
 }
 
-/// Installs a plugin, with no reach. With the digest of an inspection, it is what that showed.
+/// Installs a plugin, with no access. Pass an inspection's digest to install exactly what was inspected.
 #[utoipa::path(post, path = "/api/plugins", request_body = Wanted, responses((status = OK, body = Installed)))]
 async fn install_plugin(app: Api, Json(wanted): Json<Wanted>) -> Answer<Installed> {
     Ok(app.plugins.install(wanted).await?.into())
 }
 
-/// Replaces a plugin's code, and keeps what it was given. An update that wants more waits for consent.
+/// Replaces a plugin's code, and keeps its access. An update that wants more access waits for consent.
 #[utoipa::path(post, path = "/api/plugins/{id}/update", request_body = NewRelease, responses((status = OK, body = Updated)))]
 async fn update_plugin(app: Api, Path(id): Path<String>, Json(new): Json<NewRelease>) -> Answer<Updated> {
     Ok(app.plugins.update(&id, new).await?.into())
@@ -44,30 +44,30 @@ async fn update_plugin(app: Api, Path(id): Path<String>, Json(new): Json<NewRele
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Consent {
-    /// Of the update that the user looked at.
+    /// The digest of the update that the user reviewed.
     digest: Digest,
     accept: bool,
 }
 
-/// Takes or drops the update that waits. Taking it grants nothing.
+/// Accepts or discards a plugin's pending update. Accepting it grants no access.
 #[utoipa::path(post, path = "/api/plugins/{id}/consent", request_body = Consent, responses((status = OK, body = Done)))]
 async fn consent_to_update(app: Api, Path(id): Path<String>, Json(it): Json<Consent>) -> Answer<Done> {
     done(app.plugins.consent(&id, it.digest, it.accept).await)
 }
 
-/// Removes a plugin with all that it was given.
+/// Removes a plugin, and all the access that it was given.
 #[utoipa::path(delete, path = "/api/plugins/{id}", responses((status = OK, body = Done)))]
 async fn remove_plugin(app: Api, Path(id): Path<String>) -> Answer<Done> {
     done(app.plugins.uninstall(id).await)
 }
 
-/// Replaces all that a plugin may reach.
+/// Replaces all of a plugin's access.
 #[utoipa::path(put, path = "/api/plugins/{id}/reach", request_body = NewReach, responses((status = OK, body = Done)))]
 async fn set_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewReach>) -> Answer<Done> {
     done(app.registry.set_reach(id, new).await)
 }
 
-/// Every secret that a plugin wants or has, and where it is kept. No route gives a value.
+/// Lists the secrets that plugins want or have, and where each is kept. No route returns a secret's value.
 #[utoipa::path(get, path = "/api/secrets", responses((status = OK, body = Secrets)))]
 async fn list_secrets(app: Api) -> Answer<Secrets> {
     Ok(app.secrets.secrets().await?.into())

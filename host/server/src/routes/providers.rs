@@ -6,13 +6,13 @@ use super::*;
 
 handlers! { list_models, list_providers, set_provider, list_provider_models, test_provider }
 
-/// The models that the providers offer now, and the default among them.
+/// Lists the models that the providers offer now, and names the default.
 #[utoipa::path(get, path = "/api/models", responses((status = OK, body = ModelChoice)))]
 async fn list_models(app: Api) -> Answer<ModelChoice> {
     Ok(app.providers.model_choice().await.into())
 }
 
-/// Every provider, and where each of its settings comes from. No key is among them.
+/// Lists the providers, and where each of their settings comes from. API keys are left out.
 #[utoipa::path(get, path = "/api/providers", responses((status = OK, body = Providers)))]
 async fn list_providers(app: Api) -> Answer<Providers> {
     Ok(app.providers.providers().await?.into())
@@ -21,11 +21,11 @@ async fn list_providers(app: Api) -> Answer<Providers> {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewFields {
-    /// By key. Null clears one, and those that are left out stay.
+    /// The new values, by field key. Null clears a field, and fields that are left out keep their values.
     fields: BTreeMap<String, Option<String>>,
 }
 
-/// Changes a provider's settings. A new `base_url` gets no key but one that comes with it.
+/// Changes a provider's settings. A new `base_url` is only sent an API key that was set together with it.
 #[utoipa::path(put, path = "/api/providers/{id}", request_body = NewFields, responses((status = OK, body = ProviderView)))]
 async fn set_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewFields>) -> Answer<ProviderView> {
     Ok(app.providers.set_provider(&id, new.fields).await?.into())
@@ -40,11 +40,11 @@ async fn list_provider_models(app: Api, Path(id): Path<String>) -> Answer<Provid
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewTest {
-    /// Without one, the default model if it is this provider's, or else its cheapest.
+    /// The model to ask. Without it, the default model is asked if it is this provider's, or else the cheapest.
     model: Option<String>,
 }
 
-/// Asks one of the provider's models a short question, which it bills.
+/// Tests a provider by asking one of its models a short question. The provider bills for it.
 #[utoipa::path(post, path = "/api/providers/{id}/test", request_body = NewTest, responses((status = OK, body = Tested)))]
 async fn test_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewTest>) -> Answer<Tested> {
     Ok(app.providers.test_provider(&id, new.model).await?.into())

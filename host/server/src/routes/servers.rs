@@ -1,4 +1,4 @@
-//! MCP servers, what each may reach, and signing in to one.
+//! MCP servers, their access, and signing in to one.
 
 use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
 use axum::http::{HeaderMap, StatusCode};
@@ -14,7 +14,7 @@ handlers! {
     reconnect_server, set_variable, remove_shared_variable, begin_sign_in, sign_out_of_server, finish_sign_in,
 }
 
-/// Every server, broken ones included, and the confinement that is in force.
+/// Lists the MCP servers, including broken ones, and the confinement that is in force.
 #[utoipa::path(get, path = "/api/mcp-servers", responses((status = OK, body = Servers)))]
 async fn list_servers(app: Api) -> Answer<Servers> {
     Ok(app.servers.servers().await?.into())
@@ -32,13 +32,13 @@ async fn remove_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
     done(app.servers.remove_server(&id).await)
 }
 
-/// What it last printed and logged, with its secrets masked.
+/// Returns what an MCP server last printed and logged, with its secrets masked.
 #[utoipa::path(get, path = "/api/mcp-servers/{id}/log", responses((status = OK, body = ServerLog)))]
 async fn get_server_log(app: Api, Path(id): Path<String>) -> Answer<ServerLog> {
     Ok(ServerLog { lines: app.servers.server_log(&id)? }.into())
 }
 
-/// Replaces what a server may reach, and starts it again with that.
+/// Replaces an MCP server's access, and restarts the server with it.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/reach", request_body = NewServerReach, responses((status = OK, body = Done)))]
 async fn set_server_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewServerReach>) -> Answer<Done> {
     done(app.servers.set_server_reach(&id, new).await)
@@ -47,7 +47,7 @@ async fn set_server_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewS
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Trust {
-    /// Of the config that the user looked at. Without it, the trust ends.
+    /// The digest of the config that the user reviewed. Leave it out to stop trusting the server.
     digest: Option<Digest>,
 }
 
@@ -69,13 +69,13 @@ async fn switch_server(app: Api, Path(id): Path<String>, Json(it): Json<ServerSw
     done(app.servers.switch_server(&id, it.enabled).await)
 }
 
-/// Ends its process or connection, and begins another.
+/// Ends an MCP server's process or connection, and starts a new one.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/reconnect", responses((status = OK, body = Done)))]
 async fn reconnect_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
     done(app.servers.reconnect_server(&id).await)
 }
 
-/// Sets or unsets a variable that its config names. No route gives a value.
+/// Sets or unsets a variable that an MCP server's config names. No route returns its value.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/variables/{name}", request_body = NewVariable, responses((status = OK, body = Kept)))]
 async fn set_variable(
     app: Api,
@@ -91,14 +91,14 @@ async fn remove_shared_variable(app: Api, Path(name): Path<String>) -> Answer<Do
     done(app.servers.remove_shared_variable(name).await)
 }
 
-/// Begins an OAuth sign-in.
+/// Begins an OAuth sign-in to an MCP server.
 #[utoipa::path(post, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = SignInPage)))]
 async fn begin_sign_in(app: Api, Path(id): Path<String>, headers: HeaderMap) -> Answer<SignInPage> {
     let origin = app.guard.origin_for(header(&headers, HOST));
     Ok(SignInPage { url: app.servers.begin_sign_in(&id, &format!("{origin}/oauth/callback")).await? }.into())
 }
 
-/// Forgets its tokens and its registration.
+/// Signs out of an MCP server, and forgets its OAuth tokens and client registration.
 #[utoipa::path(delete, path = "/api/mcp-servers/{id}/sign-in", responses((status = OK, body = Done)))]
 async fn sign_out_of_server(app: Api, Path(id): Path<String>) -> Answer<Done> {
     done(app.servers.sign_out(&id).await)
@@ -112,7 +112,7 @@ struct Callback {
     error: Option<String>,
 }
 
-/// Where the browser comes back to from a sign-in. It needs no token, since only a sign-in that was begun here has its state.
+/// Finishes a sign-in when the browser returns. It needs no token, since `state` must match a sign-in begun here.
 #[utoipa::path(get, path = "/oauth/callback", params(Callback), security(()), responses((status = OK, content_type = "text/plain", body = String)))]
 async fn finish_sign_in(app: Api, Query(it): Query<Callback>) -> Response {
     let code = it.code.as_deref().ok_or(it.error.as_deref().unwrap_or("no code"));

@@ -19,7 +19,7 @@ handlers! { make_link, sign_in, answer_challenge, list_sessions, end_session }
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewLink {
-    /// Under the address that this request came to, even if the server has a public one.
+    /// Make the link with the address that this request came to, even if the server has a public one.
     #[serde(default)]
     here: bool,
 }
@@ -34,13 +34,13 @@ async fn make_link(app: Api, headers: HeaderMap, Json(new): Json<NewLink>) -> An
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct SignIn {
-    /// The fragment of a link.
+    /// The code from a sign-in link, which is the part after `#`.
     code: String,
 }
 
 #[derive(Serialize, ToSchema)]
 struct SignedIn {
-    /// To send with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query.
+    /// The key to send along with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query.
     page_key: Digest,
 }
 
@@ -78,7 +78,7 @@ struct ChallengeAnswer {
     answer: Digest,
 }
 
-/// Shows that this server knows the token, before a client sends it over plain HTTP.
+/// Proves that this server knows the token, before a client sends the token over plain HTTP.
 #[utoipa::path(post, path = "/challenge", security(()), request_body = Challenge, responses((status = OK, body = ChallengeAnswer)))]
 async fn answer_challenge(
     app: Api,
@@ -94,13 +94,13 @@ struct Sessions {
     sessions: Vec<SessionView>,
 }
 
-/// The browsers that are signed in.
+/// Lists the browsers that are signed in.
 #[utoipa::path(get, path = "/api/sessions", responses((status = OK, body = Sessions)))]
 async fn list_sessions(app: Api, Extension(visitor): Extension<Visitor>) -> Answer<Sessions> {
     Ok(Sessions { sessions: app.sessions.sessions(visitor.session()).await }.into())
 }
 
-/// Signs a browser out at once, and ends its events. Unused links are void, since it may have made them.
+/// Signs a browser out at once and ends its event streams. It voids unused links, which that browser may have made.
 #[utoipa::path(delete, path = "/api/sessions/{id}", responses((status = OK, body = Done)))]
 async fn end_session(app: Api, Path(id): Path<SessionId>) -> Answer<Done> {
     app.sessions.end_session(&id).await?;

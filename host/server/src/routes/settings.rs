@@ -5,25 +5,25 @@ use super::*;
 
 handlers! { get_settings, change_settings, list_prices, set_price, reset_price }
 
-/// The default model, the standing instructions, the budgets and what today has spent.
+/// Returns the default model, the standing instructions, the budgets and today's spending.
 #[utoipa::path(get, path = "/api/settings", responses((status = OK, body = Settings)))]
 async fn get_settings(app: Api) -> Answer<Settings> {
     Ok(app.settings.settings().into())
 }
 
-/// Runs that are under way heed a change at their next step.
+/// Changes the settings. Runs that are under way follow the change from their next step.
 #[utoipa::path(patch, path = "/api/settings", request_body = NewSettings, responses((status = OK, body = Settings)))]
 async fn change_settings(app: Api, Json(new): Json<NewSettings>) -> Answer<Settings> {
     Ok(app.settings.change_settings(new).await?.into())
 }
 
-/// The table that ships, with the user's rows laid over it.
+/// Lists the models' prices: the built-in table, with the user's rows taking precedence.
 #[utoipa::path(get, path = "/api/prices", responses((status = OK, body = Prices)))]
 async fn list_prices(app: Api) -> Answer<Prices> {
     Ok(Prices { prices: app.settings.prices() }.into())
 }
 
-/// In dollars for a million tokens. For what is left out, the row that ships holds.
+/// A model's prices, in dollars per million tokens. A field that is left out keeps its built-in value.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewPrice {
@@ -36,7 +36,7 @@ struct NewPrice {
     window: Option<u64>,
 }
 
-/// Adds or replaces the user's row for a model.
+/// Adds or replaces the user's prices for a model.
 #[utoipa::path(put, path = "/api/prices", request_body = NewPrice, responses((status = OK, body = Done)))]
 async fn set_price(app: Api, Json(new): Json<NewPrice>) -> Answer<Done> {
     let NewPrice { model, input, output, cache_read, cache_write, window } = new;
@@ -48,7 +48,7 @@ struct OfModel {
     model: String,
 }
 
-/// Removes the user's row for a model.
+/// Removes the user's prices for a model.
 #[utoipa::path(delete, path = "/api/prices", params(OfModel), responses((status = OK, body = Done)))]
 async fn reset_price(app: Api, Query(it): Query<OfModel>) -> Answer<Done> {
     done(app.settings.set_price(it.model, None).await)

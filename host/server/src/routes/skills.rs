@@ -12,19 +12,19 @@ handlers! {
     import_pizza_bot,
 }
 
-/// Every skill, broken ones included.
+/// Lists the skills, including broken ones.
 #[utoipa::path(get, path = "/api/skills", responses((status = OK, body = Skills)))]
 async fn list_skills(app: Api) -> Answer<Skills> {
     Ok(Skills { skills: app.skills.skills().await? }.into())
 }
 
-/// One skill with its file.
+/// Returns one skill with its file.
 #[utoipa::path(get, path = "/api/skills/{id}", responses((status = OK, body = SkillDetail)))]
 async fn get_skill(app: Api, Path(id): Path<String>) -> Answer<SkillDetail> {
     Ok(app.skills.skill(id).await?.into())
 }
 
-/// Creates or changes a skill. Saving a plugin's or a bundled one makes the user's own copy, which has the main agent's folders.
+/// Saves a skill. A plugin's or bundled skill is saved as the user's own copy, which has the main agent's folders.
 #[utoipa::path(put, path = "/api/skills/{id}", request_body = NewSkill, responses((status = OK, body = SkillDetail)))]
 async fn save_skill(app: Api, Path(id): Path<String>, Json(new): Json<NewSkill>) -> Answer<SkillDetail> {
     Ok(app.skills.save_skill(id, new).await?.into())
@@ -40,13 +40,13 @@ async fn delete_skill(app: Api, Path(id): Path<String>) -> Answer<Done> {
 struct Upload {
     /// The file's name.
     name: String,
-    /// By default its folder's name, or else the one that it gives itself.
+    /// The skill's id. The default is its folder's name, or else the name that the skill gives itself.
     id: Option<String>,
-    /// It then takes the place of a skill with that id, which is set aside.
+    /// Replace a skill that has the same id. The old skill is set aside.
     replace: Option<bool>,
     /// A JSON object of `replace`, `keep-both` or `skip` for each id that is taken. `*` stands for all others.
     choices: Option<String>,
-    /// Only its clashes are found.
+    /// Import nothing, and only report the ids that are taken.
     dry_run: Option<bool>,
 }
 
@@ -68,7 +68,7 @@ async fn import_skills(app: Api, Query(it): Query<Upload>, request: Request) -> 
     Ok(app.skills.import_skills(upload, bytes).await?.into())
 }
 
-/// Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved.
+/// Writes a form's fields into a skill's text or, with no form, reads them from the text. Nothing is saved.
 #[utoipa::path(post, path = "/api/skills/{id}/conversion", request_body = SkillText, responses((status = OK, body = SkillText)))]
 async fn convert_skill(Path(id): Path<String>, Json(draft): Json<SkillText>) -> Answer<SkillText> {
     Ok(calzone_app::convert_skill(&id, draft)?.into())
@@ -80,7 +80,7 @@ async fn draft_skill(app: Api, Json(wish): Json<Wish>) -> Answer<Draft> {
     Ok(app.skills.draft_skill(wish).await?.into())
 }
 
-/// The tools that a skill's file can name now.
+/// Lists the tools that a skill's file can name now.
 #[utoipa::path(get, path = "/api/tools", responses((status = OK, body = ToolChoices)))]
 async fn list_tool_choices(app: Api) -> Answer<ToolChoices> {
     Ok(ToolChoices { tools: app.skills.tool_choices() }.into())

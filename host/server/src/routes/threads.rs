@@ -19,9 +19,9 @@ struct NewThread {
     prompt: Option<String>,
     skill: Option<String>,
     input: Option<Value>,
-    /// `provider:model`. By default the server's.
+    /// The model, as `provider:model`. Without it, the server's default is used.
     model: Option<String>,
-    /// From `POST /api/attachments`.
+    /// The ids that `POST /api/attachments` returned.
     attachments: Option<Vec<AttachmentId>>,
 }
 
@@ -37,7 +37,7 @@ async fn start_thread(app: Api, Keyed(new, key): Keyed<NewThread>) -> Answer<Sta
     Ok(Started { id }.into())
 }
 
-/// A thread and its open approvals. This doesn't mark it read.
+/// Returns a thread and its open approvals. This doesn't mark it read.
 #[utoipa::path(get, path = "/api/threads/{id}", responses((status = OK, body = ThreadView)))]
 async fn get_thread(app: Api, Path(id): Path<ThreadId>) -> Answer<ThreadView> {
     Ok(app.inbox.thread(&id).await?.into())
@@ -45,7 +45,7 @@ async fn get_thread(app: Api, Path(id): Path<ThreadId>) -> Answer<ThreadView> {
 
 #[derive(Deserialize, IntoParams)]
 struct Following {
-    /// The last page's `next`.
+    /// The `next` value of the previous page.
     after: Option<i64>,
 }
 
@@ -55,7 +55,7 @@ struct Entries {
     next: Option<Seq>,
 }
 
-/// One page of a thread's journal, oldest first.
+/// Lists one page of a thread's journal, oldest first.
 #[utoipa::path(get, path = "/api/threads/{id}/entries", params(Following), responses((status = OK, body = Entries)))]
 async fn list_entries(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Following>) -> Answer<Entries> {
     let entries = app.data.store.entries(Some(id.clone()), Seq(it.after.unwrap_or(0)), ENTRIES_PER_PAGE).await?;
@@ -70,13 +70,13 @@ async fn list_entries(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Follo
 #[serde(deny_unknown_fields)]
 struct NewMessage {
     prompt: String,
-    /// It becomes the thread's.
+    /// A model that the thread uses from now on.
     model: Option<String>,
-    /// From `POST /api/attachments`.
+    /// The ids that `POST /api/attachments` returned.
     attachments: Option<Vec<AttachmentId>>,
 }
 
-/// Writes to a thread. A run that is under way takes the message in at its next step.
+/// Sends a message to a thread. A run that is under way reads it at its next step.
 #[utoipa::path(
     post, path = "/api/threads/{id}/messages",
     params(IdempotencyKey),
@@ -91,7 +91,7 @@ async fn send_message(app: Api, Path(id): Path<ThreadId>, Keyed(new, key): Keyed
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewModel {
-    /// Null for the server's default.
+    /// The new model, or null for the server's default.
     model: Option<String>,
 }
 
@@ -113,8 +113,8 @@ struct Retry {
     model: Option<String>,
 }
 
-/// After a run failed or was cancelled, the agent or the skill goes on from its last step.
-/// A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
+/// Continues a failed or cancelled run from its last step.
+/// A run that is waiting out an outage retries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(app: Api, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     done(app.engine.retry(&id, retry.model).await)
@@ -123,7 +123,7 @@ async fn retry_run(app: Api, Path(id): Path<ThreadId>, Json(retry): Json<Retry>)
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Fork {
-    /// An `answer` entry, or a `run_ended` entry that has a reply.
+    /// The last entry to copy: an `answer` entry, or a `run_ended` entry that has a reply.
     at: Seq,
 }
 
@@ -133,7 +133,7 @@ async fn fork_thread(app: Api, Path(id): Path<ThreadId>, Keyed(fork, key): Keyed
     Ok(Started { id: app.inbox.fork(id, fork.at, key).await? }.into())
 }
 
-/// The answer that the model is writing, as far as it has got. `delta` events go on from here.
+/// Returns what the model has written so far of its current answer. `delta` events continue from here.
 #[utoipa::path(get, path = "/api/threads/{id}/partial", responses((status = OK, body = Partial)))]
 async fn get_partial(app: Api, Path(id): Path<ThreadId>) -> Answer<Partial> {
     Ok(app.engine.threads.partial(&id).into())

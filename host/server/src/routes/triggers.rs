@@ -1,4 +1,4 @@
-//! Where webhooks take deliveries. It lies outside `/api`, so the webhook's own secret is all that guards it.
+//! The route that receives webhook deliveries. It is outside `/api`, so only the webhook's own secret guards it.
 
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
@@ -8,7 +8,7 @@ use calzone_core::{AutomationId, limits};
 use super::*;
 use crate::extract::{bearer, body};
 
-/// The first that a request has counts.
+/// The headers that may identify a delivery. The first one that a request has is used.
 const DELIVERY_IDS: [&str; 4] = ["idempotency-key", "x-github-delivery", "webhook-id", "x-delivery-id"];
 
 handlers! { invoke_trigger }

@@ -15,12 +15,12 @@ use tokio::sync::mpsc;
 use super::*;
 use crate::download::to_save;
 
-/// Deletions wait for a backup, so a client that stops reading is given up on.
+/// Deletions wait while a backup runs, so we give up on a client that stops reading for this long.
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 handlers! { take_backup, export_thread, get_storage, list_logs, get_metrics, run_checks, list_needed_variables }
 
-/// From a thread that blocks, to a response.
+/// Carries bytes from a blocking thread to a response body.
 struct Pipe(mpsc::Sender<Bytes>, Handle);
 
 impl Write for Pipe {
@@ -34,7 +34,7 @@ impl Write for Pipe {
     }
 }
 
-/// The data folder as a `.tar.gz`, without the token and stored secrets. Runs go on meanwhile.
+/// Downloads the data folder as a `.tar.gz`, without the token and stored secrets. Runs continue meanwhile.
 #[utoipa::path(get, path = "/api/backup", responses((status = OK, content_type = "application/gzip")))]
 async fn take_backup(app: Api) -> Result<Response, Refusal> {
     let backup = app.upkeep.backup().await?;
@@ -54,12 +54,12 @@ async fn take_backup(app: Api) -> Result<Response, Refusal> {
 
 #[derive(Deserialize, IntoParams)]
 struct Export {
-    /// By default Markdown.
+    /// The default is Markdown.
     #[param(inline)]
     format: Option<ExportFormat>,
 }
 
-/// A whole thread as a file. Its attachments and other files are named, and not included.
+/// Exports a whole thread as a file. Its attachments and other files are named, but not included.
 #[utoipa::path(get, path = "/api/threads/{id}/export", params(Export), responses((status = OK, content_type = "*/*")))]
 async fn export_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Export>) -> Result<Response, Refusal> {
     let format = it.format.unwrap_or_default();
@@ -79,7 +79,7 @@ struct Retention {
     days: Option<u32>,
 }
 
-/// How much room the data takes and has, and what a retention would delete.
+/// Reports the used and free disk space, and what keeping threads for only `days` would delete.
 #[utoipa::path(get, path = "/api/storage", params(Retention), responses((status = OK, body = Storage)))]
 async fn get_storage(app: Api, Query(it): Query<Retention>) -> Answer<Storage> {
     Ok(app.upkeep.storage(it.days).await?.into())
@@ -87,22 +87,22 @@ async fn get_storage(app: Api, Query(it): Query<Retention>) -> Answer<Storage> {
 
 #[derive(Deserialize, IntoParams)]
 struct LogSearch {
-    /// This or worse.
+    /// List only lines of this level or a more severe one.
     #[param(inline)]
     level: Option<LogLevel>,
     /// Words that a line's message or fields must all hold, in any case.
     q: Option<String>,
-    /// The last page's `next`.
+    /// The `next` value of the previous page.
     before: Option<Timestamp>,
 }
 
-/// The newest 500 lines of the server's log. It holds no prompt, answer, argument or secret.
+/// Lists the newest 500 lines of the server's log. The log holds no prompt, answer, argument or secret.
 #[utoipa::path(get, path = "/api/logs", params(LogSearch), responses((status = OK, body = LogLines)))]
 async fn list_logs(app: Api, Query(it): Query<LogSearch>) -> Answer<LogLines> {
     Ok(app.upkeep.logs(it.level.unwrap_or_default(), it.q.unwrap_or_default(), it.before).await?.into())
 }
 
-/// For Prometheus, which sends the token like any other client.
+/// Returns metrics for Prometheus, which must send the token like any other client.
 #[utoipa::path(get, path = "/metrics", responses((status = OK, content_type = "application/openmetrics-text")))]
 async fn get_metrics(app: Api) -> Result<Response, Refusal> {
     let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -117,7 +117,7 @@ async fn run_checks(app: Api) -> Answer<Checks> {
     Ok(all.into())
 }
 
-/// The names of the variables that providers, servers and plugins would read from the server's environment.
+/// Lists the variables that providers, servers and plugins would read from the server's environment, by name.
 #[utoipa::path(get, path = "/api/environment", responses((status = OK, body = NeededVariables)))]
 async fn list_needed_variables(app: Api) -> Answer<NeededVariables> {
     Ok(NeededVariables { variables: app.upkeep.needed_variables().await? }.into())

@@ -23,7 +23,7 @@ impl Input {
         editor.map(|it| Self::Keyboard(it.into())).map_err(Error::internal)
     }
 
-    /// Absent at the end.
+    /// Returns the next line, or `None` at the end of input.
     pub async fn next(&mut self) -> Result<Option<String>> {
         match self {
             Self::Keyboard(editor) => typed(editor),
@@ -58,7 +58,7 @@ fn piped() -> Result<Option<String>> {
     match std::io::stdin().lock().take(limits::PROMPT.0 + 1).read_until(b'\n', &mut line).map_err(unreadable)? {
         0 => Ok(None),
         size if size > limits::PROMPT.bytes() => Err(err!(Limit, "A line is over the limit of {}.", limits::PROMPT)),
-        // UTF-16 can't be parted at a byte.
+        // UTF-16 is refused, since it can't be split into lines at a newline byte.
         _ => calzone_core::encoding::decode_text(&line)
             .filter(|_| !line.contains(&0))
             .map(Some)

@@ -1,4 +1,4 @@
-//! `chat`: a conversation, or any thread taken up again.
+//! `chat`: starts a conversation, or continues any thread.
 
 mod input;
 
@@ -39,19 +39,19 @@ const COMMANDS: [[&str; 2]; 9] = [
 
 From a pipe, each line is a message. It then stops at a failure or a decision, and exits as `run` does.")]
 pub struct Args {
-    /// A thread to take up. By default a new one
+    /// The thread to continue. Without it, a new one starts
     thread: Option<String>,
-    /// Take up the newest thread
+    /// Continue the newest thread
     #[arg(long, conflicts_with = "thread")]
     last: bool,
-    /// provider:model, such as ollama:qwen3
+    /// The model, as provider:model, such as ollama:qwen3
     #[arg(long)]
     model: Option<String>,
 }
 
 #[derive(Default)]
 struct Chat {
-    /// Absent until the first message.
+    /// This is `None` until the chat has a thread.
     follower: Option<Follower>,
     model: Option<String>,
     attachments: Vec<AttachmentId>,
@@ -86,12 +86,12 @@ pub async fn chat(Args { thread, last, model }: Args) -> Result<ExitCode> {
 
 async fn newest(client: &Client) -> Result<ThreadId> {
     let page: ThreadPage = client.get(&["threads"]).await?;
-    // Pinned threads come first.
+    // Pinned threads are listed first, so the first need not be the newest.
     let newest = page.threads.into_iter().max_by_key(|it| it.updated_at);
     newest.map(|it| it.id).ok_or_else(|| err!(NotFound, "There is no thread yet.").hint("Leave out --last."))
 }
 
-/// A message may well start with a path, such as `/local/notes`, `/a.txt` or `/memories` and more words.
+/// Splits a slash command into name and argument. A message that starts with a path, like `/local/notes`, is none.
 fn command_in(line: &str) -> Option<(&str, &str)> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let name = word.strip_prefix('/').filter(|name| name.bytes().all(|it| it.is_ascii_lowercase()))?;
@@ -102,7 +102,7 @@ fn usage_of(name: &str) -> Option<&'static str> {
     COMMANDS.iter().map(|[usage, _]| *usage).find(|usage| usage[1..].split(' ').next() == Some(name))
 }
 
-/// As it is typed, or as a terminal quotes a file that is dropped on it.
+/// Reads a path as it was typed, or as a terminal quotes a file that is dropped on it.
 fn path_in(typed: &str) -> PathBuf {
     let words = shlex::split(typed).filter(|words| words.len() == 1 && !std::path::Path::new(typed).exists());
     calzone_sandbox::untilde(&words.map_or_else(|| typed.to_owned(), |words| words.concat()))
@@ -172,7 +172,7 @@ impl Chat {
         Ok(())
     }
 
-    /// Gives whether it started a run.
+    /// Runs a slash command, and returns whether that started a run.
     async fn obey(&mut self, client: &Client, name: &str, rest: &str) -> Result<bool> {
         let usage = usage_of(name);
         let usage = usage.ok_or_else(|| err!(Invalid, "/{name} is no command.").hint("/help lists them."))?;

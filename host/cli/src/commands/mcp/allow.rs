@@ -21,14 +21,14 @@ pub struct Args {
     /// A folder or a single file that it may change
     #[arg(long, value_name = "PATH")]
     write: Vec<String>,
-    /// Limit its network to this host, and those that it was limited to before
+    /// Limit its network to this host, plus any hosts that it was already limited to
     #[arg(long, conflicts_with = "network")]
     host: Vec<String>,
     #[arg(long, value_parser = ["off", "open"])]
     network: Option<String>,
 }
 
-/// Gives the server's id.
+/// Adds to a server's access, and returns the server's id.
 pub async fn allow(client: &Client, Args { id, read, write, host, network }: Args) -> Result<String> {
     if read.is_empty() && write.is_empty() && host.is_empty() && network.is_none() {
         return Err(err!(Invalid, "That allows nothing.").hint("Give --read, --write, --host or --network."));

@@ -26,10 +26,10 @@ pub enum Command {
     /// List the servers, and the confinement that is in force
     #[command(after_help = "Example:\n  calzone mcp list")]
     List(Format),
-    /// Show a server: its state, reach, variables and tools
+    /// Show a server's state, access, variables and tools
     #[command(after_help = "Example:\n  calzone mcp show github")]
     Show { id: String },
-    /// Add the servers of a config. They have the network until they get a folder, and their secrets are kept apart
+    /// Add a config's servers. Each has the network until it gets a folder. Secrets are moved out of the config
     #[command(after_help = "Example:\n  calzone mcp add ~/project/.mcp.json")]
     Add {
         /// A file, the JSON itself, or - for standard input
@@ -44,14 +44,14 @@ pub enum Command {
     Set {
         id: String,
         name: String,
-        /// Take it from this variable in the server's environment
+        /// Read the value from this variable in the server's environment
         #[arg(long, value_name = "VARIABLE")]
         env: Option<String>,
     },
     /// List the variables that an import brought, which any of your own configs may name
     #[command(after_help = "Example:\n  calzone mcp variables --remove OLD_TOKEN")]
     Variables {
-        /// Delete this one
+        /// Delete this variable
         #[arg(long, value_name = "NAME")]
         remove: Option<String>,
     },
@@ -65,14 +65,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  calzone mcp trust files --revoke")]
     Trust {
         id: String,
-        /// Confine it again
+        /// Stop trusting the server, and confine it again
         #[arg(long)]
         revoke: bool,
     },
     /// Print what a server last logged
     #[command(after_help = "Example:\n  calzone mcp log github")]
     Log { id: String },
-    /// Start a server again
+    /// Restart a server, or reconnect to it
     #[command(after_help = "Example:\n  calzone mcp reconnect github")]
     Reconnect { id: String },
     /// Switch a server on

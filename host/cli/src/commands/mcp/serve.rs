@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::client::connect;
 
-/// It finds the server anew for each request, since it lives for days and a restart may change the port.
+/// The relay finds the server again for each request, since it lives for days and a restart may change the port.
 struct Relay;
 
 pub async fn serve() -> Result<()> {

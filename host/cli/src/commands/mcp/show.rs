@@ -1,4 +1,4 @@
-//! Servers on the screen.
+//! Prints MCP servers.
 
 use calzone_app::{ServerView, Servers};
 use calzone_core::{Network, text};
@@ -24,7 +24,7 @@ fn reach(server: &ServerView) -> String {
     parts.join(", ")
 }
 
-/// What the user may want to do about it.
+/// Suggests what the user can do about a server's missing folders or sign-in.
 fn next_steps(server: &ServerView) -> Vec<String> {
     let id = &server.id;
     let suggested = server.suggestions.iter().map(|it| match &it.refusal {
@@ -60,7 +60,7 @@ pub fn server(server: &ServerView) {
     let lines = [
         server.reason.clone(),
         Some(server.runs.clone()),
-        (!server.remote).then(|| format!("Reach: {}", reach(server))),
+        (!server.remote).then(|| format!("Access: {}", reach(server))),
         listed("Variables", variables.collect()),
         listed("Tools", tools.collect()),
         listed("Skills", server.skills.clone()),

@@ -44,7 +44,7 @@ pub struct Args {
     /// Let it read the attachments of a thread that it is called in
     #[arg(long)]
     attachments: bool,
-    /// First take away all that it has
+    /// Revoke all its current access first
     #[arg(long)]
     only: bool,
 }
@@ -52,22 +52,23 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone plugin switch fetch__page ask")]
 pub struct Switch {
-    /// As callers name it, such as fetch__page
+    /// The tool or skill, as callers name it, such as fetch__page
     tool: String,
     #[arg(value_enum)]
     position: Position,
-    /// Only for calls that this skill makes
+    /// Apply the switch only to calls made within this skill
     #[arg(long, value_name = "SKILL")]
     within: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Position {
-    /// Never ask, but for a folder that asks
+    /// Run without asking. A folder that asks still does, and so does a skill's own interruptOn rule unless --within
+    /// names that skill
     Allow,
     Ask,
     Off,
-    /// As the plugin's own rules have it
+    /// Follow the plugin's own rules
     Default,
 }
 
@@ -105,7 +106,7 @@ pub async fn allow(
         // The grants come second, so that with --only the plugin never has old hosts and new folders at once.
         if let Err(refusal) = client.post::<Grant>(&["grants"], &grant).await {
             if client.tell(Method::PUT, &["plugins", &id, "reach"], &before).await.is_err() {
-                To::Remarks.line(YELLOW, "Its earlier reach can't be put back. See what it has with: calzone access");
+                To::Remarks.line(YELLOW, "Its earlier access can't be put back. See what it has with: calzone access");
             }
             return Err(refusal);
         }
@@ -118,7 +119,7 @@ pub async fn allow(
     Ok(())
 }
 
-/// A plugin's only slot needs no naming.
+/// Splits `[SLOT=]FOLDER`. The slot may be left out if the plugin has only one and it is still unfilled.
 fn slot_and_folder<'a>(plugin: &PluginView, typed: &'a str) -> (Option<String>, &'a str) {
     let slots: Vec<&String> = plugin.release.manifest.iter().flat_map(|it| it.folders.keys()).collect();
     match (typed.split_once('=').filter(|(slot, _)| !slot.contains('/') && !slots.is_empty()), &slots[..]) {

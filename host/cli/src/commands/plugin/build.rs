@@ -27,7 +27,7 @@ pub struct Project {
 pub struct Pack {
     #[command(flatten)]
     project: Project,
-    /// By default <id>.wasm in the project
+    /// The file to write. The default is <id>.wasm in the project
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -37,7 +37,7 @@ pub struct Pack {
     after_help = "Example:\n  calzone plugin push registry.example/me/invoices:0.1.0\n\nIt signs in as `docker login` did."
 )]
 pub struct Push {
-    /// Where to, with the registry's name
+    /// The OCI reference to push to, including the registry's name
     reference: String,
     /// A project, which is built first, or a packed .wasm file
     #[arg(default_value = ".")]
@@ -73,7 +73,7 @@ async fn read(path: PathBuf) -> Result<Package> {
 }
 
 impl Project {
-    /// Gives its absolute path. One in another language must have its component there already.
+    /// Builds the project and returns its absolute path. In an unknown language, its component must already be there.
     pub fn built(&self) -> Result<PathBuf> {
         let no_project = || {
             let error =
@@ -82,7 +82,7 @@ impl Project {
         };
         let folder =
             self.folder.canonicalize().ok().filter(|it| it.join(MANIFEST_FILE).is_file()).ok_or_else(no_project)?;
-        // Before a build that may take minutes.
+        // Check the manifest first, since the build may take minutes.
         let manifest = calzone_catalog::files::read_file(&folder.join(MANIFEST_FILE), limits::MANIFEST)?;
         calzone_catalog::from_toml::<Manifest>(MANIFEST_FILE, &manifest)?.checked()?;
         match Language::of(&folder) {
@@ -111,14 +111,14 @@ fn build_rust(folder: &Path) -> Result<()> {
     replace(&folder.join(COMPONENT_FILE), &calzone_catalog::files::read_file(&built, limits::COMPONENT)?)
 }
 
-/// Gives its output. Its remarks go straight to the terminal, where Cargo shows its own progress.
+/// Runs a program and returns its standard output. Standard error goes to the terminal, for Cargo's own progress.
 fn output_of(folder: &Path, program: &str, arguments: &[&str]) -> Result<String> {
     let output = Command::new(program).args(arguments).current_dir(folder).stderr(Stdio::inherit()).output();
     let output = output.map_err(|error| missing(program, &error))?;
     succeeded(output.status).map(|()| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// For a program that is silent for long. All that it prints is passed on as remarks, so that the meter can make way.
+/// Runs a program under a progress meter. We relay all its output to standard error, so the meter can make way.
 fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
     let _meter = Meter::start("Building");
     let (printed, output) = std::io::pipe().map_err(Error::internal)?;
@@ -149,7 +149,7 @@ fn succeeded(status: ExitStatus) -> Result<()> {
     if status.success() { Ok(()) } else { Err(err!(Failed, "The build failed, with the message above.")) }
 }
 
-/// Whole or not at all, since a server may be watching it.
+/// Writes a file atomically, since a server may be watching it.
 fn replace(file: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let mut draft = tempfile::Builder::new();

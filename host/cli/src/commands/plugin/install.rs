@@ -36,10 +36,10 @@ pub struct Inspect {
 pub struct Install {
     /// A .wasm, folder, ZIP, https URL or OCI reference
     source: String,
-    /// Refuse anything but this
+    /// Refuse a plugin that doesn't have this digest
     #[arg(long, value_name = "SHA256")]
     digest: Option<String>,
-    /// By default the manifest's, or else the file's name
+    /// The plugin's id. The default is the manifest's id, or else the file's name
     #[arg(long)]
     id: Option<String>,
     /// Reload it whenever the file or folder changes
@@ -55,12 +55,12 @@ pub struct Install {
 )]
 pub struct Update {
     id: String,
-    /// By default where it came from
+    /// Where to get the new version. The default is where the plugin came from
     source: Option<String>,
-    /// Refuse anything but this
+    /// Refuse a plugin that doesn't have this digest
     #[arg(long, value_name = "SHA256")]
     digest: Option<String>,
-    /// Take it even if it wants more. That grants it nothing
+    /// Accept the update even if it wants more access. That grants it nothing
     #[arg(long)]
     accept: bool,
     /// Whether to reload it whenever its file or folder changes
@@ -68,7 +68,7 @@ pub struct Update {
     watch: Option<bool>,
 }
 
-/// As the server needs it.
+/// Makes a local path absolute for the server, and leaves a URL or an OCI reference as it is.
 fn located(source: &str) -> Result<String> {
     let is_remote =
         source.contains("://") || (calzone_catalog::Source::parse(source).is_ok() && !Path::new(source).exists());
@@ -102,7 +102,7 @@ pub async fn install(Install { source, digest, id, watch, format }: Install) -> 
     }
     show::inspection(&inspection);
     let reloads = if watch { " It reloads when it changes." } else { "" };
-    terminal::say(&format!("\nInstalled {}, with no reach.{reloads}", installed.id));
+    terminal::say(&format!("\nInstalled {}, with no access.{reloads}", installed.id));
     show::next_steps(&find(&client, &installed.id).await?);
     Ok(())
 }

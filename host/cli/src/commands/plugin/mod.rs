@@ -1,4 +1,4 @@
-//! `plugin`: an author's commands, which need no server, and an installer's.
+//! `plugin`: the commands for writing a plugin, which need no server, and those for installing one.
 
 mod allow;
 mod build;
@@ -33,18 +33,18 @@ pub enum Command {
     Push(build::Push),
     /// Show what a plugin holds, wants and imports, without installing it
     Inspect(install::Inspect),
-    /// Install a plugin. It starts with no reach
+    /// Install a plugin. It starts with no access
     Install(install::Install),
-    /// Replace a plugin's code, and keep what it was given
+    /// Replace a plugin's code, and keep its access
     Update(install::Update),
-    /// List the plugins and what each was given
+    /// List the plugins and their access
     #[command(after_help = "Example:\n  calzone plugin list")]
     List(Format),
-    /// Add to what a plugin may reach
+    /// Give a plugin more access
     Allow(allow::Args),
     /// Allow a plugin's tool or skill, have it ask, or switch it off
     Switch(allow::Switch),
-    /// Remove a plugin, with all that it was given
+    /// Remove a plugin, and all the access that it was given
     #[command(after_help = "Example:\n  calzone plugin remove invoices")]
     Remove { id: String },
 }

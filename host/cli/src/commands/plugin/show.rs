@@ -1,4 +1,4 @@
-//! Plugins on the screen. What a plugin says of itself stands in quotes, on one line.
+//! Prints plugins. A plugin's own descriptions are quoted and kept to one line.
 
 use calzone_app::{Inspection, PluginView};
 use calzone_core::manifest::Interrupt;
@@ -78,7 +78,7 @@ fn wants(manifest: &Manifest) -> Vec<String> {
     lines
 }
 
-/// The commands that would give it the rest of what it wants.
+/// Prints the commands that would give a plugin the rest of the access that it wants.
 pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
     if release.bundle.as_ref().is_some_and(|it| !it.servers.is_empty()) {
         terminal::say("Its servers have no folders and no network. See what each needs with: calzone mcp list");
@@ -140,7 +140,7 @@ pub fn describe(reach: &PluginReach) -> String {
         other => format!("to {other}"),
     };
     let parts: Vec<String> = reach.needs().into_iter().map(part).collect();
-    if parts.is_empty() { "no reach".to_owned() } else { parts.join(", ") }
+    if parts.is_empty() { "no access".to_owned() } else { parts.join(", ") }
 }
 
 #[test]

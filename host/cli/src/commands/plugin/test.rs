@@ -17,7 +17,7 @@ const TEST_FILE: &str = "tests.toml";
 pub struct Args {
     #[command(flatten)]
     project: Project,
-    /// Only the tests with this in their names
+    /// Run only the tests whose names contain this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
     /// Show the calls and the log of tests that pass too

@@ -1,4 +1,4 @@
-//! A service has none of a shell's variables. It is given those that are no secret, and the user is told of the rest.
+//! A service doesn't inherit a shell's variables. We record those that are not secret, and warn about the rest.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use calzone_server::answers::NeededVariables;
 use super::manager::{Manager, SECRETS_FILE};
 use crate::terminal;
 
-/// Beside those that it hands on to native programs, and those of providers.
+/// The service gets these variables, besides those that native programs inherit and those that providers read.
 const SETTINGS: [&str; 13] = [
     "PATH",
     "AWS_CONFIG_FILE",
@@ -29,7 +29,7 @@ const SETTINGS: [&str; 13] = [
 
 pub struct Environment {
     pub recorded: BTreeMap<String, String>,
-    /// Each with what to do about it.
+    /// The variables that the service won't get, each with advice for the user.
     unseen: BTreeMap<String, String>,
 }
 

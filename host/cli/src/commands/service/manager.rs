@@ -27,7 +27,7 @@ pub struct Service<'a> {
 impl Manager {
     pub const OWN: Self = if cfg!(target_os = "macos") { Self::Launchd } else { Self::Systemd };
 
-    /// Either starts it again after a crash, and neither after `calzone stop`.
+    /// Returns the service's file. Both managers restart the server after a crash, but not after `calzone stop`.
     pub fn file(self, service: &Service<'_>) -> Result<String> {
         let Service { command, variables, home } = service;
         if let Some(value) = command.iter().chain(variables.values()).find(|it| it.contains(char::is_control)) {
@@ -56,7 +56,7 @@ impl Manager {
         String::from_utf8(xml).map_err(Error::internal)
     }
 
-    /// Whether it can be reached, before anything is stopped for it.
+    /// Checks that the manager responds. Call this before stopping a running server.
     pub fn check(self) -> Result<()> {
         match self {
             Self::Systemd => self.run(&["show", "--property=Version"]),
@@ -73,7 +73,7 @@ impl Manager {
                 .iter()
                 .try_for_each(|it| self.run(it))?,
             Self::Launchd => {
-                // It fails unless an earlier one is loaded.
+                // This fails unless an earlier service is loaded, so its error is ignored.
                 let _ = self.run(&["bootout", &format!("{}/{LABEL}", domain())]);
                 self.run(&["bootstrap", &domain(), &file.display().to_string()])?;
             }
@@ -81,14 +81,14 @@ impl Manager {
         Ok(file)
     }
 
-    /// Gives whether there was one.
+    /// Removes the service, and returns whether one was installed.
     pub fn uninstall(self) -> Result<bool> {
         let file = self.path()?;
         if !file.exists() {
             return Ok(false);
         }
         match self {
-            // A unit that failed to load can't be stopped, and must still go.
+            // A unit that failed to load can't be stopped, but must still be disabled.
             Self::Systemd => self.run(&["disable", "--now", UNIT]).or_else(|_| self.run(&["disable", UNIT]))?,
             Self::Launchd => drop(self.run(&["bootout", &format!("{}/{LABEL}", domain())])),
         }
@@ -145,7 +145,7 @@ fn domain() -> String {
 fn unit(Service { command, variables, home }: &Service<'_>) -> String {
     let literal = |text: &str| text.replace('%', "%%");
     let quoted = |text: &str| format!("\"{}\"", literal(text).replace('\\', "\\\\").replace('"', "\\\""));
-    // With the colon, systemd takes no `$` for a variable.
+    // A colon before the program stops systemd from expanding `$` as a variable.
     let command: Vec<String> = command
         .iter()
         .enumerate()
@@ -153,11 +153,11 @@ fn unit(Service { command, variables, home }: &Service<'_>) -> String {
         .collect();
     let variables: String =
         variables.iter().map(|(name, value)| format!("Environment={}\n", quoted(&format!("{name}={value}")))).collect();
-    // That setting is a pattern.
+    // `EnvironmentFile` takes a glob pattern, so its special characters need escaping.
     let escape = |it: char| ["\\*?[]{}".contains(it).then_some('\\'), Some(it)];
     let secrets: String =
         literal(&home.0.join(SECRETS_FILE).display().to_string()).chars().flat_map(escape).flatten().collect();
-    // In the mixed mode only the server is told to stop, so its MCP servers can finish the calls that are under way.
+    // With `KillMode=mixed` only the server is told to stop, so its MCP servers can finish their current calls.
     format!(
         "[Unit]\nDescription=Calzone\nStartLimitIntervalSec=0\n\n\
          [Service]\nExecStart={}\n{variables}EnvironmentFile=-{secrets}\nRestart=on-failure\nRestartSec=5\nKillMode=mixed\nOOMPolicy=continue\n\n\

@@ -19,7 +19,7 @@ const START_TIME: Duration = Duration::from_secs(30);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Install and start it, in place of a server that runs now
+    /// Install and start the service, in place of any server that runs now
     #[command(after_help = "Example:\n  calzone service install --allow-origin https://calzone.example.org")]
     Install {
         #[command(flatten)]
@@ -28,7 +28,7 @@ pub enum Command {
         #[arg(long, value_name = "MANAGER")]
         print: Option<Manager>,
     },
-    /// Stop and remove it. The data folder stays
+    /// Stop and remove the service. The data folder stays
     #[command(after_help = "Example:\n  calzone service uninstall")]
     Uninstall,
 }
