@@ -84,21 +84,21 @@ async fn perform(active: Arc<ActiveRun>, tools: Arc<Tools>, work: Work) {
 #[derive(Default)]
 struct Schedule {
     under_way: HashMap<Work, (Lane, Option<AbortHandle>)>,
-    /// The calls that may have something to do. Those that do work queue apart from those that only wait, so that no
-    /// timer is held up by slow work.
+    /// The calls that may have something to do. Calls that only wait are in the first queue and those that do work in
+    /// the second, so that slow work never holds up a timer.
     ready: [BTreeSet<CallId>; 2],
-    /// How far the driver has read in [`Run::woken`]. It is absent until its first look, which takes in all open calls.
+    /// How far the driver has read in [`Run::woken`]. It is `None` before the first pass, which takes all open calls.
     woken_read: Option<usize>,
 }
 
 struct Due {
     work: Vec<(Work, Lane)>,
-    /// Until the first timer runs out.
+    /// The time left until the run's first timer fires.
     timer: Option<Duration>,
 }
 
 impl Schedule {
-    /// Absent once the run has parked.
+    /// Returns the work to start now, or nothing once the run has parked or ended.
     fn next(
         &mut self,
         active: &ActiveRun,
@@ -118,7 +118,7 @@ impl Schedule {
             Some(read) => run.woken[read..].to_vec(),
             None => run.open.iter().copied().collect(),
         };
-        // News for a call that came while it was still under way was passed over.
+        // A wake-up that came while the call was still under way was skipped, so look at the call again.
         if let Some((Work::Call(call), _)) = finished.and_then(|work| self.under_way.remove_entry(&work)) {
             woken.push(call);
         }
@@ -143,7 +143,7 @@ impl Schedule {
         Some(Due { work, timer })
     }
 
-    /// In the order in which the calls were made, as far as there is room.
+    /// Takes the calls that can start, in the order in which they were made, for as long as there is capacity.
     fn take_ready(&mut self, active: &ActiveRun, tools: &Tools, run: &Run) -> Vec<(Work, Lane)> {
         let mut due = Vec::new();
         for queue in 0..self.ready.len() {
@@ -167,7 +167,7 @@ impl Schedule {
         due
     }
 
-    /// A file change runs apart from the run's other file calls, so they act in the order asked for.
+    /// A file change never runs beside the run's other file calls, so they all take effect in the order asked for.
     fn has_capacity(&self, lane: Lane) -> bool {
         let lanes = || self.under_way.values().map(|(lane, _)| *lane);
         let clashes = |other: Lane| {

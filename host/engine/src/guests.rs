@@ -10,7 +10,7 @@ use calzone_store::Blobs;
 pub struct Guests {
     options: Options,
     pub blobs: Arc<Blobs>,
-    /// It is made on first use, since many runs never need a guest.
+    /// The runtime is created on first use, since many runs never need a guest.
     runtime: OnceLock<Result<Runtime>>,
 }
 

@@ -15,7 +15,7 @@ pub struct Interpreters(Mutex<HashMap<Option<CallId>, Idle>>);
 struct Idle {
     last_script: CallId,
     instance: Arc<Mutex<Option<Interpreter>>>,
-    _gives_way: AbortOnDropHandle<()>,
+    _eviction: AbortOnDropHandle<()>,
 }
 
 impl Interpreters {
@@ -23,11 +23,11 @@ impl Interpreters {
         let in_the_way = instance.is_in_the_way();
         let instance = Arc::new(Mutex::new(Some(instance)));
         let held = instance.clone();
-        let gives_way = tokio::spawn(async move {
+        let eviction = tokio::spawn(async move {
             in_the_way.await;
             held.lock().take();
         });
-        self.0.lock().insert(owner, Idle { last_script, instance, _gives_way: AbortOnDropHandle::new(gives_way) });
+        self.0.lock().insert(owner, Idle { last_script, instance, _eviction: AbortOnDropHandle::new(eviction) });
     }
 
     pub fn take(&self, owner: Option<CallId>, last_script: Option<&CallId>) -> Option<Interpreter> {

@@ -5,7 +5,7 @@ use calzone_store::{Store, day_of};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-/// Today's row of the store, kept in memory so that a step needn't read it.
+/// A copy of today's spending from the store, kept in memory so that a step doesn't have to read it.
 pub struct Ledger(Mutex<(String, Spent)>);
 
 impl Ledger {

@@ -1,4 +1,4 @@
-//! What a run does next: threads, the gate and the programs.
+//! Decides what a run does next. This crate holds the threads, the gate and the programs.
 //!
 //! [`Engine`] starts, stops and decides runs. A thread that something happens in is an [`OpenThread`]: the fold of its
 //! journal, plus the only way to append to it. While its run has work, a `driver` looks at that state and starts what

@@ -1,6 +1,6 @@
 //! The log and the metrics of runs, which both follow from the journal's entries.
 //!
-//! They get ids, kinds and counts. No text that a user, a model, a tool or a server wrote goes into either.
+//! Both get only ids, kinds and counts, and never text that a user, a model, a tool or a server wrote.
 
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use serde::Serialize;
 
-/// Strangers decide how often these happen.
+/// Refused webhook deliveries are logged at most this often, since strangers can cause any number of them.
 const BETWEEN_REFUSALS: Duration = Duration::from_secs(5);
 
 type Label = [(&'static str, String); 1];
@@ -34,7 +34,7 @@ pub struct Observer {
     last_refusal: Mutex<Option<Instant>>,
 }
 
-/// An enum's variant, as the API spells it.
+/// Returns the name of an enum's variant, as the API spells it.
 pub fn name_of(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
@@ -98,7 +98,7 @@ impl Observer {
         }
     }
 
-    /// Adds the counters to the metrics. They start again with the server.
+    /// Adds the counters to the metrics. They start from zero whenever the server starts.
     pub fn register(&self, all: &mut prometheus_client::registry::Registry) {
         for (name, help, counters) in [
             ("runs", "Runs that ended", &self.runs),

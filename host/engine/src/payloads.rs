@@ -10,10 +10,10 @@ use calzone_sandbox::guest::{File, Output};
 use calzone_store::Blobs;
 use serde_json::Value;
 
-/// A value that takes more memory becomes a blob. A blob costs two syncs, but a copy of it costs nothing.
+/// A value that takes more memory than this becomes a blob. A blob costs two syncs, but is free to copy.
 const MOST_INLINE: u64 = 32 << 10;
 
-/// What `stash` would give, with nothing stored.
+/// Returns the payload that [`Payloads::stash`] would return, but stores nothing.
 pub fn unstored(value: &Value) -> Result<Payload> {
     if is_inline(value) { Ok(Payload::Json(value.clone())) } else { as_blob(value, |json| Ok(Digest::of(json))) }
 }
@@ -28,7 +28,7 @@ fn as_blob(value: &Value, digest_of: impl FnOnce(&[u8]) -> Result<Digest>) -> Re
 }
 
 const RETRY: Duration = Duration::from_secs(1);
-/// A run that still waits has said so again by then.
+/// A full disk is forgotten after this long. A run that still waits has reported it again by then.
 const FORGOTTEN: Duration = Duration::from_secs(3);
 
 pub struct Payloads {
@@ -42,7 +42,7 @@ impl Payloads {
         Self { data, short_of_space: Arc::default() }
     }
 
-    /// Why all work is paused, or some of it.
+    /// Returns the reason why some or all work is paused, if it is.
     pub fn trouble(&self) -> Option<Error> {
         self.data.store.trouble().or_else(|| self.short_of_space.lock().clone().map(|(_, error)| error))
     }
@@ -62,7 +62,7 @@ impl Payloads {
         }
     }
 
-    /// Returns when it is time to try again.
+    /// Reports that the disk is full, and returns when it is time to try again.
     pub async fn wait_for_free_space(&self, cause: Error) {
         let error = err!(Unwritable, "A run is paused. {}", cause.message);
         let error = error.hint("Free some space on the disk of the data folder, and it goes on by itself.");
@@ -129,7 +129,7 @@ impl Payloads {
         Ok(Outcome::Ok { value: self.stash(value).await?, files })
     }
 
-    /// A result as a program is given it. The outer error is ours, the inner one the call's.
+    /// Loads a result for a program. The outer error is a failure to load it, and the inner one is the call's own.
     pub async fn for_program(&self, outcome: Outcome) -> Result<Result<Output>> {
         let (value, files) = match outcome {
             Outcome::Ok { value, files } => (self.fetch(&value).await?, files),
@@ -144,7 +144,7 @@ impl Payloads {
         Ok(Ok(Output { json: value.to_string(), files }))
     }
 
-    /// A result as a model or a person reads it, and the lines that name its files.
+    /// Returns a result as text for a model or a person, and separately the lines that name its files.
     pub async fn as_text(&self, outcome: &Outcome) -> Result<(String, String)> {
         let line =
             |it: &FileRef| format!("\n[With the file {}: {}, {}.]", it.name, it.media_type, limits::Size(it.size));
@@ -157,7 +157,7 @@ impl Payloads {
         })
     }
 
-    /// The same for a person, in at most about `chars` characters.
+    /// Returns a result as text for a person, cut off at about `chars` characters.
     pub async fn for_reader(&self, outcome: &Outcome, chars: usize) -> Result<String> {
         let (mut whole, files) = self.as_text(outcome).await?;
         let length = whole.len();

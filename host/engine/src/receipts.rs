@@ -1,4 +1,4 @@
-//! Doing a request's work once, however often it is sent with the same `Idempotency-Key`.
+//! Does a request's work only once, however often it is sent with the same `Idempotency-Key`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Whether a value fits a JSON Schema, with errors that a model can act on.
+//! Checks values against JSON Schemas, with errors that a model can act on.
 
 use calzone_core::{Result, SkillSpec, ToolSpec, err, parse_json, text};
 use calzone_sandbox::blocking;
@@ -6,7 +6,7 @@ use jsonschema::{PatternOptions, Validator};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-/// A guest's schema may be slow, so this runs apart from the async threads.
+/// Checks a value on a blocking thread, since a guest's schema may be slow to evaluate.
 pub async fn check_against(schema: &Value, name: &str, value: Value) -> Result<Value> {
     let schema = schema.clone();
     let name = name.to_owned();
@@ -17,7 +17,7 @@ pub fn validator(schema: &Value) -> Result<Validator> {
     let invalid = |error: jsonschema::ValidationError<'_>| {
         err!(Invalid, "A schema is not valid: {}.", text::line(&error.to_string(), 300))
     };
-    // This engine never backtracks, so no pattern is slow.
+    // This regex engine never backtracks, so no pattern is slow.
     jsonschema::options().with_pattern_options(PatternOptions::regex()).build(schema).map_err(invalid)
 }
 
@@ -25,7 +25,7 @@ pub fn fits(validator: &Validator, schema: &Value, name: &str, value: &Value) ->
     let describe = |error: jsonschema::ValidationError<'_>| {
         let place = error.instance_path().to_string();
         let subject = place.strip_prefix('/').unwrap_or("the value");
-        // A pattern tells a person nothing, and the description beside it does.
+        // A regex tells a person nothing, so show the description beside it instead.
         let rule = error.schema_path().to_string();
         let explanation = rule.strip_suffix("/pattern").and_then(|it| schema.pointer(it)?["description"].as_str());
         let words = match explanation {
@@ -43,7 +43,7 @@ pub fn fits(validator: &Validator, schema: &Value, name: &str, value: &Value) ->
     }
 }
 
-/// Arguments that passed their schema, as the tool's own type.
+/// Converts arguments that have passed their schema to the tool's own type.
 pub fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
     serde_json::from_value(arguments).map_err(|error| err!(Invalid, "The arguments don't fit: {error}."))
 }
@@ -55,7 +55,7 @@ pub async fn check_input(id: &str, skill: &SkillSpec, input: Value) -> Result<Va
         .map_err(|error| error.hint(format!("Its input has these properties: {form}")))
 }
 
-/// A model's answer as text, or as the JSON that was asked for.
+/// Returns a model's answer as text, or as checked JSON if there is a schema.
 pub async fn in_form(answer: String, schema: Option<&Value>) -> Result<Value> {
     let Some(schema) = schema else { return Ok(answer.into()) };
     let unfenced = answer.trim().trim_start_matches("```json").trim_matches('`');
@@ -63,8 +63,8 @@ pub async fn in_form(answer: String, schema: Option<&Value>) -> Result<Value> {
     check_against(schema, "the model's answer", parse_json(unfenced).map_err(not_json)?).await
 }
 
-/// An MCP server checks arguments for itself too, so a schema in a dialect that we can't read stands in nobody's way.
-/// This drops the nulls that the schema doesn't take, and blocks.
+/// Checks the arguments for an MCP server, and drops the nulls that its schema doesn't allow. A schema in an unknown
+/// dialect accepts any object, since the server checks for itself too. This function blocks.
 pub fn check_for_server(ToolSpec { name, schema, .. }: &ToolSpec, mut arguments: Value) -> Result<Value> {
     let takes_null =
         |name: &String| validator(&schema["properties"][name]).map_or(true, |it| it.is_valid(&Value::Null));

@@ -16,11 +16,11 @@ pub struct Services {
     pub payloads: Payloads,
     pub guests: Guests,
     pub ledger: Ledger,
-    /// Every call shares this lock between its intent and its result. A clean stop takes it whole.
+    /// A call holds this lock for reading from its intent to its result. A clean stop takes it for writing.
     pub effects: Arc<tokio::sync::RwLock<()>>,
     /// A decision for always holds this lock until its switch is set, so that the very next call doesn't ask again.
     pub setting_a_switch: tokio::sync::RwLock<()>,
-    /// They are present only in `calzone plugin test`.
+    /// The test doubles are present only in `calzone plugin test`.
     pub doubles: Option<Arc<TestDoubles>>,
     pub stopped: CancellationToken,
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::schemas::in_form;
 
-/// Outside any run. Gives text, or with a flattened `schema`, JSON of that form.
+/// Asks a model outside any run. Returns text, or JSON that fits `schema`, which must be flattened.
 pub async fn ask_once(models: &Models, model: Option<&str>, prompt: String, schema: Option<Value>) -> Result<Value> {
     let messages = [Message::User(prompt)];
     let ticket = QueueTicket::of(&ThreadId::random());

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Each replay starts from the top, so their cost grows with the square of this.
+/// Replays are capped because each starts from the top, so their cost grows quadratically.
 const MOST_REPLAYS: usize = 200;
 
 #[derive(Default)]
@@ -15,16 +15,16 @@ pub struct TestDoubles(pub Mutex<Script>);
 
 #[derive(Default)]
 pub struct Script {
-    /// Those that no call has taken yet.
+    /// The scripted results that no call has used yet.
     pub results: Vec<ScriptedResult>,
     pub http: Vec<ScriptedResponse>,
     pub replayed: HashSet<(CallId, u32)>,
-    /// What the test did not provide for.
+    /// A message for each call or request that the test had no answer for.
     pub gaps: Vec<String>,
 }
 
 impl TestDoubles {
-    /// True once for each result of a program, which is then dropped and must get here again.
+    /// Returns true once for each result of a program. The program is then dropped, and must replay up to that result.
     pub fn replays_at(&self, program: CallId, call: u32) -> bool {
         let replayed = &mut self.0.lock().replayed;
         replayed.len() < MOST_REPLAYS && replayed.insert((program, call))
@@ -48,12 +48,12 @@ pub fn as_text(value: &Value) -> String {
     }
 }
 
-/// Stands in for one call.
+/// A result that a test supplies in place of one real call.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScriptedResult {
     pub tool: String,
-    /// Only for a call with this text in its arguments.
+    /// The result applies only to a call whose arguments contain this text.
     #[serde(default)]
     pub when: String,
     #[serde(default)]
@@ -61,13 +61,13 @@ pub struct ScriptedResult {
     pub error: Option<String>,
 }
 
-/// Answers every request whose URL begins so.
+/// A response that a test supplies for every request whose URL starts with `url`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScriptedResponse {
     pub url: String,
     pub status: Option<u16>,
-    /// Text as it is, and anything else as JSON.
+    /// A string is sent as it is, and any other value as JSON.
     #[serde(default)]
     pub body: Value,
 }

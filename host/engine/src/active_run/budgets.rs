@@ -1,4 +1,4 @@
-//! What a run spends, and the card that it opens at a budget.
+//! Counts what a run spends, and asks the user for more when the run reaches a budget.
 
 use std::time::Instant;
 
@@ -13,11 +13,11 @@ use super::ActiveRun;
 use crate::state::State;
 use crate::threads::ThreadWriter;
 
-/// Less work than this before a wait is not worth an entry.
+/// If a run has worked for less time than this before it waits, that time is not worth a journal entry.
 const LEAST_NOTED_MS: u64 = 1000;
 
 impl ActiveRun {
-    /// Adds the time that the run has worked since its last usage, and counts it all for today.
+    /// Returns `usage` with the time worked since the last charge, and adds the result to today's ledger.
     pub fn charged(&self, usage: Usage, is_step: bool) -> Usage {
         let since = std::mem::replace(&mut *self.charged_at.lock(), Instant::now());
         let usage = Usage { ms: since.elapsed().saturating_sub(self.ticket.take_waited()).as_millis() as u64, ..usage };
@@ -25,7 +25,7 @@ impl ActiveRun {
         usage
     }
 
-    /// Before the run waits or ends.
+    /// Journals the time that has not been charged yet. Call this before the run waits or ends.
     pub fn charge_time(&self, writer: &mut ThreadWriter<'_>) {
         if writer.listed && self.uncharged().ms >= LEAST_NOTED_MS {
             writer.put_for_run(Event::Spent { usage: self.charged(Usage::default(), false) });
@@ -36,8 +36,8 @@ impl ActiveRun {
         Usage { ms: self.charged_at.lock().elapsed().as_millis() as u64, ..Usage::default() }
     }
 
-    /// Gives whether the run has reached a budget in one of these measures, and so now waits in Action.
-    /// The run has one budget, so one card holds up all its specialists and scripts.
+    /// Returns true if the run has reached a budget in one of `measures`, and so now waits for the user. A run has one
+    /// budget, so one card holds up all its specialists and scripts.
     pub fn asks_for_more(&self, measures: &[Measure]) -> Result<bool> {
         let reached = |state: &State| measures.iter().find_map(|measure| self.card(state, *measure));
         let Some(((spent, _), can_wait)) = self.thread.read(|state| Some((reached(state)?, state.listed))) else {
@@ -56,7 +56,7 @@ impl ActiveRun {
         Ok(true)
     }
 
-    /// A sentence on what has been spent, and the card that asks for more.
+    /// If a budget is used up, returns a sentence on what was spent and the card that asks for more.
     fn card(&self, state: &State, measure: Measure) -> Option<(String, Approval)> {
         let run = state.run.as_ref()?;
         let registry = self.registry();
@@ -100,7 +100,7 @@ impl ActiveRun {
         Some((spent, Approval { arguments: Payload::Json(json!({ measure.name(): amount })), ..card }))
     }
 
-    /// Once in a run, with the first usage that a money budget can't count.
+    /// Warns once in each run, at the first usage that a money budget can't count.
     pub fn warn_if_unpriced(&self, writer: &mut ThreadWriter<'_>, model: &str, usage: &Usage) {
         let is_first =
             usage.tokens() > 0 && usage.dollars.is_none() && writer.run.as_ref().is_some_and(|run| !run.spent.unpriced);
@@ -112,12 +112,12 @@ impl ActiveRun {
     }
 }
 
-/// An automation's own comes before that of the settings.
+/// Returns the run's budget. An automation's own budget takes precedence over the one in the settings.
 fn run_budget(state: &State, preferences: &Preferences) -> Budget {
     state.thread_limits.as_ref().map_or(preferences.run_budget(), |it| it.budget.over(preferences.run_budget()))
 }
 
-/// Absent without a money budget.
+/// Returns the warning that `model` has no price, or nothing if no money budget is set.
 pub fn unpriced(of_the_run: Budget, preferences: &Preferences, model: &str) -> Option<String> {
     let how = "Give it one for input and output, in the table of prices.";
     let warning = |_| format!("{model} has no price, so the money budget can't count what it costs. {how}");

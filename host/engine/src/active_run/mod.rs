@@ -1,4 +1,4 @@
-//! One stretch of a run in memory, from its start or waking until it parks or ends.
+//! The in-memory part of a run, which lives from the run's start or waking until it parks or ends.
 
 mod budgets;
 mod model;
@@ -28,16 +28,16 @@ pub struct ActiveRun {
     pub thread: Arc<OpenThread>,
     pub share: Share,
     pub interpreters: Interpreters,
-    /// What the main agent's model is sent.
+    /// The main agent's transcript, which is kept between its steps.
     pub transcript: tokio::sync::Mutex<Option<Transcript>>,
-    /// The same for each specialist, between its steps.
+    /// Each specialist's transcript, which is kept between its steps.
     pub transcripts: Mutex<HashMap<CallId, Transcript>>,
     /// The guest programs that wait for a result, each with the number of results that it has had.
     pub waiting_programs: Mutex<HashMap<CallId, usize>>,
     pub ticket: QueueTicket,
     /// Cancelling this stops the driver and all its work.
     pub over: CancellationToken,
-    /// The time that the run worked before this is in the journal.
+    /// The run's working time up to this instant is already in the journal.
     charged_at: Mutex<Instant>,
 }
 
@@ -61,26 +61,26 @@ impl ActiveRun {
         self.services.registry.current()
     }
 
-    /// Whether this call is a guest program that can do nothing until another of its calls has a result.
+    /// Returns true if the call is a guest program that can do nothing until another of its calls has a result.
     pub fn is_waiting_program(&self, run: &Run, id: CallId) -> bool {
         let program = run.calls.get(&id).filter(|call| call.result.is_none()).and_then(|call| call.program.as_ref());
         program.is_some_and(|it| it.is_parked || self.waiting_programs.lock().get(&id) == Some(&it.settled.len()))
     }
 
-    /// Does nothing once this stretch is over, so that work which is slow to die can't write into the next.
+    /// Writes to the thread unless `over` is cancelled, so that work which is slow to stop can't affect a later run.
     pub fn write<T>(&self, write: impl FnOnce(&mut ThreadWriter<'_>) -> T) -> Option<T> {
         self.thread.write(|writer| (!self.over.is_cancelled()).then(|| write(writer)))
     }
 
     pub async fn fail(&self, error: Error) {
-        let _quiet = self.thread.between_changes().await;
+        let _no_changes = self.thread.between_changes().await;
         self.write(|writer| {
             self.charge_time(writer);
             writer.end_run(End::Failed { error });
         });
     }
 
-    /// The entry that opens an approval. Its expiry is fixed now, so changing the setting closes none that waits.
+    /// Returns the entry that opens an approval. The expiry is fixed now, so changing the setting can't close it.
     pub fn opening(&self, approval: Approval) -> Event {
         let expiry = self.registry().rules.expiry_seconds;
         let expires_at =
@@ -88,7 +88,7 @@ impl ActiveRun {
         let expires_at = expires_at.into_iter().chain(approval.expires_at).min();
         if expires_at.is_some() {
             let thread = self.thread.clone();
-            // This runs under the thread's lock, so the task's wait takes in the entry.
+            // The caller holds the thread's lock, so this task's wait for the disk includes the new entry.
             tokio::spawn(async move { thread.synced().await.map(|()| thread.threads.timer_set.notify_one()) });
         }
         Event::Approval { approval: Box::new(Approval { expires_at, ..approval }) }

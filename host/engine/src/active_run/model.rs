@@ -1,4 +1,4 @@
-//! Which model a run asks, and waiting until there is one.
+//! Chooses the model that a run asks, and parks the run while there is none.
 
 use calzone_core::{Error, Event, Result};
 
@@ -9,7 +9,7 @@ impl ActiveRun {
         self.thread.read(|state| state.model.clone())
     }
 
-    pub async fn until_another_than(&self, chosen: &Option<String>) {
+    pub async fn until_model_changes_from(&self, chosen: &Option<String>) {
         let mut changes = self.thread.changes();
         while self.chosen_model() == *chosen && changes.changed().await.is_ok() {}
     }
@@ -23,7 +23,7 @@ impl ActiveRun {
 
     pub async fn wait_for_model(&self, none: Error) -> Result<()> {
         self.write(|writer| writer.put_for_run(Event::Parked { until: None, no_model: Some(none) }));
-        // Parking ends this drive, so the news must outlive it.
+        // Parking ends this `ActiveRun`, so the notification is sent from a task that outlives it.
         let thread = self.thread.clone();
         tokio::spawn(async move { thread.synced().await.map(|()| thread.threads.model_needed.notify_one()) });
         Ok(())

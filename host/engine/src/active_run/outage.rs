@@ -12,7 +12,7 @@ const SHORTEST_SLEEP: Duration = Duration::from_secs(15);
 const LONGEST_SLEEP: Duration = Duration::from_secs(240);
 
 impl ActiveRun {
-    /// A run that has slept already tries once at each waking.
+    /// Returns how often to try a request. A run that has already slept through an outage tries once per waking.
     pub fn attempts(&self) -> u32 {
         let has_slept = self.thread.read(|state| state.run.as_ref().is_some_and(|run| !run.outage.is_zero()));
         if has_slept { 1 } else { limits::MODEL_ATTEMPTS }
@@ -20,25 +20,25 @@ impl ActiveRun {
 
     pub fn charge_for_retry(&self, progress: &Progress<'_>) {
         if let Progress::Retrying { billed: Some(usage), .. } = progress {
-            self.charge_for_nothing(*usage);
+            self.charge_for_failed_request(*usage);
         }
     }
 
-    fn charge_for_nothing(&self, usage: Usage) {
+    fn charge_for_failed_request(&self, usage: Usage) {
         self.write(|writer| writer.put_for_run(Event::Spent { usage: self.charged(usage, false) }));
     }
 
-    /// Sends the run to sleep, or gives the fault back if no wait would mend it.
+    /// Puts the run to sleep, or returns the fault as an error if waiting would not fix it.
     pub fn sleep_through(&self, fault: Fault) -> Result<()> {
         if let Fault::Wasted(_, usage) = fault {
-            self.charge_for_nothing(usage);
+            self.charge_for_failed_request(usage);
         }
         let Fault::Passing(error, asked) = fault else { return Err(fault.into()) };
         let sleep = self.write(|writer| {
             let Some(run) = writer.run.as_ref().filter(|run| run.rests_until.is_none()) else { return Ok(()) };
             let wait =
                 asked.unwrap_or_default().max(with_jitter((run.outage / 2).clamp(SHORTEST_SLEEP, LONGEST_SLEEP)));
-            // Neither a retry by hand nor a night with the laptop shut may use up its patience.
+            // Neither a manual retry nor a night with the laptop shut may use up the time allowed for an outage.
             let slept = Duration::try_from(run.outage_began.duration_until(Timestamp::now()))
                 .unwrap_or_default()
                 .min(run.outage);

@@ -17,8 +17,8 @@ pub async fn uploads_named(store: &Store, ids: Vec<AttachmentId>) -> Result<Vec<
     Ok(all)
 }
 
-/// Numbers each file whose name the thread has for other contents. A pasted picture is always `image.png`.
-pub fn named_apart(attachments: Vec<Attachment>, taken: &[(String, Digest)]) -> Vec<Attachment> {
+/// Numbers each file whose name the thread already uses for other contents. Pasted pictures are all `image.png`.
+pub fn with_unique_names(attachments: Vec<Attachment>, taken: &[(String, Digest)]) -> Vec<Attachment> {
     let mut taken = taken.to_vec();
     let mut all = Vec::<Attachment>::new();
     for mut it in attachments {

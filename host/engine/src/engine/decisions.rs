@@ -1,4 +1,4 @@
-//! The user's decision on an approval. The first one wins.
+//! Records the user's decision on an approval. If there are several, the first one wins.
 
 use calzone_core::{
     AccessRequest, Approval, ApprovalId, ApprovalKind, CallTerms, Calls, Code, Decision, DecisionKind, End, Event,
@@ -20,17 +20,17 @@ use crate::schemas::check_against;
 #[serde(deny_unknown_fields)]
 pub struct Verdict {
     pub decision: DecisionKind,
-    /// With `edit`: all of the call's new arguments.
+    /// The call's complete new arguments, if the decision is `edit`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Value>,
-    /// With `respond`: the answer. With `reject` and `skip`: the reason.
+    /// The answer if the decision is `respond`, or the reason if it is `reject` or `skip`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// On a card with an `offer`, approving is then for good and not for this thread. On one with a
-    /// `switch`, approving sets that to allow, and rejecting to off.
+    /// Makes the decision last. If the card has an `offer`, approving grants it permanently instead of for this thread.
+    /// If the card has a `switch`, approving sets that switch to allow, and rejecting sets it to off.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub always: bool,
-    /// That of the card as it was shown. If the card has been written anew since, approving it is refused.
+    /// The revision of the card that the user saw. If the card has been rewritten since, approving it is refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<u32>,
 }
@@ -42,14 +42,14 @@ impl Verdict {
 }
 
 impl Engine {
-    /// The same decision again succeeds and does nothing.
+    /// Decides an approval. Repeating the same decision succeeds and does nothing.
     pub async fn decide(&self, id: &ApprovalId, verdict: Verdict) -> Result<()> {
         let stored = self.stored_approval(id).await?;
         let decision = Self::decision(&verdict)?;
         if stored.approval.expires_at.is_some_and(|at| at <= jiff::Timestamp::now()) {
             self.expire(id).await?;
         }
-        let _setting = if decision.always { Some(self.services.setting_a_switch.write().await) } else { None };
+        let _switch_lock = if decision.always { Some(self.services.setting_a_switch.write().await) } else { None };
         if stored.open
             && decision.kind.approves()
             && verdict.revision.is_some_and(|it| it != stored.approval.revision())
@@ -92,7 +92,8 @@ impl Engine {
         self.data.store.approval(id.clone()).await?.ok_or_else(missing)
     }
 
-    /// Comes after the decision, so that only the one which won has this effect. If it is cut off, the user has given less.
+    /// Stores the grant or switch of a decision for always. This runs after the decision is recorded, so only the
+    /// winning decision has this effect, and a crash in between leaves less access rather than more.
     async fn make_lasting(
         &self,
         StoredApproval { thread, approval, .. }: StoredApproval,
@@ -108,7 +109,7 @@ impl Engine {
                     Grantable::Host(host) => self.registry.widen(to, Need::Host { host }, None).await?,
                     Grantable::Folder(folder) => drop(self.registry.grant(NewGrant::of(folder, to)).await?),
                 }
-                // Under an automation's limit, only the thread's own grant gives it to this thread.
+                // Under an automation's limit the permanent grant doesn't apply, so the thread keeps its own grant.
                 let is_limited = self.threads.open(&thread).await?.read(|state| state.access_limit().is_some());
                 if is_limited { Ok(()) } else { self.revoke_thread_grant(&thread, offer.id).await }
             }
@@ -144,7 +145,7 @@ impl Engine {
         Ok(Decision { kind: *kind, arguments, message, always: *always, expired: false })
     }
 
-    /// Gives whether this decision was the first.
+    /// Returns true if this decision was the first.
     async fn check_and_record(
         &self,
         stored: &StoredApproval,
@@ -193,7 +194,7 @@ impl Engine {
             .await?;
         }
         if let Some(arguments) = edit {
-            // Only now, since deleting the thread would not find an edit that was refused.
+            // The edit is stored only after the checks, since deleting the thread would not find a refused edit's blob.
             self.services.payloads.stash_or_refuse(arguments).await?;
         }
 
@@ -204,7 +205,7 @@ impl Engine {
         let thread = self.threads.open(&stored.thread).await?;
         let approval = &stored.approval;
         let first = thread.write(|writer| {
-            // Erasing takes the journal away, so the only decision on that card which is ever written is a no.
+            // Erasing deletes the journal, so a rejection is the only decision on that card that is ever written.
             if writer.asks_to_erase.as_ref() == Some(&approval.id) {
                 writer.decline_erasure();
                 return Ok(true);
@@ -238,7 +239,7 @@ impl Engine {
     }
 }
 
-/// Absent when the call is to run.
+/// Returns the result that the decision gives the call, or nothing if the call is to run.
 fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
     let message = decision.message.as_deref();
     let words = message.unwrap_or_default();
@@ -270,7 +271,7 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
 }
 
 impl Engine {
-    /// Ends a loan at once. One that has ended already is no fault.
+    /// Revokes a thread grant at once. It is not an error if the grant has already ended.
     pub async fn revoke_thread_grant(&self, id: &ThreadId, thread_grant: ApprovalId) -> Result<()> {
         let thread = self.threads.open(id).await?;
         thread.write(|writer| {

@@ -1,4 +1,4 @@
-//! A call through the gate that the user makes, or a client of `calzone mcp serve`.
+//! Single tool calls that the user or a client of `calzone mcp serve` makes through the gate.
 
 use std::sync::Arc;
 
@@ -16,26 +16,26 @@ use crate::threads::OpenThread;
 pub struct CallOutput {
     pub ok: bool,
     pub output: String,
-    /// Present if it changed any of the user's files. Its changes and their undo go by this id.
+    /// The id under which the call's changes are listed and undone. It is present only if the user's files changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread: Option<ThreadId>,
-    /// The end of what a plugin printed and logged.
+    /// The last part of what the plugin printed and logged.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
 }
 
 impl Engine {
-    /// The user's own call through the gate. It is cancelled if the caller stops waiting.
+    /// Makes a call as the user. The call is cancelled if the caller stops waiting.
     pub async fn call(&self, tool: &str, arguments: Value) -> Result<CallOutput> {
         self.call_as(Principal::User, false, tool, arguments).await.map(|(output, _)| output)
     }
 
-    /// What a client of `calzone mcp serve` is offered.
+    /// Returns the tools that a client of `calzone mcp serve` is offered.
     pub fn client_tools(&self) -> Vec<calzone_core::ToolSpec> {
         self.tools.offered_to(&Caller::new(ThreadId::random(), Principal::Client))
     }
 
-    /// Such a client's call. Only one that needs approval, and so has not begun, becomes a thread in the inbox.
+    /// Makes a call as an MCP client. A call that needs approval has not begun, and is made again as an inbox thread.
     pub async fn client_call(&self, tool: &str, arguments: Value) -> Result<CallOutput> {
         match self.call_as(Principal::Client, false, tool, arguments.clone()).await? {
             (_, Some(Code::NeedsApproval)) => {
@@ -52,16 +52,16 @@ impl Engine {
         tool: &str,
         arguments: Value,
     ) -> Result<(CallOutput, Option<Code>)> {
-        // That a server is down is the call's result, and no fault of the request.
+        // A server that is down is reported as the call's result, not as an error in the request.
         let found = self.tools.find(&Caller::new(ThreadId::random(), who.clone()), tool).await;
         found.err().filter(|it| it.code != Code::Unavailable).map_or(Ok(()), Err)?;
         let title = if listed { format!("{tool}, for an MCP client") } else { tool.to_owned() };
         let thread = self.start_call(who, &title, listed, tool, arguments, None).await?;
-        let (_waiting, gone) = tokio::sync::oneshot::channel::<()>();
+        let (_cancel_on_drop, caller_gone) = tokio::sync::oneshot::channel::<()>();
         let watched = thread.clone();
         tokio::spawn(async move {
-            let _ = gone.await;
-            // A later run in this thread is the user's own.
+            let _ = caller_gone.await;
+            // Cancel only the first run, since any later run in this thread is the user's own.
             if watched.read(|state| state.first_end.is_none()) {
                 let _ = watched.cancel().await;
             }

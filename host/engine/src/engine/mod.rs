@@ -40,7 +40,7 @@ pub struct Options {
     pub manual: Manual,
     pub guests: calzone_sandbox::guest::Options,
     pub processes: calzone_sandbox::process::Options,
-    /// Built-in tools besides the engine's own.
+    /// Built-in tools to offer in addition to the engine's own.
     pub tools: Vec<Arc<dyn Tool>>,
     pub doubles: Option<Arc<TestDoubles>>,
 }
@@ -91,7 +91,7 @@ impl Engine {
         tokio::spawn(self.services.stopped.clone().run_until_cancelled_owned(duty));
     }
 
-    /// Leaves every run where it is, to go on at the next start.
+    /// Stops the engine. Every run stays as it is, and continues at the next start.
     pub async fn stop(&self) -> Result<()> {
         let _no_effects = tokio::time::timeout(STOP_GRACE, self.services.effects.write()).await;
         self.services.stopped.cancel();

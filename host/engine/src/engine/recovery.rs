@@ -1,4 +1,4 @@
-//! Going on with a run that was cut off, by a stop, a crash or a write that failed.
+//! Resumes a run that was cut off by a stop, a crash or a failed write.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -12,7 +12,7 @@ use crate::active_run::ActiveRun;
 use crate::threads::{OpenThread, Runner, Setback};
 
 const PAUSE_AFTER_FAILED_WRITE: Duration = Duration::from_secs(2);
-/// Doing work again may mean paying for the same answer again.
+/// A run repeats work at most this often after failed writes, since it may pay for the same answer each time.
 const MOST_SETBACKS: u32 = 2;
 
 impl Runner for Engine {
@@ -45,11 +45,11 @@ impl Engine {
         }
         let thread = match self.threads.open(&id).await {
             Ok(thread) => thread,
-            // It was its very first write that failed.
+            // The thread's very first write failed, so there is nothing to resume.
             Err(error) if error.code == Code::NotFound => return,
             Err(error) => return tracing::error!(thread = id.0, cause = %error, "A thread can't be resumed."),
         };
-        // The call may be skipped or cancelled, and so never come back to its file.
+        // Clean up after interrupted file changes now, since a call that is skipped or cancelled never gets to.
         let cut_off: Vec<_> = thread.read(|state| {
             let open = state.run.iter().flat_map(|run| run.open.iter().map(|id| &run.calls[id]));
             open.filter_map(|call| call.changing.clone()).collect()
@@ -65,7 +65,7 @@ impl Engine {
             None => thread.write(|_| ()),
             Some(Setback { error, earlier }) => {
                 thread.setbacks.store(earlier, Ordering::Relaxed);
-                // A step waits for this entry, so while the disk takes nothing, no work is done or counted.
+                // A step waits for this entry, so no work is done or counted while the disk is unwritable.
                 thread.write(|writer| match earlier < MOST_SETBACKS {
                     true => writer
                         .put_for_run(Event::Notice { text: format!("{} Going on from the last step.", error.message) }),

@@ -1,6 +1,6 @@
 //! What the user does to runs: start, write to, retry and cancel them.
 //!
-//! Each returns only when what it did is on disk.
+//! Each method returns only once its entries are on disk.
 
 use std::sync::Arc;
 
@@ -16,20 +16,20 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::Engine;
-use super::attachments::{may_read_attachments, named_apart};
+use super::attachments::{may_read_attachments, with_unique_names};
 use crate::engine::attachments::uploads_named;
 use crate::schemas::check_input;
 use crate::threads::{OpenThread, ThreadWriter};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Sent {
-    /// A run was under way, which takes the message in at its next step.
+    /// True if a run was under way. That run reads the message at its next step.
     pub queued: bool,
-    /// The titles of the approvals that come before that step.
+    /// The titles of the approvals that must be decided before the run reads the message.
     pub waiting_for: Vec<String>,
 }
 
-/// What may come with a message, or with the start of a skill.
+/// The optional parts of a request that sends a message or starts a skill.
 pub struct Extras {
     pub model: Option<String>,
     pub attachments: Vec<AttachmentId>,
@@ -45,7 +45,7 @@ impl Engine {
         let key = extras.key;
         let (model, attachments) = self.checked(Some(&prompt), extras).await?;
         let thread = self.threads.open_new();
-        let attachments = named_apart(attachments, &[]);
+        let attachments = with_unique_names(attachments, &[]);
         let names = || attachments.iter().map(|it| &*it.file.name).collect::<Vec<_>>().join(", ");
         let title = if prompt.trim().is_empty() { names() } else { prompt.clone() };
         thread.write(|writer| {
@@ -93,7 +93,7 @@ impl Engine {
             writer.put_title(&title, true);
             writer.put_receipt(key, &thread.id);
             if !attachments.is_empty() {
-                writer.put(None, Principal::User, Event::Attached { attachments: named_apart(attachments, &[]) });
+                writer.put(None, Principal::User, Event::Attached { attachments: with_unique_names(attachments, &[]) });
             }
             writer.run_call(Principal::User, TASK.to_owned(), arguments, model);
         });
@@ -131,7 +131,7 @@ impl Engine {
                 queued: writer.run.is_some(),
                 waiting_for: approvals.iter().map(|it| it.card.title.clone()).collect(),
             };
-            let attachments = named_apart(attachments, &writer.access.attached_files);
+            let attachments = with_unique_names(attachments, &writer.access.attached_files);
             writer.put_receipt(key, &sent);
             writer.put(None, Principal::User, Event::Message { text: prompt, attachments });
             if !sent.queued {
@@ -142,7 +142,7 @@ impl Engine {
         thread.synced().await.map(|()| sent)
     }
 
-    /// Without a model, the thread goes back to the default.
+    /// Sets the thread's model. `None` puts the thread back on the default model.
     pub async fn set_model(&self, id: &ThreadId, model: Option<String>) -> Result<()> {
         model.iter().try_for_each(|model| Models::check(model))?;
         let thread = self.threads.open(id).await?;
@@ -150,7 +150,7 @@ impl Engine {
         thread.synced().await
     }
 
-    /// The agent or the skill goes on from its last step. A run that sleeps through an outage tries at once.
+    /// Continues the agent or the skill from its last step. A run that is waiting out an outage tries again at once.
     pub async fn retry(&self, id: &ThreadId, model: Option<String>) -> Result<()> {
         model.iter().try_for_each(|model| Models::check(model))?;
         let thread = self.threads.open(id).await?;
@@ -182,7 +182,7 @@ impl Engine {
         thread.synced().await
     }
 
-    /// Does nothing to a thread whose run has ended, but keep it if it asks whether it may be erased.
+    /// Cancels the thread's run, if it has one, and declines any open request to erase the thread.
     pub async fn cancel(&self, id: &ThreadId) -> Result<()> {
         let thread = self.threads.open(id).await?;
         thread.write(|writer| writer.decline_erasure());
@@ -206,7 +206,7 @@ impl Engine {
     }
 }
 
-/// It also wakes a run that waits for a model, or for a provider to come back.
+/// Sets the thread's model, and wakes a run that waits for a model or for its provider to come back.
 fn choose_model(writer: &mut ThreadWriter<'_>, model: Option<String>) {
     let waits = writer.run.as_ref().is_some_and(|run| run.needs_model || run.rests_until.is_some());
     if model != writer.model {

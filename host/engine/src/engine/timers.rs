@@ -1,4 +1,4 @@
-//! Wakes parked runs whose timer has run out, and closes the approvals that have.
+//! Wakes parked runs whose timer has fired, and closes approvals that have expired.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub async fn wake_sleepers(engine: Arc<Engine>) {
     }
 }
 
-/// Gives the time of the next timer.
+/// Wakes the threads and closes the approvals that are due, and returns the time of the next timer.
 async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
     let (due, next) = engine.data.store.due_threads(Timestamp::now()).await?;
     for id in due {
@@ -42,20 +42,20 @@ async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
     Ok(next.into_iter().chain(next_expiry).min())
 }
 
-/// Ollama tells nobody when it starts or has pulled a model, so it is asked this often while a run waits.
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// Ollama doesn't announce that it has started or pulled a model, so it is polled this often while a run waits.
+const MODEL_POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub async fn wake_for_model(engine: Arc<Engine>) {
     loop {
-        match wake_if_there_is_one(&engine).await {
+        match wake_if_model_found(&engine).await {
             Ok(false) => engine.threads.model_needed.notified().await,
-            Ok(true) | Err(_) => tokio::time::sleep(LOOK_EVERY).await,
+            Ok(true) | Err(_) => tokio::time::sleep(MODEL_POLL_INTERVAL).await,
         }
     }
 }
 
-/// Gives whether any run was waiting.
-async fn wake_if_there_is_one(engine: &Arc<Engine>) -> Result<bool> {
+/// Returns true if any run was waiting for a model.
+async fn wake_if_model_found(engine: &Arc<Engine>) -> Result<bool> {
     let waiting = engine.data.store.threads_needing_a_model().await?;
     if !waiting.is_empty() && engine.registry.current().models.choose(None).await.is_ok() {
         for id in &waiting {

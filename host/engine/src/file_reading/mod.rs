@@ -1,4 +1,4 @@
-//! A file as a model can take it. Pictures and documents are parsed by the `documents` guest, and never by the host.
+//! Converts a file for a model. Pictures and documents are parsed by the `documents` guest, never by the host.
 
 mod table;
 
@@ -26,17 +26,17 @@ const NOT_FOR_TEXT: [&str; 8] = ["pdf", "docx", "xlsx", "png", "jpg", "jpeg", "g
 #[derive(Default)]
 pub struct Reading {
     pub media_type: String,
-    /// A picture or a PDF, for a model that takes those.
+    /// The media type and bytes of a picture or a PDF, for a model that accepts those.
     pub media: Option<(String, Arc<[u8]>)>,
     pub text: Option<String>,
-    /// Of a PDF.
+    /// The number of pages, if the file is a PDF.
     pub pages: Option<u32>,
     pub note: Option<String>,
-    /// For outside data: words that it can't hold itself, to mark its true end.
+    /// For data from outside, a marker that the data can't itself contain, which shows where it really ends.
     pub seal: Option<String>,
 }
 
-/// A file is known by its bytes, and not by its name.
+/// Reads a file for a model. The format is detected from the file's bytes rather than from its name.
 pub async fn read_for_model(guests: &Guests, tree: Arc<Tree>, path: &str) -> Result<Reading> {
     let reader = tree.clone();
     let file = path.to_owned();
@@ -50,7 +50,7 @@ pub async fn read_for_model(guests: &Guests, tree: Arc<Tree>, path: &str) -> Res
     // Some programs write a few bytes before the header.
     let is_pdf =
         !is_office && bytes.windows(5).take(if name.ends_with(".pdf") { 1024 } else { 4 }).any(|it| it == b"%PDF-");
-    // A GIF is known by three letters, with which a text may begin too.
+    // A GIF's signature is three letters that a text could start with too.
     if PICTURE_TYPES.contains(&sniffed) && is_binary(&bytes) {
         let mut output = with_documents(guests, "picture", tree, path).await?;
         let media = output.files.pop().map_or((sniffed.to_owned(), bytes), |it| (it.media_type, it.bytes.into()));
@@ -78,7 +78,7 @@ pub async fn read_for_model(guests: &Guests, tree: Arc<Tree>, path: &str) -> Res
     }
 }
 
-/// What was made of it at its upload.
+/// Loads the text and media that were extracted from an attachment when it was uploaded.
 pub async fn reading_of(blobs: Arc<Blobs>, it: Attachment) -> Result<Reading> {
     blocking(move || {
         let shown = it.reduced.as_ref().unwrap_or(&it.file);
@@ -99,18 +99,18 @@ pub async fn reading_of(blobs: Arc<Blobs>, it: Attachment) -> Result<Reading> {
 
 #[derive(serde::Deserialize)]
 struct DocumentContents {
-    /// It is absent for a scan.
+    /// A scanned document has no text.
     text: Option<String>,
     pages: Option<u32>,
 }
 
-/// Calls the bundled guest, whatever is installed under its name.
+/// Calls the bundled `documents` guest, even if another plugin is installed under its name.
 async fn with_documents(guests: &Guests, tool: &str, tree: Arc<Tree>, path: &str) -> Result<Output> {
     let guest = guests.load(calzone_catalog::DOCUMENTS.digest).await?;
     let reach = ToolReach { files: Some(Arc::new(ReadsOnly(tree, guests.blobs.clone()))), egress: None };
     let exit = guests.runtime()?.call_tool(&guest, tool.to_owned(), json!({ "path": path }).to_string(), reach).await;
     match exit.returned {
-        // The guest's own errors name the file, but it has no last word when it is stopped at a limit or crashes.
+        // The guest's own errors name the file, but it can't report one when it hits a limit or crashes.
         Err(Stop::Trapped(error)) if matches!(error.code, Code::Failed | Code::Limit) => {
             Err(unreadable(path, error.message.trim_end_matches('.'), "Save a smaller or simpler copy."))
         }
@@ -134,7 +134,7 @@ fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
             "Save it as one of those, or grant its folder.",
         ),
     })?;
-    // Mostly the sign-in page that a download led to.
+    // Text under such a name is usually the sign-in page that a download was redirected to.
     if let Some(ending) = NOT_FOR_TEXT.iter().find(|it| path.to_lowercase().ends_with(&format!(".{it}"))) {
         let why = format!("it is named like a {}, but holds only text", ending.to_uppercase());
         return Err(unreadable(path, &why, "Save or download it again."));

@@ -1,9 +1,9 @@
-//! Excel writes a CSV in its user's locale. The data is left as it is, and its reader is told how to take it.
+//! Detects a CSV's dialect, since Excel writes in its user's locale. The data stays as it is, and a note explains it.
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 const SAMPLED_ROWS: usize = 200;
 
-/// The text without Excel's `sep=` line, and what is unusual about it.
+/// Returns the text without Excel's `sep=` line, and a note on anything unusual about its dialect.
 pub fn read(mut text: String) -> (String, Option<String>) {
     let first = first_line(&text);
     let declared = first
@@ -14,7 +14,7 @@ pub fn read(mut text: String) -> (String, Option<String>) {
     if declared.is_some() {
         text.drain(..first.len());
     }
-    // The one that gives the most rows as many fields as the header has. A title may stand above that.
+    // The best separator gives the most rows as many fields as the header. A title may come before the header.
     let fit = |separator: &char| {
         let widths: Vec<usize> = rows(&text, *separator).iter().map(Vec::len).collect();
         let agreeing = |width: &usize| (widths.iter().filter(|it| *it == width).count(), *width);
@@ -36,7 +36,7 @@ pub fn read(mut text: String) -> (String, Option<String>) {
     let sure = |mark: char| marks.iter().filter(|it| **it == Some(mark)).count();
     let numbers = match (sure(','), sure('.')) {
         (commas, points) if commas > points => Some("numbers have a decimal comma, so 1.234,5 is 1234.5"),
-        // Excel parts fields by semicolons where the comma is taken.
+        // Excel separates fields with semicolons in locales that use a decimal comma.
         (0, 0) if shown && separator == ';' && !marks.is_empty() => {
             Some("numbers probably have a decimal comma, so 1,234 is 1.234 and 1.234 is 1234")
         }
@@ -58,7 +58,7 @@ fn rows(text: &str, separator: char) -> Vec<Vec<String>> {
     reader.records().take(SAMPLED_ROWS).flatten().map(|row| row.iter().map(str::to_owned).collect()).collect()
 }
 
-/// Absent for what is no number with a mark in it. Inside, absent for one like 1,234 that could be read both ways.
+/// Returns `None` unless the field is a number with a mark, and `Some(None)` if it is ambiguous, like 1,234.
 fn decimal_mark(field: &str) -> Option<Option<char>> {
     let number = field.trim_matches(|it: char| !it.is_ascii_digit() && !it.is_alphabetic());
     let (whole, fraction) = number.rsplit_once([',', '.'])?;

@@ -1,4 +1,4 @@
-//! Whether a call must be put to the user, and putting it.
+//! Decides whether a call needs the user's approval, and opens the card that asks for it.
 
 use std::collections::BTreeSet;
 
@@ -13,10 +13,10 @@ use super::context::CallContext;
 use super::tool::Action;
 use crate::state::Privacy;
 
-/// All that decides whether a prepared call asks, besides the rules and switches themselves.
+/// Everything that decides whether a prepared call needs approval, apart from the rules and switches.
 #[derive(Default)]
 pub struct Asking {
-    /// What the rules know the call by, if that is neither its callee's name nor its tool's.
+    /// The name that the rules know the call by, if that is neither its callee's name nor its tool's.
     pub name: Option<String>,
     /// The skill, or the plugin's or server's tool, that is called. A built-in tool has none, and so has no switch.
     pub callee: Option<Callee>,
@@ -24,7 +24,7 @@ pub struct Asking {
     pub consent: Consent,
     /// The call asks whatever the rules say, and no switch lifts that.
     pub always_asks: bool,
-    /// Things are no longer as the card that the user approved showed them, so that approval doesn't count.
+    /// Something has changed since the user approved the card, so that approval no longer counts.
     pub differs_from_card: bool,
     /// What the user should know before they repeat the call after it was cut off.
     pub if_repeated: Option<&'static str>,
@@ -43,21 +43,21 @@ pub struct Callee {
     pub folders: Option<BTreeSet<String>>,
 }
 
-/// How a callee could send what it is given out of this computer.
+/// How a callee could send the data that it is given off this computer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exposure {
     None,
-    /// Each of its requests is judged as it comes, and asks by itself.
+    /// Each of the callee's requests is checked as it is made, and asks for its own approval.
     Watched,
-    /// Nothing stops it once it has started, so each call asks first.
+    /// Nothing stops the callee once it has started, so each call asks first.
     Unwatched,
-    /// It is an MCP server with a network, which is asked about once in a thread.
+    /// The callee is an MCP server with a network. The user is asked about it once in each thread.
     Server,
 }
 
 /// A rule that asks about a call.
 struct Rule<'a> {
-    /// The skill that has the rule, unless it is the callee's own.
+    /// The skill that the rule comes from. It is `None` for the callee's own rule.
     of_skill: Option<&'a str>,
     decisions: Vec<DecisionKind>,
 }
@@ -85,7 +85,7 @@ impl Callee {
         }
     }
 
-    /// Whether the user has switched such calls to allow. That lifts what the callee and private data ask.
+    /// Returns true if the user has switched such calls to allow. That lifts the callee's and the privacy cards.
     pub fn is_allowed(&self, caller: &Caller, registry: &Registry) -> bool {
         registry.switch_for(&self.name, caller.skills()).is_some_and(|it| self.is_covered_by(it))
     }
@@ -96,8 +96,8 @@ impl Callee {
         switch.mode == Mode::Allow && in_its_folders
     }
 
-    /// The terms of a card on which deciding for always sets this callee's switch: within the skill whose rule asks,
-    /// or else within the innermost one.
+    /// Adds the switch that a decision for always would set. The switch applies within the skill whose rule asks, or
+    /// else within the innermost skill.
     pub fn with_switch(&self, terms: CallTerms, caller: &Caller, tool: &str, registry: &Registry) -> CallTerms {
         let of_rule =
             rules_in_force(caller, tool, &self.name, Some(self), registry).iter().rev().find_map(|rule| rule.of_skill);
@@ -110,9 +110,9 @@ impl Callee {
     }
 }
 
-/// The `interruptOn` of all above the call, outermost first, and of the callee. `name` is the tool, or the skill that
-/// it starts. A skill's rule gives way only to a switch within that very skill, since a general one was no decision
-/// about it.
+/// Returns the `interruptOn` rules of the programs above the call, outermost first, and then the callee's. `name` is
+/// the tool, or the skill that it starts. Only a switch within a skill lifts that skill's rule, since a general switch
+/// was not a decision about that skill.
 fn rules_in_force<'a>(
     caller: &'a Caller,
     tool: &str,
@@ -145,8 +145,8 @@ fn rules_in_force<'a>(
     rules
 }
 
-/// The card for a call that has no approval yet, if it needs one. Rules add up on the way down, and only the user's own
-/// switch lifts them. `trusted` are the servers that the user has let this thread hand private data to.
+/// Returns the card for an unapproved call, if it needs one. The rules of all enclosing programs add up, and only the
+/// user's own switch lifts them. `trusted` are the servers that the user has let this thread hand private data to.
 pub fn card_if_it_asks(
     caller: &Caller,
     tool: &str,
@@ -204,7 +204,7 @@ pub(super) async fn described(mut approval: Approval, action: Box<dyn Action>) -
 }
 
 impl CallContext {
-    /// Returns nothing if the call may go on: nothing asks, the user has approved it, or it is a program that has begun.
+    /// Returns nothing if the call may go on: nothing asks, the user has approved it, or its program has begun.
     pub(super) fn approval_for(&self, asking: &Asking) -> Option<Approval> {
         let is_for_it = |given: &Consent| given.callee == asking.consent.callee && !asking.differs_from_card;
         if self.call.has_begun() || self.call.consent.as_ref().is_some_and(is_for_it) {
@@ -214,7 +214,7 @@ impl CallContext {
         card_if_it_asks(&self.caller, &self.call.tool, asking, &trusted, &self.registry())
     }
 
-    /// The card for a call that was cut off after its intent, when nothing shows whether it had its effect.
+    /// Returns the card for a call that was cut off after its intent, when nothing shows whether it had its effect.
     pub(super) async fn ask_to_repeat(&self, asking: Asking, action: Box<dyn Action>) -> Result<Approval> {
         let approval = Approval::new(Subject::UnknownOutcome(asking.consent), String::new());
         let mut approval = described(approval.with_notes(asking.if_repeated), action).await?;

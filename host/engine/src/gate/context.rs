@@ -18,12 +18,12 @@ pub struct CallContext {
     pub active: Arc<ActiveRun>,
     pub tools: Arc<dyn Toolbox>,
     pub id: CallId,
-    /// The call as it was when it came to the gate.
+    /// A snapshot of the call from when it came to the gate. Later entries don't update it.
     pub call: Call,
     pub caller: Caller,
-    /// What the call was last denied. A guest itself is told only that it was denied something.
+    /// The access that the call was last denied. A guest is told only that something was denied.
     pub last_denial: Mutex<Option<Need>>,
-    /// It is set once the intent is on disk, and is empty if the call was closed by then. A clean stop waits for it.
+    /// Once the intent is on disk, this holds the guard that a clean stop waits for, or `None` if the call had closed.
     intent: OnceCell<Option<OwnedRwLockReadGuard<()>>>,
 }
 
@@ -76,7 +76,7 @@ impl CallContext {
         self.note_for(self.caller.holder(), need, denied);
     }
 
-    /// The entry comes before the call's result, so nobody is told of a file before the thread knows that it was read.
+    /// The entry precedes the call's result, so the thread knows that a file was read before anyone sees its contents.
     pub fn note_for(&self, holder: Option<&PluginRef>, need: Need, denied: bool) {
         if denied {
             *self.last_denial.lock() = Some(need.clone());
@@ -90,7 +90,7 @@ impl CallContext {
         }
     }
 
-    /// The files as `caller` sees them now. What it uses there, or is denied, is recorded for this call.
+    /// Returns the files as `caller` sees them now. Each use or denial in that tree is recorded for this call.
     pub fn tree(self: &Arc<Self>, caller: &Caller, read_only: bool) -> Tree {
         let this = self.clone();
         let holder = caller.holder().cloned();
@@ -98,8 +98,8 @@ impl CallContext {
         Tree { recorder: Some(Arc::new(recorder)), ..self.services().registry.tree(caller, read_only) }
     }
 
-    /// How private the call's arguments may be. A plugin's own calls are covered by the card for starting it, and the
-    /// user's by the user.
+    /// Returns how private the call's arguments may be. A plugin's calls count as public because the card for starting
+    /// it covers them, and so do the user's own.
     pub fn privacy_towards(&self, callee: &PluginRef, passes_a_file: bool) -> Privacy {
         match self.caller.principal {
             Principal::User | Principal::Plugin(_) => Privacy::Public,

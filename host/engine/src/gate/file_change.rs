@@ -92,8 +92,8 @@ impl Action for FileChange {
     }
 }
 
-/// What the card showed must still be there, unless this run's own writes are all that changed a file which it edits.
-/// A path that the user chose in an edit was never on the card.
+/// Returns true if the files are no longer as the card showed them. For `edit_file`, this run's own writes don't count.
+/// A path that the user chose by editing the call was never on the card, so it is not compared.
 pub fn differs_from_card(run: &Run, shown: &[Expected], change: &Change, is_edit: bool, was_edited: bool) -> bool {
     let by_own_writes = |then: &Expected, now: &Expected| {
         let next = |contents: &_| run.rewritten.get(&(then.at.host.clone(), *contents)).map(|after| Some(*after));

@@ -102,7 +102,7 @@ impl CallContext {
             Ok(Effect::Uncheckable) if self.intend(None).await? => action.run().await,
             Ok(Effect::Uncheckable) => Ok(Passed::Waiting),
             Ok(Effect::FileChange(change)) => self.change_file(change, action).await,
-            // The call stays open, and so passes again.
+            // The call stays open, so the driver sends it through the gate again.
             Err(error) if error.code == Code::Unwritable => {
                 self.payloads().wait_for_free_space(error).await;
                 Ok(Passed::Waiting)
@@ -111,7 +111,7 @@ impl CallContext {
         }
     }
 
-    /// Returns true if the run now waits in Action for more time. An agent's time is checked at its steps instead.
+    /// Returns true if the run now waits for the user to allow more time. An agent's time is checked at its steps.
     fn is_at_a_limit(&self) -> Result<bool> {
         // Whether a program that has begun gets to go on must not depend on when it is replayed.
         let used = self.active.thread.read(|state| state.run.as_ref().map_or(0, |run| run.data));
@@ -122,7 +122,7 @@ impl CallContext {
         Ok(is_a_guests_work && self.caller.can_wait && self.active.asks_for_more(&[Measure::Minutes])?)
     }
 
-    /// Handles a call that can't have its tool. If a grant could change that, Access will show the denial.
+    /// Handles a call whose tool was refused. If a grant could change that, the denial is recorded for the Access page.
     fn refuse(&self, error: Error) -> Result<Passed> {
         let registry = self.registry();
         let tool = &*self.call.tool;

@@ -1,4 +1,4 @@
-//! A last look before a decision is taken, so that a card closes only on a call that can run as it was shown.
+//! Checks a call again before a decision is recorded, so that a card closes only if the call can run as shown.
 
 use std::sync::Arc;
 

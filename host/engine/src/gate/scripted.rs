@@ -11,7 +11,7 @@ use super::tool::Passed;
 use crate::test_doubles::ScriptedResult;
 
 impl CallContext {
-    /// Absent for a call that is to pass the gate as ever. One that the plugin may not make always does, and is refused there.
+    /// Returns nothing if the call is to pass the gate as usual. A forbidden call always does, and is refused there.
     pub fn scripted(&self, arguments: &Value) -> Option<Result<Passed>> {
         let doubles = self.services().doubles.as_ref()?;
         let who = &self.caller.plugin()?.who;

@@ -24,13 +24,13 @@ pub trait Tool: Send + Sync {
     /// time that it can move, so after a decision or a restart too.
     async fn prepare(&self, context: Arc<CallContext>, arguments: Value) -> Result<Prepared>;
 
-    /// For a tool that is one change to a file, that change. The gate checks it again when the user decides.
+    /// Returns the change, if the tool makes exactly one change to a file. The gate rechecks it when the user decides.
     fn file_change(&self, _arguments: Value) -> Option<calzone_sandbox::files::Request> {
         None
     }
 }
 
-/// It has no default, so that no tool is open to everyone by mistake.
+/// What a tool requires of its callers. It has no default, so that no tool is open to everyone by mistake.
 #[derive(Clone)]
 pub struct Needs {
     pub access: NeededAccess,
@@ -45,24 +45,24 @@ pub enum NeededAccess {
     Model,
     /// A plugin must have been given the tool by its name, and an automation's limit must list it.
     Grant,
-    /// The same, but the plugin that the tool belongs to needs no grant.
+    /// Like `Grant`, but the plugin that the tool belongs to needs no grant.
     GrantOrOwner(PluginRef),
 }
 
-/// Who has a use for a tool. A specialist must also declare it, unless it is only for programs.
+/// Who may call a tool. A specialist must also declare the tool, unless it is only for programs.
 #[derive(Clone, Copy)]
 pub enum Callers {
     Any,
-    /// Guests and the user, but no model.
+    /// Guest programs and the user may call the tool, but no model may.
     Programs,
     NotScripts,
     Specialists,
-    /// Models and their scripts, if they may start skills.
+    /// Models and their scripts may call the tool if they may start skills.
     SkillStarters,
-    /// Only the user's own direct call.
+    /// Only the user may call the tool, in a direct call.
     User,
-    /// The user, a specialist, or a plugin with access of its own. The main agent must go through a specialist, whose
-    /// rules it can't get around.
+    /// The user, a specialist, or a plugin with access of its own may call the tool. The main agent must go through a
+    /// specialist, whose rules it can't get around.
     NotTheAgent,
 }
 
@@ -71,7 +71,7 @@ pub enum Callers {
 pub enum Lane {
     Read,
     Change,
-    /// The call mostly waits for calls of its own, so it must not keep them out.
+    /// The call mostly waits for calls of its own, so it must not use up their capacity.
     Program,
     /// The call only sets a timer or asks the user.
     Wait,
@@ -85,7 +85,7 @@ impl Lane {
 }
 
 impl Needs {
-    /// Whether `caller`, which has `reach`, may call the tool of this name.
+    /// Returns true if `caller`, which has `reach`, may call the tool `name`.
     pub fn are_met(&self, name: &str, caller: &Caller, reach: &Reach, registry: &Registry) -> bool {
         let is_skill = matches!(caller.principal, Principal::Skill(_));
         let declares = |name: &str| !is_skill || caller.specialist(registry).is_some_and(|it| it.declares(name));
@@ -109,7 +109,7 @@ impl Needs {
     }
 }
 
-/// A call that is ready for the gate's questions.
+/// A prepared call: what decides whether it needs approval, and what it would do.
 pub struct Prepared {
     pub asking: Asking,
     pub action: Box<dyn Action>,
@@ -118,7 +118,7 @@ pub struct Prepared {
 /// What a prepared call would do. The gate either has it describe itself, or gets it ready and runs it.
 #[async_trait]
 pub trait Action: Send {
-    /// Adds to the card on which the user is asked. Its title says so far only who wants to run what.
+    /// Adds details to the approval card, whose title so far says only who wants to run what.
     async fn describe(self: Box<Self>, card: &mut Card) -> Result<()>;
 
     /// Does what may come before the intent, once the call is approved, and says what effect will follow.
@@ -128,7 +128,7 @@ pub trait Action: Send {
 }
 
 pub enum Effect {
-    /// The call can run again after a crash. If it comes to an effect after all, it calls [`CallContext::intend`] first.
+    /// The call can run again after a crash. If it has an effect after all, it calls [`CallContext::intend`] first.
     None,
     /// After a crash, the disk shows whether this change was made.
     FileChange(Box<Change>),
@@ -168,7 +168,7 @@ impl From<Approval> for Passed {
 struct Effectless(BoxFuture<'static, Result<Passed>>);
 
 impl Prepared {
-    /// For a call that changes nothing outside its own thread. It is asked about only where a rule says so.
+    /// Prepares a call that changes nothing outside its own thread. It needs approval only if a rule says so.
     pub fn without_effect(work: impl Future<Output = Result<Passed>> + Send + 'static) -> Self {
         Self { asking: Asking::default(), action: Box::new(Effectless(Box::pin(work))) }
     }
@@ -198,6 +198,6 @@ pub trait Toolbox: Send + Sync {
     /// Also checks the arguments against the tool's schema, and returns them without the nulls that mean "left out".
     async fn find_for(&self, caller: &Caller, name: &str, arguments: Value) -> Result<(Arc<dyn Tool>, Value)>;
 
-    /// Every tool that this caller may use, in an order that doesn't change.
+    /// Returns every tool that this caller may use, in a stable order.
     fn offered_to(&self, caller: &Caller) -> Vec<ToolSpec>;
 }

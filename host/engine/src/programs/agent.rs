@@ -11,7 +11,7 @@ use crate::active_run::ActiveRun;
 use crate::gate::Toolbox;
 use crate::transcript::Transcript;
 
-/// The run's own next move. An error fails the run.
+/// Takes the run's next step: asks the agent's model, or ends a run that is one call. An error fails the run.
 pub async fn step(active: &ActiveRun, tools: &dyn Toolbox) -> Result<()> {
     match active.thread.read(|state| state.run.as_ref().map(|run| run.task)) {
         Some(Task::Call) => conclude_call(active).await,
@@ -85,6 +85,6 @@ const ROLE: &str = "You are Calzone, a helpful assistant. Call a tool only when 
 fn begin(agent: &Caller, mut tools: Vec<ToolSpec>, registry: &Registry) -> Transcript {
     let (skills, has_more) = agent.skill_list(registry);
     tools.retain(|tool| tool.name != FIND_SKILLS || has_more);
-    // A folder that is lent to this thread is named in the result that brought it.
+    // A folder from a thread grant is left out, since the result of the call that asked for it names it.
     Transcript::new(format!("{ROLE}{}{skills}", folder_list(&agent.lasting_reach(registry))), tools, None)
 }

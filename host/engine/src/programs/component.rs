@@ -1,4 +1,4 @@
-//! A component skill.
+//! Runs a skill that is a WebAssembly component.
 
 use calzone_core::{Outcome, Result, parse_json};
 use calzone_registry::{Link, Plugin};
@@ -12,7 +12,7 @@ use crate::payloads::Payloads;
 use crate::programs::begin_guest;
 use crate::schemas::check_against;
 
-/// `new` is its plugin and its id, at its first start. After that it is its pin that counts.
+/// `new` holds the skill's plugin and id at its first start. Later starts use the pin in the journal instead.
 pub async fn run(context: &CallContext, task: &Assignment, new: Option<(&Plugin, &str)>) -> Result<Passed> {
     let link = new.map(|(plugin, id)| Link {
         who: plugin.who.clone(),

@@ -1,5 +1,5 @@
-//! The programs: the agent, a specialist, a component skill and a script.
-//! None does anything itself: each only asks for calls.
+//! The programs: the agent, a specialist, a component skill and a script. A program has no effects of its own, and only
+//! makes calls.
 
 pub mod agent;
 pub mod component;
@@ -27,7 +27,7 @@ fn within_nesting(context: &CallContext) -> Result<()> {
     }
 }
 
-/// Loads a guest program, and pins it if this is its first start. `component` counts only then.
+/// Loads a guest program. At its first start it is pinned to `component`, and later starts use that pin.
 async fn begin_guest(context: &CallContext, component: Digest, link: Option<Link>) -> Result<Guest> {
     let guests = &context.services().guests;
     if let Some(program) = &context.call.program {
@@ -35,7 +35,7 @@ async fn begin_guest(context: &CallContext, component: Digest, link: Option<Link
     }
     within_nesting(context)?;
     let guest = guests.load(component).await?;
-    // The next release may bundle other bytes.
+    // Keep a copy of a bundled component for replay, since the next release may bundle different bytes.
     if let Some(bundled) = Bundled::with_digest(component).filter(|_| !guests.blobs.has(component)) {
         context.payloads().with_free_space(move |blobs| blobs.put(&bundled.bytes()?)).await?;
     }
@@ -63,14 +63,14 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    /// A component takes JSON. Words reach it as its `description`.
+    /// Returns the task as JSON for a component. Plain text is passed in the field `description`.
     pub fn input(&self) -> Value {
         let written = self.description.as_deref().unwrap_or_default();
         let as_json = || parse_json(written).ok().filter(Value::is_object);
         self.input.clone().or_else(as_json).unwrap_or_else(|| json!({ "description": written }))
     }
 
-    /// A specialist takes words. JSON reaches it as text.
+    /// Returns the task as text for a specialist. JSON input is written out as text.
     pub fn words(&self) -> String {
         let mut input = self.input.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
         let key = ["description", "prompt"].into_iter().find(|key| input.get(*key).is_some_and(Value::is_string));

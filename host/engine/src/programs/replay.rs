@@ -28,9 +28,9 @@ pub struct Replay {
 #[derive(Default)]
 struct Cursor {
     started: usize,
-    /// How far into the program's results delivery has come.
+    /// How many of the program's results have been delivered in order.
     delivered: usize,
-    /// Results beyond that point which a timer has taken.
+    /// Results past `delivered` that the guest already has, because it waited for one particular timer.
     taken_early: HashSet<CallId>,
 }
 
@@ -41,7 +41,7 @@ enum Next {
 }
 
 impl Replay {
-    /// Absent if the program has been stopped before it began.
+    /// Returns nothing if the program was stopped before it began.
     pub fn of(active: &Arc<ActiveRun>, id: CallId) -> Option<(Arc<Self>, Program)> {
         let (pin, began, caller) = active.thread.read(|state| {
             let call = state.run.as_ref()?.calls.get(&id)?;
@@ -52,7 +52,7 @@ impl Replay {
         Some((replay.clone(), Program { host: replay, pin, began }))
     }
 
-    /// A guest that returns before it has made all the calls on record has gone another way too.
+    /// Marks the exit as diverged if the guest returned before it made all the calls in the journal.
     pub fn verify<T>(&self, exit: &mut Exit<T>) {
         let on_record = self
             .active
@@ -64,7 +64,7 @@ impl Replay {
         }
     }
 
-    /// Whether the journal has this call already.
+    /// Returns true if the journal already has this call, and fails if it has a different one in its place.
     fn is_on_record(&self, run: &Run, ordinal: usize, tool: &str, hash: Digest) -> Result<bool, Stop> {
         let call = run.calls.get(&self.program).ok_or(Stop::Dropped)?;
         let number = ordinal + 1;
@@ -134,7 +134,7 @@ impl ProgramHost for Replay {
                 Err(error) => (Payload::Json(json!({})), Some(error)),
             };
             let asked = self.active.write(|writer| {
-                // An instance that was dropped for this one may have got there first.
+                // An earlier instance of this program, since dropped, may have written the call first.
                 let known = self.is_on_record(writer.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash)?;
                 if !known {
                     let event = Event::Call { call: writer.next_call(), tool, arguments, hash: Some(hash), fault };

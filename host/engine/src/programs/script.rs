@@ -52,7 +52,7 @@ pub async fn eval(context: &CallContext) -> Result<Passed> {
     Ok(Passed::ended(outcome, String::new()))
 }
 
-/// A script's tools are fixed when it begins. One that names no server that is starting waits for none.
+/// Waits for each starting server that the script names, since a script's tools are fixed when it begins.
 async fn wait_for_servers(context: &CallContext) -> Result<()> {
     let letters = |text: &str| text.replace(['-', '_'], "").to_lowercase();
     let registry = context.registry();

@@ -108,7 +108,7 @@ pub async fn step(context: &CallContext, task: &Assignment, link: &Link) -> Resu
     Ok(Passed::Waiting)
 }
 
-/// A skill that the user starts is shown the attachments. One that is handed a part of the work is told of them.
+/// Returns the first turn. A skill that the user starts is shown the attachments, and others are told where they are.
 fn opening(context: &CallContext, inside: &Caller, task: &Assignment) -> Turn {
     let may_read = inside.reach(&context.registry()).attachments;
     let attached = context.active.thread.read(|state| state.access.attachments.clone());
@@ -128,7 +128,7 @@ async fn start_servers(context: &CallContext, inside: &Caller) -> Result<Option<
     Ok(servers.into_iter().find(|id| context.registry().wants_sign_in(id)).map(str::to_owned))
 }
 
-/// The specialist's system prompt and its tools. Its servers must be up.
+/// Returns the specialist's system prompt and tools. Its servers must already be connected.
 async fn brief(context: &CallContext, inside: &Caller, task: &Assignment) -> Result<(String, Vec<ToolSpec>)> {
     let registry = context.registry();
     let specialist =
@@ -143,7 +143,7 @@ async fn brief(context: &CallContext, inside: &Caller, task: &Assignment) -> Res
     blocking(move || Ok((prompt(&data, &registry, &specialist, &inside, form, &mut tools)?, tools))).await
 }
 
-/// Also takes out the tools that the prompt gives no use for. `form` is the schema of the last answer. It blocks.
+/// Builds the prompt with blocking I/O, and drops the tools it gives no use for. `form` is the last answer's schema.
 fn prompt(
     data: &DataFolder,
     registry: &Registry,

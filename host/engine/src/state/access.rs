@@ -1,4 +1,4 @@
-//! What a thread has been lent, has used and has been denied, across all its runs.
+//! What a thread has been granted, has used and has been denied, across all its runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -14,22 +14,22 @@ use super::run::Run;
 pub struct ThreadAccess {
     pub thread_grants: ThreadGrants,
     pub attachments: Vec<Attachment>,
-    /// What lies in `/attachments` for those.
+    /// The names and blobs of the files in `/attachments`.
     pub attached_files: Arc<Vec<(String, Digest)>>,
     /// A model has been shown an attachment, a payload, the standing instructions or the names of memories.
     pub was_told_private_data: bool,
     /// The MCP servers with a network that the user has let the model hand private data to.
     pub trusted: BTreeSet<InstallationId>,
-    /// The hosts that the user has let it read from, whatever the address holds.
+    /// The hosts that the user has let the thread read from, whatever data the address holds.
     pub readable_hosts: BTreeSet<HostRule>,
-    /// The links from public pages that it has followed unasked.
+    /// The links from public pages that the thread has followed without asking.
     pub followed: BTreeSet<String>,
-    /// By holder, and by whether they were denied.
+    /// The recorded needs, keyed by their holder and by whether they were denied.
     noted: BTreeMap<(Option<PluginRef>, bool), BTreeSet<Need>>,
 }
 
 impl ThreadAccess {
-    /// Each piece of reach that something in the thread has used, with whose it is.
+    /// Returns each need that something in the thread has used, with the plugin that held it.
     pub fn used(&self) -> impl Iterator<Item = (Option<&PluginRef>, &Need)> {
         let granted = self.noted.iter().filter(|((_, denied), _)| !denied);
         granted.flat_map(|((holder, _), needs)| needs.iter().map(move |need| (holder.as_ref(), need)))
@@ -39,14 +39,15 @@ impl ThreadAccess {
         self.noted.keys().any(|(_, denied)| *denied)
     }
 
-    /// A guest can make up any number of names, but whatever may have shown it private data is always news.
+    /// Returns true if a use or denial should be journaled. The number is capped, since a guest can invent any number
+    /// of names, but a use that may have exposed private data is always recorded.
     pub fn is_news(&self, holder: Option<&PluginRef>, need: &Need, denied: bool) -> bool {
         let always = !denied && !need.is_public_host();
         let noted = self.noted.get(&(holder.cloned(), denied));
         noted.is_none_or(|noted| !noted.contains(need) && (always || noted.len() < limits::NOTED_PER_HOLDER))
     }
 
-    /// `run` has not seen the entry yet.
+    /// Applies an entry, which must not have been applied to `run` yet.
     pub(super) fn apply(&mut self, event: &Event, run: Option<&Run>) {
         for attachment in
             event.attachments().iter().filter(|it| !self.attached_files.contains(&it.files()[0])).collect::<Vec<_>>()
@@ -62,7 +63,7 @@ impl ThreadAccess {
             Event::Decision { approval, decision } if decision.kind.approves() => {
                 let Some(approval) = run.and_then(|run| run.approvals.get(approval)) else { return };
                 self.trusted.extend(approval.terms().and_then(|it| it.trusts.clone()));
-                // An edit may have turned the call away from that host.
+                // Only a plain approval counts, since an edit may have pointed the call at another host.
                 if let (Some(Disclosure::Read(host)), DecisionKind::Approve) = (approval.disclosure(), decision.kind) {
                     self.readable_hosts.insert(host.clone());
                 }

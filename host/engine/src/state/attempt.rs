@@ -20,21 +20,21 @@ pub struct Attempt {
     keys: Keys,
 }
 
-/// What the same call came to in an earlier attempt.
+/// What happened to the same call in an earlier attempt.
 #[derive(Clone, Default)]
 pub struct Earlier {
-    /// The result that it is given in place of running.
+    /// The result that the call gets instead of running again.
     pub outcome: Option<Outcome>,
-    /// What the clock of its caller stood at afterwards.
+    /// The time that the calling program's clock showed after the call.
     pub ended_at: Option<Timestamp>,
     /// A program's seed, and the start of its clock.
     pub began: Option<(Digest, Timestamp)>,
-    /// Its intent and its count of changes, if it may have had part of its effect. The gate treats that as after a crash.
+    /// The call's intent and number of changes, if it may have had part of its effect. The gate treats this as a crash.
     pub cut_off: Option<(Option<Box<Change>>, usize)>,
     had_effect: bool,
 }
 
-/// Names a call alike in every attempt: by its program, its tool and arguments, and how many such calls came before.
+/// Gives a call the same key in every attempt, from its program, tool, arguments and count of earlier equal calls.
 #[derive(Default)]
 struct Keys {
     of_call: HashMap<CallId, Digest>,
@@ -42,7 +42,7 @@ struct Keys {
 }
 
 impl Keys {
-    /// Absent for a model's call, which a retry never makes again.
+    /// Returns nothing for a model's call, which a retry never makes again.
     fn assign(&mut self, id: CallId, call: &Call) -> Option<Digest> {
         let name = match call.parent {
             None => Digest::default(),
@@ -55,13 +55,13 @@ impl Keys {
 }
 
 impl Attempt {
-    /// With what its own earlier attempts did and it never came to.
+    /// Collects what `run` did, and keeps the calls of earlier attempts that it never reached.
     pub(super) fn of(mut run: Run) -> Self {
         let mut attempt = run.earlier.take().unwrap_or_default();
         let mut keys = Keys::default();
         let mut calls: Vec<(CallId, Call)> = run.calls.into_iter().collect();
         calls.sort_by_key(|(id, _)| *id);
-        // A specialist's effects are those of its model's calls, which a retry that is given its result never sees.
+        // A finished specialist counts as an effect, since a retry that reuses its result never sees the calls it made.
         let had_effect = |call: &Call| {
             let is_done = call.result.as_ref().is_some_and(|it| matches!(it.outcome, Outcome::Ok { .. }));
             call.had_effect
@@ -82,7 +82,7 @@ impl Attempt {
             }
             if Some(id) <= last_effect {
                 earlier.began = call.program.as_ref().map(|it| (it.pin.seed, it.began));
-                // These two errors are answers that the program has built on. Any other may pass.
+                // These two errors are answers that the program has built on. Any other error may be temporary.
                 if matches!(code, None | Some(Code::NotFound | Code::Rejected)) {
                     earlier.ended_at = Some(result.at);
                     earlier.outcome = Some(result.outcome).filter(|_| call.program.is_none() && call.parent.is_some());
@@ -96,8 +96,8 @@ impl Attempt {
         Self { keys: Keys::default(), ..attempt }
     }
 
-    /// For each call of the retry, in order.
-    pub(super) fn recall(&mut self, id: CallId, call: &Call) -> Option<Earlier> {
+    /// Returns what happened to this call before. It must be called once for each call of the retry, in order.
+    pub(super) fn earlier_call(&mut self, id: CallId, call: &Call) -> Option<Earlier> {
         self.calls.get(&self.keys.assign(id, call)?).cloned()
     }
 

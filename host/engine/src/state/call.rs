@@ -1,4 +1,4 @@
-//! One call of a run, as its entries so far leave it.
+//! The state of one call, as folded from its entries so far.
 
 use std::sync::Arc;
 
@@ -18,32 +18,32 @@ pub struct Call {
     pub hash: Option<Digest>,
     pub fault: Option<Error>,
     pub asked_at: Timestamp,
-    /// Its place among its program's calls.
+    /// The call's position among its program's calls.
     pub ordinal: u32,
-    /// How many `model` calls the run had asked for, with this call.
+    /// How many `model` calls the run had made, up to and including this call.
     pub model_calls: usize,
     pub edited: Option<Payload>,
     pub consent: Option<Consent>,
-    /// What the user has let it send out of a private thread.
+    /// What the user has let the call send out of a private thread.
     pub disclosures: Vec<calzone_core::Disclosure>,
-    /// The user has granted the reach that it asked for.
+    /// The user has granted the access that the call asked for.
     pub was_granted: bool,
-    /// Present from its intent on. Inside is the change, if the disk can show whether it was made.
+    /// This is `Some` once the intent is written. It holds the change if the disk can show whether that was made.
     pub intent: Option<Option<Box<Change>>>,
     /// How many files a WASI tool has changed.
     pub changes: usize,
-    /// The target of its latest change, which a crash may have cut off.
+    /// The target of the call's latest change, which a crash may have cut off.
     pub changing: Option<Box<Place>>,
     pub program: Option<Program>,
     pub specialist: Option<Link>,
-    /// What an MCP server returned in place of a result, and the user's answers to that so far.
+    /// The questions that an MCP server returned instead of a result. `replies` holds the user's answers so far.
     pub round: Option<Payload>,
     pub replies: Vec<Decision>,
-    /// How often the server has come back for something.
+    /// How many times the server has asked for input.
     pub inquiries: usize,
-    /// It has changed a file, or has done what it intended.
+    /// The call has changed a file, or has completed its intended effect.
     pub had_effect: bool,
-    /// In a retry, what it came to before.
+    /// In a retry, this is what happened to the same call in an earlier attempt.
     pub earlier: Option<Box<super::attempt::Earlier>>,
     pub result: Option<Settled>,
     pub(super) approval: Option<ApprovalId>,
@@ -54,11 +54,11 @@ pub struct Call {
 pub struct Program {
     pub pin: Arc<Pin>,
     pub began: Timestamp,
-    /// In the order in which it made them.
+    /// The program's calls, in the order in which it made them.
     pub calls: Vec<CallId>,
-    /// In the order of their results.
+    /// The program's finished calls, in the order of their results.
     pub settled: Vec<CallId>,
-    /// The run parked while it waited, and none of its calls has had a result since.
+    /// The run parked while the program waited, and none of the program's calls has had a result since.
     pub is_parked: bool,
 }
 
@@ -66,22 +66,22 @@ pub struct Program {
 pub struct Settled {
     pub outcome: Outcome,
     pub at: Timestamp,
-    /// The thread's length with this result in it.
+    /// The number of entries in the thread, up to and including this result.
     pub length: u64,
 }
 
 impl Call {
-    /// What runs.
+    /// Returns the arguments that the call runs with, which are the user's edit if there is one.
     pub fn final_arguments(&self) -> &Payload {
         self.edited.as_ref().unwrap_or(&self.arguments)
     }
 
-    /// Such a script can't be replayed unless it returns, so cutting it off resets its interpreter.
+    /// A script that has begun can't be replayed unless it returns, so cutting it off resets its interpreter.
     pub fn is_begun_script(&self) -> bool {
         self.tool == EVAL && self.program.is_some()
     }
 
-    /// The user has let it run again, so what it did before is no longer an unknown outcome.
+    /// Forgets the earlier intent once the user has let the call run again, so its outcome no longer counts as unknown.
     pub(super) fn start_afresh(&mut self) {
         self.intent = None;
         self.changes = 0;

@@ -16,22 +16,22 @@ pub struct Conversation {
     pub unheard: VecDeque<Turn>,
     pub heard: usize,
     pub answers: usize,
-    /// How many turns each summary stood for, oldest first.
+    /// How many turns each summary replaced, oldest summary first.
     pub summarised: Vec<usize>,
-    /// The newest, which takes in the others.
+    /// The newest summary, which includes all earlier ones.
     pub summary: Summary,
     /// A model, and the window that its provider's refusal showed it to have.
     pub true_window: Option<(String, u64)>,
-    /// As of the last answer. Absent if a summary has come since.
+    /// How full the window was at the last answer. It is `None` if there has been a summary since.
     pub context: Option<ContextUsage>,
-    /// All that the host has told it.
+    /// Everything that the host has told the model in briefings.
     pub told: Briefing,
     todos: Vec<Todo>,
-    /// The user has had files put back, which their next message is to say.
+    /// The user has undone file changes, and their next message must tell the model so.
     undid: bool,
 }
 
-/// With the plan and the host's notes as they were then, so that what is sent in its place never changes.
+/// A summary, with the plan and briefing of that moment, so that the messages built from it never change.
 #[derive(Clone, Default)]
 pub struct Summary {
     pub text: String,
@@ -59,19 +59,19 @@ pub struct Asked {
 }
 
 impl Conversation {
-    /// Of the latest run that is the user's own call, once that has ended.
+    /// Returns the result of the user's latest own call. It fails if that call has not ended.
     pub fn user_call_outcome(&self) -> Result<Outcome> {
         let latest = self.turns.iter().rfind(|turn| matches!(turn, Turn::UserCall(_)));
         let outcome = if let Some(Turn::UserCall(asked)) = latest { asked.outcome.clone() } else { None };
         outcome.ok_or_else(|| Error::internal("The run's call has no result."))
     }
 
-    /// Whether a call of its last answer has no result yet.
+    /// Returns true if a call of the last answer has no result yet.
     pub fn waits(&self) -> bool {
         matches!(self.turns.last(), Some(Turn::Answer(_, calls)) if calls.iter().any(|it| it.outcome.is_none()))
     }
 
-    /// `within` is the specialist's call. `calls` have not seen the entry yet.
+    /// Applies an entry, which must not have been applied to `calls` yet. `within` is the specialist's call.
     pub fn apply(&mut self, entry: &Entry, within: Option<CallId>, calls: Option<&HashMap<CallId, Call>>) {
         if entry.parent != within {
             return;

@@ -39,19 +39,18 @@ pub struct State {
     pub first_end: Option<End>,
     /// The caller, tool and arguments of the last run, if it was one call.
     pub user_call: Option<(Principal, String, Payload)>,
-    /// What that call had done, if it failed or was cancelled.
+    /// What the run of `user_call` had done, if it failed or was cancelled.
     last_attempt: Option<attempt::Attempt>,
-    /// What that call logged.
+    /// The log of `user_call`.
     pub last_log: String,
-    /// The model that was chosen for this thread.
     pub model: Option<String>,
-    /// Present if an automation started it.
+    /// The thread has limits only if an automation started it.
     pub thread_limits: Option<Arc<ThreadLimits>>,
-    /// The open card that asks whether it may be erased.
+    /// The open approval that asks whether the thread may be erased.
     pub asks_to_erase: Option<ApprovalId>,
-    /// A change has been put back since the last run, so the journal of that run no longer tells what is on disk.
+    /// A change has been undone since the last run, so that run's journal no longer matches the disk.
     pub was_undone: bool,
-    /// Of the user's, as against scratch files.
+    /// The thread has changed some of the user's files. Scratch files don't count.
     pub has_changed_files: bool,
 }
 
@@ -104,7 +103,7 @@ impl State {
         }
     }
 
-    /// The most that anything in the thread may reach, if its automation limits that.
+    /// Returns the most that anything in the thread may reach, if its automation limits that.
     pub fn access_limit(&self) -> Option<&Ceiling> {
         self.thread_limits.as_ref()?.reach.as_ref()
     }
@@ -119,7 +118,7 @@ impl State {
         }
     }
 
-    /// Who makes a call of the current run, through all the programs that it lies in.
+    /// Returns the caller of a call in the current run, with the chain of programs that enclose it.
     pub fn caller_of(&self, thread: &ThreadId, id: CallId) -> Option<Caller> {
         let run = self.run.as_ref()?;
         let principal = &run.calls.get(&id)?.principal;
@@ -131,13 +130,13 @@ impl State {
         Some(Caller { principal: principal.clone(), ..caller })
     }
 
-    /// The main agent's, or that of the specialist in a call.
+    /// Returns the conversation of the specialist in `call`, or the main agent's for `None`.
     pub fn conversation_in(&self, call: Option<CallId>) -> Option<&Conversation> {
         call.map_or(Some(&self.conversation), |call| self.run.as_ref()?.specialists.get(&call))
     }
 
-    /// Whether a run that ends so is a quiet automation's own, and has nothing to tell. A user's message always gets its answer,
-    /// and a run that was denied something may only have been unable to look.
+    /// Returns true if `end` finishes a quiet automation's own run with nothing to tell. A user's message always gets
+    /// its answer, and a run that was denied something is reported, since it may just have been unable to look.
     pub fn has_nothing_to_report(&self, end: &End) -> bool {
         let is_quiet = self.thread_limits.as_ref().is_some_and(|it| it.quiet);
         let is_unasked =
@@ -162,11 +161,11 @@ impl State {
         CallId(self.last_call + 1)
     }
 
-    /// A call of the current run that has no result yet.
+    /// Returns a call of the current run if it has no result yet.
     pub fn open_call(&self, id: CallId) -> Option<&Call> {
         self.run.as_ref()?.calls.get(&id).filter(|call| call.result.is_none())
     }
 }
 
-/// A quiet automation's whole reply, when it has no other.
+/// A quiet automation replies with only this text when it has nothing to tell.
 pub const NOTHING_TO_REPORT: &str = "NOTHING_TO_REPORT";

@@ -5,17 +5,17 @@ use calzone_registry::{Registry, plugin_of};
 
 use super::access::ThreadAccess;
 
-/// In order, each with more to keep in than the one before.
+/// How private a thread's data is. The variants are ordered from least to most private.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Privacy {
     Public,
-    /// It has read pages of this computer or its own network, which may go there again, but not to a public host.
+    /// The thread has read pages from this computer or its network. They may be sent there, but not to a public host.
     OwnNetwork,
     Private,
 }
 
 impl ThreadAccess {
-    /// What a thread holds that `callee` hasn't had all along, as a server has its own folders and results.
+    /// Returns the thread's privacy towards `callee`. A server's own folders and results are not private from it.
     pub fn privacy_towards(&self, registry: &Registry, callee: &PluginRef) -> Privacy {
         let is_the_callee = |id: &str| registry.server(id).is_some_and(|it| it.who == *callee);
         let of_use = |(holder, need): (Option<&PluginRef>, &Need)| match need {
@@ -30,7 +30,7 @@ impl ThreadAccess {
         self.used().map(of_use).fold(told, Privacy::max)
     }
 
-    /// Whether a thread has taken in a stranger's words: a payload, a page, or what a server or an installed plugin said.
+    /// Returns true if the thread holds a stranger's words: a payload, a page, or a non-bundled tool's result.
     pub fn has_outside_text(&self, registry: &Registry) -> bool {
         let is_outside = |(_, need): (_, &Need)| match need {
             Need::Host { .. } => true,

@@ -20,41 +20,41 @@ pub struct Run {
     pub id: RunId,
     pub task: Task,
     pub parked: bool,
-    /// It has parked until there is a model.
+    /// The run has parked until a model is available.
     pub needs_model: bool,
     pub calls: HashMap<CallId, Call>,
     /// The calls that have no result.
     pub open: BTreeSet<CallId>,
-    /// Each call, whenever an entry may have given it something to do. It only grows, and the driver reads on in it.
+    /// A call is appended whenever an entry may have given it something to do. The driver keeps its place in this list.
     pub woken: Vec<CallId>,
     pub timers: BTreeSet<(Timestamp, CallId)>,
-    /// The open ones.
+    /// The approvals that are still open.
     pub approvals: HashMap<ApprovalId, Approval>,
-    /// By the skill that owns each. The agent's is under `None`.
+    /// The scripts of each interpreter, keyed by the skill that owns it. The agent's are under `None`.
     pub interpreters: HashMap<Option<CallId>, Scripts>,
-    /// Those that have begun and have no result.
+    /// The conversations of the specialists that have begun and have no result.
     pub specialists: HashMap<CallId, Conversation>,
-    /// Its specialists' too.
+    /// What the run has spent, including its specialists.
     pub spent: Spent,
-    /// What the user has let it spend beyond a budget, each with the amount at which it asks again.
+    /// What the user has let the run spend beyond a budget, each with the amount at which it asks again.
     pub allowances: Vec<(Allowance, f64)>,
-    /// The last of Ollama's that answered.
+    /// The Ollama model that answered last.
     pub local_model: Option<String>,
-    /// No model is asked before this, since a provider is down.
+    /// No model is asked before this time, because a provider is down.
     pub rests_until: Option<Timestamp>,
-    /// How long it has been sent to sleep for that since a model last answered.
+    /// The total sleep that outages have given the run since a model last answered.
     pub outage: Duration,
     pub outage_began: Timestamp,
     /// What the user refused since their last message, by tool and arguments, with the reason.
     pub refused: HashMap<(String, Digest), Option<String>>,
-    /// The reach that they refused in that time.
+    /// The access that the user refused since their last message.
     pub refused_offers: Vec<ThreadGrant>,
     /// What this run's own writes turned each file into, by host path and earlier contents.
     pub rewritten: HashMap<(String, Option<Digest>), Digest>,
-    /// Of the calls that guests made.
+    /// The size in bytes of the arguments and results of the calls that guests made.
     pub data: u64,
     pub open_programs: usize,
-    /// In a retry, what was done before.
+    /// In a retry, this is what the earlier attempts did.
     pub(super) earlier: Option<Attempt>,
     /// The conversations that a retry would go on with.
     pub(super) failed_specialists: HashMap<CallId, Conversation>,
@@ -64,9 +64,9 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Scripts {
-    /// What a new instance replays to get its globals back.
+    /// The scripts that a new instance replays to get its globals back.
     pub finished: Vec<CallId>,
-    /// Only the first of these may run.
+    /// The scripts that have no result yet. Only the first of them may run.
     open: BTreeSet<CallId>,
 }
 
@@ -75,12 +75,12 @@ impl Run {
         Self { id, task, earlier, ..Self::default() }
     }
 
-    /// Whether the run itself has the next move: to ask the model, or to end.
+    /// Returns true if the run itself has the next move, which is to ask the model or to end.
     pub fn is_due_a_step(&self) -> bool {
         self.open_at_top == 0 && self.approvals.is_empty() && (self.rests_until.is_none() || self.task == Task::Call)
     }
 
-    /// When the first thing that it sleeps for is due.
+    /// Returns when the run's first timer fires or its outage sleep ends, whichever is earlier.
     pub fn wakes_at(&self) -> Option<Timestamp> {
         self.timers.first().map(|(until, _)| *until).into_iter().chain(self.rests_until).min()
     }
@@ -95,7 +95,7 @@ impl Run {
         self.woken.extend(&self.open);
     }
 
-    /// A guest program is never held itself, since parking takes it to have seen all its results. Its calls are.
+    /// A guest program is never held, since parking assumes that it has seen all its results. Its calls are held.
     fn is_held(&self, call: &Call) -> bool {
         let is_specialist = call.specialist.is_some();
         let rests = self.rests_until.is_some() && (is_specialist || call.tool == MODEL);
@@ -103,7 +103,7 @@ impl Run {
         rests || (spends && self.asks_for_budget()) || (!is_program(&call.tool) && self.is_on_hold())
     }
 
-    /// It was restored from a backup, and may have no effect until the user says so.
+    /// Returns true if the run was restored from a backup, and may have no effect until the user agrees.
     pub fn is_on_hold(&self) -> bool {
         self.approvals.values().any(|it| matches!(it.subject, Subject::Budget(Pause::Restored { .. })))
     }
@@ -112,7 +112,7 @@ impl Run {
         self.approvals.values().any(|approval| approval.call.is_none())
     }
 
-    /// Whether an open call waits for nothing.
+    /// Returns true if the call is open and waits for nothing.
     pub fn can_move(&self, id: CallId) -> bool {
         self.calls.get(&id).is_some_and(|call| {
             let first_script = || self.interpreters.get(&call.parent).and_then(|it| it.open.first());
@@ -123,7 +123,7 @@ impl Run {
         })
     }
 
-    /// The programs that a call lies in, innermost first.
+    /// Returns the programs that enclose a call, innermost first.
     pub fn ancestors(&self, id: CallId) -> impl Iterator<Item = (CallId, &Call)> {
         let parent = move |id: &CallId| self.calls.get(id)?.parent;
         std::iter::successors(parent(&id), parent).map_while(move |id| Some((id, self.calls.get(&id)?)))
@@ -178,7 +178,7 @@ impl Run {
                 self.approvals.insert(approval.id.clone(), (**approval).clone());
                 self.update(approval.call, |call| {
                     call.approval = Some(approval.id.clone());
-                    // A card that was written anew holds the user's edit.
+                    // A rewritten card holds the user's edit.
                     if approval.revision() > 0 && approval.arguments != *call.final_arguments() {
                         call.edited = Some(approval.arguments.clone());
                     }
@@ -213,7 +213,7 @@ impl Run {
                 let at = self.calls.get(call).and_then(|it| it.earlier.as_ref()?.ended_at).unwrap_or(entry.at);
                 self.settled(*call, Settled { outcome: outcome.clone(), at, length }, *reset);
             }
-            // So that waking replays only the programs that have news.
+            // Open programs are marked as parked, so that waking replays only those that have a new result.
             Event::Parked { no_model, .. } => {
                 self.parked = true;
                 self.needs_model = no_model.is_some();
@@ -265,7 +265,7 @@ impl Run {
             model_calls: self.model_calls,
             ..Call::default()
         };
-        call.earlier = self.earlier.as_mut().and_then(|it| it.recall(id, &call)).map(Box::new);
+        call.earlier = self.earlier.as_mut().and_then(|it| it.earlier_call(id, &call)).map(Box::new);
         if let Some((change, changes)) = call.earlier.as_ref().and_then(|it| it.cut_off.clone()) {
             call.intent = Some(change);
             call.changes = changes;
@@ -287,7 +287,7 @@ impl Run {
         call.disclosures.extend(approval.disclosure().filter(|_| decision.kind.approves()).cloned());
         match (approval.subject, decision.kind) {
             (Subject::Question { inquiry: Some(_) }, _) => call.replies.push(decision.clone()),
-            // What was approved for the call itself stands as it was.
+            // Granting access leaves the call's own consent as it was.
             (Subject::Access(_), DecisionKind::Approve) => {
                 call.was_granted = true;
                 call.start_afresh();

@@ -7,18 +7,18 @@ use calzone_core::{CallId, Change, Digest, Event, Outcome};
 
 use super::run::Run;
 
-/// Absent for a file that was not there.
+/// A file's digest, or `None` if the file did not exist.
 type Version = Option<Digest>;
 
-/// By host path.
+/// The versions that a thread has seen, keyed by host path.
 #[derive(Default)]
 pub struct SeenFiles(HashMap<String, Seen>);
 
 #[derive(Default)]
 struct Seen {
-    /// By anything in the thread.
+    /// The version that anything in the thread saw last.
     latest: Version,
-    /// Skills that run side by side don't see each other's writes. Each is known by its `task`, and the agent by none.
+    /// Skills that run side by side don't see each other's writes. The key is the `task` call. The agent's is `None`.
     by_skill: HashMap<Option<CallId>, Version>,
 }
 
@@ -27,20 +27,20 @@ fn skill_of(run: &Run, call: CallId) -> Option<CallId> {
 }
 
 impl SeenFiles {
-    /// What the maker of this call has seen there, or else its thread. Absent if nothing has looked.
+    /// Returns the version that this call's skill saw, or else the thread's latest, or nothing if the file is unseen.
     pub fn version(&self, run: &Run, call: CallId, host: &str) -> Option<Version> {
         let seen = self.0.get(host)?;
         Some(seen.by_skill.get(&skill_of(run, call)).copied().unwrap_or(seen.latest))
     }
 
-    /// Whether the change would destroy another version of a file than the one that was seen.
+    /// Returns true if the change would destroy a different version of the file than the one that was seen.
     pub fn is_outdated(&self, run: &Run, call: CallId, change: &Change) -> bool {
         let there = change.replaced().filter(|node| node.file().is_some());
         let seen = self.version(run, call, &change.target().host);
         seen.zip(there).is_some_and(|(seen, there)| seen.is_none_or(|version| !there.is_version(version)))
     }
 
-    /// `run` has not seen the entry yet.
+    /// Applies an entry, which must not have been applied to `run` yet.
     pub(super) fn apply(&mut self, event: &Event, run: &Run) {
         match event {
             Event::Read { call, place, version } => self.see(run, *call, &place.host, *version),
@@ -58,7 +58,7 @@ impl SeenFiles {
         }
     }
 
-    /// Only a write that `is_whole` tells its maker all that the file now holds. An edit keeps what others have added.
+    /// After a write that `is_whole`, the caller knows all that the file holds. An edit keeps what others have added.
     fn follow(&mut self, run: &Run, call: CallId, change: &Change, is_whole: bool) {
         match change {
             _ if !change.target().is_the_users() => {}

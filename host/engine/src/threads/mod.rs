@@ -51,7 +51,7 @@ pub struct Threads {
     pub model_needed: Notify,
 }
 
-/// There is at most one for each thread. It lives while anything uses it or is being written for it.
+/// A thread in memory. There is at most one per id, and it lives while it is in use or has writes pending.
 pub struct OpenThread {
     pub id: ThreadId,
     pub threads: Arc<Threads>,
@@ -61,14 +61,14 @@ pub struct OpenThread {
     /// How many entries are on disk, or why no more will be.
     durable: watch::Sender<Result<u64>>,
     changed: watch::Sender<()>,
-    /// Held by a built-in file change from its intent to its result, by an undo, and while a card for a folder
-    /// is given its name.
+    /// This lock is held by a built-in file change from intent to result, by an undo, and while a folder's card gets
+    /// its name.
     pub changing: Arc<tokio::sync::Mutex<()>>,
-    /// How often its run has had to do work again because a write failed.
+    /// How often the thread's run has had to repeat work because a write failed.
     pub setbacks: AtomicU32,
     /// The answer that the model is writing.
     partial: Mutex<Partial>,
-    /// Set inside a [`Self::write`] by a deletion, so that whoever still holds the thread can start nothing in it.
+    /// A deletion sets this inside [`Self::write`], so that whoever still holds the thread can start nothing in it.
     pub is_being_deleted: AtomicBool,
 }
 
@@ -96,7 +96,7 @@ impl Threads {
         Ok(thread)
     }
 
-    /// A thread with no entries yet.
+    /// Opens a new thread, which has no entries yet.
     pub fn open_new(self: &Arc<Self>) -> Arc<OpenThread> {
         let thread = self.handle(&ThreadId::random());
         let _ = thread.loaded.set(());
@@ -161,8 +161,8 @@ impl OpenThread {
         look(&self.inner.lock().state)
     }
 
-    /// Decides and appends in one step. The entries count at once, and reach the disk together
-    /// and in order. Afterwards the run has a driver if and only if it has work.
+    /// Reads the state and appends under one lock. The entries apply at once, and reach the disk together and in order.
+    /// Afterwards the run has a driver if and only if it has work.
     pub fn write<T>(self: &Arc<Self>, write: impl FnOnce(&mut ThreadWriter<'_>) -> T) -> T {
         let mut inner = self.inner.lock();
         let mut writer = ThreadWriter { thread: self, state: &mut inner.state, entries: Vec::new() };

@@ -9,19 +9,19 @@ use utoipa::ToSchema;
 
 use super::{OpenThread, Threads};
 
-/// One piece of it, which a client may miss.
+/// A piece of an answer that the model is still writing. A client may miss some pieces.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Delta {
     pub thread: ThreadId,
     /// How many answers the thread had before this one.
     pub answer: usize,
     pub reasoning: bool,
-    /// How many bytes of this attempt's text, or of its reasoning, came before.
+    /// The byte offset of this piece in the current attempt's text, or in its reasoning.
     pub offset: usize,
     pub text: String,
 }
 
-/// All of it so far, for a client that comes late. Both texts are empty while the model writes nothing.
+/// The answer written so far, for a client that connects late. Both texts are empty while the model is not writing.
 #[derive(Clone, Default, Serialize, ToSchema)]
 pub struct Partial {
     /// How many answers the thread had before this one.

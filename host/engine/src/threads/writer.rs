@@ -14,7 +14,7 @@ use crate::state::State;
 
 const TITLE_CHARS: usize = 80;
 
-/// It reads as the [`State`] of its thread, which changes only by the entries that it appends.
+/// Appends to a thread. It dereferences to the thread's [`State`], which changes only through the appended entries.
 pub struct ThreadWriter<'a> {
     pub(super) thread: &'a OpenThread,
     pub(super) state: &'a mut State,
@@ -36,7 +36,7 @@ impl ThreadWriter<'_> {
             Event::Approval { .. } | Event::Decision { .. } if self.run.is_none() => RunId::NONE,
             _ => self.run_id(),
         };
-        // As precise as the database, so that a program sees the same clock live and on replay.
+        // The time is cut to the database's precision, so that a program sees the same clock live and on replay.
         let at = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
         self.thread.threads.observer.see(&self.thread.id, &event);
         self.append(Entry { run, parent, principal, at, event });
@@ -47,13 +47,13 @@ impl ThreadWriter<'_> {
         self.entries.push(entry);
     }
 
-    /// An entry about the run as a whole.
+    /// Appends an entry about the run as a whole.
     pub fn put_for_run(&mut self, event: Event) {
         let by_agent = self.run.as_ref().is_some_and(|run| run.task != Task::Call);
         self.put(None, if by_agent { Principal::Agent } else { Principal::User }, event);
     }
 
-    /// An entry about a call. Gives false, and writes nothing, if the call is no longer open.
+    /// Appends an entry about a call. Returns false, and writes nothing, if the call is no longer open.
     pub fn put_for(&mut self, id: CallId, event: Event) -> bool {
         let caller = self.open_call(id).map(|call| (call.parent, call.principal.clone()));
         caller.map(|(parent, principal)| self.put(parent, principal, event)).is_some()
@@ -63,7 +63,7 @@ impl ThreadWriter<'_> {
         self.put_for(call, Event::Result { call, outcome, log: String::new(), reset: false });
     }
 
-    /// Gives each open call in a program, or in the whole run, the result that is true of it.
+    /// Fails each open call in a program, or in the whole run, as either not run or of unknown outcome.
     pub fn close_calls(&mut self, within: Option<CallId>, why: &str) {
         let Some(run) = &self.run else { return };
         let inside = |id: &&CallId| within.is_none_or(|program| run.ancestors(**id).any(|(id, _)| id == program));
@@ -134,12 +134,12 @@ impl ThreadWriter<'_> {
         self.put(None, Principal::User, Event::Opened { title: text::line(title, TITLE_CHARS), listed });
     }
 
-    /// Whether the user can go on in this thread: it has a row in the inbox, and is not being deleted.
+    /// Returns true if the user can go on in this thread: it has a row in the inbox, and is not being deleted.
     pub fn is_in_inbox(&self) -> bool {
         self.listed && !self.thread.is_being_deleted.load(Ordering::Relaxed)
     }
 
-    /// Answers an open question whether to erase the thread with a no.
+    /// Rejects the open request to erase the thread, if there is one.
     pub fn decline_erasure(&mut self) {
         if let Some(approval) = self.asks_to_erase.clone() {
             self.put_for_run(Event::Decision { approval, decision: Decision::plain(DecisionKind::Reject) });

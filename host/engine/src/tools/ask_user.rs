@@ -1,4 +1,4 @@
-//! `ask_user`: a question that waits in Action. The user's answer is the call's result.
+//! `ask_user`: a question that waits for the user, whose answer is the call's result.
 
 use std::sync::Arc;
 

@@ -76,7 +76,7 @@ impl Builtin {
         Arc::new(all.iter().map(|it| (it.spec.name.clone(), it.needs.access == NeededAccess::Grant)).collect())
     }
 
-    /// Whether a skill's file could have a use for it.
+    /// Returns true if it makes sense for a skill's file to declare this tool.
     pub fn is_for_skills(&self) -> bool {
         !matches!(self.needs.callers, Callers::Programs | Callers::SkillStarters | Callers::User)
     }
@@ -96,7 +96,7 @@ impl Tools {
         self.builtin(name).map_or(Lane::Other, |it| it.needs.lane)
     }
 
-    /// What a tool says of itself, whoever may call it.
+    /// Returns a tool's spec without checking who may call it.
     pub fn spec_of(&self, name: &str) -> Option<ToolSpec> {
         let registry = self.services.registry.current();
         let of_server = || registry.server(plugin_of(name))?.tools().into_iter().find(|it| it.name == name);
@@ -147,7 +147,7 @@ impl Toolbox for Tools {
             })?;
             require_on()?;
             let (server, connection) = self.services.registry.connected(&server.who.id).await?;
-            // Connecting may have taken minutes.
+            // Connecting may have taken minutes, so check access again if the registry has changed.
             if !Arc::ptr_eq(&registry, &self.services.registry.current()) {
                 return self.find(caller, name).await;
             } else if let Some(tool) = server.tool(name) {

@@ -74,7 +74,7 @@ async fn ask(context: Arc<CallContext>, arguments: Value) -> Result<Passed> {
     whole_answer(reply, schema.as_ref()).await.map(Passed::Value)
 }
 
-/// The prompt, followed by files that the caller may read. A program would not notice one that was cut short.
+/// Returns the prompt and the files as messages. A file is never cut short, since a program would not notice.
 async fn with_files(context: &Arc<CallContext>, prompt: String, files: &[String]) -> Result<Vec<Message>> {
     let tree = Arc::new(context.tree(&context.caller, true));
     let mut size = prompt.len();

@@ -25,11 +25,11 @@ struct Reading<'a> {
     /// The [weight](text::weight) that a page may have.
     token_budget: usize,
     deadline: &'a Deadline,
-    /// That of the date which a model is told.
+    /// The time zone of the date that the model is told.
     zone: &'a TimeZone,
 }
 
-/// Blocks.
+/// A read tool does blocking I/O, so it must not run on an async thread.
 type ReadTool = fn(&Reading<'_>, Value) -> Result<Value>;
 
 fn root() -> String {
@@ -104,7 +104,7 @@ async fn read(context: Arc<CallContext>, tool: ReadTool, arguments: Value) -> Re
         ))
     };
     let (seen, value) = blocking(read).await?;
-    // A file that is missing, or is no text, has been looked at as well as it can be.
+    // A failed read from the start counts as seen too, since a missing or binary file can't be read any better.
     if let Some((place, version)) = seen.filter(|_| value.is_ok() || is_from_the_start) {
         context.active.write(|writer| {
             let known = writer.run.as_ref().and_then(|run| writer.seen_files.version(run, context.id, &place.host));
@@ -144,7 +144,7 @@ fn ls(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
     Ok(lines(&Matches { found, more, skipped: Vec::new() }, line, "The folder is empty."))
 }
 
-/// Whoever reads an attached document as text wants the text that was made of it.
+/// Returns the path of the text that was extracted from an attached document, which is what its reader wants.
 fn text_beside(tree: &Tree, path: &str) -> Option<String> {
     let is_document = [".pdf", ".docx", ".xlsx"].iter().any(|ending| path.to_lowercase().ends_with(ending));
     let is_attached = is_document && calzone_core::rest_of(path, ATTACHMENTS).is_some();

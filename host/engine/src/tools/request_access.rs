@@ -60,7 +60,7 @@ async fn request(context: Arc<CallContext>, arguments: Value) -> Result<Passed> 
     let path = match (blocking(move || live.grantable(&typed_path)).await, holder) {
         (Ok(path), _) => path,
         (Err(error), None) => return Err(error),
-        // An answer that came by itself would tell a plugin what is on the disk, so it waits for the same no.
+        // An immediate error would tell a plugin what is on the disk, so it must wait for the user's rejection instead.
         (Err(error), Some(who)) => {
             let path = calzone_core::text::line(&path, 300);
             let title = title(&path);
@@ -92,8 +92,8 @@ async fn request(context: Arc<CallContext>, arguments: Value) -> Result<Passed> 
     let grants = &registry.config.grants;
     let same =
         grants.iter().find(|grant| grant.folder.path == path && grant.to.as_deref() == id).map(|grant| &grant.folder);
-    // Held until the card is written, so that no two cards promise one name.
-    let _turn = context.active.thread.changing.lock().await;
+    // The lock is held until the card is written, so that no two cards promise the same name.
+    let _naming_lock = context.active.thread.changing.lock().await;
     let offered = context.active.thread.read(|state| {
         let offers = state.run.iter().flat_map(|run| run.approvals.values()).filter_map(|it| it.offer());
         offers
@@ -120,7 +120,7 @@ async fn request(context: Arc<CallContext>, arguments: Value) -> Result<Passed> 
     context.ask(approval.with_notes(notes.into_iter().filter(|it| it.0).map(|it| it.1))).map(|()| Passed::Waiting)
 }
 
-/// A caller knows its folders only as `/local/<name>`, and may ask for more of one.
+/// Translates `/local/<name>` to a host path. A caller knows its folders only so, and may ask for more access to one.
 fn on_the_host(path: &str, reach: &Reach) -> Result<String> {
     if rest_of(path, "/local").is_none() {
         return Ok(path.to_owned());

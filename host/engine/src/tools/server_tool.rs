@@ -18,7 +18,7 @@ use crate::gate::{
     Action, Asking, CallContext, Callee, Callers, Effect, Exposure, Lane, NeededAccess, Needs, Passed, Prepared, Tool,
 };
 
-/// Each report is an entry, so the time between them doubles from here.
+/// Each progress report is a journal entry, so the pause between reports starts at this and doubles.
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
@@ -30,7 +30,7 @@ pub struct ServerTool {
 }
 
 impl ServerTool {
-    /// These hold for every tool of every server, so they can be checked before it has connected.
+    /// Every tool of every server has these needs, so they can be checked before the server has connected.
     pub const NEEDS: Needs = Needs { access: NeededAccess::Grant, callers: Callers::NotTheAgent, lane: Lane::Other };
 }
 
@@ -108,7 +108,7 @@ impl Action for ServerCall {
         if let Some((listed, templates)) = reply.structured.as_mut().zip(self.connection.templates(&self.tool).await) {
             listed["templates"] = templates;
         }
-        // A result goes into the journal and to the model's provider.
+        // Mask the server's keys, since a result goes into the journal and to the model's provider.
         reply.text = self.server.live.without_keys(&reply.text);
         reply.structured.iter_mut().for_each(|value| mask(value, &self.server));
         Ok(Passed::ended(self.outcome_of(reply).await.map_err(not_kept)?, String::new()))
@@ -156,7 +156,7 @@ impl ServerCall {
         }
     }
 
-    /// An older server holds its call open meanwhile, so the run can't park, and the card runs out.
+    /// Asks the user while an older server holds its call open. The run can't park meanwhile, so the card expires.
     async fn ask_while_open(&self, inquiry: Inquiry) -> Result<Value> {
         let CallContext { active, id, .. } = &*self.context;
         let mut changes = active.thread.changes();
@@ -242,7 +242,7 @@ fn mask(value: &mut Value, server: &Server) {
     }
 }
 
-/// Any other error would read as if nothing had happened, and invite the caller to try again.
+/// Reports an unknown outcome, since any other error would suggest that nothing happened and invite a retry.
 fn not_kept(cause: Error) -> Error {
     let what = "The server answered, so the call may have had its effect, but the reply can't be kept.";
     cause.within(Code::OutcomeUnknown, what)

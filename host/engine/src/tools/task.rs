@@ -35,7 +35,7 @@ impl Tool for StartSkill {
     async fn prepare(&self, context: Arc<CallContext>, arguments: Value) -> Result<Prepared> {
         let mut task: Assignment = typed(arguments)?;
         task.response_schema = task.response_schema.as_ref().map(schema::flatten).transpose()?;
-        // Once it has begun, what has been installed or removed since decides nothing about what kind it is.
+        // Once a skill has begun, its kind comes from the journal, whatever has been installed or removed since.
         if let Some(link) = context.call.specialist.clone() {
             return Ok(Prepared::without_effect(async move { specialist::step(&context, &task, &link).await }));
         } else if context.call.program.is_some() {
@@ -66,7 +66,7 @@ impl Tool for StartSkill {
             Skill::Specialist(it) => {
                 specialist::may_use_the_model(&context)?;
                 it.is_whole().map_err(|error| specialist::unavailable(&id, error))?;
-                // Nobody has agreed yet to that download, or to a browser that the model can point anywhere.
+                // The user has not yet agreed to download the bundled server, or to a browser that can go anywhere.
                 let is_unchosen = |it: &Arc<Server>| it.origin == Origin::Bundled && it.plan.terms.network.is_none();
                 let downloads = it.depends_on().into_iter().filter_map(|id| registry.server(id)).any(is_unchosen);
                 callee.asks = downloads && caller.principal != Principal::User;
@@ -80,7 +80,7 @@ impl Tool for StartSkill {
 
 enum Found {
     Component(Arc<Plugin>),
-    /// With whether starting it would download the bundled browser server.
+    /// The flag is true if starting the specialist would download the bundled browser server.
     Specialist(Arc<Specialist>, bool),
 }
 

@@ -30,7 +30,7 @@ impl Tool for WriteTodos {
     async fn prepare(&self, context: Arc<CallContext>, arguments: Value) -> Result<Prepared> {
         let todos: Vec<Todo> = typed(arguments["todos"].clone())?;
         let progress = PlanProgress::of(&todos).map(|it| format!("{} of {} done.", it.done, it.total));
-        // The plan of a skill that the user started is the thread's.
+        // If the user started the skill, its plan is shown as the thread's plan.
         let is_one_call =
             context.active.thread.read(|state| state.run.as_ref().is_some_and(|it| it.task == Task::Call));
         let shown = context.caller.chain.len() <= usize::from(is_one_call);

@@ -1,4 +1,4 @@
-//! Guesses, in tokens. Every model counts in its own way, and its provider's count corrects these at each step.
+//! Estimates sizes in tokens. Every model counts differently, so the provider's count corrects these at each step.
 
 use calzone_core::{Enclosure, Exchange, Message, Part, ToolSpec};
 
@@ -40,7 +40,7 @@ pub fn of_message(message: &Message) -> u64 {
         }
 }
 
-/// How many of the first sizes fit in `token_budget` together.
+/// Returns how many of the leading sizes fit in `token_budget` together.
 pub fn fitting(sizes: impl Iterator<Item = u64>, mut token_budget: u64) -> usize {
     sizes.map_while(|size| token_budget.checked_sub(size).map(|left| token_budget = left)).count()
 }

@@ -9,7 +9,7 @@ use calzone_sandbox::files::{Disk, MEMORIES, Tree};
 
 use crate::services::Services;
 
-/// As things are now. The memories are listed again only when `asked_anew`, since the agent knows its own changes.
+/// Returns the current briefing. Memories are listed again only if `asked_anew`, since the agent knows its own changes.
 pub(super) async fn briefing(
     services: &Services,
     caller: &Caller,
@@ -19,7 +19,7 @@ pub(super) async fn briefing(
     let registry = services.registry.current();
     let now = jiff::Timestamp::now().to_zoned(caller.time_zone());
     let date = format!("{} ({})", now.strftime("%A, %Y-%m-%d"), now.time_zone().iana_name().unwrap_or("local time"));
-    // They are the user's private words, which no installed plugin was granted.
+    // The instructions are the user's private words, so no installed plugin or MCP client gets them.
     let is_the_users = !caller.is_clients && caller.chain.iter().all(|link| has_agent_access(&link.who));
     let instructions = is_the_users.then(|| registry.config.preferences.instructions.clone());
     let memories = match caller.reach(&registry).memories {
@@ -30,7 +30,7 @@ pub(super) async fn briefing(
     Ok(Briefing { date: Some(date), instructions, memories })
 }
 
-/// The names of the memories, the newest first.
+/// Lists the names of the memories, newest first.
 async fn memory_list(disk: Arc<Disk>) -> Result<String> {
     let files = blocking(move || Tree::over(disk, Vec::new(), String::new()).memories()).await?;
     let mut list = String::new();
@@ -59,7 +59,7 @@ pub fn in_words(Briefing { date, instructions, memories }: &Briefing) -> String 
     from_the_host(&lines.into_iter().flatten().collect::<Vec<_>>().join("\n"))
 }
 
-/// It travels in the user's role, since not every provider takes a system message in mid-conversation.
+/// Marks a note as the host's. It is sent in the user's role, since some providers refuse a later system message.
 pub fn from_the_host(note: &str) -> String {
     format!("<calzone>\n{}\n</calzone>", note.replace("</calzone>", "</ calzone>"))
 }

@@ -1,4 +1,4 @@
-//! From a turn to the messages that a model is sent. What would crowd its window goes to a file.
+//! Converts a turn into the messages that a model is sent. Text that would crowd its window goes to a file.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::services::Services;
 use crate::state::{Asked, Turn};
 use crate::transcript::size;
 
-/// Enough for an error, or to see what a result is about.
+/// At least this much of a text is shown, which is enough for an error or to see what a result is about.
 const LEAST_SHOWN: usize = 400;
 
 pub struct MessageWriter<'a> {
@@ -57,7 +57,7 @@ impl MessageWriter<'_> {
         })
     }
 
-    /// The user's words in the turn of this number.
+    /// Returns the user's words in turn `number`. If they exceed the budget, they are cut short and saved to a file.
     pub async fn words(&self, number: usize, words: String, token_budget: usize) -> Result<String> {
         let owner = self.within.map(|call| format!("{call}-")).unwrap_or_default();
         self.with_rest_in_a_file(format!("message-{owner}{number}.txt"), words, token_budget).await
@@ -102,7 +102,7 @@ impl MessageWriter<'_> {
         Ok(all.into_iter().map(|(it, _)| it).collect())
     }
 
-    /// With its whole result, and apart from that, the lines that name its files.
+    /// Returns the exchange with its uncut result, and separately the lines that name its files.
     async fn exchange(&self, Asked { call, tool, arguments, edited, outcome }: Asked) -> Result<(Exchange, String)> {
         let outcome = outcome.ok_or_else(|| Error::internal(format!("Call {call} has no result.")))?;
         let failed = matches!(outcome, Outcome::Error(_));
@@ -140,7 +140,7 @@ fn rest_of(attachment: &Attachment) -> String {
     format!("Read on, or search, in {ATTACHMENTS}/{name}.")
 }
 
-/// Small needs are met, and the large ones share what is left.
+/// Divides a budget so that small needs are met in full, and the large ones share what is left.
 fn shares(needs: impl Iterator<Item = usize>, mut token_budget: usize) -> Vec<usize> {
     let mut shares: Vec<usize> = needs.collect();
     let mut by_need: Vec<_> = shares.iter_mut().collect();
@@ -152,12 +152,12 @@ fn shares(needs: impl Iterator<Item = usize>, mut token_budget: usize) -> Vec<us
     shares
 }
 
-/// The room in which a file goes whole. The pages of a PDF count half, since cutting a scan leaves nothing.
+/// Returns the token budget that a whole file needs. A PDF's pages count half, since cutting a scan leaves nothing.
 fn need(it: &Reading) -> usize {
     it.text.as_deref().map_or(0, text::weight) + it.pages.unwrap_or(0) as usize * 2 * size::PICTURE as usize
 }
 
-/// A file with at most this much of its text. `rest` says where more can be had.
+/// Encloses a file, with its text cut to `token_budget`. `rest` tells the model where to find the remainder.
 pub fn enclosure(path: &str, rest: &str, it: Reading, token_budget: usize) -> Enclosure {
     let fits = need(&it) <= token_budget;
     let seal = it.seal.map(|seal| format!(" {seal}"));

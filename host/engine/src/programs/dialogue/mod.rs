@@ -20,15 +20,15 @@ use self::messages::MessageWriter;
 use crate::active_run::ActiveRun;
 use crate::state::{Conversation, Turn};
 use crate::threads::ThreadWriter;
-use crate::transcript::{LEAST_BUDGET, Transcript, size};
+use crate::transcript::{Basis, LEAST_BUDGET, Transcript, size};
 
 pub use self::messages::enclosure;
 
 pub struct Dialogue<'a> {
     pub active: &'a ActiveRun,
-    /// The specialist's call.
+    /// The specialist's call, or `None` for the main agent.
     pub within: Option<CallId>,
-    /// Whose calls the model's are.
+    /// The caller on whose behalf the model's calls are made.
     pub caller: &'a Caller,
     pub model: &'a str,
 }
@@ -38,7 +38,7 @@ pub struct Answered {
     briefing: Option<Briefing>,
     context: ContextUsage,
     heard: usize,
-    /// Each call's tool and arguments, and why it can't be run at all.
+    /// Each call's tool and arguments, and the error if the model wrote a call that can't be run at all.
     calls: Vec<(String, Payload, Option<Error>)>,
 }
 
@@ -60,7 +60,7 @@ impl Dialogue<'_> {
             // A model that fails is not waited for once the user has chosen another.
             let attempt = tokio::select! {
                 attempt = self.attempt(transcript, &mut listener) => attempt,
-                _ = async { tokio::join!(has_failed.notified(), self.active.until_another_than(&chosen)) } => return Ok(None),
+                _ = async { tokio::join!(has_failed.notified(), self.active.until_model_changes_from(&chosen)) } => return Ok(None),
             };
             match attempt {
                 Ok(answered) => return Ok(answered),
@@ -76,15 +76,15 @@ impl Dialogue<'_> {
         let models = self.active.registry().models.clone();
         let writer = self.catch_up(transcript, models.facts(self.model).await?.window()).await?;
         let (unheard, heard, told, turns) =
-            self.look(|it| (it.unheard.clone(), it.heard + it.unheard.len(), it.told.clone(), it.turns.len()))?;
+            self.read(|it| (it.unheard.clone(), it.heard + it.unheard.len(), it.told.clone(), it.turns.len()))?;
         let briefing = briefing::briefing(services, self.caller, &told, !unheard.is_empty()).await?.beyond(&told);
-        // Messages that have queued up can't be summarised yet, so they share the room of one.
+        // Queued messages can't be summarised yet, so together they get the token budget of one.
         let shared = self.writer(writer.token_budget / unheard.len().max(1));
         let pending: Vec<Turn> = briefing.clone().map(Turn::Briefing).into_iter().chain(unheard).collect();
         for (number, turn) in (turns..).zip(pending) {
             transcript.messages.extend(shared.messages(number, turn).await?);
         }
-        let tokens = transcript.estimate(self.look(|it| it.context)?);
+        let tokens = transcript.estimate(self.read(|it| it.context)?);
         if let Some(turns) = transcript.due_for_a_summary(tokens) {
             return self.summarise(transcript, &writer, turns, listener).await.map(|()| None);
         }
@@ -106,8 +106,8 @@ impl Dialogue<'_> {
         Ok(Some(Answered { reply, briefing, context, heard, calls }))
     }
 
-    /// An error once the specialist has been stopped, when nobody hears of it any more.
-    fn look<T>(&self, look: impl FnOnce(&Conversation) -> T) -> Result<T> {
+    /// Reads the conversation. It fails once the specialist has been stopped, but then nobody sees the error.
+    fn read<T>(&self, look: impl FnOnce(&Conversation) -> T) -> Result<T> {
         let seen = self.active.thread.read(|state| state.conversation_in(self.within).map(look));
         seen.ok_or_else(|| Error::internal("The conversation has ended."))
     }
@@ -165,10 +165,10 @@ impl Answered {
 }
 
 impl Dialogue<'_> {
-    /// Brings a transcript up to the journal's last turn. `known` is the window that the tables give.
+    /// Brings a transcript up to the journal's last turn. `known` is the model's window according to its known facts.
     pub(super) async fn catch_up(&self, it: &mut Transcript, known: u64) -> Result<MessageWriter<'_>> {
-        let (summarised, journaled) = self.look(|it| (it.summarised.clone(), it.true_window.clone()))?;
-        if it.basis.0 != self.model {
+        let (summarised, journaled) = self.read(|it| (it.summarised.clone(), it.true_window.clone()))?;
+        if it.basis.model != self.model {
             // The user may have set a window since, because the model now has a larger one.
             let holds = |(model, _): &(String, u64)| {
                 model == self.model && !self.active.registry().models.clone().has_own_window(model)
@@ -179,12 +179,13 @@ impl Dialogue<'_> {
         }
         let window = [it.stated_window, it.guessed_window].into_iter().flatten().fold(known, u64::min);
         let writer = self.writer((window as usize >> it.halvings).max(LEAST_BUDGET));
-        let basis = (self.model.to_owned(), window, writer.token_budget, summarised.len());
+        let token_budget = writer.token_budget;
+        let basis = Basis { model: self.model.to_owned(), window, token_budget, summaries: summarised.len() };
         if it.basis != basis {
             it.messages = Vec::new();
             it.memo = Memo::default();
             it.turns = Vec::new();
-            it.basis = Default::default();
+            it.basis = Basis::default();
             it.tokens = size::of_text(&it.system) + it.tools.iter().map(size::of_tool).sum::<u64>();
             it.settle(self.head(&writer, it.opening.clone(), &summarised).await?);
             it.first = summarised.last().copied().unwrap_or(0);
@@ -192,7 +193,7 @@ impl Dialogue<'_> {
         }
         it.messages.truncate(it.settled);
         let next = it.first + it.turns.len();
-        for (number, turn) in (next..).zip(self.look(|it| it.turns[next..].to_vec())?) {
+        for (number, turn) in (next..).zip(self.read(|it| it.turns[next..].to_vec())?) {
             let start = it.settled;
             let tokens = it.settle(writer.messages(number, turn).await?);
             it.turns.push((start, tokens));

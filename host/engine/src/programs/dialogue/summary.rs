@@ -1,4 +1,4 @@
-//! Older turns give way to a summary. They stay in the journal, and the agent can read them under `/history`.
+//! Replaces older turns with a summary. They stay in the journal, and the agent can read them under `/history`.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -31,7 +31,7 @@ impl Dialogue<'_> {
     ) -> Result<(), Fault> {
         let token_budget = writer.token_budget;
         let most = (writer.token_budget / 3).min(16_000);
-        let (first, earlier) = self.look(|it| {
+        let (first, earlier) = self.read(|it| {
             let first = transcript.opening.iter().chain(&it.turns[..turns.start]).find_map(words_of);
             (first.map(|words| shortened(words, token_budget / 4)), it.summary.text.clone())
         })?;
@@ -63,7 +63,7 @@ impl Dialogue<'_> {
                 Err(fault) => return Err(fault),
             };
         transcript.was_summarised();
-        // A model that writes none must neither stop the run nor wipe what is known.
+        // A model that writes no notes must neither stop the run nor wipe the earlier ones.
         let notes = match notes.trim() {
             "" => format!("{earlier}\n(No notes could be written on the newest removed turns, so read those.)"),
             _ => notes,
@@ -80,7 +80,7 @@ impl Dialogue<'_> {
         Ok(())
     }
 
-    /// What comes before the turns that are sent whole.
+    /// Returns the messages before the unsummarised turns: a specialist's task, or the summary and its context.
     pub(super) async fn head(
         &self,
         writer: &MessageWriter<'_>,
@@ -91,12 +91,12 @@ impl Dialogue<'_> {
             return if let Some(task) = opening { writer.messages(0, task).await } else { Ok(Vec::new()) };
         };
         let history = self.keep_history(writer, summarised).await?;
-        let (mut said, Summary { text: summary, todos, told }) = self.look(|it| {
+        let (mut said, Summary { text: summary, todos, told }) = self.read(|it| {
             let turns = opening.iter().map(|task| (0, task)).chain(it.turns[..covered].iter().enumerate());
             let said: Vec<_> = turns.filter_map(|(number, turn)| Some((number, words_of(turn)?.clone()))).collect();
             (said, it.summary.clone())
         })?;
-        // The user's first and last words stay as they were written, and as many of the newest between as fit.
+        // The user's first and last messages are kept, and as many of the newest ones between them as fit.
         let token_budget = writer.token_budget;
         let last = said.len().saturating_sub(1);
         let between = said.get(1..last).unwrap_or_default();
@@ -122,7 +122,7 @@ impl Dialogue<'_> {
         Ok(head)
     }
 
-    /// Writes each summarised stretch that is not there yet, or any more. Gives a sentence that says where they are.
+    /// Writes any missing history file, one for each summary. Returns a sentence that says where the files are.
     async fn keep_history(&self, writer: &MessageWriter<'_>, summarised: &[usize]) -> Result<String> {
         let folder = self.within.map_or("history".to_owned(), |call| format!("history/task-{call}"));
         let tree = writer.tree.clone();
@@ -132,7 +132,7 @@ impl Dialogue<'_> {
         for number in blocking(move || Ok((0..count).filter(is_missing).collect::<Vec<_>>())).await? {
             let turns = number.checked_sub(1).map_or(0, |it| summarised[it])..summarised[number];
             let mut whole = String::new();
-            for (at, turn) in turns.clone().zip(self.look(|it| it.turns[turns].to_vec())?) {
+            for (at, turn) in turns.clone().zip(self.read(|it| it.turns[turns].to_vec())?) {
                 whole += &as_text(&writer.messages(at, turn).await?);
             }
             let tree = writer.tree.clone();
@@ -145,7 +145,7 @@ impl Dialogue<'_> {
     }
 }
 
-/// It keeps the end too, which says what comes next.
+/// Cuts the middle out of a text that exceeds the budget. The end is kept because it says what comes next.
 fn shortened(whole: &str, token_budget: usize) -> String {
     match text::weight(whole) {
         weight if weight <= token_budget => whole.to_owned(),

@@ -24,7 +24,7 @@ pub struct Requests {
     /// The tool, as the caller of what it does.
     tool: Caller,
 
-    /// So that the system's store is asked once for each.
+    /// The secrets read so far, cached so that the system's secret store is asked only once for each.
     values: tokio::sync::Mutex<BTreeMap<String, (Secret, String)>>,
     traffic: Mutex<Traffic>,
     filter: RequestFilter,
@@ -45,7 +45,7 @@ pub struct Traffic {
 pub struct HeldBack {
     host: HostRule,
     is_read: bool,
-    /// As its card shows it.
+    /// The request as its card shows it.
     request: String,
 }
 
@@ -70,7 +70,7 @@ impl Requests {
         traffic.wanted = traffic.wanted.take().or(grant.map(|host| (who.clone(), need, host)));
     }
 
-    /// The first of the plugins on the way whose manifest leaves this host out.
+    /// Returns the first plugin in the call chain whose manifest doesn't declare this host.
     fn undeclared(&self, to: &Destination) -> Option<&PluginRef> {
         let registry = self.context.registry();
         let is_declared = |who: &PluginRef| {
@@ -81,14 +81,14 @@ impl Requests {
         self.tool.bounds().find(|who| !is_declared(who))
     }
 
-    /// The first of the plugins on the way that has no such grant.
+    /// Returns the first plugin in the call chain that has no host grant which `suffices`.
     fn lacking(&self, suffices: impl Fn(&HostRule) -> bool) -> Option<&PluginRef> {
         let registry = self.context.registry();
         let thread_grants = self.tool.thread_grants();
         self.tool.bounds().find(|who| !registry.hosts_of(who, &thread_grants).any(&suffices))
     }
 
-    /// The tool's own secrets for this host, where every plugin above it may have them used.
+    /// Returns the tool's own secrets for this host, if every plugin in the call chain may use them.
     fn secrets_for(&self, to: &Destination) -> Vec<(PluginRef, String, Secret)> {
         let registry = self.context.registry();
         let mut found = Vec::new();
@@ -213,14 +213,14 @@ impl Egress for Requests {
     }
 }
 
-/// A bundled tool's headers are always the same, and would only bury the address.
+/// Formats a request for its card, without a bundled tool's headers, which never vary and would bury the address.
 fn shown(Outgoing { method, address, headers, body }: &Outgoing, is_bundled: bool) -> String {
     let own = headers.iter().filter(|(name, _)| !is_bundled && *name != "host");
     let headers: String =
         own.map(|(name, value)| format!("\n{name}: {}", String::from_utf8_lossy(value.as_bytes()))).collect();
     let start = String::from_utf8_lossy(&body[..body.len().min(limits::SHOWN_BODY.bytes())]);
     let rest = if body.len() > limits::SHOWN_BODY.bytes() { "\n[The body goes on.]" } else { "" };
-    // Escapes would hide from the user what the address says.
+    // Percent escapes would hide from the user what the address says.
     let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
     let decoded = if decoded == *address {
         String::new()
@@ -244,7 +244,7 @@ impl HeldBack {
         approval.with_notes([format!("This thread holds private data, which the request could give away. {covers}")])
     }
 
-    /// The card that asks whether the request may leave.
+    /// Returns the card that asks whether the request may be sent.
     pub fn question(&self, terms: CallTerms, caller: &str, tool: &str) -> Approval {
         let wish = if self.is_read { "read from" } else { "send data to" };
         let subject = Subject::Call(CallTerms { disclosure: Some(self.disclosure()), ..terms });
@@ -253,12 +253,12 @@ impl HeldBack {
 }
 
 impl Traffic {
-    /// The request that lacks nothing but the user's word, if there is one.
+    /// Returns the held-back request if the user's approval is all that it lacks.
     pub fn waits_for_the_user(&self) -> Option<&HeldBack> {
         self.held_back.as_ref().filter(|it| self.wanted.as_ref().is_none_or(|(.., wanted)| *wanted != it.host))
     }
 
-    /// A warning for the card, if running the tool again would repeat anything.
+    /// Returns a warning for the card if running the tool again would repeat anything.
     pub fn repeats(&self, changes: usize) -> Option<String> {
         let sent = self.sent;
         (sent + changes > 0).then(|| {
@@ -266,7 +266,7 @@ impl Traffic {
         })
     }
 
-    /// The card that asks for the host which the tool failed without.
+    /// Returns the card that asks for the host which the tool was denied, if the user could grant one.
     pub fn offer(&self, tool: &str, changes: usize, warns_of_private_data: bool) -> Option<Approval> {
         let (who, need, host) = self.wanted.clone()?;
         let title = format!("The plugin {} wants to {need}.", who.id);

@@ -39,7 +39,7 @@ impl PluginTool {
         Needs { access: NeededAccess::GrantOrOwner(plugin.who.clone()), callers, lane: Lane::Other }
     }
 
-    /// One of a plugin's tools or skills, as the gate's questions see it.
+    /// Describes one of a plugin's tools or skills for the gate's approval step.
     pub fn callee(context: &CallContext, name: &str, Plugin { who, .. }: &Plugin, passes_a_file: bool) -> Callee {
         let has_network = context.registry().has_network(who, &context.caller.thread_grants());
         let exposure = if has_network { Exposure::Unwatched } else { Exposure::None };
@@ -69,7 +69,7 @@ impl Tool for PluginTool {
         };
         let reach = host.tool.reach(&context.registry());
         let writes = spec.files == Files::Write;
-        // A scratch file counts too, since the caller can write to it while the tool runs.
+        // Even a scratch file counts as private, since the caller can write to it while the tool runs.
         let mut callee = Self::callee(&context, &context.call.tool, plugin, !host.lent.is_empty());
         let has_network = callee.exposure != Exposure::None;
         callee.asks = spec.ask;
@@ -144,7 +144,7 @@ impl Action for PluginCall {
         let mut exit = context.services().guests.runtime()?.call_tool(&guest, name, arguments.to_string(), reach).await;
 
         let traffic = requests.traffic();
-        // Whatever the tool made of a request that was held back, its result is not the true one.
+        // If a request was held back, the tool's result is not the real one, so it is discarded.
         if let Some(held) = traffic.waits_for_the_user() {
             let consent = Consent { callee: Some(plugin.component()), expected: Vec::new() };
             let terms = callee.with_switch(
@@ -167,7 +167,7 @@ impl Action for PluginCall {
     }
 }
 
-/// The files that the arguments name where the schema says `"format": "path"`, if the caller may read them.
+/// Returns the files that the arguments name where the schema says `"format": "path"`, if the caller may read them.
 async fn lendable(context: &CallContext, tool: &WasiToolSpec, arguments: &Value) -> Result<Vec<String>> {
     if tool.files == Files::None || !schema::marks_a_path(&tool.schema) {
         return Ok(Vec::new());
@@ -207,7 +207,7 @@ fn ask_for_host(context: &CallContext, traffic: &Traffic, who: &PluginRef, mut e
     }
 }
 
-/// The host paths of the writable folders that a call's arguments name, or of all if they name none.
+/// Returns the host paths of the writable folders that the arguments name, or of all of them if they name none.
 fn folders_of_call(reach: &Reach, arguments: &Value) -> BTreeSet<String> {
     let paths: Vec<_> = texts_in(arguments).into_iter().filter_map(|text| normalise(text).ok()).collect();
     let is_named = |folder: &str| paths.iter().any(|path| rest_of(path, folder).is_some());
@@ -249,7 +249,7 @@ fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<
     notes
 }
 
-/// The files of one call.
+/// Gives one call of a plugin's tool its access to files.
 struct Host {
     context: Arc<CallContext>,
     /// The tool, as the caller of what it does.
@@ -257,17 +257,17 @@ struct Host {
     /// The caller's files that the arguments name, which the tool may read.
     lent: Vec<String>,
     files: Files,
-    /// The places that the card which the user approved named.
+    /// The places that were named on the card which the user approved.
     shown: Option<Vec<Expected>>,
 }
 
 impl Host {
-    /// The folders that the tool may change. Its scratch space is among them, and names its installation.
+    /// Returns the folders that the tool may change. One is its scratch space, which identifies its installation.
     fn places(&self, reach: &Reach) -> Vec<Expected> {
         let writable = reach.effective().filter(|folder| folder.access == Access::Write);
         let places = writable.map(|folder| Place { path: format!("/local/{}", folder.name), host: folder.path });
         let scratch = Place { path: "/".into(), host: self.tool.scratch() };
-        // A bundled plugin that sees no files has one installation for ever, and nothing else to name.
+        // A bundled plugin without file access needs no places, since its installation never changes.
         let has_places = self.files != Files::None || self.tool.plugin().is_none_or(|it| !it.who.is_bundled());
         places.chain([scratch]).filter(|_| has_places).map(|at| Expected { at, contents: None }).collect()
     }

@@ -16,11 +16,11 @@ use url::Url;
 use crate::gate::CallContext;
 use crate::state::Privacy;
 
-/// A request, as far as it decides whether it may leave.
+/// The parts of a request that decide whether it may be sent.
 pub struct Leaving<'a> {
     pub to: &'a Destination,
     pub address: &'a str,
-    /// A GET or HEAD with no body.
+    /// The request is a GET or HEAD with no body.
     pub is_read: bool,
     pub has_headers: bool,
 }
@@ -32,7 +32,7 @@ pub struct RequestFilter {
 
     /// The tool is Calzone's own, so its headers hold nothing that it was given.
     pub is_bundled: bool,
-    /// Where the hosts that it has read from sent it on to. They know only what they were allowed to.
+    /// The addresses that the call was redirected to. These are safe, since a host knows only what it was sent.
     pub redirects: Mutex<Vec<String>>,
 }
 
@@ -75,8 +75,8 @@ impl RequestFilter {
         self.redirects.lock().extend(next.ok().and_then(|it| without_scheme(it.as_str())));
     }
 
-    /// All that the user wrote in the thread, and all that Calzone's own tools have brought from the web.
-    /// An installed plugin's result doesn't count, since it could hand back its arguments as a link.
+    /// Returns all that the user wrote in the thread, and all that Calzone's own tools have fetched from the web. An
+    /// installed plugin's result doesn't count, since it could hand back its arguments as a link.
     async fn texts(&self) -> Result<(Vec<Payload>, Vec<Payload>)> {
         let thread = &self.context.active.thread;
         let reads_the_web = |tool: &str| {
@@ -114,14 +114,14 @@ impl RequestFilter {
     }
 }
 
-/// An address as it is compared. People leave out `https://`, and a fragment is never sent.
+/// Normalises an address for comparison. People leave out `https://`, and a fragment is never sent.
 fn without_scheme(address: &str) -> Option<String> {
     let url =
         Url::parse(address).ok().filter(Url::has_host).or_else(|| Url::parse(&format!("https://{address}")).ok())?;
     Some(url[url::Position::BeforeUsername..url::Position::AfterQuery].to_owned())
 }
 
-/// Whether the address stands whole in any text of this value.
+/// Returns true if the address appears as a complete link in any string of this value.
 fn names(value: &Value, address: &str) -> bool {
     [true, false].into_iter().any(|needs_scheme| {
         let mut finder = LinkFinder::new();

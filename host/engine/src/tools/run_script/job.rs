@@ -1,6 +1,6 @@
-//! From the arguments of `run_script` to the process that they ask for.
+//! Turns the arguments of `run_script` into the process that they ask for.
 //!
-//! It works in the scratch space. Of the user's files it gets just those that its arguments name.
+//! The process works in the scratch space, and gets only those of the user's files that its arguments name.
 
 use std::fs::File;
 use std::io;
@@ -25,13 +25,13 @@ pub struct Arguments {
 
 pub struct ScriptPlan {
     pub job: Job,
-    /// As the caller knows it.
+    /// The script's path, as the caller knows it.
     pub script: String,
-    /// Of every file of its skill, since a script may load any of them, and of all that it is given.
+    /// The digest covers the mounts and every file of the skill, since a script may load any of them.
     pub digest: Digest,
-    /// The user's own, each as the caller knows it.
+    /// The user's files that the script gets, by the paths that the caller knows.
     pub given: Vec<(String, Access)>,
-    /// The same, on the host.
+    /// The same files as in `given`, by their host paths.
     pub mounts: Vec<(PathBuf, Access)>,
 }
 
@@ -39,11 +39,11 @@ pub struct ScriptPlan {
 struct Named {
     path: String,
     host: String,
-    /// What the process needs for it, if it is the user's. A file that is yet to be made brings its folder.
+    /// The mount that the path needs, if it is the user's. For a file that doesn't exist yet, that is its folder.
     mount: Option<(String, Access)>,
 }
 
-/// Blocks.
+/// Plans the script's process. This function does blocking I/O.
 pub fn prepare(
     services: &Services,
     tree: &Tree,
@@ -122,17 +122,17 @@ fn list_contents(folder: &Path, shown: &str, depth: usize, list: &mut String) ->
     Ok(())
 }
 
-/// Absent if the word is no path.
+/// Makes the file that an argument names available to the script. Returns nothing if the argument is not a path.
 fn lend(services: &Services, tree: &Tree, word: &str) -> Result<Option<Named>> {
     let Some(path) = normalise(word).ok().filter(|_| word.starts_with('/') && word != "/") else { return Ok(None) };
-    // A blob has no name that a script could tell its format by.
+    // An attachment is copied, since a blob has no file name from which a script could tell its format.
     if let Some(name) = calzone_core::rest_of(&path, ATTACHMENTS).and_then(|rest| rest.strip_prefix('/')) {
         let copy = tree.keep("attached", name, &tree.read_bytes(&path, limits::ARCHIVE)?)?;
         return Ok(Some(Named { path, host: tree.on_host(&copy)?.0, mount: None }));
     }
     let is_the_users = path.starts_with("/local/");
     let (host, kind) = match tree.on_host(&path) {
-        // It may be a pattern that starts with a slash.
+        // The word may be a pattern that starts with a slash.
         Ok((_, None))
             if !is_the_users && !path.rsplit('.').next().is_some_and(|it| it.chars().all(char::is_alphanumeric)) =>
         {
@@ -153,7 +153,7 @@ fn lend(services: &Services, tree: &Tree, word: &str) -> Result<Option<Named>> {
     Ok(Some(Named { path, host, mount: Some((mount, access)) }))
 }
 
-/// As the caller knows it, on the host, and its skill's folder there.
+/// Returns the script's path as the caller knows it, its host path, and the host path of its skill's folder.
 fn find_script(tree: &Tree, typed: &str) -> Result<(String, String, String)> {
     for skill in &tree.skills {
         let top = format!("/skills/{}/", skill.name);

@@ -126,7 +126,7 @@ fn with_known_paths(said: String, tree: &Tree, scratch: String) -> String {
     names.fold(said, |said, (host, known)| said.replace(&format!("{host}/"), &format!("{known}/")))
 }
 
-/// It reads on past the limit, so that the script isn't held up.
+/// Collects a stream up to the limit. The rest is read and discarded, so that the script never blocks on its output.
 async fn gather(mut stream: impl AsyncRead + Unpin) -> String {
     let mut bytes = Vec::new();
     let _ = (&mut stream).take(limits::SCRIPT_OUTPUT.0).read_to_end(&mut bytes).await;
