@@ -78,11 +78,8 @@ impl Observer {
             Event::Result { outcome: Outcome::Error(error), .. } => count(&self.calls, "outcome", &name_of(error.code)),
             Event::Reached { holder, denied: true, .. } => {
                 self.denials.inc();
-                tracing::warn!(
-                    thread,
-                    plugin = holder.as_ref().map(|it| &it.id),
-                    "A call was denied something outside its reach."
-                );
+                let plugin = holder.as_ref().map(|it| &it.id);
+                tracing::warn!(thread, plugin, "A call was denied something outside its reach.");
             }
             Event::Approval { approval } => {
                 let kind = name_of(approval.kind());

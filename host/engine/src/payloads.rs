@@ -107,9 +107,7 @@ impl Payloads {
     }
 
     pub async fn stash_outcome(&self, value: Value) -> Result<Outcome> {
-        let value = self.stash(value).await?;
-        let files = Vec::new();
-        Ok(Outcome::Ok { value, files })
+        Ok(Outcome::Ok { value: self.stash(value).await?, files: Vec::new() })
     }
 
     pub async fn stash_output(&self, Output { json, files }: Output) -> Result<Outcome> {

@@ -49,7 +49,7 @@ pub fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
 }
 
 pub async fn check_input(id: &str, skill: &SkillSpec, input: Value) -> Result<Value> {
-    let form = calzone_core::text::clip(&skill.schema["properties"].to_string(), 2000);
+    let form = text::clip(&skill.schema["properties"].to_string(), 2000);
     check_against(&skill.schema, id, input)
         .await
         .map_err(|error| error.hint(format!("Its input has these properties: {form}")))
@@ -68,10 +68,9 @@ pub async fn in_form(answer: String, schema: Option<&Value>) -> Result<Value> {
 pub fn check_for_server(ToolSpec { name, schema, .. }: &ToolSpec, mut arguments: Value) -> Result<Value> {
     let takes_null =
         |name: &String| validator(&schema["properties"][name]).map_or(true, |it| it.is_valid(&Value::Null));
-    arguments
-        .as_object_mut()
-        .into_iter()
-        .for_each(|fields| fields.retain(|name, it| !it.is_null() || takes_null(name)));
+    if let Some(fields) = arguments.as_object_mut() {
+        fields.retain(|name, it| !it.is_null() || takes_null(name));
+    }
     let validator = validator(schema).or_else(|_| validator(&json!({ "type": "object" })))?;
     fits(&validator, schema, name, &arguments).map(|()| arguments)
 }

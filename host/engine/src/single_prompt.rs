@@ -29,9 +29,8 @@ pub async fn ask_model(
         Some(schema) => format!("Answer with JSON that fits this schema, and nothing else: {schema}"),
         None => "Answer with what is asked for, and nothing else.".to_owned(),
     };
-    let tools = &Default::default();
     let memo = &Memo::default();
-    let request = Request { system: &system, tools, messages, memo, schema, ticket, attempts };
+    let request = Request { system: &system, tools: &Default::default(), messages, memo, schema, ticket, attempts };
     models.answer(model, &request, listener).await
 }
 

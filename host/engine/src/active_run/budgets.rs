@@ -82,14 +82,9 @@ impl ActiveRun {
                 if so_far(today) < budget || is_allowed(Some(&day)) {
                     return None;
                 }
-                let used = words(so_far(today));
                 let more = words(budget);
-                (
-                    format!("Today's runs have used {used}, of a daily budget of {more}."),
-                    format!("Allow this run {more} more?"),
-                    budget,
-                    Some(day),
-                )
+                let spent = format!("Today's runs have used {}, of a daily budget of {more}.", words(so_far(today)));
+                (spent, format!("Allow this run {more} more?"), budget, Some(day))
             }
         };
         let subject = Subject::Budget(Pause::Spent { allowance: Allowance { measure, day, more } });
@@ -106,7 +101,7 @@ impl ActiveRun {
             usage.tokens() > 0 && usage.dollars.is_none() && writer.run.as_ref().is_some_and(|run| !run.spent.unpriced);
         let registry = self.registry();
         let preferences = &registry.config.preferences;
-        if let Some(text) = is_first.then(|| unpriced(run_budget(writer, preferences), preferences, model)).flatten() {
+        if is_first && let Some(text) = unpriced(run_budget(writer, preferences), preferences, model) {
             writer.put_for_run(Event::Notice { text });
         }
     }

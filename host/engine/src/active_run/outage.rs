@@ -39,17 +39,13 @@ impl ActiveRun {
             let wait =
                 asked.unwrap_or_default().max(with_jitter((run.outage / 2).clamp(SHORTEST_SLEEP, LONGEST_SLEEP)));
             // Neither a manual retry nor a night with the laptop shut may use up the time allowed for an outage.
-            let slept = Duration::try_from(run.outage_began.duration_until(Timestamp::now()))
-                .unwrap_or_default()
-                .min(run.outage);
+            let elapsed = Duration::try_from(run.outage_began.duration_until(Timestamp::now())).unwrap_or_default();
+            let slept = elapsed.min(run.outage);
             if !writer.listed {
                 return Err(error);
             } else if slept.saturating_add(wait) > limits::OUTAGE {
-                let message = format!(
-                    "{} It would be over {} hours until it answers.",
-                    error.message,
-                    limits::OUTAGE.as_secs() / 3600
-                );
+                let hours = limits::OUTAGE.as_secs() / 3600;
+                let message = format!("{} It would be over {hours} hours until it answers.", error.message);
                 return Err(Error { message, ..error }.hint("Retry later, or choose another model."));
             }
             writer.put_for_run(Event::Outage { until: Timestamp::now() + wait, error });

@@ -25,10 +25,8 @@ pub fn with_unique_names(attachments: Vec<Attachment>, taken: &[(String, Digest)
         let own = it.file.name.clone();
         let (stem, ending) = own.split_at(own.rfind('.').filter(|dot| *dot > 0).unwrap_or(own.len()));
         for number in 2.. {
-            let clashes = |(name, blob): &(String, Digest)| {
-                taken
-                    .iter()
-                    .any(|(other, theirs)| text::folded(other) == text::folded(name) && (theirs, other) != (blob, name))
+            let clashes = |file: &(String, Digest)| {
+                taken.iter().any(|other| other != file && text::folded(&other.0) == text::folded(&file.0))
             };
             if !it.files().iter().any(clashes) {
                 break;

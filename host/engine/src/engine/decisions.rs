@@ -94,11 +94,8 @@ impl Engine {
 
     /// Stores the grant or switch of a decision for always. This runs after the decision is recorded, so only the
     /// winning decision has this effect, and a crash in between leaves less access rather than more.
-    async fn make_lasting(
-        &self,
-        StoredApproval { thread, approval, .. }: StoredApproval,
-        decision: &Decision,
-    ) -> Result<()> {
+    async fn make_lasting(&self, stored: StoredApproval, decision: &Decision) -> Result<()> {
+        let StoredApproval { thread, approval, .. } = stored;
         match approval.subject {
             Subject::Access(AccessRequest::Grant { offer, .. }) if decision.always => {
                 if offer.to.as_ref().is_some_and(|who| self.registry.current().installed_as(who).is_none()) {
@@ -136,9 +133,8 @@ impl Engine {
                 Some(unstored(arguments)?)
             }
             (_, Some(_)) => {
-                return Err(
-                    err!(Invalid, "Only an edit takes arguments.").hint("Decide with edit to run the call with them.")
-                );
+                let error = err!(Invalid, "Only an edit takes arguments.");
+                return Err(error.hint("Decide with edit to run the call with them."));
             }
             (_, None) => None,
         };
@@ -165,11 +161,8 @@ impl Engine {
             self.registry.current().digests_of(&calls.tool).all(|now| Some(now) != callee)
         };
         if decision.always && switch.is_some_and(is_replaced) {
-            return Err(err!(
-                Conflict,
-                "What this card is about has been replaced since it was written, or is not connected."
-            )
-            .hint("Decide for this once."));
+            let why = "What this card is about has been replaced since it was written, or is not connected.";
+            return Err(Code::Conflict.because(why).hint("Decide for this once."));
         }
         if !approval.decisions().contains(&decision.kind) {
             let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();
@@ -184,14 +177,8 @@ impl Engine {
             check_against(&schema, "the server's question", content.clone()).await?;
         }
         if decision.kind.approves() {
-            recheck(
-                &self.services,
-                &*self.tools,
-                &self.threads.open(&stored.thread).await?,
-                &approval.id,
-                edit.clone(),
-            )
-            .await?;
+            let thread = self.threads.open(&stored.thread).await?;
+            recheck(&self.services, &*self.tools, &thread, &approval.id, edit.clone()).await?;
         }
         if let Some(arguments) = edit {
             // The edit is stored only after the checks, since deleting the thread would not find a refused edit's blob.
@@ -217,11 +204,8 @@ impl Engine {
             }
             if is_open {
                 let parent = approval.call.and_then(|call| writer.open_call(call)?.parent);
-                writer.put(
-                    parent,
-                    Principal::User,
-                    Event::Decision { approval: approval.id.clone(), decision: decision.clone() },
-                );
+                let event = Event::Decision { approval: approval.id.clone(), decision: decision.clone() };
+                writer.put(parent, Principal::User, event);
                 if let Some(thread_grant) = approval.offer().cloned().filter(|_| decision.kind == DecisionKind::Approve)
                 {
                     writer.put(parent, Principal::User, Event::Granted { thread_grant });
@@ -237,6 +221,17 @@ impl Engine {
         })?;
         thread.synced().await.map(|()| first)
     }
+
+    /// Revokes a thread grant at once. It is not an error if the grant has already ended.
+    pub async fn revoke_thread_grant(&self, id: &ThreadId, thread_grant: ApprovalId) -> Result<()> {
+        let thread = self.threads.open(id).await?;
+        thread.write(|writer| {
+            if writer.access.thread_grants.read().iter().any(|it| it.id == thread_grant) {
+                writer.put(None, Principal::User, Event::Revoked { thread_grant });
+            }
+        });
+        thread.synced().await.map(|()| self.data.store.announce())
+    }
 }
 
 /// Returns the result that the decision gives the call, or nothing if the call is to run.
@@ -249,9 +244,7 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
         DecisionKind::Respond if approval.kind() == ApprovalKind::Question => {
             return Some(Outcome::Ok { value: Payload::Json(words.into()), files: Vec::new() });
         }
-        DecisionKind::Respond => {
-            err!(Rejected, "The user did not run this call, and answered: {words}")
-        }
+        DecisionKind::Respond => err!(Rejected, "The user did not run this call, and answered: {words}"),
         DecisionKind::Reject if decision.expired => {
             err!(Rejected, "The user did not decide in time, which counts as a no.")
         }
@@ -268,17 +261,4 @@ fn result_of(approval: &Approval, decision: &Decision) -> Option<Outcome> {
             Code::OutcomeUnknown.because(format!("{what} {words}").trim_end())
         }
     }))
-}
-
-impl Engine {
-    /// Revokes a thread grant at once. It is not an error if the grant has already ended.
-    pub async fn revoke_thread_grant(&self, id: &ThreadId, thread_grant: ApprovalId) -> Result<()> {
-        let thread = self.threads.open(id).await?;
-        thread.write(|writer| {
-            if writer.access.thread_grants.read().iter().any(|it| it.id == thread_grant) {
-                writer.put(None, Principal::User, Event::Revoked { thread_grant });
-            }
-        });
-        thread.synced().await.map(|()| self.data.store.announce())
-    }
 }

@@ -16,8 +16,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::Engine;
-use super::attachments::{may_read_attachments, with_unique_names};
-use crate::engine::attachments::uploads_named;
+use super::attachments::{may_read_attachments, uploads_named, with_unique_names};
 use crate::schemas::check_input;
 use crate::threads::{OpenThread, ThreadWriter};
 
@@ -170,9 +169,8 @@ impl Engine {
                 }
                 Some((who, tool, arguments)) => {
                     writer.start_attempt(Task::Call, model, true);
-                    writer.put_for_run(Event::Notice {
-                        text: "Trying again. What was done before is not done again.".into(),
-                    });
+                    let text = "Trying again. What was done before is not done again.".into();
+                    writer.put_for_run(Event::Notice { text });
                     writer.put_call(who, tool, arguments);
                 }
                 None => writer.start_run(Task::Agent, model),
@@ -189,11 +187,8 @@ impl Engine {
         thread.cancel().await
     }
 
-    async fn checked(
-        &self,
-        prompt: Option<&str>,
-        Extras { model, attachments, .. }: Extras,
-    ) -> Result<(Option<String>, Vec<Attachment>)> {
+    async fn checked(&self, prompt: Option<&str>, extras: Extras) -> Result<(Option<String>, Vec<Attachment>)> {
+        let Extras { model, attachments, .. } = extras;
         if prompt.is_some_and(|it| it.trim().is_empty()) && attachments.is_empty() {
             return Err(err!(Invalid, "The prompt is empty.").hint("Say what should be done."));
         }

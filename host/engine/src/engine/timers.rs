@@ -34,10 +34,9 @@ async fn wake_due(engine: &Arc<Engine>) -> Result<Option<Timestamp>> {
     }
     let (expired, next_expiry) = engine.data.store.expired_approvals(Timestamp::now()).await?;
     for id in expired {
-        let _ = engine
-            .expire(&id)
-            .await
-            .inspect_err(|error| tracing::error!(approval = id.0, cause = %error, "An approval can't be closed."));
+        if let Err(error) = engine.expire(&id).await {
+            tracing::error!(approval = id.0, cause = %error, "An approval can't be closed.");
+        }
     }
     Ok(next.into_iter().chain(next_expiry).min())
 }

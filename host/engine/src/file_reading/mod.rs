@@ -65,13 +65,8 @@ pub async fn read_for_model(guests: &Guests, tree: Arc<Tree>, path: &str) -> Res
         };
         let output = with_documents(guests, "contents", tree, path).await?;
         let DocumentContents { text, pages } = serde_json::from_str(&output.json).map_err(Error::internal)?;
-        Ok(Reading {
-            media_type: media_type.into(),
-            media: is_pdf.then(|| (PDF.into(), bytes)),
-            text,
-            pages,
-            ..Reading::default()
-        })
+        let media = is_pdf.then(|| (PDF.into(), bytes));
+        Ok(Reading { media_type: media_type.into(), media, text, pages, ..Reading::default() })
     } else {
         let path = path.to_owned();
         blocking(move || as_text(&path, &bytes, sniffed)).await

@@ -6,11 +6,8 @@ const SAMPLED_ROWS: usize = 200;
 /// Returns the text without Excel's `sep=` line, and a note on anything unusual about its dialect.
 pub fn read(mut text: String) -> (String, Option<String>) {
     let first = first_line(&text);
-    let declared = first
-        .trim_end_matches(['\r', '\n'])
-        .trim_matches('"')
-        .strip_prefix("sep=")
-        .and_then(|it| it.parse::<char>().ok());
+    let unquoted = first.trim_end_matches(['\r', '\n']).trim_matches('"');
+    let declared = unquoted.strip_prefix("sep=").and_then(|it| it.parse::<char>().ok());
     if declared.is_some() {
         text.drain(..first.len());
     }
@@ -22,12 +19,9 @@ pub fn read(mut text: String) -> (String, Option<String>) {
     };
     let separator = declared.or_else(|| SEPARATORS.into_iter().filter(|it| fit(it).is_some()).max_by_key(fit));
     // A header with no separator above numbers like 12,50 is a single column.
-    let is_one_column = !first_line(&text).contains(SEPARATORS)
-        && text
-            .lines()
-            .skip(1)
-            .take(SAMPLED_ROWS)
-            .all(|it| !it.contains([';', '\t', '|']) && it.matches(',').count() <= 1);
+    let is_one_field = |line: &str| !line.contains([';', '\t', '|']) && line.matches(',').count() <= 1;
+    let is_one_column =
+        !first_line(&text).contains(SEPARATORS) && text.lines().skip(1).take(SAMPLED_ROWS).all(is_one_field);
     let (separator, shown) = match separator.filter(|_| !is_one_column || declared.is_some()) {
         Some(separator) => (separator, separator != ','),
         None => (';', false),

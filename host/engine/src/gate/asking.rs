@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use calzone_core::manifest::{SELF, stricter};
 use calzone_core::{
-    AccessRequest, Approval, ApprovalKind, CallTerms, Calls, Consent, DecisionKind, Digest, Disclosure, Error,
+    AccessRequest, Approval, ApprovalKind, CallTerms, Calls, Code, Consent, DecisionKind, Digest, Disclosure, Error,
     InstallationId, Mode, PluginRef, Result, Subject, Switch, err, limits,
 };
 use calzone_registry::{Caller, Registry, plugin_of};
@@ -238,11 +238,8 @@ impl CallContext {
     pub fn ask(&self, approval: Approval) -> Result<()> {
         let tool = self.call.tool.clone();
         if !self.caller.can_wait {
-            let error = err!(
-                NeedsApproval,
-                "{tool} needs the user's approval or answer, and a direct call can't wait for that."
-            );
-            return Err(error.hint("Start it as a thread, which can."));
+            let why = format!("{tool} needs the user's approval or answer, and a direct call can't wait for that.");
+            return Err(Code::NeedsApproval.because(why).hint("Start it as a thread, which can."));
         }
         let key = (tool.clone(), self.call.final_arguments().fingerprint());
         let arguments = if approval.inquiry().is_some() { &approval.arguments } else { self.call.final_arguments() };

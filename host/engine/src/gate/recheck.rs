@@ -22,12 +22,8 @@ pub async fn recheck(
 ) -> Result<()> {
     let found = thread.read(|state| {
         let approval = state.run.as_ref()?.approvals.get(id)?;
-        Some((
-            state.caller_of(&thread.id, approval.call?)?,
-            approval.tool.clone()?,
-            approval.terms()?.clone(),
-            approval.clone(),
-        ))
+        let caller = state.caller_of(&thread.id, approval.call?)?;
+        Some((caller, approval.tool.clone()?, approval.terms()?.clone(), approval.clone()))
     });
     let Some((caller, name, mut terms, approval)) = found else { return Ok(()) };
     let was_edited = edit.is_some();

@@ -47,10 +47,8 @@ impl CallContext {
             }
             None if tool == "sleep" => Some(Ok(Passed::Value(Value::Null))),
             None if tool == MODEL => {
-                script.gaps.push(format!(
-                    "It asked the model, and nothing under `results` answers that: {}",
-                    text::line(&written, 300)
-                ));
+                let asked = text::line(&written, 300);
+                script.gaps.push(format!("It asked the model, and nothing under `results` answers that: {asked}"));
                 Some(Err(err!(Failed, "The test has no result for this call to the model.")))
             }
             None => None,

@@ -5,11 +5,10 @@ use calzone_registry::{Link, Plugin};
 use calzone_sandbox::guest::{Output, Stop};
 use serde_json::Value;
 
-use super::Assignment;
 use super::replay::Replay;
+use super::{Assignment, begin_guest};
 use crate::gate::{CallContext, Passed};
 use crate::payloads::Payloads;
-use crate::programs::begin_guest;
 use crate::schemas::check_against;
 
 /// `new` holds the skill's plugin and id at its first start. Later starts use the pin in the journal instead.
@@ -20,16 +19,10 @@ pub async fn run(context: &CallContext, task: &Assignment, new: Option<(&Plugin,
         skill: Some(id.to_owned()),
     });
     let guest = begin_guest(context, link.as_ref().and_then(|it| it.component).unwrap_or_default(), link).await?;
-    let Some((replay, program)) = Replay::of(&context.active, context.id) else {
-        return Ok(Passed::Waiting);
-    };
+    let Some((replay, program)) = Replay::of(&context.active, context.id) else { return Ok(Passed::Waiting) };
     let name = task.subagent_type.rsplit("__").next().unwrap_or_default().to_owned();
-    let mut exit = context
-        .services()
-        .guests
-        .runtime()?
-        .run_skill(&guest, name, task.input().to_string(), program, &context.active.share)
-        .await;
+    let runtime = context.services().guests.runtime()?;
+    let mut exit = runtime.run_skill(&guest, name, task.input().to_string(), program, &context.active.share).await;
     replay.verify(&mut exit);
     let outcome = match exit.returned {
         Err(Stop::Dropped) => return Ok(Passed::Waiting),

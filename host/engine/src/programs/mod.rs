@@ -19,12 +19,10 @@ use serde_json::{Value, json};
 use crate::gate::CallContext;
 
 fn within_nesting(context: &CallContext) -> Result<()> {
-    match context.caller.depth < limits::NESTED_PROGRAMS {
-        true => Ok(()),
-        false => {
-            Err(err!(Limit, "Skills and scripts are nested deeper than the limit of {}.", limits::NESTED_PROGRAMS))
-        }
+    if context.caller.depth >= limits::NESTED_PROGRAMS {
+        return Err(err!(Limit, "Skills and scripts are nested deeper than the limit of {}.", limits::NESTED_PROGRAMS));
     }
+    Ok(())
 }
 
 /// Loads a guest program. At its first start it is pinned to `component`, and later starts use that pin.

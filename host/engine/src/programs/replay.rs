@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use crate::active_run::ActiveRun;
-use crate::state::{Run, Settled};
+use crate::state::{Run, Settled, State};
 use crate::threads::ThreadWriter;
 
 pub struct Replay {
@@ -44,7 +44,7 @@ impl Replay {
     /// Returns nothing if the program was stopped before it began.
     pub fn of(active: &Arc<ActiveRun>, id: CallId) -> Option<(Arc<Self>, Program)> {
         let (pin, began, caller) = active.thread.read(|state| {
-            let call = state.run.as_ref()?.calls.get(&id)?;
+            let call = state.call(id)?;
             call.program.as_ref().map(|program| (program.pin.clone(), program.began, call.principal.clone()))
         })?;
         let principal = pin.plugin.as_ref().map_or(caller, |plugin| Principal::Plugin(plugin.id.clone()));
@@ -54,10 +54,7 @@ impl Replay {
 
     /// Marks the exit as diverged if the guest returned before it made all the calls in the journal.
     pub fn verify<T>(&self, exit: &mut Exit<T>) {
-        let on_record = self
-            .active
-            .thread
-            .read(|state| Some(state.run.as_ref()?.calls.get(&self.program)?.program.as_ref()?.calls.len()));
+        let on_record = self.active.thread.read(|state| Some(state.call(self.program)?.program.as_ref()?.calls.len()));
         let started = self.cursor.lock().started;
         if exit.returned.is_ok() && on_record.is_some_and(|count| started < count) {
             exit.returned = Err(diverged(format!("it ended before its call {}", started + 1)));
@@ -65,7 +62,8 @@ impl Replay {
     }
 
     /// Returns true if the journal already has this call, and fails if it has a different one in its place.
-    fn is_on_record(&self, run: &Run, ordinal: usize, tool: &str, hash: Digest) -> Result<bool, Stop> {
+    fn is_on_record(&self, state: &State, ordinal: usize, tool: &str, hash: Digest) -> Result<bool, Stop> {
+        let run = state.run.as_ref().ok_or(Stop::Dropped)?;
         let call = run.calls.get(&self.program).ok_or(Stop::Dropped)?;
         let number = ordinal + 1;
         match call.program.as_ref().and_then(|program| program.calls.get(ordinal)).map(|id| &run.calls[id]) {
@@ -124,10 +122,7 @@ impl ProgramHost for Replay {
         };
         let tool = text::line(&tool, 200);
         let ordinal = self.cursor.lock().started;
-        let known = self
-            .active
-            .thread
-            .read(|state| self.is_on_record(state.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash))?;
+        let known = self.active.thread.read(|state| self.is_on_record(state, ordinal, &tool, hash))?;
         if !known {
             let (arguments, fault) = match parse_json(&arguments) {
                 Ok(value) => (self.active.services.payloads.stash(value).await.map_err(Stop::Trapped)?, None),
@@ -135,7 +130,7 @@ impl ProgramHost for Replay {
             };
             let asked = self.active.write(|writer| {
                 // An earlier instance of this program, since dropped, may have written the call first.
-                let known = self.is_on_record(writer.run.as_ref().ok_or(Stop::Dropped)?, ordinal, &tool, hash)?;
+                let known = self.is_on_record(writer, ordinal, &tool, hash)?;
                 if !known {
                     let event = Event::Call { call: writer.next_call(), tool, arguments, hash: Some(hash), fault };
                     writer.put(Some(self.program), self.principal.clone(), event);
@@ -156,16 +151,11 @@ impl ProgramHost for Replay {
                 Next::Wait => changes.changed().await.map_err(|_| Stop::Dropped)?,
                 Next::Result(call, Settled { outcome, at, length }) => {
                     self.active.thread.synced_to(length).await.map_err(|_| Stop::Dropped)?;
-                    if self
-                        .active
-                        .services
-                        .doubles
-                        .as_ref()
-                        .is_some_and(|doubles| doubles.replays_at(self.program, call))
-                    {
+                    let services = &self.active.services;
+                    if services.doubles.as_ref().is_some_and(|doubles| doubles.replays_at(self.program, call)) {
                         return Err(Stop::Dropped);
                     }
-                    let outcome = self.active.services.payloads.for_program(outcome).await.map_err(Stop::Trapped)?;
+                    let outcome = services.payloads.for_program(outcome).await.map_err(Stop::Trapped)?;
                     return Ok(Some(Delivery { call, outcome, at }));
                 }
             }

@@ -9,22 +9,20 @@ use calzone_registry::ServerStatus;
 use calzone_sandbox::guest::{Exit, Guest, Interpreter, Stop};
 use serde_json::Value;
 
+use super::begin_guest;
 use super::replay::Replay;
 use crate::gate::{CallContext, Passed};
-use crate::programs::begin_guest;
 
 pub async fn eval(context: &CallContext) -> Result<Passed> {
     let active = &context.active;
     let owner = context.call.parent;
-    let (earlier, pinned) = active
-        .thread
-        .read(|state| {
-            let run = state.run.as_ref()?;
-            let earlier = run.interpreters.get(&owner)?.finished.clone();
-            let pinned = earlier.first().and_then(|id| Some(run.calls[id].program.as_ref()?.pin.component));
-            Some((earlier, pinned))
-        })
-        .unwrap_or_default();
+    let finished = active.thread.read(|state| {
+        let run = state.run.as_ref()?;
+        let earlier = run.interpreters.get(&owner)?.finished.clone();
+        let pinned = earlier.first().and_then(|id| Some(run.calls[id].program.as_ref()?.pin.component));
+        Some((earlier, pinned))
+    });
+    let (earlier, pinned) = finished.unwrap_or_default();
     if context.call.program.is_none() {
         wait_for_servers(context).await?;
     }
@@ -77,7 +75,7 @@ async fn run(
 ) -> Result<Exit<String>> {
     let active = &context.active;
     let runtime = context.services().guests.runtime()?;
-    let arguments = active.thread.read(|state| Some(state.run.as_ref()?.calls.get(&script)?.final_arguments().clone()));
+    let arguments = active.thread.read(|state| Some(state.call(script)?.final_arguments().clone()));
     let Some(((replay, program), arguments)) = Replay::of(active, script).zip(arguments) else {
         return Ok(Exit { returned: Err(Stop::Dropped), log: String::new() });
     };

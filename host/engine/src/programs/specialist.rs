@@ -13,11 +13,10 @@ use calzone_sandbox::blocking;
 use calzone_sandbox::files::ATTACHMENTS;
 use serde_json::Value;
 
-use super::Assignment;
 use super::agent::retrying;
 use super::dialogue::{Dialogue, folder_list};
+use super::{Assignment, within_nesting};
 use crate::gate::{CallContext, Passed};
-use crate::programs::within_nesting;
 use crate::schemas::in_form;
 use crate::state::{Conversation, Turn};
 use crate::transcript::Transcript;
@@ -42,22 +41,20 @@ pub fn may_use_the_model(context: &CallContext) -> Result<()> {
 
 pub fn begin(context: &CallContext, specialist: &Specialist) -> Result<Passed> {
     within_nesting(context)?;
-    let call = context.id;
-    let skill = specialist.id.clone();
     let plugin = Some(specialist.owner.clone()).filter(|it| !it.is_bundled());
     let begun = context.active.write(|writer| {
         if writer.run.as_ref().is_some_and(|run| run.specialists.len() >= limits::OPEN_PROGRAMS) {
             return Err(err!(Limit, "The run is at its limit of {} specialists at once.", limits::OPEN_PROGRAMS));
         }
-        writer.put_for(call, Event::Specialist { call, skill, plugin });
+        writer.put_for(context.id, Event::Specialist { call: context.id, skill: specialist.id.clone(), plugin });
         Ok(())
     });
     begun.unwrap_or(Ok(())).map(|()| Passed::Waiting)
 }
 
 pub async fn step(context: &CallContext, task: &Assignment, link: &Link) -> Result<Passed> {
-    let CallContext { active, id, .. } = context;
-    let id = *id;
+    let active = &context.active;
+    let id = context.id;
     let kept = active.transcripts.lock().remove(&id);
     let Some(last) = active.thread.read(|state| Some(state.conversation_in(Some(id))?.turns.last().cloned())) else {
         return Ok(Passed::Waiting);
@@ -182,17 +179,15 @@ fn instructions(registry: &Registry, specialist: &Specialist) -> Result<String> 
         let body = if form.prompt.is_empty() { &form.description } else { &form.prompt };
         let mut body = body.replace("${CLAUDE_SKILL_DIR}", &own).replace("{baseDir}", &own);
         if let Some(root) = specialist.plugin_root.as_ref().map(|it| format!("/skills/{}", it.name)) {
-            body = ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${PLUGIN_ROOT}"]
-                .iter()
-                .fold(body, |body, it| body.replace(it, &root));
+            for variable in ["${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${PLUGIN_ROOT}"] {
+                body = body.replace(variable, &root);
+            }
         }
         parts.push(if parts.is_empty() { body } else { format!("Follow the skill {id} where it applies:\n\n{body}") });
     }
     let offer = specialist.server.as_ref().and_then(|who| registry.server(&who.id)?.live.offer());
-    parts.extend(
-        offer
-            .filter(|it| !it.instructions.is_empty())
-            .map(|it| format!("The server says this of itself:\n{}", it.instructions)),
-    );
+    if let Some(offer) = offer.filter(|it| !it.instructions.is_empty()) {
+        parts.push(format!("The server says this of itself:\n{}", offer.instructions));
+    }
     Ok(parts.join("\n\n"))
 }

@@ -99,13 +99,8 @@ impl Conversation {
             }
             Event::Plan { todos, .. } => self.todos.clone_from(todos),
             Event::Call { call, tool, arguments, .. } => {
-                let asked = Asked {
-                    call: *call,
-                    tool: tool.clone(),
-                    arguments: arguments.clone(),
-                    edited: None,
-                    outcome: None,
-                };
+                let arguments = arguments.clone();
+                let asked = Asked { call: *call, tool: tool.clone(), arguments, edited: None, outcome: None };
                 match self.turns.last_mut() {
                     Some(Turn::Answer(_, calls))
                         if matches!(entry.principal, Principal::Agent | Principal::Skill(_)) =>

@@ -147,10 +147,8 @@ impl State {
             (End::Done { reply: None }, Some(Turn::Answer(answer, _))) => answer.text(),
             _ => return false,
         };
-        matches!(
-            reply.trim_matches(|it: char| it.is_whitespace() || "*`.\"".contains(it)),
-            "" | "null" | NOTHING_TO_REPORT
-        )
+        let reply = reply.trim_matches(|it: char| it.is_whitespace() || "*`.\"".contains(it));
+        matches!(reply, "" | "null" | NOTHING_TO_REPORT)
     }
 
     pub fn run_id(&self) -> RunId {
@@ -161,9 +159,14 @@ impl State {
         CallId(self.last_call + 1)
     }
 
+    /// Returns a call of the current run, whether or not it has a result.
+    pub fn call(&self, id: CallId) -> Option<&Call> {
+        self.run.as_ref()?.calls.get(&id)
+    }
+
     /// Returns a call of the current run if it has no result yet.
     pub fn open_call(&self, id: CallId) -> Option<&Call> {
-        self.run.as_ref()?.calls.get(&id).filter(|call| call.result.is_none())
+        self.call(id).filter(|call| call.result.is_none())
     }
 }
 

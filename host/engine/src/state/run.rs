@@ -159,11 +159,8 @@ impl Run {
             }
             Event::ModelChosen { .. } => self.end_rest(),
             Event::Specialist { call, skill, plugin } => {
-                let link = Link {
-                    who: plugin.clone().unwrap_or_else(PluginRef::host),
-                    component: None,
-                    skill: Some(skill.clone()),
-                };
+                let who = plugin.clone().unwrap_or_else(PluginRef::host);
+                let link = Link { who, component: None, skill: Some(skill.clone()) };
                 let earlier = self.earlier.as_mut().and_then(|it| it.take_conversation(*call));
                 self.specialists.insert(*call, earlier.unwrap_or_default());
                 self.update(Some(*call), |call| call.specialist = Some(link));
@@ -196,13 +193,9 @@ impl Run {
             }),
             Event::Program { call, pin } => {
                 let earlier = self.calls.get(call).and_then(|it| it.earlier.as_ref()?.began);
-                let program = Program {
-                    pin: pin.clone(),
-                    began: earlier.map_or(entry.at, |(_, began)| began),
-                    calls: Vec::new(),
-                    settled: Vec::new(),
-                    is_parked: false,
-                };
+                let began = earlier.map_or(entry.at, |(_, began)| began);
+                let program =
+                    Program { pin: pin.clone(), began, calls: Vec::new(), settled: Vec::new(), is_parked: false };
                 self.update(Some(*call), |call| call.program = Some(program));
             }
             Event::Timer { call, until } => {

@@ -38,11 +38,10 @@ impl OpenThread {
     pub fn stream(&self, text: &str, reasoning: bool) {
         let partial = &mut *self.partial.lock();
         let so_far = if reasoning { &mut partial.reasoning } else { &mut partial.text };
-        let answer = partial.answer;
         let offset = so_far.len();
         so_far.push_str(text);
         if self.threads.deltas.receiver_count() > 0 {
-            let delta = Delta { thread: self.id.clone(), answer, reasoning, offset, text: text.into() };
+            let delta = Delta { thread: self.id.clone(), answer: partial.answer, reasoning, offset, text: text.into() };
             let _ = self.threads.deltas.send(Arc::new(delta));
         }
     }

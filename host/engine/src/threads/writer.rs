@@ -72,9 +72,7 @@ impl ThreadWriter<'_> {
             let Some(call) = self.open_call(id) else { continue };
             let error = match call.intent.is_some() || call.has_begun() {
                 false => err!(NotRun, "This call was not run: {why}."),
-                true => {
-                    err!(OutcomeUnknown, "This call was cut off, and its outcome is unknown: {why}.")
-                }
+                true => err!(OutcomeUnknown, "This call was cut off, and its outcome is unknown: {why}."),
             };
             let reset = call.is_begun_script();
             self.put_for(id, Event::Result { call: id, outcome: Outcome::Error(error), log: String::new(), reset });

@@ -8,9 +8,8 @@ use calzone_core::{Result, ToolSpec};
 use calzone_sandbox::files::{Content, Edit, Request};
 use serde_json::{Value, json};
 
-use super::spec::string;
+use super::spec::{spec, string};
 use crate::gate::{CallContext, Callers, Lane, NeededAccess, Needs, Prepared, Tool, prepare_file_change};
-use crate::tools::spec::spec;
 
 /// The function turns arguments that fit the schema into the change that they ask for.
 pub struct ChangeFiles(ToolSpec, fn(&Value) -> Request);
@@ -34,10 +33,8 @@ impl ChangeFiles {
         let required = ["file_path", "old_string", "new_string"];
         Self(spec(EDIT_FILE, "Replace exact text in a file.", &required, properties), |it| {
             let all = it["replace_all"] == true;
-            Request::Edit(
-                field(it, "file_path"),
-                Edit { old: field(it, "old_string"), new: field(it, "new_string"), all },
-            )
+            let edit = Edit { old: field(it, "old_string"), new: field(it, "new_string"), all };
+            Request::Edit(field(it, "file_path"), edit)
         })
     }
 

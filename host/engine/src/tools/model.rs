@@ -10,9 +10,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::spec::{spec, string, string_up_to};
+use crate::file_reading::read_for_model;
 use crate::gate::{CallContext, Callers, Lane, NeededAccess, Needs, Passed, Prepared, Tool};
 use crate::programs::dialogue::{enclosure, warn_of_unseen};
-use crate::read_for_model;
 use crate::schemas::typed;
 use crate::single_prompt::{ask_model, whole_answer};
 
@@ -57,10 +57,10 @@ async fn ask(context: Arc<CallContext>, arguments: Value) -> Result<Passed> {
     let messages = with_files(&context, prompt, &files).await?;
     let model = active.model(context.caller.named_model(&context.registry()).or_else(|| active.chosen_model())).await?;
     active.thread.synced().await?;
-    let ticket = &active.ticket;
     let attempts = active.attempts();
     let mut listener = |progress: Progress<'_>| active.charge_for_retry(&progress);
-    let reply = match ask_model(&models, &model, &messages, schema.as_ref(), ticket, attempts, &mut listener).await {
+    let schema = schema.as_ref();
+    let reply = match ask_model(&models, &model, &messages, schema, &active.ticket, attempts, &mut listener).await {
         Ok(reply) => reply,
         Err(Fault::TooLong(error, _)) => return Err(error.hint("Give the model less at a time.")),
         Err(fault) => return active.sleep_through(fault).map(|()| Passed::Waiting),
@@ -71,7 +71,7 @@ async fn ask(context: Arc<CallContext>, arguments: Value) -> Result<Passed> {
         warn_of_unseen(writer, &model, &reply.unseen);
         writer.put(context.call.parent, context.caller.principal.clone(), Event::Spent { usage });
     });
-    whole_answer(reply, schema.as_ref()).await.map(Passed::Value)
+    whole_answer(reply, schema).await.map(Passed::Value)
 }
 
 /// Returns the prompt and the files as messages. A file is never cut short, since a program would not notice.

@@ -32,10 +32,6 @@ struct Reading<'a> {
 /// A read tool does blocking I/O, so it must not run on an async thread.
 type ReadTool = fn(&Reading<'_>, Value) -> Result<Value>;
 
-fn root() -> String {
-    "/".into()
-}
-
 pub struct ReadFiles(ToolSpec, ReadTool);
 
 impl ReadFiles {
@@ -87,8 +83,8 @@ impl Tool for ReadFiles {
 async fn read(context: Arc<CallContext>, tool: ReadTool, arguments: Value) -> Result<Passed> {
     let tree = context.tree(&context.caller, true);
     let for_program = context.caller.is_program();
-    let waiting = Arc::new(());
     let zone = context.caller.time_zone();
+    let waiting = Arc::new(());
     let deadline = Deadline::of(&waiting);
     // A page must fit the model's window with the line that says where to read on.
     let usage = context.active.thread.read(|state| state.conversation_in(context.call.parent)?.context);
@@ -98,10 +94,8 @@ async fn read(context: Arc<CallContext>, tool: ReadTool, arguments: Value) -> Re
     let read = move || {
         // The version is taken first, so that a change during the read counts as one that came after it.
         let seen = path.and_then(|path| tree.version_of(&path));
-        Ok((
-            seen,
-            tool(&Reading { tree: &tree, for_program, token_budget, deadline: &deadline, zone: &zone }, arguments),
-        ))
+        let reading = Reading { tree: &tree, for_program, token_budget, deadline: &deadline, zone: &zone };
+        Ok((seen, tool(&reading, arguments)))
     };
     let (seen, value) = blocking(read).await?;
     // A failed read from the start counts as seen too, since a missing or binary file can't be read any better.
@@ -118,12 +112,7 @@ async fn read(context: Arc<CallContext>, tool: ReadTool, arguments: Value) -> Re
 }
 
 fn ls(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
-    #[derive(Deserialize)]
-    struct Arguments {
-        #[serde(default = "root")]
-        path: String,
-    }
-    let mut found = reading.tree.list(&typed::<Arguments>(arguments)?.path)?;
+    let mut found = reading.tree.list(arguments["path"].as_str().unwrap_or("/"))?;
     if reading.for_program {
         return Ok(json!(found));
     }
@@ -197,14 +186,9 @@ fn read_file(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
 }
 
 fn glob(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
-    #[derive(Deserialize)]
-    struct Arguments {
-        pattern: String,
-        #[serde(default = "root")]
-        path: String,
-    }
-    let Arguments { pattern, path } = typed(arguments)?;
-    let matches = reading.tree.glob(&pattern, &path, reading.most(), reading.deadline)?;
+    let pattern = arguments["pattern"].as_str().unwrap_or_default();
+    let path = arguments["path"].as_str().unwrap_or("/");
+    let matches = reading.tree.glob(pattern, path, reading.most(), reading.deadline)?;
     match reading.for_program {
         true => data(&matches, false, |path| path),
         false => Ok(lines(&matches, String::clone, "No files match.")),
@@ -223,8 +207,7 @@ fn grep(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
     #[derive(Deserialize)]
     struct Arguments {
         pattern: String,
-        #[serde(default = "root")]
-        path: String,
+        path: Option<String>,
         glob: Option<String>,
         max_count: Option<usize>,
         #[serde(default)]
@@ -232,6 +215,7 @@ fn grep(reading: &Reading<'_>, arguments: Value) -> Result<Value> {
     }
     let Arguments { pattern, path, glob, max_count, output_mode } = typed(arguments)?;
     let most = max_count.unwrap_or(reading.most()).min(limits::LISTED_ENTRIES);
+    let path = path.unwrap_or_else(|| "/".into());
     let grep = Grep { literal: pattern, path, glob, by_file: output_mode != Mode::Content, most };
     let matches = reading.tree.grep(&grep, reading.deadline)?;
     let capped = max_count == Some(most);

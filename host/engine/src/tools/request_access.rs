@@ -22,12 +22,8 @@ impl Tool for RequestAccess {
     fn spec(&self) -> ToolSpec {
         let access = json!({ "type": "string", "enum": ["read", "write"] });
         let properties = json!({ "path": string(), "access": access, "reason": string_up_to(limits::CHOICE_CHARS) });
-        spec(
-            "request_access",
-            "Ask the user for a folder on their computer, such as ~/Documents.",
-            &["path"],
-            properties,
-        )
+        let description = "Ask the user for a folder on their computer, such as ~/Documents.";
+        spec("request_access", description, &["path"], properties)
     }
 
     fn needs(&self) -> Needs {

@@ -190,10 +190,8 @@ impl ServerCall {
             Failure::Other(error) if error.code == Code::Unavailable => {
                 live.doubt(&self.connection);
                 let cause = live.masked(&error.message);
-                Err(err!(
-                    OutcomeUnknown,
-                    "The MCP server {id} was lost in mid-call, so the outcome is unknown. {cause}"
-                ))
+                let message = format!("The MCP server {id} was lost in mid-call, so the outcome is unknown. {cause}");
+                Err(Code::OutcomeUnknown.because(message))
             }
             Failure::Other(error) => Err(Error { message: live.masked(&error.message), ..error }),
         }
@@ -203,10 +201,8 @@ impl ServerCall {
     async fn outcome_of(&self, Reply { text, structured, attachments }: Reply) -> Result<Outcome> {
         let context = &self.context;
         let tree = context.services().registry.tree(&context.caller, false);
-        let id = context.id;
-        let is_program = context.caller.is_program();
         let file = |(number, it): (u32, calzone_mcp::Attachment)| File {
-            name: format!("{id}-{number}.{}", it.extension),
+            name: format!("{}-{number}.{}", context.id, it.extension),
             media_type: it.media_type.into(),
             bytes: it.bytes,
         };
@@ -223,7 +219,7 @@ impl ServerCall {
             false => String::new(),
         };
         let value = match structured {
-            Some(structured) if is_program => structured,
+            Some(structured) if context.caller.is_program() => structured,
             structured => {
                 let text = structured.filter(|_| text.is_empty()).map_or(text, |it| it.to_string());
                 format!("{text}{places}").trim_start_matches('\n').into()

@@ -9,8 +9,7 @@ use calzone_sandbox::blocking;
 use calzone_sandbox::files::{ATTACHMENTS, Tree};
 
 use super::briefing::in_words;
-use crate::file_reading::reading_of;
-use crate::file_reading::{PICTURE_TYPES, Reading};
+use crate::file_reading::{PICTURE_TYPES, Reading, reading_of};
 use crate::services::Services;
 use crate::state::{Asked, Turn};
 use crate::transcript::size;
@@ -38,12 +37,8 @@ impl MessageWriter<'_> {
                 }
                 let budgets = shares(readings.iter().map(need), self.token_budget);
                 let file = |((it, reading), token_budget): ((&Attachment, _), _)| {
-                    Message::File(enclosure(
-                        &format!("{ATTACHMENTS}/{}", it.file.name),
-                        &rest_of(it),
-                        reading,
-                        token_budget,
-                    ))
+                    let path = format!("{ATTACHMENTS}/{}", it.file.name);
+                    Message::File(enclosure(&path, &rest_of(it), reading, token_budget))
                 };
                 let mut messages: Vec<_> = attachments.iter().zip(readings).zip(budgets).map(file).collect();
                 messages.push(Message::User(self.words(number, words, 2 * self.token_budget).await?));

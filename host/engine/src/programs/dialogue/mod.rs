@@ -17,12 +17,11 @@ use serde_json::json;
 
 pub use self::briefing::folder_list;
 use self::messages::MessageWriter;
+pub use self::messages::enclosure;
 use crate::active_run::ActiveRun;
 use crate::state::{Conversation, Turn};
 use crate::threads::ThreadWriter;
 use crate::transcript::{Basis, LEAST_BUDGET, Transcript, size};
-
-pub use self::messages::enclosure;
 
 pub struct Dialogue<'a> {
     pub active: &'a ActiveRun,
@@ -92,9 +91,8 @@ impl Dialogue<'_> {
         self.active.thread.synced().await?;
         transcript.sent = tokens;
         let Transcript { system, tools, messages, memo, .. } = &*transcript;
-        let ticket = &self.active.ticket;
         let attempts = self.active.attempts();
-        let request = Request { system, tools, messages, memo, schema: None, ticket, attempts };
+        let request = Request { system, tools, messages, memo, schema: None, ticket: &self.active.ticket, attempts };
         let mut reply = models.answer(self.model, &request, listener).await?;
         let mut calls = Vec::new();
         for (tool, arguments) in std::mem::take(&mut reply.calls) {
@@ -114,12 +112,8 @@ impl Dialogue<'_> {
 
     fn writer(&self, token_budget: usize) -> MessageWriter<'_> {
         let services = &self.active.services;
-        MessageWriter {
-            services,
-            tree: Arc::new(services.registry.tree(self.caller, false)),
-            token_budget,
-            within: self.within,
-        }
+        let tree = Arc::new(services.registry.tree(self.caller, false));
+        MessageWriter { services, tree, token_budget, within: self.within }
     }
 
     /// Writes the answer and its calls.
@@ -128,20 +122,18 @@ impl Dialogue<'_> {
             return;
         }
         let mut answer = reply.answer;
-        let context = Some(context);
         let who = &self.caller.principal;
         answer.usage = self.active.charged(answer.usage, true);
         self.active.warn_if_unpriced(writer, self.model, &answer.usage);
         let answer = Arc::new(answer);
         let event = match self.within {
-            Some(call) => Event::SpecialistAnswer { call, answer, briefing, context },
-            None => Event::Answer { heard, answer, briefing, context },
+            Some(call) => Event::SpecialistAnswer { call, answer, briefing, context: Some(context) },
+            None => Event::Answer { heard, answer, briefing, context: Some(context) },
         };
         writer.put(self.within, who.clone(), event);
         if reply.cut_off && self.within.is_none() {
-            writer.put_for_run(Event::Notice {
-                text: "The model ran out of output tokens, so its answer is cut off.".into(),
-            });
+            let text = "The model ran out of output tokens, so its answer is cut off.".into();
+            writer.put_for_run(Event::Notice { text });
         }
         warn_of_unseen(writer, self.model, &reply.unseen);
         for (tool, arguments, fault) in calls {
@@ -149,29 +141,14 @@ impl Dialogue<'_> {
             writer.put(self.within, who.clone(), Event::Call { call, tool, arguments, hash: None, fault });
         }
     }
-}
 
-pub fn warn_of_unseen(writer: &mut ThreadWriter<'_>, model: &str, unseen: &[String]) {
-    if !unseen.is_empty() {
-        let why = "it takes no pictures or scans, or none so large or so many";
-        writer.put_for_run(Event::Notice { text: format!("{model} was not shown {}: {why}.", unseen.join(", ")) });
-    }
-}
-
-impl Answered {
-    pub fn is_last(&self) -> bool {
-        self.calls.is_empty()
-    }
-}
-
-impl Dialogue<'_> {
     /// Brings a transcript up to the journal's last turn. `known` is the model's window according to its known facts.
     pub(super) async fn catch_up(&self, it: &mut Transcript, known: u64) -> Result<MessageWriter<'_>> {
         let (summarised, journaled) = self.read(|it| (it.summarised.clone(), it.true_window.clone()))?;
         if it.basis.model != self.model {
             // The user may have set a window since, because the model now has a larger one.
             let holds = |(model, _): &(String, u64)| {
-                model == self.model && !self.active.registry().models.clone().has_own_window(model)
+                model == self.model && !self.active.registry().models.has_own_window(model)
             };
             it.stated_window = journaled.filter(holds).map(|(_, it)| it);
             it.guessed_window = None;
@@ -199,5 +176,18 @@ impl Dialogue<'_> {
             it.turns.push((start, tokens));
         }
         Ok(writer)
+    }
+}
+
+pub fn warn_of_unseen(writer: &mut ThreadWriter<'_>, model: &str, unseen: &[String]) {
+    if !unseen.is_empty() {
+        let why = "it takes no pictures or scans, or none so large or so many";
+        writer.put_for_run(Event::Notice { text: format!("{model} was not shown {}: {why}.", unseen.join(", ")) });
+    }
+}
+
+impl Answered {
+    pub fn is_last(&self) -> bool {
+        self.calls.is_empty()
     }
 }

@@ -30,7 +30,7 @@ impl Dialogue<'_> {
         listener: Listener<'_>,
     ) -> Result<(), Fault> {
         let token_budget = writer.token_budget;
-        let most = (writer.token_budget / 3).min(16_000);
+        let most = (token_budget / 3).min(16_000);
         let (first, earlier) = self.read(|it| {
             let first = transcript.opening.iter().chain(&it.turns[..turns.start]).find_map(words_of);
             (first.map(|words| shortened(words, token_budget / 4)), it.summary.text.clone())
@@ -46,22 +46,22 @@ impl Dialogue<'_> {
         transcript.sent = size::of_text(&prompt);
         let messages = &[Message::User(prompt)];
         let memo = &Memo::default();
-        let ticket = &self.active.ticket;
         let attempts = self.active.attempts();
-        let tools = &Default::default();
-        let request = Request { system: SUMMARISER, tools, messages, memo, schema: None, ticket, attempts };
+        let ticket = &self.active.ticket;
+        let request =
+            Request { system: SUMMARISER, tools: &Default::default(), messages, memo, schema: None, ticket, attempts };
         let mut only_retries = |progress: Progress<'_>| {
             if matches!(progress, Progress::Retrying { .. }) {
                 listener(progress);
             }
         };
         self.active.thread.synced().await?;
-        let (notes, usage) =
-            match self.active.registry().models.clone().answer(self.model, &request, &mut only_retries).await {
-                Ok(reply) => (reply.answer.text(), reply.answer.usage),
-                Err(Fault::Wasted(_, usage)) => (String::new(), usage),
-                Err(fault) => return Err(fault),
-            };
+        let models = self.active.registry().models.clone();
+        let (notes, usage) = match models.answer(self.model, &request, &mut only_retries).await {
+            Ok(reply) => (reply.answer.text(), reply.answer.usage),
+            Err(Fault::Wasted(_, usage)) => (String::new(), usage),
+            Err(fault) => return Err(fault),
+        };
         transcript.was_summarised();
         // A model that writes no notes must neither stop the run nor wipe the earlier ones.
         let notes = match notes.trim() {

@@ -273,15 +273,11 @@ impl Traffic {
         let nearby = host
             .is_private()
             .then_some("That is on this computer or its own network, where services often ask for no password.");
-        let approval = Approval::offering(
-            Some(who),
-            Grantable::Host(host),
-            self.held_back.as_ref().map(HeldBack::disclosure),
-            title,
-        )
-        .with_notes([format!("{tool} failed without it. Approving runs it again from its start.")])
-        .with_notes(self.repeats(changes))
-        .with_notes(nearby);
+        let disclosure = self.held_back.as_ref().map(HeldBack::disclosure);
+        let approval = Approval::offering(Some(who), Grantable::Host(host), disclosure, title)
+            .with_notes([format!("{tool} failed without it. Approving runs it again from its start.")])
+            .with_notes(self.repeats(changes))
+            .with_notes(nearby);
         let warning = "This thread holds private data. What the plugin has or is given can then leave this computer.";
         Some(match &self.held_back {
             Some(held) => held.shown_on(approval),

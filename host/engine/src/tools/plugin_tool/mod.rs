@@ -147,12 +147,8 @@ impl Action for PluginCall {
         // If a request was held back, the tool's result is not the real one, so it is discarded.
         if let Some(held) = traffic.waits_for_the_user() {
             let consent = Consent { callee: Some(plugin.component()), expected: Vec::new() };
-            let terms = callee.with_switch(
-                CallTerms { consent, ..CallTerms::default() },
-                caller,
-                &call.tool,
-                &context.registry(),
-            );
+            let terms = CallTerms { consent, ..CallTerms::default() };
+            let terms = callee.with_switch(terms, caller, &call.tool, &context.registry());
             return Ok(held.question(terms, &caller.name(), &call.tool).with_notes(traffic.repeats(0)).into());
         }
         let log = std::mem::take(&mut exit.log);
@@ -217,9 +213,9 @@ fn folders_of_call(reach: &Reach, arguments: &Value) -> BTreeSet<String> {
 }
 
 fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<String> {
+    let capped = |access: Access| if files == Files::Write { access } else { Access::Read };
     let folders = |access: Access| {
-        let within =
-            reach.effective().filter(|it| access == if files == Files::Write { it.access } else { Access::Read });
+        let within = reach.effective().filter(|it| capped(it.access) == access);
         within.filter(|_| files != Files::None).map(|folder| format!("/local/{}", folder.name)).collect::<Vec<_>>()
     };
     let writable = folders(Access::Write);
@@ -235,9 +231,7 @@ fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<
         notes.push(format!("It may read {}.", readable.join(", ")));
     }
     if files != Files::None {
-        let memories = reach
-            .memories
-            .map(|access| Need::Memories { access: if files == Files::Write { access } else { Access::Read } });
+        let memories = reach.memories.map(|access| Need::Memories { access: capped(access) });
         notes.extend(memories.map(|need| format!("It may {need}.")));
     }
     if notes.is_empty() {
@@ -292,11 +286,8 @@ impl ToolHost for Host {
     }
 
     fn is_outdated(&self, change: &Change) -> bool {
-        let call = self.context.id;
-        self.context
-            .active
-            .thread
-            .read(|state| state.run.as_ref().is_some_and(|run| state.seen_files.is_outdated(run, call, change)))
+        let CallContext { active, id, .. } = &*self.context;
+        active.thread.read(|state| state.run.as_ref().is_some_and(|run| state.seen_files.is_outdated(run, *id, change)))
     }
 
     async fn journal(&self, change: Change) -> Result<()> {

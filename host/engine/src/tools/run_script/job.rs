@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::services::Services;
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 pub struct Arguments {
     pub script: String,
     #[serde(default)]
@@ -44,12 +44,8 @@ struct Named {
 }
 
 /// Plans the script's process. This function does blocking I/O.
-pub fn prepare(
-    services: &Services,
-    tree: &Tree,
-    Arguments { script, mut args, .. }: Arguments,
-    trusted: bool,
-) -> Result<ScriptPlan> {
+pub fn prepare(services: &Services, tree: &Tree, arguments: Arguments, trusted: bool) -> Result<ScriptPlan> {
+    let Arguments { script, mut args, .. } = arguments;
     let (script, host, skill) = find_script(tree, &script)?;
     let scratch = tree.on_host("/")?.0;
     let mut given = Vec::new();
@@ -80,12 +76,8 @@ pub fn prepare(
             name.to_owned()
         }
     };
-    let own = tree
-        .skills
-        .iter()
-        .map(|it| (it.path.clone().into(), Access::Read))
-        .chain([(scratch.clone().into(), Access::Write)]);
-    let all = mounts.iter().cloned().chain(own).collect();
+    let skills = tree.skills.iter().map(|it| (it.path.clone().into(), Access::Read));
+    let all = mounts.iter().cloned().chain(skills).chain([(scratch.clone().into(), Access::Write)]).collect();
     let env = ["CLAUDE_SKILL_DIR", "PYTHONPATH"].map(|name| (name.to_owned(), skill.clone())).into();
     let home = format!("{scratch}.home").into();
     let launch = Launch { command, args, env, cwd: Some(scratch) };
