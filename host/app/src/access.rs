@@ -19,20 +19,20 @@ use crate::servers::McpServers;
 /// The main agent, a plugin, or a skill or MCP server that has any reach of its own.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Holder {
-    /// Absent for the main agent.
+    /// The holder's id. It is absent for the main agent.
     pub id: Option<String>,
-    /// It has the main agent's folders as well.
+    /// Whether the holder has the main agent's folders as well.
     pub bundled: bool,
     pub holds: Vec<Held>,
-    /// Newest first. A skill's are listed with its plugin.
+    /// What the holder used or was denied, newest first. A skill's uses are listed with its plugin.
     pub uses: Vec<Use>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Held {
-    /// What to pass to take it away, unless it is a loan.
+    /// The value to pass to take this access away, unless it is a thread grant.
     pub need: Need,
-    /// To follow "may".
+    /// The access in words that follow "may".
     pub text: String,
     /// A folder's path on the server.
     pub path: Option<String>,
@@ -40,7 +40,7 @@ pub struct Held {
     pub thread_grant: Option<ThreadGrantView>,
 }
 
-/// It holds in one thread only.
+/// A grant that applies in one thread only.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[schema(as = LoanView)]
 pub struct ThreadGrantView {
@@ -51,20 +51,20 @@ pub struct ThreadGrantView {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Use {
-    /// A plugin's id. Absent for the main agent.
+    /// The plugin's id. It is absent for the main agent.
     pub holder: Option<String>,
     pub need: Need,
-    /// To follow "wanted to".
+    /// The need in words that follow "wanted to".
     pub text: String,
-    /// The same as the start of a sentence, which says that it was done.
+    /// The need as the start of a sentence which says that it was done.
     #[serde(default)]
     pub done: String,
-    /// Present if it was denied.
+    /// What would lift the denial. It is present only if the use was denied.
     pub remedy: Option<DenialRemedy>,
-    /// In how many threads and direct calls.
+    /// The number of threads and direct calls in which this happened.
     pub threads: u32,
     pub last_at: Timestamp,
-    /// Absent if that was a direct call.
+    /// The thread of the last use. It is absent if that was a direct call.
     pub last_thread: Option<ThreadId>,
 }
 
@@ -73,11 +73,11 @@ pub struct Use {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[schema(as = Remedy)]
 pub enum DenialRemedy {
-    /// It has been granted since.
+    /// The need has been granted since.
     Granted,
-    /// Granting its `need`.
+    /// Granting the denial's `need` would lift it.
     Grant,
-    /// Granting this need, with the path of a folder.
+    /// Granting this need, with the path of a folder, would lift the denial.
     ChooseFolder {
         need: Need,
     },
@@ -85,7 +85,7 @@ pub enum DenialRemedy {
         plugin: String,
         name: String,
     },
-    /// No grant does.
+    /// No grant would lift the denial.
     None {
         why: String,
     },
@@ -177,7 +177,7 @@ impl AccessOverview {
         Ok(holders)
     }
 
-    /// What was denied in one thread, oldest first.
+    /// Returns what was denied in one thread, oldest first.
     pub async fn denials(&self, id: &ThreadId) -> Result<Vec<Use>> {
         let limit = self.engine.threads.open(id).await?.read(|state| state.access_limit().cloned());
         let registry = self.registry.current();
@@ -225,7 +225,7 @@ fn held_folder(grant: &Grant, access: Access, slots: &[&str]) -> Held {
 
 impl AccessOverview {
     /// Takes one thing from the main agent, a plugin, a skill or a server. A folder goes by the name of its grant.
-    /// Taking away a change leaves the reading.
+    /// Taking away write access leaves read access.
     pub async fn narrow(&self, holder: Option<String>, need: Need) -> Result<()> {
         let registry = self.registry.current();
         let (server, plugin) =
@@ -245,7 +245,7 @@ impl AccessOverview {
                     .await
                     .map(drop);
             }
-            // Its file names the tool, so a switch is what holds it back.
+            // The skill's file names the tool, so only a switch can take it away.
             (Need::Tool { name }, Some(id)) if plugin.is_none() && registry.specialists.contains_key(id) => {
                 let calls = Calls { tool: name.clone(), within: holder };
                 return self.registry.set_switch(calls, Some(Mode::Off), None).await;
@@ -287,7 +287,7 @@ impl AccessOverview {
             .await
     }
 
-    /// Revokes a grant. A later one under its name must not fall inside the automations' limits that name it now.
+    /// Revokes a grant, and drops it from the automations' limits so that they don't cover a later grant of that name.
     pub async fn revoke(&self, name: String) -> Result<()> {
         self.automations.drop_from_limits(name.clone()).await?;
         self.registry.revoke(name).await
@@ -310,7 +310,7 @@ fn held_by(registry: &Registry, plugin: &Plugin) -> Vec<Held> {
     given.needs().into_iter().filter_map(of_need).collect()
 }
 
-/// The tools of plugins and servers that a skill has now. All of a server's go as one.
+/// Returns the plugins' and servers' tools that a skill has now. All of a server's tools are listed as `<server>__*`.
 fn tools_named_by<'a>(registry: &'a Registry, skill: &'a Specialist) -> impl Iterator<Item = String> + 'a {
     let of_plugins =
         registry.plugins.iter().flat_map(|it| it.tools()).filter(|(_, tool)| !tool.private).map(|(name, _)| name);
@@ -322,7 +322,7 @@ fn tools_named_by<'a>(registry: &'a Registry, skill: &'a Specialist) -> impl Ite
     of_plugins.chain(of_servers).filter(|name| skill.declares(name))
 }
 
-/// Absent if its plugin has been removed.
+/// Returns nothing if the plugin behind the use has been removed.
 fn view_use(
     registry: &Registry,
     StoredUse { holder, need, denied, threads, last_at, last_thread }: StoredUse,

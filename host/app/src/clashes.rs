@@ -16,14 +16,14 @@ pub enum OnClash {
     Skip,
 }
 
-/// By id, and under `*` for all others.
+/// The choice for each id. The key `*` stands for all others.
 pub type ClashChoices = BTreeMap<String, OnClash>;
 
 pub fn choice_for(choices: &ClashChoices, id: &str) -> Option<OnClash> {
     choices.get(id).or(choices.get("*")).copied()
 }
 
-/// `replace` stands for replacing all that have no choice of their own.
+/// If `replace` is set, every clash without a choice of its own is replaced.
 pub fn with_default(mut choices: ClashChoices, replace: bool) -> ClashChoices {
     if replace {
         choices.entry("*".into()).or_insert(OnClash::Replace);
@@ -31,8 +31,8 @@ pub fn with_default(mut choices: ClashChoices, replace: bool) -> ClashChoices {
     choices
 }
 
-/// Gives each new thing the id that it is to have, without those that are skipped. It fails, naming every clash, if
-/// any has no choice. `what` is the word for one of them.
+/// Gives each new item its final id, and leaves out those that are skipped. If any clash has no choice, this fails and
+/// names them all. `what` is the noun for one item.
 pub fn resolve<T>(
     new: Vec<(String, T)>,
     is_taken: impl Fn(&str) -> bool,

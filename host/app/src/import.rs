@@ -22,7 +22,7 @@ use crate::secrets::store_trouble;
 use crate::servers::{McpServers, NO_STORE, NewVariable};
 
 const DATABASE: &str = "app.sqlite";
-/// The later one wins.
+/// The later file wins.
 const ENV_FILES: [&str; 2] = [".env", ".env.local"];
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -48,7 +48,7 @@ pub struct Item {
     /// `skill`, `agent`, `plugin`, `server`, `memory`, `variable`, `schedule`, `webhook` or `file`.
     pub kind: String,
     pub name: String,
-    /// Why it was left, or what to know about it.
+    /// Why the item was left, or what to know about it.
     pub note: Option<String>,
 }
 
@@ -143,7 +143,7 @@ impl Importer {
         }
     }
 
-    /// One that can't be understood is brought too, so that it can be mended here.
+    /// A skill that can't be parsed is imported too, so that it can be fixed here.
     fn bring_skill(&self, found: &Found, dry_run: bool, report: &mut Report) {
         let copy = || match &found.folder {
             Some(folder) => {
@@ -183,7 +183,7 @@ impl Importer {
             .for_each(|name| report.add("memory", name, Err(err!(Invalid, "It is a link that leads elsewhere."))));
     }
 
-    /// It keeps its id, and so a webhook its path. A schedule is left off, or it would run in both programs.
+    /// A trigger keeps its id, so a webhook keeps its path. A schedule is left off, or it would run in both programs.
     async fn bring_trigger(self: &Arc<Self>, it: pizza_bot::Trigger, dry_run: bool) -> Result<Option<String>> {
         let is_plain = |it: u8| it.is_ascii_alphanumeric() || it == b'_' || it == b'-';
         if !(1..=2 * limits::NAME_CHARS).contains(&it.id.len()) || !it.id.bytes().all(is_plain) {
@@ -235,7 +235,7 @@ impl Importer {
         if dry_run { Ok(None) } else { self.servers.add_entries(vec![entry], Default::default()).await.map(|_| None) }
     }
 
-    /// It had all of the user's rights there, so here its servers keep the network and the variables that they name.
+    /// The plugin had all of the user's rights in Pizza Bot, so its servers keep the network and their variables.
     async fn bring_plugin(
         self: &Arc<Self>,
         folder: PathBuf,

@@ -13,11 +13,11 @@ use utoipa::ToSchema;
 
 #[derive(Serialize, ToSchema)]
 pub struct MemoryRow {
-    /// Its path below `/memories`.
+    /// The memory's path below `/memories`.
     pub name: String,
     pub size: u64,
     pub modified: Option<Timestamp>,
-    /// Its first line, if that is a heading.
+    /// The memory's first line, if that is a heading.
     pub heading: Option<String>,
 }
 
@@ -26,7 +26,7 @@ pub struct MemoryRow {
 pub struct Memory {
     pub name: String,
     pub text: String,
-    /// Of the file as it was read. To save a new one, leave it out.
+    /// The digest of the file as it was read. Leave it out to save a new memory.
     pub version: Option<Digest>,
 }
 
@@ -35,7 +35,7 @@ pub struct Memories {
 }
 
 impl Memories {
-    /// The newest first.
+    /// Lists the memories, newest first.
     pub async fn memories(&self) -> Result<Vec<MemoryRow>> {
         let tree = self.memory_tree();
         blocking(move || {

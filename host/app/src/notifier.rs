@@ -1,4 +1,4 @@
-//! Tells a phone, or another program, of what lands in Action or Unread. It sends a title and a link, and nothing that a run read or wrote.
+//! Tells a phone or another program what lands in Action or Unread. It sends a title and a link, and no run's data.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,18 +16,18 @@ use utoipa::ToSchema;
 use crate::secrets::left_in_store;
 
 pub const ADDRESS: &str = "address";
-/// Between two looks at the inbox. What the user has read or decided by then needs no notification.
-const GATHERING: Duration = Duration::from_secs(2);
+/// The pause between two checks of the inbox. What the user has read or decided by then needs no notification.
+const CHECK_EVERY: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
-const SENDING: Duration = Duration::from_secs(20);
-/// More than this at once go as one.
-const MOST_APART: usize = 5;
+const SEND_TIMEOUT: Duration = Duration::from_secs(20);
+/// More notifications than this at once are sent as one summary.
+const MOST_SENT_SINGLY: usize = 5;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewNotifier {
     pub kind: NotifierKind,
-    /// Left out, it stays.
+    /// The address to notify. If it is left out, the stored address stays.
     pub url: Option<String>,
     pub action: bool,
     pub unread: bool,
@@ -36,16 +36,16 @@ pub struct NewNotifier {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct NotifierView {
     pub notifier: Option<ShownNotifier>,
-    /// Why the last one could not be sent. It is tried again.
+    /// Why the last notification could not be sent. It will be tried again.
     pub error: Option<String>,
-    /// What its links start with.
+    /// What the links in a notification start with.
     pub origin: String,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ShownNotifier {
     pub kind: NotifierKind,
-    /// The rest of the address is a secret.
+    /// The host of the address. The rest of the address is a secret.
     pub host: String,
     pub action: bool,
     pub unread: bool,
@@ -60,7 +60,7 @@ struct Note {
 }
 
 impl Note {
-    /// About no one thread.
+    /// Makes a note that is about no particular thread.
     fn general(title: String) -> Self {
         Self { queue: "all", heading: "Calzone", title, thread: None }
     }
@@ -93,7 +93,7 @@ impl Notifications {
         self.registry.current().config.preferences.notifier.clone()
     }
 
-    /// What is in the inbox already is not told of.
+    /// No notification is sent for what is already in the inbox.
     pub async fn set_notifier(&self, new: Option<NewNotifier>) -> Result<NotifierView> {
         self.registry.edit_files(self.replace_notifier(new)).await
     }
@@ -134,7 +134,7 @@ impl Notifications {
             .change(move |config, _| Ok(std::mem::replace(&mut config.preferences.notifier, notifier)))
             .await?;
         self.changed.notify_one();
-        // Last, so that a locked store doesn't keep the notifications on.
+        // This comes last, so that a locked secret store doesn't keep the notifications on.
         if let Some(removed) = removed {
             self.data
                 .with_vault(move |vault| vault.forget(&owner(), ADDRESS, &removed.address))
@@ -149,12 +149,12 @@ impl Notifications {
         self.send_note(&notifier, Note::general("Notifications arrive here.".into())).await
     }
 
-    /// One that was sent just before a crash is sent again.
+    /// A notification that was sent just before a crash is sent again.
     async fn send_news(&self, notifier: &Notifier) -> Result<()> {
         let mut news = self.data.store.news().await?;
         let Some(newest) = news.last().map(|(seq, _)| *seq) else { return Ok(()) };
         news.retain(|(_, row)| if row.status == Status::Waiting { notifier.action } else { notifier.unread });
-        if news.len() > MOST_APART {
+        if news.len() > MOST_SENT_SINGLY {
             let waiting = news.iter().filter(|(_, row)| row.status == Status::Waiting).count();
             let title = format!("{waiting} more in Action, and {} in Unread.", news.len() - waiting);
             self.send_note(notifier, Note::general(title)).await?;
@@ -177,13 +177,13 @@ impl Notifications {
         let host = &notifier.host;
         let address = self.data.with_vault(move |vault| vault.read(&owner(), ADDRESS, &source)).await?;
         let link = format!("{}/{queue}{}", self.origin, thread.as_ref().map(|id| format!("/{id}")).unwrap_or_default());
-        let mut client = reqwest::Client::builder().timeout(SENDING).redirect(reqwest::redirect::Policy::none());
+        let mut client = reqwest::Client::builder().timeout(SEND_TIMEOUT).redirect(reqwest::redirect::Policy::none());
         if matches!(&**host, "localhost" | "127.0.0.1" | "[::1]") {
             client = client.no_proxy();
         }
         let request = client.build().map_err(Error::internal)?.post(address);
         let request = match notifier.kind {
-            // In the query and not in headers, which take only ASCII.
+            // These go in the query, since headers take only ASCII.
             NotifierKind::Ntfy => request.query(&[("title", heading), ("click", &link)]).body(title),
             NotifierKind::Webhook => {
                 // Chat services show `text`, and would take `<!channel>` in it for a mention.
@@ -202,7 +202,7 @@ impl Notifications {
 
     pub(crate) async fn notify(self: Arc<Self>) {
         let mut entries = self.data.store.newest();
-        let mut pause = GATHERING;
+        let mut pause = CHECK_EVERY;
         loop {
             if self.own_notifier().is_none() {
                 self.changed.notified().await;
@@ -212,7 +212,7 @@ impl Notifications {
             entries.mark_unchanged();
             let Some(notifier) = self.own_notifier() else { continue };
             if let Some(trouble) = self.data.store.trouble() {
-                // What is sent now could not be noted as sent.
+                // Wait for the store, since news that is sent now could not be recorded as sent.
                 let _ = self.send_note(&notifier, Note::general(trouble.message)).await;
                 self.data.store.until_writable().await;
             }
@@ -221,7 +221,7 @@ impl Notifications {
                 error.iter().for_each(|cause| tracing::warn!(cause, "A notification can't be sent."));
                 self.data.store.announce();
             }
-            pause = if error.is_some() { LONGEST_PAUSE.min(pause * 2) } else { GATHERING };
+            pause = if error.is_some() { LONGEST_PAUSE.min(pause * 2) } else { CHECK_EVERY };
             if error.is_none() {
                 tokio::select! {
                     _ = entries.changed() => {}

@@ -19,7 +19,7 @@ const TEST_TIME: std::time::Duration = std::time::Duration::from_secs(120);
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Providers {
     pub providers: Vec<ProviderView>,
-    /// Present if a key that is set here goes to a plain-text file.
+    /// A warning, which is present if a key that is set here goes to a plain-text file.
     pub no_store: Option<String>,
 }
 
@@ -27,7 +27,7 @@ pub struct Providers {
 pub struct ProviderView {
     pub id: String,
     pub name: String,
-    /// It has been given what it needs. Only a test tells whether that is right.
+    /// Whether the provider has the settings that it needs. Only a test tells whether they are right.
     pub ready: bool,
     pub fields: Vec<FieldView>,
 }
@@ -37,22 +37,22 @@ pub struct FieldView {
     pub key: String,
     pub label: String,
     pub help: String,
-    /// What sets it in the server's environment.
+    /// The variable that sets this field in the server's environment.
     pub variable: Option<String>,
     pub secret: bool,
     pub advanced: bool,
-    /// Empty if it takes any text.
+    /// The allowed values. This is empty if the field takes any text.
     pub choices: Vec<String>,
     pub default: Option<String>,
-    /// Never that of a secret.
+    /// The field's value. It is always absent for a secret.
     pub value: Option<String>,
-    /// Absent if it is not set.
+    /// Where the value comes from. This is absent if the field is not set.
     pub source: Option<Source>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Tested {
-    /// The one that was asked, if it came to that.
+    /// The model that was asked, if the test got that far.
     pub model: Option<String>,
     pub error: Option<Error>,
 }
@@ -87,7 +87,7 @@ impl ProviderSetup {
         Ok(ProviderView { id: kind.id.into(), name: kind.name.into(), ready: setup.is_complete(), fields })
     }
 
-    /// What is left out stays, and an empty value clears. A new address takes no stored key along.
+    /// A field that is left out stays, and an empty value clears it. Changing the address clears the stored keys.
     pub async fn set_provider(&self, id: &str, given: BTreeMap<String, Option<String>>) -> Result<ProviderView> {
         let kind = Models::kind(id)?;
         let mut changes = BTreeMap::new();
@@ -100,7 +100,7 @@ impl ProviderSetup {
         let edit = async {
             let old = self.provider_settings(kind);
             if changes.get(ADDRESS).is_some_and(|new| new.as_ref() != old.values.get(ADDRESS)) {
-                // The address moves without keys, or a new one that took an old one's place could go to the old address.
+                // Change the address without keys first, or a new key could be sent to the old address.
                 let mut keys = BTreeMap::new();
                 for field in kind.fields.iter().filter(|field| field.is_secret) {
                     keys.insert(field.key, changes.insert(field.key, None).flatten());
@@ -156,7 +156,7 @@ impl ProviderSetup {
         self.registry.current().models.clone().list_of(Models::kind(id)?).await
     }
 
-    /// Asks a model one short question, since some providers list theirs to anyone.
+    /// Asks a model one short question. Listing the models proves nothing, since some providers list them to anyone.
     pub async fn test_provider(&self, id: &str, model: Option<String>) -> Result<Tested> {
         let kind = Models::kind(id)?;
         let models = self.registry.current().models.clone();
@@ -175,11 +175,12 @@ impl ProviderSetup {
     }
 }
 
-/// Of those with a price. What is free is often rationed, or no model to talk to.
+/// Prefers the cheapest model with a price, since a free one is often rationed or is not a chat model.
 fn cheapest(models: &Models, kind: &Kind, all: Vec<String>) -> Result<String> {
-    let talk: Vec<String> = calzone_models::shipped_prices().map(|(name, _)| name).collect();
-    let price =
-        |name: &String| models.price(name).output.filter(|it| *it > 0.0 && talk.contains(name)).unwrap_or(f64::MAX);
+    let chat_models: Vec<String> = calzone_models::shipped_prices().map(|(name, _)| name).collect();
+    let price = |name: &String| {
+        models.price(name).output.filter(|it| *it > 0.0 && chat_models.contains(name)).unwrap_or(f64::MAX)
+    };
     all.into_iter().min_by(|one, other| price(one).total_cmp(&price(other))).ok_or_else(|| {
         let error = err!(Unavailable, "{} answers, but offers no model that can call tools.", kind.name);
         error.hint(if kind.id == "ollama" { "Run `ollama pull qwen3`." } else { "Name a model to test." })
@@ -188,9 +189,9 @@ fn cheapest(models: &Models, kind: &Kind, all: Vec<String>) -> Result<String> {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ModelChoice {
-    /// Each as `provider:model`.
+    /// The available models, each as `provider:model`.
     pub models: Vec<String>,
-    /// What a thread gets that names none.
+    /// The model for a thread that names none.
     pub default: Option<String>,
     /// Why there is no default, and how to get one.
     pub reason: Option<Error>,

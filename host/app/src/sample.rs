@@ -15,7 +15,7 @@ const INVOICE: &str = "item,amount\nFlour,18.40\nTomatoes,12.10\nMozzarella,31.7
 const LOGO: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64"><path d="M6 44a26 26 0 0 1 52 0z" fill="#d9822b"/></svg>"##;
 const PLAN: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64"><path d="M8 8h48v48H8zM8 36h28V8" fill="none" stroke="#888"/></svg>"##;
 
-/// Each with its age in days. There are a duplicate and a project among them.
+/// Each file's name, age in days and text. A duplicate and a project are among them.
 const FILES: &[(&str, u32, &str)] = &[
     ("invoice-0142.csv", 12, INVOICE),
     ("invoice-0142 (1).csv", 11, INVOICE),
@@ -30,7 +30,7 @@ const FILES: &[(&str, u32, &str)] = &[
     ("website/index.html", 60, "<h1>Open from noon</h1>\n"),
 ];
 
-/// Makes it among the system's temporary files, and grants it to tidy alone.
+/// Creates the sample folder among the system's temporary files, and grants it to tidy alone.
 pub async fn grant_sample(registry: &Arc<LiveRegistry>) -> Result<Grant> {
     let failed = |error| {
         let error = err!(Unavailable, "The sample folder can't be made: {error}.");

@@ -10,17 +10,17 @@ use calzone_store::secrets::Vault;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// It has just one of `value`, `env` and `file`.
+/// A secret to set. Give just one of `value`, `env` and `file`.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewSecret {
-    /// To keep in the system's secret store, or where there is none, in a private file of the data folder.
+    /// The value. It is kept in the system's secret store, or if there is none, in a private file of the data folder.
     pub value: Option<String>,
     /// A variable in the server's environment.
     pub env: Option<String>,
     /// The absolute path of a file on the server. No grant then reveals it.
     pub file: Option<String>,
-    /// Where it goes, for a plugin that has no manifest to say so.
+    /// Where the secret is sent, for a plugin that has no manifest to say so.
     pub spec: Option<SecretSpec>,
 }
 
@@ -29,7 +29,7 @@ pub struct SecretView {
     pub plugin: String,
     pub name: String,
     pub spec: SecretSpec,
-    /// Absent until it is set.
+    /// Where the secret is kept. This is absent until it is set.
     pub source: Option<SecretSource>,
 }
 
@@ -95,7 +95,7 @@ impl PluginSecrets {
     async fn store_value(&self, who: &PluginRef, name: &str, spec: &SecretSpec, value: &str) -> Result<SecretSource> {
         let value = secrets::one_line(value)?.to_owned();
 
-        // The old one goes first, or for a moment the new value would go to its host.
+        // Remove the old secret first, or for a moment the new value would go to the old host.
         if self.registry.current().secrets_of(who).get(name).is_some_and(|(old, _)| !old.goes_like(spec)) {
             self.replace_secret(who.clone(), name.to_owned(), None).await?;
         }
@@ -104,7 +104,7 @@ impl PluginSecrets {
         self.data.with_vault(move |vault| vault.keep(&owner, &key, &value)).await
     }
 
-    /// Gives the one that was there. Its value is deleted unless the new one has taken its place.
+    /// Returns the old secret. Its stored value is deleted, unless the new value has overwritten it.
     async fn replace_secret(&self, who: PluginRef, name: String, new: Option<Secret>) -> Result<Option<Secret>> {
         let owner = who.installation.clone();
         let key = name.clone();
@@ -154,7 +154,7 @@ impl PluginSecrets {
     }
 }
 
-/// Why the system's secret store can't be used, if it can't.
+/// Returns why the system's secret store can't be used, if it can't.
 pub async fn store_trouble() -> Result<Option<Error>> {
     blocking(|| Ok(secrets::store_trouble())).await
 }
@@ -181,7 +181,7 @@ fn real_path(typed: &str) -> Result<String> {
     real.ok_or_else(|| err!(Invalid, "The secret's file does not exist on the server.").hint("Give its absolute path."))
 }
 
-/// One whose value is not on this computer shows as not set. Blocks.
+/// A secret whose value is not on this computer shows as not set. This function blocks.
 pub fn secret_views(registry: &Registry, who: &PluginRef, vault: &Vault) -> Vec<SecretView> {
     let view = |(name, (spec, secret)): (String, (&SecretSpec, Option<&Secret>))| SecretView {
         plugin: who.id.clone(),

@@ -15,7 +15,7 @@ pub struct SessionView {
     /// The browser and its system, as it named them.
     pub device: String,
     pub created_at: Timestamp,
-    /// It is the one that asks.
+    /// Whether this session made the request.
     pub current: bool,
 }
 
@@ -33,7 +33,7 @@ impl Sessions {
         self.sessions.lock().await.iter().find(|it| it.proof == proof && is_valid(it)).map(|it| it.id.clone())
     }
 
-    /// Newest first.
+    /// Lists the sessions, newest first.
     pub async fn sessions(&self, current: Option<&SessionId>) -> Vec<SessionView> {
         let view = |it: &StoredSession| SessionView {
             id: it.id.clone(),
@@ -44,7 +44,7 @@ impl Sessions {
         self.sessions.lock().await.iter().rev().filter(|it| is_valid(it)).map(view).collect()
     }
 
-    /// At the limit, the oldest session gives way.
+    /// At the limit, the oldest session is ended.
     pub async fn open_session(&self, proof: Digest, device: String) -> Result<()> {
         let mut sessions = self.sessions.lock().await;
         let mut next = sessions[sessions.len().saturating_sub(limits::SESSIONS - 1)..].to_vec();
@@ -58,7 +58,7 @@ impl Sessions {
         if !sessions.iter().any(|it| it.id == *id) {
             return Err(err!(NotFound, "There is no session {}.", text::line(&id.0, 60)));
         }
-        // At once, so that it is out even if the write fails or the client goes away.
+        // The session ends in memory first, so that it is signed out even if the write fails or the client goes away.
         sessions.retain(|it| it.id != *id);
         self.data.store.set_sessions(sessions.clone()).await
     }

@@ -20,14 +20,14 @@ pub struct Settings {
     pub memories: bool,
     pub run_budget: Budget,
     pub day_budget: Budget,
-    /// A thread that is finished, read and not pinned is deleted this many days after it last moved. Absent for never.
+    /// How many idle days a finished, read and unpinned thread is kept. If this is absent, threads are kept for ever.
     pub retention_days: Option<u32>,
-    /// Since midnight in the server's time zone.
+    /// What was spent since midnight in the server's time zone.
     pub today: Spent,
     pub warnings: Vec<String>,
 }
 
-/// What is left out stays as it is.
+/// A change to the settings. What is left out stays as it is.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewSettings {
@@ -50,7 +50,7 @@ pub struct PriceRow {
     pub model: String,
     #[serde(flatten)]
     pub price: Price,
-    /// The user has a row of their own for it.
+    /// Whether the user has set a price of their own for this model.
     #[serde(default)]
     pub edited: bool,
 }
@@ -117,7 +117,7 @@ impl SettingsEditor {
         Ok(self.settings())
     }
 
-    /// By model.
+    /// Lists the prices, sorted by model.
     pub fn prices(&self) -> Vec<PriceRow> {
         let registry = self.registry.current();
         let models = self.registry.current().models.clone();
@@ -127,7 +127,7 @@ impl SettingsEditor {
         all.into_iter().map(|(model, price)| PriceRow { edited: own.contains_key(&model), model, price }).collect()
     }
 
-    /// Without a price, the row that ships holds again. What was spent before stays as it was counted.
+    /// Passing `None` restores the price that ships with Calzone. Past spending is not recounted.
     pub async fn set_price(&self, model: String, price: Option<Price>) -> Result<()> {
         Models::check(&model)?;
         let Price { input, output, cache_read, cache_write, window } = price.unwrap_or_default();

@@ -69,8 +69,7 @@ impl App {
         let secrets = Arc::new(part!(PluginSecrets(data, registry)));
         let servers = Arc::new(part!(McpServers(data, registry, engine; sign_ins: Default::default())));
         let skills = Arc::new(part!(Skills(data, registry, engine)));
-        let plugins =
-            Arc::new(part!(Plugins(data, registry, engine, servers, deletion; workbench: Default::default())));
+        let plugins = Arc::new(part!(Plugins(data, registry, engine, servers, deletion; examiner: Default::default())));
         let uploads = part!(Uploads(data, engine, deletion));
         uploads.remove_unfinished()?;
 

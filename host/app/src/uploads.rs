@@ -27,7 +27,7 @@ impl Uploads {
         self.data.disk.remove_scratch(&ThreadId(UPLOADS.into()))
     }
 
-    /// Stores nothing of a file that it refuses.
+    /// If the file is refused, nothing of it is stored.
     pub async fn upload(&self, name: String, bytes: Vec<u8>) -> Result<Attachment> {
         let id = AttachmentId::random();
         let name = file_name(&name)?;
@@ -79,14 +79,14 @@ impl Uploads {
         added.map(|()| attachment)
     }
 
-    /// Erases one that was never sent. One that is gone already is no fault.
+    /// Erases an upload that was never sent. It is no error if the upload is already gone.
     pub async fn discard_upload(&self, id: AttachmentId) -> Result<()> {
         self.data.store.drop_uploads(vec![id]).await?;
         self.deletion.sweep().await
     }
 }
 
-/// Some clients send the whole path.
+/// Takes the last part of the name, since some clients send the whole path.
 fn file_name(given: &str) -> Result<String> {
     let name = given.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, " ").trim().to_owned();
     match &*name {

@@ -13,53 +13,53 @@ use crate::plugin::has_agent_access;
 use crate::skill::Specialist;
 use crate::snapshot::Registry;
 
-/// What the user has granted to one thread. It is shared with the calls that are under way, so that revoking a grant
-/// closes on them at once.
+/// The grants that the user has made to one thread. Running calls share the list, so revoking a grant affects them at
+/// once.
 pub type ThreadGrants = Arc<parking_lot::RwLock<Vec<ThreadGrant>>>;
 
-/// A call's place in its run. It is fixed when the call is made, while its reach is worked out
-/// afresh from the grants whenever it is needed.
+/// A call's place in its run. The place is fixed when the call is made, but its reach is computed from the current
+/// grants each time it is needed.
 #[derive(Clone)]
 pub struct Caller {
     pub principal: Principal,
     /// The plugins and specialists that the call comes through, outermost first.
     pub chain: Vec<Link>,
-    /// How many programs it lies in.
+    /// How many programs the call is nested in.
     pub depth: usize,
     pub in_script: bool,
-    /// A direct call has no thread in the inbox to wait in.
+    /// This is false for a direct call, which has no thread in the inbox to wait in.
     pub can_wait: bool,
-    /// It began with a client of `calzone mcp serve`, and not with the user or the agent.
+    /// Whether a client of `calzone mcp serve` began the call, and not the user or the agent.
     pub is_clients: bool,
-    /// Present in a thread that an automation started.
+    /// The limits of the automation that started the thread, if one did.
     pub thread_limits: Option<Arc<ThreadLimits>>,
     pub thread: ThreadId,
     pub thread_grants: ThreadGrants,
-    /// The names and blobs of what lies in `/attachments`.
+    /// The name and blob of each file in `/attachments`.
     pub attachments: Arc<Vec<(String, Digest)>>,
 }
 
 #[derive(Clone)]
 pub struct Link {
     pub who: PluginRef,
-    /// As it is pinned. Absent for a specialist.
+    /// The component that the call has pinned. A specialist has none.
     pub component: Option<Digest>,
     /// The skill that runs here, or that called this tool of its own plugin.
     pub skill: Option<String>,
 }
 
-/// That of a thread's schedule, or else the server's.
+/// Returns the time zone of the thread's schedule, or else the server's.
 pub fn time_zone_of(limits: Option<&ThreadLimits>) -> TimeZone {
     limits.and_then(|it| TimeZone::get(it.time_zone.as_ref()?).ok()).unwrap_or_else(TimeZone::system)
 }
 
 impl Link {
-    /// Absent for a script.
+    /// Returns nothing for a script, which belongs to no plugin.
     pub fn of(pin: &Pin) -> Option<Self> {
         pin.plugin.clone().map(|who| Self { who, component: Some(pin.component), skill: pin.skill.clone() })
     }
 
-    /// As its file is now. Absent too if that is gone, or another's skill has taken its id.
+    /// Returns the link's specialist as its file is now, unless the file is gone or another owner's skill has its id.
     pub fn specialist<'a>(&self, registry: &'a Registry) -> Option<&'a Arc<Specialist>> {
         registry
             .specialists
@@ -69,7 +69,7 @@ impl Link {
 }
 
 impl Caller {
-    /// A caller at the top of a thread that has no limits, grants or attachments, and no row in the inbox.
+    /// Makes a caller at the top of a thread that has no limits, grants or attachments, and no row in the inbox.
     pub fn new(thread: ThreadId, principal: Principal) -> Self {
         Self {
             is_clients: principal == Principal::Client,
@@ -85,7 +85,7 @@ impl Caller {
         }
     }
 
-    /// The caller of what a plugin's tool or skill does, or without one, of what a script does.
+    /// Returns the caller for calls made inside a plugin's tool or skill, or inside a script if `link` is `None`.
     pub fn inside(&self, link: Option<Link>) -> Self {
         let mut inner = Self { depth: self.depth + 1, in_script: link.is_none(), ..self.clone() };
         if let Some(mut link) = link {
@@ -99,17 +99,17 @@ impl Caller {
         inner
     }
 
-    /// The plugin whose call this is.
+    /// Returns the plugin that makes this call, if a plugin makes it.
     pub fn plugin(&self) -> Option<&Link> {
         self.chain.last().filter(|link| link.component.is_some())
     }
 
-    /// The specialist whose call this is, or whose script's.
+    /// Returns the specialist that makes this call, directly or through a script.
     pub fn specialist<'a>(&self, registry: &'a Registry) -> Option<&'a Arc<Specialist>> {
         self.chain.last()?.specialist(registry)
     }
 
-    /// Fails if a specialist on the way has lost its file, since nobody then knows its rules. Gives the innermost.
+    /// Returns the innermost specialist. Fails if any in the chain is switched off, or its file of rules is gone.
     pub fn check<'a>(&self, registry: &'a Registry) -> Result<Option<&'a Arc<Specialist>>> {
         for link in self.chain.iter().filter(|link| link.component.is_none()) {
             let id = link.skill.as_deref().unwrap_or_default();
@@ -122,12 +122,12 @@ impl Caller {
         Ok(self.specialist(registry))
     }
 
-    /// Whose reach decides: that of the nearest installed plugin, since a bundled one only passes it on.
+    /// Returns the plugin whose reach decides: the nearest one that doesn't just pass the agent's access on.
     pub fn holder(&self) -> Option<&PluginRef> {
         self.chain.iter().rfind(|link| !has_agent_access(&link.who)).or(self.plugin()).map(|link| &link.who)
     }
 
-    /// The plugins that must each have been granted a host or a secret: the caller, and every ceiling.
+    /// Returns the plugins that must all have been granted a host or a secret: the caller, and each that limits it.
     pub fn bounds(&self) -> impl Iterator<Item = &PluginRef> {
         let ceilings = self.chain.iter().rev().skip(1).rev().filter(|link| !has_agent_access(&link.who));
         ceilings.chain(self.plugin()).map(|link| &link.who)
@@ -137,7 +137,7 @@ impl Caller {
         self.is_clients.then_some(CLIENT).into_iter().chain(self.chain.iter().filter_map(|link| link.skill.as_deref()))
     }
 
-    /// How the user set the switch for this caller's calls to a plugin's tool or skill.
+    /// Returns how the user set the switch for this caller's calls to a plugin's tool or skill.
     pub fn mode(&self, tool: &str, registry: &Registry) -> Option<Mode> {
         registry.mode(tool, self.skills())
     }
@@ -146,17 +146,17 @@ impl Caller {
         self.thread_grants.read().clone()
     }
 
-    /// The model that the nearest specialist names, if any does.
+    /// Returns the model named by the nearest specialist that names one.
     pub fn named_model(&self, registry: &Registry) -> Option<String> {
         self.chain.iter().rev().find_map(|link| link.specialist(registry)?.file().ok()?.form.model.clone())
     }
 
-    /// Whether this is the plugin's own call. Its own code adds nothing to its access, so it may always call that.
+    /// Whether `who` itself makes this call. A plugin may always call its own code, which adds nothing to its access.
     pub fn is_plugin(&self, who: &PluginRef) -> bool {
         self.plugin().is_some_and(|link| link.who == *who)
     }
 
-    /// Whether it may have some of a server's tools, which are not known before that has connected.
+    /// Whether the caller may use any of a server's tools. Their names are unknown until the server has connected.
     pub fn may_use_server(&self, id: &str, registry: &Registry) -> bool {
         let is_named = match self.specialist(registry) {
             Some(specialist) => specialist.depends_on().contains(&id),
@@ -165,17 +165,17 @@ impl Caller {
         is_named && registry.server(id).is_some() && self.reach(registry).tools.has_any_of(&format!("{id}__"))
     }
 
-    /// A guest, as against a model or a person.
+    /// Whether the caller is a script or a plugin, and not a model or a person.
     pub fn is_program(&self) -> bool {
         self.in_script || self.plugin().is_some()
     }
 
-    /// The user's own call with no thread around it, which needs no approval.
+    /// Whether the user makes this call outside any thread. Such a call needs no approval.
     pub fn is_direct(&self) -> bool {
         !self.can_wait && self.depth == 0 && !self.is_clients
     }
 
-    /// Its automation's, if that has one.
+    /// Returns the access limit of the automation that started the thread.
     pub fn limit(&self) -> Option<&Ceiling> {
         self.thread_limits.as_ref()?.reach.as_ref()
     }
@@ -184,18 +184,18 @@ impl Caller {
         time_zone_of(self.thread_limits.as_deref())
     }
 
-    /// Without what was lent to this thread.
+    /// Returns the caller's reach without its thread grants.
     pub fn lasting_reach(&self, registry: &Registry) -> Reach {
         Self { thread_grants: ThreadGrants::default(), ..self.clone() }.reach(registry)
     }
 
-    /// What the principal was granted, within the ceiling. The ceiling is at first an automation's, if any, and
-    /// passes unchanged through the main agent and bundled plugins. Below an installed plugin, or a specialist
-    /// that declares fewer folders, it is the reach of that.
+    /// Returns what the principal was granted, within the ceiling. The ceiling starts as the automation's limit, if
+    /// any, and passes unchanged through the main agent and plugins with the agent's access. Below any other plugin, or
+    /// a specialist that declares fewer folders, the ceiling is the reach of that plugin or specialist.
     pub fn reach(&self, registry: &Registry) -> Reach {
         let thread_grants = self.thread_grants.read();
         let base = if self.is_clients { registry.reach_by_name(CLIENT) } else { registry.main_reach(&thread_grants) };
-        // What was lent to a plugin lifts the limit only for what runs in it.
+        // A thread grant to a plugin lifts the limit only for calls that come through that plugin.
         let is_ours = |thread_grant: &&ThreadGrant| {
             thread_grant.to.as_ref().is_none_or(|to| self.chain.iter().any(|link| link.who == *to))
         };
@@ -220,9 +220,9 @@ impl Caller {
         reach
     }
 
-    /// Direct calls share one scratch space, so that one can read what another wrote. An installed
-    /// plugin has its own, and another for each way in which other plugins call it, so that what it
-    /// saved there with its full reach can't be read under a lower ceiling.
+    /// Names the caller's scratch space. Direct calls share one, so that each can read what another wrote. An installed
+    /// plugin has a separate one for each chain of plugins that calls it, so that what it saved with its full reach
+    /// can't be read under a lower ceiling.
     pub fn scratch(&self) -> String {
         let thread = if self.can_wait { &self.thread.0 } else { "direct" };
         let installed = self.chain.iter().filter(|link| !has_agent_access(&link.who));
@@ -234,7 +234,7 @@ impl Caller {
         )
     }
 
-    /// How a card names the caller.
+    /// Returns the words with which an approval card names the caller.
     pub fn name(&self) -> String {
         match (&self.principal, self.in_script) {
             (Principal::Plugin(id), false) => format!("The plugin {id}"),

@@ -10,11 +10,11 @@ use calzone_sandbox::files::Disk;
 use calzone_store::Store;
 use calzone_store::secrets::Vault;
 
-/// The manual's pages by their paths, which the guide skill answers from.
+/// The manual's pages, each with its path. The guide skill answers from them.
 pub type Manual = Vec<(String, &'static [u8])>;
 
 pub struct DataFolder {
-    /// The data folder itself, with links resolved, as the cache is too.
+    /// The path of the data folder. Links are resolved in this path and in `cache`.
     pub home: PathBuf,
     pub cache: PathBuf,
     pub store: Store,
@@ -37,7 +37,7 @@ impl DataFolder {
         Ok(Self { home: home.into(), cache: cache.into(), store, disk, manual, erasing: Arc::default() })
     }
 
-    /// Works with the secret store, which may block, away from the async threads.
+    /// Runs blocking work on the secret store, away from the async threads.
     pub async fn with_vault<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Vault) -> Result<T> + Send + 'static,
@@ -46,7 +46,7 @@ impl DataFolder {
         blocking(move || work(&vault)).await
     }
 
-    /// Landlock can't leave a part of a folder out.
+    /// Fails if `path` holds the data folder or the cache, since Landlock can't hide a part of a folder from a process.
     pub fn refuse_for_process(&self, path: &str) -> Result<()> {
         match [&self.home, &self.cache].iter().any(|own| lies_within(&own.to_string_lossy(), path)) {
             true => {
@@ -58,7 +58,7 @@ impl DataFolder {
     }
 }
 
-/// Makes the folder if need be, private to the user, and gives its path with links resolved.
+/// Creates the folder if it is missing, private to the user, and returns its path with links resolved.
 fn real_folder(path: PathBuf) -> Result<String> {
     let unusable = |why: &dyn std::fmt::Display| err!(Unavailable, "{} can't be used: {why}.", path.display());
     let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&path);

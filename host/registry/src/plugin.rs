@@ -7,7 +7,7 @@ use calzone_core::{Description, Digest, Manifest, PluginRef, Release, Result, Sk
 pub struct Plugin {
     pub who: PluginRef,
     pub release: Release,
-    /// Read on first use, so that a start takes no longer with many plugins.
+    /// The description and manifest are parsed on first use, so that many plugins don't slow the start.
     read: OnceLock<Result<(Description, Option<Manifest>)>>,
 }
 
@@ -20,7 +20,7 @@ impl Plugin {
         self.release.component
     }
 
-    /// An error makes the plugin unavailable, and is the reason shown.
+    /// Returns the description and manifest. An error makes the plugin unavailable, and is shown as the reason.
     pub fn read(&self) -> Result<(&Description, Option<&Manifest>)> {
         let read = self.read.get_or_init(|| {
             let Release { description, manifest, .. } = &self.release;
@@ -33,19 +33,19 @@ impl Plugin {
         read.as_ref().map(|(description, manifest)| (description, manifest.as_ref())).map_err(Clone::clone)
     }
 
-    /// Without one, a plugin may have whatever the user gives it. One that can't be read may have nothing.
+    /// A plugin with no manifest may have whatever the user gives it. An unreadable plugin gets an empty manifest.
     pub fn manifest(&self) -> Option<&Manifest> {
         static NOTHING: OnceLock<Manifest> = OnceLock::new();
         self.read().map_or(Some(NOTHING.get_or_init(Manifest::default)), |(_, manifest)| manifest)
     }
 
-    /// Each with the name that callers use.
+    /// Returns each tool with the name that callers use.
     pub fn tools(&self) -> impl Iterator<Item = (String, &WasiToolSpec)> {
         let tools = self.read().into_iter().flat_map(|(description, _)| &description.tools);
         tools.map(|tool| (format!("{}__{}", self.who.id, tool.name), tool))
     }
 
-    /// Each with its id.
+    /// Returns each skill with its id.
     pub fn skills(&self) -> impl Iterator<Item = (String, &SkillSpec)> {
         let skills = self.read().into_iter().flat_map(|(description, _)| &description.skills);
         skills.map(|skill| (skill_id(&self.who.id, &skill.name), skill))
@@ -57,7 +57,7 @@ pub fn skill_id(plugin: &str, name: &str) -> String {
     if name == plugin { name.to_owned() } else { format!("{plugin}__{name}") }
 }
 
-/// The id of the plugin that a tool or skill belongs to.
+/// Returns the id of the plugin that a tool or skill belongs to.
 pub fn plugin_of(name: &str) -> &str {
     name.split("__").next().unwrap_or_default()
 }

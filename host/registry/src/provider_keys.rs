@@ -20,7 +20,7 @@ impl Keys for StoredKeys {
     }
 }
 
-/// The owner, in the secret store, of the variables that all of the user's own configs may name.
+/// Returns the owner, in the secret store, of the variables that all of the user's own configs may name.
 pub fn shared_owner() -> InstallationId {
     InstallationId("variables".into())
 }

@@ -24,7 +24,7 @@ const RECORD: &str = "item.json";
 pub enum SetAsideKind {
     Skill,
     Server,
-    /// What a removed plugin's servers had written, or a server's packages of another version. It can be copied from its folder, but not brought back.
+    /// Files that a removed plugin's servers wrote, or a server's old packages. They can only be copied out by hand.
     ServerFiles,
 }
 
@@ -34,7 +34,7 @@ pub struct SetAside {
     pub kind: SetAsideKind,
     pub name: String,
     pub at: Timestamp,
-    /// Where its files are, on the server.
+    /// The folder on the server that holds the item's files.
     #[serde(default)]
     pub folder: String,
 }
@@ -43,7 +43,7 @@ pub struct SetAside {
 pub struct Record {
     #[serde(flatten)]
     pub item: SetAside,
-    /// Where each of its files or folders was, from the data folder. Each is kept under its number in this list.
+    /// Where each file or folder was, relative to the data folder. Each is kept under its index in this list.
     paths: Vec<PathBuf>,
     /// A server's entry in the config, with its name there.
     pub entry: Option<(String, serde_json::Value)>,
@@ -57,11 +57,11 @@ pub struct Record {
 pub struct Belongings {
     pub kind: SetAsideKind,
     pub name: String,
-    /// They are moved out of the data folder.
+    /// These files and folders are moved into the item's folder.
     pub paths: Vec<PathBuf>,
     pub entry: Option<ServerEntry>,
     pub limits: Option<ServerTerms>,
-    /// They are copied from this owner.
+    /// These secrets are copied from the given owner.
     pub secrets: Option<(InstallationId, BTreeMap<String, SecretSource>)>,
 }
 
@@ -75,7 +75,7 @@ fn owner(id: &str) -> InstallationId {
     InstallationId(format!("{FOLDER}:{id}"))
 }
 
-/// The user may have linked `skills/` to another disk.
+/// Falls back to copying, since the user may have linked `skills/` to another disk.
 fn move_path(from: &Path, to: &Path) -> Result<()> {
     let moved = to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(from, to));
     let copied = match moved {
@@ -90,7 +90,7 @@ fn move_path(from: &Path, to: &Path) -> Result<()> {
 }
 
 impl DataFolder {
-    /// Blocks. The record is written first, so that a crash leaves no file where nobody would look.
+    /// This function blocks. It writes the record first, so that a crash can't leave files that no record lists.
     pub fn set_aside(&self, Belongings { kind, name, paths, entry, limits, secrets }: Belongings) -> Result<()> {
         let id = ThreadId::random().0;
         let vault = &self.store.vault;
@@ -119,7 +119,7 @@ impl DataFolder {
         Ok(())
     }
 
-    /// Newest first. Blocks.
+    /// Returns the records, newest first. This function blocks.
     fn records(&self) -> Vec<Record> {
         let read = |entry: fs::DirEntry| {
             let mut record: Record = serde_json::from_slice(&fs::read(entry.path().join(RECORD)).ok()?).ok()?;
@@ -140,12 +140,12 @@ impl DataFolder {
             .ok_or_else(|| missing().remedy("List what is.", Remedy::ListSetAside))
     }
 
-    /// Newest first.
+    /// Returns the items, newest first. This function blocks.
     pub fn set_aside_items(&self) -> Vec<SetAside> {
         self.records().into_iter().map(|it| it.item).collect()
     }
 
-    /// With the values of the secrets that it keeps. Blocks.
+    /// Moves an item's files back, and returns its record and the values of its secrets. This function blocks.
     pub fn put_files_back(&self, id: &str) -> Result<(Record, BTreeMap<String, String>)> {
         let record = self.record_of(id)?;
         let SetAside { kind, name, folder, .. } = &record.item;
@@ -174,7 +174,7 @@ impl DataFolder {
         Ok((record, values))
     }
 
-    /// Erases an item for good, with its secrets. It blocks.
+    /// Erases an item for good, with its secrets. This function blocks.
     pub fn erase_set_aside(&self, id: &str) -> Result<()> {
         let Record { item, secrets, .. } = self.record_of(id)?;
         secrets.iter().try_for_each(|(name, source)| self.store.vault.forget(&owner(id), name, source))?;

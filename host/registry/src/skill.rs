@@ -18,16 +18,16 @@ use crate::sources::Origin;
 pub struct Specialist {
     pub id: String,
     pub origin: Origin,
-    /// Its plugin, or else the host.
+    /// The plugin that ships the skill, or else the host.
     pub owner: PluginRef,
     pub found: Arc<Found>,
     /// The skills that an agent lists, each by the id that it uses for it.
     pub mounted: Vec<(String, Option<Arc<Found>>)>,
-    /// Its plugin's whole folder, if its instructions name that.
+    /// The plugin's whole folder, if the skill's instructions refer to it.
     pub plugin_root: Option<Folder>,
-    /// The server that it stands for.
+    /// The MCP server for which this specialist was generated.
     pub server: Option<PluginRef>,
-    /// A skill has come to name that server, so this only finishes the work that it had begun.
+    /// Whether a skill now names that server. If so, this specialist only finishes the work that it had begun.
     pub is_retired: bool,
 }
 
@@ -45,7 +45,7 @@ impl Skill<'_> {
         }
     }
 
-    /// Fails if its file keeps this caller from starting it.
+    /// Fails if the skill's file forbids this caller to start it.
     pub fn admit(&self, id: &str, caller: &Principal) -> Result<()> {
         let Self::Specialist(specialist) = self else { return Ok(()) };
         match (specialist.file(), caller) {
@@ -62,7 +62,7 @@ impl Skill<'_> {
         }
     }
 
-    /// What an approval to start it belongs to.
+    /// Returns the digest that an approval to start the skill is tied to.
     pub fn digest(&self) -> Digest {
         match self {
             Self::Component(plugin, _) => plugin.component(),
@@ -82,7 +82,7 @@ impl Specialist {
         self.file().is_ok_and(|file| (is_everyones || names(&file.tools)) && !names(&file.forbidden))
     }
 
-    /// Whether its own file and those of the skills that it lists can be read.
+    /// Fails unless the specialist's own file and those of the skills that it lists can be read.
     pub fn is_whole(&self) -> Result<()> {
         for (id, found) in &self.mounted {
             let missing = || err!(NotFound, "It lists the skill {}, which is not here.", text::line(id, 100));
@@ -91,12 +91,12 @@ impl Specialist {
         self.file().map(drop)
     }
 
-    /// The id that it has unless something else took that.
+    /// Returns the id that the specialist would have if nothing else had taken it.
     pub fn plain_id(&self) -> &str {
         self.server.as_ref().map_or(&self.found.id, |who| &who.id)
     }
 
-    /// What the user may decide about a call to this tool. Absent if no rule asks.
+    /// Returns the decisions that the user may make about a call to this tool, or nothing if no rule asks.
     pub fn interrupts(&self, tool: &str) -> Option<Vec<DecisionKind>> {
         let mounted = self.mounted.iter().filter_map(|(_, found)| found.as_ref());
         let rules = mounted.chain([&self.found]).flat_map(|found| &found.read).flat_map(|file| &file.rules);
@@ -106,7 +106,7 @@ impl Specialist {
             .fold(None, stricter)
     }
 
-    /// What it sees under `/skills`.
+    /// Returns the folders that the specialist sees under `/skills`.
     pub fn folders(&self) -> Vec<Folder> {
         let mounted = self.mounted.iter().filter_map(|(id, found)| Some((id, found.as_ref()?)));
         let folder = |(id, found): (&String, &Arc<Found>)| {
@@ -125,7 +125,7 @@ impl Specialist {
             .collect()
     }
 
-    /// The ids of the servers and plugins whose tools it declares.
+    /// Returns the ids of the servers and plugins whose tools the specialist declares.
     pub fn depends_on(&self) -> Vec<&str> {
         let keys = self.found.read.iter().flat_map(|file| &file.tools).filter(|key| key.contains("__"));
         let mut ids: Vec<&str> = keys.map(|key| plugin_of(key)).collect();
@@ -136,7 +136,7 @@ impl Specialist {
 }
 
 impl Specialist {
-    /// Blocks. By their paths under `/skills`.
+    /// Returns the paths of the specialist's scripts under `/skills`. This function blocks.
     pub fn scripts(&self) -> Vec<String> {
         let in_folder = |folder: calzone_core::Folder| {
             scripts_in(Path::new(&folder.path)).into_iter().map(move |it| format!("/skills/{}/{it}", folder.name))

@@ -14,7 +14,7 @@ const DESCRIPTION_CHARS: usize = 300;
 const MOST_FOUND: usize = 15;
 
 impl Caller {
-    /// The id and description of each that this caller could start now. SKILL.md files, which may be many, come last.
+    /// Returns the id and description of each skill that can start now. SKILL.md files, which may be many, come last.
     fn startable_skills(&self, registry: &Registry) -> Vec<(String, String)> {
         let reach = self.reach(registry);
         let mut skills: Vec<_> = registry
@@ -34,7 +34,7 @@ impl Caller {
         skills.into_iter().map(|(id, skill)| (id, registry.describe(skill))).collect()
     }
 
-    /// For a system prompt. Also gives whether any are left out.
+    /// Returns the list of skills for a system prompt, and whether any were left out.
     pub fn skill_list(&self, registry: &Registry) -> (String, bool) {
         let mut list = "\nSkills for the task tool:".to_owned();
         let skills = self.startable_skills(registry);
@@ -48,7 +48,7 @@ impl Caller {
         (if skills.is_empty() { list + " none." } else { list }, false)
     }
 
-    /// A word counts for more the fewer skills have it, and for most in an id.
+    /// A word scores higher the fewer skills have it, and highest when it is in a skill's id.
     pub fn find_skills(&self, registry: &Registry, query: &str) -> String {
         let skills = self.startable_skills(registry);
         let query = query.trim().to_lowercase();

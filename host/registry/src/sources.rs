@@ -15,27 +15,27 @@ use utoipa::ToSchema;
 
 use crate::data_folder::DataFolder;
 
-/// Where a skill or a server comes from. An earlier one overrides a later.
+/// Where a skill or a server comes from. An origin overrides those that are listed after it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
     User,
     Plugin,
     Bundled,
-    /// The specialist that stands for a server which no skill names.
+    /// A specialist that is generated for a server which no skill names.
     Server,
 }
 
-/// What one folder holds.
+/// The skills and servers that one folder holds.
 pub struct SkillDir {
     pub root: PathBuf,
     pub skills: Vec<Arc<Found>>,
     pub servers: Vec<ServerEntry>,
-    /// Why its servers, or all of it, can't be read.
+    /// Why the folder, or its server config, can't be read.
     pub trouble: Option<Error>,
-    /// Where its links lead, and the programs that its servers run. Whoever could write there could widen their own reach.
+    /// The targets of the folder's links, and its servers' programs. Whoever could write there could widen their reach.
     pub set_up: Vec<String>,
-    /// Where those programs were when that was worked out.
+    /// Where those programs were when `set_up` was computed.
     programs: Vec<PathBuf>,
 }
 
@@ -73,7 +73,7 @@ impl SkillDir {
         self.set_up = elsewhere.map(|it| it.display().to_string()).collect();
     }
 
-    /// The blob is what was installed. Its folder is only a copy, which is made again if it is missing.
+    /// The installed plugin is the blob. The folder is only a copy, which is unpacked again if it is missing.
     fn of_bundle(root: PathBuf, digest: Digest, blobs: &Blobs) -> Self {
         let unpack = || Contents::of_zip(&blobs.get(digest)?)?.write(&root);
         let read = (if root.exists() { Ok(()) } else { unpack() }).and_then(|()| bundle::read(&root));
@@ -86,13 +86,13 @@ impl SkillDir {
 }
 
 impl SkillSources {
-    /// Blocks. Takes over from `earlier` what has not changed.
+    /// Reuses whatever has not changed since `earlier`. This function blocks.
     pub fn read(data: &DataFolder, config: &Config, earlier: Option<&Self>) -> Self {
         let DataFolder { home, cache, store: Store { blobs, .. }, .. } = data;
         let stamp = DirContents::stamp(home);
         let own = earlier.filter(|it| it.has_stamp(stamp)).map(|it| it.own.clone()).unwrap_or_else(|| {
             let mut own = SkillDir::new(home.to_owned(), DirContents::in_folder(home));
-            // A slip of the editor must not take down the servers that were running.
+            // A typo in the config must not take down the servers that were running.
             if let Some(earlier) = earlier.filter(|_| own.trouble.is_some()) {
                 own.servers.clone_from(&earlier.own.servers);
             }
@@ -120,12 +120,12 @@ impl SkillSources {
         Self { stamp, own, bundles: releases.map(|it| bundle(it.component)).collect(), bundled }
     }
 
-    /// Whether the user's skills and configs on the disk are still as they were read. It blocks.
+    /// Whether the user's skills and configs on the disk are still as they were read. This function blocks.
     pub fn is_current(&self) -> bool {
         self.has_stamp(DirContents::stamp(&self.own.root))
     }
 
-    /// A build can make a server's program lead elsewhere while its config stays as it is.
+    /// The programs are compared too, since a build can move a server's program while its config stays the same.
     fn has_stamp(&self, stamp: Digest) -> bool {
         self.stamp == stamp && self.own.programs == self.own.find_programs()
     }
@@ -134,7 +134,7 @@ impl SkillSources {
         self.bundles.get(&digest).map(|it| &**it)
     }
 
-    /// Each with whoever stands behind it, in the order of precedence.
+    /// Returns each folder with its origin and owner, in order of precedence.
     pub fn all<'a>(&'a self, config: &'a Config) -> impl Iterator<Item = (Origin, PluginRef, &'a SkillDir)> {
         let plugins = config
             .plugins
@@ -147,7 +147,7 @@ impl SkillSources {
         )])
     }
 
-    /// Blocks. Removes the copies of bundles that are no longer installed.
+    /// Removes the copies of bundles that are no longer installed. This function blocks.
     pub fn remove_unused_copies(&self) {
         for folder in skill_dir::entries(&self.own.root.join("plugins")) {
             let digest = folder.file_name().unwrap_or_default().to_string_lossy().parse::<Digest>();
@@ -157,7 +157,7 @@ impl SkillSources {
         }
     }
 
-    /// Blocks. The cache may be deleted at any time.
+    /// Writes the bundled skills to the cache, which may be deleted at any time. This function blocks.
     pub fn unpack_bundled(&self, data: &DataFolder) -> Result<()> {
         let root = &self.bundled.root;
         let unpacked = if root.exists() { Ok(()) } else { bundled_files(data).write(root) };
@@ -165,7 +165,7 @@ impl SkillSources {
     }
 }
 
-/// Those that a config names whatever its other variables are, and whether or not they exist yet.
+/// Returns the program files that a config names with no variable but the home folder. They need not exist yet.
 pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let filled = |path: PathBuf| {
@@ -177,7 +177,7 @@ pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
     programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| resolved(&it)).collect()
 }
 
-/// With links resolved as far as the path exists.
+/// Resolves the links in as much of the path as exists.
 fn resolved(path: &Path) -> Option<PathBuf> {
     path.ancestors().find_map(|above| {
         let mut real = above.canonicalize().ok()?;
@@ -186,7 +186,7 @@ fn resolved(path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// The guide answers from the manual of the release that it is part of.
+/// Returns the bundled skills' files, with this release's manual for the guide skill.
 fn bundled_files(data: &DataFolder) -> Contents {
     let mut all = calzone_catalog::bundled_skill_files();
     all.files.extend(data.manual.iter().map(|(path, bytes)| (format!("guide/{path}"), (bytes.to_vec(), false))));

@@ -15,11 +15,11 @@ use serde_json::json;
 
 use super::Automations;
 
-/// In occurrences.
-const LOOKED_BACK: u32 = 100;
+/// How many occurrences are searched for the last one that finished.
+const SEARCHED_OCCURRENCES: u32 = 100;
 
 impl Automations {
-    /// The caller must hold the automations lock. A skill that has gone or broken since fails in the thread, where the user sees it.
+    /// The caller must hold the automations lock. A missing or broken skill fails in the thread, for the user to see.
     pub(super) async fn fire(
         &self,
         StoredAutomation { id, form, .. }: &StoredAutomation,
@@ -87,9 +87,9 @@ impl Automations {
         thread.synced().await.map(|()| thread.id.clone())
     }
 
-    /// Without it, a digest can't tell what is new.
+    /// Returns when the last finished run began. A digest needs that time to tell what is new.
     async fn last_finished(&self, id: &AutomationId) -> Result<Option<Timestamp>> {
-        let mut newest = self.data.store.occurrences(id.clone(), LOOKED_BACK).await?.into_iter();
+        let mut newest = self.data.store.occurrences(id.clone(), SEARCHED_OCCURRENCES).await?.into_iter();
         Ok(newest.find(|it| it.status == Some(Status::Done)).map(|it| it.at))
     }
 }

@@ -13,7 +13,7 @@ use super::schedule::Schedule;
 const NAME_CHARS: usize = 80;
 
 impl Automations {
-    /// With its defaults filled in.
+    /// Checks the form, and returns it with its defaults filled in.
     pub(crate) async fn checked_form(&self, mut form: AutomationForm) -> Result<AutomationForm> {
         let registry = self.registry.current();
         check_task(&registry, &mut form).await?;
@@ -31,7 +31,7 @@ fn invalid(message: &str) -> Result<()> {
     Err(Code::Invalid.because(message))
 }
 
-/// What it does: a prompt, or a skill with its input.
+/// Checks what the automation does: a prompt, or a skill with its input.
 async fn check_task(registry: &Registry, form: &mut AutomationForm) -> Result<()> {
     form.prompt = form.prompt.take().filter(|prompt| !prompt.trim().is_empty());
     let is_webhook = matches!(form.trigger, Trigger::Webhook { .. });
@@ -68,7 +68,7 @@ async fn check_task(registry: &Registry, form: &mut AutomationForm) -> Result<()
     Ok(())
 }
 
-/// When it does that: on a schedule, or for a delivery.
+/// Checks when the automation runs: on a schedule, or for a delivery.
 fn check_trigger(trigger: &mut Trigger, has_prompt: bool) -> Result<()> {
     match trigger {
         Trigger::Cron { cron, timezone, .. } => {
@@ -85,7 +85,7 @@ fn check_trigger(trigger: &mut Trigger, has_prompt: bool) -> Result<()> {
     Ok(())
 }
 
-/// A mistyped name would open nothing, but every run would fail for it.
+/// Refuses unknown names in a limit. A mistyped name would open nothing, but every run would fail because of it.
 fn check_ceiling(registry: &Registry, ceiling: &Ceiling, target: Option<&str>) -> Result<()> {
     let Ceiling { folders, tools, skills, .. } = ceiling;
     for (name, access) in folders {

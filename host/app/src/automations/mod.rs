@@ -1,4 +1,4 @@
-//! Schedules and webhooks: what the user sets up. `scheduler` and `webhooks` say when one is due, and `firing` starts its thread.
+//! Schedules and webhooks. `scheduler` and `webhooks` say when one is due, and `firing` starts its thread.
 
 mod firing;
 mod form;
@@ -29,7 +29,7 @@ pub use self::schedule::ScheduleReading;
 
 const CLOCK: &str = "CALZONE_SCHEDULE_CLOCK";
 
-/// How far [`CLOCK`] sets the schedules' clock ahead of the system's.
+/// Returns how far [`CLOCK`] sets the schedules' clock ahead of the system's.
 pub(crate) fn clock_offset() -> Result<SignedDuration> {
     let Some(time) = std::env::var(CLOCK).ok().filter(|it| !it.is_empty()) else { return Ok(SignedDuration::ZERO) };
     let invalid = |_| err!(Invalid, "{CLOCK} is {time}, and not a time like 2027-03-28T00:59:00Z.");
@@ -41,14 +41,14 @@ pub struct AutomationView {
     pub id: AutomationId,
     #[serde(flatten)]
     pub form: AutomationForm,
-    /// Its schedule in plain words.
+    /// The schedule in plain words.
     pub words: Option<String>,
-    /// Absent while it is switched off, or all are paused.
+    /// The next time that it runs. This is absent while it is switched off, or all automations are paused.
     pub next_at: Option<Timestamp>,
     /// Where a webhook takes deliveries.
     pub url: Option<String>,
     pub last: Option<Occurrence>,
-    /// Only in the answer that makes it.
+    /// A webhook's secret. It is present only in the response to the request that created the secret.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret: Option<String>,
 }
@@ -61,7 +61,7 @@ pub struct AutomationList {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Occurrences {
-    /// Newest first.
+    /// The occurrences, newest first.
     pub occurrences: Vec<Occurrence>,
 }
 
@@ -75,7 +75,7 @@ pub struct Automations {
     pub(crate) registry: Arc<LiveRegistry>,
     pub(crate) engine: Arc<Engine>,
     pub(crate) origin: String,
-    /// This is held from a look at an automation until what follows from it is on disk.
+    /// This lock is held from reading an automation until the resulting change is on disk.
     lock: tokio::sync::Mutex<()>,
     changed: Notify,
     /// How far the schedules' clock is ahead of the system's. It is zero unless [`CLOCK`] is set.
@@ -122,7 +122,7 @@ impl Automations {
         Ok(Schedule::new(cron, timezone)?.reading(self.now()))
     }
 
-    /// The same request again gets the same automation, with a webhook's secret.
+    /// A repeated request returns the same automation, and a webhook's secret with it.
     pub async fn add_automation(&self, form: AutomationForm, key: Option<RequestKey>) -> Result<AutomationView> {
         let add = async { Ok(self.add_automation_as(AutomationId::random(), form, key).await?.id) };
         let it = self.stored_automation(self.engine.receipts.once(key, add).await?).await?;
@@ -164,7 +164,7 @@ impl Automations {
         self.edit_automation(id, move |old| Ok(AutomationForm { enabled: Some(enabled), ..old })).await
     }
 
-    /// The old one stops working.
+    /// Replaces a webhook's secret. The old secret stops working.
     pub async fn new_webhook_secret(&self, id: AutomationId) -> Result<AutomationView> {
         let _lock = self.lock.lock().await;
         let it = self.stored_automation(id).await?;
@@ -180,7 +180,7 @@ impl Automations {
         Ok(())
     }
 
-    /// Also while it is switched off, or the last occurrence runs.
+    /// Runs an automation now, even if it is switched off or its last occurrence is still running.
     pub async fn run_automation(&self, id: AutomationId, key: Option<RequestKey>) -> Result<ThreadId> {
         let fire = async {
             let _lock = self.lock.lock().await;
@@ -189,7 +189,7 @@ impl Automations {
         self.engine.receipts.once(key, fire).await
     }
 
-    /// No schedule catches up on a pause.
+    /// Occurrences that fall within a pause are not made up afterwards.
     pub async fn pause_automations(&self, paused: bool) -> Result<()> {
         let _lock = self.lock.lock().await;
         if self.are_paused() && !paused {
@@ -206,7 +206,7 @@ impl Automations {
         Ok(())
     }
 
-    /// A later grant under this name must not fall inside the limits that name it now.
+    /// Removes a grant from every automation's limit, so that no limit covers a later grant of the same name.
     pub(crate) async fn drop_from_limits(&self, grant: String) -> Result<()> {
         let _lock = self.lock.lock().await;
         let mut all = self.data.store.automations().await?;

@@ -1,4 +1,4 @@
-//! When a cron expression is due. croner finds times on a wall clock, and this puts them in a time zone as Vixie cron does.
+//! When a cron expression is due. croner finds wall-clock times, and this puts them in a time zone as Vixie cron does.
 
 use calzone_core::{Code, Result, err, limits, text};
 use croner::Cron;
@@ -14,7 +14,7 @@ const SHOWN: usize = 5;
 pub struct Schedule {
     cron: Cron,
     zone: TimeZone,
-    /// Its minute or hour starts with `*`, so it goes by the time that passes and not by the clock on the wall.
+    /// Whether the minute or hour starts with `*`. Such a schedule follows elapsed time and not the wall clock.
     is_interval: bool,
 }
 
@@ -92,14 +92,14 @@ impl Schedule {
         if self.is_interval { self.next_in_real_time(after) } else { self.next_on_the_wall(after) }
     }
 
-    /// The first time that the clock shows after `after`, if it stays at this offset.
+    /// Returns the next matching time after `after`, assuming that the clock stays at this offset.
     fn next_at_offset(&self, after: Timestamp, offset: Offset) -> Option<Timestamp> {
         let shift = i64::from(offset.seconds());
         let wall = chrono::DateTime::from_timestamp(after.as_second() + shift, 0)?.naive_utc();
         Timestamp::from_second(self.cron.find_next_occurrence(&wall, false).ok()?.and_utc().timestamp() - shift).ok()
     }
 
-    /// An hour that comes twice has its times twice, and one that is skipped has none.
+    /// When the clocks change, a repeated hour runs twice, and a skipped hour doesn't run.
     fn next_in_real_time(&self, mut after: Timestamp) -> Option<Timestamp> {
         loop {
             let next = self.next_at_offset(after, self.zone.to_offset(after + SECOND))?;
@@ -110,7 +110,7 @@ impl Schedule {
         }
     }
 
-    /// A time that comes twice counts the first time, and one that is skipped counts as the clocks change.
+    /// When the clocks change, a repeated time runs the first time only, and a skipped time runs at the change.
     fn next_on_the_wall(&self, after: Timestamp) -> Option<Timestamp> {
         let offset = self.zone.to_offset(after);
         let mut from = after;
@@ -128,7 +128,7 @@ impl Schedule {
     }
 }
 
-/// croner's own errors don't say which it is.
+/// Describes the invalid field, since croner's own errors don't say which it is.
 fn wrong_field(parser: &CronParser, fields: &[&str]) -> Option<String> {
     let names = [
         "weekday, from 0 to 7 or SUN to SAT",

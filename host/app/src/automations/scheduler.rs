@@ -12,7 +12,7 @@ use super::Automations;
 use crate::automations::schedule_of;
 
 const LATE: SignedDuration = SignedDuration::from_secs(60);
-const LOOK_AGAIN: Duration = Duration::from_secs(2);
+const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 impl Automations {
     pub(crate) async fn keep_schedules(self: Arc<Self>) {
@@ -20,13 +20,13 @@ impl Automations {
             self.data.store.until_writable().await;
             let wait = self.start_due().await.unwrap_or_else(|error| {
                 tracing::error!(cause = %error, "A schedule can't be started.");
-                LOOK_AGAIN
+                RETRY_AFTER
             });
             let _ = tokio::time::timeout(wait.min(LONGEST_WAIT), self.changed.notified()).await;
         }
     }
 
-    /// Gives how long it is until the next.
+    /// Starts the schedules that are due, and returns how long it is until the next one.
     async fn start_due(&self) -> Result<Duration> {
         if self.are_paused() {
             return Ok(Duration::MAX);
@@ -37,16 +37,16 @@ impl Automations {
             let _lock = self.lock.lock().await;
             let it = self.data.store.automation(id).await?.filter(|_| !self.are_paused());
             if let Some((due, it)) = it.and_then(|it| Some((it.next_at.filter(|at| *at <= self.now())?, it))) {
-                waits.push(if self.occur(it, due).await? { Duration::ZERO } else { LOOK_AGAIN });
+                waits.push(if self.start_occurrence(it, due).await? { Duration::ZERO } else { RETRY_AFTER });
             }
         }
         Ok(waits.into_iter().min().unwrap_or(Duration::MAX))
     }
 
-    /// Gives false if it stays due.
-    async fn occur(&self, it: StoredAutomation, due: Timestamp) -> Result<bool> {
+    /// Starts or skips one occurrence. Returns false if it did neither, so that the occurrence stays due.
+    async fn start_occurrence(&self, it: StoredAutomation, due: Timestamp) -> Result<bool> {
         let now = self.now();
-        // Without its time zone, which a system may lose, it runs this once more and then shows why not.
+        // If the system has lost the time zone, the schedule runs this once more and then shows the error.
         let schedule = schedule_of(&it.form).and_then(Result::ok);
         let next = |after: Timestamp| schedule.as_ref()?.next(after);
         let is_late = due.duration_until(now) > LATE || next(due).is_some_and(|second| second <= now);
@@ -55,7 +55,7 @@ impl Automations {
         match matches!(it.form.trigger, Trigger::Cron { overlap: false, .. })
             && self.data.store.is_under_way(it.id.clone()).await?
         {
-            // That run was cut off by the same downtime, and must not cost the one catch-up.
+            // The unfinished run was cut off by the same downtime, so wait for it and don't skip the one catch-up.
             true if due.duration_until(now) > LATE => return Ok(false),
             true => self
                 .data

@@ -21,19 +21,19 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Webhooks {
-    /// By their hashes, so that a stranger's request doesn't reach the system's secret store each time.
+    /// The secrets by their hashes, cached so that a stranger's requests don't each reach the system's secret store.
     secrets: Mutex<HashMap<Digest, String>>,
-    /// Those of the last minute.
+    /// The times of each webhook's deliveries in the last minute.
     deliveries: Mutex<HashMap<AutomationId, VecDeque<Instant>>>,
 }
 
 pub struct Delivery {
-    /// Each that the request holds. A proxy may have added a bearer token of its own.
+    /// Every secret that the request holds. A proxy may have added a bearer token of its own.
     pub secrets: Vec<String>,
     /// `sha256=` and an HMAC of the body.
     pub signature: Option<String>,
     pub id: Option<String>,
-    /// What GitHub says has happened, which its body doesn't.
+    /// The name of the GitHub event, which GitHub's body doesn't include.
     pub event: Option<String>,
     pub body: Vec<u8>,
 }
@@ -42,14 +42,14 @@ pub struct Delivery {
 pub struct Delivered {
     pub run_id: String,
     pub thread_id: ThreadId,
-    /// Of the run that the delivery started.
+    /// The status of the run that the delivery started.
     pub status: Status,
 }
 
-/// Why a delivery was turned away.
+/// Why a delivery was refused.
 pub enum Rejection {
     Refused(Error),
-    /// With how long it is until there is room.
+    /// The webhook is over its rate, and has capacity again after this long.
     TooMany(Error, Duration),
 }
 
@@ -64,7 +64,7 @@ pub fn owner(id: &AutomationId) -> InstallationId {
 }
 
 impl Automations {
-    /// Each secret is kept under its hash, so that a crash leaves the one that the row names.
+    /// Each secret is stored under its hash, so that after a crash the one that the row names still exists.
     pub(super) async fn save_with_new_secret(
         &self,
         old: StoredAutomation,
@@ -82,7 +82,7 @@ impl Automations {
         Ok(saved)
     }
 
-    /// Only a signature needs it. A secret that is sent is checked by its hash.
+    /// Only checking a signature needs the secret itself. A secret that is sent is checked by its hash.
     pub(crate) async fn read_secret(&self, it: &StoredAutomation) -> Result<String> {
         let (hash, source) = it.secret.clone().ok_or_else(|| Error::internal("Only a webhook has a secret."))?;
         let owner = owner(&it.id);
@@ -99,16 +99,16 @@ impl Automations {
         }
     }
 
-    /// Anyone may ask. The same delivery again gives the same thread.
+    /// The sender is not yet authenticated. A repeated delivery returns the same thread.
     pub async fn deliver(&self, id: AutomationId, delivery: Delivery) -> Result<Delivered, Rejection> {
         let it = self.webhook(id).await?;
-        self.take(&it, delivery).await.inspect_err(|turned| {
-            let (Rejection::Refused(error) | Rejection::TooMany(error, _)) = turned;
+        self.accept(&it, delivery).await.inspect_err(|rejection| {
+            let (Rejection::Refused(error) | Rejection::TooMany(error, _)) = rejection;
             self.engine.threads.observer.refused_delivery(&it.id, error);
         })
     }
 
-    async fn take(&self, it: &StoredAutomation, delivery: Delivery) -> Result<Delivered, Rejection> {
+    async fn accept(&self, it: &StoredAutomation, delivery: Delivery) -> Result<Delivered, Rejection> {
         let signature = self.authenticate(it, &delivery).await?;
         let name = delivery.id.as_deref().map(Digest::of);
         let delivered = |thread_id: ThreadId, status| Delivered { run_id: format!("{thread_id}-1"), thread_id, status };
@@ -140,7 +140,7 @@ impl Automations {
         found.ok_or_else(|| err!(NotFound, "There is no such webhook.").hint("Check its address."))
     }
 
-    /// Gives the digest of the signature, if that is the only proof. Whoever has seen one can send it again.
+    /// Returns the signature's digest if that is the only proof, since whoever has seen a signature can replay it.
     async fn authenticate(&self, it: &StoredAutomation, delivery: &Delivery) -> Result<Option<Digest>> {
         let wrong = || {
             let hint = "Send it in X-Trigger-Secret or as a bearer token, or sign the body in X-Hub-Signature-256.";
@@ -169,7 +169,7 @@ impl Automations {
 }
 
 impl Webhooks {
-    /// Absent if there is room, which this delivery then takes.
+    /// Returns how long to wait if the webhook is over its rate. Otherwise it counts this delivery.
     fn wait_for_capacity(&self, id: &AutomationId, per_minute: u32) -> Option<Duration> {
         let mut all = self.deliveries.lock();
         let times = all.entry(id.clone()).or_default();

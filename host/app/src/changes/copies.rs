@@ -16,11 +16,11 @@ const NAMED_FILES: usize = 10;
 pub struct OnlyCopy {
     /// Where the file was, on the server.
     pub host: String,
-    /// The thread deleted it. Otherwise it replaced its contents.
+    /// Whether the thread deleted the file. Otherwise it replaced the file's contents.
     pub deleted: bool,
 }
 
-/// For a sentence.
+/// Lists the first few files, for use in a sentence.
 pub fn name_copies(copies: &[OnlyCopy]) -> String {
     let named: Vec<&str> = copies.iter().take(NAMED_FILES).map(|it| &*it.host).collect();
     match copies.len() - named.len() {
@@ -29,21 +29,21 @@ pub fn name_copies(copies: &[OnlyCopy]) -> String {
     }
 }
 
-/// Without a look at the other paths, since a deleted folder is one change for each thing in it.
+/// This reads a range and doesn't scan all paths, since a deleted folder is one change for each thing in it.
 fn at_or_below(all: &BTreeMap<String, bool>, host: &str) -> Vec<String> {
     let near = all.range(host.to_owned()..).map(|(path, _)| path).take_while(|path| path.starts_with(host));
     near.filter(|path| rest_of(path, host).is_some()).cloned().collect()
 }
 
 impl Changes {
-    /// What the thread deleted or replaced, unless that is empty, the thread's own writing, or back in its place.
+    /// Returns the files that the thread deleted or replaced, unless they were empty, its own writing, or are back.
     pub async fn only_copies(&self, id: &ThreadId) -> Result<Vec<OnlyCopy>> {
-        let made = self.made(id).await?;
+        let changes = self.recorded_changes(id).await?;
         let disk = Undoer::new(self.data.disk.clone());
         blocking(move || {
             let mut own = HashSet::<Digest>::new();
             let mut lost = BTreeMap::<String, bool>::new();
-            for change in made.iter().filter(|it| !it.undone).map(|it| &it.change) {
+            for change in changes.iter().filter(|it| !it.undone).map(|it| &it.change) {
                 let host = &change.target().host;
                 let is_back = |(blob, size): &(Digest, u64)| {
                     let file = disk.open(host).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() == *size));

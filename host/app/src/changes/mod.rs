@@ -18,15 +18,15 @@ use utoipa::ToSchema;
 
 pub use self::copies::{OnlyCopy, name_copies};
 pub use self::net::{ChangedFile, Happened};
-use self::record::{Made, Record};
+use self::record::{Record, RecordedChange};
 
 const NAMED_CONFLICTS: usize = 5;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct FileDiff {
-    /// Unified. Absent for what is no text file, or is too large.
+    /// A unified diff. It is absent if the file is not text, or is too large.
     pub diff: Option<String>,
-    /// What the thread left is gone, so the diff leads to the file as it is now.
+    /// Whether the thread's version is gone, so that the diff leads to the file as it is now.
     pub changed_since: bool,
 }
 
@@ -34,7 +34,7 @@ pub struct FileDiff {
 pub struct Undone {
     /// How many changes were put back.
     pub undone: usize,
-    /// Why others were left as they are.
+    /// Why the other changes were not put back.
     pub skipped: Vec<String>,
 }
 
@@ -44,13 +44,13 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Each file once, with all that the thread did to it.
+    /// Lists each file once, with the net effect of all that the thread did to it.
     pub async fn changes(&self, id: &ThreadId) -> Result<Vec<ChangedFile>> {
-        Ok(net::of(&self.made(id).await?).into_iter().map(|it| it.view).collect())
+        Ok(net::of(&self.recorded_changes(id).await?).into_iter().map(|it| it.view).collect())
     }
 
     pub async fn change_diff(&self, id: &ThreadId, key: &str) -> Result<FileDiff> {
-        let file = net::of(&self.made(id).await?).into_iter().find(|it| it.view.key == key);
+        let file = net::of(&self.recorded_changes(id).await?).into_iter().find(|it| it.view.key == key);
         let file = file.ok_or_else(|| err!(NotFound, "That thread has no such change."))?;
         let blobs = self.data.store.blobs.clone();
         let disk = Undoer::new(self.data.disk.clone());
@@ -79,7 +79,7 @@ impl Changes {
         .await
     }
 
-    /// If anything has changed since, nothing is put back, unless `skip_changed` says to do the rest.
+    /// If any file has changed since, nothing is put back, unless `skip_changed` says to undo the rest.
     pub async fn undo(&self, id: ThreadId, skip_changed: bool) -> Result<Undone> {
         let undoer = Undoer::new(self.data.disk.clone());
         let undone = self.put_back(&id, &undoer, skip_changed).await;
@@ -89,16 +89,16 @@ impl Changes {
 
     async fn put_back(&self, id: &ThreadId, undoer: &Undoer, skip_changed: bool) -> Result<Undone> {
         // Deleting the thread would take away the copies.
-        let _turn = self.data.erasing.lock().await;
+        let _erasing = self.data.erasing.lock().await;
         let thread = self.engine.threads.open(id).await?;
-        let _quiet = thread.changing.lock().await;
+        let _changing = thread.changing.lock().await;
         if thread.read(|state| state.run.is_some()) {
             return Err(
                 err!(Conflict, "The thread's run has not ended.").hint("Wait for it, or cancel it, and then undo.")
             );
         }
         thread.synced().await?;
-        let mut due = self.made(id).await?;
+        let mut due = self.recorded_changes(id).await?;
         due.retain(|it| !it.undone);
         for cut_off in due.iter().filter(|it| it.undoing) {
             self.data.disk.clear_up(cut_off.change.target().clone()).await;
@@ -128,7 +128,7 @@ impl Changes {
             let _effect = self.engine.services.effects.read().await;
             let reversed = match prospect {
                 Prospect::Reversible => {
-                    // The same sync takes the entry for the last change to the disk.
+                    // This sync also writes the `Undone` entry of the previous change.
                     let intent = Event::Undoing { change: number, part, target: change.target().clone() };
                     thread.write(|writer| writer.put(None, Principal::User, intent));
                     thread.synced().await?;
@@ -158,13 +158,13 @@ impl Changes {
         Ok(Undone { undone, skipped: skipped.into_iter().collect() })
     }
 
-    /// The thread's own changes, oldest first, without scratch files and without those that are known to have failed.
-    async fn made(&self, id: &ThreadId) -> Result<Vec<Made>> {
+    /// Returns the thread's own changes, oldest first, without scratch files or changes that are known to have failed.
+    async fn recorded_changes(&self, id: &ThreadId) -> Result<Vec<RecordedChange>> {
         if !self.data.store.has_thread(id.clone()).await? {
             return Err(no_such_thread(id));
         }
         let mut record = Record::default();
         self.engine.threads.each_entry(id, |entry| record.apply(entry)).await?;
-        Ok(record.into_made())
+        Ok(record.into_changes())
     }
 }

@@ -6,7 +6,7 @@ use calzone_core::{Change, Digest, Node, Place};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::record::Made;
+use super::record::RecordedChange;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -14,20 +14,20 @@ pub enum Happened {
     Created,
     Changed,
     Deleted,
-    /// It may have been changed too.
+    /// The file may have been changed too.
     Moved,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ChangedFile {
-    /// For its diff.
+    /// The key with which to ask for the file's diff.
     pub key: String,
     pub happened: Happened,
-    /// Where the thread left it, or deleted it.
+    /// The path at which the thread left the file, or deleted it.
     pub path: String,
-    /// The same on the server.
+    /// The same path on the server.
     pub host: String,
-    /// Where it was moved from.
+    /// The path from which the file was moved.
     pub from: Option<String>,
     pub has_diff: bool,
     pub undone: bool,
@@ -40,30 +40,33 @@ pub struct Net {
 }
 
 struct Track {
-    /// The change that first touched it, and which part of that.
+    /// The number and part of the change that first touched the file.
     first: (usize, usize),
     at: Place,
-    /// Absent if the thread made it.
+    /// Where the file was at first. This is `None` if the thread created it.
     origin: Option<Place>,
-    /// Its first and last bytes, once it has been written to or deleted.
+    /// The digests of the file's first and last contents, once it has been written to or deleted.
     contents: Option<(Option<Digest>, Option<Digest>)>,
 }
 
 #[derive(Default)]
 struct Tracks {
-    /// By where each is now.
+    /// The files that exist, by their current paths.
     living: BTreeMap<String, Track>,
-    /// By where each was at first.
+    /// The deleted files, by their original paths.
     deleted: BTreeMap<String, Track>,
-    /// Where the last thing was deleted.
+    /// The path that was deleted last.
     last_deleted: String,
 }
 
-pub fn of(made: &[Made]) -> Vec<Net> {
+pub fn of(changes: &[RecordedChange]) -> Vec<Net> {
     let mut all = Vec::new();
     for undone in [false, true] {
         let mut tracks = Tracks::default();
-        made.iter().filter(|it| it.undone == undone).for_each(|it| tracks.follow((it.number, 2 * it.part), &it.change));
+        changes
+            .iter()
+            .filter(|it| it.undone == undone)
+            .for_each(|it| tracks.follow((it.number, 2 * it.part), &it.change));
         let ends =
             tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_values().map(|it| (it, true)));
         all.extend(ends.filter_map(|(track, is_deleted)| Some((track.first, track.net(is_deleted, undone)?))));
@@ -77,7 +80,8 @@ fn digest(node: Option<&Node>) -> Option<Digest> {
 }
 
 impl Tracks {
-    /// What is first touched in a moved folder came from where that did. What is made where something was deleted goes on from that.
+    /// Removes and returns the track of a path, or starts one. A file in a moved folder has its origin in that folder's
+    /// origin. A file that is created where one was deleted continues the deleted file's track.
     fn take(&mut self, first: (usize, usize), at: &Place, exists: bool) -> Track {
         let in_moved_folder = at.host.rmatch_indices('/').find_map(|(slash, _)| {
             Some(self.living.get(&at.host[..slash])?.origin.as_ref()?.below(&at.host[slash + 1..]))
@@ -94,9 +98,10 @@ impl Tracks {
     fn delete(&mut self, first: (usize, usize), at: &Place, node: &Node) {
         let track = self.take(first, at, true);
         let before = track.contents.map_or(digest(Some(node)), |(before, _)| before);
-        // A folder is listed only where nothing in it stands for it.
-        let is_told = std::mem::replace(&mut self.last_deleted, at.host.clone()).starts_with(&format!("{}/", at.host));
-        if let Some(origin) = track.origin.clone().filter(|_| !is_told) {
+        // A deleted folder is listed only if nothing inside it is.
+        let has_listed_contents =
+            std::mem::replace(&mut self.last_deleted, at.host.clone()).starts_with(&format!("{}/", at.host));
+        if let Some(origin) = track.origin.clone().filter(|_| !has_listed_contents) {
             self.deleted.insert(origin.host, Track { contents: Some((before, None)), ..track });
         }
     }
@@ -140,7 +145,7 @@ impl Tracks {
 }
 
 impl Track {
-    /// Absent if all came to nothing, and for a folder that was only made.
+    /// Returns nothing if the changes cancel out, or if they only created a folder.
     fn net(self, is_deleted: bool, undone: bool) -> Option<Net> {
         let (before, after) = self.contents.unwrap_or_default();
         let (happened, at, from) = match self.origin {

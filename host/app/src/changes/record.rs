@@ -6,23 +6,23 @@ use calzone_core::{CallId, Change, Code, Entry, Event, Outcome};
 use jiff::Timestamp;
 
 /// One part of a change on record.
-pub struct Made {
-    /// Counts the thread's entries that hold a change.
+pub struct RecordedChange {
+    /// The index of the entry among the thread's entries that hold a change.
     pub number: usize,
     pub part: usize,
     pub change: Change,
-    /// An undo has begun to put it back.
+    /// Whether an undo has begun to put this part back.
     pub undoing: bool,
     pub undone: bool,
 }
 
 #[derive(Default)]
 pub struct Record {
-    /// By their numbers.
-    changes: Vec<Vec<Made>>,
-    /// A built-in tool's change is its whole call. A WASI tool's stands whatever becomes of its call.
+    /// The parts of each change, indexed by the change's number.
+    changes: Vec<Vec<RecordedChange>>,
+    /// Only built-in tools' changes are here, since those fail with their call. A WASI tool's change stands regardless.
     by_call: HashMap<CallId, usize>,
-    /// When the thread was opened, for as long as its entries are older. Those are a fork's copies of another thread's.
+    /// When the thread was opened. Entries older than that are a fork's copies, and the first newer one clears this.
     copies_before: Option<Timestamp>,
 }
 
@@ -37,22 +37,22 @@ impl Record {
             }
             Event::Change { change, .. } => self.add(*change),
             Event::Result { call, outcome: Outcome::Error(error), .. } if error.code != Code::OutcomeUnknown => {
-                // A delete that fails may have got some way.
+                // A delete that fails may have removed some files.
                 if let Some(&number) = self.by_call.get(&call) {
                     self.changes[number].retain(|it| matches!(it.change, Change::Delete { .. }));
                 }
             }
             Event::Undoing { change, part, .. } | Event::Undone { change, part, .. } => {
-                if let Some(made) = self.changes.get_mut(change).and_then(|parts| parts.get_mut(part)) {
-                    made.undoing = true;
-                    made.undone = matches!(event, Event::Undone { .. });
+                if let Some(recorded) = self.changes.get_mut(change).and_then(|parts| parts.get_mut(part)) {
+                    recorded.undoing = true;
+                    recorded.undone = matches!(event, Event::Undone { .. });
                 }
             }
             _ => {}
         }
     }
 
-    pub fn into_made(self) -> Vec<Made> {
+    pub fn into_changes(self) -> Vec<RecordedChange> {
         self.changes.into_iter().flatten().collect()
     }
 
@@ -60,7 +60,10 @@ impl Record {
         let number = self.changes.len();
         let is_own = |it: &Change| it.target().is_the_users() && self.copies_before.is_none();
         let parts = change.parts().into_iter().enumerate().filter(|(_, it)| is_own(it));
-        self.changes
-            .push(parts.map(|(part, change)| Made { number, part, change, undoing: false, undone: false }).collect());
+        self.changes.push(
+            parts
+                .map(|(part, change)| RecordedChange { number, part, change, undoing: false, undone: false })
+                .collect(),
+        );
     }
 }

@@ -19,17 +19,17 @@ pub struct Deletion {
     pub(crate) registry: Arc<LiveRegistry>,
     pub(crate) engine: Arc<Engine>,
     pub(crate) changes: Arc<Changes>,
-    /// Notified when the settings change, since threads may then be past keeping.
+    /// This is notified when the settings change, since threads may then be past the retention period.
     pub(crate) retention_set: Notify,
 }
 
 impl Deletion {
-    /// Returns once it is erased. What its runs did in granted folders stays. Without `force`, a thread that holds the
-    /// only copy of a file is refused.
+    /// Returns once the thread is erased. What its runs did in granted folders stays. Without `force`, a thread that
+    /// holds the only copy of a file is refused.
     pub async fn delete(self: &Arc<Self>, id: ThreadId, force: bool) -> Result<()> {
-        let _turn = self.data.erasing.lock().await;
+        let _erasing = self.data.erasing.lock().await;
         let thread = self.engine.threads.open(&id).await?;
-        // Waiting here would hold up the deletions that could make room.
+        // Waiting on a full disk here would hold up the deletions that could free some space.
         tokio::select! {
             biased;
             synced = thread.synced() => synced?,
@@ -44,13 +44,13 @@ impl Deletion {
             false => self.refuse_only_copies(&id).await,
         };
         refuse_only_copies().await?;
-        let quiet = thread.between_changes().await;
+        let changing = thread.between_changes().await;
 
         thread.write(|writer| {
             writer.end_run(End::Cancelled);
             thread.is_being_deleted.store(true, Ordering::Relaxed);
         });
-        drop(quiet);
+        drop(changing);
         thread.synced().await?;
         let delete = async {
             // Its run may have destroyed a file in the meantime.
@@ -71,9 +71,9 @@ impl Deletion {
         copies.is_empty().then_some(()).ok_or_else(|| Code::Conflict.because(error).hint(hint))
     }
 
-    /// Goes on with what a stop or a crash cut off, and removes what was stored for an entry that never came.
+    /// Finishes the deletions that a stop or a crash cut off, and removes blobs whose entry was never written.
     pub(crate) async fn finish_deletions(self: Arc<Self>) {
-        let _turn = self.data.erasing.lock().await;
+        let _erasing = self.data.erasing.lock().await;
         let finish = async {
             let threads = self.data.store.deleted_threads().await?;
             let disk = self.data.disk.clone();
@@ -88,7 +88,7 @@ impl Deletion {
         }
     }
 
-    /// Removes the components that no plugin or thread has any more. A skill that was about to pin one has done so by then.
+    /// Removes unused components after a delay, which gives a skill that was about to pin one the time to do so.
     pub(crate) fn sweep_later(self: &Arc<Self>) {
         let this = self.clone();
         self.engine.keep_doing(async move {
@@ -97,13 +97,13 @@ impl Deletion {
         });
     }
 
-    /// Removes the blobs that have just lost their last name.
+    /// Removes the blobs to which the last reference has just gone.
     pub(crate) async fn sweep(&self) -> Result<()> {
-        let _turn = self.data.erasing.lock().await;
+        let _erasing = self.data.erasing.lock().await;
         self.data.store.sweep(bundled()).await
     }
 
-    /// One that fails holds up no other, and is tried again at the next start.
+    /// A thread that can't be erased doesn't hold up the others, and is tried again at the next start.
     pub(crate) async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
         let mut all = Ok(());
         for id in threads {
@@ -119,7 +119,7 @@ impl Deletion {
     }
 }
 
-/// A program that starts pins the bundled component that it finds stored, without storing it again.
+/// The bundled components are never swept, since a starting program pins one that it finds without storing it again.
 fn bundled() -> Vec<Digest> {
     calzone_catalog::BUNDLED.iter().map(|guest| guest.digest).collect()
 }

@@ -1,4 +1,4 @@
-//! Erases the threads that are past keeping, or whose time in the Trash is over.
+//! Erases the threads that are past the retention period, or whose time in the Trash is over.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -10,9 +10,9 @@ use jiff::{SignedDuration, Timestamp};
 use super::Deletion;
 use crate::changes::{OnlyCopy, name_copies};
 
-const LOOK_EVERY: Duration = Duration::from_secs(3600);
-/// The user's own deletions and forks wait for this many at most.
-const AT_ONCE: u32 = 100;
+const CHECK_EVERY: Duration = Duration::from_secs(3600);
+/// The size of a batch. The user's own deletions and forks wait for one batch at most.
+const BATCH_SIZE: u32 = 100;
 
 pub fn kept_since(days: u32) -> Result<Timestamp> {
     match (1..=limits::RETENTION_DAYS).contains(&days) {
@@ -22,7 +22,8 @@ pub fn kept_since(days: u32) -> Result<Timestamp> {
 }
 
 impl Deletion {
-    /// The user may go on with it, or pin it, at this very moment. One that holds the only copy of a deleted file asks instead.
+    /// Checks again, since the user may resume or pin the thread at any moment. If the thread holds the only copy of a
+    /// deleted file, this asks the user instead.
     async fn delete_if_still_old(self: &Arc<Self>, id: &ThreadId, kept_since: Option<Timestamp>) -> Result<bool> {
         let thread = self.engine.threads.open(id).await?;
         let (length, is_listed) = thread.read(|state| (state.length, state.listed));
@@ -40,16 +41,16 @@ impl Deletion {
                 .await
                 .map(|_| false);
         }
-        let goes = thread.write(|writer| {
+        let should_delete = thread.write(|writer| {
             let is_as_it_was = writer.length == length;
             if is_as_it_was && !copies.is_empty() {
                 writer.put_for_run(Event::Approval { approval: Box::new(erasure_card(&copies)) });
             }
-            let goes = is_as_it_was && copies.is_empty();
-            thread.is_being_deleted.store(goes, Ordering::Relaxed);
-            goes
+            let should_delete = is_as_it_was && copies.is_empty();
+            thread.is_being_deleted.store(should_delete, Ordering::Relaxed);
+            should_delete
         });
-        if !goes {
+        if !should_delete {
             return thread.synced().await.map(|()| false);
         }
         let deleted = self.data.store.delete(id.clone()).await;
@@ -62,19 +63,19 @@ impl Deletion {
             if has_more.inspect_err(|error| tracing::error!(cause = %error, "Old threads can't be deleted."))
                 != Ok(true)
             {
-                let _ = tokio::time::timeout(LOOK_EVERY, self.retention_set.notified()).await;
+                let _ = tokio::time::timeout(CHECK_EVERY, self.retention_set.notified()).await;
             }
         }
     }
 
-    /// Gives whether there may be more.
+    /// Deletes one batch, and returns whether there may be more.
     async fn delete_some_old(self: &Arc<Self>) -> Result<bool> {
         let days = self.registry.current().config.preferences.retention_days;
-        let _turn = self.data.erasing.lock().await;
+        let _erasing = self.data.erasing.lock().await;
         let kept_since = days.map(kept_since).transpose()?;
         let mut deleted = Vec::new();
         let mut handled = 0;
-        for id in self.data.store.threads_past_keeping(kept_since, AT_ONCE).await? {
+        for id in self.data.store.threads_past_keeping(kept_since, BATCH_SIZE).await? {
             match self.delete_if_still_old(&id, kept_since).await {
                 Ok(is_deleted) => {
                     deleted.extend(is_deleted.then_some(id));
@@ -88,7 +89,7 @@ impl Deletion {
             tracing::info!(threads = count, days, "Old threads are deleted.");
             self.erase(deleted).await?;
         }
-        Ok(count > 0 || handled == AT_ONCE)
+        Ok(count > 0 || handled == BATCH_SIZE)
     }
 }
 

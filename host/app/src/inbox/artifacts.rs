@@ -9,7 +9,7 @@ use calzone_sandbox::files::Tree;
 use super::Inbox;
 
 impl Inbox {
-    /// The file that the change at `seq` wrote or moved, as it is now, and its name. It must still be granted.
+    /// Returns the name and current contents of the file written or moved at `seq`. Its folder must still be granted.
     pub async fn made_file(&self, id: &ThreadId, seq: Seq) -> Result<(String, File)> {
         let entry = self.data.store.entries(Some(id.clone()), Seq(seq.0.saturating_sub(1)), 1).await?.pop();
         let place = entry.filter(|it| it.seq == seq).and_then(|it| destination(it.entry.event));
@@ -37,7 +37,7 @@ impl Inbox {
         blocking(move || Ok((place.path.rsplit('/').next().unwrap_or_default().to_owned(), tree.reopen(&place)?))).await
     }
 
-    /// A large value, or a file that a tool returned.
+    /// Opens a large value, or a file that a tool returned.
     pub async fn blob(&self, id: &ThreadId, digest: Digest) -> Result<File> {
         if !self.data.store.thread_names_blob(id.clone(), digest).await? {
             return Err(err!(NotFound, "That thread has no stored value {digest}."));

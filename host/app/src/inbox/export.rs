@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use super::{Inbox, ThreadView};
 
 const ENTRIES_PER_READ: u32 = 200;
-/// Of a call's arguments or result, in Markdown.
+/// How much of a call's arguments or result the Markdown shows.
 const SHOWN_CHARS: usize = 20_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
@@ -22,11 +22,11 @@ const SHOWN_CHARS: usize = 20_000;
 pub enum ExportFormat {
     #[default]
     Markdown,
-    /// `{format, thread, entries}`. An entry whose arguments or result are stored apart has them as `value`.
+    /// The object `{format, thread, entries}`. An entry whose arguments or result are stored apart has them as `value`.
     Json,
 }
 
-/// What an entry's Markdown needs of the earlier ones.
+/// What an entry's Markdown needs to know about the earlier entries.
 #[derive(Default)]
 struct SoFar {
     tools: HashMap<CallId, String>,
@@ -34,7 +34,7 @@ struct SoFar {
 }
 
 impl Inbox {
-    /// Its title, and its text in pieces, so that no thread is too long.
+    /// Returns the thread's title and its text. The text is streamed, so that a thread of any length can be exported.
     pub async fn export(
         self: Arc<Self>,
         id: ThreadId,
@@ -61,7 +61,7 @@ impl Inbox {
                     break;
                 }
             }
-            // A deletion meanwhile would pass for the end.
+            // If the thread was deleted meanwhile, fail, so that the export doesn't look complete.
             self.thread(&id).await?;
             yield if is_json { "\n]}\n" } else { "" }.to_owned();
         };
@@ -153,13 +153,13 @@ fn heading(ThreadView { row, .. }: &ThreadView) -> String {
     format!("# {}\n\nThread {}, {}.\n\n", plain(&row.title), row.id, row.status.name())
 }
 
-/// On one line, and with no meaning in Markdown.
+/// Puts the words on one line, and escapes their Markdown.
 fn plain(words: &str) -> String {
     let escape = |it: char| ["\\`*_[]<>&#!|~$".contains(it).then_some('\\'), Some(it)];
     text::line(words, SHOWN_CHARS).chars().flat_map(escape).flatten().collect()
 }
 
-/// Its Markdown stays inside the quotation. If a viewer would run or load something of it, it is shown as source.
+/// Quotes Markdown. If a viewer would run or load any part of it, it is shown as source instead.
 fn quoted(words: &str) -> String {
     let quotation: String = words.replace("\r\n", "\n").split(['\n', '\r']).map(|line| format!("> {line}\n")).collect();
     let is_active =

@@ -12,12 +12,12 @@ use calzone_sandbox::blocking;
 use super::Inbox;
 
 impl Inbox {
-    /// The copy has no run. Nothing is done again, and a call that was still open is closed in it.
+    /// The copy has no run. No call is repeated, and a call that was still open is closed in the copy.
     pub async fn fork(&self, id: ThreadId, at: Seq, key: Option<RequestKey>) -> Result<ThreadId> {
         self.engine
             .receipts
             .once(key, async move {
-                let _turn = self.data.erasing.lock().await;
+                let _erasing = self.data.erasing.lock().await;
                 let source = self.thread(&id).await?.row;
                 up_to(self.data.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
                 let title =
@@ -27,7 +27,7 @@ impl Inbox {
                 let to = fork.id.clone();
                 blocking(move || {
                     disk.copy_scratch(&id, &to)?;
-                    // It holds turns that the fork may not have, and is written anew from the fork's own.
+                    // The history holds turns that the fork may not have, so it is rebuilt from the fork's own.
                     let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
                     Ok(())
                 })
@@ -43,7 +43,7 @@ impl Inbox {
                 });
                 fork.synced().await?;
                 self.file(&fork.id, ThreadUpdate { unread: Some(false), ..ThreadUpdate::default() }).await?;
-                // The fork stands even if that folder has just gone.
+                // The fork is kept even if its inbox folder has just been removed.
                 let _ =
                     self.file(&fork.id, ThreadUpdate { folder: Some(source.folder), ..ThreadUpdate::default() }).await;
                 Ok(fork.id.clone())
@@ -52,7 +52,7 @@ impl Inbox {
     }
 }
 
-/// The entries through the answer at `at` and its calls, less the messages that no answer among them had heard.
+/// Returns the entries through the answer at `at` and its calls, without the messages that no answer had heard yet.
 fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     let not_an_answer = || {
         let error = err!(Invalid, "Entry {at} is not an answer of this thread.");
@@ -67,14 +67,14 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
     };
     let heard = |it: &Recorded| if let Event::Answer { heard, .. } = it.entry.event { Some(heard) } else { None };
     let mut messages_left = journal[..length].iter().rev().find_map(heard).unwrap_or(0);
-    // Of all ids, only an approval's is not its thread's own.
+    // Approval ids are the only ids that are unique across threads, so the fork needs new ones.
     let mut new_ids = HashMap::new();
     let mut renew = |id: &mut ApprovalId| *id = new_ids.entry(id.clone()).or_insert_with(ApprovalId::random).clone();
     let mut entries = Vec::new();
-    // Its scratch files are copied as they are now, and may hold what the thread read later.
+    // Later reads are kept, since the scratch files are copied as they are now and may hold what was read.
     let is_a_read = |it: &&Recorded| matches!(&it.entry.event, Event::Reached { need, denied: false, .. } if !need.is_public_host());
     entries.extend(journal[length..].iter().filter(is_a_read).map(|it| Entry { parent: None, ..it.entry.clone() }));
-    // Or text from an attachment or a briefing that the fork doesn't get. A model is shown those without a call, so this names none.
+    // They may also hold text from an attachment or briefing that the fork lacks. No call read that, so none is named.
     let tells_private_data = |entry: &Entry| entry.event.tells_private_data();
     let shown = journal.iter().find(|it| tells_private_data(&it.entry)).map(|it| Entry {
         event: Event::Reached { call: CallId(0), holder: None, need: Need::Attachments, denied: false },
@@ -85,13 +85,13 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
         match &mut entry.event {
             Event::Approval { .. } | Event::Decision { .. } if entry.run == RunId::NONE => continue,
             Event::Opened { .. } | Event::Received { .. } | Event::Parked { .. } | Event::Resumed => continue,
-            // What was lent was for that thread.
+            // Thread grants apply only to the original thread.
             Event::Granted { .. } | Event::Revoked { .. } => continue,
             Event::Notice { .. } | Event::Outage { .. } if seq > at => continue,
             Event::Message { .. } if messages_left == 0 => continue,
             Event::Message { .. } => messages_left -= 1,
             Event::Approval { approval } => {
-                // What the user let out, they let out of that thread.
+                // The user's consent to disclose data applies only to the original thread.
                 match &mut approval.subject {
                     Subject::Call(CallTerms { trusts, disclosure, .. }) => (*trusts, *disclosure) = (None, None),
                     Subject::Access(AccessRequest::Grant { disclosure, .. }) => *disclosure = None,
@@ -99,7 +99,7 @@ fn up_to(journal: Vec<Recorded>, at: Seq) -> Result<Vec<Entry>> {
                 }
                 renew(&mut approval.id);
             }
-            // It keeps the automation's limits, and is no occurrence of it.
+            // The fork keeps the automation's limits, but is not one of its occurrences.
             Event::Triggered { occurrence, limits, .. } => (*occurrence, Arc::make_mut(limits).quiet) = (None, false),
             Event::Decision { approval, .. } => renew(approval),
             _ => {}

@@ -1,4 +1,4 @@
-//! How the user arranges the inbox. No run can tell, so none of it is journaled.
+//! How the user arranges the inbox. No run can see this, so none of it is journaled.
 
 use calzone_core::{FolderId, Result, ThreadId, ThreadUpdate, err, limits, text};
 use calzone_engine::no_such_thread;

@@ -33,16 +33,16 @@ pub struct ThreadView {
     pub reply: Option<String>,
     /// Why the last run failed, and what to do.
     pub error: Option<String>,
-    /// When its first timer runs out.
+    /// When the thread's first timer runs out.
     pub wakes_at: Option<Timestamp>,
-    /// The one that was chosen for it. Absent for the default.
+    /// The model that was chosen for the thread. It is absent for the default model.
     pub model: Option<String>,
     pub todos: Vec<calzone_core::Todo>,
-    /// By all its runs, with their specialists and summaries.
+    /// What all of the thread's runs have spent, including their specialists and summaries.
     pub spent: calzone_core::Spent,
-    /// Of the conversation that was last answered.
+    /// How full the context is, in the conversation that was last answered.
     pub context: Option<calzone_core::ContextUsage>,
-    /// The open ones, those of its scripts and skills included.
+    /// The open approvals, including those of the thread's scripts and skills.
     pub approvals: Vec<ApprovalView>,
 }
 
@@ -55,19 +55,19 @@ pub struct ApprovalView {
     /// The start of what a plugin or server says of its tool. These are its words, and nobody has checked them.
     pub description: Option<String>,
     pub arguments: Value,
-    /// Of the tool's arguments, where they may be edited.
+    /// The schema of the tool's arguments, if they may be edited.
     pub schema: Option<Value>,
     pub decisions: Vec<DecisionKind>,
-    /// How often its card was written anew because a file had changed. Send it with a decision.
+    /// How often the card was rewritten because a file had changed. Send this with a decision.
     #[serde(default)]
     pub revision: u32,
     /// What approving gives, for this thread or with `always` for good.
     pub offer: Option<Need>,
     /// The switch that deciding with `always` sets: to allow with approve, and to off with reject.
     pub switch: Option<Calls>,
-    /// When it is rejected if nobody has decided.
+    /// When the approval is rejected if nobody has decided.
     pub expires_at: Option<Timestamp>,
-    /// Present when an MCP server asks. Respond with a JSON object that fits its schema, or with words if it needs just one thing.
+    /// An MCP server's question. Respond with a JSON object that fits its schema, or words if it needs just one thing.
     pub inquiry: Option<calzone_core::Inquiry>,
     /// What the user must do elsewhere before approving helps.
     pub remedy: Option<Remedy>,
@@ -118,13 +118,13 @@ impl Inbox {
         Ok(ThreadView { row, reply, error, wakes_at, model, todos, spent, context, approvals })
     }
 
-    /// Open or not.
+    /// Returns an approval, whether it is open or decided.
     pub async fn approval(&self, id: &ApprovalId) -> Result<ApprovalView> {
         let StoredApproval { thread, approval, .. } = self.engine.stored_approval(id).await?;
         self.view(thread, approval).await
     }
 
-    /// The same decision again succeeds and does nothing.
+    /// Repeating a decision succeeds and does nothing.
     pub async fn decide(&self, id: &ApprovalId, verdict: Verdict) -> Result<()> {
         if verdict.decision == DecisionKind::Approve && !verdict.always && verdict.arguments.is_none() {
             let stored = self.engine.stored_approval(id).await?;

@@ -13,14 +13,14 @@ pub struct Case {
     pub tool: Option<String>,
     pub skill: Option<String>,
     pub input: Option<Value>,
-    /// What is there at the start, by paths below `/local`.
+    /// The files that exist at the start, by their paths below `/local`.
     #[serde(default)]
     pub files: BTreeMap<String, Fixture>,
     #[serde(default)]
     pub results: Vec<ScriptedResult>,
     #[serde(default)]
     pub http: Vec<ScriptedResponse>,
-    /// One for each card, in order.
+    /// One decision for each approval card, in order.
     #[serde(default)]
     pub decisions: Vec<Verdict>,
     pub expect: Expectation,
@@ -39,9 +39,9 @@ pub struct Expectation {
     pub result: Option<Value>,
     /// Text that the result holds.
     pub contains: Option<String>,
-    /// Text that the failure holds. Without this, it must succeed.
+    /// Text that the error holds. Without this, the call must succeed.
     pub error: Option<String>,
-    /// The whole text of each, or whether it exists.
+    /// The whole text of each file, or whether it exists.
     pub files: BTreeMap<String, Ending>,
 }
 

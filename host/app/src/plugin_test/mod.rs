@@ -31,7 +31,7 @@ pub struct PluginTest {
 }
 
 pub struct Report {
-    /// Empty if it passed.
+    /// What went wrong. This is empty if the test passed.
     pub faults: Vec<String>,
     pub replays: usize,
     /// Each call and how it went, and what the guest logged.
@@ -69,7 +69,7 @@ impl PluginTest {
         Ok(Self { app, doubles, id, project: project.to_owned(), _home: home })
     }
 
-    /// An error is a mistake in the test itself.
+    /// An error means a mistake in the test itself, and not a failure of the plugin.
     pub async fn run(&self, case: Case) -> Result<Report> {
         if case.expect == Expectation::default() {
             return Err(err!(Invalid, "It expects nothing.").hint("Give expect a result, contains, error or files."));
@@ -152,7 +152,7 @@ impl PluginTest {
         let mut decisions = decisions.into_iter();
         loop {
             changes.mark_unchanged();
-            // Only once it has parked is the order of its cards certain.
+            // The order of the cards is certain only once the run has parked.
             let first = |run: &Run| run.approvals.values().min_by_key(|it| it.call).filter(|_| run.parked).cloned();
             let Some(waiting) = thread.read(|state| state.run.as_ref().map(first)) else { break };
             thread.synced().await?;
@@ -203,7 +203,7 @@ impl PluginTest {
     }
 }
 
-/// The plugin gets all that its manifest asks for. Any other folder is only the caller's, to lend files from.
+/// Gives the plugin all that its manifest asks for. Any other folder is the caller's alone, to pass files from.
 fn give_all(config: &mut Config, plugin: &Plugin) {
     let manifest = plugin.manifest();
     let names = config.grants.iter().map(|grant| grant.folder.name.clone());

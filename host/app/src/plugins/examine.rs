@@ -17,21 +17,21 @@ use utoipa::ToSchema;
 
 use super::Plugins;
 
-/// Each may hold a whole archive in memory.
+/// How many sources are examined at once. Each may hold a whole archive in memory.
 const AT_ONCE: usize = 4;
-/// How long what was inspected stays in memory, for the user to make up their mind.
-const AT_HAND: Duration = Duration::from_secs(900);
+/// How long an inspected plugin stays in memory, for the user to make up their mind.
+const KEEP_INSPECTED: Duration = Duration::from_secs(900);
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wanted {
     /// The absolute path of a `.wasm`, ZIP or folder on the server, an https URL, or an OCI reference.
     pub source: String,
-    /// `sha256:…`, of the component, or of the ZIP or OCI manifest that holds it. Anything else is refused.
+    /// The expected `sha256:…` of the component, or of the ZIP or OCI manifest that holds it. Anything else is refused.
     pub digest: Option<String>,
-    /// By default the manifest's, or else the file's name.
+    /// The plugin's id. The default is the id in the manifest, or else the file's name.
     pub id: Option<String>,
-    /// Update it whenever the file or folder changes.
+    /// Whether to update the plugin whenever the file or folder changes.
     #[serde(default)]
     pub watch: bool,
 }
@@ -40,7 +40,7 @@ pub struct Wanted {
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Examining {
     pub source: String,
-    /// It has all come, and is being compiled.
+    /// Whether the download is complete and the component is being compiled.
     pub compiling: bool,
     pub bytes: u64,
     pub total: Option<u64>,
@@ -51,29 +51,29 @@ pub struct Candidate {
     pub release: Release,
 }
 
-pub struct Workbench {
-    turns: Semaphore,
+pub struct Examiner {
+    permits: Semaphore,
     progress: Mutex<HashMap<String, Examining>>,
-    at_hand: Mutex<Option<Arc<Candidate>>>,
+    inspected: Mutex<Option<Arc<Candidate>>>,
     /// Why the last reload of a watched plugin failed.
-    pub(super) troubles: Mutex<HashMap<InstallationId, Error>>,
+    pub(super) reload_errors: Mutex<HashMap<InstallationId, Error>>,
 }
 
-impl Default for Workbench {
+impl Default for Examiner {
     fn default() -> Self {
         Self {
-            turns: Semaphore::new(AT_ONCE),
+            permits: Semaphore::new(AT_ONCE),
             progress: Mutex::default(),
-            at_hand: Mutex::default(),
-            troubles: Mutex::default(),
+            inspected: Mutex::default(),
+            reload_errors: Mutex::default(),
         }
     }
 }
 
-/// Lists a source until it is dropped.
-struct Listed<'a>(&'a Workbench, &'a str);
+/// This guard lists a source's progress until it is dropped.
+struct ProgressGuard<'a>(&'a Examiner, &'a str);
 
-impl Listed<'_> {
+impl ProgressGuard<'_> {
     fn report(&self, compiling: bool, bytes: u64, total: Option<u64>) {
         self.0
             .progress
@@ -82,7 +82,7 @@ impl Listed<'_> {
     }
 }
 
-impl Drop for Listed<'_> {
+impl Drop for ProgressGuard<'_> {
     fn drop(&mut self) {
         self.0.progress.lock().remove(self.1);
     }
@@ -90,10 +90,10 @@ impl Drop for Listed<'_> {
 
 impl Plugins {
     pub fn examining(&self) -> Vec<Examining> {
-        self.workbench.progress.lock().values().cloned().collect()
+        self.examiner.progress.lock().values().cloned().collect()
     }
 
-    /// What is the same as `known` is not compiled or run.
+    /// A component that is the same as `known` is not compiled or run again.
     pub(super) async fn examine(
         &self,
         source: &str,
@@ -104,15 +104,15 @@ impl Plugins {
             it.release.source == source
                 && digest.is_some_and(|digest| digest.ends_with(&it.release.component.to_string()))
         };
-        if let Some(candidate) = self.workbench.at_hand.lock().take_if(is_it) {
+        if let Some(candidate) = self.examiner.inspected.lock().take_if(is_it) {
             return Ok(candidate);
         }
         let parsed = Source::parse(source)?;
-        let listed = Listed(&self.workbench, source);
-        let _turn = self.workbench.turns.acquire().await;
-        listed.report(matches!(parsed, Source::Local(_)), 0, None);
+        let progress = ProgressGuard(&self.examiner, source);
+        let _permit = self.examiner.permits.acquire().await;
+        progress.report(matches!(parsed, Source::Local(_)), 0, None);
         let package =
-            calzone_catalog::fetch(parsed, digest, &|bytes, total| listed.report(false, bytes, total)).await?;
+            calzone_catalog::fetch(parsed, digest, &|bytes, total| progress.report(false, bytes, total)).await?;
         let component = package.digest();
         let size = package.bytes.len() as u64;
         let source = source.to_owned();
@@ -124,7 +124,7 @@ impl Plugins {
                 Release { component, description: "{}".into(), source, bundle: Some(bundle), ..Release::default() };
             return Ok(Arc::new(Candidate { package, release }));
         }
-        listed.report(true, size, Some(size));
+        progress.report(true, size, Some(size));
         let runtime = self.engine.services.guests.runtime()?;
         let bytes = package.bytes.clone();
         let guest = runtime.load(component, || Ok(bytes)).await?;
@@ -141,14 +141,14 @@ impl Plugins {
         }))
     }
 
-    pub(super) fn keep_at_hand(self: &Arc<Self>, candidate: Arc<Candidate>) {
+    pub(super) fn keep_inspected(self: &Arc<Self>, candidate: Arc<Candidate>) {
         let this = Arc::downgrade(self);
         let kept = Arc::downgrade(&candidate);
-        *self.workbench.at_hand.lock() = Some(candidate);
+        *self.examiner.inspected.lock() = Some(candidate);
         tokio::spawn(async move {
-            tokio::time::sleep(AT_HAND).await;
+            tokio::time::sleep(KEEP_INSPECTED).await;
             this.upgrade()
-                .inspect(|this| drop(this.workbench.at_hand.lock().take_if(|it| Arc::as_ptr(it) == kept.as_ptr())));
+                .inspect(|this| drop(this.examiner.inspected.lock().take_if(|it| Arc::as_ptr(it) == kept.as_ptr())));
         });
     }
 }
@@ -181,13 +181,13 @@ fn check(contents: &Description, manifest: Option<&Manifest>, mut callable: Vec<
     }
 }
 
-/// What the user must agree to before `new` takes the place of `old`, each to follow "wants".
+/// Lists what the user must agree to before `new` replaces `old`, in words that follow "wants".
 pub fn wants_more(old: &Plugin, new: &Plugin) -> Vec<String> {
     let mut more = match (old.manifest(), new.manifest()) {
         (Some(old), Some(new)) => new.more_than(old),
         (None, Some(new)) => new.more_than(&Manifest::default()),
         (Some(_), None) => vec!["to do without a manifest, and so without its limits".to_owned()],
-        // What it imports is all that such a plugin says of its wants.
+        // Without a manifest, a plugin's imports are the only sign of what it wants.
         (None, None) => {
             let imports = |plugin: &Plugin, start: &str| plugin.release.imports.iter().any(|it| it.starts_with(start));
             let kinds = [("wasi:http/", "to use the network"), ("wasi:filesystem/", "to use files")];

@@ -25,7 +25,7 @@ use crate::deletion::Deletion;
 use crate::secrets::left_in_store;
 use crate::servers::McpServers;
 
-pub use self::examine::{Examining, Wanted, Workbench};
+pub use self::examine::{Examiner, Examining, Wanted};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Installed {
@@ -36,19 +36,19 @@ pub struct Installed {
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewRelease {
-    /// By default where it came from.
+    /// The source of the update. The default is where the plugin came from.
     pub source: Option<String>,
     pub digest: Option<String>,
-    /// By default as it was. `false` by itself only ends the watch.
+    /// Whether to watch the source. By default this stays as it was. `false` with no source only ends the watch.
     pub watch: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Updated {
     pub changed: bool,
-    /// Of the release that the source holds.
+    /// The digest of the release that the source holds.
     pub digest: Digest,
-    /// If it wants anything more, it waits for consent and the old one goes on running.
+    /// What the new release wants beyond the old one. If anything, it waits for consent and the old one keeps running.
     pub more: Vec<String>,
 }
 
@@ -58,11 +58,11 @@ pub struct Plugins {
     pub(crate) engine: Arc<Engine>,
     pub(crate) servers: Arc<McpServers>,
     pub(crate) deletion: Arc<Deletion>,
-    pub(crate) workbench: Workbench,
+    pub(crate) examiner: Examiner,
 }
 
 impl Plugins {
-    /// Looks at a plugin, and keeps nothing of it but for a while, in case it is installed next.
+    /// Examines a plugin without installing it. It stays in memory for a while, in case it is installed next.
     pub async fn inspect(self: &Arc<Self>, wanted: Wanted) -> Result<Inspection> {
         let candidate = self.examine(&wanted.source, wanted.digest.as_deref(), None).await?;
         let inspection = views::inspect_candidate(
@@ -70,11 +70,11 @@ impl Plugins {
             wanted.id.unwrap_or(candidate.package.id.clone()),
             &candidate,
         );
-        self.keep_at_hand(candidate);
+        self.keep_inspected(candidate);
         inspection
     }
 
-    /// It starts with no reach.
+    /// A new plugin starts with no reach.
     pub async fn install(self: &Arc<Self>, wanted: Wanted) -> Result<Installed> {
         let source = watchable(wanted.source, wanted.watch)?;
         let watch = wanted.watch;
@@ -82,7 +82,7 @@ impl Plugins {
         let id = wanted.id.unwrap_or(candidate.package.id.clone());
         manifest::check_id(&id).map_err(|error| error.hint("Rename the file, or give an id."))?;
         refuse_taken(&id, &self.registry.current())?;
-        self.adopt(candidate, move |config, registry, release| {
+        self.store_and_change(candidate, move |config, registry, release| {
             refuse_taken(&id, registry)?;
             check_bundle(&release, &id, watch, registry)?;
             let plugin = PluginRef { id: id.clone(), installation: InstallationId::random() };
@@ -99,7 +99,7 @@ impl Plugins {
         let registry = self.registry.current();
         let who = registry.plugin(id)?.who.clone();
         let old = registry.installation(&who).ok_or_else(|| is_bundled(id))?;
-        // Its source may be broken, which is just when someone wants to stop watching it.
+        // The source is not read here, since a broken source is a common reason to stop watching it.
         if new.watch == Some(false) && new.source.is_none() && old.watch {
             self.registry.change(move |config, _| installation_mut(config, &who).map(|it| it.watch = false)).await?;
             return Ok(Updated { changed: false, digest: old.release.component, more: Vec::new() });
@@ -123,7 +123,7 @@ impl Plugins {
             let error = err!(Conflict, "That is the plugin {new}, and {id} is the plugin {old}.");
             return Err(error.hint("Install it by itself, or remove this one first."));
         }
-        self.adopt(candidate, move |config, _, release| {
+        self.store_and_change(candidate, move |config, _, release| {
             let installation = installation_mut(config, &who)?;
             if assumed.is_some_and(|it| it != installation.release.source) {
                 return Err(moved_meanwhile(&who.id));
@@ -141,10 +141,10 @@ impl Plugins {
             Ok(Updated { changed, digest, more })
         })
         .await
-        .inspect(|_| self.let_go(old))
+        .inspect(|_| self.free_component(old))
     }
 
-    /// Takes or drops the update that waits, if it still is the one with this digest. Taking it grants nothing.
+    /// Accepts or drops the pending update, if it still has this digest. Accepting it grants nothing.
     pub async fn consent(self: &Arc<Self>, id: &str, digest: Digest, accept: bool) -> Result<()> {
         let who = self.registry.current().plugin(id)?.who.clone();
         let old = self.change_plugins(move |config, registry| {
@@ -159,10 +159,10 @@ impl Plugins {
             }
             Ok(old)
         });
-        old.await.map(|old| self.let_go(&old))
+        old.await.map(|old| self.free_component(&old))
     }
 
-    /// Takes along all that was given to it or allowed of it, so a plugin of the same name inherits nothing.
+    /// Also removes the plugin's grants, switches and secrets, so that a plugin of the same name inherits nothing.
     pub async fn uninstall(self: &Arc<Self>, id: String) -> Result<()> {
         let old = self.change_plugins(move |config, registry| {
             let old = installation_mut(config, &registry.plugin(&id)?.who)?.clone();
@@ -187,7 +187,7 @@ impl Plugins {
             Ok((old, secrets))
         });
         let (old, secrets) = old.await?;
-        self.let_go(&old);
+        self.free_component(&old);
         let this = self.clone();
         let PluginRef { id, installation } = old.plugin;
         blocking(move || {
@@ -202,7 +202,7 @@ impl Plugins {
     }
 
     /// Stores the component, and then lets `change` name it.
-    async fn adopt<T: Send + 'static>(
+    async fn store_and_change<T: Send + 'static>(
         self: &Arc<Self>,
         candidate: Arc<Candidate>,
         change: impl FnOnce(&mut Config, &Registry, Release) -> Result<T> + Send + 'static,
@@ -215,7 +215,7 @@ impl Plugins {
         changed.inspect_err(|_| self.deletion.sweep_later())
     }
 
-    /// Then forgets the servers that no plugin ships any more, even if the client goes away.
+    /// Applies `change`, and then forgets the servers that no plugin ships any more, even if the client goes away.
     async fn change_plugins<T: Send + 'static>(
         self: &Arc<Self>,
         change: impl FnOnce(&mut Config, &Registry) -> Result<T> + Send + 'static,
@@ -235,7 +235,7 @@ impl Plugins {
         .await
     }
 
-    fn let_go(self: &Arc<Self>, old: &Installation) {
+    fn free_component(self: &Arc<Self>, old: &Installation) {
         if self.registry.current().plugins.iter().all(|plugin| plugin.component() != old.release.component) {
             self.engine.services.guests.forget(old.release.component);
         }
@@ -243,7 +243,7 @@ impl Plugins {
     }
 }
 
-/// A release that can't be read may still hold it.
+/// A server counts as still shipped if its plugin's release can't be read.
 fn is_no_longer_shipped(server: &Server, now: &Registry) -> bool {
     let dir = now.installation(&server.owner).and_then(|it| now.sources.of_bundle(it.release.component));
     server.origin == Origin::Plugin

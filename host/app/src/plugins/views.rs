@@ -12,22 +12,22 @@ use super::examine::{Candidate, wants_more};
 use crate::secrets::SecretView;
 use crate::secrets::secret_views;
 
-/// One release of a plugin. But for its digest and imports, all of it is the plugin's own word.
+/// One release of a plugin. All but the digest and the imports is the plugin's own claim.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Inspection {
     pub id: String,
     pub digest: Digest,
-    /// Empty for a bundled plugin.
+    /// Where the release came from. This is empty for a bundled plugin.
     pub source: String,
-    /// Without one, it declares nothing, and may have whatever it is given.
+    /// A plugin without a manifest declares nothing, and may have whatever it is given.
     pub manifest: Option<Manifest>,
-    /// Its tools and skills, and the functions that are skipped.
+    /// The plugin's tools and skills, and the functions that are skipped.
     pub contents: Description,
-    /// Present for a plugin in Claude Code's layout, which has these in place of a component.
+    /// What a plugin in Claude Code's layout has in place of a component.
     pub bundle: Option<Bundle>,
-    /// The interfaces that the component really imports. Empty for a bundled plugin.
+    /// The interfaces that the component really imports. This is empty for a bundled plugin.
     pub imports: Vec<String>,
-    /// Present if it is not installed and another release has its id: what it wants beyond that one.
+    /// What this release wants beyond the installed one. It is present only if another release has this id.
     pub more: Option<Vec<String>>,
 }
 
@@ -36,19 +36,19 @@ pub struct PluginView {
     #[serde(flatten)]
     pub release: Inspection,
     pub bundled: bool,
-    /// By the names that callers use.
+    /// The plugin's tools, under the names that callers use.
     pub tools: Vec<String>,
     pub skills: Vec<String>,
     pub has_the_agents_folders: bool,
     pub reach: PluginReach,
     pub secrets: Vec<SecretView>,
-    /// Those of its tools and skills.
+    /// The switches of the plugin's tools and skills.
     pub switches: Vec<Switch>,
-    /// It is reloaded when its source changes.
+    /// Whether the plugin is reloaded when its source changes.
     pub watch: bool,
     /// An update that waits for consent.
     pub pending: Option<Inspection>,
-    /// Why it is unavailable, or why its last reload failed.
+    /// Why the plugin is unavailable, or why its last reload failed.
     pub trouble: Option<Error>,
 }
 
@@ -103,7 +103,7 @@ impl Plugins {
                     .read()
                     .err()
                     .or_else(|| registry.sources.of_bundle(plugin.component())?.trouble.clone())
-                    .or_else(|| self.workbench.troubles.lock().get(&who.installation).filter(|_| watch).cloned()),
+                    .or_else(|| self.examiner.reload_errors.lock().get(&who.installation).filter(|_| watch).cloned()),
             }
         };
         registry.plugins.iter().map(|plugin| view(plugin)).collect()

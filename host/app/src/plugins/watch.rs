@@ -11,8 +11,8 @@ use calzone_sandbox::blocking;
 
 use super::{NewRelease, Plugins};
 
-/// A look at a few files works on every file system, and survives a build that replaces their folder.
-const LOOK_EVERY: Duration = Duration::from_millis(300);
+/// Polling a few files works on every file system, and survives a build that replaces their folder.
+const POLL_EVERY: Duration = Duration::from_millis(300);
 
 type Stamp = Vec<(u64, Option<SystemTime>)>;
 
@@ -34,7 +34,7 @@ impl Plugins {
                 let seen = seen.entry(plugin.installation.clone()).or_default();
                 let source = release.source.clone();
                 let now = blocking(move || Ok(stamp(Path::new(&source)))).await.ok();
-                // Only once it has stood still, since a build writes in pieces.
+                // Reload only once the files have stopped changing, since a build writes in pieces.
                 if std::mem::replace(&mut seen.last, now.clone()) == now && seen.loaded != now {
                     seen.loaded = now;
                     let _ = match self.update(&plugin.id, NewRelease::default()).await {
@@ -45,17 +45,17 @@ impl Plugins {
                                 .installation(plugin)
                                 .is_some_and(|it| it.release.source == release.source) =>
                         {
-                            self.workbench.troubles.lock().insert(plugin.installation.clone(), error)
+                            self.examiner.reload_errors.lock().insert(plugin.installation.clone(), error)
                         }
-                        // A failure of a source that it has left meanwhile is no trouble.
-                        _ => self.workbench.troubles.lock().remove(&plugin.installation),
+                        // An error doesn't count if the plugin has moved to another source meanwhile.
+                        _ => self.examiner.reload_errors.lock().remove(&plugin.installation),
                     };
                     self.data.store.announce();
                 }
             }
             match watched.is_empty() {
                 true => drop(changes.changed().await),
-                false => tokio::time::sleep(LOOK_EVERY).await,
+                false => tokio::time::sleep(POLL_EVERY).await,
             }
         }
     }
@@ -65,7 +65,7 @@ fn stamp(source: &Path) -> Stamp {
     files(source).iter().filter_map(|file| file.metadata().ok()).map(|it| (it.len(), it.modified().ok())).collect()
 }
 
-/// Those that a plugin may be read from.
+/// Returns the files that a plugin may be read from.
 pub(super) fn files(source: &Path) -> Vec<PathBuf> {
     let inside = source.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = inside

@@ -22,7 +22,7 @@ impl McpServers {
         needs
     }
 
-    /// Taking away a change leaves the reading.
+    /// Taking away write access leaves read access.
     pub(crate) async fn take_from_server(self: &Arc<Self>, server: &Server, need: Need) -> Result<()> {
         let id = &server.who.id;
         match need {

@@ -25,14 +25,14 @@ use crate::secrets::left_in_store;
 pub struct Pasted {
     /// An `.mcp.json`, as text or as JSON.
     pub config: Value,
-    /// An entry then takes the place of one of the user's own with its name, which is set aside.
+    /// Whether an entry replaces the user's own server of that name, which is then set aside.
     #[serde(default)]
     pub replace: bool,
     /// What becomes of each entry whose id is taken. `*` stands for all others.
     #[serde(default)]
     #[schema(value_type = BTreeMap<String, crate::OnClash>)]
     pub choices: ClashChoices,
-    /// Only its clashes are found.
+    /// Whether to only report the clashes, and add nothing.
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -43,9 +43,9 @@ pub struct Added {
     /// The ids in the config that the user had already.
     #[serde(default)]
     pub clashes: Vec<String>,
-    /// The variables that now stand for its secrets.
+    /// The variables that now stand for the secrets in the config.
     pub secrets: Vec<String>,
-    /// Present if the system has no secret store. It says where they are instead.
+    /// Where the secrets are kept instead, if the system has no secret store.
     pub warning: Option<String>,
 }
 
@@ -53,7 +53,7 @@ pub const NO_STORE: &str =
     "This system has no secret store, so they are in plain text, in files of the data folder that only you can read.";
 
 impl McpServers {
-    /// All or nothing.
+    /// Adds all of the servers, or none.
     pub async fn add_servers(self: &Arc<Self>, Pasted { config, replace, choices, dry_run }: Pasted) -> Result<Added> {
         const NAME: &str = "The config";
         let text =
@@ -100,7 +100,7 @@ impl McpServers {
         self.registry.edit_files(add).await
     }
 
-    /// For one that was set aside, with the sources and the kept values of its variables. It must run inside `edit_files`.
+    /// Restores a server that was set aside, with its variables. This must run inside `edit_files`.
     pub(crate) async fn put_server_back(
         self: &Arc<Self>,
         entry: ServerEntry,
@@ -118,7 +118,7 @@ impl McpServers {
         .await
     }
 
-    /// With its secrets and its sign-in. Blocks.
+    /// Returns a server's entry, secrets and sign-in, to be set aside. This function blocks.
     fn belongings_of(&self, server: &Server) -> Belongings {
         let secrets = Some((server.who.installation.clone(), self.secrets_of_server(server)));
         Belongings {
@@ -128,7 +128,7 @@ impl McpServers {
         }
     }
 
-    /// Blocks.
+    /// This function blocks.
     fn secrets_of_server(&self, server: &Server) -> BTreeMap<String, SecretSource> {
         let tokens = server.is_remote().then(|| self.data.store.vault.find(&server.who.installation, TOKENS)).flatten();
         server
@@ -141,8 +141,8 @@ impl McpServers {
             .collect()
     }
 
-    /// Each takes the place of the user's server with its id, which is set aside, and gets `more_secrets` too. The secrets are
-    /// kept and named first, so that a crash leaves no entry without them. It must run inside `edit_files`.
+    /// Writes the entries, and gives each `more_secrets` too. A user's server with the same id is set aside. The
+    /// secrets are stored first, so that a crash leaves no entry without them. This must run inside `edit_files`.
     async fn write_entries(
         self: &Arc<Self>,
         mut entries: Vec<ServerEntry>,
@@ -253,7 +253,7 @@ impl McpServers {
         set_aside.await.and(forgotten)
     }
 
-    /// Puts back the network and the switching off of a server that was removed.
+    /// Restores the network limit and the off switch of a server that was removed.
     pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: ServerTerms) -> Result<()> {
         let owner = limits_of(id);
         self.registry
@@ -273,13 +273,13 @@ impl McpServers {
         self.data.with_vault(move |vault| vault.forget(&shared_owner(), &name, &source)).await
     }
 
-    /// Their terms, grants, switches and secrets. They are in no config any more. A server may keep its data among its
-    /// packages, so those stay with its home.
+    /// Removes the terms, grants, switches and secrets of servers that are no longer in any config. A server may keep
+    /// its data among its packages, so those stay with its home.
     pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
         let named = gone.clone();
         self.registry
             .change(move |config, _| {
-                named.iter().for_each(|server| take_back(config, server));
+                named.iter().for_each(|server| remove_access(config, server));
                 Ok(())
             })
             .await?;
@@ -299,14 +299,14 @@ impl McpServers {
     }
 }
 
-fn take_back(config: &mut Config, server: &Server) {
+fn remove_access(config: &mut Config, server: &Server) {
     config.servers.remove(&server.who.installation);
-    // Otherwise what has these names is another's.
+    // If the server is shadowed, whatever is stored under its id belongs to another plugin or server.
     if !server.is_shadowed {
         let is_its = |name: &str| plugin_of(name) == server.who.id;
         let is_its_plugins_too = server.origin == Origin::Plugin && server.owner.id == server.who.id;
         config.grants.retain(|grant| is_its_plugins_too || grant.to.as_ref() != Some(&server.who.id));
-        // One that holds a tool back stays, for a server that takes this one's place.
+        // Ask and off switches stay, so that they apply to a server that takes this one's place.
         config.switches.retain(|it| {
             it.mode != calzone_core::Mode::Allow || !(is_its(&it.calls.tool) && it.calls.tool.contains("__"))
         });

@@ -12,7 +12,7 @@ use calzone_store::secrets::Vault;
 use super::McpServers;
 
 impl McpServers {
-    /// Gives the page to open. It leads back to `redirect`.
+    /// Returns the address of the page to open. That page leads back to `redirect`.
     pub async fn begin_sign_in(self: &Arc<Self>, id: &str, redirect: &str) -> Result<String> {
         let server = self.registry.current().listed_server(id)?.clone();
         let tried = if server.is_remote() { self.registry.connected(id).await.err() } else { None };
@@ -26,7 +26,7 @@ impl McpServers {
         Ok(url)
     }
 
-    /// Anyone may ask, so `state` is the proof. `code` is an error if the user refused. Gives the server's id.
+    /// Returns the server's id. Anyone may call this, so `state` is the proof. `code` is an error if the user refused.
     pub async fn finish_sign_in(
         self: &Arc<Self>,
         state: &str,

@@ -1,4 +1,4 @@
-//! What the user decides about one server. Each returns once a process with the old terms has ended.
+//! What the user decides about one server. Each method returns once the process with the old terms has ended.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,19 +16,19 @@ use crate::secrets::checked_variable;
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewServerReach {
-    /// By the name of the grant.
+    /// The server's access to each folder, by the name of its grant.
     pub folders: BTreeMap<String, Access>,
-    /// Left out, it stays as the user chose it. One that was never chosen goes off with the server's first folder or file.
+    /// If left out, the user's choice stays. With no choice, the network goes off with the first folder or file.
     pub network: Option<Network>,
-    /// Single files such as credentials, by their paths on the server. Left out, they stay.
+    /// Single files such as credentials, by their paths on the server. If this is left out, they stay.
     pub files: Option<BTreeMap<String, Access>>,
 }
 
-/// It has at most one of these. With neither, the variable is unset.
+/// Give at most one of `value` and `env`. With neither, the variable is unset.
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewVariable {
-    /// To keep as a secret.
+    /// A value to keep as a secret.
     pub value: Option<String>,
     /// A variable in the server's environment.
     pub env: Option<String>,
@@ -92,7 +92,7 @@ impl McpServers {
         .await
     }
 
-    /// Blocks. The patterns don't hide these, since a credential is just what the user means to give.
+    /// The hiding patterns don't apply, since a credential is just what the user means to give. This function blocks.
     fn real_files(&self, files: BTreeMap<String, Access>) -> Result<BTreeMap<String, Access>> {
         if files.len() > limits::SERVER_FILES {
             return Err(err!(Limit, "That is over the limit of {} files.", limits::SERVER_FILES));
@@ -115,7 +115,7 @@ impl McpServers {
         files.into_iter().map(real).collect()
     }
 
-    /// With the digest of the config that the user looked at, or with none to confine it again.
+    /// `digest` is that of the config which the user looked at. `None` confines the server again.
     pub async fn trust_server(self: &Arc<Self>, id: &str, digest: Option<Digest>) -> Result<()> {
         self.edit_terms(id, move |terms, server, _| match digest {
             Some(_) if server.is_remote() => {
@@ -131,7 +131,7 @@ impl McpServers {
     }
 
     pub async fn switch_server(self: &Arc<Self>, id: &str, enabled: bool) -> Result<()> {
-        // Where the two agree, the config decides again from here on.
+        // If the switch agrees with the config, it is cleared, so that the config decides from here on.
         self.edit_terms(id, move |terms, server, _| {
             terms.enabled = Some(enabled).filter(|it| *it != server.plan.entry.enabled);
             Ok(())
@@ -148,7 +148,7 @@ impl McpServers {
         self.registry.current().listed_server(id).map(|server| server.live.wake())
     }
 
-    /// Gives where it is kept.
+    /// Returns where the value is kept.
     pub async fn set_variable(
         self: &Arc<Self>,
         id: &str,

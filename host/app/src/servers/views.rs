@@ -19,7 +19,7 @@ use super::McpServers;
 pub struct Servers {
     pub servers: Vec<ServerView>,
     pub confinement: Confinement,
-    /// Why `.mcp.json` can't be read. The servers that it had before go on.
+    /// Why `.mcp.json` can't be read. The servers that it had before keep running.
     pub trouble: Option<Error>,
     /// The system has no secret store, so secrets and sign-ins are kept in plain text in the data folder.
     pub no_store: bool,
@@ -31,40 +31,40 @@ pub struct Servers {
 pub struct ServerView {
     pub id: String,
     pub state: ServerState,
-    /// Why it is not connected.
+    /// Why the server is not connected.
     pub reason: Option<String>,
-    /// The same as an error, if it failed or is held back.
+    /// The reason as an error, if the server failed or is blocked.
     pub trouble: Option<Error>,
-    /// By the names that callers use.
+    /// The server's tools, under the names that callers use.
     pub tools: Vec<String>,
-    /// The start of what the server says of each. These are its words, and nobody has checked them.
+    /// The start of what the server says of each tool. These are its words, and nobody has checked them.
     pub descriptions: BTreeMap<String, String>,
     pub source: Origin,
     pub plugin: Option<String>,
-    /// Its command line or its address, with `…` for each secret.
+    /// The server's command line or address, with `…` for each secret.
     pub runs: String,
     pub remote: bool,
-    /// Of the protocol, as agreed with it.
+    /// The protocol revision that was agreed with the server.
     pub revision: Option<String>,
     pub enabled: bool,
-    /// It runs unconfined, so its reach doesn't hold.
+    /// Whether the server runs unconfined, so that its reach is not enforced.
     pub trusted: bool,
-    /// How it is confined when it runs. Absent for a remote server.
+    /// How the server is confined when it runs. This is absent for a remote server.
     pub confinement: Option<Level>,
-    /// Of its config, to pass when trusting it.
+    /// The digest of the server's config, to pass when trusting it.
     pub digest: Digest,
-    /// It has asked for a sign-in, or for a wider one.
+    /// Whether the server has asked for a sign-in, or for one with more scopes.
     pub wants_sign_in: bool,
     pub signed_in: bool,
     pub reach: ServerReach,
-    /// Its folders, with the access that really holds.
+    /// The server's folders, each with its effective access.
     pub folders: Vec<Folder>,
-    /// What its arguments and `env` name and it can't open.
+    /// The paths that the server's arguments and `env` name, and that it can't open.
     pub suggestions: Vec<Suggestion>,
     pub variables: Vec<VariableView>,
-    /// The skills that have its tools.
+    /// The skills that have the server's tools.
     pub skills: Vec<String>,
-    /// Those of its tools.
+    /// The switches of the server's tools.
     pub switches: Vec<Switch>,
 }
 
@@ -72,7 +72,7 @@ pub struct ServerView {
 pub struct ServerReach {
     pub folders: BTreeMap<String, Access>,
     pub network: Network,
-    /// The user chose that network. Otherwise it goes off with the server's first folder or file.
+    /// Whether the user chose that network. If not, it goes off with the server's first folder or file.
     #[serde(default)]
     pub network_is_chosen: bool,
     pub files: BTreeMap<String, Access>,
@@ -82,16 +82,16 @@ pub struct ServerReach {
 pub struct Suggestion {
     pub path: String,
     pub folder: bool,
-    /// Why it can't be given.
+    /// Why the path can't be given to the server.
     pub refusal: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct VariableView {
     pub name: String,
-    /// It has no default.
+    /// Whether the variable has no default.
     pub required: bool,
-    /// Absent while it is not set.
+    /// Where the value is kept. This is absent while the variable is not set.
     pub source: Option<SecretSource>,
 }
 
@@ -114,7 +114,7 @@ impl McpServers {
         .await
     }
 
-    /// What it last printed and logged, oldest first.
+    /// Returns the last lines that the server printed and logged, oldest first.
     pub fn server_log(&self, id: &str) -> Result<Vec<String>> {
         self.registry.current().listed_server(id).map(|server| server.live.log())
     }
@@ -197,7 +197,7 @@ impl McpServers {
         let plan = &server.plan;
         let named = server.live.seen.lock().paths.clone();
         let mut found = Vec::new();
-        // What is around its program is seldom needed, and then it shows as a failure.
+        // A server seldom needs the folder around its program, so that is suggested only after a failure.
         let programs = match (&plan.entry.transport, server.live.status()) {
             (Ok(Transport::Stdio(launch)), ServerStatus::Failed(error))
                 if server.origin == Origin::User && error.code != calzone_core::Code::Invalid =>

@@ -19,7 +19,7 @@ use utoipa::ToSchema;
 use super::{SkillDetail, Skills, text_of};
 use crate::clashes::{ClashChoices, resolve, with_default};
 
-/// It has just one of `form` and `text`.
+/// A skill to save. Give just one of `form` and `text`.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewSkill {
@@ -27,7 +27,7 @@ pub struct NewSkill {
     pub form: Option<SkillForm>,
     /// The whole file.
     pub text: Option<String>,
-    /// Of what was edited. Absent for a new skill.
+    /// The revision of the file that was edited. It is absent for a new skill.
     pub revision: Option<Digest>,
 }
 
@@ -39,7 +39,7 @@ pub struct Wish {
     pub model: Option<String>,
 }
 
-/// What a model proposes. Nothing is saved.
+/// A skill that a model proposes. Nothing is saved.
 #[derive(Serialize, ToSchema)]
 pub struct Draft {
     pub id: String,
@@ -60,7 +60,7 @@ pub struct SkillUpload {
     pub id: Option<String>,
     pub replace: bool,
     pub choices: ClashChoices,
-    /// Only its clashes are found.
+    /// Whether to only report the clashes, and import nothing.
     pub dry_run: bool,
 }
 
@@ -114,7 +114,7 @@ impl Skills {
         self.skill(id).await
     }
 
-    /// From a lone Markdown file, or a ZIP of one skill or several. If one is refused, none is written.
+    /// Imports a lone Markdown file, or a ZIP of one or more skills. If one skill is refused, none is written.
     pub async fn import_skills(
         self: &Arc<Self>,
         SkillUpload { name, id, replace, choices, dry_run }: SkillUpload,
@@ -162,7 +162,8 @@ impl Skills {
         Ok(Imported { skills, clashes })
     }
 
-    /// Its files are set aside. Of a folder that is a link, only the link goes. What it overrode comes back, with none of its grants or switches.
+    /// Sets the skill's files aside, or just the link if its folder is one. A skill that it overrode comes back, with
+    /// none of the deleted skill's grants or switches.
     pub async fn delete_skill(self: &Arc<Self>, id: String) -> Result<()> {
         self.registry.edit_files(self.erase_skill(id)).await
     }
@@ -233,14 +234,14 @@ impl Skills {
     }
 }
 
-/// Gives the name that it has for itself.
+/// Checks a skill's file, and returns the name that the file declares.
 fn checked(file: &str, bytes: &[u8]) -> Result<Option<String>> {
     let text = decode_lines(bytes).filter(|it| it.len() <= limits::SKILL_FILE.bytes());
     let text = text.ok_or_else(|| err!(Invalid, "{file} is not text of up to {}.", limits::SKILL_FILE))?;
     skill::parse(&text).map(|it| it.name).map_err(|fault| fault.in_file(file))
 }
 
-/// An agent has its id first, so such a skill is of use only to one that lists it.
+/// An agent wins over a skill with the same id, so such a skill is of use only to an agent that lists it.
 fn is_hidden_by_an_agent(own: &SkillDir, id: &str) -> bool {
     let mut listed = own.skills.iter().flat_map(|it| &it.read).flat_map(|file| &file.skills);
     own.skills.iter().any(|it| it.id == id && it.folder.is_none())
@@ -260,7 +261,7 @@ fn write_over(old: Option<&Specialist>, folder: &Path, text: String) -> Result<(
     }
 }
 
-/// Each skill with its id, which is its folder's name, or else its own, or else the upload's.
+/// Returns each skill with its id: its folder's name, or else the name that it declares, or else the upload's name.
 fn in_upload(name: &str, bytes: Vec<u8>) -> Result<Vec<(String, Contents)>> {
     let all = match bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         true => Contents::of_zip(&bytes)?,

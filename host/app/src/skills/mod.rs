@@ -24,7 +24,7 @@ pub use self::editing::{Draft, Imported, NewSkill, SkillText, SkillUpload, Wish,
 #[serde(rename_all = "lowercase")]
 pub enum SkillKind {
     Component,
-    /// A SKILL.md, or what stands for a server.
+    /// A SKILL.md, or the specialist that is generated for a server.
     Specialist,
     /// An `agents/<id>.md`.
     Agent,
@@ -35,18 +35,18 @@ pub struct SkillView {
     pub id: String,
     pub description: String,
     pub ready: bool,
-    /// Why it is not ready.
+    /// Why the skill is not ready.
     pub reason: Option<String>,
-    /// The same as an error.
+    /// The reason as an error.
     pub trouble: Option<Error>,
-    /// Of its input.
+    /// The schema of the skill's input.
     pub schema: Value,
     pub kind: SkillKind,
     pub source: Origin,
     pub plugin: Option<String>,
-    /// Its own switch.
+    /// How the skill's own switch is set.
     pub mode: Option<Mode>,
-    /// What it asks for and does without.
+    /// What the skill asks for and has to do without.
     pub warnings: Vec<String>,
 }
 
@@ -54,32 +54,32 @@ pub struct SkillView {
 pub struct SkillDetail {
     #[serde(flatten)]
     pub skill: SkillView,
-    /// The path of its file on the server, if it is the user's own.
+    /// The path of the skill's file on the server, if the skill is the user's own.
     pub file: Option<String>,
-    /// Absent if it has no file.
+    /// The text of the skill's file, if it has one.
     pub text: Option<String>,
-    /// Absent too if that can't be understood.
+    /// The file as a form. This is absent if there is no file, or it can't be parsed.
     pub form: Option<SkillForm>,
-    /// To pass when saving, so that a change made meanwhile is not lost.
+    /// The value to pass when saving, so that a change made meanwhile is not lost.
     pub revision: Option<Digest>,
-    /// Those beyond the file tools that its names stand for now.
+    /// The tools that the skill's file matches now, apart from the file tools.
     pub tools: Vec<String>,
     pub scripts: Vec<String>,
-    /// What all the keys of its file leave it of its folders.
+    /// The folder access that results from all the keys of the skill's file.
     pub folders: calzone_core::FolderAccess,
-    /// The tools that its rules ask about, and that a switch within this skill allows.
+    /// The tools that the skill's rules ask about, but that a switch within this skill allows.
     pub allowed: Vec<String>,
 }
 
 /// A tool that an editor can offer.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ToolChoice {
-    /// As a skill's file names it.
+    /// The tool's name as a skill's file writes it.
     pub name: String,
-    /// The server or plugin. Absent for a built-in tool.
+    /// The tool's server or plugin. This is absent for a built-in tool.
     pub group: Option<String>,
     pub description: String,
-    /// Every skill has it, so only a rule need name it.
+    /// Whether every skill has the tool, so that only a rule needs to name it.
     pub always: bool,
 }
 
@@ -152,7 +152,7 @@ impl Skills {
         .await
     }
 
-    /// Blocks.
+    /// This function blocks.
     fn view_skill(&self, registry: &Registry, id: String, skill: Skill<'_>) -> SkillView {
         let trouble = match registry.readiness(&id, skill) {
             Readiness::Ready => None,
@@ -218,7 +218,7 @@ impl Skills {
     }
 }
 
-/// Blocks.
+/// This function blocks.
 pub(super) fn text_of(specialist: &Specialist) -> Result<String> {
     let bundled = || {
         decode_lines(&calzone_catalog::bundled_skill_files().files.remove(&format!("{}/SKILL.md", specialist.id))?.0)

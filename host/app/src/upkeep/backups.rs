@@ -8,13 +8,13 @@ use tokio::sync::OwnedMutexGuard;
 
 use super::Upkeep;
 
-/// Deletions, forks and undos wait until it is written or dropped.
+/// A backup that is ready to write. Deletions, forks and undos wait until it is written or dropped.
 pub struct Backup(Snapshot, OwnedMutexGuard<()>);
 
 impl Backup {
-    /// Blocks.
+    /// This function blocks.
     pub fn write(self, to: impl Write) -> std::io::Result<()> {
-        let Self(snapshot, _turn) = self;
+        let Self(snapshot, _erasing) = self;
         let written = snapshot.pack(to).inspect_err(|error| tracing::warn!(cause = %error, "A backup was cut off."));
         written.map(|()| tracing::info!("A backup was taken."))
     }
@@ -22,7 +22,7 @@ impl Backup {
 
 impl Upkeep {
     pub async fn backup(&self) -> Result<Backup> {
-        let turn = self.data.erasing.clone().lock_owned().await;
-        Ok(Backup(self.data.store.snapshot().await?, turn))
+        let erasing = self.data.erasing.clone().lock_owned().await;
+        Ok(Backup(self.data.store.snapshot().await?, erasing))
     }
 }

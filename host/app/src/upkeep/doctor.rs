@@ -1,4 +1,4 @@
-//! Checks what the server depends on, as the server sees it, and says how to mend each thing.
+//! Checks what the server depends on, as the server sees it, and says how to fix each problem.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 #[serde(rename_all = "lowercase")]
 pub enum Finding {
     Ok,
-    /// It works, with less than it might.
+    /// The subject works, but with limitations.
     Warning,
     Problem,
 }
@@ -52,7 +52,7 @@ impl Check {
         Self { finding: Finding::Warning, hint: Some(hint.into()), ..Self::ok(subject, text) }
     }
 
-    /// `hint` is for an error that brings none.
+    /// `hint` is used if the error has none of its own.
     pub fn problem(subject: &str, error: Error, hint: &str) -> Self {
         let check = Self::warning(subject, error.message, error.hint.unwrap_or_else(|| hint.into()));
         Self { finding: Finding::Problem, remedy: error.remedy.map(|it| *it), ..check }
@@ -62,14 +62,14 @@ impl Check {
         Self { remedy: Some(remedy), ..self }
     }
 
-    /// A problem whose hint and remedy stand in for the error's own, if it has none.
+    /// Makes a problem with this hint and remedy, unless the error has a hint of its own.
     fn fixable(subject: &str, error: Error, hint: &str, remedy: Remedy) -> Self {
         Self::problem(subject, if error.hint.is_some() { error } else { error.remedy(hint, remedy) }, hint)
     }
 }
 
 impl Upkeep {
-    /// It lists each provider's models, and asks none of them, so it costs nothing.
+    /// The checks cost nothing, since they list each provider's models and ask none of them.
     pub async fn doctor(&self) -> Result<Checks> {
         let (disk, database, secrets, models, servers) = tokio::join!(
             self.check_disk(),
@@ -126,7 +126,7 @@ impl Upkeep {
 
     async fn check_database(&self) -> Check {
         let lost = async {
-            let _turn = self.data.erasing.lock().await;
+            let _erasing = self.data.erasing.lock().await;
             self.data.store.lost_blobs().await
         };
         let (damage, lost) = tokio::join!(self.data.store.damage(), tokio::time::timeout(TIMEOUT, lost));
@@ -145,7 +145,7 @@ impl Upkeep {
         }
     }
 
-    /// Only those that are missing.
+    /// Returns a check for each grant or secret that is missing, and none for the others.
     async fn check_grants_and_secrets(&self) -> Result<Vec<Check>> {
         let registry = self.registry.current();
         let vault = self.data.store.vault.clone();
@@ -271,7 +271,7 @@ fn check_server(ServerView { id, state, reason, trouble, trusted, source, .. }: 
             Check::warning(&subject, "It is still starting.", see).with(Remedy::ReadServerLog(id))
         }
         (_, None) => Check::ok(&subject, reason.unwrap_or_else(|| "It is connected.".into())),
-        // The user didn't ask for it, and may never need it.
+        // A bundled server's failure is only a warning, since the user didn't ask for it and may never need it.
         (_, Some(error)) if source == Origin::Bundled => {
             let text = [error.message, error.hint.unwrap_or_default()].join(" ");
             Check::warning(&subject, text.trim_end(), "If you don't need it, switch it off.")

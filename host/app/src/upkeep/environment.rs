@@ -15,9 +15,9 @@ use crate::servers::ServerView;
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct NeededVariable {
     pub name: String,
-    /// It may hold a secret.
+    /// Whether the variable may hold a secret.
     pub secret: bool,
-    /// Who needs it.
+    /// The provider, MCP server or plugin that needs the variable.
     pub by: String,
     /// The command that has Calzone keep its value instead.
     pub instead: String,

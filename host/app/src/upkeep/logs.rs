@@ -16,7 +16,7 @@ use super::Upkeep;
 
 /// What the name of each file starts with.
 pub const LOG_NAME: &str = "calzone";
-/// Of a day's file.
+/// How many bytes are read from the end of a day's file.
 const MOST_READ: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize, ToSchema)]
@@ -44,9 +44,9 @@ pub struct LogLine {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct LogLines {
-    /// Newest first.
+    /// The lines, newest first.
     pub lines: Vec<LogLine>,
-    /// To pass as `before`, if there may be more.
+    /// The value to pass as `before`, if there may be more lines.
     pub next: Option<Timestamp>,
 }
 
@@ -57,7 +57,7 @@ impl Upkeep {
     }
 }
 
-/// Blocks. The lines of this level or worse that hold all of `words`.
+/// Returns the lines of this level or worse that hold all of `words`. This function blocks.
 pub fn read_logs(home: &Path, level: LogLevel, words: &str, before: Option<Timestamp>) -> LogLines {
     let folder = home.join("logs");
     let words = words.to_lowercase();
@@ -82,7 +82,7 @@ pub fn read_logs(home: &Path, level: LogLevel, words: &str, before: Option<Times
     LogLines { lines, next: None }
 }
 
-/// Its message and its fields.
+/// Shows the message and the fields, without the time or level.
 impl fmt::Display for LogLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;

@@ -1,4 +1,4 @@
-//! What a server needs that nobody watches: its log and metrics, backups, and checks of its health.
+//! What an unattended server needs: its log and metrics, backups, and checks of its health.
 
 mod backups;
 mod doctor;
@@ -41,7 +41,7 @@ pub struct Upkeep {
 #[derive(Serialize, ToSchema)]
 pub struct Storage {
     pub database_bytes: u64,
-    /// On the disk of the data folder.
+    /// The free space on the disk of the data folder.
     pub free_bytes: Option<u64>,
     /// How many threads a retention of the `days` that were asked about would delete now.
     pub would_delete: Option<u32>,

@@ -19,7 +19,7 @@ pub struct RestoreReport {
 }
 
 impl RestoreReport {
-    /// The caller has locked `home`, and no server is running.
+    /// The caller must have locked `home`, so that no server is running.
     pub async fn of(home: &Path, cache: &Path) -> Result<Self> {
         let data = DataFolder::open(home.to_owned(), cache.to_owned(), Vec::new())?;
         let config = data.store.config().await?;

@@ -17,28 +17,28 @@ use crate::snapshot::Registry;
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewGrant {
-    /// On the server: absolute, or starting with `~`.
+    /// The folder's path on the server. It is absolute, or starts with `~`.
     pub path: String,
-    /// By default the folder's own name.
+    /// The grant's name. The default is the folder's own name.
     pub name: Option<String>,
     pub access: Access,
-    /// Every change needs approval.
+    /// Whether every change in the folder needs approval.
     pub ask: Option<bool>,
-    /// The id of the one plugin, MCP server or skill that it is for, or `mcp-client`.
+    /// The id of the one plugin, MCP server or skill that the grant is for, or `mcp-client`.
     pub to: Option<String>,
-    /// The slot of that plugin's manifest to bind it to.
+    /// The slot in that plugin's manifest to bind the folder to.
     pub slot: Option<String>,
 }
 
 impl NewGrant {
-    /// A grant of this folder under its present name, bound to no slot.
+    /// Makes a grant of this folder under its present name, bound to no slot.
     pub fn of(Folder { name, path, access, ask }: Folder, to: Option<String>) -> Self {
         Self { path, name: Some(name), access, ask: Some(ask), to, slot: None }
     }
 }
 
 impl Registry {
-    /// The plugin that a grant to this id concerns, and whether the id is only one of its skills.
+    /// Returns the plugin that a grant to this id concerns, and whether the id names just one skill.
     fn plugin_behind(&self, id: &str) -> Result<(Option<&Arc<Plugin>>, bool)> {
         match (self.plugin(id), self.skill(id)) {
             (Ok(plugin), _) => Ok((Some(plugin), false)),
@@ -54,7 +54,7 @@ impl Registry {
 }
 
 impl LiveRegistry {
-    /// The folder's absolute path, with links resolved. Blocks.
+    /// Returns the folder's absolute path with links resolved, or fails if it can't be granted. This function blocks.
     pub fn grantable(&self, typed: &str) -> Result<String> {
         match self.data.disk.grantable(typed)? {
             path if let Some(rule) = self.current().patterns.hidden.rule_for(&path) => {
@@ -65,7 +65,7 @@ impl LiveRegistry {
         }
     }
 
-    /// Granting a folder again changes its grant.
+    /// Granting a folder again changes its existing grant.
     pub async fn grant(self: &Arc<Self>, NewGrant { path, name, access, ask, to, slot }: NewGrant) -> Result<Grant> {
         let this = self.clone();
         let data = self.data.clone();
@@ -112,7 +112,7 @@ impl LiveRegistry {
         .await
     }
 
-    /// For all who have this grant.
+    /// Makes a grant read-only for everyone who has it.
     pub async fn make_read_only(self: &Arc<Self>, name: String) -> Result<()> {
         self.change(move |config, _| {
             config
@@ -151,7 +151,7 @@ pub fn find_grant<'a>(config: &'a Config, name: &str) -> Result<&'a Grant> {
     config.grants.iter().find(|grant| grant.folder.name == name).ok_or_else(missing)
 }
 
-/// Nobody is given more of a folder than its grant has.
+/// Fails if `access` is more than the grant allows.
 pub fn check_access(Grant { folder, .. }: &Grant, access: Access) -> Result<()> {
     if access > folder.access {
         let error = err!(Conflict, "The grant {} is read-only.", folder.name);
@@ -172,7 +172,7 @@ fn checked_name(name: String) -> Result<String> {
     Ok(name)
 }
 
-/// The folder's own name, with a number if that is taken.
+/// Returns the folder's own name, with a number added if that name is taken.
 pub fn free_name(path: &str, taken: &[&str]) -> String {
     let own = text::head(path.rsplit('/').next().unwrap_or_default(), limits::NAME_CHARS - 4);
     let base = checked_name(own.trim().to_owned()).unwrap_or_else(|_| "folder".into());

@@ -1,4 +1,4 @@
-//! The registry as it is now, and the only way to change it. Nothing else widens access, but for a grant to one thread.
+//! The current registry, and the only way to change it. Apart from thread grants, nothing else widens access.
 
 mod grants;
 mod plugin_grants;
@@ -24,7 +24,7 @@ use crate::server::{Server, ServerStatus};
 use crate::snapshot::{Builtins, Registry};
 use crate::supervisor::{Supervisor, end_all};
 
-/// Looking at the files works on every file system and through links, which the system's notifications don't.
+/// The files are polled, because the system's notifications don't work on every file system or through links.
 const REFRESH_EVERY: Duration = Duration::from_secs(2);
 const LONGEST_EXPIRY: u32 = 366 * 24 * 3600;
 
@@ -34,7 +34,7 @@ pub struct LiveRegistry {
     current: parking_lot::RwLock<Arc<Registry>>,
     /// When the last comparison with the skills and configs on the disk began.
     compared_at: tokio::sync::Mutex<Instant>,
-    /// One snapshot is replaced at a time.
+    /// This lock is held while a snapshot is replaced.
     changing: tokio::sync::Mutex<()>,
     editing: tokio::sync::Mutex<()>,
     stopped: CancellationToken,
@@ -105,8 +105,8 @@ impl LiveRegistry {
         done
     }
 
-    /// Stores a change to the config, and puts it in force together with the skills and configs on the disk. It runs to
-    /// its end even if the caller is dropped, so that the database and the snapshot agree.
+    /// Stores a change to the config, and puts it in force together with the skills and configs on the disk. The change
+    /// runs to its end even if the caller is dropped, so that the database and the snapshot agree.
     pub async fn change<T: Send + 'static>(
         self: &Arc<Self>,
         change: impl FnOnce(&mut Config, &Registry) -> Result<T> + Send + 'static,
@@ -134,19 +134,19 @@ impl LiveRegistry {
         }
         *self.current.write() = next.clone();
         self.supervisor.tend_servers(&old.servers, &next).await;
-        // Whoever heard of the write may have looked before the swap.
+        // A listener that heard of the write may have read the old snapshot, so tell them all again.
         self.data.store.announce();
         tokio::task::spawn_blocking(move || next.sources.remove_unused_copies()).await.map_err(|_| Error::bug())
     }
 
-    /// A change on the disk holds even if it can't be recorded now. The next record makes up for it.
+    /// Adds to the access history. If that fails, the change still applies, and the next record includes it.
     async fn record(&self, registry: &Registry) {
         if let Err(error) = self.data.store.record_access(registry.statements()).await {
             tracing::warn!(cause = %error, "A change to skills or servers can't be recorded.");
         }
     }
 
-    /// Without any, the defaults hold again.
+    /// Passing `None` restores the default rules.
     pub async fn set_rules(self: &Arc<Self>, rules: Option<Rules>) -> Result<()> {
         if rules
             .as_ref()
@@ -162,7 +162,7 @@ impl LiveRegistry {
         .await
     }
 
-    /// Without a `mode`, its own rules hold again. With `folders`, it allows only there and where it did before.
+    /// Sets a switch, or removes it if `mode` is `None`. With `folders`, it allows only those and its earlier folders.
     pub async fn set_switch(
         self: &Arc<Self>,
         calls: Calls,
@@ -186,7 +186,7 @@ impl LiveRegistry {
         .await
     }
 
-    /// Starts it if it is idle or has failed, and waits for that one attempt.
+    /// Returns the server's connection. An idle or failed server is started, and this waits for that one attempt.
     pub async fn connected(&self, id: &str) -> Result<(Arc<Server>, Arc<Connection>)> {
         loop {
             let registry = self.current();
@@ -206,7 +206,7 @@ impl LiveRegistry {
         }
     }
 
-    /// The files as `caller` may see them at this moment, with nobody to witness.
+    /// Returns the files as `caller` may see them at this moment. Access through this tree is not recorded.
     pub fn tree(&self, caller: &Caller, read_only: bool) -> Tree {
         let registry = self.current();
         let reach = caller.reach(&registry);
@@ -227,7 +227,7 @@ impl LiveRegistry {
     }
 }
 
-/// A later grant under the name of a revoked one must not fall to whoever had that.
+/// Drops all references to revoked grants, so that the holders of one don't inherit a later grant of the same name.
 fn forget_revoked_folders(Config { grants, reach, servers, .. }: &mut Config) {
     let is_granted = |name: &String, _: &mut Access| grants.iter().any(|grant| grant.folder.name == *name);
     for reach in reach.values_mut() {

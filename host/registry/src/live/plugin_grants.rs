@@ -16,19 +16,19 @@ use crate::snapshot::Registry;
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct NewReach {
-    /// By the name of the grant.
+    /// The plugin's access to each folder, by the name of its grant.
     pub folders: BTreeMap<String, Access>,
-    /// Which of those grants is bound to each slot. Left out, the bindings stay.
+    /// Which of those grants is bound to each slot. If this is left out, the bindings stay.
     pub slots: Option<BTreeMap<String, String>>,
     pub hosts: BTreeSet<HostRule>,
-    /// Other plugins' tools.
+    /// The tools of other plugins that it may call.
     pub tools: BTreeSet<String>,
-    /// Other plugins' skills.
+    /// The skills of other plugins that it may start.
     pub skills: BTreeSet<String>,
-    /// Its own by name, and as `plugin/name` those of plugins that it calls. Left out, they stay.
+    /// The plugin's own secrets by name, and those of plugins it calls as `plugin/name`. If left out, they stay.
     pub secrets: Option<BTreeSet<String>>,
     pub model: bool,
-    /// It counts only while memories are switched on.
+    /// The plugin's access to the memories. It applies only while memories are switched on.
     pub memories: Option<Access>,
     pub attachments: bool,
 }
@@ -53,7 +53,7 @@ impl LiveRegistry {
         .await
     }
 
-    /// Gives the main agent or a plugin what a denial was about. A folder that no grant holds needs a `path`.
+    /// Gives the main agent or a plugin something that it was denied. A folder with no grant yet needs a `path`.
     pub async fn widen(self: &Arc<Self>, holder: Option<String>, need: Need, path: Option<String>) -> Result<()> {
         let registry = self.current();
         let plugin = holder.as_deref().map(|id| registry.plugin(id)).transpose()?;
@@ -121,7 +121,7 @@ impl LiveRegistry {
     }
 }
 
-/// Only what is new is checked, so that what an update no longer declares stands in the way of nothing.
+/// Stores a plugin's reach. Only new parts are checked, so that one which an update no longer declares blocks nothing.
 fn give(config: &mut Config, registry: &Registry, plugin: &Plugin, reach: PluginReach) -> Result<()> {
     let old = registry.given(&plugin.who);
     check_host_count(reach.hosts.len())?;
@@ -152,7 +152,7 @@ pub fn check_host_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Whether a plugin that is to have `reach` can be given this part of it.
+/// Fails unless `need` can be given to the plugin as a part of `reach`.
 pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need: &Need) -> Result<()> {
     let who = &plugin.who;
     let id = &plugin.who.id;
@@ -173,7 +173,7 @@ pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need
                 &slots.map(as_slot).max_by_key(|it| registry.declares(who, it)).unwrap_or(need.clone()),
             );
         }
-        // A name that it declared may lead there, and then the address needs a grant too.
+        // A host name that the plugin declared may resolve to a private address, which then needs a grant too.
         Need::Host { host }
             if plugin.manifest().is_some_and(|it| it.hosts.iter().any(|own| host.is_private() || host.admits(own))) =>
         {

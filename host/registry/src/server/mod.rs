@@ -23,16 +23,16 @@ use crate::sources::Origin;
 /// The official Fetch server's instructions give it this name, so the bundled plugin gives way.
 pub const YIELDING_PLUGIN: &str = "fetch";
 
-/// Of every server's installation.
+/// The installation id of every server starts with this.
 pub const PREFIX: &str = "server-";
 
 pub struct Server {
-    /// Its installation follows from its name and from what it runs, so another program inherits nothing.
+    /// The installation id is derived from the server's name and program, so another program inherits nothing.
     pub who: PluginRef,
     pub origin: Origin,
-    /// Its plugin, or else the host.
+    /// The plugin that ships the server, or else the host.
     pub owner: PluginRef,
-    /// Something else has its id.
+    /// Whether the server can't run because its id is invalid or taken.
     pub is_shadowed: bool,
     pub plan: Plan,
     pub live: Arc<Live>,
@@ -41,14 +41,14 @@ pub struct Server {
 #[derive(Clone, PartialEq)]
 pub struct Plan {
     pub entry: ServerEntry,
-    /// The folder of its plugin.
+    /// The folder of the plugin that ships the server.
     pub root: Option<PathBuf>,
-    /// Of its config, and its plugin's release.
+    /// The digest of the server's config and of its plugin's release.
     pub digest: Digest,
     pub terms: ServerTerms,
-    /// With the access that really holds.
+    /// The server's folders, each with its effective access.
     pub folders: Vec<Folder>,
-    /// The shared variables that it names.
+    /// The shared variables that the server's config names.
     pub shared: BTreeMap<String, SecretSource>,
 }
 
@@ -58,13 +58,13 @@ pub fn installation_of(owner: &PluginRef, origin: Origin, entry: &ServerEntry) -
     InstallationId(format!("{PREFIX}{:.16}", digest.to_string()))
 }
 
-/// Holds the network and the switching off of the user's server with this id, so that no edit of its config lifts them.
+/// Returns the key for the network and off switch of a user's server. No edit of the config changes it or lifts them.
 pub fn limits_of(id: &str) -> InstallationId {
     InstallationId(format!("{PREFIX}named-{id}"))
 }
 
 impl Server {
-    /// Until the user chooses, a plugin's server has none, and nor has a program that holds any of the user's files.
+    /// Until the user chooses, the network is off for a plugin's server and for any program that has the user's files.
     pub fn network(&self) -> Network {
         let is_off = self.origin == Origin::Plugin || self.has_files(&self.plan.terms);
         self.plan.terms.network.clone().unwrap_or(if is_off { Network::OFF } else { Network::OPEN })
@@ -74,7 +74,7 @@ impl Server {
         !(self.is_remote() || (terms.folders.is_empty() && terms.files.is_empty()))
     }
 
-    /// Stores these terms. A network that went off with a first file stays off without it, since the server may have kept a copy.
+    /// Once a file has turned the network off, it stays off without that file, since the server may have kept a copy.
     pub fn store_terms(&self, config: &mut Config, mut terms: ServerTerms) {
         if self.origin != Origin::Plugin && (self.has_files(&terms) || self.has_files(&self.plan.terms)) {
             terms.network.get_or_insert(Network::OFF);
@@ -95,7 +95,7 @@ impl Server {
         self.plan.terms.trusted == Some(self.plan.digest)
     }
 
-    /// Its command line or its address, without the user's secrets.
+    /// Returns the server's command line or address, without the user's secrets.
     pub fn runs(&self) -> String {
         let shown = |it| calzone_catalog::servers::shown(it, self.origin == Origin::User);
         self.plan.entry.transport.as_ref().map(shown).unwrap_or_default()
@@ -109,7 +109,7 @@ impl Server {
         self.is_trusted() || !self.network().is_off()
     }
 
-    /// Its tools as they are now, by the names that callers use.
+    /// Returns the server's current tools, under the names that callers use.
     pub fn tools(&self) -> Vec<ToolSpec> {
         let spec = |tool: &calzone_mcp::Tool| ToolSpec {
             name: format!("{}__{}", self.who.id, tool.name),
@@ -130,7 +130,7 @@ impl Server {
         self.live.offer()?.tools.iter().find(|tool| tool.name == own && self.plan.entry.offers(own)).cloned()
     }
 
-    /// What an approval belongs to. It doesn't carry over to a tool that the server has redescribed.
+    /// Returns the digest that an approval is tied to. It changes if the server describes the tool differently.
     pub fn digest_of(&self, tool: &calzone_mcp::Tool) -> Digest {
         Digest::of(format!(
             "{} {} {} {:?} {}",
@@ -145,7 +145,7 @@ impl Server {
 }
 
 impl Server {
-    /// All that it was given but its secrets. Its folders come with the access that really holds.
+    /// Lists all that the server was given, except its secrets. Folders are listed with their effective access.
     pub fn needs(&self) -> Vec<Need> {
         let plan = &self.plan;
         let mut needs: Vec<Need> =
@@ -162,7 +162,7 @@ impl Server {
         needs
     }
 
-    /// Whether a sign-in to it is stored. Blocks.
+    /// Whether a sign-in to the server is stored. This function blocks.
     pub fn has_tokens(&self, vault: &Vault) -> bool {
         vault.find(&self.who.installation, TOKENS).is_some()
     }
@@ -183,5 +183,5 @@ impl Server {
         }
     }
 }
-/// No config can name it as a variable.
+/// The name of a server's OAuth tokens in the secret store. The brace keeps a config from naming it as a variable.
 pub const TOKENS: &str = "}oauth";

@@ -1,4 +1,4 @@
-//! How one server's connection stands, and what it has logged.
+//! The status of one server's connection, and its log.
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
@@ -16,13 +16,13 @@ const LINE_CHARS: usize = 2000;
 
 #[derive(Clone)]
 pub enum ServerStatus {
-    /// It starts when it is first needed.
+    /// The server starts when it is first needed.
     Idle,
     Connecting,
     Connected(Arc<Connection>),
-    /// It is tried again after a while, and at once when it is needed.
+    /// The server is tried again after a while, or at once when it is needed.
     Failed(Error),
-    /// Only the user can mend it, which makes another plan.
+    /// Only the user can fix this, and the fix makes a new plan.
     Blocked(ServerState, Error),
 }
 
@@ -39,9 +39,9 @@ impl ServerStatus {
 }
 
 pub struct Live {
-    /// Setting it to `Connecting` asks for an attempt.
+    /// Setting this to `Connecting` asks the supervisor for an attempt.
     pub(crate) status: watch::Sender<ServerStatus>,
-    /// These two are handed on from plan to plan.
+    /// `log` and `running` are handed on from each plan to the next.
     log: Arc<Mutex<VecDeque<String>>>,
     pub(crate) running: Arc<tokio::sync::Mutex<()>>,
     pub(crate) has_begun: AtomicBool,
@@ -51,18 +51,18 @@ pub struct Live {
     pub account: OnceLock<Account>,
 }
 
-/// What the last attempt found.
+/// What the last attempt to connect found.
 #[derive(Default)]
 pub struct Seen {
-    /// To keep out of the log and of every reason.
+    /// The values to mask in the log and in error messages.
     pub secrets: Vec<String>,
-    /// Those of the secrets that no ordinary text holds by chance.
+    /// The secrets that are too long for ordinary text to hold by chance.
     pub keys: Vec<String>,
-    /// Those of its arguments and variables that are paths.
+    /// The paths among the server's arguments and variables.
     pub paths: Vec<String>,
-    /// Present while it wants a sign-in, or a wider one.
+    /// The OAuth challenge, while the server wants a sign-in or one with more scopes.
     pub challenge: Option<String>,
-    /// What it has said since that attempt began.
+    /// How many lines the server has logged since the attempt began.
     pub lines: usize,
 }
 
@@ -96,7 +96,7 @@ impl Live {
         self.restart_if(|status| matches!(status, ServerStatus::Idle | ServerStatus::Failed(_)));
     }
 
-    /// A call has found this connection to be broken.
+    /// Asks for a new connection if this one, which a call found broken, is still in use.
     pub fn doubt(&self, connection: &Arc<Connection>) {
         self.restart_if(|status| matches!(status, ServerStatus::Connected(now) if Arc::ptr_eq(now, connection)));
     }
@@ -114,7 +114,7 @@ impl Live {
         mask(words, &self.seen.lock().secrets)
     }
 
-    /// For a result, which must stay true where it holds the user's address or the word `postgres`.
+    /// Masks only the long secrets. A result must stay true where it holds the user's address or the word `postgres`.
     pub fn without_keys(&self, words: &str) -> String {
         mask(words, &self.seen.lock().keys)
     }
@@ -146,10 +146,10 @@ fn mask(words: &str, secrets: &[String]) -> String {
 pub enum ServerState {
     Connected,
     Connecting,
-    /// It starts when it is first needed.
+    /// The server starts when it is first needed.
     Idle,
     NeedsSignIn,
-    /// It can't be confined.
+    /// The server can't be confined, so it runs only if the user trusts it.
     NeedsTrust,
     Failed,
     Off,

@@ -42,12 +42,12 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Reads the skills and configs from the disk, so it blocks.
+    /// This function blocks, since it reads the skills and configs from the disk.
     pub fn new(data: &DataFolder, config: Config, builtins: Builtins) -> Result<Self> {
         Self::build(data, config, builtins, None)
     }
 
-    /// The next snapshot. It takes over from this one whatever has not changed, running servers included.
+    /// Builds the next snapshot, which reuses whatever has not changed, including running servers.
     pub fn with_config(&self, data: &DataFolder, config: Config) -> Result<Self> {
         Self::build(data, config, self.builtins.clone(), Some(self))
     }
@@ -117,23 +117,23 @@ impl Registry {
         self.plugins.iter().find(|plugin| plugin.who.id == id).ok_or_else(missing)
     }
 
-    /// Absent once that installation is removed, whatever has its name now.
+    /// Returns nothing once that installation is removed, even if another plugin has its name now.
     pub fn installed_as(&self, who: &PluginRef) -> Option<&Arc<Plugin>> {
         self.plugins.iter().find(|plugin| plugin.who == *who)
     }
 
-    /// Absent for a bundled plugin.
+    /// Returns nothing for a bundled plugin.
     pub fn installation(&self, who: &PluginRef) -> Option<&Installation> {
         self.config.plugins.iter().find(|it| it.plugin == *who)
     }
 
-    /// What the user gave it, whatever it declared.
+    /// Returns what the user gave a plugin, whether or not the plugin declares it.
     pub fn given(&self, who: &PluginRef) -> &PluginReach {
         static NOTHING: OnceLock<PluginReach> = OnceLock::new();
         self.config.reach.get(&who.installation).unwrap_or_else(|| NOTHING.get_or_init(PluginReach::default))
     }
 
-    /// Those that it declares or was given. One that an update would send elsewhere counts as not set.
+    /// Returns the secrets that a plugin declares or was given. One that an update would send elsewhere is unset.
     pub fn secrets_of(&self, who: &PluginRef) -> BTreeMap<String, (&SecretSpec, Option<&Secret>)> {
         static NONE: BTreeMap<String, Secret> = BTreeMap::new();
         let Some(plugin) = self.installed_as(who) else { return BTreeMap::new() };

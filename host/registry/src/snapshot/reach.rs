@@ -1,4 +1,4 @@
-//! What one holder has, with no ceiling: what the user granted it, within what it declared.
+//! The reach of one holder before any ceiling applies: what the user granted it, within what it declared.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,28 +11,31 @@ use super::Registry;
 use crate::plugin::{Plugin, has_agent_access, plugin_of};
 use crate::skill::Specialist;
 
-fn lent_to<'a>(holder: Option<&'a PluginRef>, thread_grants: &'a [ThreadGrant]) -> impl Iterator<Item = &'a Grantable> {
+fn granted_to<'a>(
+    holder: Option<&'a PluginRef>,
+    thread_grants: &'a [ThreadGrant],
+) -> impl Iterator<Item = &'a Grantable> {
     thread_grants
         .iter()
         .filter(move |thread_grant| thread_grant.to.as_ref() == holder)
         .map(|thread_grant| &thread_grant.what)
 }
 
-/// A loan of a folder that is granted already takes that grant's place, or the stricter one would win.
+/// A thread grant also raises the access of an existing grant of that folder, or else the stricter one would win.
 fn add_thread_grants(reach: &mut Reach, holder: Option<&PluginRef>, thread_grants: &[ThreadGrant]) {
-    for lent in lent_to(holder, thread_grants) {
-        let Grantable::Folder(lent) = lent else { continue };
-        for same in reach.folders.iter_mut().chain(&mut reach.rules).filter(|it| it.path == lent.path) {
-            same.access = same.access.max(lent.access);
+    for granted in granted_to(holder, thread_grants) {
+        let Grantable::Folder(granted) = granted else { continue };
+        for same in reach.folders.iter_mut().chain(&mut reach.rules).filter(|it| it.path == granted.path) {
+            same.access = same.access.max(granted.access);
         }
-        if reach.folders.iter().all(|it| it.name != lent.name) {
-            reach.folders.push(lent.clone());
+        if reach.folders.iter().all(|it| it.name != granted.name) {
+            reach.folders.push(granted.clone());
         }
     }
 }
 
 impl Registry {
-    /// What the user granted the main agent.
+    /// Returns what the user granted the main agent.
     pub fn main_reach(&self, thread_grants: &[ThreadGrant]) -> Reach {
         let shared = self.config.grants.iter().filter(|grant| grant.to.is_none());
         let folders = shared.map(|grant| grant.folder.clone()).collect();
@@ -49,7 +52,7 @@ impl Registry {
         reach
     }
 
-    /// What the user granted to this id alone, which is no plugin's or server's.
+    /// Returns what the user granted to this id alone. It has no folders if the id is a plugin's or a server's.
     pub fn reach_by_name(&self, id: &str) -> Reach {
         let is_anothers = self.server(id).is_some() || self.plugin(id).is_ok();
         // A server keeps its terms while its entry is out of the config.
@@ -76,7 +79,7 @@ impl Registry {
         self.reach_over(own.collect())
     }
 
-    /// What the user lends the thread, they lend beyond its automation's limit.
+    /// Returns the reach that an automation's limit allows. Thread grants go beyond the limit.
     pub fn reach_of_ceiling<'a>(
         &self,
         ceiling: &Ceiling,
@@ -94,8 +97,8 @@ impl Registry {
         reach
     }
 
-    /// The user's own and the bundled ones have the main agent's folders. A plugin's has the plugin's
-    /// reach, and the servers and skills that it ships. Which tools it declares is checked apart.
+    /// The user's own and the bundled specialists have the main agent's folders. A plugin's specialist has the plugin's
+    /// reach, and the servers and skills that the plugin ships. The tools that it declares are checked elsewhere.
     pub fn reach_of_specialist(&self, specialist: &Specialist, thread_grants: &[ThreadGrant]) -> Reach {
         let owner = &specialist.owner;
         let mut reach = if has_agent_access(owner) {
@@ -125,14 +128,14 @@ impl Registry {
         reach
     }
 
-    /// Through a host, or through an MCP server that it ships or may call.
+    /// Whether a plugin can reach the network, through a host or through an MCP server that it ships or may call.
     pub fn has_network(&self, who: &PluginRef, thread_grants: &[ThreadGrant]) -> bool {
         let may_call = |id: &str| self.given(who).tools.iter().any(|tool| plugin_of(tool) == id);
         self.hosts_of(who, thread_grants).next().is_some()
             || self.servers.iter().any(|it| (it.owner == *who || may_call(&it.who.id)) && it.has_network())
     }
 
-    /// What a plugin has, or one of its skills. One with the agent's access has the main agent's reach as well.
+    /// Returns the reach of a plugin or one of its skills. One with the agent's access has the agent's reach as well.
     pub fn reach_of(&self, who: &PluginRef, skill: Option<&str>, thread_grants: &[ThreadGrant]) -> Reach {
         let given = self.given(who);
         let main = self.main_reach(thread_grants);
@@ -191,19 +194,19 @@ impl Registry {
         Reach { folders: [aliases, named].concat(), ..reach }
     }
 
-    /// The hosts that the user granted a plugin.
+    /// Returns the hosts that the user granted a plugin.
     pub fn hosts_of<'a>(
         &'a self,
         who: &'a PluginRef,
         thread_grants: &'a [ThreadGrant],
     ) -> impl Iterator<Item = &'a HostRule> {
-        let lent = lent_to(Some(who), thread_grants)
-            .filter_map(|lent| if let Grantable::Host(host) = lent { Some(host) } else { None });
-        self.given(who).hosts.iter().chain(lent.filter(|_| self.installed_as(who).is_some()))
+        let granted = granted_to(Some(who), thread_grants)
+            .filter_map(|granted| if let Grantable::Host(host) = granted { Some(host) } else { None });
+        self.given(who).hosts.iter().chain(granted.filter(|_| self.installed_as(who).is_some()))
     }
 
-    /// What a plugin was given, less what its manifest has kept it from and that of its `next` release would not.
-    /// With this, consent to an update grants nothing.
+    /// Returns what a plugin was given, less what its present manifest withholds and that of `next` would release.
+    /// Storing this on consent makes sure that an update grants nothing.
     pub fn in_use_by(&self, next: &Plugin) -> PluginReach {
         let who = &next.who;
         let mut given = self.given(&next.who).clone();

@@ -1,4 +1,4 @@
-//! Whether a skill has all that it declares. Nothing is remembered, so it is ready as soon as it has.
+//! Whether a skill has all that it declares. Nothing is cached, so a skill is ready as soon as its needs are met.
 
 use calzone_core::manifest::key_matches;
 use calzone_core::{Error, Mode, Need, Remedy, Result, SkillFile, err, text};
@@ -25,7 +25,7 @@ impl Registry {
         checked.map_or_else(Readiness::Unavailable, |server| server.map_or(Readiness::Ready, Readiness::Starting))
     }
 
-    /// Gives a server that is still connecting.
+    /// Fails if the specialist can't run. Otherwise it returns a needed server that is still connecting, if any.
     fn check(&self, specialist: &Specialist) -> Result<Option<String>> {
         let file = specialist.file()?;
         file.form.model.iter().try_for_each(|model| calzone_models::Models::check(model))?;
@@ -38,7 +38,7 @@ impl Registry {
     }
 }
 
-/// Only now is it known what a wildcard stands for.
+/// Rules are checked here and not when the file is parsed, since only now are the tools behind a wildcard known.
 fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -> Result<()> {
     for rule in file.rules.iter().filter(|rule| rule.tool.contains("__")) {
         let Ok(Some(tools)) = registry.tools_of(plugin_of(&rule.tool)) else { continue };
@@ -56,7 +56,7 @@ fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -
 }
 
 impl Registry {
-    /// Whether some tool that a specialist may call answers to this key, as far as is known yet.
+    /// Fails unless this key matches a tool that the specialist may call, as far as the tools are known yet.
     pub fn provides(&self, specialist: &Specialist, key: &str) -> Result<()> {
         let tools = self.tools_of(plugin_of(key))?;
         let shown = text::line(key, 200);
@@ -77,7 +77,7 @@ impl Registry {
         }
     }
 
-    /// Of a server or a plugin. Absent while a server has yet to say.
+    /// Returns the tools of a server or a plugin, or nothing if the server has not listed them yet.
     fn tools_of(&self, id: &str) -> Result<Option<Vec<String>>> {
         if let Some(server) = self.server(id) {
             return match server.live.status() {

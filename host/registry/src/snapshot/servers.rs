@@ -12,13 +12,13 @@ use crate::server::{Live, Plan, Server, ServerState, ServerStatus, installation_
 use crate::sources::{Origin, program_files};
 
 impl Registry {
-    /// Needs the plugins to be in place. A server whose plan is as it was in `earlier` goes on running.
+    /// The plugins must be gathered first. A server whose plan is the same as in `earlier` keeps running.
     pub(super) fn gather_servers(&self, earlier: Option<&Self>) -> Vec<Arc<Server>> {
         let mut all: Vec<Arc<Server>> = Vec::new();
         for (origin, owner, dir) in self.sources.all(&self.config) {
             for entry in &dir.servers {
-                let is_a_plugins = self.plugin(&entry.id).is_ok_and(|it| it.who != owner);
-                let is_shadowed = is_a_plugins
+                let plugin_has_id = self.plugin(&entry.id).is_ok_and(|it| it.who != owner);
+                let is_shadowed = plugin_has_id
                     || manifest::check_id(&entry.id).is_err()
                     || all.iter().any(|it| it.who.id == entry.id);
                 if is_shadowed && origin == Origin::Bundled {
@@ -68,7 +68,7 @@ impl Registry {
         all
     }
 
-    /// Landlock can't make an exception inside a folder or ask about a change, so where one would be needed it only reads.
+    /// Landlock can't make an exception inside a folder or ask about a change, so such a folder becomes read-only.
     fn folders_for_process(&self, given: &BTreeMap<String, Access>, entry: &ServerEntry) -> Vec<Folder> {
         let reach = self.reach_of_grants(given);
         let own = match &entry.transport {
@@ -86,7 +86,7 @@ impl Registry {
         reach.effective().map(folder).collect()
     }
 
-    /// The skills, configs and programs in or around a host path, by changing which a process could widen its own reach.
+    /// Returns the skills, configs and programs in or above a path. By changing one, a process could widen its reach.
     pub fn set_up_around<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a std::path::Path> {
         self.patterns
             .protected
@@ -96,12 +96,12 @@ impl Registry {
             .map(|it| it.as_ref())
     }
 
-    /// The one whose tools have this id.
+    /// Returns the server that holds this id, and never a shadowed one.
     pub fn server(&self, id: &str) -> Option<&Arc<Server>> {
         self.servers.iter().find(|it| it.who.id == id && !it.is_shadowed)
     }
 
-    /// For the user, who must be able to remove one that is shadowed.
+    /// Unlike `server`, this also finds a shadowed server, which the user must be able to remove.
     pub fn listed_server(&self, id: &str) -> Result<&Arc<Server>> {
         let missing = || {
             err!(NotFound, "There is no MCP server {}.", text::line(id, 100)).remedy("List them.", Remedy::ListServers)

@@ -13,13 +13,13 @@ use crate::skill::{Skill, Specialist};
 use crate::sources::{Origin, SkillDir};
 
 impl Registry {
-    /// Needs the plugins and the servers to be in place.
+    /// The plugins and the servers must be gathered first.
     pub(super) fn gather_specialists(&self) -> BTreeMap<String, Arc<Specialist>> {
         let mut all = BTreeMap::<String, Arc<Specialist>>::new();
         for (origin, owner, dir) in self.sources.all(&self.config) {
             for found in &dir.skills {
                 if let Some(id) = self.id_for(&found.id, origin, &owner, all.get(&found.id)) {
-                    all.entry(id.clone()).or_insert_with(|| Arc::new(self.written(id, found, origin, &owner, dir)));
+                    all.entry(id.clone()).or_insert_with(|| Arc::new(self.from_file(id, found, origin, &owner, dir)));
                 }
             }
         }
@@ -33,7 +33,7 @@ impl Registry {
         all
     }
 
-    /// `first` has the wanted id already. Absent if this one is overridden.
+    /// Returns a skill's id, or nothing if it is overridden. `first` is the skill that already has the wanted id.
     fn id_for(
         &self,
         wanted: &str,
@@ -41,28 +41,35 @@ impl Registry {
         owner: &PluginRef,
         first: Option<&Arc<Specialist>>,
     ) -> Option<String> {
-        let is_a_components =
+        let component_has_id =
             || self.plugin(plugin_of(wanted)).is_ok_and(|it| !it.who.is_bundled() && it.release.bundle.is_none());
-        let is_a_servers = || self.server(wanted).is_some_and(|it| it.owner != *owner && it.origin != Origin::Bundled);
+        let server_has_id = || self.server(wanted).is_some_and(|it| it.owner != *owner && it.origin != Origin::Bundled);
         match (first, origin) {
             // An agent often has the name of the skill that it lists.
             (Some(first), _) if first.origin == Origin::User || first.owner == *owner => None,
-            (_, Origin::Plugin) if first.is_some() || is_a_components() || is_a_servers() => {
+            (_, Origin::Plugin) if first.is_some() || component_has_id() || server_has_id() => {
                 Some(format!("{}__{wanted}", owner.id))
             }
-            (_, Origin::Bundled) if first.is_some() || is_a_components() => None,
+            (_, Origin::Bundled) if first.is_some() || component_has_id() => None,
             _ => Some(wanted.to_owned()),
         }
     }
 
-    fn written(&self, id: String, found: &Arc<Found>, origin: Origin, owner: &PluginRef, dir: &SkillDir) -> Specialist {
+    fn from_file(
+        &self,
+        id: String,
+        found: &Arc<Found>,
+        origin: Origin,
+        owner: &PluginRef,
+        dir: &SkillDir,
+    ) -> Specialist {
         // A plugin's agent gets only that plugin's skills.
         let mount = |wanted: &String| {
             let dirs =
                 self.sources.all(&self.config).filter(|(_, other, _)| origin != Origin::Plugin || other == owner);
             let mut skills = dirs.flat_map(|(.., dir)| &dir.skills);
             let found = skills.find(|it| Some(&*it.id) == wanted.rsplit(':').next() && it.folder.is_some());
-            found.map_or((wanted.clone(), None), |it| (it.id.clone(), Some(self.within_bounds(it))))
+            found.map_or((wanted.clone(), None), |it| (it.id.clone(), Some(self.refuse_data_folder(it))))
         };
         let mounted: Vec<_> = found.read.iter().flat_map(|file| &file.skills).map(mount).collect();
         let names_the_root =
@@ -75,14 +82,14 @@ impl Registry {
             access: Access::Read,
             ask: false,
         };
-        let found = self.within_bounds(found);
+        let found = self.refuse_data_folder(found);
         let owner = owner.clone();
         let plugin_root = has_root.then(root);
         Specialist { id, origin, owner, found, mounted, plugin_root, server: None, is_retired: false }
     }
 
-    /// A skill's folder may be a link, and is read in spite of what hides the data folder.
-    fn within_bounds(&self, found: &Arc<Found>) -> Arc<Found> {
+    /// Refuses a skill whose folder, through a link, holds the data folder. Skills are read without the usual hiding.
+    fn refuse_data_folder(&self, found: &Arc<Found>) -> Arc<Found> {
         match found.folder.as_ref().filter(|folder| self.sources.own.root.starts_with(folder)) {
             None => found.clone(),
             Some(folder) => {
@@ -97,7 +104,7 @@ impl Registry {
     }
 }
 
-/// It follows a server's words, which nobody has checked, so it has none of the user's folders.
+/// Makes the specialist for a server. It follows the server's unchecked words, so it gets none of the user's folders.
 fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
     let name = &server.who.id;
     let key = format!("{}__*", server.who.id);
@@ -116,7 +123,7 @@ fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
 }
 
 impl Registry {
-    /// Those that are ready or not, components first.
+    /// Returns all skills, ready or not, with the components first.
     pub fn skills(&self) -> impl Iterator<Item = (String, Skill<'_>)> {
         let specialists = self.specialists.values().filter(|it| !it.is_retired);
         let components = self
@@ -135,7 +142,7 @@ impl Registry {
         }
     }
 
-    /// Whether or not a specialist overrides it.
+    /// Returns a component's skill even if a specialist overrides it.
     pub fn component_skill(&self, id: &str) -> Result<Skill<'_>> {
         if let Ok(plugin) = self.plugin(plugin_of(id)) {
             plugin.read()?;

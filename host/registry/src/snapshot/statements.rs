@@ -11,7 +11,7 @@ use crate::server::Server;
 use crate::sources::Origin;
 
 impl Registry {
-    /// What the history of access compares from one snapshot to the next.
+    /// Returns the statements that the access history compares from one snapshot to the next.
     pub fn statements(&self) -> Statements {
         let mut all: Statements = self.lasting_access().into_iter().map(|line| (line, Digest::default())).collect();
         for plugin in self.plugins.iter().filter(|it| !it.who.is_bundled()) {
@@ -38,7 +38,7 @@ impl Registry {
         all
     }
 
-    /// Each piece of access that outlasts a thread.
+    /// Returns a sentence for each piece of access that outlasts a thread.
     pub fn lasting_access(&self) -> Vec<String> {
         let Config { grants, switches, preferences, .. } = &self.config;
         let mut lines = Vec::from_iter(preferences.memories.then(|| "The agent may change the memories.".to_owned()));

@@ -11,15 +11,15 @@ impl Registry {
         self.switch_for(tool, skills).map(|it| it.mode)
     }
 
-    /// The strictest switch of the skills that a call lies in, or else the general one.
+    /// Returns the strictest switch set within any of these skills, or else the general switch.
     pub fn switch_for<'a>(&self, tool: &str, skills: impl Iterator<Item = &'a str>) -> Option<&Switch> {
         let of_skills = skills.filter_map(|skill| self.switch_within(tool, Some(skill)));
         of_skills.max_by_key(|it| it.mode).or_else(|| self.switch_within(tool, None))
     }
 
-    /// Without a skill, the general one. A tool's own comes before its server's.
+    /// Returns the switch set within `skill`, or the general one. A tool's own switch wins over its server's.
     pub fn switch_within(&self, tool: &str, skill: Option<&str>) -> Option<&Switch> {
-        // A skill that has had to give up its id stays under the switches that hold it back.
+        // Ask and off switches set under a skill's plain id still apply after another skill has taken that id.
         let plain = self.specialists.get(tool).map(|it| it.plain_id());
         let is_about_it = |it: &Switch| {
             key_matches(&it.calls.tool, tool) || (it.mode != Mode::Allow && plain == Some(&it.calls.tool))
@@ -32,7 +32,7 @@ impl Registry {
         switch.mode != Mode::Allow || switch.owners.is_none_or(|owners| owners == self.owners(&switch.calls))
     }
 
-    /// A skill may be named like a tool, so both count.
+    /// Returns a digest of the installations behind these calls. A skill may be named like a tool, so both count.
     pub fn owners(&self, calls: &Calls) -> Digest {
         let of = |name: &String| {
             let specialist =
@@ -44,7 +44,7 @@ impl Registry {
         Digest::of([Some(&calls.tool), calls.within.as_ref()].into_iter().flatten().map(of).collect::<String>())
     }
 
-    /// What a card about this skill or tool would name as its callee now.
+    /// Returns the digests that an approval card for this skill or tool would have now.
     pub fn digests_of(&self, name: &str) -> impl Iterator<Item = Digest> {
         let served = self.server(plugin_of(name)).and_then(|server| Some(server.digest_of(&server.tool(name)?)));
         [
@@ -56,7 +56,7 @@ impl Registry {
         .flatten()
     }
 
-    /// Whether this is a tool of a server, or `<server>__*`. While the server is down, any name may be.
+    /// Whether this is a tool of a server, or `<server>__*`. While the server is down, any name counts.
     pub fn is_served(&self, name: &str) -> bool {
         let server = self.server(plugin_of(name)).filter(|_| name.contains("__") && name.len() <= 200);
         server

@@ -15,11 +15,11 @@ use crate::server::{Server, limits_of};
 use crate::sources::Origin;
 
 const FOLDERS: &str = "servers";
-/// A file beside the home, where the server can't write.
+/// This file names the holder. It lies beside the home, where the server can't write.
 const HOLDER: &str = "holder";
 
 impl Server {
-    /// Its name in the user's config, or else its plugin.
+    /// The holder is the server's name in the user's config, or else its plugin.
     fn holder(&self) -> InstallationId {
         match self.origin {
             Origin::User => limits_of(&self.who.id),
@@ -46,7 +46,7 @@ impl Supervisor {
         .await
     }
 
-    /// Of every program that has run for this holder. Blocks.
+    /// Returns the folder of every program that has run for this holder. This function blocks.
     pub fn folders_of(&self, InstallationId(holder): &InstallationId) -> Vec<PathBuf> {
         let all = fs::read_dir(self.data.home.join(FOLDERS)).into_iter().flatten().flatten().map(|it| it.path());
         all.filter(|folder| fs::read(folder.join(HOLDER)).is_ok_and(|it| it == holder.as_bytes())).collect()

@@ -43,7 +43,7 @@ impl Supervisor {
             let server = server.clone();
             tokio::spawn(async move {
                 let _ended = server.live.ended.clone().drop_guard();
-                let _turn = server.live.running.lock().await;
+                let _running = server.live.running.lock().await;
                 this.keep_connected(&server).await;
             });
         }
@@ -56,7 +56,7 @@ impl Supervisor {
         let logged = Mutex::new(None);
         let set = |status: ServerStatus| {
             match (status.state(), &server.who.id) {
-                // A server that fails is tried again for ever.
+                // A failing server is retried for ever, so only a change of state is logged.
                 (state, _) if logged.lock().replace(state) == Some(state) => {}
                 (ServerState::Connected, server) => tracing::info!(server, "An MCP server is connected."),
                 (ServerState::Failed, server) => tracing::warn!(server, "An MCP server failed. Its own log says why."),
@@ -93,7 +93,7 @@ impl Supervisor {
                     };
                     live.doubt(&session.connection);
                     match session.end(live, lost).await {
-                        // After one mishap its skills are not to count as unavailable.
+                        // A single failure must not make the server's skills unavailable.
                         Some(Failure::Other(error)) if wait == FIRST_WAIT || began.elapsed() > STEADY => {
                             live.note(&format!("Calzone starts it again. {}", error.message));
                             wait = 2 * FIRST_WAIT;

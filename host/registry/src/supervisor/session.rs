@@ -23,9 +23,9 @@ use crate::server::{Live, Server, TOKENS};
 use crate::set_aside::{Belongings, SetAsideKind};
 use crate::sources::Origin;
 
-/// For a process to end by itself once its input is closed.
+/// How long a process has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
-const LOOK_EVERY: Duration = Duration::from_secs(1);
+const POLL_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_LINE: u64 = 64 << 10;
 const QUOTED_LINES: usize = 6;
 
@@ -48,28 +48,28 @@ impl Session {
         }
     }
 
-    /// Gives `lost` back, with what the process had to say about it.
+    /// Ends the session, and returns `lost` with the process's exit code and last output added.
     pub async fn end(self, live: &Live, lost: Option<Failure>) -> Option<Failure> {
         self.connection.close();
         let Some(native) = self.native else { return lost };
         let status = native.end().await;
-        lost.map(|lost| explained(live, lost, status))
+        lost.map(|lost| with_last_output(live, lost, status))
     }
 }
 
-/// A process holds the very file that it was given, and an editor saves by putting another in its place.
+/// A process keeps the inode that it was given, but an editor saves by replacing the file, so the server must restart.
 pub async fn until_a_file_is_replaced(server: &Server) {
     let files = || {
         server.plan.terms.files.keys().map(|path| std::fs::metadata(path).map(|it| it.ino()).ok()).collect::<Vec<_>>()
     };
     let first = files();
     while files() == first {
-        tokio::time::sleep(if first.is_empty() { Duration::MAX } else { LOOK_EVERY }).await;
+        tokio::time::sleep(if first.is_empty() { Duration::MAX } else { POLL_EVERY }).await;
     }
 }
 
 impl Native {
-    /// Gives how it ended, if it did so by itself.
+    /// Returns the exit status if the process ended by itself.
     async fn end(mut self) -> Option<ExitStatus> {
         let status = tokio::time::timeout(GRACE, self.process.ended()).await;
         self.process.end().await;
@@ -78,7 +78,7 @@ impl Native {
     }
 }
 
-fn explained(live: &Live, failure: Failure, status: Option<ExitStatus>) -> Failure {
+fn with_last_output(live: &Live, failure: Failure, status: Option<ExitStatus>) -> Failure {
     let Failure::Other(mut error) = failure else { return failure };
     if let Some(code) = status.and_then(|it| it.code()) {
         error.message = format!("It ended with the exit code {code}.");
@@ -87,8 +87,8 @@ fn explained(live: &Live, failure: Failure, status: Option<ExitStatus>) -> Failu
     let lines = live.seen.lock().lines;
     // A stack trace ends far from its cause.
     let said = &log[log.len().saturating_sub(lines)..];
-    let telling = said.iter().rposition(|line| line.contains("Error") || line.contains("error:"));
-    let from = telling.unwrap_or(said.len().saturating_sub(QUOTED_LINES));
+    let last_error = said.iter().rposition(|line| line.contains("Error") || line.contains("error:"));
+    let from = last_error.unwrap_or(said.len().saturating_sub(QUOTED_LINES));
     let words = text::line(&said[from..said.len().min(from + QUOTED_LINES)].join(" "), 400);
     if !words.is_empty() {
         error.message += &format!(" It said: “{words}”");
@@ -109,7 +109,7 @@ async fn log_lines(stream: impl AsyncRead + Unpin, log: Log) {
 }
 
 impl Supervisor {
-    /// Unless it `is_wanted`, this only checks that it could start, and gives none.
+    /// If `is_wanted` is false, this only checks that a native server could start, and returns no session for it.
     pub async fn begin_session(
         self: &Arc<Self>,
         server: &Arc<Server>,
@@ -193,7 +193,7 @@ impl Supervisor {
             }
             job = packages.lend_to(job)?;
         }
-        // Some older servers die of the question by which a newer one is known.
+        // Some older servers crash on the request that detects a newer protocol, so try again without it.
         let session = match self.shake_hands(&server.live, job.clone(), false, &log).await {
             Err(Failure::Other(error)) if error.code == Code::Unavailable => {
                 self.shake_hands(&server.live, job, true, &log).await
@@ -211,8 +211,8 @@ impl Supervisor {
         let connecting = Connection::over_pipes(pipes.stdout, pipes.stdin, is_old, log.clone());
         match tokio::time::timeout(limits::SERVER_START, connecting).await {
             Ok(Ok(connection)) => Ok(Session { connection: Arc::new(connection), native: Some(native) }),
-            Ok(Err(failure)) => Err(explained(live, failure, native.end().await)),
-            Err(_) => Err(explained(live, too_slow().into(), native.end().await.filter(|_| false))),
+            Ok(Err(failure)) => Err(with_last_output(live, failure, native.end().await)),
+            Err(_) => Err(with_last_output(live, too_slow().into(), native.end().await.filter(|_| false))),
         }
     }
 
@@ -231,7 +231,11 @@ impl Supervisor {
         };
         match tokio::time::timeout(limits::DOWNLOAD_TIME, logged).await {
             Ok(Ok(status)) if status.success() => Ok(packages.mark_complete()?),
-            _ => Err(explained(&server.live, err!(Unavailable, "Its packages could not be downloaded.").into(), None)),
+            _ => Err(with_last_output(
+                &server.live,
+                err!(Unavailable, "Its packages could not be downloaded.").into(),
+                None,
+            )),
         }
     }
 }

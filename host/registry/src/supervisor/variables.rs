@@ -26,7 +26,7 @@ pub struct Filled {
 }
 
 impl Supervisor {
-    /// What Calzone sets itself.
+    /// Returns the value of a variable that Calzone sets itself.
     pub fn given_value(&self, server: &Server, name: &str) -> Option<String> {
         let path = match name {
             "CLAUDE_PLUGIN_ROOT" | "PLUGIN_ROOT" => server.plan.root.clone(),
@@ -39,8 +39,8 @@ impl Supervisor {
         path.map(|it| it.display().to_string())
     }
 
-    /// Whose a variable is, and where it is kept. A plugin's config could send the provider's key
-    /// anywhere, so it reads only what the user set for that one server.
+    /// Returns a variable's owner and where it is kept. A plugin's config could send the provider's key anywhere, so it
+    /// reads only what the user set for that one server.
     pub fn source_of(&self, server: &Server, name: &str) -> Option<(InstallationId, SecretSource)> {
         let own = server.plan.terms.variables.get(name).map(|it| (server.who.installation.clone(), it.clone()));
         let is_exported = server.origin != Origin::Plugin && !name.contains(['=', '\0']) && std::env::var(name).is_ok();
@@ -52,7 +52,7 @@ impl Supervisor {
         own.or(shared.filter(|_| !is_calzones_own(name)).map(|it| (shared_owner(), it)))
     }
 
-    /// Blocks.
+    /// This function blocks.
     pub fn fill_in(&self, server: &Server) -> Result<Filled> {
         let config = server.plan.entry.transport.clone()?;
         let mut values = BTreeMap::new();
@@ -92,7 +92,7 @@ impl Supervisor {
             }
             Transport::Stdio(launch) => {
                 let Launch { args, env, .. } = launch;
-                // Its own HOME is not the one that the config's author had in mind.
+                // The server gets a private HOME, but `~` in a config means the user's.
                 let home = self.given_value(server, "HOME").unwrap_or_default();
                 args.iter_mut()
                     .chain(env.values_mut())
@@ -102,7 +102,7 @@ impl Supervisor {
                 secrets.extend(
                     env.iter().flat_map(|(name, value)| secrets_in(name, value)).chain(in_args).map(str::to_owned),
                 );
-                // Inside our walls Chromium can't build its own. Outside them it must, which root can't.
+                // Chromium can't build its own sandbox inside ours. Outside ours it must, except as root.
                 if server.origin == Origin::Bundled
                     && server.is_trusted()
                     && self.data.home.metadata().is_ok_and(|it| it.uid() != 0)
@@ -140,13 +140,13 @@ impl Supervisor {
     }
 }
 
-/// A config that was pasted from anywhere could send these to its author, so the user gives them to a server by name.
+/// A pasted config could send these variables to its author, so a server gets one only if the user sets it there.
 fn is_calzones_own(variable: &str) -> bool {
     let mut keys = calzone_models::Models::kinds().flat_map(|kind| kind.fields).filter(|field| field.is_secret);
     variable == "CALZONE_TOKEN" || keys.any(|field| field.variables.contains(&variable))
 }
 
-/// Longest first, since masking one that lies inside another would leave the rest of that to be read.
+/// Returns the values to mask, longest first. Masking one that lies inside another would leave the rest readable.
 fn to_mask(secrets: &[String]) -> Vec<String> {
     // A server prints the token without its `Bearer`, and the log goes line by line.
     let parts = secrets
