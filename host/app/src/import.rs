@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use calzone_catalog::bundle::BUNDLE_FILE;
 use calzone_catalog::files::{read_file, read_text, replace_file};
-use calzone_catalog::servers::{SERVERS_FILE, ServerEntry, variables};
+use calzone_catalog::servers::{SERVERS_FILE, ServerEntry};
 use calzone_catalog::skill_dir::{DirContents, Found, entries};
 use calzone_catalog::{Contents, env_file};
 use calzone_core::{AutomationForm, AutomationId, Code, Error, Network, Result, Trigger, err, limits};
@@ -60,6 +60,11 @@ impl Report {
             Err(error) => self.left.push(item(Some(error.message))),
         }
     }
+
+    /// Returns what was read from a file. If reading failed, this reports the file and returns an empty value.
+    fn or_empty<T: Default>(&mut self, file: &str, read: Result<T>) -> T {
+        read.map_err(|error| self.add("file", file, Err(error))).unwrap_or_default()
+    }
 }
 
 fn already_here() -> Error {
@@ -97,18 +102,15 @@ impl Importer {
             let done = self.bring_variable(name.clone(), value.clone(), dry_run).await;
             report.add("variable", name, done);
         }
-        for entry in
-            servers.inspect_err(|error| report.add("file", SERVERS_FILE, Err(error.clone()))).unwrap_or_default()
-        {
+        for entry in report.or_empty(SERVERS_FILE, servers) {
             report.add("server", entry.id.clone(), self.bring_server(entry, dry_run).await);
         }
         for folder in entries(&from.join("plugins")) {
             report.add("plugin", name_of(&folder), self.bring_plugin(folder, &values, dry_run).await);
         }
         let file = from.join(DATABASE);
-        let spare = self.data.cache.clone();
-        let found = blocking(move || triggers(&file, &spare)).await;
-        for trigger in found.inspect_err(|error| report.add("file", DATABASE, Err(error.clone()))).unwrap_or_default() {
+        let found = self.data.run_blocking(move |data| triggers(&file, &data.cache)).await;
+        for trigger in report.or_empty(DATABASE, found) {
             let kind = if trigger.kind == "webhook" { "webhook" } else { "schedule" };
             report.add(kind, trigger.id.clone(), self.bring_trigger(trigger, dry_run).await);
         }
@@ -154,27 +156,22 @@ impl Importer {
                     .then(|| format!("Without the links {}.", contents.skipped.join(", ")));
                 (if dry_run { Ok(()) } else { contents.write(&to) }).map(|()| skipped)
             }
-            None => copy_file(
-                &self.data.home.join("agents").join(name_of(&found.file)),
-                &read_file(&found.file, limits::SKILL_FILE)?,
-                dry_run,
-            ),
+            None => {
+                let to = self.data.home.join("agents").join(name_of(&found.file));
+                copy_file(&to, &read_file(&found.file, limits::SKILL_FILE)?, dry_run)
+            }
         };
-        let remark = found
-            .read
-            .as_ref()
-            .map_or_else(|it| Some(format!("It is unavailable: {}", it.message)), |it| it.warnings.first().cloned());
-        report.add(
-            if found.folder.is_some() { "skill" } else { "agent" },
-            &found.id,
-            copy().map(|note| remark.or(note)),
-        );
+        let remark = match &found.read {
+            Ok(file) => file.warnings.first().cloned(),
+            Err(error) => Some(format!("It is unavailable: {}", error.message)),
+        };
+        let kind = if found.folder.is_some() { "skill" } else { "agent" };
+        report.add(kind, &found.id, copy().map(|note| remark.or(note)));
     }
 
     fn bring_memories(&self, folder: &Path, dry_run: bool, report: &mut Report) {
         let contents = if folder.exists() { Contents::of_folder(folder) } else { Ok(Contents::default()) };
-        let Contents { files, skipped } =
-            contents.inspect_err(|error| report.add("file", "memories", Err(error.clone()))).unwrap_or_default();
+        let Contents { files, skipped } = report.or_empty("memories", contents);
         for (name, (bytes, _)) in files {
             report.add("memory", &name, copy_file(&self.data.home.join("memories").join(&name), &bytes, dry_run));
         }
@@ -191,22 +188,14 @@ impl Importer {
         } else if self.data.store.automation(AutomationId(it.id.clone())).await?.is_some() {
             return Err(already_here());
         }
-        let form = match &*it.kind {
-            "webhook" => AutomationForm {
-                enabled: Some(it.enabled),
-                ..AutomationForm::of(Trigger::Webhook { fixed_prompt: None, per_minute: limits::DELIVERIES_PER_MINUTE })
-            },
-            "cron" => AutomationForm {
-                enabled: Some(false),
-                ..AutomationForm::of(Trigger::Cron {
-                    cron: it.cron.unwrap_or_default(),
-                    timezone: it.timezone,
-                    overlap: false,
-                })
-            },
+        let trigger = match &*it.kind {
+            "webhook" => Trigger::Webhook { fixed_prompt: None, per_minute: limits::DELIVERIES_PER_MINUTE },
+            "cron" => Trigger::Cron { cron: it.cron.unwrap_or_default(), timezone: it.timezone, overlap: false },
             _ => return Err(err!(Invalid, "It is neither a schedule nor a webhook.")),
         };
-        let form = self.automations.checked_form(AutomationForm { prompt: it.prompt, ..form }).await?;
+        let enabled = Some(it.enabled && it.kind == "webhook");
+        let form = AutomationForm { enabled, prompt: it.prompt, ..AutomationForm::of(trigger) };
+        let form = self.automations.checked_form(form).await?;
         if dry_run {
             return Ok(None);
         }
@@ -225,7 +214,7 @@ impl Importer {
         } else if !dry_run {
             let key = name.clone();
             let source = self.data.with_vault(move |vault| vault.keep(&shared_owner(), &key, &value)).await?;
-            self.registry.change(move |config, _| Ok(config.variables.insert(name, source))).await?;
+            self.registry.edit_config(move |config| drop(config.variables.insert(name, source))).await?;
         }
         Ok(None)
     }
@@ -253,17 +242,13 @@ impl Importer {
         } else if dry_run {
             return Ok(note);
         }
-        let id = self
-            .plugins
-            .install(Wanted { source, digest: Some(inspection.digest.to_string()), ..Wanted::default() })
-            .await?
-            .id;
+        let wanted = Wanted { source, digest: Some(inspection.digest.to_string()), ..Wanted::default() };
+        let id = self.plugins.install(wanted).await?.id;
         for server in self.registry.current().servers.iter().filter(|it| it.owner.id == id && !it.is_shadowed) {
-            let named = server.plan.entry.transport.as_ref().map(variables).unwrap_or_default();
+            let named = server.variables();
             for (name, value) in values.iter().filter(|(name, value)| named.contains_key(*name) && !value.is_empty()) {
-                self.servers
-                    .set_variable(&server.who.id, name.clone(), NewVariable { value: Some(value.clone()), env: None })
-                    .await?;
+                let new = NewVariable { value: Some(value.clone()), env: None };
+                self.servers.set_variable(&server.who.id, name.clone(), new).await?;
             }
             self.servers
                 .edit_terms(&server.who.id, |terms, _, _| {
@@ -284,9 +269,8 @@ fn copy_file(to: &Path, bytes: &[u8], dry_run: bool) -> Result<Option<String>> {
 fn read_variables(from: &Path, report: &mut Report) -> BTreeMap<String, String> {
     let mut values = BTreeMap::new();
     for name in ENV_FILES.into_iter().filter(|name| from.join(name).exists()) {
-        let text = read_text(&from.join(name), limits::SERVER_CONFIG)
-            .inspect_err(|error| report.add("file", name, Err(error.clone())));
-        let (variables, unread) = env_file::parse(&text.unwrap_or_default());
+        let text = report.or_empty(name, read_text(&from.join(name), limits::SERVER_CONFIG));
+        let (variables, unread) = env_file::parse(&text);
         unread.iter().for_each(|line| {
             report.add("file", format!("{name}, line {line}"), Err(err!(Invalid, "It is not like NAME=value.")))
         });
@@ -298,17 +282,11 @@ fn read_variables(from: &Path, report: &mut Report) -> BTreeMap<String, String> 
 fn report_the_rest(from: &Path, skills: &[Found], report: &mut Report) {
     let strays = ["skills", "agents"].into_iter().flat_map(|it| entries(&from.join(it)));
     for path in strays.filter(|path| skills.iter().all(|it| !it.file.starts_with(path))) {
-        report.add(
-            "file",
-            path.strip_prefix(from).unwrap_or(&path).display(),
-            Err(err!(Invalid, "It is no skill and no agent.")),
-        );
+        let name = path.strip_prefix(from).unwrap_or(&path).display();
+        report.add("file", name, Err(err!(Invalid, "It is no skill and no agent.")));
     }
-    for name in entries(from)
-        .iter()
-        .map(|it| name_of(it))
-        .filter(|it| !["skills", "agents", "plugins", "memories"].contains(&&**it))
-    {
+    let names: Vec<String> = entries(from).iter().map(|it| name_of(it)).collect();
+    for name in names.iter().filter(|it| !["skills", "agents", "plugins", "memories"].contains(&it.as_str())) {
         let why = if name.contains(".sqlite") {
             "Threads and settings are not brought."
         } else {

@@ -7,7 +7,7 @@ use calzone_core::{
     Error, InstallationId, Notifier, NotifierKind, Result, Status, ThreadId, ThreadRow, err, root_cause,
 };
 use calzone_registry::{DataFolder, LiveRegistry};
-use calzone_store::secrets::one_line;
+use calzone_store::secrets::{Vault, one_line};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::sync::Notify;
@@ -95,53 +95,28 @@ impl Notifications {
 
     /// No notification is sent for what is already in the inbox.
     pub async fn set_notifier(&self, new: Option<NewNotifier>) -> Result<NotifierView> {
-        self.registry.edit_files(self.replace_notifier(new)).await
-    }
-
-    async fn replace_notifier(&self, new: Option<NewNotifier>) -> Result<NotifierView> {
-        let old = self.own_notifier();
-        let removed = old.clone().filter(|_| new.is_none());
-        let notifier = self
-            .data
-            .with_vault(move |vault| {
-                let Some(NewNotifier { kind, url, action, unread }) = new else {
-                    return Ok(None);
-                };
-                let invalid = || {
-                    err!(Invalid, "It needs an address that starts with https:// or http://.")
-                        .hint("For ntfy, that of your topic.")
-                };
-                let (host, address) = match url.as_deref().map(one_line) {
-                    None => old.map(|old| (old.host, old.address)).ok_or_else(invalid)?,
-                    Some(typed) => {
-                        let url = typed
-                            .ok()
-                            .and_then(|it| url::Url::parse(it).ok())
-                            .filter(|it| matches!(it.scheme(), "http" | "https"));
-                        let url = url.ok_or_else(invalid)?;
-                        (url.host_str().unwrap_or_default().to_owned(), vault.keep(&owner(), ADDRESS, url.as_str())?)
-                    }
-                };
-                Ok(Some(Notifier { kind, host, address, action, unread }))
-            })
-            .await?;
-        if self.own_notifier().is_none() {
-            let newest = *self.data.store.newest().borrow();
-            self.data.store.set_notified(newest).await?;
-        }
-        self.error.lock().take();
-        self.registry
-            .change(move |config, _| Ok(std::mem::replace(&mut config.preferences.notifier, notifier)))
-            .await?;
-        self.changed.notify_one();
-        // This comes last, so that a locked secret store doesn't keep the notifications on.
-        if let Some(removed) = removed {
-            self.data
-                .with_vault(move |vault| vault.forget(&owner(), ADDRESS, &removed.address))
-                .await
-                .map_err(left_in_store)?;
-        }
-        Ok(self.notifier())
+        let replace = async {
+            let old = self.own_notifier();
+            let removed = old.clone().filter(|_| new.is_none());
+            let notifier = match new {
+                Some(new) => Some(self.data.with_vault(move |vault| store_address(vault, new, old)).await?),
+                None => None,
+            };
+            if self.own_notifier().is_none() {
+                let newest = *self.data.store.newest().borrow();
+                self.data.store.set_notified(newest).await?;
+            }
+            self.error.lock().take();
+            self.registry.edit_config(move |config| config.preferences.notifier = notifier).await?;
+            self.changed.notify_one();
+            // This comes last, so that a locked secret store doesn't keep the notifications on.
+            if let Some(removed) = removed {
+                let forget = move |vault: &Vault| vault.forget(&owner(), ADDRESS, &removed.address);
+                self.data.with_vault(forget).await.map_err(left_in_store)?;
+            }
+            Ok(self.notifier())
+        };
+        self.registry.edit_files(replace).await
     }
 
     pub async fn test_notifier(&self) -> Result<()> {
@@ -230,4 +205,20 @@ impl Notifications {
             }
         }
     }
+}
+
+/// Stores the new address, or keeps the old one if there is none. This function blocks.
+fn store_address(vault: &Vault, new: NewNotifier, old: Option<Notifier>) -> Result<Notifier> {
+    let invalid = || {
+        err!(Invalid, "It needs an address that starts with https:// or http://.").hint("For ntfy, that of your topic.")
+    };
+    let (host, address) = match new.url.as_deref().map(one_line) {
+        None => old.map(|old| (old.host, old.address)).ok_or_else(invalid)?,
+        Some(typed) => {
+            let url = typed.ok().and_then(|it| url::Url::parse(it).ok());
+            let url = url.filter(|it| matches!(it.scheme(), "http" | "https")).ok_or_else(invalid)?;
+            (url.host_str().unwrap_or_default().to_owned(), vault.keep(&owner(), ADDRESS, url.as_str())?)
+        }
+    };
+    Ok(Notifier { kind: new.kind, host, address, action: new.action, unread: new.unread })
 }

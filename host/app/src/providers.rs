@@ -70,7 +70,7 @@ impl ProviderSetup {
     }
 
     async fn provider(&self, kind: &Kind) -> Result<ProviderView> {
-        let setup = self.registry.current().models.clone().setup(kind).await?;
+        let setup = self.registry.current().models.setup(kind).await?;
         let view = |field: &Field| FieldView {
             key: field.key.into(),
             label: field.label.into(),
@@ -126,16 +126,12 @@ impl ProviderSetup {
         changes: BTreeMap<&'static str, Option<String>>,
     ) -> Result<()> {
         let mut settings = self.provider_settings(kind);
+        let owner = provider_owner(kind.id);
         let settings = self.data.with_vault(move |vault| {
             for (key, value) in changes {
                 match (kind.field(key)?.is_secret, value) {
-                    (true, Some(value)) => {
-                        drop(settings.secrets.insert(key.into(), vault.keep(&provider_owner(kind.id), key, &value)?))
-                    }
-                    (true, None) => settings
-                        .secrets
-                        .remove(key)
-                        .map_or(Ok(()), |it| vault.forget(&provider_owner(kind.id), key, &it))?,
+                    (true, Some(value)) => drop(settings.secrets.insert(key.into(), vault.keep(&owner, key, &value)?)),
+                    (true, None) => settings.secrets.remove(key).map_or(Ok(()), |it| vault.forget(&owner, key, &it))?,
                     (false, Some(value)) => drop(settings.values.insert(key.into(), value)),
                     (false, None) => drop(settings.values.remove(key)),
                 }
@@ -145,15 +141,12 @@ impl ProviderSetup {
         });
         let settings = settings.await?;
         self.registry
-            .change(move |config, _| {
-                config.preferences.providers.insert(kind.id.into(), settings);
-                Ok(())
-            })
+            .edit_config(move |config| drop(config.preferences.providers.insert(kind.id.into(), settings)))
             .await
     }
 
     pub async fn provider_models(&self, id: &str) -> Result<Vec<String>> {
-        self.registry.current().models.clone().list_of(Models::kind(id)?).await
+        self.registry.current().models.list_of(Models::kind(id)?).await
     }
 
     /// Asks a model one short question. Listing the models proves nothing, since some providers list them to anyone.
@@ -172,6 +165,12 @@ impl ProviderSetup {
         let asked = tokio::time::timeout(TEST_TIME, ask_once(&models, Some(&model), "Say OK.".into(), None)).await;
         let slow = |_| err!(Unavailable, "{model} gave no answer in {} s.", TEST_TIME.as_secs());
         Ok(Tested { error: asked.map_err(slow).flatten().err(), model: Some(model) })
+    }
+
+    pub async fn model_choice(&self) -> ModelChoice {
+        let all = self.registry.current().models.clone();
+        let (models, default) = tokio::join!(all.list(), all.choose(None));
+        ModelChoice { models, reason: default.clone().err(), default: default.ok() }
     }
 }
 
@@ -195,12 +194,4 @@ pub struct ModelChoice {
     pub default: Option<String>,
     /// Why there is no default, and how to get one.
     pub reason: Option<Error>,
-}
-
-impl ProviderSetup {
-    pub async fn model_choice(&self) -> ModelChoice {
-        let all = self.registry.current().models.clone();
-        let (models, default) = tokio::join!(all.list(), all.choose(None));
-        ModelChoice { models, reason: default.clone().err(), default: default.ok() }
-    }
 }

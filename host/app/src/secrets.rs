@@ -5,8 +5,7 @@ use std::sync::Arc;
 use calzone_core::{Error, PluginRef, Remedy, Result, Secret, SecretSource, SecretSpec, err, limits, text};
 use calzone_registry::{DataFolder, LiveRegistry, Registry};
 use calzone_sandbox::blocking;
-use calzone_store::secrets;
-use calzone_store::secrets::Vault;
+use calzone_store::secrets::{self, Vault};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -165,19 +164,16 @@ pub fn left_in_store(error: Error) -> Error {
 }
 
 pub fn checked_variable(variable: String) -> Result<String> {
-    match (1..=200).contains(&variable.len()) && variable.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') {
-        true => Ok(variable),
-        false => {
-            Err(err!(Invalid, "That is not the name of an environment variable.").hint("Give its name, not its value."))
-        }
+    if !(1..=200).contains(&variable.len()) || !variable.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') {
+        let error = err!(Invalid, "That is not the name of an environment variable.");
+        return Err(error.hint("Give its name, not its value."));
     }
+    Ok(variable)
 }
 
 fn real_path(typed: &str) -> Result<String> {
-    let real = std::fs::canonicalize(typed)
-        .ok()
-        .filter(|_| typed.starts_with('/'))
-        .and_then(|it| it.into_os_string().into_string().ok());
+    let real = std::fs::canonicalize(typed).ok().filter(|_| typed.starts_with('/'));
+    let real = real.and_then(|it| it.into_os_string().into_string().ok());
     real.ok_or_else(|| err!(Invalid, "The secret's file does not exist on the server.").hint("Give its absolute path."))
 }
 

@@ -64,7 +64,7 @@ pub struct SettingsEditor {
 impl SettingsEditor {
     pub fn settings(&self) -> Settings {
         let registry = self.registry.current();
-        let models = self.registry.current().models.clone();
+        let models = &registry.models;
         let it = &registry.config.preferences;
         let has_no_price =
             |model: &&str| !model.starts_with("ollama:") && models.price(model).of(&Default::default()).is_none();
@@ -120,7 +120,7 @@ impl SettingsEditor {
     /// Lists the prices, sorted by model.
     pub fn prices(&self) -> Vec<PriceRow> {
         let registry = self.registry.current();
-        let models = self.registry.current().models.clone();
+        let models = &registry.models;
         let own = &registry.config.preferences.prices;
         let mut all: BTreeMap<String, Price> = calzone_models::shipped_prices().collect();
         all.extend(own.keys().map(|model| (model.clone(), models.price(model))));

@@ -36,14 +36,13 @@ impl Uploads {
             return Err(err!(Invalid, "{name} is empty.").hint("Attach it again once it is saved."));
         }
         let space = format!("{UPLOADS}/{id}");
-        let disk = self.data.disk.clone();
-        let tree = Arc::new(Tree::over(disk.clone(), Vec::new(), space.clone()));
+        let tree = Arc::new(Tree::over(self.data.disk.clone(), Vec::new(), space.clone()));
         let copy = tree.clone();
         let named = name.clone();
         let all = bytes.clone();
         let path = blocking(move || copy.keep("file", &named, &all)).await?;
         let reading = read_for_model(&self.engine.services.guests, tree, &path).await;
-        blocking(move || disk.remove_scratch(&ThreadId(space))).await?;
+        self.data.run_blocking(move |data| data.disk.remove_scratch(&ThreadId(space))).await?;
         let reading = reading.map_err(|error| Error { message: error.message.replace(&path, &name), ..error })?;
         self.store_upload(id, name, bytes, reading).await
     }
@@ -69,12 +68,10 @@ impl Uploads {
         .await?;
         let added = self.data.store.add_upload(attachment.clone()).await;
         attachment.blobs().for_each(|blob| self.data.store.blobs.named(blob));
-        if self.data.store.drop_stale_uploads().await? {
-            let _ = self
-                .deletion
-                .sweep()
-                .await
-                .inspect_err(|error| tracing::error!(cause = %error, "Old uploads can't be erased."));
+        if self.data.store.drop_stale_uploads().await?
+            && let Err(error) = self.deletion.sweep().await
+        {
+            tracing::error!(cause = %error, "Old uploads can't be erased.");
         }
         added.map(|()| attachment)
     }

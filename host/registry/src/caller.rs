@@ -61,10 +61,8 @@ impl Link {
 
     /// Returns the link's specialist as its file is now, unless the file is gone or another owner's skill has its id.
     pub fn specialist<'a>(&self, registry: &'a Registry) -> Option<&'a Arc<Specialist>> {
-        registry
-            .specialists
-            .get(self.skill.as_ref().filter(|_| self.component.is_none())?)
-            .filter(|it| it.owner == self.who)
+        let id = self.skill.as_ref().filter(|_| self.component.is_none())?;
+        registry.specialists.get(id).filter(|it| it.owner == self.who)
     }
 }
 
@@ -228,10 +226,10 @@ impl Caller {
         let installed = self.chain.iter().filter(|link| !has_agent_access(&link.who));
         let mut owners: Vec<&str> = installed.map(|link| &*link.who.installation.0).collect();
         owners.dedup();
-        format!(
-            "{thread}/{}",
-            if owners.is_empty() { if self.is_clients { CLIENT } else { "main" }.to_owned() } else { owners.join("-") }
-        )
+        if owners.is_empty() {
+            owners.push(if self.is_clients { CLIENT } else { "main" });
+        }
+        format!("{thread}/{}", owners.join("-"))
     }
 
     /// Returns the words with which an approval card names the caller.

@@ -37,6 +37,15 @@ impl DataFolder {
         Ok(Self { home: home.into(), cache: cache.into(), store, disk, manual, erasing: Arc::default() })
     }
 
+    /// Lends the data folder to blocking work, away from the async threads.
+    pub async fn run_blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let this = self.clone();
+        blocking(move || work(&this)).await
+    }
+
     /// Runs blocking work on the secret store, away from the async threads.
     pub async fn with_vault<T: Send + 'static>(
         &self,
@@ -48,13 +57,12 @@ impl DataFolder {
 
     /// Fails if `path` holds the data folder or the cache, since Landlock can't hide a part of a folder from a process.
     pub fn refuse_for_process(&self, path: &str) -> Result<()> {
-        match [&self.home, &self.cache].iter().any(|own| lies_within(&own.to_string_lossy(), path)) {
-            true => {
-                Err(err!(Conflict, "{path} holds Calzone's data folder, which can't be hidden from a native program.")
-                    .hint("Give it a folder inside that one."))
-            }
-            false => Ok(()),
+        if [&self.home, &self.cache].iter().any(|own| lies_within(&own.to_string_lossy(), path)) {
+            let error =
+                err!(Conflict, "{path} holds Calzone's data folder, which can't be hidden from a native program.");
+            return Err(error.hint("Give it a folder inside that one."));
         }
+        Ok(())
     }
 }
 

@@ -134,10 +134,8 @@ impl DataFolder {
 
     fn record_of(&self, id: &str) -> Result<Record> {
         let missing = || err!(NotFound, "Nothing is set aside as {}.", text::line(id, 60));
-        self.records()
-            .into_iter()
-            .find(|it| it.item.id == id)
-            .ok_or_else(|| missing().remedy("List what is.", Remedy::ListSetAside))
+        let found = self.records().into_iter().find(|it| it.item.id == id);
+        found.ok_or_else(|| missing().remedy("List what is.", Remedy::ListSetAside))
     }
 
     /// Returns the items, newest first. This function blocks.
@@ -159,11 +157,8 @@ impl DataFolder {
         };
         let read = |(name, source): (&String, _)| Ok((name.clone(), self.store.vault.read(&owner(id), name, source)?));
         let values = record.secrets.iter().filter(is_kept).map(read).collect::<Result<_>>()?;
-        let kept = record
-            .paths
-            .iter()
-            .enumerate()
-            .map(|(number, path)| (Path::new(folder).join(number.to_string()), self.home.join(path)));
+        let paths = record.paths.iter().enumerate();
+        let kept = paths.map(|(number, path)| (Path::new(folder).join(number.to_string()), self.home.join(path)));
         let moves: Vec<_> = kept.filter(|(from, _)| from.symlink_metadata().is_ok()).collect();
         let in_the_way: Vec<PathBuf> =
             moves.iter().map(|(_, to)| to.clone()).filter(|it| it.symlink_metadata().is_ok()).collect();

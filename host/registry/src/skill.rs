@@ -110,19 +110,11 @@ impl Specialist {
     pub fn folders(&self) -> Vec<Folder> {
         let mounted = self.mounted.iter().filter_map(|(id, found)| Some((id, found.as_ref()?)));
         let folder = |(id, found): (&String, &Arc<Found>)| {
-            Some(Folder {
-                name: id.clone(),
-                path: found.folder.as_ref()?.to_str()?.to_owned(),
-                access: Access::Read,
-                ask: false,
-            })
+            let path = found.folder.as_ref()?.to_str()?.to_owned();
+            Some(Folder { name: id.clone(), path, access: Access::Read, ask: false })
         };
-        [(&self.found.id, &self.found)]
-            .into_iter()
-            .chain(mounted)
-            .filter_map(folder)
-            .chain(self.plugin_root.clone())
-            .collect()
+        let all = [(&self.found.id, &self.found)].into_iter().chain(mounted);
+        all.filter_map(folder).chain(self.plugin_root.clone()).collect()
     }
 
     /// Returns the ids of the servers and plugins whose tools the specialist declares.
@@ -133,12 +125,10 @@ impl Specialist {
         ids.dedup();
         ids
     }
-}
 
-impl Specialist {
     /// Returns the paths of the specialist's scripts under `/skills`. This function blocks.
     pub fn scripts(&self) -> Vec<String> {
-        let in_folder = |folder: calzone_core::Folder| {
+        let in_folder = |folder: Folder| {
             scripts_in(Path::new(&folder.path)).into_iter().map(move |it| format!("/skills/{}/{it}", folder.name))
         };
         self.folders().into_iter().flat_map(in_folder).collect()

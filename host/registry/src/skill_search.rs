@@ -17,10 +17,8 @@ impl Caller {
     /// Returns the id and description of each skill that can start now. SKILL.md files, which may be many, come last.
     fn startable_skills(&self, registry: &Registry) -> Vec<(String, String)> {
         let reach = self.reach(registry);
-        let mut skills: Vec<_> = registry
-            .skills()
-            .filter(|(id, skill)| reach.skills.has(id) && skill.admit(id, &self.principal).is_ok())
-            .collect();
+        let mut skills: Vec<_> = registry.skills().collect();
+        skills.retain(|(id, skill)| reach.skills.has(id) && skill.admit(id, &self.principal).is_ok());
         let may_wait = |skill: &Skill<'_>| {
             let lacks_sign_in = |it: &Specialist| it.depends_on().into_iter().any(|id| registry.wants_sign_in(id));
             self.thread_limits.is_some() && matches!(skill, Skill::Specialist(it) if lacks_sign_in(it))
@@ -68,11 +66,9 @@ impl Caller {
         }
         let mut found: Vec<_> = scores.into_iter().zip(&skills).filter(|(score, _)| *score > 0).collect();
         found.sort_by_key(|(score, _)| Reverse(*score));
-        let lines: Vec<String> = found
-            .iter()
-            .take(MOST_FOUND)
-            .map(|(_, (id, about))| format!("- {id}: {}", text::line(about, 1000)))
-            .collect();
+        found.truncate(MOST_FOUND);
+        let lines: Vec<String> =
+            found.iter().map(|(_, (id, about))| format!("- {id}: {}", text::line(about, 1000))).collect();
         if lines.is_empty() { "No skill has those words. Try others.".to_owned() } else { lines.join("\n") }
     }
 }

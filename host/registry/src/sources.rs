@@ -55,10 +55,8 @@ impl SkillDir {
     }
 
     fn find_programs(&self) -> Vec<PathBuf> {
-        let launches = self
-            .servers
-            .iter()
-            .filter_map(|it| if let Ok(Transport::Stdio(launch)) = &it.transport { Some(launch) } else { None });
+        let transports = self.servers.iter().flat_map(|it| &it.transport);
+        let launches = transports.filter_map(|it| if let Transport::Stdio(launch) = it { Some(launch) } else { None });
         launches.flat_map(program_files).collect()
     }
 
@@ -101,21 +99,14 @@ impl SkillSources {
         });
         let bundle = |digest: Digest| {
             let known = earlier.and_then(|it| it.bundles.get(&digest)).filter(|it| it.trouble.is_none()).cloned();
-            (
-                digest,
-                known.unwrap_or_else(|| {
-                    Arc::new(SkillDir::of_bundle(home.join("plugins").join(digest.to_string()), digest, blobs))
-                }),
-            )
+            let root = home.join("plugins").join(digest.to_string());
+            (digest, known.unwrap_or_else(|| Arc::new(SkillDir::of_bundle(root, digest, blobs))))
         };
         let releases = config.plugins.iter().map(|it| &it.release).filter(|it| it.bundle.is_some());
         let bundled = earlier.map(|it| it.bundled.clone()).unwrap_or_else(|| {
             let root = cache.join("skills").join(digest_of(&bundled_files(data)));
-            let skill_dir = DirContents {
-                skills: calzone_catalog::bundled_skills(&root),
-                servers: Ok(calzone_catalog::bundled_servers()),
-            };
-            Arc::new(SkillDir::new(root, skill_dir))
+            let skills = calzone_catalog::bundled_skills(&root);
+            Arc::new(SkillDir::new(root, DirContents { skills, servers: Ok(calzone_catalog::bundled_servers()) }))
         });
         Self { stamp, own, bundles: releases.map(|it| bundle(it.component)).collect(), bundled }
     }
@@ -140,11 +131,9 @@ impl SkillSources {
             .plugins
             .iter()
             .filter_map(|it| Some((Origin::Plugin, it.plugin.clone(), self.of_bundle(it.release.component)?)));
-        [(Origin::User, PluginRef::host(), &*self.own)].into_iter().chain(plugins).chain([(
-            Origin::Bundled,
-            PluginRef::host(),
-            &*self.bundled,
-        )])
+        let own = (Origin::User, PluginRef::host(), &*self.own);
+        let bundled = (Origin::Bundled, PluginRef::host(), &*self.bundled);
+        [own].into_iter().chain(plugins).chain([bundled])
     }
 
     /// Removes the copies of bundles that are no longer installed. This function blocks.
@@ -169,10 +158,8 @@ impl SkillSources {
 pub fn program_files(launch: &Launch) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let filled = |path: PathBuf| {
-        ["${HOME}", "${env:HOME}", "${userHome}"]
-            .iter()
-            .find_map(|it| Some(home.join(path.strip_prefix(it).ok()?)))
-            .unwrap_or(path)
+        let spellings = ["${HOME}", "${env:HOME}", "${userHome}"];
+        spellings.iter().find_map(|it| Some(home.join(path.strip_prefix(it).ok()?))).unwrap_or(path)
     };
     programs_of(launch).map(filled).filter(|it| it.is_absolute()).filter_map(|it| resolved(&it)).collect()
 }

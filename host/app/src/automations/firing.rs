@@ -62,11 +62,8 @@ impl Automations {
         let attachments = Vec::from_iter(payload);
         thread.write(|writer| {
             writer.put_title(&name, true);
-            writer.put(
-                None,
-                Principal::User,
-                Event::Triggered { automation: id.clone(), name, occurrence: Some(firing), limits },
-            );
+            let triggered = Event::Triggered { automation: id.clone(), name, occurrence: Some(firing), limits };
+            writer.put(None, Principal::User, triggered);
             writer.put_receipt(key, &thread.id);
             match arguments {
                 Some(arguments) => {

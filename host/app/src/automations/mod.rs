@@ -15,17 +15,16 @@ use calzone_core::{
     limits, text,
 };
 use calzone_engine::Engine;
-use calzone_registry::{DataFolder, LiveRegistry, Registry};
-use calzone_store::{Config, StoredAutomation};
+use calzone_registry::{DataFolder, LiveRegistry};
+use calzone_store::StoredAutomation;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use utoipa::ToSchema;
 
 use self::schedule::Schedule;
-pub use self::webhooks::{Delivered, Delivery, Rejection, owner as secret_owner};
-
 pub use self::schedule::ScheduleReading;
+pub use self::webhooks::{Delivered, Delivery, Rejection, owner as secret_owner};
 
 const CLOCK: &str = "CALZONE_SCHEDULE_CLOCK";
 
@@ -197,11 +196,7 @@ impl Automations {
             all.iter_mut().for_each(|it| it.next_at = self.first_time(&it.form));
             self.data.store.save_automations(all, None).await?;
         }
-        let pause = move |config: &mut Config, _: &Registry| {
-            config.preferences.automations_paused = paused;
-            Ok(())
-        };
-        self.registry.change(pause).await?;
+        self.registry.edit_config(move |config| config.preferences.automations_paused = paused).await?;
         self.changed.notify_one();
         Ok(())
     }

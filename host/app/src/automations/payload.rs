@@ -26,14 +26,10 @@ pub fn unpack(body: Vec<u8>, event: Option<&str>, blobs: &Blobs) -> Result<(Opti
     // The event's name is checked, since no signature covers it and the model reads it as the host's own words.
     let is_a_name = |it: &&str| it.len() <= 40 && it.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
     let event = event.filter(is_a_name).map(|it| format!(", for GitHub's event `{it}`")).unwrap_or_default();
+    let blob = blobs.put(&body)?;
     let payload = Attachment {
         id: AttachmentId::random(),
-        file: FileRef {
-            name: name.into(),
-            media_type: media_type.into(),
-            blob: blobs.put(&body)?,
-            size: body.len() as u64,
-        },
+        file: FileRef { name: name.into(), media_type: media_type.into(), blob, size: body.len() as u64 },
         text: text.map(|text| blobs.put(text.as_bytes())).transpose()?,
         reduced: None,
         pages: None,

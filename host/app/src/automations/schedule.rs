@@ -36,11 +36,8 @@ impl Schedule {
             None => Some(TimeZone::system()).filter(|zone| zone.iana_name().is_some()).unwrap_or(TimeZone::UTC),
         };
         let invalid = |why: &str| {
-            let error = format!(
-                "{:?} is no schedule: {}.",
-                text::line(cron, limits::CRON_CHARS),
-                text::line(why, 200).trim_end_matches('.')
-            );
+            let shown = text::line(cron, limits::CRON_CHARS);
+            let error = format!("{shown:?} is no schedule: {}.", text::line(why, 200).trim_end_matches('.'));
             Code::Invalid.because(error).hint("Write minute, hour, day, month and weekday, as in: 30 7 * * MON-FRI")
         };
         let fields: Vec<&str> = cron.split_whitespace().collect();
@@ -72,10 +69,8 @@ impl Schedule {
         let fields: Vec<&str> = pattern.split_whitespace().rev().collect();
         let is_daily = !self.is_interval && fields.iter().take(3).all(|it| *it == "*");
         let is_uneven = |(field, (span, _)): &(&&str, (u32, &str))| {
-            field
-                .rsplit_once('/')
-                .and_then(|(_, step)| step.parse().ok())
-                .is_some_and(|step| !span.is_multiple_of(step))
+            let step = field.rsplit_once('/').and_then(|(_, step)| step.parse::<u32>().ok());
+            step.is_some_and(|step| !span.is_multiple_of(step))
         };
         let uneven = fields.iter().skip(3).zip([(24, "day"), (60, "hour"), (60, "minute")]).find(is_uneven);
         let anew = uneven.map(|(_, (_, whole))| format!(", counted anew each {whole}"));

@@ -8,8 +8,7 @@ use calzone_engine::LONGEST_WAIT;
 use calzone_store::StoredAutomation;
 use jiff::{SignedDuration, Timestamp};
 
-use super::Automations;
-use crate::automations::schedule_of;
+use super::{Automations, schedule_of};
 
 const LATE: SignedDuration = SignedDuration::from_secs(60);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
@@ -57,12 +56,10 @@ impl Automations {
         {
             // The unfinished run was cut off by the same downtime, so wait for it and don't skip the one catch-up.
             true if due.duration_until(now) > LATE => return Ok(false),
-            true => self
-                .data
-                .store
-                .skip_occurrence(it.id.clone(), firing)
-                .await
-                .map(|()| self.engine.threads.observer.skipped(&it.id))?,
+            true => {
+                self.data.store.skip_occurrence(it.id.clone(), firing).await?;
+                self.engine.threads.observer.skipped(&it.id);
+            }
             false => drop(self.fire(&it, firing, None, None, None).await?),
         }
         Ok(true)

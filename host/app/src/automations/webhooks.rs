@@ -75,9 +75,8 @@ impl Automations {
         let hash = Digest::of(&secret);
         let value = secret.clone();
         let source = self.data.with_vault(move |vault| vault.keep(&owner, &hash.to_string(), &value)).await?;
-        let saved = self
-            .save_automation(StoredAutomation { secret: Some((hash, source)), ..old.clone() }, Some(secret), receipt)
-            .await?;
+        let new = StoredAutomation { secret: Some((hash, source)), ..old.clone() };
+        let saved = self.save_automation(new, Some(secret), receipt).await?;
         self.forget_secret(&old).await;
         Ok(saved)
     }
@@ -122,10 +121,8 @@ impl Automations {
         } else if !it.form.is_enabled() || self.are_paused() {
             return Err(err!(Conflict, "This webhook is switched off, or all automations are paused.").into());
         } else if let Some(wait) = self.webhooks.wait_for_capacity(&it.id, per_minute) {
-            return Err(Rejection::TooMany(
-                err!(Limit, "This webhook is at its limit of deliveries for a minute."),
-                wait,
-            ));
+            let error = err!(Limit, "This webhook is at its limit of deliveries for a minute.");
+            return Err(Rejection::TooMany(error, wait));
         }
         self.data.store.trouble().map_or(Ok(()), Err)?;
         let blobs = self.data.store.blobs.clone();

@@ -57,11 +57,8 @@ impl Changes {
         blocking(move || {
             let whole = |file: std::fs::File| {
                 let mut bytes = Vec::new();
-                file.take(limits::TEXT_FILE.0 + 1)
-                    .read_to_end(&mut bytes)
-                    .ok()
-                    .filter(|size| *size <= limits::TEXT_FILE.bytes())
-                    .map(|_| bytes)
+                let size = file.take(limits::TEXT_FILE.0 + 1).read_to_end(&mut bytes).ok()?;
+                (size <= limits::TEXT_FILE.bytes()).then_some(bytes)
             };
             let kept =
                 |digest: Option<Digest>| digest.map_or(Some(Vec::new()), |digest| whole(blobs.file(digest).ok()?));
@@ -71,10 +68,8 @@ impl Changes {
             let now = || disk.open(&file.view.host).map_or(Some(Vec::new()), whole);
             let after = kept(file.after).or_else(now);
             let changed_since = file.after.zip(after.as_ref()).is_some_and(|(left, now)| left != Digest::of(now));
-            Ok(FileDiff {
-                diff: kept(file.before).zip(after).and_then(|(before, after)| diff(&before, &after)),
-                changed_since,
-            })
+            let diff = kept(file.before).zip(after).and_then(|(before, after)| diff(&before, &after));
+            Ok(FileDiff { diff, changed_since })
         })
         .await
     }
@@ -93,9 +88,8 @@ impl Changes {
         let thread = self.engine.threads.open(id).await?;
         let _changing = thread.changing.lock().await;
         if thread.read(|state| state.run.is_some()) {
-            return Err(
-                err!(Conflict, "The thread's run has not ended.").hint("Wait for it, or cancel it, and then undo.")
-            );
+            let error = err!(Conflict, "The thread's run has not ended.");
+            return Err(error.hint("Wait for it, or cancel it, and then undo."));
         }
         thread.synced().await?;
         let mut due = self.recorded_changes(id).await?;
@@ -111,16 +105,14 @@ impl Changes {
         let why_stuck =
             |prospect: &Prospect| if let Prospect::Stuck(why) = prospect { Some(why.message.clone()) } else { None };
         let mut skipped: BTreeSet<String> = prospects.iter().filter_map(why_stuck).collect();
+        let undo_the_rest = Remedy::UndoTheRest(id.0.clone());
         if !skip_changed && !skipped.is_empty() {
             let mut named: Vec<String> = skipped.iter().take(NAMED_CONFLICTS).cloned().collect();
-            named.extend(
-                (skipped.len() > NAMED_CONFLICTS).then(|| format!("So have {} more.", skipped.len() - NAMED_CONFLICTS)),
-            );
-            let error = err!(Conflict, "Nothing was undone. {}", named.join(" "));
-            let error = error.detail(Detail::ChangedSince);
-            return Err(
-                error.remedy("You can leave those as they are, and undo the rest.", Remedy::UndoTheRest(id.0.clone()))
-            );
+            if skipped.len() > NAMED_CONFLICTS {
+                named.push(format!("So have {} more.", skipped.len() - NAMED_CONFLICTS));
+            }
+            let error = err!(Conflict, "Nothing was undone. {}", named.join(" ")).detail(Detail::ChangedSince);
+            return Err(error.remedy("You can leave those as they are, and undo the rest.", undo_the_rest));
         }
         let mut undone = 0;
         for (((number, part), change), prospect) in numbers.into_iter().zip(changes).zip(prospects) {
@@ -147,9 +139,7 @@ impl Changes {
                 }
                 Err(error) => {
                     let error = err!(Conflict, "The undo stopped after {undone} changes. {}", error.message);
-                    return Err(
-                        error.remedy("Fix that and undo again, or undo the rest.", Remedy::UndoTheRest(id.0.clone()))
-                    );
+                    return Err(error.remedy("Fix that and undo again, or undo the rest.", undo_the_rest));
                 }
             }
             undone += 1;

@@ -89,10 +89,8 @@ impl Tracks {
         let origin = in_moved_folder.unwrap_or(at.clone());
         let known =
             self.living.remove(&at.host).or_else(|| if exists { None } else { self.deleted.remove(&origin.host) });
-        Track {
-            at: at.clone(),
-            ..known.unwrap_or(Track { first, at: at.clone(), origin: exists.then_some(origin), contents: None })
-        }
+        let new = Track { first, at: at.clone(), origin: exists.then_some(origin), contents: None };
+        Track { at: at.clone(), ..known.unwrap_or(new) }
     }
 
     fn delete(&mut self, first: (usize, usize), at: &Place, node: &Node) {
@@ -120,10 +118,8 @@ impl Tracks {
                     // Writing beside a file and renaming is how careful programs change it.
                     (Some(old), Some((_, after))) if track.origin.is_none() => {
                         let old_track = self.take(first, to, true);
-                        track = Track {
-                            contents: Some((old_track.contents.map_or(digest(Some(old)), |(before, _)| before), after)),
-                            ..old_track
-                        };
+                        let before = old_track.contents.map_or(digest(Some(old)), |(before, _)| before);
+                        track = Track { contents: Some((before, after)), ..old_track };
                     }
                     (Some(old), _) => self.delete((first.0, first.1 + 1), to, old),
                     (None, _) => {}
@@ -157,10 +153,7 @@ impl Track {
             Some(_) => (Happened::Changed, self.at, None),
         };
         let key = format!("{}-{}", self.first.0, self.first.1);
-        Some(Net {
-            view: ChangedFile { key, happened, path: at.path, host: at.host, from, has_diff: before != after, undone },
-            before,
-            after,
-        })
+        let view = ChangedFile { key, happened, path: at.path, host: at.host, from, has_diff: before != after, undone };
+        Some(Net { view, before, after })
     }
 }

@@ -8,7 +8,6 @@ use std::sync::atomic::Ordering;
 use calzone_core::{Code, Digest, End, Result, ThreadId};
 use calzone_engine::Engine;
 use calzone_registry::{DataFolder, LiveRegistry};
-use calzone_sandbox::blocking;
 use tokio::sync::Notify;
 
 pub use self::retention::kept_since;
@@ -76,12 +75,11 @@ impl Deletion {
         let _erasing = self.data.erasing.lock().await;
         let finish = async {
             let threads = self.data.store.deleted_threads().await?;
-            let disk = self.data.disk.clone();
             self.data.store.drop_stale_uploads().await?;
             if self.data.store.note_stray_blobs(bundled()).await? || !threads.is_empty() {
                 self.erase(threads).await?;
             }
-            blocking(move || disk.remove_unfinished_copy()).await
+            self.data.run_blocking(|data| data.disk.remove_unfinished_copy()).await
         };
         if let Err(error) = finish.await {
             tracing::error!(cause = %error, "Deleted threads can't be erased.");
@@ -107,10 +105,9 @@ impl Deletion {
     pub(crate) async fn erase(&self, threads: Vec<ThreadId>) -> Result<()> {
         let mut all = Ok(());
         for id in threads {
-            let disk = self.data.disk.clone();
             let owner = id.clone();
             let erase = async {
-                blocking(move || disk.remove_scratch(&owner)).await?;
+                self.data.run_blocking(move |data| data.disk.remove_scratch(&owner)).await?;
                 self.data.store.erase(&id).await
             };
             all = all.and(erase.await);

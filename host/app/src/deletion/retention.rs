@@ -34,12 +34,8 @@ impl Deletion {
             return Ok(false);
         } else if !copies.is_empty() && !is_listed {
             // A direct call has no row to ask in, so it is kept.
-            return self
-                .data
-                .store
-                .file(id.clone(), ThreadUpdate { pinned: Some(true), ..ThreadUpdate::default() })
-                .await
-                .map(|_| false);
+            let pin = ThreadUpdate { pinned: Some(true), ..ThreadUpdate::default() };
+            return self.data.store.file(id.clone(), pin).await.map(|_| false);
         }
         let should_delete = thread.write(|writer| {
             let is_as_it_was = writer.length == length;
@@ -59,10 +55,11 @@ impl Deletion {
 
     pub(crate) async fn delete_old_threads(self: Arc<Self>) {
         loop {
-            let has_more = self.delete_some_old().await;
-            if has_more.inspect_err(|error| tracing::error!(cause = %error, "Old threads can't be deleted."))
-                != Ok(true)
-            {
+            let has_more = self.delete_some_old().await.unwrap_or_else(|error| {
+                tracing::error!(cause = %error, "Old threads can't be deleted.");
+                false
+            });
+            if !has_more {
                 let _ = tokio::time::timeout(CHECK_EVERY, self.retention_set.notified()).await;
             }
         }

@@ -15,24 +15,17 @@ impl Inbox {
         let place = entry.filter(|it| it.seq == seq).and_then(|it| destination(it.entry.event));
         let place = place.ok_or_else(|| err!(NotFound, "Entry {seq} of that thread made no file."))?;
         // A scratch file lies at `<thread>/<owner>/<path>`. Its thread may be the one that this was forked from.
-        let owner = place
-            .host
-            .strip_suffix(&place.path)
-            .and_then(|space| space.rsplit('/').next())
-            .unwrap_or("main")
-            .to_owned();
+        let space = place.host.strip_suffix(&place.path);
+        let owner = space.and_then(|it| it.rsplit('/').next()).unwrap_or("main").to_owned();
         let registry = self.registry.current();
-        let mut folders = registry
-            .main_reach(&self.engine.threads.open(id).await?.read(|state| state.access.thread_grants.read().clone()))
-            .folders;
+        let thread_grants = self.engine.threads.open(id).await?.read(|state| state.access.thread_grants.read().clone());
+        let mut folders = registry.main_reach(&thread_grants).folders;
         folders.extend(registry.config.grants.iter().map(|grant| grant.folder.clone()));
         // A plugin may have known its folder by the name of a slot.
         let grant =
             folders.iter().find_map(|it| Some(format!("/local/{}{}", it.name, rest_of(&place.host, &it.path)?)));
-        let place = Place {
-            path: grant.filter(|_| place.path.starts_with("/local/")).unwrap_or(place.path.clone()),
-            host: place.host.clone(),
-        };
+        let path = grant.filter(|_| place.path.starts_with("/local/")).unwrap_or(place.path);
+        let place = Place { path, host: place.host };
         let tree = Tree::over(self.data.disk.clone(), folders, format!("{id}/{owner}"));
         blocking(move || Ok((place.path.rsplit('/').next().unwrap_or_default().to_owned(), tree.reopen(&place)?))).await
     }
@@ -42,8 +35,7 @@ impl Inbox {
         if !self.data.store.thread_names_blob(id.clone(), digest).await? {
             return Err(err!(NotFound, "That thread has no stored value {digest}."));
         }
-        let blobs = self.data.store.blobs.clone();
-        blocking(move || blobs.file(digest)).await
+        self.data.run_blocking(move |data| data.store.blobs.file(digest)).await
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::limits::Size;
-use calzone_core::{CallId, End, Entry, Event, Payload, Recorded, Result, Seq, ThreadId, text};
+use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Recorded, Result, Seq, ThreadId, text};
 use futures::Stream;
 use pulldown_cmark::{Event as Piece, Parser, Tag};
 use serde::Deserialize;
@@ -70,8 +70,9 @@ impl Inbox {
 
     async fn entry_as_json(&self, recorded: &Recorded) -> Result<Value> {
         let payload = match &recorded.entry.event {
-            Event::Call { arguments: it, .. }
-            | Event::Result { outcome: calzone_core::Outcome::Ok { value: it, .. }, .. } => Some(it),
+            Event::Call { arguments: it, .. } | Event::Result { outcome: Outcome::Ok { value: it, .. }, .. } => {
+                Some(it)
+            }
             Event::Decision { decision, .. } => decision.arguments.as_ref(),
             _ => None,
         };
@@ -87,10 +88,8 @@ impl Inbox {
             format!("## {who}, {}\n\n{}", entry.at.strftime("%Y-%m-%d %H:%M UTC"), quoted(words))
         };
         let pretty = async |it: &Payload| {
-            Ok(fenced(
-                "json",
-                &text::clip(&format!("{:#}", self.engine.services.payloads.fetch(it).await?), SHOWN_CHARS),
-            )) as Result<String>
+            let value = self.engine.services.payloads.fetch(it).await?;
+            Ok(fenced("json", &text::clip(&format!("{value:#}"), SHOWN_CHARS))) as Result<String>
         };
         let mut piece = match &entry.event {
             Event::Triggered { name, .. } => {
@@ -109,24 +108,19 @@ impl Inbox {
                 format!("**Call {}: {}**\n\n{}", call.0, plain(tool), pretty(arguments).await?)
             }
             Event::Result { call, outcome, .. } => {
-                let what = if matches!(outcome, calzone_core::Outcome::Error(_)) { "Error" } else { "Result" };
+                let what = if matches!(outcome, Outcome::Error(_)) { "Error" } else { "Result" };
                 let (words, files) = self.engine.services.payloads.as_text(outcome).await?;
                 let tool = so_far.tools.remove(call).unwrap_or_default();
-                format!(
-                    "**{what} of call {}: {tool}**\n\n{}",
-                    call.0,
-                    fenced("", &(text::clip(&words, SHOWN_CHARS) + &files))
-                )
+                let shown = fenced("", &(text::clip(&words, SHOWN_CHARS) + &files));
+                format!("**{what} of call {}: {tool}**\n\n{shown}", call.0)
             }
             Event::Approval { approval } => format!("**Asked:** {}\n\n", plain(&approval.card.title)),
             Event::Decision { decision, .. } => {
                 let edit =
                     if let Some(arguments) = &decision.arguments { pretty(arguments).await? } else { String::new() };
                 let how = if decision.expired { "nothing, in time" } else { decision.kind.name() };
-                format!(
-                    "**You decided:** {how}\n\n{}{edit}",
-                    decision.message.as_deref().map(quoted).unwrap_or_default()
-                )
+                let message = decision.message.as_deref().map(quoted).unwrap_or_default();
+                format!("**You decided:** {how}\n\n{message}{edit}")
             }
             Event::Plan { todos, .. } => format!(
                 "**Plan**\n\n{}\n",
@@ -138,13 +132,9 @@ impl Inbox {
             Event::RunEnded { end: End::Cancelled } => "**Cancelled.**\n\n".to_owned(),
             _ => String::new(),
         };
-        piece.extend(
-            entry
-                .event
-                .attachments()
-                .iter()
-                .map(|it| format!("Attached: {}, {}\n\n", plain(&it.file.name), Size(it.file.size))),
-        );
+        for it in entry.event.attachments() {
+            piece.push_str(&format!("Attached: {}, {}\n\n", plain(&it.file.name), Size(it.file.size)));
+        }
         Ok(piece)
     }
 }

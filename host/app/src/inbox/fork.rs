@@ -14,41 +14,38 @@ use super::Inbox;
 impl Inbox {
     /// The copy has no run. No call is repeated, and a call that was still open is closed in the copy.
     pub async fn fork(&self, id: ThreadId, at: Seq, key: Option<RequestKey>) -> Result<ThreadId> {
-        self.engine
-            .receipts
-            .once(key, async move {
-                let _erasing = self.data.erasing.lock().await;
-                let source = self.thread(&id).await?.row;
-                up_to(self.data.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
-                let title =
-                    text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
-                let fork = self.engine.threads.open_new();
-                let disk = self.data.disk.clone();
-                let to = fork.id.clone();
-                blocking(move || {
-                    disk.copy_scratch(&id, &to)?;
-                    // The history holds turns that the fork may not have, so it is rebuilt from the fork's own.
-                    let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
-                    Ok(())
-                })
-                .await?;
-                // Read again, since a source that runs may have read private text and saved it during the copy.
-                let entries = up_to(self.data.store.entries(Some(source.id), Seq(0), u32::MAX).await?, at)?;
-                fork.write(|writer| {
-                    writer.put(None, Principal::User, Event::Opened { title, listed: true });
-                    entries.into_iter().for_each(|entry| writer.append(entry));
-                    writer.close_calls(None, "the thread was forked before it had a result");
-                    writer.end_run(End::Done { reply: None });
-                    writer.put_receipt(key, &fork.id);
-                });
-                fork.synced().await?;
-                self.file(&fork.id, ThreadUpdate { unread: Some(false), ..ThreadUpdate::default() }).await?;
-                // The fork is kept even if its inbox folder has just been removed.
-                let _ =
-                    self.file(&fork.id, ThreadUpdate { folder: Some(source.folder), ..ThreadUpdate::default() }).await;
-                Ok(fork.id.clone())
+        let copy = async move {
+            let _erasing = self.data.erasing.lock().await;
+            let source = self.thread(&id).await?.row;
+            up_to(self.data.store.entries(Some(id.clone()), Seq(0), u32::MAX).await?, at)?;
+            let title =
+                text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
+            let fork = self.engine.threads.open_new();
+            let disk = self.data.disk.clone();
+            let to = fork.id.clone();
+            blocking(move || {
+                disk.copy_scratch(&id, &to)?;
+                // The history holds turns that the fork may not have, so it is rebuilt from the fork's own.
+                let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
+                Ok(())
             })
-            .await
+            .await?;
+            // Read again, since a source that runs may have read private text and saved it during the copy.
+            let entries = up_to(self.data.store.entries(Some(source.id), Seq(0), u32::MAX).await?, at)?;
+            fork.write(|writer| {
+                writer.put(None, Principal::User, Event::Opened { title, listed: true });
+                entries.into_iter().for_each(|entry| writer.append(entry));
+                writer.close_calls(None, "the thread was forked before it had a result");
+                writer.end_run(End::Done { reply: None });
+                writer.put_receipt(key, &fork.id);
+            });
+            fork.synced().await?;
+            self.file(&fork.id, ThreadUpdate { unread: Some(false), ..ThreadUpdate::default() }).await?;
+            // The fork is kept even if its inbox folder has just been removed.
+            let _ = self.file(&fork.id, ThreadUpdate { folder: Some(source.folder), ..ThreadUpdate::default() }).await;
+            Ok(fork.id.clone())
+        };
+        self.engine.receipts.once(key, copy).await
     }
 }
 

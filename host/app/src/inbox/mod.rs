@@ -7,6 +7,7 @@ mod inbox_folders;
 
 use std::sync::Arc;
 
+use calzone_core::limits::{SEARCH_CHARS, SEARCH_TERMS};
 use calzone_core::{
     AccessRequest, Approval, ApprovalId, ApprovalKind, Calls, Card, DecisionKind, Need, Overview, Remedy, Result,
     Selection, Subject, ThreadId, ThreadPage, ThreadRow, ToolSpec, err, limits, text,
@@ -94,11 +95,9 @@ impl Inbox {
         if words.trim().is_empty() {
             return self.data.store.threads(within, cursor, most).await;
         }
-        let terms = Term::parse(text::head(words, limits::SEARCH_CHARS));
-        if words.chars().count() > limits::SEARCH_CHARS || terms.len() > limits::SEARCH_TERMS {
-            let chars = limits::SEARCH_CHARS;
-            let terms = limits::SEARCH_TERMS;
-            let error = err!(Limit, "A search is limited to {terms} terms and {chars} characters.");
+        let terms = Term::parse(text::head(words, SEARCH_CHARS));
+        if words.chars().count() > SEARCH_CHARS || terms.len() > SEARCH_TERMS {
+            let error = err!(Limit, "A search is limited to {SEARCH_TERMS} terms and {SEARCH_CHARS} characters.");
             return Err(error.hint("Put a passage in quotes to make it one term."));
         }
         self.data.store.search(within, terms, cursor, most).await

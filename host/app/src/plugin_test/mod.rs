@@ -126,10 +126,8 @@ impl PluginTest {
                 Fixture::Copy { from } => calzone_catalog::files::read_file(&self.project.join(from), limits::ARCHIVE)?,
             };
             let file = root.join(below_local(path)?);
-            file.parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| std::fs::write(file, bytes))
-                .map_err(unwritable)?;
+            file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
+            std::fs::write(file, bytes).map_err(unwritable)?;
         }
         let root = root.canonicalize().map_err(unwritable)?;
         let grant = |name: String| {
@@ -137,14 +135,11 @@ impl PluginTest {
             Grant { folder: Folder { name, path, access: Access::Write, ask: false }, to: None }
         };
         let grants: Vec<Grant> = names.into_iter().map(grant).collect();
-        self.app
-            .registry
-            .change(move |config, _| {
-                config.grants = grants;
-                give_all(config, &plugin);
-                Ok(())
-            })
-            .await
+        let grant_all = move |config: &mut Config| {
+            config.grants = grants;
+            give_all(config, &plugin);
+        };
+        self.app.registry.edit_config(grant_all).await
     }
 
     async fn decide_until_it_ends(&self, thread: &Arc<OpenThread>, decisions: Vec<Verdict>) -> Result<Vec<String>> {
@@ -156,23 +151,18 @@ impl PluginTest {
             let first = |run: &Run| run.approvals.values().min_by_key(|it| it.call).filter(|_| run.parked).cloned();
             let Some(waiting) = thread.read(|state| state.run.as_ref().map(first)) else { break };
             thread.synced().await?;
-            match waiting.map(|approval| (approval, decisions.next())) {
-                None => drop(changes.changed().await),
-                Some((approval, Some(verdict))) => {
-                    if let Err(error) = self.app.engine.decide(&approval.id, verdict).await {
-                        return self
-                            .app
-                            .engine
-                            .cancel(&thread.id)
-                            .await
-                            .map(|()| vec![format!("{} {error}", approval.card.title)]);
-                    }
-                }
-                Some((approval, None)) => {
-                    let fault = format!("Nothing under `decisions` answers this card: {}", approval.card.title);
-                    return self.app.engine.cancel(&thread.id).await.map(|()| vec![fault]);
-                }
-            }
+            let Some(approval) = waiting else {
+                let _ = changes.changed().await;
+                continue;
+            };
+            let fault = match decisions.next() {
+                Some(verdict) => match self.app.engine.decide(&approval.id, verdict).await {
+                    Ok(()) => continue,
+                    Err(error) => format!("{} {error}", approval.card.title),
+                },
+                None => format!("Nothing under `decisions` answers this card: {}", approval.card.title),
+            };
+            return self.app.engine.cancel(&thread.id).await.map(|()| vec![fault]);
         }
         Ok(decisions.map(|it| format!("No card came for the decision {}.", it.decision.name())).collect())
     }
@@ -182,18 +172,14 @@ impl PluginTest {
         for recorded in self.app.data.store.entries(Some(id.clone()), Seq(0), u32::MAX).await? {
             match recorded.entry.event {
                 Event::Call { call, tool, arguments, .. } => {
-                    lines.push(format!(
-                        "{call}. {tool} {}",
-                        text::line(&self.app.engine.services.payloads.fetch(&arguments).await?.to_string(), 200)
-                    ));
+                    let arguments = self.app.engine.services.payloads.fetch(&arguments).await?;
+                    lines.push(format!("{call}. {tool} {}", text::line(&arguments.to_string(), 200)));
                 }
                 Event::Result { call, outcome, log, .. } => {
                     lines.extend(log.lines().map(|line| format!("{call}. logged: {line}")));
                     let how = if matches!(outcome, Outcome::Ok { .. }) { "gave" } else { "failed:" };
-                    lines.push(format!(
-                        "{call}. {how} {}",
-                        text::line(&self.app.engine.services.payloads.for_reader(&outcome, 2000).await?, 300)
-                    ));
+                    let shown = self.app.engine.services.payloads.for_reader(&outcome, 2000).await?;
+                    lines.push(format!("{call}. {how} {}", text::line(&shown, 300)));
                 }
                 Event::Reached { call, need, denied: true, .. } => lines.push(format!("{call}. may not {need}")),
                 _ => {}
@@ -229,10 +215,8 @@ fn give_all(config: &mut Config, plugin: &Plugin) {
 }
 
 fn below_local(path: &str) -> Result<String> {
-    let below = calzone_sandbox::files::normalise(path)?
-        .strip_prefix("/local/")
-        .filter(|rest| rest.contains('/'))
-        .map(str::to_owned);
+    let normal = calzone_sandbox::files::normalise(path)?;
+    let below = normal.strip_prefix("/local/").filter(|rest| rest.contains('/')).map(str::to_owned);
     below.ok_or_else(|| err!(Invalid, "{path} is not a file in a folder of /local."))
 }
 
@@ -244,13 +228,8 @@ fn judge(expected: &Expectation, ended: Result<Value, String>, root: &Path) -> R
         (Err(error), None) => faults.push(format!("It failed: {error}")),
         (Ok(value), Some(part)) => faults.push(format!("It should fail with {part:?}, and gave: {value}")),
         (Ok(value), None) => {
-            faults.extend(
-                expected
-                    .result
-                    .iter()
-                    .filter(|it| !is_same(it, value))
-                    .map(|it| format!("It should give {it}, and gave: {value}")),
-            );
+            let unmet = expected.result.iter().filter(|it| !is_same(it, value));
+            faults.extend(unmet.map(|it| format!("It should give {it}, and gave: {value}")));
             let lacking = expected.contains.iter().filter(|part| !as_text(value).contains(*part));
             faults.extend(lacking.map(|part| format!("Its result should hold {part:?}, and is: {value}")));
         }

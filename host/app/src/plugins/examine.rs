@@ -75,10 +75,8 @@ struct ProgressGuard<'a>(&'a Examiner, &'a str);
 
 impl ProgressGuard<'_> {
     fn report(&self, compiling: bool, bytes: u64, total: Option<u64>) {
-        self.0
-            .progress
-            .lock()
-            .insert(self.1.to_owned(), Examining { source: self.1.to_owned(), compiling, bytes, total });
+        let examining = Examining { source: self.1.to_owned(), compiling, bytes, total };
+        self.0.progress.lock().insert(self.1.to_owned(), examining);
     }
 }
 
@@ -135,10 +133,8 @@ impl Plugins {
         let builtins = self.registry.current().builtins.keys().cloned().collect();
         blocking(move || check(&contents, manifest.as_ref(), builtins)).await?;
         let manifest = package.manifest.as_ref().map(|it| serde_json::json!(it).to_string());
-        Ok(Arc::new(Candidate {
-            package,
-            release: Release { component, description, manifest, imports: guest.imports(), source, bundle: None },
-        }))
+        let release = Release { component, description, manifest, imports: guest.imports(), source, bundle: None };
+        Ok(Arc::new(Candidate { package, release }))
     }
 
     pub(super) fn keep_inspected(self: &Arc<Self>, candidate: Arc<Candidate>) {
@@ -154,13 +150,8 @@ impl Plugins {
 }
 
 fn check(contents: &Description, manifest: Option<&Manifest>, mut callable: Vec<String>) -> Result<()> {
-    let schemas = contents
-        .tools
-        .iter()
-        .map(|it| (&it.name, &it.schema))
-        .chain(contents.skills.iter().map(|it| (&it.name, &it.schema)));
-
-    for (name, schema) in schemas {
+    let tools = contents.tools.iter().map(|it| (&it.name, &it.schema));
+    for (name, schema) in tools.chain(contents.skills.iter().map(|it| (&it.name, &it.schema))) {
         validator(schema)?;
         callable.push(skill_id(SELF, name));
     }
@@ -191,11 +182,8 @@ pub fn wants_more(old: &Plugin, new: &Plugin) -> Vec<String> {
         (None, None) => {
             let imports = |plugin: &Plugin, start: &str| plugin.release.imports.iter().any(|it| it.starts_with(start));
             let kinds = [("wasi:http/", "to use the network"), ("wasi:filesystem/", "to use files")];
-            kinds
-                .iter()
-                .filter(|(start, _)| imports(new, start) && !imports(old, start))
-                .map(|(_, what)| (*what).to_owned())
-                .collect()
+            let added = kinds.iter().filter(|(start, _)| imports(new, start) && !imports(old, start));
+            added.map(|(_, what)| (*what).to_owned()).collect()
         }
     };
     if let Some((was, bundle)) = old.release.bundle.as_ref().zip(new.release.bundle.as_ref()) {

@@ -19,13 +19,12 @@ use calzone_store::Config;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use self::examine::{Candidate, wants_more};
+use self::examine::{Candidate, Examiner, wants_more};
+pub use self::examine::{Examining, Wanted};
 pub use self::views::{Inspection, PluginView};
 use crate::deletion::Deletion;
 use crate::secrets::left_in_store;
 use crate::servers::McpServers;
-
-pub use self::examine::{Examiner, Examining, Wanted};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Installed {
@@ -65,11 +64,8 @@ impl Plugins {
     /// Examines a plugin without installing it. It stays in memory for a while, in case it is installed next.
     pub async fn inspect(self: &Arc<Self>, wanted: Wanted) -> Result<Inspection> {
         let candidate = self.examine(&wanted.source, wanted.digest.as_deref(), None).await?;
-        let inspection = views::inspect_candidate(
-            &self.registry.current(),
-            wanted.id.unwrap_or(candidate.package.id.clone()),
-            &candidate,
-        );
+        let id = wanted.id.unwrap_or(candidate.package.id.clone());
+        let inspection = views::inspect_candidate(&self.registry.current(), id, &candidate);
         self.keep_inspected(candidate);
         inspection
     }
@@ -126,7 +122,8 @@ impl Plugins {
         self.store_and_change(candidate, move |config, _, release| {
             let installation = installation_mut(config, &who)?;
             if assumed.is_some_and(|it| it != installation.release.source) {
-                return Err(moved_meanwhile(&who.id));
+                let error = err!(Conflict, "{} was updated from another source meanwhile.", who.id);
+                return Err(error.hint("Update it again."));
             }
             let plugin = |release: &Release| Plugin::new(who.clone(), release.clone());
             let digest = release.component;
@@ -207,9 +204,8 @@ impl Plugins {
         candidate: Arc<Candidate>,
         change: impl FnOnce(&mut Config, &Registry, Release) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let blobs = self.data.store.blobs.clone();
         let release = candidate.release.clone();
-        let digest = blocking(move || blobs.put(&candidate.package.bytes)).await?;
+        let digest = self.data.run_blocking(move |data| data.store.blobs.put(&candidate.package.bytes)).await?;
         let changed = self.change_plugins(move |config, registry| change(config, registry, release)).await;
         self.data.store.blobs.named(digest);
         changed.inspect_err(|_| self.deletion.sweep_later())
@@ -258,10 +254,6 @@ fn installation_mut<'a>(config: &'a mut Config, who: &PluginRef) -> Result<&'a m
     config.plugins.iter_mut().find(|it| it.plugin == *who).ok_or_else(missing)
 }
 
-fn moved_meanwhile(id: &str) -> Error {
-    err!(Conflict, "{id} was updated from another source meanwhile.").hint("Update it again.")
-}
-
 fn is_bundled(id: &str) -> Error {
     err!(Conflict, "{id} is part of Calzone.")
         .remedy("You can switch its tools off.", Remedy::SwitchPlugin(id.to_owned()))
@@ -305,11 +297,9 @@ fn refuse_taken(id: &str, registry: &Registry) -> Result<()> {
     if registry.server(id).is_some_and(|it| it.origin != Origin::Bundled) {
         return Err(err!(Conflict, "There is already an MCP server {id}.").hint("Give the plugin another id."));
     }
-    match registry.plugin(id).is_ok() || calzone_catalog::BUNDLED.iter().any(|guest| guest.id == id) {
-        true => Err(err!(Conflict, "There is already a plugin {id}.").remedy(
-            "Give it another id, or if this is a new version of that one, update it.",
-            Remedy::UpdatePlugin(id.to_owned()),
-        )),
-        false => Ok(()),
+    if registry.plugin(id).is_ok() || calzone_catalog::BUNDLED.iter().any(|guest| guest.id == id) {
+        let hint = "Give it another id, or if this is a new version of that one, update it.";
+        return Err(err!(Conflict, "There is already a plugin {id}.").remedy(hint, Remedy::UpdatePlugin(id.to_owned())));
     }
+    Ok(())
 }

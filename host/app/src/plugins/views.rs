@@ -9,8 +9,7 @@ use utoipa::ToSchema;
 
 use super::Plugins;
 use super::examine::{Candidate, wants_more};
-use crate::secrets::SecretView;
-use crate::secrets::secret_views;
+use crate::secrets::{SecretView, secret_views};
 
 /// One release of a plugin. All but the digest and the imports is the plugin's own claim.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -77,11 +76,12 @@ impl Plugins {
         let registry = self.registry.current();
         let view = |plugin: &Plugin| {
             let who = &plugin.who;
-            let installation = registry.installation(&plugin.who);
+            let installation = registry.installation(who);
             let pending =
                 installation.and_then(|it| it.pending.clone()).map(|release| Plugin::new(who.clone(), release));
             let watch = installation.is_some_and(|it| it.watch);
             let specialists = registry.specialists.values().filter(|it| it.owner == *who && !it.is_retired);
+            let switches = registry.config.switches.iter().filter(|it| plugin_of(&it.calls.tool) == who.id);
             PluginView {
                 release: inspection(plugin, None),
                 bundled: who.is_bundled(),
@@ -90,13 +90,7 @@ impl Plugins {
                 has_the_agents_folders: has_agent_access(who),
                 reach: registry.given(who).clone(),
                 secrets: secret_views(&registry, who, &self.data.store.vault),
-                switches: registry
-                    .config
-                    .switches
-                    .iter()
-                    .filter(|it| plugin_of(&it.calls.tool) == who.id)
-                    .cloned()
-                    .collect(),
+                switches: switches.cloned().collect(),
                 watch,
                 pending: pending.map(|pending| inspection(&pending, Some(plugin))),
                 trouble: plugin

@@ -37,14 +37,14 @@ impl Plugins {
                 // Reload only once the files have stopped changing, since a build writes in pieces.
                 if std::mem::replace(&mut seen.last, now.clone()) == now && seen.loaded != now {
                     seen.loaded = now;
+                    let has_same_source = || {
+                        self.registry
+                            .current()
+                            .installation(plugin)
+                            .is_some_and(|it| it.release.source == release.source)
+                    };
                     let _ = match self.update(&plugin.id, NewRelease::default()).await {
-                        Err(error)
-                            if self
-                                .registry
-                                .current()
-                                .installation(plugin)
-                                .is_some_and(|it| it.release.source == release.source) =>
-                        {
+                        Err(error) if has_same_source() => {
                             self.examiner.reload_errors.lock().insert(plugin.installation.clone(), error)
                         }
                         // An error doesn't count if the plugin has moved to another source meanwhile.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use calzone_catalog::servers::variables;
 use calzone_core::{Access, Need, Network, Result, err};
 use calzone_registry::Server;
 
@@ -12,12 +11,11 @@ use super::terms::NewVariable;
 impl McpServers {
     pub(crate) fn needs_of_server(&self, server: &Server) -> Vec<Need> {
         let mut needs = server.needs();
-        let named = server.plan.entry.transport.as_ref().map(variables).unwrap_or_default().into_keys();
+        let supervisor = &self.registry.supervisor;
         let is_set = |name: &String| {
-            self.registry.supervisor.given_value(server, name).is_none()
-                && self.registry.supervisor.source_of(server, name).is_some()
+            supervisor.given_value(server, name).is_none() && supervisor.source_of(server, name).is_some()
         };
-        needs.extend(named.filter(is_set).map(|name| Need::Secret { name }));
+        needs.extend(server.variables().into_keys().filter(is_set).map(|name| Need::Secret { name }));
         needs.extend(server.live.account.get().is_some_and(|it| it.is_signed_in()).then_some(Need::SignIn));
         needs
     }

@@ -66,10 +66,9 @@ impl McpServers {
             return Err(err!(Invalid, "{NAME} has no servers."));
         }
         for entry in &entries {
-            entry
-                .transport
-                .clone()
-                .map_err(|it| Error { message: format!("{} can't be added. {}", entry.id, it.message), ..it })?;
+            if let Err(error) = entry.transport.clone() {
+                return Err(Error { message: format!("{} can't be added. {}", entry.id, error.message), ..error });
+            }
         }
         if dry_run {
             let registry = self.registry.current();
@@ -92,16 +91,14 @@ impl McpServers {
             let resolved =
                 resolve(entries.into_iter().map(|it| (it.id.clone(), it)).collect(), is_taken, &choices, "MCP server")?;
             let named = |(id, it): (String, ServerEntry)| if id == it.id { it } else { ServerEntry::new(&id, it.json) };
-            Ok(Added {
-                clashes,
-                ..self.write_entries(resolved.into_iter().map(named).collect(), BTreeMap::new()).await?
-            })
+            let added = self.write_entries(resolved.into_iter().map(named).collect(), BTreeMap::new()).await?;
+            Ok(Added { clashes, ..added })
         };
         self.registry.edit_files(add).await
     }
 
     /// Restores a server that was set aside, with its variables. This must run inside `edit_files`.
-    pub(crate) async fn put_server_back(
+    async fn put_server_back(
         self: &Arc<Self>,
         entry: ServerEntry,
         mut sources: BTreeMap<String, SecretSource>,
@@ -121,24 +118,16 @@ impl McpServers {
     /// Returns a server's entry, secrets and sign-in, to be set aside. This function blocks.
     fn belongings_of(&self, server: &Server) -> Belongings {
         let secrets = Some((server.who.installation.clone(), self.secrets_of_server(server)));
-        Belongings {
-            entry: Some(server.plan.entry.clone()),
-            secrets,
-            ..Belongings::files(SetAsideKind::Server, &server.who.id, Vec::new())
-        }
+        let entry = Some(server.plan.entry.clone());
+        Belongings { entry, secrets, ..Belongings::files(SetAsideKind::Server, &server.who.id, Vec::new()) }
     }
 
     /// This function blocks.
     fn secrets_of_server(&self, server: &Server) -> BTreeMap<String, SecretSource> {
         let tokens = server.is_remote().then(|| self.data.store.vault.find(&server.who.installation, TOKENS)).flatten();
-        server
-            .plan
-            .terms
-            .variables
-            .clone()
-            .into_iter()
-            .chain(tokens.map(|(_, source)| (TOKENS.to_owned(), source)))
-            .collect()
+        let mut secrets = server.plan.terms.variables.clone();
+        secrets.extend(tokens.map(|(_, source)| (TOKENS.to_owned(), source)));
+        secrets
     }
 
     /// Writes the entries, and gives each `more_secrets` too. A user's server with the same id is set aside. The
@@ -157,9 +146,9 @@ impl McpServers {
         }
         let this = self.clone();
         let old_ones = Vec::from_iter(entries.iter().filter_map(|it| own_server(&registry, &it.id).cloned()));
-        let vault = self.data.store.vault.clone();
-        let file = self.data.home.join(SERVERS_FILE);
         let (whole, kept) = blocking(move || {
+            let vault = &this.data.store.vault;
+            let file = this.data.home.join(SERVERS_FILE);
             let (entries, secrets): (Vec<_>, Vec<_>) = entries.iter().map(servers::take_secrets).unzip();
             let old = if file.exists() { read_text(&file, limits::SERVER_CONFIG)? } else { String::new() };
             let whole = servers::with_entries(&old, &entries)?;
@@ -181,11 +170,8 @@ impl McpServers {
                 let owner = installation_of(&PluginRef::host(), Origin::User, entry);
                 let keep =
                     |(name, value): (String, String)| vault.keep(&owner, &name, &value).map(|source| (name, source));
-                kept.push((
-                    entry.id.clone(),
-                    secrets.into_iter().map(keep).collect::<Result<BTreeMap<_, _>>>()?,
-                    owner,
-                ));
+                let variables = secrets.into_iter().map(keep).collect::<Result<BTreeMap<_, _>>>()?;
+                kept.push((entry.id.clone(), variables, owner));
             }
             Ok((whole, kept))
         })
@@ -204,64 +190,61 @@ impl McpServers {
         };
         let replaced: Vec<Arc<Server>> = registry.servers.iter().filter(is_replaced).cloned().collect();
         self.registry
-            .change(move |config, _| {
+            .edit_config(move |config| {
                 for (_, variables, owner) in kept {
                     let terms = config.servers.entry(owner).or_default();
                     terms.variables.extend(variables);
                     terms.revision += 1;
                 }
-                Ok(())
             })
             .await?;
-        let file = self.data.home.join(SERVERS_FILE);
-        blocking(move || replace_file(&file, whole.as_bytes())).await?;
+        self.data.run_blocking(move |data| replace_file(&data.home.join(SERVERS_FILE), whole.as_bytes())).await?;
         self.forget_servers(replaced).await.map(|()| added)
     }
 
     pub async fn remove_server(self: &Arc<Self>, id: &str) -> Result<()> {
-        self.registry.edit_files(self.erase_server(id)).await
-    }
-
-    async fn erase_server(self: &Arc<Self>, id: &str) -> Result<()> {
-        let server = self.registry.current().listed_server(id)?.clone();
-        if server.origin != Origin::User {
-            return Err(err!(Conflict, "{id} is part of a plugin or of Calzone.").hint("You can switch it off."));
-        }
-        let file = self.data.home.join(SERVERS_FILE);
-        let name = server.plan.entry.name.clone();
-        // A key that the user wrote into the config by hand goes with the other secrets.
-        let entry = servers::take_secrets(&server.plan.entry).0;
-        blocking(move || {
-            replace_file(&file, servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?.as_bytes())
-        })
-        .await?;
-        let limits = limits_of(id);
-        self.registry.change(move |config, _| Ok(config.servers.remove(&limits))).await?;
-        let forgotten = self.forget_servers(vec![server.clone()]).await;
-        let limits = ServerTerms {
-            network: Some(server.network()).filter(|it| *it != Network::OPEN),
-            enabled: server.plan.terms.enabled.filter(|it| !it),
-            ..ServerTerms::default()
+        let remove = async {
+            let server = self.registry.current().listed_server(id)?.clone();
+            if server.origin != Origin::User {
+                return Err(err!(Conflict, "{id} is part of a plugin or of Calzone.").hint("You can switch it off."));
+            }
+            let name = server.plan.entry.name.clone();
+            // A key that the user wrote into the config by hand goes with the other secrets.
+            let entry = servers::take_secrets(&server.plan.entry).0;
+            let rewrite = self.data.run_blocking(move |data| {
+                let file = data.home.join(SERVERS_FILE);
+                let rest = servers::without_entry(&read_text(&file, limits::SERVER_CONFIG)?, &name)?;
+                replace_file(&file, rest.as_bytes())
+            });
+            rewrite.await?;
+            let limits = limits_of(id);
+            self.registry.edit_config(move |config| drop(config.servers.remove(&limits))).await?;
+            let forgotten = self.forget_servers(vec![server.clone()]).await;
+            let limits = ServerTerms {
+                network: Some(server.network()).filter(|it| *it != Network::OPEN),
+                enabled: server.plan.terms.enabled.filter(|it| !it),
+                ..ServerTerms::default()
+            };
+            let this = self.clone();
+            let set_aside = blocking(move || {
+                let id = &server.who.id;
+                let files =
+                    Belongings::files(SetAsideKind::Server, id, this.registry.supervisor.folders_of(&limits_of(id)));
+                this.data.set_aside(Belongings { entry: Some(entry), limits: Some(limits), ..files })
+            });
+            set_aside.await.and(forgotten)
         };
-        let this = self.clone();
-        let set_aside = blocking(move || {
-            let id = &server.who.id;
-            let files =
-                Belongings::files(SetAsideKind::Server, id, this.registry.supervisor.folders_of(&limits_of(id)));
-            this.data.set_aside(Belongings { entry: Some(entry), limits: Some(limits), ..files })
-        });
-        set_aside.await.and(forgotten)
+        self.registry.edit_files(remove).await
     }
 
     /// Restores the network limit and the off switch of a server that was removed.
-    pub(crate) async fn put_limits_back(self: &Arc<Self>, id: &str, old: ServerTerms) -> Result<()> {
+    async fn put_limits_back(self: &Arc<Self>, id: &str, old: ServerTerms) -> Result<()> {
         let owner = limits_of(id);
         self.registry
-            .change(move |config, _| {
+            .edit_config(move |config| {
                 let now = config.servers.entry(owner).or_default();
                 now.network = old.network.or(now.network.take());
                 now.enabled = old.enabled.or(now.enabled);
-                Ok(())
             })
             .await
     }
@@ -277,25 +260,47 @@ impl McpServers {
     /// its data among its packages, so those stay with its home.
     pub(crate) async fn forget_servers(self: &Arc<Self>, gone: Vec<Arc<Server>>) -> Result<()> {
         let named = gone.clone();
-        self.registry
-            .change(move |config, _| {
-                named.iter().for_each(|server| remove_access(config, server));
-                Ok(())
-            })
-            .await?;
+        self.registry.edit_config(move |config| named.iter().for_each(|server| remove_access(config, server))).await?;
         let this = self.clone();
         blocking(move || {
             for server in &gone {
-                let vault = &this.data.store.vault;
-                let owner = &server.who.installation;
-                this.secrets_of_server(server)
-                    .into_iter()
-                    .try_for_each(|(name, source)| vault.forget(owner, &name, &source))
-                    .map_err(left_in_store)?;
+                for (name, source) in this.secrets_of_server(server) {
+                    this.data.store.vault.forget(&server.who.installation, &name, &source).map_err(left_in_store)?;
+                }
             }
             Ok(())
         })
         .await
+    }
+
+    /// Brings back a server or a skill that was set aside, without the access that went with it. Whatever has its name
+    /// now is set aside in turn.
+    pub async fn bring_back(self: &Arc<Self>, id: String) -> Result<SetAside> {
+        let bring_back = async {
+            let (record, values) = self.data.run_blocking(move |data| data.put_files_back(&id)).await?;
+            if let Some((name, json)) = record.entry {
+                if let Some(limits) = record.limits {
+                    self.put_limits_back(&record.item.name, limits).await?;
+                }
+                self.put_server_back(ServerEntry::new(&name, json), record.secrets, values).await?;
+            }
+            self.data.run_blocking(move |data| data.erase_set_aside(&record.item.id).map(|()| record.item)).await
+        };
+        self.registry.edit_files(bring_back).await
+    }
+
+    pub(crate) fn refuse_taken_server(&self, id: &str, replace: bool) -> Result<()> {
+        manifest::check_id(id)?;
+        let registry = self.registry.current();
+        let taken = |by: &str, hint: &str| Err(err!(Conflict, "There is already {by} {id}.").hint(hint));
+        match (registry.plugin(id), registry.server(id).map(|it| it.origin)) {
+            (Ok(plugin), _) if plugin.who != PluginRef::bundled(YIELDING_PLUGIN) => {
+                taken("a plugin", "Give the server another name.")
+            }
+            (_, Some(Origin::Plugin)) => taken("a plugin's MCP server", "Give yours another name."),
+            (_, Some(Origin::User)) if !replace => taken("an MCP server", "Replace it, or give this one another name."),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -311,42 +316,6 @@ fn remove_access(config: &mut Config, server: &Server) {
             it.mode != calzone_core::Mode::Allow || !(is_its(&it.calls.tool) && it.calls.tool.contains("__"))
         });
         config.reach.values_mut().for_each(|reach| reach.tools.retain(|name| !is_its(name)));
-    }
-}
-
-impl McpServers {
-    /// Brings back a server or a skill that was set aside, without the access that went with it. Whatever has its name
-    /// now is set aside in turn.
-    pub async fn bring_back(self: &Arc<Self>, id: String) -> Result<SetAside> {
-        let bring_back = async {
-            let data = self.data.clone();
-            let (record, values) = blocking(move || data.put_files_back(&id)).await?;
-            if let Some((name, json)) = record.entry {
-                if let Some(limits) = record.limits {
-                    self.put_limits_back(&record.item.name, limits).await?;
-                }
-                self.put_server_back(ServerEntry::new(&name, json), record.secrets, values).await?;
-            }
-            let data = self.data.clone();
-            blocking(move || data.erase_set_aside(&record.item.id).map(|()| record.item)).await
-        };
-        self.registry.edit_files(bring_back).await
-    }
-}
-
-impl McpServers {
-    pub fn refuse_taken_server(&self, id: &str, replace: bool) -> Result<()> {
-        manifest::check_id(id)?;
-        let registry = self.registry.current();
-        let taken = |by: &str, hint: &str| Err(err!(Conflict, "There is already {by} {id}.").hint(hint));
-        match (registry.plugin(id), registry.server(id).map(|it| it.origin)) {
-            (Ok(plugin), _) if plugin.who != PluginRef::bundled(YIELDING_PLUGIN) => {
-                taken("a plugin", "Give the server another name.")
-            }
-            (_, Some(Origin::Plugin)) => taken("a plugin's MCP server", "Give yours another name."),
-            (_, Some(Origin::User)) if !replace => taken("an MCP server", "Replace it, or give this one another name."),
-            _ => Ok(()),
-        }
     }
 }
 

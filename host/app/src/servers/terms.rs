@@ -77,11 +77,9 @@ impl McpServers {
             if let Some(Network::Hosts(hosts)) = &network {
                 check_host_count(hosts.len())?;
                 if !hosts.is_empty() && !server.is_remote() && !has_namespaces {
-                    return Err(err!(
-                        Conflict,
-                        "This system has no namespaces, so a network can't be limited to hosts."
-                    )
-                    .hint("Choose off or open."));
+                    let error =
+                        err!(Conflict, "This system has no namespaces, so a network can't be limited to hosts.");
+                    return Err(error.hint("Choose off or open."));
                 }
             }
             terms.folders = folders;
@@ -100,14 +98,10 @@ impl McpServers {
         let real = |(typed, access): (String, Access)| {
             let refused = |why: &str| err!(Invalid, "{} can't be given: {why}.", text::line(&typed, 200));
             let path = untilde(&typed);
-            let real = path
-                .canonicalize()
-                .ok()
-                .filter(|it| path.is_absolute() && it.is_file())
-                .and_then(|it| it.into_os_string().into_string().ok());
-            match real.ok_or_else(|| {
-                refused("it is not a file on the server").hint("Give its absolute path. A folder needs a grant.")
-            })? {
+            let not_a_file =
+                || refused("it is not a file on the server").hint("Give its absolute path. A folder needs a grant.");
+            let real = path.canonicalize().ok().filter(|it| path.is_absolute() && it.is_file());
+            match real.and_then(|it| it.into_os_string().into_string().ok()).ok_or_else(not_a_file)? {
                 real if self.data.disk.hides(&real) => Err(refused("it is private to Calzone or the system")),
                 real => Ok((real, access)),
             }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use calzone_catalog::servers::variables;
 use calzone_core::{Access, Digest, Error, Folder, Network, Result, SecretSource, Switch, Transport, text};
 use calzone_registry::{Origin, Registry, Server, ServerState, ServerStatus, Specialist, plugin_of, program_files};
 use calzone_sandbox::blocking;
@@ -129,11 +128,10 @@ impl McpServers {
             if let ServerStatus::Failed(error) | ServerStatus::Blocked(_, error) = status { Some(error) } else { None };
         let idle = (state == ServerState::Idle)
             .then(|| "It is downloaded and started when a skill first needs it.".to_owned());
-        let named = plan.entry.transport.as_ref().map(variables).unwrap_or_default();
+        let supervisor = &self.registry.supervisor;
+        let named = server.variables().into_iter().filter(|(name, _)| supervisor.given_value(server, name).is_none());
         let variable = |(name, required): (String, bool)| VariableView {
-            source: self
-                .registry
-                .supervisor
+            source: supervisor
                 .source_of(server, &name)
                 .filter(|(owner, source)| !self.data.store.vault.has_lost(owner, &name, source))
                 .map(|(_, source)| source),
@@ -142,6 +140,10 @@ impl McpServers {
         };
         let uses_it = |it: &&Arc<Specialist>| !it.is_retired && !server.is_shadowed && it.depends_on().contains(&&**id);
         let is_unconfined = server.is_trusted() || state == ServerState::NeedsTrust;
+        let level = if is_unconfined { Level::None } else { level };
+        let has_suggestions = !is_unconfined && server.origin != Origin::Bundled;
+        let is_its =
+            |it: &&Switch| plugin_of(&it.calls.tool) == id && it.calls.tool.contains("__") && registry.holds(it);
         let wants_sign_in = server.live.seen.lock().challenge.is_some();
         ServerView {
             id: id.clone(),
@@ -157,11 +159,7 @@ impl McpServers {
             revision: server.live.offer().map(|it| it.revision.clone()),
             enabled: server.is_enabled(),
             trusted: server.is_trusted(),
-            confinement: matches!(plan.entry.transport, Ok(Transport::Stdio(_))).then_some(if is_unconfined {
-                Level::None
-            } else {
-                level
-            }),
+            confinement: matches!(plan.entry.transport, Ok(Transport::Stdio(_))).then_some(level),
             digest: plan.digest,
             wants_sign_in,
             signed_in: server.live.account.get().is_some_and(|it| it.is_signed_in()),
@@ -172,30 +170,16 @@ impl McpServers {
                 files: plan.terms.files.clone(),
             },
             folders: plan.folders.clone(),
-            suggestions: if is_unconfined || server.origin == Origin::Bundled {
-                Vec::new()
-            } else {
-                self.suggestions(server)
-            },
-            variables: named
-                .into_iter()
-                .filter(|(name, _)| self.registry.supervisor.given_value(server, name).is_none())
-                .map(variable)
-                .collect(),
+            suggestions: if has_suggestions { self.suggestions(server) } else { Vec::new() },
+            variables: named.map(variable).collect(),
             skills: registry.specialists.values().filter(uses_it).map(|it| it.id.clone()).collect(),
-            switches: registry
-                .config
-                .switches
-                .iter()
-                .filter(|it| plugin_of(&it.calls.tool) == id && it.calls.tool.contains("__") && registry.holds(it))
-                .cloned()
-                .collect(),
+            switches: registry.config.switches.iter().filter(is_its).cloned().collect(),
         }
     }
 
     fn suggestions(&self, server: &Server) -> Vec<Suggestion> {
         let plan = &server.plan;
-        let named = server.live.seen.lock().paths.clone();
+        let mut named = server.live.seen.lock().paths.clone();
         let mut found = Vec::new();
         // A server seldom needs the folder around its program, so that is suggested only after a failure.
         let programs = match (&plan.entry.transport, server.live.status()) {
@@ -207,8 +191,7 @@ impl McpServers {
             _ => Vec::new(),
         };
         let program = programs.iter().rfind(|it| it.exists());
-        let named =
-            [named, program.and_then(|it| Some(it.parent()?.display().to_string())).into_iter().collect()].concat();
+        named.extend(program.and_then(|it| Some(it.parent()?.display().to_string())));
         for real in named.iter().filter_map(|it| Path::new(it).canonicalize().ok()) {
             let given = plan.folders.iter().map(|it| &*it.path).chain(plan.terms.files.keys().map(|it| &**it));
             let path = real.display().to_string();

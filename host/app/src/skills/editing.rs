@@ -1,6 +1,6 @@
 //! Saving, importing, drafting and deleting the user's own skills.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use calzone_catalog::files::replace_file;
@@ -121,9 +121,8 @@ impl Skills {
         bytes: Vec<u8>,
     ) -> Result<Imported> {
         let skill_dir = self.data.home.join("skills");
-        let this = self.clone();
         let own_dir = self.registry.current().sources.own.clone();
-        let ids = blocking(move || {
+        let ids = self.data.run_blocking(move |data| {
             let mut found = in_upload(&name, bytes)?;
             match (id, &mut found[..]) {
                 (Some(id), [(own, _)]) => *own = id,
@@ -142,12 +141,13 @@ impl Skills {
             }
             let is_taken = |id: &str| skill_dir.join(id).symlink_metadata().is_ok();
             let clashes: Vec<String> = found.iter().map(|(id, _)| id.clone()).filter(|id| is_taken(id)).collect();
+            if dry_run {
+                return Ok((Vec::new(), clashes));
+            }
             let mut ids = Vec::new();
-            for (id, contents) in
-                if dry_run { Vec::new() } else { resolve(found, is_taken, &with_default(choices, replace), "skill")? }
-            {
+            for (id, contents) in resolve(found, is_taken, &with_default(choices, replace), "skill")? {
                 if is_taken(&id) {
-                    this.data.set_aside(Belongings::files(SetAsideKind::Skill, &id, vec![skill_dir.join(&id)]))?;
+                    data.set_aside(Belongings::files(SetAsideKind::Skill, &id, vec![skill_dir.join(&id)]))?;
                 }
                 contents.write(&skill_dir.join(&id))?;
                 ids.push(id);
@@ -165,30 +165,26 @@ impl Skills {
     /// Sets the skill's files aside, or just the link if its folder is one. A skill that it overrode comes back, with
     /// none of the deleted skill's grants or switches.
     pub async fn delete_skill(self: &Arc<Self>, id: String) -> Result<()> {
-        self.registry.edit_files(self.erase_skill(id)).await
-    }
-
-    async fn erase_skill(self: &Arc<Self>, id: String) -> Result<()> {
-        let registry = self.registry.current();
-        registry.skill(&id)?;
-        let not_theirs = || err!(Conflict, "{id} is not one of your own skills.").hint("You can switch it off.");
-        let found = &registry.specialists.get(&id).filter(|it| it.origin == Origin::User).ok_or_else(not_theirs)?.found;
-        let path: PathBuf = if found.file.starts_with(self.data.home.join("skills")) {
-            self.data.home.join("skills").join(&id)
-        } else {
-            found.file.clone()
+        let delete = async {
+            let registry = self.registry.current();
+            registry.skill(&id)?;
+            let not_theirs = || err!(Conflict, "{id} is not one of your own skills.").hint("You can switch it off.");
+            let own = registry.specialists.get(&id).filter(|it| it.origin == Origin::User);
+            let found = &own.ok_or_else(not_theirs)?.found;
+            let skills = self.data.home.join("skills");
+            let path = if found.file.starts_with(&skills) { skills.join(&id) } else { found.file.clone() };
+            let belongings = Belongings::files(SetAsideKind::Skill, &id, vec![path]);
+            self.data.run_blocking(move |data| data.set_aside(belongings)).await?;
+            self.registry
+                .change(move |config, registry| {
+                    let is_only_its = registry.server(&id).is_none() && registry.plugin(&id).is_err();
+                    config.grants.retain(|grant| !is_only_its || grant.to.as_ref() != Some(&id));
+                    config.switches.retain(|it| it.calls.tool != id && it.calls.within.as_ref() != Some(&id));
+                    Ok(())
+                })
+                .await
         };
-        let this = self.clone();
-        let belongings = Belongings::files(SetAsideKind::Skill, &id, vec![path]);
-        blocking(move || this.data.set_aside(belongings)).await?;
-        self.registry
-            .change(move |config, registry| {
-                let is_only_its = registry.server(&id).is_none() && registry.plugin(&id).is_err();
-                config.grants.retain(|grant| !is_only_its || grant.to.as_ref() != Some(&id));
-                config.switches.retain(|it| it.calls.tool != id && it.calls.within.as_ref() != Some(&id));
-                Ok(())
-            })
-            .await
+        self.registry.edit_files(delete).await
     }
 
     pub async fn draft_skill(&self, Wish { wish, model }: Wish) -> Result<Draft> {
@@ -222,15 +218,13 @@ impl Skills {
             json!({ "id": words, "description": words, "instructions": words, "tools": list, "ask_before": list });
         let schema = json!({ "type": "object", "properties": properties, "required": ["id", "description", "instructions", "tools", "ask_before"] });
         let Written { id, description, instructions, mut tools, ask_before } =
-            typed(ask_once(&self.registry.current().models.clone(), model.as_deref(), prompt, Some(schema)).await?)?;
+            typed(ask_once(&self.registry.current().models, model.as_deref(), prompt, Some(schema)).await?)?;
         tools.retain(|name| choices.iter().any(|it| it.name == *name && !it.always));
         let has = |name: &String| tools.iter().any(|key| calzone_core::manifest::key_matches(key, name));
         let is_real = |name: &String| choices.iter().any(|it| it.name == *name && (it.always || has(name)));
         let interrupt_on = ask_before.into_iter().filter(is_real).map(|name| (name, Interrupt::Always(true))).collect();
-        Ok(Draft {
-            id: id_from(&id.to_lowercase()),
-            form: SkillForm { description, prompt: instructions, tools, interrupt_on, ..SkillForm::default() },
-        })
+        let form = SkillForm { description, prompt: instructions, tools, interrupt_on, ..SkillForm::default() };
+        Ok(Draft { id: id_from(&id.to_lowercase()), form })
     }
 }
 

@@ -91,11 +91,10 @@ pub struct Skills {
 
 impl Skills {
     pub async fn skills(self: &Arc<Self>) -> Result<Vec<SkillView>> {
-        let this = self.clone();
         let registry = self.registry.current();
         blocking(move || {
             let mut views: Vec<SkillView> =
-                registry.skills().map(|(id, skill)| this.view_skill(&registry, id, skill)).collect();
+                registry.skills().map(|(id, skill)| view_skill(&registry, id, skill)).collect();
             for (plugin, error) in registry.plugins.iter().filter_map(|plugin| Some((plugin, plugin.read().err()?))) {
                 views.push(SkillView {
                     id: plugin.who.id.clone(),
@@ -129,63 +128,20 @@ impl Skills {
             let named = |name: &String| {
                 specialist.is_some_and(|it| it.declares(name)) && !EVERYONES.contains(&&**name) && name != RUN_SCRIPT
             };
+            let builtins = this.engine.tools.builtins.iter().map(|it| it.spec.name.clone());
             Ok(SkillDetail {
                 file: written.filter(|it| it.origin == Origin::User).map(|it| it.found.file.display().to_string()),
                 form: written.and_then(|it| it.file().ok()).map(|it| it.form.clone()),
                 revision: text.as_ref().map(Digest::of),
                 text,
-                tools: this
-                    .engine
-                    .tools
-                    .builtins
-                    .iter()
-                    .map(|it| it.spec.name.clone())
-                    .chain(offered)
-                    .filter(named)
-                    .collect(),
+                tools: builtins.chain(offered).filter(named).collect(),
                 folders: specialist.and_then(|it| it.file().ok()).map(|it| it.folder_access()).unwrap_or_default(),
                 allowed: specialist.map(|it| lifted_rules(&registry, it)).unwrap_or_default(),
                 scripts: specialist.map(Specialist::scripts).unwrap_or_default(),
-                skill: this.view_skill(&registry, id.clone(), skill),
+                skill: view_skill(&registry, id.clone(), skill),
             })
         })
         .await
-    }
-
-    /// This function blocks.
-    fn view_skill(&self, registry: &Registry, id: String, skill: Skill<'_>) -> SkillView {
-        let trouble = match registry.readiness(&id, skill) {
-            Readiness::Ready => None,
-            Readiness::Starting(server) => Some(err!(Unavailable, "The MCP server {server} is connecting.")),
-            Readiness::Unavailable(error) => Some(error),
-        };
-        let (kind, source, owner, schema, warnings) = match skill {
-            Skill::Component(plugin, spec) => {
-                let source = if plugin.who.is_bundled() { Origin::Bundled } else { Origin::Plugin };
-                (SkillKind::Component, source, &plugin.who, spec.schema.clone(), Vec::new())
-            }
-            Skill::Specialist(it) => {
-                let is_agent = it.found.folder.is_none() && it.server.is_none();
-                let task = json!({ "description": { "type": "string", "description": "What it should do." } });
-                let kind = if is_agent { SkillKind::Agent } else { SkillKind::Specialist };
-                (kind, it.origin, &it.owner, json!({ "type": "object", "properties": task }), warnings(registry, it))
-            }
-        };
-        let plugin = (!owner.is_bundled()).then(|| owner.id.clone());
-        let mode = registry.mode(&id, std::iter::empty());
-        SkillView {
-            id,
-            description: registry.describe(skill),
-            ready: trouble.is_none(),
-            reason: trouble.as_ref().map(Error::to_string),
-            trouble,
-            schema,
-            kind,
-            source,
-            plugin,
-            mode,
-            warnings,
-        }
     }
 
     pub fn tool_choices(&self) -> Vec<ToolChoice> {
@@ -195,19 +151,15 @@ impl Skills {
             choices.push(ToolChoice { name, group: group.cloned(), description: text::line(about, 200), always });
         };
         for spec in self.engine.tools.builtins.iter().filter(|it| it.is_for_skills()).map(|it| &it.spec) {
-            add(
-                format!("builtin:{}", spec.name),
-                None,
-                &spec.description,
-                EVERYONES.contains(&&*spec.name) || spec.name == RUN_SCRIPT,
-            );
+            let always = EVERYONES.contains(&&*spec.name) || spec.name == RUN_SCRIPT;
+            add(format!("builtin:{}", spec.name), None, &spec.description, always);
         }
         for plugin in &registry.plugins {
             for (_, tool) in plugin.tools().filter(|(_, tool)| !tool.private) {
                 add(format!("plugin:{}:{}", plugin.who.id, tool.name), Some(&plugin.who.id), &tool.description, false);
             }
         }
-        for server in registry.servers.iter().filter(|it| !it.is_shadowed) {
+        for server in registry.unshadowed_servers() {
             let id = &server.who.id;
             add(format!("mcp:{id}:*"), Some(id), "All of its tools, also those that it gets later.", false);
             for tool in server.tools() {
@@ -245,4 +197,40 @@ fn warnings(registry: &Registry, specialist: &Specialist) -> Vec<String> {
     warnings.extend(missing.map(|name| format!("Some of its scripts need {name}, which is not on the server's PATH.")));
     warnings.dedup();
     warnings
+}
+
+/// This function blocks.
+fn view_skill(registry: &Registry, id: String, skill: Skill<'_>) -> SkillView {
+    let trouble = match registry.readiness(&id, skill) {
+        Readiness::Ready => None,
+        Readiness::Starting(server) => Some(err!(Unavailable, "The MCP server {server} is connecting.")),
+        Readiness::Unavailable(error) => Some(error),
+    };
+    let (kind, source, owner, schema, warnings) = match skill {
+        Skill::Component(plugin, spec) => {
+            let source = if plugin.who.is_bundled() { Origin::Bundled } else { Origin::Plugin };
+            (SkillKind::Component, source, &plugin.who, spec.schema.clone(), Vec::new())
+        }
+        Skill::Specialist(it) => {
+            let is_agent = it.found.folder.is_none() && it.server.is_none();
+            let task = json!({ "description": { "type": "string", "description": "What it should do." } });
+            let kind = if is_agent { SkillKind::Agent } else { SkillKind::Specialist };
+            (kind, it.origin, &it.owner, json!({ "type": "object", "properties": task }), warnings(registry, it))
+        }
+    };
+    let plugin = (!owner.is_bundled()).then(|| owner.id.clone());
+    let mode = registry.mode(&id, std::iter::empty());
+    SkillView {
+        id,
+        description: registry.describe(skill),
+        ready: trouble.is_none(),
+        reason: trouble.as_ref().map(Error::to_string),
+        trouble,
+        schema,
+        kind,
+        source,
+        plugin,
+        mode,
+        warnings,
+    }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use calzone_core::limits::Size;
-use calzone_core::{Error, Remedy, Result, err};
+use calzone_core::{Error, Mode, Remedy, Result, err};
 use calzone_models::{Kind, Models};
 use calzone_registry::{Origin, ServerState};
 use calzone_sandbox::blocking;
@@ -80,12 +80,8 @@ impl Upkeep {
         );
         let mut checks: Vec<Check> = [disk?, database, secrets?].into_iter().chain(models).chain(servers?).collect();
         checks.extend(self.check_grants_and_secrets().await?);
-        let broken = self
-            .skills
-            .skills()
-            .await?
-            .into_iter()
-            .filter(|it| !it.ready && it.source != Origin::Bundled && it.mode != Some(calzone_core::Mode::Off));
+        let skills = self.skills.skills().await?.into_iter();
+        let broken = skills.filter(|it| !it.ready && it.source != Origin::Bundled && it.mode != Some(Mode::Off));
         let of_skill = |it: SkillView| {
             Some(Check::warning(&format!("Skill {}", it.id), it.trouble?.message, "See what it needs."))
         };
@@ -106,22 +102,17 @@ impl Upkeep {
         let written = blocking(move || write().map_err(|error| Error::not_stored(&error))).await;
         let home = self.data.home.display();
         let free = self.storage(None).await?.free_bytes.map(Size);
-        Ok(
-            match (
-                self.engine.services.payloads.trouble().or(written.and(self.data.store.try_a_write().await).err()),
-                free,
-            ) {
-                (Some(error), _) => Check::problem(SUBJECT, error, ""),
-                (None, Some(free)) if free.0 < LITTLE_SPACE.0 => Check::warning(
-                    SUBJECT,
-                    format!("{home} has only {free} free."),
-                    "Free some space, or have old threads deleted.",
-                )
-                .with(Remedy::SetRetention),
-                (None, Some(free)) => Check::ok(SUBJECT, format!("{home} has {free} free.")),
-                (None, None) => Check::ok(SUBJECT, format!("{home} can be written.")),
-            },
-        )
+        let trouble =
+            self.engine.services.payloads.trouble().or(written.and(self.data.store.try_a_write().await).err());
+        Ok(match (trouble, free) {
+            (Some(error), _) => Check::problem(SUBJECT, error, ""),
+            (None, Some(free)) if free.0 < LITTLE_SPACE.0 => {
+                let hint = "Free some space, or have old threads deleted.";
+                Check::warning(SUBJECT, format!("{home} has only {free} free."), hint).with(Remedy::SetRetention)
+            }
+            (None, Some(free)) => Check::ok(SUBJECT, format!("{home} has {free} free.")),
+            (None, None) => Check::ok(SUBJECT, format!("{home} can be written.")),
+        })
     }
 
     async fn check_database(&self) -> Check {
@@ -150,21 +141,15 @@ impl Upkeep {
         let registry = self.registry.current();
         let vault = self.data.store.vault.clone();
         let mut checks = blocking(move || {
-            let gone = registry
-                .config
-                .grants
-                .iter()
-                .map(|it| &it.folder)
-                .filter(|it| !std::path::Path::new(&it.path).is_dir());
+            let folders = registry.config.grants.iter().map(|it| &it.folder);
+            let gone = folders.filter(|it| !std::path::Path::new(&it.path).is_dir());
             let gone = gone.map(|it| {
                 let error = err!(NotFound, "{} is not there.", it.path);
                 let hint = "Mount or move it back, or end the grant.";
                 Check::fixable(&format!("Grant {}", it.name), error, hint, Remedy::RemoveGrant(it.name.clone()))
             });
-            let secrets = registry
-                .plugins
-                .iter()
-                .filter_map(|it| Some((&it.who, registry.config.secrets.get(&it.who.installation)?)));
+            let plugins = registry.plugins.iter().map(|it| &it.who);
+            let secrets = plugins.filter_map(|who| Some((who, registry.config.secrets.get(&who.installation)?)));
             let secrets = secrets.flat_map(|(who, all)| all.iter().map(move |it| (who, it)));
             let unreadable = secrets.filter_map(|(who, (name, secret))| {
                 let error = vault.read(&who.installation, name, &secret.source).err()?;
@@ -231,11 +216,8 @@ impl Upkeep {
     async fn check_servers(&self) -> Result<Vec<Check>> {
         let registry = self.registry.current();
         let starting = registry.servers.iter().filter(|it| it.live.status().state() == ServerState::Connecting);
-        let _ = tokio::time::timeout(
-            TIMEOUT,
-            futures::future::join_all(starting.map(|it| self.registry.connected(&it.who.id))),
-        )
-        .await;
+        let connected = futures::future::join_all(starting.map(|it| self.registry.connected(&it.who.id)));
+        let _ = tokio::time::timeout(TIMEOUT, connected).await;
         let all = self.servers.servers().await?;
         let hint = "Native programs are confined best on Linux 6.12 or later, with Landlock and user namespaces allowed, \
                     and CALZONE_CONFINEMENT unset.";

@@ -6,7 +6,6 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use calzone_core::{Result, limits};
-use calzone_sandbox::blocking;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -52,8 +51,7 @@ pub struct LogLines {
 
 impl Upkeep {
     pub async fn logs(&self, level: LogLevel, words: String, before: Option<Timestamp>) -> Result<LogLines> {
-        let home = self.data.home.clone();
-        blocking(move || Ok(read_logs(&home, level, &words, before))).await
+        self.data.run_blocking(move |data| Ok(read_logs(&data.home, level, &words, before))).await
     }
 }
 
@@ -62,8 +60,8 @@ pub fn read_logs(home: &Path, level: LogLevel, words: &str, before: Option<Times
     let folder = home.join("logs");
     let words = words.to_lowercase();
     let names = folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name().display().to_string());
-    let (mut days, mut lines): (Vec<String>, Vec<LogLine>) =
-        (names.filter(|it| it.starts_with(LOG_NAME)).collect(), Vec::new());
+    let mut days: Vec<String> = names.filter(|it| it.starts_with(LOG_NAME)).collect();
+    let mut lines: Vec<LogLine> = Vec::new();
     let has_the_words = |line: &LogLine| {
         let text = line.to_string().to_lowercase();
         words.split_whitespace().all(|word| text.contains(word))

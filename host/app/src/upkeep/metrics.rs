@@ -24,21 +24,16 @@ impl Upkeep {
         }
         all.register("threads", "Threads in the inbox", gauges("status", threads));
         let mut servers = BTreeMap::new();
-        self.registry
-            .current()
-            .servers
-            .iter()
-            .for_each(|it| *servers.entry(name_of(it.live.status().state())).or_default() += 1);
+        for server in &self.registry.current().servers {
+            *servers.entry(name_of(server.live.status().state())).or_default() += 1;
+        }
         all.register("mcp_servers", "MCP servers", gauges("state", servers));
         let overview = self.data.store.overview().await?;
         let storage = self.storage(None).await?;
+        let is_paused = self.engine.services.payloads.trouble().is_some();
         for (name, help, value) in [
             ("unread_threads", "Threads in Unread", Some(overview.unread.into())),
-            (
-                "paused",
-                "1 while the data folder takes no writes",
-                Some(self.engine.services.payloads.trouble().is_some().into()),
-            ),
+            ("paused", "1 while the data folder takes no writes", Some(is_paused.into())),
             ("database_bytes", "The size of the database and its log", Some(storage.database_bytes)),
             ("disk_free_bytes", "Free space on the disk of the data folder", storage.free_bytes),
         ] {

@@ -29,11 +29,9 @@ impl RestoreReport {
         blocking(move || {
             let registry = Registry::new(&data, config, Arc::default())?;
             let mut access = registry.lasting_access();
-            access.extend(
-                thread_grants
-                    .iter()
-                    .map(|(thread, _, thread_grant)| format!("The thread {thread} may {}.", thread_grant.what.need())),
-            );
+            for (thread, _, grant) in &thread_grants {
+                access.push(format!("The thread {thread} may {}.", grant.what.need()));
+            }
             Ok(Self { access, to_enter_again: lost_secrets(&registry, &automations, &data.store.vault) })
         })
         .await
@@ -66,12 +64,8 @@ fn lost_secrets(registry: &Registry, automations: &[StoredAutomation], vault: &V
         check(&shared_owner(), name, source, format!("The imported variable {name}: set it where it is used"));
     }
     if let Some(it) = &config.preferences.notifier {
-        check(
-            &crate::notifier::owner(),
-            crate::notifier::ADDRESS,
-            &it.address,
-            "The address for notifications: calzone notify".into(),
-        );
+        let line = "The address for notifications: calzone notify".to_owned();
+        check(&crate::notifier::owner(), crate::notifier::ADDRESS, &it.address, line);
     }
     for (id, (hash, source)) in automations.iter().filter_map(|it| Some((&it.id, it.secret.as_ref()?))) {
         let line = format!("The secret of a webhook, if its sender signs: calzone automation secret {id}");

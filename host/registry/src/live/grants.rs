@@ -89,11 +89,8 @@ impl LiveRegistry {
             }
             if let Some(plugin) = holder {
                 slot.iter().try_for_each(|slot| check_slot(plugin, slot))?;
-                check_declared(
-                    registry,
-                    &plugin.who,
-                    &Need::Folder { name: slot.clone().unwrap_or_default(), access },
-                )?;
+                let need = Need::Folder { name: slot.clone().unwrap_or_default(), access };
+                check_declared(registry, &plugin.who, &need)?;
                 let reach = config.reach.entry(plugin.who.installation.clone()).or_default();
                 reach.folders.extend((!skill).then(|| (name.clone(), access)));
                 reach.slots.extend(slot.map(|slot| (slot, name.clone())));
@@ -114,19 +111,14 @@ impl LiveRegistry {
 
     /// Makes a grant read-only for everyone who has it.
     pub async fn make_read_only(self: &Arc<Self>, name: String) -> Result<()> {
-        self.change(move |config, _| {
-            config
-                .grants
-                .iter_mut()
-                .filter(|it| it.folder.name == name)
-                .for_each(|it| (it.folder.access, it.folder.ask) = (Access::Read, false));
-            let given = config
-                .reach
-                .values_mut()
-                .map(|it| &mut it.folders)
-                .chain(config.servers.values_mut().map(|it| &mut it.folders));
+        self.edit_config(move |config| {
+            for grant in config.grants.iter_mut().filter(|it| it.folder.name == name) {
+                grant.folder.access = Access::Read;
+                grant.folder.ask = false;
+            }
+            let of_plugins = config.reach.values_mut().map(|it| &mut it.folders);
+            let given = of_plugins.chain(config.servers.values_mut().map(|it| &mut it.folders));
             given.filter_map(|folders| folders.get_mut(&name)).for_each(|access| *access = Access::Read);
-            Ok(())
         })
         .await
     }

@@ -88,7 +88,7 @@ impl LiveRegistry {
             let began = Instant::now();
             let registry = self.current();
             if blocking(move || Ok(registry.sources.is_current())).await == Ok(false)
-                && let Err(error) = self.change(|_, _| Ok(())).await
+                && let Err(error) = self.edit_config(|_| {}).await
             {
                 tracing::error!(cause = %error, "Skills can't be reloaded.");
             }
@@ -123,10 +123,18 @@ impl LiveRegistry {
         .await
     }
 
+    /// Like [`Self::change`], for an edit that can't be refused.
+    pub async fn edit_config(self: &Arc<Self>, edit: impl FnOnce(&mut Config) + Send + 'static) -> Result<()> {
+        self.change(move |config, _| {
+            edit(config);
+            Ok(())
+        })
+        .await
+    }
+
     async fn replace(&self, old: Arc<Registry>, config: Config) -> Result<()> {
-        let data = self.data.clone();
         let earlier = old.clone();
-        let next = Arc::new(blocking(move || earlier.with_config(&data, config)).await?);
+        let next = Arc::new(self.data.run_blocking(move |data| earlier.with_config(data, config)).await?);
         if next.config == old.config {
             self.record(&next).await;
         } else {
@@ -148,18 +156,11 @@ impl LiveRegistry {
 
     /// Passing `None` restores the default rules.
     pub async fn set_rules(self: &Arc<Self>, rules: Option<Rules>) -> Result<()> {
-        if rules
-            .as_ref()
-            .and_then(|it| it.expiry_seconds)
-            .is_some_and(|seconds| !(1..=LONGEST_EXPIRY).contains(&seconds))
-        {
+        let expiry = rules.as_ref().and_then(|it| it.expiry_seconds);
+        if expiry.is_some_and(|seconds| !(1..=LONGEST_EXPIRY).contains(&seconds)) {
             return Err(err!(Invalid, "An expiry is from 1 second to 366 days.").hint("Leave it out for none."));
         }
-        self.change(move |config, _| {
-            config.rules = rules;
-            Ok(())
-        })
-        .await
+        self.edit_config(move |config| config.rules = rules).await
     }
 
     /// Sets a switch, or removes it if `mode` is `None`. With `folders`, it allows only those and its earlier folders.

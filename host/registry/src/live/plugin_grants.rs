@@ -43,12 +43,8 @@ impl LiveRegistry {
             let kept = || old.slots.clone().into_iter().filter(|(_, grant)| folders.contains_key(grant)).collect();
             let slots = slots.unwrap_or_else(kept);
             let secrets = secrets.unwrap_or_else(|| old.secrets.clone());
-            give(
-                config,
-                registry,
-                plugin,
-                PluginReach { folders, slots, hosts, secrets, tools, skills, model, memories, attachments },
-            )
+            let reach = PluginReach { folders, slots, hosts, secrets, tools, skills, model, memories, attachments };
+            give(config, registry, plugin, reach)
         })
         .await
     }
@@ -95,9 +91,8 @@ impl LiveRegistry {
                     return Err(err!(Invalid, "Only an MCP server can have that.").hint("Give it under MCP servers."));
                 }
                 Need::Hidden { .. } | Need::Protected { .. } => {
-                    return Err(
-                        err!(Invalid, "No grant opens what a pattern guards.").hint("Change the patterns instead.")
-                    );
+                    let error = err!(Invalid, "No grant opens what a pattern guards.");
+                    return Err(error.hint("Change the patterns instead."));
                 }
             }
             Ok(())
@@ -128,19 +123,14 @@ fn give(config: &mut Config, registry: &Registry, plugin: &Plugin, reach: Plugin
     for (slot, grant) in reach.slots.iter().filter(|(slot, grant)| old.slots.get(*slot) != Some(grant)) {
         check_slot(plugin, slot)?;
         if !reach.folders.contains_key(grant) {
-            return Err(err!(
-                Invalid,
-                "The slot {slot} is bound to {}, which is not among its folders.",
-                text::line(grant, 100)
-            ));
+            let grant = text::line(grant, 100);
+            return Err(err!(Invalid, "The slot {slot} is bound to {grant}, which is not among its folders."));
         }
     }
     let had = old.needs();
-    reach
-        .needs()
-        .iter()
-        .filter(|need| !had.contains(need))
-        .try_for_each(|need| check_new(registry, plugin, &reach, need))?;
+    for need in reach.needs().iter().filter(|need| !had.contains(need)) {
+        check_new(registry, plugin, &reach, need)?;
+    }
     config.reach.insert(plugin.who.installation.clone(), reach);
     Ok(())
 }
@@ -167,11 +157,8 @@ pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need
             check_access(grant, *access)?;
             let slots = reach.slots.iter().filter(|(_, grant)| *grant == name).map(|(slot, _)| slot);
             let as_slot = |slot: &String| Need::Folder { name: slot.clone(), access: *access };
-            return check_declared(
-                registry,
-                who,
-                &slots.map(as_slot).max_by_key(|it| registry.declares(who, it)).unwrap_or(need.clone()),
-            );
+            let best = slots.map(as_slot).max_by_key(|it| registry.declares(who, it));
+            return check_declared(registry, who, best.as_ref().unwrap_or(need));
         }
         // A host name that the plugin declared may resolve to a private address, which then needs a grant too.
         Need::Host { host }
@@ -189,9 +176,8 @@ pub fn check_new(registry: &Registry, plugin: &Plugin, reach: &PluginReach, need
             let (owner, own) = name.split_once('/').unwrap_or((id, name));
             if registry.secrets_of(&registry.plugin(owner)?.who).get(own).is_none_or(|(_, secret)| secret.is_none()) {
                 let error = err!(NotFound, "The secret {} is not set.", text::line(name, 200));
-                return Err(
-                    error.remedy("Set it.", Remedy::SetSecret { plugin: owner.to_owned(), name: text::line(own, 200) })
-                );
+                let remedy = Remedy::SetSecret { plugin: owner.to_owned(), name: text::line(own, 200) };
+                return Err(error.remedy("Set it.", remedy));
             }
         }
         _ => {}

@@ -101,6 +101,11 @@ impl Server {
         self.plan.entry.transport.as_ref().map(shown).unwrap_or_default()
     }
 
+    /// Returns the variables that the server's config names, each with whether it is required.
+    pub fn variables(&self) -> BTreeMap<String, bool> {
+        self.plan.entry.transport.as_ref().map(calzone_catalog::servers::variables).unwrap_or_default()
+    }
+
     pub fn is_remote(&self) -> bool {
         matches!(self.plan.entry.transport, Ok(Transport::Remote(_)))
     }
@@ -116,13 +121,8 @@ impl Server {
             description: tool.description.clone(),
             schema: tool.schema.clone(),
         };
-        self.live
-            .offer()
-            .iter()
-            .flat_map(|offer| &offer.tools)
-            .filter(|it| self.plan.entry.offers(&it.name))
-            .map(spec)
-            .collect()
+        let Some(offer) = self.live.offer() else { return Vec::new() };
+        offer.tools.iter().filter(|it| self.plan.entry.offers(&it.name)).map(spec).collect()
     }
 
     pub fn tool(&self, name: &str) -> Option<calzone_mcp::Tool> {
@@ -142,9 +142,7 @@ impl Server {
         let message = format!("The MCP server {} is unavailable. {}", self.who.id, cause.message);
         Error { code: Code::Unavailable, message, ..cause }
     }
-}
 
-impl Server {
     /// Lists all that the server was given, except its secrets. Folders are listed with their effective access.
     pub fn needs(&self) -> Vec<Need> {
         let plan = &self.plan;
@@ -166,8 +164,7 @@ impl Server {
     pub fn has_tokens(&self, vault: &Vault) -> bool {
         vault.find(&self.who.installation, TOKENS).is_some()
     }
-}
-impl Server {
+
     pub fn first_status(&self) -> ServerStatus {
         let blocked = |error: Error| ServerStatus::Blocked(ServerState::Failed, error);
         match &self.plan.entry.transport {
@@ -183,5 +180,6 @@ impl Server {
         }
     }
 }
+
 /// The name of a server's OAuth tokens in the secret store. The brace keeps a config from naming it as a variable.
 pub const TOKENS: &str = "}oauth";

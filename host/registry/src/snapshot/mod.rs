@@ -156,10 +156,7 @@ impl Registry {
     pub fn tool(&self, name: &str) -> Result<&WasiToolSpec> {
         let found =
             self.plugin(plugin_of(name)).ok().and_then(|plugin| plugin.tools().find(|(other, _)| other == name));
-        let missing = || {
-            err!(NotFound, "No plugin has a tool {}.", text::line(name, 200))
-                .remedy("List the tools.", Remedy::ListPlugins)
-        };
-        found.map(|(_, tool)| tool).ok_or_else(missing)
+        let missing = || err!(NotFound, "No plugin has a tool {}.", text::line(name, 200));
+        found.map(|(_, tool)| tool).ok_or_else(|| missing().remedy("List the tools.", Remedy::ListPlugins))
     }
 }

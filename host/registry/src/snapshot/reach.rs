@@ -15,10 +15,7 @@ fn granted_to<'a>(
     holder: Option<&'a PluginRef>,
     thread_grants: &'a [ThreadGrant],
 ) -> impl Iterator<Item = &'a Grantable> {
-    thread_grants
-        .iter()
-        .filter(move |thread_grant| thread_grant.to.as_ref() == holder)
-        .map(|thread_grant| &thread_grant.what)
+    thread_grants.iter().filter(move |it| it.to.as_ref() == holder).map(|it| &it.what)
 }
 
 /// A thread grant also raises the access of an existing grant of that folder, or else the stricter one would win.
@@ -57,11 +54,8 @@ impl Registry {
         let is_anothers = self.server(id).is_some() || self.plugin(id).is_ok();
         // A server keeps its terms while its entry is out of the config.
         let is_a_servers = |name: &String| self.config.servers.values().any(|terms| terms.folders.contains_key(name));
-        let own = self
-            .config
-            .grants
-            .iter()
-            .filter(|it| it.to.as_deref() == Some(id) && !is_anothers && !is_a_servers(&it.folder.name));
+        let to_it = self.config.grants.iter().filter(|it| it.to.as_deref() == Some(id));
+        let own = to_it.filter(|it| !is_anothers && !is_a_servers(&it.folder.name));
         self.reach_over(own.map(|grant| grant.folder.clone()).collect())
     }
 
@@ -109,12 +103,8 @@ impl Registry {
         if has_agent_access(owner) {
             reach.folders.extend(self.reach_by_name(&specialist.id).folders);
         } else if let (Allowed::Only(tools), Allowed::Only(skills)) = (&mut reach.tools, &mut reach.skills) {
-            tools.extend(
-                self.servers
-                    .iter()
-                    .filter(|it| it.owner == *owner && !it.is_shadowed)
-                    .map(|it| format!("{}__*", it.who.id)),
-            );
+            let shipped = self.unshadowed_servers().filter(|it| it.owner == *owner);
+            tools.extend(shipped.map(|it| format!("{}__*", it.who.id)));
             skills.extend(self.specialists.values().filter(|it| it.owner == *owner).map(|it| it.id.clone()));
         }
         match specialist.file().map_or(FolderAccess::None, |it| it.folder_access()) {
@@ -158,13 +148,8 @@ impl Registry {
 
         let manifest = plugin.and_then(|plugin| plugin.manifest());
         let declared = |names: &BTreeSet<String>, need: fn(String) -> Need| {
-            Allowed::Only(
-                names
-                    .iter()
-                    .filter(|name| manifest.is_none_or(|it| it.declares(&need((*name).clone()))))
-                    .cloned()
-                    .collect(),
-            )
+            let is_declared = |name: &&String| manifest.is_none_or(|it| it.declares(&need((*name).clone())));
+            Allowed::Only(names.iter().filter(is_declared).cloned().collect())
         };
         let mut reach = Reach {
             folders: own.into_iter().map(|(folder, _)| folder).collect(),
@@ -209,7 +194,7 @@ impl Registry {
     /// Storing this on consent makes sure that an update grants nothing.
     pub fn in_use_by(&self, next: &Plugin) -> PluginReach {
         let who = &next.who;
-        let mut given = self.given(&next.who).clone();
+        let mut given = self.given(who).clone();
         let Some(old) = self.installed_as(who).and_then(|it| it.manifest()) else { return given };
         let reach = self.reach_of(who, None, &[]);
         let in_use = |(name, access): (String, Access)| {
@@ -231,14 +216,10 @@ impl Registry {
                 next.hosts.iter().any(|new| !was_declared(new) && (new.admits(host) || host.admits(new)))
             })
         };
+        let covers = |host: &HostRule, it: &HostRule| host.includes(it) && !(host.is_wildcard() && it.is_private());
         let narrowed = |host: HostRule| match was_declared(&host) || !meets_a_new_one(&host) {
             true => vec![host],
-            false => old
-                .hosts
-                .iter()
-                .filter(|it| host.includes(it) && !(host.is_wildcard() && it.is_private()))
-                .cloned()
-                .collect(),
+            false => old.hosts.iter().filter(|it| covers(&host, it)).cloned().collect(),
         };
         PluginReach { hosts: given.hosts.into_iter().flat_map(narrowed).collect(), ..given }
     }

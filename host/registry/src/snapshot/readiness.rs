@@ -36,26 +36,7 @@ impl Registry {
             |id: &&str| self.server(id).is_some_and(|it| matches!(it.live.status(), ServerStatus::Connecting));
         Ok(specialist.depends_on().into_iter().find(is_connecting).map(str::to_owned))
     }
-}
 
-/// Rules are checked here and not when the file is parsed, since only now are the tools behind a wildcard known.
-fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -> Result<()> {
-    for rule in file.rules.iter().filter(|rule| rule.tool.contains("__")) {
-        let Ok(Some(tools)) = registry.tools_of(plugin_of(&rule.tool)) else { continue };
-        if !tools.iter().any(|tool| specialist.declares(tool) && key_matches(&rule.tool, tool)) {
-            let file = specialist.found.file.display();
-            let line = rule.line;
-            let tool = text::line(&rule.tool, 200);
-            return Err(err!(
-                Invalid,
-                "{file}, line {line}: interruptOn names {tool}, which is none of this skill's tools."
-            ));
-        }
-    }
-    Ok(())
-}
-
-impl Registry {
     /// Fails unless this key matches a tool that the specialist may call, as far as the tools are known yet.
     pub fn provides(&self, specialist: &Specialist, key: &str) -> Result<()> {
         let tools = self.tools_of(plugin_of(key))?;
@@ -92,4 +73,17 @@ impl Registry {
         plugin.read()?;
         Ok(Some(plugin.tools().filter(|(_, tool)| !tool.private).map(|(name, _)| name).collect()))
     }
+}
+
+/// Rules are checked here and not when the file is parsed, since only now are the tools behind a wildcard known.
+fn check_rules(registry: &Registry, specialist: &Specialist, file: &SkillFile) -> Result<()> {
+    for rule in file.rules.iter().filter(|rule| rule.tool.contains("__")) {
+        let Ok(Some(tools)) = registry.tools_of(plugin_of(&rule.tool)) else { continue };
+        if !tools.iter().any(|tool| specialist.declares(tool) && key_matches(&rule.tool, tool)) {
+            let tool = text::line(&rule.tool, 200);
+            let at = format!("{}, line {}", specialist.found.file.display(), rule.line);
+            return Err(err!(Invalid, "{at}: interruptOn names {tool}, which is none of this skill's tools."));
+        }
+    }
+    Ok(())
 }

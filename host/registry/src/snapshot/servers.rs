@@ -41,19 +41,11 @@ impl Registry {
                 let digest = digest_with(root.as_ref().and_then(|it| it.file_name()).map(Path::new));
                 terms.trusted = terms.trusted.map(|it| if it == digest_with(root.as_deref()) { digest } else { it });
                 let reach = self.reach_of_grants(&terms.folders);
-                terms
-                    .files
-                    .iter_mut()
-                    .filter(|(path, _)| !reach.may_write_all_of(path))
-                    .for_each(|(_, it)| *it = Access::Read);
-                let plan = Plan {
-                    entry: entry.clone(),
-                    root,
-                    digest,
-                    folders: self.folders_for_process(&terms.folders, entry),
-                    terms,
-                    shared,
-                };
+                for (_, access) in terms.files.iter_mut().filter(|(path, _)| !reach.may_write_all_of(path)) {
+                    *access = Access::Read;
+                }
+                let folders = self.folders_for_process(&terms.folders, entry);
+                let plan = Plan { entry: entry.clone(), root, digest, folders, terms, shared };
 
                 let before =
                     earlier.and_then(|it| it.servers.iter().find(|it| it.who == who && it.is_shadowed == is_shadowed));
@@ -87,18 +79,18 @@ impl Registry {
     }
 
     /// Returns the skills, configs and programs in or above a path. By changing one, a process could widen its reach.
-    pub fn set_up_around<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a std::path::Path> {
-        self.patterns
-            .protected
-            .paths
-            .iter()
-            .filter(move |it| lies_within(it, path) || lies_within(path, it))
-            .map(|it| it.as_ref())
+    pub fn set_up_around<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Path> {
+        let protected = self.patterns.protected.paths.iter();
+        protected.filter(move |it| lies_within(it, path) || lies_within(path, it)).map(|it| it.as_ref())
+    }
+
+    pub fn unshadowed_servers(&self) -> impl Iterator<Item = &Arc<Server>> {
+        self.servers.iter().filter(|it| !it.is_shadowed)
     }
 
     /// Returns the server that holds this id, and never a shadowed one.
     pub fn server(&self, id: &str) -> Option<&Arc<Server>> {
-        self.servers.iter().find(|it| it.who.id == id && !it.is_shadowed)
+        self.unshadowed_servers().find(|it| it.who.id == id)
     }
 
     /// Unlike `server`, this also finds a shadowed server, which the user must be able to remove.

@@ -23,7 +23,7 @@ impl Registry {
                 }
             }
         }
-        for server in self.servers.iter().filter(|it| !it.is_shadowed) {
+        for server in self.unshadowed_servers() {
             let counts = |it: &&Arc<Specialist>| it.owner == server.owner || it.origin == Origin::User;
             let is_named = all.values().filter(counts).any(|it| it.depends_on().contains(&&*server.who.id));
             let mut ids = std::iter::successors(Some(server.who.id.clone()), |id| Some(format!("{id}-server")));
@@ -94,35 +94,12 @@ impl Registry {
             None => found.clone(),
             Some(folder) => {
                 let error = err!(Denied, "Its folder, {}, holds Calzone's data folder.", folder.display());
-                Arc::new(Found {
-                    folder: None,
-                    read: Err(error.hint("Give it a folder of its own.")),
-                    ..(**found).clone()
-                })
+                let read = Err(error.hint("Give it a folder of its own."));
+                Arc::new(Found { folder: None, read, ..(**found).clone() })
             }
         }
     }
-}
 
-/// Makes the specialist for a server. It follows the server's unchecked words, so it gets none of the user's folders.
-fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
-    let name = &server.who.id;
-    let key = format!("{}__*", server.who.id);
-    let prompt = format!("You carry out a task with the tools of the MCP server {name}.");
-    let form = SkillForm {
-        description: format!("The MCP server {name}."),
-        prompt,
-        folders: FolderAccess::None,
-        ..SkillForm::default()
-    };
-    let file = SkillFile { form, tools: vec![key.clone(), "eval".into()], needed: vec![key], ..SkillFile::default() };
-    let found = Arc::new(Found { id: id.clone(), file: Default::default(), folder: None, read: Ok(file) });
-    let owner = server.owner.clone();
-    let server = Some(server.who.clone());
-    Specialist { id, origin: Origin::Server, owner, found, mounted: Vec::new(), plugin_root: None, server, is_retired }
-}
-
-impl Registry {
     /// Returns all skills, ready or not, with the components first.
     pub fn skills(&self) -> impl Iterator<Item = (String, Skill<'_>)> {
         let specialists = self.specialists.values().filter(|it| !it.is_retired);
@@ -166,4 +143,18 @@ impl Registry {
         let tools: Vec<&str> = tools.iter().filter_map(|it| Some(it.name.split_once("__")?.1)).collect();
         if tools.is_empty() { own } else { format!("{own} Its tools: {}.", tools.join(", ")) }
     }
+}
+
+/// Makes the specialist for a server. It follows the server's unchecked words, so it gets none of the user's folders.
+fn for_server(id: String, server: &Server, is_retired: bool) -> Specialist {
+    let name = &server.who.id;
+    let key = format!("{name}__*");
+    let prompt = format!("You carry out a task with the tools of the MCP server {name}.");
+    let description = format!("The MCP server {name}.");
+    let form = SkillForm { description, prompt, folders: FolderAccess::None, ..SkillForm::default() };
+    let file = SkillFile { form, tools: vec![key.clone(), "eval".into()], needed: vec![key], ..SkillFile::default() };
+    let found = Arc::new(Found { id: id.clone(), file: Default::default(), folder: None, read: Ok(file) });
+    let owner = server.owner.clone();
+    let server = Some(server.who.clone());
+    Specialist { id, origin: Origin::Server, owner, found, mounted: Vec::new(), plugin_root: None, server, is_retired }
 }

@@ -18,13 +18,8 @@ impl Registry {
             all.insert(format!("The plugin {} is installed.", plugin.who.id), plugin.component());
         }
         for skill in self.specialists.values().filter(|it| it.origin == Origin::User) {
-            all.insert(
-                format!("You have the skill {}.", skill.id),
-                Digest::of(
-                    json!(skill.file().ok().map(|it| (&it.form, &it.tools, &it.forbidden, it.folder_access())))
-                        .to_string(),
-                ),
-            );
+            let file = json!(skill.file().ok().map(|it| (&it.form, &it.tools, &it.forbidden, it.folder_access())));
+            all.insert(format!("You have the skill {}.", skill.id), Digest::of(file.to_string()));
         }
         for server in self.servers.iter().filter(|it| it.origin != Origin::Bundled) {
             let state = if server.is_enabled() { "is set up" } else { "is switched off" };

@@ -47,13 +47,8 @@ impl Registry {
     /// Returns the digests that an approval card for this skill or tool would have now.
     pub fn digests_of(&self, name: &str) -> impl Iterator<Item = Digest> {
         let served = self.server(plugin_of(name)).and_then(|server| Some(server.digest_of(&server.tool(name)?)));
-        [
-            self.skill(name).ok().map(|it| it.digest()),
-            served,
-            self.plugin(plugin_of(name)).ok().map(|it| it.component()),
-        ]
-        .into_iter()
-        .flatten()
+        let component = self.plugin(plugin_of(name)).ok().map(|it| it.component());
+        [self.skill(name).ok().map(|it| it.digest()), served, component].into_iter().flatten()
     }
 
     /// Whether this is a tool of a server, or `<server>__*`. While the server is down, any name counts.

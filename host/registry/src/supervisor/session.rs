@@ -125,10 +125,8 @@ impl Supervisor {
             Transport::Stdio(launch) => {
                 if let Some(why) = self.launcher.obstacle(&launch, &helpers).await.filter(|_| !server.is_trusted()) {
                     let remedy = Remedy::TrustServer(server.who.id.clone());
-                    return Err(Code::NeedsApproval
-                        .because(why)
-                        .remedy("To run it with all your rights, trust it.", remedy)
-                        .into());
+                    let error = Code::NeedsApproval.because(why);
+                    return Err(error.remedy("To run it with all your rights, trust it.", remedy).into());
                 }
                 match is_wanted {
                     true => self.run_native(server, launch, helpers, log).await.map(Some),
@@ -240,22 +238,21 @@ impl Supervisor {
     }
 }
 
-pub struct Tokens {
-    pub vault: Vault,
-    pub owner: InstallationId,
+#[derive(Clone)]
+struct Tokens {
+    vault: Vault,
+    owner: InstallationId,
 }
 
 #[async_trait]
 impl Locker for Tokens {
     async fn load(&self) -> Option<String> {
-        let vault = self.vault.clone();
-        let owner = self.owner.clone();
+        let Self { vault, owner } = self.clone();
         blocking(move || Ok(vault.find(&owner, TOKENS))).await.ok()?.map(|(secret, _)| secret)
     }
 
     async fn save(&self, secret: String) -> Result<()> {
-        let vault = self.vault.clone();
-        let owner = self.owner.clone();
+        let Self { vault, owner } = self.clone();
         blocking(move || vault.keep(&owner, TOKENS, &secret).map(drop)).await
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use calzone_catalog::servers::{expand, secrets_in, variables};
+use calzone_catalog::servers::{expand, secrets_in};
 use calzone_core::{InstallationId, Launch, Remedy, Remote, Result, SecretSource, Transport, err, text};
 use calzone_sandbox::process::{find_program, programs_of};
 
@@ -58,7 +58,7 @@ impl Supervisor {
         let mut values = BTreeMap::new();
         let mut secrets = Vec::new();
         let mut stored = Vec::new();
-        for name in variables(&config).into_keys() {
+        for name in server.variables().into_keys() {
             if let Some(value) = self.given_value(server, &name) {
                 values.insert(name, value);
             } else if let Some((owner, source)) = self.source_of(server, &name) {
@@ -82,13 +82,8 @@ impl Supervisor {
         let mut paths = Vec::new();
         match &mut transport {
             Transport::Remote(Remote { headers, url, .. }) => {
-                secrets.extend(
-                    headers
-                        .iter()
-                        .flat_map(|(name, value)| secrets_in(name, value))
-                        .chain(secrets_in("", url))
-                        .map(str::to_owned),
-                );
+                let in_headers = headers.iter().flat_map(|(name, value)| secrets_in(name, value));
+                secrets.extend(in_headers.chain(secrets_in("", url)).map(str::to_owned));
             }
             Transport::Stdio(launch) => {
                 let Launch { args, env, .. } = launch;
@@ -99,9 +94,8 @@ impl Supervisor {
                     .filter(|it| *it == "~" || it.starts_with("~/"))
                     .for_each(|it| it.replace_range(..1, &home));
                 let in_args = args.iter().flat_map(|it| secrets_in("", it));
-                secrets.extend(
-                    env.iter().flat_map(|(name, value)| secrets_in(name, value)).chain(in_args).map(str::to_owned),
-                );
+                let in_env = env.iter().flat_map(|(name, value)| secrets_in(name, value));
+                secrets.extend(in_env.chain(in_args).map(str::to_owned));
                 // Chromium can't build its own sandbox inside ours. Outside ours it must, except as root.
                 if server.origin == Origin::Bundled
                     && server.is_trusted()
@@ -114,11 +108,8 @@ impl Supervisor {
                     && !launch.env.contains_key("PATH")
                     && find_program(&launch.command).is_none()
                 {
-                    let error = err!(
-                        Unavailable,
-                        "The program {} is not on the server's PATH.",
-                        text::line(&launch.command, 100)
-                    );
+                    let program = text::line(&launch.command, 100);
+                    let error = err!(Unavailable, "The program {program} is not on the server's PATH.");
                     return Err(error.hint(if launch.command == "npx" {
                         "Install Node.js, which has it."
                     } else {
@@ -178,14 +169,14 @@ fn find_browser(values: &mut BTreeMap<String, String>) -> Result<PathBuf> {
             .find_map(find_program)
             .ok_or_else(|| err!(Unavailable, "Chromium is not on the server's PATH.")),
     };
-    found
-        .map_err(|error| error.remedy(hint, remedy))
-        .inspect(|path| drop(values.insert(CHROMIUM.into(), path.display().to_string())))
+    let path = found.map_err(|error| error.remedy(hint, remedy))?;
+    values.insert(CHROMIUM.into(), path.display().to_string());
+    Ok(path)
 }
 
 #[test]
 fn a_secret_that_holds_another_is_masked_whole() {
-    let live = crate::Live::after(None);
+    let live = crate::server::Live::after(None);
     live.seen.lock().secrets = to_mask(&["postgres", "postgres-9f86d081", "Bearer 2c26b46b"].map(str::to_owned));
     assert_eq!(live.masked("postgres, postgres-9f86d081, 2c26b46b"), "[secret], [secret], [secret]");
 }
