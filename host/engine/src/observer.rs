@@ -79,7 +79,7 @@ impl Observer {
             Event::Reached { holder, denied: true, .. } => {
                 self.denials.inc();
                 let plugin = holder.as_ref().map(|it| &it.id);
-                tracing::warn!(thread, plugin, "A call was denied something outside its reach.");
+                tracing::warn!(thread, plugin, "A call was denied something that it has no access to.");
             }
             Event::Approval { approval } => {
                 let kind = name_of(approval.kind());
@@ -111,7 +111,7 @@ impl Observer {
         for (name, help, counter) in [
             ("steps", "Answers of models", &self.steps),
             ("outages", "Times that a run slept because its provider could not answer", &self.outages),
-            ("denials", "Times that a thread was first denied some piece of reach", &self.denials),
+            ("denials", "Times that a thread was first denied some kind of access", &self.denials),
             ("failed_sign_ins", "Requests with a wrong token or sign-in link", &self.failed_sign_ins),
         ] {
             all.register(name, help, counter.clone());

@@ -239,7 +239,7 @@ impl Setup {
             let field = self.kind.field(key)?;
             field.check(value.as_ref().map_err(Error::clone)?.trim()).map_err(|error| match source {
                 Source::Environment => {
-                    error.hint(format!("Mend {}, and restart Calzone.", field.variables.join(" or ")))
+                    error.hint(format!("Fix {}, and restart Calzone.", field.variables.join(" or ")))
                 }
                 _ => error.remedy("Set it.", self.remedy()),
             })?;

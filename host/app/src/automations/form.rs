@@ -113,6 +113,6 @@ fn check_ceiling(registry: &Registry, ceiling: &Ceiling, target: Option<&str>) -
     };
     tools.iter().flatten().find(|name| !is_known(name)).map_or(Ok(()), |name| {
         let error = err!(NotFound, "No plugin or MCP server has a tool {}.", text::line(name, 200));
-        Err(error.hint("Write ID__TOOL or ID__*. The built-in tools need no naming."))
+        Err(error.hint("Write ID__TOOL or ID__*. Tools for files and scripts need no naming."))
     })
 }

@@ -77,8 +77,7 @@ impl McpServers {
             if let Some(Network::Hosts(hosts)) = &network {
                 check_host_count(hosts.len())?;
                 if !hosts.is_empty() && !server.is_remote() && !has_namespaces {
-                    let error =
-                        err!(Conflict, "This system has no namespaces, so a network can't be limited to hosts.");
+                    let error = err!(Conflict, "This system can't limit a program's network to certain hosts.");
                     return Err(error.hint("Choose off or open."));
                 }
             }

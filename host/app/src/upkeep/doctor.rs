@@ -219,13 +219,13 @@ impl Upkeep {
         let connected = futures::future::join_all(starting.map(|it| self.registry.connected(&it.who.id)));
         let _ = tokio::time::timeout(TIMEOUT, connected).await;
         let all = self.servers.servers().await?;
-        let hint = "Native programs are confined best on Linux 6.12 or later, with Landlock and user namespaces allowed, \
+        let hint = "Programs are confined best on Linux 6.12 or later, with unprivileged user namespaces allowed, \
                     and CALZONE_CONFINEMENT unset.";
         let confinement = match all.confinement.level {
             Level::Full => Check::ok("Confinement", all.confinement.text),
             _ => Check::warning("Confinement", all.confinement.text, hint),
         };
-        let config = all.trouble.map(|error| Check::problem(".mcp.json", error, "Mend that file in the data folder."));
+        let config = all.trouble.map(|error| Check::problem(".mcp.json", error, "Fix that file in the data folder."));
         Ok([confinement].into_iter().chain(config).chain(all.servers.into_iter().filter_map(check_server)).collect())
     }
 }

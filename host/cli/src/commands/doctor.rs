@@ -6,7 +6,7 @@ use calzone_core::Result;
 use super::Format;
 use crate::client::connect;
 use crate::progress;
-use crate::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
+use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, To, YELLOW, one_line};
 
 /// The server runs the checks, since its environment may differ from this shell's.
 pub async fn doctor(format: Format) -> Result<ExitCode> {

@@ -28,6 +28,8 @@ pub struct Asking {
     pub differs_from_card: bool,
     /// What the user should know before they repeat the call after it was cut off.
     pub if_repeated: Option<&'static str>,
+    /// What the card of a call that was cut off names, where that tells more than the tool's name.
+    pub shown_as: Option<String>,
 }
 
 #[derive(Clone)]
@@ -218,9 +220,10 @@ impl CallContext {
     pub(super) async fn ask_to_repeat(&self, asking: Asking, action: Box<dyn Action>) -> Result<Approval> {
         let approval = Approval::new(Subject::UnknownOutcome(asking.consent), String::new());
         let mut approval = described(approval.with_notes(asking.if_repeated), action).await?;
+        let name = asking.shown_as.as_ref().unwrap_or(&self.call.tool);
         approval.card.title = match self.call.changes {
-            0 => format!("{} was cut off while it ran.", self.call.tool),
-            changes => format!("{} was cut off while it ran, after up to {changes} file changes.", self.call.tool),
+            0 => format!("{name} was cut off while it ran."),
+            changes => format!("{name} was cut off while it ran, after up to {changes} file changes."),
         };
         Ok(approval)
     }

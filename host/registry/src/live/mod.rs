@@ -100,6 +100,7 @@ impl LiveRegistry {
     /// when this returns.
     pub async fn edit_files<T>(self: &Arc<Self>, work: impl Future<Output = Result<T>>) -> Result<T> {
         let _editing = self.editing.lock().await;
+        self.refresh().await;
         let done = work.await;
         self.refresh().await;
         done

@@ -19,7 +19,8 @@ impl Registry {
         for (origin, owner, dir) in self.sources.all(&self.config) {
             for found in &dir.skills {
                 if let Some(id) = self.id_for(&found.id, origin, &owner, all.get(&found.id)) {
-                    all.entry(id.clone()).or_insert_with(|| Arc::new(self.from_file(id, found, origin, &owner, dir)));
+                    all.entry(id.clone())
+                        .or_insert_with(|| Arc::new(self.specialist_of(id, found, origin, &owner, dir)));
                 }
             }
         }
@@ -55,7 +56,7 @@ impl Registry {
         }
     }
 
-    fn from_file(
+    fn specialist_of(
         &self,
         id: String,
         found: &Arc<Found>,

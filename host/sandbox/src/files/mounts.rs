@@ -90,7 +90,7 @@ impl Tree {
         if !self.reach.attachments || !self.attachments.is_empty() {
             self.note(Need::Attachments, !self.reach.attachments);
         }
-        let denied = err!(Denied, "{ATTACHMENTS} is not in this caller's reach.");
+        let denied = err!(Denied, "This caller has no access to {ATTACHMENTS}.");
         match &self.plugin {
             _ if self.reach.attachments => Ok(()),
             Some(id) => {

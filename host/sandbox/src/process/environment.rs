@@ -49,10 +49,14 @@ pub fn trusted(job: &Job) -> BTreeMap<String, String> {
     env
 }
 
+/// A proxy's address may leave out its scheme, as in `user:password@proxy:8080`.
+pub fn holds_a_password(name: &str, value: &str) -> bool {
+    value.contains('@') && (value.contains("://") || name.to_lowercase().ends_with("proxy"))
+}
+
 pub fn confined(job: &Job, survey: &Survey, policy: &SandboxPolicy) -> BTreeMap<String, String> {
     let mut env = inherited(handed_on().filter(|it| policy.is_online || !it.to_lowercase().contains("proxy")));
-    // Drop URLs that contain a password.
-    env.retain(|_, value| !value.contains('@') || !value.contains("://"));
+    env.retain(|name, value| !holds_a_password(name, value));
     let mut set = |name: &str, value: &dyn AsRef<std::ffi::OsStr>| {
         env.entry(name.to_owned()).or_insert_with(|| value.as_ref().display().to_string());
     };

@@ -32,7 +32,7 @@ use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 use utoipa::ToSchema;
 
-pub use self::environment::handed_on;
+pub use self::environment::{handed_on, holds_a_password};
 pub use self::packages::Packages;
 pub use self::runtime::{find_program, programs_of};
 use self::spec::{LaunchSpec, SandboxPolicy};

@@ -1,3 +1,4 @@
 //! The rules of the file tree, as tables.
 
+mod environment;
 mod patterns;

@@ -131,7 +131,7 @@ fn slot_and_folder<'a>(plugin: &PluginView, typed: &'a str) -> (Option<String>, 
 
 pub async fn switch(Switch { tool, position, within }: Switch) -> Result<()> {
     let (mode, what) = match position {
-        Position::Allow => (Some(Mode::Allow), "runs without asking"),
+        Position::Allow => (Some(Mode::Allow), "runs without asking, unless a folder or a skill's own rule asks"),
         Position::Ask => (Some(Mode::Ask), "asks before each call"),
         Position::Off => (Some(Mode::Off), "is off"),
         Position::Default => (None, "follows its plugin's rules"),

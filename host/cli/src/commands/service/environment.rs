@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use calzone_client::{Client, Home, variable};
 use calzone_core::Result;
-use calzone_sandbox::process::handed_on;
+use calzone_sandbox::process::{handed_on, holds_a_password};
 use calzone_server::answers::NeededVariables;
 
 use super::manager::{Manager, SECRETS_FILE};
@@ -52,7 +52,8 @@ impl Environment {
             Self { recorded: [("CALZONE_HOME".into(), home.0.display().to_string())].into(), unseen: BTreeMap::new() };
         for (name, is_secret, advice) in settings.chain([token]).chain(needed) {
             let Some(value) = variable(&name).filter(|_| !it.recorded.contains_key(&name)) else { continue };
-            let is_address_with_a_secret = value.contains("://") && value.contains(['@', '?']);
+            let is_address_with_a_secret =
+                holds_a_password(&name, &value) || (value.contains("://") && value.contains('?'));
             match is_secret || is_address_with_a_secret {
                 true => it.unseen.insert(name, advice),
                 false => it.recorded.insert(name, value),

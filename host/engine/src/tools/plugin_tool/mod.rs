@@ -84,7 +84,7 @@ impl Tool for PluginTool {
             always_asks: writes && reach.may_write_where_asked(),
             differs_from_card: !host.is_approved(),
             if_repeated: has_network.then_some("It may already have sent requests, and a retry sends them again."),
-            name: None,
+            ..Asking::default()
         };
         let action =
             PluginCall { plugin: plugin.clone(), name: spec.name.clone(), callee, host, arguments, guest: None };

@@ -41,7 +41,7 @@ impl Tool for RunScript {
         let trusted = services.registry.supervisor.launcher.confinement().await.level == Level::None;
         let (plan, tree) = blocking(move || Ok((job::prepare(&services, &tree, arguments, trusted)?, tree))).await?;
         let consent = Consent { callee: Some(plan.digest), expected: Vec::new() };
-        let asking = Asking { consent, always_asks: true, ..Asking::default() };
+        let asking = Asking { consent, always_asks: true, shown_as: Some(plan.script.clone()), ..Asking::default() };
         Ok(Prepared { asking, action: Box::new(ScriptRun { context, plan, tree, input }) })
     }
 }
