@@ -7,23 +7,15 @@ use calzone_engine::{Engine, Services};
 use calzone_registry::{DataFolder, LiveRegistry};
 use tokio::sync::Notify;
 
-use crate::access::AccessOverview;
-use crate::automations::Automations;
-use crate::changes::Changes;
 use crate::deletion::Deletion;
 use crate::import::Importer;
-use crate::inbox::Inbox;
-use crate::memories::Memories;
 use crate::notifier::Notifications;
-use crate::plugins::Plugins;
-use crate::providers::ProviderSetup;
 use crate::secrets::PluginSecrets;
-use crate::servers::McpServers;
-use crate::sessions::Sessions;
-use crate::settings::SettingsEditor;
-use crate::skills::Skills;
-use crate::upkeep::Upkeep;
 use crate::uploads::Uploads;
+use crate::{
+    AccessOverview, Automations, Changes, Inbox, McpServers, Memories, Plugins, ProviderSetup, Sessions,
+    SettingsEditor, Skills, Upkeep,
+};
 
 pub struct App {
     pub data: Arc<DataFolder>,

@@ -11,6 +11,7 @@ pub mod bundle;
 mod bundled;
 mod download;
 pub mod env_file;
+mod fetch;
 pub mod files;
 mod folder;
 mod package;
@@ -22,7 +23,8 @@ pub mod skill_dir;
 mod source;
 
 pub use bundled::{BUNDLED, Bundled, DOCUMENTS, INTERPRETER, bundled_servers, bundled_skill_files, bundled_skills};
+pub use fetch::fetch;
 pub use folder::Contents;
 pub use package::{COMPONENT_FILE, MANIFEST_FILE, Package, from_toml};
 pub use registry::push;
-pub use source::{Progress, Source, fetch};
+pub use source::{Progress, Source};

@@ -6,10 +6,6 @@ use calzone_core::{Destination, Digest, Error, Result, err, limits, text};
 use oci_client::Reference;
 use reqwest::Url;
 
-use crate::files::read_file;
-use crate::package::Package;
-use crate::{download, registry};
-
 /// A callback that is told how many bytes have arrived, and the total if that is known.
 pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Send + Sync);
 
@@ -65,35 +61,6 @@ pub(crate) fn is_safe(url: &Url) -> bool {
             || calzone_core::hosts::address_of(&to.host).is_some_and(|it| it.is_loopback())
     };
     url.scheme() == "https" || (url.scheme() == "http" && to.is_some_and(is_here))
-}
-
-/// Fetches a plugin. If a `digest` such as `sha256:…` is given, a plugin that doesn't match it is refused.
-pub async fn fetch(source: Source, digest: Option<&str>, progress: Progress<'_>) -> Result<Package> {
-    let wanted = digest.map(parse_digest).transpose()?;
-    let fetching = async {
-        match source {
-            Source::Local(path) if path.is_dir() => run_blocking(move || Package::from_folder(&path)).await,
-            Source::Local(path) => {
-                let name = path.file_name().unwrap_or_default().display().to_string();
-                run_blocking(move || Package::from_file(&name, read_file(&path, limits::ARCHIVE)?)).await
-            }
-            Source::Url(url) => {
-                let name = url.path().rsplit('/').next().unwrap_or_default().to_owned();
-                let bytes = download::get(url, progress).await?;
-                run_blocking(move || Package::from_file(&name, bytes)).await
-            }
-            Source::Registry(reference) => registry::pull(&reference, progress).await,
-        }
-    };
-    let slow = |_| err!(Limit, "The download took longer than the limit of {} s.", limits::DOWNLOAD_TIME.as_secs());
-    let package = tokio::time::timeout(limits::DOWNLOAD_TIME, fetching).await.map_err(slow)??;
-    match wanted.filter(|wanted| !package.digests.contains(wanted)) {
-        None => Ok(package),
-        Some(wanted) => {
-            let error = err!(Conflict, "The plugin's digest is sha256:{}, not sha256:{wanted}.", package.digest());
-            Err(error.hint("It is not the file that you meant. Ask its author before you trust it."))
-        }
-    }
 }
 
 pub(crate) fn parse_digest(typed: &str) -> Result<Digest> {

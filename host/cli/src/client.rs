@@ -4,7 +4,7 @@ use calzone_app::{ApprovalView, ThreadView};
 use calzone_client::{Client, Home};
 use calzone_core::{Error, Result, ThreadId};
 use calzone_engine::Verdict;
-use calzone_server::answers::Started;
+use calzone_server::bodies::Started;
 use reqwest::Method;
 use serde::Serialize;
 use serde_json::json;

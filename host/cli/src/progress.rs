@@ -10,8 +10,6 @@ use std::time::{Duration, Instant};
 use calzone_core::limits::Size;
 use calzone_core::text;
 
-use crate::terminal::one_line;
-
 const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 /// The width to assume if the terminal doesn't report one.
@@ -36,7 +34,7 @@ impl Screen {
         // A line that wraps can't be written over.
         let width = rustix::termios::tcgetwinsize(std::io::stderr()).map_or(0, |size| size.ws_col);
         let capacity = usize::from(if width == 0 { USUAL_WIDTH } else { width }) - 1;
-        let line = text::clip(&format!("{}… {} s", one_line(doing), waited.as_secs()), capacity);
+        let line = text::clip(&format!("{}… {} s", doing.escape_debug(), waited.as_secs()), capacity);
         let drawn = self.drawn.max(line.chars().count());
         let _ = std::io::stderr().write_all(format!("\r{line:drawn$}").as_bytes());
         self.drawn = drawn;

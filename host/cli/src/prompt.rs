@@ -5,7 +5,7 @@ use std::process::Command;
 
 use calzone_app::ApprovalView;
 use calzone_client::variable;
-use calzone_core::{ApprovalKind, DecisionKind, Error, Result, err, parse_json};
+use calzone_core::{ApprovalKind, DecisionKind, Error, Result, err, name_of, parse_json};
 use calzone_engine::Verdict;
 use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::Value;
@@ -44,7 +44,7 @@ impl<'a> Prompt<'a> {
         loop {
             let typed = read_line(&format!("{}, or [l]ater: ", offered.join(", "))).await?.to_lowercase();
             let chosen =
-                self.approval.decisions.iter().copied().find(|&kind| typed == keys(kind).0 || typed == kind.name());
+                self.approval.decisions.iter().copied().find(|&kind| typed == keys(kind).0 || typed == name_of(kind));
             return Some(match chosen {
                 None if typed == "l" || typed == "later" => return None,
                 None if can_last && (typed == "f" || typed == "always") => {

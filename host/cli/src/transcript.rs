@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use calzone_core::limits::Size;
-use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Principal, text};
+use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Principal, name_of, text};
 use calzone_engine::Delta;
 use serde_json::Value;
 
@@ -97,7 +97,7 @@ impl Transcript {
             }
             Event::Decision { decision, .. } => {
                 let words = decision.arguments.as_ref().map(summary).or(decision.message.clone()).unwrap_or_default();
-                let line = format!("  You decided: {} {}", decision.kind.name(), text::line(&words, LINE_CHARS));
+                let line = format!("  You decided: {} {}", name_of(decision.kind), text::line(&words, LINE_CHARS));
                 step(DIM, line.trim_end());
             }
             Event::Parked { no_model: Some(none), .. } if steps == To::Output => {

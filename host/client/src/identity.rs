@@ -49,10 +49,9 @@ impl Client {
             Err(_) => None,
         };
         answer.filter(|it| it.answer == challenge.answer(token)).map(drop).ok_or_else(|| {
-            let what = format!(
-                "What answers at {} did not show that it is your Calzone, so it was not sent the token.",
-                self.address()
-            );
+            let at = self.address();
+            let what =
+                format!("What answers at {at} did not show that it is your Calzone, so it was not sent the token.");
             Code::Unavailable
                 .because(what)
                 .hint("Check that your server or its tunnel is up, and no older than this client.")

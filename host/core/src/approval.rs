@@ -251,16 +251,6 @@ impl DecisionKind {
     pub fn approves(self) -> bool {
         matches!(self, Self::Approve | Self::Edit)
     }
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Approve => "approve",
-            Self::Edit => "edit",
-            Self::Reject => "reject",
-            Self::Respond => "respond",
-            Self::Retry => "retry",
-            Self::Skip => "skip",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Code, Result, Usage, limits};
+use crate::{Code, Result, Usage, limits, name_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Spent {
@@ -53,15 +53,6 @@ pub enum Measure {
 
 impl Measure {
     pub const ALL: [Self; 4] = [Self::Steps, Self::Tokens, Self::Dollars, Self::Minutes];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Steps => "steps",
-            Self::Tokens => "tokens",
-            Self::Dollars => "dollars",
-            Self::Minutes => "minutes",
-        }
-    }
 
     pub fn in_words(self, amount: f64) -> String {
         let whole = amount.round() as u64;
@@ -117,7 +108,7 @@ impl Budget {
     pub fn check(&self) -> Result<()> {
         let is_unusable = |measure: &Measure| self.of(*measure).is_some_and(|it| it <= 0.0 || it > limits::BUDGET);
         Measure::ALL.into_iter().find(is_unusable).map_or(Ok(()), |measure| {
-            let error = format!("A budget of {} must be above 0 and at most {:e}.", measure.name(), limits::BUDGET);
+            let error = format!("A budget of {} must be above 0 and at most {:e}.", name_of(measure), limits::BUDGET);
             Err(Code::Invalid.because(error).hint("Leave it out for no limit."))
         })
     }

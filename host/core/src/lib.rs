@@ -71,4 +71,4 @@ pub use remedy::Remedy;
 pub use rules::{Calls, Mode, Rules, Switch};
 pub use server::{Launch, Network, OAuthClient, Openness, Remote, ServerTerms, Transport};
 pub use skill::{FolderAccess, SkillFile, SkillForm, SkillRule};
-pub use value::{FileRef, Outcome, Payload, check_depth, parse_json, texts_in};
+pub use value::{FileRef, Outcome, Payload, check_depth, name_of, parse_json, texts_in};

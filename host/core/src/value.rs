@@ -135,3 +135,8 @@ impl Default for Payload {
         Self::Json(serde_json::json!({}))
     }
 }
+
+/// Returns the name of an enum's variant, as the API spells it.
+pub fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}

@@ -115,7 +115,11 @@ impl Listener {
         let mut capacity = if inbox::is_watched(&self.app) { 0 } else { MOST_AT_ONCE };
         while let Some(thread) = self.cursor.candidates.front().filter(|_| capacity > 0) {
             match in_time(client, client.get::<ThreadRow>(&["threads", &thread.0])).await {
-                Ok(row) => capacity -= usize::from(self.notifications.tell_of(&self.app, &row)),
+                Ok(row) => {
+                    let app = self.app.clone();
+                    capacity -=
+                        usize::from(self.notifications.tell_of(&row, move |route| inbox::open(&app, Some(route))));
+                }
                 Err(Error { code: Code::NotFound, .. }) => {}
                 Err(other) => return Err(other),
             }

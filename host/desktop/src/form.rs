@@ -2,13 +2,11 @@
 
 use std::sync::Mutex;
 
-use calzone_client::Home;
-use calzone_core::{Error, Result};
+use calzone_core::Error;
 use serde::Serialize;
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
 
-use crate::server::{self, Server};
-use crate::{Chosen, inbox};
+use crate::server;
 
 pub const LABEL: &str = "form";
 
@@ -52,11 +50,4 @@ pub fn close(app: &AppHandle) {
 pub fn choice(app: AppHandle) -> Choice {
     let trouble = app.state::<Trouble>().0.lock().ok().and_then(|kept| kept.clone());
     Choice { address: server::stored_address(&app.state()).ok().flatten(), trouble }
-}
-
-#[tauri::command]
-pub async fn choose(app: AppHandle, address: Option<String>, token: String) -> Result<()> {
-    let server = Server::choose(&app.state::<Home>(), address.as_deref(), &token).await?;
-    app.state::<Chosen>().send_replace(Some(server));
-    inbox::show(&app, None).await
 }

@@ -154,3 +154,10 @@ pub async fn pick_folder(window: WebviewWindow, from: PathBuf) -> Option<PathBuf
     picker.pick_folder(|folder| drop(send.send(folder)));
     picked.await.ok()??.into_path().ok()
 }
+
+#[tauri::command]
+pub async fn choose(app: AppHandle, address: Option<String>, token: String) -> Result<()> {
+    let server = Server::choose(&app.state::<Home>(), address.as_deref(), &token).await?;
+    app.state::<Chosen>().send_replace(Some(server));
+    show(&app, None).await
+}

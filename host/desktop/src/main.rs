@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .manage::<Chosen>(chosen)
         .manage(inbox::Opened::default())
         .manage(form::Trouble::default())
-        .invoke_handler(tauri::generate_handler![form::choice, form::choose, inbox::pick_folder])
+        .invoke_handler(tauri::generate_handler![form::choice, inbox::choose, inbox::pick_folder])
         .setup(|app| {
             app.state::<Home>().create()?;
             let tray = tray::Tray::new(app.handle())?;

@@ -4,10 +4,7 @@ use std::collections::VecDeque;
 
 use calzone_core::{Status, ThreadId, ThreadRow, text};
 use notify_rust::Notification;
-use tauri::AppHandle;
 use tokio::sync::oneshot;
-
-use crate::inbox;
 
 /// The number is limited because each notification holds a connection while it waits for a click.
 const MOST_SHOWN: usize = 20;
@@ -18,7 +15,8 @@ pub struct Notifications(VecDeque<(ThreadId, oneshot::Sender<()>)>);
 
 impl Notifications {
     /// Shows a notification if the thread is in Action or Unread, and returns whether it did.
-    pub fn tell_of(&mut self, app: &AppHandle, row: &ThreadRow) -> bool {
+    /// A click calls `open` with the thread's route.
+    pub fn tell_of(&mut self, row: &ThreadRow, open: impl FnOnce(String) + Send + 'static) -> bool {
         let (queue, what) = match row.status {
             Status::Waiting => ("action", "Needs you"),
             Status::Done if row.unread => ("unread", "Finished"),
@@ -29,13 +27,12 @@ impl Notifications {
         self.0.retain(|(thread, _)| *thread != row.id);
         self.0.push_front((row.id.clone(), keep));
         self.0.truncate(MOST_SHOWN);
-        let app = app.clone();
         let route = format!("/{queue}/{}", row.id);
         let title = format!("{what}: {}", row.title);
         let body = row.snippet.clone();
         tauri::async_runtime::spawn(async move {
             if is_clicked(title, body, withdrawn).await {
-                inbox::open(&app, Some(route));
+                open(route);
             }
         });
         true

@@ -34,7 +34,6 @@ pub use active_run::unpriced;
 pub use engine::*;
 pub use file_reading::{Reading, read_for_model};
 pub use gate::*;
-pub use observer::name_of;
 pub use schemas::{check_input, typed, validator};
 pub use services::Services;
 pub use single_prompt::ask_once;

@@ -5,11 +5,10 @@
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
-use calzone_core::{AutomationId, End, Error, Event, Outcome, Status, ThreadId};
+use calzone_core::{AutomationId, End, Error, Event, Outcome, ThreadId, name_of};
 use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use serde::Serialize;
 
 /// Refused webhook deliveries are logged at most this often, since strangers can cause any number of them.
 const BETWEEN_REFUSALS: Duration = Duration::from_secs(5);
@@ -32,11 +31,6 @@ pub struct Observer {
     refused_deliveries: Counters,
     failed_sign_ins: Counter,
     last_refusal: Mutex<Option<Instant>>,
-}
-
-/// Returns the name of an enum's variant, as the API spells it.
-pub fn name_of(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 fn count(counters: &Counters, label: &'static str, value: &str) {
@@ -62,11 +56,11 @@ impl Observer {
             }
             Event::RunStarted { .. } => tracing::info!(thread, "A run started."),
             Event::RunEnded { end: End::Failed { error } } => {
-                count(&self.runs, "status", Status::Failed.name());
+                count(&self.runs, "status", "failed");
                 tracing::warn!(thread, code = name_of(error.code), "A run failed. Its thread says why.");
             }
             Event::RunEnded { end } => {
-                let status = if *end == End::Cancelled { Status::Cancelled } else { Status::Done }.name();
+                let status = if *end == End::Cancelled { "cancelled" } else { "done" };
                 count(&self.runs, "status", status);
                 tracing::info!(thread, status, "A run ended.");
             }
@@ -87,8 +81,8 @@ impl Observer {
                 tracing::info!(thread, approval = approval.id.0, kind, "A run asks for a decision.");
             }
             Event::Decision { approval, decision } => {
-                let decision = if decision.expired { "expired" } else { decision.kind.name() };
-                count(&self.decisions, "decision", decision);
+                let decision = if decision.expired { "expired".into() } else { name_of(decision.kind) };
+                count(&self.decisions, "decision", &decision);
                 tracing::info!(thread, approval = approval.0, decision, "An approval was decided.");
             }
             _ => {}

@@ -11,8 +11,8 @@ use rmcp::transport::auth::{
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
+use crate::address;
 use crate::bearer::Bearer;
-use crate::connection::address;
 use crate::unavailable;
 
 const CLIENT_NAME: &str = "Calzone";

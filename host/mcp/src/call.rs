@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use calzone_core::{Code, Error, Inquiry, err, limits, text};
+use calzone_core::{Error, Inquiry, limits};
 use parking_lot::Mutex;
 use rmcp::model::{ClientRequest, ServerResult};
 use rmcp::service::{PeerRequestOptions, RequestHandle};
@@ -10,10 +10,10 @@ use rmcp::{RoleClient, ServiceError};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::connection::unreachable_because;
+use crate::failure;
 use crate::handler::Listener;
 use crate::offer::Method;
-use crate::{Connection, Failure, Reply, Tool, unavailable};
+use crate::{Connection, Failure, Reply, Tool};
 
 const BUFFERED: usize = 32;
 
@@ -107,19 +107,4 @@ impl Drop for Pending {
             tasks.spawn(request.cancel(Some("The call was stopped.".into())));
         }
     }
-}
-
-/// `Failed` is the server's own refusal. `Unavailable` means that the connection is in doubt.
-pub(crate) fn failure(error: ServiceError) -> Failure {
-    Failure::Other(match error {
-        _ if let Some(challenge) = error.auth_challenge() => return Failure::SignIn(challenge.to_owned()),
-        _ if error.is_authorization_required() => return Failure::SignIn(String::new()),
-        ServiceError::McpError(it) => Code::Failed.because(text::clip(&it.message, limits::FAILURE_CHARS)),
-        ServiceError::ResponseTooLarge { .. } => {
-            err!(Limit, "The server's answer is over the limit of {}.", limits::SERVER_MESSAGE).hint("Ask for less.")
-        }
-        ServiceError::TransportSend(error) => unreachable_because(&*error.error),
-        ServiceError::TransportClosed => err!(Unavailable, "It closed the connection."),
-        other => Error { code: Code::Failed, ..unavailable("The server's answer can't be understood", &other) },
-    })
 }

@@ -21,6 +21,7 @@ use crate::backpressure::BackpressureGuard;
 use crate::handler::Handler;
 use crate::repair::repaired_lines;
 use crate::{Account, Failure, Log, Offer, sse, unavailable};
+use crate::{address, unreachable_because};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -145,20 +146,6 @@ fn refused(error: ClientInitializeError) -> Failure {
         ClientInitializeError::TransportError { error, .. } => unreachable_because(&*error.error).into(),
         other => unavailable("It did not answer as an MCP server", &other).into(),
     }
-}
-
-/// rmcp's error doesn't list reqwest's as its source, and reqwest's message holds the URL, which may be a secret.
-pub(crate) fn unreachable_because(error: &(dyn std::error::Error + 'static)) -> Error {
-    use rmcp::transport::streamable_http_client::StreamableHttpError;
-    match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-        Some(StreamableHttpError::Client(error)) => unavailable("It can't be reached", error),
-        _ => unavailable("It can't be reached", error),
-    }
-}
-
-pub(crate) fn address(url: &str) -> Result<Url> {
-    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| err!(Invalid, "Its url is not an http or https address.").hint("Correct it in its config."))
 }
 
 pub(crate) fn is_private(url: &Url) -> bool {

@@ -2,10 +2,9 @@
 //!
 //! A `round` is what a newer server returned in place of a result. It is journaled as it came.
 
+use crate::address;
 use calzone_core::{Decision, DecisionKind, Inquiry, Result, err, limits, parse_json, text};
 use serde_json::{Map, Value, json};
-
-use crate::connection::address;
 
 /// Builds an inquiry from the parameters of `elicitation/create`.
 pub fn of(params: &Value) -> Result<Inquiry> {

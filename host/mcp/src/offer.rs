@@ -6,7 +6,7 @@ use rmcp::model::PaginatedRequestParams;
 use rmcp::service::Peer;
 use serde_json::{Value, json};
 
-use crate::call::failure;
+use crate::failure;
 use crate::{Failure, Log};
 
 const NAME_CHARS: usize = 128;

@@ -6,7 +6,6 @@ use rig_core::completion::{Effort, GenerationOptions, OnUnsupported, Reasoning};
 use rig_core::providers::anthropic::completion::claude_spec;
 use rig_core::providers::registry::ProviderId;
 
-use crate::providers::KINDS;
 use crate::setup::Kind;
 
 pub const PDF: &str = "application/pdf";
@@ -79,7 +78,7 @@ impl Facts {
     }
 }
 
-fn price_of(spec: &ModelSpec) -> Price {
+pub fn price_of(spec: &ModelSpec) -> Price {
     let pricing = spec.pricing.as_ref();
     Price {
         input: pricing.map(|it| it.input),
@@ -88,12 +87,4 @@ fn price_of(spec: &ModelSpec) -> Price {
         cache_write: pricing.and_then(|it| it.cache_write),
         window: spec.context_window.map(u64::from).filter(|tokens| *tokens > 0),
     }
-}
-
-/// Returns the built-in prices of the models that call tools, each named `provider:model`.
-pub fn shipped_prices() -> impl Iterator<Item = (String, Price)> {
-    Catalog::builtin().iter().filter(|spec| spec.tools).filter_map(|spec| {
-        let kind = KINDS.iter().find(|kind| kind.vendor == spec.provider.vendor())?;
-        Some((format!("{}:{}", kind.id, spec.id), price_of(spec)))
-    })
 }

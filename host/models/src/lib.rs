@@ -7,6 +7,7 @@
 mod endpoint;
 mod facts;
 mod fault;
+mod lookup;
 mod memo;
 mod providers;
 mod queue;
@@ -22,14 +23,15 @@ use calzone_core::{Answer, Code, Error, Message, Preferences, Price, Result, Sec
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-pub use facts::{Facts, PDF, shipped_prices};
+pub use facts::{Facts, PDF};
 pub use fault::Fault;
 pub use memo::Memo;
+pub use providers::shipped_prices;
 pub use queue::QueueTicket;
 pub use setup::{ADDRESS, Field, Keys, Kind, Setup, Source};
 pub use tools::Tools;
 
-use crate::providers::{KINDS, Provider, ollama};
+use crate::providers::{Provider, connect, kinds, ollama};
 use crate::queue::Queue;
 use crate::setup::{Sources, variable};
 
@@ -124,7 +126,7 @@ impl Slot {
             let setup = self.setup().await?.usable()?;
             let queue = Queue::new(setup.kind.id, setup.concurrency()?);
             let is_set_up = setup.is_complete();
-            Ok(Live { provider: (setup.kind.connect)(setup)?, queue, is_set_up })
+            Ok(Live { provider: connect(setup)?, queue, is_set_up })
         };
         self.live.get_or_try_init(start).await
     }
@@ -139,7 +141,7 @@ impl Models {
         keys: Arc<dyn Keys>,
         earlier: Option<&Self>,
     ) -> Self {
-        let slot = |(at, kind): (usize, &&'static Kind)| {
+        let slot = |(at, kind): (usize, &'static Kind)| {
             let sources = Sources::new(kind, preferences, imported, keys.clone());
             let same = earlier.map(|it| &it.slots[at]).filter(|it| it.sources.is_same(&sources));
             same.cloned().unwrap_or_else(|| Arc::new(Slot { sources, live: OnceCell::new() }))
@@ -147,12 +149,12 @@ impl Models {
         Self {
             default: preferences.model.clone().or_else(|| variable("CALZONE_MODEL")),
             prices: preferences.prices.clone(),
-            slots: KINDS.iter().enumerate().map(slot).collect(),
+            slots: kinds().enumerate().map(slot).collect(),
         }
     }
 
     pub fn kinds() -> impl Iterator<Item = &'static Kind> {
-        KINDS.into_iter()
+        kinds()
     }
 
     pub fn kind(id: &str) -> Result<&'static Kind> {
@@ -189,7 +191,7 @@ impl Models {
             Ok(Live { is_set_up: true, .. }) => self.list_of(kind).await.unwrap_or_default(),
             _ => Vec::new(),
         };
-        let mut names = futures::future::join_all(KINDS.map(offered)).await.concat();
+        let mut names = futures::future::join_all(kinds().map(offered)).await.concat();
         names.extend(self.default.clone().filter(|name| Self::check(name).is_ok()));
         names.sort();
         names.dedup();
@@ -276,7 +278,7 @@ pub fn with_jitter(wait: Duration) -> Duration {
 }
 
 fn provider_ids() -> String {
-    KINDS.map(|kind| kind.id).join(", ")
+    Vec::from_iter(kinds().map(|kind| kind.id)).join(", ")
 }
 
 fn split(name: &str) -> Result<(&'static Kind, &str)> {

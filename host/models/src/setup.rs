@@ -8,8 +8,6 @@ use calzone_core::{Error, Preferences, ProviderSettings, Remedy, Result, SecretS
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::providers::Provider;
-
 pub const ADDRESS: &str = "base_url";
 
 pub struct Kind {
@@ -20,7 +18,6 @@ pub struct Kind {
     pub(crate) vendor: &'static str,
     /// The provider is usable once any one of these fields is set.
     pub(crate) needs: &'static [&'static str],
-    pub(crate) connect: fn(Setup) -> Result<Box<dyn Provider>>,
 }
 
 #[derive(Clone, Copy)]
@@ -227,7 +224,7 @@ impl Setup {
     /// Returns the value to show, or `None` for a secret. An address is shown without its password.
     pub fn shown(&self, field: &Field) -> Option<String> {
         let value = self.given(field.key).filter(|_| !field.is_secret)?;
-        Some(if field.key == ADDRESS { crate::endpoint::without_password(value) } else { value.to_owned() })
+        Some(if field.key == ADDRESS { without_password(value) } else { value.to_owned() })
     }
 
     pub fn is_complete(&self) -> bool {
@@ -288,4 +285,13 @@ pub(crate) fn silence() -> Result<Duration> {
     let Some(value) = variable(NAME) else { return Ok(limits::MODEL_SILENCE) };
     let invalid = || err!(Invalid, "{NAME} is {value}, which is not a whole number above 0.");
     value.parse().ok().filter(|&seconds: &u32| seconds > 0).map(|it| Duration::from_secs(it.into())).ok_or_else(invalid)
+}
+
+pub fn without_password(url: &str) -> String {
+    match url.rsplit_once('@') {
+        Some((start, rest)) => {
+            format!("{}{rest}", start.split_inclusive("://").next().filter(|it| it.ends_with("://")).unwrap_or(""))
+        }
+        None => url.to_owned(),
+    }
 }

@@ -64,10 +64,8 @@ impl SkillDir {
         self.programs = self.find_programs();
         let skills = self.skills.iter().flat_map(|it| [Some(it.file.clone()), it.folder.clone()]).flatten();
         let paths = ["skills", "agents", SERVERS_FILE].map(|it| self.root.join(it)).into_iter().chain(skills);
-        let elsewhere = paths
-            .filter_map(|it| it.canonicalize().ok())
-            .chain(self.programs.iter().cloned())
-            .filter(|it| !it.starts_with(&self.root) && !self.root.starts_with(it));
+        let real = paths.filter_map(|it| it.canonicalize().ok()).chain(self.programs.iter().cloned());
+        let elsewhere = real.filter(|it| !it.starts_with(&self.root) && !self.root.starts_with(it));
         self.set_up = elsewhere.map(|it| it.display().to_string()).collect();
     }
 
@@ -127,10 +125,8 @@ impl SkillSources {
 
     /// Returns each folder with its origin and owner, in order of precedence.
     pub fn all<'a>(&'a self, config: &'a Config) -> impl Iterator<Item = (Origin, PluginRef, &'a SkillDir)> {
-        let plugins = config
-            .plugins
-            .iter()
-            .filter_map(|it| Some((Origin::Plugin, it.plugin.clone(), self.of_bundle(it.release.component)?)));
+        let installed = config.plugins.iter().map(|it| (it.plugin.clone(), it.release.component));
+        let plugins = installed.filter_map(|(who, bundle)| Some((Origin::Plugin, who, self.of_bundle(bundle)?)));
         let own = (Origin::User, PluginRef::host(), &*self.own);
         let bundled = (Origin::Bundled, PluginRef::host(), &*self.bundled);
         [own].into_iter().chain(plugins).chain([bundled])

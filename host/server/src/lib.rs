@@ -4,8 +4,8 @@
 //! app. The OpenAPI document is generated from those same functions. The build script builds
 //! `host/web`, and `page` serves it from the binary.
 
-pub mod answers;
 mod attempts;
+pub mod bodies;
 mod download;
 mod extract;
 mod guard;
@@ -60,11 +60,8 @@ pub async fn serve(listener: TcpListener, app: Arc<App>, guard: Guard, stop: Can
     let app = Api { app, guard: Arc::new(guard), stop: stop.clone() };
     let guarded = axum::middleware::from_fn_with_state(app.clone(), guard::check);
     let prepared = axum::middleware::from_fn_with_state(app.clone(), requests::run);
-    let router = routes::router()
-        .layer(prepared)
-        .layer(guarded)
-        .with_state(app)
-        .into_make_service_with_connect_info::<std::net::SocketAddr>();
+    let router = routes::router().layer(prepared).layer(guarded).with_state(app);
+    let router = router.into_make_service_with_connect_info::<std::net::SocketAddr>();
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
     let drained = async {
         stop.cancelled().await;

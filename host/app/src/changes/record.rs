@@ -60,10 +60,7 @@ impl Record {
         let number = self.changes.len();
         let is_own = |it: &Change| it.target().is_the_users() && self.copies_before.is_none();
         let parts = change.parts().into_iter().enumerate().filter(|(_, it)| is_own(it));
-        self.changes.push(
-            parts
-                .map(|(part, change)| RecordedChange { number, part, change, undoing: false, undone: false })
-                .collect(),
-        );
+        let recorded = |(part, change)| RecordedChange { number, part, change, undoing: false, undone: false };
+        self.changes.push(parts.map(recorded).collect());
     }
 }

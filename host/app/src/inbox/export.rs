@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use calzone_core::limits::Size;
-use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Recorded, Result, Seq, ThreadId, text};
+use calzone_core::{CallId, End, Entry, Event, Outcome, Payload, Recorded, Result, Seq, ThreadId, name_of, text};
 use futures::Stream;
 use pulldown_cmark::{Event as Piece, Parser, Tag};
 use serde::Deserialize;
@@ -118,7 +118,7 @@ impl Inbox {
             Event::Decision { decision, .. } => {
                 let edit =
                     if let Some(arguments) = &decision.arguments { pretty(arguments).await? } else { String::new() };
-                let how = if decision.expired { "nothing, in time" } else { decision.kind.name() };
+                let how = if decision.expired { "nothing, in time".into() } else { name_of(decision.kind) };
                 let message = decision.message.as_deref().map(quoted).unwrap_or_default();
                 format!("**You decided:** {how}\n\n{message}{edit}")
             }
@@ -140,7 +140,7 @@ impl Inbox {
 }
 
 fn heading(ThreadView { row, .. }: &ThreadView) -> String {
-    format!("# {}\n\nThread {}, {}.\n\n", plain(&row.title), row.id, row.status.name())
+    format!("# {}\n\nThread {}, {}.\n\n", plain(&row.title), row.id, name_of(row.status))
 }
 
 /// Puts the words on one line, and escapes their Markdown.

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use calzone_core::tool_names::TASK;
 use calzone_core::{
-    Access, End, Event, Folder, Grant, Outcome, PluginReach, PluginRef, Result, Seq, ThreadId, err, limits, text,
+    Access, End, Event, Folder, Grant, Outcome, PluginReach, PluginRef, Result, Seq, ThreadId, err, limits, name_of,
+    text,
 };
 use calzone_engine::{OpenThread, Run, Script, TestDoubles, Verdict, as_text};
 use calzone_registry::{Plugin, skill_id};
@@ -164,7 +165,7 @@ impl PluginTest {
             };
             return self.app.engine.cancel(&thread.id).await.map(|()| vec![fault]);
         }
-        Ok(decisions.map(|it| format!("No card came for the decision {}.", it.decision.name())).collect())
+        Ok(decisions.map(|it| format!("No card came for the decision {}.", name_of(it.decision))).collect())
     }
 
     async fn transcript(&self, id: &ThreadId) -> Result<Vec<String>> {

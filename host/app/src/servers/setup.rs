@@ -156,12 +156,9 @@ impl McpServers {
             if whole.len() > limits::SERVER_CONFIG.bytes()
                 || secrets.iter().flat_map(BTreeMap::values).any(|it| it.len() > limits::VARIABLE.bytes())
             {
-                return Err(err!(
-                    Limit,
-                    "That is over the limit of {} for {SERVERS_FILE}, or of {} for a secret.",
-                    limits::SERVER_CONFIG,
-                    limits::VARIABLE
-                ));
+                let most =
+                    format!("{} for {SERVERS_FILE}, or of {} for a secret", limits::SERVER_CONFIG, limits::VARIABLE);
+                return Err(err!(Limit, "That is over the limit of {most}."));
             }
             old_ones.iter().try_for_each(|old| this.data.set_aside(this.belongings_of(old)))?;
             let mut kept = Vec::new();

@@ -198,10 +198,8 @@ impl McpServers {
             if self.data.disk.hides(&path) || given.chain(["/usr", "/dev"]).any(|it| real.starts_with(it)) {
                 continue;
             }
-            let refusal = real
-                .is_dir()
-                .then(|| self.data.refuse_for_process(&path).and_then(|()| self.registry.grantable(&path)).err())
-                .flatten();
+            let check = || self.data.refuse_for_process(&path).and_then(|()| self.registry.grantable(&path));
+            let refusal = real.is_dir().then(check).and_then(Result::err);
             let suggestion = Suggestion { path, folder: real.is_dir(), refusal: refusal.map(|it| it.message) };
             found.extend((!found.contains(&suggestion)).then_some(suggestion));
         }

@@ -200,11 +200,8 @@ impl Skills {
             return Err(err!(Invalid, "Say what the skill should do, in up to {} characters.", limits::QUESTION_CHARS));
         }
         let choices = self.tool_choices();
-        let listed: String = choices
-            .iter()
-            .filter(|it| !it.always)
-            .map(|it| format!("\n- {}: {}", it.name, text::clip(&it.description, 100)))
-            .collect();
+        let line = |it: &super::ToolChoice| format!("\n- {}: {}", it.name, text::clip(&it.description, 100));
+        let listed: String = choices.iter().filter(|it| !it.always).map(line).collect();
         let prompt = format!(
             "Write a skill, which is instructions for an assistant that does one kind of task. The user wants: {wish}\n\n\
              Give it a short id in lower case with hyphens, one sentence of description that says when to use it, and \

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use calzone_core::{Error, Result, Status};
-use calzone_engine::name_of;
+use calzone_core::{Error, Result, Status, name_of};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::registry::{Metric, Registry};
@@ -20,7 +19,7 @@ impl Upkeep {
         for status in
             [Status::Running, Status::Waiting, Status::Sleeping, Status::Done, Status::Failed, Status::Cancelled]
         {
-            threads.entry(status.name().to_owned()).or_default();
+            threads.entry(name_of(status)).or_default();
         }
         all.register("threads", "Threads in the inbox", gauges("status", threads));
         let mut servers = BTreeMap::new();

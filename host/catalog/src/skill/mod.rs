@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use calzone_core::manifest::{Interrupt, key_matches, stricter};
 use calzone_core::tool_names::RUN_SCRIPT;
-use calzone_core::{ApprovalKind, Error, FolderAccess, SkillFile, SkillRule, err, limits, text};
+use calzone_core::{ApprovalKind, Error, FolderAccess, SkillFile, SkillRule, err, limits, name_of, text};
 
 pub use self::edit::rewrite;
 use self::front::{Node, Value};
@@ -174,7 +174,7 @@ fn read_rules_in_line(node: &Node) -> Result<Vec<ParsedRule>, Fault> {
 
 fn decisions(words: Vec<(String, usize)>, line: usize) -> Result<Interrupt, Fault> {
     let decision = |(word, line): (String, usize)| {
-        let known = ApprovalKind::Call.decisions().iter().find(|it| it.name() == word);
+        let known = ApprovalKind::Call.decisions().iter().find(|it| name_of(it) == word);
         known.copied().ok_or_else(|| Fault::at(line, format!("{word:?} is not approve, edit, reject or respond")))
     };
     match words.into_iter().map(decision).collect::<Result<Vec<_>, _>>()? {

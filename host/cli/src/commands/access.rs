@@ -2,7 +2,7 @@
 
 use calzone_app::{DenialRemedy, Holder};
 use calzone_core::{Need, Result, Rules, err};
-use calzone_server::answers::{AccessHistory, Holders};
+use calzone_server::bodies::{AccessHistory, Holders};
 use calzone_store::AccessChange;
 use jiff::{Span, SpanRelativeTo};
 use reqwest::Method;

@@ -2,7 +2,9 @@ use std::process::ExitCode;
 
 use calzone_app::{ModelChoice, Occurrences};
 use calzone_client::Client;
-use calzone_core::{Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, TriggerFields, err};
+use calzone_core::{
+    Access, AutomationForm, AutomationKind, Budget, Ceiling, Occurrence, Result, TriggerFields, err, name_of,
+};
 use jiff::Timestamp;
 use reqwest::Method;
 use serde::Deserialize;
@@ -277,12 +279,12 @@ fn in_words((words, zone): (String, String)) -> String {
     format!("{} ({zone})", words.trim_end_matches('.'))
 }
 
-fn outcome(it: &Occurrence) -> &'static str {
-    it.status.map_or(if it.thread.is_some() { "deleted" } else { "skipped" }, |status| status.name())
+fn outcome(it: &Occurrence) -> String {
+    it.status.map_or_else(|| if it.thread.is_some() { "deleted" } else { "skipped" }.to_owned(), name_of)
 }
 
 fn history_row(it: &Occurrence) -> [String; 4] {
-    let cause = json!(it.cause).as_str().unwrap_or_default().to_owned();
+    let cause = name_of(it.cause);
     let thread = it.thread.as_ref().map(ToString::to_string).unwrap_or_default();
-    [local_time(it.at), cause, outcome(it).to_owned(), thread]
+    [local_time(it.at), cause, outcome(it), thread]
 }

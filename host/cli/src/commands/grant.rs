@@ -1,6 +1,6 @@
 use calzone_core::{Access, Grant, Result, lies_within};
 use calzone_registry::NewGrant;
-use calzone_server::answers::Grants;
+use calzone_server::bodies::Grants;
 
 use super::{Format, absolute, grant_name};
 use crate::client::connect;

@@ -1,4 +1,4 @@
-use calzone_core::{Overview, Queue, Result, Status, ThreadPage, ThreadRow};
+use calzone_core::{Overview, Queue, Result, Status, ThreadPage, ThreadRow, name_of};
 use reqwest::Method;
 
 use super::Format;
@@ -66,6 +66,6 @@ fn row(thread: &ThreadRow) -> [String; 5] {
         (_, true) => "●",
         (_, false) => " ",
     };
-    let status = thread.status.name();
-    [mark.into(), thread.id.to_string(), status.into(), local_time(thread.updated_at), thread.title.clone()]
+    let status = name_of(thread.status);
+    [mark.into(), thread.id.to_string(), status, local_time(thread.updated_at), thread.title.clone()]
 }

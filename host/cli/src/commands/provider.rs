@@ -4,7 +4,7 @@ use calzone_app::{FieldView, ProviderView, Providers, Settings, Tested};
 use calzone_client::Client;
 use calzone_core::{Result, err};
 use calzone_models::Source;
-use calzone_server::answers::ProviderModels;
+use calzone_server::bodies::ProviderModels;
 use serde_json::json;
 
 use super::Format;
@@ -71,10 +71,8 @@ pub async fn provider(command: Command) -> Result<()> {
 
 async fn set(client: &Client, id: &str, settings: Vec<String>) -> Result<()> {
     let Providers { providers, no_store } = client.get(&["providers"]).await?;
-    let known = providers
-        .iter()
-        .find(|it| it.id == id)
-        .ok_or_else(|| err!(NotFound, "There is no provider {id}.").hint("List them with: calzone provider list"))?;
+    let unknown = || err!(NotFound, "There is no provider {id}.").hint("List them with: calzone provider list");
+    let known = providers.iter().find(|it| it.id == id).ok_or_else(unknown)?;
     let is_secret = |key: &str| known.fields.iter().any(|field| field.key == key && field.secret);
     let mut fields = BTreeMap::new();
     let asks_for_key = settings.is_empty().then(|| "api_key".to_owned());

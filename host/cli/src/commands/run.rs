@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use calzone_client::Client;
-use calzone_core::{Recorded, Result, ThreadId};
+use calzone_core::{Recorded, Result, ThreadId, name_of};
 use serde_json::json;
 
 use super::{Format, task_arguments};
@@ -100,7 +100,7 @@ pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
     let client = connect().await?;
     let id = ThreadId(thread);
     cancel_run(&client, &id).await?;
-    terminal::say(&format!("Thread {id} is {}.", view_of(&client, &id).await?.row.status.name()));
+    terminal::say(&format!("Thread {id} is {}.", name_of(view_of(&client, &id).await?.row.status)));
     Ok(())
 }
 

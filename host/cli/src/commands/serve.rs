@@ -136,11 +136,7 @@ fn manual() -> Manual {
 
 pub fn guest_options(home: &Home) -> Result<GuestOptions> {
     let seconds = |text: String| {
-        let cpu = text
-            .parse()
-            .ok()
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-            .filter(|cpu| !cpu.is_zero());
+        let cpu = Duration::try_from_secs_f64(text.parse().unwrap_or(0.0)).ok().filter(|cpu| !cpu.is_zero());
         cpu.ok_or_else(|| err!(Invalid, "CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
     };
     let cache = variable("CALZONE_CACHE").map_or_else(|| home.0.join("cache"), PathBuf::from);

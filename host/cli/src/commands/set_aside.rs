@@ -3,7 +3,7 @@
 use calzone_app::{ClashChoices, OnClash, choice_for};
 use calzone_core::{Code, Result};
 use calzone_registry::{SetAside, SetAsideKind};
-use calzone_server::answers::SetAsideItems;
+use calzone_server::bodies::SetAsideItems;
 use serde_json::json;
 
 use super::Format;

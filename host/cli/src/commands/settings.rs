@@ -2,7 +2,7 @@
 
 use calzone_app::{PriceRow, Settings};
 use calzone_core::{Budget, Measure, Price, Result, Spent, err};
-use calzone_server::answers::Prices;
+use calzone_server::bodies::Prices;
 use reqwest::Method;
 use serde_json::{Map, Value, json};
 

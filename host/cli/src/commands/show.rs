@@ -1,4 +1,4 @@
-use calzone_core::{Result, ThreadId};
+use calzone_core::{Result, ThreadId, name_of};
 
 use super::Format;
 use crate::card;
@@ -23,7 +23,7 @@ pub async fn show(args: Args) -> Result<()> {
         return Ok(());
     }
     let wakes = view.wakes_at.map(|at| format!(", wakes at {}", local_time(at))).unwrap_or_default();
-    To::Output.line(DIM, &format!("Thread {id}, {}{wakes}\n\n", view.row.status.name()));
+    To::Output.line(DIM, &format!("Thread {id}, {}{wakes}\n\n", name_of(view.row.status)));
     let mut transcript = Transcript::new(To::Output);
     for recorded in client.entries(&id).await? {
         transcript.print(&recorded.entry);

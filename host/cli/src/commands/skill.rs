@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use calzone_app::{Imported, SkillDetail, SkillView};
 use calzone_catalog::Contents;
 use calzone_core::{Result, limits, text};
-use calzone_server::answers::Skills;
+use calzone_server::bodies::Skills;
 use reqwest::Method;
 
 use super::{Format, set_aside};

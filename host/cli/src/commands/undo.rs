@@ -3,7 +3,7 @@
 use calzone_app::{ChangedFile, FileDiff, Happened, Undone};
 use calzone_client::Client;
 use calzone_core::{Result, ThreadId};
-use calzone_server::answers;
+use calzone_server::bodies;
 use serde_json::json;
 
 use super::Format;
@@ -35,7 +35,7 @@ pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
 }
 
 pub async fn show_changes(client: &Client, ThreadId(thread): &ThreadId, json: bool) -> Result<()> {
-    let changed: answers::Changes = client.get(&["threads", thread, "changes"]).await?;
+    let changed: bodies::Changes = client.get(&["threads", thread, "changes"]).await?;
     if json {
         terminal::json(&changed);
         return Ok(());

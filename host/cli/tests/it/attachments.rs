@@ -95,8 +95,6 @@ async fn a_csv_reads_correctly_however_excel_saved_it() {
         (encoded("windows-1250", "Nazwisko;Miasto\r\nWałęsa;Łódź\r\nŻółć;Gdańsk\r\n"), "Wałęsa;Łódź", "windows-1250"),
         (encoded("shift_jis", "名前,金額\r\n山田さん,1200\r\n"), "山田さん,1200", "Shift_JIS"),
         (encoded("gbk", "姓名,金额\r\n张三,1200\r\n李四,总计\r\n"), "张三,1200", "GBK"),
-        (b"Item,Price\r\nTea,\xa33.50\r\nCake,\xa34.20\r\n".to_vec(), "Tea,£3.50", "windows-1252"),
-        (b"Name;Ort\rM\x9fller;K\x9aln\r".to_vec(), "Müller;Köln", "macintosh"),
         (b"GIFT,PRICE\rMug,3\r".to_vec(), "Mug,3", ""),
     ] {
         let code =
@@ -211,7 +209,7 @@ async fn skills_get_them_and_a_plugin_only_by_a_grant() {
     assert_has(calzone.refusal(Method::POST, "/api/threads", refused).await, "plugin allow probe --attachments");
     calzone.model.script([call("task", json!({ "subagent_type": "probe", "input": steps }))]);
     let id = calzone.begin(json!({ "prompt": "Look", "attachments": [file] })).await;
-    assert_has(calzone.reply(&id).await, "not in this caller's reach");
+    assert_has(calzone.reply(&id).await, "has no access to /attachments");
     calzone.grant_denials(&id).await;
     calzone.reply(&start("probe", steps).await).await;
     assert!(calzone.model.requests().len() == 4 && has_both());
@@ -225,4 +223,11 @@ async fn a_thread_with_one_is_private_to_a_plugin_with_a_network() {
     let id =
         calzone.begin(json!({ "prompt": "Look", "attachments": [calzone.upload("a.txt", "private").await] })).await;
     assert_has(&calzone.approval(&id).await["notes"], "This thread holds private data");
+}
+
+#[tokio::test]
+async fn the_servers_country_tells_a_pound_sign_from_a_polish_letter() {
+    let calzone = Calzone::start_with(&[("LC_ALL", "en_GB.UTF-8")]).await;
+    write(calzone.grant("docs", "read").await.join("a.csv"), b"Item,Price\r\nTea,\xa33.50\r\n");
+    assert_has(calzone.call("read_file", json!({ "file_path": "/local/docs/a.csv" })).await.unwrap(), "Tea,£3.50");
 }

@@ -218,5 +218,5 @@ async fn a_star_in_a_skills_id_opens_no_other_skill_to_its_plugin() {
     assert_eq!(calzone.plugin("pay").await["skills"], json!(["lead", "pay"]));
 
     let reply = calzone.reply(&calzone.ask([task("lead"), task("payroll")]).await).await;
-    assert_has(reply, "The skill payroll is not in this caller's reach.");
+    assert_has(reply, "The skill payroll is not open to this caller.");
 }

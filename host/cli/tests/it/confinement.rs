@@ -137,7 +137,7 @@ async fn named_hosts_are_reached_through_the_proxy_alone() {
     let bare = confined("landlock").await;
     assert_has(
         bare.refusal(Method::PUT, "/api/mcp-servers/probe/reach", json!({ "network": [granted.host] })).await,
-        "no namespaces",
+        "can't limit a program's network",
     );
 }
 

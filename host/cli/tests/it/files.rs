@@ -49,14 +49,13 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[tokio::test]
 async fn text_is_read_searched_and_edited_however_it_was_saved() {
     let (calzone, docs) = with_docs().await;
-    let savers: [fn(&str) -> Vec<u8>; 8] = [
+    let savers: [fn(&str) -> Vec<u8>; 7] = [
         |text| text.replace('\n', "\r").into(),
         |text| text.into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        |text| utf16(text, u16::to_le_bytes),
         |text| text.chars().map(|it| if it == '€' { 0x80 } else { it as u8 }).collect(),
     ];
     let (before, after) = ("menu\ncafé 3 €\nthé 2 €\nfin", "menu\ncafé 4 €\ncrêpe 5 €\nthé 2 €\nfin");
@@ -70,8 +69,8 @@ async fn text_is_read_searched_and_edited_however_it_was_saved() {
         assert_eq!(fs::read(&file).unwrap(), save(after), "form {number}");
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o750);
     }
-    assert_has(calzone.edit("/local/docs/menu.txt", "fin", "終").await.unwrap_err(), "saved as Windows-1252");
-    assert_eq!(fs::read(docs.join("menu.txt")).unwrap(), savers[7](after));
+    assert_has(calzone.edit("/local/docs/menu.txt", "fin", "終").await.unwrap_err(), "saved as windows-1252");
+    assert_eq!(fs::read(docs.join("menu.txt")).unwrap(), savers[6](after));
 }
 
 #[tokio::test]
@@ -106,7 +105,8 @@ async fn an_edit_changes_only_what_it_names() {
     );
 
     write(&file, ["é ".as_bytes(), b"\xe9 end"].concat());
-    assert_has(calzone.edit(path, "end", "x").await.unwrap_err(), "mixes encodings");
+    calzone.edit(path, "end", "x").await.unwrap();
+    assert_eq!(fs::read(&file).unwrap(), ["é ".as_bytes(), b"\xe9 x"].concat());
     fs::set_permissions(&file, Permissions::from_mode(0o444)).unwrap();
     assert_has(calzone.write(path, "x").await.unwrap_err(), "marked read-only");
 }

@@ -44,6 +44,6 @@ fn a_circle_is_found() {
 fn no_crate_has_a_circle() {
     let host = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let crates = host.read_dir().unwrap().map(|it| it.unwrap().path()).filter(|it| it.join("Cargo.toml").exists());
-    let circles: BTreeMap<_, _> = crates.map(|it| (tangled(imports_in(&it.join("src"))), it)).collect();
-    assert!(!circles.is_empty() && circles.keys().all(Vec::is_empty), "{circles:#?}");
+    let circles: BTreeMap<_, _> = crates.map(|it| (it.clone(), tangled(imports_in(&it.join("src"))))).collect();
+    assert!(!circles.is_empty() && circles.values().all(Vec::is_empty), "{circles:#?}");
 }

@@ -62,7 +62,7 @@ async fn a_plugin_gets_them_only_by_a_grant_and_lends_no_more() {
         calling("task", json!({ "subagent_type": "guide" })),
     ];
     let id = calzone.skill("probe", json!({ "steps": steps })).await;
-    assert_has(&calzone.outcomes(&id).await[0], "not in this caller's reach");
+    assert_has(&calzone.outcomes(&id).await[0], "not open to this caller");
     assert!(!calzone.model.requests()[0].to_string().contains("a.md"));
     assert_eq!(calzone.denials(&id).await, ["probe: read the memories (grant)"]);
 

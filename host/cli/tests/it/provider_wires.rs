@@ -208,9 +208,7 @@ impl Wire {
             let (calzone, _service) = self.start("wrong-key").await;
             let error = calzone.post(&format!("{route}/test"), json!({})).await["error"].to_string();
             assert!(
-                error.contains("refused the API key")
-                    && error.contains("Settings > Providers")
-                    && !error.contains("wrong-key"),
+                error.contains("refused the API key") && error.contains("set_provider") && !error.contains("wrong-key"),
                 "{error}"
             );
         }

@@ -183,7 +183,7 @@ async fn with_no_model_at_all_it_says_how_to_get_one() {
     let calzone = Calzone::start_with(&[("CALZONE_MODEL", ""), ("OLLAMA_HOST", &host)]).await;
     let (code, _, remarks) = calzone.cli(&["run", "Hello"]).await;
     assert_eq!(code, 3);
-    for part in ["No model is set", "ollama pull", "calzone settings --model", "calzone run --skill tidy"] {
+    for part in ["No model is set", "ollama pull", "calzone settings --model", "The tidy skill needs no model"] {
         assert_has(&remarks, part);
     }
 

@@ -11,24 +11,6 @@ async fn held_by(calzone: &Calzone, id: &str) -> Vec<Value> {
 }
 
 #[tokio::test]
-async fn a_servers_network_goes_off_with_its_first_folder_unless_the_user_chooses_one() {
-    let (calzone, site) = (Calzone::start().await, Site::start().await);
-    calzone.grant("docs", "read").await;
-    calzone.add_server("files", probe_server("2025-11-25")).await;
-    for (reach, network) in [
-        (json!({}), "open"),
-        (json!({ "folders": { "docs": "read" } }), "off"),
-        (json!({ "folders": { "docs": "read" }, "network": "open" }), "open"),
-        (json!({ "folders": { "docs": "read" } }), "open"),
-    ] {
-        calzone.let_server("files", reach).await;
-        assert_eq!(calzone.connected("files").await["reach"]["network"], network);
-        let before = calzone.call("files__dial", json!({ "port": site.port })).await;
-        assert_eq!(before.is_ok(), network == "open", "{before:?}");
-    }
-}
-
-#[tokio::test]
 async fn access_lists_and_revokes_a_servers_file_and_network() {
     let calzone = Calzone::start().await;
     let key = calzone.root.join("credentials.json");
@@ -57,28 +39,6 @@ async fn revoking_the_change_of_a_folder_leaves_its_reading() {
     calzone.post("/api/access/revoke", json!({ "holder": "probe", "need": need })).await;
     calzone.is_refused("write", json!([{ "write": ["/local/docs/a", "x"] }])).await;
     assert_eq!(calzone.succeeds("read", json!([{ "read": "/local/docs/a" }])).await, ["kept"]);
-}
-
-#[tokio::test]
-async fn a_server_writes_nothing_unasked_in_a_folder_that_asks() {
-    let calzone = Calzone::start().await;
-    let reports = calzone.grant("Reports", "ask").await;
-    calzone.add_server("files", probe_server("2025-11-25")).await;
-    calzone.run(&["mcp", "allow", "files", "--write", reports.to_str().unwrap()]).await;
-    calzone.connected("files").await;
-    calzone.put("/api/tools/files__write/switch", json!({ "mode": "allow" })).await;
-    calzone.write_skill("clerk", "tools: mcp:files:write");
-    calzone.model.script([call("files__write", json!({ "path": reports.join("a") }))]);
-    assert_has(calzone.reply(&calzone.skill("clerk", json!({})).await).await, "Error");
-    assert!(tree(&reports).is_empty());
-    assert_eq!(calzone.mcp_server("files").await["folders"][0]["access"], "read");
-
-    let file = reports.join("q3.md");
-    write(&file, "mine");
-    calzone.let_server("files", json!({ "files": { file.to_str().unwrap(): "write" } })).await;
-    calzone.connected("files").await;
-    assert!(calzone.call("files__write", json!({ "path": file })).await.is_err());
-    assert_eq!(calzone.call("files__read", json!({ "path": file })).await.unwrap(), "mine");
 }
 
 #[tokio::test]

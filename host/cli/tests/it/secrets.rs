@@ -65,17 +65,20 @@ async fn the_host_adds_a_secret_for_its_one_host_and_masks_its_echo() {
 }
 
 #[tokio::test]
-async fn without_a_store_nothing_is_saved_and_a_named_file_is_hidden_from_every_grant() {
+async fn without_a_store_a_value_goes_to_a_private_file_and_a_named_file_is_hidden_from_every_grant() {
     let calzone = Calzone::start_with(&[("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent")]).await;
     let (site, docs) = (Site::start().await, calzone.grant("docs", "write").await);
     calzone.install("probe", json!({ "hosts": [site.host], "folders": { "docs": "write" } })).await;
     let spec = json!({ "host": site.host, "header": "x-key" });
     if cfg!(target_os = "linux") {
-        let refusal = calzone
-            .refusal(Method::PUT, "/api/plugins/probe/secrets/key", json!({ "value": SECRET, "spec": spec }))
-            .await;
-        assert_has(&refusal, "secret store can't be used");
-        assert_is_nowhere(&calzone, &[refusal]);
+        let route = "/api/plugins/probe/secrets/key";
+        let set = calzone.put(route, json!({ "value": SECRET, "spec": spec })).await;
+        assert_eq!(set["source"]["type"], "data_folder");
+        let [file] = tree(&calzone.home().join("secrets")).try_into().unwrap();
+        let mode = std::os::unix::fs::MetadataExt::mode(&calzone.home().join("secrets").join(file).metadata().unwrap());
+        assert_eq!(mode & 0o077, 0);
+        calzone.expect(Method::DELETE, route, json!({})).await;
+        assert_is_nowhere(&calzone, &[set.to_string()]);
     }
     let unset =
         calzone.refusal(Method::PUT, "/api/plugins/probe/secrets/key", json!({ "env": "ABSENT", "spec": spec })).await;

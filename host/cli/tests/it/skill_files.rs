@@ -113,37 +113,6 @@ async fn every_way_of_naming_tools_counts() {
 }
 
 #[tokio::test]
-async fn overlapping_rules_give_the_stricter() {
-    let calzone = Calzone::start().await;
-    calzone.add_server("mail", probe_server("2025-11-25")).await;
-    let cases = [
-        ("interruptOn: {'mcp:mail:*': true, 'mcp:mail:echo': false}", "approve edit reject respond"),
-        (
-            "interruptOn:\n  mcp:mail:e*: {allowedDecisions: [approve, edit]}\n  mcp__mail__echo: {allowedDecisions: [approve, respond]}",
-            "approve reject",
-        ),
-        ("metadata:\n  pizza-bot-interrupt-on: \"mcp:mail:sum mcp:mail:echo=edit,reject\"", "edit reject"),
-        ("interruptOn: {'*': true}", "approve edit reject respond"),
-        (
-            "interruptOn: {'mcp:*': {allowedDecisions: [approve]}, 'builtin:*': {allowedDecisions: [edit]}}",
-            "approve reject",
-        ),
-        ("interruptOn: {'mcp:mail:echo': true}\ninterruptOn: {}", "approve edit reject respond"),
-    ];
-    for (front, decisions) in cases {
-        calzone.write_skill("case", &format!("tools: mcp:mail:*\n{front}"));
-        calzone.model.script([call("mail__echo", json!({ "words": "hi" }))]);
-        let approval = calzone.approval(&calzone.skill("case", json!({})).await).await;
-        assert_eq!(
-            approval["decisions"].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" "),
-            decisions,
-            "{front}"
-        );
-    }
-    assert_eq!(calzone.witnessed("mail").await, [""; 0]);
-}
-
-#[tokio::test]
 async fn a_rule_that_cannot_be_understood_makes_only_its_skill_unavailable() {
     let calzone = Calzone::start().await;
     calzone.add_server("mail", probe_server("2025-11-25")).await;

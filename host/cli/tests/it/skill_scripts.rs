@@ -83,7 +83,7 @@ async fn only_the_skills_own_script_runs_and_only_as_it_was_shown() {
     assert_has(calzone.reply(&calzone.skill("tool", json!({})).await).await, "not one of this skill's own files");
     assert_has(
         calzone.reply(&calzone.ask([call("run_script", json!({ "script": "/skills/tool/scripts/a.sh" }))]).await).await,
-        "not in this caller's reach",
+        "has no access to the tool",
     );
 
     calzone.model.script([call("run_script", json!({ "script": "scripts/a.sh" }))]);

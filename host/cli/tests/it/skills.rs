@@ -102,7 +102,7 @@ async fn nobody_borrows_reach_by_calling_someone_else() {
     let outcomes = run().await;
     assert_has(&outcomes[2]["ok"][0]["error"], "Permission denied");
     assert_has(&outcomes[3]["ok"][0]["error"], "not a granted folder");
-    assert_has(&outcomes[4]["ok"][0]["error"], "not in this caller's reach");
+    assert_has(&outcomes[4]["ok"][0]["error"], "has no access to the tool");
     assert_has(&outcomes[5]["error"], "not a granted folder");
     assert!(calzone.model.requests().is_empty());
 

@@ -127,8 +127,8 @@ async fn a_plugin_lends_a_specialist_no_more_than_it_has() {
     let steps = [calling("task", json!({ "subagent_type": "clerk" })), calling("mail__echo", json!({ "words": "no" }))];
     let outcomes = calzone.outcomes(&calzone.skill("probe", json!({ "steps": steps })).await).await;
     assert_has(&outcomes[0], "not a granted folder");
-    assert_has(&outcomes[0], "not in this caller's reach");
-    assert_has(&outcomes[1], "not in this caller's reach");
+    assert_has(&outcomes[0], "has no access to the tool");
+    assert_has(&outcomes[1], "has no access to the tool");
 
     calzone.allow("probe", json!({ "tools": ["mail__echo"] })).await;
     calzone

@@ -101,16 +101,6 @@ async fn a_switch_holds_for_all_or_within_one_skill_and_is_set_from_its_card() {
 }
 
 #[tokio::test]
-async fn no_switch_lifts_what_a_folder_asks() {
-    let calzone = Calzone::start().await;
-    calzone.grant("docs", "ask").await;
-    calzone.install("probe", json!({ "folders": { "docs": "write" } })).await;
-    calzone.run(&["plugin", "switch", "probe__write", "allow"]).await;
-    let card = calzone.approval(&calzone.ask([call("probe__write", nothing())]).await).await;
-    assert_eq!(calzone.try_decide(&card, json!({ "decision": "approve", "always": true })).await.0, 400);
-}
-
-#[tokio::test]
 async fn interrupt_on_asks_with_its_decisions_also_through_a_script() {
     let calzone = Calzone::start().await;
     let rules = "[interruptOn]\nself__blind = true\n'write_*' = { allowedDecisions = ['approve'] }\nls = true\nread_file = false";

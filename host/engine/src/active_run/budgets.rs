@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use calzone_core::{
     Allowance, Approval, Budget, Code, Event, Measure, Pause, Payload, Preferences, Result, Spent, Subject, Usage,
+    name_of,
 };
 use calzone_store::day_of;
 use jiff::Timestamp;
@@ -92,7 +93,7 @@ impl ActiveRun {
             "If you stop it here, its work is kept. An agent goes on from there at a retry, and a skill starts over.";
         let card = Approval::new(subject, format!("{spent} {question}")).with_notes([note]);
         let amount = if own.fract() == 0.0 { json!(own as u64) } else { json!(own) };
-        Some((spent, Approval { arguments: Payload::Json(json!({ measure.name(): amount })), ..card }))
+        Some((spent, Approval { arguments: Payload::Json(json!({ name_of(measure): amount })), ..card }))
     }
 
     /// Warns once in each run, at the first usage that a money budget can't count.

@@ -3,7 +3,7 @@
 use calzone_core::{
     AccessRequest, Approval, ApprovalId, ApprovalKind, CallTerms, Calls, Code, Decision, DecisionKind, End, Event,
     Grantable, Mode, Need, Outcome, Payload, Principal, Remedy, Result, Subject, ThreadId, check_depth, err, limits,
-    text,
+    name_of, text,
 };
 use calzone_registry::NewGrant;
 use calzone_store::StoredApproval;
@@ -72,7 +72,7 @@ impl Engine {
                 Err(err!(Conflict, "That ran out before it was decided, and so was rejected."))
             }
             Some(first) if repeats(&first) => Ok(()),
-            Some(first) => Err(err!(Conflict, "That was already decided, with {}.", first.kind.name())),
+            Some(first) => Err(err!(Conflict, "That was already decided, with {}.", name_of(first.kind))),
             None => Err(err!(Conflict, "That needs no decision any more: its call was stopped.")),
         }
     }
@@ -165,8 +165,8 @@ impl Engine {
             return Err(Code::Conflict.because(why).hint("Decide for this once."));
         }
         if !approval.decisions().contains(&decision.kind) {
-            let allowed: Vec<_> = approval.decisions().iter().map(|kind| kind.name()).collect();
-            let error = err!(Invalid, "That can't be decided with {}.", decision.kind.name());
+            let allowed: Vec<_> = approval.decisions().iter().map(name_of).collect();
+            let error = err!(Invalid, "That can't be decided with {}.", name_of(decision.kind));
             return Err(error.hint(format!("It takes: {}.", allowed.join(", "))));
         }
         if let Some(inquiry) = approval.inquiry()

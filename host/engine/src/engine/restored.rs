@@ -13,12 +13,9 @@ impl Engine {
             return Ok(());
         }
         let now = Timestamp::now();
-        let mut threads = [
-            self.data.store.active_threads().await?,
-            self.data.store.due_threads(now).await?.0,
-            self.data.store.threads_needing_a_model().await?,
-        ]
-        .concat();
+        let mut threads = self.data.store.active_threads().await?;
+        threads.extend(self.data.store.due_threads(now).await?.0);
+        threads.extend(self.data.store.threads_needing_a_model().await?);
         for approval in self.data.store.expired_approvals(Timestamp::MAX).await?.0 {
             threads.push(self.stored_approval(&approval).await?.thread);
         }

@@ -1,10 +1,12 @@
 //! Anthropic's Messages API, and the servers that speak it.
 
 use async_trait::async_trait;
+use calzone_core::Result;
 use rig_core::providers::anthropic::wire::{AnthropicConfig, ToolInputStreaming, normalize_base_url};
 
 use super::Provider;
-use crate::endpoint::{Endpoint, keyed, names};
+use crate::endpoint::{Endpoint, keyed};
+use crate::lookup::names;
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Fault, Reply};
@@ -25,10 +27,11 @@ pub static KIND: Kind = Kind {
         Field::concurrency("16"),
     ],
     needs: &["api_key", "auth_token", ADDRESS],
-    connect: |setup| {
-        Ok(Box::new(Anthropic { endpoint: Endpoint::new(&normalize_base_url(setup.get(ADDRESS)), &setup)?, setup }))
-    },
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    Ok(Box::new(Anthropic { endpoint: Endpoint::new(&normalize_base_url(setup.get(ADDRESS)), &setup)?, setup }))
+}
 
 struct Anthropic {
     endpoint: Endpoint,

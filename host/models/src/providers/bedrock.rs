@@ -21,7 +21,8 @@ use rig_core::completion::CacheRetention;
 use serde_json::Value;
 
 use super::Provider;
-use crate::endpoint::{Endpoint, allows, names};
+use crate::endpoint::Endpoint;
+use crate::lookup::{allows, names};
 use crate::setup::{Field, Form, Kind, Setup, variable};
 use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
@@ -54,17 +55,18 @@ pub static KIND: Kind = Kind {
         Field::concurrency("16"),
     ],
     needs: &["api_key", "access_key_id", "profile"],
-    connect: |setup| {
-        let endpoint = |service: &str, name: &str| {
-            let set = variable(name).or_else(|| variable("AWS_ENDPOINT_URL"));
-            let url = set.unwrap_or_else(|| format!("https://{service}.{}.amazonaws.com", setup.get("region")));
-            Endpoint::new(&url, &setup)
-        };
-        let runtime = endpoint("bedrock-runtime", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME")?;
-        let control = endpoint("bedrock", "AWS_ENDPOINT_URL_BEDROCK")?;
-        Ok(Box::new(Bedrock { runtime, control, setup, session: Default::default() }))
-    },
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    let endpoint = |service: &str, name: &str| {
+        let set = variable(name).or_else(|| variable("AWS_ENDPOINT_URL"));
+        let url = set.unwrap_or_else(|| format!("https://{service}.{}.amazonaws.com", setup.get("region")));
+        Endpoint::new(&url, &setup)
+    };
+    let runtime = endpoint("bedrock-runtime", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME")?;
+    let control = endpoint("bedrock", "AWS_ENDPOINT_URL_BEDROCK")?;
+    Ok(Box::new(Bedrock { runtime, control, setup, session: Default::default() }))
+}
 
 struct Bedrock {
     runtime: Endpoint,

@@ -1,11 +1,13 @@
 //! Google's Gemini API. It caches a repeated prefix by itself.
 
 use async_trait::async_trait;
+use calzone_core::Result;
 use rig_core::providers::gemini::GeminiConfig;
 use serde_json::json;
 
 use super::Provider;
-use crate::endpoint::{Endpoint, allows, keyed, names};
+use crate::endpoint::{Endpoint, keyed};
+use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Fault, Reply};
@@ -23,11 +25,12 @@ pub static KIND: Kind = Kind {
         Field::concurrency("16"),
     ],
     needs: &["api_key"],
-    connect: |setup| {
-        let url = setup.get(ADDRESS).trim_end_matches('/').trim_end_matches("/v1beta");
-        Ok(Box::new(Gemini { endpoint: Endpoint::new(url, &setup)?, setup }))
-    },
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    let url = setup.get(ADDRESS).trim_end_matches('/').trim_end_matches("/v1beta");
+    Ok(Box::new(Gemini { endpoint: Endpoint::new(url, &setup)?, setup }))
+}
 
 struct Gemini {
     endpoint: Endpoint,

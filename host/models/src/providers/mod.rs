@@ -8,14 +8,33 @@ mod openai;
 mod openrouter;
 
 use async_trait::async_trait;
-use calzone_core::{Result, err};
+use calzone_core::{Error, Price, Result, err};
+use rig_core::catalog::Catalog;
 
-use crate::setup::Kind;
+use crate::facts::price_of;
+use crate::setup::{Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
 
-pub static KINDS: [&Kind; 6] =
-    [&anthropic::KIND, &bedrock::KIND, &gemini::KIND, &ollama::KIND, &openai::KIND, &openrouter::KIND];
+type Connect = fn(Setup) -> Result<Box<dyn Provider>>;
+
+static PROVIDERS: [(&Kind, Connect); 6] = [
+    (&anthropic::KIND, anthropic::connect),
+    (&bedrock::KIND, bedrock::connect),
+    (&gemini::KIND, gemini::connect),
+    (&ollama::KIND, ollama::connect),
+    (&openai::KIND, openai::connect),
+    (&openrouter::KIND, openrouter::connect),
+];
+
+pub fn kinds() -> impl Iterator<Item = &'static Kind> {
+    PROVIDERS.iter().map(|(kind, _)| *kind)
+}
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    let (_, connect) = PROVIDERS.iter().find(|(kind, _)| kind.id == setup.kind.id).ok_or_else(Error::bug)?;
+    connect(setup)
+}
 
 #[async_trait]
 pub trait Provider: Send + Sync {
@@ -33,4 +52,12 @@ pub trait Provider: Send + Sync {
     async fn own_choice(&self) -> Result<String> {
         Err(err!(Unavailable, "No model is set."))
     }
+}
+
+/// Returns the built-in prices of the models that call tools, each named `provider:model`.
+pub fn shipped_prices() -> impl Iterator<Item = (String, Price)> {
+    Catalog::builtin().iter().filter(|spec| spec.tools).filter_map(|spec| {
+        let kind = kinds().find(|kind| kind.vendor == spec.provider.vendor())?;
+        Some((format!("{}:{}", kind.id, spec.id), price_of(spec)))
+    })
 }

@@ -8,7 +8,8 @@ use serde_json::json;
 use std::collections::HashMap;
 
 use super::Provider;
-use crate::endpoint::{Endpoint, allows, names};
+use crate::endpoint::Endpoint;
+use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Form, Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Facts, Fault, Reply};
@@ -31,11 +32,12 @@ pub static KIND: Kind = Kind {
         Field::concurrency("4"),
     ],
     needs: &[],
-    connect: |setup| {
-        let endpoint = Endpoint::new(&address(setup.get(ADDRESS)), &setup)?;
-        Ok(Box::new(Ollama { endpoint, setup, known: Mutex::default() }))
-    },
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    let endpoint = Endpoint::new(&address(setup.get(ADDRESS)), &setup)?;
+    Ok(Box::new(Ollama { endpoint, setup, known: Mutex::default() }))
+}
 
 struct Ollama {
     endpoint: Endpoint,

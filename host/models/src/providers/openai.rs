@@ -1,11 +1,13 @@
 //! OpenAI's Responses and Chat Completions, and the many servers that speak one of them.
 
 use async_trait::async_trait;
+use calzone_core::Result;
 use rig_core::providers::openai::wire::OpenAIConfig;
 use serde_json::json;
 
 use super::Provider;
-use crate::endpoint::{Endpoint, names};
+use crate::endpoint::Endpoint;
+use crate::lookup::names;
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Fault, Reply};
@@ -32,8 +34,11 @@ pub static KIND: Kind = Kind {
         Field::concurrency("64"),
     ],
     needs: &["api_key", ADDRESS],
-    connect: |setup| Ok(Box::new(OpenAi { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup })),
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    Ok(Box::new(OpenAi { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup }))
+}
 
 struct OpenAi {
     endpoint: Endpoint,

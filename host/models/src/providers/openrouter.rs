@@ -1,11 +1,13 @@
 //! OpenRouter, through its dialect of Chat Completions. It reports what each answer cost.
 
 use async_trait::async_trait;
+use calzone_core::Result;
 use rig_core::completion::CacheRetention;
 use rig_core::providers::openai::wire::{OPENROUTER, OpenAIConfig};
 
 use super::Provider;
-use crate::endpoint::{Endpoint, allows, names};
+use crate::endpoint::Endpoint;
+use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
 use crate::{Fault, Reply};
@@ -21,8 +23,11 @@ pub static KIND: Kind = Kind {
         Field::concurrency("16"),
     ],
     needs: &["api_key"],
-    connect: |setup| Ok(Box::new(OpenRouter { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup })),
 };
+
+pub fn connect(setup: Setup) -> Result<Box<dyn Provider>> {
+    Ok(Box::new(OpenRouter { endpoint: Endpoint::new(setup.get(ADDRESS), &setup)?, setup }))
+}
 
 struct OpenRouter {
     endpoint: Endpoint,

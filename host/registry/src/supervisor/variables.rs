@@ -89,10 +89,8 @@ impl Supervisor {
                 let Launch { args, env, .. } = launch;
                 // The server gets a private HOME, but `~` in a config means the user's.
                 let home = self.given_value(server, "HOME").unwrap_or_default();
-                args.iter_mut()
-                    .chain(env.values_mut())
-                    .filter(|it| *it == "~" || it.starts_with("~/"))
-                    .for_each(|it| it.replace_range(..1, &home));
+                let words = args.iter_mut().chain(env.values_mut());
+                words.filter(|it| *it == "~" || it.starts_with("~/")).for_each(|it| it.replace_range(..1, &home));
                 let in_args = args.iter().flat_map(|it| secrets_in("", it));
                 let in_env = env.iter().flat_map(|(name, value)| secrets_in(name, value));
                 secrets.extend(in_env.chain(in_args).map(str::to_owned));
@@ -140,10 +138,8 @@ fn is_calzones_own(variable: &str) -> bool {
 /// Returns the values to mask, longest first. Masking one that lies inside another would leave the rest readable.
 fn to_mask(secrets: &[String]) -> Vec<String> {
     // A server prints the token without its `Bearer`, and the log goes line by line.
-    let parts = secrets
-        .iter()
-        .flat_map(|it| it.lines())
-        .flat_map(|it| [it, it.rsplit([' ', '=']).find(|it| !it.is_empty()).unwrap_or(it)]);
+    let lines = secrets.iter().flat_map(|it| it.lines());
+    let parts = lines.flat_map(|it| [it, it.rsplit([' ', '=']).find(|it| !it.is_empty()).unwrap_or(it)]);
     let mut parts: Vec<String> = parts.filter(|it| it.len() >= SHORTEST_MASKED).map(str::to_owned).collect();
     parts.sort_by_key(|it| std::cmp::Reverse(it.len()));
     parts

@@ -82,3 +82,23 @@ fn the_agent_finds_a_skill(#[case] query: &str, #[case] first: Option<&str>) {
     let found = caller(&registry, "agent").find_skills(&registry, query);
     assert_eq!(found.strip_prefix("- ").and_then(|it| it.split(':').next()), first, "{found}");
 }
+
+#[rstest]
+#[case::every_tool("interruptOn: {'*': true}", "approve edit reject respond")]
+#[case::a_key_that_is_written_twice(
+    "interruptOn: {'plugin:mail:send': true}\ninterruptOn: {}",
+    "approve edit reject respond"
+)]
+#[case::in_the_metadata(
+    "metadata:\n  pizza-bot-interrupt-on: 'plugin:mail:look plugin:mail:send=edit,reject'",
+    "edit reject"
+)]
+#[case::two_spellings_of_one_tool(
+    "interruptOn:\n  plugin:mail:s*: {allowedDecisions: [approve, edit]}\n  mcp__mail__send: {allowedDecisions: [approve, respond]}",
+    "approve"
+)]
+fn a_rule_counts_however_it_is_written(#[case] front_matter: &str, #[case] expected: &str) {
+    let registry = setup(&format!("tools: ['plugin:mail:*']\n{front_matter}")).registry();
+    let decisions = registry.specialists["it"].interrupts("mail__send").unwrap();
+    assert_eq!(Vec::from_iter(decisions.iter().map(calzone_core::name_of)).join(" "), expected);
+}

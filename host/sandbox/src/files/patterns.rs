@@ -122,10 +122,8 @@ impl PatternSet {
     pub fn rule_for(&self, host: &str) -> Option<String> {
         let linked = || self.link_targets.iter().find(|(target, _)| lies_within(host, target)).map(|(_, it)| it);
         self.pattern_for(host).or_else(linked).map(|pattern| format!("the pattern {pattern}")).or_else(|| {
-            self.paths
-                .iter()
-                .any(|path| lies_within(host, path))
-                .then(|| "the set-up of a plugin, skill or server".to_owned())
+            let is_set_up = self.paths.iter().any(|path| lies_within(host, path));
+            is_set_up.then(|| "the set-up of a plugin, skill or server".to_owned())
         })
     }
 }

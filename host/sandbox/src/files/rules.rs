@@ -49,10 +49,8 @@ impl Tree {
     /// A folder is moved or deleted with all that is in it, so none of that may be hidden or
     /// protected, where it is or where it would arrive.
     pub(super) fn may_take_along(&self, folder: &Location, to: Option<&Location>) -> Result<()> {
-        let ends = [Some(folder), to]
-            .into_iter()
-            .flatten()
-            .filter(|end| !end.in_scratch && !self.disk.is_memory(&end.place.host));
+        let ends = [Some(folder), to].into_iter().flatten();
+        let ends = ends.filter(|end| !end.in_scratch && !self.disk.is_memory(&end.place.host));
         let hosts: Vec<&str> = ends.map(|end| &*end.place.host).collect();
         if hosts.is_empty() || !folder.is_folder() {
             return Ok(());

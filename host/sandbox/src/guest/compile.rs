@@ -66,10 +66,8 @@ impl Guest {
     pub fn imports(&self) -> Vec<String> {
         let ty = self.0.component().component_type();
         let is_type = |item: &ComponentItem| matches!(item, ComponentItem::Type(_) | ComponentItem::Resource(_));
-        ty.imports(self.0.engine())
-            .filter(|(_, item)| !is_type(&item.ty))
-            .map(|(name, _)| text::line(name, 200))
-            .collect()
+        let imports = ty.imports(self.0.engine()).filter(|(_, item)| !is_type(&item.ty));
+        imports.map(|(name, _)| text::line(name, 200)).collect()
     }
 }
 

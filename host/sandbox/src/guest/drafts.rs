@@ -151,10 +151,8 @@ impl Files {
         };
         if is_outdated {
             let what = change.proposed();
-            return Err(err!(
-                Conflict,
-                "The tool could not {what}: someone else changed it since it was read. Read it again."
-            ));
+            let error = err!(Conflict, "The tool could not {what}: someone else changed it since it was read.");
+            return Err(error.hint("Read it again."));
         }
         self.quota.spend(lost.iter().map(|(_, size)| size).sum())?;
 

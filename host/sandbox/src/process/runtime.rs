@@ -142,12 +142,8 @@ impl Survey {
             .filter(|it| it.is_absolute() && !self.is_shipped)
             .collect::<Vec<_>>()
         {
-            self.own.extend(
-                named
-                    .parent()
-                    .map(Path::to_owned)
-                    .filter(|folder| self.private.iter().any(|it| folder.starts_with(it))),
-            );
+            let is_private = |folder: &&Path| self.private.iter().any(|it| folder.starts_with(it));
+            self.own.extend(named.parent().filter(is_private).map(Path::to_owned));
             if let Some(script) = self.follow(&named).filter(|it| it.is_file() && has(CODE, it.extension())) {
                 self.add_script(&script);
             }

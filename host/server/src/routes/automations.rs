@@ -42,12 +42,6 @@ async fn remove_automation(app: Api, Path(id): Path<AutomationId>) -> Answer<Don
     done(app.automations.remove_automation(id).await)
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct AutomationSwitch {
-    enabled: bool,
-}
-
 /// Switches an automation on or off. A schedule doesn't catch up on the time that it was off.
 #[utoipa::path(put, path = "/api/automations/{id}/switch", request_body = AutomationSwitch, responses((status = OK, body = AutomationView)))]
 async fn switch_automation(
@@ -78,12 +72,6 @@ async fn renew_webhook_secret(app: Api, Path(id): Path<AutomationId>) -> Answer<
 #[utoipa::path(get, path = "/api/automations/{id}/occurrences", responses((status = OK, body = Occurrences)))]
 async fn list_occurrences(app: Api, Path(id): Path<AutomationId>) -> Answer<Occurrences> {
     Ok(app.automations.occurrences(id).await?.into())
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Pause {
-    paused: bool,
 }
 
 /// Pauses or resumes all automations. Runs that are under way continue.

@@ -19,13 +19,6 @@ async fn get_diff(app: Api, Path((id, key)): Path<(ThreadId, String)>) -> Answer
     Ok(app.changes.change_diff(&id, &key).await?.into())
 }
 
-#[derive(Default, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-struct Undo {
-    /// Skip files that have changed since, and undo the rest.
-    skip_changed: bool,
-}
-
 /// Undoes a thread's changes. If one of the files has changed since, it answers 409 and touches nothing.
 #[utoipa::path(post, path = "/api/threads/{id}/undo", request_body = Undo, responses((status = OK, body = Undone)))]
 async fn undo_thread(app: Api, Path(id): Path<ThreadId>, Json(undo): Json<Undo>) -> Answer<Undone> {

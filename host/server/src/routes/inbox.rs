@@ -56,24 +56,10 @@ async fn delete_thread(app: Api, Path(id): Path<ThreadId>, Query(it): Query<Eras
     done(app.deletion.delete(id, it.force == Some(true)).await)
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Mark {
-    /// True puts the thread back in Unread.
-    #[serde(default)]
-    unread: bool,
-}
-
 /// Marks a thread as read, which takes it out of Unread.
 #[utoipa::path(post, path = "/api/threads/{id}/read", request_body = Mark, responses((status = OK, body = Done)))]
 async fn mark_read(app: Api, Path(id): Path<ThreadId>, Json(mark): Json<Mark>) -> Answer<Done> {
     done(app.inbox.file(&id, ThreadUpdate { unread: Some(mark.unread), ..ThreadUpdate::default() }).await)
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct FolderName {
-    name: String,
 }
 
 /// Makes a folder in the inbox.

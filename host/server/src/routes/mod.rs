@@ -46,7 +46,7 @@ use utoipa_axum::routes;
 
 // Each file of routes takes its common imports from here.
 use crate::Api;
-use crate::answers::*;
+use crate::bodies::*;
 use crate::extract::{IdempotencyKey, Json, Keyed, Path, Query};
 use crate::refusal::{Answer, Refusal};
 
@@ -122,7 +122,10 @@ fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi 
                 success.description = "Success".into();
             }
             operation.responses.responses.insert("4XX".into(), refusal.clone().into());
-            operation.parameters.get_or_insert_default().extend(path_parameters(template).map(Into::into));
+            // utoipa infers only some of the parameters in a path.
+            let parameters = operation.parameters.get_or_insert_default();
+            parameters.retain(|it| !matches!(it, RefOr::T(Parameter { parameter_in: ParameterIn::Path, .. })));
+            parameters.extend(path_parameters(template).map(Into::into));
         }
     }
     document

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use calzone_app::{ModelChoice, ProviderView, Providers, Tested};
 
 use super::*;
@@ -18,13 +16,6 @@ async fn list_providers(app: Api) -> Answer<Providers> {
     Ok(app.providers.providers().await?.into())
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewFields {
-    /// The new values, by field key. Null clears a field, and fields that are left out keep their values.
-    fields: BTreeMap<String, Option<String>>,
-}
-
 /// Changes a provider's settings. A new `base_url` is only sent an API key that was set together with it.
 #[utoipa::path(put, path = "/api/providers/{id}", request_body = NewFields, responses((status = OK, body = ProviderView)))]
 async fn set_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewFields>) -> Answer<ProviderView> {
@@ -35,13 +26,6 @@ async fn set_provider(app: Api, Path(id): Path<String>, Json(new): Json<NewField
 #[utoipa::path(get, path = "/api/providers/{id}/models", responses((status = OK, body = ProviderModels)))]
 async fn list_provider_models(app: Api, Path(id): Path<String>) -> Answer<ProviderModels> {
     Ok(ProviderModels { models: app.providers.provider_models(&id).await? }.into())
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewTest {
-    /// The model to ask. Without it, the default model is asked if it is this provider's, or else the cheapest.
-    model: Option<String>,
 }
 
 /// Tests a provider by asking one of its models a short question. The provider bills for it.

@@ -4,7 +4,6 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, HOST};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use calzone_app::{Added, NewServerReach, NewVariable, Pasted, Servers};
-use calzone_core::Digest;
 
 use super::*;
 use crate::extract::header;
@@ -44,23 +43,10 @@ async fn set_server_reach(app: Api, Path(id): Path<String>, Json(new): Json<NewS
     done(app.servers.set_server_reach(&id, new).await)
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Trust {
-    /// The digest of the config that the user reviewed. Leave it out to stop trusting the server.
-    digest: Option<Digest>,
-}
-
 /// Lets a server run unconfined, until its config or its plugin changes.
 #[utoipa::path(put, path = "/api/mcp-servers/{id}/trust", request_body = Trust, responses((status = OK, body = Done)))]
 async fn trust_server(app: Api, Path(id): Path<String>, Json(it): Json<Trust>) -> Answer<Done> {
     done(app.servers.trust_server(&id, it.digest).await)
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct ServerSwitch {
-    enabled: bool,
 }
 
 /// Switches a server on or off, whatever its config says.

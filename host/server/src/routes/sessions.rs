@@ -16,26 +16,11 @@ use crate::{Link, session};
 
 handlers! { make_link, sign_in, answer_challenge, list_sessions, end_session }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewLink {
-    /// Make the link with the address that this request came to, even if the server has a public one.
-    #[serde(default)]
-    here: bool,
-}
-
 /// Makes a link that signs one browser in.
 #[utoipa::path(post, path = "/api/links", request_body = NewLink, responses((status = OK, body = Link)))]
 async fn make_link(app: Api, headers: HeaderMap, Json(new): Json<NewLink>) -> Answer<Link> {
     let public = if new.here { None } else { app.guard.public_link() };
     Ok(public.unwrap_or_else(|| app.guard.link_at(header(&headers, HOST))).into())
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct SignIn {
-    /// The code from a sign-in link, which is the part after `#`.
-    code: String,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -88,13 +88,6 @@ async fn send_message(app: Api, Path(id): Path<ThreadId>, Keyed(new, key): Keyed
     Ok(app.engine.send(id, new.prompt, extras).await?.into())
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewModel {
-    /// The new model, or null for the server's default.
-    model: Option<String>,
-}
-
 /// Changes the thread's model. A run that is under way uses it from its next step.
 #[utoipa::path(put, path = "/api/threads/{id}/model", request_body = NewModel, responses((status = OK, body = Done)))]
 async fn set_thread_model(app: Api, Path(id): Path<ThreadId>, Json(new): Json<NewModel>) -> Answer<Done> {
@@ -107,24 +100,11 @@ async fn cancel_run(app: Api, Path(id): Path<ThreadId>) -> Answer<Done> {
     done(app.engine.cancel(&id).await)
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Retry {
-    model: Option<String>,
-}
-
 /// Continues a failed or cancelled run from its last step.
 /// A run that is waiting out an outage retries at once. With a `model`, it also starts a run that waits for one.
 #[utoipa::path(post, path = "/api/threads/{id}/retry", request_body = Retry, responses((status = OK, body = Done)))]
 async fn retry_run(app: Api, Path(id): Path<ThreadId>, Json(retry): Json<Retry>) -> Answer<Done> {
     done(app.engine.retry(&id, retry.model).await)
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Fork {
-    /// The last entry to copy: an `answer` entry, or a `run_ended` entry that has a reply.
-    at: Seq,
 }
 
 /// Copies a thread up to one of its answers, with its scratch files as they are now.

@@ -2,7 +2,7 @@
 
 use calzone_core::{Calls, Mode};
 use calzone_engine::CallOutput;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 
@@ -18,12 +18,6 @@ async fn list_client_tools(app: Api) -> Answer<ClientTools> {
 #[utoipa::path(post, path = "/api/mcp-client/tools/{name}/call", request_body = NewCall, responses((status = OK, body = CallOutput)))]
 async fn call_as_client(app: Api, Path(name): Path<String>, Json(new): Json<NewCall>) -> Answer<CallOutput> {
     Ok(app.engine.client_call(&name, new.arguments.unwrap_or(json!({}))).await?.into())
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct NewCall {
-    arguments: Option<Value>,
 }
 
 /// Calls a tool as the user, through the gate, with no model and no approval. A nested call that needs approval fails.

@@ -8,7 +8,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** What the main agent and each plugin may reach, has used and was denied. */
+        /** Lists what the main agent and each plugin has access to, has used and was denied. */
         get: operations["get_access"];
         put?: never;
         post?: never;
@@ -27,8 +27,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Adds one thing to what a holder may reach. */
+        /** Gives the main agent or a plugin access to one more thing. */
         post: operations["grant_need"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/access/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists every change to grants, plugins, skills and servers, newest first. */
+        get: operations["get_access_history"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -44,7 +61,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Takes one thing away, at once. */
+        /** Revokes the main agent's or a plugin's access to one thing, at once. */
         post: operations["revoke_need"];
         delete?: never;
         options?: never;
@@ -59,10 +76,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** An approval, whether it is open or not. */
+        /** Returns an approval, whether it is open or not. */
         get: operations["get_approval"];
         put?: never;
-        /** Decides an approval. The same decision again succeeds, and another one is a 409. */
+        /** Decides an approval. Repeating the same decision succeeds, and a different one answers 409. */
         post: operations["decide"];
         delete?: never;
         options?: never;
@@ -79,7 +96,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Reads and keeps a file, whose `id` one message or start of a skill can then name. The body is its bytes. */
+        /** Uploads the body as an attachment. One message, or one start of a skill, can then name its `id`. */
         post: operations["upload_attachment"];
         delete?: never;
         options?: never;
@@ -97,7 +114,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Erases a file that no message has named. */
+        /** Erases an attachment that no message has named. */
         delete: operations["discard_attachment"];
         options?: never;
         head?: never;
@@ -112,7 +129,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** The one switch for all. Runs that are under way go on. */
+        /** Pauses or resumes all automations. Runs that are under way continue. */
         put: operations["pause_automations"];
         post?: never;
         delete?: never;
@@ -128,10 +145,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Oldest first. */
+        /** Lists the automations, oldest first. */
         get: operations["list_automations"];
         put?: never;
-        /** Adds a schedule, or a webhook, whose secret only this answer holds. */
+        /** Adds a schedule or a webhook. A webhook's secret appears only in this answer. */
         post: operations["add_automation"];
         delete?: never;
         options?: never;
@@ -146,12 +163,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One automation. */
+        /** Returns one automation. */
         get: operations["get_automation"];
-        /** Replaces all of it but its kind and its secret. Threads that it has started keep their limits. */
+        /** Replaces an automation, except for its kind and its secret. Threads that it has started keep their limits. */
         put: operations["replace_automation"];
         post?: never;
-        /** Its threads stay. */
+        /** Removes an automation. Its threads stay. */
         delete: operations["remove_automation"];
         options?: never;
         head?: never;
@@ -165,7 +182,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The newest 200 times that it was due, those that were skipped too. */
+        /** Lists the last 200 times that an automation was due, including those that were skipped. */
         get: operations["list_occurrences"];
         put?: never;
         post?: never;
@@ -184,7 +201,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Starts it now, even if it is switched off. */
+        /** Starts an automation now, even if it is switched off. */
         post: operations["run_automation"];
         delete?: never;
         options?: never;
@@ -217,7 +234,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** A schedule doesn't catch up on the time that it was off. */
+        /** Switches an automation on or off. A schedule doesn't catch up on the time that it was off. */
         put: operations["switch_automation"];
         post?: never;
         delete?: never;
@@ -233,7 +250,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The data folder as a `.tar.gz`, without the token and stored secrets. Runs go on meanwhile. */
+        /** Downloads the data folder as a `.tar.gz`, without the token and stored secrets. Runs continue meanwhile. */
         get: operations["take_backup"];
         put?: never;
         post?: never;
@@ -250,7 +267,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The folders in one of the server's, to choose one to grant. */
+        /** Lists the subfolders of a folder on the server, so that the user can choose one to grant. */
         get: operations["browse"];
         put?: never;
         post?: never;
@@ -284,7 +301,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The names of the variables that providers, servers and plugins would read from the server's environment. */
+        /** Lists the variables that providers, servers and plugins would read from the server's environment, by name. */
         get: operations["list_needed_variables"];
         put?: never;
         post?: never;
@@ -301,7 +318,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`. */
+        /** Streams every journal entry, with its sequence number as the event's id. Honours `Last-Event-ID`. */
         get: operations["events"];
         put?: never;
         post?: never;
@@ -353,7 +370,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every granted folder. */
+        /** Lists the granted folders. */
         get: operations["list_grants"];
         put?: never;
         /** Grants a folder, or changes its grant. */
@@ -374,7 +391,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revokes a grant at once, for calls that wait or are running too. */
+        /** Revokes a grant at once, even for calls that are waiting or running. */
         delete: operations["remove_grant"];
         options?: never;
         head?: never;
@@ -405,7 +422,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** How many threads each queue holds, and the inbox's folders. */
+        /** Returns the number of threads in each queue, and the inbox's folders. */
         get: operations["get_overview"];
         put?: never;
         post?: never;
@@ -422,10 +439,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The downloads and compiles that are under way, for an inspection, an install or an update. */
+        /** Lists the downloads and compiles that are under way for an inspection, an install or an update. */
         get: operations["list_inspections"];
         put?: never;
-        /** Says what a plugin holds, wants and imports. It runs with no reach to say so, and is not installed. */
+        /** Reports what a plugin contains, wants and imports. The plugin is run with no access, and is not installed. */
         post: operations["inspect_plugin"];
         delete?: never;
         options?: never;
@@ -457,7 +474,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The newest 500 lines of the server's log. It holds no prompt, answer, argument or secret. */
+        /** Lists the newest 500 lines of the server's log. The log holds no prompt, answer, argument or secret. */
         get: operations["list_logs"];
         put?: never;
         post?: never;
@@ -474,7 +491,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The plugins' tools that `calzone mcp serve` offers. */
+        /** Lists the plugins' tools that `calzone mcp serve` offers. */
         get: operations["list_client_tools"];
         put?: never;
         post?: never;
@@ -493,7 +510,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** A call by one of its clients. If it needs approval, it waits in Action, and so does this request. */
+        /** Calls a tool for a client of `calzone mcp serve`. If the call needs approval, the request waits for the decision. */
         post: operations["call_as_client"];
         delete?: never;
         options?: never;
@@ -508,7 +525,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every server, broken ones included, and the confinement that is in force. */
+        /** Lists the MCP servers, including broken ones, and the confinement that is in force. */
         get: operations["list_servers"];
         put?: never;
         /** Adds a config's servers to `.mcp.json`, with the network and no folders. Its secrets go to the secret store. */
@@ -543,7 +560,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** What it last printed and logged, with its secrets masked. */
+        /** Returns what an MCP server last printed and logged, with its secrets masked. */
         get: operations["get_server_log"];
         put?: never;
         post?: never;
@@ -561,7 +578,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Replaces what a server may reach, and starts it again with that. */
+        /** Replaces an MCP server's access, and restarts the server with it. */
         put: operations["set_server_reach"];
         post?: never;
         delete?: never;
@@ -579,7 +596,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Ends its process or connection, and begins another. */
+        /** Ends an MCP server's process or connection, and starts a new one. */
         post: operations["reconnect_server"];
         delete?: never;
         options?: never;
@@ -596,9 +613,9 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Begins an OAuth sign-in. */
+        /** Begins an OAuth sign-in to an MCP server. */
         post: operations["begin_sign_in"];
-        /** Forgets its tokens and its registration. */
+        /** Signs out of an MCP server, and forgets its OAuth tokens and client registration. */
         delete: operations["sign_out_of_server"];
         options?: never;
         head?: never;
@@ -647,7 +664,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Sets or unsets a variable that its config names. No route gives a value. */
+        /** Sets or unsets a variable that an MCP server's config names. No route returns its value. */
         put: operations["set_variable"];
         post?: never;
         delete?: never;
@@ -663,7 +680,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The newest first, whether memories are switched on or not. */
+        /** Lists the memories, newest first, whether they are switched on or not. */
         get: operations["list_memories"];
         put?: never;
         post?: never;
@@ -680,12 +697,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One memory's text. */
+        /** Returns one memory's text. */
         get: operations["get_memory"];
-        /** Answers 409 if the file is no longer at `version`. */
+        /** Saves a memory. It answers 409 if the file is no longer at `version`. */
         put: operations["save_memory"];
         post?: never;
-        /** There is no undo. */
+        /** Deletes a memory. This can't be undone. */
         delete: operations["delete_memory"];
         options?: never;
         head?: never;
@@ -699,7 +716,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The models that the providers offer now, and the default among them. */
+        /** Lists the models that the providers offer now, and names the default. */
         get: operations["list_models"];
         put?: never;
         post?: never;
@@ -716,12 +733,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Where Calzone tells of what lands in Action or Unread, without the address, which is a secret. */
+        /** Returns the settings for notifications about Action and Unread. The address is a secret, and is left out. */
         get: operations["get_notifier"];
-        /** Sets that up, or changes it. */
+        /** Sets up notifications, or changes their settings. */
         put: operations["set_notifier"];
         post?: never;
-        /** Ends it, and forgets the address. */
+        /** Turns notifications off, and forgets the address. */
         delete: operations["remove_notifier"];
         options?: never;
         head?: never;
@@ -737,7 +754,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Sends one notification now. */
+        /** Sends a test notification now. */
         post: operations["test_notifier"];
         delete?: never;
         options?: never;
@@ -752,10 +769,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The bundled and installed plugins. */
+        /** Lists the bundled and installed plugins. */
         get: operations["list_plugins"];
         put?: never;
-        /** Installs a plugin, with no reach. With the digest of an inspection, it is what that showed. */
+        /** Installs a plugin, with no access. Pass an inspection's digest to install exactly what was inspected. */
         post: operations["install_plugin"];
         delete?: never;
         options?: never;
@@ -773,7 +790,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Removes a plugin with all that it was given. */
+        /** Removes a plugin, and all the access that it was given. */
         delete: operations["remove_plugin"];
         options?: never;
         head?: never;
@@ -789,7 +806,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Takes or drops the update that waits. Taking it grants nothing. */
+        /** Accepts or discards a plugin's pending update. Accepting it grants no access. */
         post: operations["consent_to_update"];
         delete?: never;
         options?: never;
@@ -805,7 +822,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Replaces all that a plugin may reach. */
+        /** Replaces all of a plugin's access. */
         put: operations["set_reach"];
         post?: never;
         delete?: never;
@@ -841,7 +858,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Replaces a plugin's code, and keeps what it was given. An update that wants more waits for consent. */
+        /** Replaces a plugin's code, and keeps its access. An update that wants more access waits for consent. */
         post: operations["update_plugin"];
         delete?: never;
         options?: never;
@@ -856,12 +873,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The table that ships, with the user's rows laid over it. */
+        /** Lists the models' prices: the built-in table, with the user's rows taking precedence. */
         get: operations["list_prices"];
-        /** Adds or replaces the user's row for a model. */
+        /** Adds or replaces the user's prices for a model. */
         put: operations["set_price"];
         post?: never;
-        /** Removes the user's row for a model. */
+        /** Removes the user's prices for a model. */
         delete: operations["reset_price"];
         options?: never;
         head?: never;
@@ -875,7 +892,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every provider, and where each of its settings comes from. No key is among them. */
+        /** Lists the providers, and where each of their settings comes from. API keys are left out. */
         get: operations["list_providers"];
         put?: never;
         post?: never;
@@ -893,7 +910,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Changes a provider's settings. A new `base_url` gets no key but one that comes with it. */
+        /** Changes a provider's settings. A new `base_url` is only sent an API key that was set together with it. */
         put: operations["set_provider"];
         post?: never;
         delete?: never;
@@ -928,7 +945,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Asks one of the provider's models a short question, which it bills. */
+        /** Tests a provider by asking one of its models a short question. The provider bills for it. */
         post: operations["test_provider"];
         delete?: never;
         options?: never;
@@ -943,12 +960,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The hidden and protected patterns, and the expiry of approvals. */
+        /** Returns the hidden and protected patterns, and the time after which approvals expire. */
         get: operations["get_rules"];
-        /** Replaces the rules. Patterns hold at once, and an expiry for the approvals that open from now on. */
+        /** Replaces the rules. Patterns apply at once. A new expiry applies only to approvals that open from now on. */
         put: operations["set_rules"];
         post?: never;
-        /** Goes back to the default rules. */
+        /** Resets the rules to their defaults. */
         delete: operations["reset_rules"];
         options?: never;
         head?: never;
@@ -964,7 +981,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Makes a messy folder among the server's temporary files, and grants it to tidy alone. */
+        /** Makes a messy sample folder among the server's temporary files, and grants it to the tidy plugin alone. */
         post: operations["grant_sample"];
         delete?: never;
         options?: never;
@@ -979,7 +996,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A cron expression in plain words, with its next five times. */
+        /** Describes a cron expression in plain words, and lists the next five times that it is due. */
         get: operations["read_schedule"];
         put?: never;
         post?: never;
@@ -996,7 +1013,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every secret that a plugin wants or has, and where it is kept. No route gives a value. */
+        /** Lists the secrets that plugins want or have, and where each is kept. No route returns a secret's value. */
         get: operations["list_secrets"];
         put?: never;
         post?: never;
@@ -1013,7 +1030,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The browsers that are signed in. */
+        /** Lists the browsers that are signed in. */
         get: operations["list_sessions"];
         put?: never;
         post?: never;
@@ -1033,7 +1050,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Signs a browser out at once, and ends its events. Unused links are void, since it may have made them. */
+        /** Signs a browser out at once and ends its event streams. It voids unused links, which that browser may have made. */
         delete: operations["end_session"];
         options?: never;
         head?: never;
@@ -1047,7 +1064,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The skills and servers that were replaced or removed, newest first. */
+        /** Lists the skills and servers that were replaced or removed, newest first. */
         get: operations["list_set_aside"];
         put?: never;
         post?: never;
@@ -1067,7 +1084,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Erases one for good, with its files and secrets. */
+        /** Erases a set-aside skill or server for good, with its files and secrets. */
         delete: operations["erase_set_aside"];
         options?: never;
         head?: never;
@@ -1083,7 +1100,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Brings one back. Whatever has its name now is set aside in turn. */
+        /** Restores a skill or server that was set aside. Whatever has its name now is set aside in turn. */
         post: operations["bring_back"];
         delete?: never;
         options?: never;
@@ -1098,14 +1115,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The default model, the standing instructions, the budgets and what today has spent. */
+        /** Returns the default model, the standing instructions, the budgets and today's spending. */
         get: operations["get_settings"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** Runs that are under way heed a change at their next step. */
+        /** Changes the settings. Runs that are under way follow the change from their next step. */
         patch: operations["change_settings"];
         trace?: never;
     };
@@ -1150,7 +1167,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Every skill, broken ones included. */
+        /** Lists the skills, including broken ones. */
         get: operations["list_skills"];
         put?: never;
         post?: never;
@@ -1167,9 +1184,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One skill with its file. */
+        /** Returns one skill with its file. */
         get: operations["get_skill"];
-        /** Creates or changes a skill. Saving a plugin's or a bundled one makes the user's own copy, which has the main agent's folders. */
+        /** Saves a skill. A plugin's or bundled skill is saved as the user's own copy, which has the main agent's folders. */
         put: operations["save_skill"];
         post?: never;
         /** Deletes one of the user's own skills with its folder, or the link to that. */
@@ -1188,7 +1205,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Writes a form into a skill's text, or without one reads the form from the text. Nothing is saved. */
+        /** Writes a form's fields into a skill's text or, with no form, reads them from the text. Nothing is saved. */
         post: operations["convert_skill"];
         delete?: never;
         options?: never;
@@ -1205,7 +1222,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stops the server. Runs go on at its next start. */
+        /** Stops the server. Runs continue at its next start. */
         post: operations["stop"];
         delete?: never;
         options?: never;
@@ -1220,7 +1237,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** How much room the data takes and has, and what a retention would delete. */
+        /** Reports the used and free disk space, and what keeping threads for only `days` would delete. */
         get: operations["get_storage"];
         put?: never;
         post?: never;
@@ -1237,7 +1254,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One page of a queue, or of a search in it. */
+        /** Lists one page of a queue's threads, or of a search in that queue. */
         get: operations["list_threads"];
         put?: never;
         /** Starts a thread, and answers at once. */
@@ -1255,13 +1272,13 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A thread and its open approvals. This doesn't mark it read. */
+        /** Returns a thread and its open approvals. This doesn't mark it read. */
         get: operations["get_thread"];
         put?: never;
         post?: never;
         /**
          * Ends the thread's run and erases the thread for good. What it did in granted folders stays.
-         *     A thread that holds the only copy of a file which it deleted or replaced is a 409.
+         *     It answers 409 if the thread holds the only copy of a file that it deleted or replaced.
          */
         delete: operations["delete_thread"];
         options?: never;
@@ -1277,7 +1294,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A blob that one of the thread's entries names: a large value as JSON, or a file. */
+        /** Returns a blob that one of the thread's entries names: a large value as JSON, or a file. */
         get: operations["get_blob"];
         put?: never;
         post?: never;
@@ -1311,7 +1328,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Each of the user's files that the thread created, changed, moved or deleted. */
+        /** Lists the user's files that a thread created, changed, moved or deleted. */
         get: operations["list_changes"];
         put?: never;
         post?: never;
@@ -1328,7 +1345,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One of those files, from before the thread to after it. */
+        /** Returns the diff of one changed file, from before the thread to after it. */
         get: operations["get_diff"];
         put?: never;
         post?: never;
@@ -1345,7 +1362,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** What was denied in a thread, each with what would lift it. */
+        /** Lists what was denied in a thread, each with what would allow it. */
         get: operations["list_denials"];
         put?: never;
         post?: never;
@@ -1362,7 +1379,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One page of a thread's journal, oldest first. */
+        /** Lists one page of a thread's journal, oldest first. */
         get: operations["list_entries"];
         put?: never;
         post?: never;
@@ -1379,7 +1396,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A whole thread as a file. Its attachments and other files are named, and not included. */
+        /** Exports a whole thread as a file. Its attachments and other files are named, but not included. */
         get: operations["export_thread"];
         put?: never;
         post?: never;
@@ -1396,7 +1413,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The file that an `intent` or `change` entry wrote or moved, as it is now. Its folder must still be granted. */
+        /** Returns the current file that an `intent` or `change` entry wrote or moved. Its folder must still be granted. */
         get: operations["get_file"];
         put?: never;
         post?: never;
@@ -1433,7 +1450,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Ends what was granted for one thread, at once. */
+        /** Revokes access that was granted for one thread, at once. */
         delete: operations["recall_loan"];
         options?: never;
         head?: never;
@@ -1449,7 +1466,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Writes to a thread. A run that is under way takes the message in at its next step. */
+        /** Sends a message to a thread. A run that is under way reads it at its next step. */
         post: operations["send_message"];
         delete?: never;
         options?: never;
@@ -1481,7 +1498,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The files that erasing the thread would lose for good. */
+        /** Lists the files that erasing a thread would lose for good. */
         get: operations["list_only_copies"];
         put?: never;
         post?: never;
@@ -1498,7 +1515,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The answer that the model is writing, as far as it has got. `delta` events go on from here. */
+        /** Returns what the model has written so far of its current answer. `delta` events continue from here. */
         get: operations["get_partial"];
         put?: never;
         post?: never;
@@ -1517,7 +1534,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Takes a thread out of Unread. */
+        /** Marks a thread as read, which takes it out of Unread. */
         post: operations["mark_read"];
         delete?: never;
         options?: never;
@@ -1535,8 +1552,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * After a run failed or was cancelled, the agent or the skill goes on from its last step.
-         *     A run that sleeps through an outage tries at once. With a `model`, it also starts a run that waits for one.
+         * Continues a failed or cancelled run from its last step.
+         *     A run that is waiting out an outage retries at once. With a `model`, it also starts a run that waits for one.
          */
         post: operations["retry_run"];
         delete?: never;
@@ -1554,7 +1571,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Puts back all that the thread changed. If any of it has changed since, that is a 409 and nothing is touched. */
+        /** Undoes a thread's changes. If one of the files has changed since, it answers 409 and touches nothing. */
         post: operations["undo_thread"];
         delete?: never;
         options?: never;
@@ -1569,7 +1586,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The tools that a skill's file can name now. */
+        /** Lists the tools that a skill's file can name now. */
         get: operations["list_tool_choices"];
         put?: never;
         post?: never;
@@ -1588,7 +1605,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** The user's own call through the gate, with no model and no approval. A call below it that needs one fails. */
+        /** Calls a tool as the user, through the gate, with no model and no approval. A nested call that needs approval fails. */
         post: operations["call_tool"];
         delete?: never;
         options?: never;
@@ -1604,7 +1621,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Sets the switch of a skill, of a plugin's or server's tool, or with `<server>__*`, of all of a server's. */
+        /** Sets a skill or tool to allow, ask or off. The name `<server>__*` stands for all of a server's tools. */
         put: operations["set_switch"];
         post?: never;
         delete?: never;
@@ -1639,7 +1656,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Shows that this server knows the token, before a client sends it over plain HTTP. */
+        /** Proves that this server knows the token, before a client sends the token over plain HTTP. */
         post: operations["answer_challenge"];
         delete?: never;
         options?: never;
@@ -1654,7 +1671,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** For Prometheus, which sends the token like any other client. */
+        /** Returns metrics for Prometheus, which must send the token like any other client. */
         get: operations["get_metrics"];
         put?: never;
         post?: never;
@@ -1671,7 +1688,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Where the browser comes back to from a sign-in. It needs no token, since only a sign-in that was begun here has its state. */
+        /** Finishes a sign-in when the browser returns. It needs no token, since `state` must match a sign-in begun here. */
         get: operations["finish_sign_in"];
         put?: never;
         post?: never;
@@ -1688,7 +1705,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Answers once the server serves. */
+        /** Answers as soon as the server is ready. */
         get: operations["ping"];
         put?: never;
         post?: never;
@@ -1741,72 +1758,90 @@ export interface components {
     schemas: {
         /** @enum {string} */
         Access: "read" | "write";
+        AccessChange: {
+            /** Format: date-time */
+            at: string;
+            change: components["schemas"]["AccessChangeKind"];
+            /** @description A sentence that became true, stopped being true, or describes something that was edited. */
+            text: string;
+        };
+        /** @enum {string} */
+        AccessChangeKind: "added" | "changed" | "removed";
+        AccessHistory: {
+            changes: components["schemas"]["AccessChange"][];
+        };
+        AccessRequest: {
+            disclosure?: components["schemas"]["Disclosure"] | null;
+            offer: components["schemas"]["Loan"];
+        } | {
+            sign_in: string;
+        };
         Added: {
             /** @description The ids in the config that the user had already. */
             clashes?: string[];
             ids: string[];
-            /** @description The variables that now stand for its secrets. */
+            /** @description The variables that now stand for the secrets in the config. */
             secrets: string[];
-            /** @description Present if the system has no secret store. It says where they are instead. */
+            /** @description Where the secrets are kept instead, if the system has no secret store. */
             warning?: string | null;
         };
         /** @description What approving a budget card lets its run spend. */
         Allowance: {
-            /** @description The date whose budget it is. Absent for the run's own. */
+            /** @description The date whose daily budget was reached. Absent if the run reached its own budget. */
             day?: string | null;
             measure: components["schemas"]["Measure"];
             /**
              * Format: double
-             * @description Beyond what it has spent when that is decided.
+             * @description How much the run may spend beyond what it has spent at the time of the decision.
              */
             more: number;
         };
         /** @description What a model answered. The request is never journaled: it follows from the entries before it. */
         Answer: {
-            /** @description `provider:model`. */
+            /** @description The model that answered, as `provider:model`. */
             model: string;
             /** @description What the opaque items are valid for, in the provider's terms. */
             origin?: unknown;
             parts: components["schemas"]["Part"][];
             usage: components["schemas"]["Usage"];
         };
-        /** @description A decision that waits in Action. It belongs to one call and is used once. */
-        Approval: {
-            allowance?: components["schemas"]["Allowance"] | null;
+        /** @description A request that waits in Action for the user's decision. Each approval is used once. */
+        Approval: components["schemas"]["ApprovalSubject"] & {
             arguments: components["schemas"]["Payload"];
             call?: components["schemas"]["CallId"] | null;
-            callee?: components["schemas"]["Digest"] | null;
             card: components["schemas"]["Card"];
-            /** @description Where a rule allows fewer than its kind has. */
+            /** @description The decisions that the user may make. Present only if a rule allows fewer than this kind of approval has. */
             decisions?: components["schemas"]["DecisionKind"][] | null;
-            disclosure?: components["schemas"]["Disclosure"] | null;
-            /** @description The files and folders as they were when the card was written. */
-            expected?: components["schemas"]["Expected"][];
             /** Format: date-time */
             expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
-            inquiry?: components["schemas"]["Inquiry"] | null;
-            kind: components["schemas"]["ApprovalKind"];
-            offer?: components["schemas"]["Loan"] | null;
-            /** @description It asks whether a run from a backup may go on, and holds up every call until then. */
-            restored?: boolean;
-            /**
-             * Format: int32
-             * @description How often its card was written anew because a file had changed.
-             */
-            revision?: number | null;
-            /** @description The MCP server that wants a sign-in. Signing in there approves this. */
-            sign_in?: string | null;
-            switch?: components["schemas"]["Calls"] | null;
-            /** @description For a tool that changes files, the host paths of the only folders in which that switch would allow it. */
-            switch_folders?: string[] | null;
             tool?: string | null;
-            trusts?: components["schemas"]["InstallationId"] | null;
         };
         /** @description One decision that is put to the user. */
         ApprovalId: string;
         /** @enum {string} */
         ApprovalKind: "call" | "question" | "access" | "budget" | "unknown-outcome" | "erase";
+        /** @description What the user is asked, with everything that follows from their decision. */
+        ApprovalSubject: (components["schemas"]["CallTerms"] & {
+            /** @enum {string} */
+            kind: "call";
+        }) | (components["schemas"]["CallConsent"] & {
+            /** @enum {string} */
+            kind: "unknown-outcome";
+        }) | {
+            inquiry?: components["schemas"]["Inquiry"] | null;
+            /** @enum {string} */
+            kind: "question";
+        } | (components["schemas"]["AccessRequest"] & {
+            /** @enum {string} */
+            kind: "access";
+        }) | (components["schemas"]["RunPause"] & {
+            /** @enum {string} */
+            kind: "budget";
+        }) | {
+            /** @enum {string} */
+            kind: "erase";
+        };
         ApprovalView: components["schemas"]["Card"] & {
             arguments: unknown;
             decisions: components["schemas"]["DecisionKind"][];
@@ -1814,40 +1849,41 @@ export interface components {
             description?: string | null;
             /**
              * Format: date-time
-             * @description When it is rejected if nobody has decided.
+             * @description When the approval is rejected if nobody has decided.
              */
             expires_at?: string | null;
             id: components["schemas"]["ApprovalId"];
             inquiry?: components["schemas"]["Inquiry"] | null;
             kind: components["schemas"]["ApprovalKind"];
             offer?: components["schemas"]["Need"] | null;
+            remedy?: components["schemas"]["ErrorRemedy"] | null;
             /**
              * Format: int32
-             * @description How often its card was written anew because a file had changed. Send it with a decision.
+             * @description How often the card was rewritten because a file had changed. Send this with a decision.
              */
             revision?: number;
-            /** @description Of the tool's arguments, where they may be edited. */
+            /** @description The schema of the tool's arguments, if they may be edited. */
             schema?: unknown;
             switch?: components["schemas"]["Calls"] | null;
             thread: components["schemas"]["ThreadId"];
             tool?: string | null;
         };
-        /** @description A file from the user, with what was made of it when it was uploaded. */
+        /** @description A file from the user, with the text or the smaller copy that was made when it was uploaded. */
         Attachment: components["schemas"]["FileRef"] & {
             id: components["schemas"]["AttachmentId"];
             /** @description What a reader has to know, such as a CSV's separator. */
             note?: string | null;
-            /** @description A webhook brought it, and not the user. */
+            /** @description Whether the file came from a webhook rather than from the user. */
             outside?: boolean;
             /**
              * Format: int32
-             * @description Of a PDF.
+             * @description The number of pages, if the file is a PDF.
              */
             pages?: number | null;
             reduced?: components["schemas"]["FileRef"] | null;
             text?: components["schemas"]["Digest"] | null;
         };
-        /** @description One upload, until a message names it. */
+        /** @description One uploaded file, which is known by this id until a message attaches it. */
         AttachmentId: string;
         /** @description What the file system knows of a file, link or folder, besides its contents and permissions. */
         Attributes: {
@@ -1865,39 +1901,25 @@ export interface components {
             owner: number;
             /**
              * Format: int32
-             * @description The setuid, setgid and sticky bits of its mode.
+             * @description The setuid, setgid and sticky bits of the mode.
              */
             special_bits: number;
         };
-        /** @description All that the user says of an automation. */
-        AutomationForm: {
+        /** @description The settings of an automation, as the user gives them. */
+        AutomationForm: components["schemas"]["TriggerFields"] & {
             budget?: components["schemas"]["Budget"] | null;
-            /** @description Five fields, or six with the seconds first, or a word such as `@daily`. */
-            cron?: string | null;
-            /** @description By default true. */
+            /** @description Defaults to true. */
             enabled?: boolean | null;
-            /** @description A delivery can't bring a prompt of its own. By default true for a webhook that has a prompt. */
-            fixed_prompt?: boolean | null;
             input?: unknown;
-            kind: components["schemas"]["AutomationKind"];
             model?: string | null;
-            /** @description It is each thread's title. By default the start of the prompt, or the skill's id. */
+            /** @description The title of each thread that the automation starts. Defaults to the start of the prompt, or the skill's id. */
             name?: string | null;
-            /** @description An occurrence starts even while the last one runs. */
-            overlap?: boolean | null;
-            /**
-             * Format: int32
-             * @description How many deliveries it takes in a minute.
-             */
-            per_minute?: number | null;
-            /** @description It has this or a `skill`. */
+            /** @description An automation has either a prompt or a `skill`. */
             prompt?: string | null;
-            /** @description A run that has nothing to report stays out of Unread. */
+            /** @description If true, a run that has nothing to report stays out of Unread. */
             quiet?: boolean | null;
             reach?: components["schemas"]["Ceiling"] | null;
             skill?: string | null;
-            /** @description An IANA name. By default the server's zone, as it is when this is saved. */
-            timezone?: string | null;
         };
         /** @description One schedule or webhook. */
         AutomationId: string;
@@ -1915,34 +1937,34 @@ export interface components {
             last?: components["schemas"]["Occurrence"] | null;
             /**
              * Format: date-time
-             * @description Absent while it is switched off, or all are paused.
+             * @description The next time that it runs. This is absent while it is switched off, or all automations are paused.
              */
             next_at?: string | null;
-            /** @description Only in the answer that makes it. */
+            /** @description A webhook's secret. It is present only in the response to the request that created the secret. */
             secret?: string | null;
             /** @description Where a webhook takes deliveries. */
             url?: string | null;
-            /** @description Its schedule in plain words. */
+            /** @description The schedule in plain words. */
             words?: string | null;
         };
-        /** @description That a thread has a new entry, and of which type. */
+        /** @description A notice that a thread has a new entry, with the entry's type. */
         Brief: {
             seq: components["schemas"]["Seq"];
             thread: components["schemas"]["ThreadId"];
             type: string;
         };
         /**
-         * @description What the host tells a model in the conversation, and not in the system prompt, which must stay as
-         *     it is to be cached. What is absent has not changed since the model was last told.
+         * @description What the host tells a model in the conversation, because the system prompt must not change if it is to be cached. An
+         *     absent field has not changed since the model was last told.
          */
         Briefing: {
             date?: string | null;
-            /** @description The user's standing instructions. Empty once they have none any more. */
+            /** @description The user's standing instructions. An empty text means that the user has removed them. */
             instructions?: string | null;
-            /** @description What is in `/memories`. Empty once they are switched off. */
+            /** @description The list of what is in `/memories`. An empty text means that memories have been switched off. */
             memories?: string | null;
         };
-        /** @description What is absent has no limit. */
+        /** @description Limits on spending. A measure that is absent has no limit. */
         Budget: {
             /** Format: double */
             dollars?: number | null;
@@ -1952,54 +1974,73 @@ export interface components {
             steps?: number | null;
             /**
              * Format: int64
-             * @description Input and output together, cached ones too.
+             * @description Counts input and output tokens together, including cached ones.
              */
             tokens?: number | null;
         };
         /** @description What a plugin in Claude Code's layout holds in place of a component. */
         Bundle: {
             description: string;
-            /** @description What it holds that Calzone never runs or can't read, each as a sentence. */
+            /** @description One sentence for each part of the bundle that Calzone never runs or can't read. */
             ignored: string[];
             name: string;
-            /** @description Its MCP servers, each with what it runs or connects to. */
+            /** @description The bundle's MCP servers, each with what it runs or connects to. */
             servers: {
                 [key: string]: string;
             };
-            /** @description Its skills and agents, each with its description. */
+            /** @description The bundle's skills and agents, each with its description. */
             skills: {
                 [key: string]: string;
             };
             version: string;
         };
+        /** @description What exactly the user agrees to. If any of it has changed when the call is to run, they are asked again. */
+        CallConsent: {
+            callee?: components["schemas"]["Digest"] | null;
+            /** @description The files and folders as they were when the card was written. */
+            expected?: components["schemas"]["Expected"][];
+        };
         /**
          * Format: int32
-         * @description Counts the calls of a thread from 1.
+         * @description The number of a call within its thread, from 1.
          */
         CallId: number;
         CallOutput: {
-            /** @description The end of what a plugin printed and logged. */
+            /** @description The last part of what the plugin printed and logged. */
             log?: string;
             ok: boolean;
             output: string;
             thread?: components["schemas"]["ThreadId"] | null;
         };
+        /** @description What approving a call covers. */
+        CallTerms: components["schemas"]["CallConsent"] & {
+            disclosure?: components["schemas"]["Disclosure"] | null;
+            /**
+             * Format: int32
+             * @description How many times the card was rewritten because a file had changed.
+             */
+            revision?: number | null;
+            switch?: components["schemas"]["Calls"] | null;
+            /** @description For a tool that changes files, the host paths of the only folders in which that switch would allow it. */
+            switch_folders?: string[] | null;
+            trusts?: components["schemas"]["InstallationId"] | null;
+        };
         /** @description Which calls a switch is about. */
         Calls: {
             /** @description A plugin's or server's tool, a skill, or `<server>__*` for all of a server's tools. */
             tool: string;
-            /** @description Only those that are made within this skill. */
+            /** @description If present, the switch applies only to calls that are made within this skill. */
             within?: string | null;
         };
-        /** @description What the host tells the user about an approval. No guest or model words the title or the notes. */
+        /** @description What the host tells the user about an approval. The title and notes are never written by a guest or a model. */
         Card: {
             /** @description A unified diff, for a change to a text file. */
             diff?: string | null;
-            /** @description With what reach, and what else to know. */
+            /** @description Says what access the call has, and anything else that the user should know. */
             notes?: string[];
             /** @description A request that would leave this computer: its method and address, its headers, and the start of its body. */
             request?: string | null;
-            /** @description Who asks, and for what. */
+            /** @description Says who asks, and for what. */
             title: string;
         };
         /** @enum {string} */
@@ -2007,7 +2048,7 @@ export interface components {
         /** @description The most that anything in a thread may reach. It grants nothing. */
         Ceiling: {
             /**
-             * @description By the name of the grant.
+             * @description The most access allowed to each folder, by the name of its grant.
              * @default {}
              */
             folders?: {
@@ -2016,20 +2057,20 @@ export interface components {
             /** @default null */
             memories?: components["schemas"]["Access"] | null;
             /**
-             * @description The same.
+             * @description The allowed skills, written in the same way as `tools`.
              * @default []
              */
             skills?: string[] | null;
             /**
-             * @description Those of plugins and servers, each a name or the start of one and `*`. Null for all, and absent for none.
+             * @description The allowed tools of plugins and servers, each a name or a prefix and `*`. Null allows all, and absent none.
              * @default []
              */
             tools?: string[] | null;
         };
         Challenge: {
-            /** @description Random, and new each time. */
+            /** @description A random value that is new for each challenge. */
             nonce: components["schemas"]["Digest"];
-            /** @description The SHA-256 of the bytes of `client`, of the token's SHA-256 and of the nonce. */
+            /** @description The SHA-256 of three parts in a row: the bytes `client`, the token's SHA-256 and the nonce. */
             proof: components["schemas"]["Digest"];
         };
         ChallengeAnswer: {
@@ -2048,21 +2089,21 @@ export interface components {
             size: number;
         } | {
             at: components["schemas"]["Place"];
-            /** @description By path below `at`. The empty path is `at` itself. */
+            /** @description Everything that is deleted, by its path below `at`. The empty path is `at` itself. */
             before: {
                 [key: string]: components["schemas"]["Node"];
             };
             /** @enum {string} */
             op: "delete";
         } | {
-            /** @description For a move out of scratch space, which to the user is no move: all that arrives, as in a delete. */
+            /** @description Everything that a move out of scratch space brings, by its path below `to`. The user sees these as new. */
             brought?: {
                 [key: string]: components["schemas"]["Node"];
             };
             from: components["schemas"]["Place"];
             /**
              * Format: int64
-             * @description How the moved thing is recognised after a crash.
+             * @description Identifies the moved file or folder after a crash.
              */
             inode: number;
             likeness?: components["schemas"]["Likeness"] | null;
@@ -2078,15 +2119,15 @@ export interface components {
             op: "make_folder";
         };
         ChangedFile: {
-            /** @description Where it was moved from. */
+            /** @description The path from which the file was moved. */
             from?: string | null;
             happened: components["schemas"]["Happened"];
             has_diff: boolean;
-            /** @description The same on the server. */
+            /** @description The same path on the server. */
             host: string;
-            /** @description For its diff. */
+            /** @description The key with which to ask for the file's diff. */
             key: string;
-            /** @description Where the thread left it, or deleted it. */
+            /** @description The path at which the thread left the file, or deleted it. */
             path: string;
             undone: boolean;
         };
@@ -2095,8 +2136,9 @@ export interface components {
         };
         Check: {
             finding: components["schemas"]["Finding"];
-            /** @description How to mend it. */
+            /** @description How to fix it. */
             hint?: string | null;
+            remedy?: components["schemas"]["ErrorRemedy"] | null;
             subject: string;
             text: string;
         };
@@ -2121,32 +2163,32 @@ export interface components {
         };
         Consent: {
             accept: boolean;
-            /** @description Of the update that the user looked at. */
+            /** @description The digest of the update that the user reviewed. */
             digest: components["schemas"]["Digest"];
         };
         Decision: {
-            /** @description It is to hold beyond this call or thread. */
+            /** @description Whether the decision also applies beyond this call or thread. */
             always?: boolean;
             arguments?: components["schemas"]["Payload"] | null;
-            /** @description Nobody decided in time. */
+            /** @description Whether the approval expired before anyone decided. */
             expired?: boolean;
             kind: components["schemas"]["DecisionKind"];
-            /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
+            /** @description The answer for `respond`, or the reason for `reject` and `skip`. */
             message?: string | null;
         };
         /** @enum {string} */
         DecisionKind: "approve" | "edit" | "reject" | "respond" | "retry" | "skip";
         Delivered: {
             run_id: string;
-            /** @description Of the run that the delivery started. */
+            /** @description The status of the run that the delivery started. */
             status: components["schemas"]["Status"];
             thread_id: components["schemas"]["ThreadId"];
         };
-        /** @description One piece of it, which a client may miss. */
+        /** @description A piece of an answer that the model is still writing. A client may miss some pieces. */
         Delta: {
             /** @description How many answers the thread had before this one. */
             answer: number;
-            /** @description How many bytes of this attempt's text, or of its reasoning, came before. */
+            /** @description The byte offset of this piece in the current attempt's text, or in its reasoning. */
             offset: number;
             reasoning: boolean;
             text: string;
@@ -2156,26 +2198,31 @@ export interface components {
             denials: components["schemas"]["Use"][];
         };
         /**
-         * @description What a component says that it holds. A key that we don't know might be a rule that we would
-         *     not enforce, so it is refused.
+         * @description The tools and skills that a component declares. An unknown key is refused, since it might be a rule that would not
+         *     be enforced.
          */
         Description: {
             skills?: components["schemas"]["SkillSpec"][];
             skipped?: components["schemas"]["Skipped"][];
             tools?: components["schemas"]["WasiToolSpec"][];
         };
+        /**
+         * @description Tells apart errors that have the same code.
+         * @enum {string}
+         */
+        Detail: "not-granted" | "changed-since";
         /** @description A SHA-256 hash, written in hexadecimal. */
         Digest: string;
         Disclosure: "call" | {
-            /** @description What this call sends to this host. */
+            /** @description Allows what this call sends to this host. */
             send: components["schemas"]["HostRule"];
         } | {
-            /** @description That, and every later read from this host in the thread. */
+            /** @description Allows what this call sends to this host, and every later read from the host in this thread. */
             read: components["schemas"]["HostRule"];
         };
-        /** @description The answer of a route that has nothing to tell but its success. */
+        /** @description The empty answer of a route that only reports success. */
         Done: Record<string, never>;
-        /** @description What a model proposes. Nothing is saved. */
+        /** @description A skill that a model proposes. Nothing is saved. */
         Draft: {
             form: components["schemas"]["SkillForm"];
             id: string;
@@ -2197,7 +2244,7 @@ export interface components {
             entries: components["schemas"]["Recorded"][];
             next?: components["schemas"]["Seq"] | null;
         };
-        /** @description One line of a thread's journal. Its ids count within the thread, so a copy of it stays whole. */
+        /** @description One line of a thread's journal. Its ids are numbered within the thread, so they stay valid in a copy of the thread. */
         Entry: components["schemas"]["Event"] & {
             /** Format: date-time */
             at: string;
@@ -2206,13 +2253,151 @@ export interface components {
             principal: string;
             run: components["schemas"]["RunId"];
         };
-        /** @description A refused request, a failed call or a failed run. */
+        /** @description A refused request, a failed call or a failed run. Code decides by `code` and `detail`, and never by the words. */
         Error: {
             code: components["schemas"]["Code"];
-            /** @description The next step. */
+            detail?: components["schemas"]["Detail"] | null;
+            /** @description What to do next, in words that fit both the terminal and the page. */
             hint?: string | null;
-            /** @description The cause. */
+            /** @description What went wrong. */
             message: string;
+            remedy?: components["schemas"]["ErrorRemedy"] | null;
+        };
+        /**
+         * @description What the user can do about an error. The terminal shows it as a command, and the page as a link or a button.
+         *     `of` names the plugin, server, provider, grant, automation or thread that it is about.
+         */
+        ErrorRemedy: {
+            /** @enum {string} */
+            type: "list_threads";
+        } | {
+            /** @enum {string} */
+            type: "list_approvals";
+        } | {
+            /** @enum {string} */
+            type: "list_grants";
+        } | {
+            /** @enum {string} */
+            type: "list_rules";
+        } | {
+            /** @enum {string} */
+            type: "list_plugins";
+        } | {
+            /** @enum {string} */
+            type: "list_secrets";
+        } | {
+            /** @enum {string} */
+            type: "list_skills";
+        } | {
+            /** @enum {string} */
+            type: "list_servers";
+        } | {
+            /** @enum {string} */
+            type: "list_automations";
+        } | {
+            /** @enum {string} */
+            type: "list_set_aside";
+        } | {
+            of: components["schemas"]["Access"];
+            /** @enum {string} */
+            type: "grant_folder";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "remove_grant";
+        } | {
+            /** @enum {string} */
+            type: "install_plugin";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "inspect_plugin";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "update_plugin";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "switch_plugin";
+        } | {
+            of: {
+                need: components["schemas"]["Need"];
+                plugin: string;
+            };
+            /** @enum {string} */
+            type: "allow_plugin";
+        } | {
+            of: {
+                name: string;
+                plugin: string;
+            };
+            /** @enum {string} */
+            type: "set_secret";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "sign_in";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "trust_server";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "read_server_log";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "switch_off_server";
+        } | {
+            of: {
+                host?: string | null;
+                server: string;
+            };
+            /** @enum {string} */
+            type: "allow_server";
+        } | {
+            of: {
+                name: string;
+                server: string;
+            };
+            /** @enum {string} */
+            type: "set_variable";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "set_provider";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "test_provider";
+        } | {
+            /** @enum {string} */
+            type: "choose_model";
+        } | {
+            /** @enum {string} */
+            type: "switch_on_memories";
+        } | {
+            /** @enum {string} */
+            type: "set_retention";
+        } | {
+            /** @enum {string} */
+            type: "test_notifier";
+        } | {
+            /** @enum {string} */
+            type: "resume_automations";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "renew_webhook_secret";
+        } | {
+            of: string;
+            /** @enum {string} */
+            type: "undo_the_rest";
+        } | {
+            /** @enum {string} */
+            type: "run_doctor";
         };
         Event: {
             /** @description A call that the user makes directly has a journal, but no row in the inbox. */
@@ -2248,9 +2433,9 @@ export interface components {
             /** @enum {string} */
             type: "model_chosen";
         } | {
-            /** @description Absent for the server's default. */
+            /** @description Absent if the run uses the server's default model. */
             model?: string | null;
-            /** @description It takes up the skill of the last run, and does nothing again that was done there. */
+            /** @description Whether the run resumes the previous run's skill without repeating what was already done. */
             retry?: boolean;
             task: components["schemas"]["Task"];
             /** @enum {string} */
@@ -2273,12 +2458,12 @@ export interface components {
             usage: components["schemas"]["Usage"];
             /**
              * Format: int64
-             * @description The model's window, if its provider has shown that to be smaller than was known.
+             * @description The model's context window, if its provider has shown it to be smaller than Calzone had assumed.
              */
             window?: number | null;
         } | {
             call: components["schemas"]["CallId"];
-            /** @description It is the thread's plan, and not that of a specialist which was handed a part of it. */
+            /** @description True for the thread's own plan, and false for that of a specialist that was handed part of the work. */
             shown: boolean;
             todos: components["schemas"]["Todo"][];
             /** @enum {string} */
@@ -2365,7 +2550,7 @@ export interface components {
             /** @description The end of what a guest logged. */
             log?: string;
             outcome: components["schemas"]["Outcome"];
-            /** @description A script was cut off, so it is never replayed and the interpreter starts afresh. */
+            /** @description Whether a script was interrupted. Such a script is never replayed, and the interpreter starts afresh. */
             reset?: boolean;
             /** @enum {string} */
             type: "result";
@@ -2390,10 +2575,16 @@ export interface components {
             /** @enum {string} */
             type: "recalled";
         } | {
-            /** @description Counts the thread's entries that hold a change, from 0. */
+            change: number;
+            part: number;
+            target: components["schemas"]["Place"];
+            /** @enum {string} */
+            type: "undoing";
+        } | {
+            /** @description The change's index among the thread's entries that hold a change, from 0. */
             change: number;
             kept?: components["schemas"]["Digest"] | null;
-            /** @description Counts that change's parts. */
+            /** @description The part's index within that change. */
             part: number;
             /** @enum {string} */
             type: "undone";
@@ -2419,7 +2610,7 @@ export interface components {
         Examining: {
             /** Format: int64 */
             bytes: number;
-            /** @description It has all come, and is being compiled. */
+            /** @description Whether the download is complete and the component is being compiled. */
             compiling: boolean;
             source: string;
             /** Format: int64 */
@@ -2434,7 +2625,7 @@ export interface components {
         FieldSource: "setting" | "store" | "data-folder" | "environment" | "imported";
         FieldView: {
             advanced: boolean;
-            /** @description Empty if it takes any text. */
+            /** @description The allowed values. This is empty if the field takes any text. */
             choices: string[];
             default?: string | null;
             help: string;
@@ -2442,15 +2633,15 @@ export interface components {
             label: string;
             secret: boolean;
             source?: components["schemas"]["FieldSource"] | null;
-            /** @description Never that of a secret. */
+            /** @description The field's value. It is always absent for a secret. */
             value?: string | null;
-            /** @description What sets it in the server's environment. */
+            /** @description The variable that sets this field in the server's environment. */
             variable?: string | null;
         };
         FileDiff: {
-            /** @description What the thread left is gone, so the diff leads to the file as it is now. */
+            /** @description Whether the thread's version is gone, so that the diff leads to the file as it is now. */
             changed_since: boolean;
-            /** @description Unified. Absent for what is no text file, or is too large. */
+            /** @description A unified diff. It is absent if the file is not text, or is too large. */
             diff?: string | null;
         };
         /** @description Bytes that a tool returned beside its value. */
@@ -2471,24 +2662,35 @@ export interface components {
             folder?: components["schemas"]["FolderId"] | null;
             pinned?: boolean | null;
             title?: string | null;
-            /** @description True ends its run and moves it to the Trash. False brings it back. */
+            /** @description True ends the thread's run and moves the thread to the Trash. False restores it. */
             trashed?: boolean | null;
             unread?: boolean | null;
         };
         /** @enum {string} */
         Finding: "ok" | "warning" | "problem";
-        /** @description One occurrence. It is stored together with its thread's first entries, so a crash leaves both or neither. */
+        /** @description One occurrence of an automation. It is stored with its thread's first entries, so a crash leaves both or neither. */
         Firing: {
-            cause: components["schemas"]["Cause"];
-            delivery?: components["schemas"]["Digest"] | null;
+            /** @enum {string} */
+            cause: "schedule";
             /** Format: date-time */
-            due?: string | null;
-            /**
-             * Format: date-time
-             * @description When its schedule is due again.
-             */
+            due: string;
+            /** Format: date-time */
             next?: string | null;
+        } | {
+            /** @enum {string} */
+            cause: "catch-up";
+            /** Format: date-time */
+            due: string;
+            /** Format: date-time */
+            next?: string | null;
+        } | {
+            /** @enum {string} */
+            cause: "webhook";
+            delivery?: components["schemas"]["Digest"] | null;
             signature?: components["schemas"]["Digest"] | null;
+        } | {
+            /** @enum {string} */
+            cause: "manual";
         };
         /** @description A host folder that appears as `/local/<name>`. */
         Folder: {
@@ -2496,7 +2698,7 @@ export interface components {
             /** @description Every change needs approval. */
             ask: boolean;
             name: string;
-            /** @description Absolute, with links resolved. */
+            /** @description The absolute path on the host, with links resolved. */
             path: string;
         };
         /** @description A folder of the inbox, in which the user files threads. */
@@ -2505,7 +2707,7 @@ export interface components {
             name: string;
         };
         Fork: {
-            /** @description An `answer` entry, or a `run_ended` entry that has a reply. */
+            /** @description The last entry to copy: an `answer` entry, or a `run_ended` entry that has a reply. */
             at: components["schemas"]["Seq"];
         };
         /** @description How much of its model's window a conversation takes. */
@@ -2516,7 +2718,7 @@ export interface components {
             window: number;
         };
         Grant: components["schemas"]["Folder"] & {
-            /** @description The one plugin or skill that it is for. Absent for the main agent. */
+            /** @description The one plugin or skill that the grant is for. Absent for the main agent. */
             to?: string | null;
         };
         Grants: {
@@ -2526,11 +2728,11 @@ export interface components {
         Happened: "created" | "changed" | "deleted" | "moved";
         Held: {
             loan?: components["schemas"]["LoanView"] | null;
-            /** @description What to pass to take it away, unless it is a loan. */
+            /** @description The value to pass to take this access away, unless it is a thread grant. */
             need: components["schemas"]["Need"];
             /** @description A folder's path on the server. */
             path?: string | null;
-            /** @description To follow "may". */
+            /** @description The access in words that follow "may". */
             text: string;
         };
         /** @description A match in an entry, with a little of the text on each side. */
@@ -2542,12 +2744,12 @@ export interface components {
         };
         /** @description The main agent, a plugin, or a skill or MCP server that has any reach of its own. */
         Holder: {
-            /** @description It has the main agent's folders as well. */
+            /** @description Whether the holder has the main agent's folders as well. */
             bundled: boolean;
             holds: components["schemas"]["Held"][];
-            /** @description Absent for the main agent. */
+            /** @description The holder's id. It is absent for the main agent. */
             id?: string | null;
-            /** @description Newest first. A skill's are listed with its plugin. */
+            /** @description What the holder used or was denied, newest first. A skill's uses are listed with its plugin. */
             uses: components["schemas"]["Use"][];
         };
         Holders: {
@@ -2573,7 +2775,7 @@ export interface components {
             /** @description `skill`, `agent`, `plugin`, `server`, `memory`, `variable`, `schedule`, `webhook` or `file`. */
             kind: string;
             name: string;
-            /** @description Why it was left, or what to know about it. */
+            /** @description Why the item was left, or what to know about it. */
             note?: string | null;
         };
         Imported: {
@@ -2589,27 +2791,27 @@ export interface components {
             /** Format: int32 */
             unread: number;
         };
-        /** @description A server's request for input. All of it is the server's own words. */
+        /** @description An MCP server's request for input. All of its text comes from the server. */
         Inquiry: {
             message: string;
-            /** @description Of a flat object, to which the answer is held. */
+            /** @description The JSON Schema of a flat object, which the answer must match. */
             schema?: unknown;
-            /** @description A page that it wants the user to visit. */
+            /** @description A page that the server wants the user to visit. */
             url?: string | null;
         };
-        /** @description One release of a plugin. But for its digest and imports, all of it is the plugin's own word. */
+        /** @description One release of a plugin. All but the digest and the imports is the plugin's own claim. */
         Inspection: {
             bundle?: components["schemas"]["Bundle"] | null;
-            /** @description Its tools and skills, and the functions that are skipped. */
+            /** @description The plugin's tools and skills, and the functions that are skipped. */
             contents: components["schemas"]["Description"];
             digest: components["schemas"]["Digest"];
             id: string;
-            /** @description The interfaces that the component really imports. Empty for a bundled plugin. */
+            /** @description The interfaces that the component really imports. This is empty for a bundled plugin. */
             imports: string[];
             manifest?: components["schemas"]["Manifest"] | null;
-            /** @description Present if it is not installed and another release has its id: what it wants beyond that one. */
+            /** @description What this release wants beyond the installed one. It is present only if another release has this id. */
             more?: string[] | null;
-            /** @description Empty for a bundled plugin. */
+            /** @description Where the release came from. This is empty for a bundled plugin. */
             source: string;
         };
         /** @description One installation of a plugin. Reach belongs to it, and not to the plugin's name. */
@@ -2631,7 +2833,7 @@ export interface components {
         };
         /** @enum {string} */
         Level: "none" | "landlock" | "full";
-        /** @description An inode's number is soon given to another file, so it identifies nothing without these. */
+        /** @description Identifies a file together with its inode number, which the file system soon reuses for another file. */
         Likeness: {
             /**
              * Format: date-time
@@ -2646,18 +2848,18 @@ export interface components {
         Link: {
             /** Format: date-time */
             expires_at: string;
-            /** @description Its address is loopback, so no other device can open it. */
+            /** @description Whether the link's address is loopback, so that no other device can open it. */
             local: boolean;
             url: string;
         };
         /** @description Reach that the user gave for one thread. A fork doesn't inherit it. */
         Loan: {
-            /** @description Of the approval that asked for it. */
+            /** @description The id of the approval that asked for this grant. */
             id: components["schemas"]["ApprovalId"];
             to?: components["schemas"]["PluginRef"] | null;
             what: components["schemas"]["Lent"];
         };
-        /** @description It holds in one thread only. */
+        /** @description A grant that applies in one thread only. */
         LoanView: {
             id: components["schemas"]["ApprovalId"];
             thread: components["schemas"]["ThreadId"];
@@ -2676,25 +2878,25 @@ export interface components {
             message: string;
         };
         LogLines: {
-            /** @description Newest first. */
+            /** @description The lines, newest first. */
             lines: components["schemas"]["LogLine"][];
             /**
              * Format: date-time
-             * @description To pass as `before`, if there may be more.
+             * @description The value to pass as `before`, if there may be more lines.
              */
             next?: string | null;
         };
-        /** @description A key that we don't know might be a rule that we would not enforce, so it is refused. */
+        /** @description The access that a plugin asks for. An unknown key is refused, since it might be a rule that would not be enforced. */
         Manifest: {
             attachments?: boolean;
             description?: string;
-            /** @description The plugin sees the folder that the user binds to each as `/local/<slot>`. */
+            /** @description The plugin's folder slots. It sees the folder that the user binds to each as `/local/<slot>`. */
             folders?: {
                 [key: string]: components["schemas"]["Slot"];
             };
             hosts?: components["schemas"]["HostRule"][];
             id: string;
-            /** @description By a tool's name, or the start of one and `*`. */
+            /** @description Which calls need approval. Each key is a tool's name, or a prefix followed by `*`. */
             interruptOn?: {
                 [key: string]: components["schemas"]["Interrupt"];
             };
@@ -2703,9 +2905,9 @@ export interface components {
             secrets?: {
                 [key: string]: components["schemas"]["SecretSpec"];
             };
-            /** @description Other plugins' skills. */
+            /** @description The skills of other plugins that this one wants to run. */
             skills?: string[];
-            /** @description Other plugins' tools. */
+            /** @description The tools of other plugins that this one wants to call. */
             tools?: string[];
             version?: string;
         };
@@ -2724,24 +2926,24 @@ export interface components {
             version?: components["schemas"]["Digest"] | null;
         };
         MemoryRow: {
-            /** @description Its first line, if that is a heading. */
+            /** @description The memory's first line, if that is a heading. */
             heading?: string | null;
             /** Format: date-time */
             modified?: string | null;
-            /** @description Its path below `/memories`. */
+            /** @description The memory's path below `/memories`. */
             name: string;
             /** Format: int64 */
             size: number;
         };
         /**
-         * @description In order of strictness.
+         * @description What a switch does with a call. The values go from least to most strict.
          * @enum {string}
          */
         Mode: "allow" | "ask" | "off";
         ModelChoice: {
-            /** @description What a thread gets that names none. */
+            /** @description The model for a thread that names none. */
             default?: string | null;
-            /** @description Each as `provider:model`. */
+            /** @description The available models, each as `provider:model`. */
             models: string[];
             reason?: components["schemas"]["Error"] | null;
         };
@@ -2807,12 +3009,12 @@ export interface components {
         };
         /** @description A variable that the server reads from its environment, if it is there. */
         NeededVariable: {
-            /** @description Who needs it. */
+            /** @description The provider, MCP server or plugin that needs the variable. */
             by: string;
             /** @description The command that has Calzone keep its value instead. */
             instead: string;
             name: string;
-            /** @description It may hold a secret. */
+            /** @description Whether the variable may hold a secret. */
             secret: boolean;
         };
         NeededVariables: {
@@ -2823,7 +3025,7 @@ export interface components {
             arguments?: unknown;
         };
         NewFields: {
-            /** @description By key. Null clears one, and those that are left out stay. */
+            /** @description The new values, by field key. Null clears a field, and fields that are left out keep their values. */
             fields: {
                 [key: string]: string | null;
             };
@@ -2833,40 +3035,40 @@ export interface components {
         };
         NewGrant: {
             access: components["schemas"]["Access"];
-            /** @description Every change needs approval. */
+            /** @description Whether every change in the folder needs approval. */
             ask?: boolean | null;
-            /** @description By default the folder's own name. */
+            /** @description The grant's name. The default is the folder's own name. */
             name?: string | null;
-            /** @description On the server: absolute, or starting with `~`. */
+            /** @description The folder's path on the server. It is absolute, or starts with `~`. */
             path: string;
-            /** @description The slot of that plugin's manifest to bind it to. */
+            /** @description The slot in that plugin's manifest to bind the folder to. */
             slot?: string | null;
-            /** @description The id of the one plugin, MCP server or skill that it is for, or `mcp-client`. */
+            /** @description The id of the one plugin, MCP server or skill that the grant is for, or `mcp-client`. */
             to?: string | null;
         };
         NewLink: {
-            /** @description Under the address that this request came to, even if the server has a public one. */
+            /** @description Make the link with the address that this request came to, even if the server has a public one. */
             here?: boolean;
         };
         NewMessage: {
-            /** @description From `POST /api/attachments`. */
+            /** @description The ids that `POST /api/attachments` returned. */
             attachments?: components["schemas"]["AttachmentId"][] | null;
-            /** @description It becomes the thread's. */
+            /** @description A model that the thread uses from now on. */
             model?: string | null;
             prompt: string;
         };
         NewModel: {
-            /** @description Null for the server's default. */
+            /** @description The new model, or null for the server's default. */
             model?: string | null;
         };
         NewNotifier: {
             action: boolean;
             kind: components["schemas"]["NotifierKind"];
             unread: boolean;
-            /** @description Left out, it stays. */
+            /** @description The address to notify. If it is left out, the stored address stays. */
             url?: string | null;
         };
-        /** @description In dollars for a million tokens. For what is left out, the row that ships holds. */
+        /** @description A model's prices, in dollars per million tokens. A field that is left out keeps its built-in value. */
         NewPrice: {
             /** Format: double */
             cache_read?: number | null;
@@ -2887,7 +3089,7 @@ export interface components {
             /** @default false */
             attachments?: boolean;
             /**
-             * @description By the name of the grant.
+             * @description The plugin's access to each folder, by the name of its grant.
              * @default {}
              */
             folders?: {
@@ -2900,24 +3102,24 @@ export interface components {
             /** @default false */
             model?: boolean;
             /**
-             * @description Its own by name, and as `plugin/name` those of plugins that it calls. Left out, they stay.
+             * @description The plugin's own secrets by name, and those of plugins it calls as `plugin/name`. If left out, they stay.
              * @default null
              */
             secrets?: string[] | null;
             /**
-             * @description Other plugins' skills.
+             * @description The skills of other plugins that it may start.
              * @default []
              */
             skills?: string[];
             /**
-             * @description Which of those grants is bound to each slot. Left out, the bindings stay.
+             * @description Which of those grants is bound to each slot. If this is left out, the bindings stay.
              * @default null
              */
             slots?: {
                 [key: string]: string;
             } | null;
             /**
-             * @description Other plugins' tools.
+             * @description The tools of other plugins that it may call.
              * @default []
              */
             tools?: string[];
@@ -2926,36 +3128,36 @@ export interface components {
             /** @default null */
             digest?: string | null;
             /**
-             * @description By default where it came from.
+             * @description The source of the update. The default is where the plugin came from.
              * @default null
              */
             source?: string | null;
             /**
-             * @description By default as it was. `false` by itself only ends the watch.
+             * @description Whether to watch the source. By default this stays as it was. `false` with no source only ends the watch.
              * @default null
              */
             watch?: boolean | null;
         };
-        /** @description It has just one of `value`, `env` and `file`. */
+        /** @description A secret to set. Give just one of `value`, `env` and `file`. */
         NewSecret: {
             /** @description A variable in the server's environment. */
             env?: string | null;
             /** @description The absolute path of a file on the server. No grant then reveals it. */
             file?: string | null;
             spec?: components["schemas"]["SecretSpec"] | null;
-            /** @description To keep in the system's secret store. */
+            /** @description The value. It is kept in the system's secret store, or if there is none, in a private file of the data folder. */
             value?: string | null;
         };
         NewServerReach: {
             /**
-             * @description Single files such as credentials, by their paths on the server. Left out, they stay.
+             * @description Single files such as credentials, by their paths on the server. If this is left out, they stay.
              * @default null
              */
             files?: {
                 [key: string]: components["schemas"]["Access"];
             } | null;
             /**
-             * @description By the name of the grant.
+             * @description The server's access to each folder, by the name of its grant.
              * @default {}
              */
             folders?: {
@@ -2964,7 +3166,7 @@ export interface components {
             /** @default null */
             network?: components["schemas"]["Network"] | null;
         };
-        /** @description What is left out stays as it is. */
+        /** @description A change to the settings. What is left out stays as it is. */
         NewSettings: {
             day_budget?: components["schemas"]["Budget"] | null;
             instructions?: string | null;
@@ -2976,7 +3178,7 @@ export interface components {
             retention_days?: number | null;
             run_budget?: components["schemas"]["Budget"] | null;
         };
-        /** @description It has just one of `form` and `text`. */
+        /** @description A skill to save. Give just one of `form` and `text`. */
         NewSkill: {
             form?: components["schemas"]["SkillForm"] | null;
             revision?: components["schemas"]["Digest"] | null;
@@ -2985,31 +3187,31 @@ export interface components {
         };
         NewSwitch: {
             mode?: components["schemas"]["Mode"] | null;
-            /** @description Only for calls that are made within this skill. */
+            /** @description Apply the switch only to calls that are made within this skill. */
             within?: string | null;
         };
         NewTest: {
-            /** @description Without one, the default model if it is this provider's, or else its cheapest. */
+            /** @description The model to ask. Without it, the default model is asked if it is this provider's, or else the cheapest. */
             model?: string | null;
         };
         /** @description A prompt for the agent, or a skill with its input. */
         NewThread: {
-            /** @description From `POST /api/attachments`. */
+            /** @description The ids that `POST /api/attachments` returned. */
             attachments?: components["schemas"]["AttachmentId"][] | null;
             input?: unknown;
-            /** @description `provider:model`. By default the server's. */
+            /** @description The model, as `provider:model`. Without it, the server's default is used. */
             model?: string | null;
             prompt?: string | null;
             skill?: string | null;
         };
-        /** @description It has at most one of these. With neither, the variable is unset. */
+        /** @description Give at most one of `value` and `env`. With neither, the variable is unset. */
         NewVariable: {
             /** @description A variable in the server's environment. */
             env?: string | null;
-            /** @description To keep as a secret. */
+            /** @description A value to keep as a secret. */
             value?: string | null;
         };
-        /** @description What stood at a path. */
+        /** @description The file, link or folder that was at a path. */
         Node: {
             attributes?: components["schemas"]["Attributes"] | null;
             blob: components["schemas"]["Digest"];
@@ -3034,10 +3236,10 @@ export interface components {
         /** @enum {string} */
         NotifierKind: "ntfy" | "webhook";
         NotifierView: {
-            /** @description Why the last one could not be sent. It is tried again. */
+            /** @description Why the last notification could not be sent. It will be tried again. */
             error?: string | null;
             notifier?: components["schemas"]["ShownNotifier"] | null;
-            /** @description What its links start with. */
+            /** @description What the links in a notification start with. */
             origin: string;
         };
         Occurrence: {
@@ -3046,29 +3248,29 @@ export interface components {
             cause: components["schemas"]["Cause"];
             /** Format: date-time */
             due?: string | null;
-            /** @description Its thread has been erased. */
+            /** @description Whether the occurrence's thread has been erased. */
             erased?: boolean;
             status?: components["schemas"]["Status"] | null;
             thread?: components["schemas"]["ThreadId"] | null;
         };
         Occurrences: {
-            /** @description Newest first. */
+            /** @description The occurrences, newest first. */
             occurrences: components["schemas"]["Occurrence"][];
         };
         /** @enum {string} */
         OnClash: "replace" | "keep-both" | "skip";
         OneNeed: {
-            /** @description Absent for the main agent. */
+            /** @description Whose access to change. Leave it out for the main agent. */
             holder?: string | null;
             need: components["schemas"]["Need"];
-            /** @description The folder to grant, for a slot or a name that no grant has. */
+            /** @description The folder to grant, if the need names a slot or a folder that has no grant yet. */
             path?: string | null;
         };
         OnlyCopies: {
             files: components["schemas"]["OnlyCopy"][];
         };
         OnlyCopy: {
-            /** @description The thread deleted it. Otherwise it replaced its contents. */
+            /** @description Whether the thread deleted the file. Otherwise it replaced the file's contents. */
             deleted: boolean;
             /** @description Where the file was, on the server. */
             host: string;
@@ -3076,7 +3278,7 @@ export interface components {
         /** @enum {string} */
         Openness: "off" | "open";
         /**
-         * @description Where a skill or a server comes from. An earlier one overrides a later.
+         * @description Where a skill or a server comes from. An origin overrides those that are listed after it.
          * @enum {string}
          */
         Origin: "user" | "plugin" | "bundled" | "server";
@@ -3095,7 +3297,7 @@ export interface components {
             action: number;
             /** Format: int32 */
             all: number;
-            /** @description By name. */
+            /** @description The inbox folders, sorted by name. */
             folders: components["schemas"]["InboxFolder"][];
             /** Format: int32 */
             trash?: number;
@@ -3103,7 +3305,7 @@ export interface components {
             /** Format: int32 */
             unread: number;
         };
-        /** @description `opaque` is the provider's own item, which goes back unchanged to the same model and no other. */
+        /** @description One part of an answer. `opaque` is the provider's own item, which is sent back unchanged, to the same model only. */
         Part: {
             opaque?: unknown;
             text: string;
@@ -3119,7 +3321,7 @@ export interface components {
             /** @enum {string} */
             type: "call";
         };
-        /** @description All of it so far, for a client that comes late. Both texts are empty while the model writes nothing. */
+        /** @description The answer written so far, for a client that connects late. Both texts are empty while the model is not writing. */
         Partial: {
             /** @description How many answers the thread had before this one. */
             answer: number;
@@ -3133,9 +3335,9 @@ export interface components {
             };
             /** @description An `.mcp.json`, as text or as JSON. */
             config: unknown;
-            /** @description Only its clashes are found. */
+            /** @description Whether to only report the clashes, and add nothing. */
             dry_run?: boolean;
-            /** @description An entry then takes the place of one of the user's own with its name, which is set aside. */
+            /** @description Whether an entry replaces the user's own server of that name, which is then set aside. */
             replace?: boolean;
         };
         Pause: {
@@ -3151,7 +3353,7 @@ export interface components {
                 size: number;
             };
         };
-        /** @description All that a replay needs besides the program's results. Its clock starts at the entry's time. */
+        /** @description Everything that a replay needs besides the results of the program's calls. Its clock starts at the entry's time. */
         Pin: {
             /** @description The component's bytes are kept as a blob, so an upgrade strands no run. */
             component: components["schemas"]["Digest"];
@@ -3162,9 +3364,9 @@ export interface components {
             skill?: string | null;
         };
         Place: {
-            /** @description Where that led on the host, with links resolved. */
+            /** @description The path on the host, with links resolved. */
             host: string;
-            /** @description As the caller spelled it. */
+            /** @description The path as the caller wrote it. */
             path: string;
         };
         PlanProgress: {
@@ -3176,22 +3378,22 @@ export interface components {
         /** @description What the user gave one plugin. */
         PluginReach: {
             attachments?: boolean;
-            /** @description By the name of the grant. */
+            /** @description The plugin's access to each folder, by the name of the grant. */
             folders: {
                 [key: string]: components["schemas"]["Access"];
             };
             hosts?: components["schemas"]["HostRule"][];
             memories?: components["schemas"]["Access"] | null;
             model: boolean;
-            /** @description Its own by name, and as `plugin/name` those that the plugins which it calls may use. */
+            /** @description The plugin's own secrets by name, and as `plugin/name` the secrets that the plugins it calls may use. */
             secrets?: string[];
-            /** @description Other plugins' skills. */
+            /** @description The skills of other plugins that this one may run. */
             skills: string[];
-            /** @description The grant that is bound to each of its manifest's slots. */
+            /** @description The grant that is bound to each slot of the plugin's manifest. */
             slots?: {
                 [key: string]: string;
             };
-            /** @description Other plugins' tools. */
+            /** @description The tools of other plugins that this one may call. */
             tools: string[];
         };
         PluginRef: {
@@ -3205,12 +3407,12 @@ export interface components {
             reach: components["schemas"]["PluginReach"];
             secrets: components["schemas"]["SecretView"][];
             skills: string[];
-            /** @description Those of its tools and skills. */
+            /** @description The switches of the plugin's tools and skills. */
             switches: components["schemas"]["Switch"][];
-            /** @description By the names that callers use. */
+            /** @description The plugin's tools, under the names that callers use. */
             tools: string[];
             trouble?: components["schemas"]["Error"] | null;
-            /** @description It is reloaded when its source changes. */
+            /** @description Whether the plugin is reloaded when its source changes. */
             watch: boolean;
         };
         Plugins: {
@@ -3225,11 +3427,11 @@ export interface components {
             /** @description Absent for a binary file. */
             text?: string | null;
         };
-        /** @description In dollars for a million tokens. */
+        /** @description A model's prices, in dollars for a million tokens. */
         Price: {
             /**
              * Format: double
-             * @description Without one, cached tokens cost what other input does.
+             * @description If absent, cached tokens cost the same as other input.
              */
             cache_read?: number | null;
             /** Format: double */
@@ -3245,7 +3447,7 @@ export interface components {
             window?: number | null;
         };
         PriceRow: components["schemas"]["Price"] & {
-            /** @description The user has a row of their own for it. */
+            /** @description Whether the user has set a price of their own for this model. */
             edited?: boolean;
             model: string;
         };
@@ -3253,24 +3455,24 @@ export interface components {
             prices: components["schemas"]["PriceRow"][];
         };
         ProviderModels: {
-            /** @description Each as `provider:model`. */
+            /** @description Each model is named as `provider:model`. */
             models: string[];
         };
         ProviderView: {
             fields: components["schemas"]["FieldView"][];
             id: string;
             name: string;
-            /** @description It has been given what it needs. Only a test tells whether that is right. */
+            /** @description Whether the provider has the settings that it needs. Only a test tells whether they are right. */
             ready: boolean;
         };
         Providers: {
-            /** @description Present if a key that is set here goes to a plain-text file. */
+            /** @description A warning, which is present if a key that is set here goes to a plain-text file. */
             no_store?: string | null;
             providers: components["schemas"]["ProviderView"][];
         };
         /** @enum {string} */
         Queue: "all" | "unread" | "action" | "trash";
-        /** @description Such a request with its answer. It is stored together with what the request did. */
+        /** @description A request that had an `Idempotency-Key`, with its answer. It is stored together with what the request did. */
         Receipt: {
             answer: unknown;
             of: components["schemas"]["RequestKey"];
@@ -3312,17 +3514,17 @@ export interface components {
         /** @description A request that came with an `Idempotency-Key`. */
         RequestKey: {
             key: components["schemas"]["Digest"];
-            /** @description Of its route and body. */
+            /** @description The digest of the request's route and body. */
             request: components["schemas"]["Digest"];
         };
         Retry: {
             model?: string | null;
         };
-        /** @description What holds in every grant and for every approval. */
+        /** @description The rules that apply to every grant and every approval. */
         Rules: {
             /**
              * Format: int32
-             * @description After this long, an approval is rejected. Absent for never.
+             * @description An approval is rejected after this long. If absent, approvals never expire.
              */
             expiry_seconds?: number | null;
             /** @description Patterns of what can't be read, listed, found or changed. One that starts with `!` is an exception. */
@@ -3332,9 +3534,15 @@ export interface components {
         };
         /**
          * Format: int32
-         * @description Counts the runs of a thread from 1.
+         * @description The number of a run within its thread, from 1.
          */
         RunId: number;
+        /** @description Why a whole run waits. */
+        RunPause: {
+            allowance: components["schemas"]["Allowance"];
+        } | {
+            restored: boolean;
+        };
         ScheduleReading: {
             /** @description The next five times. */
             next: string[];
@@ -3361,7 +3569,7 @@ export interface components {
          *     `header`, `query` and `basic`.
          */
         SecretSpec: {
-            /** @description The user name whose password it is. */
+            /** @description The user name for HTTP Basic authentication. The secret is the password. */
             basic?: string | null;
             description?: string;
             /** @description The name of a header. */
@@ -3383,9 +3591,9 @@ export interface components {
             secrets: components["schemas"]["SecretView"][];
         };
         Sent: {
-            /** @description A run was under way, which takes the message in at its next step. */
+            /** @description True if a run was under way. That run reads the message at its next step. */
             queued: boolean;
-            /** @description The titles of the approvals that come before that step. */
+            /** @description The titles of the approvals that must be decided before the run reads the message. */
             waiting_for: string[];
         };
         /**
@@ -3394,7 +3602,7 @@ export interface components {
          */
         Seq: number;
         ServerLog: {
-            /** @description Oldest first. */
+            /** @description The lines of the log, oldest first. */
             lines: string[];
         };
         ServerReach: {
@@ -3405,7 +3613,7 @@ export interface components {
                 [key: string]: components["schemas"]["Access"];
             };
             network: components["schemas"]["Network"];
-            /** @description The user chose that network. Otherwise it goes off with the server's first folder or file. */
+            /** @description Whether the user chose that network. If not, it goes off with the server's first folder or file. */
             network_is_chosen?: boolean;
         };
         /** @enum {string} */
@@ -3415,40 +3623,41 @@ export interface components {
         };
         ServerView: {
             confinement?: components["schemas"]["Level"] | null;
-            /** @description The start of what the server says of each. These are its words, and nobody has checked them. */
+            /** @description The start of what the server says of each tool. These are its words, and nobody has checked them. */
             descriptions: {
                 [key: string]: string;
             };
-            /** @description Of its config, to pass when trusting it. */
+            /** @description The digest of the server's config, to pass when trusting it. */
             digest: components["schemas"]["Digest"];
             enabled: boolean;
-            /** @description Its folders, with the access that really holds. */
+            /** @description The server's folders, each with its effective access. */
             folders: components["schemas"]["Folder"][];
             id: string;
             plugin?: string | null;
             reach: components["schemas"]["ServerReach"];
-            /** @description Why it is not connected. */
+            /** @description Why the server is not connected. */
             reason?: string | null;
             remote: boolean;
-            /** @description Of the protocol, as agreed with it. */
+            /** @description The protocol revision that was agreed with the server. */
             revision?: string | null;
-            /** @description Its command line or its address, with `…` for each secret. */
+            /** @description The server's command line or address, with `…` for each secret. */
             runs: string;
             signed_in: boolean;
-            /** @description The skills that have its tools. */
+            /** @description The skills that have the server's tools. */
             skills: string[];
             source: components["schemas"]["Origin"];
             state: components["schemas"]["ServerState"];
-            /** @description What its arguments and `env` name and it can't open. */
+            /** @description The paths that the server's arguments and `env` name, and that it can't open. */
             suggestions: components["schemas"]["Suggestion"][];
-            /** @description Those of its tools. */
+            /** @description The switches of the server's tools. */
             switches: components["schemas"]["Switch"][];
-            /** @description By the names that callers use. */
+            /** @description The server's tools, under the names that callers use. */
             tools: string[];
-            /** @description It runs unconfined, so its reach doesn't hold. */
+            trouble?: components["schemas"]["Error"] | null;
+            /** @description Whether the server runs unconfined, so that its reach is not enforced. */
             trusted: boolean;
             variables: components["schemas"]["VariableView"][];
-            /** @description It has asked for a sign-in, or for a wider one. */
+            /** @description Whether the server has asked for a sign-in, or for one with more scopes. */
             wants_sign_in: boolean;
         };
         Servers: {
@@ -3465,7 +3674,7 @@ export interface components {
         SessionView: {
             /** Format: date-time */
             created_at: string;
-            /** @description It is the one that asks. */
+            /** @description Whether this session made the request. */
             current: boolean;
             /** @description The browser and its system, as it named them. */
             device: string;
@@ -3477,7 +3686,7 @@ export interface components {
         SetAside: {
             /** Format: date-time */
             at: string;
-            /** @description Where its files are, on the server. */
+            /** @description The folder on the server that holds the item's files. */
             folder?: string;
             id: string;
             kind: components["schemas"]["SetAsideKind"];
@@ -3501,79 +3710,78 @@ export interface components {
             model?: string | null;
             /**
              * Format: int32
-             * @description A thread that is finished, read and not pinned is deleted this many days after it last moved. Absent for never.
+             * @description How many idle days a finished, read and unpinned thread is kept. If this is absent, threads are kept for ever.
              */
             retention_days?: number | null;
             run_budget: components["schemas"]["Budget"];
-            /** @description Since midnight in the server's time zone. */
+            /** @description What was spent since midnight in the server's time zone. */
             today: components["schemas"]["Spent"];
             warnings: string[];
         };
         ShownNotifier: {
             action: boolean;
-            /** @description The rest of the address is a secret. */
+            /** @description The host of the address. The rest of the address is a secret. */
             host: string;
             kind: components["schemas"]["NotifierKind"];
             unread: boolean;
         };
         /**
-         * @description How much it takes of the folders that it could have.
-         *     In order of strictness.
+         * @description How much access a skill takes to the folders that it could have. The values go from least to most strict.
          * @enum {string}
          */
         Sight: "all" | "read" | "none";
         SignIn: {
-            /** @description The fragment of a link. */
+            /** @description The code from a sign-in link, which is the part after `#`. */
             code: string;
         };
         SignInPage: {
-            /** @description To open in a browser. */
+            /** @description The address to open in a browser. */
             url: string;
         };
         SignedIn: {
-            /** @description To send with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query. */
+            /** @description The key to send along with the cookie, as `X-Calzone-Page-Key` or as `page_key` in the query. */
             page_key: components["schemas"]["Digest"];
         };
         SkillDetail: components["schemas"]["SkillView"] & {
-            /** @description The tools that its rules ask about, and that a switch within this skill allows. */
+            /** @description The tools that the skill's rules ask about, but that a switch within this skill allows. */
             allowed: string[];
-            /** @description The path of its file on the server, if it is the user's own. */
+            /** @description The path of the skill's file on the server, if the skill is the user's own. */
             file?: string | null;
-            /** @description What all the keys of its file leave it of its folders. */
+            /** @description The folder access that results from all the keys of the skill's file. */
             folders: components["schemas"]["Sight"];
             form?: components["schemas"]["SkillForm"] | null;
             revision?: components["schemas"]["Digest"] | null;
             scripts: string[];
-            /** @description Absent if it has no file. */
+            /** @description The text of the skill's file, if it has one. */
             text?: string | null;
-            /** @description Those beyond the file tools that its names stand for now. */
+            /** @description The tools that the skill's file matches now, apart from the file tools. */
             tools: string[];
         };
-        /** @description The parts that an editor changes. Tools are named as the file names them. */
+        /** @description The parts of a skill that an editor changes. Tools have the names that the file gives them. */
         SkillForm: {
             /** @default  */
             description?: string;
             /** @default all */
             folders?: components["schemas"]["Sight"];
             /**
-             * @description By the same kind of name.
+             * @description Which calls need approval. Each key is written like an item of `tools`.
              * @default {}
              */
             interrupt_on?: {
                 [key: string]: components["schemas"]["Interrupt"];
             };
             /**
-             * @description Absent for its thread's.
+             * @description If absent, the skill uses its thread's model.
              * @default null
              */
             model?: string | null;
             /**
-             * @description The body, which is its system prompt.
+             * @description The body of the file, which is the skill's system prompt.
              * @default
              */
             prompt?: string;
             /**
-             * @description Such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
+             * @description The skill's tools, such as `mcp:server:tool`, `mcp:server:*`, `plugin:id:tool` and `builtin:eval`.
              * @default []
              */
             tools?: string[];
@@ -3597,12 +3805,13 @@ export interface components {
             mode?: components["schemas"]["Mode"] | null;
             plugin?: string | null;
             ready: boolean;
-            /** @description Why it is not ready. */
+            /** @description Why the skill is not ready. */
             reason?: string | null;
-            /** @description Of its input. */
+            /** @description The schema of the skill's input. */
             schema: unknown;
             source: components["schemas"]["Origin"];
-            /** @description What it asks for and does without. */
+            trouble?: components["schemas"]["Error"] | null;
+            /** @description What the skill asks for and has to do without. */
             warnings: string[];
         };
         Skills: {
@@ -3620,7 +3829,7 @@ export interface components {
         Spent: {
             /**
              * Format: int64
-             * @description Those of the input that came from the provider's cache.
+             * @description How many of the input tokens came from the provider's cache.
              */
             cached_tokens: number;
             /** Format: double */
@@ -3629,17 +3838,17 @@ export interface components {
             input_tokens: number;
             /**
              * Format: int64
-             * @description Of work. Waiting for a decision or a timer doesn't count.
+             * @description The working time in milliseconds. Waiting for a decision or a timer doesn't count.
              */
             ms: number;
             /** Format: int64 */
             output_tokens: number;
             /**
              * Format: int64
-             * @description The answers of agents and specialists.
+             * @description The number of answers from agents and specialists.
              */
             steps: number;
-            /** @description Some of it had no price, so it cost more than `dollars`. */
+            /** @description Whether some usage had no known price, in which case the real cost is more than `dollars`. */
             unpriced: boolean;
         };
         Started: {
@@ -3652,7 +3861,7 @@ export interface components {
             database_bytes: number;
             /**
              * Format: int64
-             * @description On the disk of the data folder.
+             * @description The free space on the disk of the data folder.
              */
             free_bytes?: number | null;
             /**
@@ -3668,11 +3877,11 @@ export interface components {
         Suggestion: {
             folder: boolean;
             path: string;
-            /** @description Why it can't be given. */
+            /** @description Why the path can't be given to the server. */
             refusal?: string | null;
         };
         Switch: components["schemas"]["Calls"] & {
-            /** @description Set by "always" on the card of a tool that changes files: it allows calls about these host paths only. */
+            /** @description If present, the switch allows only calls about these host paths. "Always" sets it for a tool that changes files. */
             folders?: string[] | null;
             mode: components["schemas"]["Mode"];
             owners?: components["schemas"]["Digest"] | null;
@@ -3684,29 +3893,29 @@ export interface components {
         Task: "agent" | "call";
         Tested: {
             error?: components["schemas"]["Error"] | null;
-            /** @description The one that was asked, if it came to that. */
+            /** @description The model that was asked, if the test got that far. */
             model?: string | null;
         };
         /** @description One conversation or task in the inbox. */
         ThreadId: string;
-        /** @description What an automation sets for a thread, for as long as that lasts. */
+        /** @description The limits that an automation sets for the whole life of a thread. */
         ThreadLimits: {
             budget: components["schemas"]["Budget"];
             quiet: boolean;
             reach?: components["schemas"]["Ceiling"] | null;
-            /** @description A schedule's IANA name, in which the thread is told dates and times. */
+            /** @description The IANA time zone of the schedule. The thread is told dates and times in this zone. */
             time_zone?: string | null;
         };
         ThreadPage: {
             /** @description The cursor of the next page. */
             next?: string | null;
-            /** @description The pinned ones first, and then the newest. In a search, by their newest use of the rarest term. */
+            /** @description Pinned threads come first, then the newest. A search orders threads by their newest use of its rarest term. */
             threads: components["schemas"]["ThreadRow"][];
-            /** @description The words of a search that begin too many others to find those, and were taken as whole words. */
+            /** @description The search words that were matched only as whole words, because too many other words start with them. */
             too_broad?: string[];
             /**
              * Format: int32
-             * @description In the whole queue. A search stops counting once it is past both 50 and the end of this page.
+             * @description The number of threads in the whole queue. A search stops counting once it is past both 50 and this page.
              */
             total: number;
         };
@@ -3714,17 +3923,17 @@ export interface components {
             folder?: components["schemas"]["FolderId"] | null;
             hit?: components["schemas"]["Hit"] | null;
             id: components["schemas"]["ThreadId"];
-            /** @description It sleeps until there is a model. */
+            /** @description Whether the thread is sleeping until a model is set up. */
             needs_model: boolean;
             pinned: boolean;
             plan?: components["schemas"]["PlanProgress"] | null;
-            /** @description One plain line: what it asks, why it failed, or else the last thing that was said. */
+            /** @description One line of plain text: what the thread asks, why it failed, or else the last thing that was said. */
             snippet: string;
             status: components["schemas"]["Status"];
             title: string;
             /**
              * Format: date-time
-             * @description Present while it is in the Trash.
+             * @description Present while the thread is in the Trash.
              */
             trashed_at?: string | null;
             unread: boolean;
@@ -3732,21 +3941,21 @@ export interface components {
             updated_at: string;
         };
         ThreadView: components["schemas"]["ThreadRow"] & {
-            /** @description The open ones, those of its scripts and skills included. */
+            /** @description The open approvals, including those of the thread's scripts and skills. */
             approvals: components["schemas"]["ApprovalView"][];
             context?: components["schemas"]["Fullness"] | null;
             /** @description Why the last run failed, and what to do. */
             error?: string | null;
-            /** @description The one that was chosen for it. Absent for the default. */
+            /** @description The model that was chosen for the thread. It is absent for the default model. */
             model?: string | null;
             /** @description The text of the last answer. */
             reply?: string | null;
-            /** @description By all its runs, with their specialists and summaries. */
+            /** @description What all of the thread's runs have spent, including their specialists and summaries. */
             spent: components["schemas"]["Spent"];
             todos: components["schemas"]["Todo"][];
             /**
              * Format: date-time
-             * @description When its first timer runs out.
+             * @description When the thread's first timer runs out.
              */
             wakes_at?: string | null;
         };
@@ -3758,22 +3967,39 @@ export interface components {
         TodoStatus: "pending" | "in_progress" | "completed";
         /** @description A tool that an editor can offer. */
         ToolChoice: {
-            /** @description Every skill has it, so only a rule need name it. */
+            /** @description Whether every skill has the tool, so that only a rule needs to name it. */
             always: boolean;
             description: string;
-            /** @description The server or plugin. Absent for a built-in tool. */
+            /** @description The tool's server or plugin. This is absent for a built-in tool. */
             group?: string | null;
-            /** @description As a skill's file names it. */
+            /** @description The tool's name as a skill's file writes it. */
             name: string;
         };
         ToolChoices: {
             tools: components["schemas"]["ToolChoice"][];
         };
-        /** @description A tool as a model is offered it. */
+        /** @description A tool as it is offered to a model. */
         ToolSpec: {
             description: string;
             name: string;
             schema: unknown;
+        };
+        /** @description A trigger as the API and the database spell it. Fields that belong to another kind are null. */
+        TriggerFields: {
+            /** @description Five fields, or six with the seconds first, or a word such as `@daily`. */
+            cron?: string | null;
+            /** @description If true, a delivery can't bring a prompt of its own. Defaults to true for a webhook that has a prompt. */
+            fixed_prompt?: boolean | null;
+            kind: components["schemas"]["AutomationKind"];
+            /** @description If true, an occurrence starts even while the previous one is still running. */
+            overlap?: boolean | null;
+            /**
+             * Format: int32
+             * @description How many deliveries the webhook accepts in a minute.
+             */
+            per_minute?: number | null;
+            /** @description An IANA time zone name. Defaults to the server's zone at the time when the automation is saved. */
+            timezone?: string | null;
         };
         Trust: {
             digest?: components["schemas"]["Digest"] | null;
@@ -3782,23 +4008,20 @@ export interface components {
             sources: components["schemas"]["Examining"][];
         };
         Undo: {
-            /**
-             * @description Leave what has changed since as it is, and undo the rest.
-             * @default false
-             */
+            /** @description Skip files that have changed since, and undo the rest. */
             skip_changed?: boolean;
         };
         Undone: {
-            /** @description Why others were left as they are. */
+            /** @description Why the other changes were not put back. */
             skipped: string[];
             /** @description How many changes were put back. */
             undone: number;
         };
         Updated: {
             changed: boolean;
-            /** @description Of the release that the source holds. */
+            /** @description The digest of the release that the source holds. */
             digest: components["schemas"]["Digest"];
-            /** @description If it wants anything more, it waits for consent and the old one goes on running. */
+            /** @description What the new release wants beyond the old one. If anything, it waits for consent and the old one keeps running. */
             more: string[];
         };
         Usage: {
@@ -3808,12 +4031,12 @@ export interface components {
             cached_tokens?: number;
             /**
              * Format: double
-             * @description At the prices of that moment. Absent for a model that had none.
+             * @description The cost at the prices of that moment. Absent if the model had no known price.
              */
             dollars?: number | null;
             /**
              * Format: int64
-             * @description All of them, cached or not.
+             * @description All input tokens, cached or not.
              */
             input_tokens: number;
             /**
@@ -3825,54 +4048,56 @@ export interface components {
             output_tokens: number;
         };
         Use: {
-            /** @description A plugin's id. Absent for the main agent. */
+            /** @description The need as the start of a sentence which says that it was done. */
+            done?: string;
+            /** @description The plugin's id. It is absent for the main agent. */
             holder?: string | null;
             /** Format: date-time */
             last_at: string;
             last_thread?: components["schemas"]["ThreadId"] | null;
             need: components["schemas"]["Need"];
             remedy?: components["schemas"]["Remedy"] | null;
-            /** @description To follow "wanted to". */
+            /** @description The need in words that follow "wanted to". */
             text: string;
             /**
              * Format: int32
-             * @description In how many threads and direct calls.
+             * @description The number of threads and direct calls in which this happened.
              */
             threads: number;
         };
         VariableView: {
             name: string;
-            /** @description It has no default. */
+            /** @description Whether the variable has no default. */
             required: boolean;
             source?: components["schemas"]["SecretSource"] | null;
         };
         Verdict: {
             /**
-             * @description On a card with an `offer`, approving is then for good and not for this thread. On one with a
-             *     `switch`, approving sets that to allow, and rejecting to off.
+             * @description Makes the decision last. If the card has an `offer`, approving grants it permanently instead of for this thread.
+             *     If the card has a `switch`, approving sets that switch to allow, and rejecting sets it to off.
              */
             always?: boolean;
-            /** @description With `edit`: all of the call's new arguments. */
+            /** @description The call's complete new arguments, if the decision is `edit`. */
             arguments?: unknown;
             decision: components["schemas"]["DecisionKind"];
-            /** @description With `respond`: the answer. With `reject` and `skip`: the reason. */
+            /** @description The answer if the decision is `respond`, or the reason if it is `reject` or `skip`. */
             message?: string | null;
             /**
              * Format: int32
-             * @description That of the card as it was shown. If the card has been written anew since, approving it is refused.
+             * @description The revision of the card that the user saw. If the card has been rewritten since, approving it is refused.
              */
             revision?: number | null;
         };
         /** @enum {string} */
         View: "download" | "text" | "page";
         Wanted: {
-            /** @description `sha256:…`, of the component, or of the ZIP or OCI manifest that holds it. Anything else is refused. */
+            /** @description The expected `sha256:…` of the component, or of the ZIP or OCI manifest that holds it. Anything else is refused. */
             digest?: string | null;
-            /** @description By default the manifest's, or else the file's name. */
+            /** @description The plugin's id. The default is the id in the manifest, or else the file's name. */
             id?: string | null;
             /** @description The absolute path of a `.wasm`, ZIP or folder on the server, an https URL, or an OCI reference. */
             source: string;
-            /** @description Update it whenever the file or folder changes. */
+            /** @description Whether to update the plugin whenever the file or folder changes. */
             watch?: boolean;
         };
         WasiToolSpec: {
@@ -3898,12 +4123,17 @@ export interface components {
     pathItems: never;
 }
 export type Access = components['schemas']['Access'];
+export type AccessChange = components['schemas']['AccessChange'];
+export type AccessChangeKind = components['schemas']['AccessChangeKind'];
+export type AccessHistory = components['schemas']['AccessHistory'];
+export type AccessRequest = components['schemas']['AccessRequest'];
 export type Added = components['schemas']['Added'];
 export type Allowance = components['schemas']['Allowance'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type ApprovalId = components['schemas']['ApprovalId'];
 export type ApprovalKind = components['schemas']['ApprovalKind'];
+export type ApprovalSubject = components['schemas']['ApprovalSubject'];
 export type ApprovalView = components['schemas']['ApprovalView'];
 export type Attachment = components['schemas']['Attachment'];
 export type AttachmentId = components['schemas']['AttachmentId'];
@@ -3918,8 +4148,10 @@ export type Brief = components['schemas']['Brief'];
 export type Briefing = components['schemas']['Briefing'];
 export type Budget = components['schemas']['Budget'];
 export type Bundle = components['schemas']['Bundle'];
+export type CallConsent = components['schemas']['CallConsent'];
 export type CallId = components['schemas']['CallId'];
 export type CallOutput = components['schemas']['CallOutput'];
+export type CallTerms = components['schemas']['CallTerms'];
 export type Calls = components['schemas']['Calls'];
 export type Card = components['schemas']['Card'];
 export type Cause = components['schemas']['Cause'];
@@ -3941,6 +4173,7 @@ export type Delivered = components['schemas']['Delivered'];
 export type Delta = components['schemas']['Delta'];
 export type Denials = components['schemas']['Denials'];
 export type Description = components['schemas']['Description'];
+export type Detail = components['schemas']['Detail'];
 export type Digest = components['schemas']['Digest'];
 export type Disclosure = components['schemas']['Disclosure'];
 export type Done = components['schemas']['Done'];
@@ -3949,6 +4182,7 @@ export type End = components['schemas']['End'];
 export type Entries = components['schemas']['Entries'];
 export type Entry = components['schemas']['Entry'];
 export type Error = components['schemas']['Error'];
+export type ErrorRemedy = components['schemas']['ErrorRemedy'];
 export type Event = components['schemas']['Event'];
 export type Examining = components['schemas']['Examining'];
 export type Expected = components['schemas']['Expected'];
@@ -4066,6 +4300,7 @@ export type RequestKey = components['schemas']['RequestKey'];
 export type Retry = components['schemas']['Retry'];
 export type Rules = components['schemas']['Rules'];
 export type RunId = components['schemas']['RunId'];
+export type RunPause = components['schemas']['RunPause'];
 export type ScheduleReading = components['schemas']['ScheduleReading'];
 export type SecretSource = components['schemas']['SecretSource'];
 export type SecretSpec = components['schemas']['SecretSpec'];
@@ -4120,6 +4355,7 @@ export type TodoStatus = components['schemas']['TodoStatus'];
 export type ToolChoice = components['schemas']['ToolChoice'];
 export type ToolChoices = components['schemas']['ToolChoices'];
 export type ToolSpec = components['schemas']['ToolSpec'];
+export type TriggerFields = components['schemas']['TriggerFields'];
 export type Trust = components['schemas']['Trust'];
 export type UnderWay = components['schemas']['UnderWay'];
 export type Undo = components['schemas']['Undo'];
@@ -4144,6 +4380,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4176,12 +4413,42 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description A refusal */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    get_access_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessHistory"];
                 };
             };
             /** @description A refusal */
@@ -4208,6 +4475,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4238,6 +4506,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4272,6 +4541,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4307,6 +4577,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4337,6 +4608,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4369,6 +4641,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4397,6 +4670,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4420,7 +4694,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                /** @description Repeating a request with the same key returns the first answer and has no further effect. */
                 "Idempotency-Key"?: string | null;
             };
             path?: never;
@@ -4432,6 +4706,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4462,6 +4737,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4496,6 +4772,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4526,6 +4803,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4556,6 +4834,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4579,7 +4858,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                /** @description Repeating a request with the same key returns the first answer and has no further effect. */
                 "Idempotency-Key"?: string | null;
             };
             path: {
@@ -4589,6 +4868,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4619,6 +4899,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4653,6 +4934,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4681,6 +4963,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4703,7 +4986,7 @@ export interface operations {
     browse: {
         parameters: {
             query?: {
-                /** @description Absolute, or starting with `~`. By default the home folder. */
+                /** @description An absolute path, or one that starts with `~`. The default is the home folder. */
                 path?: string | null;
             };
             header?: never;
@@ -4712,6 +4995,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4740,6 +5024,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4768,6 +5053,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4790,15 +5076,15 @@ export interface operations {
     events: {
         parameters: {
             query?: {
-                /** @description Only this thread's events. */
+                /** @description Send only this thread's events. */
                 thread?: string | null;
-                /** @description Where to start if there is no `Last-Event-ID`. By default, now. */
+                /** @description The event id to start after, if there is no `Last-Event-ID`. By default the stream starts now. */
                 after?: number | null;
                 /** @description Also send answers as they are written, as `delta` events with no id. */
                 deltas?: boolean | null;
                 /**
-                 * @description For a client that fetches what it shows. Each entry comes as a `Brief`, and a `rearranged` event
-                 *     with no id follows whatever changes without an entry. After 15 s of quiet comes a `beat` event.
+                 * @description Send each entry as a `Brief`, for a client that fetches what it shows. A `rearranged` event with no id then
+                 *     follows any change that has no entry, and a `beat` event follows 15 s of quiet.
                  */
                 brief?: boolean | null;
             };
@@ -4808,6 +5094,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4840,6 +5127,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4870,6 +5158,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4904,6 +5193,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4932,6 +5222,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4964,6 +5255,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4994,6 +5286,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5026,6 +5319,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5054,6 +5348,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5082,6 +5377,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5114,6 +5410,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5146,6 +5443,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5168,11 +5466,11 @@ export interface operations {
     list_logs: {
         parameters: {
             query?: {
-                /** @description This or worse. */
+                /** @description List only lines of this level or a more severe one. */
                 level?: ("info" | "warn" | "error") | null;
                 /** @description Words that a line's message or fields must all hold, in any case. */
                 q?: string | null;
-                /** @description The last page's `next`. */
+                /** @description The `next` value of the previous page. */
                 before?: string | null;
             };
             header?: never;
@@ -5181,6 +5479,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5209,6 +5508,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5243,6 +5543,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5271,6 +5572,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5303,6 +5605,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5333,6 +5636,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5363,6 +5667,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5397,6 +5702,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5427,6 +5733,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5457,6 +5764,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5487,6 +5795,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5521,6 +5830,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5555,6 +5865,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5590,6 +5901,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5618,6 +5930,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5640,7 +5953,7 @@ export interface operations {
     get_memory: {
         parameters: {
             query: {
-                /** @description Its path below `/memories`. */
+                /** @description The memory's path below `/memories`. */
                 name: string;
             };
             header?: never;
@@ -5649,6 +5962,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5681,6 +5995,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5703,7 +6018,7 @@ export interface operations {
     delete_memory: {
         parameters: {
             query: {
-                /** @description Its path below `/memories`. */
+                /** @description The memory's path below `/memories`. */
                 name: string;
             };
             header?: never;
@@ -5712,6 +6027,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5740,6 +6056,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5768,6 +6085,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5800,6 +6118,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5828,6 +6147,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5856,6 +6176,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5884,6 +6205,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5916,6 +6238,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5946,6 +6269,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -5980,6 +6304,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6014,6 +6339,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6049,6 +6375,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6080,6 +6407,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6114,6 +6442,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6142,6 +6471,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6174,6 +6504,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6204,6 +6535,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6232,6 +6564,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6266,6 +6599,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6296,6 +6630,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6330,6 +6665,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6358,6 +6694,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6390,6 +6727,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6418,6 +6756,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6446,6 +6785,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6477,6 +6817,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6505,6 +6846,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6533,6 +6875,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6563,6 +6906,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6591,6 +6935,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6621,6 +6966,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6651,6 +6997,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6679,6 +7026,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6711,6 +7059,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6743,6 +7092,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6767,13 +7117,13 @@ export interface operations {
             query: {
                 /** @description The file's name. */
                 name: string;
-                /** @description By default its folder's name, or else the one that it gives itself. */
+                /** @description The skill's id. The default is its folder's name, or else the name that the skill gives itself. */
                 id?: string | null;
-                /** @description It then takes the place of a skill with that id, which is set aside. */
+                /** @description Replace a skill that has the same id. The old skill is set aside. */
                 replace?: boolean | null;
                 /** @description A JSON object of `replace`, `keep-both` or `skip` for each id that is taken. `*` stands for all others. */
                 choices?: string | null;
-                /** @description Only its clashes are found. */
+                /** @description Import nothing, and only report the ids that are taken. */
                 dry_run?: boolean | null;
             };
             header?: never;
@@ -6786,6 +7136,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6814,6 +7165,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6844,6 +7196,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6878,6 +7231,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6908,6 +7262,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6942,6 +7297,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -6970,6 +7326,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7000,6 +7357,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7023,13 +7381,13 @@ export interface operations {
         parameters: {
             query?: {
                 queue?: components["schemas"]["Queue"] | null;
-                /** @description Only the threads in the folder with this id. */
+                /** @description List only the threads in the folder with this id. */
                 folder?: string | null;
-                /** @description Terms that the thread holds, all of them. A passage in quotes is one term. */
+                /** @description Search terms, all of which a thread must contain. A passage in quotes is one term. */
                 q?: string | null;
-                /** @description The last page's `next`. */
+                /** @description The `next` value of the previous page. */
                 cursor?: string | null;
-                /** @description From 1 to 500. By default 50. */
+                /** @description The size of a page, from 1 to 500. The default is 50. */
                 limit?: number | null;
             };
             header?: never;
@@ -7038,6 +7396,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7061,7 +7420,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                /** @description Repeating a request with the same key returns the first answer and has no further effect. */
                 "Idempotency-Key"?: string | null;
             };
             path?: never;
@@ -7073,6 +7432,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7103,6 +7463,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7125,7 +7486,7 @@ export interface operations {
     delete_thread: {
         parameters: {
             query?: {
-                /** @description Erase it even if it holds the only copy of a file. */
+                /** @description Erase the thread even if it holds the only copy of a file. */
                 force?: boolean | null;
             };
             header?: never;
@@ -7136,6 +7497,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7170,6 +7532,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7193,7 +7556,7 @@ export interface operations {
         parameters: {
             query?: {
                 view?: components["schemas"]["View"] | null;
-                /** @description The name to save it under. */
+                /** @description The name to save the file under. */
                 name?: string | null;
             };
             header?: never;
@@ -7205,6 +7568,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7237,6 +7601,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7267,6 +7632,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7298,6 +7664,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7328,6 +7695,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7350,7 +7718,7 @@ export interface operations {
     list_entries: {
         parameters: {
             query?: {
-                /** @description The last page's `next`. */
+                /** @description The `next` value of the previous page. */
                 after?: number | null;
             };
             header?: never;
@@ -7361,6 +7729,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7383,7 +7752,7 @@ export interface operations {
     export_thread: {
         parameters: {
             query?: {
-                /** @description By default Markdown. */
+                /** @description The default is Markdown. */
                 format?: ("markdown" | "json") | null;
             };
             header?: never;
@@ -7394,6 +7763,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7417,7 +7787,7 @@ export interface operations {
         parameters: {
             query?: {
                 view?: components["schemas"]["View"] | null;
-                /** @description The name to save it under. */
+                /** @description The name to save the file under. */
                 name?: string | null;
             };
             header?: never;
@@ -7429,6 +7799,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7454,7 +7825,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                /** @description Repeating a request with the same key returns the first answer and has no further effect. */
                 "Idempotency-Key"?: string | null;
             };
             path: {
@@ -7468,6 +7839,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7499,6 +7871,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7522,7 +7895,7 @@ export interface operations {
         parameters: {
             query?: never;
             header?: {
-                /** @description The same request with the same key gets the first answer, and does nothing again. */
+                /** @description Repeating a request with the same key returns the first answer and has no further effect. */
                 "Idempotency-Key"?: string | null;
             };
             path: {
@@ -7536,6 +7909,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7570,6 +7944,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7600,6 +7975,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7630,6 +8006,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7664,6 +8041,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7698,6 +8076,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7732,6 +8111,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7760,6 +8140,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7794,6 +8175,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7828,6 +8210,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7858,6 +8241,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7890,6 +8274,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7918,6 +8303,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7951,6 +8337,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -7979,6 +8366,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -8011,6 +8399,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -8045,6 +8434,7 @@ export interface operations {
             };
         };
         responses: {
+            /** @description Success */
             200: {
                 headers: {
                     [name: string]: unknown;

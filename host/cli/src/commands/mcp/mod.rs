@@ -10,7 +10,7 @@ use calzone_app::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerView
 use calzone_client::Client;
 use calzone_core::{Result, SecretSource, err, limits};
 use calzone_registry::ServerState;
-use calzone_server::answers::{Kept, ServerLog, SignInPage};
+use calzone_server::bodies::{Kept, ServerLog, SignInPage};
 use reqwest::Method;
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use calzone_core::{Code, Result, ToolSpec};
 use calzone_engine::CallOutput;
 use calzone_mcp::Toolbox;
-use calzone_server::answers::ClientTools;
+use calzone_server::bodies::ClientTools;
 use serde_json::{Value, json};
 
 use crate::client::connect;

@@ -1,13 +1,13 @@
 //! Prints MCP servers.
 
 use calzone_app::{ServerView, Servers};
-use calzone_core::{Network, text};
+use calzone_core::{Network, name_of, text};
 
 use crate::commands::access_word;
 use crate::terminal::{self, BOLD, To, one_line, shell_word};
 
 fn state(server: &ServerView) -> String {
-    serde_json::json!(server.state).as_str().unwrap_or_default().replace('-', " ")
+    name_of(server.state).replace('-', " ")
 }
 
 fn reach(server: &ServerView) -> String {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use calzone_app::{Examining, Inspection, Installed, NewRelease, Updated, Wanted};
 use calzone_client::Client;
 use calzone_core::{Description, Result};
-use calzone_server::answers::UnderWay;
+use calzone_server::bodies::UnderWay;
 use reqwest::Method;
 use serde_json::json;
 

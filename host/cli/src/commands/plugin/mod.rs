@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use calzone_app::PluginView;
 use calzone_client::Client;
 use calzone_core::{Result, err};
-use calzone_server::answers::Plugins;
+use calzone_server::bodies::Plugins;
 
 use super::Format;
 use crate::client::connect;

@@ -23,10 +23,8 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) {
 }
 
 pub fn inspection(Inspection { id, digest, manifest, contents, imports, bundle, .. }: &Inspection) {
-    let about = manifest
-        .as_ref()
-        .map(|it| (&it.version, &it.description))
-        .or(bundle.as_ref().map(|it| (&it.version, &it.description)));
+    let of_manifest = manifest.as_ref().map(|it| (&it.version, &it.description));
+    let about = of_manifest.or(bundle.as_ref().map(|it| (&it.version, &it.description)));
     let about = about.map(|(version, description)| format!(" {version}{}", quoted(description)));
     To::Output.line(BOLD, one_line(&format!("{id}{}", about.unwrap_or_default())).trim_end());
     terminal::say(&format!("sha256:{digest}"));
@@ -86,10 +84,8 @@ pub fn next_steps(PluginView { release, reach, secrets, .. }: &PluginView) {
     let (id, Some(manifest)) = (&release.id, &release.manifest) else {
         return terminal::say("See what you can give it with: calzone plugin allow --help");
     };
-    let slots = manifest
-        .folders
-        .iter()
-        .filter(|(slot, _)| !reach.slots.contains_key(*slot) && !reach.folders.contains_key(*slot));
+    let is_bound = |slot: &str| reach.slots.contains_key(slot) || reach.folders.contains_key(slot);
+    let slots = manifest.folders.iter().filter(|(slot, _)| !is_bound(slot));
     let mut flags: Vec<String> =
         slots.map(|(name, slot)| format!("--{} {name}=FOLDER", access_word(slot.access))).collect();
     let hosts = manifest.hosts.difference(&reach.hosts);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use calzone_client::{Client, Home, variable};
 use calzone_core::Result;
 use calzone_sandbox::process::{handed_on, holds_a_password};
-use calzone_server::answers::NeededVariables;
+use calzone_server::bodies::NeededVariables;
 
 use super::manager::{Manager, SECRETS_FILE};
 use crate::terminal;
@@ -39,15 +39,10 @@ impl Environment {
         let needed = variables
             .into_iter()
             .map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
-        let settings = SETTINGS
-            .into_iter()
-            .chain(handed_on())
-            .map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
-        let token = (
-            "CALZONE_TOKEN".to_owned(),
-            true,
-            "and takes the file token in the data folder. Unset it here too.".to_owned(),
-        );
+        let names = SETTINGS.into_iter().chain(handed_on());
+        let settings = names.map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
+        let advice = "and takes the file token in the data folder. Unset it here too.";
+        let token = ("CALZONE_TOKEN".to_owned(), true, advice.to_owned());
         let mut it =
             Self { recorded: [("CALZONE_HOME".into(), home.0.display().to_string())].into(), unseen: BTreeMap::new() };
         for (name, is_secret, advice) in settings.chain([token]).chain(needed) {

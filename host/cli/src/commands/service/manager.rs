@@ -146,11 +146,8 @@ fn unit(Service { command, variables, home }: &Service<'_>) -> String {
     let literal = |text: &str| text.replace('%', "%%");
     let quoted = |text: &str| format!("\"{}\"", literal(text).replace('\\', "\\\\").replace('"', "\\\""));
     // A colon before the program stops systemd from expanding `$` as a variable.
-    let command: Vec<String> = command
-        .iter()
-        .enumerate()
-        .map(|(place, word)| quoted(&format!("{}{word}", if place == 0 { ":" } else { "" })))
-        .collect();
+    let word = |(place, word)| quoted(&format!("{}{word}", if place == 0 { ":" } else { "" }));
+    let command: Vec<String> = command.iter().enumerate().map(word).collect();
     let variables: String =
         variables.iter().map(|(name, value)| format!("Environment={}\n", quoted(&format!("{name}={value}")))).collect();
     // `EnvironmentFile` takes a glob pattern, so its special characters need escaping.

@@ -91,11 +91,11 @@ impl Calzone {
         }
     }
 
-    /// The message and hint of a request that must be refused.
+    /// The error of a request that must be refused, as a terminal prints it.
     pub async fn refusal(&self, method: Method, route: &str, body: Value) -> String {
         let (status, answer) = self.send(method, route, body).await;
         assert!((400..500).contains(&status), "{route}: {status} {answer}");
-        format!("{} {}", text(&answer["error"]["message"]), answer["error"]["hint"].as_str().unwrap_or_default())
+        serde_json::from_value::<calzone_core::Error>(answer["error"].clone()).unwrap().to_string()
     }
 
     /// The output of a command that must succeed.

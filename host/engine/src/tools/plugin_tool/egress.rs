@@ -204,12 +204,8 @@ impl Egress for Requests {
             credentials.push(self.credential(to, secret).await.map_err(|error| self.explain(error)).ok()?);
         }
         self.context.note_for(self.tool.plugin().map(|link| &link.who), Need::Host { host: to.rule() }, false);
-        self.context
-            .intend(None)
-            .await
-            .map_err(|error| self.explain(error))
-            .ok()?
-            .then(|| self.traffic.lock().sent += 1)?;
+        let may_go = self.context.intend(None).await.map_err(|error| self.explain(error)).ok()?;
+        may_go.then(|| self.traffic.lock().sent += 1)?;
         Some(credentials)
     }
 

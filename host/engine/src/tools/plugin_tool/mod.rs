@@ -222,10 +222,8 @@ fn notes(files: Files, reach: &Reach, lent: &[String], hosts: &[String]) -> Vec<
     let readable = [&folders(Access::Read), lent].concat();
     let mut notes = Vec::new();
     if !writable.is_empty() {
-        notes.push(format!(
-            "It may change any file in {}. It can't pause, so this one decision covers all its changes.",
-            writable.join(", ")
-        ));
+        let covers = "It can't pause, so this one decision covers all its changes.";
+        notes.push(format!("It may change any file in {}. {covers}", writable.join(", ")));
     }
     if !readable.is_empty() {
         notes.push(format!("It may read {}.", readable.join(", ")));

@@ -106,12 +106,8 @@ fn sockets(policy: &SandboxPolicy) -> Refusals {
     );
     // One end of a datagram socket pair can still send to any address.
     let mut pairs = vec![vec![(0, Ne, AF_UNIX)]];
-    pairs.extend(
-        [libc::SOCK_DGRAM, libc::SOCK_RAW]
-            .iter()
-            .filter(|_| !has_unix)
-            .map(|kind| vec![(1, MaskedEq(SOCKET_TYPE), *kind)]),
-    );
+    let kinds = [libc::SOCK_DGRAM, libc::SOCK_RAW].into_iter().filter(|_| !has_unix);
+    pairs.extend(kinds.map(|kind| vec![(1, MaskedEq(SOCKET_TYPE), kind)]));
     [(libc::SYS_socket, cases), (libc::SYS_socketpair, pairs)].into()
 }
 
