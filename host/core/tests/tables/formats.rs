@@ -4,7 +4,7 @@ use calzone_core::{Approval, AutomationForm, DecisionKind, Firing, Trigger};
 use rstest::rstest;
 use serde_json::{Value, json};
 
-const DIGEST: &str = "sha256:2c26b46b68ffc68ff99b453c1d30413413422d706483bfa0f98a5e886266e7ae";
+const DIGEST: &str = "2c26b46b68ffc68ff99b453c1d30413413422d706483bfa0f98a5e886266e7ae";
 
 #[rstest]
 #[case(json!({ "kind": "call" }), DecisionKind::Approve)]
