@@ -287,11 +287,8 @@ fn report_the_rest(from: &Path, skills: &[Found], report: &mut Report) {
     }
     let names: Vec<String> = entries(from).iter().map(|it| name_of(it)).collect();
     for name in names.iter().filter(|it| !["skills", "agents", "plugins", "memories"].contains(&it.as_str())) {
-        let why = if name.contains(".sqlite") {
-            "Threads and settings are not brought."
-        } else {
-            "Calzone has no use for it."
-        };
+        let is_database = name.contains(".sqlite");
+        let why = if is_database { "Threads and settings are not brought." } else { "Calzone has no use for it." };
         report.add("file", name, Err(Code::Invalid.because(why)));
     }
 }

@@ -82,11 +82,8 @@ pub struct Notifications {
 impl Notifications {
     pub fn notifier(&self) -> NotifierView {
         let shown = |Notifier { kind, host, action, unread, .. }| ShownNotifier { kind, host, action, unread };
-        NotifierView {
-            notifier: self.own_notifier().map(shown),
-            error: self.error.lock().clone(),
-            origin: self.origin.clone(),
-        }
+        let notifier = self.own_notifier().map(shown);
+        NotifierView { notifier, error: self.error.lock().clone(), origin: self.origin.clone() }
     }
 
     fn own_notifier(&self) -> Option<Notifier> {

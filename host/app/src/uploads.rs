@@ -55,15 +55,9 @@ impl Uploads {
             };
             let reduced = it.media.filter(|(_, copy)| *copy != bytes).map(|(media_type, copy)| kept(media_type, &copy));
             let text = it.text.map(|text| blobs.put(text.as_bytes())).transpose()?;
-            Ok(Attachment {
-                id,
-                file: kept(it.media_type, &bytes)?,
-                text,
-                reduced: reduced.transpose()?,
-                pages: it.pages,
-                outside: false,
-                note: it.note,
-            })
+            let file = kept(it.media_type, &bytes)?;
+            let reduced = reduced.transpose()?;
+            Ok(Attachment { id, file, text, reduced, pages: it.pages, outside: false, note: it.note })
         })
         .await?;
         let added = self.data.store.add_upload(attachment.clone()).await;

@@ -43,10 +43,8 @@ impl Contents {
                 // The size that an entry gives for itself may be a lie.
                 let declared = entry.size();
                 let mut bytes = Vec::new();
-                entry
-                    .take(if declared > capacity { 0 } else { capacity + 1 })
-                    .read_to_end(&mut bytes)
-                    .map_err(damaged)?;
+                let most = if declared > capacity { 0 } else { capacity + 1 };
+                entry.take(most).read_to_end(&mut bytes).map_err(damaged)?;
                 let over = || too_large("Unpacked, the ZIP", limits::ARCHIVE);
                 capacity = capacity.checked_sub(declared.max(bytes.len() as u64)).ok_or_else(over)?;
                 contents.files.insert(path, (bytes, mode & 0o100 != 0));

@@ -24,12 +24,8 @@ const NEVER_RUN: [(&str, &str, &str); 4] = [
 pub fn read(root: &Path) -> Result<(Bundle, DirContents)> {
     let manifest = servers::read_json(BUNDLE_FILE, &read_text(&root.join(BUNDLE_FILE), limits::SERVER_CONFIG)?)?;
     let words = |key: &str| text::line(manifest[key].as_str().unwrap_or_default(), limits::MANIFEST_TEXT_CHARS);
-    let mut bundle = Bundle {
-        name: words("name"),
-        version: words("version"),
-        description: words("description"),
-        ..Bundle::default()
-    };
+    let description = words("description");
+    let mut bundle = Bundle { name: words("name"), version: words("version"), description, ..Bundle::default() };
     if bundle.name.is_empty() {
         return Err(err!(Invalid, "{BUNDLE_FILE} has no name.").hint("Give it one."));
     }

@@ -258,9 +258,7 @@ impl Follower {
     async fn put_to_user(&self, approval: &ApprovalView) -> bool {
         let mut prompt = Prompt::new(approval);
         while let Some(verdict) = prompt.ask().await {
-            let Err(error) = send_verdict(&self.client, approval, &verdict).await else {
-                return true;
-            };
+            let Err(error) = send_verdict(&self.client, approval, &verdict).await else { return true };
             terminal::error(&error);
             match error.code {
                 Code::Conflict => return true,

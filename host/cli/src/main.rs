@@ -23,8 +23,9 @@ use calzone_core::{Error, Result};
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    Format, access, automation, backup, call, chat, decide, doctor, export, grant, import, inbox, logs, mcp, notify,
-    open, plugin, provider, reference, run, secret, serve, service, set_aside, settings, show, skill, stop, undo,
+    Format, ThreadArgs, access, automation, backup, call, chat, decide, doctor, export, grant, import, inbox, logs,
+    mcp, notify, open, plugin, provider, reference, run, secret, serve, service, set_aside, settings, show, skill,
+    stop, undo,
 };
 
 /// An inbox for AI agents that work in the background, on a host that trusts none of the code they run.
@@ -59,9 +60,11 @@ enum Command {
     /// List threads
     Inbox(inbox::Args),
     /// Print a thread and what it waits for, and mark it read
-    Show(show::Args),
+    #[command(after_help = "Example:\n  calzone show 7k2m9xq4hb0c\n\nWith --json the thread stays unread.")]
+    Show(ThreadArgs),
     /// Print a whole thread as Markdown or JSON
-    Export(export::Args),
+    #[command(after_help = "Example:\n  calzone export 7k2m9xq4hb0c > digest.md")]
+    Export(ThreadArgs),
     /// Let a call run, as it is or edited. If its outcome is unknown, run it again
     Approve(decide::Approve),
     /// Refuse a call. If its outcome is unknown, skip it
@@ -69,11 +72,13 @@ enum Command {
     /// Answer a question, or answer a call with words instead of running it
     Respond(decide::Respond),
     /// End a thread's run
-    Cancel(run::Cancel),
+    #[command(after_help = "Example:\n  calzone cancel 7k2m9xq4hb0c")]
+    Cancel { thread: String },
     /// Continue a failed or cancelled run from its last step
     Retry(run::Retry),
     /// Show each file that a thread changed, as a diff
-    Changes(undo::Changes),
+    #[command(after_help = "Example:\n  calzone changes 7k2m9xq4hb0c")]
+    Changes(ThreadArgs),
     /// Put back the files that a thread changed, moved or deleted
     Undo(undo::Undo),
     /// Show who has access to what, what each used, and what was denied
@@ -127,9 +132,16 @@ enum Command {
     #[command(after_help = "Example:\n  calzone doctor --json")]
     Doctor(Format),
     /// Print a shell's completion script
-    Completions(reference::Completions),
+    #[command(after_help = "Examples:
+  calzone completions bash > ~/.local/share/bash-completion/completions/calzone
+  calzone completions fish > ~/.config/fish/completions/calzone.fish")]
+    Completions { shell: clap_complete::Shell },
     /// Write a manual page for each command into a folder
-    Manual(reference::Manual),
+    #[command(after_help = "Example:\n  calzone manual ~/.local/share/man/man1")]
+    Manual {
+        /// The folder to write into. It is created if it is missing
+        folder: PathBuf,
+    },
     /// The server runs this around each native program
     #[command(name = serve::SUPERVISE, hide = true)]
     Keep,
@@ -178,7 +190,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Approve(args) => decide::approve(args).await?,
         Command::Reject(args) => decide::reject(args).await?,
         Command::Respond(args) => decide::respond(args).await?,
-        Command::Cancel(args) => run::cancel(args).await?,
+        Command::Cancel { thread } => run::cancel(thread).await?,
         Command::Grant(command) => grant::grant(command).await?,
         Command::Plugin(command) => return plugin::plugin(command).await,
         Command::SetAside(args) => set_aside::set_aside(args).await?,
@@ -201,8 +213,8 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Secret(command) => secret::secret(command).await?,
         Command::Mcp(command) => mcp::mcp(command).await?,
         Command::Import(command) => import::import(command).await?,
-        Command::Completions(args) => reference::completions(args),
-        Command::Manual(args) => reference::manual(args)?,
+        Command::Completions { shell } => reference::completions(shell),
+        Command::Manual { folder } => reference::manual(folder)?,
         Command::Compile { .. } | Command::Keep => {}
     }
     Ok(ExitCode::SUCCESS)

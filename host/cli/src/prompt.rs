@@ -91,7 +91,7 @@ impl<'a> Prompt<'a> {
 }
 
 pub fn verdict(decision: DecisionKind, message: Option<String>) -> Verdict {
-    Verdict { decision, arguments: None, message, always: false, revision: None }
+    Verdict { message, ..Verdict::plain(decision) }
 }
 
 pub async fn agrees(question: &str) -> bool {

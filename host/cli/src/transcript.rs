@@ -154,5 +154,5 @@ fn summary(payload: &Payload) -> String {
 }
 
 pub fn local_time(at: jiff::Timestamp) -> String {
-    at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    text::local_minute(at, &jiff::tz::TimeZone::system())
 }

@@ -176,9 +176,8 @@ impl Manifest {
         let most_text = limits::MANIFEST_TEXT_CHARS;
         let most_name = limits::NAME_CHARS;
         if words.map(|it| it.chars().count()).max() > Some(most_text) || self.version.chars().count() > most_name {
-            return Err(invalid(format!(
-                "has a description over {most_text} characters or a version over {most_name}"
-            )));
+            let why = format!("has a description over {most_text} characters or a version over {most_name}");
+            return Err(invalid(why));
         }
         let name_parts = self.tools.iter().chain(&self.skills).flat_map(|name| name.splitn(2, "__"));
         if let Some(name) =

@@ -54,8 +54,7 @@ impl Payloads {
         let store = Arc::new(store);
         loop {
             let store = store.clone();
-            let blobs = self.data.store.blobs.clone();
-            match blocking(move || store(&blobs)).await {
+            match self.data.run_blocking(move |data| store(&data.store.blobs)).await {
                 Err(error) if error.code == Code::Unwritable => self.wait_for_free_space(error).await,
                 stored => return stored,
             }
@@ -92,8 +91,7 @@ impl Payloads {
         if is_inline(&value) {
             return Ok(Payload::Json(value));
         }
-        let blobs = self.data.store.blobs.clone();
-        blocking(move || as_blob(&value, |json| blobs.put(json))).await
+        self.data.run_blocking(move |data| as_blob(&value, |json| data.store.blobs.put(json))).await
     }
 
     pub async fn fetch(&self, payload: &Payload) -> Result<Value> {

@@ -11,9 +11,8 @@ use rmcp::transport::auth::{
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
-use crate::address;
 use crate::bearer::Bearer;
-use crate::unavailable;
+use crate::{address, unavailable};
 
 const CLIENT_NAME: &str = "Calzone";
 
@@ -152,11 +151,8 @@ impl Account {
 
         // A sign-in that asks for more scopes keeps those of the previous one.
         let asked = WWWAuthenticateParams::parse(challenge, &url).scope;
-        let mut scopes = if own.scopes.is_empty() && asked.is_none() {
-            manager.select_scopes(None, &[])
-        } else {
-            own.scopes.clone()
-        };
+        let names_none = own.scopes.is_empty() && asked.is_none();
+        let mut scopes = if names_none { manager.select_scopes(None, &[]) } else { own.scopes.clone() };
         let is_same_issuer = kept.client.as_ref().is_some_and(|it| it.issuer == issuer);
         let had = kept.tokens.filter(|_| is_same_issuer).map(|it| it.granted_scopes);
         for scope in

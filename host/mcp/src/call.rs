@@ -10,10 +10,9 @@ use rmcp::{RoleClient, ServiceError};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::failure;
 use crate::handler::Listener;
 use crate::offer::Method;
-use crate::{Connection, Failure, Reply, Tool};
+use crate::{Connection, Failure, Reply, Tool, failure};
 
 const BUFFERED: usize = 32;
 

@@ -20,8 +20,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::backpressure::BackpressureGuard;
 use crate::handler::Handler;
 use crate::repair::repaired_lines;
-use crate::{Account, Failure, Log, Offer, sse, unavailable};
-use crate::{address, unreachable_because};
+use crate::{Account, Failure, Log, Offer, address, sse, unavailable, unreachable_because};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -83,10 +82,8 @@ impl Connection {
                 ClientLifecycleMode::Auto { preferred_versions: vec![ProtocolVersion::LATEST], legacy_version: None }
             }
         };
-        let service = Handler::new(log.clone())
-            .serve_with_lifecycle(BackpressureGuard::with(transport), lifecycle)
-            .await
-            .map_err(refused)?;
+        let transport = BackpressureGuard::with(transport);
+        let service = Handler::new(log.clone()).serve_with_lifecycle(transport, lifecycle).await.map_err(refused)?;
         let offer = Offer::of(service.peer(), &log).await?;
         // The newer revision reports changes only on a request that stays open.
         let announces = service.peer_info().is_some_and(|it| {

@@ -6,8 +6,7 @@ use rmcp::model::PaginatedRequestParams;
 use rmcp::service::Peer;
 use serde_json::{Value, json};
 
-use crate::failure;
-use crate::{Failure, Log};
+use crate::{Failure, Log, failure};
 
 const NAME_CHARS: usize = 128;
 const DESCRIPTION_CHARS: usize = 8000;

@@ -124,12 +124,8 @@ impl Fault {
             };
         };
         let status = response.status.map(|status| status.as_u16()).filter(|status| *status >= 300);
-        let said = ApiError {
-            status,
-            body: &response.body,
-            code: response.code.as_deref(),
-            headers: response.headers.as_ref(),
-        };
+        let code = response.code.as_deref();
+        let said = ApiError { status, body: &response.body, code, headers: response.headers.as_ref() };
         match said.fault(at) {
             Self::Passing(error, _) if response.refusal => Self::Lasting(error),
             other => other,

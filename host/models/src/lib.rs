@@ -58,10 +58,8 @@ impl Request<'_> {
         let newest = self.messages.rsplit(|it| matches!(it, Message::Assistant(..))).next().unwrap_or_default();
         let files = newest.iter().filter_map(|it| if let Message::File(file) = it { Some(file) } else { None });
         let is_shown = |media: &_| !is_blind && facts.takes(media);
-        files
-            .filter(|it| it.text.is_none() && !it.media.as_ref().is_some_and(is_shown))
-            .map(|it| it.path.clone())
-            .collect()
+        let unseen = files.filter(|it| it.text.is_none() && !it.media.as_ref().is_some_and(is_shown));
+        unseen.map(|it| it.path.clone()).collect()
     }
 
     fn has_media(&self) -> bool {
@@ -146,11 +144,8 @@ impl Models {
             let same = earlier.map(|it| &it.slots[at]).filter(|it| it.sources.is_same(&sources));
             same.cloned().unwrap_or_else(|| Arc::new(Slot { sources, live: OnceCell::new() }))
         };
-        Self {
-            default: preferences.model.clone().or_else(|| variable("CALZONE_MODEL")),
-            prices: preferences.prices.clone(),
-            slots: kinds().enumerate().map(slot).collect(),
-        }
+        let default = preferences.model.clone().or_else(|| variable("CALZONE_MODEL"));
+        Self { default, prices: preferences.prices.clone(), slots: kinds().enumerate().map(slot).collect() }
     }
 
     pub fn kinds() -> impl Iterator<Item = &'static Kind> {

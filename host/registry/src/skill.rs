@@ -100,10 +100,8 @@ impl Specialist {
     pub fn interrupts(&self, tool: &str) -> Option<Vec<DecisionKind>> {
         let mounted = self.mounted.iter().filter_map(|(_, found)| found.as_ref());
         let rules = mounted.chain([&self.found]).flat_map(|found| &found.read).flat_map(|file| &file.rules);
-        rules
-            .filter(|rule| key_matches(&rule.tool, tool))
-            .map(|rule| rule.interrupt.decisions().map(<[_]>::to_vec))
-            .fold(None, stricter)
+        let matching = rules.filter(|rule| key_matches(&rule.tool, tool));
+        matching.map(|rule| rule.interrupt.decisions().map(<[_]>::to_vec)).fold(None, stricter)
     }
 
     /// Returns the folders that the specialist sees under `/skills`.

@@ -6,10 +6,9 @@ use std::path::Path;
 use std::time::Instant;
 
 use axum::extract::{ConnectInfo, Request};
-use axum::http::Method;
 use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::http::uri::{Authority, Uri};
-use axum::http::{HeaderMap, HeaderName, HeaderValue};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use calzone_app::{App, Check};
@@ -89,16 +88,14 @@ impl Guard {
         let (origin, _) = self.origins.iter().find(|(_, host)| !is_loopback(host))?;
         let plain = self.origins.iter().find(|(origin, host)| !is_loopback(host) && !origin.starts_with("https:"));
         Some(match plain {
-            _ if !self.has_long_token => Check::warning(
-                "Access",
-                format!("{origin} is guarded by a short token."),
-                "Unset CALZONE_TOKEN, or make it 32 characters or more.",
-            ),
-            Some((plain, _)) => Check::warning(
-                "Access",
-                format!("{plain} is not encrypted."),
-                "Put a proxy with TLS in front, such as nginx.",
-            ),
+            _ if !self.has_long_token => {
+                let hint = "Unset CALZONE_TOKEN, or make it 32 characters or more.";
+                Check::warning("Access", format!("{origin} is guarded by a short token."), hint)
+            }
+            Some((plain, _)) => {
+                let hint = "Put a proxy with TLS in front, such as nginx.";
+                Check::warning("Access", format!("{plain} is not encrypted."), hint)
+            }
             None => Check::ok("Access", format!("It is reached at {origin}.")),
         })
     }

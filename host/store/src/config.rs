@@ -85,12 +85,8 @@ impl Store {
 }
 
 fn grant(row: &Row<'_>) -> rusqlite::Result<Grant> {
-    let folder = Folder {
-        name: row.get(0)?,
-        path: row.get(1)?,
-        access: if row.get(2)? { Access::Write } else { Access::Read },
-        ask: row.get(3)?,
-    };
+    let access = if row.get(2)? { Access::Write } else { Access::Read };
+    let folder = Folder { name: row.get(0)?, path: row.get(1)?, access, ask: row.get(3)? };
     Ok(Grant { folder, to: row.get(4)? })
 }
 

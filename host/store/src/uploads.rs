@@ -29,10 +29,8 @@ impl Store {
     /// Drops the uploads that are too old or too many, leaving their blobs to the sweep. Returns true if any were.
     pub async fn drop_stale_uploads(&self) -> Result<bool> {
         let oldest = (Timestamp::now() - limits::UPLOAD_KEPT).as_millisecond();
-        let sql = format!(
-            "SELECT id FROM uploads WHERE at < {oldest} OR id NOT IN (SELECT id FROM uploads ORDER BY at DESC LIMIT {})",
-            limits::UPLOADS
-        );
+        let newest = format!("SELECT id FROM uploads ORDER BY at DESC LIMIT {}", limits::UPLOADS);
+        let sql = format!("SELECT id FROM uploads WHERE at < {oldest} OR id NOT IN ({newest})");
         let stale: Vec<AttachmentId> = self.read(move |db| all(db, &sql, |row| row.get(0).map(AttachmentId))).await?;
         if stale.is_empty() {
             return Ok(false);

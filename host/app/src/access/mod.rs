@@ -202,14 +202,6 @@ fn view_use(
     let remedy = denied.then(|| {
         remedy(registry, plugin, &need, thread_grants).unwrap_or_else(|error| DenialRemedy::None { why: error.message })
     });
-    Some(Use {
-        holder: plugin.map(|it| it.who.id.clone()),
-        text: need.to_string(),
-        done: need.in_the_past(),
-        need,
-        remedy,
-        threads,
-        last_at,
-        last_thread,
-    })
+    let holder = plugin.map(|it| it.who.id.clone());
+    Some(Use { holder, text: need.to_string(), done: need.in_the_past(), need, remedy, threads, last_at, last_thread })
 }

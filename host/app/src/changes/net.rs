@@ -63,10 +63,9 @@ pub fn of(changes: &[RecordedChange]) -> Vec<Net> {
     let mut all = Vec::new();
     for undone in [false, true] {
         let mut tracks = Tracks::default();
-        changes
-            .iter()
-            .filter(|it| it.undone == undone)
-            .for_each(|it| tracks.follow((it.number, 2 * it.part), &it.change));
+        for it in changes.iter().filter(|it| it.undone == undone) {
+            tracks.follow((it.number, 2 * it.part), &it.change);
+        }
         let ends =
             tracks.living.into_values().map(|it| (it, false)).chain(tracks.deleted.into_values().map(|it| (it, true)));
         all.extend(ends.filter_map(|(track, is_deleted)| Some((track.first, track.net(is_deleted, undone)?))));

@@ -38,10 +38,7 @@ impl Deletion {
         if was_running {
             self.data.store.require_free_space()?;
         }
-        let refuse_only_copies = async || match force {
-            true => Ok(()),
-            false => self.refuse_only_copies(&id).await,
-        };
+        let refuse_only_copies = async || if force { Ok(()) } else { self.refuse_only_copies(&id).await };
         refuse_only_copies().await?;
         let changing = thread.between_changes().await;
 

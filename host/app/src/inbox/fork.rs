@@ -7,7 +7,6 @@ use calzone_core::{
     AccessRequest, ApprovalId, CallId, CallTerms, End, Entry, Event, Need, Principal, Recorded, RequestKey, Result,
     RunId, Seq, Subject, ThreadId, ThreadUpdate, err, limits, text,
 };
-use calzone_sandbox::blocking;
 
 use super::Inbox;
 
@@ -21,15 +20,14 @@ impl Inbox {
             let title =
                 text::clip(&format!("Fork: {}", source.title.trim_start_matches("Fork: ")), limits::TITLE_CHARS);
             let fork = self.engine.threads.open_new();
-            let disk = self.data.disk.clone();
             let to = fork.id.clone();
-            blocking(move || {
-                disk.copy_scratch(&id, &to)?;
+            let scratch = self.data.run_blocking(move |data| {
+                data.disk.copy_scratch(&id, &to)?;
                 // The history holds turns that the fork may not have, so it is rebuilt from the fork's own.
-                let _ = disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
+                let _ = data.disk.remove_scratch(&ThreadId(format!("{to}/main/history")));
                 Ok(())
-            })
-            .await?;
+            });
+            scratch.await?;
             // Read again, since a source that runs may have read private text and saved it during the copy.
             let entries = up_to(self.data.store.entries(Some(source.id), Seq(0), u32::MAX).await?, at)?;
             fork.write(|writer| {

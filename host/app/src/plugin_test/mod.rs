@@ -13,7 +13,7 @@ use calzone_core::{
 };
 use calzone_engine::{OpenThread, Run, Script, TestDoubles, Verdict, as_text};
 use calzone_registry::{Plugin, skill_id};
-use calzone_sandbox::process::Level;
+use calzone_sandbox::process::{self, Level};
 use calzone_store::Config;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -40,22 +40,16 @@ pub struct Report {
 }
 
 fn temporary() -> Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix("calzone-test-")
-        .tempdir()
-        .map_err(|error| err!(Unavailable, "No temporary folder can be made: {error}."))
+    let folder = tempfile::Builder::new().prefix("calzone-test-").tempdir();
+    folder.map_err(|error| err!(Unavailable, "No temporary folder can be made: {error}."))
 }
 
 impl PluginTest {
     pub async fn of(project: &Path, guests: calzone_sandbox::guest::Options) -> Result<Self> {
         let home = temporary()?;
         // With no confinement, no server can start.
-        let processes = calzone_sandbox::process::Options {
-            supervisor: Default::default(),
-            port: None,
-            level: Level::None,
-            landlock: None,
-        };
+        let processes =
+            process::Options { supervisor: Default::default(), port: None, level: Level::None, landlock: None };
         let doubles = Arc::new(TestDoubles::default());
         let options = calzone_engine::Options {
             home: home.path().to_owned(),
@@ -101,9 +95,8 @@ impl PluginTest {
         let Script { results, replayed, gaps, .. } = std::mem::take(&mut *self.doubles.0.lock());
         faults.extend(gaps);
         faults.extend(judge(&case.expect, ended, folders.path())?);
-        faults.extend(
-            results.iter().map(|it| format!("It never made the call to {} that a result is scripted for.", it.tool)),
-        );
+        let unused = results.iter().map(|it| &it.tool);
+        faults.extend(unused.map(|tool| format!("It never made the call to {tool} that a result is scripted for.")));
         Ok(Report { faults, replays: replayed.len(), transcript: self.transcript(&thread.id).await? })
     }
 

@@ -82,6 +82,8 @@ impl Plugins {
             let watch = installation.is_some_and(|it| it.watch);
             let specialists = registry.specialists.values().filter(|it| it.owner == *who && !it.is_retired);
             let switches = registry.config.switches.iter().filter(|it| plugin_of(&it.calls.tool) == who.id);
+            let bundle_trouble = || registry.sources.of_bundle(plugin.component())?.trouble.clone();
+            let reload_error = || self.examiner.reload_errors.lock().get(&who.installation).filter(|_| watch).cloned();
             PluginView {
                 release: inspection(plugin, None),
                 bundled: who.is_bundled(),
@@ -93,11 +95,7 @@ impl Plugins {
                 switches: switches.cloned().collect(),
                 watch,
                 pending: pending.map(|pending| inspection(&pending, Some(plugin))),
-                trouble: plugin
-                    .read()
-                    .err()
-                    .or_else(|| registry.sources.of_bundle(plugin.component())?.trouble.clone())
-                    .or_else(|| self.examiner.reload_errors.lock().get(&who.installation).filter(|_| watch).cloned()),
+                trouble: plugin.read().err().or_else(bundle_trouble).or_else(reload_error),
             }
         };
         registry.plugins.iter().map(|plugin| view(plugin)).collect()

@@ -38,10 +38,8 @@ impl Plugins {
                 if std::mem::replace(&mut seen.last, now.clone()) == now && seen.loaded != now {
                     seen.loaded = now;
                     let has_same_source = || {
-                        self.registry
-                            .current()
-                            .installation(plugin)
-                            .is_some_and(|it| it.release.source == release.source)
+                        let current = self.registry.current();
+                        current.installation(plugin).is_some_and(|it| it.release.source == release.source)
                     };
                     let _ = match self.update(&plugin.id, NewRelease::default()).await {
                         Err(error) if has_same_source() => {

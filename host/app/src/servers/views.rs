@@ -102,13 +102,9 @@ impl McpServers {
         blocking(move || {
             let servers =
                 registry.servers.iter().map(|it| this.view_server(&registry, it, confinement.level)).collect();
-            Ok(Servers {
-                servers,
-                confinement,
-                trouble: registry.sources.own.trouble.clone(),
-                no_store: store_trouble().is_some(),
-                shared_variables: registry.config.variables.keys().cloned().collect(),
-            })
+            let trouble = registry.sources.own.trouble.clone();
+            let shared_variables = registry.config.variables.keys().cloned().collect();
+            Ok(Servers { servers, confinement, trouble, no_store: store_trouble().is_some(), shared_variables })
         })
         .await
     }
@@ -130,13 +126,11 @@ impl McpServers {
             .then(|| "It is downloaded and started when a skill first needs it.".to_owned());
         let supervisor = &self.registry.supervisor;
         let named = server.variables().into_iter().filter(|(name, _)| supervisor.given_value(server, name).is_none());
-        let variable = |(name, required): (String, bool)| VariableView {
-            source: supervisor
-                .source_of(server, &name)
-                .filter(|(owner, source)| !self.data.store.vault.has_lost(owner, &name, source))
-                .map(|(_, source)| source),
-            required: required && server.origin != Origin::Bundled,
-            name,
+        let variable = |(name, required): (String, bool)| {
+            let found = supervisor.source_of(server, &name);
+            let kept = found.filter(|(owner, source)| !self.data.store.vault.has_lost(owner, &name, source));
+            let required = required && server.origin != Origin::Bundled;
+            VariableView { source: kept.map(|(_, source)| source), required, name }
         };
         let uses_it = |it: &&Arc<Specialist>| !it.is_retired && !server.is_shadowed && it.depends_on().contains(&&**id);
         let is_unconfined = server.is_trusted() || state == ServerState::NeedsTrust;

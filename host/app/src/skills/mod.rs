@@ -220,17 +220,8 @@ fn view_skill(registry: &Registry, id: String, skill: Skill<'_>) -> SkillView {
     };
     let plugin = (!owner.is_bundled()).then(|| owner.id.clone());
     let mode = registry.mode(&id, std::iter::empty());
-    SkillView {
-        id,
-        description: registry.describe(skill),
-        ready: trouble.is_none(),
-        reason: trouble.as_ref().map(Error::to_string),
-        trouble,
-        schema,
-        kind,
-        source,
-        plugin,
-        mode,
-        warnings,
-    }
+    let description = registry.describe(skill);
+    let ready = trouble.is_none();
+    let reason = trouble.as_ref().map(Error::to_string);
+    SkillView { id, description, ready, reason, trouble, schema, kind, source, plugin, mode, warnings }
 }

@@ -128,11 +128,10 @@ impl Upkeep {
                 "Copy them into it from the folder blobs of a backup, which is a plain .tar.gz.",
             ),
             None => Check::ok("Database", format!("It is whole, and takes {}.", Size(self.data.store.database_size()))),
-            Some(what) => Check::problem(
-                "Database",
-                Error::internal(format!("It is damaged: {what}")),
-                "Stop the server, and put a backup in its place with: calzone restore FILE --replace",
-            ),
+            Some(what) => {
+                let hint = "Stop the server, and put a backup in its place with: calzone restore FILE --replace";
+                Check::problem("Database", Error::internal(format!("It is damaged: {what}")), hint)
+            }
         }
     }
 
@@ -244,11 +243,10 @@ fn check_server(ServerView { id, state, reason, trouble, trusted, source, .. }: 
     let see = "See what it printed.";
     Some(match (state, trouble) {
         (ServerState::Off, _) => return None,
-        (ServerState::Connected, _) if trusted => Check::warning(
-            &subject,
-            "It runs unconfined, because you trust it.",
-            "Take that back under Settings > MCP servers.",
-        ),
+        (ServerState::Connected, _) if trusted => {
+            let hint = "Take that back under Settings > MCP servers.";
+            Check::warning(&subject, "It runs unconfined, because you trust it.", hint)
+        }
         (ServerState::Connecting, _) => {
             Check::warning(&subject, "It is still starting.", see).with(Remedy::ReadServerLog(id))
         }

@@ -53,10 +53,7 @@ impl Upkeep {
             Some(days) => Some(self.data.store.count_past_keeping(kept_since(days)?).await?),
             None => None,
         };
-        Ok(Storage {
-            database_bytes: self.data.store.database_size(),
-            free_bytes: calzone_store::free_space(&self.data.home),
-            would_delete,
-        })
+        let database_bytes = self.data.store.database_size();
+        Ok(Storage { database_bytes, free_bytes: calzone_store::free_space(&self.data.home), would_delete })
     }
 }

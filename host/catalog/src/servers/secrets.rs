@@ -74,9 +74,8 @@ fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
     }
     let placed = PLACES.iter().flat_map(|it| it.captures_iter(&literal)).filter_map(|it| it.get(1));
     let random = WORD.find_iter(&literal).filter(|it| looks_random(it.as_str()));
-    found.extend(
-        placed.chain(random).filter(|it| !it.as_str().contains('\0') && !is_plain(it.as_str())).map(|it| it.range()),
-    );
+    let secrets = placed.chain(random).filter(|it| !it.as_str().contains('\0') && !is_plain(it.as_str()));
+    found.extend(secrets.map(|it| it.range()));
     found.sort_by_key(|it| it.start);
     found.dedup_by(|later, earlier| {
         (later.start <= earlier.end).then(|| earlier.end = earlier.end.max(later.end)).is_some()

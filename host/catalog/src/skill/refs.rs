@@ -58,10 +58,8 @@ pub fn meaning(name: &str) -> Result<Meaning, String> {
     } else if is_builtin(bare) {
         ours(bare)
     } else if let Some((_, tool)) = CLAUDE_CODE.iter().find(|(theirs, _)| *theirs == called) {
-        let warning = format!(
-            "Calzone can't hold {} to what is in its brackets, so it doesn't have that.",
-            text::line(name, 100)
-        );
+        let shown = text::line(name, 100);
+        let warning = format!("Calzone can't hold {shown} to what is in its brackets, so it doesn't have that.");
         Ok(Meaning { tool: (!is_limited).then(|| (*tool).to_owned()), warning: is_limited.then_some(warning) })
     } else if ["bash", "execute", "shell"].contains(&&*called.to_lowercase()) {
         let warning = "It asks for a shell, which Calzone doesn't have. It can run only its own scripts.";

@@ -27,9 +27,8 @@ pub fn read(skill: &mut SkillFile, key: &Node, node: &Node) -> Result<bool, Faul
         "permissionmode" if node.text() == "plan" => skill.most_folders = skill.most_folders.max(FolderAccess::Read),
         "hooks" if node.pairs().iter().any(|(event, _)| event.text() == "PreToolUse") => {
             skill.rules.push(SkillRule { tool: "*".into(), interrupt: Interrupt::Always(true), line: key.line });
-            skill.warnings.push(
-                "It has hooks that check its calls. Calzone never runs hooks, so each call asks you instead.".into(),
-            );
+            let warning = "It has hooks that check its calls. Calzone never runs hooks, so each call asks you instead.";
+            skill.warnings.push(warning.into());
         }
         "hooks" => skill.warnings.push("It has hooks, which Calzone never runs.".into()),
         _ => return Ok(false),

@@ -1,7 +1,7 @@
 //! `access` and `rules`.
 
 use calzone_app::{DenialRemedy, Holder};
-use calzone_core::{Need, Result, Rules, err};
+use calzone_core::{Need, Remedy, Result, Rules, err};
 use calzone_server::bodies::{AccessHistory, Holders};
 use calzone_store::AccessChange;
 use jiff::{Span, SpanRelativeTo};
@@ -114,9 +114,8 @@ pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, f
     if rules != before {
         client.tell(Method::PUT, &["rules"], &rules).await?;
     }
-    let expiry = rules
-        .expiry_seconds
-        .map_or("never".into(), |it| format!("after {:#}", jiff::SignedDuration::from_secs(it.into())));
+    let after = |seconds: u32| format!("after {:#}", jiff::SignedDuration::from_secs(seconds.into()));
+    let expiry = rules.expiry_seconds.map_or("never".into(), after);
     let rows =
         [("Hidden", rules.hidden.join(", ")), ("Protected", rules.protected.join(", ")), ("Approvals expire", expiry)];
     format.print(&rules, |_| terminal::table(rows.map(|(name, value)| [name.to_owned(), value]), ""));
@@ -125,7 +124,7 @@ pub async fn rules(RuleArgs { hide, unhide, protect, unprotect, expire, reset, f
 
 fn edited(patterns: &[String], added: Vec<String>, removed: &[String]) -> Result<Vec<String>> {
     if let Some(unknown) = removed.iter().find(|it| !patterns.contains(it)) {
-        return Err(err!(NotFound, "{unknown} is not among those patterns.").hint("List them with: calzone rules"));
+        return Err(err!(NotFound, "{unknown} is not among those patterns.").remedy("List them.", Remedy::ListRules));
     }
     let new = added.into_iter().filter(|it| !patterns.contains(it));
     Ok(patterns.iter().filter(|it| !removed.contains(it)).cloned().chain(new).collect())

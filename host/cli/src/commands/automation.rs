@@ -269,9 +269,8 @@ fn tell(Shown { id, name, enabled, words, timezone, next_at, url, secret, .. }: 
         terminal::say(&format!("{}.{}", in_words(schedule), next.or(paused).unwrap_or_default()));
     }
     if let Some((url, secret)) = url.zip(secret) {
-        terminal::say(&format!(
-            "Its secret is shown only now. Start it with:\n  curl -H 'X-Trigger-Secret: {secret}' -d '{{}}' {url}"
-        ));
+        let command = format!("curl -H 'X-Trigger-Secret: {secret}' -d '{{}}' {url}");
+        terminal::say(&format!("Its secret is shown only now. Start it with:\n  {command}"));
     }
 }
 

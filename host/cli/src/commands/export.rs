@@ -3,19 +3,11 @@ use std::io::{IsTerminal, Write};
 use calzone_core::{Result, err};
 use reqwest::Method;
 
-use super::Format;
+use super::ThreadArgs;
 use crate::client::connect;
 use crate::terminal::{PLAIN, To};
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  calzone export 7k2m9xq4hb0c > digest.md")]
-pub struct Args {
-    thread: String,
-    #[command(flatten)]
-    format: Format,
-}
-
-pub async fn export(Args { thread, format }: Args) -> Result<()> {
+pub async fn export(ThreadArgs { thread, format }: ThreadArgs) -> Result<()> {
     let client = connect().await?;
     let format = if format.json { "json" } else { "markdown" };
     let mut response =

@@ -75,10 +75,7 @@ fn warn_of_overlaps(new: &Grant, all: &[Grant]) {
         lies_within(&new.folder.path, &other.folder.path) || lies_within(&other.folder.path, &new.folder.path)
     };
     for other in all.iter().filter(|other| other.to == new.to && terms(other) != terms(new) && overlaps(other)) {
-        terminal::note(&format!(
-            "It overlaps /local/{} ({}). Where they do, the stricter one holds.",
-            other.folder.name,
-            terms(other)
-        ));
+        let overlap = format!("It overlaps /local/{} ({}).", other.folder.name, terms(other));
+        terminal::note(&format!("{overlap} Where they do, the stricter one holds."));
     }
 }

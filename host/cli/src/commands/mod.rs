@@ -48,6 +48,13 @@ impl Format {
     }
 }
 
+#[derive(clap::Args)]
+pub struct ThreadArgs {
+    thread: String,
+    #[command(flatten)]
+    format: Format,
+}
+
 /// Returns the argument itself, or standard input if the argument is `-`.
 fn text_argument(argument: String) -> Result<String> {
     if argument != "-" {

@@ -9,21 +9,6 @@ use clap_complete::Shell;
 
 use crate::Cli;
 
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  calzone completions bash > ~/.local/share/bash-completion/completions/calzone
-  calzone completions fish > ~/.config/fish/completions/calzone.fish")]
-pub struct Completions {
-    shell: Shell,
-}
-
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  calzone manual ~/.local/share/man/man1")]
-pub struct Manual {
-    /// The folder to write into. It is created if it is missing
-    folder: PathBuf,
-}
-
 /// Returns the command line without its hidden commands, which the completion generators would list too.
 fn shown() -> clap::Command {
     let all = Cli::command();
@@ -31,13 +16,13 @@ fn shown() -> clap::Command {
     top.subcommands(all.get_subcommands().filter(|it| !it.is_hide_set()))
 }
 
-pub fn completions(Completions { shell }: Completions) {
+pub fn completions(shell: Shell) {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut shown(), "calzone", &mut script);
     let _ = std::io::stdout().write_all(&script);
 }
 
-pub fn manual(Manual { folder }: Manual) -> Result<()> {
+pub fn manual(folder: PathBuf) -> Result<()> {
     let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
     written.map_err(|error| err!(Invalid, "{} can't be written: {error}.", folder.display()))
 }

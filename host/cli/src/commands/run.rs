@@ -66,12 +66,6 @@ pub struct Retry {
     manner: Manner,
 }
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  calzone cancel 7k2m9xq4hb0c")]
-pub struct Cancel {
-    thread: String,
-}
-
 pub async fn run(Args { prompt, skill, input, attach, thread, manner }: Args) -> Result<ExitCode> {
     let (prompt, input) = task_arguments(prompt, input, skill.is_some())?;
     let client = connect().await?;
@@ -96,7 +90,7 @@ pub async fn retry(Retry { thread, manner }: Retry) -> Result<ExitCode> {
     manner.following.go_on(client, id, &earlier).await
 }
 
-pub async fn cancel(Cancel { thread }: Cancel) -> Result<()> {
+pub async fn cancel(thread: String) -> Result<()> {
     let client = connect().await?;
     let id = ThreadId(thread);
     cancel_run(&client, &id).await?;

@@ -72,11 +72,8 @@ async fn set(client: &Client, Set { plugin, name, env, file, host, header, prefi
     let value = (env.is_none() && file.is_none()).then(|| read_value(&name)).transpose()?;
     let new = NewSecret { value, env, file: file.as_deref().map(absolute).transpose()?, spec };
     let set: SecretView = client.put(&["plugins", &plugin, "secrets", &name], &new).await?;
-    terminal::say(&format!(
-        "The secret {name} of {plugin} is {}. It goes only to {}, and the plugin never sees it.",
-        kept(&set),
-        set.spec.host
-    ));
+    let goes = format!("It goes only to {}, and the plugin never sees it.", set.spec.host);
+    terminal::say(&format!("The secret {name} of {plugin} is {}. {goes}", kept(&set)));
     Ok(())
 }
 

@@ -140,11 +140,10 @@ pub fn guest_options(home: &Home) -> Result<GuestOptions> {
         cpu.ok_or_else(|| err!(Invalid, "CALZONE_GUEST_CPU_SECONDS is {text}, which is not a number above 0."))
     };
     let cache = variable("CALZONE_CACHE").map_or_else(|| home.0.join("cache"), PathBuf::from);
-    Ok(GuestOptions {
-        cache: std::path::absolute(cache).map_err(Error::internal)?,
-        compiler: (own_program()?, COMPILE),
-        cpu: variable("CALZONE_GUEST_CPU_SECONDS").map_or(Ok(limits::GUEST_CPU), seconds)?,
-    })
+    let cache = std::path::absolute(cache).map_err(Error::internal)?;
+    let compiler = (own_program()?, COMPILE);
+    let cpu = variable("CALZONE_GUEST_CPU_SECONDS").map_or(Ok(limits::GUEST_CPU), seconds)?;
+    Ok(GuestOptions { cache, compiler, cpu })
 }
 
 fn process_options(port: u16) -> Result<ProcessOptions> {

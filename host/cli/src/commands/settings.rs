@@ -65,10 +65,9 @@ pub struct PriceArgs {
 }
 
 fn days(typed: &str) -> Result<Value, &'static str> {
-    if typed == "forever" {
-        Ok(Value::Null)
-    } else {
-        typed.parse::<u32>().map(Value::from).map_err(|_| "give a number of days, or forever")
+    match typed {
+        "forever" => Ok(Value::Null),
+        _ => typed.parse::<u32>().map(Value::from).map_err(|_| "give a number of days, or forever"),
     }
 }
 

@@ -1,20 +1,12 @@
 use calzone_core::{Result, ThreadId, name_of};
 
-use super::Format;
+use super::ThreadArgs;
 use crate::card;
 use crate::client::{connect, view_of};
 use crate::terminal::{self, DIM, To};
 use crate::transcript::{Transcript, local_time};
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  calzone show 7k2m9xq4hb0c\n\nWith --json the thread stays unread.")]
-pub struct Args {
-    thread: String,
-    #[command(flatten)]
-    format: Format,
-}
-
-pub async fn show(args: Args) -> Result<()> {
+pub async fn show(args: ThreadArgs) -> Result<()> {
     let client = connect().await?;
     let id = ThreadId(args.thread);
     let view = view_of(&client, &id).await?;

@@ -6,18 +6,10 @@ use calzone_core::{Result, ThreadId};
 use calzone_server::bodies;
 use serde_json::json;
 
-use super::Format;
+use super::{Format, ThreadArgs};
 use crate::client::connect;
 use crate::terminal::{self, BOLD, To, one_line};
 use crate::{card, progress};
-
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  calzone changes 7k2m9xq4hb0c")]
-pub struct Changes {
-    thread: String,
-    #[command(flatten)]
-    format: Format,
-}
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  calzone undo 7k2m9xq4hb0c\n\nIf a file has changed since, nothing is touched.")]
@@ -30,7 +22,7 @@ pub struct Undo {
     format: Format,
 }
 
-pub async fn changes(Changes { thread, format }: Changes) -> Result<()> {
+pub async fn changes(ThreadArgs { thread, format }: ThreadArgs) -> Result<()> {
     show_changes(&connect().await?, &ThreadId(thread), format.json).await
 }
 

@@ -81,11 +81,8 @@ impl Engine {
             _ => input,
         };
         let words = input.as_object().into_iter().flatten().filter_map(|(_, value)| value.as_str());
-        let name = if registry.specialists.contains_key(skill) && words.clone().next().is_some() {
-            format!("{skill}:")
-        } else {
-            skill.to_owned()
-        };
+        let is_told_in_words = registry.specialists.contains_key(skill) && words.clone().next().is_some();
+        let name = if is_told_in_words { format!("{skill}:") } else { skill.to_owned() };
         let title = std::iter::once(&*name).chain(words).collect::<Vec<_>>().join(" ");
         let (thread, arguments) = self.open_for_call(json!({ "subagent_type": skill, "input": input })).await?;
         thread.write(|writer| {

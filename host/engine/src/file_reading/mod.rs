@@ -123,11 +123,10 @@ fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
         {
             unreadable(path, "it holds NUL or other control characters", "Take those out.")
         }
-        _ => unreadable(
-            path,
-            "it is neither text, nor a picture, PDF, DOCX or XLSX file",
-            "Save it as one of those, or grant its folder.",
-        ),
+        _ => {
+            let why = "it is neither text, nor a picture, PDF, DOCX or XLSX file";
+            unreadable(path, why, "Save it as one of those, or grant its folder.")
+        }
     })?;
     // Text under such a name is usually the sign-in page that a download was redirected to.
     if let Some(ending) = NOT_FOR_TEXT.iter().find(|it| path.to_lowercase().ends_with(&format!(".{it}"))) {
@@ -140,12 +139,9 @@ fn as_text(path: &str, bytes: &[u8], sniffed: &str) -> Result<Reading> {
     let is_guessed = !encoding.name().starts_with("UTF-");
     let guess = is_guessed.then(|| format!("not saved as UTF-8, and guessed to be {}", encoding.name()));
     let notes: Vec<String> = guess.into_iter().chain(dialect).collect();
-    Ok(Reading {
-        media_type: if is_table { "text/csv" } else { "text/plain" }.into(),
-        text: Some(text),
-        note: (!notes.is_empty()).then(|| notes.join("; ")),
-        ..Reading::default()
-    })
+    let media_type = if is_table { "text/csv" } else { "text/plain" }.into();
+    let note = (!notes.is_empty()).then(|| notes.join("; "));
+    Ok(Reading { media_type, text: Some(text), note, ..Reading::default() })
 }
 
 fn unreadable(path: &str, why: &str, hint: &str) -> Error {

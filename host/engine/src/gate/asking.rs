@@ -67,11 +67,8 @@ struct Rule<'a> {
 impl Asking {
     /// `digest` names the code that would run, so that an approval doesn't carry over to other code.
     pub fn about(callee: Callee, digest: Digest) -> Self {
-        Self {
-            callee: Some(callee),
-            consent: Consent { callee: Some(digest), expected: Vec::new() },
-            ..Self::default()
-        }
+        let consent = Consent { callee: Some(digest), expected: Vec::new() };
+        Self { callee: Some(callee), consent, ..Self::default() }
     }
 }
 
@@ -104,11 +101,8 @@ impl Callee {
         let of_rule =
             rules_in_force(caller, tool, &self.name, Some(self), registry).iter().rev().find_map(|rule| rule.of_skill);
         let within = of_rule.or(caller.skills().next_back()).map(str::to_owned);
-        CallTerms {
-            switch: Some(Calls { tool: self.name.clone(), within }),
-            switch_folders: self.folders.clone(),
-            ..terms
-        }
+        let switch = Some(Calls { tool: self.name.clone(), within });
+        CallTerms { switch, switch_folders: self.folders.clone(), ..terms }
     }
 }
 

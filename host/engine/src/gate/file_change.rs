@@ -75,8 +75,7 @@ impl Action for FileChange {
     async fn get_ready(&mut self) -> Result<Effect> {
         if !self.planned.change.lost_files().is_empty() {
             let planned = self.planned.clone();
-            let blobs = self.context.services().data.store.blobs.clone();
-            blocking(move || planned.keep(&*blobs)).await?;
+            self.context.services().data.run_blocking(move |data| planned.keep(&*data.store.blobs)).await?;
         }
         Ok(Effect::FileChange(Box::new(self.planned.change.clone())))
     }

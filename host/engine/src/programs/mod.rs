@@ -38,11 +38,9 @@ async fn begin_guest(context: &CallContext, component: Digest, link: Option<Link
         context.payloads().with_free_space(move |blobs| blobs.put(&bundled.bytes()?)).await?;
     }
     let inside = context.caller.inside(link.clone());
-    let setting = Setting {
-        tools: context.tools.offered_to(&inside).into_iter().map(|tool| tool.name).collect(),
-        time_zone: inside.time_zone().iana_name().unwrap_or("UTC").to_owned(),
-        locale: text::locale(),
-    };
+    let tools = context.tools.offered_to(&inside).into_iter().map(|tool| tool.name).collect();
+    let time_zone = inside.time_zone().iana_name().unwrap_or("UTC").to_owned();
+    let setting = Setting { tools, time_zone, locale: text::locale() };
     let (plugin, skill) = link.map_or((None, None), |link| (Some(link.who), link.skill));
     let seed =
         context.call.earlier.as_ref().and_then(|it| it.began).map_or_else(|| Digest(random_bytes()), |(seed, _)| seed);

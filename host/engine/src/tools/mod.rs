@@ -194,12 +194,10 @@ impl Toolbox for Tools {
                 plugin.tools().filter(|(name, it)| admits(&PluginTool::needs_of(plugin, it), name) && is_on(name));
             tools.extend(own.map(|(name, it)| PluginTool::spec_of(&name, it)));
         }
-        for server in
-            registry.servers.iter().filter(|_| !matches!(caller.principal, Principal::Agent | Principal::Client))
-        {
-            tools.extend(
-                server.tools().into_iter().filter(|it| admits(&ServerTool::NEEDS, &it.name) && is_on(&it.name)),
-            );
+        let sees_servers = !matches!(caller.principal, Principal::Agent | Principal::Client);
+        for server in registry.servers.iter().filter(|_| sees_servers) {
+            let own = server.tools().into_iter().filter(|it| admits(&ServerTool::NEEDS, &it.name) && is_on(&it.name));
+            tools.extend(own);
         }
         tools
     }

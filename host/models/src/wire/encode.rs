@@ -40,10 +40,8 @@ pub fn request(attempt: &Attempt<'_, '_>, newest: &Newest<'_>, wire: &impl Repla
                 // Chat Completions takes a picture only from the user.
                 for Exchange { tool, pictures, .. } in exchanges {
                     for (media_type, bytes) in pictures.iter().filter(takes) {
-                        say(
-                            history,
-                            &format!("This picture is part of the result of {tool}. It is not from the user."),
-                        );
+                        let remark = format!("This picture is part of the result of {tool}. It is not from the user.");
+                        say(history, &remark);
                         show(history, media_type, bytes);
                     }
                 }

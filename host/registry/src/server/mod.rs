@@ -132,10 +132,8 @@ impl Server {
 
     /// Returns the digest that an approval is tied to. It changes if the server describes the tool differently.
     pub fn digest_of(&self, tool: &calzone_mcp::Tool) -> Digest {
-        Digest::of(format!(
-            "{} {} {} {:?} {}",
-            self.who.installation, self.plan.digest, tool.name, tool.description, tool.schema
-        ))
+        let calzone_mcp::Tool { name, description, schema, .. } = tool;
+        Digest::of(format!("{} {} {name} {description:?} {schema}", self.who.installation, self.plan.digest))
     }
 
     pub fn unavailable(&self, cause: Error) -> Error {

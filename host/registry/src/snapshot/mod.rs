@@ -138,14 +138,11 @@ impl Registry {
         static NONE: BTreeMap<String, Secret> = BTreeMap::new();
         let Some(plugin) = self.installed_as(who) else { return BTreeMap::new() };
         let set = self.config.secrets.get(&who.installation).unwrap_or(&NONE);
-        match plugin.manifest() {
-            Some(manifest) => manifest
-                .secrets
-                .iter()
-                .map(|(name, spec)| (name.clone(), (spec, set.get(name).filter(|it| it.spec.goes_like(spec)))))
-                .collect(),
-            None => set.iter().map(|(name, secret)| (name.clone(), (&secret.spec, Some(secret)))).collect(),
-        }
+        let Some(manifest) = plugin.manifest() else {
+            return set.iter().map(|(name, secret)| (name.clone(), (&secret.spec, Some(secret)))).collect();
+        };
+        let specs = manifest.secrets.iter();
+        specs.map(|(name, spec)| (name.clone(), (spec, set.get(name).filter(|it| it.spec.goes_like(spec))))).collect()
     }
 
     /// Whether this is a built-in tool that a plugin or a limited automation has only by a grant.

@@ -70,10 +70,9 @@ impl Registry {
         let may_write = |path: &str| {
             reach.may_write_all_of(path) && self.set_up_around(path).all(|it| own.iter().any(|own| own == it))
         };
-        let folder = |it: Folder| Folder {
-            access: if may_write(&it.path) { it.access } else { Access::Read },
-            ask: false,
-            ..it
+        let folder = |it: Folder| {
+            let access = if may_write(&it.path) { it.access } else { Access::Read };
+            Folder { access, ask: false, ..it }
         };
         reach.effective().map(folder).collect()
     }

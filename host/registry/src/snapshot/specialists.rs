@@ -108,9 +108,8 @@ impl Registry {
             .plugins
             .iter()
             .flat_map(|plugin| plugin.skills().map(move |(id, spec)| (id, Skill::Component(plugin, spec))));
-        components
-            .filter(|(id, _)| !self.specialists.contains_key(id))
-            .chain(specialists.map(|it| (it.id.clone(), Skill::Specialist(it))))
+        let components = components.filter(|(id, _)| !self.specialists.contains_key(id));
+        components.chain(specialists.map(|it| (it.id.clone(), Skill::Specialist(it))))
     }
 
     pub fn skill(&self, id: &str) -> Result<Skill<'_>> {

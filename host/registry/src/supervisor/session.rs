@@ -229,11 +229,10 @@ impl Supervisor {
         };
         match tokio::time::timeout(limits::DOWNLOAD_TIME, logged).await {
             Ok(Ok(status)) if status.success() => Ok(packages.mark_complete()?),
-            _ => Err(with_last_output(
-                &server.live,
-                err!(Unavailable, "Its packages could not be downloaded.").into(),
-                None,
-            )),
+            _ => {
+                let error = err!(Unavailable, "Its packages could not be downloaded.");
+                Err(with_last_output(&server.live, error.into(), None))
+            }
         }
     }
 }

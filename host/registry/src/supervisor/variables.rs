@@ -44,11 +44,8 @@ impl Supervisor {
     pub fn source_of(&self, server: &Server, name: &str) -> Option<(InstallationId, SecretSource)> {
         let own = server.plan.terms.variables.get(name).map(|it| (server.who.installation.clone(), it.clone()));
         let is_exported = server.origin != Origin::Plugin && !name.contains(['=', '\0']) && std::env::var(name).is_ok();
-        let shared = if is_exported {
-            Some(SecretSource::Env { variable: name.to_owned() })
-        } else {
-            server.plan.shared.get(name).cloned()
-        };
+        let exported = SecretSource::Env { variable: name.to_owned() };
+        let shared = if is_exported { Some(exported) } else { server.plan.shared.get(name).cloned() };
         own.or(shared.filter(|_| !is_calzones_own(name)).map(|it| (shared_owner(), it)))
     }
 
@@ -108,16 +105,14 @@ impl Supervisor {
                 {
                     let program = text::line(&launch.command, 100);
                     let error = err!(Unavailable, "The program {program} is not on the server's PATH.");
-                    return Err(error.hint(if launch.command == "npx" {
-                        "Install Node.js, which has it."
-                    } else {
-                        "Install it, or give its whole path."
+                    return Err(error.hint(match &*launch.command {
+                        "npx" => "Install Node.js, which has it.",
+                        _ => "Install it, or give its whole path.",
                     }));
                 }
                 if let Some(root) = &server.plan.root {
-                    launch.env.extend(
-                        ["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"].map(|it| (it.to_owned(), root.display().to_string())),
-                    );
+                    let names = ["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT"];
+                    launch.env.extend(names.map(|it| (it.to_owned(), root.display().to_string())));
                 }
             }
         }
@@ -157,13 +152,11 @@ fn named_paths(launch: &Launch) -> Vec<String> {
 fn find_browser(values: &mut BTreeMap<String, String>) -> Result<PathBuf> {
     let hint = format!("Install Chromium or Chrome, or set {CHROMIUM} to its path.");
     let remedy = Remedy::SetVariable { server: "playwright".into(), name: CHROMIUM.into() };
+    let missing = || err!(Unavailable, "Chromium is not on the server's PATH.");
     let found = match values.get(CHROMIUM).filter(|it| !it.is_empty()) {
         Some(set) => find_program(set)
             .ok_or_else(|| err!(Unavailable, "{CHROMIUM} is {}, which is no program.", text::line(set, 200))),
-        None => BROWSERS
-            .into_iter()
-            .find_map(find_program)
-            .ok_or_else(|| err!(Unavailable, "Chromium is not on the server's PATH.")),
+        None => BROWSERS.into_iter().find_map(find_program).ok_or_else(missing),
     };
     let path = found.map_err(|error| error.remedy(hint, remedy))?;
     values.insert(CHROMIUM.into(), path.display().to_string());

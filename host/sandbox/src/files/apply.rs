@@ -10,11 +10,10 @@ use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, MetadataExt};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
 
-use super::attributes;
 use super::locate::LastLink;
 use super::plan::{Planned, Step};
 use super::survey::survey;
-use super::{Disk, Tree, about};
+use super::{Disk, Tree, about, attributes};
 
 impl Planned {
     pub fn apply(self) -> Result<()> {

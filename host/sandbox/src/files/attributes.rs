@@ -46,11 +46,8 @@ fn extended(file: &File) -> io::Result<BTreeMap<String, String>> {
 }
 
 pub fn likeness(metadata: &Metadata) -> Likeness {
-    Likeness {
-        created: metadata.created().ok().and_then(|time| time.into_std().try_into().ok()),
-        modified: timestamp(metadata.mtime(), metadata.mtime_nsec()),
-        size: metadata.len(),
-    }
+    let created = metadata.created().ok().and_then(|time| time.into_std().try_into().ok());
+    Likeness { created, modified: timestamp(metadata.mtime(), metadata.mtime_nsec()), size: metadata.len() }
 }
 
 /// A program's privileges must not pass to new contents. The kernel drops them on a write for the same reason.

@@ -52,11 +52,9 @@ impl Listed {
             it if it.is_symlink() => Kind::Link,
             _ => Kind::Other,
         };
-        Self {
-            size: if kind == Kind::File { metadata.len() } else { 0 },
-            modified: metadata.modified().ok().and_then(|time| time.into_std().try_into().ok()),
-            ..Self::new(path, kind)
-        }
+        let size = if kind == Kind::File { metadata.len() } else { 0 };
+        let modified = metadata.modified().ok().and_then(|time| time.into_std().try_into().ok());
+        Self { size, modified, ..Self::new(path, kind) }
     }
 }
 

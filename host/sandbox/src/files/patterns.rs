@@ -96,10 +96,8 @@ impl PatternSet {
                 return Err(invalid("would match nothing, since patterns go by the paths on your computer")
                     .hint("Give its name, or its real path."));
             } else if !(1..=limits::PATTERN_CHARS).contains(&bare(pattern).chars().count()) {
-                let form = format!(
-                    "Write a name or a path such as *.pem or .git/hooks, of up to {} characters.",
-                    limits::PATTERN_CHARS
-                );
+                let most = limits::PATTERN_CHARS;
+                let form = format!("Write a name or a path such as *.pem or .git/hooks, of up to {most} characters.");
                 return Err(invalid("is empty or too long").hint(form));
             }
             let glob = GlobBuilder::new(&format!("**/{}", folded(bare(pattern)))).literal_separator(true).build();

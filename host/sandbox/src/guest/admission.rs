@@ -54,11 +54,8 @@ pub struct Admission {
 
 impl Default for Admission {
     fn default() -> Self {
-        Self {
-            programs: Slots::new(limits::PROGRAM_SLOTS),
-            tools: Slots::new(limits::TOOL_SLOTS),
-            memory: Arc::new(Semaphore::new(limits::SHARED_MEMORY.bytes())),
-        }
+        let memory = Arc::new(Semaphore::new(limits::SHARED_MEMORY.bytes()));
+        Self { programs: Slots::new(limits::PROGRAM_SLOTS), tools: Slots::new(limits::TOOL_SLOTS), memory }
     }
 }
 

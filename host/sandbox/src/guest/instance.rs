@@ -177,9 +177,8 @@ impl Instance {
         let instance = self.guest.0.instantiate_async(&mut self.store).await?;
         let export =
             instance.get_func(&mut self.store, function.index).ok_or_else(|| Error::internal("An export is gone."))?;
-        self.store.set_hostcall_fuel(
-            limits::REFLECTED_BYTES.bytes() * size_of::<wasmtime::component::Val>() + limits::GUEST_VALUE.bytes(),
-        );
+        let reflected = limits::REFLECTED_BYTES.bytes() * size_of::<wasmtime::component::Val>();
+        self.store.set_hostcall_fuel(reflected + limits::GUEST_VALUE.bytes());
         let called = export.call_async(&mut self.store, &parameters, &mut results).await;
         let log = self.control().log.clone();
         let value = match called.as_ref().map_err(|trap| trap.downcast_ref()) {

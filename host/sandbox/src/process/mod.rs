@@ -134,10 +134,9 @@ impl Launcher {
     }
 
     async fn probe(&self) -> Confinement {
-        let none = |why: &str| Confinement {
-            level: Level::None,
-            landlock: None,
-            text: format!("Programs can't be confined here: {why}. A server runs only once you mark it trusted."),
+        let none = |why: &str| {
+            let text = format!("Programs can't be confined here: {why}. A server runs only once you mark it trusted.");
+            Confinement { level: Level::None, landlock: None, text }
         };
         let landlock = match spec::landlock_version() {
             _ if self.options.level == Level::None => return none("CALZONE_CONFINEMENT turns that off"),

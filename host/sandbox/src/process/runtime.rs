@@ -137,11 +137,9 @@ impl Survey {
         let projects: Vec<PathBuf> =
             projects.chain([cwd.to_owned()]).filter(|it| it.is_absolute() && !self.is_shipped).collect();
         let base = projects.first().cloned().unwrap_or_default();
-        for named in programs_of(launch)
-            .map(|it| base.join(it))
-            .filter(|it| it.is_absolute() && !self.is_shipped)
-            .collect::<Vec<_>>()
-        {
+        let programs = programs_of(launch).map(|it| base.join(it));
+        let programs: Vec<PathBuf> = programs.filter(|it| it.is_absolute() && !self.is_shipped).collect();
+        for named in programs {
             let is_private = |folder: &&Path| self.private.iter().any(|it| folder.starts_with(it));
             self.own.extend(named.parent().filter(is_private).map(Path::to_owned));
             if let Some(script) = self.follow(&named).filter(|it| it.is_file() && has(CODE, it.extension())) {

@@ -43,10 +43,8 @@ fn watch() -> io::Result<u8> {
 
     let (input, input_writer) = io::pipe()?;
     let (child_is_gone, held_by_child) = io::pipe()?;
-    hand_over(
-        host.as_fd(),
-        &[input_writer.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd)).collect::<Vec<_>>(),
-    )?;
+    let handed: Vec<_> = [input_writer.as_fd()].into_iter().chain(listener.as_ref().map(AsFd::as_fd)).collect();
+    hand_over(host.as_fd(), &handed)?;
     drop((input_writer, listener));
     // SAFETY: this process has only one thread, so the forked child may run any code.
     let child = match unsafe { libc::fork() } {

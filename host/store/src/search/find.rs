@@ -52,12 +52,9 @@ fn hit(db: &Connection, thread: &ThreadRow, seq: Seq, terms: &[Term]) -> rusqlit
         let start = text[..at.start].char_indices().nth_back(CHARS_BEFORE).map_or(0, |(start, _)| start);
         // The excerpt begins at the start of a word.
         let start = words.iter().map(|word| word.at.start).find(|it| *it >= start).filter(|_| start > 0).unwrap_or(0);
-        Some(Hit {
-            seq,
-            before: format!("{}{}", if start > 0 { "…" } else { "" }, spaced(&text[start..at.start])),
-            text: spaced(&text[at.clone()]),
-            after: spaced(text::head(&text[at.end..], snippet::CHARS)),
-        })
+        let before = format!("{}{}", if start > 0 { "…" } else { "" }, spaced(&text[start..at.start]));
+        let after = spaced(text::head(&text[at.end..], snippet::CHARS));
+        Some(Hit { seq, before, text: spaced(&text[at.clone()]), after })
     };
     let is_markdown = matches!(event, Event::Answer { .. } | Event::RunEnded { .. });
     Ok(is_markdown.then(|| snippet::without_marks(&text)).and_then(around).or_else(|| around(text)))

@@ -64,9 +64,8 @@ pub async fn allow(client: &Client, Args { id, read, write, host, network }: Arg
         terminal::note(&format!("It can only read {}, since {why}.", folder.path));
     }
     if loses_its_network && server.reach.network.is_off() {
-        terminal::note(&format!(
-            "Its network is now off, since it holds your files. To give it one: calzone mcp allow {id} --host HOST, or --network open"
-        ));
+        let how = format!("calzone mcp allow {id} --host HOST, or --network open");
+        terminal::note(&format!("Its network is now off, since it holds your files. To give it one: {how}"));
     }
     Ok(id)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use calzone_app::{Added, ClashChoices, NO_STORE, NewVariable, Pasted, ServerView, Servers};
 use calzone_client::Client;
-use calzone_core::{Result, SecretSource, err, limits};
+use calzone_core::{Remedy, Result, SecretSource, err, limits};
 use calzone_registry::ServerState;
 use calzone_server::bodies::{Kept, ServerLog, SignInPage};
 use reqwest::Method;
@@ -94,7 +94,7 @@ pub enum Command {
 pub async fn mcp(command: Command) -> Result<()> {
     let client = connect().await?;
     let id = match command {
-        Command::Serve => return serve::serve().await,
+        Command::Serve => return calzone_mcp::serve(serve::Relay).await,
         Command::List(format) => {
             format.print(&client.get::<Servers>(&["mcp-servers"]).await?, show::list);
             return Ok(());
@@ -136,7 +136,7 @@ pub async fn mcp(command: Command) -> Result<()> {
 }
 
 async fn find(client: &Client, id: &str) -> Result<ServerView> {
-    let missing = || err!(NotFound, "There is no MCP server {id}.").hint("List them with: calzone mcp list");
+    let missing = || err!(NotFound, "There is no MCP server {id}.").remedy("List them.", Remedy::ListServers);
     client.get::<Servers>(&["mcp-servers"]).await?.servers.into_iter().find(|it| it.id == id).ok_or_else(missing)
 }
 
@@ -211,7 +211,6 @@ async fn sign_in(client: &Client, id: &str) -> Result<()> {
         Ok(())
     };
     let late = err!(Unavailable, "The sign-in was not finished in time.").hint("Begin it again.");
-    progress::during("Waiting for the sign-in", tokio::time::timeout(limits::LINK_TIME, signed_in))
-        .await
-        .unwrap_or(Err(late))
+    let in_time = tokio::time::timeout(limits::LINK_TIME, signed_in);
+    progress::during("Waiting for the sign-in", in_time).await.unwrap_or(Err(late))
 }

@@ -10,11 +10,7 @@ use serde_json::{Value, json};
 use crate::client::connect;
 
 /// The relay finds the server again for each request, since it lives for days and a restart may change the port.
-struct Relay;
-
-pub async fn serve() -> Result<()> {
-    calzone_mcp::serve(Relay).await
-}
+pub struct Relay;
 
 #[async_trait]
 impl Toolbox for Relay {

@@ -123,9 +123,8 @@ pub async fn update(Update { id, source, digest, accept, watch }: Update) -> Res
         if !agreed {
             let source = new.source.map(|it| format!(" {}", terminal::shell_word(&it))).unwrap_or_default();
             let watch = if watch == Some(true) { " --watch" } else { "" };
-            terminal::say(&format!(
-                "The old version goes on running. To take the new one:\n  calzone plugin update {id}{source}{watch} --accept --digest sha256:{digest}"
-            ));
+            let command = format!("calzone plugin update {id}{source}{watch} --accept --digest sha256:{digest}");
+            terminal::say(&format!("The old version goes on running. To take the new one:\n  {command}"));
             return Ok(ExitCode::from(WAITING));
         }
         client.tell(Method::POST, &["plugins", &id, "consent"], &json!({ "digest": digest, "accept": true })).await?;

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use calzone_app::PluginView;
 use calzone_client::Client;
-use calzone_core::{Result, err};
+use calzone_core::{Remedy, Result, err};
 use calzone_server::bodies::Plugins;
 
 use super::Format;
@@ -74,7 +74,7 @@ pub async fn plugin(command: Command) -> Result<ExitCode> {
 }
 
 async fn find(client: &Client, id: &str) -> Result<PluginView> {
-    let missing = || err!(NotFound, "There is no plugin {id}.").hint("List them with: calzone plugin list");
+    let missing = || err!(NotFound, "There is no plugin {id}.").remedy("List them.", Remedy::ListPlugins);
     let Plugins { plugins } = client.get(&["plugins"]).await?;
     plugins.into_iter().find(|plugin| plugin.release.id == id).ok_or_else(missing)
 }

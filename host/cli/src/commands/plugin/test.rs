@@ -50,11 +50,8 @@ pub async fn test(Args { project, only, verbose }: Args) -> Result<ExitCode> {
             Err(error) => (vec![error.to_string()], 0, Vec::new()),
         };
         failed += usize::from(!faults.is_empty());
-        if faults.is_empty() {
-            To::Output.write(GREEN, "ok      ")
-        } else {
-            To::Output.write(RED.bold(), "FAILED  ")
-        }
+        let (style, mark) = if faults.is_empty() { (GREEN, "ok      ") } else { (RED.bold(), "FAILED  ") };
+        To::Output.write(style, mark);
         To::Output.write(PLAIN, &name);
         To::Output.line(DIM, &if replays > 0 { format!(" (replays: {replays})") } else { String::new() });
         for line in transcript.iter().filter(|_| verbose || !faults.is_empty()) {

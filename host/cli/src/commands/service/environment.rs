@@ -36,9 +36,8 @@ pub struct Environment {
 impl Environment {
     pub async fn of_this_shell(client: &Client, home: &Home) -> Result<Self> {
         let NeededVariables { variables } = client.get(&["environment"]).await?;
-        let needed = variables
-            .into_iter()
-            .map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
+        let variables = variables.into_iter();
+        let needed = variables.map(|it| (it.name, it.secret, format!("for {}. Store it with: {}", it.by, it.instead)));
         let names = SETTINGS.into_iter().chain(handed_on());
         let settings = names.map(|name| (name.to_owned(), false, "since it may hold a password.".to_owned()));
         let advice = "and takes the file token in the data folder. Unset it here too.";

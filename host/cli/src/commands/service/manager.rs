@@ -114,11 +114,9 @@ impl Manager {
     fn path(self) -> Result<PathBuf> {
         let own =
             std::env::home_dir().ok_or_else(|| err!(Unavailable, "Your home folder is unknown.").hint("Set HOME."))?;
+        let config = variable("XDG_CONFIG_HOME").map_or_else(|| own.join(".config"), PathBuf::from);
         Ok(match self {
-            Self::Systemd => variable("XDG_CONFIG_HOME")
-                .map_or_else(|| own.join(".config"), PathBuf::from)
-                .join("systemd/user")
-                .join(UNIT),
+            Self::Systemd => config.join("systemd/user").join(UNIT),
             Self::Launchd => own.join(format!("Library/LaunchAgents/{LABEL}.plist")),
         })
     }

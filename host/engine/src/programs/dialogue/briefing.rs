@@ -69,8 +69,6 @@ pub fn folder_list(reach: &Reach) -> String {
         format!("\n- /local/{}{}", it.name, if it.access == Access::Read { " (read-only)" } else { "" })
     };
     let folders: String = reach.effective().map(line).collect();
-    format!(
-        "\nPaths are absolute. / is scratch space. The user's folders:{}",
-        if folders.is_empty() { " none yet." } else { &folders }
-    )
+    let folders = if folders.is_empty() { " none yet." } else { &folders };
+    format!("\nPaths are absolute. / is scratch space. The user's folders:{folders}")
 }

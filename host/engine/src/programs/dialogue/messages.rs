@@ -67,11 +67,8 @@ impl MessageWriter<'_> {
         blocking(move || {
             let path = format!("/results/{name}");
             let size = Size(whole.len() as u64);
-            let kept = if tree.read_bytes(&path, size).is_ok_and(|there| there == whole.as_bytes()) {
-                Ok(path)
-            } else {
-                tree.keep("results", &name, whole.as_bytes())
-            };
+            let is_there = tree.read_bytes(&path, size).is_ok_and(|there| there == whole.as_bytes());
+            let kept = if is_there { Ok(path) } else { tree.keep("results", &name, whole.as_bytes()) };
             // The model may have put a file where the folder belongs, which must not strand its thread.
             let rest = kept.map_or_else(
                 |error| format!("The rest can't be kept: {error}"),

@@ -74,9 +74,8 @@ impl Requests {
     fn undeclared(&self, to: &Destination) -> Option<&PluginRef> {
         let registry = self.context.registry();
         let is_declared = |who: &PluginRef| {
-            registry
-                .installed_as(who)
-                .is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
+            let plugin = registry.installed_as(who);
+            plugin.is_some_and(|plugin| plugin.manifest().is_none_or(|it| it.hosts.iter().any(|host| host.covers(to))))
         };
         self.tool.bounds().find(|who| !is_declared(who))
     }
@@ -223,11 +222,8 @@ fn shown(Outgoing { method, address, headers, body }: &Outgoing, is_bundled: boo
     let rest = if body.len() > limits::SHOWN_BODY.bytes() { "\n[The body goes on.]" } else { "" };
     // Percent escapes would hide from the user what the address says.
     let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
-    let decoded = if decoded == *address {
-        String::new()
-    } else {
-        format!("\nThat reads: {}", decoded.replace(['\n', '\r'], " "))
-    };
+    let reading = decoded.replace(['\n', '\r'], " ");
+    let decoded = if decoded == *address { String::new() } else { format!("\nThat reads: {reading}") };
     format!("{method} {address}{decoded}{headers}\n\n{start}{rest}").trim_end().to_owned()
 }
 
@@ -271,9 +267,8 @@ impl Traffic {
     pub fn offer(&self, tool: &str, changes: usize, warns_of_private_data: bool) -> Option<Approval> {
         let (who, need, host) = self.wanted.clone()?;
         let title = format!("The plugin {} wants to {need}.", who.id);
-        let nearby = host
-            .is_private()
-            .then_some("That is on this computer or its own network, where services often ask for no password.");
+        let caution = "That is on this computer or its own network, where services often ask for no password.";
+        let nearby = host.is_private().then_some(caution);
         let disclosure = self.held_back.as_ref().map(HeldBack::disclosure);
         let approval = Approval::offering(Some(who), Grantable::Host(host), disclosure, title)
             .with_notes([format!("{tool} failed without it. Approving runs it again from its start.")])

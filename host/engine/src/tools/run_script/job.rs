@@ -81,15 +81,8 @@ pub fn prepare(services: &Services, tree: &Tree, arguments: Arguments, trusted: 
     let env = ["CLAUDE_SKILL_DIR", "PYTHONPATH"].map(|name| (name.to_owned(), skill.clone())).into();
     let home = format!("{scratch}.home").into();
     let launch = Launch { command, args, env, cwd: Some(scratch) };
-    let job = Job {
-        launch,
-        home,
-        shipped_in: Some(skill.into()),
-        helpers: Vec::new(),
-        given: all,
-        network: Network::OFF,
-        trusted,
-    };
+    let shipped_in = Some(skill.into());
+    let job = Job { launch, home, shipped_in, helpers: Vec::new(), given: all, network: Network::OFF, trusted };
     Ok(ScriptPlan { job, script, digest, given, mounts })
 }
 

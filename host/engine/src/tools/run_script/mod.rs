@@ -59,9 +59,8 @@ impl Action for ScriptRun {
         let ScriptPlan { job, script, given, .. } = self.plan;
         *title = format!("{} wants to run its script {script}.", self.context.caller.name());
         if job.trusted {
-            notes.push(
-                "This system can't confine it, so it runs with all your rights: every file, and the network.".into(),
-            );
+            let warning = "This system can't confine it, so it runs with all your rights: every file, and the network.";
+            notes.push(warning.into());
             return Ok(());
         }
         let files = if given.is_empty() { "none of your files" } else { "of your files only those below" };

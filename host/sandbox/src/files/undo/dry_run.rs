@@ -44,9 +44,8 @@ impl Undoer {
                         carriers.extend(matches!(prospects[newer], Prospect::Reversible).then_some(newer));
                     }
                 }
-                held.extend(
-                    carriers.into_iter().map(|newer| (newer, err!(Conflict, "{} has changed since.", now.path))),
-                );
+                let changed = || err!(Conflict, "{} has changed since.", now.path);
+                held.extend(carriers.into_iter().map(|newer| (newer, changed())));
             }
             if held.len() == known {
                 return prospects;

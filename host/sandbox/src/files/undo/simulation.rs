@@ -54,9 +54,8 @@ impl<'a> Simulation<'a> {
         let has_inode = there.ino() == *inode;
         // Format 6 kept only the inode, which a move between disks changes.
         let crossed_disks = || {
-            self.disk
-                .locate(&from.host)
-                .is_ok_and(|it| it.parent.dir_metadata().is_ok_and(|it| it.dev() != there.dev()))
+            let origin = self.disk.locate(&from.host);
+            origin.is_ok_and(|it| it.parent.dir_metadata().is_ok_and(|it| it.dev() != there.dev()))
         };
         let is_same = likeness.map_or_else(
             || has_inode || crossed_disks(),

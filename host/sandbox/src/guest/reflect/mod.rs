@@ -49,14 +49,9 @@ pub fn functions(component: &Component) -> Vec<Function> {
     let is_shared = |name: &String| names.get(names.partition_point(|it| it < name) + 1) == Some(name);
     let function = |(interface, name, index, ty): (Option<String>, String, _, _)| {
         let short = interface.as_deref().and_then(|it| it.split('@').next()?.rsplit(['/', ':']).next());
-        Function {
-            name: snake(
-                &short.filter(|_| is_shared(&name)).map_or_else(|| name.clone(), |short| format!("{short}-{name}")),
-            ),
-            origin: interface.map_or_else(|| name.clone(), |interface| format!("{interface}#{name}")),
-            index,
-            ty,
-        }
+        let unique = short.filter(|_| is_shared(&name)).map_or_else(|| name.clone(), |short| format!("{short}-{name}"));
+        let origin = interface.map_or_else(|| name.clone(), |interface| format!("{interface}#{name}"));
+        Function { name: snake(&unique), origin, index, ty }
     };
     found.into_iter().map(function).collect()
 }

@@ -115,11 +115,10 @@ pub fn to_json(ty: &Type, value: Val) -> Value {
         (Type::Tuple(tuple), Val::Tuple(items)) => {
             tuple.types().zip(items).map(|(ty, item)| to_json(&ty, item)).collect()
         }
-        (Type::Record(record), Val::Record(fields)) => record
-            .fields()
-            .zip(fields)
-            .map(|(field, (_, value))| (snake(field.name), to_json(&field.ty, value)))
-            .collect(),
+        (Type::Record(record), Val::Record(fields)) => {
+            let pairs = record.fields().zip(fields);
+            pairs.map(|(field, (_, value))| (snake(field.name), to_json(&field.ty, value))).collect()
+        }
         (Type::Variant(variant), Val::Variant(tag, value)) => {
             tagged(&tag, variant.cases().find(|case| case.name == tag).and_then(|case| case.ty), value)
         }
