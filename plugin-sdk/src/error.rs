@@ -39,7 +39,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// WASI's `ENOTEMPTY`, for which `std` has no kind there.
+/// This is WASI's `ENOTEMPTY`, for which `std` has no error kind on WASI.
 const NOT_EMPTY: i32 = 55;
 
 impl<E: std::error::Error + 'static> From<E> for Error {

@@ -8,7 +8,7 @@ use wasip2::io::streams::StreamError;
 use super::{MOST_BYTES, Parts, Response};
 use crate::{Error, FailureKind, Result};
 
-/// The most that `blocking_write_and_flush` takes.
+/// `blocking_write_and_flush` takes at most this many bytes at once.
 const WRITE: usize = 4096;
 
 pub(super) fn exchange(parts: &Parts) -> Result<Response> {

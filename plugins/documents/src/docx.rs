@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use crate::numbering::Numbering;
 use crate::{damaged, over_limit, within_text_limit};
 
-/// Parsed, XML takes several times its size.
+/// The XML is limited to this many bytes, since it takes several times its size once it is parsed.
 const MOST_XML: usize = 48 << 20;
 const WIDEST_CELL: usize = 63;
 
@@ -56,7 +56,7 @@ fn parse(xml: &str) -> Result<Document<'_>> {
     Document::parse(xml).map_err(damaged)
 }
 
-// By local names alone, since the strict and the transitional format differ in their namespaces.
+// Elements are matched by local name alone, since the strict and the transitional format differ in their namespaces.
 fn child<'a>(node: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
     node.children().find(|it| it.tag_name().name() == name)
 }
@@ -69,7 +69,7 @@ pub fn setting<'a>(node: Node<'a, 'a>, path: &[&str]) -> Option<&'a str> {
     attribute(path.iter().try_fold(node, |node, name| child(node, name))?, "val")
 }
 
-/// The descendants of this name that lie in no other of it. Content controls wrap rows and cells.
+/// Returns the descendants with this name that lie in no other such element. Content controls wrap rows and cells.
 fn outermost<'a>(node: Node<'a, 'a>, name: &str) -> Vec<Node<'a, 'a>> {
     node.children().flat_map(|it| if it.tag_name().name() == name { vec![it] } else { outermost(it, name) }).collect()
 }
@@ -82,7 +82,7 @@ struct Styles {
 #[derive(Clone, Default)]
 struct Style {
     heading: Option<usize>,
-    /// Its id, and the level in it.
+    /// This holds the id of the style's list, and the style's level in that list.
     list: Option<(String, usize)>,
 }
 
@@ -97,7 +97,7 @@ fn is_on(run: Node<'_, '_>, property: &str) -> bool {
         .is_some_and(|it| !matches!(attribute(it, "val"), Some("0" | "false")))
 }
 
-/// Of a note, or a reference to one. Footnotes and endnotes each have ids of their own.
+/// Returns the mark of a note, or of a reference to one. Footnotes and endnotes each have ids of their own.
 fn note_mark(node: Node<'_, '_>) -> String {
     let series = if node.tag_name().name().starts_with("endnote") { "e" } else { "" };
     format!("[^{series}{}]", attribute(node, "id").unwrap_or_default())
@@ -149,7 +149,7 @@ impl Styles {
         if words.trim().is_empty() { String::new() } else { format!("{mark}{}\n\n", words.trim()) }
     }
 
-    /// With tracked changes accepted.
+    /// Returns the node's text as it reads with all tracked changes accepted.
     fn words(&self, node: Node<'_, '_>) -> String {
         let piece = |it: Node<'_, '_>| match it.tag_name().name() {
             "t" => it.text().unwrap_or_default().to_owned(),

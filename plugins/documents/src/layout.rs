@@ -3,10 +3,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// One glyph. `y` is its baseline, and grows down the page.
+/// A mark is one glyph. `y` is its baseline, and grows down the page.
 pub struct Mark {
     pub text: String,
-    /// The angle that it reads at. Text of each is laid out by itself.
+    /// This is the angle at which the glyph reads. The text at each angle is laid out by itself.
     pub turn: u8,
     pub x: f64,
     pub y: f64,
@@ -14,12 +14,12 @@ pub struct Mark {
     pub size: f64,
 }
 
-// In font sizes.
+// These distances are measured in font sizes.
 const SAME_LINE: f64 = 0.45;
 const WORD_GAP: f64 = 0.15;
 const COLUMN_GAP: f64 = 0.8;
 const PARAGRAPH_GAP: f64 = 1.9;
-/// Narrower than most letters, so that a cell's text seldom pushes the next column aside.
+/// A character counts as narrower than most letters, so that a cell's text seldom pushes the next column aside.
 const CHARACTER: f64 = 0.45;
 
 const WIDEST: usize = 400;
@@ -55,12 +55,12 @@ fn in_columns(marks: &mut [Mark]) -> String {
     text.join("\n")
 }
 
-/// `lower` follows `upper` down the page.
+/// Returns whether two marks are in one row. `lower` must not come before `upper` down the page.
 fn share_a_row(upper: &Mark, lower: &Mark) -> bool {
     lower.y - upper.y <= SAME_LINE * upper.size.max(lower.size)
 }
 
-/// Where each stretch of a row that has no wide gap begins and ends.
+/// Splits a row at its wide gaps, and returns where each stretch begins and ends.
 fn cells(row: &[Mark]) -> Vec<(f64, f64)> {
     let mut inked: Vec<&Mark> = row.iter().filter(|mark| !mark.text.trim().is_empty()).collect();
     inked.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -121,7 +121,7 @@ fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
             true => column_of(mark.x).saturating_sub(length).max(if last.is_some() { 2 } else { 0 }),
             false => usize::from(spaced || gap > WORD_GAP),
         };
-        // Or a footnote's mark would make 100 into 1002.
+        // Raised text gets a `^`, since a footnote's mark would otherwise turn 100 into 1002.
         let is_raised =
             spaces == 0 && last.is_some_and(|last| mark.size < 0.9 * last.size && last.y - mark.y > 0.2 * last.size);
         let pieces = [" ".repeat(spaces), if is_raised { "^" } else { "" }.to_owned(), plain(&mark.text)];
@@ -134,7 +134,7 @@ fn line(row: &[Mark], column_of: impl Fn(f64) -> usize) -> String {
     line.concat()
 }
 
-/// Without ligatures and Arabic's presentation forms, so that a search for "office" finds it.
+/// Spells out ligatures and Arabic's presentation forms, so that a search for "office" finds the word.
 fn plain(text: &str) -> String {
     if text.contains(|it| matches!(it, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')) {
         text.nfkc().collect()

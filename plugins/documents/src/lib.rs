@@ -17,7 +17,7 @@ use zip::ZipArchive;
 
 const MOST_BYTES: u64 = 100 << 20;
 const MOST_TEXT: usize = 24 << 20;
-/// How old Office files begin, and new ones that have a password.
+/// Old Office files begin with these bytes, and so do new ones that have a password.
 const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// Read the text of a PDF, DOCX, XLSX or HTML file.
@@ -32,7 +32,7 @@ fn text(path: FilePath, offset: Option<usize>, limit: Option<usize>) -> Result<S
 
 #[derive(serde::Serialize)]
 struct Contents {
-    /// It is absent for a scanned PDF.
+    /// The text is absent for a scanned PDF.
     text: Option<String>,
     /// Only a PDF has pages.
     pages: Option<usize>,

@@ -12,23 +12,23 @@ const LEVELS: usize = 9;
 struct Level {
     start: u32,
     format: String,
-    /// Such as `%1.%2.`
+    /// The label follows this pattern, such as `%1.%2.`, in which `%1` stands for the first level's number.
     pattern: String,
-    /// Its next item goes back to `start`, whatever other lists have counted.
+    /// The level's next item goes back to `start`, whatever other lists have counted.
     restarts: bool,
 }
 
 struct List {
-    /// The id of its `abstractNum`. Word counts on through all the lists of one kind.
+    /// This is the id of the list's `abstractNum`. Word counts on through all the lists of one kind.
     kind: String,
     levels: Vec<Level>,
 }
 
 #[derive(Default)]
 pub struct Numbering {
-    /// By each list's id.
+    /// The lists are keyed by their ids.
     lists: HashMap<String, List>,
-    /// By kind: each level's last number, if it has had an item since the one above it moved on.
+    /// For each kind, this holds each level's last number, if it has had an item since the level above it moved on.
     numbers: HashMap<String, [Option<u32>; LEVELS]>,
 }
 
@@ -61,7 +61,7 @@ impl Numbering {
         Self { lists: named(root, "num").filter_map(list).collect(), numbers: HashMap::new() }
     }
 
-    /// What the list's next item at this level begins with.
+    /// Counts the list's next item at this level, and returns the label that it begins with.
     pub fn next(&mut self, list: &str, level: usize) -> String {
         let level = level.min(LEVELS - 1);
         let Some(List { kind, levels }) =

@@ -15,9 +15,9 @@ use crate::{Contents, damaged, within_text_limit};
 
 /// Glyphs are drawn on a square of this many units.
 const EM: f64 = 1000.0;
-/// A scanner's app may stamp its name or a page number on the picture.
+/// A picture with fewer letters than this is still a scan, since a scanner's app may stamp its name or a page number.
 const STAMP_CHARS: usize = 40;
-/// Text at another angle, such as a watermark, is kept apart.
+/// Angles are rounded to this many degrees. Text at another angle, such as a watermark, is kept apart.
 const TURN_DEGREES: f64 = 5.0;
 
 pub fn read(bytes: Vec<u8>) -> Result<Contents> {
@@ -67,7 +67,7 @@ pub fn read(bytes: Vec<u8>) -> Result<Contents> {
 #[derive(Default)]
 struct Seen {
     marks: Vec<Mark>,
-    /// The area that images cover.
+    /// Images cover this much of the page's area.
     pictured: f64,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Device<'a> for Seen {
             let along: Vec2 = place * Point::new(EM, 0.0) - at;
             let size = (place * Point::new(0.0, EM) - at).hypot();
             let width = along.hypot() * advance.map_or(0.5, |advance| f64::from(advance) / EM);
-            // Turned so that it reads from left to right.
+            // The glyph's position is rotated so that its text reads from left to right.
             let turn = (along.atan2().to_degrees() / TURN_DEGREES).round().rem_euclid(360.0 / TURN_DEGREES);
             let Point { x, y } = Affine::rotate(-(turn * TURN_DEGREES).to_radians()) * at;
             let turn = turn as u8;

@@ -9,19 +9,19 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgb, Rg
 
 use crate::damaged;
 
-/// Anthropic's limit for a request with many pictures.
+/// Anthropic takes no longer side than this in a request with many pictures.
 const LONGEST_SIDE: u32 = 2000;
-/// So that twenty fit in one request.
+/// A picture is kept to this size so that twenty fit in one request.
 const MOST_BYTES: usize = 1 << 20;
 const MOST_PIXELS: u64 = 80_000_000;
 const QUALITIES: [u8; 4] = [85, 70, 50, 30];
 
-/// A JPEG, unless the picture can go as it is, and a remark if that has lost much.
+/// Returns a JPEG copy, unless the picture can be sent as it is, and a remark if the copy has lost much detail.
 pub fn reduced(bytes: &[u8]) -> Result<(Option<Vec<u8>>, Option<String>)> {
     let unreadable = |error: ImageError| damaged(error);
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     reader.limits(Limits::no_limits());
-    // Gemini takes none.
+    // A GIF is always converted, since Gemini takes no GIFs.
     let is_gif = reader.format() == Some(image::ImageFormat::Gif);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();

@@ -13,7 +13,7 @@ pub fn text(bytes: &[u8]) -> Result<String> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut text = String::new();
     for sheet in book.sheets_metadata().to_vec().into_iter().filter(|it| it.typ == SheetType::WorkSheet) {
-        // Cell by cell: one stray value in the far corner would make a whole range take gigabytes.
+        // The sheet is read cell by cell, since one stray value in the far corner would make a range take gigabytes.
         let mut reader = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         let mut rows = BTreeMap::<u32, BTreeMap<u32, String>>::new();
         let mut size = 0;

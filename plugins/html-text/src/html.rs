@@ -92,7 +92,7 @@ fn table(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult
     let caption: String = children(element.node, &["caption"]).iter().map(|it| text(it) + "\n\n").collect();
     let holds_a_page =
         |cell: &Node<'_>| cell.find(|it| matches!(it.tag_name(), Some("table" | "h1" | "h2" | "h3" | "pre"))).is_some();
-    // A table that only lays out a page.
+    // A table that only lays out a page is written as plain paragraphs.
     if rows.iter().flatten().any(holds_a_page) || rows.iter().all(|row| row.len() < 2) {
         return Some(
             format!("\n\n{caption}{}", rows.iter().flatten().map(|cell| text(cell) + "\n\n").collect::<String>())
@@ -118,7 +118,7 @@ fn table(handlers: &dyn Handlers, element: &Element<'_>) -> Option<HandlerResult
     }
     let mut grid: Vec<Vec<String>> =
         grid.into_iter().map(|row| row.into_iter().map(Option::unwrap_or_default).collect()).collect();
-    // Where each row has its own heading, as in a list of facts, the first heads no column.
+    // If each row has its own heading, as in a list of facts, then the first row holds no column headings.
     if rows[0]
         .first()
         .zip(rows[0].last())

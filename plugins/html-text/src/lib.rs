@@ -9,9 +9,9 @@ use encoding_rs::{Encoding, UTF_8};
 
 pub use html::{TITLE, markdown};
 
-/// Leaves room for a remark within what a model is shown of one result.
+/// A part of this length leaves room for a remark within what a model is shown of one result.
 const PART_CHARS: usize = 30_000;
-/// Where a page must have named its encoding.
+/// A page must name its encoding within this many bytes of its start.
 const HEAD: usize = 2048;
 
 /// The encoding is that of the byte order mark, the `Content-Type` or the page's own tag, or else chardetng's choice.
@@ -38,7 +38,7 @@ pub fn looks_like_html(text: &str) -> bool {
     start.starts_with('<') && ["<!doctype html", "<html", "<head", "<body"].iter().any(|tag| start.contains(tag))
 }
 
-/// `limit` characters from `offset`, and where to read on.
+/// Returns `limit` characters from `offset`. If the text goes on, a last line says where to read on.
 pub fn part(text: &str, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
     let offset = offset.unwrap_or(0);
     let limit = limit.unwrap_or(PART_CHARS).max(1);

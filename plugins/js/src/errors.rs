@@ -4,11 +4,11 @@ use boa_engine::{Context, JsResult, JsValue, NativeFunction, js_string};
 
 use crate::patches::{replace_getter, text};
 
-/// How many calls an error remembers.
+/// An error remembers this many calls.
 pub const TRACED_CALLS: usize = 12;
 const SHOWN_LINES: usize = 4;
 
-/// What Boa's traces call the script with this number.
+/// Returns the name that Boa's traces use for the script with this number.
 pub fn script_name(number: usize) -> String {
     format!("script{number}")
 }
@@ -16,7 +16,7 @@ pub fn script_name(number: usize) -> String {
 /// As in Node, `stack` begins with the error itself.
 pub fn install(context: &mut Context) -> JsResult<()> {
     let error = context.intrinsics().constructors().error().clone();
-    // Node's, which error classes call. Here every error has its stack already.
+    // Error classes call Node's `captureStackTrace`. It does nothing here, since every error has its stack already.
     let nothing = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())).to_js_function(context.realm());
     error.constructor().set(js_string!("captureStackTrace"), nothing, true, context)?;
     let prototype = error.prototype();
@@ -31,7 +31,7 @@ pub fn install(context: &mut Context) -> JsResult<()> {
     })
 }
 
-/// Like ` (line 3, called from line 8)`. Empty for a thrown value that is no error.
+/// Returns a text like ` (line 3, called from line 8)`, or an empty one if the thrown value is not an error.
 pub fn place(thrown: &JsValue, script: usize, context: &mut Context) -> JsResult<String> {
     let Some(error) = thrown.as_object() else {
         return Ok(String::new());

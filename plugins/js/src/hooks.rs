@@ -10,7 +10,7 @@ use calzone_plugin::bindings::calls;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-/// The rules are bundled, so they are pinned with this component and replay alike.
+/// The time zone rules are bundled, so they are pinned with this component and are the same in a replay.
 static ZONE: LazyLock<TimeZone> =
     LazyLock::new(|| TimeZone::get(&calls::get_setting().time_zone).unwrap_or(TimeZone::UTC));
 
@@ -34,12 +34,12 @@ impl HostHooks for Hooks {
     }
 }
 
-/// In seconds east of UTC.
+/// Returns the offset of the user's time zone at that time, in seconds east of UTC.
 pub fn offset_at(unix_seconds: i64) -> i32 {
     ZONE.to_offset(nearest(unix_seconds)).seconds()
 }
 
-/// A `Date` may lie beyond the years that `jiff` knows.
+/// Returns the nearest time that `jiff` can hold, since a `Date` may lie beyond the years that it knows.
 pub fn nearest(unix_seconds: i64) -> Timestamp {
     Timestamp::from_second(unix_seconds).unwrap_or(if unix_seconds < 0 { Timestamp::MIN } else { Timestamp::MAX })
 }

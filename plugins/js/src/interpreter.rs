@@ -15,16 +15,16 @@ use crate::patches::{self, text};
 use crate::rewrite::{self, Rewriter, Script};
 use crate::{errors, library};
 
-/// How deep JavaScript functions may call each other. Node allows about as much.
+/// JavaScript functions may call each other this deep. Node allows about as much.
 const CALL_DEPTH: usize = 10_000;
-/// How many values those calls may hold at once.
+/// Those calls may hold this many values at once.
 const STACK_VALUES: usize = 1 << 20;
 
 pub struct Interpreter {
     context: Context,
     hooks: Rc<Hooks>,
     rewriter: Rewriter,
-    /// How many have begun.
+    /// This counts the scripts that have begun.
     scripts: usize,
 }
 
@@ -43,7 +43,7 @@ impl Interpreter {
         Ok(Self { context, hooks, rewriter: Rewriter::default(), scripts: 0 })
     }
 
-    /// The script's value as text, or what it threw.
+    /// Runs a script, and returns its value as text, or else what it threw.
     pub fn eval(&mut self, code: &str) -> Result<String, String> {
         let script = self.rewriter.rewrite(code)?;
         self.scripts += 1;
@@ -136,7 +136,7 @@ impl Interpreter {
         shown.ok().filter(|text| !text.is_empty()).unwrap_or(plain)
     }
 
-    /// A function of `calls.js`, which has nothing to say until a script has used it.
+    /// Calls a function of `calls.js`. Until a script has used that file, this returns undefined and loads nothing.
     fn calls(&mut self, name: &str, arguments: &[JsValue]) -> JsResult<JsValue> {
         match library::is_loaded("calls", &self.context) {
             true => library::call("calls", name, &JsValue::undefined(), arguments, &mut self.context),
@@ -145,7 +145,7 @@ impl Interpreter {
     }
 }
 
-/// The `code` of the error that a failed call throws.
+/// Returns the `code` of the error that a failed call throws.
 fn code(kind: FailureKind) -> &'static str {
     match kind {
         FailureKind::Invalid => "invalid",

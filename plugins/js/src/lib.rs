@@ -22,7 +22,7 @@ use calzone_plugin::bindings::types::{Failure, FailureKind};
 use crate::interpreter::Interpreter;
 
 thread_local! {
-    // Never dropped: the host discards the whole instance.
+    // The interpreter is never dropped, since the host discards the whole instance.
     static INTERPRETER: ManuallyDrop<RefCell<Interpreter>> =
         ManuallyDrop::new(RefCell::new(Interpreter::new().expect("the built-ins can be replaced")));
 }

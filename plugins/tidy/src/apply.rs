@@ -35,9 +35,9 @@ pub struct Move {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Applied {
-    /// What was moved, with the names that the files really got.
+    /// These moves were made. They hold the names that the files really got.
     pub moved: Vec<Move>,
-    /// What was not moved, and why.
+    /// These files were not moved. Each comes with the reason.
     pub skipped: Vec<(String, String)>,
 }
 
@@ -86,7 +86,7 @@ fn carry_out(root: &Path, step: &Move) -> Result<String> {
     Ok(to)
 }
 
-/// The path from the folder, however it was written.
+/// Returns the path relative to the folder, whether it was written as absolute or as relative.
 fn below<'a>(root: &Path, path: &'a str) -> Result<&'a str> {
     let path = path.strip_prefix(&format!("{}/", root.display())).unwrap_or(path).trim_start_matches("./");
     match !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {

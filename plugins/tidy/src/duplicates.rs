@@ -20,14 +20,14 @@ const HEAD: u64 = 4096;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Found {
-    /// Paths below the folder. Each group has the same bytes, and holds a loose file.
+    /// Each group lists files with the same bytes, by their paths below the folder, and includes a loose file.
     pub groups: Vec<Vec<String>>,
-    /// Project folders, which were not looked into.
+    /// These folders are projects, so they were not looked into.
     pub projects: Vec<String>,
-    /// The names at which links in the folder point. Moving a file of such a name could leave a link dangling.
+    /// Links in the folder point at these names. Moving a file with such a name could leave a link dangling.
     #[serde(default)]
     pub linked: BTreeSet<String>,
-    /// Whether some files were not compared, for want of time.
+    /// This is true if some files were not compared, for want of time.
     pub partial: bool,
 }
 

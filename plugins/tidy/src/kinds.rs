@@ -1,6 +1,6 @@
 //! What a name says about a file or a folder.
 
-/// Where second copies go.
+/// Second copies go into this folder.
 pub const DUPLICATES: &str = "Duplicates";
 
 const KINDS: &[(&str, &str)] = &[
@@ -19,7 +19,7 @@ const KINDS: &[(&str, &str)] = &[
 ];
 
 const UNFINISHED: &[&str] = &["part", "partial", "crdownload", "download", "opdownload", "aria2", "!qb", "tmp"];
-/// Added to the name of a download that goes on, or of a database that is open.
+/// A file with one of these endings lies beside a download that is under way, or a database that is open.
 const COMPANIONS: &[&str] = &[".part", ".aria2", "-wal", "-shm", "-journal"];
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".jj"];
 const BUILD_FILES: &[&str] = &[
@@ -35,14 +35,14 @@ const BUILD_FILES: &[&str] = &[
     "Gemfile",
 ];
 
-/// The name of the folder for files like this one.
+/// Returns the name of the folder for files like this one.
 pub fn kind_of(name: &str) -> &'static str {
     let extension = extension(name);
     let listed = |(_, list): &&(&str, &str)| list.split(' ').any(|it| it == extension);
     KINDS.iter().find(listed).map_or("Other", |(kind, _)| kind)
 }
 
-/// Whether moving the file would get in a program's way. `exists` looks up its neighbours.
+/// Returns whether moving the file would get in a program's way. `exists` looks up the file's neighbours.
 pub fn must_stay(name: &str, exists: impl Fn(&str) -> bool) -> bool {
     let (stem, _) = split(name);
     let extension = extension(name);
@@ -60,12 +60,12 @@ pub fn is_version_control(name: &str) -> bool {
     VERSION_CONTROL.contains(&name)
 }
 
-/// Whether an entry of this name makes its folder look like a project.
+/// Returns whether an entry with this name makes its folder look like a project.
 pub fn marks_a_project(name: &str) -> bool {
     is_version_control(name) || BUILD_FILES.contains(&name)
 }
 
-/// `name`, then `name (2)` and so on, until one is not `taken`.
+/// Tries `name`, then `name (2)` and so on, and returns the first path that is not `taken`.
 pub fn free_name(path: &str, taken: impl Fn(&str) -> bool) -> String {
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, ending) = split(name);
@@ -78,8 +78,8 @@ pub fn free_name(path: &str, taken: impl Fn(&str) -> bool) -> String {
     candidate
 }
 
-/// Whether a destination is the file's new name. People who edit a plan write `Taxes`, `Dr. Smith` or `v1.2` for
-/// "into that folder", and keep a file's ending when they rename it.
+/// Returns whether a destination is the file's new name. People who edit a plan write `Taxes`, `Dr. Smith` or `v1.2`
+/// for "into that folder", and keep a file's ending when they rename it.
 pub fn is_a_name_for(file: &str, destination: &str) -> bool {
     let [file, name] = [file, destination].map(|path| path.rsplit('/').next().unwrap_or(path));
     match split(file) {
@@ -88,7 +88,7 @@ pub fn is_a_name_for(file: &str, destination: &str) -> bool {
     }
 }
 
-/// `backup.tar.gz` is `backup` and `.tar.gz`.
+/// Splits a name into its stem and its ending, so `backup.tar.gz` gives `backup` and `.tar.gz`.
 fn split(name: &str) -> (&str, &str) {
     let dot = name.rfind('.').filter(|&dot| dot > 0).unwrap_or(name.len());
     name.split_at(name[..dot].strip_suffix(".tar").map_or(dot, str::len))

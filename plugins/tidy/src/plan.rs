@@ -11,13 +11,13 @@ use crate::apply::Move;
 use crate::duplicates::{Found, is_loose};
 use crate::kinds::{DUPLICATES, free_name, kind_of, must_stay};
 
-/// One entry of what `ls` gives a program.
+/// This is one entry of the listing that `ls` gives a program.
 #[derive(Deserialize)]
 pub struct Entry {
     pub name: String,
     pub kind: String,
     pub modified: Option<Timestamp>,
-    /// For the entries of `/local`.
+    /// Only the entries of `/local` have an access.
     pub access: Option<String>,
 }
 
@@ -41,10 +41,10 @@ pub struct Loose {
     copy_of: Option<String>,
 }
 
-/// The loose files of each folder-to-be.
+/// Groups the loose files by the folder that each should move into.
 pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeMap<String, Vec<Loose>> {
     let copies: BTreeMap<&String, &String> = found.groups.iter().flat_map(|group| copies(group)).collect();
-    // A folder of that name is used as it is spelled, unless it is a project.
+    // If a kind's folder exists in any letter case, it is used as it is spelled, unless it is a project.
     let same = |name: &str| entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
     let in_the_way = |entry: &Entry| entry.kind != "folder" || found.projects.contains(&entry.name);
     let usable = |kind: &str| {
@@ -69,14 +69,14 @@ pub fn sort(entries: &[Entry], found: &Found, by: By, zone: &TimeZone) -> BTreeM
     folders
 }
 
-/// Each copy in a group, with its original: one that is filed already, or else the one with the
-/// shortest name, since copies are called `report (1).pdf` and `Copy of report.pdf`.
+/// Pairs each copy in a group with its original. The original is a file that is filed already, or else the one with
+/// the shortest name, since copies are called `report (1).pdf` and `Copy of report.pdf`.
 fn copies(group: &[String]) -> impl Iterator<Item = (&String, &String)> {
     let original = group.iter().min_by_key(|path| (is_loose(path), path.len(), *path));
     group.iter().filter_map(move |path| Some((path, original.filter(|it| *it != path)?)))
 }
 
-/// Moves `files` into `folder`, around the names that are `there`, whatever their letter case.
+/// Plans the moves of `files` into `folder`, and avoids the names that are `there`, whatever their letter case.
 pub fn moves_into(folder: &str, files: Vec<Loose>, there: &[Entry]) -> Vec<Move> {
     let mut taken: BTreeSet<String> = there.iter().map(|it| it.name.to_lowercase()).collect();
     let place = |Loose { name: from, copy_of }| {

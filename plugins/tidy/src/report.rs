@@ -77,7 +77,7 @@ fn files(count: usize) -> String {
     format!("{count} file{}", if count == 1 { "" } else { "s" })
 }
 
-/// A name as a code span, so that it can't become Markdown.
+/// Writes a name as a code span, so that it can't be read as Markdown.
 pub fn code(name: &str) -> String {
     format!("`{}`", name.replace('`', "'").replace(['\n', '\r'], " "))
 }

@@ -12,7 +12,7 @@ use crate::kinds::{is_version_control, marks_a_project};
 use crate::plan::{self, By, Entry};
 use crate::report::{self, code};
 
-/// Keeps a plan inside the limits of one tool call.
+/// This cap keeps a plan inside the limits of one tool call.
 const MOST_MOVES: usize = 10_000;
 
 #[derive(Deserialize, JsonSchema)]
@@ -68,7 +68,7 @@ async fn ls(cx: &Context, path: &str) -> Result<Vec<Entry>> {
     cx.call("ls", json!({ "path": path })).await
 }
 
-/// What is in a folder that may not exist yet. It looks before it lists, so the thread shows no failures.
+/// Lists a folder that may not exist yet. It checks each parent's listing first, so that the thread shows no failures.
 async fn contents(cx: &Context, top: &str, entries: &[Entry], below: &str) -> Vec<Entry> {
     let mut path = top.to_owned();
     let mut listed = None::<Vec<Entry>>;
@@ -101,7 +101,7 @@ async fn choose_folder(cx: &Context, input: &Input, grants: &[Entry]) -> Result<
     })
 }
 
-/// The first path in a sentence. It ends at its closing quote, or else at a space after its grant's name.
+/// Returns the first path in a sentence. The path ends at its closing quote, or else at a space after its grant's name.
 fn mentioned<'a>(text: &'a str, grants: &[String]) -> Option<&'a str> {
     let (before, path) = text.split_at(text.find("/local/")?);
     if let Some(quote) = before.chars().next_back().filter(|it| "\"'`".contains(*it)) {
@@ -112,8 +112,8 @@ fn mentioned<'a>(text: &'a str, grants: &[String]) -> Option<&'a str> {
     Some(path[..end].trim_end_matches(['.', ',']))
 }
 
-/// A repository always does, with every folder in it. A build file alone may be a stray download,
-/// so the user decides.
+/// Returns whether the folder is left as it is. A repository always is, with every folder in it. A build file alone
+/// may be a stray download, so then the user decides.
 async fn stays_whole(cx: &Context, folder: &str, entries: &[Entry]) -> Result<bool> {
     let is_repository = |entries: &[Entry]| entries.iter().any(|entry| is_version_control(&entry.name));
     if is_repository(entries) {

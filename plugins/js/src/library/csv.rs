@@ -11,14 +11,14 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use super::natives::{string, text_at};
 use crate::patches::{json, key};
 
-/// Of two that fit alike, the later is taken: a comma may also be a decimal mark.
+/// If two delimiters fit equally well, the later one is taken, since a comma may also be a decimal mark.
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
 const SAMPLED_ROWS: usize = 100;
 const ADVICE: &str = "Cut off any title above the header, or try a delimiter or header: false";
-/// A last row of our own. A quote that is never closed swallows it. It is not ASCII, so no delimiter splits it.
+/// This row is added to the text, so that an unclosed quote swallows it. It is not ASCII, so no delimiter splits it.
 const END: &str = "\n\u{fdd0}\u{fdd1}";
 
-/// Takes the text, whether it has a header, and the delimiter if it is known.
+/// Parses a CSV. The arguments are the text, whether it has a header, and the delimiter if it is known.
 pub fn parse(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let whole = text_at(0, arguments, context)?;
     let (declared, text) = declared_delimiter(whole.trim_start_matches('\u{feff}'));
@@ -71,14 +71,14 @@ fn objects(mut rows: Rows<'_>, context: &mut Context) -> JsResult<Vec<JsValue>> 
 /// Reads one row after another into `record`, and refuses a quote that would swallow the next.
 struct Rows<'a> {
     text: &'a str,
-    /// The number that the text's first line has in the file.
+    /// The text's first line has this number in the file.
     first_line: usize,
     reader: Reader<Ended<'a>>,
     record: StringRecord,
 }
 
 impl Rows<'_> {
-    /// Says whether there was another row.
+    /// Reads the next row, and returns whether there was one.
     fn advance(&mut self) -> JsResult<bool> {
         let is_read = self.reader.read_record(&mut self.record).map_err(JsError::from_rust)?;
         let all = self.record.as_slice();
@@ -96,7 +96,7 @@ impl Rows<'_> {
 
     fn advance_past_blanks(&mut self) -> JsResult<bool> {
         while self.advance()? {
-            // A lone empty field was written as "", and so is meant.
+            // A lone empty field was written as "", so its row is intended and is not a blank line.
             if !self.record.as_slice().trim().is_empty() || self.record == [""][..] {
                 return Ok(true);
             }
@@ -104,13 +104,13 @@ impl Rows<'_> {
         Ok(false)
     }
 
-    /// Whether the row has the whole of this field between two quotes.
+    /// Returns whether the row has the whole of this field between two quotes.
     fn is_quoted(&self, field: &str) -> bool {
         let end = (self.reader.position().byte() as usize).min(self.text.len());
         self.text[self.start()..end].contains(&format!("\"{}\"", field.replace('"', "\"\"")))
     }
 
-    /// Where the row begins, with any empty lines before it.
+    /// Returns the offset at which the row begins, including any empty lines before it.
     fn start(&self) -> usize {
         self.record.position().map_or(0, |it| it.byte() as usize).min(self.text.len())
     }
@@ -122,7 +122,7 @@ impl Rows<'_> {
     }
 }
 
-/// A text, then [`END`].
+/// This reads a text, and then [`END`].
 type Ended<'a> = Chain<&'a [u8], &'static [u8]>;
 
 fn reader(text: &str, delimiter: u8) -> Reader<Ended<'_>> {
@@ -130,7 +130,7 @@ fn reader(text: &str, delimiter: u8) -> Reader<Ended<'_>> {
     ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
 }
 
-/// Excel's first line, like `sep=;`.
+/// Splits off Excel's first line, such as `sep=;`, and returns its delimiter and the rest of the text.
 fn declared_delimiter(text: &str) -> (Option<u8>, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or_default();
     match first.trim_end_matches('\r').trim_matches('"').as_bytes() {
@@ -139,7 +139,7 @@ fn declared_delimiter(text: &str) -> (Option<u8>, &str) {
     }
 }
 
-/// The one that gives the most rows as many fields as the first has, and then the most fields.
+/// Returns the delimiter that gives the most rows as many fields as the first row. A tie goes to the most fields.
 fn likeliest_delimiter(text: &str) -> u8 {
     let sample = |delimiter: u8| reader(text, delimiter).into_records().take(SAMPLED_ROWS).flatten();
     let fit = |delimiter: &u8| {

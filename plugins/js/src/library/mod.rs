@@ -17,7 +17,7 @@ use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, NativeFunc
 
 use crate::patches::{key, replace};
 
-/// By the name of their function, with the globals that they offer.
+/// Each file is listed with the name of its function, its source, and the globals that it offers.
 const FILES: &[(&str, &str, &[&str])] = &[
     ("calls", include_str!("calls.js"), &["tools", "task"]),
     ("clone", include_str!("clone.js"), &["structuredClone"]),
@@ -51,12 +51,12 @@ const TIMERS: &[&str] = &[
 
 #[derive(Default)]
 struct Library {
-    /// The globals as they were before any script could declare those names for itself.
+    /// These are the globals as they were before any script could declare those names for itself.
     originals: Vec<(PropertyKey, JsValue)>,
     loaded: RefCell<HashMap<String, JsObject>>,
-    /// What scripts have put in place of the library's globals.
+    /// Scripts have put these values in place of the library's globals.
     assigned: RefCell<HashMap<&'static str, JsValue>>,
-    /// Whether this script has used `Promise.race` or `Promise.any`.
+    /// This is true if the current script has used `Promise.race` or `Promise.any`.
     raced: Cell<bool>,
 }
 

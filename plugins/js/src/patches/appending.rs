@@ -13,9 +13,9 @@ use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, NativeFunction};
 use super::text::{addresses, place_in};
 use super::{key, replace};
 
-/// The global function that [`crate::rewrite`] puts in place of `+`.
+/// [`crate::rewrite`] puts the global function with this name in place of `+`.
 pub const ADD: &str = "$calzone$add";
-/// A shorter string is cheaper to copy.
+/// A string that is shorter than this is cheaper to copy than to put in a buffer.
 const LONG: usize = 256;
 
 struct Buffer {
@@ -25,9 +25,9 @@ struct Buffer {
 
 #[derive(Default)]
 struct Buffers {
-    /// By the address of their first unit.
+    /// The buffers are keyed by the address of their first unit.
     all: BTreeMap<usize, Buffer>,
-    /// The room of those that were made since the unused ones were let go.
+    /// This is the total size of the buffers that were made since the unused ones were last freed.
     made: usize,
 }
 
@@ -67,7 +67,7 @@ fn append(left: &JsString, right: &JsString) -> JsString {
 }
 
 impl Buffers {
-    /// Adds the shorter string in place, if the longer reaches to that end of what is used in a buffer.
+    /// Adds the shorter string in place, if the longer one lies in a buffer and borders on the free room on that side.
     fn extend(&mut self, left: &JsString, right: &JsString) -> Option<JsString> {
         let appends = left.len() >= right.len();
         let long = if appends { left } else { right };
@@ -84,7 +84,7 @@ impl Buffers {
         }
     }
 
-    /// The room is on the side of the shorter string.
+    /// Joins the strings in a new buffer, whose spare room is on the side of the shorter string.
     fn begin(&mut self, left: &JsString, right: &JsString) -> JsString {
         let length = left.len() + right.len();
         let size = length + length / 2;
@@ -105,7 +105,7 @@ impl Buffers {
 }
 
 impl Buffer {
-    /// Says whether there was room for `text` there, and of its width.
+    /// Writes `text` at `at` and returns true, unless that place is not free or the buffer's units are too narrow.
     fn write(&mut self, at: usize, text: &JsString) -> bool {
         let end = at + text.len();
         let is_wide = !self.units.as_str().is_latin1();

@@ -50,7 +50,7 @@ pub fn install(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// Takes two strings, then the fields of an [`Order`].
+/// Compares two strings. The arguments are the strings, and then the fields of an [`Order`].
 pub fn compare(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let argument = |index| arguments.get_or_undefined(index);
     let (left, right) = (argument(0).to_string(context)?, argument(1).to_string(context)?);

@@ -10,7 +10,7 @@ use super::{key, replace};
 
 const LARGE: usize = 128;
 
-/// The open iterator of each collection that has one.
+/// This maps each collection to the iterator that is held open for it, if there is one.
 struct Held(JsWeakMap);
 
 pub fn install(context: &mut Context) -> JsResult<()> {
@@ -39,7 +39,7 @@ pub fn install(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// How many entries it has, and how many gaps.
+/// Returns how many entries the collection has, and how many gaps.
 fn count(collection: &JsObject) -> (usize, usize) {
     let of_map = collection.downcast_ref::<OrderedMap<JsValue>>().map(|it| (it.len(), it.full_len() - it.len()));
     let of_set = || collection.downcast_ref::<OrderedSet>().map(|it| (it.len(), it.full_len() - it.len()));
@@ -73,7 +73,7 @@ fn keys(collection: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     })
 }
 
-/// Only reaching its end closes an iterator.
+/// Runs an iterator to its end, since nothing else closes it.
 fn exhaust(iterator: &JsValue, context: &mut Context, each: impl Fn(&JsValue)) -> JsResult<()> {
     let next = iterator.to_object(context)?.get(js_string!("next"), context)?.to_object(context)?;
     loop {

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-/// With their hours east of UTC.
+/// Each zone's name comes with its offset, in hours east of UTC.
 const ZONES: [(&str, i64); 12] = [
     ("z", 0),
     ("ut", 0),
@@ -22,7 +22,7 @@ const ZONES: [(&str, i64); 12] = [
 ];
 const LATEST: i64 = 8_640_000_000_000_000;
 
-/// In milliseconds since 1970.
+/// A reading is a time in milliseconds since 1970.
 pub enum Reading {
     Utc(f64),
     Local(f64),
@@ -30,14 +30,14 @@ pub enum Reading {
 
 #[derive(Default)]
 struct Parts {
-    /// Those of the date, as they come.
+    /// These are the numbers of the date, in the order in which they were written.
     numbers: Vec<i64>,
-    /// If it was named.
+    /// The month is set only if it was written as a name.
     month: Option<i64>,
-    /// Hours, minutes, seconds and milliseconds.
+    /// The time consists of hours, minutes, seconds and milliseconds.
     time: Option<[i64; 4]>,
     is_afternoon: Option<bool>,
-    /// In minutes east of UTC.
+    /// The offset is in minutes east of UTC.
     offset: Option<i64>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
         if self.take('+') { Some(1) } else { self.take('-').then_some(-1) }
     }
 
-    /// From after the first colon.
+    /// Reads the rest of a time. The cursor must stand just after the first colon.
     fn time(&mut self, hours: i64) -> Option<[i64; 4]> {
         let mut time = [hours, self.number()?, 0, 0];
         if self.take(':') {
@@ -82,7 +82,7 @@ impl<'a> Cursor<'a> {
         Some(time)
     }
 
-    /// `1`, `01`, `0130` or `01:30`, in minutes.
+    /// Reads an offset such as `1`, `01`, `0130` or `01:30`, and returns it in minutes.
     fn offset(&mut self) -> Option<i64> {
         let digits = self.digits();
         let number: i64 = digits.parse().ok()?;
@@ -163,7 +163,7 @@ impl Parts {
         Some(())
     }
 
-    /// Year, month and day. A number that can't be a day is the year.
+    /// Returns the year, month and day. A number that can't be a day is the year.
     fn date(&self) -> Option<[i64; 3]> {
         let is_day = |number: i64| (1..=31).contains(&number);
         let [year, month, day] = match (self.month, &self.numbers[..]) {
@@ -194,7 +194,7 @@ impl Parts {
     }
 }
 
-/// Since 1970. As in Node, 30 February is a day in March.
+/// Returns the number of days since 1970. As in Node, 30 February is a day in March.
 fn days([year, month, day]: [i64; 3]) -> Option<i64> {
     // The calendar repeats every 400 years, and JavaScript's goes further than the library's.
     let first = Date::new(year.rem_euclid(400) as i16, month.try_into().ok()?, 1).ok()?;

@@ -10,7 +10,7 @@ use crate::hooks::offset_at;
 
 const DAY: f64 = 86_400_000.0;
 
-/// `Date.UTC`.
+/// This holds the original `Date.UTC` function.
 struct Utc(JsObject);
 
 pub fn install(context: &mut Context) -> JsResult<()> {

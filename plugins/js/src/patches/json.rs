@@ -14,7 +14,7 @@ use super::{key, replace};
 const DEPTH: usize = 1000;
 const SHARED_KEYS: usize = 1000;
 
-/// `Object.create`. Unlike those that Boa makes for Rust, its objects share their layouts.
+/// This holds `Object.create`. Its objects share their layouts, unlike those that Boa makes for Rust.
 struct Create(JsObject);
 
 pub fn install(context: &mut Context) -> JsResult<()> {
@@ -54,7 +54,7 @@ fn revive(holder: &JsObject, key: PropertyKey, reviver: &JsObject, context: &mut
     reviver.call(&holder.clone().into(), &[JsValue::from(key).to_string(context)?.into(), value], context)
 }
 
-/// For where there will be many alike.
+/// Makes an empty object that can share its layout. Use it where there will be many objects alike.
 pub fn new_object(context: &mut Context) -> JsResult<JsObject> {
     let create = context.get_data::<Create>().expect("it was installed").0.clone();
     let prototype = context.intrinsics().constructors().object().prototype();
@@ -76,7 +76,7 @@ impl<Unit: Copy + Into<u16>> Reader<'_, Unit> {
         if self.peek().is_some() { Err(self.unexpected()) } else { Ok(value) }
     }
 
-    /// The grammar tells no two units beyond ASCII apart.
+    /// The grammar treats all units beyond ASCII alike, so one byte is enough to stand for the next unit.
     fn peek(&self) -> Option<u8> {
         self.units.get(self.at).map(|unit| (*unit).into().min(0xFF) as u8)
     }

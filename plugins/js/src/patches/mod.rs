@@ -23,7 +23,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction,
 
 pub use appending::ADD;
 
-/// Takes the original, then what a native function takes.
+/// A mend takes the original function, and then the arguments that a native function takes.
 pub trait Mend: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static {}
 
 impl<F: Fn(&JsObject, &JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static> Mend for F {}
@@ -66,7 +66,7 @@ where
 fn replace_constructor(name: &str, context: &mut Context, mend: impl Mend) -> JsResult<JsObject> {
     let original = context.global_object().get(key(name), context)?.to_object(context)?;
     let constructor = wrap(original.clone(), mend, context)?;
-    // Its static members are inherited.
+    // The new constructor inherits the original's static members.
     constructor.set_prototype(Some(original.clone()));
     let prototype = original.get(js_string!("prototype"), context)?.to_object(context)?;
     prototype.set(js_string!("constructor"), constructor.clone(), true, context)?;

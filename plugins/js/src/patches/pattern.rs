@@ -42,7 +42,7 @@ impl Pattern {
             return None;
         }
         let mut found = as_utf16(text, |units| match self.is_unicode {
-            // A start in the middle of a pair moves to the pair's.
+            // A search that starts in the middle of a surrogate pair is moved back to the start of the pair.
             true => self.regex.find_from_utf16(units, from - usize::from(splits_a_pair(text, from))).next(),
             false => self.regex.find_from_ucs2(units, from).next(),
         })?;
@@ -59,7 +59,7 @@ impl Pattern {
         })
     }
 
-    /// The index of the next character.
+    /// Returns the index of the character that follows the one at `at`.
     pub fn after(&self, text: &JsString, at: usize) -> usize {
         at + 1 + usize::from(self.is_unicode && splits_a_pair(text, at + 1))
     }
@@ -70,7 +70,7 @@ fn splits_a_pair(text: &JsString, at: usize) -> bool {
     at > 0 && is_surrogate(at - 1, 0xD800) && is_surrogate(at, 0xDC00)
 }
 
-/// Whether it begins with `^`, and has no alternative to that.
+/// Returns whether the pattern begins with `^`, and has no alternative at its top level.
 fn is_anchored(points: &[u32]) -> bool {
     let mut characters = points.iter().map(|point| char::from_u32(*point).unwrap_or_default());
     if characters.next() != Some('^') {

@@ -1,9 +1,9 @@
 //! Respells the parts of a regular expression that the library reads otherwise than the language does.
 
-/// `ſ` and the Kelvin sign. In a class that ignores case, the library lets them stand for `s` and `k`.
+/// These are `ſ` and the Kelvin sign. In a class that ignores case, the library lets them stand for `s` and `k`.
 const FOLDED: [u32; 2] = [0x17F, 0x212A];
 
-/// A character or an escape, and the character that it plainly means.
+/// An atom is a character or an escape. Its `value` is the character that it plainly means, if there is one.
 struct Atom<'p> {
     text: &'p [u32],
     value: Option<u32>,
@@ -33,7 +33,7 @@ fn atoms(mut points: &[u32]) -> Vec<Atom<'_>> {
     atoms
 }
 
-/// From `low` to `high` without the [`FOLDED`].
+/// Spells the range from `low` to `high` for a class, and leaves out the [`FOLDED`] characters.
 fn range(mut low: u32, high: u32) -> Vec<u32> {
     let spelled = |point: u32| match point {
         ..0x80 => format!("\\x{point:02x}").bytes().map(u32::from).collect(),
@@ -59,7 +59,7 @@ pub fn respelled(points: &[u32], flags: &str) -> Vec<u32> {
         // The library would join two such escapes into one character.
         Some(half @ 0xD800..0xE000) if !is_unicode => vec![half],
         _ if in_class && ignores_case && atom.is("\\W") => {
-            // `\s` is among them, and keeps a `-` on either side from making a range.
+            // `\W` includes `\s`, which stands at both ends here so that a `-` beside it can't make a range.
             let ascii = |text: &str| text.bytes().map(u32::from).collect();
             let others = range(0x7B, if is_unicode { char::MAX.into() } else { 0xFFFF });
             [ascii(r"\s\x00-\x2f\x3a-\x40\x5b-\x5e\x60"), others, ascii(r"\s")].concat()

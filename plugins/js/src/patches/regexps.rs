@@ -18,7 +18,7 @@ const RECENT_OBJECTS: usize = 32;
 const KEPT_PATTERNS: usize = 256;
 
 struct Patterns {
-    /// Ours. An object of a subclass, or with another `exec`, is left to Boa, which calls that.
+    /// This is our own `exec`. An object of a subclass, or with another `exec`, is left to Boa, which calls that one.
     exec: JsObject,
     recent: RefCell<Vec<(JsObject, Rc<Pattern>)>>,
     by_source: RefCell<HashMap<(JsString, String), Rc<Pattern>>>,
@@ -155,7 +155,7 @@ fn set_last_index(this: &JsObject, index: usize, context: &mut Context) -> JsRes
     this.set(js_string!("lastIndex"), index, true, context).map(drop)
 }
 
-/// One match, from `lastIndex` if the pattern keeps one.
+/// Finds one match. The search starts from `lastIndex` if the pattern keeps one.
 fn next(this: &JsObject, pattern: &Pattern, text: &JsString, context: &mut Context) -> JsResult<Option<Found>> {
     if !pattern.is_global && !pattern.is_sticky {
         return Ok(pattern.find(text, 0));

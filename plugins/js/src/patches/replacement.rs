@@ -21,12 +21,12 @@ impl From<Range<usize>> for Found {
 }
 
 impl Found {
-    /// The whole match, then each capture.
+    /// Returns the whole match, and then each capture.
     pub fn all(&self) -> impl Iterator<Item = Capture> {
         [Some(self.range.clone())].into_iter().chain(self.captures.iter().cloned())
     }
 
-    /// Undefined if no capture has a name.
+    /// Returns the match's `groups` object, or undefined if no capture has a name.
     pub fn groups(&self, context: &mut Context, value: impl Fn(Capture, &mut Context) -> JsValue) -> JsResult<JsValue> {
         if self.named.is_empty() {
             return Ok(JsValue::undefined());
@@ -96,7 +96,7 @@ fn fill_in(template: &JsString, text: &JsString, found: &Found, built: &mut Buil
     }
 }
 
-/// The length of what follows a `$`, and the part of the text that it stands for.
+/// Reads the reference after a `$`, and returns its length and the part of the text that it stands for.
 fn reference(template: &JsString, at: usize, length: usize, found: &Found) -> Option<(usize, Capture)> {
     let character = |at| char::from_u32(template.code_unit_at(at)?.into());
     let numbered = |number: u32| found.captures.get((number as usize).checked_sub(1)?).cloned();

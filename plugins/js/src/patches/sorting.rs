@@ -70,7 +70,7 @@ fn merge_sort(
     }
     merge_sort(&mut items[..middle], spare, goes_first)?;
     merge_sort(&mut items[middle..], spare, goes_first)?;
-    // What is in order already costs one comparison. For a few items, that is more than it saves.
+    // This check lets a run that is already in order cost one comparison. For a few items it costs more than it saves.
     if middle > 4 && !goes_first(&items[middle], &items[middle - 1])? {
         return Ok(());
     }

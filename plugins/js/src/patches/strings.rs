@@ -35,7 +35,7 @@ pub fn install(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// `this` and the first argument, if both are strings.
+/// Returns `this` and the first argument, if both are strings.
 fn both(this: &JsValue, arguments: &[JsValue]) -> Option<(JsString, JsString)> {
     this.as_string().zip(arguments.first()?.as_string())
 }
@@ -84,7 +84,7 @@ fn occurrences<'a>(text: &'a JsString, wanted: &'a JsString) -> impl Iterator<It
     successors(from(0), move |at| from(at + wanted.len().max(1))).map(|at| at..at + wanted.len())
 }
 
-/// The most pieces that `split` is asked for.
+/// Returns the most pieces that `split` is asked for.
 pub fn limit(arguments: &[JsValue], context: &mut Context) -> JsResult<usize> {
     let limit = arguments.get(1).filter(|it| !it.is_undefined());
     limit.map_or(Ok(usize::MAX), |it| Ok(it.to_u32(context)? as usize))

@@ -13,7 +13,7 @@ const COPIED: usize = 32;
 const LONG: usize = 512;
 const REMEMBERED: usize = 8;
 
-/// A long string that was cut or searched lately, and that is not known to be a slice of another.
+/// A whole is a long string that was cut or searched lately, and that is not known to be a slice of another.
 struct Whole {
     text: JsString,
     widened: OnceCell<Vec<u16>>,
@@ -83,7 +83,7 @@ pub fn as_utf16<T>(text: &JsString, read: impl FnOnce(&[u16]) -> T) -> T {
     }
 }
 
-/// Where a string's units lie in memory.
+/// Returns the addresses at which a string's units lie in memory.
 pub fn addresses(text: &JsString) -> Range<usize> {
     match text.variant() {
         JsStrVariant::Latin1(bytes) => bytes.as_ptr().addr()..bytes.as_ptr_range().end.addr(),
@@ -91,7 +91,7 @@ pub fn addresses(text: &JsString) -> Range<usize> {
     }
 }
 
-/// The index at which `text` begins, if it is a slice of `whole`.
+/// Returns the index at which `text` begins in `whole`, if it is a slice of `whole`.
 pub fn place_in(whole: &JsString, text: &JsString) -> Option<usize> {
     let outer = addresses(whole);
     let inner = addresses(text);
@@ -99,7 +99,7 @@ pub fn place_in(whole: &JsString, text: &JsString) -> Option<usize> {
     Some(if whole.as_str().is_latin1() { bytes } else { bytes / 2 })
 }
 
-/// With the index in it at which `text` begins.
+/// Returns the whole that `text` is a slice of, or else remembers it as one, with the index at which `text` begins.
 fn whole_of(text: &JsString) -> (Rc<Whole>, usize) {
     WHOLES.with_borrow_mut(|wholes| {
         match wholes.iter().position(|whole| place_in(&whole.text, text).is_some()) {
@@ -114,7 +114,7 @@ fn whole_of(text: &JsString) -> (Rc<Whole>, usize) {
     })
 }
 
-/// Stays Latin-1 for as long as it can.
+/// A builder keeps its string in Latin-1 for as long as it can.
 pub enum Builder {
     Latin1(Vec<u8>),
     Utf16(Vec<u16>),

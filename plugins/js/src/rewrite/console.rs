@@ -12,11 +12,11 @@ use super::{Edit, apply, line_breaks};
 
 const VALUE: &str = "$calzone$value";
 
-/// One script as two, to be run in this order.
+/// A script is split into two parts, which must be run in this order.
 pub struct Script {
-    /// Declares the script's names and defines its functions, as globals.
+    /// This part declares the script's names and defines its functions, as globals.
     pub hoisted: String,
-    /// Evaluates to an async function that gives the script's value. A call in this text would show in errors.
+    /// This part evaluates to an async function that gives the script's value. A call in it would show in errors.
     pub body: String,
 }
 
@@ -152,7 +152,7 @@ impl<'a> Visit<'a> for Edits<'_> {
         }
     }
 
-    /// Reached for a `var` only in the head of a loop.
+    /// For a `var`, this is reached only in the head of a loop.
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
         if declaration.kind.is_var() {
             self.drop_keyword(declaration, "");

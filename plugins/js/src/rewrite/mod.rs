@@ -15,7 +15,7 @@ pub use self::console::Script;
 use self::operator_rewrites::OperatorRewrites;
 pub use self::operator_rewrites::install;
 
-/// A part of the code, and what takes its place.
+/// An edit is a span of the code, and the text that takes its place.
 type Edit = (Span, String);
 
 #[derive(Default)]
@@ -54,7 +54,7 @@ fn with_final_object(code: &str) -> Option<String> {
         |before: &&str| before.is_empty() || before.ends_with('\n') || before.trim_end().ends_with(';');
     let before = code.strip_suffix('}')?.rmatch_indices('{').map(|(at, _)| &code[..at]).find(starts_a_statement)?;
     let wrapped = format!("{before};({})", &code[before.len()..]);
-    // What comes before must be whole by itself, as `if (x)` is not.
+    // The code before the object must be complete by itself, which `if (x)`, for example, is not.
     (parses(before) && parses(&wrapped)).then_some(wrapped)
 }
 

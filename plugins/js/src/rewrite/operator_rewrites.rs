@@ -14,9 +14,9 @@ use oxc_span::{GetSpan, Span};
 use super::Edit;
 use crate::patches::ADD;
 
-/// `(number, make)` gives what `make` gave when that number was first asked for.
+/// This global function takes `(number, make)`, and returns what `make` gave when that number was first asked for.
 const ONCE: &str = "$calzone$once";
-/// Gives its argument.
+/// This global function returns its argument.
 const SAME: &str = "$calzone$same";
 
 /// Defines the functions that the edited code calls.
@@ -35,12 +35,12 @@ pub fn install(context: &mut Context) -> JsResult<()> {
     context.register_global_builtin_callable(SAME.into(), 1, same)
 }
 
-/// What it has learnt from the scripts so far.
+/// This holds what the rewriter has learnt from the scripts so far.
 #[derive(Default)]
 pub struct OperatorRewrites {
-    /// The variables and properties that were given a string somewhere. A wrong guess costs only time.
+    /// These variables and properties were given a string somewhere. A wrong guess costs only time.
     texts: HashSet<String>,
-    /// The last number that was given to a literal or a name.
+    /// This is the last number that was given to a literal or a name.
     numbered: usize,
 }
 
@@ -93,7 +93,7 @@ fn is_text(expression: &Expression<'_>) -> bool {
     }
 }
 
-/// Absent for a target that can't be written twice without doing something twice.
+/// Returns the target's name, or nothing if writing the target twice in the code could repeat a side effect.
 fn name_of<'a>(target: &AssignmentTarget<'a>) -> Option<&'a str> {
     match target {
         AssignmentTarget::AssignmentTargetIdentifier(it) => Some(it.name.as_str()),
@@ -104,7 +104,7 @@ fn name_of<'a>(target: &AssignmentTarget<'a>) -> Option<&'a str> {
     }
 }
 
-/// Present for an expression that only reads variables. Inside is its name, if it is one.
+/// Returns `Some` if the expression only reads variables. If it is a single variable, the value is its name.
 fn plain<'a>(expression: &Expression<'a>) -> Option<&'a str> {
     match expression {
         Expression::Identifier(it) => Some(it.name.as_str()),
@@ -114,7 +114,7 @@ fn plain<'a>(expression: &Expression<'a>) -> Option<&'a str> {
     }
 }
 
-/// The additions of `a + b + c`, the outermost first.
+/// Returns the additions in a sum such as `a + b + c`, the outermost first.
 fn additions<'e, 'a>(sum: &'e Expression<'a>) -> Vec<&'e BinaryExpression<'a>> {
     let addition = |expression: &'e Expression<'a>| match expression {
         Expression::BinaryExpression(it) if it.operator == BinaryOperator::Addition => Some(&**it),
@@ -134,7 +134,7 @@ impl<'a> Finder<'_> {
         self.edits.push((Span::empty(at), text.into()));
     }
 
-    /// Has a sum made in place, if it begins or ends with what is written as `text`.
+    /// Rewrites a sum to append in place, if it begins or ends with the code at `text`. Returns whether it did.
     fn append_to(&mut self, text: Span, sum: &Expression<'a>) -> bool {
         let is_same = |part: &Expression<'a>| part.span().source_text(self.code) == text.source_text(self.code);
         if let Expression::TemplateLiteral(template) = sum
@@ -166,7 +166,7 @@ impl<'a> Finder<'_> {
     /// Boa compiles a literal each time that it is reached. This keeps the first object.
     fn keep(&mut self, literal: Span) {
         self.known.numbered += 1;
-        // The space keeps it apart from a word, as in `return/a/.test(b)`.
+        // The space keeps the inserted call apart from a word before it, as in `return/a/.test(b)`.
         self.insert(literal.start, format!(" {ONCE}({}, () => ", self.known.numbered));
         self.insert(literal.end, ")");
     }
@@ -212,7 +212,7 @@ impl<'a> Visit<'a> for Finder<'_> {
         walk::walk_object_pattern(self, it);
     }
 
-    /// The same, in an assignment.
+    /// Boa has the same fault with the rest when the pattern is the target of an assignment.
     fn visit_object_assignment_target(&mut self, it: &ObjectAssignmentTarget<'a>) {
         for property in it.properties.iter().filter(|_| it.rest.is_some()) {
             if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property
@@ -225,7 +225,7 @@ impl<'a> Visit<'a> for Finder<'_> {
         walk::walk_object_assignment_target(self, it);
     }
 
-    /// For `reduce((text, line) => text + line + "\n")`.
+    /// Makes a callback append in place, as in `reduce((text, line) => text + line + "\n")`.
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
         let sum = it.get_expression().filter(|body| is_text(body) && it.params.items.len() > 1);
         if !sum.is_some_and(|sum| self.append_to(it.params.items[0].span, sum)) {
@@ -233,7 +233,7 @@ impl<'a> Visit<'a> for Finder<'_> {
         }
     }
 
-    /// Only where neither the literal's identity nor its `lastIndex` can show.
+    /// Keeps a regular expression literal, but only where neither its identity nor its `lastIndex` can be observed.
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         if let Expression::StaticMemberExpression(callee) = &it.callee {
             let argument = it.arguments.first().and_then(|it| it.as_expression());
