@@ -8,6 +8,6 @@ export function OfferWarning({ approval: { id, thread, offer } }: { approval: Ap
   const holders = useAccess().data ?? [];
   // Only the journal says who is to get it.
   const entry = useEntries(thread).data?.findLast((it) => it.type === "approval" && it.approval.id === id);
-  if (entry?.type !== "approval" || entry.approval.trusts || offer?.type !== "host") return null;
-  return opensWayOut(holders, entry.approval.offer?.to?.id, offer) && <LeakWarning />;
+  if (entry?.type !== "approval" || !("offer" in entry.approval) || offer?.type !== "host") return null;
+  return opensWayOut(holders, entry.approval.offer.to?.id, offer) && <LeakWarning />;
 }

@@ -36,10 +36,11 @@ const DECIDED: Record<DecisionKind, string> = {
   skip: "You skipped this.",
 };
 
-function decided({ offer, inquiry }: Approval, { kind, always, expired }: Decision): string {
+function decided(approval: Approval, { kind, always, expired }: Decision): string {
   if (expired) return "This expired before you decided.";
-  if (inquiry && kind === "reject") return "You declined.";
-  if (offer && kind === "approve") return always ? "You granted this for good." : "You granted this for this thread.";
+  if (approval.kind === "question" && approval.inquiry && kind === "reject") return "You declined.";
+  if ("offer" in approval && kind === "approve")
+    return always ? "You granted this for good." : "You granted this for this thread.";
   if (always) return kind === "approve" ? "You approved this, and always allowed it." : "You switched it off.";
   return DECIDED[kind];
 }
@@ -178,7 +179,7 @@ export function CallCard({ call }: { call: Call }): ReactNode {
           decision && (
             <Part key={approval.id} title="Decision">
               {approval.card.diff && decision.kind !== "edit" && <Diff diff={approval.card.diff} />}
-              <Words by="The server asked">{approval.inquiry?.message}</Words>
+              {approval.kind === "question" && <Words by="The server asked">{approval.inquiry?.message}</Words>}
               <p className="plain-text">
                 {reveal(approval.card.title)} <strong>{decided(approval, decision)}</strong> {decision.message}
               </p>

@@ -205,7 +205,7 @@ export class Journal {
         this.#undo.step.text = `You undid ${counted(++this.#undo.count, "change")}.`;
         return;
       case "approval":
-        if (entry.approval.kind === "budget" && !entry.approval.allowance) this.#restored.add(entry.approval.id);
+        if ("restored" in entry.approval) this.#restored.add(entry.approval.id);
         this.#update(entry);
         return;
       case "decision":
@@ -280,7 +280,7 @@ export class Journal {
     switch (entry.type) {
       case "approval":
         // A card that was written anew takes the place of the old one.
-        if (entry.approval.revision) {
+        if (entry.approval.kind === "call" && entry.approval.revision) {
           for (const it of call.approvals) if (it.approval.id === entry.approval.id) it.approval = entry.approval;
           call.arguments = entry.approval.arguments;
           return;
