@@ -42,6 +42,17 @@ test("a thread names each denial, with what lifts it", async ({ page, calzone, s
   await expect(denial("the secret token")).toContainText("Granted since");
 });
 
+test("a failed call links to the screen that has its remedy", async ({ page, calzone }) => {
+  await open(page, await calzone.ask("Look around", [[call("ls", { path: "/local/unknown" })], "I could not."]));
+  await messages(page)
+    .getByRole("button", { name: /^List.*Denied/ })
+    .click();
+  await expect(messages(page)).toContainText("is not a granted folder");
+  await expect(messages(page)).not.toContainText("calzone grant");
+  await messages(page).getByRole("link", { name: "Grant a folder" }).click();
+  await expect(page).toHaveURL(`${calzone.url}/settings/files`);
+});
+
 test("memories and attachments that a plugin was denied can be granted", async ({ page, calzone, site }) => {
   await calzone.api("/settings", { memories: true }, "PATCH");
   await calzone.api("/memories/file", { name: "mill.md", text: "Mondays", version: null }, "PUT");

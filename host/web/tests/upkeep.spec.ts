@@ -93,14 +93,15 @@ test("a retention says how many threads it deletes, and deletes none before it i
   await expect(rows(page)).toHaveText([/Pinned/, /Unseen/]);
 });
 
-test("Health puts a problem first with its remedy, and sees it mended", async ({ page, calzone }) => {
+test("Health puts a problem first with its remedy, and sees it fixed", async ({ page, calzone }) => {
   calzone.model.names = 401;
   await page.goto(`${calzone.url}/settings/health`);
   const checks = page.getByRole("list", { name: "Checks" });
   const first = checks.getByRole("listitem").first();
   await expect(first.getByRole("img", { name: "Problem" })).toBeVisible();
   const problem = (await calzone.api("/doctor")).checks.find(({ finding }) => finding === "problem");
-  await expect(first).toHaveText(problem.subject + problem.text + problem.hint);
+  await expect(first).toContainText(problem.subject + problem.text + problem.hint);
+  await expect(first.getByRole("link")).toHaveAttribute("href", `/settings/providers/${problem.remedy.of}`);
   await expect(page.getByRole("main").getByRole("status")).toContainText(/^\d problem/);
   await expect(item(checks, "It is whole").getByRole("img", { name: "Fine" })).toBeVisible();
   calzone.model.names = ["scripted"];

@@ -21,20 +21,6 @@ const NOTHING: Record<Question, string> = {
   denied: "Nothing has been denied.",
 };
 
-const PAST: Record<string, string> = {
-  read: "Read",
-  change: "Changed",
-  reach: "Reached",
-  call: "Called",
-  run: "Ran",
-  ask: "Asked",
-  use: "Used",
-};
-
-function inThePast(text: string): string {
-  return text.replace(/^\w+/, (verb) => PAST[verb] ?? `Did ${verb}`);
-}
-
 function rowsOf({ id, holds, uses }: Holder, question: Question, filter: string): (Held | Use)[] {
   const rows = question === "reach" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (question === "denied"));
   return rows.filter((it) => matches(`${id ?? "the agent"} ${it.text} ${("path" in it && it.path) || ""}`, filter));
@@ -43,7 +29,7 @@ function rowsOf({ id, holds, uses }: Holder, question: Question, filter: string)
 function Used({ use }: { use: Use }): ReactNode {
   const { threads, last_at, last_thread, remedy } = use;
   return (
-    <UseRow use={remedy ? use : { ...use, text: inThePast(use.text) }} lead={remedy && "Wanted to"}>
+    <UseRow use={remedy ? use : { ...use, text: use.done ?? use.text }} lead={remedy && "Wanted to"}>
       <small>
         <Time at={last_at} />, in{" "}
         {last_thread ? <Link href={href({ box: "all", thread: last_thread })}>this thread</Link> : "a direct call"}

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { idempotency } from "./idempotency";
 import { isFields, parseJson } from "./json";
 import { pageKey } from "./pageKey";
-import type { Code, paths, Refusal } from "./schema";
+import type { Code, Detail, ErrorRemedy, paths, Refusal } from "./schema";
 
 /** Why a request came to nothing, in the server's words where it had any. */
 export class Problem extends Error {
@@ -11,6 +11,8 @@ export class Problem extends Error {
     readonly code: Code | "away",
     message: string,
     readonly hint?: string | null,
+    readonly remedy?: ErrorRemedy | null,
+    readonly detail?: Detail | null,
   ) {
     super(message);
   }
@@ -34,8 +36,8 @@ api.use({
       const code = response.status >= 500 ? "away" : "failed";
       throw new Problem(code, `The server answered with status ${response.status}.`, "Check the proxy in front of it.");
     }
-    const { code, message, hint } = (body as Refusal).error;
-    throw new Problem(code, message, hint);
+    const { code, message, hint, remedy, detail } = (body as Refusal).error;
+    throw new Problem(code, message, hint, remedy, detail);
   },
 });
 

@@ -3,6 +3,7 @@ import { Check } from "lucide-react";
 import { useId, useRef, type KeyboardEvent, type ReactNode } from "react";
 import type { ApprovalView, DecisionKind, Verdict } from "../api/schema";
 import { Button } from "../controls/Button";
+import { RemedyLink } from "../controls/RemedyLink";
 import { Trouble } from "../controls/Trouble";
 import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
 import { shortcut, useCommand, type CommandId } from "../frame/commands";
@@ -149,6 +150,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
           <Request approval={approval} />
         )}
         {offer && <OfferWarning approval={approval} />}
+        <RemedyLink remedy={approval.remedy} />
         {isQuestion && choicesOf(approval).length > 0 && (
           <div className="buttons choices">
             {choicesOf(approval).map((message, at) => (

@@ -1,6 +1,7 @@
 import { CircleAlert, FileText, Image, LoaderCircle, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../controls/Button";
+import { Explanation } from "../controls/Trouble";
 import { size } from "../format";
 import { reveal } from "../text/reveal";
 import { detach, useUploads, type Upload } from "./uploads";
@@ -35,7 +36,9 @@ export function UploadList({ owner, isSending }: { owner: string; isSending: boo
                   {reveal(name)}
                 </span>
                 {refusal ? (
-                  <small role="alert">{reveal(`Not attached. ${refusal.message} ${refusal.hint ?? ""}`)}</small>
+                  <small role="alert">
+                    Not attached. <Explanation error={refusal} />
+                  </small>
                 ) : (
                   <small aria-live="polite">{id ? size(upload.size) : "Uploading…"}</small>
                 )}

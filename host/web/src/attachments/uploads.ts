@@ -73,7 +73,7 @@ async function upload(file: File, signal: AbortSignal): Promise<Pick<Upload, "id
     return { id };
   } catch (error) {
     const isRefused = error instanceof Problem && error.code !== "away";
-    return { refusal: isRefused ? { message: error.message, hint: error.hint } : INTERRUPTED };
+    return { refusal: isRefused ? { message: error.message, hint: error.hint, remedy: error.remedy } : INTERRUPTED };
   }
 }
 

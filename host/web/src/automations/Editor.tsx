@@ -24,8 +24,8 @@ const KINDS: { id: Draft["kind"]; label: string }[] = [
 
 /** Stands in for a skill that has gone, whose input is then edited as JSON. */
 function missing(id: string): SkillView {
-  const reason = "This skill is no longer there. Hand the task to another.";
-  return { id, description: "", kind: "component", source: "user", schema: true, ready: false, reason, warnings: [] };
+  const trouble = { code: "not-found", message: "This skill is no longer there. Hand the task to another." } as const;
+  return { id, description: "", kind: "component", source: "user", schema: true, ready: false, trouble, warnings: [] };
 }
 
 /** `opened` is absent for a new automation. */

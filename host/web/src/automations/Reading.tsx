@@ -2,7 +2,8 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, body, Problem } from "../api/client";
+import { api, body } from "../api/client";
+import { Explanation } from "../controls/Trouble";
 import { useTyped } from "../controls/useTyped";
 import { reveal } from "../text/reveal";
 import { zonedTime } from "./times";
@@ -16,11 +17,10 @@ export function Reading({ cron, timezone }: { cron: string; timezone: string }):
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const hint = error instanceof Problem && error.hint;
   return (
     <div className="reading" data-refused={error ? true : undefined}>
       <p role="status" aria-label="In plain words">
-        {error ? reveal([error.message, hint].filter(Boolean).join(" ")) : <strong>{reveal(data?.words ?? "")}</strong>}
+        {error ? <Explanation error={error} /> : <strong>{reveal(data?.words ?? "")}</strong>}
       </p>
       {data && !error && (
         <ol aria-label="The next times">

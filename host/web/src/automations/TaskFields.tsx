@@ -3,6 +3,7 @@ import type { SkillView } from "../api/schema";
 import { SkillPicker } from "../compose/SkillPicker";
 import { Caution } from "../controls/Caution";
 import { Lines } from "../controls/Lines";
+import { Explanation } from "../controls/Trouble";
 import { SchemaForm } from "../forms/SchemaForm";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
@@ -28,7 +29,11 @@ export function TaskFields({ draft, change, skills, skill }: Props): ReactNode {
         />
       </div>
       <Words>{skill?.description}</Words>
-      {skill && !skill.ready && <Caution>{reveal(skill.reason ?? "This skill is not ready.")}</Caution>}
+      {skill?.trouble && (
+        <Caution>
+          <Explanation error={skill.trouble} />
+        </Caution>
+      )}
       {skill?.kind === "component" ? (
         <SchemaForm
           key={skill.id}

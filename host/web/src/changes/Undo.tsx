@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, body, byId, hasCode } from "../api/client";
+import { api, body, byId, Problem } from "../api/client";
 import type { ChangedFile, Undone } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
@@ -11,11 +11,6 @@ import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { reveal } from "../text/reveal";
 import { tally } from "./useChanges";
-
-/** A run that has not ended is a 409 too, and only the message tells the two apart. */
-function isChangedSince(error: Error | null): error is Error {
-  return hasCode(error, "conflict") && error?.message.startsWith("Nothing was undone.") === true;
-}
 
 function LeftAlone({ undone, skipped }: Undone): ReactNode {
   return (
@@ -50,7 +45,7 @@ export function Undo({ thread, files }: { thread: string; files: ChangedFile[] }
   }
   const all = useMutation({ mutationFn: () => undo(false), onSuccess });
   const rest = useMutation({ mutationFn: () => undo(true), onSuccess });
-  const conflict = isChangedSince(all.error) ? all.error : undefined;
+  const conflict = all.error instanceof Problem && all.error.detail === "changed-since" ? all.error : undefined;
   const next = conflict ? rest : all;
   if (rest.data) return <LeftAlone {...rest.data} />;
   return (

@@ -88,7 +88,7 @@ export function NewTask(): ReactNode {
           {skill && skill.kind !== "component" && (
             <>
               <Words>{skill.description}</Words>
-              <Trouble error={skill.reason ? { message: skill.reason } : null} />
+              <Trouble error={skill.trouble} />
             </>
           )}
           <FirstSteps />

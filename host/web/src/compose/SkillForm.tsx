@@ -40,7 +40,7 @@ export function SkillForm({ skill, start, children }: Props): ReactNode {
       <div className="stack">
         <p className="faint">{reveal(skill.description)}</p>
         <SchemaForm title={`Input for ${skill.id}`} schema={skill.schema} editing={editing} onChange={setDraft} />
-        <Trouble error={error ?? (skill.ready ? null : { message: skill.reason ?? "This skill is not ready." })} />
+        <Trouble error={error ?? skill.trouble} />
       </div>
       <UploadList owner="new" isSending={isPending} />
       <div className="composer-tools">

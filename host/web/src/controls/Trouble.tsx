@@ -1,20 +1,27 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Error } from "../api/schema";
 import { reveal } from "../text/reveal";
+import { RemedyLink } from "./RemedyLink";
 
-export interface Explained {
-  message: string;
-  hint?: string | null;
+export type Explained = Pick<Error, "message" | "hint" | "remedy">;
+
+/** Shows an error's message, hint and remedy as running text. */
+export function Explanation({ error: { message, hint, remedy } }: { error: Explained }): ReactNode {
+  return (
+    <>
+      {reveal(hint ? `${message} ${hint}` : message)} <RemedyLink remedy={remedy} />
+    </>
+  );
 }
 
-/** A cause and its next step. */
 export function Trouble({ error }: { error: Explained | null | undefined }): ReactNode {
   if (!error) return null;
   return (
     <div className="trouble" role="alert">
       <CircleAlert />
       <p>
-        {reveal(error.message)} {error.hint && reveal(error.hint)}
+        <Explanation error={error} />
       </p>
     </div>
   );

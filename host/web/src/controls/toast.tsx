@@ -9,6 +9,7 @@ import {
 } from "react-aria-components";
 import { reveal } from "../text/reveal";
 import { IconButton } from "./Button";
+import { RemedyLink } from "./RemedyLink";
 import type { Explained } from "./Trouble";
 
 const queue = new ToastQueue<Explained>({ maxVisibleToasts: 2 });
@@ -29,7 +30,8 @@ export function Toasts(): ReactNode {
         <Toast toast={it} className="toast">
           <ToastContent>
             <Text slot="title">{reveal(it.content.message)}</Text>{" "}
-            {it.content.hint && <Text slot="description">{reveal(it.content.hint)}</Text>}
+            {it.content.hint && <Text slot="description">{reveal(it.content.hint)}</Text>}{" "}
+            <RemedyLink remedy={it.content.remedy} />
           </ToastContent>
           <IconButton icon={X} label="Dismiss" slot="close" />
         </Toast>

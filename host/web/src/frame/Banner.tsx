@@ -1,6 +1,7 @@
 import { CloudOff, HardDrive } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOverview } from "../api/queries";
+import { RemedyLink } from "../controls/RemedyLink";
 import { reveal } from "../text/reveal";
 
 /** Says, above every screen, why no work goes on. What a server said before it went away may no longer hold. */
@@ -21,7 +22,8 @@ export function Banner({ isAway }: { isAway: boolean }): ReactNode {
     <div className="away unwritable" role="alert">
       <HardDrive />
       <p>
-        <strong>{reveal(trouble.message)}</strong> {trouble.hint && reveal(trouble.hint)} Your drafts are safe.
+        <strong>{reveal(trouble.message)}</strong> {trouble.hint && reveal(trouble.hint)} Your drafts are safe.{" "}
+        <RemedyLink remedy={trouble.remedy} />
       </p>
     </div>
   );

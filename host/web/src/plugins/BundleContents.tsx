@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { useServers, useSkills } from "../api/queries";
 import type { Bundle } from "../api/schema";
 import { Portioned } from "../controls/Portioned";
-import { ServerTags } from "../servers/ServerTags";
+import { ServerReason, ServerTags } from "../servers/ServerTags";
 import { serverPath, skillPath } from "../settings/paths";
 import { SkillTags } from "../skills/SkillTags";
 import { reveal } from "../text/reveal";
@@ -67,7 +67,7 @@ function Servers({ bundle, installedAs }: Props): ReactNode {
                   )}
                 </p>
                 <code className="faint">{reveal(runs)}</code>
-                {server?.reason && <small>{reveal(server.reason)}</small>}
+                {server && <ServerReason server={server} />}
               </div>
             </li>
           );

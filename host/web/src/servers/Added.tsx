@@ -12,7 +12,7 @@ import { serverPath } from "../settings/paths";
 import { reveal } from "../text/reveal";
 import { give, presentGiving, type Giving } from "./reach";
 import { FolderLimits, ReachFields } from "./ReachFields";
-import { ServerTags } from "./ServerTags";
+import { ServerReason, ServerTags } from "./ServerTags";
 
 export function Added({ added: { ids, secrets, warning } }: { added: Result }): ReactNode {
   const all = useServers().data?.servers ?? [];
@@ -51,7 +51,7 @@ export function Added({ added: { ids, secrets, warning } }: { added: Result }): 
                 </Link>{" "}
                 <ServerTags server={it} />
               </h3>
-              {it.reason && <p className="faint small plain-text">{reveal(it.reason)}</p>}
+              <ServerReason server={it} />
             </div>
             {hasOffers(it) && (
               <ReachFields

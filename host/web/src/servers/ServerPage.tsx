@@ -13,7 +13,7 @@ import { Portioned } from "../controls/Portioned";
 import { Properties } from "../controls/Properties";
 import { Switch } from "../controls/Switch";
 import { attempt, toast } from "../controls/toast";
-import { Trouble } from "../controls/Trouble";
+import { Explanation, Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { pluginPath } from "../plugins/names";
 import { skillPath } from "../settings/paths";
@@ -48,11 +48,11 @@ function askToRemove({ id, skills }: ServerView): void {
   );
 }
 
-function Reason({ server: { state, reason } }: { server: ServerView }): ReactNode {
-  if (!reason) return null;
-  if (state === "failed") return <Trouble error={{ message: reason }} />;
-  if (state === "idle" || state === "off") return <p className="faint">{reveal(reason)}</p>;
-  return <Caution>{reveal(reason)}</Caution>;
+function Reason({ server: { state, trouble, reason } }: { server: ServerView }): ReactNode {
+  if (state === "failed") return <Trouble error={trouble} />;
+  const text = trouble ? <Explanation error={trouble} /> : reason && reveal(reason);
+  if (state === "idle" || state === "off") return text && <p className="faint">{text}</p>;
+  return text && <Caution>{text}</Caution>;
 }
 
 function Facts({ server: { runs, remote, revision, confinement, plugin, skills } }: { server: ServerView }): ReactNode {
@@ -98,11 +98,6 @@ export function ServerPage({ server }: { server: ServerView }): ReactNode {
       </div>
       <Reason server={server} />
       <div className="buttons">
-        {state === "needs-trust" && (
-          <Link href="/settings/mcp" className="button primary">
-            Decide on trust
-          </Link>
-        )}
         <Button
           icon={RefreshCw}
           isDisabled={!enabled}

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { ServerState, ServerView } from "../api/schema";
+import { Explanation } from "../controls/Trouble";
 import { SOURCES } from "../skills/SkillTags";
+import { reveal } from "../text/reveal";
 
 const STATES: Record<ServerState, [label: string, look: string]> = {
   connected: ["Connected", "done"],
@@ -28,4 +30,10 @@ export function ServerTags({ server: { state, source, remote, trusted }, kind }:
       {trusted && <span className="state waiting">Unconfined</span>}
     </>
   );
+}
+
+/** Says why a server is not connected. `reason` repeats a `trouble` with a terminal command, so it comes second. */
+export function ServerReason({ server: { state, trouble, reason } }: { server: ServerView }): ReactNode {
+  const text = trouble ? <Explanation error={trouble} /> : reason && reveal(reason);
+  return text && <p className={state === "failed" ? "reason" : "faint small"}>{text}</p>;
 }

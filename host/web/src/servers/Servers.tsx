@@ -15,14 +15,14 @@ import { WayBack } from "../settings/WayBack";
 import { reveal } from "../text/reveal";
 import { Add } from "./Add";
 import { ServerPage } from "./ServerPage";
-import { ServerTags } from "./ServerTags";
+import { ServerReason, ServerTags } from "./ServerTags";
 import { Trust } from "./Trust";
 import "./servers.css";
 
 const FEW_SERVERS = 8;
 
 function Row({ server }: { server: ServerView }): ReactNode {
-  const { id, state, runs, reason, tools } = server;
+  const { id, runs, tools } = server;
   return (
     <li className="linked-row">
       <div className="grow lines">
@@ -30,7 +30,7 @@ function Row({ server }: { server: ServerView }): ReactNode {
           <Link href={serverPath(id)}>{reveal(id)}</Link> <ServerTags server={server} />
         </p>
         <code className="clip faint">{reveal(runs)}</code>
-        {reason && <p className={state === "failed" ? "reason" : "faint small"}>{reveal(reason)}</p>}
+        <ServerReason server={server} />
         {tools.length > 0 && <small>{counted(tools.length, "tool")}</small>}
       </div>
       <ChevronRight />

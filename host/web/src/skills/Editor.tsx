@@ -128,7 +128,11 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
         ) : (
           <Lines
             label="The whole file"
-            about={opened && !opened.form ? reveal(opened.reason ?? "") : undefined}
+            about={
+              opened && !opened.form
+                ? reveal(`${opened.trouble?.message ?? ""} ${opened.trouble?.hint ?? ""}`.trim())
+                : undefined
+            }
             isCode
             rows={14}
             value={text}

@@ -5,10 +5,10 @@ import { Trouble } from "../controls/Trouble";
 import { reveal } from "../text/reveal";
 
 /** Why a skill is not ready, and what it does without. */
-export function Readiness({ skill: { reason, warnings } }: { skill: SkillView }): ReactNode {
+export function Readiness({ skill: { trouble, warnings } }: { skill: SkillView }): ReactNode {
   return (
     <>
-      <Trouble error={reason ? { message: reason } : null} />
+      <Trouble error={trouble} />
       {warnings.length > 0 && <Caution>{reveal(warnings.join("\n"))}</Caution>}
     </>
   );

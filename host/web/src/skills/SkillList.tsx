@@ -11,6 +11,7 @@ import { Filter } from "../controls/Filter";
 import { Picker } from "../controls/Picker";
 import { Portioned } from "../controls/Portioned";
 import { attempt } from "../controls/toast";
+import { Explanation } from "../controls/Trouble";
 import { counted } from "../format";
 import { skillPath } from "../settings/paths";
 import { POSITIONS, setSwitch } from "../switches/positions";
@@ -22,7 +23,7 @@ import { SkillTags, SOURCES } from "./SkillTags";
 import { Wish } from "./Wish";
 
 function Row({ skill }: { skill: SkillView }): ReactNode {
-  const { id, description, reason, mode } = skill;
+  const { id, description, trouble, mode } = skill;
   return (
     <li className="linked-row">
       <div className="grow lines">
@@ -30,7 +31,11 @@ function Row({ skill }: { skill: SkillView }): ReactNode {
           <Link href={skillPath(id)}>{reveal(id)}</Link> <SkillTags skill={skill} />
         </p>
         <Words>{description}</Words>
-        {reason && mode !== "off" && <p className="reason">{reveal(reason)}</p>}
+        {trouble && mode !== "off" && (
+          <p className="reason">
+            <Explanation error={trouble} />
+          </p>
+        )}
       </div>
       <Picker
         label={`Switch of ${id}`}

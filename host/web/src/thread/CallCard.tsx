@@ -7,6 +7,7 @@ import type { Approval, Decision, DecisionKind, Payload } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Fold } from "../controls/Fold";
 import { Portioned } from "../controls/Portioned";
+import { RemedyLink } from "../controls/RemedyLink";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { counted, duration, fullTime, size, wholeSeconds } from "../format";
@@ -142,7 +143,10 @@ export function Result({ call }: { call: Call }): ReactNode {
         {"ok" in outcome ? (
           <Stored payload={outcome.ok.value} />
         ) : (
-          <Value value={`${outcome.error.message} ${outcome.error.hint ?? ""}`.trim()} />
+          <>
+            <Value value={`${outcome.error.message} ${outcome.error.hint ?? ""}`.trim()} />{" "}
+            <RemedyLink remedy={outcome.error.remedy} />
+          </>
         )}
       </Part>
       {"ok" in outcome && (

@@ -2,6 +2,7 @@ import { CloudOff, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Error } from "../api/schema";
 import { Button } from "../controls/Button";
+import { RemedyLink } from "../controls/RemedyLink";
 import { useClock } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { fullTime, wholeSeconds } from "../format";
@@ -26,7 +27,9 @@ export function Outage({ until, error: cause }: { until: string; error: Error })
       <h3>
         <CloudOff /> The provider is not answering
       </h3>
-      <p className="plain-text">{reveal(cause.message)}</p>
+      <p className="plain-text">
+        {reveal(cause.message)} <RemedyLink remedy={cause.remedy} />
+      </p>
       <p className="faint">
         Nothing is lost. It tries again <Countdown until={until} />, with the model that is picked below.
       </p>

@@ -4,7 +4,7 @@ import { LoaderCircle, Moon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ThreadView } from "../api/schema";
 import { Button } from "../controls/Button";
-import { Trouble } from "../controls/Trouble";
+import { Explanation, Trouble } from "../controls/Trouble";
 import { fullTime } from "../format";
 import { ConnectModel } from "../providers/ConnectModel";
 import { Markdown } from "../text/Markdown";
@@ -42,7 +42,10 @@ export function Underway({ thread, journal }: { thread: ThreadView; journal: Jou
         </p>
       )}
       {journal.noModel && (
-        <ConnectModel title="This task waits for a model">It starts by itself once there is one.</ConnectModel>
+        <ConnectModel title="This task waits for a model">
+          It starts by itself once there is one. {/* The card itself has the button for choosing a model. */}
+          {journal.noModel.remedy?.type !== "choose_model" && <Explanation error={journal.noModel} />}
+        </ConnectModel>
       )}
     </>
   );

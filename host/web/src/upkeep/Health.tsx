@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import type { Check, Finding } from "../api/schema";
 import { Button } from "../controls/Button";
+import { RemedyLink } from "../controls/RemedyLink";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { reveal } from "../text/reveal";
@@ -23,7 +24,7 @@ function verdict(checks: Check[]): string {
   return counts.length > 0 ? counts.join(", ") : "All is well";
 }
 
-function Row({ check: { subject, finding, text, hint } }: { check: Check }): ReactNode {
+function Row({ check: { subject, finding, text, hint, remedy } }: { check: Check }): ReactNode {
   const { name, icon: Icon } = FINDINGS[finding];
   return (
     <li data-finding={finding}>
@@ -31,7 +32,11 @@ function Row({ check: { subject, finding, text, hint } }: { check: Check }): Rea
       <div className="grow">
         <strong>{reveal(subject)}</strong>
         <p>{reveal(text)}</p>
-        {hint && <small>{reveal(hint)}</small>}
+        {hint && (
+          <small>
+            {reveal(hint)} <RemedyLink remedy={remedy} />
+          </small>
+        )}
       </div>
     </li>
   );
