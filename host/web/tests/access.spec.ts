@@ -37,6 +37,7 @@ test("a thread names each denial, with what lifts it", async ({ page, calzone, s
   });
   await open(page, id);
   await button(denial("the secret token"), "Set the secret").click();
+  await page.getByRole("radio", { name: "Variable" }).click();
   await page.getByLabel("Environment variable").fill("BANK_TOKEN");
   await button(page, "Save").click();
   await expect(denial("the secret token")).toContainText("Granted since");

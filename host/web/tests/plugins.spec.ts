@@ -78,6 +78,7 @@ test("a step that fails after the install loses nothing, and can be finished", a
   await page.getByLabel("Let it change").check();
   await page.getByLabel(`Reach ${site.host}`).check();
   await expect(dialog(page)).toContainText(WARNING);
+  await page.getByRole("radio", { name: "Variable" }).click();
   await page.getByLabel("Environment variable").fill("BANK_TOKN");
   await button(page, "Install").click();
   await expect(dialog(page).getByRole("alert")).toContainText("BANK_TOKN");
@@ -241,6 +242,7 @@ test("a secret is added, replaced and removed", async ({ page, calzone, site }) 
   await button(page, "Add a secret").click();
   await page.getByLabel("Name", { exact: true }).fill("key");
   await page.getByLabel("Host").fill(site.host);
+  await page.getByRole("radio", { name: "Variable" }).click();
   await page.getByLabel("Environment variable").fill("BANK_TOKEN");
   await button(page, "Save").click();
   await expect(region(page, "Secrets")).toContainText(`Sent only to ${site.host}, in the header Authorization`);
@@ -256,21 +258,20 @@ test("a secret is added, replaced and removed", async ({ page, calzone, site }) 
   await expect(item(region(page, "Secrets"), "key")).toBeHidden();
 });
 
-test.describe("where the server has a secret store", () => {
-  test.use({ serviceWorkers: "block" });
-
-  // The store is faked, so that no test writes to a real one.
-  test("a value goes from a password field to the server, and is not kept", async ({ page, calzone, site }) => {
-    await install(calzone, pack(calzone, ledger(site)));
-    await page.route("**/api/secrets", (route) => route.fulfill({ json: { secrets: [] } }));
-    await page.route("**/secrets/token", (route) => route.fulfill({ json: {} }));
-    await page.goto(`${calzone.url}/settings/plugins/ledger`);
-    await button(page, "Set").click();
-    await dialog(page).locator("input[type=password]").fill("hunter2");
-    const [request] = await Promise.all([page.waitForRequest("**/secrets/token"), button(page, "Save").click()]);
-    expect(request.postDataJSON()).toEqual({ value: "hunter2" });
-    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("hunter2");
-  });
+test("with no secret store, a value is saved after a warning, and the browser keeps none of it", async ({
+  page,
+  calzone,
+  site,
+}) => {
+  await install(calzone, pack(calzone, ledger(site)));
+  await page.goto(`${calzone.url}/settings/plugins/ledger`);
+  await button(page, "Set").click();
+  await expect(dialog(page)).toContainText("no secret store");
+  await dialog(page).locator("input[type=password]").fill("hunter2");
+  const [request] = await Promise.all([page.waitForRequest("**/secrets/token"), button(page, "Save").click()]);
+  expect(request.postDataJSON()).toEqual({ value: "hunter2" });
+  await expect(region(page, "Secrets")).toContainText("Kept in plain text");
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("hunter2");
 });
 
 test("a bundled plugin stays, and fetch can be given hosts", async ({ page, calzone, site }) => {

@@ -1,11 +1,11 @@
 /** Where a secret's value comes from. It is held in memory only, and never as a draft. */
 
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import type { NewSecret, SecretSpec } from "../api/schema";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
+import { PlainTextWarning } from "../servers/PlainTextWarning";
 import { Name } from "../text/Words";
 
 type Place = "value" | "env" | "file";
@@ -22,7 +22,7 @@ const PLACES: { id: Place; label: string }[] = [
 ];
 
 const FIELDS: Record<Place, { label: string; about: string }> = {
-  value: { label: "Value", about: "It is kept in the system's secret store, on the server." },
+  value: { label: "Value", about: "It is kept on the server, and never shown again." },
   env: { label: "Environment variable", about: "Its name, not its value. Calzone must have been started with it." },
   file: {
     label: "File on the server",
@@ -51,28 +51,17 @@ interface Props {
 }
 
 export function SecretFields({ filled, onChange, isRequired }: Props): ReactNode {
-  const { data, isPending } = useQuery({
-    queryKey: ["secrets"],
-    queryFn: () => body(api.GET("/api/secrets")),
-    staleTime: 10_000,
-  });
-  if (isPending) return null;
-  const places = PLACES.filter(({ id }) => id !== "value" || !data?.no_store);
-  const { place, text } = filled ?? { place: data?.no_store ? "env" : "value", text: "" };
+  const { place, text } = filled ?? { place: "value", text: "" };
   return (
     <>
-      {data?.no_store && (
-        <p className="faint small" title={data.no_store.message}>
-          The server has no secret store that Calzone can use, so name an environment variable or a file instead.
-        </p>
-      )}
       {/* A value must not be carried over into a field that shows it. */}
       <Segments
         label="Kept as"
         value={place}
-        options={places}
+        options={PLACES}
         onChange={(next) => onChange({ place: next, text: "" })}
       />
+      {place === "value" && <PlainTextWarning what="this value" />}
       <Line
         {...FIELDS[place]}
         type={place === "value" ? "password" : "text"}

@@ -27,9 +27,9 @@ function askToRemove({ plugin: id, name, source }: SecretView): void {
     <Ask title={`Remove the secret ${name}?`} verb="Remove" isDangerous act={act}>
       <p>
         It is no longer sent.{" "}
-        {source?.type === "store"
-          ? "Its value is deleted from the system's store."
-          : "Its variable or file stays as it is."}
+        {source?.type === "env" || source?.type === "file"
+          ? "Its variable or file stays as it is."
+          : "Its stored value is deleted."}
       </p>
     </Ask>,
   );

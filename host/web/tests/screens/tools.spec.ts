@@ -13,6 +13,7 @@ atBothSizes(() => {
     await page.getByLabel(`Reach ${site.host}`).check();
     await page.getByRole("group", { name: "Slot books" }).evaluate((it) => it.scrollIntoView({ block: "center" }));
     await look(page, "install-wants");
+    await page.getByRole("radio", { name: "Variable" }).click();
     await page.getByLabel("Environment variable").fill("NOT_THERE");
     await button(page, "Install").click();
     await expect(button(page, "Finish")).toBeEnabled();
@@ -40,7 +41,7 @@ atBothSizes(() => {
     await page.getByRole("button", { name: /can't be used/ }).click();
     await look(page, "plugin-plain");
     await button(page, "Add a secret").click();
-    await expect(page.getByLabel("Environment variable")).toBeVisible();
+    await expect(dialog(page)).toContainText("no secret store");
     await look(page, "secret");
     await button(page, "Cancel").click();
     await button(page, "Change its reach").click();
