@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, body, byId, hasCode } from "../api/client";
 import type { Need, ThreadView } from "../api/schema";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { Trouble } from "../controls/Trouble";
 import { keyOf, Who } from "./Need";
 import { UseRow } from "./UseRow";
@@ -23,23 +23,19 @@ export function Denials({ thread: { id, approvals } }: { thread: ThreadView }): 
   return (
     <section aria-label="Denied">
       <div className="part-title">Denied</div>
-      <Portioned total={denials.length} first={8} noun="denial">
-        {(shown) => (
-          <ul className="entries tight">
-            {denials.slice(0, shown).map((use) => (
-              <UseRow
-                key={keyOf(use.holder, use.need)}
-                use={use}
-                lead={
-                  <>
-                    <Who id={use.holder} /> wanted to
-                  </>
-                }
-              />
-            ))}
-          </ul>
+      <LongList items={denials} first={8} noun="denial">
+        {(use) => (
+          <UseRow
+            key={keyOf(use.holder, use.need)}
+            use={use}
+            lead={
+              <>
+                <Who id={use.holder} /> wanted to
+              </>
+            }
+          />
         )}
-      </Portioned>
+      </LongList>
     </section>
   );
 }

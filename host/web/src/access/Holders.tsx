@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Held, Holder, Use } from "../api/schema";
 import { matches } from "../controls/Chooser";
+import { LongList } from "../controls/LongList";
 import { Portioned } from "../controls/Portioned";
 import { Time } from "../controls/Time";
 import { counted } from "../format";
@@ -43,21 +44,15 @@ function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)
   return (
     <section className="group" aria-label={id ?? "The agent"}>
       <h3>{id ? <HolderName id={id} /> : "The agent"}</h3>
-      <Portioned total={rows.length} first={10} noun="item">
-        {(shown) => (
-          <ul className="entries tight">
-            {rows
-              .slice(0, shown)
-              .map((it) =>
-                "threads" in it ? (
-                  <Used key={keyOf(id, it.need)} use={it} />
-                ) : (
-                  <HeldRow key={keyOfHeld(it)} holder={id} held={it} />
-                ),
-              )}
-          </ul>
-        )}
-      </Portioned>
+      <LongList items={rows} first={10} noun="item">
+        {(it) =>
+          "threads" in it ? (
+            <Used key={keyOf(id, it.need)} use={it} />
+          ) : (
+            <HeldRow key={keyOfHeld(it)} holder={id} held={it} />
+          )
+        }
+      </LongList>
     </section>
   );
 }

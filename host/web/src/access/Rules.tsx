@@ -1,13 +1,15 @@
 /** The patterns that hold in every grant, and the expiry of approvals. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useId, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import { queries } from "../api/queries";
 import type { Rules as Saved } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
+import { BareForm } from "../controls/Form";
+import { Lines } from "../controls/Lines";
 import { Picker } from "../controls/Picker";
 import { SaveButtons } from "../controls/SaveButtons";
 import { Tick } from "../controls/Tick";
@@ -44,34 +46,6 @@ function rulesOf(draft: Draft): Saved {
   return { hidden: lines(draft.hidden), protected: lines(draft.protected), expiry_seconds };
 }
 
-function Patterns({
-  label,
-  about,
-  value,
-  onChange,
-}: {
-  label: string;
-  about: string;
-  value: string;
-  onChange: (text: string) => void;
-}): ReactNode {
-  const id = useId();
-  return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <small id={`${id}-about`}>{about}</small>
-      <textarea
-        id={id}
-        aria-describedby={`${id}-about`}
-        spellCheck={false}
-        autoCapitalize="off"
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-      />
-    </div>
-  );
-}
-
 export function Rules(): ReactNode {
   const { data, error } = useQuery({ queryKey: ["rules"], queryFn: () => body(api.GET("/api/rules")) });
   const [typed, setTyped] = useStored<Draft>("draft/rules");
@@ -103,25 +77,23 @@ export function Rules(): ReactNode {
   const draft = typed ?? draftOf(data);
   const change = (part: Partial<Draft>): void => setTyped({ ...draft, ...part });
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate(draft);
-      }}
-    >
+    <BareForm onSubmit={() => save.mutate(draft)}>
       <p>
         These hold in every granted folder, for the agent and every plugin. Write one pattern on each line, such as{" "}
         <code>*.pem</code> or <code>.git/hooks</code>.
       </p>
       <div className="patterns">
-        <Patterns
+        <Lines
+          isCode
+          rows={3}
           label="Hidden"
           about="Can't be read, listed, found or changed."
           value={draft.hidden}
           onChange={(hidden) => change({ hidden })}
         />
-        <Patterns
+        <Lines
+          isCode
+          rows={3}
           label="Protected"
           about="Can be read, but never changed."
           value={draft.protected}
@@ -158,6 +130,6 @@ export function Rules(): ReactNode {
           Reset to defaults
         </Button>
       </SaveButtons>
-    </form>
+    </BareForm>
   );
 }

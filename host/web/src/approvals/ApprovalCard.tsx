@@ -3,6 +3,7 @@ import { Check } from "lucide-react";
 import { useId, useRef, type KeyboardEvent, type ReactNode } from "react";
 import type { ApprovalView, DecisionKind, Verdict } from "../api/schema";
 import { Button } from "../controls/Button";
+import { BareForm } from "../controls/Form";
 import { RemedyLink } from "../controls/RemedyLink";
 import { Trouble } from "../controls/Trouble";
 import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
@@ -123,7 +124,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
   const choosing = { approval, isWaiting, decide: mutate };
   const form = mode && wording[mode];
   return (
-    <form
+    <BareForm
       ref={card}
       className="approval"
       aria-labelledby={titleId}
@@ -131,10 +132,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
       data-writing={(draft && !isQuestion) || undefined}
       onFocus={onFocus}
       onKeyDown={onKeyDown}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (mode && !isWaiting) mutate({ decision: mode, message: draft?.message });
-      }}
+      onSubmit={() => mode && !isWaiting && mutate({ decision: mode, message: draft?.message })}
     >
       <CardHead approval={approval} titleId={titleId} />
       <div className="approval-body stack">
@@ -201,6 +199,6 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
         </div>
         {!form && <SwitchChoices {...choosing} />}
       </div>
-    </form>
+    </BareForm>
   );
 }

@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useId, useRef, type ReactNode } from "react";
 import { Button } from "../controls/Button";
+import { BareForm } from "../controls/Form";
 import { OutLink } from "../controls/OutLink";
 import { Trouble } from "../controls/Trouble";
 import { useCommand } from "../frame/commands";
@@ -32,7 +33,7 @@ export function InquiryCard({ approval, index, hasKeys, onFocus, decide }: CardP
   }
 
   return (
-    <form
+    <BareForm
       ref={card}
       className="approval inquiry"
       aria-labelledby={titleId}
@@ -45,10 +46,7 @@ export function InquiryCard({ approval, index, hasKeys, onFocus, decide }: CardP
         // Enter would send defaults that are still out of sight.
         if (event.target instanceof HTMLInputElement) event.preventDefault();
       }}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isWaiting) send();
-      }}
+      onSubmit={() => !isWaiting && send()}
     >
       <CardHead approval={approval} titleId={titleId} />
       <div className="approval-body stack">
@@ -81,6 +79,6 @@ export function InquiryCard({ approval, index, hasKeys, onFocus, decide }: CardP
           </Button>
         </div>
       </div>
-    </form>
+    </BareForm>
   );
 }

@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Occurrence } from "../api/schema";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { Trouble } from "../controls/Trouble";
 import { fullTime } from "../format";
 import { href } from "../frame/place";
@@ -34,15 +34,9 @@ export function History({ id }: { id: string }): ReactNode {
       {!data && <Trouble error={error} />}
       {data?.length === 0 && <p className="faint">It has not run yet.</p>}
       {data && data.length > 0 && (
-        <Portioned total={data.length} first={20} noun="time">
-          {(shown) => (
-            <ul className="entries tight">
-              {data.slice(0, shown).map((it, at) => (
-                <Row key={it.thread ?? at} occurrence={it} />
-              ))}
-            </ul>
-          )}
-        </Portioned>
+        <LongList items={data} first={20} noun="time">
+          {(it, at) => <Row key={it.thread ?? at} occurrence={it} />}
+        </LongList>
       )}
     </section>
   );

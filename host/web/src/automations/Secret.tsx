@@ -1,9 +1,8 @@
 /** A webhook's secret lives in this dialog alone. The browser keeps it nowhere. */
 
 import type { AutomationView } from "../api/schema";
-import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Dialog, DoneButton, openDialog } from "../controls/Dialog";
 import { Snippet } from "../text/Code";
 
 export function example(url: string, secret: string): string {
@@ -31,11 +30,7 @@ export function showSecret({ url, secret }: AutomationView): void {
           <Snippet {...snippet} />
         </section>
       ))}
-      <div className="buttons end">
-        <Button look="primary" onPress={closeDialog}>
-          Done
-        </Button>
-      </div>
+      <DoneButton />
     </Dialog>,
   );
 }

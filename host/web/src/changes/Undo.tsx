@@ -4,8 +4,8 @@ import { api, body, byId, Problem } from "../api/client";
 import type { ChangedFile, Undone } from "../api/schema";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
-import { closeDialog, Dialog, useClose } from "../controls/Dialog";
-import { Portioned } from "../controls/Portioned";
+import { closeDialog, Dialog, DoneButton, useClose } from "../controls/Dialog";
+import { LongList } from "../controls/LongList";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
@@ -16,20 +16,10 @@ function LeftAlone({ undone, skipped }: Undone): ReactNode {
   return (
     <Dialog title={`Undid ${counted(undone, "change")}`} size="medium">
       <p>These were left as they are:</p>
-      <Portioned total={skipped.length} first={50} noun="file">
-        {(shown) => (
-          <ul className="all-titles" tabIndex={0}>
-            {skipped.slice(0, shown).map((why) => (
-              <li key={why}>{reveal(why)}</li>
-            ))}
-          </ul>
-        )}
-      </Portioned>
-      <div className="buttons end">
-        <Button look="primary" autoFocus onPress={closeDialog}>
-          Done
-        </Button>
-      </div>
+      <LongList items={skipped} first={50} noun="file" className="all-titles" tabIndex={0}>
+        {(why) => <li key={why}>{reveal(why)}</li>}
+      </LongList>
+      <DoneButton autoFocus />
     </Dialog>
   );
 }

@@ -5,6 +5,7 @@ import { Attach, attachPasted } from "../attachments/Attach";
 import { UploadList } from "../attachments/UploadList";
 import { sendWithFiles } from "../attachments/uploads";
 import { Button } from "../controls/Button";
+import { BareForm } from "../controls/Form";
 import { Trouble } from "../controls/Trouble";
 import { SchemaForm, valueOf, type Editing } from "../forms/SchemaForm";
 import { blank, shapeOf } from "../forms/shape";
@@ -29,13 +30,10 @@ export function SkillForm({ skill, start, children }: Props): ReactNode {
     onSuccess: () => setDraft(undefined),
   });
   return (
-    <form
+    <BareForm
       className="composer skill-form"
       onPaste={(event) => attachPasted("new", event)}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending) mutate();
-      }}
+      onSubmit={() => !isPending && mutate()}
     >
       <div className="stack">
         <p className="faint">{reveal(skill.description)}</p>
@@ -50,6 +48,6 @@ export function SkillForm({ skill, start, children }: Props): ReactNode {
           Start
         </Button>
       </div>
-    </form>
+    </BareForm>
   );
 }

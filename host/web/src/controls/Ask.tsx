@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog, useClose } from "./Dialog";
+import { BareForm } from "./Form";
 import { Trouble } from "./Trouble";
 
 interface Props {
@@ -32,15 +33,7 @@ export function Ask({ title, children, field, verb, isDangerous, startsOnCancel,
   });
   return (
     <Dialog title={title} onClose={close}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          // React would pass it on to the form of a dialog below this one.
-          event.stopPropagation();
-          if (!isPending) mutate();
-        }}
-      >
+      <BareForm onSubmit={() => !isPending && mutate()}>
         {children}
         {field && (
           <label className="field">
@@ -68,7 +61,7 @@ export function Ask({ title, children, field, verb, isDangerous, startsOnCancel,
             {verb}
           </Button>
         </div>
-      </form>
+      </BareForm>
     </Dialog>
   );
 }

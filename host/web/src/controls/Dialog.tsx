@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { create } from "zustand";
-import { IconButton } from "./Button";
+import { Button, IconButton } from "./Button";
 
 const useOpenDialog = create<{ dialog: ReactNode }>(() => ({ dialog: null }));
 
@@ -67,5 +67,15 @@ export function Dialog({ title, size = "small", tools, children, ...closing }: P
         {children}
       </AriaDialog>
     </Overlay>
+  );
+}
+
+export function DoneButton({ autoFocus }: { autoFocus?: boolean }): ReactNode {
+  return (
+    <div className="buttons end">
+      <Button look="primary" autoFocus={autoFocus} onPress={closeDialog}>
+        Done
+      </Button>
+    </div>
   );
 }

@@ -1,7 +1,25 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Button } from "./Button";
 import { closeDialog } from "./Dialog";
 import { Trouble, type Explained } from "./Trouble";
+
+type BareProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: () => unknown };
+
+/** Renders a form that calls `onSubmit` instead of loading a page. */
+export function BareForm({ onSubmit, ...rest }: BareProps): ReactNode {
+  return (
+    <form
+      className="stack"
+      {...rest}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would pass the event on to the form of a dialog below this one.
+        event.stopPropagation();
+        onSubmit();
+      }}
+    />
+  );
+}
 
 interface Props {
   verb: string;
@@ -29,13 +47,7 @@ export function Form({
   children,
 }: Props): ReactNode {
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!work.isPending && !isDisabled) work.mutate();
-      }}
-    >
+    <BareForm onSubmit={() => !work.isPending && !isDisabled && work.mutate()}>
       {children}
       {foot}
       <Trouble error={work.error} />
@@ -46,6 +58,6 @@ export function Form({
           {verb}
         </Button>
       </div>
-    </form>
+    </BareForm>
   );
 }

@@ -4,6 +4,7 @@ import { navigate } from "wouter/use-browser-location";
 import { api, body, hasCode, useSignedOut } from "../api/client";
 import { keepPageKey } from "../api/pageKey";
 import { Button } from "../controls/Button";
+import { BareForm } from "../controls/Form";
 import { Trouble } from "../controls/Trouble";
 import { DESKTOP } from "../desktop";
 import { Snippet } from "../text/Code";
@@ -70,20 +71,14 @@ export function SignedOut({ why, unused = "" }: { why?: Error; unused?: string }
           <Snippet text="calzone open" />
         </>
       )}
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          mutate(link);
-        }}
-      >
+      <BareForm onSubmit={() => mutate(link)}>
         <label className="field">
           <span>{mustWait ? "Your sign-in link" : "Or paste a sign-in link"}</span>
           <input required autoComplete="off" value={link} onChange={({ target }) => setLink(target.value)} />
           <small>A browser that is signed in makes one in Settings, under Devices.</small>
         </label>
         <Button type="submit">Sign in</Button>
-      </form>
+      </BareForm>
     </Notice>
   );
 }

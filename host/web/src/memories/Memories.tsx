@@ -8,7 +8,7 @@ import { Button, IconButton } from "../controls/Button";
 import { matches } from "../controls/Chooser";
 import { openDialog } from "../controls/Dialog";
 import { Filter } from "../controls/Filter";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { Switch } from "../controls/Switch";
 import { Time } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
@@ -123,18 +123,15 @@ export function Memories(): ReactNode {
       </div>
       <Trouble error={error} />
       {data && (
-        <Portioned total={found.length} first={50} noun="file">
-          {(shown) => (
-            <ul className="entries tight" aria-label="Memories">
-              {found.slice(0, shown).map((it) => (
-                <Row key={it.name} memory={it} />
-              ))}
-              {found.length === 0 && (
-                <li className="faint">{all.length > 0 ? "Nothing matches." : "There are none yet."}</li>
-              )}
-            </ul>
-          )}
-        </Portioned>
+        <LongList
+          items={found}
+          first={50}
+          noun="file"
+          aria-label="Memories"
+          empty={all.length > 0 ? "Nothing matches." : "There are none yet."}
+        >
+          {(it) => <Row key={it.name} memory={it} />}
+        </LongList>
       )}
     </>
   );

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useServers, useSkills } from "../api/queries";
 import type { Bundle } from "../api/schema";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { ServerReason, ServerTags } from "../servers/ServerTags";
 import { serverPath, skillPath } from "../settings/paths";
 import { SkillTags } from "../skills/SkillTags";
@@ -22,27 +22,23 @@ function Skills({ bundle, installedAs }: Props): ReactNode {
   const all = Object.entries(bundle.skills);
   if (all.length === 0) return null;
   return (
-    <Portioned total={all.length} first={8} noun="skill">
-      {(shown) => (
-        <ul className="entries tight" aria-label="Its skills">
-          {all.slice(0, shown).map(([id, description]) => {
-            const skill = live?.find((it) => it.id === id);
-            return (
-              <li key={id}>
-                <div className="grow lines">
-                  <p>
-                    {skill ? <Link href={skillPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
-                    {skill ? <SkillTags skill={skill} kind="Skill" /> : <span className="state">Skill</span>}
-                    {installedAs && live && !skill && <span className="state">Overridden</span>}
-                  </p>
-                  <Words>{description}</Words>
-                </div>
-              </li>
-            );
-          })}
-        </ul>
-      )}
-    </Portioned>
+    <LongList items={all} first={8} noun="skill" aria-label="Its skills">
+      {([id, description]) => {
+        const skill = live?.find((it) => it.id === id);
+        return (
+          <li key={id}>
+            <div className="grow lines">
+              <p>
+                {skill ? <Link href={skillPath(id)}>{reveal(id)}</Link> : <Name>{id}</Name>}
+                {skill ? <SkillTags skill={skill} kind="Skill" /> : <span className="state">Skill</span>}
+                {installedAs && live && !skill && <span className="state">Overridden</span>}
+              </p>
+              <Words>{description}</Words>
+            </div>
+          </li>
+        );
+      }}
+    </LongList>
   );
 }
 

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import type { Description, Inspection, Interrupt, SkillSpec, WasiToolSpec } from "../api/schema";
 import { Fold } from "../controls/Fold";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { Properties } from "../controls/Properties";
 import { counted } from "../format";
 import { reveal } from "../text/reveal";
@@ -65,17 +65,13 @@ export function CallableFace({ it }: { it: Callable }): ReactNode {
 export function Callables({ contents }: { contents: Description }): ReactNode {
   const all = callablesOf(contents);
   return (
-    <Portioned total={all.length} first={8} noun="tool">
-      {(shown) => (
-        <ul className="entries tight">
-          {all.slice(0, shown).map((it) => (
-            <li key={`${it.kind} ${it.name}`}>
-              <CallableFace it={it} />
-            </li>
-          ))}
-        </ul>
+    <LongList items={all} first={8} noun="tool">
+      {(it) => (
+        <li key={`${it.kind} ${it.name}`}>
+          <CallableFace it={it} />
+        </li>
       )}
-    </Portioned>
+    </LongList>
   );
 }
 
@@ -84,22 +80,18 @@ export function Skipped({ release: { digest, contents } }: { release: Inspection
   if (skipped.length === 0) return null;
   return (
     <Fold id={`skipped ${digest}`} className="aside" summary={`${counted(skipped.length, "function")} can't be used`}>
-      <Portioned total={skipped.length} first={50} noun="function">
-        {(shown) => (
-          <ul className="entries tight">
-            {skipped.slice(0, shown).map(({ name, reason }, at) => (
-              <li key={at}>
-                <div className="grow lines">
-                  <p>
-                    <Name>{name}</Name>
-                  </p>
-                  <Words>{reason}</Words>
-                </div>
-              </li>
-            ))}
-          </ul>
+      <LongList items={skipped} first={50} noun="function">
+        {({ name, reason }, at) => (
+          <li key={at}>
+            <div className="grow lines">
+              <p>
+                <Name>{name}</Name>
+              </p>
+              <Words>{reason}</Words>
+            </div>
+          </li>
         )}
-      </Portioned>
+      </LongList>
     </Fold>
   );
 }

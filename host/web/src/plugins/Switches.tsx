@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { PluginView } from "../api/schema";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { SwitchRow } from "../switches/SwitchRow";
 import { CallableFace, callablesOf } from "./Contents";
 import { skillName, toolName } from "./names";
@@ -16,20 +16,16 @@ export function Switches({ plugin: { id, contents, switches } }: { plugin: Plugi
         Default follows the plugin's own rules. Allow asks only where the rule of a skill that calls it does, Ask always
         does, and Off refuses every call.
       </p>
-      <Portioned total={all.length} first={30} noun="tool">
-        {(shown) => (
-          <ul className="entries">
-            {all.slice(0, shown).map((it) => {
-              const tool = (it.kind === "skill" ? skillName : toolName)(id, it.name);
-              return (
-                <SwitchRow key={`${it.kind} ${tool}`} tool={tool} name={it.name} switches={switches}>
-                  <CallableFace it={it} />
-                </SwitchRow>
-              );
-            })}
-          </ul>
-        )}
-      </Portioned>
+      <LongList items={all} first={30} noun="tool" className="entries">
+        {(it) => {
+          const tool = (it.kind === "skill" ? skillName : toolName)(id, it.name);
+          return (
+            <SwitchRow key={`${it.kind} ${tool}`} tool={tool} name={it.name} switches={switches}>
+              <CallableFace it={it} />
+            </SwitchRow>
+          );
+        }}
+      </LongList>
     </>
   );
 }

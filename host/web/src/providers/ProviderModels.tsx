@@ -6,7 +6,7 @@ import { Button, IconButton } from "../controls/Button";
 import { Caution } from "../controls/Caution";
 import { matches } from "../controls/Chooser";
 import { Filter } from "../controls/Filter";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
@@ -38,32 +38,30 @@ export function ProviderModels({ listing }: { listing: UseQueryResult<string[]> 
       )}
       {choice && !choice.default && found.length > 0 && <Caution>Tasks wait until one is the default.</Caution>}
       {models && (
-        <Portioned total={found.length} first={12} noun="model">
-          {(shown) => (
-            <ul className="entries tight">
-              {found.slice(0, shown).map((id) => (
-                <li key={id}>
-                  <span className="grow">{reveal(id)}</span>
-                  {id === choice?.default ? (
-                    <span className="state done is-default">Default</span>
-                  ) : (
-                    <Button
-                      look="quiet"
-                      aria-label={`Make default: ${reveal(id)}`}
-                      isPending={choose.isPending}
-                      onPress={() => choose.mutate(id)}
-                    >
-                      Make default
-                    </Button>
-                  )}
-                </li>
-              ))}
-              {found.length === 0 && (
-                <li className="faint">{models.length > 0 ? "Nothing matches." : "It lists none."}</li>
+        <LongList
+          items={found}
+          first={12}
+          noun="model"
+          empty={models.length > 0 ? "Nothing matches." : "It lists none."}
+        >
+          {(id) => (
+            <li key={id}>
+              <span className="grow">{reveal(id)}</span>
+              {id === choice?.default ? (
+                <span className="state done is-default">Default</span>
+              ) : (
+                <Button
+                  look="quiet"
+                  aria-label={`Make default: ${reveal(id)}`}
+                  isPending={choose.isPending}
+                  onPress={() => choose.mutate(id)}
+                >
+                  Make default
+                </Button>
               )}
-            </ul>
+            </li>
           )}
-        </Portioned>
+        </LongList>
       )}
     </section>
   );

@@ -5,6 +5,7 @@ import { queries, refresh } from "../api/queries";
 import type { FieldView, ProviderView } from "../api/schema";
 import { Caution } from "../controls/Caution";
 import { Fold } from "../controls/Fold";
+import { BareForm } from "../controls/Form";
 import { SaveButtons } from "../controls/SaveButtons";
 import { toast } from "../controls/toast";
 import { isKeptHere, ProviderField } from "./ProviderField";
@@ -65,14 +66,7 @@ export function ProviderPage({ provider, hasStore }: Props): ReactNode {
           {name} {!ready && <span className="state">Not set up</span>}
         </h3>
       </div>
-      <form
-        className="stack"
-        aria-label={name}
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (changed.length > 0 && !save.isPending) save.mutate();
-        }}
-      >
+      <BareForm aria-label={name} onSubmit={() => changed.length > 0 && !save.isPending && save.mutate()}>
         {!hasStore && mayStore && (
           <Caution>
             This system has no secret store, so a key that you type here is kept in plain text, in a private file of the
@@ -89,7 +83,7 @@ export function ProviderPage({ provider, hasStore }: Props): ReactNode {
           <Caution>A key that is set now is not sent to another address. Type it again to use it there.</Caution>
         )}
         <SaveButtons work={save} isChanged={changed.length > 0} discard={() => setChanges({})} />
-      </form>
+      </BareForm>
       {ready && (
         <>
           <ProviderTest

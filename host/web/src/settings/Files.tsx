@@ -6,6 +6,7 @@ import type { Grant, NewGrant } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
+import { Properties } from "../controls/Properties";
 import { Segments } from "../controls/Segments";
 import { attempt } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -97,14 +98,7 @@ export function Files(): ReactNode {
           Grant a folder
         </Button>
       </div>
-      <dl className="properties small">
-        {LEVELS.map(({ id, label, means }) => (
-          <div key={id}>
-            <dt>{label}</dt>
-            <dd>{means}</dd>
-          </div>
-        ))}
-      </dl>
+      <Properties className="small" of={Object.fromEntries(LEVELS.map(({ label, means }) => [label, means]))} />
     </>
   );
 }

@@ -6,6 +6,7 @@ import { api, body } from "../api/client";
 import type { HostFolder } from "../api/schema";
 import { Button, IconButton } from "../controls/Button";
 import { Dialog, useClose } from "../controls/Dialog";
+import { BareForm } from "../controls/Form";
 import { Trouble } from "../controls/Trouble";
 import { DESKTOP } from "../desktop";
 import { reveal } from "../text/reveal";
@@ -54,15 +55,7 @@ export function FolderPicker({ title, verb, choose, onClose: closeOuter, childre
 
   return (
     <Dialog title={title} size="medium" onClose={onClose}>
-      <form
-        className="path"
-        onSubmit={(event) => {
-          event.preventDefault();
-          // React would pass it on to the form of a dialog below this one.
-          event.stopPropagation();
-          enter(shown);
-        }}
-      >
+      <BareForm className="path" onSubmit={() => enter(shown)}>
         <IconButton
           look="plain"
           icon={ArrowUp}
@@ -84,7 +77,7 @@ export function FolderPicker({ title, verb, choose, onClose: closeOuter, childre
             Browse…
           </Button>
         )}
-      </form>
+      </BareForm>
       <ListBox
         aria-label="Folders in it"
         className="options subfolders"

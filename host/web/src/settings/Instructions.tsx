@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "../controls/Button";
 import { Caution } from "../controls/Caution";
+import { BareForm } from "../controls/Form";
 import { Lines } from "../controls/Lines";
 import { SaveButtons } from "../controls/SaveButtons";
 import { toast } from "../controls/toast";
@@ -28,13 +29,7 @@ export function Instructions(): ReactNode {
   const text = typed ?? data.instructions;
   const length = Array.from(text).length;
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate([text, base]);
-      }}
-    >
+    <BareForm onSubmit={() => save.mutate([text, base])}>
       <p>The agent is given these with every task, in every thread. Say who you are, and how you like things done.</p>
       <Lines
         label="Standing instructions"
@@ -71,6 +66,6 @@ export function Instructions(): ReactNode {
           {length.toLocaleString()} of {MOST_CHARACTERS.toLocaleString()} characters
         </span>
       </SaveButtons>
-    </form>
+    </BareForm>
   );
 }

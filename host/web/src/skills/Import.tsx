@@ -7,8 +7,7 @@ import { api, body, Problem } from "../api/client";
 import { refresh } from "../api/queries";
 import type { Imported as Outcome, SkillDetail } from "../api/schema";
 import { Clashes, keepingBoth, type Choices } from "../clashes/Clashes";
-import { Button } from "../controls/Button";
-import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { closeDialog, Dialog, DoneButton, openDialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 
 import { Portioned } from "../controls/Portioned";
@@ -60,19 +59,9 @@ export function startImport([file, ...more]: File[]): void {
     openDialog(
       <Dialog title={title} size="medium">
         <Trouble error={error as Error} />
-        <Done />
+        <DoneButton />
       </Dialog>,
     ),
-  );
-}
-
-function Done(): ReactNode {
-  return (
-    <div className="buttons end">
-      <Button look="primary" onPress={closeDialog}>
-        Done
-      </Button>
-    </div>
   );
 }
 
@@ -110,7 +99,7 @@ function Imported({ skills }: { skills: SkillDetail[] }): ReactNode {
           ))
         }
       </Portioned>
-      <Done />
+      <DoneButton />
     </Dialog>
   );
 }

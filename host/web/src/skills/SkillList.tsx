@@ -8,8 +8,8 @@ import { matches } from "../controls/Chooser";
 import { openDialog } from "../controls/Dialog";
 import { DropTarget } from "../controls/DropTarget";
 import { Filter } from "../controls/Filter";
+import { LongList } from "../controls/LongList";
 import { Picker } from "../controls/Picker";
-import { Portioned } from "../controls/Portioned";
 import { attempt } from "../controls/toast";
 import { Explanation } from "../controls/Trouble";
 import { counted } from "../format";
@@ -82,16 +82,9 @@ export function SkillList({ skills }: { skills: SkillView[] }): ReactNode {
           {unready > 0 && !filter.trim() && `, ${unready.toLocaleString()} not ready`}
         </span>
       </div>
-      <Portioned total={found.length} first={25} noun="skill">
-        {(shown) => (
-          <ul className="entries" aria-label="Skills">
-            {found.slice(0, shown).map((it) => (
-              <Row key={`${it.kind} ${it.id}`} skill={it} />
-            ))}
-            {found.length === 0 && <li className="faint">Nothing matches.</li>}
-          </ul>
-        )}
-      </Portioned>
+      <LongList items={found} first={25} noun="skill" className="entries" aria-label="Skills" empty="Nothing matches.">
+        {(it) => <Row key={`${it.kind} ${it.id}`} skill={it} />}
+      </LongList>
       <DropTarget take={startImport}>Drop it to import it</DropTarget>
     </>
   );

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Caution } from "../controls/Caution";
+import { BareForm } from "../controls/Form";
 import { SaveButtons } from "../controls/SaveButtons";
 import { toast } from "../controls/toast";
 import { Trouble } from "../controls/Trouble";
@@ -41,13 +42,7 @@ export function Budgets(): ReactNode {
         <Caution key={warning}>{reveal(warning)}</Caution>
       ))}
       <Today spent={data.today} budget={data.day_budget} />
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <BareForm onSubmit={() => save.mutate()}>
         {SPANS.map(({ span, title }) => (
           <BudgetFields
             key={span}
@@ -58,7 +53,7 @@ export function Budgets(): ReactNode {
         ))}
         <p className="faint small">A step is one answer of a model. Minutes count work, and not waiting.</p>
         <SaveButtons work={save} isChanged={draft !== undefined} discard={() => setDraft(undefined)} />
-      </form>
+      </BareForm>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { FileText, Image } from "lucide-react";
 import type { ReactNode } from "react";
 import { openDialog } from "../controls/Dialog";
-import { Portioned } from "../controls/Portioned";
+import { LongList } from "../controls/LongList";
 import { size } from "../format";
 import { reveal } from "../text/reveal";
 import { useThreadId } from "./context";
@@ -12,29 +12,21 @@ export function Files({ files, label = "Files that it made" }: { files: Made[]; 
   const thread = useThreadId();
   if (files.length === 0) return null;
   return (
-    <Portioned total={files.length} first={12} noun="file">
-      {(shown) => (
-        <ul className="files" aria-label={label}>
-          {files.slice(0, shown).map((file, at) => (
-            <li key={at}>
-              <button
-                type="button"
-                title={file.path}
-                onClick={() => openDialog(<Preview thread={thread} file={file} />)}
-              >
-                {isImage(file) ? <Image /> : <FileText />}
-                <span className="grow">
-                  <span className="clip">{reveal(nameOf(file))}</span>
-                  <small>
-                    {size(file.size)} {file.isOutside && <span className="state waiting">Outside data</span>}
-                  </small>
-                </span>
-              </button>
-              <DownloadLink thread={thread} file={file} />
-            </li>
-          ))}
-        </ul>
+    <LongList items={files} first={12} noun="file" className="files" aria-label={label}>
+      {(file, at) => (
+        <li key={at}>
+          <button type="button" title={file.path} onClick={() => openDialog(<Preview thread={thread} file={file} />)}>
+            {isImage(file) ? <Image /> : <FileText />}
+            <span className="grow">
+              <span className="clip">{reveal(nameOf(file))}</span>
+              <small>
+                {size(file.size)} {file.isOutside && <span className="state waiting">Outside data</span>}
+              </small>
+            </span>
+          </button>
+          <DownloadLink thread={thread} file={file} />
+        </li>
       )}
-    </Portioned>
+    </LongList>
   );
 }

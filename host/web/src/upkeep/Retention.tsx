@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { api, body } from "../api/client";
 import { Ask } from "../controls/Ask";
 import { openDialog } from "../controls/Dialog";
+import { BareForm } from "../controls/Form";
 import { Line } from "../controls/Line";
 import { SaveButtons } from "../controls/SaveButtons";
 import { toast } from "../controls/toast";
@@ -54,12 +55,9 @@ export function Retention(): ReactNode {
         Calzone can delete the threads that are finished, read and not pinned, with the copies that Undo needs. Leave
         this empty to keep them for ever.
       </p>
-      <form
+      <BareForm
         className="stack retention"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (text !== saved) save.mutate(text === "" ? null : Number(text));
-        }}
+        onSubmit={() => text !== saved && save.mutate(text === "" ? null : Number(text))}
       >
         <Line
           label="Days to keep them"
@@ -72,7 +70,7 @@ export function Retention(): ReactNode {
           onChange={setTyped}
         />
         <SaveButtons work={save} isChanged={text !== saved} discard={() => setTyped(undefined)} />
-      </form>
+      </BareForm>
     </section>
   );
 }
