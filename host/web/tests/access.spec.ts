@@ -5,6 +5,8 @@ import { get, guest, install, ledger, pack, plugin } from "./harness/plugins";
 
 const WARNING = "can send your files out";
 
+const history = (page) => page.getByRole("list", { name: "History" }).getByRole("listitem");
+
 test.use({ variables: { BANK_TOKEN: "from-the-variable" } });
 
 test("a thread names each denial, with what lifts it", async ({ page, calzone, site }) => {
@@ -190,6 +192,38 @@ test("the rules are edited and reset, and an approval expires", async ({ page, c
   await button(dialog(page), "Reset").click();
   await expect(page.getByLabel("Approvals expire after")).not.toBeChecked();
   expect(await calzone.api("/rules")).toEqual(defaults);
+});
+
+test("the history lists each change as it happens, newest first", async ({ page, calzone }) => {
+  await page.goto(`${calzone.url}/settings/access`);
+  await page.getByRole("radio", { name: "History" }).click();
+  await expect(page.getByText("has changed yet")).toBeVisible();
+  await calzone.grant("notes", "read");
+  await calzone.api("/rules", { ...(await calzone.api("/rules")), hidden: ["*.secret"] }, "PUT");
+  await calzone.api("/grants/notes", undefined, "DELETE");
+  await expect(history(page)).toHaveText([
+    /Removed The agent may read .*notes/,
+    /Changed The rules/,
+    /Added The agent may read .*notes/,
+  ]);
+  await page.getByRole("searchbox").fill("rules");
+  await expect(history(page)).toHaveCount(1);
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: "block" });
+
+  test("a long history shows its newest 50 changes, and more on request", async ({ page, calzone }) => {
+    const at = new Date().toISOString();
+    const changes = Array.from({ length: 2000 }, (_, number) => ({ at, change: "added", text: `Change ${number}.` }));
+    await page.route("**/api/access/history", (route) => route.fulfill({ json: { changes } }));
+    await page.goto(`${calzone.url}/settings/access?show=history`);
+    await expect(history(page)).toHaveCount(50);
+    await expect(history(page).first()).toContainText("Change 0.");
+    await button(page, "Show more").click();
+    await button(page, "Show all").click();
+    await expect(history(page)).toHaveCount(2000);
+  });
 });
 
 test("one of a hundred plugins is found by its name or its host", async ({ page, calzone }) => {

@@ -1,29 +1,28 @@
 import { useState, type ReactNode } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
-import { useAccess } from "../api/queries";
 import { Filter } from "../controls/Filter";
 import { Segments } from "../controls/Segments";
-import { Trouble } from "../controls/Trouble";
+import { History } from "./History";
 import { Holders, type Question } from "./Holders";
 import { Rules } from "./Rules";
 import "./access.css";
 
-const VIEWS: { id: Question | "rules"; label: string }[] = [
+const VIEWS: { id: Question | "rules" | "history"; label: string }[] = [
   { id: "reach", label: "Reach" },
   { id: "used", label: "Used" },
   { id: "denied", label: "Denied" },
   { id: "rules", label: "Rules" },
+  { id: "history", label: "History" },
 ];
 
 export function Access(): ReactNode {
-  const { data: holders, error } = useAccess();
   const [filter, setFilter] = useState("");
   // In the address, so that Back from a thread comes to the same view.
   const asked = new URLSearchParams(useSearch()).get("show");
   const view = VIEWS.find(({ id }) => id === asked)?.id ?? "reach";
   return (
     <>
-      <div className="buttons">
+      <div className="buttons access-views">
         <Segments
           label="Show"
           value={view}
@@ -32,14 +31,9 @@ export function Access(): ReactNode {
         />
         {view !== "rules" && <Filter label="Filter by plugin, folder or host" value={filter} onChange={setFilter} />}
       </div>
-      {view === "rules" ? (
-        <Rules />
-      ) : (
-        <>
-          <Trouble error={error} />
-          {holders && <Holders key={view} holders={holders} question={view} filter={filter} />}
-        </>
-      )}
+      {view === "rules" && <Rules />}
+      {view === "history" && <History filter={filter} />}
+      {view !== "rules" && view !== "history" && <Holders key={view} question={view} filter={filter} />}
     </>
   );
 }

@@ -2,11 +2,13 @@
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { useAccess } from "../api/queries";
 import type { Held, Holder, Use } from "../api/schema";
 import { matches } from "../controls/Chooser";
 import { LongList } from "../controls/LongList";
 import { Portioned } from "../controls/Portioned";
 import { Time } from "../controls/Time";
+import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { href } from "../frame/place";
 import { HeldRow, keyOfHeld } from "./HeldRow";
@@ -57,15 +59,9 @@ function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)
   );
 }
 
-export function Holders({
-  holders,
-  question,
-  filter,
-}: {
-  holders: Holder[];
-  question: Question;
-  filter: string;
-}): ReactNode {
+export function Holders({ question, filter }: { question: Question; filter: string }): ReactNode {
+  const { data: holders, error } = useAccess();
+  if (!holders) return <Trouble error={error} />;
   const groups = holders
     .map((it) => ({ id: it.id, rows: rowsOf(it, question, filter) }))
     .filter((it) => it.rows.length > 0);
@@ -73,6 +69,7 @@ export function Holders({
   const idle = holders.filter((it) => it.id && !it.bundled && it.holds.length === 0).length;
   return (
     <>
+      <Trouble error={error} />
       {groups.length === 0 && <p className="faint">{filter.trim() ? "Nothing matches." : NOTHING[question]}</p>}
       <Portioned total={groups.length} first={25} noun="plugin">
         {(shown) => groups.slice(0, shown).map((it) => <Group key={it.id ?? ""} {...it} />)}

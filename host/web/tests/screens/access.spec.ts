@@ -54,5 +54,8 @@ atBothSizes(() => {
       await expect(name === "Rules" ? page.getByLabel("Hidden") : region(page, "The agent")).toBeVisible();
       await look(page, `access-${name.toLowerCase()}`);
     }
+    await page.getByRole("radio", { name: "History" }).click();
+    await expect(item(page, "The plugin ledger is installed")).toBeVisible();
+    await look(page, "access-history");
   });
 });
