@@ -138,7 +138,7 @@ test("a host is refused, or granted for good", async ({ page, calzone, site }) =
   await expect(page).toHaveURL(new RegExp(granted));
   await page.goBack();
   await expect(page.getByRole("radio", { name: "Used" })).toBeChecked();
-  await page.getByRole("radio", { name: "Reach" }).click();
+  await page.getByRole("radio", { name: "Access" }).click();
   await button(page, `Revoke: reach ${site.host}`).click();
   await button(dialog(page), "Revoke").click();
   await page.getByRole("radio", { name: "Denied" }).click();

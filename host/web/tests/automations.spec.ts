@@ -28,7 +28,7 @@ const reading = (page) => page.getByRole("status", { name: "In plain words" });
 const nextTimes = (page) => page.getByRole("list", { name: "The next times" }).getByRole("listitem");
 const history = (page) => region(page, "History").getByRole("listitem");
 const all = async (calzone) => (await calzone.api("/automations")).automations;
-const unfold = (page) => button(page, "Model, budget, reach and more").click();
+const unfold = (page) => button(page, "Model, budget, access and more").click();
 
 async function pick(page, picker, name) {
   await page.getByRole("button", { name: picker }).click();
@@ -107,7 +107,8 @@ test("a refusal and a reload lose nothing, and an edit changes only what was edi
   await unfold(page);
   await pickModel(page, "openai:other");
   await field(page, "Steps").fill("7");
-  for (const name of ["Stay quiet", "Let runs overlap", "Give it less reach", /^tidy$/]) await tick(page, name).check();
+  for (const name of ["Stay quiet", "Let runs overlap", "Give it less access", /^tidy$/])
+    await tick(page, name).check();
   await expect(field(page, "/local/books").getByRole("radio")).toHaveText(["None", "Read"]);
   await field(page, "/local/notes").getByRole("radio", { name: "Read" }).click();
   await button(page, "Save").click();

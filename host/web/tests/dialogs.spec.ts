@@ -31,7 +31,7 @@ test("work that ends after its dialog was dismissed leaves the next dialog open"
   await expect(field).toHaveValue("Still here");
 });
 
-const CHANGED = "Its reach changed while this was open";
+const CHANGED = "Its access changed while this was open";
 
 test("saving a plugin's reach does not give back what was revoked meanwhile", async ({ page, calzone, site }) => {
   await install(calzone, guest("probe"));
@@ -39,7 +39,7 @@ test("saving a plugin's reach does not give back what was revoked meanwhile", as
     calzone.api("/plugins/probe/reach", { folders: {}, hosts, tools: [], skills: [], model: false }, "PUT");
   await setHosts([site.host]);
   await page.goto(`${calzone.url}/settings/plugins/probe`);
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await page.getByLabel("Ask the model").check();
   await setHosts([]);
   await button(page, "Save").click();
@@ -57,7 +57,7 @@ test("a save that failed half way is not taken for a change made elsewhere", asy
   await install(calzone, guest("probe"));
   calzone.write("Own/a.txt", "A");
   await page.goto(`${calzone.url}/settings/plugins/probe`);
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await page.getByLabel("Ask the model").check();
   await button(page, "Browse").click();
   await page.getByLabel("Folder on the server").fill(join(calzone.root, "Own"));
@@ -79,7 +79,7 @@ test("saving a server's reach does not give back what was revoked meanwhile", as
   const setNetwork = (network) => calzone.api("/mcp-servers/pantry/reach", { folders: {}, files: {}, network }, "PUT");
   await setNetwork("open");
   await page.goto(`${calzone.url}/settings/mcp/pantry`);
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await setNetwork("off");
   await button(page, "Save").click();
   await expect(dialog(page).getByRole("alert")).toContainText(CHANGED);

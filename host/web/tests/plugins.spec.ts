@@ -35,7 +35,7 @@ test("a plugin shows what it wants, and gets only what is ticked", async ({ page
   await expect(dialog(page)).not.toContainText(WARNING);
   await page.getByLabel("Ask the model").uncheck();
   await button(page, "Install").click();
-  await expect(region(page, "Reach")).toContainText("May read /local/notes, as its books");
+  await expect(region(page, "Access")).toContainText("May read /local/notes, as its books");
   expect((await plugin(calzone, "ledger")).reach).toMatchObject({
     folders: { notes: "read" },
     slots: { books: "notes" },
@@ -56,10 +56,10 @@ test("a plugin gets memories and attachments only as they are ticked", async ({ 
   await page.getByLabel(`Reach ${site.host}`).check();
   await expect(dialog(page)).toContainText(WARNING);
   await button(page, "Install").click();
-  await expect(region(page, "Reach")).toContainText(/May read .*memories/);
+  await expect(region(page, "Access")).toContainText(/May read .*memories/);
   expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "read", attachments: false });
 
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await change.check();
   await attached.check();
   await button(page, "Save").click();
@@ -67,7 +67,7 @@ test("a plugin gets memories and attachments only as they are ticked", async ({ 
   expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "write", attachments: true });
   await page.getByRole("button", { name: /^Revoke: .*attach/ }).click();
   await button(page, "Revoke").click();
-  await expect(region(page, "Reach").getByRole("list")).not.toContainText("attach");
+  await expect(region(page, "Access").getByRole("list")).not.toContainText("attach");
   expect((await plugin(calzone, "ledger")).reach).toMatchObject({ memories: "write", attachments: false });
 });
 
@@ -113,7 +113,7 @@ test("a download shows its progress, and a wrong digest is refused", async ({ pa
   await button(page, "Inspect").click();
   await page.getByRole("button", { name: /can't be used/ }).click();
   await button(page, "Install").click();
-  await expect(region(page, "Reach")).toContainText("It can reach nothing");
+  await expect(region(page, "Access")).toContainText("It has no access");
   for (const { reason } of (await plugin(calzone, "plain")).contents.skipped)
     await expect(region(page, "Tools and skills")).toContainText(reason);
 });
@@ -141,9 +141,9 @@ test("a plugin with no manifest takes any reach, which can be changed later", as
   await expect(dialog(page).getByRole("alert")).toContainText("is not a host");
   await page.getByLabel("Hosts that it may reach").fill(site.host);
   await button(page, "Finish").click();
-  await expect(region(page, "Reach").getByRole("listitem")).toHaveCount(4);
+  await expect(region(page, "Access").getByRole("listitem")).toHaveCount(4);
 
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await page.getByRole("group", { name: "Folder 1" }).getByLabel("Let it change").check();
   await dialog(page).getByLabel(`Reach ${site.host}`).uncheck();
   await button(page, "Save").click();
@@ -151,7 +151,7 @@ test("a plugin with no manifest takes any reach, which can be changed later", as
   const { folders, hosts, model } = (await plugin(calzone, "probe")).reach;
   expect([folders, hosts, model]).toEqual([{ Own: "write", notes: "read" }, [], true]);
 
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await pick(page, "Folder 1", "No folder");
   await button(page, "Save").click();
   await expect(dialog(page)).toBeHidden();
@@ -162,12 +162,12 @@ test("the reach dialog has a folder that the page has not heard of yet", async (
   await install(calzone, guest("probe"));
   mkdirSync(join(calzone.root, "Own"));
   await page.goto(`${calzone.url}/settings/plugins/probe`);
-  await expect(region(page, "Reach")).toContainText("It can reach nothing");
-  await expect(button(page, "Change its reach")).toBeEnabled();
+  await expect(region(page, "Access")).toContainText("It has no access");
+  await expect(button(page, "Change its access")).toBeEnabled();
   let isDeaf = true;
   await page.route("**/api/plugins", (route) => (isDeaf ? undefined : route.continue()));
   await calzone.api("/grants", { path: join(calzone.root, "Own"), access: "read", to: "probe" });
-  await button(page, "Change its reach").focus();
+  await button(page, "Change its access").focus();
   isDeaf = false;
   await page.keyboard.press("Enter");
   await expect(page.getByRole("group", { name: "Folder 1" }).getByRole("paragraph").first()).toContainText("/Own");
@@ -276,15 +276,15 @@ test("with no secret store, a value is saved after a warning, and the browser ke
 
 test("a bundled plugin stays, and fetch can be given hosts", async ({ page, calzone, site }) => {
   await page.goto(`${calzone.url}/settings/plugins/tidy`);
-  await expect(region(page, "Reach")).toContainText("the agent's folders");
+  await expect(region(page, "Access")).toContainText("the agent's folders");
   await page.getByRole("link", { name: "All plugins" }).click();
   await page.getByRole("link", { name: "fetch" }).click();
-  await expect(region(page, "Reach")).toContainText("It can reach nothing");
+  await expect(region(page, "Access")).toContainText("It has no access");
   await expect(page.getByRole("button", { name: /^(Update|Remove)/ })).toHaveCount(0);
   await button(page, "Choose its hosts").click();
   await page.getByLabel("Other hosts").fill(site.host);
   await button(page, "Save").click();
-  await expect(region(page, "Reach")).toContainText(`May reach ${site.host}`);
+  await expect(region(page, "Access")).toContainText(`May reach ${site.host}`);
   const { output } = await calzone.api("/tools/fetch__page/call", { arguments: { url: `http://${site.host}/` } });
   expect(output).toContain("Fresh from the site");
 });

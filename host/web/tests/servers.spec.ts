@@ -59,10 +59,10 @@ test("a pasted server loses its secret, and gets only the paths that are ticked"
 
   await page.goto(`${calzone.url}/settings/access`);
   await region(page, "pantry").getByRole("link", { name: "pantry" }).click();
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await group(page, recipes).getByRole("checkbox").uncheck();
   await save(page);
-  await expect(region(page, "Reach")).not.toContainText(recipes);
+  await expect(region(page, "Access")).not.toContainText(recipes);
   expect((await calzone.api("/grants")).grants).toEqual([]);
 });
 
@@ -92,7 +92,7 @@ test("a server's page has its switches, log and skills, and gives a granted fold
   const switches = async () => (await server(calzone, "pantry")).switches.map((it) => `${it.tool} ${it.mode}`).sort();
   await expect.poll(switches).toEqual(["pantry__* ask", "pantry__read allow"]);
 
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await page.getByRole("button", { name: "Granted folders" }).click();
   await page.getByRole("option", { name: "/local/notes" }).click();
   await expect(dialog(page)).toContainText("its grant asks, so it is read-only here");
@@ -103,7 +103,7 @@ test("a server's page has its switches, log and skills, and gives a granted fold
   await expect(dialog(page).getByRole("alert")).toContainText("it is not a file on the server");
   await page.getByRole("checkbox", { name: "absent.json" }).uncheck();
   await save(page);
-  await expect(region(page, "Reach")).toContainText(`May read ${join(calzone.root, "notes")}`);
+  await expect(region(page, "Access")).toContainText(`May read ${join(calzone.root, "notes")}`);
 
   await page.getByRole("switch").click();
   await expect(title(page, "pantry")).toContainText("Off");
@@ -163,7 +163,7 @@ test.describe("where nothing can be confined", () => {
     await expect(waiting.getByLabel("two", { exact: true })).not.toBeChecked();
 
     await page.goto(`${calzone.url}/settings/mcp/three`);
-    await button(page, "Change its reach").click();
+    await button(page, "Change its access").click();
     await expect(dialog(page)).toContainText("None of this holds");
     await expect(radio(page, "Named hosts")).toHaveCount(0);
   });
@@ -186,11 +186,11 @@ test("a remote server is signed in to by a link, limited to its host, and signed
   await save(page, "Done");
   await expect(region(page, "Tools")).toContainText("Grinds wheat.");
 
-  await button(page, "Change its reach").click();
+  await button(page, "Change its access").click();
   await radio(page, "Named hosts").click();
   await page.getByLabel("Hosts that it may reach").fill(site.host);
   await save(page);
-  await expect(region(page, "Reach")).toContainText(`May reach ${site.host}`);
+  await expect(region(page, "Access")).toContainText(`May reach ${site.host}`);
   await button(page, "Sign out").click();
   await save(page, "Sign out");
   await expect(title(page, "mill")).toContainText("Needs a sign-in");
@@ -211,11 +211,11 @@ test("a Claude Code plugin shows its parts, and its server starts with no networ
   await runSkill(calzone, "restock", "What is low?", ["Flour."], "done");
   await expect(page.getByText("Watch its source")).toHaveCount(0);
   await page.getByRole("link", { name: "shelves" }).click();
-  await expect(region(page, "Reach")).toContainText("Has no network");
-  await button(page, "Change its reach").click();
+  await expect(region(page, "Access")).toContainText("Has no network");
+  await button(page, "Change its access").click();
   await radio(page, "Open").click();
   await save(page);
-  await expect(region(page, "Reach")).toContainText("May reach any host");
+  await expect(region(page, "Access")).toContainText("May reach any host");
 });
 
 test("a skill and MCP clients are granted folders of their own, which Access lists", async ({ page, calzone }) => {

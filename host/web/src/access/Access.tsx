@@ -8,7 +8,7 @@ import { Rules } from "./Rules";
 import "./access.css";
 
 const VIEWS: { id: Question | "rules" | "history"; label: string }[] = [
-  { id: "reach", label: "Reach" },
+  { id: "access", label: "Access" },
   { id: "used", label: "Used" },
   { id: "denied", label: "Denied" },
   { id: "rules", label: "Rules" },
@@ -19,7 +19,7 @@ export function Access(): ReactNode {
   const [filter, setFilter] = useState("");
   // In the address, so that Back from a thread comes to the same view.
   const asked = new URLSearchParams(useSearch()).get("show");
-  const view = VIEWS.find(({ id }) => id === asked)?.id ?? "reach";
+  const view = VIEWS.find(({ id }) => id === asked)?.id ?? "access";
   return (
     <>
       <div className="buttons access-views">

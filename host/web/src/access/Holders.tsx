@@ -16,16 +16,16 @@ import { HolderName } from "./HolderName";
 import { keyOf } from "./Need";
 import { UseRow } from "./UseRow";
 
-export type Question = "reach" | "used" | "denied";
+export type Question = "access" | "used" | "denied";
 
 const NOTHING: Record<Question, string> = {
-  reach: "Nothing is granted.",
+  access: "Nothing is granted.",
   used: "Nothing has been used yet.",
   denied: "Nothing has been denied.",
 };
 
 function rowsOf({ id, holds, uses }: Holder, question: Question, filter: string): (Held | Use)[] {
-  const rows = question === "reach" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (question === "denied"));
+  const rows = question === "access" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (question === "denied"));
   return rows.filter((it) => matches(`${id ?? "the agent"} ${it.text} ${("path" in it && it.path) || ""}`, filter));
 }
 
@@ -74,10 +74,10 @@ export function Holders({ question, filter }: { question: Question; filter: stri
       <Portioned total={groups.length} first={25} noun="plugin">
         {(shown) => groups.slice(0, shown).map((it) => <Group key={it.id ?? ""} {...it} />)}
       </Portioned>
-      {question === "reach" && (
+      {question === "access" && (
         <p className="faint small">
           The bundled plugins ({bundled.join(", ")}) have the agent's folders as well.
-          {idle > 0 && ` ${counted(idle, "other plugin")} can reach nothing.`}
+          {idle > 0 && ` ${counted(idle, "other plugin")} ${idle === 1 ? "has" : "have"} no access.`}
         </p>
       )}
     </>

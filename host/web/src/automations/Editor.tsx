@@ -96,7 +96,7 @@ export function Editor({ opened }: { opened?: AutomationView }): ReactNode {
           )}
         </section>
         <TaskFields {...fields} skills={skills} skill={skill} />
-        <Fold id="automation options" className="automation-options" summary="Model, budget, reach and more">
+        <Fold id="automation options" className="automation-options" summary="Model, budget, access and more">
           <Options {...fields} />
         </Fold>
       </Form>

@@ -145,7 +145,7 @@ export function ReachFields({
   return (
     <>
       <Tick isOn={reach !== null} onChange={toggle}>
-        Give it less reach <small>Otherwise it has every folder, tool and skill that the agent has.</small>
+        Give it less access <small>Otherwise it has every folder, tool and skill that the agent has.</small>
       </Tick>
       {reach && <Choices reach={reach} onChange={onChange} />}
     </>

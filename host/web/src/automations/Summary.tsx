@@ -66,7 +66,7 @@ export function Summary({ automation: it }: { automation: AutomationView }): Rea
           Skill: it.skill && <Link href={skillPath(it.skill)}>{reveal(it.skill)}</Link>,
           Model: it.model && reveal(it.model),
           Budget: budgetWords(it),
-          Reach: it.reach && reveal(reachWords(it.reach)),
+          Access: it.reach && reveal(reachWords(it.reach)),
           Quiet: it.quiet && "Stays out of Unread when it has nothing to report",
         }}
       />

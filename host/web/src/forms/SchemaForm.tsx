@@ -14,7 +14,7 @@ export function valueOf(editing: Editing): unknown {
   try {
     return "json" in editing ? parseJson(editing.json) : editing.value;
   } catch (error) {
-    throw new Error(`That is not JSON: ${error instanceof Error ? error.message : ""}. Mend it and try again.`, {
+    throw new Error(`That is not JSON: ${error instanceof Error ? error.message : ""}. Fix it and try again.`, {
       cause: error,
     });
   }

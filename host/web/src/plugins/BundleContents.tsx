@@ -70,8 +70,8 @@ function Servers({ bundle, installedAs }: Props): ReactNode {
         })}
       </ul>
       <p className="faint small">
-        Each server has a reach of its own, and starts with no folders and no network. You choose those under MCP
-        servers. One that can't be confined waits there for your trust.
+        Each server has its own access, and starts with no folders and no network. You choose those under MCP servers.
+        One that can't be confined waits there for your trust.
       </p>
     </>
   );

@@ -34,7 +34,7 @@ function EditReach({ plugin, giving: opened }: Present): ReactNode {
     (draft, done) => give(id, draft, done),
   );
   return (
-    <Dialog title={`What ${id} may reach`} size="medium" isSticky>
+    <Dialog title={`What ${id} may access`} size="medium" isSticky>
       <Form
         verb="Save"
         work={work}

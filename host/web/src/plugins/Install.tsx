@@ -15,7 +15,7 @@ export function Install(): ReactNode {
   return (
     <Dialog title="Install a plugin" size="medium" isSticky>
       <Form verb="Inspect" work={work} foot={work.isPending && <Progress source={origin.source} />}>
-        <p>You see what it holds and wants first. Until you install it, it can reach nothing.</p>
+        <p>You see what it holds and wants first. Until you install it, it has no access.</p>
         <SourceFields origin={origin} onChange={setOrigin} />
       </Form>
     </Dialog>

@@ -36,7 +36,7 @@ export function Pending({ release }: { release: Inspection }): ReactNode {
         </div>
       </Fold>
       <p className="small">
-        Until you accept, the old version runs. Accepting grants nothing: you give it more under Reach.
+        Until you accept, the old version runs. Accepting grants nothing: you give it more under Access.
       </p>
       <Trouble error={error} />
       <div className="buttons">

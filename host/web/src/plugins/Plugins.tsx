@@ -47,7 +47,7 @@ function List({ plugins }: { plugins: PluginView[] }): ReactNode {
   );
   return (
     <>
-      <p>A plugin adds tools and skills. It runs in a sandbox, and reaches only what you give it.</p>
+      <p>A plugin adds tools and skills. It runs in a sandbox, and has only the access that you give it.</p>
       <div className="buttons">
         <Button look="primary" icon={Plus} onPress={() => openDialog(<Install />)}>
           Install a plugin

@@ -16,8 +16,8 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
   const holds = access.data?.find((it) => it.id === id)?.holds;
   const has = (type: string): boolean => holds?.some(({ need }) => need.type === type) ?? false;
   return (
-    <section className="group" aria-label="Reach">
-      <h3>Reach</h3>
+    <section className="group" aria-label="Access">
+      <h3>Access</h3>
       <Trouble error={access.error} />
       {hasFolders && (
         <p className="faint">
@@ -25,7 +25,7 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
         </p>
       )}
       {holds?.length === 0 && !hasFolders && (
-        <p className="faint">{bundle ? "Its skills have been given nothing." : "It can reach nothing."}</p>
+        <p className="faint">{bundle ? "Its skills have been given nothing." : "It has no access."}</p>
       )}
       {holds && holds.length > 0 && (
         <ul className="entries tight">
@@ -38,7 +38,7 @@ export function Reach({ plugin }: { plugin: PluginView }): ReactNode {
       {(!bundled || Boolean(manifest?.hosts?.length)) && (
         <div className="buttons">
           <Button icon={Pencil} onPress={() => attempt(editReach(id))}>
-            {bundled ? "Choose its hosts" : "Change its reach"}
+            {bundled ? "Choose its hosts" : "Change its access"}
           </Button>
         </div>
       )}

@@ -99,7 +99,7 @@ export async function give(id: string, giving: Giving, done: (step: string) => v
     ...byId(id),
     body: { folders, slots, hosts: hostsOf(giving), tools, skills, secrets, model, memories, attachments },
   });
-  done(granted.length < all.length ? "All but its new folders is given." : "Its reach is saved.");
+  done(granted.length < all.length ? "All but its new folders is given." : "Its access is saved.");
   for (const { name } of own.filter((grant) => !all.some((it) => ownOf(it) === grant)))
     await api.DELETE("/api/grants/{name}", { params: { path: { name } } });
   for (const folder of all.filter((it) => it.grant === undefined || ownOf(it))) {

@@ -36,7 +36,7 @@ export function useReachDraft<Giving>(
       setRound(round + 1);
       throw new Problem(
         "conflict",
-        "Its reach changed while this was open, so nothing is saved.",
+        "Its access changed while this was open, so nothing is saved.",
         "The fields now show what it has. Make your changes again.",
       );
     }

@@ -23,7 +23,7 @@ export function EditReach({ opened }: { opened: ServerView }): ReactNode {
     (draft, done) => give(server, draft, done),
   );
   return (
-    <Dialog title={`What ${server.id} may reach`} size="medium" isSticky>
+    <Dialog title={`What ${server.id} may access`} size="medium" isSticky>
       <Form verb="Save" work={work} foot={account}>
         {server.confinement === "none" && <Caution>None of this holds while the server is not confined.</Caution>}
         <ReachFields key={round} server={server} giving={giving} onChange={setGiving} />

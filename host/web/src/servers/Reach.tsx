@@ -23,9 +23,9 @@ export function Reach({ server }: { server: ServerView }): ReactNode {
   const paths = [...folders.map((it) => ({ ...it, Icon: Folder })), ...files.map((it) => ({ ...it, Icon: File }))];
   if (trusted) {
     return (
-      <section className="group" aria-label="Reach">
-        <h3>Reach</h3>
-        <Caution>You trusted it, so it runs unconfined and reaches all that you can.</Caution>
+      <section className="group" aria-label="Access">
+        <h3>Access</h3>
+        <Caution>You trusted it, so it runs unconfined and has all the access that you have.</Caution>
         <div className="buttons">
           <ConfineAgain id={id} />
         </div>
@@ -33,8 +33,8 @@ export function Reach({ server }: { server: ServerView }): ReactNode {
     );
   }
   return (
-    <section className="group" aria-label="Reach">
-      <h3>Reach</h3>
+    <section className="group" aria-label="Access">
+      <h3>Access</h3>
       <ul className="entries tight">
         {paths.map(({ path, access, Icon }, at) => (
           <li key={at}>
@@ -57,7 +57,7 @@ export function Reach({ server }: { server: ServerView }): ReactNode {
       {canSendFilesOut(presentGiving(server)) && <LeakWarning />}
       <div className="buttons">
         <Button icon={Pencil} onPress={() => openDialog(<EditReach opened={server} />)}>
-          Change its reach
+          Change its access
         </Button>
         {suggestions.length > 0 && (
           <span className="faint small">It may need {counted(suggestions.length, "path")} that it was not given.</span>

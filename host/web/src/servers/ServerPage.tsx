@@ -26,8 +26,8 @@ import { Tools } from "./Tools";
 import { Variables } from "./Variables";
 
 const LEVELS: Record<Level, string> = {
-  full: "Landlock, seccomp and namespaces",
-  landlock: "Landlock and seccomp, with no namespaces",
+  full: "Full",
+  landlock: "Partial",
   none: "None",
 };
 

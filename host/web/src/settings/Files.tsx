@@ -81,7 +81,7 @@ export function Files(): ReactNode {
   return (
     <>
       <p>
-        The agent, your own skills and the bundled ones reach only the folders that you grant here. They know each by
+        The agent, your own skills and the bundled ones can use only the folders that you grant here. They know each by
         its name under <code>/local</code>.
       </p>
       <Trouble error={error} />

@@ -38,7 +38,7 @@ interface Section {
 const FIRST: Section = {
   id: "files",
   title: "Files",
-  about: "The folders that agents may reach",
+  about: "The folders that agents may use",
   icon: FolderLock,
   Page: Files,
 };
@@ -53,7 +53,7 @@ const GROUPS: Record<string, Section[]> = {
     {
       id: "access",
       title: "Access",
-      about: "Who can reach what, and what was denied",
+      about: "Who has access to what, and what was denied",
       icon: ShieldCheck,
       Page: later("Access"),
     },
@@ -123,7 +123,7 @@ const GROUPS: Record<string, Section[]> = {
     {
       id: "health",
       title: "Health",
-      about: "What works, and how to mend the rest",
+      about: "What works, and how to fix the rest",
       icon: HeartPulse,
       Page: later("Health"),
     },

@@ -21,8 +21,8 @@ atBothSizes(() => {
     await page.getByRole("option", { name: "Agent" }).click();
     await page.getByRole("radio", { name: "On a webhook" }).click();
     await page.getByLabel("Prompt").fill("Check each new order against the stock");
-    await button(page, "Model, budget, reach and more").click();
-    await page.getByLabel("Give it less reach").check();
+    await button(page, "Model, budget, access and more").click();
+    await page.getByLabel("Give it less access").check();
     await page.getByLabel("Steps").evaluate((it) => it.scrollIntoView({ block: "center" }));
     await look(page, "automation-options");
     await button(page, "Save").scrollIntoViewIfNeeded();

@@ -22,7 +22,7 @@ atBothSizes(() => {
     await page.keyboard.press("?");
     await expect(dialog(page)).toContainText("Next thread");
     await look(page, "shortcuts");
-    await visit("/settings", "The folders that agents may reach");
+    await visit("/settings", "The folders that agents may use");
     await look(page, "settings");
     await visit("/settings/files", "/local/notes");
     await look(page, "files");

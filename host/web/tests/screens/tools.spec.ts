@@ -44,7 +44,7 @@ atBothSizes(() => {
     await expect(dialog(page)).toContainText("no secret store");
     await look(page, "secret");
     await button(page, "Cancel").click();
-    await button(page, "Change its reach").click();
+    await button(page, "Change its access").click();
     await page.getByLabel("Change your memories").check();
     await look(page, "reach");
   });
@@ -104,7 +104,7 @@ atBothSizes(() => {
     await look(page, "server");
     await region(page, "Tools").evaluate((it) => it.scrollIntoView());
     await look(page, "server-tools");
-    await button(page, "Change its reach").click();
+    await button(page, "Change its access").click();
     await look(page, "server-reach");
     await page.goto(`${calzone.url}/settings/mcp/mill`);
     await button(page, "Sign in").click();
