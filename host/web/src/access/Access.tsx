@@ -3,11 +3,11 @@ import { navigate, useSearch } from "wouter/use-browser-location";
 import { Filter } from "../controls/Filter";
 import { Segments } from "../controls/Segments";
 import { History } from "./History";
-import { Holders, type Question } from "./Holders";
+import { Callers, type View } from "./Callers";
 import { Rules } from "./Rules";
 import "./access.css";
 
-const VIEWS: { id: Question | "rules" | "history"; label: string }[] = [
+const VIEWS: { id: View | "rules" | "history"; label: string }[] = [
   { id: "access", label: "Access" },
   { id: "used", label: "Used" },
   { id: "denied", label: "Denied" },
@@ -33,7 +33,7 @@ export function Access(): ReactNode {
       </div>
       {view === "rules" && <Rules />}
       {view === "history" && <History filter={filter} />}
-      {view !== "rules" && view !== "history" && <Holders key={view} question={view} filter={filter} />}
+      {view !== "rules" && view !== "history" && <Callers key={view} view={view} filter={filter} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Use } from "../api/schema";
 import { reveal } from "../text/reveal";
 import { NeedIcon, NeedText } from "./Need";
-import { Remedy } from "./Remedy";
+import { GrantButton } from "./GrantButton";
 
 /** One thing that was used or denied. `lead` is what comes before its verb. */
 export function UseRow({ use, lead, children }: { use: Use; lead: ReactNode; children?: ReactNode }): ReactNode {
@@ -14,7 +14,7 @@ export function UseRow({ use, lead, children }: { use: Use; lead: ReactNode; chi
         {use.remedy?.type === "none" && <small>{reveal(use.remedy.why)}</small>}
         {children}
       </div>
-      <Remedy use={use} />
+      <GrantButton use={use} />
     </li>
   );
 }

@@ -13,7 +13,7 @@ function otherHalf({ type }: Need): Need["type"][] {
 }
 
 /** What its skills hold counts as the plugin's, and so does what it holds in one thread only. */
-export function opensWayOut(holders: Holder[], plugin: string | null | undefined, need: Need): boolean {
+export function couldLeakFiles(holders: Holder[], plugin: string | null | undefined, need: Need): boolean {
   return holders.some(
     ({ id, holds }) => id && pluginOf(id) === plugin && holds.some((it) => otherHalf(need).includes(it.need.type)),
   );

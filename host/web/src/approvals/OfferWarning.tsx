@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { LeakWarning, opensWayOut } from "../access/leak";
+import { LeakWarning, couldLeakFiles } from "../access/leak";
 import { useAccess, useEntries } from "../api/queries";
 import type { ApprovalView } from "../api/schema";
 
@@ -9,5 +9,5 @@ export function OfferWarning({ approval: { id, thread, offer } }: { approval: Ap
   // Only the journal says who is to get it.
   const entry = useEntries(thread).data?.findLast((it) => it.type === "approval" && it.approval.id === id);
   if (entry?.type !== "approval" || !("offer" in entry.approval) || offer?.type !== "host") return null;
-  return opensWayOut(holders, entry.approval.offer.to?.id, offer) && <LeakWarning />;
+  return couldLeakFiles(holders, entry.approval.offer.to?.id, offer) && <LeakWarning />;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Attachment, Seq } from "../api/schema";
 import { Files } from "../thread/Files";
-import type { Made } from "../thread/made";
+import type { Artifact } from "../thread/artifacts";
 import { Pictures } from "../thread/Pictures";
 import { isImage } from "../thread/Preview";
 import "./attachments.css";
@@ -9,7 +9,7 @@ import "./attachments.css";
 /** The files that came with a message. */
 export function Attached({ seq, attachments }: { seq: Seq; attachments: Attachment[] }): ReactNode {
   if (attachments.length === 0) return null;
-  const files = attachments.map(({ blob, name, size, media_type: type, text, outside }): Made => ({
+  const files = attachments.map(({ blob, name, size, media_type: type, text, outside }): Artifact => ({
     seq,
     blob,
     path: name,

@@ -57,7 +57,7 @@ export function Changes({ thread }: { thread: string }): ReactNode {
     () => data?.filter((it) => matches(`${it.happened} ${it.path} ${it.from ?? ""}`, filter)) ?? [],
     [data, filter],
   );
-  const standing = files.filter(({ undone }) => !undone);
+  const remaining = files.filter(({ undone }) => !undone);
   const isRunning = status === "running" || status === "waiting" || status === "sleeping";
   return (
     <Dialog title="Changes" size="large">
@@ -78,8 +78,8 @@ export function Changes({ thread }: { thread: string }): ReactNode {
         </span>
         <Button
           icon={Undo2}
-          isDisabled={isRunning || standing.length === 0}
-          onPress={() => openDialog(<Undo thread={thread} files={standing} />)}
+          isDisabled={isRunning || remaining.length === 0}
+          onPress={() => openDialog(<Undo thread={thread} files={remaining} />)}
         >
           Undo all
         </Button>

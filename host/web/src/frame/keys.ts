@@ -7,8 +7,8 @@ import { COMMANDS, handlers, IDS, runCommand, type Command, type CommandId } fro
 const TYPING_MS = 800;
 
 /** These keys act only once this long has passed with no other: "actually" must not approve. */
-const GRAVE: CommandId[] = ["approve", "approveAll", "delete"];
-const GRAVE_MS = 450;
+const DELAYED: CommandId[] = ["approve", "approveAll", "delete"];
+const DELAY_MS = 450;
 
 /** Listens until the result is called. */
 export function listenToKeys(): () => void {
@@ -19,7 +19,7 @@ export function listenToKeys(): () => void {
     held = setTimeout(() => {
       held = undefined;
       if (handlers.get(id) === handler) runCommand(id);
-    }, GRAVE_MS);
+    }, DELAY_MS);
   }
   function press(event: KeyboardEvent): void {
     if (held !== undefined && !event.repeat) {
@@ -48,7 +48,7 @@ export function listenToKeys(): () => void {
     if (isCharacter && key !== " " && (!id || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
     else if (id && handlers.has(id) && (!event.repeat || id === "next" || id === "previous")) {
       event.preventDefault();
-      if (isCharacter && GRAVE.includes(id)) hold(id);
+      if (isCharacter && DELAYED.includes(id)) hold(id);
       else runCommand(id);
     }
   }

@@ -9,7 +9,7 @@ import { counted } from "../format";
 import { choice, runCommand, useCommand } from "../frame/commands";
 import { closeThread, folderOf, isQueue, QUEUE_NAMES, type Place } from "../frame/place";
 import { EmptyBox } from "./EmptyBox";
-import { filingChoices } from "./filing";
+import { threadActions } from "./actions";
 import { askToRemoveFolder, askToRenameFolder } from "./folders";
 import { RowList } from "./RowList";
 import { SearchField } from "./SearchField";
@@ -39,11 +39,11 @@ export function ListPane({ place }: { place: Place }): ReactNode {
   const step = useStepping(place, rows, areOutdated);
 
   const targets = picked ? selected : open ? [open] : [];
-  const filing = filingChoices(targets, () => pick(undefined));
-  useCommand("mark", targets.length > 0 && filing.mark.run);
-  useCommand("pin", targets.length > 0 && filing.pin.run);
-  useCommand("move", targets.length > 0 && filing.move.run);
-  useCommand("delete", targets.length > 0 && filing.delete.run);
+  const actions = threadActions(targets, () => pick(undefined));
+  useCommand("mark", targets.length > 0 && actions.mark.run);
+  useCommand("pin", targets.length > 0 && actions.pin.run);
+  useCommand("move", targets.length > 0 && actions.move.run);
+  useCommand("delete", targets.length > 0 && actions.delete.run);
   useCommand("next", () => step.by(1));
   useCommand("previous", () => step.by(-1));
   useCommand("select", thread !== undefined && (() => toggle(thread)));
@@ -59,7 +59,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
             {selected.length.toLocaleString()}{" "}
             {hasMore && !search && total ? `of ${total.toLocaleString()}` : "selected"}
           </h1>
-          {[choice("selectAll"), ...Object.values(filing)].map(({ label, icon, shortcut, run }) => (
+          {[choice("selectAll"), ...Object.values(actions)].map(({ label, icon, shortcut, run }) => (
             <IconButton
               key={label}
               {...{ label, icon, shortcut }}

@@ -16,6 +16,6 @@ export async function forEach(
   }
 }
 
-export function file(id: string, filing: Filing): Promise<unknown> {
+export function updateThread(id: string, filing: Filing): Promise<unknown> {
   return api.PATCH("/api/threads/{id}", { ...byId(id), body: filing });
 }

@@ -13,7 +13,7 @@ import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { closeThread, here } from "../frame/place";
 import { reveal } from "../text/reveal";
-import { file, forEach } from "./each";
+import { forEach, updateThread } from "./each";
 
 interface Props {
   rows: ThreadRow[];
@@ -31,7 +31,7 @@ function Title({ rows }: { rows: ThreadRow[] }): ReactNode {
 function MoveToTrash({ rows, done }: Props): ReactNode {
   const areActive = rows.some(({ status }) => ["running", "waiting", "sleeping"].includes(status));
   async function trash(id: string): Promise<void> {
-    await file(id, { trashed: true });
+    await updateThread(id, { trashed: true });
     if (here().thread === id) closeThread();
   }
   return (
@@ -113,7 +113,7 @@ export function InTheTrash({ thread }: { thread: ThreadRow }): ReactNode {
   return (
     <div className="buttons">
       <span className="grow faint">This thread is in the Trash, which keeps it for 30 days.</span>
-      <Button onPress={() => attempt(file(thread.id, { trashed: false }))}>Restore</Button>
+      <Button onPress={() => attempt(updateThread(thread.id, { trashed: false }))}>Restore</Button>
       <Button onPress={() => askToDelete([thread], () => undefined)}>Erase</Button>
     </div>
   );

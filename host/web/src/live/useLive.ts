@@ -16,7 +16,7 @@ const ABOUT_STATUS = ["triggered", "run_started", "run_ended", "parked", "resume
 const staleThreads = new Set<string>();
 
 const refreshLists = paced(() => refresh(["inbox"], ["threads"]), 250);
-const refreshFiling = paced(
+const refreshConfig = paced(
   () => refresh(["thread"], ["grants"], ["skills"], ["sessions"], ["plugins"], ["rules"], ["servers"], ["tools"]),
   250,
 );
@@ -56,7 +56,7 @@ export function useLive(): boolean {
     // A stream can't say why it was refused. After `down`, this finds out whether the session has ended.
     refreshLists();
     if (news.kind === "rearranged") {
-      refreshFiling();
+      refreshConfig();
       refreshSettings();
       refreshAccess();
       refreshAutomations();

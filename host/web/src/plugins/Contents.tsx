@@ -26,7 +26,7 @@ export function callablesOf({ tools = [], skills = [] }: Description): Callable[
   ];
 }
 
-export function holdings({ contents: { tools = [], skills = [] }, bundle }: Inspection): string {
+export function contentSummary({ contents: { tools = [], skills = [] }, bundle }: Inspection): string {
   const amounts = {
     tool: tools.length,
     skill: skills.length + Object.keys(bundle?.skills ?? {}).length,

@@ -4,19 +4,19 @@ import { api, body, Problem } from "../api/client";
 import type { PluginView } from "../api/schema";
 import { Dialog, openDialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
-import { canSendFilesOut, give, presentGiving, type Giving } from "./reach";
+import { canSendFilesOut, give, currentReach, type ReachDraft } from "./reach";
 import { ReachFields } from "./ReachFields";
 import { useReachDraft } from "./useReachDraft";
 
 interface Present {
   plugin: PluginView;
-  giving: Giving;
+  draft: ReachDraft;
 }
 
 async function look(id: string): Promise<Present | undefined> {
   const [{ plugins }, { grants }] = await Promise.all([body(api.GET("/api/plugins")), body(api.GET("/api/grants"))]);
   const plugin = plugins.find((it) => it.id === id);
-  return plugin && { plugin, giving: presentGiving(plugin, grants) };
+  return plugin && { plugin, draft: currentReach(plugin, grants) };
 }
 
 /** Asks the server first: the page's plugins and grants arrive apart, so either may be behind. */
@@ -26,12 +26,12 @@ export async function editReach(id: string): Promise<void> {
   openDialog(<EditReach {...present} />);
 }
 
-function EditReach({ plugin, giving: opened }: Present): ReactNode {
+function EditReach({ plugin, draft: opened }: Present): ReactNode {
   const { id } = plugin;
-  const { giving, setGiving, round, work, account } = useReachDraft(
+  const { draft, setDraft, round, work, stepsDone } = useReachDraft(
     opened,
-    async () => (await look(id))?.giving,
-    (draft, done) => give(id, draft, done),
+    async () => (await look(id))?.draft,
+    (next, done) => give(id, next, done),
   );
   return (
     <Dialog title={`What ${id} may access`} size="medium" isSticky>
@@ -40,12 +40,12 @@ function EditReach({ plugin, giving: opened }: Present): ReactNode {
         work={work}
         foot={
           <>
-            {canSendFilesOut(giving) && <LeakWarning />}
-            {account}
+            {canSendFilesOut(draft) && <LeakWarning />}
+            {stepsDone}
           </>
         }
       >
-        <ReachFields key={round} id={id} release={plugin} giving={giving} onChange={setGiving} />
+        <ReachFields key={round} id={id} release={plugin} draft={draft} onChange={setDraft} />
       </Form>
     </Dialog>
   );

@@ -6,7 +6,7 @@ import { Button } from "../controls/Button";
 import { Fold } from "../controls/Fold";
 import { Trouble } from "../controls/Trouble";
 import { BundleContents } from "./BundleContents";
-import { Callables, Facts, holdings, Imports, More, Skipped } from "./Contents";
+import { Callables, Facts, contentSummary, Imports, More, Skipped } from "./Contents";
 
 /** An update that wants more than the release which is running. */
 export function Pending({ release }: { release: Inspection }): ReactNode {
@@ -22,7 +22,7 @@ export function Pending({ release }: { release: Inspection }): ReactNode {
         <More more={more ?? []} />
       </div>
       <Facts release={release} />
-      <Fold id={`pending ${digest}`} className="aside" summary={`It holds ${holdings(release)}`}>
+      <Fold id={`pending ${digest}`} className="aside" summary={`It holds ${contentSummary(release)}`}>
         <div className="group">
           {bundle ? (
             <BundleContents bundle={bundle} />

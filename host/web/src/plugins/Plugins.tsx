@@ -10,7 +10,7 @@ import { Filter } from "../controls/Filter";
 import { Trouble } from "../controls/Trouble";
 import { WayBack } from "../settings/WayBack";
 import { Name, Words } from "../text/Words";
-import { about, holdings } from "./Contents";
+import { about, contentSummary } from "./Contents";
 import { Install } from "./Install";
 import { pluginPath } from "./names";
 import { PluginPage } from "./PluginPage";
@@ -33,7 +33,7 @@ function Row({ plugin }: { plugin: PluginView }): ReactNode {
           {trouble && <span className="state failed">Trouble</span>}
         </p>
         <Words>{description}</Words>
-        <small>{holdings(plugin)}</small>
+        <small>{contentSummary(plugin)}</small>
       </div>
       <ChevronRight />
     </li>

@@ -10,13 +10,13 @@ import { useSettings } from "../settings/useSettings";
 import { Name } from "../text/Words";
 import { FolderChoices } from "./FolderChoices";
 import { pluginOf, toolName } from "./names";
-import { callable, type Giving } from "./reach";
+import { callable, type ReachDraft } from "./reach";
 
 interface Props {
   id: string;
   release: Inspection;
-  giving: Giving;
-  onChange: (giving: Giving) => void;
+  draft: ReachDraft;
+  onChange: (draft: ReachDraft) => void;
 }
 
 type List = "hosts" | "tools" | "skills" | "secrets";
@@ -30,7 +30,7 @@ export function Wants({ title, children }: { title: string; children: ReactNode 
   );
 }
 
-export function ReachFields({ id, release: { manifest, bundle }, giving, onChange }: Props): ReactNode {
+export function ReachFields({ id, release: { manifest, bundle }, draft, onChange }: Props): ReactNode {
   const plugins = usePlugins().data ?? [];
   const servers = useServers().data?.servers ?? [];
   const settings = useSettings().data;
@@ -38,14 +38,14 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
   const ofPlugins = callable(plugins.filter((it) => !it.bundle)).tools;
   const ofServers = servers.filter(({ plugin }) => plugin !== id).map((it) => toolName(it.id, "*"));
   // What it has stays on offer once it is unticked, even if the manifest doesn't list it.
-  const [had] = useState(giving);
+  const [had] = useState(draft);
   const offered = (list: List, wanted: string[] = []): string[] => [...new Set([...wanted, ...had[list]])];
   const [hosts, tools, skills] = [
     offered("hosts", manifest?.hosts),
     offered("tools", bundle ? [...had.tools, ...ofServers, ...ofPlugins] : manifest?.tools),
     offered("skills", manifest?.skills),
   ];
-  const called = new Set([...(bundle ? giving.tools : tools), ...skills].map(pluginOf));
+  const called = new Set([...(bundle ? draft.tools : tools), ...skills].map(pluginOf));
   const theirs = plugins
     .flatMap((it) => (called.has(it.id) && it.id !== id ? it.secrets : []))
     .flatMap(({ plugin, name, source }) => (source ? [`${plugin}/${name}`] : []));
@@ -53,7 +53,7 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
   const there = callable(plugins, servers);
   // A bundle's hosts only bound those of the plugins that its skills call.
   const takesAnyHost = bundle
-    ? giving.otherHosts !== "" || giving.tools.some((name) => ofPlugins.includes(name))
+    ? draft.otherHosts !== "" || draft.tools.some((name) => ofPlugins.includes(name))
     : (manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest);
   const wantsFolders = !manifest || Object.keys(manifest.folders ?? {}).length + had.folders.length > 0;
   const saysNothing = !manifest && !bundle;
@@ -64,14 +64,14 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
   const wantsCalls = wantsModel || tools.length + skills.length + secrets.length > 0;
 
   function tick(list: List, name: string, verb: string, isThere = true): ReactNode {
-    const isOn = giving[list].includes(name);
-    const others = giving[list].filter((it) => it !== name);
+    const isOn = draft[list].includes(name);
+    const others = draft[list].filter((it) => it !== name);
     return (
       <Tick
         key={name}
         isOn={isOn}
         isDisabled={!isThere && !isOn}
-        onChange={() => onChange({ ...giving, [list]: isOn ? others : [...others, name] })}
+        onChange={() => onChange({ ...draft, [list]: isOn ? others : [...others, name] })}
       >
         {verb} {name === "*" ? <strong>any public host</strong> : <Name>{name}</Name>}
         {!isThere && <span className="faint"> (no installed plugin or server offers it)</span>}
@@ -86,8 +86,8 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
           <FolderChoices
             id={id}
             manifest={manifest}
-            folders={giving.folders}
-            onChange={(folders) => onChange({ ...giving, folders })}
+            folders={draft.folders}
+            onChange={(folders) => onChange({ ...draft, folders })}
           />
         </Wants>
       )}
@@ -95,25 +95,25 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
         <Wants title="Memories and attachments">
           {wantsMemories && (
             <Tick
-              isOn={giving.memories !== null}
-              onChange={(isOn) => onChange({ ...giving, memories: isOn ? "read" : null })}
+              isOn={draft.memories !== null}
+              onChange={(isOn) => onChange({ ...draft, memories: isOn ? "read" : null })}
             >
               Read your memories
             </Tick>
           )}
           {wantsToRemember && (
             <Tick
-              isOn={giving.memories === "write"}
-              onChange={(isOn) => onChange({ ...giving, memories: isOn ? "write" : "read" })}
+              isOn={draft.memories === "write"}
+              onChange={(isOn) => onChange({ ...draft, memories: isOn ? "write" : "read" })}
             >
               Change your memories, which steer the agent in every thread
             </Tick>
           )}
-          {giving.memories && settings?.memories === false && (
+          {draft.memories && settings?.memories === false && (
             <p className="faint small">It has them only once they are switched on, in Settings &gt; Memories.</p>
           )}
           {wantsAttachments && (
-            <Tick isOn={giving.attachments} onChange={(attachments) => onChange({ ...giving, attachments })}>
+            <Tick isOn={draft.attachments} onChange={(attachments) => onChange({ ...draft, attachments })}>
               Read the files attached to a thread in which it is called
             </Tick>
           )}
@@ -126,8 +126,8 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
             <Line
               label={hosts.length > 0 ? "Other hosts" : "Hosts that it may reach"}
               about="Such as example.org, *.example.org or localhost:8080, with spaces between them."
-              value={giving.otherHosts}
-              onChange={(otherHosts) => onChange({ ...giving, otherHosts })}
+              value={draft.otherHosts}
+              onChange={(otherHosts) => onChange({ ...draft, otherHosts })}
             />
           )}
         </Wants>
@@ -140,7 +140,7 @@ export function ReachFields({ id, release: { manifest, bundle }, giving, onChang
           {skills.map((name) => tick("skills", name, "Run the skill", there.skills.includes(name)))}
           {secrets.map((name) => tick("secrets", name, "Have those calls use the secret"))}
           {wantsModel && (
-            <Tick isOn={giving.model} onChange={(model) => onChange({ ...giving, model })}>
+            <Tick isOn={draft.model} onChange={(model) => onChange({ ...draft, model })}>
               Ask the model, which sees what it sends and may cost money
             </Tick>
           )}

@@ -14,13 +14,13 @@ import { Line } from "../controls/Line";
 import { Tick } from "../controls/Tick";
 import { Name, Words } from "../text/Words";
 import { BundleContents } from "./BundleContents";
-import { about, Callables, Facts, holdings, Imports, Interrupts, Skipped } from "./Contents";
+import { about, Callables, Facts, contentSummary, Imports, Interrupts, Skipped } from "./Contents";
 import { pluginPath } from "./names";
-import { canSendFilesOut, firstGiving, give } from "./reach";
+import { canSendFilesOut, initialReach, give } from "./reach";
 import { ReachFields, Wants } from "./ReachFields";
 import { Destination, putSecret, SecretFields, type Filled } from "./SecretFields";
 import { isLocal } from "./Source";
-import { Taken } from "./Taken";
+import { IdTaken } from "./IdTaken";
 import { useSteps } from "./useSteps";
 
 interface Props {
@@ -33,18 +33,18 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
   const { manifest, bundle, contents, source, digest } = release;
   const [typedId, setId] = useState(release.id);
   const [watch, setWatch] = useState(false);
-  const [giving, setGiving] = useState(() => firstGiving(release, plugins));
+  const [draft, setDraft] = useState(() => initialReach(release, plugins));
   const [filled, setFilled] = useState(new Map<string, Filled>());
   const [isInstalled, setInstalled] = useState(false);
   const close = useClose();
   const id = typedId.trim();
   const secrets = Object.entries(manifest?.secrets ?? {});
 
-  const [work, account] = useSteps(async (done) => {
+  const [work, stepsDone] = useSteps(async (done) => {
     if (!isInstalled) await api.POST("/api/plugins", { body: { source, digest: `sha256:${digest}`, id, watch } });
     setInstalled(true);
     done(`${id} is installed.`);
-    await give(id, giving, done);
+    await give(id, draft, done);
     for (const [name, secret] of [...filled].filter(([, { text }]) => text)) {
       await putSecret(id, name, secret);
       done(`The secret ${name} is set.`);
@@ -69,14 +69,14 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
         isDisabled={other !== undefined}
         foot={
           <>
-            {canSendFilesOut(giving) && <LeakWarning />}
-            {account}
+            {canSendFilesOut(draft) && <LeakWarning />}
+            {stepsDone}
           </>
         }
       >
         <Words by="It says of itself">{about(release).description}</Words>
         <Facts release={release} />
-        {other && <Taken release={release} other={other} />}
+        {other && <IdTaken release={release} other={other} />}
         <Line
           label="Id"
           required
@@ -92,7 +92,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
           </Tick>
         )}
         <section className="group ruled-off" aria-label="What it holds">
-          <h3>It holds {holdings(release)}</h3>
+          <h3>It holds {contentSummary(release)}</h3>
           {bundle ? <BundleContents bundle={bundle} /> : <Callables contents={contents} />}
           <Skipped release={release} />
           <Interrupts rules={manifest?.interruptOn} />
@@ -111,7 +111,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
               : `${bundle ? "" : "It has no manifest to say what it wants. "}It gets only what you choose`}
             , and you can change that later.
           </p>
-          <ReachFields id={id} release={release} giving={giving} onChange={setGiving} />
+          <ReachFields id={id} release={release} draft={draft} onChange={setDraft} />
           {secrets.length > 0 && (
             <Wants title="Secrets">
               {secrets.map(([name, spec]) => (

@@ -12,7 +12,7 @@ export interface GivenFolder {
   access: Access;
 }
 
-export interface Giving {
+export interface ReachDraft {
   folders: GivenFolder[];
   hosts: string[];
   /** As typed, beside the hosts that can be ticked. */
@@ -34,7 +34,7 @@ export function callable(plugins: PluginView[], servers: ServerView[] = []): { t
 }
 
 /** No folder, host, memories, attachments or write access: those the user gives one by one. */
-export function firstGiving({ manifest }: Inspection, plugins: PluginView[]): Giving {
+export function initialReach({ manifest }: Inspection, plugins: PluginView[]): ReachDraft {
   const there = callable(plugins);
   return {
     folders: [],
@@ -49,7 +49,7 @@ export function firstGiving({ manifest }: Inspection, plugins: PluginView[]): Gi
   };
 }
 
-export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]): Giving {
+export function currentReach({ reach, manifest }: PluginView, grants: Grant[]): ReachDraft {
   const { hosts = [], secrets = [], slots = {}, tools, skills, model, memories = null, attachments = false } = reach;
   const folders = grants.flatMap(({ name: grant, path }): GivenFolder[] => {
     const access = Object.hasOwn(reach.folders, grant) ? reach.folders[grant] : undefined;
@@ -67,12 +67,12 @@ export function presentGiving({ reach, manifest }: PluginView, grants: Grant[]):
   return { folders, hosts, otherHosts: "", tools, skills, secrets, model, memories, attachments };
 }
 
-function hostsOf({ hosts, otherHosts }: Giving): string[] {
+function hostsOf({ hosts, otherHosts }: ReachDraft): string[] {
   return [...hosts, ...otherHosts.split(/[\s,]+/).filter(Boolean)];
 }
 
-export function canSendFilesOut(giving: Giving): boolean {
-  return (giving.folders.length > 0 || giving.memories !== null || giving.attachments) && hostsOf(giving).length > 0;
+export function canSendFilesOut(draft: ReachDraft): boolean {
+  return (draft.folders.length > 0 || draft.memories !== null || draft.attachments) && hostsOf(draft).length > 0;
 }
 
 export function isSameFolder(one: GivenFolder, other: GivenFolder): boolean {
@@ -83,21 +83,21 @@ export function isSameFolder(one: GivenFolder, other: GivenFolder): boolean {
  * Takes away before it adds folders, so a failure half way leaves the plugin with less, and doing it all again is
  * harmless. `done` hears of each step that has held.
  */
-export async function give(id: string, giving: Giving, done: (step: string) => void): Promise<void> {
+export async function give(id: string, draft: ReachDraft, done: (step: string) => void): Promise<void> {
   const own = (await body(api.GET("/api/grants"))).grants.filter(({ to }) => to === id);
   const ownOf = ({ grant, path }: GivenFolder): Grant | undefined =>
     own.find((it) => (grant === undefined ? it.path === path : it.name === grant));
   // Slots that share a folder share its access, and the last one sets it.
-  const all = giving.folders.toSorted((a, b) => a.access.localeCompare(b.access));
+  const all = draft.folders.toSorted((a, b) => a.access.localeCompare(b.access));
   const granted = all.flatMap((it) => (it.grant === undefined ? [] : [{ ...it, grant: it.grant }]));
   const folders = Object.fromEntries(
     granted.map((it) => [it.grant, ownOf(it)?.access === "read" ? "read" : it.access] as const),
   );
   const slots = Object.fromEntries(granted.flatMap(({ slot, grant }) => (slot ? [[slot, grant] as const] : [])));
-  const { tools, skills, secrets, model, memories, attachments } = giving;
+  const { tools, skills, secrets, model, memories, attachments } = draft;
   await api.PUT("/api/plugins/{id}/reach", {
     ...byId(id),
-    body: { folders, slots, hosts: hostsOf(giving), tools, skills, secrets, model, memories, attachments },
+    body: { folders, slots, hosts: hostsOf(draft), tools, skills, secrets, model, memories, attachments },
   });
   done(granted.length < all.length ? "All but its new folders is given." : "Its access is saved.");
   for (const { name } of own.filter((grant) => !all.some((it) => ownOf(it) === grant)))

@@ -5,34 +5,34 @@ import { refresh } from "../api/queries";
 import { useClose } from "../controls/Dialog";
 import { useSteps } from "./useSteps";
 
-interface ReachDraft<Giving> {
-  giving: Giving;
-  setGiving: (giving: Giving) => void;
+interface ReachEditor<Draft> {
+  draft: Draft;
+  setDraft: (draft: Draft) => void;
   /** A key for the fields, which remember what they began with. */
   round: number;
   work: UseMutationResult<void, Error, void>;
-  account: ReactNode;
+  stepsDone: ReactNode;
 }
 
 /**
  * A dialog's changes to a reach. Saving sends the whole of it, which would give back what was revoked meanwhile, so a
  * draft of a reach that has changed is refused and begun again. `look` gives nothing if the holder is gone.
  */
-export function useReachDraft<Giving>(
-  opened: Giving,
-  look: () => Promise<Giving | undefined>,
-  give: (giving: Giving, done: (step: string) => void) => Promise<void>,
-): ReachDraft<Giving> {
+export function useReachDraft<Draft>(
+  opened: Draft,
+  look: () => Promise<Draft | undefined>,
+  give: (draft: Draft, done: (step: string) => void) => Promise<void>,
+): ReachEditor<Draft> {
   const [base, setBase] = useState(opened);
-  const [giving, setGiving] = useState(opened);
+  const [draft, setDraft] = useState(opened);
   const [round, setRound] = useState(0);
   const close = useClose();
-  const [work, account] = useSteps(async (done) => {
+  const [work, stepsDone] = useSteps(async (done) => {
     const present = await look();
     if (!present) throw new Problem("not-found", "It was removed while this was open, so nothing is saved.");
     if (JSON.stringify(present) !== JSON.stringify(base)) {
       setBase(present);
-      setGiving(present);
+      setDraft(present);
       setRound(round + 1);
       throw new Problem(
         "conflict",
@@ -41,7 +41,7 @@ export function useReachDraft<Giving>(
       );
     }
     try {
-      await give(giving, done);
+      await give(draft, done);
     } catch (error) {
       // The steps that have held are this dialog's own, and must not stand in the way of another try.
       setBase((await look().catch(() => undefined)) ?? base);
@@ -50,5 +50,5 @@ export function useReachDraft<Giving>(
     await refresh(["plugins"], ["grants"]);
     close();
   });
-  return { giving, setGiving, round, work, account };
+  return { draft, setDraft, round, work, stepsDone };
 }

@@ -13,10 +13,10 @@ export function useSteps(
       return run((step) => setSteps((earlier) => [...earlier, step]));
     },
   });
-  const account = work.isError && steps.length > 0 && (
+  const stepsDone = work.isError && steps.length > 0 && (
     <p className="small" role="status">
       {reveal(steps.join(" "))} The next step failed, and what you entered is still here.
     </p>
   );
-  return [work, account];
+  return [work, stepsDone];
 }

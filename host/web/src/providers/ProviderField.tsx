@@ -15,7 +15,7 @@ export function isKeptHere({ source }: FieldView): boolean {
   return source === "store" || source === "data-folder";
 }
 
-function whence({ source, variable }: FieldView): string {
+function describeSource({ source, variable }: FieldView): string {
   switch (source) {
     case "store":
       return "Kept in the system's secret store.";
@@ -58,7 +58,7 @@ function SecretField({ field, change, onChange, about }: Props & { about: string
 export function ProviderField(props: Props): ReactNode {
   const { field, change, onChange } = props;
   const { label, help, secret, choices, source } = field;
-  const about = `${help} ${whence(field)}`.trim();
+  const about = `${help} ${describeSource(field)}`.trim();
   if (secret) return <SecretField {...props} about={about} />;
   // What comes from elsewhere can be overridden here, but not cleared.
   const isOwn = source === "setting";

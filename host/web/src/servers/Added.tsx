@@ -10,19 +10,19 @@ import { Form } from "../controls/Form";
 import { useSteps } from "../plugins/useSteps";
 import { serverPath } from "../settings/paths";
 import { reveal } from "../text/reveal";
-import { give, presentGiving, type Giving } from "./reach";
+import { give, currentReach, type ReachDraft } from "./reach";
 import { FolderLimits, ReachFields } from "./ReachFields";
 import { ServerReason, ServerTags } from "./ServerTags";
 
 export function Added({ added: { ids, secrets, warning } }: { added: Result }): ReactNode {
   const all = useServers().data?.servers ?? [];
   const servers = ids.flatMap((id) => all.find((it) => it.id === id) ?? []);
-  const [changed, setChanged] = useState(new Map<string, Giving>());
+  const [changed, setChanged] = useState(new Map<string, ReachDraft>());
   const close = useClose();
-  const [work, account] = useSteps(async (done) => {
+  const [work, stepsDone] = useSteps(async (done) => {
     for (const server of servers) {
-      const giving = changed.get(server.id);
-      if (giving) await give(server, giving, done);
+      const draft = changed.get(server.id);
+      if (draft) await give(server, draft, done);
     }
     close();
   });
@@ -33,7 +33,7 @@ export function Added({ added: { ids, secrets, warning } }: { added: Result }): 
         verb={changed.size > 0 ? "Save" : "Done"}
         cancel={changed.size > 0 && "Give nothing"}
         work={work}
-        foot={account}
+        foot={stepsDone}
       >
         {secrets.length > 0 && (
           <p>
@@ -56,8 +56,8 @@ export function Added({ added: { ids, secrets, warning } }: { added: Result }): 
             {hasOffers(it) && (
               <ReachFields
                 server={it}
-                giving={changed.get(it.id) ?? presentGiving(it)}
-                onChange={(giving) => setChanged(new Map(changed).set(it.id, giving))}
+                draft={changed.get(it.id) ?? currentReach(it)}
+                onChange={(draft) => setChanged(new Map(changed).set(it.id, draft))}
               />
             )}
           </section>

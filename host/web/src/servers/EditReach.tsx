@@ -6,27 +6,27 @@ import { Caution } from "../controls/Caution";
 import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { useReachDraft } from "../plugins/useReachDraft";
-import { give, presentGiving, type Giving } from "./reach";
+import { give, currentReach, type ReachDraft } from "./reach";
 import { FolderLimits, ReachFields } from "./ReachFields";
 
-async function look(id: string): Promise<Giving | undefined> {
+async function look(id: string): Promise<ReachDraft | undefined> {
   const server = (await body(api.GET("/api/mcp-servers"))).servers.find((it) => it.id === id);
-  return server && presentGiving(server);
+  return server && currentReach(server);
 }
 
 export function EditReach({ opened }: { opened: ServerView }): ReactNode {
   // What its config names is known only once it has been started.
   const server = useServers().data?.servers.find(({ id }) => id === opened.id) ?? opened;
-  const { giving, setGiving, round, work, account } = useReachDraft(
-    presentGiving(opened),
+  const { draft, setDraft, round, work, stepsDone } = useReachDraft(
+    currentReach(opened),
     () => look(opened.id),
-    (draft, done) => give(server, draft, done),
+    (next, done) => give(server, next, done),
   );
   return (
     <Dialog title={`What ${server.id} may access`} size="medium" isSticky>
-      <Form verb="Save" work={work} foot={account}>
+      <Form verb="Save" work={work} foot={stepsDone}>
         {server.confinement === "none" && <Caution>None of this holds while the server is not confined.</Caution>}
-        <ReachFields key={round} server={server} giving={giving} onChange={setGiving} />
+        <ReachFields key={round} server={server} draft={draft} onChange={setDraft} />
         {!server.remote && <FolderLimits />}
       </Form>
     </Dialog>

@@ -7,7 +7,7 @@ import { openDialog } from "../controls/Dialog";
 import { counted } from "../format";
 import { Name } from "../text/Words";
 import { EditReach } from "./EditReach";
-import { canSendFilesOut, presentGiving } from "./reach";
+import { canSendFilesOut, currentReach } from "./reach";
 import { LeakWarning } from "./ReachFields";
 import { ConfineAgain } from "./Trust";
 
@@ -54,7 +54,7 @@ export function Reach({ server }: { server: ServerView }): ReactNode {
           <div className="grow">{inWords(reach.network)}</div>
         </li>
       </ul>
-      {canSendFilesOut(presentGiving(server)) && <LeakWarning />}
+      {canSendFilesOut(currentReach(server)) && <LeakWarning />}
       <div className="buttons">
         <Button icon={Pencil} onPress={() => openDialog(<EditReach opened={server} />)}>
           Change its access

@@ -6,15 +6,15 @@ import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
 import { Wants } from "../plugins/ReachFields";
 import { PathChoices } from "./PathChoices";
-import { canSendFilesOut, withPaths, type Giving } from "./reach";
+import { canSendFilesOut, withPaths, type ReachDraft } from "./reach";
 
-const NETWORKS: { id: Giving["network"]; label: string; means: string }[] = [
+const NETWORKS: { id: ReachDraft["network"]; label: string; means: string }[] = [
   { id: "off", label: "Off", means: "It reaches no host, so it can't send your files out." },
   { id: "hosts", label: "Named hosts", means: "It reaches only these hosts." },
   { id: "open", label: "Open", means: "It reaches any host, by any protocol, such as those for mail." },
 ];
 
-const REMOTE: Record<Giving["network"], string> = {
+const REMOTE: Record<ReachDraft["network"], string> = {
   off: "Calzone doesn't connect to it.",
   hosts: "Calzone connects to it only if its host is one of these. A sign-in may lead to others.",
   open: "Calzone connects to its address, and to where it sends a sign-in.",
@@ -35,18 +35,18 @@ export function FolderLimits(): ReactNode {
 
 interface Props {
   server: ServerView;
-  giving: Giving;
-  onChange: (giving: Giving) => void;
+  draft: ReachDraft;
+  onChange: (draft: ReachDraft) => void;
 }
 
-export function ReachFields({ server, giving, onChange }: Props): ReactNode {
-  const { network, hosts, paths } = giving;
+export function ReachFields({ server, draft, onChange }: Props): ReactNode {
+  const { network, hosts, paths } = draft;
   const mayNameHosts = useServers().data?.confinement.level === "full" || server.remote;
   return (
     <>
       {!server.remote && (
         <Wants title="Folders and files">
-          <PathChoices server={server} paths={paths} onChange={(next) => onChange(withPaths(giving, next))} />
+          <PathChoices server={server} paths={paths} onChange={(next) => onChange(withPaths(draft, next))} />
         </Wants>
       )}
       <Wants title="Network">
@@ -54,7 +54,7 @@ export function ReachFields({ server, giving, onChange }: Props): ReactNode {
           label="Network"
           value={network}
           options={NETWORKS.filter(({ id }) => id !== "hosts" || mayNameHosts || network === "hosts")}
-          onChange={(next) => onChange({ ...giving, network: next, isNetworkChosen: true })}
+          onChange={(next) => onChange({ ...draft, network: next, isNetworkChosen: true })}
         />
         <p className="faint small">
           {server.remote ? REMOTE[network] : NETWORKS.find(({ id }) => id === network)?.means}
@@ -66,11 +66,11 @@ export function ReachFields({ server, giving, onChange }: Props): ReactNode {
             about="Such as example.org, *.example.org or localhost:8080, with spaces between them."
             required
             value={hosts}
-            onChange={(next) => onChange({ ...giving, hosts: next })}
+            onChange={(next) => onChange({ ...draft, hosts: next })}
           />
         )}
       </Wants>
-      {canSendFilesOut(giving) && <LeakWarning />}
+      {canSendFilesOut(draft) && <LeakWarning />}
     </>
   );
 }

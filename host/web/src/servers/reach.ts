@@ -12,7 +12,7 @@ export interface Given {
   access: Access;
 }
 
-export interface Giving {
+export interface ReachDraft {
   paths: Given[];
   network: Openness | "hosts";
   /** Until it is, the network goes off with the first folder or file. */
@@ -21,10 +21,10 @@ export interface Giving {
   hosts: string;
 }
 
-export function presentGiving({
+export function currentReach({
   reach: { folders, files, network, network_is_chosen },
   folders: real,
-}: ServerView): Giving {
+}: ServerView): ReachDraft {
   const named = Object.entries(folders).flatMap(([grant, access]): Given[] => {
     const path = real.find(({ name }) => name === grant)?.path;
     return path === undefined ? [] : [{ path, isFolder: true, grant, access }];
@@ -35,15 +35,15 @@ export function presentGiving({
   return { paths, isNetworkChosen, network: network.length > 0 ? "hosts" : "off", hosts: network.join(" ") };
 }
 
-function networkOf({ network, hosts }: Giving): Network {
+function networkOf({ network, hosts }: ReachDraft): Network {
   return network === "hosts" ? hosts.split(/[\s,]+/).filter(Boolean) : network;
 }
 
-export function withPaths(giving: Giving, paths: Given[]): Giving {
-  return { ...giving, paths, network: paths.length > 0 && !giving.isNetworkChosen ? "off" : giving.network };
+export function withPaths(draft: ReachDraft, paths: Given[]): ReachDraft {
+  return { ...draft, paths, network: paths.length > 0 && !draft.isNetworkChosen ? "off" : draft.network };
 }
 
-export function canSendFilesOut({ paths, network }: Giving): boolean {
+export function canSendFilesOut({ paths, network }: ReachDraft): boolean {
   return paths.length > 0 && network !== "off";
 }
 
@@ -51,21 +51,21 @@ export function canSendFilesOut({ paths, network }: Giving): boolean {
  * Sets the network and takes away before it grants, so a new folder never meets the old network, and doing it all
  * again is harmless. `done` hears of each step that has held.
  */
-export async function give(server: ServerView, giving: Giving, done: (step: string) => void): Promise<void> {
+export async function give(server: ServerView, draft: ReachDraft, done: (step: string) => void): Promise<void> {
   const { id, plugin } = server;
   const own = (await body(api.GET("/api/grants"))).grants.filter(({ to }) => to === id);
   const ownOf = ({ grant, path }: Given): Grant | undefined =>
     own.find((it) => (grant === undefined ? it.path === path : it.name === grant));
-  const folders = giving.paths.filter(({ isFolder }) => isFolder);
+  const folders = draft.paths.filter(({ isFolder }) => isFolder);
   const isToGrant = (it: Given): boolean => it.grant === undefined || (ownOf(it)?.access ?? it.access) !== it.access;
   const kept = folders.flatMap((it) => (it.grant ? [[it.grant, isToGrant(it) ? "read" : it.access] as const] : []));
-  const files = giving.paths.filter(({ isFolder }) => !isFolder).map(({ path, access }) => [path, access] as const);
+  const files = draft.paths.filter(({ isFolder }) => !isFolder).map(({ path, access }) => [path, access] as const);
   await api.PUT("/api/mcp-servers/{id}/reach", {
     ...byId(id),
     body: {
       folders: Object.fromEntries(kept),
       files: Object.fromEntries(files),
-      network: giving.isNetworkChosen || giving.network === "off" ? networkOf(giving) : undefined,
+      network: draft.isNetworkChosen || draft.network === "off" ? networkOf(draft) : undefined,
     },
   });
   done(`The network and files of ${id} are saved.`);

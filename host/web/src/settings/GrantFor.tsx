@@ -1,10 +1,10 @@
 /** Who a new grant is for. A plugin gets its folders on its own page, where they are bound to its slots. */
 
 import type { ReactNode } from "react";
-import { CLIENT } from "../access/HolderName";
+import { CLIENT } from "../access/CallerName";
 import { useServers, useSkills } from "../api/queries";
 import { Picker } from "../controls/Picker";
-import { presentGiving } from "../servers/reach";
+import { currentReach } from "../servers/reach";
 import { FolderLimits, LeakWarning } from "../servers/ReachFields";
 import { reveal } from "../text/reveal";
 
@@ -20,14 +20,14 @@ interface Props {
 export function GrantFor({ to, onChange }: Props): ReactNode {
   const servers = useServers().data?.servers.filter(({ remote }) => !remote) ?? [];
   const skills = useSkills().data?.filter(({ source }) => source === "user" || source === "bundled") ?? [];
-  const holders = [
+  const callers = [
     { id: AGENT, label: "The agent" },
     { id: CLIENT, label: "Only the clients of calzone mcp serve" },
     ...servers.map(({ id }) => ({ id, label: `Only the MCP server ${reveal(id)}` })),
     ...skills.map(({ id }) => ({ id, label: `Only the skill ${reveal(id)}` })),
   ];
   // A skill may be named like a server, and the grant is then the server's.
-  const options = holders.filter(({ id }, at) => holders.findIndex((it) => it.id === id) === at);
+  const options = callers.filter(({ id }, at) => callers.findIndex((it) => it.id === id) === at);
   const server = servers.find(({ id }) => id === to);
   return (
     <>
@@ -41,7 +41,7 @@ export function GrantFor({ to, onChange }: Props): ReactNode {
         />
       </div>
       {server && <FolderLimits />}
-      {server && presentGiving(server).network !== "off" && <LeakWarning />}
+      {server && currentReach(server).network !== "off" && <LeakWarning />}
     </>
   );
 }

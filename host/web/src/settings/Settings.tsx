@@ -24,7 +24,7 @@ import { BackButton } from "../frame/BackButton";
 import { Files } from "./Files";
 import { General } from "./General";
 import { Instructions } from "./Instructions";
-import { later, type Page } from "./later";
+import { lazyPage, type Page } from "./lazyPage";
 import "./settings.css";
 
 interface Section {
@@ -47,15 +47,21 @@ const FIRST: Section = {
 const GROUPS: Record<string, Section[]> = {
   "Tools and access": [
     FIRST,
-    { id: "skills", title: "Skills", about: "The specialists that take on tasks", icon: Bot, Page: later("Skills") },
-    { id: "mcp", title: "MCP servers", about: "Tools from programs and services", icon: Plug, Page: later("Servers") },
-    { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: later("Plugins") },
+    { id: "skills", title: "Skills", about: "The specialists that take on tasks", icon: Bot, Page: lazyPage("Skills") },
+    {
+      id: "mcp",
+      title: "MCP servers",
+      about: "Tools from programs and services",
+      icon: Plug,
+      Page: lazyPage("Servers"),
+    },
+    { id: "plugins", title: "Plugins", about: "More tools and skills", icon: Puzzle, Page: lazyPage("Plugins") },
     {
       id: "access",
       title: "Access",
       about: "Who has access to what, and what was denied",
       icon: ShieldCheck,
-      Page: later("Access"),
+      Page: lazyPage("Access"),
     },
   ],
   Models: [
@@ -64,7 +70,7 @@ const GROUPS: Record<string, Section[]> = {
       title: "Providers",
       about: "The models that the agent thinks with",
       icon: Cpu,
-      Page: later("Providers"),
+      Page: lazyPage("Providers"),
     },
     {
       id: "instructions",
@@ -78,15 +84,15 @@ const GROUPS: Record<string, Section[]> = {
       title: "Memories",
       about: "Notes that last between threads",
       icon: Brain,
-      Page: later("Memories"),
+      Page: lazyPage("Memories"),
     },
-    { id: "budgets", title: "Budgets", about: "Limits, and today's spending", icon: Gauge, Page: later("Budgets") },
+    { id: "budgets", title: "Budgets", about: "Limits, and today's spending", icon: Gauge, Page: lazyPage("Budgets") },
     {
       id: "prices",
       title: "Prices",
       about: "What each model costs and holds",
       icon: CircleDollarSign,
-      Page: later("Prices"),
+      Page: lazyPage("Prices"),
     },
   ],
   "Your devices": [
@@ -95,14 +101,14 @@ const GROUPS: Record<string, Section[]> = {
       title: "Devices",
       about: "Sign a phone in, or a browser out",
       icon: MonitorSmartphone,
-      Page: later("Devices"),
+      Page: lazyPage("Devices"),
     },
     {
       id: "notifications",
       title: "Notifications",
       about: "Hear of work with no tab open",
       icon: BellRing,
-      Page: later("Notifier"),
+      Page: lazyPage("Notifier"),
     },
     {
       id: "general",
@@ -118,16 +124,16 @@ const GROUPS: Record<string, Section[]> = {
       title: "Storage",
       about: "Space, old threads and backups",
       icon: HardDrive,
-      Page: later("Storage"),
+      Page: lazyPage("Storage"),
     },
     {
       id: "health",
       title: "Health",
       about: "What works, and how to fix the rest",
       icon: HeartPulse,
-      Page: later("Health"),
+      Page: lazyPage("Health"),
     },
-    { id: "logs", title: "Logs", about: "What the server did", icon: TextAlignStart, Page: later("Logs") },
+    { id: "logs", title: "Logs", about: "What the server did", icon: TextAlignStart, Page: lazyPage("Logs") },
   ],
 };
 

@@ -10,7 +10,7 @@ import { ApprovalPicker } from "./ApprovalPicker";
 import { withTools, type Rules } from "./rules";
 import { ToolPicker } from "./ToolPicker";
 
-const SIGHTS: { id: Sight; label: string; means: string }[] = [
+const FOLDER_ACCESS: { id: Sight; label: string; means: string }[] = [
   { id: "all", label: "All", means: "It has the agent's folders, as they are granted." },
   { id: "read", label: "Read", means: "It can read the agent's folders, and change nothing there." },
   { id: "none", label: "None", means: "It has none of your folders." },
@@ -53,10 +53,10 @@ export function FormFields({ form, idleRules, onChange }: Props): ReactNode {
           <Segments
             label="Folders"
             value={folders}
-            options={SIGHTS}
+            options={FOLDER_ACCESS}
             onChange={(id) => onChange({ ...form, folders: id })}
           />
-          <small>{SIGHTS.find(({ id }) => id === folders)?.means}</small>
+          <small>{FOLDER_ACCESS.find(({ id }) => id === folders)?.means}</small>
         </div>
       </div>
       <Trouble error={error} />

@@ -17,7 +17,7 @@ import { counted } from "../format";
 import { skillPath } from "../settings/paths";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
-import { Powers } from "./Powers";
+import { Capabilities } from "./Capabilities";
 import { Readiness } from "./Readiness";
 import { SkillTags } from "./SkillTags";
 
@@ -37,7 +37,7 @@ async function upload(file: File, choices?: Choices): Promise<void> {
     );
   const clashes = choices ? [] : ((await send(true)).clashes ?? []);
   if (clashes.length > 0) {
-    openDialog(<Taken file={file} clashes={clashes} />);
+    openDialog(<IdTaken file={file} clashes={clashes} />);
     return;
   }
   openDialog(<Imported skills={(await send(false)).skills} />);
@@ -65,7 +65,7 @@ export function startImport([file, ...more]: File[]): void {
   );
 }
 
-function Taken({ file, clashes }: { file: File; clashes: string[] }): ReactNode {
+function IdTaken({ file, clashes }: { file: File; clashes: string[] }): ReactNode {
   const [choices, setChoices] = useState(keepingBoth(clashes));
   const work = useMutation({ mutationFn: () => upload(file, choices) });
   return (
@@ -94,7 +94,7 @@ function Imported({ skills }: { skills: SkillDetail[] }): ReactNode {
                 <Words>{it.description}</Words>
               </div>
               <Readiness skill={it} />
-              <Powers detail={it} />
+              <Capabilities detail={it} />
             </section>
           ))
         }

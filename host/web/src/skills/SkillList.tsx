@@ -20,7 +20,7 @@ import { Words } from "../text/Words";
 import { Editor } from "./Editor";
 import { startImport } from "./Import";
 import { SkillTags, SOURCES } from "./SkillTags";
-import { Wish } from "./Wish";
+import { DraftWithModel } from "./DraftWithModel";
 
 function Row({ skill }: { skill: SkillView }): ReactNode {
   const { id, description, trouble, mode } = skill;
@@ -66,7 +66,7 @@ export function SkillList({ skills }: { skills: SkillView[] }): ReactNode {
         <Button look="primary" icon={Plus} onPress={() => openDialog(<Editor />)}>
           New skill
         </Button>
-        <Button icon={Sparkles} onPress={() => openDialog(<Wish />)}>
+        <Button icon={Sparkles} onPress={() => openDialog(<DraftWithModel />)}>
           Draft with the model
         </Button>
         <FileTrigger acceptedFileTypes={[".md", ".zip"]} onSelect={(files) => startImport([...(files ?? [])])}>

@@ -22,7 +22,7 @@ import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
 import { draftKey } from "./draft";
 import { Editor } from "./Editor";
-import { Powers } from "./Powers";
+import { Capabilities } from "./Capabilities";
 import { Readiness } from "./Readiness";
 import { SkillTags } from "./SkillTags";
 
@@ -67,7 +67,7 @@ function Written({ detail }: { detail: SkillDetail }): ReactNode {
     <>
       <section className="group" aria-label="What it has">
         <h3>What it has</h3>
-        <Powers detail={detail} />
+        <Capabilities detail={detail} />
       </section>
       {text && (
         <section className="group instructions" aria-label="Instructions">

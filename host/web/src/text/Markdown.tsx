@@ -74,13 +74,13 @@ export function Plain({ text }: { text: string }): ReactNode {
 }
 
 /** Parsing a block takes the square of its marks, and a model that is stuck in a loop can write thousands. */
-function isTangled(text: string): boolean {
+function isSlowToParse(text: string): boolean {
   const blocks = text.replace(/^```[^`\n]*\n[^]*?(^```|$(?![^]))/gm, "").split(/\n\s*(?:\n|[|#]|[-*] |1\. )|\n\d+\. /);
   return blocks.reduce((sum, block) => sum + (block.match(/[*_[\]>~]|[-+.)] /g)?.length ?? 0) ** 2, 0) > 1e6;
 }
 
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
-  if (isTangled(text.slice(0, 10 * FIRST_CHARS))) return <Plain text={text} />;
+  if (isSlowToParse(text.slice(0, 10 * FIRST_CHARS))) return <Plain text={text} />;
   return (
     <Boundary instead={<Plain text={text} />}>
       <Portioned total={text.length} first={FIRST_CHARS} noun="character">

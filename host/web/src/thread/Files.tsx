@@ -5,10 +5,10 @@ import { LongList } from "../controls/LongList";
 import { size } from "../format";
 import { reveal } from "../text/reveal";
 import { useThreadId } from "./context";
-import { nameOf, type Made } from "./made";
+import { nameOf, type Artifact } from "./artifacts";
 import { DownloadLink, isImage, Preview } from "./Preview";
 
-export function Files({ files, label = "Files that it made" }: { files: Made[]; label?: string }): ReactNode {
+export function Files({ files, label = "Files that it made" }: { files: Artifact[]; label?: string }): ReactNode {
   const thread = useThreadId();
   if (files.length === 0) return null;
   return (

@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { openDialog } from "../controls/Dialog";
 import { Portioned } from "../controls/Portioned";
 import { useThreadId } from "./context";
-import { urlOf, type Made } from "./made";
+import { urlOf, type Artifact } from "./artifacts";
 import { isImage, Preview } from "./Preview";
 
 /** The images among these files. */
-export function Pictures({ files }: { files: Made[] }): ReactNode {
+export function Pictures({ files }: { files: Artifact[] }): ReactNode {
   const thread = useThreadId();
   const images = files.filter(isImage);
   if (images.length === 0) return null;

@@ -33,7 +33,7 @@ export function Plan({ thread: { id, todos, status } }: { thread: ThreadView }):
   if (todos.length === 0) return null;
   const done = todos.filter((it) => it.status === "completed").length;
   const current = todos.find((it) => it.status === "in_progress");
-  const hasRoom = matchMedia("(width >= 760px) and (height >= 700px)").matches;
+  const isLargeScreen = matchMedia("(width >= 760px) and (height >= 700px)").matches;
   const summary = (
     <>
       <ListChecks className="faint" />
@@ -46,7 +46,12 @@ export function Plan({ thread: { id, todos, status } }: { thread: ThreadView }):
   );
   return (
     <section className="plan" aria-label="Plan">
-      <Fold id={`plan ${id}`} className="column" summary={summary} isOpenUnasked={hasRoom && status === "running"}>
+      <Fold
+        id={`plan ${id}`}
+        className="column"
+        summary={summary}
+        isOpenUnasked={isLargeScreen && status === "running"}
+      >
         <Checklist todos={todos} />
       </Fold>
     </section>

@@ -14,11 +14,11 @@ import { Code } from "../text/Code";
 import { Markdown } from "../text/Markdown";
 import { reveal } from "../text/reveal";
 import { Table } from "../text/Value";
-import { nameOf, urlOf, type Made } from "./made";
+import { nameOf, urlOf, type Artifact } from "./artifacts";
 
 interface Props {
   thread: string;
-  file: Made;
+  file: Artifact;
 }
 
 const VIEWS = [
@@ -26,11 +26,11 @@ const VIEWS = [
   { id: "source", label: "Source" },
 ];
 
-function extensionOf(file: Made): string {
+function extensionOf(file: Artifact): string {
   return /\.(\w+)$/.exec(file.path)?.[1]?.toLowerCase() ?? "";
 }
 
-export function isImage(file: Made): boolean {
+export function isImage(file: Artifact): boolean {
   return file.isPicture ?? /^(png|jpe?g|gif|webp|avif|bmp|ico|svg)$/.test(extensionOf(file));
 }
 

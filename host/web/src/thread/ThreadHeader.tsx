@@ -6,7 +6,7 @@ import { Menu } from "../controls/Menu";
 import { BackButton } from "../frame/BackButton";
 import { choice, useCommand } from "../frame/commands";
 import { backToList } from "../frame/place";
-import { askToRename, filingChoices } from "../list/filing";
+import { askToRename, threadActions } from "../list/actions";
 import { State } from "../list/State";
 import { reveal } from "../text/reveal";
 import { showActivity } from "./Activity";
@@ -19,7 +19,7 @@ interface Props {
 
 export function ThreadHeader({ thread, isActivityOpen }: Props): ReactNode {
   const toggleActivity = (): void => showActivity(isActivityOpen ? undefined : "tree");
-  const { mark, pin, move, delete: erase } = filingChoices(thread ? [thread] : []);
+  const { mark, pin, move, delete: erase } = threadActions(thread ? [thread] : []);
   useCommand("activity", toggleActivity);
   useCommand("rename", thread && (() => askToRename(thread)));
   useCommand("exportMarkdown", thread && (() => exportThread(thread.id, "markdown")));

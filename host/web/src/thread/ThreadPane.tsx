@@ -10,7 +10,7 @@ import { Button } from "../controls/Button";
 import { Empty } from "../controls/Empty";
 import { Trouble } from "../controls/Trouble";
 import { closeThread, usePlace } from "../frame/place";
-import { file } from "../list/each";
+import { updateThread } from "../list/each";
 import { InTheTrash } from "../list/trash";
 import { ThreadSpending } from "../spending/ThreadSpending";
 import { Activity } from "./Activity";
@@ -37,7 +37,7 @@ function useMarkRead(thread: ThreadView | undefined): void {
   useEffect(() => {
     if (!thread || !isWatched || seen.current === thread.updated_at) return;
     seen.current = thread.updated_at;
-    if (thread.unread) file(thread.id, { unread: false }).catch(() => (seen.current = undefined));
+    if (thread.unread) updateThread(thread.id, { unread: false }).catch(() => (seen.current = undefined));
   }, [thread, isWatched]);
 }
 

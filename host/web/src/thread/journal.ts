@@ -16,7 +16,7 @@ import type {
   Todo,
 } from "../api/schema";
 import { counted } from "../format";
-import { noteChange, type Made } from "./made";
+import { noteChange, type Artifact } from "./artifacts";
 
 export interface Call {
   id: CallId;
@@ -51,7 +51,7 @@ export type Step = { seq: Seq; at: string } & (
   | { kind: "trigger"; entry: Recorded & { type: "triggered" } }
   | { kind: "summary"; text: string; turns: number }
   | { kind: "outage"; error: Error; count: number }
-  | { kind: "ending"; end: End; files: Made[] }
+  | { kind: "ending"; end: End; files: Artifact[] }
 );
 
 function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: boolean): Step & { kind: "answer" } {
@@ -61,7 +61,7 @@ function answerStep({ seq, at }: Recorded, { parts, model }: Answer, isNested: b
 }
 
 const AFTER_OPENING: Recorded["type"][] = ["message", "attached", "run_ended"];
-const AFTER_WAKING: Recorded["type"][] = ["model_chosen", "answer", "specialist_answer", "outage", "run_ended"];
+const AFTER_OUTAGE: Recorded["type"][] = ["model_chosen", "answer", "specialist_answer", "outage", "run_ended"];
 
 const QUIET_WORDS = "Nothing to report.";
 
@@ -71,7 +71,7 @@ export class Journal {
   readonly queued: Step[] = [];
   readonly calls = new Map<CallId, Call>();
   /** What the run that is under way has made so far, by where it lies. */
-  files = new Map<string, Made>();
+  files = new Map<string, Artifact>();
   answers = 0;
   wasDenied = false;
   isRunning = false;
@@ -122,7 +122,7 @@ export class Journal {
       this.#shownBy.set(seq, { seq, program: parent });
     };
     if ((entry.type === "intent" || entry.type === "change") && entry.change) this.#changes.push(seq);
-    if (AFTER_WAKING.includes(entry.type)) this.#wake();
+    if (AFTER_OUTAGE.includes(entry.type)) this.#endOutage();
     const isAutomatic = this.#isAutomatic;
     if (AFTER_OPENING.includes(entry.type)) this.#isAutomatic = false;
     switch (entry.type) {
@@ -131,7 +131,7 @@ export class Journal {
         this.#isAutomatic = true;
         return;
       case "quiet":
-        if (!this.#hush()) add({ kind: "notice", seq, at, text: QUIET_WORDS });
+        if (!this.#markQuiet()) add({ kind: "notice", seq, at, text: QUIET_WORDS });
         return;
       case "message":
         this.queued.push({
@@ -143,7 +143,7 @@ export class Journal {
           isAutomatic,
         });
         this.#shownBy.set(seq, { seq, program: undefined });
-        if (!this.isRunning) this.#hear();
+        if (!this.isRunning) this.#placeQueued();
         return;
       case "attached":
         add({ kind: "message", seq, at, text: "", attachments: entry.attachments, isAutomatic });
@@ -167,10 +167,10 @@ export class Journal {
       case "answer":
       case "specialist_answer": {
         const step = answerStep(entry, entry.answer, parent !== undefined);
-        if (!parent && entry.type === "answer") this.#hear(entry.heard - this.#messagesPlaced);
+        if (!parent && entry.type === "answer") this.#placeQueued(entry.heard - this.#messagesPlaced);
         if (step.text.trim() || step.reasoning.trim()) add(step);
         if (!parent) this.answers++;
-        if (!parent && step.isFinal) this.#hear();
+        if (!parent && step.isFinal) this.#placeQueued();
         return;
       }
       case "call": {
@@ -225,10 +225,10 @@ export class Journal {
         this.noModel = undefined;
         return;
       case "run_ended":
-        this.#hear();
+        this.#placeQueued();
         this.#unstarted = this.noModel ? this.steps.length : undefined;
         add({ kind: "ending", seq, at, end: entry.end, files: [...this.files.values()] });
-        [this.isRunning, this.noModel, this.files] = [false, undefined, new Map<string, Made>()];
+        [this.isRunning, this.noModel, this.files] = [false, undefined, new Map<string, Artifact>()];
         return;
       default:
         this.#update(entry);
@@ -236,7 +236,7 @@ export class Journal {
   }
 
   /** Rewords the reply of the run that has just ended, which is only a marker. Gives whether it had a reply. */
-  #hush(): boolean {
+  #markQuiet(): boolean {
     const [answer, ending] = [this.steps.at(-2), this.steps.at(-1)];
     if (ending?.kind === "ending" && ending.end.status === "done" && ending.end.reply)
       ending.end = { ...ending.end, reply: QUIET_WORDS };
@@ -246,7 +246,7 @@ export class Journal {
   }
 
   /** Outages with nothing between them make one step. */
-  #wake(): void {
+  #endOutage(): void {
     if (!this.outage) return;
     const { seq, at, error } = this.outage;
     const last = this.steps.at(-1);
@@ -256,7 +256,7 @@ export class Journal {
   }
 
   /** Moves queued messages into the transcript, at the place where the agent takes them in. */
-  #hear(count = Infinity): void {
+  #placeQueued(count = Infinity): void {
     const heard = this.queued.splice(0, count);
     this.steps.push(...heard);
     this.#messagesPlaced += heard.length;
@@ -327,7 +327,7 @@ export class Journal {
         for (const { blob, name, size } of ("ok" in outcome && outcome.ok.files) || []) {
           this.files.set(`${blob} ${name}`, { seq, blob, path: name, size });
         }
-        if (!call.parent && --this.#openAtTop === 0) this.#hear();
+        if (!call.parent && --this.#openAtTop === 0) this.#placeQueued();
       }
     }
   }

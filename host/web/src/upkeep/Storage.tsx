@@ -9,7 +9,7 @@ import { Retention } from "./Retention";
 import { SetAside } from "./SetAside";
 import "./upkeep.css";
 
-function Room(): ReactNode {
+function DiskSpace(): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["storage"],
     queryFn: () => body(api.GET("/api/storage")),
@@ -18,7 +18,7 @@ function Room(): ReactNode {
   });
   if (!data) return <Trouble error={error} />;
   return (
-    <dl className="figures room">
+    <dl className="figures disk-space">
       <div>
         <dt>Database</dt>
         <dd>
@@ -38,7 +38,7 @@ function Room(): ReactNode {
 export function Storage(): ReactNode {
   return (
     <>
-      <Room />
+      <DiskSpace />
       <Retention />
       <SetAside />
       <section className="group" aria-label="Backup">

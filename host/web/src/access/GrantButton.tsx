@@ -13,7 +13,7 @@ import { toast } from "../controls/toast";
 import { SetSecret } from "../plugins/SetSecret";
 import { FolderPicker } from "../settings/FolderPicker";
 import { Name } from "../text/Words";
-import { LeakWarning, opensWayOut } from "./leak";
+import { LeakWarning, couldLeakFiles } from "./leak";
 import { NeedText, Who } from "./Need";
 
 function grant({ holder }: Use, need: Need, path?: string): Promise<unknown> {
@@ -43,7 +43,7 @@ function ChooseFolder({ use, need, leaks }: { use: Use; need: Need & { type: "fo
 async function offer(use: Use): Promise<void> {
   const { holder, need, text, remedy } = use;
   // Not through the cache, where a refresh would cancel the request.
-  const leaks = opensWayOut(await fetchHolders(), holder, need);
+  const leaks = couldLeakFiles(await fetchHolders(), holder, need);
   openDialog(
     remedy?.type === "choose_folder" && remedy.need.type === "folder" ? (
       <ChooseFolder use={use} need={remedy.need} leaks={leaks} />
@@ -70,7 +70,7 @@ function SecretButton({ plugin, name }: { plugin: string; name: string }): React
   );
 }
 
-export function Remedy({ use }: { use: Use }): ReactNode {
+export function GrantButton({ use }: { use: Use }): ReactNode {
   const { mutate, isPending } = useMutation({ mutationFn: () => offer(use), onError: (error) => toast(error) });
   switch (use.remedy?.type) {
     case "granted":

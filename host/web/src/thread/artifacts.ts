@@ -3,7 +3,7 @@
 import { withPageKey } from "../api/pageKey";
 import type { Change, Digest, Seq } from "../api/schema";
 
-export interface Made {
+export interface Artifact {
   /** The entry that the server finds it by. */
   seq: Seq;
   /** Present for a file that a tool returned. */
@@ -19,7 +19,7 @@ export interface Made {
 }
 
 /** `files` is keyed by where each lies on the server. A file that the run only moved is not its work. */
-export function noteChange(files: Map<string, Made>, seq: Seq, change: Change): void {
+export function noteChange(files: Map<string, Artifact>, seq: Seq, change: Change): void {
   if (change.op === "write") files.set(change.at.host, { seq, path: change.at.path, size: change.size });
   if (change.op !== "move" && change.op !== "delete") return;
   const gone = change.op === "move" ? change.from.host : change.at.host;
@@ -29,11 +29,11 @@ export function noteChange(files: Map<string, Made>, seq: Seq, change: Change): 
   if (file && change.op === "move") files.set(change.to.host, { ...file, seq, path: change.to.path });
 }
 
-export function nameOf({ path }: Made): string {
+export function nameOf({ path }: Artifact): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function urlOf(thread: string, file: Made, view: "download" | "page"): string {
+export function urlOf(thread: string, file: Artifact, view: "download" | "page"): string {
   const source = file.blob ? `blobs/${file.blob}` : `files/${file.seq}`;
   return withPageKey(`/api/threads/${thread}/${source}`, { view, name: nameOf(file) });
 }

@@ -12,20 +12,20 @@ import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { href } from "../frame/place";
 import { HeldRow, keyOfHeld } from "./HeldRow";
-import { HolderName } from "./HolderName";
+import { CallerName } from "./CallerName";
 import { keyOf } from "./Need";
 import { UseRow } from "./UseRow";
 
-export type Question = "access" | "used" | "denied";
+export type View = "access" | "used" | "denied";
 
-const NOTHING: Record<Question, string> = {
+const NOTHING: Record<View, string> = {
   access: "Nothing is granted.",
   used: "Nothing has been used yet.",
   denied: "Nothing has been denied.",
 };
 
-function rowsOf({ id, holds, uses }: Holder, question: Question, filter: string): (Held | Use)[] {
-  const rows = question === "access" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (question === "denied"));
+function rowsOf({ id, holds, uses }: Holder, view: View, filter: string): (Held | Use)[] {
+  const rows = view === "access" ? holds : uses.filter(({ remedy }) => Boolean(remedy) === (view === "denied"));
   return rows.filter((it) => matches(`${id ?? "the agent"} ${it.text} ${("path" in it && it.path) || ""}`, filter));
 }
 
@@ -45,7 +45,7 @@ function Used({ use }: { use: Use }): ReactNode {
 function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)[] }): ReactNode {
   return (
     <section className="group" aria-label={id ?? "The agent"}>
-      <h3>{id ? <HolderName id={id} /> : "The agent"}</h3>
+      <h3>{id ? <CallerName id={id} /> : "The agent"}</h3>
       <LongList items={rows} first={10} noun="item">
         {(it) =>
           "threads" in it ? (
@@ -59,22 +59,22 @@ function Group({ id, rows }: { id: string | null | undefined; rows: (Held | Use)
   );
 }
 
-export function Holders({ question, filter }: { question: Question; filter: string }): ReactNode {
+export function Callers({ view, filter }: { view: View; filter: string }): ReactNode {
   const { data: holders, error } = useAccess();
   if (!holders) return <Trouble error={error} />;
   const groups = holders
-    .map((it) => ({ id: it.id, rows: rowsOf(it, question, filter) }))
+    .map((it) => ({ id: it.id, rows: rowsOf(it, view, filter) }))
     .filter((it) => it.rows.length > 0);
   const bundled = holders.filter((it) => it.bundled).map(({ id }) => id);
   const idle = holders.filter((it) => it.id && !it.bundled && it.holds.length === 0).length;
   return (
     <>
       <Trouble error={error} />
-      {groups.length === 0 && <p className="faint">{filter.trim() ? "Nothing matches." : NOTHING[question]}</p>}
+      {groups.length === 0 && <p className="faint">{filter.trim() ? "Nothing matches." : NOTHING[view]}</p>}
       <Portioned total={groups.length} first={25} noun="plugin">
         {(shown) => groups.slice(0, shown).map((it) => <Group key={it.id ?? ""} {...it} />)}
       </Portioned>
-      {question === "access" && (
+      {view === "access" && (
         <p className="faint small">
           The bundled plugins ({bundled.join(", ")}) have the agent's folders as well.
           {idle > 0 && ` ${counted(idle, "other plugin")} ${idle === 1 ? "has" : "have"} no access.`}

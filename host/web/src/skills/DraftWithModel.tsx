@@ -14,7 +14,7 @@ import { useStored } from "../stored";
 import { draftKey, hasChanges, type Draft } from "./draft";
 import { Editor } from "./Editor";
 
-export function Wish(): ReactNode {
+export function DraftWithModel(): ReactNode {
   const [wish = "", setWish] = useDraft<string>("skills", "wish");
   const [unsaved, keep] = useStored<Draft>(draftKey());
   const [model, setModel] = useState<string | null>(null);

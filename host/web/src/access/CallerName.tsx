@@ -9,7 +9,7 @@ import { reveal } from "../text/reveal";
 export const CLIENT = "mcp-client";
 
 /** A plugin, an MCP server or a skill, with the way to its page. */
-export function HolderName({ id }: { id: string }): ReactNode {
+export function CallerName({ id }: { id: string }): ReactNode {
   const [plugins, servers, skills] = [usePlugins().data, useServers().data?.servers, useSkills().data];
   const named = (path: string | undefined, kind?: string): ReactNode => (
     <>

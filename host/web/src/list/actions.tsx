@@ -8,7 +8,7 @@ import type { Choice } from "../controls/Menu";
 import { attempt } from "../controls/toast";
 import { choice } from "../frame/commands";
 import { closeThread, here } from "../frame/place";
-import { file, forEach } from "./each";
+import { forEach, updateThread } from "./each";
 import { FolderChooser } from "./folders";
 import { areTrashed, askToDelete } from "./trash";
 
@@ -18,16 +18,16 @@ export function askToRename({ id, title }: ThreadRow): void {
       title="Rename thread"
       field={{ label: "Title", value: title }}
       verb="Rename"
-      act={(text) => file(id, { title: text })}
+      act={(text) => updateThread(id, { title: text })}
     />,
   );
 }
 
-export function filingChoices(
+export function threadActions(
   rows: ThreadRow[],
   done: () => void = () => undefined,
 ): Record<"mark" | "pin" | "move" | "delete", Choice> {
-  const apply = (filing: Filing): void => attempt(forEach(rows, (id) => file(id, filing)).then(done));
+  const apply = (filing: Filing): void => attempt(forEach(rows, (id) => updateThread(id, filing)).then(done));
   const unread = !rows.some((row) => row.unread);
   const pinned = rows.length === 0 || !rows.every((row) => row.pinned);
   function mark(): void {

@@ -10,8 +10,8 @@ export type Page = (props: { item: string | undefined }) => ReactNode;
 const MISSING = { message: "This screen can't be loaded.", hint: "Calzone is away, or has been updated meanwhile." };
 
 /** Stands in for a page until its code has arrived. */
-export function later(name: keyof typeof Pages): Page {
-  return function Later({ item }) {
+export function lazyPage(name: keyof typeof Pages): Page {
+  return function LazyPage({ item }) {
     const { data, isError } = useQuery({
       queryKey: ["pages"],
       queryFn: () => import("./pages"),

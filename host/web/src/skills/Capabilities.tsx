@@ -26,7 +26,7 @@ function Names({ names, noun }: { names: string[]; noun: string }): ReactNode {
   );
 }
 
-export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
+export function Capabilities({ detail }: { detail: SkillDetail }): ReactNode {
   const { form, tools, scripts, file } = detail;
   const asks = Object.entries(form?.interrupt_on ?? {}).flatMap(([name, rule]) => (rule ? [name] : []));
   // A server that hasn't connected has no tools yet, so the file's own names count too.
@@ -41,5 +41,5 @@ export function Powers({ detail }: { detail: SkillDetail }): ReactNode {
     Model: form?.model && <Name>{form.model}</Name>,
     File: file && <Name>{file}</Name>,
   };
-  return <Properties className="powers" of={facts} />;
+  return <Properties className="capabilities" of={facts} />;
 }

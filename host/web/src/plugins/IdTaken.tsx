@@ -11,7 +11,7 @@ import { pluginPath } from "./names";
 import { update } from "./Update";
 
 /** Another plugin has the id under which a release would be installed. */
-export function Taken({ release, other }: { release: Inspection; other: PluginView }): ReactNode {
+export function IdTaken({ release, other }: { release: Inspection; other: PluginView }): ReactNode {
   const { source, digest } = release;
   const close = useClose();
   const { mutate, error, isPending } = useMutation({
