@@ -1,8 +1,8 @@
-/** What the desktop app tells the page in its window. A release of either must work with the other's later ones. */
+/** The desktop app gives this to the page in its window. Each must keep working with later releases of the other. */
 interface Desktop {
-  /** Where to go once signed in. */
+  /** The page goes to this address once it is signed in. */
   start: string | null;
-  /** The system's own picker. Absent where the server is another computer. */
+  /** Opens the system's folder picker. It is absent if the server is on another computer. */
   pickFolder?: (from: string) => Promise<string | null>;
 }
 

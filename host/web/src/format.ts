@@ -1,4 +1,4 @@
-/** Times and amounts, as the browser's locale writes them. */
+/** These functions write times and amounts in the browser's locale. */
 
 const DAY_MS = 86_400_000;
 
@@ -15,7 +15,7 @@ const instant = new Intl.DateTimeFormat(undefined, {
   second: "2-digit",
 });
 
-/** As short as it can be without doubt, as in a mail client. */
+/** Formats a time as briefly as is unambiguous, as a mail client does. */
 export function shortTime(at: string, now: number): string {
   const [then, today] = [new Date(at), new Date(now)];
   if (then.toDateString() === today.toDateString()) return clock.format(then);
@@ -27,7 +27,7 @@ export function fullTime(at: string): string {
   return moment.format(new Date(at));
 }
 
-/** To the second. */
+/** Formats a time to the second. */
 export function exactTime(at: string): string {
   return instant.format(new Date(at));
 }
@@ -41,7 +41,7 @@ export function duration(ms: number): string {
   return ms < 2 * DAY_MS ? `${Math.round(minutes / 60)} h` : `${Math.round(ms / DAY_MS)} days`;
 }
 
-/** For a time that ticks, and so shows no tenths. */
+/** Formats a duration without tenths, for a clock that ticks each second. */
 export function wholeSeconds(seconds: number): string {
   return seconds < 10 ? `${seconds} s` : duration(seconds * 1000);
 }
@@ -50,12 +50,12 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Such as 12.3K. */
+/** Shortens a number, as in 12.3K. */
 export function compact(count: number): string {
   return count.toLocaleString(undefined, { notation: "compact", maximumFractionDigits: 1 });
 }
 
-/** Less than a cent keeps two digits, and so never reads as nothing. */
+/** An amount below a cent keeps two significant digits, so that it never reads as zero. */
 export function dollars(amount: number): string {
   const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
   return amount.toLocaleString(undefined, {
@@ -76,7 +76,7 @@ export function size(bytes: number): string {
   return power === 0 ? counted(bytes, "byte") : `${amount} ${"KMGT".charAt(power - 1)}iB`;
 }
 
-/** `file_path` and `filePath` as "File path". */
+/** Turns `file_path` or `filePath` into "File path". */
 export function label(name: string): string {
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")

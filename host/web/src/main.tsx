@@ -15,5 +15,5 @@ if (root) {
   );
 }
 
-// Browsers allow it only on loopback and over HTTPS. The page works without it.
+// Browsers allow a service worker only on loopback and over HTTPS. The page works without one.
 if ("serviceWorker" in navigator) navigator.serviceWorker.register("/service-worker.js").catch(() => undefined);

@@ -1,9 +1,9 @@
-/** Drafts and preferences: kept in this browser, shared between its tabs, and never sent anywhere. */
+/** Drafts and preferences are kept in this browser, shared between its tabs, and never sent anywhere. */
 
 import { useCallback, useMemo, useSyncExternalStore } from "react";
 import { parseJson } from "./api/json";
 
-/** What the browser had no room for. It lasts as long as the tab, which then asks before it closes. */
+/** This holds what didn't fit in the browser's storage. It lasts as long as the tab, which asks before it closes. */
 const unsaved = new Map<string, string>();
 const watchers = new Set<() => void>();
 
@@ -37,7 +37,7 @@ export function stored(key: string): unknown {
   return parse(read(key));
 }
 
-/** `undefined` removes the key. */
+/** Storing `undefined` removes the key. */
 export function store(key: string, value: unknown): void {
   unsaved.delete(key);
   try {

@@ -17,7 +17,7 @@ const VIEWS: { id: View | "rules" | "history"; label: string }[] = [
 
 export function Access(): ReactNode {
   const [filter, setFilter] = useState("");
-  // In the address, so that Back from a thread comes to the same view.
+  // The view is kept in the address, so that Back from a thread returns to it.
   const asked = new URLSearchParams(useSearch()).get("show");
   const view = VIEWS.find(({ id }) => id === asked)?.id ?? "access";
   return (

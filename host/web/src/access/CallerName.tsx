@@ -5,10 +5,10 @@ import { pluginOf, pluginPath } from "../plugins/names";
 import { serverPath, skillPath } from "../settings/paths";
 import { reveal } from "../text/reveal";
 
-/** The holder that stands for whoever uses `calzone mcp serve`. */
+/** The server uses this caller id for every client of `calzone mcp serve`. */
 export const CLIENT = "mcp-client";
 
-/** A plugin, an MCP server or a skill, with the way to its page. */
+/** Names a plugin, an MCP server or a skill, and links to its page. */
 export function CallerName({ id }: { id: string }): ReactNode {
   const [plugins, servers, skills] = [usePlugins().data, useServers().data?.servers, useSkills().data];
   const named = (path: string | undefined, kind?: string): ReactNode => (

@@ -1,4 +1,4 @@
-/** The agent and each plugin, MCP server or skill, with what it may reach, has used or was denied. */
+/** Lists the agent and each plugin, MCP server or skill, with what it may access, has used or was denied. */
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";

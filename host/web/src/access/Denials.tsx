@@ -7,7 +7,7 @@ import { Trouble } from "../controls/Trouble";
 import { keyOf, Who } from "./Need";
 import { UseRow } from "./UseRow";
 
-/** What was denied in a thread, but for what one of its cards is asking for. */
+/** Lists what was denied in a thread, except for a host that one of its cards is asking for. */
 export function Denials({ thread: { id, approvals } }: { thread: ThreadView }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["denials", id],

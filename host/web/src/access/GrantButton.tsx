@@ -1,5 +1,3 @@
-/** The button that lifts a denial. */
-
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api } from "../api/client";
@@ -21,7 +19,7 @@ function grant({ holder }: Use, need: Need, path?: string): Promise<unknown> {
 }
 
 function ChooseFolder({ use, need, leaks }: { use: Use; need: Need & { type: "folder" }; leaks: boolean }): ReactNode {
-  // A slot may take more than this call wanted.
+  // The plugin's slot may allow writing even though this call only wanted to read.
   const [mayWrite, setMayWrite] = useState(use.need.type === "folder" && use.need.access === "write");
   const choose = (path: string): Promise<unknown> => grant(use, { ...need, access: mayWrite ? "write" : "read" }, path);
   return (
@@ -39,10 +37,10 @@ function ChooseFolder({ use, need, leaks }: { use: Use; need: Need & { type: "fo
   );
 }
 
-/** Always asks first: the plugin chose what was denied, and a list may move under the pointer. */
+/** Asks before it grants, because the plugin chose what was denied and the list may move under the pointer. */
 async function offer(use: Use): Promise<void> {
   const { holder, need, text, remedy } = use;
-  // Not through the cache, where a refresh would cancel the request.
+  // This request bypasses the cache, where a refresh would cancel it.
   const leaks = couldLeakFiles(await fetchHolders(), holder, need);
   openDialog(
     remedy?.type === "choose_folder" && remedy.need.type === "folder" ? (

@@ -40,7 +40,7 @@ function askToRevoke({ holder, held: { need, text, loan } }: Props): void {
   );
 }
 
-/** One thing that a holder may reach. */
+/** Shows one thing that a caller may access, with a button to revoke it. */
 export function HeldRow({ holder, held }: Props): ReactNode {
   const { need, text, path, loan } = held;
   return (

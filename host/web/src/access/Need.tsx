@@ -41,7 +41,7 @@ export function NeedIcon({ need }: { need: Need }): ReactNode {
   return <Icon />;
 }
 
-/** The part of a need that its caller chose. */
+/** Returns the part of a need that its caller chose, such as a host or a path. */
 function subjectOf(need: Need): string | undefined {
   if (need.type === "folder") return `/local/${need.name}`;
   if (need.type === "host") return need.host;
@@ -50,7 +50,7 @@ function subjectOf(need: Need): string | undefined {
   return "path" in need ? need.path : undefined;
 }
 
-/** The host's words for a need, with the caller's set apart. */
+/** Shows the server's words for a need, with the part that the caller chose set apart as code. */
 export function NeedText({ need, text }: { need: Need; text: string }): ReactNode {
   const subject = subjectOf(need);
   if (!subject || !text.includes(` ${subject}`)) return reveal(text);
@@ -64,7 +64,7 @@ export function NeedText({ need, text }: { need: Need; text: string }): ReactNod
   );
 }
 
-/** At the start of a sentence. */
+/** Names a caller at the start of a sentence. */
 export function Who({ id }: { id: string | null | undefined }): ReactNode {
   return id ? <Name>{id}</Name> : "The agent";
 }

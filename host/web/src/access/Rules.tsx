@@ -1,4 +1,4 @@
-/** The patterns that hold in every grant, and the expiry of approvals. */
+/** This form edits the patterns that apply to every granted folder, and the expiry of approvals. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";

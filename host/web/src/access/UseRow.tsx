@@ -4,7 +4,7 @@ import { reveal } from "../text/reveal";
 import { NeedIcon, NeedText } from "./Need";
 import { GrantButton } from "./GrantButton";
 
-/** One thing that was used or denied. `lead` is what comes before its verb. */
+/** Shows one thing that was used or denied. `lead` comes before its verb. */
 export function UseRow({ use, lead, children }: { use: Use; lead: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <li>

@@ -12,7 +12,7 @@ function otherHalf({ type }: Need): Need["type"][] {
   return FILES.includes(type) ? ["host"] : [];
 }
 
-/** What its skills hold counts as the plugin's, and so does what it holds in one thread only. */
+/** Says whether `need` would give the plugin both files and a host. Its skills' access and thread grants count too. */
 export function couldLeakFiles(holders: Holder[], plugin: string | null | undefined, need: Need): boolean {
   return holders.some(
     ({ id, holds }) => id && pluginOf(id) === plugin && holds.some((it) => otherHalf(need).includes(it.need.type)),

@@ -5,7 +5,7 @@ import { isFields, parseJson } from "./json";
 import { pageKey } from "./pageKey";
 import type { Code, Detail, ErrorRemedy, paths, Refusal } from "./schema";
 
-/** Why a request came to nothing, in the server's words where it had any. */
+/** A `Problem` says why a request failed, in the server's words if it gave any. */
 export class Problem extends Error {
   constructor(
     readonly code: Code | "away",
@@ -41,27 +41,26 @@ api.use({
   },
 });
 
-// The last middleware is the first to see an answer, before a refusal is thrown.
+// The last middleware sees a response first, so this one runs before a refusal is thrown.
 api.use(idempotency);
 
 export function hasCode(error: unknown, code: Problem["code"]): boolean {
   return error instanceof Problem && error.code === code;
 }
 
-/** The body of a success. Any other answer has been thrown as a `Problem`. */
+/** Returns the body of a successful response. Any other response has been thrown as a `Problem`. */
 export async function body<T>(request: Promise<{ data?: T }>): Promise<T> {
   return (await request).data as T;
 }
 
 /**
- * For a request with `parseAs: "text"` whose answer holds a tool's arguments or results. A query of one that can change
- * needs `structuralSharing: false`: sharing copies a long integer into an object, and drops a key named `__proto__`.
+ * Parses a response that was requested with `parseAs: "text"`, and keeps long integers exact. If its query can change,
+ * set `structuralSharing: false`, because sharing corrupts long integers and drops a key named `__proto__`.
  */
 export async function exactBody<T>(request: Promise<{ data?: string }>): Promise<T> {
   return parseJson(await body(request)) as T;
 }
 
-/** The parameters of a route with an `{id}`. */
 export function byId(id: string): { params: { path: { id: string } } } {
   return { params: { path: { id } } };
 }

@@ -1,4 +1,4 @@
-/** Gives a request that makes something the same key until it is answered, so that trying again never makes a second. */
+/** A request that creates something keeps its key until it is answered, so that a retry never creates a second. */
 import type { Middleware } from "openapi-fetch";
 import { store, stored } from "../stored";
 
@@ -10,7 +10,7 @@ interface Unanswered {
   body: string;
 }
 
-/** Among the drafts, so that it outlasts a reload as they do. */
+/** Returns the storage key. It is among the drafts, so that it survives a reload as they do. */
 function placeOf({ url }: Request): string {
   return `draft/unanswered${new URL(url).pathname}`;
 }

@@ -1,4 +1,4 @@
-/** JSON whose long integers survive. A rounded id on a card, or in an edit, would be another id. */
+/** This module keeps long integers exact, because a rounded id on a card or in an edit would be a different id. */
 
 interface ExactJson {
   rawJSON?: (text: string) => object;
@@ -28,7 +28,7 @@ export function isList(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
-/** A string as it is, and anything else as JSON. */
+/** Returns a string as it is, and anything else as JSON. */
 export function textOf(value: unknown): string {
   if (value === undefined) return "";
   return typeof value === "string" ? value : JSON.stringify(value, null, 2);

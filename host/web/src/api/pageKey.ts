@@ -1,4 +1,4 @@
-/** The secret that tells this page from one on another port of the same host, which is sent the same cookie. */
+/** The page key is a secret that tells this page from one on another port of its host, which gets the same cookie. */
 import { store, stored } from "../stored";
 
 const NAME = "page-key";
@@ -12,7 +12,7 @@ export function keepPageKey(key: string): void {
   store(NAME, key);
 }
 
-/** For a picture, a frame, a download or the event stream, which can't send a header. */
+/** Puts the key in the URL for a picture, a frame, a download or the event stream, which can't send a header. */
 export function withPageKey(path: string, query: Record<string, string> = {}): string {
   return `${path}?${new URLSearchParams({ ...query, page_key: pageKey() }).toString()}`;
 }

@@ -1,4 +1,4 @@
-/** What the page reads. An answer is fresh until an event says otherwise. */
+/** These are the page's shared queries. An answer stays fresh until an event says otherwise. */
 
 import { QueryClient, useQuery, type QueryKey, type UseQueryResult } from "@tanstack/react-query";
 import { api, body, byId, exactBody } from "./client";
@@ -23,7 +23,7 @@ export const queries = new QueryClient({
   },
 });
 
-/** A fetch that is under way may have been answered before the change, so it is started again too. */
+/** Fetches these queries again. A fetch that is under way restarts too, since its answer may predate the change. */
 export async function refresh(...keys: QueryKey[]): Promise<void> {
   await Promise.all(keys.map((queryKey) => queries.cancelQueries({ queryKey })));
   await Promise.all(keys.map((queryKey) => queries.invalidateQueries({ queryKey })));
@@ -43,7 +43,7 @@ export function useThread(id: string | undefined): UseQueryResult<ThreadView> {
   });
 }
 
-/** A thread's whole journal. It only grows, so each fetch asks for what follows the last. */
+/** Fetches a thread's whole journal. The journal only grows, so each fetch asks only for the new entries. */
 export function useEntries(id: string): UseQueryResult<Recorded[]> {
   const queryKey = ["entries", id];
   async function queryFn({ signal }: { signal: AbortSignal }): Promise<Recorded[]> {
@@ -58,7 +58,7 @@ export function useEntries(id: string): UseQueryResult<Recorded[]> {
   return useQuery({ queryKey, queryFn, structuralSharing: false, refetchOnMount: "always" });
 }
 
-/** No event tells of a model, so it looks again while there is no default. It spares a provider that has answered. */
+/** No event announces a model, so this polls while there is no default, and more slowly once any model is listed. */
 export function useModels(): UseQueryResult<ModelChoice> {
   return useQuery({
     queryKey: ["models"],
@@ -69,7 +69,7 @@ export function useModels(): UseQueryResult<ModelChoice> {
   });
 }
 
-/** For what the server reads from files that the user may have changed elsewhere. It looks at them when it is asked. */
+/** These options suit data from files that the user may have edited elsewhere. The server rereads them on request. */
 export const ON_DISK = { refetchOnMount: "always", refetchOnWindowFocus: "always" } as const;
 
 export function useSkills(when?: typeof ON_DISK): UseQueryResult<SkillView[]> {

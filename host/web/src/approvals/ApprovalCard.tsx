@@ -18,7 +18,7 @@ import { OfferWarning } from "./OfferWarning";
 import { choicesOf, Request } from "./Request";
 import { useSettled } from "./useSettled";
 
-/** A decision that is being written. It survives a reload. */
+/** A draft holds a decision that is being written, and survives a reload. */
 interface Draft {
   mode: DecisionKind;
   message?: string;
@@ -27,7 +27,7 @@ interface Draft {
 
 export interface CardProps {
   approval: ApprovalView;
-  /** Its place among the thread's cards. */
+  /** This is the card's position among the thread's cards. */
   index: number;
   hasKeys: boolean;
   onFocus: () => void;
@@ -44,7 +44,7 @@ const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: 
   skip: { verb: "Skip", confirm: "Skip", field: "Reason (optional)" },
 };
 
-/** At a budget's limit, or after a restore, there is no request to judge, only a run to let go on or to end. */
+/** At a budget's limit or after a restore, the user judges no request, and only lets the run go on or stops it. */
 const AT_A_LIMIT: Partial<typeof DECISIONS> = {
   approve: { verb: "Go on", command: "approve" },
   reject: { verb: "Stop the run", confirm: "Stop the run", command: "reject" },
@@ -55,7 +55,7 @@ const ABOUT_ERASING: Partial<typeof DECISIONS> = {
   reject: { verb: "Keep it", command: "reject" },
 };
 
-/** Brings the start of a card into sight, and gives whether it was there already. */
+/** Scrolls the start of a card into view, and returns whether it was visible already. */
 function wasInSight(card: HTMLElement | null): boolean {
   const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
   if (own && box && own.height > 0 && own.top >= box.top - 1 && Math.min(own.bottom, own.top + 200) <= box.bottom)
@@ -108,7 +108,7 @@ export function ApprovalCard({ approval, index, hasKeys, onFocus, decide }: Card
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
     // In a one-line field, Enter would approve.
     if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
-    // Escape throws nothing away that was typed.
+    // Escape cancels only while nothing has been typed.
     if (event.key === "Escape" && draft && !draft.editing && !draft.message) {
       event.preventDefault();
       cancel();

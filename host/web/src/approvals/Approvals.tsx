@@ -30,13 +30,13 @@ export function Approvals({ thread }: { thread: ThreadView }): ReactNode {
   const [focused, setFocused] = useState<string>();
   const withKeys = approvals.find(({ id }) => id === focused) ?? approvals[0];
 
-  /** It decides what was on the screen, and never what has come since. */
+  /** Decides only the approvals that were on the screen, and never any that have arrived since. */
   async function decideEach(chosen: ApprovalView[], verdict: Verdict, cancelled?: AbortSignal): Promise<void> {
     for (const approval of chosen) {
       if (cancelled?.aborted) return;
       await decide(approval, verdict);
     }
-    // Working through Action, the user is done with this thread. It goes on, and comes back in Unread.
+    // In Action, deciding the last card closes the thread. Its run goes on, and it comes back in Unread.
     if (chosen.length < approvals.length || here().box !== "action" || here().thread !== thread.id) return;
     closeThread();
     const ofErasure = verdict.decision === "approve" ? "Erased" : "Kept";

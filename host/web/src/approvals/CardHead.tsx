@@ -4,7 +4,7 @@ import type { ApprovalView } from "../api/schema";
 import { reveal } from "../text/reveal";
 import { Expiry } from "./Expiry";
 
-/** The host's own words on a card. */
+/** Shows a card's title and notes, which Calzone itself wrote. */
 export function CardHead({ approval, titleId }: { approval: ApprovalView; titleId: string }): ReactNode {
   const { title, notes = [], decisions, expires_at, inquiry } = approval;
   const counts = inquiry ? "cancelled" : decisions.includes("skip") ? "skipped" : "rejected";

@@ -1,4 +1,4 @@
-/** An MCP server's request for input: a form, or a page that it wants the user to visit. */
+/** This card shows an MCP server's request for input: a form, or a page that it wants the user to visit. */
 
 import { useMutation } from "@tanstack/react-query";
 import { useId, useRef, type ReactNode } from "react";
@@ -19,7 +19,7 @@ import { useSettled } from "./useSettled";
 export function InquiryCard({ approval, index, hasKeys, onFocus, decide }: CardProps): ReactNode {
   const { message, schema, url } = approval.inquiry ?? {};
   const [card, titleId] = [useRef<HTMLFormElement>(null), useId()];
-  // By each question's place, since the server chose their names.
+  // The answers are keyed by position, because the MCP server chose the questions' names.
   const [draft, setDraft] = useStored<Record<number, Entered>>(draftKey(approval));
   const { mutate, error, isPending, isSuccess } = useMutation({ mutationFn: decide });
   const isWaiting = !useSettled(String(index)) || isPending || isSuccess;

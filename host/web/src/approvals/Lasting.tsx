@@ -1,4 +1,4 @@
-/** The decisions that hold beyond one call. */
+/** These buttons make the decisions that last beyond one call. */
 
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";

@@ -20,14 +20,14 @@ function About({ tool, description }: { tool: string; description: string }): Re
   return <Words by={isServed ? "Its server says" : "Its plugin says"}>{description}</Words>;
 }
 
-/** What will happen, in the form that is quickest to judge. */
+/** Shows what will happen, in the form that is quickest to judge. */
 export function Request({
   approval: { id, kind, tool, diff, request, description, arguments: given },
 }: {
   approval: ApprovalView;
 }): ReactNode {
   if (kind === "budget") {
-    // A run that a backup held is asked about in the same way, but has reached no amount.
+    // A run that was restored from a backup gets a budget card too, but one with no amounts.
     if (!isFields(given) || Object.keys(given).length === 0)
       return <p className="faint">Calzone was restored from a backup. This thread ends where that was taken.</p>;
     return (

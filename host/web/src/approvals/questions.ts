@@ -1,4 +1,4 @@
-/** The flat schema of an MCP server's request for input as questions, and what is entered as its answer. */
+/** This module turns the flat schema of an MCP server's request for input into questions, and entries into answers. */
 
 import { isFields, isList, parseJson, textOf, type Fields } from "../api/json";
 import { label } from "../format";
@@ -15,13 +15,13 @@ export interface Question {
   isRequired: boolean;
   kind: "text" | "email" | "url" | "date" | "datetime-local" | "number" | "integer" | "flag" | "one" | "several";
   options: Option[];
-  /** Of its value, its length or its number of choices. */
+  /** `least` and `most` bound the value, the length or the number of choices. */
   least: number | undefined;
   most: number | undefined;
   preset: unknown;
 }
 
-/** What a control holds: its text, its tick, or the places of the chosen options. */
+/** A control holds its text, its tick, or the indexes of the chosen options. */
 export type Entered = string | boolean | number[];
 
 const FORMATS = new Map<unknown, Question["kind"]>([
@@ -71,14 +71,14 @@ function inLocalTime(moment: string): string {
   return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
-/** Before the user has touched it. */
+/** Returns what a control holds before the user has touched it. */
 export function firstEntered({ kind, options, preset }: Question): Entered {
   if (kind === "flag") return preset === true;
   if (options.length > 0) return options.flatMap(({ value }, at) => ([preset].flat().includes(value) ? [at] : []));
   return kind === "datetime-local" ? inLocalTime(textOf(preset)) : textOf(preset);
 }
 
-/** `undefined` leaves it out, and the host then puts in its default. */
+/** Returns the value to send. `undefined` leaves the answer out, and Calzone then fills in the default. */
 export function answerOf({ kind, options, preset, isRequired }: Question, entered: Entered): unknown {
   if (typeof entered === "boolean") return entered;
   if (typeof entered !== "string") {

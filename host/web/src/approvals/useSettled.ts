@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-/** For this long after it appears, moves up or changes its buttons, a card takes no decision: the press was meant for what was there. */
+/** A card ignores presses for this long after it appears, moves or changes, since they were meant for the old one. */
 const SETTLING_MS = 400;
 
 export function useSettled(look: string): boolean {

@@ -1,4 +1,4 @@
-/** The three ways to give a draft a file: a button, a drop and a paste. */
+/** A file can be attached to a draft with a button, a drop or a paste. */
 
 import { Paperclip } from "lucide-react";
 import { useCallback, type ClipboardEvent, type ReactNode } from "react";
@@ -9,7 +9,7 @@ import { attach } from "./uploads";
 
 export function attachPasted(owner: string, event: ClipboardEvent): void {
   const { files, types } = event.clipboardData;
-  // An office program offers a picture of the text that was copied, beside that text.
+  // An office program puts a picture of copied text on the clipboard too, and that picture is not an attachment.
   if (files.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
   event.preventDefault();
   attach(owner, [...files]);
@@ -20,7 +20,7 @@ export function Attach({ owner }: { owner: string }): ReactNode {
   return (
     <>
       <FileTrigger allowsMultiple onSelect={(files) => take([...(files ?? [])])}>
-        {/* On a phone, the composer would fold up under the finger as its field lost the focus. */}
+        {/* The field must keep the focus, or a phone's composer would fold up under the finger. */}
         <IconButton icon={Paperclip} label="Attach files" preventFocusOnPress />
       </FileTrigger>
       <DropTarget take={take}>Drop it to attach it</DropTarget>

@@ -6,7 +6,6 @@ import { Pictures } from "../thread/Pictures";
 import { isImage } from "../thread/Preview";
 import "./attachments.css";
 
-/** The files that came with a message. */
 export function Attached({ seq, attachments }: { seq: Seq; attachments: Attachment[] }): ReactNode {
   if (attachments.length === 0) return null;
   const files = attachments.map(({ blob, name, size, media_type: type, text, outside }): Artifact => ({

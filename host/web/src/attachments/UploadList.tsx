@@ -17,7 +17,7 @@ export function UploadList({ owner, isSending }: { owner: string; isSending: boo
   const uploads = useUploads(owner);
   if (uploads.length === 0) return null;
   const isBusy = uploads.some(({ id, refusal }) => !id && !refusal);
-  // A long list scrolls, and a refusal must not be out of sight.
+  // Refused files come first, so that they are not scrolled out of sight in a long list.
   const listed = uploads.toSorted((a, b) => Number(!a.refusal) - Number(!b.refusal));
   function remove(key: string, button: Element): void {
     if (button.matches(":focus-visible")) button.closest("form")?.querySelector("textarea")?.focus();

@@ -1,4 +1,4 @@
-/** The files of a draft. Each is uploaded as it is given, and the draft keeps what the server made of it. */
+/** Each file of a draft is uploaded as soon as it is attached, and the draft keeps its id or the refusal. */
 
 import { api, body, Problem } from "../api/client";
 import type { Explained } from "../controls/Trouble";
@@ -8,7 +8,7 @@ import { store, stored, useStored } from "../stored";
 const MOST_BYTES = 50 << 20;
 const MOST_FILES = 20;
 
-/** With neither `id` nor `refusal`, it is on its way. */
+/** An upload with neither `id` nor `refusal` is still under way. */
 export interface Upload {
   key: string;
   name: string;
@@ -24,7 +24,7 @@ const underway = new Map<string, { done: Promise<void>; stop: AbortController }>
 
 const keyOf = (owner: string): string => `draft/${owner}/attachments`;
 
-/** One that is unfinished, and that this tab is not sending, was lost with its page. */
+/** Marks as interrupted each unfinished upload that this tab is not sending, since it was lost with its page. */
 function settled(uploads: Upload[] = []): Upload[] {
   return uploads.map((it) => (it.id || it.refusal || underway.has(it.key) ? it : { ...it, refusal: INTERRUPTED }));
 }
@@ -55,7 +55,7 @@ function refusalOf(owner: string, file: File): Explained | undefined {
 
 async function upload(file: File, signal: AbortSignal): Promise<Pick<Upload, "id" | "refusal">> {
   try {
-    // A folder, or a file that has gone, would otherwise fail as if the server were away.
+    // Without this read, a folder or a deleted file would fail as if the server were unreachable.
     await file.slice(0, 1).arrayBuffer();
   } catch {
     return { refusal: { message: "The browser can't read it.", hint: "If it is a folder, attach its files." } };
@@ -97,13 +97,13 @@ export function attach(owner: string, files: File[]): void {
 
 export function detach(owner: string, key: string): void {
   const id = uploadsOf(owner).find((it) => it.key === key)?.id;
-  // If the server is away, the file runs out there by itself.
+  // If the server is unreachable, the upload expires there by itself.
   if (id) api.DELETE("/api/attachments/{id}", { params: { path: { id } } }).catch(() => undefined);
   edit(owner, (all) => all.filter((it) => it.key !== key));
   underway.get(key)?.stop.abort();
 }
 
-/** Waits for the uploads, and sends nothing if one of those fails: the user has not yet seen that it is missing. */
+/** Waits for the uploads, and sends nothing if one fails, since the user has not yet seen that it is missing. */
 export async function sendWithFiles(owner: string, send: (attachments: string[]) => Promise<unknown>): Promise<void> {
   const awaited = new Set<string>();
   for (let next; (next = uploadsOf(owner).filter(({ key }) => underway.has(key))).length > 0;) {

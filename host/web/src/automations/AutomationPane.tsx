@@ -1,4 +1,4 @@
-/** What stands beside the list: one automation, its editor, or ideas for a new one. */
+/** This pane stands beside the list, and shows one automation, its editor, or ideas for a new one. */
 
 import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
@@ -15,7 +15,7 @@ export function AutomationPane({ item, isEditing }: { item: string | undefined; 
   const { data } = useAutomations();
   const opened = data?.automations.find(({ id }) => id === item);
   const back = (): void => navigate(opened && isEditing ? automationPath(opened.id) : AUTOMATIONS);
-  // Escape leaves a field, and one too many must not leave the editor.
+  // Escape also leaves a field, so one press too many must not close the editor.
   useCommand("close", opened !== undefined && !isEditing && back);
 
   function content(): ReactNode {

@@ -22,7 +22,7 @@ const KINDS: { id: Draft["kind"]; label: string }[] = [
   { id: "webhook", label: "On a webhook" },
 ];
 
-/** Stands in for a skill that has gone, whose input is then edited as JSON. */
+/** Returns a stand-in for a skill that no longer exists. Its input is then edited as JSON. */
 function missing(id: string): SkillView {
   const trouble = { code: "not-found", message: "This skill is no longer there. Hand the task to another." } as const;
   return { id, description: "", kind: "component", source: "user", schema: true, ready: false, trouble, warnings: [] };
@@ -31,7 +31,7 @@ function missing(id: string): SkillView {
 /** `opened` is absent for a new automation. */
 export function Editor({ opened }: { opened?: AutomationView }): ReactNode {
   const { data: skills, error } = useSkills();
-  // Only what was changed, so that a change from elsewhere to another field is not undone.
+  // The draft holds only the changed fields, so that saving doesn't undo a change made elsewhere to another.
   const [kept, keep] = useStored<Partial<Draft>>(draftKey(opened?.id));
   const [wasKept] = useState(kept !== undefined);
   const draft = { ...(opened ? draftOf(opened) : BLANK), ...kept };

@@ -1,4 +1,4 @@
-/** The part of the agent's reach that an automation's runs get. */
+/** These fields choose the part of the agent's access that an automation's runs get. */
 
 import { useState, type ReactNode } from "react";
 import { useGrants, usePlugins, useServers, useSkills } from "../api/queries";
@@ -22,7 +22,7 @@ const LEVELS: { id: Access | "none"; label: string }[] = [
 interface PlaceProps {
   path: string;
   access: Access | null | undefined;
-  /** The most that the agent itself has there. */
+  /** This is the agent's own access to the path, which a run can't exceed. */
   most: Access | undefined;
   onChange: (access: Access | null) => void;
 }
@@ -47,13 +47,13 @@ interface NamesProps {
   title: string;
   noun: string;
   offered: string[];
-  /** Absent for all of them. */
+  /** If this is absent, all of them are allowed. */
   chosen: string[] | null | undefined;
   onChange: (chosen: string[] | null) => void;
 }
 
 function Names({ title, noun, offered, chosen, onChange }: NamesProps): ReactNode {
-  // What it has stays on offer once it is unticked, even if nothing provides it any more.
+  // A name that was chosen stays listed after it is unticked, even if nothing provides it any more.
   const [had] = useState(chosen ?? []);
   const names = [...new Set([...had, ...offered])];
   const tick = (name: string, ticked: string[]): ReactNode => {

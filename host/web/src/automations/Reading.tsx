@@ -1,4 +1,4 @@
-/** What the server makes of a schedule, as it is typed. */
+/** This shows how the server reads a schedule while it is being typed. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -9,7 +9,7 @@ import { reveal } from "../text/reveal";
 import { zonedTime } from "./times";
 
 export function Reading({ cron, timezone }: { cron: string; timezone: string }): ReactNode {
-  // Half an expression is not worth a refusal.
+  // The request waits for a pause in typing, so that half an expression doesn't show an error.
   const query = { cron: useTyped(cron), timezone: useTyped(timezone) || undefined };
   const { data, error } = useQuery({
     queryKey: ["schedule", query],

@@ -11,7 +11,7 @@ const ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
 export function ScheduleFields({ draft: { cron, timezone }, change }: Fields): ReactNode {
   const id = useId();
   const [preset, time] = [presetOf(cron), timeOf(cron)];
-  // A time field is empty while one of its parts is, which no expression can say.
+  // A time field is empty while it is half typed. A cron expression can't hold that state, so it is kept here.
   const [halfTypedAt, setHalfTypedAt] = useState<string>();
   const options = [...PRESETS.map((it) => ({ id: it.cron, label: it.label })), { id: CUSTOM, label: "Custom" }];
   return (

@@ -1,4 +1,4 @@
-/** A webhook's secret lives in this dialog alone. The browser keeps it nowhere. */
+/** A webhook's secret appears only in this dialog. The browser never stores it. */
 
 import type { AutomationView } from "../api/schema";
 import { Caution } from "../controls/Caution";

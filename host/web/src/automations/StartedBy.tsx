@@ -6,7 +6,7 @@ import { reveal } from "../text/reveal";
 import { causeOf } from "./causes";
 import { automationPath } from "./paths";
 
-/** The first line of a thread that an automation started. A fork of one has no occurrence of its own. */
+/** Shows the first line of a thread that an automation started. A fork of such a thread has no occurrence. */
 export function StartedBy({ entry }: { entry: Recorded & { type: "triggered" } }): ReactNode {
   const { automation, name, occurrence } = entry;
   const link = <Link href={automationPath(automation)}>{reveal(name)}</Link>;

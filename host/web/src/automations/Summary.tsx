@@ -1,4 +1,4 @@
-/** When an automation runs, what it does, and each way in which it differs from the usual. */
+/** The summary says when an automation runs, what it does, and how it differs from the defaults. */
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";

@@ -11,7 +11,7 @@ import { inputOf, type Fields } from "./draft";
 
 interface Props extends Fields {
   skills: SkillView[];
-  /** Absent for the agent. */
+  /** The skill is absent if the agent does the task. */
   skill: SkillView | undefined;
 }
 

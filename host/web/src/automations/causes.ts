@@ -1,7 +1,7 @@
 import type { Occurrence } from "../api/schema";
 import { fullTime } from "../format";
 
-/** Why it started, as the end of a sentence. */
+/** Returns why an automation started, worded as the end of a sentence. */
 export function causeOf({ cause, due }: Pick<Occurrence, "cause" | "due">): string {
   return {
     schedule: "on schedule",

@@ -1,4 +1,4 @@
-/** An automation as it is being edited. It is kept in the browser until it is saved or discarded. */
+/** The draft of an automation is kept in the browser until it is saved or discarded. */
 
 import { isFields } from "../api/json";
 import type { AutomationForm, AutomationKind, AutomationView, Ceiling, SkillView } from "../api/schema";
@@ -12,10 +12,10 @@ export interface Draft {
   name: string;
   cron: string;
   timezone: string;
-  /** For the agent, or the task of a skill that is a specialist. */
+  /** This is the agent's prompt, or the task for a specialist skill. */
   prompt: string;
   skill: string | null;
-  /** By skill, so that a look at another loses nothing. */
+  /** Inputs are kept per skill, so that trying another skill loses nothing. */
   inputs: Record<string, Editing>;
   model: string | null;
   budget: BudgetTexts;
@@ -50,12 +50,11 @@ export const BLANK: Draft = {
   perMinute: "",
 };
 
-/** Without an id, that of a new automation. */
 export function draftKey(id = "new"): string {
   return `draft/automations/${id}`;
 }
 
-/** What a specialist is given. */
+/** Returns the task text in a specialist's input. */
 export function taskOf(input: unknown): string | undefined {
   return isFields(input) && typeof input.description === "string" ? input.description : undefined;
 }
@@ -82,7 +81,7 @@ export function inputOf({ inputs }: Draft, { id, schema }: SkillView): Editing {
   return new Map(Object.entries(inputs)).get(id) ?? { value: blank(shapeOf(schema)) ?? {} };
 }
 
-/** Throws an error that is fit to show. */
+/** Builds the request's body, or throws an error that can be shown to the user. */
 export function formOf(draft: Draft, skill: SkillView | undefined, enabled: boolean): AutomationForm {
   const { kind, prompt, model, reach, quiet, overlap } = draft;
   const input = skill?.kind === "component" ? valueOf(inputOf(draft, skill)) : { description: prompt };

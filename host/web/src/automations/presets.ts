@@ -1,5 +1,3 @@
-/** The common schedules, and the time of day within a cron expression. */
-
 export const PRESETS = [
   { label: "Every 15 minutes", cron: "*/15 * * * *" },
   { label: "Every hour", cron: "0 * * * *" },
@@ -11,19 +9,19 @@ export const PRESETS = [
 
 const ONCE_A_DAY = /^\s*([0-5]?\d)\s+([01]?\d|2[0-3])((?:\s+\S+){3})\s*$/;
 
-/** As a time field holds it. Absent unless the expression names one time of day. */
+/** Returns the time as "HH:MM", or nothing unless the expression names exactly one time of day. */
 export function timeOf(cron: string): string | undefined {
   const [, minute, hour] = ONCE_A_DAY.exec(cron) ?? [];
   return minute && hour && `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`;
 }
 
-/** An expression with no one time of day stays as it is. */
+/** Sets an expression's time of day. An expression without a single time of day stays as it is. */
 export function atTime(cron: string, time: string | undefined): string {
   const [hour, minute] = time?.split(":") ?? [];
   return hour && minute ? cron.replace(ONCE_A_DAY, `${Number(minute)} ${Number(hour)}$3`) : cron;
 }
 
-/** The preset that an expression is, at whatever time of day. */
+/** Returns the preset that an expression matches, ignoring the time of day. */
 export function presetOf(cron: string): string | undefined {
   return PRESETS.find((it) => atTime(it.cron, timeOf(cron)) === cron.trim())?.cron;
 }

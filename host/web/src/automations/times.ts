@@ -11,7 +11,7 @@ function written(at: string, zone: string | null | undefined, options: Intl.Date
   }
 }
 
-/** It names the zone where that is not the browser's. */
+/** Formats a time in the given zone, and names the zone if it is not the browser's. */
 export function zonedTime(at: string, zone: string | null | undefined): string {
   const then = new Date(at);
   return written(at, zone, {

@@ -4,7 +4,7 @@ import { AUTOMATIONS, NEW_AUTOMATION } from "./paths";
 import { useAutomations } from "./queries";
 import { setPaused } from "./switches";
 
-/** Those that are there on every screen. */
+/** Registers the automation commands that are available on every screen. */
 export function useAutomationCommands(): void {
   const { automations = [], paused } = useAutomations().data ?? {};
   useCommand("automations", () => navigate(AUTOMATIONS));

@@ -21,7 +21,7 @@ function Difference({ thread, file: { key } }: Props): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["changes", thread, key],
     queryFn: () => body(api.GET("/api/threads/{id}/changes/{key}", { params: { path: { id: thread, key } } })),
-    // No event tells of a change that was made outside Calzone.
+    // No event announces a change that was made outside Calzone.
     staleTime: 0,
     gcTime: 30_000,
   });

@@ -8,7 +8,7 @@ import { Changes } from "./Changes";
 import { tally, useChanges } from "./useChanges";
 import "./changes.css";
 
-/** One line for the whole thread. What each run made is already listed under its reply. */
+/** Sums up the whole thread's changes in one line. Each run's files are already listed under its reply. */
 export function ChangeSummary({ thread }: { thread: string }): ReactNode {
   const { data: files, error } = useChanges(thread);
   if (!files?.length) return !hasCode(error, "away") && <Trouble error={error} />;

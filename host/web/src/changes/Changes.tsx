@@ -1,4 +1,4 @@
-/** Each of the user's files that a thread touched. Only the rows near the screen are drawn. */
+/** This dialog lists the user's files that a thread touched. Only the rows near the screen are drawn. */
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Undo2 } from "lucide-react";

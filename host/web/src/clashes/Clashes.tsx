@@ -11,12 +11,12 @@ const OPTIONS: { id: OnClash; label: string }[] = [
   { id: "skip", label: "Skip" },
 ];
 
-/** The choice that loses nothing, for each of these ids. */
+/** Chooses "Keep both" for each id, since that loses nothing. */
 export function keepingBoth(ids: string[]): Choices {
   return Object.fromEntries(ids.map((id) => [id, "keep-both"]));
 }
 
-/** What becomes of each new skill or server whose id is taken. */
+/** Asks what to do with each new skill or server whose id is taken. */
 export function Clashes({ choices, onChange }: { choices: Choices; onChange: (choices: Choices) => void }): ReactNode {
   return (
     <section className="group" aria-label="You already have these">

@@ -16,7 +16,7 @@ interface Props {
   verb: string;
   send: (text: string, attachments: string[]) => Promise<unknown>;
   ref: Ref<HTMLTextAreaElement>;
-  /** Beside the button that sends. */
+  /** The children appear beside the send button. */
   children: ReactNode;
 }
 
@@ -27,7 +27,7 @@ function isSendKey({ key, shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEve
   return ctrlKey || metaKey || (!shiftKey && !matchMedia("(pointer: coarse)").matches);
 }
 
-/** The draft stays until the server has it. */
+/** Shows the message box, and keeps its draft until the server has the message. */
 export function Composer({ owner, label, placeholder, verb, send, ref, children }: Props): ReactNode {
   const [text = "", setText] = useDraft<string>(owner, "message");
   const { mutate, error, isPending, reset } = useMutation({
@@ -50,7 +50,7 @@ export function Composer({ owner, label, placeholder, verb, send, ref, children 
           placeholder={placeholder}
           dir="auto"
           value={text}
-          // For browsers that don't size a field to its text.
+          // `rows` is for browsers that don't size a field to its text.
           rows={text.split("\n", 12).length + Math.min(6, Math.floor(text.length / 80))}
           readOnly={isPending}
           onChange={({ target }) => {

@@ -1,4 +1,4 @@
-/** What a new user can do next. Each offer goes once it has been taken up. */
+/** These cards suggest what a new user can do next. Each disappears once it has been done. */
 
 import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, Sparkles } from "lucide-react";
@@ -20,7 +20,7 @@ function tidy({ name }: Grant): Promise<void> {
 
 function askForFolder(grants: Grant[], willAsk: boolean): void {
   async function grantAndTidy(path: string): Promise<void> {
-    // A grant that the user made is theirs to change, so one that is there is used as it is.
+    // An existing grant is reused unchanged, because only the user should change it.
     const known = grants.find((it) => it.path === path && it.access === "write" && (it.to ?? "tidy") === "tidy");
     await tidy(known ?? (await body(api.POST("/api/grants", { body: { path, access: "write", to: "tidy" } }))));
   }

@@ -19,12 +19,11 @@ const MOST_LISTED = 60;
 
 interface Props {
   label?: string;
-  /** Absent while none is chosen. */
   model: string | null | undefined;
   onChange: (model: string | null) => void;
-  /** What choosing none means, where that is not the server's default. */
+  /** This labels the choice of no model, if that doesn't mean the server's default. */
   none?: string;
-  /** By default, those of every provider. */
+  /** The picker offers these models, or by default those of every provider. */
   among?: string[];
   look?: "plain" | "quiet";
 }

@@ -15,7 +15,7 @@ import { useDraft } from "./drafts";
 interface Props {
   skill: SkillView;
   start: (input: unknown, attachments: string[]) => Promise<void>;
-  /** Beside the button that starts it. */
+  /** The children appear beside the Start button. */
   children: ReactNode;
 }
 

@@ -6,16 +6,16 @@ import { openDialog } from "../controls/Dialog";
 import { Picker } from "../controls/Picker";
 import { reveal } from "../text/reveal";
 
-/** No skill's id holds a slash. */
+/** These can't clash with a skill's id, which never holds a slash. */
 const [AGENT, FIND] = ["/agent", "/find"];
 
-/** With more than this, they are searched and not listed. */
+/** With more skills than this, the picker offers a search instead of a list. */
 const FEW_SKILLS = 12;
 const MOST_FOUND = 50;
 
 interface Props {
   skills: SkillView[];
-  /** Absent for the agent. */
+  /** No skill is chosen if the agent does the task. */
   chosen: SkillView | undefined;
   onChange: (id: string | undefined) => void;
   look?: "plain" | "quiet";

@@ -1,4 +1,4 @@
-/** The model that this browser starts tasks with, where that is not the default. */
+/** This browser remembers the model that it starts tasks with, if that is not the default. */
 
 import { useModels } from "../api/queries";
 import { store, useStored } from "../stored";
@@ -14,7 +14,7 @@ export function forgetPickedModel(): void {
   store(KEY, undefined);
 }
 
-/** One that its provider has stopped listing is dropped. A name that was typed stays. */
+/** A picked model is dropped once its provider stops listing it. A name that the user typed stays. */
 export function usePickedModel(): [string | undefined, (model: string | null) => void] {
   const [picked, setPicked] = useStored<Picked>(KEY);
   const listed = useModels().data?.models;

@@ -8,19 +8,19 @@ import { Trouble } from "./Trouble";
 interface Props {
   title: string;
   children?: ReactNode;
-  /** One line of text to ask for. Without it, the dialog only asks whether to go on. */
+  /** The dialog asks for this line of text. Without a field, it only asks whether to go on. */
   field?: { label: string; value?: string; isOptional?: boolean };
   verb: string;
   isDangerous?: boolean;
-  /** For one that Enter opens, so that a key that is held down agrees to nothing. */
+  /** Set this if Enter opens the dialog, so that a key that is held down confirms nothing. */
   startsOnCancel?: boolean;
   /** `cancelled` fires if the dialog is closed while the work goes on. */
   act: (text: string, cancelled: AbortSignal) => Promise<unknown>;
-  /** For one that stands over another dialog, which stays open. */
+  /** Set this if the dialog stands over another, which must stay open. */
   onClose?: () => void;
 }
 
-/** A dialog that closes once `act` has succeeded, and otherwise shows why it has not. */
+/** Shows a dialog that closes once `act` has succeeded, and otherwise shows the error. */
 export function Ask({ title, children, field, verb, isDangerous, startsOnCancel, act, onClose }: Props): ReactNode {
   const [text, setText] = useState(field?.value ?? "");
   const closeOwn = useClose();

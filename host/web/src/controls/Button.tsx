@@ -6,7 +6,7 @@ interface Props extends Omit<ButtonProps, "className" | "children"> {
   look?: "primary" | "plain" | "quiet" | "danger";
   icon?: LucideIcon;
   children: ReactNode;
-  /** The key that does the same. */
+  /** The button shows this key, which does the same as a press. */
   shortcut?: string | undefined;
 }
 

@@ -15,11 +15,11 @@ export function matches(label: string, typed: string): boolean {
   return typed.split(/\s+/).every((word) => label.toLowerCase().includes(word.toLowerCase()));
 }
 
-/** A dialog in which typing narrows a list, and Enter takes the first of it. */
+/** Shows a dialog in which typing narrows a list, and Enter takes the first match. */
 export function Chooser({ title, text, onText, choices }: Props): ReactNode {
   function choose(run: () => void): void {
     closeDialog();
-    // The dialog gives the focus back as it goes, and the choice may want it elsewhere.
+    // The choice runs after the closing dialog has restored the focus, since it may move the focus elsewhere.
     requestAnimationFrame(() => setTimeout(run));
   }
   return (

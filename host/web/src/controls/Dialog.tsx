@@ -15,7 +15,7 @@ export function closeDialog(): void {
   openDialog(null);
 }
 
-/** Closes the caller's own dialog, for work that may end after it was dismissed and another was opened. */
+/** Returns a function that closes only the caller's dialog, since slow work may end after another has opened. */
 export function useClose(): () => void {
   const own = useOpenDialog().dialog;
   return () => {
@@ -28,9 +28,9 @@ export function OpenDialog(): ReactNode {
 }
 
 interface Closing {
-  /** For a dialog that stands over another, which stays open. */
+  /** Set this if the dialog stands over another, which must stay open. */
   onClose?: (() => void) | undefined;
-  /** It holds too much of the user's work to be closed by a stray press beside it. */
+  /** A sticky dialog ignores a press outside it, because it holds too much of the user's work. */
   isSticky?: boolean;
 }
 
@@ -50,7 +50,7 @@ export function Overlay({
 interface Props extends Closing {
   title: string;
   size?: "small" | "medium" | "large";
-  /** Beside the title. */
+  /** The tools appear beside the title. */
   tools?: ReactNode;
   children: ReactNode;
 }

@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
 
-/** A long list unmounts what scrolls away, so which folds are open is kept outside them. */
+/** A long list unmounts what scrolls away, so the folds' open state is kept outside them. */
 const useFolds = create<Record<string, boolean>>(() => ({}));
 
 export function unfold(id: string): void {
@@ -13,12 +13,12 @@ interface Props {
   id: string;
   className: string;
   summary: ReactNode;
-  /** Until the reader opens or closes it. */
+  /** This state applies until the reader opens or closes the fold. */
   isOpenUnasked?: boolean;
   children: ReactNode;
 }
 
-/** Its children are rendered only while it is open. */
+/** A fold renders its children only while it is open. */
 export function Fold({ id, className, summary, isOpenUnasked = false, children }: Props): ReactNode {
   const isOpen = useFolds((folds) => folds[id] ?? isOpenUnasked);
   return (

@@ -23,19 +23,19 @@ export function BareForm({ onSubmit, ...rest }: BareProps): ReactNode {
 
 interface Props {
   verb: string;
-  /** `false` leaves that button out. */
+  /** This labels the Cancel button, and `false` leaves it out. */
   cancel?: string | false;
   onCancel?: () => void;
-  /** A button for another way on, such as past a refusal. */
+  /** This is an extra button for another way forward, such as overriding a refusal. */
   otherwise?: ReactNode;
   work: { mutate: () => void; isPending: boolean; error: Explained | null };
   isDisabled?: boolean;
-  /** What the user should read just before the button. */
+  /** The user reads this just before the buttons. */
   foot?: ReactNode;
   children: ReactNode;
 }
 
-/** The body of a dialog with several fields. Its button comes after them all, so none is agreed to unseen. */
+/** Renders a dialog's form. Its button comes after every field, so that none is agreed to unseen. */
 export function Form({
   verb,
   cancel = "Cancel",

@@ -7,7 +7,7 @@ interface Props extends Omit<InputHTMLAttributes<HTMLInputElement>, "onChange"> 
   onChange: (value: string) => void;
 }
 
-/** A field for one line that must stay as it is typed, such as a path or a host. */
+/** Renders a field for one line that must stay as it is typed, such as a path or a host. */
 export function Line({ label, about, onChange, ...rest }: Props): ReactNode {
   const id = useId();
   return (

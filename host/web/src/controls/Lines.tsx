@@ -3,13 +3,12 @@ import { useId, type ReactNode, type TextareaHTMLAttributes } from "react";
 interface Props extends Omit<TextareaHTMLAttributes<HTMLTextAreaElement>, "onChange"> {
   label: string;
   about?: string | undefined;
-  /** It holds a file or a config, and not prose. */
+  /** Set this if the field holds a file or a config, and not prose. */
   isCode?: boolean;
   value: string;
   onChange: (value: string) => void;
 }
 
-/** A field for text of several lines. */
 export function Lines({ label, about, isCode, rows = 2, onChange, ...rest }: Props): ReactNode {
   const id = useId();
   return (

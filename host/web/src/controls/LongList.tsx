@@ -5,7 +5,7 @@ interface Props<T> extends Omit<HTMLAttributes<HTMLUListElement>, "children"> {
   items: T[];
   first: number;
   noun: string;
-  /** The text of the only row while there are no items. */
+  /** This text is the only row while there are no items. */
   empty?: string;
   children: (item: T, index: number) => ReactNode;
 }

@@ -20,7 +20,7 @@ export function ChoiceFace({ label, icon: Icon, shortcut }: Choice): ReactNode {
   );
 }
 
-/** `false` among the choices leaves one out. */
+/** A choice that is `false` is left out. */
 export function Menu({ label, choices }: { label: string; choices: (Choice | false)[] }): ReactNode {
   return (
     <MenuTrigger>

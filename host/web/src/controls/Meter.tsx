@@ -5,11 +5,11 @@ const NEARLY_FULL = 0.85;
 interface Props {
   part: number;
   whole: number;
-  /** Being full is bad news. */
+  /** A meter that shows a limit changes colour when it is nearly full. */
   isLimit?: boolean;
 }
 
-/** A bar. Screen readers skip it, so the words beside it must say the same. */
+/** Draws a bar. Screen readers skip it, so the words beside it must say the same. */
 export function Meter({ part, whole, isLimit }: Props): ReactNode {
   const share = whole > 0 ? Math.min(1, part / whole) : 1;
   return (

@@ -2,7 +2,7 @@ import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 import { reveal } from "../text/reveal";
 
-/** A page that a server chose. Its whole address is in sight, and only the user opens it. */
+/** Links to a page that an MCP server chose. The whole address is shown, and only the user opens it. */
 export function OutLink({ url, children }: { url: string; children: string }): ReactNode {
   const host = /^https?:/i.test(url) && URL.canParse(url) ? new URL(url).host : undefined;
   return (

@@ -2,7 +2,7 @@ import { createContext, use, useState, type ReactNode } from "react";
 import { counted } from "../format";
 import { Button } from "./Button";
 
-/** True around a search's hit, which may lie anywhere in what is indexed of a text. */
+/** This is true around a search's hit, so that enough of a long text is shown to include the hit. */
 export const ShowsMore = createContext(false);
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
   children: (shown: number) => ReactNode;
 }
 
-/** The start of something that may be too long to draw, and a plain statement of how much is left. */
+/** Shows the start of something that may be too long to draw, says how much is left, and offers more. */
 export function Portioned({ total, first, noun, children }: Props): ReactNode {
   const [shown, setShown] = useState(use(ShowsMore) ? first * 10 : first);
   return (

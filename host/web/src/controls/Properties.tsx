@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** Values by their names. An empty one is left out. */
+/** Lists values by name, and leaves out the empty ones. */
 export function Properties({ className, of }: { className: string; of: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className={`properties ${className}`}>

@@ -6,11 +6,11 @@ interface Props {
   work: { isPending: boolean; error: Explained | null; reset: () => void };
   isChanged: boolean;
   discard: () => void;
-  /** Beside the buttons. */
+  /** The children appear beside the buttons. */
   children?: ReactNode;
 }
 
-/** The end of a form that stands on a page. */
+/** Ends a form that is on a page, not in a dialog, with its error and its Save and Discard buttons. */
 export function SaveButtons({ work, isChanged, discard, children }: Props): ReactNode {
   return (
     <>

@@ -8,7 +8,7 @@ interface Props<T> {
   onChange: (value: T) => void;
 }
 
-/** One of a few, all in sight. */
+/** Offers a choice among a few options, which are all visible. */
 export function Segments<T extends string>({ label, value, options, onChange }: Props<T>): ReactNode {
   return (
     <ToggleButtonGroup aria-label={label} className="segments" selectedKeys={[value]} disallowEmptySelection>

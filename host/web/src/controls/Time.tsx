@@ -6,7 +6,7 @@ const useNow = create<number>(() => Date.now());
 
 setInterval(() => useNow.setState(Date.now()), 1000);
 
-/** Renders again only when what `of` makes of the time has changed. */
+/** Calls `of` with the time each second, and renders again only when the result has changed. */
 export function useClock<T>(of: (now: number) => T): T {
   return useNow(of);
 }

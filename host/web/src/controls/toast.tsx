@@ -18,7 +18,7 @@ export function toast(content: Explained): void {
   queue.add(content, { timeout: content.hint ? 10_000 : 5000 });
 }
 
-/** For work that has no place of its own to show a failure in. */
+/** Shows a failure as a toast, for work that has no place of its own to show one. */
 export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => toast(error instanceof Error ? error : { message: String(error) }));
 }

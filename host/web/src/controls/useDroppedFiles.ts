@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-/** Takes files that are dropped anywhere on the page, and gives whether some are being held over it. */
+/** Takes files that are dropped anywhere on the page, and returns whether any are being dragged over it. */
 export function useDroppedFiles(take: (files: File[]) => void): boolean {
   const [depth, setDepth] = useState(0);
   useEffect(() => {
@@ -8,7 +8,7 @@ export function useDroppedFiles(take: (files: File[]) => void): boolean {
     function on(name: "dragenter" | "dragleave" | "dragover" | "drop", act?: (files: FileList) => void): void {
       const listener = (event: DragEvent): void => {
         if (!event.dataTransfer?.types.includes("Files")) return;
-        // The browser would leave the page for the file.
+        // Otherwise the browser would leave the page and open the file.
         event.preventDefault();
         if (!document.querySelector(".modal")) act?.(event.dataTransfer.files);
       };

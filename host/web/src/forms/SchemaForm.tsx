@@ -6,10 +6,10 @@ import { Members } from "./Field";
 import { fits, shapeOf } from "./shape";
 import "./forms.css";
 
-/** A value as it is being edited: in the form, or as text that may not be JSON yet. */
+/** A value is edited either in the form or as text, which may not be valid JSON yet. */
 export type Editing = { value: unknown } | { json: string };
 
-/** Throws an error that is fit to show. */
+/** Returns the edited value, or throws an error that can be shown to the user. */
 export function valueOf(editing: Editing): unknown {
   try {
     return "json" in editing ? parseJson(editing.json) : editing.value;
@@ -32,7 +32,7 @@ const VIEWS = [
   { id: "json", label: "JSON" },
 ];
 
-/** The fields for a value of a schema, to put inside a form. */
+/** Renders the fields for a schema's value. The caller must put them inside a form. */
 export function SchemaForm({ title, schema, editing, onChange }: Props): ReactNode {
   const shape = useMemo(() => shapeOf(schema), [schema]);
   const [error, setError] = useState<Error>();

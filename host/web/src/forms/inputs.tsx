@@ -1,4 +1,4 @@
-/** The controls for single values. Each gives `undefined` for a value that is left out. */
+/** Each of these controls edits a single value, and reports `undefined` if the value is left out. */
 
 import { useState, type ReactNode } from "react";
 import { isNumber, parseJson, textOf } from "../api/json";
@@ -29,7 +29,7 @@ function placeholder({ preset }: Shape): string {
 export function TextInput(props: InputProps): ReactNode {
   const { id, name, shape, value, isRequired, onChange } = props;
   const text = typeof value === "string" ? value : "";
-  // Chosen once, since changing the control would take the focus from it.
+  // The control is chosen only once, because replacing it would lose the focus.
   const [startedLong] = useState(PROSE.test(name) || text.length > LINE_CHARS);
   const grants = useGrants().data;
   const change = (next: string): void => onChange(next === "" && !isRequired ? undefined : next);
@@ -92,7 +92,7 @@ export function ChoiceInput(props: InputProps & { options: unknown[] }): ReactNo
   );
 }
 
-/** A number, or any JSON. While its text doesn't parse, it keeps its form from being sent. */
+/** Edits a number or any JSON. While its text doesn't parse, the form can't be sent. */
 export function ParsedInput(props: InputProps): ReactNode {
   const { shape, value, onChange } = props;
   const written = value === undefined ? "" : JSON.stringify(value, null, 2);

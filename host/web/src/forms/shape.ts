@@ -1,4 +1,4 @@
-/** What a JSON schema means for a form. What a form can't hold is left to a JSON field, and the server checks all. */
+/** This module maps a JSON schema to form controls. Anything else gets a JSON field, and the server checks it all. */
 
 import { isFields, isList, isNumber, type Fields } from "../api/json";
 
@@ -64,7 +64,7 @@ export function fits(shape: Shape, value: unknown): boolean {
   return checks[shape.kind];
 }
 
-/** What a field that must be there holds before the user has touched it. */
+/** Returns what a required field holds before the user has touched it. */
 export function blank(shape: Shape): unknown {
   if (shape.preset !== undefined && shape.preset !== null) return shape.preset;
   switch (shape.kind) {

@@ -2,7 +2,7 @@ import { ArrowLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../controls/Button";
 
-/** Shown only where the list is out of sight. */
+/** This button is visible only while the list is out of sight. */
 export function BackButton({ onPress }: { onPress: () => void }): ReactNode {
   return (
     <span className="back">

@@ -4,7 +4,7 @@ import { useOverview } from "../api/queries";
 import { RemedyLink } from "../controls/RemedyLink";
 import { reveal } from "../text/reveal";
 
-/** Says, above every screen, why no work goes on. What a server said before it went away may no longer hold. */
+/** Says above every screen why work has stopped. While the server is unreachable, its last trouble may be outdated. */
 export function Banner({ isAway }: { isAway: boolean }): ReactNode {
   const trouble = useOverview().data?.trouble;
   if (isAway) {

@@ -1,4 +1,4 @@
-/** The panes. A phone shows one of them at a time, and `data-shows` says which. */
+/** The frame lays out the panes. A phone shows one at a time, and `data-shows` says which. */
 
 import { useEffect, type ReactNode } from "react";
 import { useRoute } from "wouter";

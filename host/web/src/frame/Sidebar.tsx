@@ -80,7 +80,7 @@ export function Sidebar(): ReactNode {
   );
 }
 
-/** The sidebar's stand-in on a narrow screen. */
+/** The tabs replace the sidebar on a narrow screen. */
 export function Tabs(): ReactNode {
   const [path] = useLocation();
   return (

@@ -26,7 +26,7 @@ async function redeem(link: string): Promise<void> {
   if (location.pathname === "/sign-in") navigate(DESKTOP?.start ?? "/all", { replace: true });
 }
 
-/** Where a one-time link leads. Its code is in the fragment, which no server log or link preview sees. */
+/** A one-time link leads here. Its code is in the fragment, which no server log or link preview sees. */
 export function SignIn(): ReactNode {
   const { mutate, error, variables: hash = "" } = useMutation({ mutationFn: redeem });
   useEffect(() => {

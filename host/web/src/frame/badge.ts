@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { useOverview } from "../api/queries";
 
-/** Puts what waits in the tab's title and icon, and on the installed app's icon. */
+/** Shows the Action and Unread counts in the tab's title and icon, and on the installed app's icon. */
 export function useBadge(): void {
   const { action = 0, unread = 0 } = useOverview().data ?? {};
   useEffect(() => {

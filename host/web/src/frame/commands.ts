@@ -1,4 +1,4 @@
-/** All that can be done by a key or from the palette. A command is there while some screen answers to it. */
+/** A command is run by a key or from the palette. It is available while some screen handles it. */
 
 import {
   ArrowDown,
@@ -46,7 +46,7 @@ export interface Command {
   label: string;
   icon: LucideIcon;
   group: "Anywhere" | "List" | "Thread" | "Decisions" | "Automations";
-  /** As `KeyboardEvent.key` has it. */
+  /** The key is spelled as in `KeyboardEvent.key`. */
   key?: string;
 }
 

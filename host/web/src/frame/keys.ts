@@ -1,16 +1,14 @@
-/** Turns key presses into commands. */
-
 import { stored } from "../stored";
 import { COMMANDS, handlers, IDS, runCommand, type Command, type CommandId } from "./commands";
 
-/** After a key that means nothing here, keys are taken for this long as typing that missed its field. */
+/** For this long after a key that is no shortcut, keys count as typing that missed its field. */
 const TYPING_MS = 800;
 
-/** These keys act only once this long has passed with no other: "actually" must not approve. */
+/** These commands run only if no other key follows within the delay, so that typing "actually" doesn't approve. */
 const DELAYED: CommandId[] = ["approve", "approveAll", "delete"];
 const DELAY_MS = 450;
 
-/** Listens until the result is called. */
+/** Turns key presses into commands, until the returned function is called. */
 export function listenToKeys(): () => void {
   let typedAt = -Infinity;
   let held: ReturnType<typeof setTimeout> | undefined;
@@ -43,7 +41,7 @@ export function listenToKeys(): () => void {
     // With Caps Lock on, "A" must not approve everything.
     const key = /^[a-z]$/i.test(event.key) && !event.shiftKey ? event.key.toLowerCase() : event.key;
     const meant = IDS.filter((it) => (COMMANDS[it] as Command).key === (key === "Delete" ? "#" : key));
-    // Of two that share a key, the later is the more particular.
+    // If two commands share a key, the later one is more specific and wins.
     const id = meant.findLast((it) => handlers.has(it)) ?? meant[0];
     if (isCharacter && key !== " " && (!id || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
     else if (id && handlers.has(id) && (!event.repeat || id === "next" || id === "previous")) {

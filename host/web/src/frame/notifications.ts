@@ -1,4 +1,4 @@
-/** Tells of what lands in Action or Unread while the user looks elsewhere. It needs an open tab. */
+/** The browser announces what lands in Action or Unread while the user looks elsewhere. This needs an open tab. */
 
 import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
@@ -14,16 +14,16 @@ import { href } from "./place";
 const MOST_AT_ONCE = 5;
 const TAB = Math.random();
 
-/** The desktop app sends its own. */
+/** The desktop app sends its own notifications. */
 export const CAN_NOTIFY = !DESKTOP && "Notification" in window && "serviceWorker" in navigator;
 
-/** The server's time of the newest thread that was there at the last look. Absent before the first. */
+/** This is the server's time for the newest thread at the last check. It is absent before the first check. */
 let seenUpTo: number | undefined;
 
 async function notify(box: "action" | "unread", { id, title, snippet, status }: ThreadRow): Promise<void> {
   const what = box === "action" ? "Needs you" : status === "failed" ? "Failed" : "Finished";
   const options = { body: reveal(snippet), icon: "/icon-192.png", tag: id, data: href({ box, thread: id }) };
-  // Tabs that tell of the same thread replace each other's notification, by its tag.
+  // The tag makes tabs that announce the same thread replace each other's notification.
   await (await navigator.serviceWorker.ready).showNotification(`${what}: ${reveal(title)}`, options);
 }
 

@@ -1,6 +1,6 @@
 /**
- * Where the user is, all of it in the address: `/<box>[/new | /<thread>]`, where a box is a queue or
- * `folder-<id>`, with `?q=` for a search, `?at=` for an entry and `?activity=` for that panel.
+ * The address holds the user's whole place: `/<box>[/new | /<thread>]`, where a box is a queue or `folder-<id>`.
+ * `?q=` holds a search, `?at=` an entry and `?activity=` the state of that panel.
  */
 
 import { useMemo } from "react";
@@ -13,7 +13,7 @@ export interface Place {
   isNew?: boolean;
   search?: string | undefined;
   at?: number | undefined;
-  /** The id of the program whose transcript is open, or `tree`. */
+  /** This is the id of the program whose transcript is open, or `tree`. */
   activity?: string | undefined;
 }
 
@@ -72,10 +72,10 @@ export function closeThread(): void {
   go({ box, search });
 }
 
-/** The history's state for a thread that was opened straight from its list. */
+/** This history state marks a thread that was opened straight from its list. */
 export const FROM_LIST = "from the list";
 
-/** Leaves no entry behind from which a phone's own Back would open the thread again. */
+/** Returns to the list, without leaving a history entry from which a phone's Back would reopen the thread. */
 export function backToList(): void {
   if (history.state === FROM_LIST) history.back();
   else closeThread();

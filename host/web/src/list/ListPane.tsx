@@ -24,7 +24,7 @@ export function ListPane({ place }: { place: Place }): ReactNode {
   const folder = useOverview().data?.folders.find(({ id }) => id === folderOf(box));
   const name = isQueue(box) ? QUEUE_NAMES[box] : (folder?.name ?? "Folder");
 
-  /** Absent unless the user is selecting. In the order of picking, so a range starts from the last. */
+  /** The set is absent unless the user is selecting. It keeps the order of picking, so a range starts from the last. */
   const [picked, pick] = useState<ReadonlySet<string>>();
   const selected = picked ? rows.filter(({ id }) => picked.has(id)) : [];
 

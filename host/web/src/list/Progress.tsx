@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { ThreadRow } from "../api/schema";
 import { Meter } from "../controls/Meter";
 
-/** How far a thread is with its plan. A plan that is finished says nothing more once its run has ended. */
+/** Shows how much of a thread's plan is done. A finished plan is hidden once its run has ended. */
 export function Progress({ row: { plan, status } }: { row: ThreadRow }): ReactNode {
   if (!plan || plan.total === 0 || (plan.done === plan.total && status !== "running")) return null;
   return (

@@ -10,7 +10,7 @@ interface Props {
 }
 
 export function SearchField({ name, search, onEnter }: Props): ReactNode {
-  /** Text that an input method is still putting together, which is not what the user means to find. */
+  /** This holds text that an input method is still composing, which must not be searched for yet. */
   const [composing, setComposing] = useState<string>();
   const find = (text: string): void => go({ ...here(), search: text, at: undefined }, { replace: Boolean(search) });
   return (

@@ -1,5 +1,3 @@
-/** What can be done to one thread or to several. */
-
 import { ArchiveRestore, Mail, MailOpen, Pin, PinOff } from "lucide-react";
 import type { Filing, ThreadRow } from "../api/schema";
 import { Ask } from "../controls/Ask";

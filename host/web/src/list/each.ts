@@ -1,8 +1,7 @@
-/** Changing one thread, or several in turn. */
 import { api, byId, hasCode } from "../api/client";
 import type { Filing, ThreadRow } from "../api/schema";
 
-/** Passes over a thread that was deleted elsewhere meanwhile, and stops once it is `cancelled`. */
+/** Changes each thread in turn. It skips one that was deleted elsewhere, and stops once `cancelled` fires. */
 export async function forEach(
   rows: ThreadRow[],
   change: (id: string) => Promise<unknown>,

@@ -1,4 +1,4 @@
-/** The inbox's own folders, which hold threads. */
+/** These are the inbox's own folders, which hold threads and not files. */
 
 import { Folder, FolderMinus, FolderPlus, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -38,7 +38,7 @@ export function askToRemoveFolder({ id, name }: InboxFolder): void {
 }
 
 interface Props {
-  /** Without it, the choice is of a folder to look at. */
+  /** Without `move`, choosing a folder opens it. */
   move?: (folder: string | null) => void;
   areFiled?: boolean;
 }

@@ -1,4 +1,4 @@
-/** Deleting threads: first to the Trash, and from there for good. */
+/** Deleting a thread moves it to the Trash, and deleting it there erases it for good. */
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, body, byId } from "../api/client";
@@ -49,7 +49,7 @@ function MoveToTrash({ rows, done }: Props): ReactNode {
   );
 }
 
-/** By thread, the files of which it holds the only copy. */
+/** Returns, for each thread, the files of which it holds the only copy. */
 async function onlyCopies(rows: ThreadRow[], cancelled: AbortSignal): Promise<Map<string, string[]>> {
   const found = new Map<string, string[]>();
   async function look(id: string): Promise<void> {
@@ -72,7 +72,7 @@ function Erase({ rows, done }: Props): ReactNode {
   });
   const files = [...new Set([...(data?.values() ?? [])].flat())];
   async function erase(id: string): Promise<void> {
-    // Only a loss that the dialog has named is forced.
+    // Erasing is forced only if the dialog has named the files that would be lost.
     await api.DELETE("/api/threads/{id}", { params: { path: { id }, query: { force: data?.has(id) ?? false } } });
     forgetDrafts(id);
     if (here().thread === id) closeThread();

@@ -9,19 +9,19 @@ const PAGE = 50;
 
 export interface Rows {
   rows: ThreadRow[];
-  /** Absent until the first answer. */
+  /** The total is absent until the first answer. */
   total: number | undefined;
   hasMore: boolean;
-  /** The rows are still those of the search before. */
+  /** This is true while the rows are still those of the previous search. */
   areOutdated: boolean;
-  /** The words of a search that were taken whole. */
+  /** These search words begin too many others, so they were matched only as whole words. */
   tooBroad: string[];
   error: Error | null;
-  /** Present while there is another page to ask for. */
+  /** Fetches the next page. It is absent while there is none to ask for. */
   more: (() => void) | undefined;
 }
 
-/** A box's threads. The open one keeps its place when it leaves the box, as it does Unread on being read. */
+/** Lists a box's threads. The open one keeps its row after it leaves the box, as when it is read in Unread. */
 export function useRows({ box, search, thread }: Place): Rows {
   const within = { queue: isQueue(box) ? box : undefined, folder: folderOf(box), q: search };
   const { data, error, hasNextPage, isFetching, isPlaceholderData, fetchNextPage } = useInfiniteQuery({

@@ -3,9 +3,9 @@ import type { ThreadRow } from "../api/schema";
 import { go, type Place } from "../frame/place";
 
 interface Stepping {
-  /** From the open thread, or from where the last open one was. */
+  /** Moves by `count` rows from the open thread, or from where the last open one was. */
   by: (count: number) => void;
-  /** Once the rows are those of the search that is typed. */
+  /** Opens the first row, once the rows match the search that is typed. */
   toFirst: () => void;
 }
 
@@ -31,7 +31,7 @@ export function useStepping({ box, search, thread }: Place, rows: ThreadRow[], a
     const still = rows.findIndex(({ id }) => id === from?.id);
     if (!from) open(rows[0]);
     else if (still >= 0) open(rows[still + count] ?? rows[still]);
-    // The next thread has moved up into its place.
+    // The last open thread has left the list, and the next one has moved up into its place.
     else open(rows[Math.max(0, from.index + Math.min(count, 0))] ?? rows.at(-1));
   }
 

@@ -1,4 +1,4 @@
-/** This tab's end of the event stream. */
+/** This module connects the tab to the event stream. */
 
 import { useEffect, useEffectEvent } from "react";
 import { withPageKey } from "../api/pageKey";
@@ -46,12 +46,12 @@ function connectShared(): () => void {
   };
   worker.port.onmessage = ({ data }: MessageEvent<News>) => tell(data);
   worker.port.postMessage({ address: address() });
-  // As when the page came from the cache while the server was away.
+  // The worker can fail to load, as when the page came from the cache while the server was unreachable.
   worker.onerror = () => (leave = connectAlone());
   return () => leave();
 }
 
-/** Lasts until the result is called. */
+/** Stays connected until the returned function is called. */
 export function connect(): () => void {
   const join = typeof SharedWorker === "undefined" ? connectAlone : connectShared;
   let leave = join();

@@ -1,6 +1,6 @@
 /**
- * Makes `work` safe to ask for at any rate. It starts at once, never overlaps itself, rests for `pauseMs`
- * between turns, and always gets a turn that begins after the last request.
+ * Makes `work` safe to request at any rate. It starts at once, never overlaps itself, rests for `pauseMs`
+ * between runs, and always runs again after the last request.
  */
 export function paced(work: () => unknown, pauseMs: number): () => void {
   let [busy, wanted] = [false, false];

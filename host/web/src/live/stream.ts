@@ -7,11 +7,11 @@ export type News =
   | { kind: "entry"; entry: Brief }
   | { kind: "delta"; delta: Delta };
 
-/** The server sends a beat after 15 s of quiet. */
+/** The server sends a heartbeat after 15 s of quiet. */
 const LONGEST_SILENCE_MS = 35_000;
 const LONGEST_PAUSE_MS = 3000;
 
-/** Holds the event stream open until the result is called. What happens between `down` and `up` is not told. */
+/** Keeps the event stream open until the returned function is called. Events between `down` and `up` are lost. */
 export function listen(address: string, tell: (news: News) => void): () => void {
   let source: EventSource | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -5,7 +5,7 @@ import { queries, refresh } from "../api/queries";
 import { connect, useNews } from "./news";
 import { paced } from "./pace";
 
-/** A restart that is over by then is not worth a banner. */
+/** An outage that ends within this time, such as a restart, shows no banner. */
 const GRACE_MS = 1200;
 
 const ABOUT_ACCESS = ["reached", "lent", "recalled"];
@@ -40,7 +40,7 @@ const refreshThreads = paced(() => {
   );
 }, 60);
 
-/** Keeps the page current, and gives whether the server is away. */
+/** Keeps the page current, and returns whether the server is unreachable. */
 export function useLive(): boolean {
   const [isDown, setDown] = useState(false);
   const [isAway, setAway] = useState(false);

@@ -23,7 +23,7 @@ const FEW = 8;
 interface Listed {
   name: string;
   heading?: string | null;
-  /** Both are absent where only a draft is left of it. */
+  /** `size` and `modified` are absent if the file is gone and only its draft is left. */
   size?: number;
   modified?: string;
 }

@@ -1,4 +1,4 @@
-/** The agent may write a memory while the user edits it. Then both texts are shown, and neither goes unasked. */
+/** If the agent writes a memory while the user edits it, both texts are shown, and the user decides which to keep. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -22,7 +22,7 @@ function Fields({ draftKey, saved }: { draftKey: string; saved: Memory }): React
   const closeOwn = useClose();
   const draft = drafts[draftKey] ?? saved;
   const mine = { ...draft, name: draftKey === NEW ? withExtension(draft.name) : draft.name };
-  /** What a save found in the place of the version that it expected. `null` if the file was gone. */
+  /** This holds the newer version that a save ran into, or `null` if the file was gone. */
   const [theirs, setTheirs] = useState<Memory | null>();
 
   function close(message?: string): void {
@@ -108,7 +108,7 @@ function Fields({ draftKey, saved }: { draftKey: string; saved: Memory }): React
   );
 }
 
-/** Without a name, it makes a new memory. Closing it keeps the draft. */
+/** Edits a memory, or makes a new one if `name` is absent. Closing the dialog keeps the draft. */
 export function MemoryEditor({ name = NEW }: { name?: string }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["memory", name],

@@ -1,10 +1,10 @@
 import type { Memory } from "../api/schema";
 import { useStored } from "../stored";
 
-/** The key of a new memory's draft. Any other is under its file's name. */
+/** A new memory's draft has this key. Every other draft is under its file's name. */
 export const NEW = "";
 
-/** Each has the version that its file had as the edit began. */
+/** Each draft has the version that its file had when the edit began. */
 type Drafts = Record<string, Memory | undefined>;
 
 export function useMemoryDrafts(): [Drafts, (key: string, draft: Memory | undefined) => void] {

@@ -3,7 +3,7 @@ import type { Memory } from "../api/schema";
 
 const MOST_COPIES = 100;
 
-/** `null` if there is no such file. */
+/** Reads a memory, or returns `null` if there is no such file. */
 export async function read(name: string): Promise<Memory | null> {
   try {
     return await body(api.GET("/api/memories/file", { params: { query: { name } } }));
@@ -21,7 +21,7 @@ export async function write(draft: Memory): Promise<void> {
   await api.PUT("/api/memories/file", { body: draft });
 }
 
-/** Writes it under the first free name beside its own, and gives that name. */
+/** Writes a memory under the first free numbered name, and returns that name. */
 export async function writeCopy({ name, text }: Memory): Promise<string> {
   for (let number = 2; ; number++) {
     const copy = name.replace(/\.md$/, `-${number}.md`);

@@ -1,4 +1,4 @@
-/** The notification that the server itself sends, so that a phone hears of what lands. */
+/** The server itself sends this notification, so that a phone hears of new work with no tab open. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { BellRing, Check } from "lucide-react";
@@ -74,7 +74,7 @@ export function Notifier(): ReactNode {
   const { data, error } = useQuery({
     queryKey: ["notifier"],
     queryFn: () => body(api.GET("/api/notifier")),
-    // No event tells of a delivery that failed.
+    // No event announces a failed delivery.
     refetchOnMount: "always",
     refetchOnWindowFocus: "always",
   });

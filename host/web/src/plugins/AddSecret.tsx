@@ -18,7 +18,7 @@ const WAYS: { id: Way; label: string }[] = [
 
 const KEYS: Record<Way, string> = { header: "Header name", query: "Parameter name", basic: "User name" };
 
-/** For a plugin with no manifest to say where a secret goes. */
+/** Asks where a secret is sent as well as for its value, since the plugin has no manifest to say so. */
 export function AddSecret({ plugin }: { plugin: string }): ReactNode {
   const [[name, setName], [host, setHost], [prefix, setPrefix]] = [useState(""), useState(""), useState("Bearer ")];
   const [way, setWay] = useState<Way>("header");

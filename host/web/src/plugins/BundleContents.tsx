@@ -1,4 +1,4 @@
-/** What a plugin in Claude Code's layout holds. */
+/** This lists the contents of a plugin in Claude Code's layout. */
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -13,7 +13,7 @@ import { Name, Words } from "../text/Words";
 
 interface Props {
   bundle: Bundle;
-  /** The plugin's id, once this release is installed. Its parts then have pages and states. */
+  /** This is the plugin's id once the release is installed. Its skills and servers then have pages and states. */
   installedAs?: string;
 }
 

@@ -1,5 +1,3 @@
-/** What a release holds and imports. */
-
 import type { ReactNode } from "react";
 import type { Description, Inspection, Interrupt, SkillSpec, WasiToolSpec } from "../api/schema";
 import { Fold } from "../controls/Fold";
@@ -36,7 +34,7 @@ export function contentSummary({ contents: { tools = [], skills = [] }, bundle }
   return counts.filter(Boolean).join(" and ") || "Nothing to call";
 }
 
-/** What it says of itself. */
+/** Returns the version and description that a plugin gives for itself. */
 export function about({ manifest, bundle }: Inspection): { version?: string; description?: string } {
   return bundle ?? manifest ?? {};
 }
@@ -142,7 +140,7 @@ export function Facts({ release }: { release: Inspection }): ReactNode {
   return <Properties className="small facts" of={facts} />;
 }
 
-/** What one release wants beyond another. The host words each, around names that the plugin chose. */
+/** Lists what a release wants beyond the installed one. Calzone words each item, but the plugin chose the names. */
 export function More({ more }: { more: string[] }): ReactNode {
   return (
     <ul className="all-titles" aria-label="What it wants more" tabIndex={0}>

@@ -19,7 +19,7 @@ async function look(id: string): Promise<Present | undefined> {
   return plugin && { plugin, draft: currentReach(plugin, grants) };
 }
 
-/** Asks the server first: the page's plugins and grants arrive apart, so either may be behind. */
+/** Fetches before it opens the dialog, because the cached plugins and grants arrive apart and either may be stale. */
 export async function editReach(id: string): Promise<void> {
   const present = await look(id);
   if (!present) throw new Problem("not-found", `${id} has been removed.`);

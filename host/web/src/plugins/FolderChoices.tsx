@@ -1,4 +1,4 @@
-/** The folders that a plugin is to get: one for each slot of its manifest, or any number if it has no manifest. */
+/** A plugin gets one folder for each slot of its manifest, or any number of folders if it has no manifest. */
 
 import { FolderPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -22,7 +22,7 @@ interface Props {
 interface ChoiceProps {
   id: string;
   label: string;
-  /** What the picker says while no folder is chosen. */
+  /** The picker shows this text while no folder is chosen. */
   empty: string;
   folder: GivenFolder | undefined;
   mayWrite: boolean;
@@ -35,7 +35,7 @@ function Choice({ id, label, empty, folder, mayWrite, onChoose, onWrite }: Choic
   const [isPicking, setPicking] = useState(false);
   const grant = grants.find(({ name }) => name === folder?.grant);
   const isReadOnly = grant?.access === "read" && !grant.to;
-  // No grant's name holds a slash.
+  // The ids with a slash can't clash with a grant's name, which never holds one.
   const options = [
     { id: "/none", label: folder ? "No folder" : empty },
     ...grants.map(({ name }) => ({ id: name, label: `/local/${reveal(name)}` })),
@@ -85,7 +85,7 @@ export function FolderChoices({ id, manifest, folders, onChange }: Props): React
     const onChoose: ChoiceProps["onChoose"] = (chosen) => {
       const fresh: GivenFolder | undefined = chosen && { ...chosen, slot, access: "read" };
       const twin = fresh && folders.find((it) => it !== folder && isSameFolder(it, fresh));
-      // The host keeps one access for a folder, however many slots it is bound to.
+      // The server keeps one access level for a folder, however many slots it is bound to.
       if (twin && mayWrite(slot)) fresh.access = twin.access;
       const next = fresh && (slot !== undefined || !twin) ? [fresh] : [];
       onChange(folder ? folders.flatMap((it) => (it === folder ? next : [it])) : [...folders, ...next]);

@@ -10,7 +10,7 @@ import { More } from "./Contents";
 import { pluginPath } from "./names";
 import { update } from "./Update";
 
-/** Another plugin has the id under which a release would be installed. */
+/** Says that another plugin has the id under which a release would be installed, and offers an update if it can. */
 export function IdTaken({ release, other }: { release: Inspection; other: PluginView }): ReactNode {
   const { source, digest } = release;
   const close = useClose();
@@ -18,7 +18,7 @@ export function IdTaken({ release, other }: { release: Inspection; other: Plugin
     mutationFn: () => update(other, { source, digest: `sha256:${digest}` }).then(close),
     onSuccess: () => navigate(pluginPath(other.id)),
   });
-  // The inspection compared it only with the plugin of its own id.
+  // The inspection compared the release only with the plugin that has the release's own id.
   const isUpdate = other.id === release.id && !other.bundled && other.digest !== digest;
   const more = release.more ?? [];
   return (

@@ -8,7 +8,7 @@ import { Trouble } from "../controls/Trouble";
 import { BundleContents } from "./BundleContents";
 import { Callables, Facts, contentSummary, Imports, More, Skipped } from "./Contents";
 
-/** An update that wants more than the release which is running. */
+/** Asks for consent to an update that wants more than the running release. */
 export function Pending({ release }: { release: Inspection }): ReactNode {
   const { id, digest, contents, bundle, more } = release;
   const { mutate, error, isPending } = useMutation({

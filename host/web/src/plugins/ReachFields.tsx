@@ -1,4 +1,4 @@
-/** What a plugin wants, as fields in which the user may give less. */
+/** These fields show what a plugin wants, and let the user give it less. */
 
 import { useState, type ReactNode } from "react";
 import { usePlugins, useServers } from "../api/queries";
@@ -37,7 +37,7 @@ export function ReachFields({ id, release: { manifest, bundle }, draft, onChange
   // A bundle has no manifest to name tools, and may call the servers that it ships without being given them.
   const ofPlugins = callable(plugins.filter((it) => !it.bundle)).tools;
   const ofServers = servers.filter(({ plugin }) => plugin !== id).map((it) => toolName(it.id, "*"));
-  // What it has stays on offer once it is unticked, even if the manifest doesn't list it.
+  // What the plugin has stays listed after it is unticked, even if the manifest doesn't name it.
   const [had] = useState(draft);
   const offered = (list: List, wanted: string[] = []): string[] => [...new Set([...wanted, ...had[list]])];
   const [hosts, tools, skills] = [
@@ -51,7 +51,7 @@ export function ReachFields({ id, release: { manifest, bundle }, draft, onChange
     .flatMap(({ plugin, name, source }) => (source ? [`${plugin}/${name}`] : []));
   const secrets = offered("secrets", theirs).filter((name) => name.includes("/"));
   const there = callable(plugins, servers);
-  // A bundle's hosts only bound those of the plugins that its skills call.
+  // A bundle's hosts only limit the hosts of the plugins that its skills call.
   const takesAnyHost = bundle
     ? draft.otherHosts !== "" || draft.tools.some((name) => ofPlugins.includes(name))
     : (manifest?.hosts?.some((host) => host.startsWith("*")) ?? !manifest);

@@ -1,4 +1,4 @@
-/** A plugin that has been inspected: what it holds and wants, and what the user gives it as it is installed. */
+/** This dialog shows what an inspected plugin holds and wants, and installs it with what the user gives it. */
 
 import { ArrowLeft } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -83,7 +83,7 @@ export function Review({ release, plugins, onBack }: Props): ReactNode {
           disabled={isInstalled}
           value={typedId}
           onChange={setId}
-          // Enter would install it with ticks that are still out of sight.
+          // Enter would install the plugin with ticks that are still out of sight.
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
         {isLocal(source) && !bundle && (

@@ -1,4 +1,4 @@
-/** Where a secret's value comes from. It is held in memory only, and never as a draft. */
+/** These fields say where a secret's value comes from. What is typed stays in memory, and is never saved as a draft. */
 
 import type { ReactNode } from "react";
 import { api, body } from "../api/client";

@@ -1,4 +1,4 @@
-/** Where a plugin comes from, and how far the server has come with it. */
+/** These components ask where a plugin comes from, and show the server's progress in fetching it. */
 
 import { useQuery } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
@@ -50,7 +50,7 @@ function stageOf(work: Examining | undefined): string {
   return `Downloading: ${size(work.bytes)}${work.total ? ` of ${size(work.total)}` : ""}`;
 }
 
-/** No event tells of progress, so it asks for as long as it is shown. */
+/** No event reports progress, so this polls for as long as it is shown. */
 export function Progress({ source }: { source: string }): ReactNode {
   const { data } = useQuery({
     queryKey: ["inspections"],

@@ -1,5 +1,3 @@
-/** A plugin's tools and skills, each with the user's switch. */
-
 import type { ReactNode } from "react";
 import type { PluginView } from "../api/schema";
 import { LongList } from "../controls/LongList";

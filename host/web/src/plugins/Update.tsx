@@ -7,7 +7,7 @@ import { Form } from "../controls/Form";
 import { toast } from "../controls/toast";
 import { Progress, SourceFields, wantedOf, type Origin } from "./Source";
 
-/** An update that waits for consent needs no word here: the plugin's page shows it. */
+/** Updates a plugin. An update that waits for consent gets no toast, because the plugin's page shows it. */
 export async function update({ id, source: old }: PluginView, { source, digest }: NewRelease): Promise<void> {
   // Naming a source ends a watch, even if it is the same one.
   const release = { source: source === old ? undefined : source, digest };

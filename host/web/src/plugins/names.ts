@@ -1,4 +1,4 @@
-/** What a plugin's parts are called outside it. */
+/** These functions give the names that a plugin's tools and skills have outside it. */
 
 export function toolName(plugin: string, name: string): string {
   return `${plugin}__${name}`;
@@ -13,7 +13,7 @@ export function pluginOf(name: string): string {
   return name.split("__")[0] ?? name;
 }
 
-/** The address of a plugin's page, from its id or that of one of its skills. */
+/** Returns the address of a plugin's page, given its id or that of one of its skills. */
 export function pluginPath(id: string): string {
   return `/settings/plugins/${pluginOf(id)}`;
 }

@@ -1,4 +1,4 @@
-/** What the user is about to give a plugin, and the requests that give it. */
+/** This module holds the draft of a plugin's access, and the requests that save it. */
 
 import { api, body, byId } from "../api/client";
 import type { Access, Grant, Inspection, PluginView, ServerView } from "../api/schema";
@@ -6,7 +6,7 @@ import { toolName } from "./names";
 
 export interface GivenFolder {
   slot?: string | undefined;
-  /** Absent for a folder that has just been picked. */
+  /** The grant is absent for a folder that has just been picked. */
   grant?: string | undefined;
   path: string;
   access: Access;
@@ -15,7 +15,7 @@ export interface GivenFolder {
 export interface ReachDraft {
   folders: GivenFolder[];
   hosts: string[];
-  /** As typed, beside the hosts that can be ticked. */
+  /** This is the text typed for hosts other than those that can be ticked. */
   otherHosts: string;
   tools: string[];
   skills: string[];
@@ -25,7 +25,7 @@ export interface ReachDraft {
   attachments: boolean;
 }
 
-/** Private tools are left out, since no other plugin can be given them. */
+/** Lists the tools and skills that a plugin can be given. Private tools are never among them. */
 export function callable(plugins: PluginView[], servers: ServerView[] = []): { tools: string[]; skills: string[] } {
   const open = ({ id, contents }: PluginView): string[] =>
     (contents.tools ?? []).filter((it) => !it.private).map(({ name }) => toolName(id, name));
@@ -33,7 +33,7 @@ export function callable(plugins: PluginView[], servers: ServerView[] = []): { t
   return { tools: [...plugins.flatMap(open), ...served], skills: plugins.flatMap(({ skills }) => skills) };
 }
 
-/** No folder, host, memories, attachments or write access: those the user gives one by one. */
+/** A new plugin starts with no folder, host, memories or attachments. The user gives those one by one. */
 export function initialReach({ manifest }: Inspection, plugins: PluginView[]): ReachDraft {
   const there = callable(plugins);
   return {
@@ -80,8 +80,8 @@ export function isSameFolder(one: GivenFolder, other: GivenFolder): boolean {
 }
 
 /**
- * Takes away before it adds folders, so a failure half way leaves the plugin with less, and doing it all again is
- * harmless. `done` hears of each step that has held.
+ * Saves a draft. It revokes before it adds folders, so a failure midway leaves the plugin with less, and a retry is
+ * harmless. `done` is called after each step that succeeds.
  */
 export async function give(id: string, draft: ReachDraft, done: (step: string) => void): Promise<void> {
   const own = (await body(api.GET("/api/grants"))).grants.filter(({ to }) => to === id);

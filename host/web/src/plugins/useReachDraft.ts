@@ -8,15 +8,15 @@ import { useSteps } from "./useSteps";
 interface ReachEditor<Draft> {
   draft: Draft;
   setDraft: (draft: Draft) => void;
-  /** A key for the fields, which remember what they began with. */
+  /** The fields use this as their React key, because they remember the values that they began with. */
   round: number;
   work: UseMutationResult<void, Error, void>;
   stepsDone: ReactNode;
 }
 
 /**
- * A dialog's changes to a reach. Saving sends the whole of it, which would give back what was revoked meanwhile, so a
- * draft of a reach that has changed is refused and begun again. `look` gives nothing if the holder is gone.
+ * Holds a dialog's draft of a reach. Saving sends all of it, which would restore what was revoked meanwhile, so the
+ * draft is refused and reset if the saved reach has changed. `look` returns nothing if the plugin or server is gone.
  */
 export function useReachDraft<Draft>(
   opened: Draft,
@@ -43,7 +43,7 @@ export function useReachDraft<Draft>(
     try {
       await give(draft, done);
     } catch (error) {
-      // The steps that have held are this dialog's own, and must not stand in the way of another try.
+      // The steps that succeeded are this dialog's own changes, so they must not make a retry look like a conflict.
       setBase((await look().catch(() => undefined)) ?? base);
       throw error;
     }

@@ -2,7 +2,7 @@ import { useMutation, type UseMutationResult } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { reveal } from "../text/reveal";
 
-/** Work of several requests. If it fails part of the way, the second result says what has held. */
+/** Runs work that takes several requests. If it fails midway, the second result says which steps succeeded. */
 export function useSteps(
   run: (done: (step: string) => void) => Promise<void>,
 ): [UseMutationResult<void, Error, void>, ReactNode] {

@@ -6,7 +6,7 @@ import { Picker } from "../controls/Picker";
 
 interface Props {
   field: FieldView;
-  /** Absent while the field is as it was. `null` clears it. */
+  /** The change is absent while the field is untouched, and `null` clears the field. */
   change: string | null | undefined;
   onChange: (change: string | null | undefined) => void;
 }
@@ -60,7 +60,7 @@ export function ProviderField(props: Props): ReactNode {
   const { label, help, secret, choices, source } = field;
   const about = `${help} ${describeSource(field)}`.trim();
   if (secret) return <SecretField {...props} about={about} />;
-  // What comes from elsewhere can be overridden here, but not cleared.
+  // A value that comes from elsewhere can be overridden here, but not cleared.
   const isOwn = source === "setting";
   const saved = (isOwn ? field.value : undefined) ?? "";
   const otherwise = (isOwn ? undefined : field.value) ?? field.default ?? undefined;

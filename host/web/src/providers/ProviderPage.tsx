@@ -12,7 +12,7 @@ import { isKeptHere, ProviderField } from "./ProviderField";
 import { ProviderModels } from "./ProviderModels";
 import { ProviderTest } from "./ProviderTest";
 
-/** By the key of each field that has changed. `null` clears it. */
+/** This maps the key of each changed field to its new value. `null` clears the field. */
 type Changes = Record<string, string | null | undefined>;
 
 interface Props {
@@ -23,7 +23,7 @@ interface Props {
 export function ProviderPage({ provider, hasStore }: Props): ReactNode {
   const { id, name, ready, fields } = provider;
   const params = { path: { id } };
-  // They may hold a key, so they are never kept as a draft.
+  // The changes may hold an API key, so they are never saved as a draft.
   const [changes, setChanges] = useState<Changes>({});
   const changed = Object.entries(changes).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, value?.trim() ? value.trim() : null] as const],

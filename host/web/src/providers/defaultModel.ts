@@ -4,7 +4,7 @@ import { changeSettings } from "../settings/useSettings";
 
 export async function setDefaultModel(model: string | null): Promise<void> {
   await changeSettings({ model });
-  // It would hide the new default from the next task.
+  // A model that this browser had picked would override the new default for the next task.
   forgetPickedModel();
   await refresh(["models"]);
 }

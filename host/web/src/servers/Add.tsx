@@ -1,4 +1,4 @@
-/** Adding servers by pasting a config. It may hold secrets, so it is kept in memory only, and never as a draft. */
+/** This dialog adds servers from a pasted config. That may hold secrets, so it is never saved as a draft. */
 
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -19,7 +19,7 @@ const EXAMPLE = `{
 
 export function Add(): ReactNode {
   const [config, setConfig] = useState("");
-  /** Absent until the config is known to have an id that is taken. */
+  /** The choices are absent until the config is known to have an id that is taken. */
   const [choices, setChoices] = useState<Choices>();
   const work = useMutation({
     async mutationFn() {

@@ -1,4 +1,4 @@
-/** What a pasted config has added, with the offer of the folders and files that it names. */
+/** This dialog shows the servers that a pasted config added, and offers them the folders and files that it names. */
 
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";

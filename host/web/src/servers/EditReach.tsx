@@ -15,7 +15,7 @@ async function look(id: string): Promise<ReachDraft | undefined> {
 }
 
 export function EditReach({ opened }: { opened: ServerView }): ReactNode {
-  // What its config names is known only once it has been started.
+  // The paths that a server's config names are known only once it has started, so this follows the live server.
   const server = useServers().data?.servers.find(({ id }) => id === opened.id) ?? opened;
   const { draft, setDraft, round, work, stepsDone } = useReachDraft(
     currentReach(opened),

@@ -4,7 +4,7 @@ import { api, body, byId } from "../api/client";
 import { Trouble } from "../controls/Trouble";
 import { Code } from "../text/Code";
 
-/** No event tells of a new line, so it asks for as long as it is shown. */
+/** No event announces a new line, so this polls for as long as it is shown. */
 export function Log({ id }: { id: string }): ReactNode {
   const { data: lines, error } = useQuery({
     queryKey: ["servers", id, "log"],

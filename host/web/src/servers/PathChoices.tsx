@@ -1,4 +1,4 @@
-/** The folders and files of a server: those that it has, those that its config names, and any others. */
+/** This lists the folders and files that a server has, those that its config names, and any that the user adds. */
 
 import { FilePlus, FolderPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -63,7 +63,7 @@ function Choice({ offer, server, paths, onChange }: Props & { offer: Given }): R
 export function PathChoices(props: Props): ReactNode {
   const { server, paths, onChange } = props;
   const [adding, setAdding] = useState<"folder" | "file">();
-  // What has been in the list stays there once it is unticked.
+  // A path stays in the list after it is unticked.
   const [had] = useState(paths);
   const [added, setAdded] = useState<Given[]>([]);
   const suggested = server.suggestions.map(({ path, folder }): Given => ({ path, isFolder: folder, access: "read" }));

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useServers } from "../api/queries";
 import { Caution } from "../controls/Caution";
 
-/** To stand before any place where a secret is handed over. */
+/** Warns that the system has no secret store. Put it before every field that takes a secret. */
 export function PlainTextWarning({ what }: { what: string }): ReactNode {
   return (
     useServers().data?.no_store && (

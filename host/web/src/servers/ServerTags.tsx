@@ -16,7 +16,7 @@ const STATES: Record<ServerState, [label: string, look: string]> = {
 
 interface Props {
   server: ServerView;
-  /** Stands in place of its source, where that is plain. */
+  /** This replaces the tag for the server's source, where the source is obvious. */
   kind?: string;
 }
 

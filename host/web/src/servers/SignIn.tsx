@@ -1,4 +1,4 @@
-/** Signing in to a remote server with OAuth, and out again. */
+/** These dialogs sign in to a remote server with OAuth, and out again. */
 
 import { useMutation } from "@tanstack/react-query";
 import { LogIn } from "lucide-react";

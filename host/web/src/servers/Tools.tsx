@@ -1,5 +1,3 @@
-/** A server's tools, each with the user's switch. */
-
 import { useState, type ReactNode } from "react";
 import type { ServerView } from "../api/schema";
 import { matches } from "../controls/Chooser";

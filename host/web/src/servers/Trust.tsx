@@ -1,4 +1,4 @@
-/** The one place where servers that can't be confined are let run. */
+/** This is the only place where the user can let a server run that can't be confined. */
 
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -21,7 +21,7 @@ export function ConfineAgain({ id }: { id: string }): ReactNode {
   );
 }
 
-/** A tick is for the config that was in sight, so it is lost if that changes. */
+/** A tick applies to the config that the user saw, so it is lost if that config changes. */
 function keyOf({ id, digest }: ServerView): string {
   return `${id} ${digest}`;
 }

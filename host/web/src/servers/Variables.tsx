@@ -1,4 +1,4 @@
-/** The variables that a server's config names. A value is held in memory only, and never comes back. */
+/** A server's config names these variables. A typed value is never saved as a draft, and never sent back. */
 
 import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";

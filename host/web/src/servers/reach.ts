@@ -1,4 +1,4 @@
-/** What the user is about to give a server, and the requests that give it. */
+/** This module holds the draft of an MCP server's access, and the requests that save it. */
 
 import { api, body, byId } from "../api/client";
 import { refresh } from "../api/queries";
@@ -7,7 +7,7 @@ import type { Access, Grant, Network, Openness, ServerView } from "../api/schema
 export interface Given {
   path: string;
   isFolder: boolean;
-  /** Absent for a file, and for a folder that no grant holds yet. */
+  /** The grant is absent for a file, and for a folder that is not granted yet. */
   grant?: string | undefined;
   access: Access;
 }
@@ -15,9 +15,9 @@ export interface Given {
 export interface ReachDraft {
   paths: Given[];
   network: Openness | "hosts";
-  /** Until it is, the network goes off with the first folder or file. */
+  /** Until the user has chosen the network, adding the first folder or file turns it off. */
   isNetworkChosen: boolean;
-  /** As typed. */
+  /** This is the list of hosts as it was typed. */
   hosts: string;
 }
 
@@ -48,8 +48,8 @@ export function canSendFilesOut({ paths, network }: ReachDraft): boolean {
 }
 
 /**
- * Sets the network and takes away before it grants, so a new folder never meets the old network, and doing it all
- * again is harmless. `done` hears of each step that has held.
+ * Saves a draft. It sets the network and revokes before it grants, so a new folder never meets the old network, and a
+ * retry is harmless. `done` is called after each step that succeeds.
  */
 export async function give(server: ServerView, draft: ReachDraft, done: (step: string) => void): Promise<void> {
   const { id, plugin } = server;
@@ -69,7 +69,7 @@ export async function give(server: ServerView, draft: ReachDraft, done: (step: s
     },
   });
   done(`The network and files of ${id} are saved.`);
-  // Where its plugin has the same id, such a grant serves the plugin's skills too.
+  // If the server's plugin has the same id, the grants stay, because they serve the plugin's skills too.
   const dropped = own.filter((grant) => plugin !== id && !folders.some((it) => ownOf(it) === grant));
   for (const { name } of dropped) await api.DELETE("/api/grants/{name}", { params: { path: { name } } });
   // A grant to a server becomes part of its reach.

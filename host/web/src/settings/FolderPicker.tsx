@@ -23,7 +23,7 @@ function browse(path: string): Promise<HostFolder> {
   return body(api.GET("/api/disk", { params: { query: { path } } }));
 }
 
-/** Walks the server's folders. What it chooses is always what its field says. */
+/** Browses the server's folders. The chosen path is always the one that the field shows. */
 export function FolderPicker({ title, verb, choose, onClose: closeOuter, children }: Props): ReactNode {
   const closeOwn = useClose();
   const onClose = closeOuter ?? closeOwn;

@@ -15,7 +15,7 @@ const THEMES: { id: Theme; label: string }[] = [
   { id: "dark", label: "Dark" },
 ];
 
-/** Chromium's offer to install the page. It comes once, early. */
+/** This keeps Chromium's offer to install the page, which comes only once, soon after loading. */
 const useInstaller = create<{ offer?: Event & { prompt?: () => Promise<unknown> } }>(() => ({}));
 
 addEventListener("beforeinstallprompt", (offer) => useInstaller.setState({ offer }));

@@ -1,4 +1,4 @@
-/** Who a new grant is for. A plugin gets its folders on its own page, where they are bound to its slots. */
+/** This picks who a new grant is for. A plugin gets its folders on its own page, where they are bound to its slots. */
 
 import type { ReactNode } from "react";
 import { CLIENT } from "../access/CallerName";
@@ -8,11 +8,11 @@ import { currentReach } from "../servers/reach";
 import { FolderLimits, LeakWarning } from "../servers/ReachFields";
 import { reveal } from "../text/reveal";
 
-/** No id holds a slash. */
+/** This can't clash with a real id, which never holds a slash. */
 const AGENT = "/agent";
 
 interface Props {
-  /** Absent for the agent. */
+  /** `to` is absent if the grant is for the agent. */
   to: string | undefined;
   onChange: (to: string | undefined) => void;
 }

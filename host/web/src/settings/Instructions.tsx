@@ -15,7 +15,7 @@ const MOST_CHARACTERS = 8000;
 export function Instructions(): ReactNode {
   const { data, error } = useSettings();
   const [typed, setTyped] = useStored<string>("draft/instructions");
-  /** The instructions as they were when the typing began. */
+  /** `base` holds the instructions as they were when the typing began. */
   const [base, setBase] = useStored<string>("draft/instructions-base");
   const save = useMutation({
     mutationFn: ([instructions, instructions_were]: [string, string | undefined]) =>

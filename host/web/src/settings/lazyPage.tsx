@@ -9,7 +9,7 @@ export type Page = (props: { item: string | undefined }) => ReactNode;
 
 const MISSING = { message: "This screen can't be loaded.", hint: "Calzone is away, or has been updated meanwhile." };
 
-/** Stands in for a page until its code has arrived. */
+/** Returns a component that loads a page's code when it is first shown. */
 export function lazyPage(name: keyof typeof Pages): Page {
   return function LazyPage({ item }) {
     const { data, isError } = useQuery({

@@ -1,4 +1,4 @@
-/** The pages that are fetched only when one of them is first opened. */
+/** These pages are fetched only when one of them is first opened. */
 
 export { Access } from "../access/Access";
 export { Memories } from "../memories/Memories";

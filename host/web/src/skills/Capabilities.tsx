@@ -1,4 +1,4 @@
-/** What a specialist can do, as its file says now. */
+/** This lists what a specialist can do, according to its current file. */
 
 import type { ReactNode } from "react";
 import type { SkillDetail } from "../api/schema";

@@ -1,4 +1,4 @@
-/** Has the model write a skill, which then opens in the editor. */
+/** This dialog has the model write a skill, which then opens in the editor. */
 
 import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
@@ -19,7 +19,7 @@ export function DraftWithModel(): ReactNode {
   const [unsaved, keep] = useStored<Draft>(draftKey());
   const [model, setModel] = useState<string | null>(null);
   const work = useMutation({ mutationFn: () => body(api.POST("/api/skill-drafts", { body: { wish, model } })) });
-  // Given to `mutate`, it doesn't run once this dialog has been closed.
+  // This is passed to `mutate`, so that it doesn't run once the dialog has been closed.
   function onSuccess(written: Pick<Draft, "id" | "form">): void {
     keep({ ...written, mode: "form" });
     setWish(undefined);

@@ -24,9 +24,9 @@ const MODES: { id: Draft["mode"]; label: string }[] = [
 ];
 
 interface Props {
-  /** Absent for a new skill. */
+  /** `opened` is absent for a new skill. */
   opened?: SkillDetail;
-  /** The model has just written the draft. */
+  /** This is true if the model has just written the draft. */
   isDrafted?: boolean;
 }
 
@@ -45,7 +45,7 @@ export function Editor({ opened, isDrafted }: Props): ReactNode {
     keep(undefined);
   }
 
-  /** Writes the form's changes into the text, or without any, reads the text as a form. */
+  /** Writes the form's changes into the text. Without changes, it reads the text as a form. */
   function convert(changes?: SkillForm): Promise<SkillText> {
     const base = draft.text ?? opened?.text ?? "";
     return body(

@@ -1,4 +1,4 @@
-/** Importing a SKILL.md or a ZIP: what stands in its way, and then what it has brought. */
+/** These dialogs import a SKILL.md or a ZIP, ask about ids that are taken, and show what was imported. */
 
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
@@ -21,7 +21,7 @@ import { Capabilities } from "./Capabilities";
 import { Readiness } from "./Readiness";
 import { SkillTags } from "./SkillTags";
 
-/** Without `choices`, it first asks for them if any id is taken. */
+/** Imports a file. Without `choices`, it first asks what to do about any id that is taken. */
 async function upload(file: File, choices?: Choices): Promise<void> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Problem("invalid", "The browser can't read that.", "If it is a folder, make a ZIP of it.");

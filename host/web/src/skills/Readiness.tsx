@@ -4,7 +4,7 @@ import { Caution } from "../controls/Caution";
 import { Trouble } from "../controls/Trouble";
 import { reveal } from "../text/reveal";
 
-/** Why a skill is not ready, and what it does without. */
+/** Says why a skill is not ready, and shows its warnings. */
 export function Readiness({ skill: { trouble, warnings } }: { skill: SkillView }): ReactNode {
   return (
     <>

@@ -11,7 +11,7 @@ export const SOURCES: Record<Origin, string> = {
 
 interface Props {
   skill: SkillView;
-  /** Stands in place of its source, where that is plain. */
+  /** This replaces the tag for the skill's source, where the source is obvious. */
   kind?: string;
 }
 

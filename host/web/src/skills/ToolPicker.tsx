@@ -21,7 +21,7 @@ function groupOf({ name, group }: ToolChoice): string {
 
 export function ToolPicker({ choices, tools, onChange }: Props): ReactNode {
   const [filter, setFilter] = useState("");
-  // What the file names stays on offer once it is unticked.
+  // A tool that the file names stays listed after it is unticked.
   const [had] = useState(tools);
   const offered = choices.filter(({ name, always }) => !always || had.includes(name));
   const others = [...new Set([...had, ...tools])].filter((name) => !offered.some((it) => it.name === name));

@@ -1,4 +1,4 @@
-/** A skill as it is being edited. It is kept in the browser until it is saved or discarded. */
+/** The draft of a skill is kept in the browser until it is saved or discarded. */
 
 import type { SkillForm } from "../api/schema";
 import type { Rules } from "./rules";
@@ -6,13 +6,13 @@ import type { Rules } from "./rules";
 export interface Draft {
   id: string;
   mode: "form" | "text";
-  /** Changes that are not yet written into the text. Only the server can turn one into the other. */
+  /** The form holds changes that are not yet written into the text. Only the server can convert between the two. */
   form?: SkillForm | undefined;
-  /** The whole file, if it has been changed. */
+  /** This is the whole file, if it has been changed. */
   text?: string;
-  /** Those whose tools are all unticked. */
+  /** These rules are set aside because all of their tools are unticked. */
   idleRules?: Rules;
-  /** Of the file that the changes were made to. */
+  /** This is the revision of the file that the changes were made to. */
   revision?: string | null | undefined;
 }
 
@@ -20,7 +20,7 @@ export const UNTOUCHED: Draft = { id: "", mode: "form" };
 
 export const TEMPLATE = "---\ndescription: When to use it\ntools: []\n---\n\n";
 
-/** Without an id, that of a new skill. */
+/** Returns the storage key of a skill's draft, or without an id, that of a new skill. */
 export function draftKey(id?: string): string {
   return id === undefined ? "draft/skills/new" : `draft/skills/of/${id}`;
 }

@@ -1,4 +1,4 @@
-/** A skill's tools and the rules about them, by the names that its file uses. */
+/** This module edits a skill's tools and their approval rules, by the names that its file uses. */
 
 import type { DecisionKind, Interrupt, SkillForm, ToolChoice } from "../api/schema";
 
@@ -6,12 +6,12 @@ export type Rules = Record<string, Interrupt>;
 
 export const DECISIONS: DecisionKind[] = ["approve", "edit", "reject", "respond"];
 
-/** `key` is a whole name, or the start of one and `*`. */
+/** `key` is a whole name, or the start of a name followed by `*`. */
 export function covers(key: string, name: string): boolean {
   return key.endsWith("*") ? name.startsWith(key.slice(0, -1)) : key === name;
 }
 
-/** Absent if it doesn't ask. The gate lets the user reject whatever a rule says. */
+/** Returns the decisions that a rule allows, or nothing if it doesn't ask. The user can always reject. */
 export function decisionsOf(rule: Interrupt | undefined): DecisionKind[] | undefined {
   if (!rule) return undefined;
   return DECISIONS.filter((it) => rule === true || it === "reject" || rule.allowedDecisions.includes(it));
@@ -23,8 +23,8 @@ export function withRule(rules: Rules, name: string, decisions: DecisionKind[] |
 }
 
 /**
- * A rule about none of the skill's tools is refused, so it rests among the `idle` ones once its last tool is unticked.
- * It holds again as soon as one is ticked, as when all of a server's tools are narrowed to a few.
+ * The server refuses a rule that covers none of the skill's tools, so such a rule moves to the `idle` ones.
+ * It comes back as soon as one of its tools is ticked, as when all of a server's tools are narrowed to a few.
  */
 export function withTools(form: SkillForm, idle: Rules, tools: string[], choices: ToolChoice[]): [SkillForm, Rules] {
   const always = choices.filter((it) => it.always).map(({ name }) => name);

@@ -10,7 +10,6 @@ const LIMITS = [
   { key: "minutes", label: "Minutes", step: "any" },
 ] as const;
 
-/** A budget as it is typed. */
 export type BudgetTexts = Partial<Record<keyof Budget, string>>;
 
 export function textsOf(budget: Budget | null | undefined): BudgetTexts {
@@ -24,7 +23,7 @@ export function budgetOf(texts: BudgetTexts): Budget {
 interface Props {
   title: string;
   texts: BudgetTexts;
-  /** What holds where a field is empty. */
+  /** These limits apply where a field is empty. */
   usual?: Budget | undefined;
   onChange: (changed: BudgetTexts) => void;
 }

@@ -19,7 +19,7 @@ const SPANS = [
 
 type Span = (typeof SPANS)[number]["span"];
 
-/** Only the limits that were typed in. */
+/** The draft holds only the limits that were typed in. */
 type Draft = Partial<Record<Span, BudgetTexts>>;
 
 export function Budgets(): ReactNode {

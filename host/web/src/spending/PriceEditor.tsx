@@ -20,9 +20,9 @@ export const COLUMNS = [
 type Key = (typeof COLUMNS)[number]["key"];
 
 interface Props {
-  /** Absent to add one. */
+  /** The row is absent when a model is being added. */
   row?: PriceRow;
-  /** What a new one's model starts as. If that comes to name one of these `rows`, the form shows its prices. */
+  /** A new row's model field starts with this name. If the field names one of `rows`, the form shows its prices. */
   name?: string;
   rows?: PriceRow[] | undefined;
 }

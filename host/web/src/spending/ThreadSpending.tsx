@@ -1,4 +1,4 @@
-/** What a thread has used, in a line that opens to the details. */
+/** This shows what a thread has used, in a line that opens the details. */
 
 import type { ReactNode } from "react";
 import { Link } from "wouter";

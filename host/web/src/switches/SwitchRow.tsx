@@ -39,16 +39,16 @@ function OnlyIn({ folders }: { folders: Switch["folders"] }): ReactNode {
 }
 
 interface Props {
-  /** As callers name it. */
+  /** This is the tool's full name, as callers use it. */
   tool: string;
-  /** As its row names it. */
+  /** This is the tool's name as the row shows it. */
   name: string;
-  /** Those of other tools are passed over. */
+  /** Switches of other tools are ignored. */
   switches: Switch[];
   children: ReactNode;
 }
 
-/** A tool's switch, and those that hold in its place within one skill. */
+/** Shows a tool's switch, and the switches that override it within one skill. */
 export function SwitchRow({ tool, name, switches, children }: Props): ReactNode {
   const own = switches.filter((it) => it.tool === tool);
   const segments = (within?: string): ReactNode => (

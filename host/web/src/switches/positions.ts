@@ -1,5 +1,3 @@
-/** The user's switch on a tool or a skill. */
-
 import { api } from "../api/client";
 import type { Calls, Mode } from "../api/schema";
 

@@ -5,7 +5,7 @@ import { Portioned } from "../controls/Portioned";
 import { reveal } from "./reveal";
 import "./text.css";
 
-/** Some grammars take the square of the length, so the rest stays plain. */
+/** Only this many characters are coloured, because some grammars take quadratic time. */
 const MOST_COLOURED = 8000;
 const FIRST_CHARS = 50_000;
 
@@ -27,7 +27,7 @@ function Coloured({ text, language }: { text: string; language: string }): React
 
 interface Props {
   text: string;
-  /** Its name, or a file's extension. */
+  /** This is the language's name, or a file's extension. */
   language?: string | undefined;
 }
 
@@ -49,7 +49,7 @@ export function Code({ text, language }: Props): ReactNode {
   );
 }
 
-/** One of the page's own commands or links, to copy. */
+/** Shows one of the page's own commands or links, with a button to copy it. */
 export function Snippet({ text, label = "Copy" }: { text: string; label?: string }): ReactNode {
   return (
     <div className="snippet">

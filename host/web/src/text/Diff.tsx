@@ -6,9 +6,9 @@ import { reveal } from "./reveal";
 interface Line {
   kind: "added" | "removed" | "same" | "gap";
   text: string;
-  /** In the new file, or for a removed line in the old. */
+  /** This is the line's number in the new file, or in the old file for a removed line. */
   number?: number;
-  /** How much of its start and of its end it shares with the line that it replaces or is replaced by. */
+  /** These count the characters that the line shares with its counterpart, at the start and at the end. */
   shared?: [number, number];
 }
 
@@ -34,7 +34,7 @@ function parse(diff: string): Line[] {
   return lines;
 }
 
-/** Where a run of lines is replaced by as many, finds what differs within each pair. */
+/** Finds what differs within each pair of lines, where a run of lines is replaced by equally many. */
 function pairUp(lines: Line[]): void {
   const kinds = lines.map(({ kind }) => kind[0]).join("");
   for (const { index, 1: removed = "", 2: added = "" } of kinds.matchAll(/(r+)(a*)/g)) {
@@ -67,7 +67,7 @@ function Text({ line: { text, shared } }: { line: Line }): ReactNode {
 
 const TAGS = { added: "ins", removed: "del", same: "span", gap: "span" } as const;
 
-/** A unified diff. */
+/** Shows a unified diff. */
 export function Diff({ diff }: { diff: string }): ReactNode {
   const lines = useMemo(() => parse(diff), [diff]);
   const count = (kind: Line["kind"]): number => lines.filter((line) => line.kind === kind).length;

@@ -1,4 +1,4 @@
-/** A model's or a guest's Markdown. HTML in it stays text, and it loads nothing. */
+/** This renders a model's or a guest's Markdown. HTML in it stays text, and it loads nothing. */
 
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
@@ -27,7 +27,7 @@ function revealParsed(node: Parsed): void {
 
 const AFTER_PARSING = [() => revealParsed];
 
-/** Only the web and mail are links. Any other target is shown beside its text. */
+/** Only web and mail addresses become links. Any other target is shown as a tooltip on its text. */
 function Link({ href = "", children }: { href?: string | undefined; children?: ReactNode }): ReactNode {
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return <span title={href}>{children}</span>;
   return (
@@ -73,7 +73,7 @@ export function Plain({ text }: { text: string }): ReactNode {
   );
 }
 
-/** Parsing a block takes the square of its marks, and a model that is stuck in a loop can write thousands. */
+/** Parsing a block takes time quadratic in its marks, and a model that is stuck in a loop can write thousands. */
 function isSlowToParse(text: string): boolean {
   const blocks = text.replace(/^```[^`\n]*\n[^]*?(^```|$(?![^]))/gm, "").split(/\n\s*(?:\n|[|#]|[-*] |1\. )|\n\d+\. /);
   return blocks.reduce((sum, block) => sum + (block.match(/[*_[\]>~]|[-+.)] /g)?.length ?? 0) ** 2, 0) > 1e6;

@@ -1,4 +1,4 @@
-/** A tool's arguments or result, laid out for reading. Nothing is left out without saying so. */
+/** This lays out a tool's arguments or result for reading. Nothing is left out without saying so. */
 
 import type { ReactNode } from "react";
 import { isFields, isList, textOf, type Fields } from "../api/json";
@@ -16,7 +16,7 @@ function isShort(value: unknown): boolean {
   return !isFields(value) && !isList(value);
 }
 
-/** Present if the list reads well as a table. */
+/** Returns the columns if the list reads well as a table. */
 function columnsOf(items: unknown[]): string[] | undefined {
   if (!items.every(isFields) || !items.every((item) => Object.values(item).every(isShort))) return undefined;
   const columns = [...new Set(items.flatMap((item) => Object.keys(item)))];

@@ -1,9 +1,9 @@
-/** What a plugin or a model wrote, set apart so that it can't pass for the page's own words. */
+/** These components set apart what a plugin or a model wrote, so that it can't pass for the page's own words. */
 
 import type { ReactNode } from "react";
 import { reveal } from "./reveal";
 
-/** A sentence. Nothing is shown for an empty one. */
+/** Quotes a sentence, or shows nothing if it is empty. */
 export function Words({ by, children }: { by?: string; children: string | null | undefined }): ReactNode {
   if (!children?.trim()) return null;
   return (
@@ -14,7 +14,7 @@ export function Words({ by, children }: { by?: string; children: string | null |
   );
 }
 
-/** A name, a host or a path. */
+/** Shows a name, a host or a path as code. */
 export function Name({ children }: { children: string }): ReactNode {
   return <code className="name">{reveal(children)}</code>;
 }

@@ -1,4 +1,4 @@
-/** Syntax colours. They are large, so they load with the first piece of code. */
+/** The syntax grammars are large, so this module loads only with the first piece of code. */
 
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { common, createLowlight } from "lowlight";

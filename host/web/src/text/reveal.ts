@@ -1,10 +1,10 @@
-/** Controls, the marks that reorder text, and characters with no width. Joiners are left, since scripts need them. */
+/** This matches controls, marks that reorder text and zero-width characters, but not joiners, which scripts need. */
 const HIDDEN = /\r(?!\n)|(?![\t\n\r])\p{Cc}|[\u00ad\u200b\u2028-\u202e\u2060-\u2069\u{e0000}-\u{e007f}]|(?<!^)\ufeff/gu;
 
-/** A selector has a use after an emoji, an ideograph or a Mongolian letter, and in a keycap. A second has none. */
+/** A variation selector is legitimate only once after an emoji, an ideograph or a Mongolian letter, or in a keycap. */
 const STRAY_SELECTOR = /(?<![\p{Extended_Pictographic}\p{Ideographic}\u1820-\u18aa])\p{Variation_Selector}(?!\u20e3)/gu;
 
-/** These have a use in a line with right-to-left letters, where they move nothing that such a letter could not. */
+/** These marks are legitimate in a line with right-to-left letters, where they reorder no more than a letter could. */
 const DIRECTION_MARK = /[\u061c\u200e\u200f]/g;
 const RIGHT_TO_LEFT = /(?=\p{L})[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 

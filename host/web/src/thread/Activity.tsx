@@ -1,4 +1,4 @@
-/** The tree of a thread's scripts, skills and specialists, and the transcript of one of them. */
+/** This pane shows the tree of a thread's scripts, skills and specialists, and the transcript of one of them. */
 
 import { ChevronRight, ListTree, X } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
@@ -49,7 +49,7 @@ function branch(call: Call): ReactNode {
 
 interface Props {
   journal: Journal;
-  /** The id of the program to show. Without one that exists, it is the newest. */
+  /** This is the id of the program to show. If there is no such program, the newest is shown. */
   open: number;
   hit: Aim | undefined;
 }
@@ -57,7 +57,7 @@ interface Props {
 export function Activity({ journal, open, hit }: Props): ReactNode {
   const roots = useMemo(() => programsIn(journal.steps), [journal]);
   const all = useMemo(() => [...journal.calls.values()].filter((call) => call.steps), [journal]);
-  // What is new starts unfolded, so it is the folded ones that are remembered.
+  // New branches start unfolded, so the state lists the folded ones.
   const [folded, setFolded] = useState<Key[]>([]);
   const shown = all.find(({ id }) => id === open) ?? roots.at(-1);
   return (

@@ -19,7 +19,7 @@ function Countdown({ until }: { until: string }): ReactNode {
   );
 }
 
-/** A run that sleeps until its provider may be back. */
+/** Shows that a run sleeps until its provider may be back. */
 export function Outage({ until, error: cause }: { until: string; error: Error }): ReactNode {
   const { mutate, error, isPending } = useRetry(useThreadId());
   return (

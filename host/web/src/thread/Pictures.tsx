@@ -5,7 +5,7 @@ import { useThreadId } from "./context";
 import { urlOf, type Artifact } from "./artifacts";
 import { isImage, Preview } from "./Preview";
 
-/** The images among these files. */
+/** Shows the images among these files. */
 export function Pictures({ files }: { files: Artifact[] }): ReactNode {
   const thread = useThreadId();
   const images = files.filter(isImage);

@@ -28,7 +28,7 @@ export function Checklist({ todos }: { todos: Todo[] }): ReactNode {
   );
 }
 
-/** It stands above the transcript, and is open while the agent works through it on a screen with room. */
+/** Shows the plan above the transcript. On a large screen, it is open while the run goes on. */
 export function Plan({ thread: { id, todos, status } }: { thread: ThreadView }): ReactNode {
   if (todos.length === 0) return null;
   const done = todos.filter((it) => it.status === "completed").length;

@@ -1,4 +1,4 @@
-/** A look at a file that a run made or was given. Nothing in it can run or load. */
+/** This dialog previews a file that a run made or was given. Nothing in the file can run or load. */
 
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
@@ -57,7 +57,7 @@ function startOf({ thread: id, file }: Props): Promise<unknown> {
 }
 
 function Spreadsheet({ text }: { text: string }): ReactNode {
-  // Papa takes the first kind of line end for the only one, and Excel may name the separator on a line of its own.
+  // Papa Parse assumes that all lines end like the first, and Excel may name the separator on a line of its own.
   const lines = text.replace(/\r\n?/g, "\n");
   const [named = "", delimiter] = /^sep=(.)\n/.exec(lines) ?? [];
   const [head = [], ...rows] = Papa.parse<string[]>(lines.slice(named.length), {
@@ -67,7 +67,7 @@ function Spreadsheet({ text }: { text: string }): ReactNode {
   return <Table head={head} rows={rows} />;
 }
 
-/** Absent if the file has no better form than its text. */
+/** Returns the rendered file, or nothing if it has no better form than its text. */
 function laidOut({ thread, file }: Props, text: string | null | undefined): ReactNode {
   const extension = extensionOf(file);
   if (isImage(file)) return <img src={urlOf(thread, file, "download")} alt={nameOf(file)} />;

@@ -10,7 +10,7 @@ import { attempt, toast } from "../controls/toast";
 import { useCommand } from "../frame/commands";
 import { useThreadId } from "./context";
 
-/** It is there even while the thread can't be fetched, since it may hold a draft. */
+/** The reply box is shown even while the thread can't be fetched, since it may hold a draft. */
 export function Reply({ model, isRunning }: { model: string | null | undefined; isRunning: boolean }): ReactNode {
   const id = useThreadId();
   const field = useRef<HTMLTextAreaElement>(null);
@@ -21,7 +21,7 @@ export function Reply({ model, isRunning }: { model: string | null | undefined; 
     },
     onError: (error) => toast(error),
   });
-  // A message may overtake that request.
+  // A message may overtake the request that changes the model, so the message carries the model too.
   const choosing = choose.isPending ? choose.variables : undefined;
   const stop = (): void => attempt(api.POST("/api/threads/{id}/cancel", byId(id)));
   useCommand("reply", () => field.current?.focus());

@@ -1,4 +1,4 @@
-/** What stands after a thread's last step: the run that is under way, or the offer of another. */
+/** These components follow a thread's last step, and show the run that is under way or offer a retry. */
 
 import { LoaderCircle, Moon, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
@@ -18,7 +18,7 @@ import { useRetry } from "./useRetry";
 
 export function Underway({ thread, journal }: { thread: ThreadView; journal: Journal }): ReactNode {
   const partial = usePartial(thread.id, journal.answers);
-  // A run that sleeps past the end of an outage sleeps for a timer.
+  // A run that sleeps past the end of an outage is waiting for a timer, not for its provider.
   const wakes = thread.status === "sleeping" && thread.wakes_at ? Date.parse(thread.wakes_at) : Infinity;
   const outage = journal.outage && wakes <= Date.parse(journal.outage.until) ? journal.outage : undefined;
   return (
@@ -51,7 +51,7 @@ export function Underway({ thread, journal }: { thread: ThreadView; journal: Jou
   );
 }
 
-/** It uses the thread's model, which is picked in the composer. */
+/** A retry uses the thread's model, which is picked in the composer. */
 export function Retry({ thread: { id, status, model } }: { thread: ThreadView }): ReactNode {
   const isOffered = status === "failed" || status === "cancelled";
   const { mutate, error, isPending } = useRetry(id, isOffered);

@@ -30,7 +30,7 @@ function watchAttention(changed: () => void): () => void {
   return () => done.abort();
 }
 
-/** Each piece of news is read once, so a thread that is marked unread elsewhere stays so. */
+/** Marks each update as read only once, so a thread that is marked unread elsewhere stays unread. */
 function useMarkRead(thread: ThreadView | undefined): void {
   const isWatched = useSyncExternalStore(watchAttention, () => !document.hidden && document.hasFocus());
   const seen = useRef<string>(undefined);
@@ -43,7 +43,7 @@ function useMarkRead(thread: ThreadView | undefined): void {
 
 const CARDS: Aim = { at: "element", selector: ".approvals" };
 
-/** What to bring into sight as it comes: a message that the user has queued, else a card, else their last message. */
+/** Returns what to scroll to as it arrives: a queued message, or else a card, or else the user's last message. */
 function newsOf(
   { approvals: [card] }: ThreadView,
   { steps, queued }: Journal,
@@ -52,7 +52,7 @@ function newsOf(
   return message ? { key: message.seq, aim: { at: "end" } } : card && { key: card.id, aim: CARDS };
 }
 
-/** A thread opens at what it wants from its reader: a decision, or the start of its reply. */
+/** Returns where a thread opens: at a decision, at the start of its reply, or else at the end. */
 function opening(thread: ThreadView, { steps, isRunning }: Journal): Aim {
   if (thread.approvals.length > 0) return CARDS;
   const isReply = (step: Step): boolean => step.kind === "answer" || (step.kind === "ending" && "reply" in step.end);
@@ -66,7 +66,7 @@ export function ThreadPane({ id }: { id: string }): ReactNode {
   const entries = useEntries(id);
   const journal = useMemo(() => entries.data && new Journal(entries.data), [entries.data]);
   const thread = view.data;
-  // A new hit opens the transcript anew. The end of a search leaves it where it is.
+  // A new search hit reopens the transcript there. Ending the search leaves the transcript where it is.
   const [lastHit, setLastHit] = useState(place.at);
   if (place.at !== undefined && place.at !== lastHit) setLastHit(place.at);
   useMarkRead(view.isFetchedAfterMount && journal ? thread : undefined);

@@ -1,4 +1,4 @@
-/** A list of steps that draws only those near the screen, and holds its aim while their heights become known. */
+/** The transcript draws only the steps near the screen, and holds its scroll target while they are measured. */
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useCallback, useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from "react";
@@ -15,12 +15,12 @@ export type Aim =
 interface Props {
   label: string;
   steps: Step[];
-  /** Read once. It holds until the reader scrolls, and scrolling to the end follows what comes. */
+  /** This first target is read once, and holds until the reader scrolls. Scrolling to the end follows new steps. */
   opensAt: Aim;
-  /** When this changes to another that is there, it becomes the aim, unless the reader is busy further up. */
+  /** When its key changes, this becomes the scroll target, unless the reader has scrolled away. */
   news?: { key: string | number; aim: Aim } | undefined;
   takesFocus?: boolean;
-  /** What follows the steps. */
+  /** The children appear after the steps. */
   children?: ReactNode;
 }
 
@@ -70,7 +70,7 @@ export function Transcript({ label, steps, opensAt, news, takesFocus, children }
     told.current = news?.key;
   }, [news]);
 
-  // So that Space and the arrows scroll it.
+  // The transcript takes the focus, so that Space and the arrow keys scroll it.
   useLayoutEffect(() => {
     if (takesFocus && !document.activeElement?.closest("input, textarea, .modal"))
       scroller.current?.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
@@ -89,7 +89,7 @@ export function Transcript({ label, steps, opensAt, news, takesFocus, children }
   const release = (): void => (aim.current = undefined);
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
-    // The list scrolls too, to make up for a step whose height it has learnt.
+    // The list also scrolls by itself when it has measured a step, and that must not count as the reader's doing.
     const isReaders = scrollHeight === held.current.height && Math.abs(scrollTop - held.current.top) > 2;
     if (isReaders) aim.current = scrollHeight - scrollTop - clientHeight < 24 ? { at: "end" } : undefined;
     if (isReaders) held.current.top = scrollTop;

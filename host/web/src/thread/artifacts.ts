@@ -1,24 +1,24 @@
-/** The files that a run has made. */
+/** An artifact is a file that a run has made or was given. */
 
 import { withPageKey } from "../api/pageKey";
 import type { Change, Digest, Seq } from "../api/schema";
 
 export interface Artifact {
-  /** The entry that the server finds it by. */
+  /** The server finds the file by this entry. */
   seq: Seq;
-  /** Present for a file that a tool returned. */
+  /** The blob is present for an attachment, and for a file that a tool returned. */
   blob?: Digest;
   path: string;
   size: number;
-  /** Known for an attachment, whatever its name says. */
+  /** The server says whether an attachment is a picture, whatever its name suggests. */
   isPicture?: boolean;
-  /** A webhook brought it, so nobody has vouched for it. */
+  /** This is true if a webhook brought the file, so that nobody has vouched for it. */
   isOutside?: boolean | undefined;
-  /** The blob of the text that was read out of a document. */
+  /** This blob holds the text that was read out of a document. */
   words?: Digest | undefined;
 }
 
-/** `files` is keyed by where each lies on the server. A file that the run only moved is not its work. */
+/** Applies a change to `files`, which is keyed by path on the server. A file that the run only moved is not added. */
 export function noteChange(files: Map<string, Artifact>, seq: Seq, change: Change): void {
   if (change.op === "write") files.set(change.at.host, { seq, path: change.at.path, size: change.size });
   if (change.op !== "move" && change.op !== "delete") return;

@@ -2,7 +2,6 @@ import { createContext, use } from "react";
 
 export const ThreadContext = createContext("");
 
-/** The id of the thread that is being shown. */
 export function useThreadId(): string {
   return use(ThreadContext);
 }

@@ -1,5 +1,3 @@
-/** A call in a few words. */
-
 import {
   Bot,
   Boxes,
@@ -32,7 +30,7 @@ export interface Description {
   subject: string;
 }
 
-/** Each with the arguments that say most about a call of it. */
+/** Each built-in tool has an icon, a name, and the arguments that say most about a call. */
 const BUILT_IN = new Map<string, [LucideIcon, string, ...string[]]>([
   ["ls", [FolderOpen, "List", "path"]],
   ["read_file", [FileText, "Read", "file_path"]],
@@ -56,7 +54,7 @@ function inOneLine(text: string): string {
   return reveal(text.trim().slice(0, 200).replace(/\s+/g, " "));
 }
 
-/** A specialist's task, if one text is all that it was given. The user's own call has that text inside its input. */
+/** Returns a specialist's task if it was given only one text. A call by the user has that text inside its input. */
 export function taskOf({ specialist, arguments: payload }: Call): string | undefined {
   if (!specialist || !("json" in payload) || !isFields(payload.json)) return undefined;
   const { description, input } = payload.json;

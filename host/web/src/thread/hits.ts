@@ -2,7 +2,7 @@
 
 const MOST_MARKS = 200;
 
-/** As the index sees text: no case, no accents. */
+/** Drops case and accents, as the search index does. */
 function fold(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
@@ -11,7 +11,7 @@ function patternOf(search: string): RegExp | undefined {
   const terms = fold(search).match(/["“”][^"“”]+["“”]|\S+/g) ?? [];
   const patterns = terms.flatMap((term) => {
     const words = term.match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu)?.join("[^\\p{L}\\p{N}]*");
-    // Where words are spaced, a term matches only at the start of one.
+    // In a script that puts spaces between words, a term matches only at the start of a word.
     return words ? [/^[a-z\d]/.test(words) ? `(?<![a-z\\d])${words}` : words] : [];
   });
   return patterns.length > 0 ? new RegExp(patterns.join("|"), "gu") : undefined;
@@ -19,7 +19,7 @@ function patternOf(search: string): RegExp | undefined {
 
 function rangesIn(node: Node, pattern: RegExp): Range[] {
   let [folded, offset] = ["", 0];
-  /** For each unit of `folded`, where its character starts in the node. */
+  /** For each code unit of `folded`, this holds the offset of its character in the node. */
   const starts: number[] = [];
   for (const character of node.textContent ?? "") {
     folded += fold(character);
@@ -34,7 +34,7 @@ function rangesIn(node: Node, pattern: RegExp): Range[] {
   });
 }
 
-/** Gives the first of them. */
+/** Highlights the search's matches in a step, and returns the first. */
 export function markHits(step: Element | null, search: string): Range | undefined {
   const pattern = patternOf(search);
   if (!step || !pattern) return undefined;

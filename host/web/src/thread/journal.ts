@@ -1,4 +1,4 @@
-/** A thread's entries, folded into what a reader sees: one transcript for the thread, and one for each program in it. */
+/** The journal folds a thread's entries into transcripts: one for the thread, and one for each program in it. */
 
 import type {
   Answer,
@@ -23,23 +23,23 @@ export interface Call {
   seq: Seq;
   tool: string;
   parent: Call | undefined;
-  /** The user's, if they edited them. */
+  /** If the user edited the arguments, these are the edited ones. */
   arguments: Payload;
-  /** When it was asked for, or last decided. Time spent waiting in Action is not its own. */
+  /** This is when the call was made or last decided, so that time spent waiting in Action doesn't count. */
   startedAt: string;
   approvals: { approval: Approval; decision?: Decision }[];
-  /** How many approvals are open in it and below it. */
+  /** This counts the open approvals of the call and of the calls below it. */
   waits: number;
   sleepsUntil?: string;
   intent?: { seq: Seq; change: Change };
   result?: { outcome: Outcome; log: string; at: string; seq: Seq };
-  /** What it did, if it is a script, a skill or a specialist. */
+  /** Only a script, a skill or a specialist has steps of its own. */
   steps?: Step[];
-  /** The id of the skill, if it became a specialist. */
+  /** This is the skill's id, if the call ran a specialist. */
   specialist?: string;
-  /** The plan that it wrote. */
+  /** This is the plan that the call wrote. */
   plan?: Todo[];
-  /** What an MCP server last said of its work, on this call or on one below it that still runs. */
+  /** This is an MCP server's latest progress report, on this call or on one below it that still runs. */
   progress?: { of: CallId; text: string } | undefined;
 }
 
@@ -67,35 +67,35 @@ const QUIET_WORDS = "Nothing to report.";
 
 export class Journal {
   readonly steps: Step[] = [];
-  /** Messages that the agent takes in at its next step. */
+  /** The agent takes these messages in at its next step. */
   readonly queued: Step[] = [];
   readonly calls = new Map<CallId, Call>();
-  /** What the run that is under way has made so far, by where it lies. */
+  /** These are the files that the current run has made so far, keyed by their location. */
   files = new Map<string, Artifact>();
   answers = 0;
   wasDenied = false;
   isRunning = false;
-  /** Why the run waits for a model. */
+  /** This error says why the run waits for a model. */
   noModel: Error | null | undefined;
-  /** The last outage, until the run has gone on. Then it becomes a step. */
+  /** The last outage is held here until the run goes on, and then it becomes a step. */
   outage: (Recorded & { type: "outage" }) | undefined;
 
   readonly #asked = new Map<string, Call>();
-  /** The approvals that ask whether a run goes on from a backup. */
+  /** These approvals ask whether a run goes on after a restore from a backup. */
   readonly #restored = new Set<string>();
-  /** The step that shows each entry, and the program in whose transcript that step is. */
+  /** This maps each entry to the step that shows it, and to the program whose transcript has that step. */
   readonly #shownBy = new Map<Seq, { seq: Seq; program: Call | undefined }>();
-  /** The entries that hold a change. An undo names one by its place here. */
+  /** These entries hold a change. An undo names a change by its index here. */
   readonly #changes: Seq[] = [];
   readonly #undone = new Set<Seq | undefined>();
-  /** The notice of the last undo, which grows with each change that it puts back. */
+  /** The last undo has one notice, whose count grows with each change that is put back. */
   #undo: { step: Step & { kind: "notice" }; count: number } | undefined;
   #model: string | null = null;
-  /** An automation began the thread, and has not yet said what it wants. */
+  /** This is true from an automation's trigger until its first message. */
   #isAutomatic = false;
   #messagesPlaced = 0;
   #openAtTop = 0;
-  /** The place of the last ending, if that run never had a model. It only made way for the next. */
+  /** This is the index of the last ending if that run never had a model. The next run removes that ending. */
   #unstarted: number | undefined;
 
   constructor(entries: Recorded[]) {
@@ -209,7 +209,7 @@ export class Journal {
         this.#update(entry);
         return;
       case "decision":
-        // With no call, it has no card to say so.
+        // This approval has no call, and so no card that could show the decision.
         if (this.#restored.has(entry.approval)) {
           const choice = entry.decision.kind === "approve" ? " You let the run go on." : "";
           add({ kind: "notice", seq, at, text: `Calzone was restored from a backup that ends here.${choice}` });
@@ -235,7 +235,7 @@ export class Journal {
     }
   }
 
-  /** Rewords the reply of the run that has just ended, which is only a marker. Gives whether it had a reply. */
+  /** Replaces the last run's reply, which is only a marker, with plain words. Returns whether it had a reply. */
   #markQuiet(): boolean {
     const [answer, ending] = [this.steps.at(-2), this.steps.at(-1)];
     if (ending?.kind === "ending" && ending.end.status === "done" && ending.end.reply)
@@ -245,7 +245,7 @@ export class Journal {
     return true;
   }
 
-  /** Outages with nothing between them make one step. */
+  /** Turns the pending outage into a step. Outages with nothing between them share one step. */
   #endOutage(): void {
     if (!this.outage) return;
     const { seq, at, error } = this.outage;
@@ -279,7 +279,7 @@ export class Journal {
     };
     switch (entry.type) {
       case "approval":
-        // A card that was written anew takes the place of the old one.
+        // A revised card replaces the old one.
         if (entry.approval.kind === "call" && entry.approval.revision) {
           for (const it of call.approvals) if (it.approval.id === entry.approval.id) it.approval = entry.approval;
           call.arguments = entry.approval.arguments;

@@ -1,4 +1,4 @@
-/** The answer that the model is writing. Its pieces may be missed, and then the whole is fetched. */
+/** This module follows the answer that the model is writing. If a piece is missed, it fetches the whole text. */
 
 import { useEffect, useState } from "react";
 import { api, body, byId } from "../api/client";
@@ -11,7 +11,7 @@ const utf8 = new TextEncoder();
 class Draft {
   #partial: Partial = { answer: -1, text: "", reasoning: "" };
   #bytes = { text: 0, reasoning: 0 };
-  /** The pieces that came while the whole was on its way. */
+  /** These pieces arrived while the whole text was being fetched. */
   #early: Delta[] | undefined;
   readonly #show: () => void;
   readonly fetch: () => void;
@@ -43,7 +43,7 @@ class Draft {
     this.#show();
   }
 
-  /** Gives whether the piece is the very next one. */
+  /** Appends a piece if it is the very next one, and returns whether it was. */
   #append({ answer, offset, reasoning, text }: Delta): boolean {
     const part = reasoning ? "reasoning" : "text";
     if (answer !== this.#partial.answer || offset !== this.#bytes[part]) return false;
@@ -54,7 +54,7 @@ class Draft {
   }
 }
 
-/** Absent unless it is the answer that follows the thread's first `answers`. */
+/** Returns the answer that is being written, if it is the one after the thread's first `answers`. */
 export function usePartial(thread: string, answers: number): Partial | undefined {
   const [partial, setPartial] = useState<Partial>();
   const [draft] = useState(() => new Draft(thread, setPartial));

@@ -73,7 +73,7 @@ function Nothing({ level, search }: { level: LogLevel; search: string }): ReactN
 export function Logs(): ReactNode {
   const [level, setLevel] = useState<LogLevel>("info");
   const [typed, setTyped] = useState("");
-  // The server reads its files through for each search.
+  // The search waits for a pause in typing, because the server reads all its log files each time.
   const search = useTyped(typed).trim();
   const log = useInfiniteQuery({
     queryKey: ["logs", level, search],

@@ -1,4 +1,3 @@
-/** The skills and servers that were replaced or removed. */
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, body, byId } from "../api/client";

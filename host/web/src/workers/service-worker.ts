@@ -3,15 +3,15 @@
 declare const self: ServiceWorkerGlobalScope;
 
 const CACHE = "page";
-/** What a browser may open that is not the page: the server's own routes, and files. */
+/** These paths are not the page: they are the server's own routes, and files. */
 const NOT_THE_PAGE = /^\/(api|metrics|oauth|ping)\b|\./;
 
-/** Replaces the kept page only once all that the new one needs has arrived. */
+/** Replaces the cached page, but only once all the assets of the new one have arrived. */
 async function keep(page: Response): Promise<void> {
   const cache = await caches.open(CACHE);
   const html = await page.clone().text();
   const assets = html.match(/\/assets\/[^"]+/g);
-  // What names no asset is someone else's answer, such as a proxy's.
+  // A page that names no asset came from someone else, such as a proxy.
   if (!assets || html === (await (await cache.match("/"))?.text())) return;
   const needed = ["/icon.svg", ...new Set(assets)];
   const stale = (await cache.keys()).filter(({ url }) => !["/", ...needed].includes(new URL(url).pathname));
@@ -23,7 +23,7 @@ async function keep(page: Response): Promise<void> {
 async function openPage(event: FetchEvent): Promise<Response> {
   const page = await fetch(event.request).catch(() => Response.error());
   if (page.ok) event.waitUntil(keep(page.clone()));
-  // A proxy answers with a 5xx for a server that is away.
+  // A proxy answers with a 5xx while the server is unreachable.
   const isAway = page.type === "error" || page.status >= 500;
   return (isAway ? await caches.match("/") : undefined) ?? page;
 }

@@ -1,4 +1,4 @@
-/** One event stream for all tabs, since a browser gives a server only six connections. */
+/** All tabs share one event stream, because a browser allows only six connections to a server. */
 
 import { listen, type News } from "../live/stream";
 
