@@ -127,9 +127,8 @@ test.describe(() => {
     await item(page, "It needs a value for SHOP").locator(remedy).click();
     await expect(page).toHaveURL(`${calzone.url}/settings/mcp/pantry`);
     // The remedy leads to this very screen, so it has no link here.
-    await expect(page.getByText("It needs a value for SHOP").first()).toBeVisible();
+    await expect(page.getByRole("alert")).toHaveText("It needs a value for SHOP. Set it.");
     await expect(remedy).toHaveCount(0);
-    await expect(page.getByText("calzone mcp set")).toHaveCount(0);
     await button(page, "Set SHOP").click();
     await expect(dialog(page)).toContainText(NO_STORE);
     await page.getByLabel("Value").fill("twelve-chars");

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { Filter } from "../controls/Filter";
 import { Segments } from "../controls/Segments";
-import { History } from "./History";
 import { Callers, type View } from "./Callers";
+import { History } from "./History";
 import { Rules } from "./Rules";
 import "./access.css";
 

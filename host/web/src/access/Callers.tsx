@@ -11,8 +11,8 @@ import { Time } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { href } from "../frame/place";
-import { HeldRow, keyOfHeld } from "./HeldRow";
 import { CallerName } from "./CallerName";
+import { HeldRow, keyOfHeld } from "./HeldRow";
 import { keyOf } from "./Need";
 import { UseRow } from "./UseRow";
 

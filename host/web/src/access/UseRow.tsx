@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Use } from "../api/schema";
 import { reveal } from "../text/reveal";
-import { NeedIcon, NeedText } from "./Need";
 import { GrantButton } from "./GrantButton";
+import { NeedIcon, NeedText } from "./Need";
 
 /** Shows one thing that was used or denied. `lead` comes before its verb. */
 export function UseRow({ use, lead, children }: { use: Use; lead: ReactNode; children?: ReactNode }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Attachment, Seq } from "../api/schema";
-import { Files } from "../thread/Files";
 import type { Artifact } from "../thread/artifacts";
+import { Files } from "../thread/Files";
 import { Pictures } from "../thread/Pictures";
 import { isImage } from "../thread/Preview";
 import "./attachments.css";

@@ -54,11 +54,8 @@ async function onlyCopies(rows: ThreadRow[], cancelled: AbortSignal): Promise<Ma
   const found = new Map<string, string[]>();
   async function look(id: string): Promise<void> {
     const { files } = await body(api.GET("/api/threads/{id}/only-copies", byId(id)));
-    if (files.length > 0)
-      found.set(
-        id,
-        files.map(({ host }) => host),
-      );
+    const paths = files.map(({ host }) => host);
+    if (paths.length > 0) found.set(id, paths);
   }
   await forEach(rows, look, cancelled);
   return found;

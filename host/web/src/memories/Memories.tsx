@@ -13,6 +13,7 @@ import { Switch } from "../controls/Switch";
 import { Time } from "../controls/Time";
 import { Trouble } from "../controls/Trouble";
 import { size } from "../format";
+import { Setting } from "../settings/Setting";
 import { changeSettings, useSettings } from "../settings/useSettings";
 import { reveal } from "../text/reveal";
 import { NEW, useMemoryDrafts } from "./drafts";
@@ -32,20 +33,15 @@ function OnOrOff(): ReactNode {
   const { data, error } = useSettings();
   const flip = useMutation({ mutationFn: (memories: boolean) => changeSettings({ memories }) });
   const isOn = flip.isPending ? flip.variables : data?.memories;
+  const about = isOn
+    ? "It reads and writes these notes in every thread, so its model's provider sees them."
+    : "It can't see these notes, and each thread starts afresh. They are kept, and you can still edit them.";
   return (
     <>
       <ul className="entries">
-        <li>
-          <div className="grow">
-            <strong>Let the agent remember</strong>
-            <small>
-              {isOn
-                ? "It reads and writes these notes in every thread, so its model's provider sees them."
-                : "It can't see these notes, and each thread starts afresh. They are kept, and you can still edit them."}
-            </small>
-          </div>
+        <Setting title="Let the agent remember" about={about}>
           {isOn !== undefined && <Switch label="Let the agent remember" isOn={isOn} onChange={flip.mutate} />}
-        </li>
+        </Setting>
       </ul>
       <Trouble error={error ?? flip.error} />
     </>

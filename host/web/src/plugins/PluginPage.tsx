@@ -9,6 +9,7 @@ import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { Switch } from "../controls/Switch";
 import { Trouble } from "../controls/Trouble";
+import { Setting } from "../settings/Setting";
 import { Words } from "../text/Words";
 import { BundleContents } from "./BundleContents";
 import { about, Facts, Imports, Interrupts, Skipped } from "./Contents";
@@ -41,13 +42,9 @@ function Watch({ plugin: { id, watch } }: { plugin: PluginView }): ReactNode {
   return (
     <>
       <ul className="entries">
-        <li>
-          <div className="grow">
-            <strong>Watch its source</strong>
-            <small>Reloads it now, and on every change.</small>
-          </div>
+        <Setting title="Watch its source" about="Reloads it now, and on every change.">
           <Switch label="Watch its source" isOn={watch} onChange={mutate} />
-        </li>
+        </Setting>
       </ul>
       <Trouble error={error} />
     </>

@@ -15,12 +15,12 @@ import { Tick } from "../controls/Tick";
 import { Name, Words } from "../text/Words";
 import { BundleContents } from "./BundleContents";
 import { about, Callables, Facts, contentSummary, Imports, Interrupts, Skipped } from "./Contents";
+import { IdTaken } from "./IdTaken";
 import { pluginPath } from "./names";
 import { canSendFilesOut, initialReach, give } from "./reach";
 import { ReachFields, Wants } from "./ReachFields";
 import { Destination, putSecret, SecretFields, type Filled } from "./SecretFields";
 import { isLocal } from "./Source";
-import { IdTaken } from "./IdTaken";
 import { useSteps } from "./useSteps";
 
 interface Props {

@@ -8,6 +8,7 @@ import { DESKTOP } from "../desktop";
 import { CAN_NOTIFY, lookForArrivals } from "../frame/notifications";
 import { useThemeChoice, type Theme } from "../frame/theme";
 import { useStored } from "../stored";
+import { Setting } from "./Setting";
 
 const THEMES: { id: Theme; label: string }[] = [
   { id: "system", label: "System" },
@@ -20,18 +21,6 @@ const useInstaller = create<{ offer?: Event & { prompt?: () => Promise<unknown> 
 
 addEventListener("beforeinstallprompt", (offer) => useInstaller.setState({ offer }));
 addEventListener("appinstalled", () => useInstaller.setState({ offer: undefined }));
-
-function Setting({ title, about, children }: { title: string; about: string; children?: ReactNode }): ReactNode {
-  return (
-    <li>
-      <div className="grow">
-        <strong>{title}</strong>
-        <small>{about}</small>
-      </div>
-      {children}
-    </li>
-  );
-}
 
 function Notifications(): ReactNode {
   const [isWanted, setWanted] = useStored<boolean>("notify");

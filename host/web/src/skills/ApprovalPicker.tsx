@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import type { ToolChoice } from "../api/schema";
+import type { DecisionKind, ToolChoice } from "../api/schema";
 import { Fold } from "../controls/Fold";
 import { Portioned } from "../controls/Portioned";
 import { Tick } from "../controls/Tick";
@@ -17,6 +17,10 @@ interface Props {
 function Rule({ name, rules, onChange }: Pick<Props, "rules" | "onChange"> & { name: string }): ReactNode {
   const allowed = decisionsOf(new Map(Object.entries(rules)).get(name));
   const wider = Object.keys(rules).find((key) => key !== name && rules[key] && covers(key, name));
+  function toggle(decision: DecisionKind, isOn: boolean): void {
+    const decisions = DECISIONS.filter((it) => (it === decision ? isOn : allowed?.includes(it)));
+    onChange(withRule(rules, name, decisions));
+  }
   return (
     <div role="group" aria-label={`Approval of ${name}`}>
       <Tick
@@ -33,15 +37,7 @@ function Rule({ name, rules, onChange }: Pick<Props, "rules" | "onChange"> & { n
               key={decision}
               isOn={allowed.includes(decision)}
               isDisabled={decision === "reject"}
-              onChange={(isOn) =>
-                onChange(
-                  withRule(
-                    rules,
-                    name,
-                    DECISIONS.filter((it) => (it === decision ? isOn : allowed.includes(it))),
-                  ),
-                )
-              }
+              onChange={(isOn) => toggle(decision, isOn)}
             >
               {label(decision)}
             </Tick>

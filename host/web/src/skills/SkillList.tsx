@@ -17,10 +17,10 @@ import { skillPath } from "../settings/paths";
 import { POSITIONS, setSwitch } from "../switches/positions";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
+import { DraftWithModel } from "./DraftWithModel";
 import { Editor } from "./Editor";
 import { startImport } from "./Import";
 import { SkillTags, SOURCES } from "./SkillTags";
-import { DraftWithModel } from "./DraftWithModel";
 
 function Row({ skill }: { skill: SkillView }): ReactNode {
   const { id, description, trouble, mode } = skill;

@@ -20,9 +20,9 @@ import { POSITIONS, setSwitch } from "../switches/positions";
 import { Code } from "../text/Code";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
+import { Capabilities } from "./Capabilities";
 import { draftKey } from "./draft";
 import { Editor } from "./Editor";
-import { Capabilities } from "./Capabilities";
 import { Readiness } from "./Readiness";
 import { SkillTags } from "./SkillTags";
 

@@ -4,8 +4,8 @@ import { openDialog } from "../controls/Dialog";
 import { LongList } from "../controls/LongList";
 import { size } from "../format";
 import { reveal } from "../text/reveal";
-import { useThreadId } from "./context";
 import { nameOf, type Artifact } from "./artifacts";
+import { useThreadId } from "./context";
 import { DownloadLink, isImage, Preview } from "./Preview";
 
 export function Files({ files, label = "Files that it made" }: { files: Artifact[]; label?: string }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { openDialog } from "../controls/Dialog";
 import { Portioned } from "../controls/Portioned";
-import { useThreadId } from "./context";
 import { urlOf, type Artifact } from "./artifacts";
+import { useThreadId } from "./context";
 import { isImage, Preview } from "./Preview";
 
 /** Shows the images among these files. */

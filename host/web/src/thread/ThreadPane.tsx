@@ -18,10 +18,10 @@ import { ThreadContext } from "./context";
 import { Journal, type Step } from "./journal";
 import { Plan } from "./Plan";
 import { Reply } from "./Reply";
+import { Message } from "./Steps";
 import { Retry, Underway } from "./Tail";
 import { ThreadHeader } from "./ThreadHeader";
 import { Transcript, type Aim } from "./Transcript";
-import { Message } from "./Steps";
 import "./thread.css";
 
 function watchAttention(changed: () => void): () => void {
