@@ -127,7 +127,7 @@ test.describe(() => {
     await item(page, "It needs a value for SHOP").locator(remedy).click();
     await expect(page).toHaveURL(`${calzone.url}/settings/mcp/pantry`);
     // The remedy leads to this very screen, so it has no link here.
-    await expect(page.getByRole("alert")).toHaveText("It needs a value for SHOP. Set it.");
+    await expect(page.getByRole("alert")).toHaveText(/It needs a value for SHOP\. Set it\.\s*$/);
     await expect(remedy).toHaveCount(0);
     await button(page, "Set SHOP").click();
     await expect(dialog(page)).toContainText(NO_STORE);

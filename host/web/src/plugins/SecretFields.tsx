@@ -1,7 +1,7 @@
 /** These fields say where a secret's value comes from. What is typed stays in memory, and is never saved as a draft. */
 
 import type { ReactNode } from "react";
-import { api, body } from "../api/client";
+import { api } from "../api/client";
 import type { NewSecret, SecretSpec } from "../api/schema";
 import { Line } from "../controls/Line";
 import { Segments } from "../controls/Segments";
