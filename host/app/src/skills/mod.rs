@@ -189,7 +189,7 @@ fn warnings(registry: &Registry, specialist: &Specialist) -> Vec<String> {
     let Ok(file) = specialist.file() else { return Vec::new() };
     let optional = file.tools.iter().filter(|key| key.contains("__") && !file.needed.contains(key));
     let mut warnings = file.warnings.clone();
-    warnings.extend(optional.filter_map(|key| registry.provides(specialist, key).err()).map(|error| error.to_string()));
+    warnings.extend(optional.filter_map(|key| registry.provides(specialist, key).err()).map(|error| error.message));
     let mut interpreters: Vec<&str> = specialist.scripts().iter().filter_map(|script| interpreter_of(script)).collect();
     interpreters.sort_unstable();
     interpreters.dedup();

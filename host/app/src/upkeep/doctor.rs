@@ -218,7 +218,7 @@ impl Upkeep {
         let connected = futures::future::join_all(starting.map(|it| self.registry.connected(&it.who.id)));
         let _ = tokio::time::timeout(TIMEOUT, connected).await;
         let all = self.servers.servers().await?;
-        let hint = "Programs are confined best on Linux 6.12 or later, with unprivileged user namespaces allowed, \
+        let hint = "Programs are confined best on Linux 6.12 or later, where ordinary users may make containers, \
                     and CALZONE_CONFINEMENT unset.";
         let confinement = match all.confinement.level {
             Level::Full => Check::ok("Confinement", all.confinement.text),

@@ -41,10 +41,12 @@ pub async fn pass(active: Arc<ActiveRun>, tools: Arc<dyn Toolbox>, id: CallId) -
         Ok(Passed::Fatal(error)) => return Err(error),
         Ok(Passed::Ended { outcome, log, reset }) => return context.finish(outcome, &log, reset).map(Ok).await,
         Ok(Passed::Value(value)) => context.payloads().stash_outcome(value).await?,
-        Err(error) if context.call.intent.is_some() => Outcome::Error(err!(
-            OutcomeUnknown,
-            "This call was cut off, so its outcome is unknown, and it can't run again: {error}"
-        )),
+        Err(error) if context.call.intent.is_some() => {
+            Outcome::Error(error.within(
+                Code::OutcomeUnknown,
+                "This call was cut off, so its outcome is unknown, and it can't run again:",
+            ))
+        }
         // The usual remedies are grants and settings, none of which lifts an automation's limit.
         Err(error) if error.detail == Some(Detail::NotGranted) && context.caller.limit().is_some() => Outcome::Error(
             error.hint("This thread has only what its automation names. The user can edit that automation."),

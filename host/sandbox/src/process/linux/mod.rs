@@ -22,8 +22,8 @@ pub fn landlock_version() -> Result<u8, &'static str> {
     const CREATE_RULESET_VERSION: u32 = 1;
     // SAFETY: with this flag the call only reports a number, and reads no memory.
     match unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, CREATE_RULESET_VERSION) } {
-        ..=0 => Err("the kernel has no Landlock, or has it turned off"),
-        1..OLDEST_LANDLOCK => Err("that needs the Landlock of Linux 6.2 or later"),
+        ..=0 => Err("the kernel can't restrict a program's files, or has that turned off"),
+        1..OLDEST_LANDLOCK => Err("that needs Linux 6.2 or later"),
         version => Ok(u8::try_from(version).unwrap_or(u8::MAX)),
     }
 }
@@ -39,7 +39,7 @@ pub fn prepare(policy: Option<&SandboxPolicy>) -> io::Result<Option<TcpListener>
     set_child_subreaper(Some(getpid()))?;
     policy
         .filter(|it| it.namespaces)
-        .map_or(Ok(None), |policy| namespaces::enter(policy).map_err(during("making namespaces")))
+        .map_or(Ok(None), |policy| namespaces::enter(policy).map_err(during("isolating it")))
 }
 
 /// Confines the calling process, which is the supervisor's child.
@@ -50,11 +50,11 @@ pub fn confine(spec: &LaunchSpec) -> io::Result<()> {
         namespaces::change_root(policy, &spec.cwd).map_err(during("making its file system"))?;
     }
     set_no_new_privs(true)?;
-    paths::restrict(policy).map_err(during("Landlock"))?;
+    paths::restrict(policy).map_err(during("restricting its files"))?;
     // Because `no_new_privs` is set, not even root regains these capabilities by running a program.
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    calls::restrict(policy).map_err(during("seccomp"))
+    calls::restrict(policy).map_err(during("restricting its system calls"))
 }
 
 fn during<E: std::fmt::Display>(step: &'static str) -> impl Fn(E) -> io::Error {
