@@ -5,6 +5,7 @@ use std::sync::Arc;
 use calzone_core::Result;
 use calzone_engine::{Engine, Services};
 use calzone_registry::{DataFolder, LiveRegistry};
+use futures::future::BoxFuture;
 use tokio::sync::Notify;
 
 use crate::deletion::Deletion;
@@ -49,7 +50,12 @@ macro_rules! part {
 
 impl App {
     /// Opens the data folder, and goes on with all that was under way. Links to the inbox start with `origin`.
-    pub async fn start(options: calzone_engine::Options, origin: String) -> Result<Arc<Self>> {
+    pub fn start(options: calzone_engine::Options, origin: String) -> BoxFuture<'static, Result<Arc<Self>>> {
+        // The box has the background work compiled here, and not again in the crate that awaits it.
+        Box::pin(Self::assemble(options, origin))
+    }
+
+    async fn assemble(options: calzone_engine::Options, origin: String) -> Result<Arc<Self>> {
         let ahead = crate::automations::clock_offset()?;
         let engine = Engine::start(options).await?;
         let Services { data, registry, .. } = &*engine.services.clone();

@@ -38,16 +38,18 @@ impl Supervisor {
 
     /// Ends the servers that `registry` no longer has, and starts those that are new in it.
     pub async fn tend_servers(self: &Arc<Self>, old: &[Arc<Server>], registry: &Registry) {
-        for server in registry.servers.iter().filter(|it| !it.live.has_begun.swap(true, Ordering::Relaxed)) {
-            let this = self.clone();
-            let server = server.clone();
-            tokio::spawn(async move {
-                let _ended = server.live.ended.clone().drop_guard();
-                let _running = server.live.running.lock().await;
-                this.keep_connected(&server).await;
-            });
-        }
+        let new = registry.servers.iter().filter(|it| !it.live.has_begun.swap(true, Ordering::Relaxed));
+        new.for_each(|server| self.clone().begin(server.clone()));
         end_all(old.iter().filter(|old| !registry.servers.iter().any(|it| Arc::ptr_eq(it, old)))).await;
+    }
+
+    /// This is not `async`, or each crate that awaits it would compile the whole MCP client again.
+    fn begin(self: Arc<Self>, server: Arc<Server>) {
+        tokio::spawn(async move {
+            let _ended = server.live.ended.clone().drop_guard();
+            let _running = server.live.running.lock().await;
+            self.keep_connected(&server).await;
+        });
     }
 
     async fn keep_connected(self: &Arc<Self>, server: &Arc<Server>) {
