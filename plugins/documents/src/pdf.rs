@@ -55,8 +55,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Contents> {
             () if letters == 0 => ": no text",
             () => "",
         };
-        scans = scans + usize::from(is_scan);
-        read = read + usize::from(remark.is_empty());
+        scans += usize::from(is_scan);
+        read += usize::from(remark.is_empty());
         text += &format!("[Page {number} of {}{remark}]\n{words}\n", pages.len());
         within_text_limit(&text)?;
     }

@@ -80,8 +80,8 @@ fn merge_sort(
     for left in spare.drain(..) {
         while right < items.len() && goes_first(&items[right], &left)? {
             items.swap(to, right);
-            to = to + 1;
-            right = right + 1;
+            to += 1;
+            right += 1;
         }
         items[to] = left;
         to += 1;
