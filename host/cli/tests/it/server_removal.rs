@@ -102,7 +102,8 @@ async fn a_removal_goes_on_when_its_client_leaves() {
         .await;
     client.abort();
     assert!(client.await.unwrap_err().is_cancelled());
-    calzone.get("/api/grants").await;
+    // A request that needs no lock gives the server time to notice that the client has left.
+    calzone.get("/api/threads").await;
     drop(other);
     eventually("the last step", async || tree(&calzone.home().join("secrets")).is_empty().then_some(())).await;
 }
