@@ -22,6 +22,7 @@ pub mod limits;
 pub mod manifest;
 mod message;
 mod need;
+mod opaque;
 mod plan;
 mod plugin;
 mod preferences;
@@ -59,6 +60,7 @@ pub use inbox::{Hit, InboxFolder, Overview, Queue, Selection, Status, ThreadPage
 pub use manifest::{Manifest, SecretSpec};
 pub use message::{Answer, Briefing, ContextUsage, Enclosure, Exchange, Message, Part, ToolSpec, Usage};
 pub use need::{Grantable, Need, ThreadGrant};
+pub use opaque::Opaque;
 pub use plan::{PlanProgress, Todo, TodoStatus};
 pub use plugin::{
     Bundle, Description, Files, Installation, PluginRef, Principal, Release, Secret, SecretSource, SkillSpec, Skipped,

@@ -1,9 +1,8 @@
 //! The JavaScript interpreters that a run keeps between its scripts.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use calzone_core::CallId;
+use calzone_core::{CallId, Opaque};
 use calzone_sandbox::guest::Interpreter;
 use parking_lot::Mutex;
 use tokio_util::task::AbortOnDropHandle;
@@ -14,14 +13,14 @@ pub struct Interpreters(Mutex<HashMap<Option<CallId>, Idle>>);
 
 struct Idle {
     last_script: CallId,
-    instance: Arc<Mutex<Option<Interpreter>>>,
+    instance: Opaque<Mutex<Option<Interpreter>>>,
     _eviction: AbortOnDropHandle<()>,
 }
 
 impl Interpreters {
     pub fn keep(&self, owner: Option<CallId>, last_script: CallId, instance: Interpreter) {
         let in_the_way = instance.is_in_the_way();
-        let instance = Arc::new(Mutex::new(Some(instance)));
+        let instance = Opaque::from(Mutex::new(Some(instance)));
         let held = instance.clone();
         let eviction = tokio::spawn(async move {
             in_the_way.await;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use calzone_core::{Destination, Error, Remote, Result, err, limits};
+use calzone_core::{Destination, Error, Opaque, Remote, Result, err, limits};
 use http::{HeaderName, HeaderValue};
 use parking_lot::Mutex;
 use reqwest::Url;
@@ -26,7 +26,7 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Dropping a connection closes it.
 pub struct Connection {
-    pub(crate) service: RunningService<RoleClient, Handler>,
+    pub(crate) service: Opaque<RunningService<RoleClient, Handler>>,
     offer: Mutex<Arc<Offer>>,
     _listening: Option<AbortOnDropHandle<()>>,
 }
@@ -104,7 +104,7 @@ impl Connection {
             }
         };
         let listening = announces.then(|| AbortOnDropHandle::new(tokio::spawn(listen)));
-        Ok(Self { service, offer: Mutex::new(Arc::new(offer)), _listening: listening })
+        Ok(Self { service: service.into(), offer: Mutex::new(Arc::new(offer)), _listening: listening })
     }
 
     pub fn offer(&self) -> Arc<Offer> {

@@ -22,6 +22,8 @@ use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use calzone_app::App;
+use calzone_core::Opaque;
+use futures::future::{BoxFuture, FutureExt};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -34,7 +36,7 @@ const DRAIN: Duration = Duration::from_secs(1);
 /// The state that every route receives. It dereferences to the [`App`].
 #[derive(Clone)]
 struct Api {
-    app: Arc<App>,
+    app: Opaque<Arc<App>>,
     guard: Arc<Guard>,
     stop: CancellationToken,
 }
@@ -56,19 +58,25 @@ impl axum::extract::FromRequestParts<Self> for Api {
 }
 
 /// Serves until `stop` is cancelled, which a client can ask for too.
-pub async fn serve(listener: TcpListener, app: Arc<App>, guard: Guard, stop: CancellationToken) -> std::io::Result<()> {
-    let app = Api { app, guard: Arc::new(guard), stop: stop.clone() };
+///
+/// The future is boxed so that its code is compiled here, and not in the calling crate, which is not optimised.
+pub fn serve(
+    listener: TcpListener,
+    app: Arc<App>,
+    guard: Guard,
+    stop: CancellationToken,
+) -> BoxFuture<'static, std::io::Result<()>> {
+    let app = Api { app: app.into(), guard: Arc::new(guard), stop: stop.clone() };
     let guarded = axum::middleware::from_fn_with_state(app.clone(), guard::check);
     let prepared = axum::middleware::from_fn_with_state(app.clone(), requests::run);
     let router = routes::router().layer(prepared).layer(guarded).with_state(app);
     let router = router.into_make_service_with_connect_info::<std::net::SocketAddr>();
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let drained = async {
-        stop.cancelled().await;
-        tokio::time::sleep(DRAIN).await;
-    };
-    tokio::select! {
-        served = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()) => served,
-        () = drained => Ok(()),
-    }
+    let served = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
+    Box::pin(async move {
+        tokio::select! {
+            served = served => served,
+            () = stop.cancelled().then(|()| tokio::time::sleep(DRAIN)) => Ok(()),
+        }
+    })
 }

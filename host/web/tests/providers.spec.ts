@@ -44,7 +44,7 @@ test("a test shows a refusal with its hint, and then success", async ({ page, ca
   await button(page, "Test").click();
   const alert = region(page, "Test").getByRole("alert");
   await expect(alert).toBeVisible();
-  const refusal = await alert.textContent();
+  const refusal = (await alert.innerText()).trim();
   await button(page, "Test").click();
   await expect(region(page, "Test")).toContainText("It works. openai:other answered.");
   await expect(alert).toHaveCount(0);

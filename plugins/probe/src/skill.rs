@@ -1,8 +1,8 @@
 //! What the probe can try as a program.
 
 use calzone_plugin::{Context, Result, skill};
-use futures::FutureExt;
-use futures::future::{join_all, select_all};
+use futures_util::FutureExt;
+use futures_util::future::{join_all, select_all};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

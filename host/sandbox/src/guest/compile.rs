@@ -11,7 +11,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use calzone_core::{Digest, Error, Result, err, limits, text};
+use calzone_core::{Digest, Error, Opaque, Result, err, limits, text};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
@@ -36,7 +36,7 @@ const UNFINISHED: &str = ".cwasm-part";
 
 /// A compiled and linked component.
 #[derive(Clone)]
-pub struct Guest(pub(super) InstancePre<State>, pub(super) Arc<Exports>);
+pub struct Guest(pub(super) Opaque<InstancePre<State>>, pub(super) Arc<Exports>);
 
 /// How a component's tools are called.
 pub enum Exports {
@@ -59,7 +59,7 @@ impl Guest {
                 return Err(error.hint("Upgrade Calzone, or build it against this release's WIT."));
             }
         };
-        Ok(Self(linked, Arc::new(exports)))
+        Ok(Self(linked.into(), Arc::new(exports)))
     }
 
     /// Returns the names of the interfaces and functions that the component imports.

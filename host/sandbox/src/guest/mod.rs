@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use calzone_core::{BlobSink, Change, Digest, Error, Pin, Result, err, limits};
+use calzone_core::{BlobSink, Change, Digest, Error, Opaque, Pin, Result, err, limits};
 use jiff::Timestamp;
 
 pub use admission::Share;
@@ -152,16 +152,16 @@ impl Interpreter {
 }
 
 pub struct Runtime {
-    compiler: Compiler,
+    compiler: Opaque<Compiler>,
     admission: Admission,
-    threads: Threads,
+    threads: Opaque<Threads>,
 }
 
 impl Runtime {
     pub fn new(options: Options) -> Result<Self> {
         let compiler = Compiler::new(options.cache, options.compiler)?;
         let threads = Threads::start(compiler.engine().clone(), options.cpu)?;
-        Ok(Self { compiler, admission: Admission::default(), threads })
+        Ok(Self { compiler: compiler.into(), admission: Admission::default(), threads: threads.into() })
     }
 
     /// Returns a component that is ready to run. `bytes` is called only if it has to be compiled.

@@ -13,10 +13,9 @@ function buildGuests() {
   const root = fileURLToPath(new URL("../../../..", import.meta.url));
   const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version", "1"], { cwd: root });
   const guests = join(JSON.parse(String(metadata)).target_directory, "guests");
-  const what = ["--target", "wasm32-wasip2", "--package", "probe", "--package", "plain"];
-  execFileSync("cargo", ["build", "--locked", "--release", ...what, "--target-dir", guests], {
+  execFileSync("cargo", ["build", "--locked", "--release", "--target", "wasm32-wasip2", "--target-dir", guests], {
     cwd: join(root, "plugins"),
-    env: { ...process.env, RUSTFLAGS: undefined },
+    env: { ...process.env, RUSTFLAGS: undefined, RUSTC_WORKSPACE_WRAPPER: undefined },
     stdio: ["ignore", "inherit", "inherit"],
   });
   return join(guests, "wasm32-wasip2/release");

@@ -100,8 +100,9 @@ pub fn guest(name: &str) -> PathBuf {
         let guests = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("guests");
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../plugins"));
-        cargo.args(["build", "--locked", "--release", "--target", "wasm32-wasip2", "-p", "probe", "-p", "plain"]);
-        let built = cargo.arg("--target-dir").arg(&guests).env_remove("RUSTFLAGS").output().unwrap();
+        cargo.args(["build", "--locked", "--release", "--target", "wasm32-wasip2"]);
+        cargo.env_remove("RUSTFLAGS").env_remove("RUSTC_WORKSPACE_WRAPPER");
+        let built = cargo.arg("--target-dir").arg(&guests).output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         guests.join("wasm32-wasip2/release")
     });
