@@ -107,7 +107,7 @@ impl Live {
 
     pub fn want_sign_in(&self, id: &str, challenge: String) -> Error {
         self.seen.lock().challenge = Some(challenge);
-        err!(Unauthorized, "It wants you to sign in.").remedy("Do that.", Remedy::SignIn(id.to_owned()))
+        err!(Unauthorized, "It wants you to sign in.").remedy("Open its sign-in page.", Remedy::SignIn(id.to_owned()))
     }
 
     pub fn masked(&self, words: &str) -> String {
