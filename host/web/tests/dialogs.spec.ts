@@ -53,6 +53,19 @@ test("saving a plugin's reach does not give back what was revoked meanwhile", as
   expect((await plugin(calzone, "probe")).reach).toMatchObject({ hosts: [], model: true });
 });
 
+test("a list of folders that arrives late does not change the path that is being typed", async ({ page, calzone }) => {
+  calzone.write("Own/a.txt", "A");
+  const held = gate();
+  await page.route("**/api/disk?*", (route) => held.then(() => route.continue()));
+  await page.goto(`${calzone.url}/settings/files`);
+  await button(page, "Grant a folder").click();
+  await page.getByLabel("Folder on the server").selectText();
+  held.open();
+  await expect(page.getByRole("option", { name: "Own" })).toBeVisible();
+  await page.keyboard.type("~/Own");
+  await expect(page.getByLabel("Folder on the server")).toHaveValue("~/Own");
+});
+
 test("a save that failed half way is not taken for a change made elsewhere", async ({ page, calzone }) => {
   await install(calzone, guest("probe"));
   calzone.write("Own/a.txt", "A");

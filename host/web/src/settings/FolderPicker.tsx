@@ -69,6 +69,8 @@ export function FolderPicker({ title, verb, choose, onClose: closeOuter, childre
             spellCheck={false}
             autoCapitalize="off"
             value={shown}
+            // An answer that arrives late must not replace the text that the user has selected.
+            onFocus={() => setTyped(shown)}
             onChange={({ target }) => setTyped(target.value)}
           />
         </div>
