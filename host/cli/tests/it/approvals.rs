@@ -175,16 +175,19 @@ async fn a_card_whose_file_changed_while_it_waited_stays_open_and_writes_nothing
 }
 
 #[tokio::test]
-async fn two_waiting_edits_of_one_file_both_apply() {
+async fn waiting_edits_of_one_file_all_apply() {
     let calzone = Calzone::start().await;
     let file = calzone.grant("docs", "ask").await.join("a");
-    write(&file, "one two");
-    let id = calzone.ask([calls([editing("one", "1"), editing("two", "2")])]).await;
+    write(&file, "a b c d e f g h");
+    // Each is approved while the one before it is being made.
+    let edits = ["a", "b", "c", "d", "e", "f", "g", "h"].map(|old| editing(old, &old.to_uppercase()));
+    let id = calzone.ask([calls(edits)]).await;
     calzone.approvals(&id).await;
-    assert_has(calzone.cli(&["approve", &id]).await.2, "waits for 2 decisions");
-    assert_eq!(calzone.cli(&["approve", &id, "--all"]).await.0, 0);
+    assert_has(calzone.cli(&["approve", &id]).await.2, "waits for 8 decisions");
+    let (status, _, error) = calzone.cli(&["approve", &id, "--all"]).await;
+    assert_eq!(status, 0, "{error}");
     calzone.reply(&id).await;
-    assert_eq!(read(file), "1 2");
+    assert_eq!(read(file), "A B C D E F G H");
 }
 
 #[tokio::test]

@@ -35,6 +35,8 @@ pub async fn recheck(
     };
     let Some(request) = tool.file_change(arguments) else { return Ok(()) };
     let is_edit = matches!(request, Request::Edit(..));
+    // A write of this run's own that is on the disk but has no result yet would look like someone else's.
+    let no_changes = thread.between_changes().await;
     let planned = match Arc::new(services.registry.tree(&caller, false)).plan(request).await {
         Ok(planned) => planned,
         Err(error) if was_edited => return Err(error),
@@ -48,6 +50,7 @@ pub async fn recheck(
         let differs = |run| differs_from_card(run, &terms.consent.expected, &planned.change, is_edit, was_edited);
         state.run.as_ref().is_some_and(differs)
     });
+    drop(no_changes);
     if !has_changed {
         return Ok(());
     }
