@@ -35,8 +35,6 @@ pub async fn recheck(
     };
     let Some(request) = tool.file_change(arguments) else { return Ok(()) };
     let is_edit = matches!(request, Request::Edit(..));
-    // A write of this run's own that is on the disk but has no result yet would look like someone else's.
-    let no_changes = thread.between_changes().await;
     let planned = match Arc::new(services.registry.tree(&caller, false)).plan(request).await {
         Ok(planned) => planned,
         Err(error) if was_edited => return Err(error),
@@ -46,6 +44,9 @@ pub async fn recheck(
         }
         Err(_) => return Ok(()),
     };
+    // A write of this run's own that is on the disk but has no result yet would look like someone else's. This waits
+    // after planning, since a change takes its file's lock before the thread's.
+    let no_changes = thread.between_changes().await;
     let has_changed = thread.read(|state| {
         let differs = |run| differs_from_card(run, &terms.consent.expected, &planned.change, is_edit, was_edited);
         state.run.as_ref().is_some_and(differs)
