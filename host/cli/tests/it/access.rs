@@ -168,6 +168,9 @@ async fn request_access_gives_a_folder_for_one_thread_for_always_or_not_at_all()
     calzone.decide(&calzone.approval(&lasting).await, json!({ "decision": "approve", "always": true })).await;
     calzone.approve(&calzone.approval(&lasting).await).await;
     assert_has(calzone.reply(&lasting).await, "Wrote");
+    let results = calzone.entries_of(&lasting, "result").await;
+    let is_lifted = |result: &Value| result.to_string().contains("It is no longer read-only.");
+    assert_eq!(results.iter().map(is_lifted).collect::<Vec<_>>(), [false, true, false]);
     assert!(reads_in(&refused).await);
     assert_eq!(calzone.get("/api/grants").await["grants"][0]["access"], "read");
 

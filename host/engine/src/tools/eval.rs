@@ -16,7 +16,7 @@ pub struct Eval;
 impl Tool for Eval {
     fn spec(&self) -> ToolSpec {
         let description = "Run JavaScript and get its last value. Call tools like: await tools.readFile({file_path}). \
-            parseCsv(text) gives an object for each row of a CSV or XLSX, to calculate with.";
+            parseCsv(text) gives an object of strings for each row of a CSV or XLSX, to calculate with.";
         spec(EVAL, description, &["code"], json!({ "code": string() }))
     }
 

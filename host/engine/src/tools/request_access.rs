@@ -22,7 +22,8 @@ impl Tool for RequestAccess {
     fn spec(&self) -> ToolSpec {
         let access = json!({ "type": "string", "enum": ["read", "write"] });
         let properties = json!({ "path": string(), "access": access, "reason": string_up_to(limits::CHOICE_CHARS) });
-        let description = "Ask the user for a folder on their computer, such as ~/Documents.";
+        let description =
+            "Ask the user for a folder on their computer, such as ~/Documents, or to change a read-only one.";
         spec("request_access", description, &["path"], properties)
     }
 
@@ -70,7 +71,12 @@ async fn request(context: Arc<CallContext>, arguments: Value) -> Result<Passed> 
     let obstacle = reach.rules_at(&path).find(is_read_only);
     match (around, obstacle) {
         (Some((rest, folder)), None) => {
-            return Ok(Passed::Value(format!("You may {how} it, as /local/{}{rest}.", folder.name).into()));
+            // The system prompt's list of folders stays as it is, so that providers can cache it.
+            let is_listed = |it: Folder| it.name == folder.name && it.access == Access::Read;
+            let was_read_only =
+                access == Access::Write && context.caller.lasting_reach(&registry).effective().any(is_listed);
+            let news = if was_read_only { " It is no longer read-only." } else { "" };
+            return Ok(Passed::Value(format!("You may {how} it, as /local/{}{rest}.{news}", folder.name).into()));
         }
         _ if context.call.was_granted => {
             return Err(err!(Denied, "It was granted, but this caller has no access to it."));
