@@ -1,11 +1,19 @@
 //! The routes, and the document that describes them.
 
-/// Defines a file's `routes()` from the list of its handlers.
+/// Defines a file's `ROUTES` from the list of its handlers.
 macro_rules! handlers {
     ($($handler:ident),+ $(,)?) => {
-        pub fn routes() -> OpenApiRouter<Api> {
-            OpenApiRouter::new()$(.routes(utoipa_axum::routes!($handler)))+
-        }
+        #[derive(OpenApi)]
+        #[openapi(paths($($handler),+))]
+        struct Paths;
+
+        pub(super) const ROUTES: Routes = Routes {
+            // `#[utoipa::path]` keeps a handler's method and path in a type of this name.
+            add_to: |router| pastey::paste! {
+                router$(.route(&<[<__path_ $handler>] as utoipa::Path>::path(), on(method::<[<__path_ $handler>]>(), $handler)))+
+            },
+            describe: Paths::openapi,
+        };
     };
 }
 
@@ -17,6 +25,7 @@ mod events;
 mod files;
 mod grants;
 mod inbox;
+mod lifecycle;
 mod memories;
 mod notifier;
 mod plugins;
@@ -34,15 +43,13 @@ mod upkeep;
 use axum::Router;
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{MethodFilter, get, on};
 use calzone_core::{err, text};
 use serde::{Deserialize, Serialize};
-use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
+use utoipa::openapi::path::{HttpMethod, Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Object, Ref, RefOr, Required, ResponseBuilder, Type};
 use utoipa::{IntoParams, OpenApi, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 // Each file of routes takes its common imports from here.
 use crate::Api;
@@ -67,39 +74,56 @@ fn done(outcome: calzone_core::Result<()>) -> Answer<Done> {
     Ok(Done {}.into())
 }
 
+/// The handlers of one file.
+struct Routes {
+    add_to: fn(Router<Api>) -> Router<Api>,
+    describe: fn() -> utoipa::openapi::OpenApi,
+}
+
+const ALL_ROUTES: &[Routes] = &[
+    access::ROUTES,
+    approvals::ROUTES,
+    automations::ROUTES,
+    changes::ROUTES,
+    events::ROUTES,
+    files::ROUTES,
+    grants::ROUTES,
+    inbox::ROUTES,
+    lifecycle::ROUTES,
+    memories::ROUTES,
+    notifier::ROUTES,
+    plugins::ROUTES,
+    providers::ROUTES,
+    servers::ROUTES,
+    sessions::ROUTES,
+    set_aside::ROUTES,
+    settings::ROUTES,
+    skills::ROUTES,
+    threads::ROUTES,
+    tools::ROUTES,
+    triggers::ROUTES,
+    upkeep::ROUTES,
+];
+
 pub fn router() -> Router<Api> {
-    // The OpenAPI document takes megabytes and is seldom requested, so it is built for each request.
-    Router::from(described())
-        .route("/api/openapi.json", get(async || axum::Json(complete(described().into_openapi()))))
+    ALL_ROUTES
+        .iter()
+        .fold(Router::new(), |router, routes| (routes.add_to)(router))
+        .route("/api/openapi.json", get(async || axum::Json(document())))
         .fallback(page_or_nothing)
         .method_not_allowed_fallback(async |method, uri| no_route(StatusCode::METHOD_NOT_ALLOWED, &method, &uri))
 }
 
-fn described() -> OpenApiRouter<Api> {
-    OpenApiRouter::with_openapi(Document::openapi())
-        .routes(routes!(ping))
-        .routes(routes!(stop))
-        .merge(providers::routes())
-        .merge(settings::routes())
-        .merge(automations::routes())
-        .merge(triggers::routes())
-        .merge(notifier::routes())
-        .merge(upkeep::routes())
-        .merge(memories::routes())
-        .merge(threads::routes())
-        .merge(inbox::routes())
-        .merge(files::routes())
-        .merge(sessions::routes())
-        .merge(approvals::routes())
-        .merge(events::routes())
-        .merge(grants::routes())
-        .merge(plugins::routes())
-        .merge(tools::routes())
-        .merge(skills::routes())
-        .merge(servers::routes())
-        .merge(set_aside::routes())
-        .merge(access::routes())
-        .merge(changes::routes())
+/// Returns the method that a handler declares.
+fn method<Handler: utoipa::Path>() -> MethodFilter {
+    match Handler::methods()[..] {
+        [HttpMethod::Get] => MethodFilter::GET,
+        [HttpMethod::Post] => MethodFilter::POST,
+        [HttpMethod::Put] => MethodFilter::PUT,
+        [HttpMethod::Patch] => MethodFilter::PATCH,
+        [HttpMethod::Delete] => MethodFilter::DELETE,
+        _ => unreachable!("A handler declares one of those methods."),
+    }
 }
 
 async fn page_or_nothing(method: Method, uri: Uri) -> Result<Response, Refusal> {
@@ -108,8 +132,12 @@ async fn page_or_nothing(method: Method, uri: Uri) -> Result<Response, Refusal> 
     page.ok_or_else(|| no_route(StatusCode::NOT_FOUND, &method, &uri))
 }
 
-/// Adds what every route shares to the document: the token, path parameters and the shape of a refusal.
-fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi {
+/// Builds the OpenAPI document. It takes megabytes and is seldom requested, so it is neither built at a start nor kept.
+fn document() -> utoipa::openapi::OpenApi {
+    let mut document = Document::openapi();
+    ALL_ROUTES.iter().for_each(|routes| document.merge((routes.describe)()));
+
+    // Every route shares the token, path parameters and the shape of a refusal.
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
     let content = Content::new(Some(Ref::from_schema_name("Refusal")));
@@ -117,6 +145,7 @@ fn complete(mut document: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi 
     for (template, path) in &mut document.paths.paths {
         let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
         for operation in operations.into_iter().flatten() {
+            operation.tags = None;
             // OpenAPI requires a description of each response, and the operation's summary has said the rest.
             if let Some(RefOr::T(success)) = operation.responses.responses.get_mut("200") {
                 success.description = "Success".into();
@@ -142,17 +171,4 @@ fn path_parameters(template: &str) -> impl Iterator<Item = Parameter> {
 fn no_route(status: StatusCode, method: &Method, uri: &Uri) -> Refusal {
     let error = err!(NotFound, "There is no route {method} {}.", text::clip(uri.path(), 200));
     Refusal::new(status, error.hint("See /api/openapi.json."))
-}
-
-/// Answers as soon as the server is ready.
-#[utoipa::path(get, path = "/ping", security(()), responses((status = OK, body = Done)))]
-async fn ping() -> Answer<Done> {
-    Ok(Done {}.into())
-}
-
-/// Stops the server. Runs continue at its next start.
-#[utoipa::path(post, path = "/api/stop", responses((status = OK, body = Done)))]
-async fn stop(app: Api) -> Answer<Done> {
-    app.stop.cancel();
-    Ok(Done {}.into())
 }
