@@ -30,7 +30,7 @@ test("an answer's links open its files, its chart shows in place, and documents 
       call("office__docx", { path: "/local/out/letter.docx", markdown }),
     ],
     "![Sold](/local/out/sold.svg) [book](/local/out/March%20sales.xlsx), [report](report.pdf), `/local/out/letter.docx`, " +
-      "[old](<file:///local/out/100% old.txt>), [absent](/local/out/absent.txt)",
+      "[old](<file:///local/out/100% old.txt>), [absent](/local/out/absent.txt), found with `/\\.(pdf|docx)$/`",
   ]);
   await open(page, id);
   await expect(page.getByRole("region", { name: "Result" }).getByRole("button")).toHaveCount(4);
@@ -66,6 +66,8 @@ test("a preview keeps one column and inline drawings, and says when its version 
     write("prices.csv", "price\n12,50\n7,20\n9,10\n"),
     write("report.html", drawing),
     write("a.txt", "Mine"),
+    write("C#/notes.md", "[onward](next.txt)"),
+    write("C#/next.txt", "In the same folder"),
   ];
   await open(page, await calzone.ask("Write", [files, "Done."]));
   const show = async (name) => {
@@ -79,4 +81,7 @@ test("a preview keeps one column and inline drawings, and says when its version 
   calzone.write("out/a.txt", "Yours");
   await show(/^a.txt/);
   await expect(dialog(page)).toContainText("The version that this run wrote has gone");
+  await show(/^notes/);
+  await dialog(page).getByRole("button", { name: "onward" }).click();
+  await expect(dialog(page)).toContainText("In the same folder");
 });

@@ -60,15 +60,3 @@ export function viewOf(id: string, file: Artifact, view: "text" | "document"): P
     return body(api.GET("/api/threads/{id}/file", { params: { path: { id }, query: { ...query, path } } }));
   return body(api.GET("/api/threads/{id}/files/{seq}", { params: { path: { id, seq }, query } }));
 }
-
-/** Returns the file that a link names, if it names one. Of the files `made`, the last with that path is meant. */
-export function linkedFile(href: string, made: Artifact[], folder = "/"): Artifact | undefined {
-  const written = href.replace(/^(file|sandbox):(\/\/)?/, "");
-  if (/^($|#|\/\/|[a-z][a-z\d+.-]*:)/i.test(written)) return undefined;
-  const { pathname } = new URL(written, `file://${encodeURI(folder)}`);
-  // A name may hold a percent sign that escapes nothing.
-  const path = pathname.replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`a=${escaped}`).get("a") ?? "");
-  const tail = written.startsWith("/") ? path : `/${path.slice(folder.length)}`;
-  const file = made.findLast((it) => it.path === path) ?? made.findLast((it) => `/${it.path}`.endsWith(tail));
-  return file ?? (/\.\w+$/.test(path) ? { path } : undefined);
-}
