@@ -27,14 +27,16 @@ export function useSelection(place: Place, { rows, total, hasMore, asOf }: Rows)
   const { ids = new Set<string>(), all } = picked ?? {};
   if (all && all.search !== search) pick(undefined);
 
-  const has = ({ id, updated_at }: ThreadRow): boolean =>
-    all ? !ids.has(id) && Date.parse(updated_at) <= Date.parse(all.asOf) : ids.has(id);
+  const cameLater = (row: ThreadRow): boolean => all !== undefined && Date.parse(row.updated_at) > Date.parse(all.asOf);
+  const has = (row: ThreadRow): boolean => (all ? !ids.has(row.id) && !cameLater(row) : ids.has(row.id));
 
   function toggle(id: string, isRange = false): void {
     const next = new Set(ids);
     const [from = -1, to = -1] = [[...next].at(-1), id].map((end) => rows.findIndex((row) => row.id === end));
     const range = isRange && from >= 0 ? rows.slice(Math.min(from, to), Math.max(from, to) + 1) : [];
-    if (!next.delete(id)) for (const it of [...range.map((row) => row.id), id]) next.add(it);
+    // A later thread is not in the total, so it must not be subtracted from it.
+    const later = new Set(rows.filter(cameLater).map((row) => row.id));
+    if (!next.delete(id)) for (const it of [...range.map((row) => row.id), id]) if (!later.has(it)) next.add(it);
     pick(next.size > 0 || all ? { ids: next, all } : undefined);
   }
 
