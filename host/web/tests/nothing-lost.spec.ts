@@ -167,7 +167,12 @@ test("a deleted skill is brought back from Storage", async ({ page, calzone }) =
   writeSkill(calzone, "baker", "description: Bakes.");
   await calzone.api("/skills");
   await calzone.api("/skills/baker", undefined, "DELETE");
+  const error = { code: "failed", message: "The list can't be read." };
+  await page.route("**/api/set-aside", (route) => route.fulfill({ status: 500, json: { error } }));
   await page.goto(`${calzone.url}/settings/storage`);
+  await expect(region(page, "Set aside").getByRole("alert")).toContainText(error.message);
+  await page.unroute("**/api/set-aside");
+  await page.reload();
   await button(item(region(page, "Set aside"), "baker"), "Bring back").click();
   await button(dialog(page), "Bring back").click();
   await expect(item(region(page, "Set aside"), "baker")).toHaveCount(0);

@@ -37,6 +37,7 @@ export function AccountRow({ account }: { account: ConnectionView }): ReactNode 
   const test = useMutation({ mutationFn: () => testAccount(account) });
   const signIn = useMutation({
     mutationFn: () => body(api.POST("/api/connections/{plugin}/{name}/sign-in", pathOf(account))),
+    onMutate: test.reset,
   });
   const isWeb = kind === "web";
   return (
@@ -50,15 +51,11 @@ export function AccountRow({ account }: { account: ConnectionView }): ReactNode 
         <small>{isWeb ? "Pages are read with no card for each host." : hosts.join(", ")}</small>
         {test.data && <p role="status">{reveal(test.data)}</p>}
         {signIn.data && !test.data && <OutLink url={signIn.data.url}>Open the sign-in page</OutLink>}
-        <Trouble error={test.error ?? signIn.error} />
+        <Trouble error={test.isIdle ? signIn.error : test.error} />
       </div>
       <div className="buttons">
         {uses_oauth && (
-          <Button
-            look="quiet"
-            isPending={signIn.isPending}
-            onPress={() => signIn.mutate(undefined, { onSuccess: test.reset })}
-          >
+          <Button look="quiet" isPending={signIn.isPending} onPress={() => signIn.mutate()}>
             Sign in
           </Button>
         )}

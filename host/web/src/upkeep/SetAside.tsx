@@ -7,6 +7,7 @@ import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
 import { openDialog } from "../controls/Dialog";
 import { Time } from "../controls/Time";
+import { Trouble } from "../controls/Trouble";
 import { reveal } from "../text/reveal";
 import { Name } from "../text/Words";
 
@@ -44,7 +45,7 @@ function askToErase({ id, name }: Item): void {
 }
 
 export function SetAside(): ReactNode {
-  const { data = [] } = useQuery({
+  const { data = [], error } = useQuery({
     queryKey: ["storage", "set-aside"],
     queryFn: async () => (await body(api.GET("/api/set-aside"))).items,
     refetchOnMount: "always",
@@ -53,6 +54,7 @@ export function SetAside(): ReactNode {
     <section className="group" aria-label="Set aside">
       <h3>Set aside</h3>
       <p className="faint">A skill or MCP server that you replace or remove is kept here until you erase it.</p>
+      <Trouble error={error} />
       {data.length > 0 && (
         <ul className="entries tight">
           {data.map((it) => (
