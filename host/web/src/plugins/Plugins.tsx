@@ -79,7 +79,7 @@ export function Plugins({ item }: { item: string | undefined }): ReactNode {
     <>
       <WayBack section="plugins">All plugins</WayBack>
       {plugin ? (
-        <PluginPage plugin={plugin} />
+        <PluginPage key={plugin.id} plugin={plugin} />
       ) : (
         <p className="faint">That plugin has been removed, or its address is wrong.</p>
       )}

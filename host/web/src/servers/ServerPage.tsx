@@ -127,7 +127,7 @@ export function ServerPage({ server }: { server: ServerView }): ReactNode {
           </Button>
         )}
       </div>
-      <Reads key={id} server={server} />
+      <Reads server={server} />
       <Reach server={server} />
       <Callers server={server} />
       <Variables server={server} />

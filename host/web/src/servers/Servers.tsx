@@ -86,7 +86,7 @@ export function Servers({ item }: { item: string | undefined }): ReactNode {
     <>
       <WayBack section="mcp">All servers</WayBack>
       {server ? (
-        <ServerPage server={server} />
+        <ServerPage key={server.id} server={server} />
       ) : (
         <p className="faint">That server has been removed, or its address is wrong.</p>
       )}
