@@ -14,6 +14,7 @@ import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
 import { Reads } from "../servers/Reads";
 import { ServerReason, ServerTags } from "../servers/ServerTags";
+import { wantsSignIn } from "../servers/SignIn";
 import { reveal } from "../text/reveal";
 import { Words } from "../text/Words";
 import { testAccount } from "./AccountRow";
@@ -45,8 +46,7 @@ function OfServer({ id, example }: { id: string; example: string }): ReactNode {
   const server = useServers().data?.servers.find((it) => it.id === id);
   const signIn = useMutation({ mutationFn: () => body(api.POST("/api/mcp-servers/{id}/sign-in", byId(id))) });
   if (!server) return null;
-  const wantsSignIn = server.wants_sign_in || server.state === "needs-sign-in";
-  if (server.state === "connected" && !wantsSignIn) {
+  if (server.state === "connected" && !wantsSignIn(server)) {
     return (
       <Works found={`It has ${counted(server.tools.length, "tool")}.`} example={example}>
         <Reads server={server} />
@@ -58,12 +58,12 @@ function OfServer({ id, example }: { id: string; example: string }): ReactNode {
       <p role="status">
         {id} is added. <ServerTags server={server} />
       </p>
-      {!wantsSignIn && <ServerReason server={server} />}
+      {!wantsSignIn(server) && <ServerReason server={server} />}
       {signIn.data && <OutLink url={signIn.data.url}>Open the sign-in page</OutLink>}
       <Trouble error={signIn.error} />
       <div className="buttons end">
         <Button onPress={closeDialog}>Finish later</Button>
-        {wantsSignIn && !signIn.data && (
+        {wantsSignIn(server) && !signIn.data && (
           <Button look="primary" isPending={signIn.isPending} onPress={() => signIn.mutate()}>
             Sign in
           </Button>

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { api, body } from "../api/client";
 import { useServers } from "../api/queries";
 import type { ServerView } from "../api/schema";
 import { Caution } from "../controls/Caution";
@@ -7,11 +6,11 @@ import { Dialog } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { useReachDraft } from "../plugins/useReachDraft";
 import { FolderLimits } from "./cautions";
-import { give, currentReach, type ReachDraft } from "./reach";
+import { currentReach, fetchServer, give, type ReachDraft } from "./reach";
 import { ReachFields } from "./ReachFields";
 
 async function look(id: string): Promise<ReachDraft | undefined> {
-  const server = (await body(api.GET("/api/mcp-servers"))).servers.find((it) => it.id === id);
+  const server = await fetchServer(id);
   return server && currentReach(server);
 }
 

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, body, hasCode, Problem } from "../api/client";
+import { api, hasCode, Problem } from "../api/client";
 import type { Access, ServerView } from "../api/schema";
 import { Dialog, openDialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
@@ -10,7 +10,7 @@ import { toast } from "../controls/toast";
 import { useSteps } from "../plugins/useSteps";
 import { Name } from "../text/Words";
 import { FolderLimits, LeakWarning } from "./cautions";
-import { canSendFilesOut, currentReach, give, withPaths, type Given, type ReachDraft } from "./reach";
+import { canSendFilesOut, currentReach, fetchServer, give, withPaths, type Given, type ReachDraft } from "./reach";
 
 interface Wish {
   server: string;
@@ -29,7 +29,7 @@ async function isFolder(path: string): Promise<boolean> {
 }
 
 async function look(id: string): Promise<ServerView> {
-  const server = (await body(api.GET("/api/mcp-servers"))).servers.find((it) => it.id === id);
+  const server = await fetchServer(id);
   if (!server) throw new Problem("not-found", "That server has been removed.");
   return server;
 }

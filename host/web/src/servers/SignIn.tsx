@@ -14,7 +14,7 @@ import { OutLink } from "../controls/OutLink";
 import { PlainTextWarning } from "./PlainTextWarning";
 import { Reads } from "./Reads";
 
-function isWanted({ state, wants_sign_in }: ServerView): boolean {
+export function wantsSignIn({ state, wants_sign_in }: ServerView): boolean {
   return wants_sign_in || state === "needs-sign-in";
 }
 
@@ -25,7 +25,7 @@ function Steps({ id }: { id: string }): ReactNode {
     <Dialog title={`Sign in to ${id}`} size="medium" isSticky>
       {work.data ? (
         <>
-          {server?.state === "connected" && !isWanted(server) ? (
+          {server?.state === "connected" && !wantsSignIn(server) ? (
             <>
               <p role="status">Calzone is signed in, and {id} is connected.</p>
               <Reads server={server} />
@@ -63,7 +63,7 @@ export function SignIn({ server }: { server: ServerView }): ReactNode {
   const { id, signed_in } = server;
   return (
     <>
-      {isWanted(server) && (
+      {wantsSignIn(server) && (
         <Button look="primary" icon={LogIn} onPress={() => openDialog(<Steps id={id} />)}>
           Sign in
         </Button>

@@ -21,6 +21,11 @@ export interface ReachDraft {
   hosts: string;
 }
 
+/** Fetches an MCP server anew, since the cached list may be stale. Returns nothing if it has been removed. */
+export async function fetchServer(id: string): Promise<ServerView | undefined> {
+  return (await body(api.GET("/api/mcp-servers"))).servers.find((it) => it.id === id);
+}
+
 export function currentReach({
   reach: { folders, files, network, network_is_chosen },
   folders: real,
