@@ -10,12 +10,11 @@ import { shortcut, useCommand, type CommandId } from "../frame/commands";
 import { Diff } from "../text/Diff";
 import { reveal } from "../text/reveal";
 import { CardHead } from "./CardHead";
+import { useDecisionKeys } from "./cardKeys";
 import { OfferChoices, SwitchChoices } from "./Lasting";
 import { OfferWarning } from "./OfferWarning";
 import { choicesOf, Request } from "./Request";
-import { useCardForm, type CardDraft, type CardProps } from "./useCardForm";
-
-export type Draft = CardDraft<Editing>;
+import { useCardForm, type CardProps } from "./useCardForm";
 
 /** A decision with a `confirm` opens a form first. */
 const DECISIONS: Record<DecisionKind, { verb: string; confirm?: string; field?: string; command?: CommandId }> = {
@@ -37,15 +36,6 @@ const ABOUT_ERASING: Partial<typeof DECISIONS> = {
   approve: { verb: "Erase for good", confirm: "Erase for good" },
   reject: { verb: "Keep it", command: "reject" },
 };
-
-/** Scrolls the start of a card into view, and returns whether it was visible already. */
-export function wasInSight(card: HTMLElement | null): boolean {
-  const [own, box] = [card?.getBoundingClientRect(), card?.closest(".scroller")?.getBoundingClientRect()];
-  if (own && box && own.height > 0 && own.top >= box.top - 1 && Math.min(own.bottom, own.top + 200) <= box.bottom)
-    return true;
-  card?.scrollIntoView();
-  return false;
-}
 
 export function ApprovalCard(props: CardProps): ReactNode {
   const { approval, hasKeys } = props;
@@ -77,10 +67,7 @@ export function ApprovalCard(props: CardProps): ReactNode {
     } else mutate({ decision });
   }
 
-  const takesKey = (decision: DecisionKind): boolean => hasKeys && !mode && decisions.includes(decision);
-  useCommand("approve", takesKey("approve") && (() => wasInSight(card.current) && start("approve")));
-  useCommand("edit", takesKey("edit") && (() => start("edit")));
-  useCommand("reject", takesKey("reject") && (() => start("reject")));
+  useDecisionKeys(card, hasKeys && !mode ? decisions : [], start);
   useCommand("answer", hasKeys && isQuestion && focusField);
 
   const choosing = { approval, isWaiting, decide: mutate };

@@ -7,12 +7,15 @@ import type { Approval, Decision, DecisionKind, Recorded, ThreadView } from "../
 import { useDraft } from "../compose/drafts";
 import { Button } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
+import type { Editing } from "../forms/SchemaForm";
 import { runCommand } from "../frame/commands";
 import { store, stored, useStored } from "../stored";
 import { reveal } from "../text/reveal";
 import { Value } from "../text/Value";
-import type { Draft } from "./ApprovalCard";
 import { draftKey, useDecidedHere } from "./decide";
+import type { CardDraft } from "./useCardForm";
+
+type Draft = Partial<CardDraft<Editing>>;
 
 interface Closed {
   approval: Approval;
@@ -54,14 +57,14 @@ function whatHappened(decision: Decision | undefined): string {
 }
 
 /** Returns what the user wrote. A card with a form of its own stores that form's values as its draft. */
-function writtenIn(draft: Partial<Draft> | undefined): unknown {
+function writtenIn(draft: Draft | undefined): unknown {
   if (!draft?.mode) return draft;
   if (draft.editing) return "json" in draft.editing ? draft.editing.json : draft.editing.value;
   return draft.message?.trim() ? draft.message : undefined;
 }
 
 function Note({ thread, approval, decision, dismiss }: Closed & { thread: string; dismiss: () => void }): ReactNode {
-  const [draft] = useStored<Partial<Draft>>(draftKey({ thread, id: approval.id }));
+  const [draft] = useStored<Draft>(draftKey({ thread, id: approval.id }));
   const [reply, setReply] = useDraft<string>(thread, "message");
   const written = writtenIn(draft);
   // The transcript already says that a run ended, a card expired or a limit was raised.

@@ -11,6 +11,7 @@ import { useStored } from "../stored";
 import { Words } from "../text/Words";
 import type { CardProps } from "./useCardForm";
 import { CardHead } from "./CardHead";
+import { handleEnter } from "./cardKeys";
 import { draftKey } from "./decide";
 import { QuestionField } from "./QuestionField";
 import { answerOf, firstEntered, questionsOf, type Entered, type Question } from "./questions";
@@ -40,12 +41,7 @@ export function InquiryCard({ approval, index, hasKeys, onFocus, decide }: CardP
       tabIndex={-1}
       data-writing={draft ? true : undefined}
       onFocus={onFocus}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter") return;
-        if (event.ctrlKey || event.metaKey) event.currentTarget.requestSubmit();
-        // Enter would send defaults that are still out of sight.
-        if (event.target instanceof HTMLInputElement) event.preventDefault();
-      }}
+      onKeyDown={handleEnter}
       onSubmit={() => !isWaiting && send()}
     >
       <CardHead approval={approval} titleId={titleId} />

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { useEntries } from "../api/queries";
+import { useRecordedApproval } from "./useRecordedApproval";
 
 /** Explains a budget card. Only its entry says why the run has paused. */
 export function Pause({ thread, id }: { thread: string; id: string }): ReactNode {
-  const entry = useEntries(thread).data?.findLast((it) => it.type === "approval" && it.approval.id === id);
-  if (entry?.type !== "approval") return null;
-  if ("restored" in entry.approval)
+  const recorded = useRecordedApproval(thread, id);
+  if (!recorded) return null;
+  if ("restored" in recorded)
     return <p className="faint">Calzone was restored from a backup. This thread ends where that was taken.</p>;
-  if ("unpriced" in entry.approval) {
+  if ("unpriced" in recorded) {
     return (
       <p className="faint">
         To count its cost, first give it a price in <Link href="/settings/prices">Settings &gt; Prices</Link>.

@@ -2,13 +2,14 @@
 
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
+import type { DecisionKind } from "../api/schema";
 import { Button } from "../controls/Button";
 import { BareForm } from "../controls/Form";
 import { Lines } from "../controls/Lines";
 import { Trouble } from "../controls/Trouble";
-import { shortcut, useCommand, type CommandId } from "../frame/commands";
-import { wasInSight } from "./ApprovalCard";
+import { shortcut, type CommandId } from "../frame/commands";
 import { CardHead } from "./CardHead";
+import { useDecisionKeys } from "./cardKeys";
 import { useCardForm, type CardProps } from "./useCardForm";
 
 interface Props<T> extends CardProps {
@@ -30,20 +31,16 @@ export function ProposalCard<T extends object>(props: Props<T>): ReactNode {
   const changed = draft?.editing?.value;
   const value = { ...proposed, ...changed };
 
-  function approve(): void {
-    if (!isWaiting) mutate({ decision: "approve" });
-  }
-
-  function start(next: "edit" | "reject"): void {
+  function start(decision: DecisionKind): void {
     if (isWaiting) return;
-    setDraft({ mode: next });
-    requestAnimationFrame(() => card.current?.querySelector<HTMLElement>("input, textarea")?.focus());
+    if (decision === "approve") mutate({ decision });
+    else {
+      setDraft({ mode: decision });
+      requestAnimationFrame(() => card.current?.querySelector<HTMLElement>("input, textarea")?.focus());
+    }
   }
 
-  const takesKeys = hasKeys && !mode;
-  useCommand("approve", takesKeys && (() => wasInSight(card.current) && approve()));
-  useCommand("edit", takesKeys && (() => start("edit")));
-  useCommand("reject", takesKeys && (() => start("reject")));
+  useDecisionKeys(card, hasKeys && !mode ? ["approve", "edit", "reject"] : [], start);
   const keyOf = (command: CommandId): string | undefined => (hasKeys ? shortcut(command) : undefined);
 
   return (
@@ -72,7 +69,13 @@ export function ProposalCard<T extends object>(props: Props<T>): ReactNode {
           </div>
         ) : (
           <div className="buttons">
-            <Button look="primary" icon={Check} shortcut={keyOf("approve")} isPending={isWaiting} onPress={approve}>
+            <Button
+              look="primary"
+              icon={Check}
+              shortcut={keyOf("approve")}
+              isPending={isWaiting}
+              onPress={() => start("approve")}
+            >
               Approve
             </Button>
             <Button shortcut={keyOf("edit")} isPending={isWaiting} onPress={() => start("edit")}>

@@ -1,9 +1,10 @@
-/** What every card has in common: its draft, sending its decision, and its keys. */
+/** This hook holds the draft of an approval or proposal card, and sends its decision. */
 
 import { useMutation } from "@tanstack/react-query";
 import { useId, useRef, type ComponentProps, type KeyboardEvent, type RefObject } from "react";
 import type { ApprovalView, DecisionKind, Verdict } from "../api/schema";
 import { useStored } from "../stored";
+import { handleEnter } from "./cardKeys";
 import { draftKey } from "./decide";
 import { useSettled } from "./useSettled";
 
@@ -61,9 +62,7 @@ export function useCardForm<Editing>(
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
-    // In a one-line field, Enter would approve.
-    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+    handleEnter(event);
     // Escape cancels only while nothing has been typed.
     if (event.key === "Escape" && draft && !draft.editing && !draft.message) {
       event.preventDefault();
