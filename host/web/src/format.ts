@@ -49,6 +49,13 @@ export function exactTime(at: string): string {
   return instant.format(new Date(at));
 }
 
+/** Writes a time as a `datetime-local` field holds it, or returns an empty text if it is no time. */
+export function inLocalTime(text: string): string {
+  const at = new Date(text);
+  if (Number.isNaN(at.getTime())) return "";
+  return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
 export function duration(ms: number): string {
   const [seconds, minutes] = [Math.round(ms / 1000), Math.round(ms / 60_000)];
   if (ms < 999.5) return `${Math.max(1, Math.round(ms))} ms`;

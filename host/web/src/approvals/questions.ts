@@ -1,6 +1,7 @@
 /** This module turns the flat schema of an MCP server's request for input into questions, and entries into answers. */
 
 import { isFields, isList, parseJson, textOf, type Fields } from "../api/json";
+import { inLocalTime } from "../format";
 import { label } from "../format";
 
 interface Option {
@@ -63,12 +64,6 @@ export function questionsOf(schema: unknown): Question[] {
       preset: field.default ?? undefined,
     };
   });
-}
-
-export function inLocalTime(moment: string): string {
-  const at = new Date(moment);
-  if (Number.isNaN(at.getTime())) return "";
-  return new Date(at.getTime() - at.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }
 
 /** Returns what a control holds before the user has touched it. */

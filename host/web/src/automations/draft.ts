@@ -2,7 +2,7 @@
 
 import { isFields } from "../api/json";
 import type { AutomationForm, AutomationKind, Ceiling, SkillView, TriggerFields } from "../api/schema";
-import { inLocalTime } from "../approvals/questions";
+import { inLocalTime } from "../format";
 import { valueOf, type Editing } from "../forms/SchemaForm";
 import { blank, shapeOf } from "../forms/shape";
 import { budgetOf, textsOf, type BudgetTexts } from "../spending/BudgetFields";

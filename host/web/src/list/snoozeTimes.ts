@@ -1,12 +1,12 @@
 const [MORNING, EVENING] = [8, 18];
-const [MONDAY, SATURDAY] = [1, 6];
+const [MONDAY, THURSDAY, SATURDAY] = [1, 4, 6];
 
 /** Returns the usual times to snooze until, in the browser's time zone, soonest first. */
 export function snoozeTimes(now: Date): { name: string; at: Date }[] {
   const inDays = (days: number, hour: number): Date =>
     new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, hour);
   const daysUntil = (weekday: number): number => (weekday - now.getDay() + 7) % 7 || 7;
-  const isMidweek = now.getDay() >= MONDAY && daysUntil(SATURDAY) > 1 && now.getDay() < SATURDAY;
+  const isMidweek = now.getDay() >= MONDAY && now.getDay() <= THURSDAY;
   return [
     { name: "In an hour", at: new Date(now.getTime() + 3_600_000) },
     now.getHours() < EVENING - 1 && { name: "This evening", at: inDays(0, EVENING) },

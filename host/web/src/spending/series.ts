@@ -4,7 +4,7 @@ import type { SpendingRow } from "../api/schema";
 
 export type Measure = "dollars" | "tokens";
 export type Split = "model" | "automation";
-export type Sum = Pick<SpendingRow, "dollars" | "tokens" | "unpriced">;
+type Sum = Pick<SpendingRow, "dollars" | "tokens" | "unpriced">;
 
 export interface Series {
   name: string;

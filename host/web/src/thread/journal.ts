@@ -40,7 +40,7 @@ export interface Call {
   specialist?: string;
   /** This is the plan that the call wrote. */
   plan?: Todo[];
-  /** This is an MCP server's latest progress report, on this call or on one below it that still runs. */
+  /** This is the latest progress report or command output, of this call or of one below it that still runs. */
   progress?: { of: CallId; text: string } | undefined;
 }
 
