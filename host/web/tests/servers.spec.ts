@@ -218,6 +218,18 @@ test("a Claude Code plugin shows its parts, and its server starts with no networ
   await expect(region(page, "Access")).toContainText("May reach any host");
 });
 
+test("granting a server a folder warns of a leak only if its network would stay on", async ({ page, calzone }) => {
+  await addPantry(calzone);
+  await page.goto(`${calzone.url}/settings/files`);
+  await button(page, "Grant a folder").click();
+  await dialog(page).getByRole("button", { name: "The agent" }).click();
+  await page.getByRole("option", { name: "the MCP server pantry" }).click();
+  await expect(dialog(page)).toContainText("hidden patterns don't hold");
+  await expect(dialog(page)).not.toContainText(WARNING);
+  await calzone.api("/mcp-servers/pantry/reach", { folders: {}, files: {}, network: "open" }, "PUT");
+  await expect(dialog(page)).toContainText(WARNING);
+});
+
 test("a skill and MCP clients are granted folders of their own, which Access lists", async ({ page, calzone }) => {
   calzone.write("Shared/a.md", "");
   await page.goto(`${calzone.url}/settings/files`);

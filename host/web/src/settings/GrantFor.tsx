@@ -29,6 +29,9 @@ export function GrantFor({ to, onChange }: Props): ReactNode {
   // A skill may be named like a server, and the grant is then the server's.
   const options = callers.filter(({ id }, at) => callers.findIndex((it) => it.id === id) === at);
   const server = servers.find(({ id }) => id === to);
+  const reach = server && currentReach(server);
+  // A folder turns the network off, unless the user has chosen it.
+  const keepsNetwork = reach?.isNetworkChosen && reach.network !== "off";
   return (
     <>
       <div className="buttons">
@@ -41,7 +44,7 @@ export function GrantFor({ to, onChange }: Props): ReactNode {
         />
       </div>
       {server && <FolderLimits />}
-      {server && currentReach(server).network !== "off" && <LeakWarning />}
+      {keepsNetwork && <LeakWarning />}
     </>
   );
 }
