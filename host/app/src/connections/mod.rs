@@ -56,6 +56,12 @@ pub(crate) struct OpenSignIn {
     replacement: Option<Replacement>,
 }
 
+impl OpenSignIn {
+    fn is_fresh(&self) -> bool {
+        self.began.elapsed() < limits::LINK_TIME
+    }
+}
+
 /// A connection that takes the place of another once its sign-in has succeeded.
 struct Replacement {
     old_key: String,
@@ -145,7 +151,15 @@ impl Connections {
 
     /// Has the plugin's private tool `check` try the account, and returns what it found. Not every plugin has one.
     pub async fn test(&self, plugin: &str, name: &str) -> Result<Option<String>> {
-        let (_, connection) = self.find(plugin, name)?;
+        let (who, connection) = self.find(plugin, name)?;
+        // The user would take a test of the old connection for one of the new.
+        let replaces_it = |it: &OpenSignIn| {
+            it.who == who && it.replacement.as_ref().is_some_and(|it| it.old_key == connection.key) && it.is_fresh()
+        };
+        if self.sign_ins.lock().iter().any(replaces_it) {
+            let error = err!(Conflict, "The new sign-in to {name} is not finished, so the old one is still in use.");
+            return Err(error.hint("Finish it in the browser, and then test again."));
+        }
         let tool = format!("{plugin}__check");
         if connection.kind == ConnectionKind::Web || !self.registry.current().tool(&tool).is_ok_and(|it| it.private) {
             return Ok(None);
@@ -176,7 +190,7 @@ impl Connections {
     fn keep_open(&self, who: PluginRef, name: &str, sign_in: SignIn, replacement: Option<Replacement>) -> String {
         let url = sign_in.url.clone();
         let mut open = self.sign_ins.lock();
-        open.retain(|it| (it.who != who || it.name != name) && it.began.elapsed() < limits::LINK_TIME);
+        open.retain(|it| (it.who != who || it.name != name) && it.is_fresh());
         open.push(OpenSignIn { who, name: name.to_owned(), sign_in, began: Instant::now(), replacement });
         url
     }
@@ -184,9 +198,7 @@ impl Connections {
     /// Finishes the sign-in of an account or an MCP server, and returns its name. Anyone may call this, so `state` is
     /// the proof. `code` is an error if the user refused.
     pub async fn finish_sign_in(&self, state: &str, code: Result<&str, &str>, issuer: Option<&str>) -> Result<String> {
-        let is_it = |it: &mut OpenSignIn| {
-            Digest::of(&it.sign_in.state) == Digest::of(state) && it.began.elapsed() < limits::LINK_TIME
-        };
+        let is_it = |it: &mut OpenSignIn| Digest::of(&it.sign_in.state) == Digest::of(state) && it.is_fresh();
         let found = self.sign_ins.lock().extract_if(.., is_it).next();
         let Some(OpenSignIn { who, name, sign_in, replacement, .. }) = found else {
             return self.servers.finish_sign_in(state, code, issuer).await;

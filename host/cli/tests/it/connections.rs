@@ -217,6 +217,7 @@ async fn a_connection_works_until_the_sign_in_of_its_replacement_has_succeeded()
     issue("second-token");
     let refused = connect(&calzone).await;
     assert_eq!(sent(&calzone).await, "Bearer first-token");
+    assert_has(calzone.refusal(Method::POST, "/api/connections/fetch/mill/test", json!({})).await, "is not finished");
     assert_has(come_back(&calzone, &refused, "error=access_denied").await, "was refused");
     connect(&calzone).await;
     calzone.crash_and_restart().await;

@@ -10,9 +10,10 @@ interface Unanswered {
   body: string;
 }
 
-/** Returns the storage key. It is among the drafts, so that it survives a reload as they do. */
+/** Returns the storage key. It is among its thread's drafts, so it survives a reload and goes when they do. */
 function placeOf({ url }: Request): string {
-  return `draft/unanswered${new URL(url).pathname}`;
+  const { pathname } = new URL(url);
+  return `draft/${/^\/api\/threads\/([^/]+)/.exec(pathname)?.[1] ?? "new"}/unanswered${pathname}`;
 }
 
 export const idempotency: Middleware = {

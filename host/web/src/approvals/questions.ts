@@ -1,8 +1,7 @@
 /** This module turns the flat schema of an MCP server's request for input into questions, and entries into answers. */
 
 import { isFields, isList, parseJson, textOf, type Fields } from "../api/json";
-import { inLocalTime } from "../format";
-import { label } from "../format";
+import { inLocalTime, label } from "../format";
 
 interface Option {
   value: unknown;

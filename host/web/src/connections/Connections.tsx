@@ -35,7 +35,7 @@ function LinkRow({ href, id, children }: { href: string; id: string; children: R
 
 /** Skills can be many, so they are listed only when they are searched for. */
 function Yours({ filter }: { filter: string }): ReactNode {
-  const accounts = useConnections().data ?? [];
+  const { data: accounts = [], error } = useConnections();
   const servers = useServers().data?.servers.filter(({ source }) => source !== "bundled") ?? [];
   const plugins = usePlugins().data?.filter(({ bundled }) => !bundled) ?? [];
   const skills = useSkills().data?.filter(({ id }) => filter.trim() && matches(`${id} skill`, filter)) ?? [];
@@ -64,9 +64,10 @@ function Yours({ filter }: { filter: string }): ReactNode {
     )),
   ];
   return (
-    rows.length > 0 && (
+    (rows.length > 0 || error) && (
       <section className="group" aria-label="Yours">
         <h3>Yours</h3>
+        <Trouble error={error} />
         <ul className="entries">{rows}</ul>
       </section>
     )

@@ -11,6 +11,8 @@ interface Props {
   choices: (Choice & { id: string })[];
   /** This is true while the choices are not yet those for the text. */
   isLoading?: boolean;
+  /** This says why choices may be missing. */
+  failure?: string | undefined;
 }
 
 export function matches(label: string, typed: string): boolean {
@@ -26,7 +28,7 @@ export function bestMatches<T extends { label: string }>(choices: T[], typed: st
 }
 
 /** Shows a dialog in which typing narrows a list, and Enter takes the first match. */
-export function Chooser({ title, text, onText, choices, isLoading }: Props): ReactNode {
+export function Chooser({ title, text, onText, choices, isLoading, failure }: Props): ReactNode {
   function choose(run: () => void): void {
     closeDialog();
     // The choice runs after the closing dialog has restored the focus, since it may move the focus elsewhere.
@@ -39,7 +41,7 @@ export function Chooser({ title, text, onText, choices, isLoading }: Props): Rea
           {...{ text, onText, isLoading }}
           label={title}
           placeholder={`${title}…`}
-          empty="Nothing matches."
+          empty={failure ?? "Nothing matches."}
           options={choices.map((it) => ({ id: it.id, face: <ChoiceFace {...it} />, pick: () => choose(it.run) }))}
         />
       </Dialog>

@@ -22,6 +22,7 @@ export function Palette(): ReactNode {
   const search = text.trim();
   const {
     data: found,
+    error,
     isPending,
     isPlaceholderData,
   } = useQuery({
@@ -73,6 +74,7 @@ export function Palette(): ReactNode {
       onText={setText}
       choices={[...matching, ...threads]}
       isLoading={isLoading}
+      failure={error?.message}
     />
   );
 }
