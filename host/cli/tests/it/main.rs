@@ -72,6 +72,7 @@ mod private_data;
 mod progress;
 mod properties;
 mod proposals;
+mod provider_http2;
 mod provider_quirks;
 mod provider_setup;
 mod provider_wires;

@@ -23,7 +23,7 @@ pub use probe::{calling, getting};
 pub use serde_json::{Value, json};
 pub use server::Calzone;
 pub use service::{Service, document};
-pub use site::Site;
+pub use site::{Site, tls_for_localhost};
 
 /// Far beyond what anything takes. It only keeps a broken build from hanging.
 const PATIENCE: Duration = Duration::from_secs(240);

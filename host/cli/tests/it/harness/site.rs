@@ -36,13 +36,7 @@ impl Site {
 
     /// The same site over TLS. Gives its `localhost:port`, and the certificate to trust.
     pub async fn secured(&self) -> (String, String) {
-        let rcgen::CertifiedKey { cert, signing_key } =
-            rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
-        let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
-        let key = rustls::pki_types::PrivatePkcs8KeyDer::from(signing_key.serialize_der());
-        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
-        let acceptor =
-            TlsAcceptor::from(Arc::new(config.with_single_cert(vec![cert.der().clone()], key.into()).unwrap()));
+        let (acceptor, certificate) = tls_for_localhost("http/1.1");
         let (listener, plain) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), self.host.clone());
         let host = format!("localhost:{}", listener.local_addr().unwrap().port());
         tokio::spawn(async move {
@@ -51,7 +45,7 @@ impl Site {
                 tokio::spawn(async { tokio::io::copy_bidirectional(&mut accepted.await?, &mut inner.await?).await });
             }
         });
-        (host, cert.pem())
+        (host, certificate)
     }
 
     pub fn url(&self, path: &str) -> String {
@@ -83,4 +77,15 @@ async fn answer(State(site): State<Arc<Site>>, method: Method, uri: Uri, headers
     let headers: HeaderMap =
         headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
     (StatusCode::from_u16(status).unwrap(), headers, body).into_response()
+}
+
+/// Returns what accepts TLS connections for this protocol, and its new certificate as PEM.
+pub fn tls_for_localhost(protocol: &str) -> (TlsAcceptor, String) {
+    let rcgen::CertifiedKey { cert, signing_key } = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
+    let key = rustls::pki_types::PrivatePkcs8KeyDer::from(signing_key.serialize_der());
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let mut config = config.with_single_cert(vec![cert.der().clone()], key.into()).unwrap();
+    config.alpn_protocols = vec![protocol.into()];
+    (TlsAcceptor::from(Arc::new(config)), cert.pem())
 }
