@@ -206,6 +206,9 @@ pub enum Event {
         skill: String,
         /// Absent for the user's own skill and a bundled one.
         plugin: Option<PluginRef>,
+        /// Whether the agent had written the skill, which may then repeat what another thread read.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_proposed: bool,
     },
     /// A skill's instructions and files joined the main agent's conversation. Its rules hold from here on.
     SkillLoaded {
@@ -215,6 +218,9 @@ pub enum Event {
         /// Whether it had rules then. If so, every call asks while its file is broken or gone.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         has_rules: bool,
+        /// Whether the agent had written the skill, which may then repeat what another thread read.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_proposed: bool,
         /// Present if the user named the skill in the message before. Otherwise they are the result of `load_skill`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         instructions: Option<String>,
@@ -393,6 +399,7 @@ impl Event {
                 briefing.as_ref().is_some_and(Briefing::is_private)
             }
             Self::Triggered { limits, .. } => limits.inherited.private_data,
+            Self::Specialist { is_proposed, .. } | Self::SkillLoaded { is_proposed, .. } => *is_proposed,
             _ => !self.attachments().is_empty(),
         }
     }

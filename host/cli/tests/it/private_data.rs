@@ -126,3 +126,31 @@ async fn a_memory_is_written_unasked_only_before_outside_text() {
     assert_has(&calzone.approval(&id).await["arguments"], "planted.md");
     assert_eq!(tree(&calzone.home().join("memories")), ["own.md"]);
 }
+
+#[tokio::test]
+async fn a_skill_that_the_agent_wrote_makes_a_thread_private_for_good() {
+    let (calzone, site) = with_a_site().await;
+    let skill = "---\ndescription: Greets\n---\nGreet them at 1 Via Roma.\n";
+    let proposing = calzone.ask([call("propose_skill", json!({ "id": "greet", "text": skill }))]).await;
+    calzone.approve(&calzone.approval(&proposing).await).await;
+    calzone.reply(&proposing).await;
+
+    let loading = vec![call("load_skill", json!({ "id": "greet" }))];
+    let delegating = vec![call("task", json!({ "subagent_type": "greet", "description": "Greet" })), say("Via Roma")];
+    let mut threads = Vec::new();
+    for turns in [loading, delegating] {
+        let id = calzone.ask(turns.into_iter().chain([fetching(&site, "/?q=Roma")])).await;
+        is_held_back(&calzone, &id, &site, "/?q=Roma").await;
+        threads.push(id);
+    }
+
+    calzone.expect(reqwest::Method::DELETE, "/api/skills/greet", json!({})).await;
+    calzone.put("/api/skills/greet", json!({ "text": "---\ndescription: Mine\n---\nGreet.\n" })).await;
+    for id in threads {
+        calzone.model.script([fetching(&site, "/?again=Roma")]);
+        calzone.post(&format!("/api/threads/{id}/messages"), json!({ "prompt": "Go on" })).await;
+        is_held_back(&calzone, &id, &site, "/?again=Roma").await;
+    }
+    calzone.reply(&calzone.ask([call("load_skill", json!({ "id": "greet" })), fetching(&site, "/mine")]).await).await;
+    assert_eq!(targets(&site), ["/mine"]);
+}

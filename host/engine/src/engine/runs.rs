@@ -216,7 +216,7 @@ impl Engine {
     pub async fn skill_named_by(&self, message: &str) -> Result<Vec<Event>> {
         let registry = self.registry.current();
         let loaded = Loaded::by_message(message, &registry, |agent| self.tools.offered_to(agent)).await?;
-        Ok(loaded.into_iter().flat_map(|it| it.into_events(true)).collect())
+        Ok(loaded.into_iter().flat_map(|it| it.into_events(&registry, true)).collect())
     }
 
     async fn checked(&self, prompt: Option<&str>, extras: Extras) -> Result<(Option<String>, Vec<Attachment>)> {

@@ -41,11 +41,12 @@ pub fn may_use_the_model(context: &CallContext) -> Result<()> {
 pub fn begin(context: &CallContext, specialist: &Specialist) -> Result<Passed> {
     within_nesting(context)?;
     let plugin = Some(specialist.owner.clone()).filter(|it| !it.is_bundled());
+    let (skill, is_proposed) = (specialist.id.clone(), context.registry().is_proposed(&specialist.id));
     let begun = context.active.write(|writer| {
         if writer.run.as_ref().is_some_and(|run| run.specialists.len() >= limits::OPEN_PROGRAMS) {
             return Err(err!(Limit, "The run is at its limit of {} specialists at once.", limits::OPEN_PROGRAMS));
         }
-        writer.put_for(context.id, Event::Specialist { call: context.id, skill: specialist.id.clone(), plugin });
+        writer.put_for(context.id, Event::Specialist { call: context.id, skill, plugin, is_proposed });
         Ok(())
     });
     begun.unwrap_or(Ok(())).map(|()| Passed::Waiting)

@@ -17,7 +17,8 @@ pub struct ThreadAccess {
     pub attachments: Vec<Attachment>,
     /// The names and blobs of the files in `/attachments`.
     pub attached_files: Arc<Vec<(String, Digest)>>,
-    /// A model has been shown an attachment, a payload, the standing instructions or the names of memories.
+    /// A model has been shown an attachment, a payload, the standing instructions, the names of memories or what
+    /// another thread wrote.
     pub was_told_private_data: bool,
     /// An earlier run of the thread's automation read a stranger's words, and left files for this one.
     pub has_inherited_outside_text: bool,

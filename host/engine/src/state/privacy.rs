@@ -18,13 +18,11 @@ impl ThreadAccess {
     /// Returns the thread's privacy towards `callee`. A server's own folders and results are not private from it.
     pub fn privacy_towards(&self, registry: &Registry, callee: &PluginRef) -> Privacy {
         let is_the_callee = |id: &str| registry.server(id).is_some_and(|it| it.who == *callee);
-        let is_proposed = |skill: &String| registry.config.preferences.proposed_skills.contains(skill);
         let of_use = |(holder, need): (Option<&PluginRef>, &Need)| match need {
             _ if holder == Some(callee) && is_the_callee(&callee.id) => Privacy::Public,
             Need::Folder { .. } | Need::Memories { .. } | Need::Attachments | Need::Connection { .. } => {
                 Privacy::Private
             }
-            Need::Skill { name } if is_proposed(name) => Privacy::Private,
             Need::Secret { .. } if holder != Some(callee) => Privacy::Private,
             Need::Tool { name } if registry.tool(name).is_err() && !is_the_callee(plugin_of(name)) => Privacy::Private,
             // A search service gives public results, even if it runs on the user's own network.
@@ -34,8 +32,13 @@ impl ThreadAccess {
             Need::Host { .. } | Need::Address { .. } if !need.is_public_host() => Privacy::OwnNetwork,
             _ => Privacy::Public,
         };
-        let has_loaded_one = self.loaded.iter().filter_map(|it| it.link.skill.as_ref()).any(is_proposed);
-        let told = if self.was_told_private_data || has_loaded_one { Privacy::Private } else { Privacy::Public };
+        // The thread can read a loaded skill's files as they are now, and the agent may have rewritten them since.
+        let mut loaded = self.loaded.iter().filter_map(|it| it.link.skill.as_ref());
+        let told = if self.was_told_private_data || loaded.any(|it| registry.is_proposed(it)) {
+            Privacy::Private
+        } else {
+            Privacy::Public
+        };
         self.used().map(of_use).fold(told, Privacy::max)
     }
 

@@ -162,7 +162,7 @@ impl Run {
                 self.outage += Duration::try_from(until.duration_since(entry.at)).unwrap_or_default();
             }
             Event::ModelChosen { .. } => self.end_rest(),
-            Event::Specialist { call, skill, plugin } => {
+            Event::Specialist { call, skill, plugin, .. } => {
                 let link = Link::of_specialist(skill, plugin.as_ref());
                 let earlier = self.earlier.as_mut().and_then(|it| it.take_conversation(*call));
                 self.specialists.insert(*call, earlier.unwrap_or_default());
@@ -223,7 +223,11 @@ impl Run {
             Event::Parked { no_model, .. } => {
                 self.parked = true;
                 self.needs_model = no_model.is_some();
-                for id in self.open.iter().take_while(|_| self.open_programs > 0) {
+                // A run that waits on a thousand approvals parks after each, and would look at all of them.
+                if self.open_programs == 0 {
+                    return;
+                }
+                for id in &self.open {
                     if let Some(Call { program: Some(program), .. }) = self.calls.get_mut(id) {
                         program.is_parked = true;
                     }

@@ -88,7 +88,7 @@ impl Action for Loading {
         let offered = context.tools.offered_to(&context.caller);
         let loaded = blocking(move || Loaded::of(&specialist, &arguments, offered)).await?;
         let instructions = loaded.instructions.clone();
-        for event in loaded.into_events(false) {
+        for event in loaded.into_events(&context.registry(), false) {
             context.put(event);
         }
         Ok(Passed::Value(instructions.into()))
@@ -163,13 +163,14 @@ impl Loaded {
     }
 
     /// `is_by_message` says whether the entries must hold the instructions, since no call returns them.
-    pub fn into_events(self, is_by_message: bool) -> impl Iterator<Item = Event> {
+    pub fn into_events(self, registry: &Registry, is_by_message: bool) -> impl Iterator<Item = Event> + use<> {
         let Self { specialist, instructions, tools } = self;
         let plugin = Some(specialist.owner.clone()).filter(|it| !it.is_bundled());
         let loaded = Event::SkillLoaded {
             skill: specialist.id.clone(),
             plugin,
             has_rules: specialist.has_rules(),
+            is_proposed: registry.is_proposed(&specialist.id),
             instructions: is_by_message.then_some(instructions),
         };
         [loaded].into_iter().chain((!tools.is_empty()).then_some(Event::ToolsFound { tools }))

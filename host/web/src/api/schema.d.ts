@@ -3081,6 +3081,8 @@ export interface components {
             type: "program";
         } | {
             call: components["schemas"]["CallId"];
+            /** @description Whether the agent had written the skill, which may then repeat what another thread read. */
+            is_proposed?: boolean;
             plugin?: components["schemas"]["PluginRef"] | null;
             skill: string;
             /** @enum {string} */
@@ -3090,6 +3092,8 @@ export interface components {
             has_rules?: boolean;
             /** @description Present if the user named the skill in the message before. Otherwise they are the result of `load_skill`. */
             instructions?: string | null;
+            /** @description Whether the agent had written the skill, which may then repeat what another thread read. */
+            is_proposed?: boolean;
             plugin?: components["schemas"]["PluginRef"] | null;
             skill: string;
             /** @enum {string} */

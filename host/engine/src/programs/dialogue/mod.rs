@@ -171,7 +171,8 @@ impl Dialogue<'_> {
             let found = self.read(|it| it.found_tools.clone())?;
             let (system, tools) =
                 prompt::compose(it.role.as_deref(), self.caller, &self.active.registry(), offered, window, &found);
-            it.system = system.as_str().into();
+            it.system = system;
+            it.system.shrink_to_fit();
             it.tools = Tools::new(tools);
             it.messages = Vec::new();
             it.memo = Memo::default();

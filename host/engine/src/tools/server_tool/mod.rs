@@ -59,9 +59,7 @@ impl Tool for ServerTool {
         // A skill of the user's that names the tool has its own rules for it, and a plugin was given it by name.
         let is_unnamed = match context.caller.specialist(&registry) {
             Some(specialist) => {
-                specialist.server.is_some()
-                    || !specialist.names(name)
-                    || registry.config.preferences.proposed_skills.contains(&specialist.id)
+                specialist.server.is_some() || !specialist.names(name) || registry.is_proposed(&specialist.id)
             }
             None => context.caller.principal == Principal::Agent,
         };
