@@ -7,13 +7,13 @@ use calzone_plugin::{Error, Result, tool};
 use html_text::mail::people;
 use html_text::one_line;
 use jiff::civil::Date;
-use mail_parser::MessageParser;
 use serde::Serialize;
 
 use crate::imap::Mode;
 use crate::letter::OWN_MARK;
 use crate::mailbox::{Mailbox, zone_of};
 use crate::query::Query;
+use crate::reading::parsed;
 use crate::search::MOST_SORTED;
 
 const ITEMS: &str = "RFC822.SIZE BODY.PEEK[HEADER.FIELDS (MESSAGE-ID FROM SUBJECT)]";
@@ -78,7 +78,7 @@ fn look(account: Account, query: &Query, since: Date, marks: &Marks) -> Result<O
         let (hits, _) = mailbox.search(&[folder], &query.keys.clone().words(recent), MOST_SORTED, ITEMS)?;
         let mut twins = HashMap::<_, u32>::new();
         for (id, fetched) in hits.into_iter().filter(|(_, it)| query.covers(it.arrived)) {
-            let message = MessageParser::new().parse(&fetched.bytes).unwrap_or_default();
+            let message = parsed(&fetched.bytes);
             let subject = short(message.subject().unwrap_or_default());
             let arrived = fetched.arrived.as_second();
             let key = format!("{arrived} {} {}", fetched.size, message.message_id().map_or(subject.clone(), short));

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use calzone_plugin::{Error, Result, tool};
 use html_text::one_line;
-use mail_parser::MessageParser;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::counted;
 use crate::imap::{self, Command, Mode};
 use crate::mailbox::{Id, Mailbox, gone};
+use crate::reading::parsed;
 
 const MOST_MESSAGES: usize = 500;
 
@@ -87,7 +87,7 @@ fn confirm(mailbox: &mut Mailbox, messages: &[(Id, &str)]) -> Result<()> {
     let fetched = mailbox.imap.fetch(&uids(messages), "BODY.PEEK[HEADER.FIELDS (SUBJECT)]")?;
     for (id, shown) in messages {
         let headers = &fetched.iter().find(|it| it.uid == id.uid).ok_or_else(|| gone(id))?.bytes;
-        let subject = one_line(MessageParser::new().parse(headers).unwrap_or_default().subject().unwrap_or_default());
+        let subject = one_line(parsed(headers).subject().unwrap_or_default());
         if subject != one_line(shown) {
             return Err(Error::invalid(format!("Nothing was changed, since the subject of {id} is {subject:?}.")));
         }

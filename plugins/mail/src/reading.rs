@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use calzone_plugin::{Error, FailureKind, File, Result, WithFiles, tool};
 use html_text::mail::{attachment_name, bytes_of};
 use html_text::one_line;
-use mail_parser::{Message, MessageParser, MimeHeaders};
+use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
 
 use crate::imap::{self, Command, Fetched};
 use crate::mailbox::{Id, Mailbox, local_time, zone_of};
@@ -48,7 +48,7 @@ fn read(
             return Err(Error::new(FailureKind::Limit, message));
         }
         let bytes = mailbox.fetch(&id, "BODY.PEEK[]")?.bytes;
-        let message = MessageParser::new().parse(&bytes).unwrap_or_default();
+        let message = parsed(&bytes);
         if flags.iter().any(|it| it == "\\draft") {
             result.value += "[This is a draft, and was not sent.]\n";
         }
@@ -62,6 +62,12 @@ fn read(
     }
     result.value.truncate(result.value.len() - "\n---\n\n".len());
     Ok(result)
+}
+
+/// Bytes that are no mail give an empty one. It has a part, since `Message` panics without one.
+pub fn parsed(bytes: &[u8]) -> Message<'_> {
+    let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
+    MessageParser::new().parse(bytes).unwrap_or_else(empty)
 }
 
 fn add_attachments(message: &Message<'_>, only: Option<&str>, result: &mut WithFiles<String>) {
@@ -90,7 +96,7 @@ fn add_attachments(message: &Message<'_>, only: Option<&str>, result: &mut WithF
 
 /// Returns the Message-IDs of a message's forebears, the first one first, and then its own.
 pub fn lineage(headers: &[u8]) -> Vec<String> {
-    let message = MessageParser::new().parse(headers).unwrap_or_default();
+    let message = parsed(headers);
     let earlier =
         [message.references(), message.in_reply_to()].into_iter().filter_map(|it| it.as_text_list()).flatten();
     let mut seen = HashSet::new();
@@ -116,7 +122,7 @@ fn conversation_of(mailbox: &mut Mailbox, id: Id, own: Fetched) -> Result<Vec<(I
     let mut seen = HashSet::new();
     // Copies of a message share its Message-ID. A message without one is known only by its place.
     all.retain(|(id, it)| {
-        let message = MessageParser::new().parse(&it.bytes).unwrap_or_default();
+        let message = parsed(&it.bytes);
         seen.insert(message.message_id().map_or_else(|| id.to_string(), str::to_owned))
     });
     all.sort_by_key(|(_, it)| it.arrived);

@@ -8,12 +8,13 @@ use calzone_plugin::{Error, Result, tool};
 use html_text::mail::people;
 use html_text::one_line;
 use jiff::tz::TimeZone;
-use mail_parser::{MessageParser, MimeHeaders};
+use mail_parser::MimeHeaders;
 use serde::Serialize;
 
 use crate::imap::{Fetched, Mode};
 use crate::mailbox::{Id, Mailbox, local_time, zone_of};
 use crate::query::Query;
+use crate::reading::parsed;
 
 const MOST_SHOWN: usize = 200;
 /// Of each folder's hits, the dates of this many are compared.
@@ -125,7 +126,7 @@ fn search_in(account: Account, query: &Query) -> Result<(Mailbox, Vec<(Id, Fetch
 }
 
 fn hit(fetched: &Fetched, id: String, zone: &TimeZone) -> Hit {
-    let message = MessageParser::new().parse(&fetched.bytes).unwrap_or_default();
+    let message = parsed(&fetched.bytes);
     let has = |flag: &str| fetched.flags.iter().any(|it| it == flag);
     let marks = [
         (!has("\\seen"), "unread"),

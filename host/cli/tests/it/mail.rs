@@ -92,6 +92,17 @@ async fn a_conversation_holds_each_reply_that_has_no_message_id_once() {
 }
 
 #[tokio::test]
+async fn a_message_of_no_bytes_reads_as_an_empty_one() {
+    let (servers, calzone) = Groupware::connected("mail").await;
+    servers.deliver("", "a", 1, "");
+    let id = text(&calzone.json("mail__search", json!({})).await["messages"][0]["id"]);
+    assert_has(
+        calzone.call("mail__read", json!({ "id": id, "conversation": true })).await.unwrap(),
+        "Arrived: 2026-01-01",
+    );
+}
+
+#[tokio::test]
 async fn searching_and_reading_find_the_right_messages_and_change_nothing() {
     let (servers, calzone) = Groupware::connected("mail").await;
     servers.deliver("", "a", 1, letter("Ada <ada@mill.example>", "Oak", "Message-ID: <a@x>\n\nWhat does oak cost?"));
