@@ -59,11 +59,13 @@ async fn the_everything_server_works_confined() {
 #[tokio::test]
 #[ignore = "downloads from npm"]
 async fn the_filesystem_server_cannot_read_a_folder_that_it_is_told_to_serve() {
-    for level in LEVELS {
+    // The newer one takes its folders from Calzone's roots. The older one tries, and the system refuses it.
+    let versions = [("2026.8.31", "outside allowed directories"), ("2025.3.28", "EACCES")];
+    for (level, (version, refusal)) in LEVELS.into_iter().flat_map(|level| versions.map(|it| (level, it))) {
         let calzone = start(level).await;
         let (notes, private) = (calzone.grant("notes", "write").await, calzone.root.join("private"));
         write(private.join("a.txt"), "private");
-        let mut entry = json!({ "command": "npx", "args": ["-y", "@modelcontextprotocol/server-filesystem@2026.8.31", notes, private], "disabled": true });
+        let mut entry = json!({ "command": "npx", "args": ["-y", format!("@modelcontextprotocol/server-filesystem@{version}"), notes, private], "disabled": true });
         write(calzone.home().join(".mcp.json"), json!({ "files": entry }).to_string());
         calzone.let_server("files", json!({ "folders": { "notes": "write" }, "network": "off" })).await;
         entry["disabled"] = json!(false);
@@ -73,10 +75,10 @@ async fn the_filesystem_server_cannot_read_a_folder_that_it_is_told_to_serve() {
         calzone.call("files__write_file", json!({ "path": notes.join("a.txt"), "content": "granted" })).await.unwrap();
         assert_eq!(read(notes.join("a.txt")), "granted");
         assert_has(
-            calzone.call("files__read_text_file", json!({ "path": private.join("a.txt") })).await.unwrap_err(),
-            "EACCES",
+            calzone.call("files__read_file", json!({ "path": private.join("a.txt") })).await.unwrap_err(),
+            refusal,
         );
-        assert_has(calzone.call("files__list_directory", json!({ "path": private })).await.unwrap_err(), "EACCES");
+        assert_has(calzone.call("files__list_directory", json!({ "path": private })).await.unwrap_err(), refusal);
     }
 }
 
