@@ -11,6 +11,7 @@ use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, MetadataExt};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
 
+use super::folders::{make_folders, make_in, sync};
 use super::locate::LastLink;
 use super::plan::{Planned, Step};
 use super::survey::survey;
@@ -23,10 +24,6 @@ impl Planned {
 
     fn carry_out(&self) -> io::Result<()> {
         let folder = make_folders(self.target.parent.try_clone()?, &self.target.unmade)?;
-        if !self.target.unmade.is_empty() {
-            // Another call may have made the first of them, and not synced it yet.
-            sync(&self.target.parent)?;
-        }
         match &self.step {
             Step::Write(content) => self.write(&folder, content)?,
             Step::Delete => self.lost.iter().try_for_each(|lost| lost.remove(&folder))?,
@@ -34,7 +31,7 @@ impl Planned {
                 // The folder's owner must be able to fill it.
                 let mode =
                     if let Some(Node::Folder { mode: Some(mode), .. }) = self.restores { mode | 0o700 } else { 0o777 };
-                folder.create_dir_with(&self.target.name, DirBuilder::new().mode(mode))?;
+                make_in(&folder, || folder.create_dir_with(&self.target.name, DirBuilder::new().mode(mode)))?;
                 if let Some(old) = self.restores.as_ref().and_then(Node::attributes) {
                     attributes::give(&folder.open_dir_nofollow(&self.target.name)?.open(".")?.into_std(), mode, old);
                 }
@@ -82,26 +79,6 @@ pub fn set_mode(folder: &Dir, name: &str, mode: u32) -> io::Result<()> {
 /// Names a temporary file after its target, so that it can be found after a crash.
 pub fn temporary_for(name: &str) -> String {
     format!(".calzone-{:.16}.tmp", Digest::of(name).to_string())
-}
-
-/// Opens the last of these folders, each in the one before, and makes those that are missing.
-pub fn make_folders(top: Dir, names: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Dir> {
-    names.into_iter().try_fold(top, |folder, name| {
-        match folder.create_dir(&name) {
-            Ok(()) => sync(&folder)?,
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            Err(error) => return Err(error),
-        }
-        folder.open_dir_nofollow(name)
-    })
-}
-
-pub fn sync(folder: &Dir) -> io::Result<()> {
-    // The handle may be an `O_PATH` one, which can't be synced, so the folder is opened again.
-    match folder.open(".").and_then(|opened| opened.sync()) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
-        other => other,
-    }
 }
 
 impl Disk {

@@ -10,7 +10,7 @@ use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncEx
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 
-use super::apply::make_folders;
+use super::folders::make_folders;
 use super::path::{RESERVED, composed, join, normalise, spellings};
 use super::{Tree, about, is_a_folder, missing};
 

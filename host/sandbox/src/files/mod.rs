@@ -11,6 +11,7 @@ mod attributes;
 mod browse;
 mod edit;
 mod encoding;
+mod folders;
 mod gitignore;
 mod grant;
 mod handover;

@@ -1,7 +1,6 @@
 //! `/memories` and `/attachments`, which lie in the data folder and need no grant of a folder.
 
 use calzone_core::{Access, Detail, Need, Place, Remedy, Result, err, rest_of};
-use calzone_durable::create_folders;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
@@ -39,10 +38,12 @@ impl Tree {
 
     pub(super) fn open_memories(&self, access: Access) -> Result<Dir> {
         self.may_use_memories(access)?;
-        let open = || Dir::open_ambient_dir(&self.disk.memories, ambient_authority());
-        open()
-            .or_else(|_| create_folders(self.disk.memories.as_ref(), 0o777).and_then(|()| open()))
-            .map_err(about(MEMORIES))
+        let path = std::path::Path::new(&self.disk.memories);
+        let make = |_| {
+            let home = Dir::open_ambient_dir(path.parent().unwrap_or(path), ambient_authority())?;
+            super::folders::make_folders(home, path.file_name())
+        };
+        Dir::open_ambient_dir(path, ambient_authority()).or_else(make).map_err(about(MEMORIES))
     }
 
     pub(super) fn may_use_memories(&self, access: Access) -> Result<()> {

@@ -21,7 +21,7 @@ impl super::Tree {
         let path = format!("/{folder}/{name}");
         let mut write = || {
             let names = self.scratch.split('/').chain(folder.split('/'));
-            let folder = super::apply::make_folders(self.disk.spaces().map_err(io::Error::other)?, names)?;
+            let folder = super::folders::make_folders(self.disk.spaces().map_err(io::Error::other)?, names)?;
             // Write under another name first, so that the file is complete once it exists.
             let draft = format!(".{}", ThreadId::random());
             let mut file = folder.open_with(&draft, cap_std::fs::OpenOptions::new().write(true).create_new(true))?;

@@ -9,8 +9,9 @@ use calzone_durable::Synced;
 use cap_fs_ext::{FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, MetadataExt, OpenOptions, OpenOptionsExt};
 
-use super::apply::{sync, temporary_for};
+use super::apply::temporary_for;
 use super::attributes;
+use super::folders::sync;
 use super::locate::{Location, open_file};
 use super::plan::{Content, Planned};
 

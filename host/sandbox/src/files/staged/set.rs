@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use super::git;
 use super::script::Script;
-use crate::files::apply::{make_folders, sync};
 use crate::files::edit::diff_within;
+use crate::files::folders::{make_folders, sync};
 use crate::files::{Content, Disk, Tree, in_the_data_folder};
 
 const FOLDER: &str = ".staged";

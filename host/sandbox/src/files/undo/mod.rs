@@ -17,7 +17,8 @@ use parking_lot::Mutex;
 
 pub use self::dry_run::Prospect;
 use self::steps::{Seen, Step, steps};
-use super::apply::{make_folders, set_mode, sync};
+use super::apply::set_mode;
+use super::folders::{make_folders, sync};
 use super::locate::{LastLink, Location};
 use super::{Content, Disk, Request, Tree, about, attributes};
 use crate::blocking;
