@@ -40,7 +40,7 @@ fn it_starts_a_server_that_outlasts_it_and_tells_of_what_lands() {
     screen.tray_item("Unread (0)");
     screen.keys(&screen.window("^Calzone$"), &["key", "ctrl+k", "sleep", "1", "type", "Export as Markdown"]);
     screen.keys(&screen.window("^Calzone$"), &["sleep", "1", "key", "Return"]);
-    let exported = || std::fs::read_to_string(screen.root.path().join("Downloads/tidy-kind.md")).ok();
+    let exported = || std::fs::read_to_string(screen.root.path().join("Downloads/Tidy.md")).ok();
     let question = screen.window("^Download$");
     assert_eq!(exported(), None);
     screen.keys(&question, &["key", "Return"]);
