@@ -10,7 +10,6 @@ use rig_core::driver::{Exchange, Model, Opening, Transport};
 use rig_core::wire::{Encoded, Wire};
 
 use crate::setup::{Setup, silence, without_password};
-use crate::wire::sending::Splicing;
 
 /// Masking a shorter value would garble the message.
 const SHORTEST_MASKED: usize = 6;
@@ -49,11 +48,6 @@ impl Endpoint {
             client.build().map_err(|error| invalid(&error))
         };
         self.client.get_or_init(build).clone()
-    }
-
-    /// Returns the client through which rig sends a conversation.
-    pub fn transport(&self) -> Result<Splicing> {
-        self.client().map(Splicing)
     }
 
     pub fn shown(&self) -> String {

@@ -10,6 +10,7 @@ use crate::facts::PDF_BYTES;
 use crate::lookup::names;
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
+use crate::wire::sending::Splicing;
 use crate::{Facts, Fault, Reply};
 
 pub static KIND: Kind = Kind {
@@ -80,7 +81,7 @@ impl Provider for Anthropic {
     async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let config = AnthropicConfig::new("").with_base_url(&self.endpoint.url);
-        let mut model = config.connect(self.endpoint.transport()?).completion(attempt.model);
+        let mut model = config.connect(Splicing(self.endpoint.client()?)).completion(attempt.model);
         // Writing to the cache costs extra, and a request without tools is never sent again.
         model.wire.prompt_caching = !attempt.request.tools.is_empty();
         if self.setup.given(ADDRESS).is_some() {

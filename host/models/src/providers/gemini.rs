@@ -11,6 +11,7 @@ use crate::endpoint::{Endpoint, keyed};
 use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
+use crate::wire::sending::Splicing;
 use crate::{Facts, Fault, Reply};
 
 const MOST_CONTINUATIONS: usize = 16;
@@ -85,7 +86,8 @@ impl Provider for Gemini {
 impl Gemini {
     async fn part(&self, attempt: &mut Attempt<'_, '_>, token: Option<&str>) -> Result<CompletionResponse, Fault> {
         let config = GeminiConfig::new("").with_base_url(&self.endpoint.url);
-        let model = config.connect(self.endpoint.transport()?).completion(attempt.model.trim_start_matches("models/"));
+        let model =
+            config.connect(Splicing(self.endpoint.client()?)).completion(attempt.model.trim_start_matches("models/"));
         let facts = attempt.facts;
         let reasoning = self.setup.get("reasoning");
         let mut extra = Map::from_iter(token.map(|it| ("continuationToken".to_owned(), it.into())));

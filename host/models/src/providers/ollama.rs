@@ -12,6 +12,7 @@ use crate::endpoint::Endpoint;
 use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Form, Kind, Setup};
 use crate::wire::Attempt;
+use crate::wire::sending::Splicing;
 use crate::{Facts, Fault, Reply};
 
 pub static KIND: Kind = Kind {
@@ -134,7 +135,7 @@ impl Provider for Ollama {
             extra["think"] =
                 if model.contains("gpt-oss") && level != "off" { json!(level) } else { json!(level != "off") };
         }
-        let client = OllamaConfig::new().with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
+        let client = OllamaConfig::new().with_base_url(&self.endpoint.url).connect(Splicing(self.endpoint.client()?));
         attempt
             .of(client.native_completion(model), &self.endpoint, |request| request.additional_params = Some(extra))
             .await

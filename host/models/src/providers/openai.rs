@@ -10,6 +10,7 @@ use crate::endpoint::Endpoint;
 use crate::lookup::names;
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
+use crate::wire::sending::Splicing;
 use crate::{Facts, Fault, Reply};
 
 const OPENAI: &str = "https://api.openai.com/v1";
@@ -83,7 +84,7 @@ impl Provider for OpenAi {
     async fn answer(&self, mut attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let client =
-            OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url).connect(self.endpoint.transport()?);
+            OpenAIConfig::new(self.key()).with_base_url(&self.endpoint.url).connect(Splicing(self.endpoint.client()?));
         let Attempt { model, facts, request, .. } = attempt;
         let is_openai = self.endpoint.url == OPENAI;
         let reasoning = self.setup.given("reasoning");

@@ -10,6 +10,7 @@ use crate::endpoint::Endpoint;
 use crate::lookup::{allows, names};
 use crate::setup::{ADDRESS, Field, Kind, Setup};
 use crate::wire::Attempt;
+use crate::wire::sending::Splicing;
 use crate::{Facts, Fault, Reply};
 
 pub static KIND: Kind = Kind {
@@ -68,7 +69,7 @@ impl Provider for OpenRouter {
     async fn answer(&self, attempt: Attempt<'_, '_>) -> Result<Reply, Fault> {
         self.setup.require()?;
         let config = OpenAIConfig::with_key(&OPENROUTER, self.setup.get("api_key")).with_base_url(&self.endpoint.url);
-        let model = config.connect(self.endpoint.transport()?).chat(attempt.model);
+        let model = config.connect(Splicing(self.endpoint.client()?)).chat(attempt.model);
         let mut options = attempt.facts.options(self.setup.get("reasoning"));
         options.cache = (!attempt.request.tools.is_empty()).then_some(CacheRetention::Short);
         attempt.of(model, &self.endpoint, |request| request.options = options).await
