@@ -1,5 +1,6 @@
 import { button, call, cards, dialog, expect, item, region, test as base } from "./harness";
 import { findChromium, WHOLE_BROWSERS } from "./harness/chromium.js";
+import { untilShown } from "./harness/notifications";
 import { deliverPush, WITH_PUSH } from "./harness/push";
 
 const test = base.extend(WITH_PUSH);
@@ -50,24 +51,25 @@ test("a push shows what is asked with no tab open, and a tap opens its card", as
   expect(await page.evaluate(() => localStorage.getItem("subscribed with"))).toBe((await calzone.api("/push")).key);
   const blank = await context.newPage();
   await page.close();
+  const push = (text) => untilShown(context.serviceWorkers()[0], 1, () => deliverPush(blank, calzone.url, text));
 
   const id = await askHowMuch(calzone);
   await expect.poll(() => pushService.messages).toMatchObject([{ url: `/action/${id}`, tag: id }]);
   const [message] = pushService.messages;
   expect(message.body).toContain("How much?");
-  await deliverPush(blank, calzone.url, JSON.stringify(message));
-  await expect.poll(() => shown(context)).toEqual([message]);
+  await push(JSON.stringify(message));
+  expect(await shown(context)).toEqual([message]);
   expect(await tap(context)).toEqual([`/action/${id}`]);
   await expect.poll(() => shown(context)).toEqual([]);
 
   await blank.goto(`${calzone.url}/settings/notifications`);
   await expect(toggle(blank)).toBeChecked();
-  await deliverPush(blank, calzone.url, JSON.stringify(message));
-  await expect.poll(() => shown(context)).toHaveLength(1);
+  await push(JSON.stringify(message));
+  expect(await shown(context)).toHaveLength(1);
   expect(await tap(context)).toEqual([]);
   await expect(cards(blank)).toContainText("How much?");
 
-  await deliverPush(blank, calzone.url, "not JSON");
+  await push("not JSON");
   await expect.poll(() => shown(context)).toMatchObject([{ title: "Calzone", url: "/all" }]);
 });
 
@@ -82,10 +84,12 @@ test("the page announces only what no push does", async ({ page, context, calzon
   // A headless tab never loses the focus by itself.
   await page.evaluate(() => dispatchEvent(new Event("blur")));
 
-  const asking = await askHowMuch(calzone);
-  const done = await calzone.ask("Bake", ["It is baked."]);
+  const [asking, done] = await untilShown(page, 1, async () => [
+    await askHowMuch(calzone),
+    await calzone.ask("Bake", ["It is baked."]),
+  ]);
   // The page announces the older thread first, so that one would be showing by now.
-  await expect.poll(() => shown(context)).toMatchObject([{ tag: done }]);
+  expect(await shown(context)).toMatchObject([{ tag: done }]);
   await expect.poll(() => pushService.messages).toMatchObject([{ tag: asking }]);
 });
 
