@@ -130,13 +130,18 @@ pub fn take_secrets(entry: &ServerEntry) -> (ServerEntry, BTreeMap<String, Strin
     if let Ok(Transport::Stdio(launch)) = &entry.transport
         && json["command"] != launch.command
     {
-        // Without quotes, a name with a space in it would be read as a command line.
-        let quoted = shlex::try_quote(&launch.command).ok().filter(|_| is_command_line(&launch.command));
-        json["command"] = quoted.as_deref().unwrap_or(&launch.command).into();
+        json["command"] = launch.command.clone().into();
         json["args"] = launch.args.clone().into();
     }
     let mut extractor = SecretExtractor { whole: json.to_string(), taken: BTreeMap::new() };
     extractor.visit("", "", &mut json);
+    // Without quotes, a name with a space in it would be read as a command line.
+    if matches!(entry.transport, Ok(Transport::Stdio(_)))
+        && let Some(name) = json["command"].as_str().filter(|it| is_command_line(it))
+        && let Ok(quoted) = shlex::try_quote(name).map(String::from)
+    {
+        json["command"] = quoted.into();
+    }
     (ServerEntry::new(&entry.name, json), extractor.taken)
 }
 
