@@ -35,7 +35,7 @@ pub fn make_in(parent: &Dir, make: impl FnOnce() -> io::Result<()>) -> io::Resul
     made
 }
 
-/// Returns once the names in the folder are on the disk, and those of the folders that lead to it.
+/// Returns once the names in the folder are on the disk, and those of any folders that are being made above it.
 pub fn sync(folder: &Dir) -> io::Result<()> {
     with_the_unsynced(folder)?.iter().try_for_each(|it| sync_one(it))
 }
