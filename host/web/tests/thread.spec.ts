@@ -109,9 +109,10 @@ test("the files that a run made can be previewed and downloaded, until their fol
   const id = await calzone.ask("Make files", [
     [
       write("/local/out/draft.md", "# Größe"),
-      write("/scratch.csv", 'sep=;\r\na;b\n"1;5";2\r\n'),
+      write("/draft/scratch.csv", 'sep=;\r\na;b\n"1;5";2\r\n'),
       write("/gone.txt", "x"),
     ],
+    [call("move", { from: "/draft", to: "/final" })],
     [
       call("move", { from: "/local/out/draft.md", to: "/local/out/größe 1.md" }),
       call("delete", { file_path: "/gone.txt" }),

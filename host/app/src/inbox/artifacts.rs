@@ -28,6 +28,19 @@ impl Inbox {
             }
             _ => return Err(err!(NotFound, "Entry {seq} of that thread made no file.")),
         };
+        let found = self.version_in(id, place.clone(), version).await;
+        if version.is_some() && found.as_ref().is_err_and(|it| it.code == Code::NotFound) {
+            for later in self.moves_after(id, seq, place).await? {
+                if let Ok(found) = self.version_in(id, later, version).await {
+                    return Ok(found);
+                }
+            }
+        }
+        found
+    }
+
+    /// Opens the file at `place` if it is that version, and otherwise the copy of that version that is kept for undo.
+    async fn version_in(&self, id: &ThreadId, place: Place, version: Option<Digest>) -> Result<(String, File)> {
         // A scratch file lies at `<thread>/<owner>/<path>`. Its thread may be the one that this was forked from.
         let space = place.host.strip_suffix(&place.path);
         let owner = space.and_then(|it| it.rsplit('/').next()).unwrap_or("main").to_owned();
@@ -106,6 +119,21 @@ impl Inbox {
             versions.extend(version.map(|it| (place.host.clone(), it)));
         }
         Ok(versions)
+    }
+
+    /// Returns each place to which the thread has moved this file since `seq`, by itself or inside a folder.
+    async fn moves_after(&self, id: &ThreadId, seq: Seq, mut place: Place) -> Result<Vec<Place>> {
+        let entries = self.data.store.entries(Some(id.clone()), seq, u32::MAX).await?;
+        let mut places = Vec::new();
+        for change in entries.iter().filter_map(|it| it.entry.event.change()) {
+            if let Change::Move { from, to, .. } = change
+                && let Some(rest) = rest_of(&place.host, &from.host)
+            {
+                place = Place { path: format!("{}{rest}", to.path), host: format!("{}{rest}", to.host) };
+                places.push(place.clone());
+            }
+        }
+        Ok(places)
     }
 }
 

@@ -187,6 +187,23 @@ async fn a_made_file_is_the_version_that_its_run_wrote_or_is_said_to_have_gone()
 }
 
 #[tokio::test]
+async fn a_made_file_is_found_after_its_thread_has_moved_it() {
+    let calzone = Calzone::start().await;
+    let notes = calzone.grant("notes", "write").await;
+    let writing = call("write_file", json!({ "file_path": "/local/notes/draft/a.txt", "content": "first" }));
+    let moving = |from: &str, to: &str| {
+        call("move", json!({ "from": format!("/local/notes/{from}"), "to": format!("/local/notes/{to}") }))
+    };
+    let id = calzone.ask([writing, moving("draft", "final"), moving("final/a.txt", "b.txt")]).await;
+    calzone.reply(&id).await;
+    let route = format!("/api/threads/{id}/files/{}?view=text", calzone.entries_of(&id, "intent").await[0]["seq"]);
+    let shown = async || calzone.send(Method::GET, &route, json!({})).await.1.to_string();
+    assert_has(shown().await, r#""text":"first""#);
+    write(notes.join("b.txt"), "the user's");
+    assert_has(shown().await, "has gone: /local/notes/draft/a.txt was moved or deleted since");
+}
+
+#[tokio::test]
 async fn a_stream_sends_nothing_once_its_session_has_expired() {
     let mut calzone = Calzone::start().await;
     let link = text(&calzone.post("/api/links", json!({})).await["url"]);

@@ -26,10 +26,15 @@ export function noteChange(files: Map<string, Artifact>, seq: Seq, change: Chang
     files.set(change.at.host, { seq, path: change.at.path, size: change.size });
   if (change.op !== "move" && change.op !== "delete") return;
   const gone = change.op === "move" ? change.from.host : change.at.host;
-  const file = files.get(gone);
-  if (file) files.delete(gone);
-  else for (const host of files.keys()) if (host.startsWith(`${gone}/`)) files.delete(host);
-  if (file && change.op === "move") files.set(change.to.host, { ...file, seq, path: change.to.path });
+  const alone = files.get(gone);
+  const taken = alone ? [[gone, alone] as const] : [...files].filter(([host]) => host.startsWith(`${gone}/`));
+  for (const [host, file] of taken) {
+    files.delete(host);
+    if (change.op === "delete") continue;
+    const rest = host.slice(gone.length);
+    // A folder's move names no one file, so a file inside it keeps its own entry.
+    files.set(change.to.host + rest, { ...file, ...(alone && { seq }), path: change.to.path + rest });
+  }
 }
 
 export function nameOf({ path }: Artifact): string {
