@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use calzone_core::Message;
+use calzone_core::{Digest, Message};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::Error;
 use serde_json::value::RawValue;
+use sha2::{Digest as _, Sha256};
 
 use crate::{Fault, Request};
 
@@ -33,8 +34,11 @@ struct Earlier {
     api: String,
     /// How many messages `json` stands for. The message after them is an answer.
     count: usize,
-    /// The encoded messages, each with a comma after it. A request shares them until it has been sent.
+    /// The start of every later request: its opening, and the encoded messages, each with a comma after it. A request
+    /// shares this until it has been sent.
     json: Arc<String>,
+    /// How many bytes of `json` have been hashed, and the state of that hash.
+    hashed: (usize, Sha256),
     left_out: LeftOut,
 }
 
@@ -138,15 +142,33 @@ impl Splice {
     /// Returns the whole request: what rig has written, with the earlier turns and the tools. It remembers the turns that
     /// can't change any more.
     pub fn pieces(&self, body: &[u8]) -> serde_json::Result<Vec<Bytes>> {
+        self.pieces_after(&mut self.memo.0.lock(), body)
+    }
+
+    /// Returns the whole request and its SHA-256. Each earlier turn is hashed only once.
+    pub fn pieces_with_digest(&self, body: &[u8]) -> serde_json::Result<(Vec<Bytes>, Digest)> {
+        let mut earlier = self.memo.0.lock();
+        let pieces = self.pieces_after(&mut earlier, body)?;
+        let (length, hash) = &mut earlier.hashed;
+        hash.update(&pieces[0][*length..]);
+        *length = pieces[0].len();
+        let whole = pieces[1..].iter().fold(hash.clone(), |hash, piece| hash.chain_update(piece));
+        Ok((pieces, Digest(whole.finalize().into())))
+    }
+
+    /// The first piece is `earlier.json`.
+    fn pieces_after(&self, earlier: &mut Earlier, body: &[u8]) -> serde_json::Result<Vec<Bytes>> {
         let mut fields: Fields<'_> = serde_json::from_slice(body)?;
         let (name, history) = take(&mut fields, &HISTORY_FIELDS).ok_or_else(|| Error::missing_field("messages"))?;
         let history: Vec<&RawValue> = serde_json::from_str(history.get())?;
         let first = if self.before == 0 { Some(0) } else { history.iter().position(is_the_models) };
         let mut open = &history[first.ok_or_else(|| Error::custom("the newest turns start with no answer"))?..];
 
-        let mut earlier = self.memo.0.lock();
         if earlier.count != self.before {
             return Err(Error::custom("another request has changed the earlier turns"));
+        }
+        if earlier.json.is_empty() {
+            earlier.json = Arc::new(format!("{{\"{name}\":["));
         }
         if let Some((count, end)) = self.last_answer.zip(open.iter().rposition(is_the_models)) {
             let start = open[..end].iter().rposition(|it| !is_the_models(it)).map_or(0, |at| at + 1);
@@ -161,7 +183,7 @@ impl Splice {
         rest.extend(tools.iter().flat_map(|(name, _)| [",\"", name, "\":"]));
         let earlier = Bytes::from_owner(SharedText(earlier.json.clone()));
         let tools = tools.map(|(_, json)| json).unwrap_or_default();
-        let pieces = [format!("{{\"{name}\":[").into(), earlier, rest.into(), tools, "}".into()];
+        let pieces = [earlier, rest.into(), tools, "}".into()];
         Ok(pieces.into_iter().filter(|it| !it.is_empty()).collect())
     }
 }

@@ -96,18 +96,19 @@ async fn a_gemini_answer_that_ends_with_a_token_goes_on() {
 }
 
 #[tokio::test]
-async fn bedrock_takes_a_profiles_region_and_caches_after_thinking() {
+async fn bedrock_takes_a_profiles_region_signs_each_step_and_caches_after_thinking() {
     let service = Service::of("bedrock").await;
     let calzone = Calzone::start_with(&[("AWS_ENDPOINT_URL", &service.url), ("CALZONE_REASONING", "high")]).await;
     let profile =
         "[default]\nregion = eu-west-3\naws_access_key_id = AKIDRIGHT\naws_secret_access_key = right-secret\n";
     write(calzone.root.join(".aws/config"), profile);
-    service.script(json!([{ "think": "Look.", "calls": [["ls", {}]] }])).await;
+    let look = |path: &str| json!({ "think": "Look.", "calls": [["ls", { "path": path }]] });
+    service.script(json!([look("/"), look("/local"), look("/tmp")])).await;
     let model = "bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0";
     calzone.reply(&calzone.begin(json!({ "prompt": "Hi", "model": model })).await).await;
     let last = service.last().await;
     assert_eq!(last["region"], "eu-west-3");
-    assert_eq!(last["body"]["messages"][2]["content"][1], json!({ "cachePoint": { "type": "default" } }));
+    assert_eq!(last["body"]["messages"][6]["content"][1], json!({ "cachePoint": { "type": "default" } }));
 }
 
 #[tokio::test]

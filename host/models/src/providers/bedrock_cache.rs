@@ -6,12 +6,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use aws_runtime::auth::PayloadSigningOverride;
 use aws_sdk_bedrockruntime::config::interceptors::BeforeTransmitInterceptorContextMut;
 use aws_sdk_bedrockruntime::config::{ConfigBag, Intercept, RuntimeComponents};
 use aws_sdk_bedrockruntime::error::BoxError;
+use aws_smithy_types::body::SdkBody;
 use serde_json::Value;
 
-use crate::wire::sending::SPLICE;
+use crate::wire::sending::{SPLICE, body_of};
 
 #[derive(Clone, Debug, Default)]
 pub struct LastCachePoint {
@@ -34,15 +36,17 @@ impl Intercept for LastCachePoint {
         &self,
         context: &mut BeforeTransmitInterceptorContextMut<'_>,
         _: &RuntimeComponents,
-        _: &mut ConfigBag,
+        config: &mut ConfigBag,
     ) -> Result<(), BoxError> {
         let request = context.request_mut();
         let body = request.body().bytes().unwrap_or_default();
         let with_point = (!self.was_refused.load(Ordering::Relaxed)).then(|| with_last_point(body)).flatten();
         let body = with_point.as_ref().map_or(body, String::as_bytes);
-        let whole = SPLICE.try_with(|splice| splice.pieces(body))??.concat();
-        request.headers_mut().insert("content-length", whole.len().to_string());
-        *request.body_mut() = whole.into();
+        let (pieces, digest) = SPLICE.try_with(|splice| splice.pieces_with_digest(body))??;
+        let (length, whole) = body_of(pieces);
+        request.headers_mut().insert("content-length", length.to_string());
+        *request.body_mut() = SdkBody::from_body_1_x(whole);
+        config.interceptor_state().store_put(PayloadSigningOverride::Precomputed(digest.to_string()));
         Ok(())
     }
 }

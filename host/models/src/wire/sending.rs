@@ -45,11 +45,16 @@ impl Splicing {
     ) -> Result<impl Future<Output = reqwest::Result<reqwest::Response>> + use<>> {
         let (head, body) = request.into_parts();
         let pieces = SPLICE.try_with(|it| it.pieces(&body)).map_err(Error::instance)?.map_err(Error::instance)?;
-        let length: usize = pieces.iter().map(Bytes::len).sum();
-        let body = reqwest::Body::wrap_stream(stream::iter(pieces).map(Ok::<_, std::io::Error>));
+        let (length, body) = body_of(pieces);
         let request = self.0.request(head.method, head.uri.to_string()).headers(head.headers);
         Ok(request.header(http::header::CONTENT_LENGTH, length).body(body).send())
     }
+}
+
+/// Returns the length of the pieces, and a body that sends them without joining them.
+pub fn body_of(pieces: Vec<Bytes>) -> (usize, reqwest::Body) {
+    let length = pieces.iter().map(Bytes::len).sum();
+    (length, reqwest::Body::wrap_stream(stream::iter(pieces).map(Ok::<_, std::io::Error>)))
 }
 
 async fn streamed(response: reqwest::Response) -> Result<StreamingResponse> {
