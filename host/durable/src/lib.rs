@@ -10,6 +10,7 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
+use std::sync::Mutex;
 
 use rustix::fs::{AtFlags, CWD};
 
@@ -31,6 +32,9 @@ pub fn sync_folder(path: &Path) -> io::Result<()> {
 
 /// Makes a folder and any that are missing above it, with these permissions.
 pub fn create_folders(path: &Path, mode: u32) -> io::Result<()> {
+    // One caller must not find, and rely on, a folder that another has made but not yet synced.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let missing = Vec::from_iter(path.ancestors().take_while(|it| !it.exists()));
     DirBuilder::new().recursive(true).mode(mode).create(path)?;
     missing.iter().filter_map(|it| it.parent()).filter(|it| it.exists()).try_for_each(sync_folder)

@@ -53,9 +53,9 @@ impl Vault {
                 Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
                 Err(error) => Err(unavailable(&error)),
             },
-            SecretSource::DataFolder if self.file(owner, name).exists() => {
-                std::fs::remove_file(self.file(owner, name)).map_err(unwritable)
-            }
+            SecretSource::DataFolder if self.file(owner, name).exists() => std::fs::remove_file(self.file(owner, name))
+                .and_then(|()| sync_folder(&self.folder))
+                .map_err(unwritable),
             _ => Ok(()),
         }
     }
