@@ -1,4 +1,5 @@
 import { box, button, call, cards, dialog, expect, messages, open, rows, test } from "./harness";
+import { FLOUR_SKILL } from "./harness/automations";
 
 const title = (page) => page.getByRole("article").getByRole("heading").first();
 
@@ -55,6 +56,25 @@ test("a task is started, approved and answered with keys alone", async ({ page, 
   await page.keyboard.press("/");
   await expect(page.getByRole("searchbox")).toBeFocused();
   await expect(page.getByRole("searchbox")).toHaveValue("");
+});
+
+test("what is typed straight after a shortcut lands in its field, however late the next frame is", async ({
+  page,
+  calzone,
+}) => {
+  await calzone.grant("notes", "ask");
+  await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
+  const writing = call("write_file", { file_path: "/local/notes/a.txt", content: "a" });
+  for (const request of [writing, call("propose_skill", FLOUR_SKILL)]) {
+    await open(page, await calzone.ask("Do it", [[request]], "waiting"));
+    await expect(button(page, "Approve")).toBeEnabled();
+    await page.keyboard.type("dNot now");
+    await expect(page.getByRole("textbox", { name: "Reason" })).toHaveValue("Not now");
+  }
+  await page.goto(`${calzone.url}/automations`);
+  await expect(page.getByRole("heading", { name: "Automations" })).toBeVisible();
+  await page.keyboard.type("/flour");
+  await expect(page.getByRole("searchbox")).toHaveValue("flour");
 });
 
 test("typing that misses its field approves nothing, and neither does a key that is switched off", async ({

@@ -1,5 +1,6 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { DecisionKind } from "../api/schema";
 import { Button } from "../controls/Button";
 import { BareForm } from "../controls/Form";
@@ -62,8 +63,8 @@ export function ApprovalCard(props: CardProps): ReactNode {
   function start(decision: DecisionKind): void {
     if (isWaiting) return;
     if (wording[decision].confirm) {
-      setDraft({ mode: decision });
-      requestAnimationFrame(focusField);
+      flushSync(() => setDraft({ mode: decision }));
+      focusField();
     } else mutate({ decision });
   }
 

@@ -2,6 +2,7 @@
 
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { DecisionKind } from "../api/schema";
 import { Button } from "../controls/Button";
 import { BareForm } from "../controls/Form";
@@ -35,8 +36,8 @@ export function ProposalCard<T extends object>(props: Props<T>): ReactNode {
     if (isWaiting) return;
     if (decision === "approve") mutate({ decision });
     else {
-      setDraft({ mode: decision });
-      requestAnimationFrame(() => card.current?.querySelector<HTMLElement>("input, textarea")?.focus());
+      flushSync(() => setDraft({ mode: decision }));
+      card.current?.querySelector<HTMLElement>("input, textarea")?.focus();
     }
   }
 

@@ -1,6 +1,7 @@
 /** The frame lays out the panes. A phone shows one at a time, and `data-shows` says which. */
 
 import { useEffect, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import { useRoute } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { useHasNoThreads } from "../api/queries";
@@ -70,9 +71,10 @@ function useGlobalCommands(): void {
     document.querySelector<HTMLElement>(".new-page textarea")?.focus();
   });
   useCommand("search", () => {
-    if (!isAmongThreads()) go({ box });
-    requestAnimationFrame(() => document.querySelector<HTMLInputElement>(".search input")?.select());
-    document.querySelector<HTMLInputElement>(".search input")?.focus();
+    if (!isAmongThreads()) flushSync(() => go({ box }));
+    const field = document.querySelector<HTMLInputElement>(".search input");
+    field?.focus();
+    field?.select();
   });
   useCommand("all", () => go({ box: "all" }));
   useCommand("unread", () => go({ box: "unread" }));
