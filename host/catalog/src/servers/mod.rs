@@ -19,6 +19,8 @@ pub use self::variables::{expand, make_passed_on_optional, variables};
 
 pub const SERVERS_FILE: &str = ".mcp.json";
 const LISTS: [&str; 3] = ["mcpServers", "servers", "mcp"];
+const EXAMPLE: &str = r#"Write it like {"mcpServers": {"name": {"command": "npx", "args": ["-y", "package"]}}}."#;
+const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ServerEntry {
@@ -48,26 +50,25 @@ fn malformed(file: &str, error: &jsonc_parser::errors::ParseError) -> Error {
 
 pub fn of_json(file: &str, json: Value) -> Result<Vec<ServerEntry>> {
     let invalid = |why: &str| err!(Invalid, "{file} {why}.");
-    let example = r#"Write it like {"mcpServers": {"name": {"command": "npx", "args": ["-y", "package"]}}}."#;
     let mut list = &json;
     while let Some(inner) = LISTS.iter().find_map(|key| list.get(key).filter(|it| !is_entry(it))) {
         list = inner;
     }
     let entries = match list {
-        _ if is_entry(list) => return Err(invalid("doesn't name its server").hint(example)),
+        _ if is_entry(list) => return Err(invalid("doesn't name its server").hint(EXAMPLE)),
         Value::Object(entries) if entries.len() > limits::SERVERS => {
             return Err(invalid(&format!("has more than the limit of {} servers", limits::SERVERS)));
         }
         Value::Object(entries) => entries,
         Value::Null => return Ok(Vec::new()),
-        _ => return Err(invalid("is not a map of servers").hint(example)),
+        _ => return Err(invalid("is not a map of servers").hint(EXAMPLE)),
     };
     let named = entries.iter().filter(|(name, _)| !name.starts_with(['$', '/']) && *name != "inputs");
     Ok(named.map(|(name, json)| ServerEntry::new(name, json.clone())).collect())
 }
 
 fn is_entry(json: &Value) -> bool {
-    json["command"].is_string() || json["command"].is_array() || json["url"].is_string()
+    json["command"].is_string() || json["command"].is_array() || URL_KEYS.iter().any(|key| json[key].is_string())
 }
 
 impl ServerEntry {
@@ -125,7 +126,7 @@ fn transport(json: &Value) -> Result<Transport> {
     let first = |keys: &[&str]| keys.iter().find_map(|key| json.get(key).filter(|it| !it.is_null()));
     let kind = first(&["type", "transport", "transportType"]).and_then(Value::as_str).unwrap_or_default();
     let command = first(&["command"]);
-    let url = first(&["url", "serverUrl", "httpUrl"]);
+    let url = first(&URL_KEYS);
     let is_sse = match &*kind.to_lowercase().replace(['-', '_'], "") {
         "" if command.is_some() => return launch(json).map(Transport::Stdio),
         "stdio" | "local" => return launch(json).map(Transport::Stdio),

@@ -1,6 +1,6 @@
-//! Reading the entries of an MCP config.
+//! Reading and changing the entries of an MCP config.
 
-use calzone_catalog::servers::ServerEntry;
+use calzone_catalog::servers::{ServerEntry, parse, with_entries};
 use serde_json::json;
 
 #[test]
@@ -21,5 +21,23 @@ fn every_list_of_tools_is_enforced() {
             offered,
             "{entry}"
         );
+    }
+}
+
+#[test]
+fn a_server_is_added_where_it_will_be_read_and_nothing_is_overwritten() {
+    let added = [ServerEntry::new("new", json!({ "command": "new" }))];
+    for (config, commands) in [
+        ("", Ok("new")),
+        (r#"{"servers": null}"#, Ok("new")),
+        (r#"{"mcpServers": {}, "mcpServers": {"old": {"command": "old"}}}"#, Ok("old new")),
+        (r#"{"mcpServers": {"new": {"command": "first"}, "new": {"command": "second"}}}"#, Ok("new")),
+        (r#"{"mcpServers": {"mcp": {"serverUrl": "https://example.org"}}}"#, Ok("remote new")),
+        (r#"{"mcpServers": [{"command": "old"}]}"#, Err(".mcp.json is not a map of servers.")),
+    ] {
+        let read = with_entries(config, &added).and_then(|it| parse(".mcp.json", &it));
+        let command = |entry: &ServerEntry| entry.json["command"].as_str().unwrap_or("remote").to_owned();
+        let read = read.map(|it| Vec::from_iter(it.iter().map(command)).join(" ")).map_err(|it| it.message.to_string());
+        assert_eq!(read, commands.map(String::from).map_err(String::from), "{config}");
     }
 }
