@@ -76,6 +76,10 @@ fn spans(name: &str, value: &str, is_suspect: bool) -> Vec<Range<usize>> {
     let random = WORD.find_iter(&literal).filter(|it| looks_random(it.as_str()));
     let secrets = placed.chain(random).filter(|it| !it.as_str().contains('\0') && !is_plain(it.as_str()));
     found.extend(secrets.map(|it| it.range()));
+    if !found.is_empty() {
+        // A `${` that is plain text goes too. It could start a variable once a secret's own braces are gone.
+        found.extend(literal.match_indices("${").map(|(at, text)| at..at + text.len()));
+    }
     found.sort_by_key(|it| it.start);
     found.dedup_by(|later, earlier| {
         (later.start <= earlier.end).then(|| earlier.end = earlier.end.max(later.end)).is_some()
@@ -188,7 +192,7 @@ impl SecretExtractor {
         }
         let stand_in = |secret: &str| {
             let first = variable.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-            let is_named = |name: &String| mentions(&self.whole).iter().any(|it| it.name == name);
+            let is_named = |name: &String| self.whole.split(['{', ':', '}']).any(|it| it == name);
             let mut names = [first.clone()].into_iter().chain((2..).map(|number: u32| format!("{first}_{number}")));
             let name = names
                 .find(|it| {

@@ -26,7 +26,8 @@ pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     }
     for whole in wholes {
         let inner = &text[whole.start + 2..whole.end - 1];
-        let (name, default) = inner.split_once(":-").map_or((inner, None), |(name, default)| (name, Some(default)));
+        let split = inner.split_once(":-").filter(|(name, _)| !name.contains('{'));
+        let (name, default) = split.map_or((inner, None), |(name, default)| (name, Some(default)));
         let name = name.strip_prefix("env:").or(name.strip_prefix("input:")).unwrap_or(name);
         found.extend((!name.is_empty()).then_some(Mention { whole, name, default }));
     }
