@@ -34,6 +34,17 @@ test("the good entries of a config are added, and the tools that are confirmed r
   await expect(item(page, "pantry")).not.toContainText("Reads not confirmed");
 });
 
+test("ticks that are changed while a server is added are saved with the dialog", async ({ page, calzone }) => {
+  await page.goto(`${calzone.url}/settings/mcp`);
+  await button(page, "Add a server").click();
+  await page.getByLabel("Config").fill(JSON.stringify({ mcpServers: { pantry: pantry(calzone) } }));
+  await button(page, "Add").click();
+  await reads(page).getByLabel("Takes a photo").uncheck();
+  await button(page, "Save").click();
+  await expect(dialog(page)).toHaveCount(0);
+  expect((await server(calzone, "pantry")).reads).toEqual(["pantry__read"]);
+});
+
 test("a server that is kept for skills is closed to the agent", async ({ page, calzone }) => {
   await addPantry(calzone);
   await page.goto(`${calzone.url}/settings/mcp/pantry`);

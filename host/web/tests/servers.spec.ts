@@ -183,7 +183,9 @@ test("a remote server is signed in to by a link, limited to its host, and signed
   expect(await (await fetch(await link.getAttribute("href"))).text()).toContain("signed in to mill");
   await expect(dialog(page)).toContainText("mill is connected");
   await expect(region(dialog(page), "Which tools only read")).toContainText("This server suggests none.");
-  await save(page, "Done");
+  await dialog(page).getByLabel("Grinds wheat.").check();
+  await save(page);
+  expect((await server(calzone, "mill")).reads).toHaveLength(1);
   await expect(region(page, "Tools")).toContainText("Grinds wheat.");
 
   await button(page, "Change its access").click();

@@ -5,14 +5,14 @@ import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, byId } from "../api/client";
 import { useServers } from "../api/queries";
-import type { ConnectionView, NewlyConnected } from "../api/schema";
+import type { ConnectionView, NewlyConnected, ServerView } from "../api/schema";
 import { startThread } from "../compose/NewTask";
 import { Button } from "../controls/Button";
-import { closeDialog } from "../controls/Dialog";
+import { closeDialog, useClose } from "../controls/Dialog";
 import { OutLink } from "../controls/OutLink";
 import { Trouble } from "../controls/Trouble";
 import { counted } from "../format";
-import { Reads } from "../servers/Reads";
+import { Reads, useReadsDraft } from "../servers/Reads";
 import { ServerReason, ServerTags } from "../servers/ServerTags";
 import { wantsSignIn } from "../servers/SignIn";
 import { reveal } from "../text/reveal";
@@ -20,22 +20,31 @@ import { Words } from "../text/Words";
 import { testAccount } from "./AccountRow";
 import "./connections.css";
 
-function Works({ found, example, children }: { found: string; example: string; children?: ReactNode }): ReactNode {
-  const trial = useMutation({ mutationFn: () => startThread({ prompt: example }), onSuccess: closeDialog });
+function Works({ found, example, server }: { found: string; example: string; server?: ServerView }): ReactNode {
+  const reads = useReadsDraft();
+  const close = useClose();
+  const finish = useMutation({ mutationFn: reads.confirmChanged, onSuccess: close });
+  const trial = useMutation({
+    async mutationFn() {
+      await reads.confirmChanged();
+      await startThread({ prompt: example });
+    },
+    onSuccess: close,
+  });
   return (
     <div className="stack">
       <p className="works" role="status">
         <CircleCheck /> Connected. {reveal(found)}
       </p>
-      {children}
+      {server && <Reads server={server} draft={reads} />}
       <Words by="A task to try">{example}</Words>
-      <Trouble error={trial.error} />
+      <Trouble error={trial.error ?? finish.error} />
       <div className="buttons end">
         <Button isPending={trial.isPending} onPress={() => trial.mutate()}>
           Try it
         </Button>
-        <Button look="primary" autoFocus onPress={closeDialog}>
-          Done
+        <Button look="primary" autoFocus isPending={finish.isPending} onPress={() => finish.mutate()}>
+          {reads.ticks.size > 0 ? "Save" : "Done"}
         </Button>
       </div>
     </div>
@@ -47,11 +56,7 @@ function OfServer({ id, example }: { id: string; example: string }): ReactNode {
   const signIn = useMutation({ mutationFn: () => body(api.POST("/api/mcp-servers/{id}/sign-in", byId(id))) });
   if (!server) return null;
   if (server.state === "connected" && !wantsSignIn(server)) {
-    return (
-      <Works found={`It has ${counted(server.tools.length, "tool")}.`} example={example}>
-        <Reads server={server} />
-      </Works>
-    );
+    return <Works found={`It has ${counted(server.tools.length, "tool")}.`} example={example} server={server} />;
   }
   return (
     <div className="stack">

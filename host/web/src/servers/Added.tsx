@@ -14,7 +14,7 @@ import { reveal } from "../text/reveal";
 import { FolderLimits } from "./cautions";
 import { give, currentReach, type ReachDraft } from "./reach";
 import { ReachFields } from "./ReachFields";
-import { Reads } from "./Reads";
+import { Reads, useReadsDraft } from "./Reads";
 import { ServerReason, ServerTags } from "./ServerTags";
 
 export function Added({ added, verb = "Added" }: { added: Result; verb?: string }): ReactNode {
@@ -22,8 +22,11 @@ export function Added({ added, verb = "Added" }: { added: Result; verb?: string 
   const all = useServers().data?.servers ?? [];
   const servers = ids.flatMap((id) => all.find((it) => it.id === id) ?? []);
   const [changed, setChanged] = useState(new Map<string, ReachDraft>());
+  const reads = useReadsDraft();
+  const hasChanges = changed.size > 0 || reads.ticks.size > 0;
   const close = useClose();
   const [work, stepsDone] = useSteps(async (done) => {
+    await reads.confirmChanged();
     for (const server of servers) {
       const draft = changed.get(server.id);
       if (draft) await give(server, draft, done);
@@ -33,12 +36,7 @@ export function Added({ added, verb = "Added" }: { added: Result; verb?: string 
   const hasOffers = ({ id, suggestions }: ServerView): boolean => suggestions.length > 0 || changed.has(id);
   return (
     <Dialog title={`${verb} ${ids.join(", ") || "nothing"}`} size="medium" isSticky>
-      <Form
-        verb={changed.size > 0 ? "Save" : "Done"}
-        cancel={changed.size > 0 && "Give nothing"}
-        work={work}
-        foot={stepsDone}
-      >
+      <Form verb={hasChanges ? "Save" : "Done"} cancel={hasChanges && "Give nothing"} work={work} foot={stepsDone}>
         <Refused reasons={refused} />
         {secrets.length > 0 && (
           <p>
@@ -58,7 +56,7 @@ export function Added({ added, verb = "Added" }: { added: Result; verb?: string 
               </h3>
               <ServerReason server={it} />
             </div>
-            <Reads server={it} />
+            <Reads server={it} draft={reads} />
             {hasOffers(it) && (
               <ReachFields
                 server={it}

@@ -24,18 +24,38 @@ export function needsReads({ reads_are_confirmed, tools, enabled, source }: Serv
   return !reads_are_confirmed && tools.length > 0 && enabled && source !== "bundled";
 }
 
-function Choices({ server }: { server: ServerView }): ReactNode {
+/** The ticks that the user has changed and not yet confirmed, by server. */
+export interface ReadsDraft {
+  ticks: Map<string, string[]>;
+  set: (id: string, ticked: string[]) => void;
+  confirm: (id: string, ticked: string[]) => Promise<void>;
+  confirmChanged: () => Promise<void>;
+}
+
+/** A dialog keeps the draft itself, so that the button which closes it can save the draft too. */
+export function useReadsDraft(): ReadsDraft {
+  const [ticks, setTicks] = useState(new Map<string, string[]>());
+  async function confirm(id: string, tools: string[]): Promise<void> {
+    await api.PUT("/api/mcp-servers/{id}/reads", { ...byId(id), body: { tools } });
+    await refresh(["servers"]);
+    setTicks((all) => new Map([...all].filter(([other]) => other !== id)));
+  }
+  return {
+    ticks,
+    set: (id, ticked) => setTicks((all) => new Map(all).set(id, ticked)),
+    confirm,
+    async confirmChanged() {
+      for (const [id, ticked] of ticks) await confirm(id, ticked);
+    },
+  };
+}
+
+function Choices({ server, draft }: { server: ServerView; draft: ReadsDraft }): ReactNode {
   const { id, tools, descriptions, reads, suggested_reads, reads_are_confirmed } = server;
-  const [changed, setChanged] = useState<string[]>();
+  const changed = draft.ticks.get(id);
   const [filter, setFilter] = useState("");
   const ticked = (changed ?? (reads_are_confirmed ? reads : suggested_reads)).filter((it) => tools.includes(it));
-  const confirm = useMutation({
-    async mutationFn() {
-      await api.PUT("/api/mcp-servers/{id}/reads", { ...byId(id), body: { tools: ticked } });
-      await refresh(["servers"]);
-      setChanged(undefined);
-    },
-  });
+  const confirm = useMutation({ mutationFn: () => draft.confirm(id, ticked) });
   // The suggested tools come first and are all shown, so that none is confirmed unseen.
   const found = [...new Set([...suggested_reads, ...tools])].filter((tool) =>
     matches(`${tool} ${descriptions[tool] ?? ""}`, filter),
@@ -54,7 +74,7 @@ function Choices({ server }: { server: ServerView }): ReactNode {
             <Tick
               key={tool}
               isOn={ticked.includes(tool)}
-              onChange={(isOn) => setChanged(isOn ? [...ticked, tool] : ticked.filter((it) => it !== tool))}
+              onChange={(isOn) => draft.set(id, isOn ? [...ticked, tool] : ticked.filter((it) => it !== tool))}
             >
               <Name>{ownName(tool)}</Name>{" "}
               {suggested_reads.includes(tool) && <span className="state">Says that it only reads</span>}
@@ -77,7 +97,8 @@ function Choices({ server }: { server: ServerView }): ReactNode {
   );
 }
 
-export function Reads({ server }: { server: ServerView }): ReactNode {
+export function Reads({ server, draft }: { server: ServerView; draft?: ReadsDraft }): ReactNode {
+  const own = useReadsDraft();
   const { id, tools, reads, suggested_reads, reads_are_confirmed } = server;
   // The list stays open after it is confirmed, so that the focus stays on its button.
   const [wasConfirmed] = useState(reads_are_confirmed);
@@ -95,10 +116,10 @@ export function Reads({ server }: { server: ServerView }): ReactNode {
       </p>
       {wasConfirmed && reads_are_confirmed ? (
         <Fold id={`reads ${id}`} className="aside" summary={`You confirmed ${counted(reads.length, "tool")}`}>
-          <Choices server={server} />
+          <Choices server={server} draft={draft ?? own} />
         </Fold>
       ) : (
-        <Choices server={server} />
+        <Choices server={server} draft={draft ?? own} />
       )}
     </section>
   );

@@ -8,11 +8,12 @@ import { useServers } from "../api/queries";
 import type { ServerView } from "../api/schema";
 import { Ask } from "../controls/Ask";
 import { Button } from "../controls/Button";
-import { closeDialog, Dialog, openDialog } from "../controls/Dialog";
+import { Dialog, openDialog, useClose } from "../controls/Dialog";
 import { Form } from "../controls/Form";
 import { OutLink } from "../controls/OutLink";
+import { Trouble } from "../controls/Trouble";
 import { PlainTextWarning } from "./PlainTextWarning";
-import { Reads } from "./Reads";
+import { Reads, useReadsDraft } from "./Reads";
 
 export function wantsSignIn({ state, wants_sign_in }: ServerView): boolean {
   return wants_sign_in || state === "needs-sign-in";
@@ -21,6 +22,8 @@ export function wantsSignIn({ state, wants_sign_in }: ServerView): boolean {
 function Steps({ id }: { id: string }): ReactNode {
   const server = useServers().data?.servers.find((it) => it.id === id);
   const work = useMutation({ mutationFn: () => body(api.POST("/api/mcp-servers/{id}/sign-in", byId(id))), gcTime: 0 });
+  const reads = useReadsDraft();
+  const finish = useMutation({ mutationFn: reads.confirmChanged, onSuccess: useClose() });
   return (
     <Dialog title={`Sign in to ${id}`} size="medium" isSticky>
       {work.data ? (
@@ -28,7 +31,7 @@ function Steps({ id }: { id: string }): ReactNode {
           {server?.state === "connected" && !wantsSignIn(server) ? (
             <>
               <p role="status">Calzone is signed in, and {id} is connected.</p>
-              <Reads server={server} />
+              <Reads server={server} draft={reads} />
             </>
           ) : (
             <>
@@ -36,8 +39,11 @@ function Steps({ id }: { id: string }): ReactNode {
               <OutLink url={work.data.url}>Open the sign-in page</OutLink>
             </>
           )}
+          <Trouble error={finish.error} />
           <div className="buttons end">
-            <Button onPress={closeDialog}>Done</Button>
+            <Button isPending={finish.isPending} onPress={() => finish.mutate()}>
+              {reads.ticks.size > 0 ? "Save" : "Done"}
+            </Button>
           </div>
         </>
       ) : (
