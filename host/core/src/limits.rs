@@ -128,6 +128,8 @@ pub const LEAST_SECRET_CHARS: usize = 16;
 pub const WATCHED_FILES: usize = 20_000;
 /// The most files or messages that one run is given. The others go to the next.
 pub const BATCH_ITEMS: usize = 200;
+/// The most runs in a row that are each started by files which the one before may have made.
+pub const CHAINED_RUNS: u32 = 10;
 /// What `/automation` keeps between runs.
 pub const AUTOMATION_FOLDER: Size = mib(1);
 pub const AUTOMATION_FILES: usize = 100;

@@ -38,6 +38,15 @@ impl Store {
         self.read(move |db| db.prepare_cached(sql)?.query_map([id.0], row)?.collect()).await
     }
 
+    /// Lists the automations that watch a folder and have had a run at work at any time from `since` on.
+    pub async fn folder_watchers_at_work(&self, since: Timestamp) -> Result<Vec<AutomationId>> {
+        let sql = "SELECT id FROM automations WHERE form ->> 'kind' = 'folder' AND EXISTS (
+            SELECT 1 FROM occurrences JOIN threads ON threads.id = thread WHERE automation = automations.id
+                AND (outcome IS NULL AND status != 'waiting' OR updated_at >= ?))";
+        let id = |row: &Row<'_>| row.get(0).map(AutomationId);
+        self.read(move |db| db.prepare_cached(sql)?.query_map([since.as_millisecond()], id)?.collect()).await
+    }
+
     pub async fn update_watched(&self, id: AutomationId, removed: Vec<Watched>, added: Vec<Watched>) -> Result<()> {
         if removed.is_empty() && added.is_empty() {
             return Ok(());

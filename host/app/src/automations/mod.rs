@@ -57,7 +57,7 @@ pub struct AutomationView {
     /// Where a webhook takes deliveries.
     pub url: Option<String>,
     pub last: Option<Occurrence>,
-    /// Why it can't look for new files or mail just now.
+    /// Why new files or mail start no run just now.
     pub trouble: Option<Error>,
     /// What its runs have cost in the last 30 days.
     pub spent: Cost,

@@ -61,6 +61,39 @@ async fn each_new_file_starts_one_run_across_a_crash_and_the_runs_own_files_star
 }
 
 #[tokio::test]
+async fn two_automations_that_start_each_other_stop_and_lose_no_file() {
+    let calzone = Calzone::start().await;
+    let scans = calzone.grant("scans", "write").await;
+    let endings = ["md", "txt"];
+    let mut ids = Vec::new();
+    for ending in endings {
+        let form = json!({ "kind": "folder", "folder": "/local/scans", "pattern": format!("*.{ending}"), "name": ending, "prompt": "Convert" });
+        ids.push(calzone.automate(form).await);
+    }
+    calzone.model.script((1..=10).flat_map(|number| {
+        let path = format!("/local/scans/{number}.{}", endings[number % 2]);
+        [call("write_file", json!({ "file_path": path, "content": path })), say("Converted")]
+    }));
+    write(scans.join("0.md"), "scanned");
+    for number in 0..10 {
+        let ending = endings[number % 2];
+        assert_eq!(calzone.batch(&ids[number % 2], number / 2 + 1).await.0, format!("{ending}: {number}.{ending}"));
+    }
+
+    let trouble = async || calzone.get(&format!("/api/automations/{}", ids[0])).await["trouble"].clone();
+    let shown = eventually("the trouble", async || Some(trouble().await).filter(Value::is_object)).await;
+    assert_has(text(&shown["message"]), "10 runs in a row");
+    assert_eq!(calzone.history(&ids[0]).await.len(), 5);
+
+    calzone.model.script([say("Filed")]);
+    write(scans.join("mine.md"), "scanned later");
+    let (title, told) = calzone.batch(&ids[0], 6).await;
+    assert_eq!(title, "md: 2 new files");
+    assert_has(&told, "/local/scans/10.md");
+    assert_eq!(trouble().await, Value::Null);
+}
+
+#[tokio::test]
 async fn a_wider_pattern_keeps_the_waiting_files_and_adds_none_that_were_there() {
     let calzone = Calzone::start().await;
     let scans = calzone.grant("scans", "read").await;

@@ -3,6 +3,7 @@
 //! What has been seen is on the disk, and an item is recorded together with the first entries of its thread. So each
 //! starts one run, whenever the server stops.
 
+mod chains;
 pub mod files;
 pub mod mail;
 
@@ -21,6 +22,7 @@ use calzone_store::{StoredAutomation, Watched};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use self::chains::Chains;
 use self::files::Stillness;
 use super::Automations;
 use super::firing::Brought;
@@ -51,6 +53,7 @@ impl Automations {
     pub(crate) async fn keep_watching(self: Arc<Self>, kind: AutomationKind, every: Duration) {
         let mut changed = self.changed.subscribe();
         let mut stillness = HashMap::<AutomationId, Stillness>::new();
+        let mut chains = Chains::default();
         loop {
             self.data.store.until_writable().await;
             let began = Instant::now();
@@ -58,10 +61,11 @@ impl Automations {
             let is_watching = |it: &&StoredAutomation| it.form.trigger.kind() == kind && it.form.is_enabled();
             let watching = Vec::from_iter(all.iter().flatten().filter(is_watching).filter(|_| !self.are_paused()));
             stillness.retain(|id, _| watching.iter().any(|it| it.id == *id));
+            chains.retain(|id| stillness.contains_key(id));
             for it in &watching {
                 let looked = match &it.form.trigger {
                     Trigger::Mail { query } => self.look_for_mail(it, query).await,
-                    _ => self.look_for_files(it, stillness.entry(it.id.clone()).or_default()).await,
+                    _ => self.look_for_files(it, stillness.entry(it.id.clone()).or_default(), &mut chains).await,
                 };
                 self.set_trouble(it, looked.err());
             }
@@ -111,7 +115,12 @@ impl Automations {
         serde_json::from_value(listed?).map_err(Error::internal)
     }
 
-    async fn look_for_files(&self, it: &StoredAutomation, stillness: &mut Stillness) -> Result<()> {
+    async fn look_for_files(
+        &self,
+        it: &StoredAutomation,
+        stillness: &mut Stillness,
+        chains: &mut Chains,
+    ) -> Result<()> {
         let now = Timestamp::now();
         // A run's change is journaled before it is made, so what is read after this listing has each of its own files.
         let listing = self.list_files(&it.form, None).await?;
@@ -119,7 +128,13 @@ impl Automations {
         let Some((it, known)) = self.if_unchanged(it).await? else { return Ok(()) };
         let Difference { removed, added, new } = files::compare(&known, &listing, now);
         self.data.store.update_watched(it.id.clone(), removed, added).await?;
+        let at_work = match chains.arrivals_since(&it.id, &new) {
+            Some(since) => self.data.store.folder_watchers_at_work(since).await?,
+            None => Vec::new(),
+        };
+        chains.note_look(&it.id, &new, &at_work, now);
         let mut items = stillness.ready(new, Instant::now());
+        let length = chains.next_length(&it.id, &items)?;
         items.truncate(limits::BATCH_ITEMS);
         let Trigger::Folder { folder, .. } = &it.form.trigger else { return Err(Error::bug()) };
         let path = |item: &Item| format!("{folder}{}", rest_of(&item.key, &listing.host).unwrap_or_default());
@@ -129,7 +144,10 @@ impl Automations {
             _ => format!("{} new files", paths.len()),
         };
         let list = ("new-files.json", "the paths of the files that are new in the watched folder", json!(paths));
-        self.start_batch(&it, Firing::Folder { items }, about, list).await
+        if self.start_batch(&it, Firing::Folder { items }, about, list).await? {
+            chains.note_run(&it.id, length);
+        }
+        Ok(())
     }
 
     async fn look_for_mail(&self, it: &StoredAutomation, query: &str) -> Result<()> {
@@ -161,23 +179,24 @@ impl Automations {
         Ok(Some((it, self.data.store.watched(was.id.clone()).await?)))
     }
 
-    /// Starts a run for a list that is not empty. While the last run is under way, the items wait for the next batch.
+    /// Starts a run for a list that is not empty, and returns true if it did. While the last run is under way, the
+    /// items wait for the next batch.
     async fn start_batch(
         &self,
         it: &StoredAutomation,
         firing: Firing,
         about: String,
         (name, what, list): (&'static str, &'static str, Value),
-    ) -> Result<()> {
+    ) -> Result<bool> {
         if list == json!([]) || self.are_paused() || self.data.store.is_under_way(it.id.clone()).await? {
-            return Ok(());
+            return Ok(false);
         }
         let blobs = self.data.store.blobs.clone();
         let text = format!("{list:#}");
         let payload = blocking(move || from_outside(name, text.as_bytes(), Some(&text), what, &blobs)).await?;
         self.fire(it, firing, Brought { payload: Some(payload), about: Some(about), ..Brought::default() })
             .await
-            .map(drop)
+            .map(|_| true)
     }
 
     fn set_trouble(&self, it: &StoredAutomation, error: Option<Error>) {
@@ -190,7 +209,7 @@ impl Automations {
         let mut untold_since = old.map_or_else(|| Some(Instant::now()), |it| it.untold_since);
         if untold_since.take_if(|since| since.elapsed() >= TELL_AFTER).is_some() {
             let name = it.form.name.clone().unwrap_or_default();
-            let text = format!("This automation can't look for what is new, and keeps trying. {error}");
+            let text = format!("This automation has been held up for an hour, and keeps trying. {error}");
             self.engine.threads.open_new().write(|writer| {
                 writer.put_title(&name, true);
                 writer.start_run(Task::Agent, None);
